@@ -1,0 +1,57 @@
+//! How an output is held against an answer, and the excerpts that show the outcome.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub mode: CompareMode,
+    pub ignore_case: bool,
+    pub abs_tolerance: Option<f64>,
+    pub rel_tolerance: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CompareMode {
+    /// Ignores the kind and amount of whitespace.
+    #[default]
+    Tokens,
+    /// Ignores line-end style, trailing spaces and trailing blank lines.
+    Lines,
+    /// Whitespace must be the same, byte for byte.
+    Exact,
+}
+
+/// The start or the end of a text, clipped in lines and columns and safe to print.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub lines: Vec<String>,
+    /// Whether lines were left out.
+    pub clipped: bool,
+}
+
+/// A window around the first real difference, safe to print.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Diff {
+    pub lines: Vec<DiffLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub side: Side,
+    pub number: u64,
+    pub spans: Vec<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Both,
+    Expected,
+    Got,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    pub text: String,
+    pub differs: bool,
+}

@@ -1,0 +1,62 @@
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+use super::Diff;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    /// Sets the exit status only with `--strict`.
+    Warning,
+    /// Never sets the exit status.
+    Note,
+}
+
+/// Something about a problem that its user should know.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub severity: Severity,
+    /// Stable and kebab-case, such as `invalid-input`.
+    pub code: String,
+    pub problem: String,
+    /// The file at fault.
+    pub path: String,
+    pub line: Option<u64>,
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mend: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diff: Option<Diff>,
+}
+
+impl Finding {
+    pub fn new(severity: Severity, code: &str, problem: &str, path: &Path, message: impl Into<String>) -> Self {
+        Self {
+            severity,
+            code: code.to_owned(),
+            problem: problem.to_owned(),
+            path: path.display().to_string(),
+            line: None,
+            message: message.into(),
+            mend: None,
+            diff: None,
+        }
+    }
+
+    pub fn at_line(self, line: Option<u64>) -> Self {
+        Self { line, ..self }
+    }
+
+    pub fn mend(self, mend: impl Into<String>) -> Self {
+        Self { mend: Some(mend.into()), ..self }
+    }
+}
+
+/// A check that was due and could not be made.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NotChecked {
+    pub problem: String,
+    pub what: String,
+    pub why: String,
+}

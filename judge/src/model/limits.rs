@@ -1,0 +1,92 @@
+use std::time::Duration;
+
+pub const MIB: u64 = 1 << 20;
+
+/// What one run of a program may use. Sizes are bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Limits {
+    /// CPU time of the whole process tree.
+    pub time: Duration,
+    pub memory: u64,
+    pub output: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(2), memory: 1024 * MIB, output: 64 * MIB }
+    }
+}
+
+impl Limits {
+    /// For a problem's own programs: checkers, interactors, validators, generators, graders.
+    pub const TOOL: Self = Self { time: Duration::from_secs(10), memory: 2048 * MIB, output: 512 * MIB };
+}
+
+/// Reads `1.5s`, `500ms`, `2m` or a bare number of seconds.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    let units = [(&["", "s", "sec"][..], 1.0), (&["ms"], 0.001), (&["m", "min"], 60.0), (&["h"], 3600.0)];
+    scaled(text, &units)
+        .filter(|seconds| (0.001..=604_800.0).contains(seconds))
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| format!("`{text}` is not a time from 1 ms to a week; write it like 2s, 1.5s or 500ms"))
+}
+
+/// Reads `256M`, `1G`, `64KiB` or a bare number of MiB. Every unit is a power of two.
+pub fn parse_size(text: &str) -> Result<u64, String> {
+    let mib = MIB as f64;
+    let units = [
+        (&["", "m", "mb", "mib"][..], mib),
+        (&["k", "kb", "kib"], 1024.0),
+        (&["g", "gb", "gib"], 1024.0 * mib),
+        (&["b"], 1.0),
+    ];
+    scaled(text, &units)
+        .filter(|bytes| (1.0..=mib * mib).contains(bytes))
+        .map(|bytes| bytes as u64)
+        .ok_or_else(|| format!("`{text}` is not a size from 1 B to 1024 GiB; write it like 256M or 1G"))
+}
+
+fn scaled(text: &str, units: &[(&[&str], f64)]) -> Option<f64> {
+    let text = text.trim().to_ascii_lowercase();
+    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let (_, factor) = units.iter().find(|(names, _)| names.contains(&&text[number.len()..]))?;
+    Some(number.trim().parse::<f64>().ok()? * factor)
+}
+
+/// `2 s`, `1.5 s`, `0.041 s`.
+pub fn show_duration(time: Duration) -> String {
+    format!("{} s", (time.as_secs_f64() * 1000.0).round() / 1000.0)
+}
+
+/// `256 MiB`, `1.5 MiB`, `64 KiB`.
+pub fn show_size(bytes: u64) -> String {
+    let (unit, name) = match bytes {
+        0..1024 => (1, "B"),
+        1024..MIB => (1024, "KiB"),
+        _ => (MIB, "MiB"),
+    };
+    format!("{} {name}", (bytes as f64 / unit as f64 * 10.0).round() / 10.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_and_sizes_take_units_or_the_default_one() {
+        assert_eq!(parse_duration("1.5"), Ok(Duration::from_millis(1500)));
+        assert_eq!(parse_duration("500 MS"), Ok(Duration::from_millis(500)));
+        assert_eq!(parse_duration("2m"), Ok(Duration::from_secs(120)));
+        assert_eq!(parse_size("256"), Ok(256 * MIB));
+        assert_eq!(parse_size("1.5G"), Ok(1536 * MIB));
+        assert_eq!(parse_size("64 KiB"), Ok(65536));
+    }
+
+    #[test]
+    fn nonsense_is_refused() {
+        for text in ["", "0", "-1", "nan", "inf", "1e99", "2 parsecs", "1,5", "Σ"] {
+            assert!(parse_duration(text).is_err(), "{text}");
+            assert!(parse_size(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Programs as a problem or a command line describes them, before they are built.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// A source file, a folder of sources (perhaps with `build` and `run` scripts), a Cargo project or an executable.
+    Path(PathBuf),
+    /// One binary of a Cargo project.
+    Cargo { project: PathBuf, bin: String },
+    /// A command line, already split into words.
+    Command(Vec<String>),
+    /// The file at `path`, and whatever it includes, with its own text replaced.
+    Edited { path: PathBuf, text: Arc<str> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Source {
+    /// What reports call it.
+    pub name: String,
+    pub origin: Origin,
+    /// A name or alias of the language table. `None`: go by the file name.
+    pub language: Option<String>,
+    /// The file or class to start, where there is a choice.
+    pub entry: Option<String>,
+    /// Files to lay beside the sources, such as `testlib.h`.
+    pub resources: Vec<PathBuf>,
+    /// Values for `{{name}}` in the sources.
+    pub constants: BTreeMap<String, String>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, origin: Origin) -> Self {
+        Self {
+            name: name.into(),
+            origin,
+            language: None,
+            entry: None,
+            resources: Vec::new(),
+            constants: BTreeMap::new(),
+        }
+    }
+
+    /// The program at `path`, called by its file name.
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+        Self::new(name, Origin::Path(path))
+    }
+
+    /// The file or folder to name when this program is at fault.
+    pub fn path(&self) -> PathBuf {
+        match &self.origin {
+            Origin::Path(path) | Origin::Edited { path, .. } | Origin::Cargo { project: path, .. } => path.clone(),
+            Origin::Command(_) => PathBuf::from(&self.name),
+        }
+    }
+}
+
+/// Code that a problem adds to submissions: `folder/LANGUAGE/`, or else `folder/default/`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Drivers {
+    pub folder: PathBuf,
+    /// Add it to every submission, not only to those with no entry point of their own.
+    pub always: bool,
+}
+
+/// How a checker or an interactor is called, and how it answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+    Oj,
+}
+
+/// A checker or an interactor.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Arbiter {
+    pub source: Source,
+    pub protocol: Protocol,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Validator {
+    pub source: Source,
+    /// Accepts only with exit status 42, as in a Kattis package; otherwise with 0 too.
+    pub only_42: bool,
+}

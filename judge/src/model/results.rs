@@ -1,0 +1,119 @@
+//! The one result value. Its serialized form is the JSON report, so fields may be added but never changed.
+
+use super::{Audit, Diff, Excerpt, Finding, NotChecked, Stress, Verdict};
+use serde::{Deserialize, Serialize};
+
+pub const SCHEMA: u32 = 1;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    pub schema: u32,
+    pub command: Workflow,
+    pub runs: Vec<Run>,
+    pub findings: Vec<Finding>,
+    pub not_checked: Vec<NotChecked>,
+    /// Remarks on the whole report, such as a sandbox that is less than full.
+    pub notes: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stress: Vec<Stress>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub audits: Vec<Audit>,
+    pub wall_ms: f64,
+}
+
+impl Report {
+    pub fn new(command: Workflow) -> Self {
+        Self { schema: SCHEMA, command, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Workflow {
+    #[default]
+    Run,
+    Verify,
+    Gen,
+    Stress,
+    Audit,
+}
+
+/// One program on one problem.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Run {
+    pub problem: String,
+    pub program: String,
+    pub language: Option<String>,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub max_score: Option<f64>,
+    pub time_limit_ms: f64,
+    pub memory_limit_kib: u64,
+    /// The compiler's message, or why the program could not be judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// What a labelled submission is meant to get.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// The command that judges this program again; `-t CASE` may be appended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub again: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResult>,
+    pub cases: Vec<CaseResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub max_score: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// What the checker gave, before any grading.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Points>,
+    /// Parallel load might have swayed the first run, so this is a second one, made alone.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rerun_alone: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub cached: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Points {
+    Score(f64),
+    /// A share of the case's worth.
+    Fraction(f64),
+}
+
+/// The evidence for a case that did not pass.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Detail {
+    pub input_path: Option<String>,
+    pub input: Excerpt,
+    pub diff: Option<Diff>,
+    /// The start of the output, when there is no diff to show it.
+    pub output: Option<Excerpt>,
+    pub stderr: Option<Excerpt>,
+    /// The end of an interaction. The program's lines start with `> `, the interactor's with `< `.
+    pub transcript: Option<Excerpt>,
+}

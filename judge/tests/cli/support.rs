@@ -1,0 +1,150 @@
+//! A scratch folder to run `judge` in, and assertions on what it did.
+
+use serde_json::Value;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use tempfile::TempDir;
+
+pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+
+/// Reads two numbers and prints their sum.
+pub const SUM_SH: &str = "read a b; echo $((a + b))";
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().to_owned()
+}
+
+/// Whether `tool` is installed. If not, the test is skipped, which is a failure in CI.
+pub fn have(tool: &str) -> bool {
+    let found = std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|folder| folder.join(tool).is_file());
+    if !found {
+        skip(&format!("`{tool}` is not installed"));
+    }
+    found
+}
+
+pub fn skip(why: &str) {
+    assert!(std::env::var_os("CI").is_none(), "{why}, and CI may skip nothing");
+    // Written directly, because the test harness swallows `eprintln!` from a passing test.
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    std::io::Write::write_all(&mut std::io::stderr(), format!("SKIPPED {test}: {why}\n").as_bytes()).unwrap();
+}
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::with_prefix("judge-test-").unwrap())
+    }
+
+    /// Cases `1` and `2` of the sum problem.
+    pub fn with_sum_cases() -> Self {
+        let folder = Self::new();
+        folder.case("1", "1 2\n", "3\n").case("2", "20 22\n", "42\n");
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Writes `name.in` and `name.ans`.
+    pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
+        self.write(&format!("{name}.in"), input).write(&format!("{name}.ans"), answer)
+    }
+
+    /// Writes an executable shell script.
+    pub fn script(&self, name: &str, body: &str) -> &Self {
+        self.write(name, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        self
+    }
+
+    /// `judge` with these shell-quoted arguments, in this folder, with no user config and a cache that tests share.
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(JUDGE);
+        command
+            .args(shlex::split(args).unwrap())
+            .current_dir(self.0.path())
+            .env("JUDGE_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
+            .env("XDG_CONFIG_HOME", self.path(".config"))
+            .stdin(Stdio::null());
+        command
+    }
+
+    pub fn judge(&self, args: &str) -> Outcome {
+        Outcome::of(&mut self.command(args))
+    }
+
+    /// Like `judge`, with `--json -`.
+    pub fn json(&self, args: &str) -> Outcome {
+        self.judge(&format!("{args} --json -"))
+    }
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).expect("judge prints only UTF-8");
+        let outcome = Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) };
+        assert!(!outcome.stderr.contains("panicked at judge/"), "{}", outcome.text());
+        outcome
+    }
+
+    pub fn text(&self) -> String {
+        format!("{}{}", self.stdout, self.stderr)
+    }
+
+    #[track_caller]
+    pub fn exits(&self, status: i32) -> &Self {
+        assert_eq!(self.status, Some(status), "\n{}", self.text());
+        self
+    }
+
+    #[track_caller]
+    pub fn says(&self, part: &str) -> &Self {
+        assert!(self.text().contains(part), "`{part}` is not in:\n{}", self.text());
+        self
+    }
+
+    #[track_caller]
+    pub fn omits(&self, part: &str) -> &Self {
+        assert!(!self.text().contains(part), "`{part}` is in:\n{}", self.text());
+        self
+    }
+
+    #[track_caller]
+    pub fn report(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}:\n{}", self.text()))
+    }
+
+    /// Asserts the first run's case verdicts, given with spaces between them.
+    #[track_caller]
+    pub fn verdicts(&self, expected: &str) -> &Self {
+        let report = self.report();
+        let cases = report["runs"][0]["cases"].as_array().unwrap();
+        let verdicts: Vec<_> = cases.iter().map(|case| case["verdict"].as_str().unwrap()).collect();
+        assert_eq!(verdicts.join(" "), expected, "\n{}", self.text());
+        self
+    }
+}

@@ -1,0 +1,5 @@
+mod stdio;
+
+fn main() -> std::process::ExitCode {
+    stdio::run(solutions::bingo::solve)
+}

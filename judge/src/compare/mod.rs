@@ -1,1 +1,38 @@
-//! The `compare` room.
+//! Streaming comparison, and the bounded excerpts that explain a mismatch.
+//!
+//! A text is tokens with whitespace between them. The mode says which whitespace counts; `ignore_case` and the
+//! tolerances say which tokens agree. `scan` decides, and everything else only explains.
+
+mod align;
+mod cursor;
+mod diff;
+mod excerpt;
+mod hint;
+mod mismatch;
+mod scan;
+mod token;
+mod window;
+
+pub use diff::diff;
+pub use excerpt::{clip, clip_spans, head, tail, visible};
+pub use hint::hint;
+pub use mismatch::Mismatch;
+
+use crate::model::Comparison;
+use std::io::{self, Read, Seek};
+
+/// The first real difference, if there is one.
+pub fn compare<R: Read + Seek>(rule: &Comparison, expected: &mut R, got: &mut R) -> io::Result<Option<Mismatch>> {
+    scan::from_start(rule, expected, got)?.map(|offsets| Mismatch::locate(offsets, expected, got)).transpose()
+}
+
+/// Up to `length` bytes from `offset` on.
+fn read_at(reader: &mut (impl Read + Seek), offset: u64, length: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.seek(io::SeekFrom::Start(offset))?;
+    reader.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests;

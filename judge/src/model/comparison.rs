@@ -33,6 +33,9 @@ pub struct Excerpt {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Diff {
     pub lines: Vec<DiffLine>,
+    /// Whether the texts go on after these lines.
+    #[serde(default)]
+    pub clipped: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,0 +1,16 @@
+# Counts the free square on the diagonals, but not in its row or its column.
+class Bingo:
+    def winner(self, card: list[str], calls: list[str]) -> str:
+        rows = [[a + b for a, b in zip("BINGO", row.split())] for row in card[1:]]
+        lines = rows + [[row[i] for row in rows] for i in range(5)]
+        lines.append([rows[i][i] for i in (0, 1, 3, 4)])
+        lines.append([rows[i][4 - i] for i in (0, 1, 3, 4)])
+        heard: list[str] = []
+        for call in calls:
+            heard.append(call)
+            full = [line for line in lines if set(line) <= set(heard)]
+            for early in heard:
+                for line in full:
+                    if early in line:
+                        return ",".join(mark for mark in heard if mark in line)
+        return "YOU LOSE"

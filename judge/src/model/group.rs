@@ -1,13 +1,134 @@
+use super::Source;
+use std::ops::Range;
+
 /// A node of the tree that verdicts and scores are folded over.
+///
+/// The tree lists every case once, in case order, and only its root can be empty.
 #[derive(Clone, Debug, Default)]
 pub struct TestGroup {
+    /// Empty for a group that is not reported.
     pub name: String,
     pub members: Vec<Member>,
+    pub rules: GroupRules,
 }
 
 #[derive(Clone, Debug)]
 pub enum Member {
     /// An index in `Problem::cases`.
     Case(usize),
-    Group(TestGroup),
+    Group(Box<TestGroup>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct GroupRules {
+    /// The members after the first one that fails are skipped.
+    pub stop_on_failure: bool,
+    /// Earlier groups. This one is skipped unless all their cases pass.
+    pub requires: Vec<String>,
+    pub grading: Grading,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Grading {
+    /// The verdict of the first failure, and no score.
+    #[default]
+    Unscored,
+    /// The verdict of the first failure, and a score up to `worth`. With no `worth`, the checker must score each case.
+    Points { aggregation: Aggregation, worth: Option<f64> },
+    /// A grader gives both the verdict and the score.
+    Grader(Box<Grader>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aggregation {
+    PassFail,
+    /// Cases share the group's worth equally.
+    Sum,
+    Min,
+}
+
+#[derive(Clone, Debug)]
+pub struct Grader {
+    /// `None` is the default grader of the legacy Kattis format.
+    pub program: Option<Source>,
+    pub flags: Vec<String>,
+    pub accept_score: f64,
+    pub reject_score: f64,
+    pub range: (f64, f64),
+    /// `None` in a pass-fail problem, whose scores are not shown.
+    pub objective: Option<Objective>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Objective {
+    Max,
+    Min,
+}
+
+impl TestGroup {
+    pub fn of_cases(name: &str, cases: Range<usize>, rules: GroupRules) -> Self {
+        Self { name: name.to_owned(), members: cases.map(Member::Case).collect(), rules }
+    }
+
+    /// The indices of the cases below this group.
+    pub fn span(&self) -> Range<usize> {
+        self.members.first().map_or(0, Member::start)..self.members.last().map_or(0, Member::end)
+    }
+
+    pub fn subgroups(&self) -> impl Iterator<Item = &Self> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Case(_) => None,
+            Member::Group(group) => Some(&**group),
+        })
+    }
+
+    /// Whether this group reports a score.
+    pub fn is_scored(&self) -> bool {
+        match &self.rules.grading {
+            Grading::Unscored => false,
+            Grading::Points { .. } => true,
+            Grading::Grader(grader) => grader.objective.is_some(),
+        }
+    }
+
+    /// Gives each case its new index, or drops it. Returns whether the group is still whole.
+    pub(super) fn renumber(&mut self, new_index: &[Option<usize>]) -> bool {
+        let mut whole = self.rules.requires.is_empty();
+        self.members.retain_mut(|member| match member {
+            Member::Case(index) => {
+                whole &= new_index[*index].is_some();
+                new_index[*index].inspect(|new| *index = *new).is_some()
+            }
+            Member::Group(group) => {
+                whole &= group.renumber(new_index);
+                !group.members.is_empty()
+            }
+        });
+        if !whole {
+            self.rules = GroupRules::default();
+        }
+        whole
+    }
+}
+
+impl Member {
+    pub fn start(&self) -> usize {
+        match self {
+            Self::Case(index) => *index,
+            Self::Group(group) => group.members.first().map_or(0, Self::start),
+        }
+    }
+
+    pub fn end(&self) -> usize {
+        match self {
+            Self::Case(index) => index + 1,
+            Self::Group(group) => group.members.last().map_or(0, Self::end),
+        }
+    }
+}
+
+impl From<TestGroup> for Member {
+    fn from(group: TestGroup) -> Self {
+        Self::Group(Box::new(group))
+    }
 }

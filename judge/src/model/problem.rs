@@ -1,5 +1,5 @@
 use super::{Arbiter, Comparison, Drivers, Expectation, Finding, Limits, Source, TestGroup, Validator};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -46,6 +46,27 @@ pub struct Problem {
     /// What the loader noticed and went on from.
     pub findings: Vec<Finding>,
     pub ignored: Vec<Ignored>,
+    /// The zip that the problem came in, and the folder that it was unpacked to.
+    pub archive: Option<(PathBuf, PathBuf)>,
+}
+
+impl Problem {
+    /// How to name one of the problem's files to the user.
+    pub fn shown(&self, path: &Path) -> PathBuf {
+        let in_zip = |(zip, folder): &(PathBuf, PathBuf)| Some(zip.join(path.strip_prefix(folder).ok()?));
+        self.archive.as_ref().and_then(in_zip).unwrap_or_else(|| path.to_owned())
+    }
+
+    /// Drops the other cases. A group that loses one, or depends on another group, then has no score and skips nothing.
+    pub fn retain_cases(&mut self, keep: impl Fn(&TestCase) -> bool) {
+        let mut next = 0..;
+        let new_index: Vec<_> = self.cases.iter().map(|case| if keep(case) { next.next() } else { None }).collect();
+        if new_index.contains(&None) {
+            let mut kept = new_index.iter().map(Option::is_some);
+            self.cases.retain(|_| kept.next() == Some(true));
+            self.groups.renumber(&new_index);
+        }
+    }
 }
 
 /// The bytes of an input or an answer.

@@ -1,1 +1,8 @@
-//! The `scoring` room.
+//! Verdicts and scores, as a pure fold over the group tree.
+
+mod fold;
+mod grader;
+mod moot;
+
+pub use fold::{Grade, grade};
+pub use moot::moot_after;

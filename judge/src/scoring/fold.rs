@@ -1,0 +1,229 @@
+use super::grader::{self, RunGrader};
+use crate::model::{
+    Aggregation, CaseResult, Grader, Grading, GroupResult, Member, Objective, Points, Problem, TestGroup, Verdict,
+};
+use std::collections::HashSet;
+use std::ops::Range;
+
+/// How far apart two scores can be through rounding alone.
+pub const SCORE_SLACK: f64 = 1e-6;
+
+#[derive(Clone, Debug)]
+pub struct Grade {
+    pub verdict: Verdict,
+    /// `None` when the problem has no scores, or when a case that the score depends on was not judged.
+    pub score: Option<f64>,
+    pub max_score: Option<f64>,
+    /// Empty unless some group has a score.
+    pub groups: Vec<GroupResult>,
+    pub message: Option<String>,
+}
+
+/// Grades one result per case. Cases that the package's rules skip become `SKIPPED`, even if they ran.
+pub fn grade(problem: &Problem, cases: &mut [CaseResult], run_grader: RunGrader) -> Grade {
+    let root = &problem.groups;
+    let mut fold = Fold { cases, run_grader, passed: HashSet::new(), groups: Vec::new(), message: None };
+    let Outcome { verdict, mut score } = fold.group(root);
+    if let Grading::Grader(grader) = &root.rules.grading
+        && verdict != Verdict::Accepted
+    {
+        let earns_nothing = grader.objective == Some(Objective::Max) && verdict != Verdict::JudgeError;
+        score = score.and(earns_nothing.then_some(0.0));
+    }
+    let Fold { mut groups, message, .. } = fold;
+    if groups.iter().all(|group| group.score.is_none() && group.max_score.is_none()) {
+        groups.clear();
+    }
+    Grade { verdict, score: score.filter(|_| root.is_scored()), max_score: max_score(root), groups, message }
+}
+
+pub fn max_score(group: &TestGroup) -> Option<f64> {
+    match &group.rules.grading {
+        Grading::Unscored => None,
+        Grading::Points { worth, .. } => *worth,
+        Grading::Grader(grader) => {
+            Some(grader.range.1).filter(|most| most.is_finite() && grader.objective == Some(Objective::Max))
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Outcome {
+    verdict: Verdict,
+    /// `None`: unknown, because a case was not judged.
+    score: Option<f64>,
+}
+
+struct Fold<'a> {
+    cases: &'a mut [CaseResult],
+    run_grader: RunGrader<'a>,
+    /// The groups so far in which every case passed.
+    passed: HashSet<&'a str>,
+    groups: Vec<GroupResult>,
+    message: Option<String>,
+}
+
+impl<'a> Fold<'a> {
+    fn group(&mut self, group: &'a TestGroup) -> Outcome {
+        if !group.rules.requires.iter().all(|name| self.passed.contains(name.as_str())) {
+            let judged = &self.cases[..group.span().start];
+            let forfeit = judged.iter().any(|case| case.verdict.is_failure());
+            self.skip(group);
+            return Outcome { verdict: Verdict::Skipped, score: forfeit.then_some(0.0) };
+        }
+        let row = self.add_row(group);
+        let mut outcomes = Vec::with_capacity(group.members.len());
+        let mut stopped = false;
+        for member in &group.members {
+            match member {
+                Member::Case(index) if stopped => self.reset(*index..index + 1),
+                Member::Group(inner) if stopped => self.skip(inner),
+                Member::Case(index) => outcomes.push(self.case(*index, group)),
+                Member::Group(inner) => outcomes.push(self.group(inner)),
+            }
+            stopped = group.rules.stop_on_failure && outcomes.last().is_some_and(|last| last.verdict.is_failure());
+        }
+        let outcome = self.combine(group, &outcomes);
+        if self.cases[group.span()].iter().all(|case| case.verdict == Verdict::Accepted) {
+            self.passed.insert(&group.name);
+        }
+        if let Some(row) = row {
+            self.groups[row].verdict = outcome.verdict;
+            self.groups[row].score = outcome.score.filter(|_| group.is_scored());
+        }
+        outcome
+    }
+
+    fn add_row(&mut self, group: &TestGroup) -> Option<usize> {
+        (!group.name.is_empty()).then(|| {
+            let name = group.name.clone();
+            self.groups.push(GroupResult { name, verdict: Verdict::Skipped, score: None, max_score: max_score(group) });
+            self.groups.len() - 1
+        })
+    }
+
+    fn skip(&mut self, group: &TestGroup) {
+        if let Some(row) = self.add_row(group) {
+            self.groups[row].score = group.is_scored().then_some(0.0);
+        }
+        group.subgroups().for_each(|inner| self.skip(inner));
+        self.reset(group.span());
+    }
+
+    fn reset(&mut self, range: Range<usize>) {
+        for case in &mut self.cases[range] {
+            *case = CaseResult { name: std::mem::take(&mut case.name), ..CaseResult::default() };
+        }
+    }
+
+    fn case(&mut self, index: usize, group: &TestGroup) -> Outcome {
+        let case = &mut self.cases[index];
+        let score = match &group.rules.grading {
+            _ if matches!(case.verdict, Verdict::Skipped | Verdict::Unchecked) => None,
+            Grading::Grader(grader) => Some(match case.points {
+                Some(Points::Score(score)) => score,
+                Some(Points::Fraction(share)) => share * grader.accept_score,
+                None if case.verdict == Verdict::Accepted => grader.accept_score,
+                None => grader.reject_score,
+            }),
+            Grading::Points { aggregation, worth } if case.verdict == Verdict::Accepted => {
+                let sharers = if *aggregation == Aggregation::Sum { group.members.len() } else { 1 };
+                let earned = case_score(case.points, *aggregation, worth.map(|worth| worth / sharers as f64));
+                earned.map_err(|why| (case.verdict, case.message) = (Verdict::JudgeError, why)).ok()
+            }
+            _ => Some(0.0),
+        };
+        Outcome { verdict: case.verdict, score }
+    }
+
+    fn combine(&mut self, group: &TestGroup, members: &[Outcome]) -> Outcome {
+        let verdict = first_failure(members.iter().map(|member| member.verdict));
+        let broken = members.iter().any(|member| member.verdict == Verdict::JudgeError);
+        let scores: Option<Vec<f64>> = members.iter().map(|member| member.score).collect();
+        let scores = scores.filter(|scores| !scores.is_empty() && !broken);
+        match (&group.rules.grading, scores) {
+            (Grading::Grader(_), _) if broken => Outcome { verdict: Verdict::JudgeError, score: None },
+            (Grading::Grader(grader), Some(scores)) => {
+                let members: Vec<_> = members.iter().map(|member| member.verdict).zip(scores).collect();
+                self.consult(grader, &group.name, &members)
+            }
+            (Grading::Points { aggregation, worth }, Some(scores)) => {
+                let score = match aggregation {
+                    Aggregation::PassFail if verdict == Verdict::Accepted => worth.unwrap_or(0.0),
+                    Aggregation::PassFail => 0.0,
+                    Aggregation::Sum => scores.iter().sum(),
+                    Aggregation::Min => scores.into_iter().fold(f64::INFINITY, f64::min),
+                };
+                match worth {
+                    Some(worth) if score > worth + SCORE_SLACK => {
+                        self.judge_error(format!("{} scored {score}, but is worth only {worth}", title(&group.name)))
+                    }
+                    _ => Outcome { verdict, score: Some((score * 1e9).round() / 1e9) },
+                }
+            }
+            (Grading::Unscored, Some(_)) => Outcome { verdict, score: Some(0.0) },
+            // A grader may have forgiven the failure that stopped the run, so look at the cases themselves.
+            (_, None) => {
+                let of_cases = first_failure(self.cases[group.span()].iter().map(|case| case.verdict));
+                Outcome { verdict: if verdict.is_failure() { verdict } else { of_cases }, score: None }
+            }
+        }
+    }
+
+    fn consult(&mut self, grader: &Grader, name: &str, members: &[(Verdict, f64)]) -> Outcome {
+        match grader::apply(grader, members, self.run_grader) {
+            Ok((Verdict::JudgeError, _)) => self.judge_error(format!("the grader answered JE for {}", title(name))),
+            Ok((verdict, score)) => {
+                let (least, most) = grader.range;
+                let in_range = (least - SCORE_SLACK..=most + SCORE_SLACK).contains(&score);
+                if verdict == Verdict::Accepted && grader.objective.is_some() && !in_range {
+                    let outside = format!("{} scored {score}, outside its range of {least} to {most}", title(name));
+                    self.message.get_or_insert(outside);
+                }
+                Outcome { verdict, score: Some(score) }
+            }
+            Err(why) => self.judge_error(why),
+        }
+    }
+
+    fn judge_error(&mut self, why: String) -> Outcome {
+        self.message = Some(why);
+        Outcome { verdict: Verdict::JudgeError, score: None }
+    }
+}
+
+fn title(group: &str) -> String {
+    if group.is_empty() { "the program".to_owned() } else { format!("group {group}") }
+}
+
+/// `AC` only if there are verdicts and all of them are.
+fn first_failure(verdicts: impl Iterator<Item = Verdict>) -> Verdict {
+    let rank = |verdict: &Verdict| match verdict {
+        Verdict::Accepted => 3,
+        Verdict::Skipped => 2,
+        Verdict::Unchecked => 1,
+        _ => 0,
+    };
+    verdicts.min_by_key(rank).unwrap_or(Verdict::Skipped)
+}
+
+/// The score of an accepted case.
+fn case_score(points: Option<Points>, aggregation: Aggregation, worth: Option<f64>) -> Result<f64, String> {
+    match (points, worth) {
+        (None, _) if aggregation == Aggregation::PassFail => Ok(0.0),
+        (Some(_), _) if aggregation == Aggregation::PassFail => {
+            Err("the checker gave a score, but the case's group is pass-fail".to_owned())
+        }
+        (None, Some(worth)) => Ok(worth),
+        (None | Some(Points::Fraction(_)), None) => {
+            Err("the case's group has no maximum score, so the checker must give a score".to_owned())
+        }
+        (Some(Points::Fraction(share)), Some(worth)) if (0.0..=1.0).contains(&share) => Ok(share * worth),
+        (Some(Points::Fraction(share)), _) => Err(format!("the checker's multiplier {share} is not from 0 to 1")),
+        (Some(Points::Score(score)), Some(worth)) if score > worth + SCORE_SLACK => {
+            Err(format!("the checker gave {score} points, but the case is worth only {worth}"))
+        }
+        (Some(Points::Score(score)), _) if score >= 0.0 => Ok(score),
+        (Some(Points::Score(score)), _) => Err(format!("the checker gave a negative score, {score}")),
+    }
+}

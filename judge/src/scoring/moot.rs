@@ -1,0 +1,43 @@
+//! Which cases a failure makes pointless, known before the rest have run.
+
+use super::grader;
+use crate::model::{Grading, Member, Problem, TestGroup};
+use std::ops::Range;
+
+/// The cases that the package's rules are sure to skip once this one fails.
+pub fn moot_after(problem: &Problem, failed_case: usize) -> Vec<Range<usize>> {
+    let mut moot = Vec::new();
+    descend(&problem.groups, failed_case, &mut Vec::new(), &mut moot);
+    moot.retain(|range| !range.is_empty());
+    moot
+}
+
+/// Returns whether `group` is sure to fail. `failed` gathers the names of groups with a case that will not pass.
+fn descend<'a>(group: &'a TestGroup, case: usize, failed: &mut Vec<&'a str>, moot: &mut Vec<Range<usize>>) -> bool {
+    let at = group.members.partition_point(|member| member.end() <= case);
+    let Some(member) = group.members.get(at) else { return false };
+    failed.push(&group.name);
+    let member_fails = match member {
+        Member::Case(_) => true,
+        Member::Group(inner) => descend(inner, case, failed, moot),
+    };
+    if member_fails && group.rules.stop_on_failure {
+        moot.push(member.end()..group.span().end);
+    } else if matches!(member, Member::Group(_)) {
+        skip_dependants(&group.members[at + 1..], failed, moot);
+    }
+    member_fails && !matches!(&group.rules.grading, Grading::Grader(grader) if grader::may_forgive(grader))
+}
+
+/// Cases and groups with dependencies are never siblings, so the search ends at the first case.
+fn skip_dependants<'a>(later: &'a [Member], failed: &mut Vec<&'a str>, moot: &mut Vec<Range<usize>>) {
+    for member in later {
+        let Member::Group(group) = member else { return };
+        if group.rules.requires.iter().any(|name| failed.contains(&name.as_str())) {
+            failed.push(&group.name);
+            moot.push(group.span());
+        } else if !group.name.is_empty() {
+            skip_dependants(&group.members, failed, moot);
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! Each format is a strict reader that returns whether the bug shows, or `None` for an invalid input.
+
+use super::*;
+use fastrand::Rng;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use std::time::Duration;
+
+struct Reader<'a>(std::str::Lines<'a>);
+
+impl Reader<'_> {
+    fn numbers(&mut self, count: i64, low: i64, high: i64) -> Option<Vec<i64>> {
+        let numbers: Vec<i64> = self.0.next()?.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
+        (numbers.len() as i64 == count && numbers.iter().all(|n| (low..=high).contains(n))).then_some(numbers)
+    }
+
+    fn count(&mut self) -> Option<i64> {
+        Some(self.numbers(1, 1, 100_000)?[0])
+    }
+
+    fn array(&mut self) -> Option<Vec<i64>> {
+        let count = self.count()?;
+        self.numbers(count, 1, 1_000_000_000)
+    }
+
+    fn rows(&mut self, rows: i64, width: i64, high: i64) -> Option<Vec<Vec<i64>>> {
+        (0..rows).map(|_| self.numbers(width, 1, high)).collect()
+    }
+}
+
+fn shrunk_with(jobs: usize, input: &str, format: fn(&mut Reader) -> Option<bool>) -> (String, usize) {
+    let fails = |input: &[u8]| {
+        let mut reader = Reader(str::from_utf8(input).unwrap().lines());
+        format(&mut reader) == Some(true) && reader.0.next().is_none() && input.ends_with(b"\n")
+    };
+    assert!(fails(input.as_bytes()), "the input does not fail to begin with");
+    let mut trials = 0;
+    let shrunk = shrink(input.as_bytes().into(), jobs, Instant::now() + Duration::from_secs(600), |batch| {
+        batch.iter().inspect(|_| trials += 1).position(|input| fails(input))
+    });
+    assert!(shrunk.finished);
+    (String::from_utf8(shrunk.input.to_vec()).unwrap(), trials)
+}
+
+/// Also checks that the number of jobs changes nothing, and that the trials are few.
+#[track_caller]
+fn shrunk(input: &str, format: fn(&mut Reader) -> Option<bool>) -> String {
+    let (text, trials) = shrunk_with(1, input, format);
+    assert_eq!(shrunk_with(7, input, format).0, text);
+    assert!(trials < 4000, "{trials} trials");
+    text
+}
+
+fn line(numbers: impl IntoIterator<Item = i64>) -> String {
+    numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(" ") + "\n"
+}
+
+fn random_line(rng: &mut Rng, count: i64, high: i64) -> String {
+    line((0..count).map(|_| rng.i64(1..=high)))
+}
+
+fn repeat(times: i64, piece: impl FnMut(i64) -> String) -> String {
+    (0..times).map(piece).collect()
+}
+
+#[test]
+fn an_array_keeps_its_count() {
+    let input = format!("200\n{}", line((1..=200).map(|n| if n == 200 { 999_999_999 } else { n * 7919 % 1000 })));
+    let last_is_largest = |reader: &mut Reader| {
+        let array = reader.array()?;
+        let (last, rest) = array.split_last()?;
+        Some(rest.iter().max().is_some_and(|most| last > most))
+    };
+    assert_eq!(shrunk(&input, last_is_largest), "2\n1 2\n");
+}
+
+#[test]
+fn equal_values_go_down_together() {
+    let has_a_large_pair = |reader: &mut Reader| {
+        let array = reader.array()?;
+        Some(array.iter().enumerate().any(|(at, value)| *value > 76 && array[..at].contains(value)))
+    };
+    assert_eq!(shrunk("5\n4 123456 9 123456 31\n", has_a_large_pair), "2\n77 77\n");
+}
+
+#[test]
+fn parallel_arrays_lose_the_same_places() {
+    let mut rng = Rng::with_seed(1);
+    let input = format!("60\n{}{}", random_line(&mut rng, 60, 9), random_line(&mut rng, 60, 9));
+    let one_place_differs_by_five = |reader: &mut Reader| {
+        let count = reader.count()?;
+        let rows = reader.rows(2, count, 9)?;
+        Some(rows[0].iter().zip(&rows[1]).any(|(a, b)| b - a == 5))
+    };
+    assert_eq!(shrunk(&input, one_place_differs_by_five), "1\n1\n6\n");
+}
+
+#[test]
+fn a_permutation_stays_one() {
+    let mut order: Vec<i64> = (1..=80).collect();
+    Rng::with_seed(2).shuffle(&mut order);
+    let falls_twice = |reader: &mut Reader| {
+        let array = reader.array()?;
+        (1..=array.len() as i64).all(|value| array.contains(&value)).then_some(())?;
+        Some(array.windows(3).any(|three| three[0] > three[1] && three[1] > three[2]))
+    };
+    assert_eq!(shrunk(&format!("80\n{}", line(order)), falls_twice), "3\n3 2 1\n");
+}
+
+#[test]
+fn queries_follow_the_array_that_they_index() {
+    let mut rng = Rng::with_seed(3);
+    let queries = repeat(30, |_| line([rng.i64(1..=25), rng.i64(25..=50)]));
+    let input = format!("50 30\n{}{queries}", line((1..=50).map(|at| if at == 40 { 7 } else { 1 })));
+    let a_range_holds_a_seven = |reader: &mut Reader| {
+        let header = reader.numbers(2, 1, 100)?;
+        let array = reader.numbers(header[0], 1, 9)?;
+        let ranges = reader.rows(header[1], 2, header[0])?;
+        ranges.iter().all(|range| range[0] <= range[1]).then_some(())?;
+        Some(ranges.iter().any(|range| array[range[0] as usize - 1..range[1] as usize].contains(&7)))
+    };
+    assert_eq!(shrunk(&input, a_range_holds_a_seven), "1 1\n7\n1 1\n");
+}
+
+#[test]
+fn a_graph_loses_edges_and_vertices() {
+    let mut rng = Rng::with_seed(4);
+    let input = format!("30 120\n{}", repeat(120, |_| line([rng.i64(1..15), rng.i64(15..=30)])));
+    let has_a_double_edge = |reader: &mut Reader| {
+        let header = reader.numbers(2, 1, 1000)?;
+        let edges = reader.rows(header[1], 2, header[0])?;
+        edges.iter().all(|edge| edge[0] != edge[1]).then_some(())?;
+        Some(edges.iter().enumerate().any(|(at, edge)| edges[..at].contains(edge)))
+    };
+    assert_eq!(shrunk(&input, has_a_double_edge), "2 2\n1 2\n1 2\n");
+}
+
+#[test]
+fn a_tree_with_weights_stays_a_tree() {
+    let mut rng = Rng::with_seed(5);
+    let mut names: Vec<i64> = (1..=100).collect();
+    rng.shuffle(&mut names);
+    let edges = repeat(99, |at| line([names[rng.usize(..=at as usize)], names[at as usize + 1]]));
+    let input = format!("100\n{}{edges}", random_line(&mut rng, 100, 1000));
+    let has_a_fork = |reader: &mut Reader| {
+        let size = reader.array()?.len() as i64;
+        let edges = reader.rows(size - 1, 2, size)?;
+        let mut part: Vec<i64> = (0..=size).collect();
+        for edge in &edges {
+            let (a, b) = (part[edge[0] as usize], part[edge[1] as usize]);
+            (a != b).then_some(())?;
+            part.iter_mut().filter(|name| **name == a).for_each(|name| *name = b);
+        }
+        Some((1..=size).any(|vertex| edges.iter().filter(|edge| edge.contains(&vertex)).count() >= 3))
+    };
+    assert!(shrunk(&input, has_a_fork).starts_with("4\n1 1 1 1\n"));
+}
+
+#[test]
+fn a_string_keeps_its_length() {
+    let has_a_palindrome = |reader: &mut Reader| {
+        let (count, word) = (reader.count()?, reader.0.next()?.as_bytes());
+        (word.len() as i64 == count).then(|| word.windows(3).any(|three| three[0] == three[2] && three[0] != three[1]))
+    };
+    let text = shrunk("26\nthequickbrownfxfjumpsoverz\n", has_a_palindrome);
+    assert!(["3\naba\n", "3\nbab\n"].contains(&text.as_str()), "{text}");
+}
+
+#[test]
+fn a_grid_loses_rows_and_columns() {
+    let row = |y| repeat(17, |x| if (x, y) == (9, 5) || (x, y) == (3, 11) { "#" } else { "." }.into()) + "\n";
+    let has_two_blocks = |reader: &mut Reader| {
+        let size = reader.numbers(2, 1, 100)?;
+        let rows = (0..size[0]).map(|_| reader.0.next().filter(|row| row.len() as i64 == size[1]));
+        Some(rows.collect::<Option<String>>()?.matches('#').count() == 2)
+    };
+    assert_eq!(shrunk(&format!("14 17\n{}", repeat(14, row)), has_two_blocks), "2 2\n.#\n#.\n");
+}
+
+#[test]
+fn a_square_matrix_stays_square() {
+    let input = format!("12\n{}", repeat(12, |y| line((0..12).map(|x| if (x, y) == (8, 3) { 5 } else { 1 }))));
+    let is_lopsided = |reader: &mut Reader| {
+        let size = reader.count()?;
+        let rows = reader.rows(size, size, 9)?;
+        Some((0..rows.len()).any(|y| (0..y).any(|x| rows[y][x] != rows[x][y])))
+    };
+    assert_eq!(shrunk(&input, is_lopsided), "2\n1 2\n1 1\n");
+}
+
+#[test]
+fn of_many_tests_the_two_that_matter_stay() {
+    let mut rng = Rng::with_seed(6);
+    let test = |_| {
+        let edges = rng.i64(1..9);
+        format!("9 {edges}\n{}", repeat(edges, |_| random_line(&mut rng, 2, 9)))
+    };
+    let one_has_fewer_edges_than_the_last = |reader: &mut Reader| {
+        let tests = (0..reader.count()?).map(|_| {
+            let header = reader.numbers(2, 1, 9)?;
+            reader.rows(header[1], 2, header[0]).map(|edges| edges.len())
+        });
+        Some(tests.collect::<Option<Vec<_>>>()?.windows(2).any(|two| two[1] < two[0]))
+    };
+    let input = format!("40\n{}", repeat(40, test));
+    assert_eq!(shrunk(&input, one_has_fewer_edges_than_the_last), "2\n1 2\n1 1\n1 1\n1 1\n1 1\n");
+}
+
+#[test]
+fn tests_whose_length_shows_late_are_still_removed() {
+    let mut rng = Rng::with_seed(7);
+    let test = |at| {
+        let queries = rng.i64(1..5);
+        let array = if at == 6 { "3\n5 5 5\n".into() } else { format!("4\n{}", random_line(&mut rng, 4, 4)) };
+        format!("{array}{queries}\n{}", repeat(queries, |_| random_line(&mut rng, 2, 9)))
+    };
+    let one_holds_a_five = |reader: &mut Reader| {
+        let tests = (0..reader.count()?).map(|_| {
+            let (array, queries) = (reader.array()?, reader.count()?);
+            reader.rows(queries, 2, 9).map(|_| array.contains(&5))
+        });
+        Some(tests.collect::<Option<Vec<_>>>()?.contains(&true))
+    };
+    assert_eq!(shrunk(&format!("12\n{}", repeat(12, test)), one_holds_a_five), "1\n1\n5\n1\n1 1\n");
+}
+
+#[test]
+fn a_passed_deadline_leaves_the_input_and_says_so() {
+    let shrunk = shrink(b"2\n5 6\n"[..].into(), 1, Instant::now(), |_| Some(0));
+    assert_eq!((&shrunk.input[..], shrunk.finished), (&b"2\n5 6\n"[..], false));
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_text_shrinks_to_a_kept_one(input in "([0-4] |[0-4]\n|[-a#Σ \r\n]|9999999999999999999){0,30}", salt: u8) {
+        let keeps = |text: &[u8]| text == input.as_bytes() || (blake3::hash(text).as_bytes()[0] ^ salt) < 32;
+        let deadline = Instant::now() + Duration::from_secs(600);
+        let shrunk = shrink(input.as_bytes().into(), 2, deadline, |batch| batch.iter().position(|text| keeps(text)));
+        prop_assert!(shrunk.finished && keeps(&shrunk.input));
+        prop_assert!(weigh(&shrunk.input) <= weigh(input.as_bytes()));
+    }
+}

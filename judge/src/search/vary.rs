@@ -1,0 +1,155 @@
+//! Random edits of an input, aimed at the shapes that tests tend to lack: ties, extremes, repeats and near misses.
+//! Most keep counts in step. The validator has the last word.
+
+use super::guess;
+use super::layout::{Layout, Number};
+use super::list::{Labels, List};
+use fastrand::Rng;
+
+/// `input` after one to three edits.
+pub fn vary(input: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let mut text = input.to_vec();
+    for _ in 0..[1, 1, 1, 2, 2, 3][rng.usize(..6)] {
+        let layout = Layout::of(&text);
+        let edits = [reshape, reshape, change_number, change_group, change_character, swap_words];
+        if let Some(edited) = (0..8).find_map(|_| edits[rng.usize(..edits.len())](&layout, rng)) {
+            text = edited;
+        }
+    }
+    text
+}
+
+/// Removes, repeats or reorders the items of a list.
+fn reshape(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
+    let (counted, uncounted): (Vec<List>, _) = guess::lists(layout).into_iter().partition(|list| list.count.is_some());
+    let lists = if counted.is_empty() || rng.u8(..4) == 0 { uncounted } else { counted };
+    // Early lists are likelier to be real.
+    let bound = rng.choice(0..lists.len())?;
+    let list = &lists[rng.usize(..=bound)];
+    let (length, start) = (list.len(), rng.usize(..list.len()));
+    let items = start..if rng.bool() { start + 1 } else { rng.usize(start..length) + 1 };
+    if rng.u8(..3) == 0 || !matches!(list.labels, Labels::None) {
+        return Some(list.without(layout, items));
+    }
+    let mut order: Vec<usize> = (0..length).collect();
+    let key = |&item: &usize| (list.strands[0][item].len(), &layout.text[list.strands[0][item].clone()]);
+    match rng.u8(..9) {
+        0 => order.swap(start, rng.usize(..length)),
+        1 => rng.shuffle(&mut order[items]),
+        2 => order.reverse(),
+        3 => order.sort_by_key(key),
+        4 => order.sort_by_key(|item| std::cmp::Reverse(key(item))),
+        5 => order[items].fill(rng.usize(..length)),
+        6 => order = items.collect(),
+        7 => drop(order.splice(start..start, items)),
+        // Limits are mostly powers of ten, or twice or five times one.
+        _ => {
+            let longer = 10usize.pow(length.ilog10() + rng.u32(1..=2)) / [1, 2, 5][rng.usize(..3)];
+            let most = (4 << 20) / list.bytes().div_ceil(length);
+            order = order.into_iter().cycle().take(longer.min(most).max(1)).collect();
+        }
+    }
+    Some(list.rearranged(layout, &order))
+}
+
+/// Changes one number, or every number equal to it.
+fn change_number(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
+    // By line first, so that a header is not drowned by a long array.
+    let line = rng.choice(&layout.lines)?;
+    let number = rng.choice(&line.numbers)?;
+    let all: Vec<&Number> = layout.numbers().collect();
+    let value = near(number.value, &all, rng);
+    let together = rng.u8(..4) == 0;
+    let changed: Vec<&Number> =
+        all.into_iter().filter(|other| *other == number || (together && other.value == number.value)).collect();
+    Some(layout.with_values(&changed, |_| value))
+}
+
+/// Changes a whole line or column of numbers.
+fn change_group(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
+    let group = rng.choice(layout.number_groups())?;
+    let (low, high) = (group.iter().map(|number| number.value).min()?, group.iter().map(|number| number.value).max()?);
+    let (other, way) = (near(high, &group, rng), rng.u8(..6));
+    Some(layout.with_values(&group, |value| match way {
+        0 => other,
+        1 => [low, other][rng.usize(..2)],
+        2 => rng.i128(low.min(other)..=low.max(other)),
+        3 => low + rng.i128(0..3),
+        4 => value + other - high,
+        _ => low + high - value,
+    }))
+}
+
+/// A value that is likely to sit on some boundary.
+fn near(value: i128, others: &[&Number], rng: &mut Rng) -> i128 {
+    let other = others[rng.usize(..others.len())].value;
+    match rng.u8(..10) {
+        0 | 1 => value + [-1, 1][rng.usize(..2)],
+        2 => rng.i128(0..=3),
+        3 => other,
+        4 => other + [-1, 1][rng.usize(..2)],
+        5 => [-value, value * 2, value / 2][rng.usize(..3)],
+        6 => rng.i128(0..=2 * value.abs()),
+        7 => value + rng.i128(-10..=10),
+        _ => 10i128.pow([1, 2, 3, 4, 5, 6, 9, 9, 12, 18][rng.usize(..10)]) - i128::from(rng.u8(..4) == 0),
+    }
+}
+
+/// Replaces, doubles or drops one character of a word.
+fn change_character(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
+    let visible: Vec<usize> = layout.words().flat_map(Clone::clone).collect();
+    let at = *rng.choice(&visible)?;
+    let old = layout.text[at];
+    let class = |byte: u8| (byte.is_ascii_digit(), byte.is_ascii_lowercase(), byte.is_ascii_uppercase());
+    let like = (0..32).map(|_| layout.text[visible[rng.usize(..visible.len())]]);
+    let other = like.filter(|&byte| byte != old).find(|&byte| class(byte) == class(old));
+    let new = match rng.u8(..6) {
+        0 => vec![],
+        1 => vec![old, old],
+        2 if old.is_ascii_lowercase() => vec![rng.u8(b'a'..=b'z')],
+        2 if old.is_ascii_uppercase() => vec![rng.u8(b'A'..=b'Z')],
+        _ => vec![other?],
+    };
+    Some(layout.spliced(vec![(at..at + 1, new)]))
+}
+
+fn swap_words(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
+    let line = rng.choice(&layout.lines)?;
+    let other_line = if rng.bool() { line } else { rng.choice(&layout.lines)? };
+    let (a, b) = (rng.choice(&line.words)?.clone(), rng.choice(&other_line.words)?.clone());
+    (a != b).then(|| layout.spliced(vec![(a.clone(), layout.text[b.clone()].to_vec()), (b, layout.text[a].to_vec())]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::{prop_assert_eq, proptest};
+    use proptest::test_runner::{Config, RngSeed};
+
+    #[test]
+    fn edits_of_an_array_stay_valid_and_reach_the_extremes() {
+        let read = |text: Vec<u8>| {
+            let text = String::from_utf8(text).ok()?;
+            let (count, array) = text.strip_suffix('\n')?.split_once('\n')?;
+            let array: Vec<u32> = array.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
+            (count.parse() == Ok(array.len())).then_some(array)
+        };
+        let mut rng = Rng::with_seed(1);
+        let arrays: Vec<_> = (0..5000).filter_map(|_| read(vary(b"5\n3 14 15 9 26\n", &mut rng))).collect();
+        assert!(arrays.len() > 2000, "{} are valid", arrays.len());
+        assert!(arrays.iter().any(|array| array.len() == 1));
+        assert!(arrays.iter().any(|array| array.len() == 100));
+        assert!(arrays.iter().any(|array| array.len() > 2 && array.iter().all(|&value| value == 1_000_000_000)));
+        assert!(arrays.contains(&vec![26, 15, 14, 9, 3]));
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn the_seed_decides_the_edit(input in "([0-4] |[0-4]\n|[-a#Σ \r\n]|9999999999999999999){0,30}", seed: u64) {
+            let edited = || vary(input.as_bytes(), &mut Rng::with_seed(seed));
+            prop_assert_eq!(edited(), edited());
+        }
+    }
+}

@@ -51,7 +51,7 @@ pub fn visible(bytes: &[u8]) -> String {
 }
 
 /// Unicode's controls, spaces, default-ignorable characters and non-characters.
-fn is_invisible(c: char) -> bool {
+pub fn is_invisible(c: char) -> bool {
     c.is_control()
         || c.is_whitespace()
         || c as u32 & 0xFFFE == 0xFFFE

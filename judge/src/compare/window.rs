@@ -98,7 +98,7 @@ impl Line {
 
     pub fn show(&self, side: Side) -> DiffLine {
         let mut spans: Vec<Span> = Vec::new();
-        let mut push = |text: String, differs| match spans.last_mut() {
+        let mut push = |text: String, differs: bool| match spans.last_mut() {
             Some(last) if last.differs == differs => last.text += &text,
             _ if text.is_empty() && !differs => {}
             _ => spans.push(Span { text, differs }),

@@ -1,0 +1,64 @@
+//! One case on the terminal, in full or in a line.
+
+use super::screen::{BOLD, CYAN, DIM, PLAIN, Screen, colour, fit};
+use super::wording::{again, memory, seconds};
+use crate::model::{CaseResult, Run, Verdict};
+use std::io;
+
+const INDENT: usize = 4;
+
+/// `who` goes before the case's name.
+pub fn in_full(screen: &mut Screen, who: &str, run: &Run, case: &CaseResult) -> io::Result<()> {
+    let verdict = format!("{:3} ", case.verdict);
+    screen.gap();
+    screen
+        .line(0, &[(colour(case.verdict).bold(), &verdict), (PLAIN, who), (BOLD, &case.name), (DIM, &usage(case))])?;
+    evidence(screen, case)?;
+    if let Some(command) = again(run, case).filter(|_| case.verdict.is_failure()) {
+        screen.line(INDENT, &[(DIM, "again: "), (PLAIN, &command)])?;
+    }
+    screen.gap();
+    Ok(())
+}
+
+pub fn evidence(screen: &mut Screen, case: &CaseResult) -> io::Result<()> {
+    let detail = case.detail.as_deref();
+    if let Some(detail) = detail {
+        screen.head(INDENT, "input", detail.input_path.as_deref().unwrap_or(""), &detail.input)?;
+        if let Some(transcript) = &detail.transcript {
+            screen.tail(INDENT, "transcript", "> from the program, < to it", transcript)?;
+        }
+        if let Some(output) =
+            detail.output.as_ref().filter(|output| !output.lines.is_empty() || case.verdict == Verdict::Unchecked)
+        {
+            screen.head(INDENT, "output", "", output)?;
+        }
+        if let Some(stderr) = detail.stderr.as_ref().filter(|stderr| !stderr.lines.is_empty()) {
+            screen.tail(INDENT, "stderr", "", stderr)?;
+        }
+    }
+    if !case.message.is_empty() {
+        screen.prose(INDENT, &[], &case.message)?;
+    }
+    if let Some(diff) = detail.and_then(|detail| detail.diff.as_ref()) {
+        screen.diff(INDENT + 2, diff)?;
+    }
+    case.hint.iter().try_for_each(|hint| screen.prose(INDENT, &[(CYAN.bold(), "hint: ")], hint))
+}
+
+/// `name` is fitted to `columns`, so that a list of these lines up.
+pub fn in_a_line(screen: &mut Screen, name: &str, columns: usize, case: &CaseResult) -> io::Result<()> {
+    let (verdict, name) = (format!("{:3} ", case.verdict), fit(name, columns.min(screen.width / 2)));
+    let lead = [(colour(case.verdict).bold(), verdict.as_str()), (PLAIN, &name)];
+    match case.message.lines().next().filter(|_| case.verdict != Verdict::Accepted) {
+        Some(message) => screen.clipped(0, &lead, &format!("  {message}")),
+        None => screen.line(0, &[lead[0], lead[1], (DIM, &usage(case))]),
+    }
+}
+
+fn usage(case: &CaseResult) -> String {
+    if case.verdict == Verdict::Skipped {
+        return String::new();
+    }
+    format!("  {}  {}", seconds(case.cpu_ms), memory(case.memory_kib))
+}

@@ -1,0 +1,81 @@
+//! A report arranged for people: by problem, with cases in columns and like findings together.
+
+use crate::model::{CaseResult, Finding, NotChecked, Report, Run, Verdict};
+use std::collections::HashMap;
+use std::hash::Hash;
+
+/// Items with the same key together, in the order in which the keys first appear.
+pub fn group_by<T, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<T>>::new());
+    for item in items {
+        let place = *places.entry(key(&item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(item);
+    }
+    groups
+}
+
+/// All that a report says of one problem.
+pub struct Section<'a> {
+    pub problem: &'a str,
+    pub runs: Vec<&'a Run>,
+    pub findings: Vec<&'a Finding>,
+    pub not_checked: Vec<&'a NotChecked>,
+}
+
+pub fn sections(report: &Report) -> Vec<Section<'_>> {
+    let names = (report.runs.iter().map(|run| &run.problem))
+        .chain(report.findings.iter().map(|finding| &finding.problem))
+        .chain(report.not_checked.iter().map(|skipped| &skipped.problem));
+    let sections = group_by(names, |&name| name).into_iter().map(|same| Section {
+        problem: same[0],
+        runs: report.runs.iter().filter(|run| run.problem == *same[0]).collect(),
+        findings: report.findings.iter().filter(|finding| finding.problem == *same[0]).collect(),
+        not_checked: report.not_checked.iter().filter(|skipped| skipped.problem == *same[0]).collect(),
+    });
+    sections.collect()
+}
+
+/// Findings with one cause together, errors first.
+pub fn causes<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Vec<&'a Finding>> {
+    let mut causes = group_by(findings, |&finding| (finding.severity as u8, &finding.problem, &finding.code));
+    causes.sort_by_key(|like| like[0].severity);
+    causes
+}
+
+/// Programs by cases. A program that did not compile may have no cases.
+pub struct Grid<'a> {
+    pub cases: Vec<&'a str>,
+    pub rows: Vec<Vec<Option<&'a CaseResult>>>,
+}
+
+impl<'a> Grid<'a> {
+    pub fn of(runs: &[&'a Run]) -> Self {
+        let fullest = runs.iter().max_by_key(|run| run.cases.len());
+        let names = fullest.into_iter().chain(runs).flat_map(|run| &run.cases).map(|case| case.name.as_str());
+        let cases: Vec<_> = group_by(names, |&name| name).iter().map(|same| same[0]).collect();
+        let row = |run: &&'a Run| {
+            let by_name: HashMap<_, _> = run.cases.iter().map(|case| (case.name.as_str(), case)).collect();
+            cases.iter().map(|name| by_name.get(name).copied()).collect()
+        };
+        Self { rows: runs.iter().map(row).collect(), cases }
+    }
+
+    /// Each run of cases in one folder: the folder's own name and the number of cases.
+    pub fn folders(&self) -> Vec<(&'a str, usize)> {
+        let folder = |name: &'a str| name.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let runs = self.cases.chunk_by(|a, b| folder(a) == folder(b));
+        runs.map(|names| (folder(names[0]).rsplit('/').next().unwrap_or(""), names.len())).collect()
+    }
+}
+
+/// The case that explains a program's verdict.
+pub fn deciding_case(run: &Run) -> Option<&CaseResult> {
+    let same = run.cases.iter().find(|case| case.verdict == run.verdict && case.verdict != Verdict::Skipped);
+    same.filter(|case| case.verdict != Verdict::Accepted)
+        .or_else(|| run.cases.iter().find(|case| case.verdict.is_failure()))
+}
+
+pub fn slowest_case(run: &Run) -> Option<&CaseResult> {
+    run.cases.iter().filter(|case| case.verdict != Verdict::Skipped).max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))
+}

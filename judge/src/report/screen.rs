@@ -1,0 +1,178 @@
+//! The one way to the terminal: every piece of text is made safe here.
+
+use crate::compare::{clip, clip_spans, visible};
+use crate::model::{Diff, DiffLine, Excerpt, Side, Span, Verdict};
+use anstyle::{AnsiColor, Style};
+use std::io::{self, BufWriter, Write};
+use unicode_width::UnicodeWidthStr;
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub const CYAN: Style = AnsiColor::Cyan.on_default();
+
+const PIPE_WIDTH: usize = 120;
+const NARROWEST: usize = 40;
+
+pub fn colour(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Accepted => GREEN,
+        Verdict::WrongAnswer | Verdict::CompileError => RED,
+        Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => YELLOW,
+        Verdict::RuntimeError | Verdict::JudgeError => AnsiColor::Magenta.on_default(),
+        Verdict::Unchecked => CYAN,
+        Verdict::Skipped => DIM,
+    }
+}
+
+/// Text that stays on its line.
+pub fn safe(text: &str) -> String {
+    visible(text.as_bytes()).replace('\n', "\\n").replace('\t', "    ")
+}
+
+pub fn width(text: &str) -> usize {
+    safe(text).width()
+}
+
+/// Text in exactly this many columns. A long one loses its middle, because names differ at their ends.
+pub fn fit(text: &str, columns: usize) -> String {
+    let mut text = safe(text);
+    if text.width() > columns {
+        let end = clip(&text.chars().rev().collect::<String>(), columns * 2 / 3);
+        let end: String = end.chars().rev().collect();
+        text = clip(&text, columns + 1 - end.width()).trim_end_matches('…').to_owned() + &end;
+    }
+    format!("{text}{}", " ".repeat(columns.saturating_sub(text.width())))
+}
+
+pub struct Screen<'a> {
+    out: BufWriter<&'a mut dyn Write>,
+    pub width: usize,
+    /// Prose is wrapped for people, and left whole in a pipe for `grep`.
+    wraps: bool,
+    started: bool,
+    gap_due: bool,
+}
+
+impl<'a> Screen<'a> {
+    /// As wide as the terminal that standard output is, if it is one.
+    pub fn new(out: &'a mut dyn Write) -> Self {
+        let terminal = terminal_size::terminal_size_of(io::stdout()).map(|(columns, _)| usize::from(columns.0));
+        Self::with_width(out, terminal)
+    }
+
+    pub fn with_width(out: &'a mut dyn Write, terminal: Option<usize>) -> Self {
+        let width = terminal.unwrap_or(PIPE_WIDTH).max(NARROWEST);
+        Self { out: BufWriter::new(out), width, wraps: terminal.is_some(), started: false, gap_due: false }
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+
+    /// One blank line between what came before and what comes next.
+    pub fn gap(&mut self) {
+        self.gap_due = self.started;
+    }
+
+    /// One line, however long, so that it can be copied.
+    pub fn line(&mut self, indent: usize, parts: &[(Style, &str)]) -> io::Result<()> {
+        if std::mem::take(&mut self.gap_due) {
+            writeln!(self.out)?;
+        }
+        self.started = true;
+        let last = parts.iter().rposition(|(_, text)| !text.trim_end_matches(' ').is_empty());
+        write!(self.out, "{:1$}", "", last.map_or(0, |_| indent))?;
+        for (at, (style, text)) in parts.iter().enumerate().take(last.map_or(0, |last| last + 1)) {
+            let text = if Some(at) == last { text.trim_end_matches(' ') } else { text };
+            write!(self.out, "{style}{}{style:#}", safe(text))?;
+        }
+        writeln!(self.out)
+    }
+
+    /// One line, with `text` clipped to what `lead` leaves of the width.
+    pub fn clipped(&mut self, indent: usize, lead: &[(Style, &str)], text: &str) -> io::Result<()> {
+        let used = indent + lead.iter().map(|(_, text)| width(text)).sum::<usize>();
+        let text = clip(&safe(text), self.width.saturating_sub(used).max(10));
+        self.line(indent, &[lead, &[(PLAIN, &text)]].concat())
+    }
+
+    /// Text of any number of lines, after `lead`. Its later lines hang.
+    pub fn prose(&mut self, indent: usize, lead: &[(Style, &str)], text: &str) -> io::Result<()> {
+        let lead_width: usize = lead.iter().map(|(_, text)| width(text)).sum();
+        let hang = if lead_width <= 12 { lead_width } else { 4 };
+        let (mut indent, mut lead, mut used) = (indent, lead, indent + lead_width);
+        let margin = indent + hang;
+        for paragraph in text.trim_end_matches('\n').split('\n').map(safe) {
+            let mut row = String::new();
+            for word in paragraph.split_inclusive(' ') {
+                if self.wraps && used > margin && used + word.trim_end().width() > self.width {
+                    self.line(indent, &[lead, &[(PLAIN, &std::mem::take(&mut row))]].concat())?;
+                    (indent, lead, used) = (margin, &[], margin);
+                }
+                used += word.width();
+                row += word;
+            }
+            self.line(indent, &[lead, &[(PLAIN, &row)]].concat())?;
+            (indent, lead, used) = (margin, &[], margin);
+        }
+        Ok(())
+    }
+
+    /// The start of a text, under a title.
+    pub fn head(&mut self, indent: usize, title: &str, about: &str, excerpt: &Excerpt) -> io::Result<()> {
+        let empty = if excerpt.lines.is_empty() { "(empty)" } else { "" };
+        self.line(indent, &[(BOLD, title), (PLAIN, "  "), (DIM, format!("{about} {empty}").trim_start())])?;
+        self.quoted(indent, excerpt)?;
+        self.dots(indent, excerpt.clipped)
+    }
+
+    /// The end of a text, under a title.
+    pub fn tail(&mut self, indent: usize, title: &str, about: &str, excerpt: &Excerpt) -> io::Result<()> {
+        self.line(indent, &[(BOLD, title), (PLAIN, "  "), (DIM, about)])?;
+        self.dots(indent, excerpt.clipped)?;
+        self.quoted(indent, excerpt)
+    }
+
+    fn quoted(&mut self, indent: usize, excerpt: &Excerpt) -> io::Result<()> {
+        excerpt.lines.iter().try_for_each(|line| self.clipped(indent + 2, &[(DIM, "│ ")], line))
+    }
+
+    fn dots(&mut self, indent: usize, wanted: bool) -> io::Result<()> {
+        if wanted { self.line(indent + 2, &[(DIM, "⋮")]) } else { Ok(()) }
+    }
+
+    pub fn diff(&mut self, indent: usize, diff: &Diff) -> io::Result<()> {
+        let digits = diff.lines.iter().map(|line| line.number.to_string().len()).max().unwrap_or(0);
+        let is_marked = |line: &DiffLine| line.spans.iter().any(|span| span.differs);
+        let first = |side| diff.lines.iter().position(|line| line.side == side && is_marked(line));
+        let pointed_at = first(Side::Got).or_else(|| first(Side::Expected));
+        for (at, line) in diff.lines.iter().enumerate() {
+            let (style, label) = match line.side {
+                Side::Both => (DIM, ""),
+                Side::Expected => (GREEN, "- expected"),
+                Side::Got => (RED, "+ got"),
+            };
+            let (label, gutter) = (format!("{label:10} "), format!("{:digits$} │ ", line.number));
+            let margin = indent + label.width() + gutter.width();
+            let spans: Vec<_> = line.spans.iter().map(|span| Span { text: safe(&span.text), ..*span }).collect();
+            let spans = clip_spans(&spans, self.width.saturating_sub(margin).max(10));
+            let mut parts = vec![(style, label.as_str()), (DIM, &gutter)];
+            parts.extend(spans.iter().map(|span| (if span.differs { style.invert() } else { style }, &*span.text)));
+            self.line(indent, &parts)?;
+            // Carets do without colour what inverse video does with it.
+            if Some(at) == pointed_at && spans.iter().any(|span| !span.differs) {
+                let under = |span: &Span| match span.differs {
+                    true => "^".repeat(span.text.width().max(1)),
+                    false => " ".repeat(span.text.width()),
+                };
+                let carets: String = spans.iter().map(under).collect();
+                self.line(margin - 2, &[(DIM, "│ "), (style.bold(), &carets)])?;
+            }
+        }
+        self.dots(indent + 10 + digits, diff.clipped)
+    }
+}

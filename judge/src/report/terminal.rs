@@ -1,0 +1,215 @@
+//! A whole report on the terminal.
+
+use super::outline::{Section, deciding_case, group_by, sections, slowest_case};
+use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
+use super::wording::{count, finding_counts, limits, score, seconds, some_of, tally, verdicts};
+use super::{case, findings, matrix};
+use crate::model::{CaseResult, Report, Run, Severity, Verdict, Workflow};
+use std::io::{self, Write};
+
+/// The most failures, and the most unchecked outputs, that are shown in full.
+const IN_FULL: usize = 3;
+/// The most cases that get a line each. A problem with no more cases than this has its passes listed too.
+const IN_A_LINE: usize = 10;
+
+/// Always writes ANSI styles.
+pub fn terminal(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let mut screen = Screen::new(out);
+    show(&mut screen, report)?;
+    screen.finish()
+}
+
+pub fn error(message: &str, out: &mut dyn Write) -> io::Result<()> {
+    // Messages may point into a quoted line, which wrapping would spoil.
+    let mut screen = Screen::with_width(out, None);
+    let mut lines = message.lines();
+    screen.line(0, &[(RED.bold(), "error"), (PLAIN, ": "), (PLAIN, lines.next().unwrap_or(""))])?;
+    lines.try_for_each(|line| screen.line(0, &[(PLAIN, line)]))?;
+    screen.finish()
+}
+
+pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
+    let sections = sections(report);
+    let several = report.runs.len() > 1;
+    for section in &sections {
+        screen.gap();
+        match (report.command, &section.runs[..]) {
+            (Workflow::Run, [run]) => one_program(screen, run)?,
+            (Workflow::Run, [_, ..]) => several_programs(screen, section)?,
+            (Workflow::Verify, _) => submissions(screen, section)?,
+            _ => {}
+        }
+        // What a search found is shown with the search.
+        let searched = ["proven-gap", "counterexample"];
+        findings::show(screen, section.findings.iter().copied().filter(|finding| !searched.contains(&&*finding.code)))?;
+        findings::not_checked(screen, &section.not_checked)?;
+        if let (Workflow::Run, [run], true) = (report.command, &section.runs[..], several) {
+            run_summary(screen, run, "")?;
+        }
+    }
+    screen.gap();
+    report.notes.iter().try_for_each(|note| screen.prose(0, &[(CYAN.bold(), "note: ")], note))?;
+    screen.gap();
+    let wall = format!(" · {}", seconds(report.wall_ms));
+    match (report.command, &report.runs[..]) {
+        (Workflow::Run, [run]) => run_summary(screen, run, &wall),
+        (Workflow::Run, runs) => programs_summary(screen, runs, &wall),
+        (Workflow::Verify, _) => verify_summary(screen, report, sections.len(), &wall),
+        (Workflow::Gen, _) => Ok(()),
+        (Workflow::Stress | Workflow::Audit, _) => Ok(()),
+    }
+}
+
+fn one_program(screen: &mut Screen, run: &Run) -> io::Result<()> {
+    let about = run.language.iter().cloned().chain(limits(run)).collect::<Vec<_>>().join(", ");
+    let about = if about.is_empty() { about } else { format!(" ({about})") };
+    screen.line(0, &[(BOLD, &run.problem), (DIM, " · "), (BOLD, &run.program), (DIM, &about)])?;
+    screen.gap();
+    message(screen, run, 40)?;
+
+    let first = |wanted: fn(Verdict) -> bool| run.cases.iter().filter(move |case| wanted(case.verdict)).take(IN_FULL);
+    let full: Vec<_> = first(Verdict::is_failure)
+        .chain(first(|verdict| verdict == Verdict::Unchecked))
+        .chain(deciding_case(run))
+        .collect();
+    let is_full = |case: &CaseResult| full.iter().any(|&other| std::ptr::eq(case, other));
+    let few = run.cases.len() <= IN_A_LINE;
+    let listed = |case: &&CaseResult| case.verdict != Verdict::Skipped && (few || case.verdict != Verdict::Accepted);
+    let brief: Vec<_> = run.cases.iter().filter(listed).filter(|case| !is_full(case)).collect();
+    let (lines, hidden) = brief.split_at(brief.len().min(IN_A_LINE));
+    let columns = lines.iter().map(|case| width(&case.name)).max().unwrap_or(0);
+    for case in &run.cases {
+        if is_full(case) {
+            case::in_full(screen, "", run, case)?;
+        } else if lines.iter().any(|&other| std::ptr::eq(case, other)) {
+            case::in_a_line(screen, &case.name, columns, case)?;
+        }
+    }
+    if !hidden.is_empty() {
+        screen.line(4, &[(DIM, &format!("and {} more", verdicts(hidden.iter().map(|case| case.verdict))))])?;
+    }
+    screen.gap();
+    groups(screen, run)?;
+    screen.gap();
+    remarks(screen, "", run)
+}
+
+/// The compiler's message, or why the program could not be judged. Its start says most.
+fn message(screen: &mut Screen, run: &Run, most: usize) -> io::Result<()> {
+    let lines: Vec<_> = run.message.iter().flat_map(|message| message.lines()).collect();
+    if let [line] = lines[..] {
+        return screen.prose(4, &[], line);
+    }
+    for line in lines.iter().take(most) {
+        screen.line(4, &[(PLAIN, &crate::compare::clip(line, 3 * screen.width))])?;
+    }
+    if lines.len() > most {
+        screen.line(4, &[(DIM, &format!("and {}", count(lines.len() - most, "more line")))])?;
+    }
+    Ok(())
+}
+
+fn groups(screen: &mut Screen, run: &Run) -> io::Result<()> {
+    let columns = run.groups.iter().map(|group| width(&group.name)).max().unwrap_or(0).min(screen.width / 2);
+    for group in run.groups.iter().filter(|_| run.groups.iter().any(|group| group.score.is_some())) {
+        let (verdict, score) = (format!("  {:7}  ", group.verdict), score(group.score, group.max_score));
+        let score = score.unwrap_or_default();
+        screen.line(4, &[(PLAIN, &fit(&group.name, columns)), (colour(group.verdict), &verdict), (BOLD, &score)])?;
+    }
+    Ok(())
+}
+
+/// What is worth knowing about cases that passed, or about how they were run.
+fn remarks(screen: &mut Screen, who: &str, run: &Run) -> io::Result<()> {
+    let hinted = run.cases.iter().filter(|case| case.verdict == Verdict::Accepted && case.hint.is_some());
+    // Hints that differ only in their figures are one hint.
+    let kind = |case: &&CaseResult| case.hint.as_ref().map(|hint| hint.replace(|c: char| !c.is_alphabetic(), ""));
+    for like in group_by(hinted, kind).iter().take(IN_FULL) {
+        let case = like.iter().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms)).unwrap_or(&like[0]);
+        let others =
+            if like.len() > 1 { format!(" (likewise {})", count(like.len() - 1, "more case")) } else { String::new() };
+        let hint = format!("{who}{}: {}{others}", case.name, case.hint.as_deref().unwrap_or(""));
+        screen.prose(0, &[(YELLOW.bold(), "hint: ")], &hint)?;
+    }
+    let alone: Vec<_> = run.cases.iter().filter(|case| case.rerun_alone).map(|case| &case.name).collect();
+    if !alone.is_empty() {
+        let note =
+            format!("{who}rerun alone, so that parallel load could not sway the verdict: {}", some_of(&alone, 5));
+        screen.prose(0, &[(CYAN.bold(), "note: ")], &note)?;
+    }
+    Ok(())
+}
+
+fn problem_with_matrix(screen: &mut Screen, section: &Section) -> io::Result<()> {
+    let Some(first) = section.runs.first() else { return screen.line(0, &[(BOLD, section.problem)]) };
+    let cases = count(section.runs.iter().map(|run| run.cases.len()).max().unwrap_or(0), "case");
+    let about = [cases].into_iter().chain(limits(first)).collect::<Vec<_>>().join(", ");
+    screen.line(0, &[(BOLD, section.problem), (DIM, &format!(" ({about})"))])?;
+    matrix::show(screen, &section.runs)
+}
+
+fn submissions(screen: &mut Screen, section: &Section) -> io::Result<()> {
+    problem_with_matrix(screen, section)?;
+    let alone = section.runs.iter().flat_map(|run| &run.cases).filter(|case| case.rerun_alone).count();
+    if alone == 0 {
+        return Ok(());
+    }
+    let note = format!("rerun alone, so that parallel load could not sway the verdict: {}", count(alone, "result"));
+    screen.prose(0, &[(CYAN.bold(), "note: ")], &note)
+}
+
+fn several_programs(screen: &mut Screen, section: &Section) -> io::Result<()> {
+    problem_with_matrix(screen, section)?;
+    let failed: Vec<_> = section.runs.iter().filter_map(|&run| Some((run, deciding_case(run)?))).collect();
+    let (full, brief) = failed.split_at(failed.len().min(IN_FULL));
+    for (run, case) in full {
+        case::in_full(screen, &format!("{} · ", run.program), run, case)?;
+    }
+    let names: Vec<_> = brief.iter().map(|(run, case)| format!("{} · {}", run.program, case.name)).collect();
+    let columns = names.iter().map(|name| width(name)).max().unwrap_or(0);
+    brief.iter().zip(&names).try_for_each(|((_, case), name)| case::in_a_line(screen, name, columns, case))?;
+    for run in section.runs.iter().filter(|run| run.message.is_some()) {
+        screen.gap();
+        screen.line(0, &[(colour(run.verdict).bold(), &format!("{:3} ", run.verdict)), (BOLD, &run.program)])?;
+        message(screen, run, 10)?;
+    }
+    screen.gap();
+    section.runs.iter().try_for_each(|run| remarks(screen, &format!("{} · ", run.program), run))
+}
+
+fn cached<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {
+    match runs.into_iter().flat_map(|run| &run.cases).filter(|case| case.cached).count() {
+        0 => String::new(),
+        cached => format!(" · {} cached", count(cached, "result")),
+    }
+}
+
+fn run_summary(screen: &mut Screen, run: &Run, wall: &str) -> io::Result<()> {
+    let mut text = score(run.score, run.max_score).map(|score| format!("score {score} · ")).unwrap_or_default();
+    text += &tally(run);
+    if let Some(case) = slowest_case(run) {
+        text += &format!(" · slowest {} on {}", seconds(case.cpu_ms), case.name);
+    }
+    text += &(cached([run]) + wall);
+    screen.prose(0, &[(colour(run.verdict).bold(), &format!("{:3} ", run.verdict))], &text)
+}
+
+fn programs_summary(screen: &mut Screen, runs: &[Run], wall: &str) -> io::Result<()> {
+    let all = || runs.iter().map(|run| run.verdict);
+    let worst = all().find(|verdict| verdict.is_failure()).or_else(|| all().max());
+    let Some(worst) = worst else { return screen.line(0, &[(YELLOW.bold(), "nothing was judged")]) };
+    let text = format!("{}: {}{}{wall}", count(runs.len(), "program"), verdicts(all()), cached(runs));
+    screen.prose(0, &[(colour(worst).bold(), &format!("{worst:3} "))], &text)
+}
+
+fn verify_summary(screen: &mut Screen, report: &Report, problems: usize, wall: &str) -> io::Result<()> {
+    let style = match report.findings.iter().map(|finding| finding.severity).min() {
+        Some(Severity::Error) => RED,
+        Some(Severity::Warning) => YELLOW,
+        _ if !report.not_checked.is_empty() => YELLOW,
+        _ => GREEN,
+    };
+    let problems = if problems > 1 { format!(" of {problems} problems") } else { String::new() };
+    let text = format!(" · {}{problems}{}{wall}", count(report.runs.len(), "submission"), cached(&report.runs));
+    screen.prose(0, &[(style.bold(), &finding_counts(report))], &text)
+}

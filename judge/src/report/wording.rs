@@ -1,0 +1,107 @@
+//! Phrases that several renderings share.
+
+use crate::model::{CaseResult, Finding, Report, Run, Severity, Verdict, show_size};
+use std::collections::BTreeMap;
+
+/// `1 case`, `2 cases`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn seconds(ms: f64) -> String {
+    let decimals = if ms < 100.0 {
+        3
+    } else if ms < 10_000.0 {
+        2
+    } else {
+        1
+    };
+    format!("{:.decimals$} s", ms / 1000.0)
+}
+
+pub fn memory(kib: u64) -> String {
+    show_size(kib.saturating_mul(1024))
+}
+
+/// `40/100`, or `40` with no maximum.
+pub fn score(score: Option<f64>, most: Option<f64>) -> Option<String> {
+    let show = |points: f64| format!("{points:.6}").trim_end_matches('0').trim_end_matches('.').to_owned();
+    let most = most.filter(|most| most.is_finite()).map(|most| format!("/{}", show(most)));
+    Some(show(score?) + &most.unwrap_or_default())
+}
+
+/// `2 s, 256 MiB`, or nothing if the run has no limits.
+pub fn limits(run: &Run) -> Option<String> {
+    (run.time_limit_ms > 0.0)
+        .then(|| format!("{} s, {}", run.time_limit_ms.round() / 1000.0, memory(run.memory_limit_kib)))
+}
+
+/// `3 WA, 1 TLE`.
+pub fn verdicts(all: impl Iterator<Item = Verdict>) -> String {
+    let mut counts = BTreeMap::<_, usize>::new();
+    all.for_each(|verdict| *counts.entry(verdict).or_default() += 1);
+    counts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect::<Vec<_>>().join(", ")
+}
+
+/// `58 passed, 6 failed (6 WA), 1 skipped`.
+pub fn tally(run: &Run) -> String {
+    let all = || run.cases.iter().map(|case| case.verdict);
+    let with = |wanted| all().filter(|&verdict| verdict == wanted).count();
+    if with(Verdict::Skipped) == run.cases.len() {
+        return if run.verdict == Verdict::CompileError { "did not compile" } else { "no case was run" }.to_owned();
+    }
+    let failures = || all().filter(|verdict| verdict.is_failure());
+    let others = [
+        (failures().count(), format!("failed ({})", verdicts(failures()))),
+        (with(Verdict::Unchecked), "unchecked".to_owned()),
+        (with(Verdict::Skipped), "skipped".to_owned()),
+    ];
+    let others = others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}"));
+    format!("{} passed{}", with(Verdict::Accepted), others.collect::<String>())
+}
+
+/// `1 error, 0 warnings, 2 not checked`.
+pub fn finding_counts(report: &Report) -> String {
+    let with = |severity| report.findings.iter().filter(|finding| finding.severity == severity).count();
+    let counts = format!("{}, {}", count(with(Severity::Error), "error"), count(with(Severity::Warning), "warning"));
+    match report.not_checked.len() {
+        0 => counts,
+        skipped => format!("{counts}, {skipped} not checked"),
+    }
+}
+
+pub fn severity(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    }
+}
+
+/// `path:line`.
+pub fn place(finding: &Finding) -> String {
+    finding.line.map_or_else(|| finding.path.clone(), |line| format!("{}:{line}", finding.path))
+}
+
+/// `a, b, c and 4 more`.
+pub fn some_of<T: AsRef<str>>(names: &[T], most: usize) -> String {
+    let shown = names.iter().take(most).map(T::as_ref).collect::<Vec<_>>().join(", ");
+    if names.len() > most { format!("{shown} and {} more", names.len() - most) } else { shown }
+}
+
+/// The command that judges this one case again.
+pub fn again(run: &Run, case: &CaseResult) -> Option<String> {
+    let glob = globset::escape(&case.name.replace('\\', r"\\"));
+    let flag = if glob.starts_with('-') { "--test=" } else { "-t " };
+    Some(format!("{} {flag}{}", run.again.as_ref()?, shlex::try_quote(&glob).ok()?))
+}
+
+/// A verdict in one column.
+pub fn letter(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "·",
+        Verdict::Unchecked => "?",
+        Verdict::Skipped => "-",
+        failure => &failure.code()[..1],
+    }
+}

@@ -4,16 +4,24 @@
 
 mod case;
 mod findings;
+mod html;
 mod json;
+mod junit;
 mod list;
 mod matrix;
 mod outline;
+mod plot;
 mod progress;
 mod screen;
 mod terminal;
 mod wording;
 
+pub use html::html;
 pub use json::json;
+pub use junit::junit;
 pub use list::list;
 pub use progress::Progress;
 pub use terminal::{error, terminal};
+
+#[cfg(test)]
+mod tests;

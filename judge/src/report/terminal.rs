@@ -86,7 +86,10 @@ fn one_program(screen: &mut Screen, run: &Run) -> io::Result<()> {
         }
     }
     if !hidden.is_empty() {
-        screen.line(4, &[(DIM, &format!("and {} more", verdicts(hidden.iter().map(|case| case.verdict))))])?;
+        screen.line(
+            4,
+            &[(DIM, &format!("and {} more ({})", hidden.len(), verdicts(hidden.iter().map(|case| case.verdict))))],
+        )?;
     }
     screen.gap();
     groups(screen, run)?;
@@ -95,7 +98,7 @@ fn one_program(screen: &mut Screen, run: &Run) -> io::Result<()> {
 }
 
 /// The compiler's message, or why the program could not be judged. Its start says most.
-fn message(screen: &mut Screen, run: &Run, most: usize) -> io::Result<()> {
+pub(super) fn message(screen: &mut Screen, run: &Run, most: usize) -> io::Result<()> {
     let lines: Vec<_> = run.message.iter().flat_map(|message| message.lines()).collect();
     if let [line] = lines[..] {
         return screen.prose(4, &[], line);

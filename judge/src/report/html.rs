@@ -1,0 +1,170 @@
+//! The report as one self-contained page. The markup is in `templates/`.
+
+use super::outline::{Grid, Section, causes, deciding_case, group_by, sections, slowest_case};
+use super::plot::Plot;
+use super::wording;
+use crate::compare::visible;
+use crate::model::{Audit, CaseResult, Detail, Finding, Gap, GroupResult, Report, Run, Side, Verdict, Workflow};
+use askama::Template;
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+const STYLE: &str = include_str!("../../templates/page.css");
+const SCRIPT: &str = include_str!("../../templates/page.js");
+
+pub fn html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let sections = sections(report);
+    let mut fragments = Fragments::default();
+    let with_runs = sections.iter().filter(|section| !section.runs.is_empty());
+    let problems = with_runs.map(|section| Problem::of(section, &mut fragments)).collect::<askama::Result<_>>();
+    let page = Page {
+        report,
+        title: wording::some_of(&sections.iter().map(|section| section.problem).collect::<Vec<_>>(), 4),
+        causes: causes(report.findings.iter().filter(|finding| finding.code != "proven-gap")),
+        problems: problems.map_err(io::Error::other)?,
+        fragments: fragments.in_order(),
+    };
+    // The templates escape markup. This shows what is invisible, in whichever string it came.
+    out.write_all(visible(page.render().map_err(io::Error::other)?.as_bytes()).as_bytes())?;
+    out.flush()
+}
+
+#[derive(Template)]
+#[template(path = "page.html", whitespace = "minimize")]
+struct Page<'a> {
+    report: &'a Report,
+    title: String,
+    causes: Vec<Vec<&'a Finding>>,
+    problems: Vec<Problem<'a>>,
+    fragments: Vec<String>,
+}
+
+#[derive(Template)]
+#[template(path = "input.html", whitespace = "suppress")]
+struct Input<'a> {
+    detail: &'a Detail,
+}
+
+#[derive(Template)]
+#[template(path = "evidence.html", whitespace = "suppress")]
+struct Evidence<'a> {
+    case: &'a CaseResult,
+}
+
+/// The markup that cells open. Programs share inputs and often mistakes, so each piece is kept once.
+#[derive(Default)]
+struct Fragments(HashMap<String, usize>);
+
+impl Fragments {
+    fn add(&mut self, fragment: impl Template) -> askama::Result<usize> {
+        let next = self.0.len();
+        Ok(*self.0.entry(fragment.render()?).or_insert(next))
+    }
+
+    fn in_order(self) -> Vec<String> {
+        let mut all: Vec<_> = self.0.into_iter().collect();
+        all.sort_by_key(|&(_, index)| index);
+        all.into_iter().map(|(markup, _)| markup).collect()
+    }
+}
+
+struct Problem<'a> {
+    name: &'a str,
+    columns: Vec<Column<'a>>,
+    rows: Vec<Row<'a>>,
+    /// The groups that have scores.
+    groups: Vec<&'a str>,
+    plot: Plot,
+}
+
+struct Column<'a> {
+    name: &'a str,
+    /// No program fails this case.
+    quiet: bool,
+}
+
+struct Row<'a> {
+    run: &'a Run,
+    cells: Vec<Cell>,
+    /// The column and the name of the case that explains the verdict.
+    deciding: Option<(usize, &'a str)>,
+}
+
+struct Cell {
+    verdict: Verdict,
+    usage: String,
+    /// The fragments to show, with spaces between them.
+    opens: String,
+}
+
+impl<'a> Problem<'a> {
+    fn of(section: &Section<'a>, fragments: &mut Fragments) -> askama::Result<Self> {
+        let grid = Grid::of(&section.runs);
+        let quiet = |at: usize| grid.rows.iter().filter_map(|row| row[at]).all(|case| !case.verdict.is_failure());
+        let columns = grid.cases.iter().enumerate().map(|(at, name)| Column { name, quiet: quiet(at) }).collect();
+        let mut rows = Vec::new();
+        for (&run, cases) in section.runs.iter().zip(&grid.rows) {
+            let cells = cases.iter().map(|&case| Cell::of(case, fragments)).collect::<askama::Result<_>>()?;
+            let deciding = deciding_case(run).map(|case| case.name.as_str());
+            let deciding = grid.cases.iter().position(|&name| Some(name) == deciding).zip(deciding);
+            rows.push(Row { run, cells, deciding });
+        }
+        let scored = section.runs.iter().flat_map(|run| &run.groups).filter(|group| group.score.is_some());
+        let groups = group_by(scored, |&group| &group.name).iter().map(|same| same[0].name.as_str()).collect();
+        Ok(Self { name: section.problem, columns, rows, groups, plot: Plot::of(&section.runs) })
+    }
+
+    fn has_labels(&self) -> bool {
+        self.rows.iter().any(|row| row.run.label.is_some())
+    }
+
+    fn has_scores(&self) -> bool {
+        self.rows.iter().any(|row| row.run.score.is_some())
+    }
+}
+
+impl Row<'_> {
+    fn group(&self, name: &str) -> Option<&GroupResult> {
+        self.run.groups.iter().find(|group| group.name == name)
+    }
+
+    fn slowest(&self) -> String {
+        slowest_case(self.run).map(|case| wording::seconds(case.cpu_ms)).unwrap_or_default()
+    }
+}
+
+impl Cell {
+    fn of(case: Option<&CaseResult>, fragments: &mut Fragments) -> askama::Result<Self> {
+        let Some(case) = case.filter(|case| case.verdict != Verdict::Skipped) else {
+            return Ok(Self { verdict: Verdict::Skipped, usage: String::new(), opens: String::new() });
+        };
+        let mut opens = Vec::new();
+        if let Some(detail) = &case.detail {
+            opens.push(fragments.add(Input { detail })?.to_string());
+        }
+        if case.verdict != Verdict::Accepted || case.hint.is_some() || !case.message.is_empty() {
+            opens.push(fragments.add(Evidence { case })?.to_string());
+        }
+        let how = [(case.cached, ", cached"), (case.rerun_alone, ", rerun alone")];
+        let how: String = how.into_iter().filter_map(|(so, how)| so.then_some(how)).collect();
+        let usage = format!("{}, {}{how}", wording::seconds(case.cpu_ms), wording::memory(case.memory_kib));
+        Ok(Self { verdict: case.verdict, usage, opens: opens.join(" ") })
+    }
+}
+
+impl Page<'_> {
+    fn summary(&self) -> String {
+        let Report { command, runs, wall_ms, .. } = self.report;
+        let (findings, programs) = (wording::finding_counts(self.report), wording::count(runs.len(), "program"));
+        let outcome = match (command, &runs[..]) {
+            (Workflow::Run, [run]) => format!("{}: {}", run.verdict, wording::tally(run)),
+            (Workflow::Run, _) => format!("{programs}: {}", wording::verdicts(runs.iter().map(|run| run.verdict))),
+            _ => findings,
+        };
+        format!("judge {} · {outcome} · {}", format!("{command:?}").to_lowercase(), wording::seconds(*wall_ms))
+    }
+}
+
+fn gaps_by_case(audit: &Audit) -> Vec<Vec<&Gap>> {
+    group_by(&audit.gaps, |&gap| &gap.case)
+}

@@ -3,7 +3,7 @@ const dialog = document.querySelector("dialog");
 
 function show(cell) {
   const program = cell.parentElement.cells[0].lastElementChild.textContent;
-  const name = cell.closest("table").rows[0].cells[cell.cellIndex].textContent;
+  const name = cell.closest("table").rows[0].cells[cell.cellIndex].title;
   const fragments = cell.firstElementChild?.value.split(" ") ?? [];
   document.getElementById("opened").textContent = `${cell.classList[0]} · ${program} · ${name}`;
   document.getElementById("usage").textContent = cell.title;

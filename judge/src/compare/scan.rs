@@ -32,7 +32,7 @@ pub fn first_difference<R: Read>(
     mut got: Cursor<R>,
 ) -> io::Result<Option<Offsets>> {
     loop {
-        let (i, j) = leap(rule.mode, expected.ahead(), got.ahead());
+        let (i, j) = leap(rule, expected.ahead(), got.ahead());
         expected.advance(i);
         got.advance(j);
         if let Some(offsets) = pass_gap(rule.mode, &mut expected, &mut got)? {
@@ -100,21 +100,28 @@ fn pass_token<R: Read>(
     }
 }
 
-/// How much of each text agrees with no look at case or numbers. It starts and ends outside any token.
-fn leap(mode: CompareMode, a: &[u8], b: &[u8]) -> (usize, usize) {
-    let (i, j) = match mode {
+/// How much of each text agrees with no look at numbers. It starts and ends outside any token.
+fn leap(rule: &Comparison, a: &[u8], b: &[u8]) -> (usize, usize) {
+    let (i, j) = match rule.mode {
         CompareMode::Exact => leap_with(a, b, |_, _| None),
         CompareMode::Lines => leap_with(a, b, |i, j| {
             let (i, j) = (skip(a, i, is_blank)?, skip(b, j, is_blank)?);
             (a[i] == b'\n' && b[j] == b'\n').then_some((i + 1, j + 1))
         }),
         CompareMode::Tokens => leap_with(a, b, |i, j| {
-            let between_tokens = match (is_space(*a.get(i)?), is_space(*b.get(j)?)) {
-                (true, true) => true,
-                (false, false) => false,
-                _ => i > 0 && is_space(a[i - 1]),
+            let spaces = (is_space(*a.get(i)?), is_space(*b.get(j)?));
+            let (next_i, next_j) = match spaces {
+                (true, true) => (skip(a, i + 1, is_space)?, skip(b, j + 1, is_space)?),
+                (false, false) if rule.ignore_case && a[i].eq_ignore_ascii_case(&b[j]) => (i + 1, j + 1),
+                _ if spaces.0 != spaces.1 && i > 0 && is_space(a[i - 1]) => {
+                    (skip(a, i, is_space)?, skip(b, j, is_space)?)
+                }
+                _ => return None,
             };
-            if between_tokens { Some((skip(a, i, is_space)?, skip(b, j, is_space)?)) } else { None }
+            // Texts that are still in step are likely to stay so, as with a space for every line end.
+            let in_step = next_i - i == next_j - j;
+            let alike = if in_step { alike_blocks(&a[next_i..], &b[next_j..], rule.ignore_case) } else { 0 };
+            Some((next_i + alike, next_j + alike))
         }),
     };
     let unfinished = a[..i].iter().rev().take_while(|&&byte| !is_space(byte)).count();
@@ -131,6 +138,17 @@ fn leap_with(a: &[u8], b: &[u8], bridge: impl Fn(usize, usize) -> Option<(usize,
             None => return (i + same, j + same),
         }
     }
+}
+
+/// The length of the whole blocks that differ only in the kind of whitespace, and perhaps in letter case.
+#[inline(never)]
+fn alike_blocks(a: &[u8], b: &[u8], ignore_case: bool) -> usize {
+    let case_bit = u8::from(ignore_case) << 5;
+    let alike = |x: u8, y: u8| {
+        (x == y) | (is_space(x) & is_space(y)) | ((x ^ y == case_bit) & ((x | 32).wrapping_sub(b'a') < 26))
+    };
+    let blocks = a.as_chunks::<32>().0.iter().zip(b.as_chunks::<32>().0);
+    32 * blocks.take_while(|(x, y)| x.iter().zip(*y).fold(true, |all, (&x, &y)| all & alike(x, y))).count()
 }
 
 #[inline(always)]

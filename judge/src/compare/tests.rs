@@ -125,6 +125,21 @@ fn hints_name_the_cause() {
 }
 
 #[test]
+fn bulk_skipping_tolerates_only_whitespace_and_letter_case() {
+    let pairs = (0..=255_u8).flat_map(|x| [0, 9, 32, x ^ 32, x ^ 128].map(|y| (x, y)));
+    for ((x, y), ignore_case) in pairs.flat_map(|pair| [(pair, false), (pair, true)]) {
+        let text = |gap: &[u8], byte| [b"0 1", gap, &[b'2'; 20], &[byte], &[b'3'; 60]].concat();
+        let space = |byte| b" \t\n\x0b\x0c\r".contains(&byte);
+        let alike = x == y || space(x) && space(y) || ignore_case && x.eq_ignore_ascii_case(&y);
+        assert_eq!(
+            scan::texts_agree(&Comparison { ignore_case, ..TOKENS }, &text(b" ", x), &text(b"\n", y)),
+            alike,
+            "{x} {y}"
+        );
+    }
+}
+
+#[test]
 fn excerpts_are_bounded() {
     let start = head(io::repeat(b'x')).unwrap();
     assert_eq!((start.lines, start.clipped), (vec!["x".repeat(199) + "…"], true));
@@ -164,7 +179,7 @@ fn near_texts() -> impl Strategy<Value = (String, String)> {
     const PARTS: &[&str] =
         &["1", "2", ".", "a", "A", "é", " ", " ", "\n", "\n", "\r", "\t", "\x0b", "", "12345678901234567"];
     const NEAR: &[(&str, &str)] =
-        &[("\n", "\r\n"), (" \n", "\n"), (" ", "\n"), ("  ", " "), ("a", "A"), (" 1 ", " 1.2 ")];
+        &[("\n", "\r\n"), (" \n", "\n"), (" ", "\n"), ("  ", " "), ("a", "A"), ("[", "{"), (" 1 ", " 1.2 ")];
     let part = || prop::sample::select(PARTS);
     let pair =
         prop_oneof![20 => part().prop_map(|part| (part, part)), 3 => prop::sample::select(NEAR), 1 => (part(), part())];

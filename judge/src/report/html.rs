@@ -168,3 +168,7 @@ impl Page<'_> {
 fn gaps_by_case(audit: &Audit) -> Vec<Vec<&Gap>> {
     group_by(&audit.gaps, |&gap| &gap.case)
 }
+
+fn share_a_mend(like: &[&Finding]) -> bool {
+    like.iter().all(|finding| finding.mend == like[0].mend)
+}

@@ -77,6 +77,7 @@ fn no_string_of_a_report_is_ever_more_than_text() {
     let finding = json!({"severity": "error", "code": bad, "problem": bad, "path": bad, "line": 1, "message": bad, "mend": bad, "diff": diff});
     let mutation = json!({"program": bad, "path": bad, "kind": bad, "before": bad, "after": bad});
     let found = json!({"name": bad, "input": text, "answer": text, "saved": bad});
+    let styles = regex::Regex::new("\x1b\\[[0-9]*m").unwrap();
     for (command, runs) in [("run", 1), ("run", 5), ("verify", 2), ("gen", 0), ("stress", 1), ("audit", 0)] {
         let report: Report = serde_json::from_value(json!({
             "command": command, "runs": vec![&run; runs], "findings": [finding], "notes": [bad],
@@ -93,7 +94,7 @@ fn no_string_of_a_report_is_ever_more_than_text() {
             render(&report, &mut bytes).unwrap();
             String::from_utf8(bytes).unwrap()
         });
-        let unstyled = regex::Regex::new("\x1b\\[[0-9]*m").unwrap().replace_all(&terminal, "");
+        let unstyled = styles.replace_all(&terminal, "");
         for text in [&*unstyled, &json, &junit, &html] {
             assert!(
                 text.contains("evil") && !text.contains(|c| c != '\n' && crate::compare::is_invisible(c) && c != ' '),

@@ -41,6 +41,8 @@ pub struct Problem {
     pub validation_cases: Vec<ValidationCase>,
     /// CRLF is this format's normal line end, and is converted even where bytes count.
     pub crlf_is_normal: bool,
+    /// A checker's points are a percentage of the case's worth.
+    pub points_are_percent: bool,
     /// Cases are ordered by their names' bytes, so that 10 comes before 2.
     pub lexicographic: bool,
     /// What the loader noticed and went on from.
@@ -53,7 +55,8 @@ pub struct Problem {
 impl Problem {
     /// How to name one of the problem's files to the user.
     pub fn shown(&self, path: &Path) -> PathBuf {
-        let in_zip = |(zip, folder): &(PathBuf, PathBuf)| Some(zip.join(path.strip_prefix(folder).ok()?));
+        let in_zip =
+            |(zip, folder): &(PathBuf, PathBuf)| Some(zip.iter().chain(path.strip_prefix(folder).ok()?).collect());
         self.archive.as_ref().and_then(in_zip).unwrap_or_else(|| path.to_owned())
     }
 

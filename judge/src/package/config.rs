@@ -50,6 +50,7 @@ impl Config {
             Ok(())
         })?;
         self.defaults = settings.over(&self.defaults);
+        self.defaults.link_targets.clone_from(&self.sandbox_read);
         self.files.push(path.to_owned());
         Ok(())
     }

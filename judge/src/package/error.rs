@@ -5,7 +5,7 @@ use std::{fmt, io};
 /// Why a problem or a configuration cannot be used.
 #[derive(Clone, Debug, thiserror::Error)]
 pub struct Error {
-    pub(super) path: PathBuf,
+    path: PathBuf,
     line: Option<u64>,
     message: String,
     mend: Option<String>,
@@ -48,6 +48,19 @@ impl Error {
     /// Records this as something that the loader went on from.
     pub(super) fn warn(&self, code: &str, problem: &mut Problem) {
         problem.findings.push(self.as_finding(Severity::Warning, code, &problem.name));
+    }
+
+    /// Like `warn`, for what is no fault of the problem.
+    pub(super) fn note(&self, code: &str, problem: &mut Problem) {
+        problem.findings.push(self.as_finding(Severity::Note, code, &problem.name));
+    }
+
+    /// With the files of a zip named as the user knows them.
+    pub(super) fn shown(mut self, problem: &Problem) -> Self {
+        if let Some((zip, folder)) = &problem.archive {
+            self.message = self.message.replace(&*folder.to_string_lossy(), &zip.to_string_lossy());
+        }
+        Self { path: problem.shown(&self.path), ..self }
     }
 
     fn as_finding(&self, severity: Severity, code: &str, problem: &str) -> Finding {

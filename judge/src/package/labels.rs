@@ -1,9 +1,10 @@
 //! Submissions in verdict folders, and what each folder asks of them.
 
 use super::error::nearest;
-use super::{Error, paths};
+use super::fence::Fence;
+use super::{Error, paths, tag};
 use crate::model::Verdict::{Accepted, CompileError, MemoryLimit, OutputLimit, RuntimeError, TimeLimit, WrongAnswer};
-use crate::model::{Bound, Expectation, Origin, Problem, Requirement, ScoreRule, Source, Submission, Verdict};
+use crate::model::{Bound, Expectation, Ignored, Origin, Problem, Requirement, ScoreRule, Source, Submission, Verdict};
 use std::path::{Path, PathBuf};
 
 /// Kattis has no verdicts for memory and output: a program that goes past either limit crashes or is cut off.
@@ -81,36 +82,52 @@ pub fn requirement(folder: &str, reading: Reading) -> Requirement {
     }
 }
 
-/// The programs in a folder: not its notes, nor binaries left by a build.
-pub fn programs(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    const NOT_SOURCES: [&str; 14] =
-        ["md", "txt", "yaml", "yml", "json", "pdf", "in", "ans", "out", "o", "class", "exe", "log", "dSYM"];
-    let mut paths = paths::children(folder)?;
-    paths.retain(|path| {
-        let is_note = path.extension().is_some_and(|end| NOT_SOURCES.iter().any(|other| end == *other))
-            || paths::name_of(path).to_lowercase().starts_with("readme");
-        let is_empty = path.is_dir() && paths::children(path).is_ok_and(|inside| inside.is_empty());
-        !is_note && !is_empty && !paths::is_binary_program(path)
-    });
-    Ok(paths)
+pub fn is_header(path: &Path) -> bool {
+    path.extension().is_some_and(|end| ["h", "hh", "hpp", "inc"].iter().any(|header| end == *header))
 }
 
-/// Every submission below `submissions/`. One in a folder with no standard meaning has no requirement yet.
-pub fn submissions(problem: &mut Problem, reading: Reading) -> Result<Vec<Submission>, Error> {
+/// The programs in a folder: not its notes, its disabled sources, or binaries left by a build.
+pub fn programs(folder: &Path, ignored: &mut Vec<Ignored>) -> Result<Vec<PathBuf>, Error> {
+    const NOT_SOURCES: &str =
+        "md txt yaml yml json pdf png in ans out o class exe log dSYM disabled template tooslow old ignore";
+    let (programs, others): (Vec<_>, Vec<_>) = paths::children(folder)?.into_iter().partition(|path| {
+        let is_note = path.extension().is_some_and(|end| NOT_SOURCES.split(' ').any(|other| end == other))
+            || paths::name_of(path).to_lowercase().starts_with("readme");
+        let is_empty = path.is_dir() && paths::children(path).is_ok_and(|inside| inside.is_empty());
+        !is_note && !is_empty && !is_header(path) && !paths::is_binary_program(path)
+    });
+    ignored.extend(others.into_iter().map(|path| Ignored { path, reason: "not a program's source".to_owned() }));
+    Ok(programs)
+}
+
+/// Every submission below `submissions/`. One that neither its folder nor a tag labels has no requirement yet.
+pub fn submissions(problem: &mut Problem, reading: Reading, fence: Option<&Fence>) -> Result<Vec<Submission>, Error> {
     let mut submissions = Vec::new();
-    for folder in paths::children(&paths::join(&problem.root, "submissions"))?.iter().filter(|path| path.is_dir()) {
-        let label = paths::name_of(folder);
+    for folder in programs(&paths::join(&problem.root, "submissions"), &mut Vec::new())? {
+        let (label, found) = match folder.is_dir() {
+            true => (paths::name_of(&folder), programs(&folder, &mut problem.ignored)?),
+            false => (String::new(), vec![folder.clone()]),
+        };
         let standard = standard_folder(&label);
-        let found = programs(folder)?;
-        if let Some(standard) = standard.filter(|standard| *standard != label && !found.is_empty()) {
-            Error::new(folder, format!("is read as `{standard}`")).mend("rename it").warn("misspelt-folder", problem);
-        }
         for path in found {
-            let requirements = standard.map(|standard| requirement(standard, reading)).into_iter().collect();
-            submissions.push(Submission {
-                source: Source::new(format!("{label}/{}", paths::name_of(&path)), Origin::Path(path)),
-                expectation: Expectation { label: standard.map_or(label.clone(), str::to_owned), requirements },
-            });
+            let name = Path::new(&label).join(paths::name_of(&path)).display().to_string();
+            let tagged =
+                fence.map_or(Ok(()), |fence| fence.check_all(&path)).and_then(|()| tag::expected_results(&path));
+            let expectation = match (tagged, standard) {
+                (Err(error), _) => {
+                    error.warn("program-left-out", problem);
+                    continue;
+                }
+                (Ok(Some(tagged)), _) => tagged,
+                (Ok(None), Some(standard)) => {
+                    Expectation { label: label.clone(), requirements: vec![requirement(standard, reading)] }
+                }
+                (Ok(None), None) => Expectation { label: label.clone(), requirements: Vec::new() },
+            };
+            submissions.push(Submission { source: Source::new(name, Origin::Path(path)), expectation });
+        }
+        if let Some(standard) = standard.filter(|standard| *standard != label && label.len() > 3) {
+            Error::new(&folder, format!("is read as `{standard}`")).mend("rename it").warn("misspelt-folder", problem);
         }
     }
     Ok(submissions)
@@ -122,13 +139,13 @@ pub fn adopt(problem: &mut Problem, submissions: Vec<Submission>) {
         submissions.into_iter().partition(|submission| !submission.expectation.requirements.is_empty());
     others.dedup_by(|a, b| a.expectation.label == b.expectation.label);
     for Submission { source, expectation } in others {
+        let path = source.path();
         let near = nearest(&expectation.label, &FOLDERS).unwrap_or("rejected");
-        Error::new(
-            source.path().parent().unwrap_or(&problem.root),
-            "names no verdict, so its submissions are left out",
-        )
-        .mend(format!("use a folder such as `{near}`"))
-        .warn("unknown-folder", problem);
+        let unlabelled = match path.parent().filter(|_| !expectation.label.is_empty()) {
+            Some(folder) => Error::new(folder, "names no verdict, so its submissions are left out"),
+            None => Error::new(&path, "is in no verdict folder, so it is left out"),
+        };
+        unlabelled.mend(format!("use a folder such as `{near}`")).warn("unknown-folder", problem);
     }
     let likely_fastest = |source: &&Source| {
         let end = source.name.rsplit('.').next();

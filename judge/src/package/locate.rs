@@ -2,7 +2,7 @@
 
 use super::format::{Format, MANIFESTS};
 use super::markers::{self, Role, Style};
-use super::{Error, paths};
+use super::{Error, archive, paths};
 use std::path::{Path, PathBuf};
 
 /// How far below a folder its packages are looked for: `contest/round/problems/NAME`.
@@ -176,6 +176,9 @@ fn packages_in(folder: &Path) -> Vec<Location> {
         inside.sort_by(|a, b| paths::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
         for path in inside {
             match Format::of(&path) {
+                Format::Zip if archive::is_package(&path) && !path.with_extension("").is_dir() => {
+                    found.push(Location::at(&path))
+                }
                 Format::Zip => {}
                 Format::Plain if depth > 1 && !path.ends_with("target") => search(&path, depth - 1, found),
                 Format::Plain => {}

@@ -1,16 +1,23 @@
 //! Finds problems and reads them, whatever their format. Nothing here runs a program or writes into a package.
 
+mod archive;
 mod config;
 mod error;
+mod fence;
 mod format;
+mod kattis;
 mod labels;
 mod locate;
 mod markers;
 mod native;
 mod pairing;
 mod paths;
+mod polygon;
 mod settings;
 mod subtasks;
+mod tag;
+#[cfg(test)]
+mod tests;
 mod toml_file;
 mod walk;
 
@@ -20,19 +27,41 @@ pub use locate::{Location, locate};
 pub use settings::{Settings, parse_tolerance};
 
 use crate::model::Problem;
+use fence::Fence;
 use format::Format;
 use std::path::Path;
 
 /// Reads a problem, with `flags` over its own settings over `defaults`. A zip is unpacked below `scratch`.
-pub fn load(at: &Location, defaults: &Settings, flags: &Settings, _scratch: &Path) -> Result<Problem, Error> {
+pub fn load(at: &Location, defaults: &Settings, flags: &Settings, scratch: &Path) -> Result<Problem, Error> {
     let mut problem = Problem { name: at.name.clone(), root: at.path.clone(), ..Problem::default() };
-    match Format::of(&at.path) {
-        Format::Native => native::load(&mut problem, defaults, flags)?,
-        Format::Plain => native::load_plain(&mut problem, defaults, flags)?,
-        Format::Kattis | Format::Polygon | Format::Zip => {
-            return Err(Error::new(&at.path, "this format is not read yet"));
+    let loaded = read(&mut problem, defaults, flags, scratch);
+    loaded.map_err(|error| error.shown(&problem))?;
+    flags.warn_if_idle(&mut problem);
+    let mut findings = std::mem::take(&mut problem.findings);
+    for finding in &mut findings {
+        finding.path = problem.shown(Path::new(&finding.path)).display().to_string();
+    }
+    Ok(Problem { findings, ..problem })
+}
+
+fn read(problem: &mut Problem, defaults: &Settings, flags: &Settings, scratch: &Path) -> Result<(), Error> {
+    let own_folder = || {
+        let folder = tempfile::tempdir_in(scratch).and_then(|folder| folder.keep().canonicalize());
+        folder.map_err(|error| Error::new(scratch, format!("cannot be written: {error}")))
+    };
+    let fence = Fence::around(&problem.root, &defaults.link_targets);
+    match Format::of(&problem.root) {
+        Format::Native => return native::load(problem, defaults, flags),
+        Format::Plain => return native::load_plain(problem, defaults, flags),
+        Format::Kattis => kattis::load(problem, defaults, &fence)?,
+        Format::Polygon => polygon::load(problem, defaults, &fence, &own_folder()?)?,
+        Format::Zip => {
+            let (zip, folder) = (problem.root.clone(), own_folder()?);
+            problem.archive = Some((zip.clone(), folder.clone()));
+            problem.root = archive::unpack(&zip, &folder)?;
+            return read(problem, defaults, flags, scratch);
         }
     }
-    flags.warn_if_idle(&mut problem);
-    Ok(problem)
+    flags.apply(problem);
+    Ok(())
 }

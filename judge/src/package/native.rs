@@ -47,7 +47,7 @@ pub fn load(problem: &mut Problem, defaults: &Settings, flags: &Settings) -> Res
     }
     let folder = paths::join(&root, "drivers");
     problem.drivers = folder.is_dir().then_some(Drivers { folder, always: false });
-    let submissions = labels::submissions(problem, Reading::Overall)?;
+    let submissions = labels::submissions(problem, Reading::Overall, None)?;
     labels::adopt(problem, submissions);
     subtasks::arrange(problem, own.groups.as_deref().unwrap_or_default())?;
     flags.over(&own.over(defaults)).apply(problem);

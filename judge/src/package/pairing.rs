@@ -27,7 +27,9 @@ pub fn cases(folder: &Path, reserved: &[&str], problem: &mut Problem) -> Result<
         built.then_some("a build folder").or(reserved.then_some("not a folder of cases"))
     };
     let mut candidates = Vec::new();
-    for file in walk::files(folder, skip, problem)? {
+    let listing = walk::list(folder, skip, None)?;
+    problem.ignored.extend(listing.ignored);
+    for file in listing.files {
         match markers::read(&below(folder, &file.path)) {
             Some(marked) if is_program(&file, &marked) => walk::ignore(file, "a program", problem),
             Some(marked) => candidates.push(Candidate { key: marked.name.to_lowercase(), marked, file }),

@@ -7,6 +7,7 @@ use crate::model::{
     Arbiter, CaseSettings, CompareMode, Comparison, Problem, Protocol, Source, Validator, parse_duration, parse_size,
 };
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,6 +29,8 @@ pub struct Settings {
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub groups: Option<Vec<Subtask>>,
+    /// Folders outside a package that its links may lead to.
+    pub link_targets: Vec<PathBuf>,
 }
 
 pub const KEYS: [&str; 18] = [
@@ -129,6 +132,7 @@ impl Settings {
             input_file: own.input_file.or(weaker.input_file),
             output_file: own.output_file.or(weaker.output_file),
             groups: own.groups.or(weaker.groups),
+            link_targets: [own.link_targets, weaker.link_targets].concat(),
         }
     }
 

@@ -5,7 +5,7 @@ use super::toml_file::Entry;
 use crate::model::{Aggregation, Grading, GroupRules, Member, Problem, TestCase, TestGroup};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
-const MOST_GROUPS: usize = 1000;
+pub const MOST_GROUPS: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub struct Subtask {
@@ -60,6 +60,10 @@ pub fn parse_points(text: &str) -> Result<f64, String> {
     points.ok_or_else(|| format!("`{text}` is not a number of points, 0 or more"))
 }
 
+pub fn points(aggregation: Aggregation, worth: Option<f64>) -> GroupRules {
+    GroupRules { grading: Grading::Points { aggregation, worth }, ..GroupRules::default() }
+}
+
 fn globs(entry: &Entry, patterns: &[String]) -> Result<GlobSet, Error> {
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {
@@ -98,13 +102,11 @@ pub fn arrange(problem: &mut Problem, subtasks: &[Subtask]) -> Result<(), Error>
         }
         let start = problem.cases.len();
         problem.cases.extend(cases);
-        let grading = Grading::Points { aggregation: subtask.aggregation, worth: Some(subtask.points) };
-        let rules = GroupRules { grading, requires: subtask.requires.clone(), stop_on_failure: false };
+        let rules =
+            GroupRules { requires: subtask.requires.clone(), ..points(subtask.aggregation, Some(subtask.points)) };
         members.push(TestGroup::of_cases(&subtask.name, start..problem.cases.len(), rules).into());
     }
     let worth = Some(subtasks.iter().map(|subtask| subtask.points).sum());
-    let rules =
-        GroupRules { grading: Grading::Points { aggregation: Aggregation::Sum, worth }, ..GroupRules::default() };
-    problem.groups = TestGroup { name: String::new(), members, rules };
+    problem.groups = TestGroup { name: String::new(), members, rules: points(Aggregation::Sum, worth) };
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Lists the files below a folder, following links.
 
+use super::fence::Fence;
 use super::{Error, paths};
 use crate::model::{Ignored, Problem};
 use std::path::{Path, PathBuf};
@@ -26,15 +27,25 @@ impl File {
     }
 }
 
-/// Every file below `folder`, in no order. `skip` gives the reason to leave out a folder, from its path below this one.
-pub fn files(
+/// What lies below a folder, in no order.
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<File>,
+    pub folders: Vec<PathBuf>,
+    pub ignored: Vec<Ignored>,
+}
+
+/// `skip` gives the reason to leave out a folder, from its path below this one.
+pub fn list(
     folder: &Path,
     skip: impl Fn(&Path) -> Option<&'static str>,
-    problem: &mut Problem,
-) -> Result<Vec<File>, Error> {
-    let mut files = Vec::new();
+    fence: Option<&Fence>,
+) -> Result<Listing, Error> {
+    let mut listing = Listing::default();
     let mut walk = WalkDir::new(folder).follow_links(true).min_depth(1).into_iter();
     let tidy = |path: &Path| paths::join(folder, path.strip_prefix(folder).unwrap_or(path));
+    let check = |path: &Path| fence.map_or(Ok(()), |fence| fence.check(path));
+    check(folder)?;
     for seen in 0.. {
         let Some(entry) = walk.next() else { break };
         if seen >= MOST_FILES {
@@ -47,7 +58,7 @@ pub fn files(
             Err(error) => {
                 let path = tidy(error.path().unwrap_or(folder));
                 if !paths::is_litter(&paths::name_of(&path)) {
-                    files.push(File { fault: Some(fault_of(&path, &error)?), path });
+                    listing.files.push(File { fault: Some(fault_of(&path, &error)?), path });
                 }
                 continue;
             }
@@ -58,14 +69,21 @@ pub fn files(
             if kind.is_dir() {
                 walk.skip_current_dir();
             }
-            problem.ignored.push(Ignored { path, reason: reason.to_owned() });
-        } else if !kind.is_dir() {
-            files.push(File { path, fault: (!kind.is_file()).then_some("a pipe, a socket or a device") });
+            listing.ignored.push(Ignored { path, reason: reason.to_owned() });
+            continue;
+        }
+        if entry.path_is_symlink() {
+            check(&path)?;
+        }
+        if !kind.is_dir() {
+            listing.files.push(File { path, fault: (!kind.is_file()).then_some("a pipe, a socket or a device") });
         } else if entry.depth() > MOST_DEPTH {
             return Err(Error::new(&path, format!("is more than {MOST_DEPTH} folders deep")));
+        } else {
+            listing.folders.push(path);
         }
     }
-    Ok(files)
+    Ok(listing)
 }
 
 fn fault_of(path: &Path, error: &walkdir::Error) -> Result<&'static str, Error> {

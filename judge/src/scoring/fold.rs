@@ -2,7 +2,7 @@ use super::grader::{self, RunGrader};
 use crate::model::{
     Aggregation, CaseResult, Grader, Grading, GroupResult, Member, Objective, Points, Problem, TestGroup, Verdict,
 };
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
 
 /// How far apart two scores can be through rounding alone.
@@ -22,7 +22,8 @@ pub struct Grade {
 /// Grades one result per case. Cases that the package's rules skip become `SKIPPED`, even if they ran.
 pub fn grade(problem: &Problem, cases: &mut [CaseResult], run_grader: RunGrader) -> Grade {
     let root = &problem.groups;
-    let mut fold = Fold { cases, run_grader, passed: HashSet::new(), groups: Vec::new(), message: None };
+    let percent = problem.points_are_percent;
+    let mut fold = Fold { cases, run_grader, percent, passed: HashMap::new(), groups: Vec::new(), message: None };
     let Outcome { verdict, mut score } = fold.group(root);
     if let Grading::Grader(grader) = &root.rules.grading
         && verdict != Verdict::Accepted
@@ -37,7 +38,7 @@ pub fn grade(problem: &Problem, cases: &mut [CaseResult], run_grader: RunGrader)
     Grade { verdict, score: score.filter(|_| root.is_scored()), max_score: max_score(root), groups, message }
 }
 
-pub fn max_score(group: &TestGroup) -> Option<f64> {
+fn max_score(group: &TestGroup) -> Option<f64> {
     match &group.rules.grading {
         Grading::Unscored => None,
         Grading::Points { worth, .. } => *worth,
@@ -57,19 +58,20 @@ struct Outcome {
 struct Fold<'a> {
     cases: &'a mut [CaseResult],
     run_grader: RunGrader<'a>,
-    /// The groups so far in which every case passed.
-    passed: HashSet<&'a str>,
+    percent: bool,
+    /// Whether every case passed, for each group so far of which that is known.
+    passed: HashMap<&'a str, bool>,
     groups: Vec<GroupResult>,
     message: Option<String>,
 }
 
 impl<'a> Fold<'a> {
     fn group(&mut self, group: &'a TestGroup) -> Outcome {
-        if !group.rules.requires.iter().all(|name| self.passed.contains(name.as_str())) {
-            let judged = &self.cases[..group.span().start];
-            let forfeit = judged.iter().any(|case| case.verdict.is_failure());
+        let required: Vec<_> =
+            group.rules.requires.iter().map(|name| self.passed.get(name.as_str()).copied()).collect();
+        if required.contains(&Some(false)) {
             self.skip(group);
-            return Outcome { verdict: Verdict::Skipped, score: forfeit.then_some(0.0) };
+            return Outcome { verdict: Verdict::Skipped, score: Some(0.0) };
         }
         let row = self.add_row(group);
         let mut outcomes = Vec::with_capacity(group.members.len());
@@ -83,9 +85,13 @@ impl<'a> Fold<'a> {
             }
             stopped = group.rules.stop_on_failure && outcomes.last().is_some_and(|last| last.verdict.is_failure());
         }
-        let outcome = self.combine(group, &outcomes);
-        if self.cases[group.span()].iter().all(|case| case.verdict == Verdict::Accepted) {
-            self.passed.insert(&group.name);
+        let mut outcome = self.combine(group, &outcomes);
+        let of_cases = first_failure(self.cases[group.span()].iter().map(|case| case.verdict));
+        if required.contains(&None) {
+            outcome.score = None;
+        }
+        if of_cases.is_failure() || of_cases == Verdict::Accepted && !required.contains(&None) {
+            self.passed.insert(&group.name, !of_cases.is_failure());
         }
         if let Some(row) = row {
             self.groups[row].verdict = outcome.verdict;
@@ -102,7 +108,8 @@ impl<'a> Fold<'a> {
         })
     }
 
-    fn skip(&mut self, group: &TestGroup) {
+    fn skip(&mut self, group: &'a TestGroup) {
+        self.passed.insert(&group.name, false);
         if let Some(row) = self.add_row(group) {
             self.groups[row].score = group.is_scored().then_some(0.0);
         }
@@ -118,9 +125,13 @@ impl<'a> Fold<'a> {
 
     fn case(&mut self, index: usize, group: &TestGroup) -> Outcome {
         let case = &mut self.cases[index];
+        let points = match case.points {
+            Some(Points::Score(percent)) if self.percent => Some(Points::Fraction(percent / 100.0)),
+            other => other,
+        };
         let score = match &group.rules.grading {
             _ if matches!(case.verdict, Verdict::Skipped | Verdict::Unchecked) => None,
-            Grading::Grader(grader) => Some(match case.points {
+            Grading::Grader(grader) => Some(match points {
                 Some(Points::Score(score)) => score,
                 Some(Points::Fraction(share)) => share * grader.accept_score,
                 None if case.verdict == Verdict::Accepted => grader.accept_score,
@@ -128,7 +139,7 @@ impl<'a> Fold<'a> {
             }),
             Grading::Points { aggregation, worth } if case.verdict == Verdict::Accepted => {
                 let sharers = if *aggregation == Aggregation::Sum { group.members.len() } else { 1 };
-                let earned = case_score(case.points, *aggregation, worth.map(|worth| worth / sharers as f64));
+                let earned = case_score(points, *aggregation, worth.map(|worth| worth / sharers as f64));
                 earned.map_err(|why| (case.verdict, case.message) = (Verdict::JudgeError, why)).ok()
             }
             _ => Some(0.0),

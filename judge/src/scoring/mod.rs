@@ -2,7 +2,11 @@
 
 mod fold;
 mod grader;
+mod label;
 mod moot;
+#[cfg(test)]
+mod tests;
 
 pub use fold::{Grade, grade};
+pub use label::{Unmet, derive_time_limit, time_bounds, unmet};
 pub use moot::moot_after;

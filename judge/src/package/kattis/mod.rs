@@ -1,0 +1,60 @@
+//! Kattis, ICPC and DOMjudge packages: `legacy`, `2023-07-draft` and `2025-09`.
+//!
+//! Real packages mix the versions, so a folder or key of any version is read in all of them.
+
+mod data;
+mod grading;
+mod inherited;
+mod metadata;
+mod programs;
+mod submissions;
+mod yaml;
+
+use super::fence::Fence;
+use super::{Error, Settings, pairing, paths, subtasks};
+use crate::model::{Bound, Problem};
+use inherited::Inherited;
+use std::sync::Arc;
+
+pub fn load(problem: &mut Problem, defaults: &Settings, fence: &Fence) -> Result<(), Error> {
+    for name in ["problem.yaml", "domjudge-problem.ini", ".timelimit"] {
+        fence.check(&paths::join(&problem.root, name))?;
+    }
+    problem.data = paths::join(&problem.root, "data");
+    problem.lexicographic = true;
+    problem.preferred_languages = vec!["pypy".to_owned()];
+    problem.stress_args = vec![Vec::new()];
+    let metadata = metadata::read(problem, defaults)?;
+    programs::read(&metadata, fence, problem)?;
+    if paths::present(&problem.data) || paths::present(&paths::join(&problem.root, "problem.yaml")) {
+        let data = data::read(&metadata, fence, problem)?;
+        let grader = programs::grader(&metadata, fence, problem)?;
+        grading::Builder { metadata: &metadata, grader, problem, earlier: Vec::new() }.build(data)?;
+    } else {
+        read_loose_cases(problem, fence)?;
+    }
+    submissions::read(&metadata, fence, problem)?;
+    let mut rules = problem.submissions.iter().flat_map(|submission| &submission.expectation.requirements);
+    if problem.timing.derive && !rules.any(|rule| rule.bound == Some(Bound::Lower)) {
+        problem.timing.derive = false;
+        let time = crate::model::show_duration(problem.limits.time);
+        Error::new(
+            &problem.root,
+            format!("states no time limit and has no accepted submission to derive one from; using {time}"),
+        )
+        .mend("--time-limit sets another")
+        .note("no-time-limit", problem);
+    }
+    Ok(())
+}
+
+/// The oldest DOMjudge packages keep their cases beside `domjudge-problem.ini`.
+fn read_loose_cases(problem: &mut Problem, fence: &Fence) -> Result<(), Error> {
+    problem.data = problem.root.clone();
+    fence.check_all(&problem.data)?;
+    problem.cases = pairing::cases(&problem.data.clone(), &["submissions", "output_validators"], problem)?;
+    problem.lexicographic = false;
+    let settings = Arc::new(Inherited::default().settings(Vec::new(), problem)?);
+    problem.cases.iter_mut().for_each(|case| case.settings = settings.clone());
+    subtasks::arrange(problem, &[])
+}

@@ -1,0 +1,92 @@
+//! A package's validators, grader and included files.
+
+use super::metadata::{Metadata, Version};
+use crate::model::{Arbiter, Drivers, Problem, Protocol, Source, Validator};
+use crate::package::fence::Fence;
+use crate::package::{Error, labels, paths};
+use std::path::PathBuf;
+
+/// The programs in the folders of these names. A folder named in the singular is itself one program.
+fn find(names: &[&str], metadata: &Metadata, problem: &mut Problem) -> Result<Vec<Source>, Error> {
+    let mut sources = Vec::new();
+    for name in names {
+        let folder = paths::join(&problem.root, name);
+        let inside = paths::children(&folder)?;
+        let mut programs = labels::programs(&folder, &mut Vec::new())?;
+        let has_script = ["build", "run"].iter().any(|script| folder.join(script).is_file());
+        let one_program = !name.ends_with('s') && inside.len() > 1 && programs.iter().any(|path| !path.is_dir());
+        if has_script || one_program {
+            programs = vec![folder.clone()];
+        }
+        for path in programs {
+            let is_header = |other: &&PathBuf| !path.is_dir() && labels::is_header(other);
+            let resources = inside.iter().filter(is_header).cloned().collect();
+            sources.push(Source { resources, constants: metadata.constants.clone(), ..Source::at(path) });
+        }
+    }
+    Ok(sources)
+}
+
+fn inside(source: &Source, fence: &Fence) -> Result<(), Error> {
+    source.resources.iter().chain([&source.path()]).try_for_each(|path| fence.check_all(path))
+}
+
+pub fn read(metadata: &Metadata, fence: &Fence, problem: &mut Problem) -> Result<(), Error> {
+    read_output_validators(metadata, fence, problem)?;
+    for source in find(&["input_validators", "input_format_validators", "input_validator"], metadata, problem)? {
+        let path = source.path();
+        if path.extension().is_some_and(|end| end == "viva") {
+            Error::new(&path, "VIVA validators are not supported, so this one is not run")
+                .note("unsupported-feature", problem);
+        } else if let Err(error) = inside(&source, fence) {
+            error.warn("program-left-out", problem);
+        } else {
+            problem.validators.push(Validator { source, only_42: true });
+        }
+    }
+    let folder = paths::join(&problem.root, "include");
+    if folder.is_dir() {
+        fence.check_all(&folder)?;
+        problem.drivers = Some(Drivers { folder, always: true });
+    }
+    if let Some(source) = find(&["static_validator"], metadata, problem)?.first() {
+        Error::new(&source.path(), "static validators are not supported, so this one is not run")
+            .warn("unsupported-feature", problem);
+    }
+    Ok(())
+}
+
+fn read_output_validators(metadata: &Metadata, fence: &Fence, problem: &mut Problem) -> Result<(), Error> {
+    let mut sources = find(&["output_validator"], metadata, problem)?;
+    if sources.is_empty() {
+        sources = find(&["output_validators"], metadata, problem)?;
+    }
+    let Some(first) = sources.first().map(Source::path) else {
+        let legacy = metadata.version == Version::Legacy;
+        let mend = if legacy { "put it in output_validators/" } else { "put it in output_validator/" };
+        return metadata.needs_validator.clone().map_or(Ok(()), |error| Err(error.mend(mend)));
+    };
+    if metadata.default_validator {
+        Error::new(&first, "is not used, because problem.yaml does not ask for it")
+            .mend("write `validation: custom` there, or remove it")
+            .warn("unused-checker", problem);
+        return Ok(());
+    }
+    sources.iter().try_for_each(|source| inside(source, fence))?;
+    if (metadata.interactive || problem.passes.is_some()) && sources.len() > 1 {
+        let message = "is a second output validator, but an interactive or multi-pass problem can have only one";
+        return Err(Error::new(&sources[1].path(), message));
+    }
+    problem.checkers = sources.into_iter().map(|source| Arbiter { source, protocol: Protocol::Kattis }).collect();
+    problem.interactor = problem.checkers.pop_if(|_| metadata.interactive);
+    Ok(())
+}
+
+pub fn grader(metadata: &Metadata, fence: &Fence, problem: &mut Problem) -> Result<Option<Source>, Error> {
+    let mut graders = find(&["graders", "grader"], metadata, problem)?;
+    if let Some(second) = graders.get(1) {
+        return Err(Error::new(&second.path(), "is a second grader, but a package can have only one"));
+    }
+    graders.iter().try_for_each(|source| inside(source, fence))?;
+    Ok(graders.pop())
+}

@@ -1,0 +1,159 @@
+//! Holds a run against the label of its submission, and relates labels to the time limit.
+
+use super::fold::SCORE_SLACK;
+use crate::model::{
+    Bound, CaseResult, Expectation, Grading, Objective, Problem, Requirement, Run, ScoreRule, Timing, Verdict,
+};
+use std::time::Duration;
+
+/// Why a run does not meet its label.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unmet {
+    /// Worded to follow the submission's name, such as "got WA on secret/3".
+    pub message: String,
+    /// The index of the case to show, where one is to blame.
+    pub case: Option<usize>,
+    /// The submission did better than its label, so the data is too weak.
+    pub too_weak: bool,
+    /// Only a warning: an accepted submission of a heuristic problem need not get the best score.
+    pub minor: bool,
+}
+
+impl Unmet {
+    fn new(message: String, case: Option<usize>) -> Self {
+        Self { message, case, too_weak: false, minor: false }
+    }
+}
+
+/// The gravest way in which the run differs from its label.
+pub fn unmet(problem: &Problem, expectation: &Expectation, run: &Run) -> Option<Unmet> {
+    let checks = [verdicts, score, message];
+    let all = expectation
+        .requirements
+        .iter()
+        .flat_map(|rule| checks.iter().filter_map(move |check| check(problem, rule, run)));
+    all.min_by_key(|unmet| unmet.minor)
+}
+
+fn covered<'a>(rule: &Requirement, run: &'a Run) -> impl Iterator<Item = (usize, &'a CaseResult)> {
+    run.cases.iter().enumerate().filter(|(_, case)| case.verdict != Verdict::Skipped && rule.covers(&case.name))
+}
+
+fn either(verdicts: &[Verdict]) -> String {
+    verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
+}
+
+fn scope(rule: &Requirement) -> String {
+    rule.scope.as_ref().map(|scope| format!(" in {}", scope.glob())).unwrap_or_default()
+}
+
+fn verdicts(_: &Problem, rule: &Requirement, run: &Run) -> Option<Unmet> {
+    let got = |verdict: Verdict, case: Option<usize>, wanted: &[Verdict]| {
+        let on = case.map(|index| format!(" on {}", run.cases[index].name)).unwrap_or_default();
+        Unmet::new(format!("got {verdict}{on}, where its label allows only {}", either(wanted)), case)
+    };
+    let passes = |wanted: &[Verdict]| Unmet {
+        too_weak: true,
+        ..Unmet::new(format!("passes{}, but its label asks for {}", scope(rule), either(wanted)), None)
+    };
+    if rule.overall.contains(&run.verdict) {
+        return None;
+    }
+    if !rule.overall.is_empty() {
+        let case = run.cases.iter().position(|case| case.verdict == run.verdict);
+        return Some(if run.verdict == Verdict::Accepted {
+            passes(&rule.overall)
+        } else {
+            got(run.verdict, case, &rule.overall)
+        });
+    }
+    if !rule.permitted.is_empty()
+        && let Some((index, case)) = covered(rule, run).find(|(_, case)| !rule.permitted.contains(&case.verdict))
+    {
+        let too_weak = case.verdict == Verdict::Accepted;
+        return Some(Unmet { too_weak, ..got(case.verdict, Some(index), &rule.permitted) });
+    }
+    let expected = rule.required.contains(&run.verdict);
+    if !expected
+        && matches!(run.verdict, Verdict::CompileError | Verdict::JudgeError | Verdict::Skipped | Verdict::Unchecked)
+    {
+        let case = run.cases.iter().position(|case| case.verdict == run.verdict && case.verdict != Verdict::Skipped);
+        return Some(Unmet::new(format!("got {}", run.verdict), case));
+    }
+    if rule.required.is_empty() || covered(rule, run).any(|(_, case)| rule.required.contains(&case.verdict)) {
+        return None;
+    }
+    let never = format!("never gets {}{}", either(&rule.required), scope(rule));
+    Some(match covered(rule, run).find(|(_, case)| case.verdict != Verdict::Accepted) {
+        Some((index, case)) => Unmet::new(format!("{never}, but gets {} on {}", case.verdict, case.name), Some(index)),
+        None if covered(rule, run).next().is_some() => passes(&rule.required),
+        None => Unmet::new(format!("{never}: those cases were skipped"), None),
+    })
+}
+
+fn score(problem: &Problem, rule: &Requirement, run: &Run) -> Option<Unmet> {
+    let (best, by_grader) = match &problem.groups.rules.grading {
+        Grading::Grader(grader) if grader.objective == Some(Objective::Min) => (Some(grader.range.0), true),
+        Grading::Grader(grader) => (run.max_score, grader.objective.is_some()),
+        _ => (run.max_score, false),
+    };
+    let short_of =
+        best.filter(|best| best.is_finite()).zip(run.score).filter(|(best, score)| (best - score).abs() > SCORE_SLACK);
+    let failure = run.cases.iter().position(|case| case.verdict.is_failure());
+    match rule.score? {
+        ScoreRule::Best => short_of.map(|(best, score)| Unmet {
+            minor: failure.is_none(),
+            ..Unmet::new(format!("scores {score}, not the best score of {best}"), failure)
+        }),
+        ScoreRule::Partial if by_grader && run.verdict != Verdict::Accepted => {
+            Some(Unmet::new(format!("got {} and so no points at all", run.verdict), failure))
+        }
+        ScoreRule::Partial => {
+            let has_best = best.is_some_and(f64::is_finite) || run.score.is_none();
+            let full = run.verdict == Verdict::Accepted && short_of.is_none() && has_best;
+            full.then(|| Unmet {
+                too_weak: true,
+                ..Unmet::new("gets the full score, but its label says partial".to_owned(), None)
+            })
+        }
+        ScoreRule::Between(least, most) => {
+            let scores: Vec<_> = match &rule.scope {
+                None => vec![run.score],
+                Some(scope) => {
+                    run.groups.iter().filter(|group| scope.is_match(&group.name)).map(|group| group.score).collect()
+                }
+            };
+            let wanted = if least == most { least.to_string() } else { format!("{least} to {most}") };
+            let Some(scores) = scores.into_iter().collect::<Option<Vec<_>>>().filter(|scores| !scores.is_empty())
+            else {
+                return Some(Unmet::new(format!("has no score{}, but its label says {wanted}", scope(rule)), None));
+            };
+            let score = scores.into_iter().find(|score| !(least - SCORE_SLACK..=most + SCORE_SLACK).contains(score))?;
+            let message = format!("scores {score}{}, but its label says {wanted}", scope(rule));
+            Some(Unmet { too_weak: score > most, ..Unmet::new(message, failure.filter(|_| score < least)) })
+        }
+    }
+}
+
+fn message(_: &Problem, rule: &Requirement, run: &Run) -> Option<Unmet> {
+    let part = rule.message.as_ref()?;
+    let said = covered(rule, run).any(|(_, case)| case.message.contains(part));
+    (!said).then(|| Unmet::new(format!("never gets a message with {part:?}{}", scope(rule)), None))
+}
+
+/// For each rule that bounds the time limit, the index of the slowest case that it covers.
+pub fn time_bounds(expectation: &Expectation, run: &Run) -> Vec<(Bound, usize)> {
+    let slowest = |rule: &Requirement| {
+        // A program that waits is stopped by the wall clock with little CPU time used, and is still the slowest.
+        let key = |case: &CaseResult| (case.verdict == Verdict::TimeLimit, case.cpu_ms);
+        let cases = covered(rule, run).reduce(|most, next| if key(next.1) > key(most.1) { next } else { most });
+        Some((rule.bound?, cases?.0))
+    };
+    expectation.requirements.iter().filter_map(slowest).collect()
+}
+
+/// The smallest multiple of the resolution that leaves the margin over the slowest run that must pass.
+pub fn derive_time_limit(timing: &Timing, slowest: Duration) -> Duration {
+    let steps = slowest.as_secs_f64() * timing.accepted_margin / timing.resolution.as_secs_f64();
+    timing.resolution * ((steps - 1e-9).ceil() as u32).max(1)
+}

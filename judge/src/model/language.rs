@@ -1,8 +1,88 @@
 use serde::Deserialize;
+use std::collections::BTreeMap;
 
-/// One entry of the language table, or a user's changes to one.
+/// One entry of the language table, or a user's changes to one. `docs/languages.md` describes the keys.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LanguageEntry {
     pub title: Option<String>,
+    pub like: Option<String>,
+    pub aliases: Option<Vec<String>>,
+    pub extensions: Option<Vec<String>>,
+    pub first_line: Option<Pattern>,
+    pub install: Option<String>,
+    pub compile: Option<Words>,
+    pub run: Option<Words>,
+    pub env: Option<BTreeMap<String, String>>,
+    pub locate: Option<Words>,
+    pub version: Option<Words>,
+    pub debug_flags: Option<Words>,
+    pub static_unless: Option<Pattern>,
+    pub precompile: Option<String>,
+    pub imports: Option<Pattern>,
+    pub headers: Option<Vec<String>>,
+    pub trivia: Option<Pattern>,
+    pub entry: Option<Pattern>,
+    pub names_file: Option<Pattern>,
+    pub exception: Option<Pattern>,
+    pub out_of_memory: Option<Pattern>,
+}
+
+impl LanguageEntry {
+    /// This entry, with `base` filling in what it leaves out.
+    pub fn over(self, base: Self) -> Self {
+        macro_rules! merged {
+            ($($key:ident)*) => { Self { $($key: self.$key.or(base.$key)),* } };
+        }
+        merged!(title like aliases extensions first_line install compile run env locate version debug_flags
+            static_unless precompile imports headers trivia entry names_file exception out_of_memory)
+    }
+}
+
+/// A command line, split as a shell would.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Words(pub Vec<String>);
+
+impl TryFrom<String> for Words {
+    type Error = String;
+
+    fn try_from(line: String) -> Result<Self, String> {
+        shlex::split(&line).map(Self).ok_or_else(|| format!("`{line}` has a quote that is not closed"))
+    }
+}
+
+/// A regular expression, compiled on first use: compiling the whole table would take longer than judging a sample.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Pattern {
+    text: String,
+    compiled: std::sync::OnceLock<regex::Regex>,
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        regex_syntax::ast::parse::Parser::new().parse(&text).map_err(|error| error.to_string())?;
+        Ok(Self { text, compiled: std::sync::OnceLock::new() })
+    }
+}
+
+impl Pattern {
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn regex(&self) -> &regex::Regex {
+        // The few that parse and still do not compile match nothing.
+        let build = |text: &str| regex::RegexBuilder::new(text).multi_line(true).build();
+        self.compiled.get_or_init(|| build(&self.text).or_else(|_| build(r"[^\s\S]")).expect("a valid pattern"))
+    }
+
+    /// For each match, the first group that took part, or else the whole match.
+    pub fn captures<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+        let found = self.regex().captures_iter(text);
+        found.map(|groups| groups.iter().skip(1).flatten().next().unwrap_or_else(|| groups.get_match()).as_str())
+    }
 }

@@ -20,6 +20,11 @@ impl Default for Limits {
 impl Limits {
     /// For a problem's own programs: checkers, interactors, validators, generators, graders.
     pub const TOOL: Self = Self { time: Duration::from_secs(10), memory: 2048 * MIB, output: 512 * MIB };
+
+    pub const BUILD: Self = Self { time: Duration::from_secs(60), ..Self::TOOL };
+
+    /// For Cargo, which also builds a project's dependencies.
+    pub const PROJECT_BUILD: Self = Self { time: Duration::from_secs(600), memory: 8192 * MIB, ..Self::TOOL };
 }
 
 /// Reads `1.5s`, `500ms`, `2m` or a bare number of seconds.

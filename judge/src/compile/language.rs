@@ -1,0 +1,170 @@
+//! The language table: the built-in entries, changed and extended by the user's.
+
+use crate::model::{LanguageEntry, Pattern, Words};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub struct Language {
+    pub name: String,
+    pub entry: LanguageEntry,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: [languages.{name}] {fault}", file.display())]
+pub struct TableError {
+    file: PathBuf,
+    name: String,
+    fault: String,
+}
+
+/// Later entries are the user's, and win a contested extension.
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    pub fn new(changes: &[(PathBuf, BTreeMap<String, LanguageEntry>)]) -> Result<Self, TableError> {
+        let built_in: BTreeMap<String, LanguageEntry> =
+            toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
+        let mut entries: Vec<_> = built_in.clone().into_iter().map(|(name, entry)| (name, entry, Path::new(""))).collect();
+        for (file, table) in changes {
+            for (name, change) in table {
+                let old = entries.iter().position(|(other, ..)| other == name).map(|at| entries.remove(at).1);
+                entries.push((name.clone(), change.clone().over(old.unwrap_or_default()), file));
+            }
+        }
+        let resolve = |(name, own, file): &(String, LanguageEntry, &Path)| {
+            let refuse = |fault: String| TableError { file: file.to_path_buf(), name: name.clone(), fault };
+            let (mut entry, mut like) = (own.clone(), own.like.as_ref());
+            for _ in 0..entries.len() {
+                let Some(parent) = like else { break };
+                let missing = || refuse(format!("is like `{parent}`, which is no language; see `judge doctor`"));
+                let (_, base, _) = entries.iter().find(|(other, ..)| other == parent).ok_or_else(missing)?;
+                // What picks a language is its own.
+                entry = entry.over(LanguageEntry { title: None, aliases: None, extensions: None, first_line: None, ..base.clone() });
+                like = base.like.as_ref();
+            }
+            if words(&entry.run).is_empty() {
+                let known = built_in.keys().cloned().collect::<Vec<_>>().join(", ");
+                return Err(refuse(format!("needs a `run` command; the built-in languages are {known}")));
+            }
+            Ok(Arc::new(Language { name: name.clone(), entry }))
+        };
+        entries.iter().map(resolve).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn all(&self) -> &[Arc<Language>] {
+        &self.0
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Arc<Language>> {
+        self.0.iter().rev().find(|language| language.names().any(|own| own.eq_ignore_ascii_case(name)))
+    }
+
+    /// By extension, in any letter case unless the case tells two apart, as with `.c` and `.C`.
+    pub fn of_file(&self, path: &Path) -> Option<&Arc<Language>> {
+        let extension = path.extension()?.to_str()?;
+        let find = |wanted: &str| self.0.iter().rev().find(|it| list(&it.entry.extensions).iter().any(|own| own == wanted));
+        find(extension).or_else(|| find(&extension.to_ascii_lowercase()))
+    }
+
+    /// The other forms of `language`, such as PyPy for Python.
+    pub fn variants<'a>(&'a self, language: &'a Language) -> impl Iterator<Item = &'a Arc<Language>> {
+        self.0.iter().filter(|other| other.entry.like.as_ref() == Some(&language.name))
+    }
+
+    /// The language whose files and drivers `language` uses: itself, unless it has no extensions of its own.
+    pub fn family<'a>(&'a self, language: &'a Arc<Language>) -> &'a Arc<Language> {
+        let parent = language.entry.like.as_deref().and_then(|parent| self.named(parent));
+        parent.filter(|_| list(&language.entry.extensions).is_empty()).unwrap_or(language)
+    }
+}
+
+impl Language {
+    pub fn title(&self) -> &str {
+        self.entry.title.as_deref().unwrap_or(&self.name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        [&self.name].into_iter().chain(list(&self.entry.aliases)).map(String::as_str)
+    }
+
+    pub fn is_source(&self, path: &Path) -> bool {
+        has_extension(path, list(&self.entry.extensions))
+    }
+
+    /// Whether a source may pull this file in. Nothing else is taken along, so an answer file never is.
+    pub fn is_importable(&self, path: &Path) -> bool {
+        self.is_source(path) || has_extension(path, list(&self.entry.headers))
+    }
+
+    /// The text without comments and strings.
+    pub fn code<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        pattern(&self.entry.trivia).map_or(text.into(), |trivia| trivia.regex().replace_all(text, " "))
+    }
+
+    pub fn has_entry_point(&self, text: &str) -> bool {
+        pattern(&self.entry.entry).is_none_or(|entry| entry.regex().is_match(&self.code(text)))
+    }
+
+    /// The uncaught exception that standard error reports, on one line.
+    pub fn exception(&self, stderr: &str) -> Option<String> {
+        let found = pattern(&self.entry.exception)?.captures(stderr).last()?;
+        Some(found.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+
+    pub fn ran_out_of_memory(&self, stderr: &str) -> bool {
+        pattern(&self.entry.out_of_memory).is_some_and(|sign| sign.regex().is_match(stderr))
+    }
+}
+
+/// An empty value switches off an inherited one.
+pub fn pattern(value: &Option<Pattern>) -> Option<&Pattern> {
+    value.as_ref().filter(|pattern| !pattern.as_str().is_empty())
+}
+
+pub fn words(value: &Option<Words>) -> &[String] {
+    value.as_ref().map_or(&[], |words| &words.0)
+}
+
+pub fn list(value: &Option<Vec<String>>) -> &[String] {
+    value.as_deref().unwrap_or_default()
+}
+
+fn has_extension(path: &Path, extensions: &[String]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_pattern_compiles() {
+        for language in Languages::new(&[]).unwrap().all() {
+            let it = &language.entry;
+            let all = [&it.first_line, &it.static_unless, &it.imports, &it.trivia, &it.entry, &it.names_file, &it.exception, &it.out_of_memory];
+            for pattern in all.into_iter().flatten() {
+                assert_eq!(pattern.regex().as_str(), pattern.as_str(), "{}", language.name);
+            }
+        }
+    }
+
+    #[test]
+    fn entry_points_are_found_in_code_only() {
+        let languages = Languages::new(&[]).unwrap();
+        for (name, text, expected) in [
+            ("cpp", "signed main() {}", true),
+            ("cpp", "// int main()\nchar q = '\"'; auto s = \"main()\"; int domain;", false),
+            ("java", "class A { public static void main (String[] a) {} }", true),
+            ("java", "class A { /* void main( */ }", false),
+            ("python", "def f():\n    print(1)\nf()\n", true),
+            ("python", "n = int(input())\n", true),
+            ("python", "if __name__ == '__main__':\n    go()\n", true),
+            ("python", "'''\nfor example\n'''\nimport sys\nsys.setrecursionlimit(9)\nN = len('ab')\nclass A:\n    pass\n", false),
+        ] {
+            assert_eq!(languages.named(name).unwrap().has_entry_point(text), expected, "{text}");
+        }
+    }
+}

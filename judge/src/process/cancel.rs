@@ -1,0 +1,32 @@
+use std::net::Shutdown;
+use std::os::unix::net::UnixStream;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, Weak};
+
+/// Ends every run under way and refuses new ones. Clones share their state.
+#[derive(Clone, Default)]
+pub struct Cancel(Arc<State>);
+
+#[derive(Default)]
+struct State {
+    triggered: AtomicBool,
+    workers: Mutex<Vec<Weak<UnixStream>>>,
+}
+
+impl Cancel {
+    pub fn trigger(&self) {
+        self.0.triggered.store(true, Ordering::SeqCst);
+        for socket in self.0.workers.lock().unwrap().iter().filter_map(Weak::upgrade) {
+            // To a worker this looks like the judge's death: it kills its program and leaves.
+            let _ = socket.shutdown(Shutdown::Write);
+        }
+    }
+
+    pub fn is_triggered(&self) -> bool {
+        self.0.triggered.load(Ordering::SeqCst)
+    }
+
+    pub(super) fn reach(&self, worker: &Arc<UnixStream>) {
+        self.0.workers.lock().unwrap().push(Arc::downgrade(worker));
+    }
+}

@@ -1,0 +1,68 @@
+//! What no program may read. Landlock can only allow, so a folder that holds a secret is allowed piece by piece.
+
+use crate::model::{Data, Problem};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub struct Secrets {
+    /// Hidden whole, except for what is asked for by name.
+    folders: Vec<PathBuf>,
+    /// Hidden always.
+    files: Vec<PathBuf>,
+}
+
+impl Secrets {
+    pub fn add_folder(&mut self, folder: &Path) {
+        self.folders.extend(real(folder));
+    }
+
+    /// Call this before narrowing the problem to some of its cases.
+    pub fn add_problem(&mut self, problem: &Problem) {
+        let Some(data) = real(&problem.data) else { return };
+        let contents = problem.cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
+        for content in contents {
+            if let Data::File(path) = content {
+                let below = path.strip_prefix(&problem.data).ok().or((problem.data == Path::new(".")).then_some(path));
+                self.files.extend(below.map(|below| data.join(below)).or_else(|| real(path)));
+            }
+        }
+        self.folders.push(data);
+    }
+
+    pub fn is_secret(&self, file: &Path) -> bool {
+        real(file).is_some_and(|file| self.files.contains(&file))
+    }
+
+    /// Paths that cover all of `wanted` that exists, and no secret.
+    pub fn around(&self, wanted: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+        let mut allowed = Vec::new();
+        for root in wanted.into_iter().filter_map(|path| real(&path)) {
+            let mut hidden: HashSet<&Path> = HashSet::new();
+            if self.folders.iter().any(|folder| root.starts_with(folder)) {
+                hidden.extend(self.files.iter().map(PathBuf::as_path).filter(|file| file.starts_with(&root)));
+            }
+            hidden.extend(self.folders.iter().map(PathBuf::as_path).filter(|it| it.starts_with(&root) && *it != root));
+            let holders = hidden.iter().flat_map(|path| path.ancestors().skip(1)).collect();
+            allow(root, &hidden, &holders, &mut allowed);
+        }
+        allowed.sort();
+        allowed.dedup_by(|later, earlier| later.starts_with(earlier));
+        allowed
+    }
+}
+
+fn allow(path: PathBuf, hidden: &HashSet<&Path>, holders: &HashSet<&Path>, allowed: &mut Vec<PathBuf>) {
+    if hidden.contains(path.as_path()) {
+    } else if holders.contains(path.as_path()) {
+        // A rule on a link would be a rule on its target.
+        let entries = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        entries.filter(|entry| !entry.is_symlink()).for_each(|entry| allow(entry, hidden, holders, allowed));
+    } else {
+        allowed.push(path);
+    }
+}
+
+fn real(path: &Path) -> Option<PathBuf> {
+    Path::new(".").join(path).canonicalize().ok()
+}

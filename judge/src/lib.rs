@@ -22,3 +22,10 @@ mod stress;
 mod text;
 mod trial;
 mod verify;
+
+/// Runs the `judge` command with this process's arguments.
+#[doc(hidden)]
+pub fn main() -> std::process::ExitCode {
+    process::serve_if_worker();
+    cli::main()
+}

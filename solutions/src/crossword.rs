@@ -58,10 +58,7 @@ impl<'a> Answers<'a> {
         across: impl IntoIterator<Item = (usize, &'a str)>,
         down: impl IntoIterator<Item = (usize, &'a str)>,
     ) -> Self {
-        Self {
-            across: across.into_iter().collect(),
-            down: down.into_iter().collect(),
-        }
+        Self { across: across.into_iter().collect(), down: down.into_iter().collect() }
     }
 
     /// The word for an across clue, or an error if there is none.
@@ -112,11 +109,7 @@ impl Crossword {
             return Err(InputError::expected(bad + 2, &a_row(width), rows[bad]));
         }
         let squares = rows.iter().flat_map(|row| row.bytes());
-        Ok(Self {
-            height: rows.len(),
-            width,
-            empty: squares.map(|square| square == b'.').collect(),
-        })
+        Ok(Self { height: rows.len(), width, empty: squares.map(|square| square == b'.').collect() })
     }
 
     /// The number of columns.
@@ -159,16 +152,10 @@ impl Crossword {
         let mut clues: Vec<Clue> = Vec::new();
         for square in 0..self.empty.len() {
             let number = clues.last().map_or(1, |clue| clue.number + 1);
-            clues.extend([Direction::Across, Direction::Down].into_iter().filter_map(
-                |direction| {
-                    let squares = self.run_from(square, direction)?;
-                    Some(Clue {
-                        number,
-                        direction,
-                        squares,
-                    })
-                },
-            ));
+            clues.extend([Direction::Across, Direction::Down].into_iter().filter_map(|direction| {
+                let squares = self.run_from(square, direction)?;
+                Some(Clue { number, direction, squares })
+            }));
         }
         clues
     }

@@ -51,11 +51,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Reads a line that `parse` must make sense of.
-    pub(crate) fn parse<T>(
-        &mut self,
-        what: &str,
-        parse: impl FnOnce(&'a str) -> Option<T>,
-    ) -> Result<T, InputError> {
+    pub(crate) fn parse<T>(&mut self, what: &str, parse: impl FnOnce(&'a str) -> Option<T>) -> Result<T, InputError> {
         let line = self.next(what)?;
         parse(line).ok_or_else(|| InputError::expected(self.number, what, line))
     }

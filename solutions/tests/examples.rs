@@ -18,16 +18,11 @@ const GAME: &str = "  B  I  N  G  O
 11
 O63 G48 I23 B9 B1 B4 B3 B7 B12 G49 BINGO
 ";
-const PUZZLE: &str =
-    "4 4\n...#\n....\n#...\n##..\n4\n1 EVA\n4 TILL\n6 PPO\n7 SO\n4\n1 ET\n2 VIP\n3 ALPS\n5 LOO\n";
+const PUZZLE: &str = "4 4\n...#\n....\n#...\n##..\n4\n1 EVA\n4 TILL\n6 PPO\n7 SO\n4\n1 ET\n2 VIP\n3 ALPS\n5 LOO\n";
 
 fn run(program: &str, input: &[u8]) -> Output {
-    let mut child = Command::new(program)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child =
+        Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input).unwrap();
     child.wait_with_output().unwrap()
 }

@@ -56,13 +56,8 @@ fn naive_clues(grid: &[Vec<bool>]) -> [BTreeMap<usize, Vec<Square>>; 2] {
     let rows = (0..height).map(|row| (0..width).map(|column| (row, column)).collect());
     let columns = (0..width).map(|column| (0..height).map(|row| (row, column)).collect());
     let runs = [rows.collect(), columns.collect()].map(|lines: Vec<Vec<Square>>| {
-        let pieces = lines
-            .iter()
-            .flat_map(|line| line.split(|&(row, column)| !grid[row][column]));
-        pieces
-            .filter(|run| run.len() > 1)
-            .map(<[_]>::to_vec)
-            .collect::<Vec<_>>()
+        let pieces = lines.iter().flat_map(|line| line.split(|&(row, column)| !grid[row][column]));
+        pieces.filter(|run| run.len() > 1).map(<[_]>::to_vec).collect::<Vec<_>>()
     });
     let starts: BTreeSet<Square> = runs.iter().flatten().map(|run| run[0]).collect();
     let numbered = |run: Vec<Square>| (starts.range(..=run[0]).count(), run);
@@ -71,10 +66,8 @@ fn naive_clues(grid: &[Vec<bool>]) -> [BTreeMap<usize, Vec<Square>>; 2] {
 
 /// Checks every length, then every pair of written letters.
 fn naive_is_valid(entries: &[(usize, Vec<Square>, String)]) -> bool {
-    let written: Vec<(Square, char)> = entries
-        .iter()
-        .flat_map(|(_, run, word)| run.iter().copied().zip(word.chars()))
-        .collect();
+    let written: Vec<(Square, char)> =
+        entries.iter().flat_map(|(_, run, word)| run.iter().copied().zip(word.chars())).collect();
     let agrees = |a: &(Square, char)| written.iter().all(|b| a.0 != b.0 || a.1 == b.1);
     entries.iter().all(|(_, run, word)| run.len() == word.len()) && written.iter().all(agrees)
 }

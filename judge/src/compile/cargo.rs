@@ -6,7 +6,7 @@ use super::sources::check;
 use super::toolchain::{Tool, run_trusted};
 use super::{Compiler, Halt, Program, Unbuilt, unreadable};
 use crate::cache::{Entry, Key};
-use crate::model::Limits;
+use crate::model::{Limits, Source};
 use crate::process::{Doing, End};
 use serde::Deserialize;
 use std::ffi::{OsStr, OsString};
@@ -47,17 +47,19 @@ struct Job<'a> {
 }
 
 impl Compiler {
-    pub(super) fn cargo(&self, name: &str, project: &Path, bin: Option<&str>) -> Result<Program, Halt> {
+    pub(super) fn cargo(&self, source: &Source, project: &Path, bin: Option<&str>) -> Result<Program, Halt> {
         let rust = self.languages.named("rust");
         let rustc = self.tool("rustc", rust.map(Arc::as_ref))?;
         let beside = rustc.path.with_file_name("cargo");
         let cargo = self.tool(if beside.is_file() { beside.to_str().unwrap_or("cargo") } else { "cargo" }, None)?;
         let manifest = project.join("Cargo.toml");
         let manifest = tidy(&manifest).canonicalize().map_err(|error| unreadable(&manifest, &error))?;
-        let metadata = self.ask_cargo(&cargo.path, &["metadata", "--no-deps", "--offline", "--format-version=1"], &manifest)?;
+        let metadata =
+            self.ask_cargo(&cargo.path, &["metadata", "--no-deps", "--offline", "--format-version=1"], &manifest)?;
         let workspace: Workspace = serde_json::from_str(&metadata).map_err(|error| unreadable(&manifest, &error))?;
         let (package, bin) = workspace.binary(&manifest, bin)?;
-        let is_code = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "rs" || extension == "toml");
+        let is_code =
+            |path: &PathBuf| path.extension().is_some_and(|extension| extension == "rs" || extension == "toml");
         let files: Vec<_> = package.folders().flat_map(files_below).filter(is_code).collect();
         self.read.lock().unwrap().extend(files.clone());
         let mut content = Key::new("cargo sources");
@@ -70,15 +72,32 @@ impl Compiler {
         let (entry, digest) = self.cache.with_workspace(&key, |target| self.cargo_build(&job, target, content))??;
         let environment = Environment { readable: vec![entry.files.clone()], ..Environment::default() };
         let argv = vec![entry.files.join("main").into()];
-        Ok(Program { name: name.to_owned(), language: rust.cloned(), digest, files, source_names: Vec::new(), argv, environment, entry: Some(entry) })
+        Ok(Program {
+            name: source.name.clone(),
+            origin: source.origin.clone(),
+            language: rust.cloned(),
+            digest,
+            source_names: Vec::new(),
+            argv,
+            environment,
+            entry: Some(entry),
+        })
     }
 
     fn cargo_build(&self, job: &Job<'_>, target: &Path, content: Key) -> Result<(Entry, crate::cache::Digest), Halt> {
         let worker = self.runner.worker_writing(target)?;
         let cargo = |command: &[&str]| -> Result<Result<(), Unbuilt>, Halt> {
-            let mut argv: Vec<OsString> = [job.cargo.as_os_str()].into_iter().chain(command.iter().map(OsStr::new)).map(Into::into).collect();
-            argv.extend(["--quiet", "--release", "--offline", "--color=never", "--package", &job.package.name].map(Into::into));
-            argv.extend(["--manifest-path".into(), job.package.manifest_path.clone().into(), "--target-dir".into(), target.join("target").into()]);
+            let mut argv: Vec<OsString> =
+                [job.cargo.as_os_str()].into_iter().chain(command.iter().map(OsStr::new)).map(Into::into).collect();
+            argv.extend(
+                ["--quiet", "--release", "--offline", "--color=never", "--package", &job.package.name].map(Into::into),
+            );
+            argv.extend([
+                "--manifest-path".into(),
+                job.package.manifest_path.clone().into(),
+                "--target-dir".into(),
+                target.join("target").into(),
+            ]);
             let mut launch = job.environment.launch(argv, Limits::PROJECT_BUILD);
             launch.start_in = job.package.manifest_path.parent().map(Into::into);
             let (facts, stdout) = worker.run_quietly(launch, &worker.folder()?)?;
@@ -113,7 +132,12 @@ impl Compiler {
 
     /// Runs outside the sandbox, and therefore away from the project's own Cargo settings.
     fn ask_cargo(&self, cargo: &Path, command: &[&str], manifest: &Path) -> Result<String, Halt> {
-        let args: Vec<&OsStr> = command.iter().chain(&["--color=never", "--manifest-path"]).map(OsStr::new).chain([manifest.as_os_str()]).collect();
+        let args: Vec<&OsStr> = command
+            .iter()
+            .chain(&["--color=never", "--manifest-path"])
+            .map(OsStr::new)
+            .chain([manifest.as_os_str()])
+            .collect();
         match run_trusted(&self.runner, Path::new("/"), cargo, &args)? {
             (End::Exited(0), output) => Ok(output),
             (_, message) => Err(Unbuilt::Rejected(message).into()),
@@ -126,12 +150,22 @@ impl Compiler {
         let mut readable = std::mem::take(&mut environment.readable);
         if let Some(home) = home {
             // Not the whole folder: it holds the user's registry credentials.
-            readable.extend(["registry", "git", "config.toml", "config", ".package-cache", ".package-cache-mutate"].map(|name| home.join(name)));
+            readable.extend(
+                ["registry", "git", "config.toml", "config", ".package-cache", ".package-cache-mutate"]
+                    .map(|name| home.join(name)),
+            );
             environment.variables.push(("CARGO_HOME".into(), home.into()));
         }
         let settings = ["Cargo.toml", ".cargo/config.toml", ".cargo/config"];
         readable.extend(workspace.workspace_root.ancestors().flat_map(|folder| settings.map(|name| folder.join(name))));
-        readable.extend(workspace.packages.iter().flat_map(Package::folders).chain([workspace.workspace_root.as_path()]).map(Path::to_owned));
+        readable.extend(
+            workspace
+                .packages
+                .iter()
+                .flat_map(Package::folders)
+                .chain([workspace.workspace_root.as_path()])
+                .map(Path::to_owned),
+        );
         environment.readable = self.runner.secrets().around(readable);
         environment
     }
@@ -143,13 +177,21 @@ impl Workspace {
         let wanted = wanted.or_else(|| own?.default_run.as_deref());
         let packages = own.map_or(&self.packages[..], std::slice::from_ref);
         let all: Vec<_> = (packages.iter())
-            .flat_map(|package| package.targets.iter().filter(|target| target.kind == ["bin"]).map(move |target| (package, target.name.as_str())))
+            .flat_map(|package| {
+                package
+                    .targets
+                    .iter()
+                    .filter(|target| target.kind == ["bin"])
+                    .map(move |target| (package, target.name.as_str()))
+            })
             .collect();
         match all.iter().filter(|(_, name)| wanted.is_none_or(|wanted| wanted == *name)).collect::<Vec<_>>()[..] {
             [only] => Ok(*only),
             _ => {
                 let names = all.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(", ");
-                let fault = wanted.map_or("needs exactly one binary, or a `default-run`".into(), |name| format!("has no binary `{name}`"));
+                let fault = wanted.map_or("needs exactly one binary, or a `default-run`".into(), |name| {
+                    format!("has no binary `{name}`")
+                });
                 Err(Unbuilt::Unavailable(format!("{} {fault}; it has [{names}]", manifest.display())))
             }
         }

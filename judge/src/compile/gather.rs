@@ -76,7 +76,8 @@ fn imported(language: &Language, importer: &Path, content: &[u8]) -> Vec<PathBuf
     let resolve = |name: &str| -> Vec<PathBuf> {
         let exact = tidy(&folder.join(name));
         let named = list(&language.entry.extensions).iter().map(|extension| exact.with_added_extension(extension));
-        let package = (exact.is_dir() && !folder.starts_with(&exact)).then(|| files_below(&exact)).into_iter().flatten();
+        let package =
+            (exact.is_dir() && !folder.starts_with(&exact)).then(|| files_below(&exact)).into_iter().flatten();
         named.chain([exact.clone()]).filter(|path| path.is_file()).chain(package.take(MAX_FILES)).collect()
     };
     let mut found = Vec::new();
@@ -84,7 +85,9 @@ fn imported(language: &Language, importer: &Path, content: &[u8]) -> Vec<PathBuf
         found.extend(resolve(&name));
         // A line such as `from a.b import c`; a quoted path has a slash or no spaces, and is not taken apart.
         if language.entry.headers.is_none() && !name.contains('/') {
-            found.extend(name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty()).flat_map(resolve));
+            found.extend(
+                name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty()).flat_map(resolve),
+            );
         }
     }
     found
@@ -92,9 +95,12 @@ fn imported(language: &Language, importer: &Path, content: &[u8]) -> Vec<PathBuf
 
 /// Leaves out hidden files and build products.
 pub fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let is_clutter = |name: &[u8]| name.starts_with(b".") || name.ends_with(b"~") || [&b"__pycache__"[..], b"target"].contains(&name);
+    let is_clutter = |name: &[u8]| {
+        name.starts_with(b".") || name.ends_with(b"~") || [&b"__pycache__"[..], b"target"].contains(&name)
+    };
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-    let kept = entries.filter_entry(move |entry| entry.depth() == 0 || !is_clutter(entry.file_name().as_encoded_bytes()));
+    let kept =
+        entries.filter_entry(move |entry| entry.depth() == 0 || !is_clutter(entry.file_name().as_encoded_bytes()));
     kept.flatten().map(|entry| entry.into_path()).filter(|path| path.is_file())
 }
 
@@ -128,6 +134,9 @@ pub fn substitute(content: &mut Vec<u8>, values: &BTreeMap<String, String>) {
     if !values.is_empty()
         && let Ok(text) = str::from_utf8(content)
     {
-        *content = values.iter().fold(text.to_owned(), |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value)).into();
+        *content = values
+            .iter()
+            .fold(text.to_owned(), |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
+            .into();
     }
 }

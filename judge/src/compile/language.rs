@@ -27,7 +27,8 @@ impl Languages {
     pub fn new(changes: &[(PathBuf, BTreeMap<String, LanguageEntry>)]) -> Result<Self, TableError> {
         let built_in: BTreeMap<String, LanguageEntry> =
             toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
-        let mut entries: Vec<_> = built_in.clone().into_iter().map(|(name, entry)| (name, entry, Path::new(""))).collect();
+        let mut entries: Vec<_> =
+            built_in.clone().into_iter().map(|(name, entry)| (name, entry, Path::new(""))).collect();
         for (file, table) in changes {
             for (name, change) in table {
                 let old = entries.iter().position(|(other, ..)| other == name).map(|at| entries.remove(at).1);
@@ -42,7 +43,13 @@ impl Languages {
                 let missing = || refuse(format!("is like `{parent}`, which is no language; see `judge doctor`"));
                 let (_, base, _) = entries.iter().find(|(other, ..)| other == parent).ok_or_else(missing)?;
                 // What picks a language is its own.
-                entry = entry.over(LanguageEntry { title: None, aliases: None, extensions: None, first_line: None, ..base.clone() });
+                entry = entry.over(LanguageEntry {
+                    title: None,
+                    aliases: None,
+                    extensions: None,
+                    first_line: None,
+                    ..base.clone()
+                });
                 like = base.like.as_ref();
             }
             if words(&entry.run).is_empty() {
@@ -65,7 +72,8 @@ impl Languages {
     /// By extension, in any letter case unless the case tells two apart, as with `.c` and `.C`.
     pub fn of_file(&self, path: &Path) -> Option<&Arc<Language>> {
         let extension = path.extension()?.to_str()?;
-        let find = |wanted: &str| self.0.iter().rev().find(|it| list(&it.entry.extensions).iter().any(|own| own == wanted));
+        let find =
+            |wanted: &str| self.0.iter().rev().find(|it| list(&it.entry.extensions).iter().any(|own| own == wanted));
         find(extension).or_else(|| find(&extension.to_ascii_lowercase()))
     }
 
@@ -144,7 +152,16 @@ mod tests {
     fn every_built_in_pattern_compiles() {
         for language in Languages::new(&[]).unwrap().all() {
             let it = &language.entry;
-            let all = [&it.first_line, &it.static_unless, &it.imports, &it.trivia, &it.entry, &it.names_file, &it.exception, &it.out_of_memory];
+            let all = [
+                &it.first_line,
+                &it.static_unless,
+                &it.imports,
+                &it.trivia,
+                &it.entry,
+                &it.names_file,
+                &it.exception,
+                &it.out_of_memory,
+            ];
             for pattern in all.into_iter().flatten() {
                 assert_eq!(pattern.regex().as_str(), pattern.as_str(), "{}", language.name);
             }
@@ -162,7 +179,11 @@ mod tests {
             ("python", "def f():\n    print(1)\nf()\n", true),
             ("python", "n = int(input())\n", true),
             ("python", "if __name__ == '__main__':\n    go()\n", true),
-            ("python", "'''\nfor example\n'''\nimport sys\nsys.setrecursionlimit(9)\nN = len('ab')\nclass A:\n    pass\n", false),
+            (
+                "python",
+                "'''\nfor example\n'''\nimport sys\nsys.setrecursionlimit(9)\nN = len('ab')\nclass A:\n    pass\n",
+                false,
+            ),
         ] {
             assert_eq!(languages.named(name).unwrap().has_entry_point(text), expected, "{text}");
         }

@@ -74,7 +74,14 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn new(runner: Arc<Runner>, cache: Arc<Cache>, languages: Languages) -> Self {
-        Self { runner, cache, languages, toolchains: Toolchains::default(), precompiling: Mutex::default(), read: Mutex::default() }
+        Self {
+            runner,
+            cache,
+            languages,
+            toolchains: Toolchains::default(),
+            precompiling: Mutex::default(),
+            read: Mutex::default(),
+        }
     }
 
     pub fn languages(&self) -> &Languages {
@@ -89,6 +96,12 @@ impl Compiler {
     pub fn build(&self, source: &Source, context: &Context) -> Result<Build, process::Error> {
         match self.dispatch(source, context) {
             Ok(program) => Ok(Ok(Arc::new(program))),
+            Err(Halt::Unbuilt(Unbuilt::Rejected(message))) => {
+                Ok(Err(Unbuilt::Rejected(match self.runner.level().denial_in(&message) {
+                    Some(hint) => format!("hint: {hint}\n{message}"),
+                    None => message,
+                })))
+            }
             Err(Halt::Unbuilt(why)) => Ok(Err(why)),
             Err(Halt::Fault(error)) => Err(error),
         }
@@ -96,8 +109,8 @@ impl Compiler {
 
     fn dispatch(&self, source: &Source, context: &Context) -> Result<Program, Halt> {
         let path = match &source.origin {
-            Origin::Command(words) => return self.command(&source.name, words),
-            Origin::Cargo { project, bin } => return self.cargo(&source.name, project, Some(bin)),
+            Origin::Command(words) => return self.command(source, words),
+            Origin::Cargo { project, bin } => return self.cargo(source, project, Some(bin)),
             Origin::Path(path) | Origin::Edited { path, .. } => path,
         };
         let file = std::fs::metadata(path).map_err(|error| unreadable(path, &error))?;
@@ -106,14 +119,14 @@ impl Compiler {
         }
         if path.join("Cargo.toml").is_file() || path.ends_with("Cargo.toml") {
             let project = if file.is_dir() { path } else { path.parent().unwrap_or(path) };
-            return self.cargo(&source.name, project, source.entry.as_deref());
+            return self.cargo(source, project, source.entry.as_deref());
         }
         if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
             return self.scripted(source, path);
         }
         match self.language_of(source, path, context)? {
             Some(language) => self.sources(source, path, &language, context),
-            None => self.executable(&source.name, path),
+            None => self.executable(source, path),
         }
     }
 

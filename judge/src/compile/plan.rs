@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// A build folder. All paths but `originals` are relative to it.
+/// A build folder. Paths are relative to it.
 #[derive(Default)]
 pub struct Plan {
     pub files: Files,
@@ -17,12 +17,16 @@ pub struct Plan {
     pub sources: Vec<PathBuf>,
     /// The file to start, if one stands out.
     pub main: Option<PathBuf>,
-    pub originals: Vec<PathBuf>,
 }
 
 impl Compiler {
     /// `None` for an executable, or for a file whose name tells nothing.
-    pub(super) fn language_of(&self, source: &Source, path: &Path, context: &Context) -> Result<Option<Arc<Language>>, Halt> {
+    pub(super) fn language_of(
+        &self,
+        source: &Source,
+        path: &Path,
+        context: &Context,
+    ) -> Result<Option<Arc<Language>>, Halt> {
         let files: Vec<_> = files_below(path).collect();
         let language = if let Some(name) = &source.language {
             let known = || self.languages.all().iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
@@ -34,18 +38,32 @@ impl Compiler {
             let Some(language) = found.iter().copied().max_by_key(count) else { return Ok(None) };
             language
         };
-        let first_lines: Vec<_> = files.iter().take(20).filter_map(|file| text(&file_start(file)).lines().next().map(str::to_owned)).collect();
+        let first_lines: Vec<_> = files
+            .iter()
+            .take(20)
+            .filter_map(|file| text(&file_start(file)).lines().next().map(str::to_owned))
+            .collect();
         let is_asked_for = |variant: &&Arc<Language>| {
-            pattern(&variant.entry.first_line).is_some_and(|sign| first_lines.iter().any(|line| line.starts_with("#!") && sign.regex().is_match(line)))
+            pattern(&variant.entry.first_line).is_some_and(|sign| {
+                first_lines.iter().any(|line| line.starts_with("#!") && sign.regex().is_match(line))
+            })
         };
-        let is_preferred = |variant: &&Arc<Language>| context.preferred_languages.contains(&variant.name) && self.tools(variant).is_ok();
+        let is_preferred = |variant: &&Arc<Language>| {
+            context.preferred_languages.contains(&variant.name) && self.tools(variant).is_ok()
+        };
         let variants = || self.languages.variants(language);
         let asked_for = variants().find(is_asked_for).filter(|_| source.language.is_none());
         Ok(Some(asked_for.or_else(|| variants().find(is_preferred)).unwrap_or(language).clone()))
     }
 
     /// `language` is `None` for a folder that builds itself.
-    pub(super) fn plan(&self, source: &Source, path: &Path, language: Option<&Arc<Language>>, context: &Context) -> Result<Plan, Unbuilt> {
+    pub(super) fn plan(
+        &self,
+        source: &Source,
+        path: &Path,
+        language: Option<&Arc<Language>>,
+        context: &Context,
+    ) -> Result<Plan, Unbuilt> {
         let family = language.map(|language| {
             let by_name = self.languages.of_file(path).filter(|own| language.entry.like.as_ref() == Some(&own.name));
             by_name.unwrap_or_else(|| self.languages.family(language)).as_ref()
@@ -60,7 +78,10 @@ impl Compiler {
             }
         }
         if let (Some(language), Some(family)) = (language, family) {
-            plan.files.iter_mut().filter(|(path, _)| family.is_importable(path)).for_each(|(_, content)| to_utf8(content));
+            plan.files
+                .iter_mut()
+                .filter(|(path, _)| family.is_importable(path))
+                .for_each(|(_, content)| to_utf8(content));
             plan.name_files(family);
             self.add_drivers(&mut plan, language, family, context)?;
             plan.drop_included(family);
@@ -79,18 +100,15 @@ impl Compiler {
         }
         let is_source = |file: &&PathBuf| *file == path || language.is_some_and(|language| language.is_source(file));
         let sources: Vec<_> = gathered.files.keys().filter(is_source).cloned().collect();
-        let mut originals = sources.clone();
         if let Some(language) = language {
             gathered.add_imports(language)?;
         }
-        originals.extend(gathered.files.keys().filter(|file| !sources.contains(file)).cloned());
-        self.read.lock().unwrap().extend(originals.clone());
+        self.read.lock().unwrap().extend(gathered.files.keys().cloned());
         let root = gathered.root(if path.is_dir() { path } else { path.parent().unwrap_or(path) });
         let mut plan = Plan {
             files: gathered.files.into_iter().map(|(file, content)| (relative(&file, &root), content)).collect(),
             sources: sources.iter().map(|file| relative(file, &root)).collect(),
             main: None,
-            originals,
         };
         // Compilers go by the extension, which `--lang` may contradict.
         let extensions = language.and_then(|language| language.entry.extensions.as_ref());
@@ -102,7 +120,13 @@ impl Compiler {
         Ok(plan)
     }
 
-    fn add_drivers(&self, plan: &mut Plan, language: &Language, family: &Language, context: &Context) -> Result<(), Unbuilt> {
+    fn add_drivers(
+        &self,
+        plan: &mut Plan,
+        language: &Language,
+        family: &Language,
+        context: &Context,
+    ) -> Result<(), Unbuilt> {
         let Some(drivers) = &context.drivers else { return Ok(()) };
         let names = language.names().chain(family.names()).chain(["default"]);
         let Some(folder) = names.map(|name| tidy(&drivers.folder.join(name))).find(|folder| folder.is_dir()) else {
@@ -156,7 +180,9 @@ impl Plan {
                 })
                 .map(|c| if c == '}' { ' ' } else { c })
                 .collect();
-            let Some(name) = names_file.captures(&outermost).next().filter(|name| !name.contains('/')) else { continue };
+            let Some(name) = names_file.captures(&outermost).next().filter(|name| !name.contains('/')) else {
+                continue;
+            };
             let named = path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default());
             if !self.sources.contains(&named) {
                 self.rename(index, named);
@@ -182,8 +208,12 @@ impl Plan {
     }
 
     fn choose_main(&mut self, language: &Language, entry: Option<&str>) {
-        let is_named = |path: &Path, name: &str| path == Path::new(name) || path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name));
-        let imported = || self.imported(language).iter().map(|name| name.to_string_lossy().into_owned()).collect::<Vec<_>>().join(" ");
+        let is_named = |path: &Path, name: &str| {
+            path == Path::new(name) || path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name))
+        };
+        let imported = || {
+            self.imported(language).iter().map(|name| name.to_string_lossy().into_owned()).collect::<Vec<_>>().join(" ")
+        };
         let tests: [&dyn Fn(&Path) -> bool; 5] = [
             &|_| true,
             &|path| entry.is_some_and(|entry| is_named(path, entry)),
@@ -191,10 +221,11 @@ impl Plan {
             &|path| language.has_entry_point(&text(&self.files[path])),
             &|path| !imported().split([' ', ',', '.']).any(|name| is_named(path, name)),
         ];
-        self.main = tests.iter().find_map(|test| match self.sources.iter().filter(|path| test(path)).collect::<Vec<_>>()[..] {
-            [only] => Some(only.clone()),
-            _ => None,
-        });
+        self.main =
+            tests.iter().find_map(|test| match self.sources.iter().filter(|path| test(path)).collect::<Vec<_>>()[..] {
+                [only] => Some(only.clone()),
+                _ => None,
+            });
     }
 }
 

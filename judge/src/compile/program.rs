@@ -1,7 +1,7 @@
-use super::Language;
+use super::language::{Language, words};
 use super::toolchain::Tool;
 use crate::cache::{Digest, Entry};
-use crate::model::{Limits, MIB};
+use crate::model::{Limits, MIB, Origin, Source};
 use crate::process::{Bounds, Launch};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -11,12 +11,11 @@ use std::sync::Arc;
 #[derive(Debug)]
 pub struct Program {
     pub name: String,
+    pub(super) origin: Origin,
     pub language: Option<Arc<Language>>,
     /// Changes with anything that could change what the program does.
     pub digest: Digest,
-    /// The user's files that it was made from, its main file first.
-    pub files: Vec<PathBuf>,
-    /// Their names as the compiler saw them.
+    /// The names of its files as the compiler saw them.
     pub source_names: Vec<String>,
     pub(super) argv: Vec<OsString>,
     pub(super) environment: Environment,
@@ -33,6 +32,24 @@ impl Program {
         self.environment.launch(argv, limits)
     }
 
+    pub fn has_sanitizers(&self) -> bool {
+        !self.source_names.is_empty()
+            && self.language.as_ref().is_some_and(|it| !words(&it.entry.debug_flags).is_empty())
+    }
+
+    /// Whether this is `source`, even if named by another path or through a command line.
+    pub fn is_made_from(&self, source: &Source) -> bool {
+        let real = |path: &std::path::Path| path.canonicalize().ok();
+        match (&self.origin, &source.origin) {
+            (Origin::Path(own), Origin::Path(other)) => real(own) == real(other),
+            (Origin::Path(own), Origin::Cargo { project, .. }) => real(own) == real(project),
+            (Origin::Command(words), Origin::Path(other)) => {
+                words.iter().any(|word| real(word.as_ref()) == real(other))
+            }
+            (own, other) => own == other,
+        }
+    }
+
     /// The cache folder that its sources lie in, which means nothing to the user.
     pub fn folder(&self) -> Option<&std::path::Path> {
         self.entry.as_ref().map(|entry| entry.files.as_path())
@@ -47,7 +64,8 @@ fn fill_in_memory(word: &mut OsString, memory: u64) {
     // Half, so that runaway recursion overflows the stack before it passes the memory limit.
     let stack = (memory / 2).clamp(2, 256);
     let heap = memory.saturating_sub(RUNTIME).max(16);
-    let values = [("{memory_mib}", memory), ("{heap_mib}", heap), ("{stack_mib}", stack), ("{stack_kib}", stack * 1024)];
+    let values =
+        [("{memory_mib}", memory), ("{heap_mib}", heap), ("{stack_mib}", stack), ("{stack_kib}", stack * 1024)];
     *word = values.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, &value.to_string())).into();
 }
 

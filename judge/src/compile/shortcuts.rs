@@ -11,10 +11,20 @@ use std::ffi::OsString;
 const PRELUDE: &str = "prelude.h";
 
 impl Compiler {
-    pub(super) fn compile_quickly(&self, key: &Digest, language: &Language, plan: &Plan, command: &[OsString], environment: &Environment, debug: bool) -> Result<Entry, Halt> {
+    pub(super) fn compile_quickly(
+        &self,
+        key: &Digest,
+        language: &Language,
+        plan: &Plan,
+        command: &[OsString],
+        environment: &Environment,
+        debug: bool,
+    ) -> Result<Entry, Halt> {
         let (mut quick, mut quick_environment) = (command.to_vec(), environment.clone());
         let header = language.entry.precompile.as_deref().filter(|header| {
-            self.cache.is_lasting() && !debug && plan.sources.iter().all(|path| starts_with_include(&text(&plan.files[path]), header))
+            self.cache.is_lasting()
+                && !debug
+                && plan.sources.iter().all(|path| starts_with_include(&text(&plan.files[path]), header))
         });
         let prelude = header.map(|header| self.precompile(header, plan, command, environment)).transpose()?.flatten();
         if let Some(prelude) = &prelude {
@@ -22,7 +32,11 @@ impl Compiler {
             quick_environment.readable.push(prelude.files.clone());
         }
         let is_static = pattern(&language.entry.static_unless).is_some_and(|sign| {
-            !debug && plan.files.iter().all(|(path, content)| !language.is_importable(path) || !sign.regex().is_match(&text(content)))
+            !debug
+                && plan
+                    .files
+                    .iter()
+                    .all(|(path, content)| !language.is_importable(path) || !sign.regex().is_match(&text(content)))
         });
         if is_static && !command.iter().any(|word| word.to_string_lossy().starts_with("-fsanitize")) {
             quick.push("-static".into());
@@ -36,14 +50,26 @@ impl Compiler {
     }
 
     /// `None` if this compiler cannot.
-    fn precompile(&self, header: &str, plan: &Plan, command: &[OsString], environment: &Environment) -> Result<Option<Entry>, Halt> {
-        let mut flags: Vec<_> = command.iter().filter(|word| !plan.sources.iter().any(|path| path == *word)).cloned().collect();
-        let Some(output) = flags.iter().position(|word| word == "-o").filter(|at| at + 1 < flags.len()) else { return Ok(None) };
+    fn precompile(
+        &self,
+        header: &str,
+        plan: &Plan,
+        command: &[OsString],
+        environment: &Environment,
+    ) -> Result<Option<Entry>, Halt> {
+        let mut flags: Vec<_> =
+            command.iter().filter(|word| !plan.sources.iter().any(|path| path == *word)).cloned().collect();
+        let Some(output) = flags.iter().position(|word| word == "-o").filter(|at| at + 1 < flags.len()) else {
+            return Ok(None);
+        };
         // A header that the user's flags force in comes first, and may change this one's meaning.
-        if flags.iter().any(|word| word == "-include" || word == "-imacros") || plan.files.keys().any(|path| path.ends_with(header)) {
+        if flags.iter().any(|word| word == "-include" || word == "-imacros")
+            || plan.files.keys().any(|path| path.ends_with(header))
+        {
             return Ok(None);
         }
-        flags.splice(output..output + 2, ["-c", "-x", "c++-header", PRELUDE, "-o", "prelude.h.gch"].map(OsString::from));
+        flags
+            .splice(output..output + 2, ["-c", "-x", "c++-header", PRELUDE, "-o", "prelude.h.gch"].map(OsString::from));
         let tool = self.tool(&command[0].to_string_lossy(), None)?;
         let key = Key::new("prelude").value(&(header, &flags, &tool.identity)).digest();
         if let Some(entry) = self.cache.get(&key) {
@@ -76,7 +102,10 @@ fn starts_with_include(mut text: &str, header: &str) -> bool {
 
 /// An error at a line of source would come again without the shortcuts; one from the linker might not.
 fn blames_source(message: &str) -> bool {
-    let is_located = |line: &str| line.split_once(" error: ").is_some_and(|(place, _)| place.contains(|c: char| c.is_ascii_digit()) && place.matches(':').count() >= 2);
+    let is_located = |line: &str| {
+        line.split_once(" error: ")
+            .is_some_and(|(place, _)| place.contains(|c: char| c.is_ascii_digit()) && place.matches(':').count() >= 2)
+    };
     message.starts_with("the compiler passed") || (message.lines().any(is_located) && !message.contains(PRELUDE))
 }
 

@@ -18,7 +18,13 @@ use std::sync::Arc;
 const PRIVATE: &str = ".judge-private";
 
 impl Compiler {
-    pub(super) fn sources(&self, source: &Source, path: &Path, language: &Arc<Language>, context: &Context) -> Result<Program, Halt> {
+    pub(super) fn sources(
+        &self,
+        source: &Source,
+        path: &Path,
+        language: &Arc<Language>,
+        context: &Context,
+    ) -> Result<Program, Halt> {
         let tools = self.tools(language)?;
         let plan = self.plan(source, path, Some(language), context)?;
         if plan.sources.is_empty() {
@@ -30,7 +36,8 @@ impl Compiler {
         }
         let mut environment = Environment::with_tools(&tools, Some(language));
         let identities: Vec<_> = tools.iter().map(|tool| &tool.identity).collect();
-        let mut key = Key::new("build").value(&(&template, identities, &environment.variables, &plan.sources, &plan.main));
+        let mut key =
+            Key::new("build").value(&(&template, identities, &environment.variables, &plan.sources, &plan.main));
         for outside in outside_files(language, &template, &plan) {
             key = key.tree(&outside).map_err(|error| unreadable(&outside, &error))?;
             environment.readable.push(outside);
@@ -42,7 +49,8 @@ impl Compiler {
             Some(entry) => entry,
             None => self.compile_quickly(&key, language, &plan, &compile, &environment, context.debug)?,
         };
-        let argv = self.expand(words(&language.entry.run), language, &plan, Some(&entry.files), source.entry.as_deref())?;
+        let argv =
+            self.expand(words(&language.entry.run), language, &plan, Some(&entry.files), source.entry.as_deref())?;
         let digest = Key::new("program").bytes(key.as_bytes()).value(&(&language.entry.run, &source.entry)).digest();
         Ok(program(source, Some(language.clone()), digest, plan, argv, environment, entry))
     }
@@ -52,7 +60,8 @@ impl Compiler {
         let plan = self.plan(source, path, None, &Context::default())?;
         let mut environment = Environment::default();
         // The scripts may call any tool of the table.
-        let tools: Vec<_> = self.languages.all().iter().filter_map(|language| self.tools(language).ok()).flatten().collect();
+        let tools: Vec<_> =
+            self.languages.all().iter().filter_map(|language| self.tools(language).ok()).flatten().collect();
         environment.readable = self.runner.secrets().around(Environment::with_tools(&tools, None).readable);
         environment.variables = Environment::with_tools(&tools, None).variables;
         let key = with_files(Key::new("scripts").value(&tools), &plan.files);
@@ -69,7 +78,13 @@ impl Compiler {
     }
 
     /// Runs `command`, if there is one, in a folder of `files`, and publishes the folder.
-    pub(super) fn compile(&self, key: &Digest, files: &Files, command: Vec<OsString>, environment: &Environment) -> Result<Entry, Halt> {
+    pub(super) fn compile(
+        &self,
+        key: &Digest,
+        files: &Files,
+        command: Vec<OsString>,
+        environment: &Environment,
+    ) -> Result<Entry, Halt> {
         let worker = self.runner.worker()?;
         let folder = worker.folder()?;
         for (path, content) in files {
@@ -85,7 +100,9 @@ impl Compiler {
             launch.env.extend(["HOME", "TMPDIR"].map(|name| (name.into(), folder.inside().join(PRIVATE).into())));
             let (facts, stdout) = worker.run_quietly(launch, &folder)?;
             check(&facts, &stdout, Limits::BUILD).map_err(|why| match why {
-                Unbuilt::Rejected(text) => Unbuilt::Rejected(text.replace(&format!("{}/", folder.inside().display()), "")),
+                Unbuilt::Rejected(text) => {
+                    Unbuilt::Rejected(text.replace(&format!("{}/", folder.inside().display()), ""))
+                }
                 other => other,
             })?;
             let _ = remove_tree(&folder.outside().join(PRIVATE));
@@ -94,7 +111,14 @@ impl Compiler {
     }
 
     /// Fills in a command of the language table. `folder` is where the finished build lies.
-    fn expand(&self, template: &[String], language: &Language, plan: &Plan, folder: Option<&Path>, entry: Option<&str>) -> Result<Vec<OsString>, Halt> {
+    fn expand(
+        &self,
+        template: &[String],
+        language: &Language,
+        plan: &Plan,
+        folder: Option<&Path>,
+        entry: Option<&str>,
+    ) -> Result<Vec<OsString>, Halt> {
         let as_argument = |path: &Path| match path.to_string_lossy() {
             name if name.starts_with(['-', '@']) => format!("./{name}"),
             name => name.into_owned(),
@@ -111,7 +135,8 @@ impl Compiler {
                 let mut word = word.replace("{dir}", &folder.unwrap_or(Path::new(".")).to_string_lossy());
                 if word.contains("{main}") {
                     let usual = language.entry.extensions.iter().flatten().next().map_or("*", String::as_str);
-                    let unclear = || Unbuilt::Rejected(format!("cannot tell which file to start; call it main.{usual}"));
+                    let unclear =
+                        || Unbuilt::Rejected(format!("cannot tell which file to start; call it main.{usual}"));
                     word = word.replace("{main}", &as_argument(plan.main.as_deref().ok_or_else(unclear)?));
                 }
                 command.push(word.into());
@@ -121,10 +146,28 @@ impl Compiler {
     }
 }
 
-fn program(source: &Source, language: Option<Arc<Language>>, digest: Digest, plan: Plan, argv: Vec<OsString>, mut environment: Environment, entry: Entry) -> Program {
+fn program(
+    source: &Source,
+    language: Option<Arc<Language>>,
+    digest: Digest,
+    plan: Plan,
+    argv: Vec<OsString>,
+    mut environment: Environment,
+    entry: Entry,
+) -> Program {
     environment.readable.push(entry.files.clone());
-    let source_names = plan.files.keys().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned())).collect();
-    Program { name: source.name.clone(), language, digest, files: plan.originals, source_names, argv, environment, entry: Some(entry) }
+    let source_names =
+        plan.files.keys().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned())).collect();
+    Program {
+        name: source.name.clone(),
+        origin: source.origin.clone(),
+        language,
+        digest,
+        source_names,
+        argv,
+        environment,
+        entry: Some(entry),
+    }
 }
 
 fn with_files(key: Key, files: &Files) -> Digest {
@@ -133,15 +176,24 @@ fn with_files(key: Key, files: &Files) -> Digest {
 
 /// What the user's flags and the sources name by an absolute path, such as `-I/opt/library`.
 fn outside_files(language: &Language, command: &[String], plan: &Plan) -> Vec<PathBuf> {
-    let flags = command.iter().skip(1).filter_map(|word| word.find('/').filter(|&at| at == 0 || word[..at].len() == 2).map(|at| PathBuf::from(&word[at..])));
-    let included = plan.files.iter().filter(|(path, _)| language.is_importable(path)).flat_map(|(_, content)| import_names(language, content));
-    let included = included.map(PathBuf::from).filter(|path| path.canonicalize().is_ok_and(|real| language.is_importable(&real)));
+    let flags = command.iter().skip(1).filter_map(|word| {
+        word.find('/').filter(|&at| at == 0 || word[..at].len() == 2).map(|at| PathBuf::from(&word[at..]))
+    });
+    let included = plan
+        .files
+        .iter()
+        .filter(|(path, _)| language.is_importable(path))
+        .flat_map(|(_, content)| import_names(language, content));
+    let included =
+        included.map(PathBuf::from).filter(|path| path.canonicalize().is_ok_and(|real| language.is_importable(&real)));
     flags.chain(included).filter(|path| path.is_absolute() && path.exists() && !path.starts_with("/usr")).collect()
 }
 
 /// Turns the end of a compiler into its message.
 pub(super) fn check(facts: &Facts, stdout: &[u8], limits: Limits) -> Result<(), Unbuilt> {
-    let message = String::from_utf8_lossy(&[&stdout[..stdout.len().min(16 * 1024)], &facts.stderr].concat()).trim_end().to_owned();
+    let message = String::from_utf8_lossy(&[&stdout[..stdout.len().min(16 * 1024)], &facts.stderr].concat())
+        .trim_end()
+        .to_owned();
     let passed = match facts.end {
         End::Exited(0) => return Ok(()),
         End::Stopped(Stop::Starved) => return Err(Unbuilt::Unavailable("the machine is too busy to compile".into())),

@@ -36,7 +36,8 @@ impl Toolchains {
 }
 
 fn inspect(runner: &Runner, mut path: PathBuf, language: Option<&Language>) -> Result<Tool, Error> {
-    let (locate, version) = language.map_or((&[][..], &[][..]), |it| (words(&it.entry.locate), words(&it.entry.version)));
+    let (locate, version) =
+        language.map_or((&[][..], &[][..]), |it| (words(&it.entry.locate), words(&it.entry.version)));
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let is_packaged = path.starts_with("/usr/bin") && shebang(&path).is_none() && !real(&path).ends_with("rustup");
     if !is_packaged && let Some(answer) = ask(runner, &path, locate)? {
@@ -65,7 +66,12 @@ pub fn ask(runner: &Runner, tool: &Path, args: &[impl AsRef<std::ffi::OsStr>]) -
 }
 
 /// Runs one of the user's own tools uncontained. Gives its standard output if it succeeds and has any, else its errors.
-pub fn run_trusted(runner: &Runner, folder: &Path, tool: &Path, args: &[impl AsRef<std::ffi::OsStr>]) -> Result<(End, String), Error> {
+pub fn run_trusted(
+    runner: &Runner,
+    folder: &Path,
+    tool: &Path,
+    args: &[impl AsRef<std::ffi::OsStr>],
+) -> Result<(End, String), Error> {
     let worker = runner.trusting_worker()?;
     let argv = [tool.into()].into_iter().chain(args.iter().map(OsString::from)).collect();
     let mut launch = Launch::new(argv, &[], Bounds::of(Limits::PROJECT_BUILD));
@@ -89,7 +95,9 @@ pub fn is_executable(path: &Path) -> bool {
 fn home_of(tool: &Path) -> PathBuf {
     let user = dirs::home_dir().unwrap_or_else(|| "/".into());
     let is_private = |folder: &Path| {
-        user.starts_with(folder) || std::env::temp_dir().starts_with(folder) || [".local", ".cargo"].iter().any(|it| user.join(it) == folder)
+        user.starts_with(folder)
+            || std::env::temp_dir().starts_with(folder)
+            || [".local", ".cargo"].iter().any(|it| user.join(it) == folder)
     };
     let bin = tool.parent().filter(|folder| !is_private(folder));
     let home = bin.filter(|bin| bin.ends_with("bin")).and_then(Path::parent).filter(|folder| !is_private(folder));

@@ -92,6 +92,9 @@ pub struct CaseResult {
     pub rerun_alone: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub cached: bool,
+    /// The earlier case, equal in content and settings, whose result this is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_as: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }

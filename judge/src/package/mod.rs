@@ -24,7 +24,7 @@ mod walk;
 pub use config::{Config, read_config};
 pub use error::Error;
 pub use locate::{Location, locate};
-pub use settings::{Settings, parse_tolerance};
+pub use settings::{Settings, parse_file_name, parse_tolerance};
 
 use crate::model::Problem;
 use fence::Fence;

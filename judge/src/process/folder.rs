@@ -94,5 +94,8 @@ pub fn tree_size(root: &Path) -> u64 {
     use std::os::unix::fs::MetadataExt;
     let entries = WalkDir::new(root).into_iter().flatten();
     // Even an empty file costs something, or millions of them would be free.
-    entries.filter_map(|entry| fs::symlink_metadata(entry.path()).ok()).map(|file| (file.blocks() * 512).max(4096)).sum()
+    entries
+        .filter_map(|entry| fs::symlink_metadata(entry.path()).ok())
+        .map(|file| (file.blocks() * 512).max(4096))
+        .sum()
 }

@@ -22,7 +22,7 @@ pub use runner::{Runner, Sandbox, Worker};
 pub use secrets::Secrets;
 pub use worker::serve_if_worker;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     #[error("interrupted")]
     Cancelled,
@@ -32,8 +32,8 @@ pub enum Error {
     Worker(String),
     #[error("--sandbox require: the full sandbox is not available here ({0}); --sandbox auto uses what there is")]
     SandboxRequired(String),
-    #[error("cannot {doing}: {source}")]
-    Io { doing: String, source: std::io::Error },
+    #[error("{0}")]
+    Io(String),
 }
 
 /// Says what an I/O error interrupted: `.doing(|| "read x".into())` gives "cannot read x: ...".
@@ -43,6 +43,6 @@ pub trait Doing<T> {
 
 impl<T, E: Into<std::io::Error>> Doing<T> for Result<T, E> {
     fn doing(self, what: impl FnOnce() -> String) -> Result<T, Error> {
-        self.map_err(|source| Error::Io { doing: what(), source: source.into() })
+        self.map_err(|error| Error::Io(format!("cannot {}: {}", what(), error.into())))
     }
 }

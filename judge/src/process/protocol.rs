@@ -28,6 +28,16 @@ impl Level {
             Self::Basic => "basic",
         }
     }
+
+    /// A hint, if a program's error output looks like the sandbox's doing.
+    pub fn denial_in(self, stderr: &str) -> Option<&'static str> {
+        let signs = ["permission denied", "operation not permitted", "read-only file system", "eacces", "eperm:"];
+        let stderr = stderr.to_lowercase();
+        (self != Self::Basic && signs.iter().any(|sign| stderr.contains(sign))).then_some(
+            "the sandbox probably denied it a file or the network; list folders that it may read as `sandbox_read` \
+             in judge.toml, or use --sandbox off",
+        )
+    }
 }
 
 /// The first message to a worker.
@@ -45,7 +55,11 @@ pub struct Setup {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Order {
     /// Comes with standard output, then standard input unless `input` names a file.
-    Run { launch: Launch, folder: OsString, input: Option<OsString> },
+    Run {
+        launch: Launch,
+        folder: OsString,
+        input: Option<OsString>,
+    },
     Stop,
     /// Comes with the last write end of the program's input, to be closed once the program can only wait.
     HangUp,
@@ -94,7 +108,7 @@ impl Bounds {
     pub fn of(limits: Limits) -> Self {
         Self {
             cpu: limits.time,
-            wall: limits.time + Duration::from_secs(2),
+            wall: limits.time + (limits.time / 4).max(Duration::from_secs(1)),
             memory: limits.memory,
             output: limits.output,
             disk: (2 * limits.output).max(64 * MIB),

@@ -14,8 +14,20 @@ use tempfile::TempDir;
 
 /// What every program may read, less the secrets.
 const SYSTEM: &[&str] = &[
-    "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/nix/store", "/gnu/store", "/sys/devices/system/cpu",
-    "/sys/kernel/mm/transparent_hugepage", "/dev/urandom", "/dev/random", "/dev/zero",
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/etc",
+    "/nix/store",
+    "/gnu/store",
+    "/sys/devices/system/cpu",
+    "/sys/kernel/mm/transparent_hugepage",
+    "/dev/urandom",
+    "/dev/random",
+    "/dev/zero",
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -110,7 +122,13 @@ struct Connection {
 }
 
 impl Connection {
-    fn open(level: Level, user_env: bool, readable: &[PathBuf], writable: &[&Path], cancel: &Cancel) -> Result<Self, Error> {
+    fn open(
+        level: Level,
+        user_env: bool,
+        readable: &[PathBuf],
+        writable: &[&Path],
+        cancel: &Cancel,
+    ) -> Result<Self, Error> {
         let temp = std::env::temp_dir();
         let scratch = temp.canonicalize().and_then(|temp| TempDir::with_prefix_in("judge-", temp));
         let scratch = scratch.doing(|| format!("make a working folder in {} (TMPDIR)", temp.display()))?;
@@ -134,7 +152,8 @@ impl Connection {
         cancel.reach(&connection.socket);
         channel::send(&connection.socket, &setup, &[]).map_err(|_| lost(cancel))?;
         connection.reply::<()>(cancel)?;
-        std::fs::metadata(&connection.view).map_err(|error| Error::Worker(format!("no view of the worker: {error}")))?;
+        std::fs::metadata(&connection.view)
+            .map_err(|error| Error::Worker(format!("no view of the worker: {error}")))?;
         Ok(connection)
     }
 
@@ -201,13 +220,21 @@ impl Worker<'_> {
                 connection.pending.store(true, Relaxed);
                 match error.kind() {
                     std::io::ErrorKind::NotFound => Err(lost(&self.runner.cancel)),
-                    _ => Err(error).doing(|| format!("make a working folder in {}", connection.scratch.path().display())),
+                    _ => {
+                        Err(error).doing(|| format!("make a working folder in {}", connection.scratch.path().display()))
+                    }
                 }
             }
         }
     }
 
-    pub fn start(&self, launch: Launch, folder: &Folder, input: Input<'_>, output: BorrowedFd<'_>) -> Result<(), Error> {
+    pub fn start(
+        &self,
+        launch: Launch,
+        folder: &Folder,
+        input: Input<'_>,
+        output: BorrowedFd<'_>,
+    ) -> Result<(), Error> {
         if self.runner.cancel.is_triggered() {
             return Err(Error::Cancelled);
         }

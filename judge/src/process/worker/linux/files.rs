@@ -77,9 +77,10 @@ pub fn enforce(ruleset: &OwnedFd) -> io::Result<()> {
 /// A program that could not write for lack of space is not at fault.
 pub fn check_free_space(folder: &Path) -> io::Result<()> {
     match rustix::fs::statvfs(folder) {
-        Ok(disk) if disk.f_blocks > 0 && disk.f_bavail == 0 => {
-            Err(io::Error::other(format!("the disk that holds {} is full; free some space or set TMPDIR", folder.display())))
-        }
+        Ok(disk) if disk.f_blocks > 0 && disk.f_bavail == 0 => Err(io::Error::other(format!(
+            "the disk that holds {} is full; free some space or set TMPDIR",
+            folder.display()
+        ))),
         _ => Ok(()),
     }
 }

@@ -97,7 +97,10 @@ impl Rules {
         files::enforce(ruleset)?;
         // With no_new_privs, which seccomp has set, even root does not get them back.
         let none = CapabilitySet::empty();
-        Ok(rustix::thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?)
+        Ok(rustix::thread::set_capabilities(
+            None,
+            CapabilitySets { effective: none, permitted: none, inheritable: none },
+        )?)
     }
 }
 

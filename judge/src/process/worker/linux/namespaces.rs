@@ -4,7 +4,9 @@ use super::{checked, fork_under_guard, step};
 use crate::process::protocol::Setup;
 use crate::process::worker::spawn::lower;
 use crate::process::{MAX_TASKS, remove_tree};
-use rustix::mount::{MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind_recursive, mount_change, unmount};
+use rustix::mount::{
+    MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind_recursive, mount_change, unmount,
+};
 use rustix::process::{Resource, getegid, geteuid};
 use std::ffi::{CStr, CString};
 use std::fs::{self, File, Permissions};
@@ -28,7 +30,10 @@ impl Namespaces {
         fork_under_guard(setup)?;
         let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
         step("make mounts private", mount_change("/", private))?;
-        step("mount /proc", mount("proc", "/proc", "proc", MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC, None))?;
+        step(
+            "mount /proc",
+            mount("proc", "/proc", "proc", MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC, None),
+        )?;
         step("limit processes", limit_processes())?;
         step("make the file system read-only", set_read_only(Path::new("/"), true))?;
         for folder in setup.writable.iter().map(Path::new) {
@@ -113,7 +118,14 @@ fn set_read_only(root: &Path, read_only: bool) -> io::Result<()> {
     let root = CString::new(root.as_os_str().as_bytes())?;
     // SAFETY: the path and the structure outlive the call.
     checked(unsafe {
-        libc::syscall(libc::SYS_mount_setattr, libc::AT_FDCWD, root.as_ptr(), libc::AT_RECURSIVE, &change, size_of_val(&change))
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            libc::AT_FDCWD,
+            root.as_ptr(),
+            libc::AT_RECURSIVE,
+            &change,
+            size_of_val(&change),
+        )
     })
 }
 

@@ -21,7 +21,14 @@ pub struct Tree {
 
 impl Tree {
     pub fn new(leader: Pid, memory_bound: u64) -> Self {
-        Self { leader: Some(leader), memory_bound, shared_total: 0, peak: 0, seen: Vec::new(), departed: Duration::ZERO }
+        Self {
+            leader: Some(leader),
+            memory_bound,
+            shared_total: 0,
+            peak: 0,
+            seen: Vec::new(),
+            departed: Duration::ZERO,
+        }
     }
 
     pub fn sample(&mut self) -> Sample {
@@ -98,7 +105,12 @@ fn descendants() -> Vec<Process> {
         let threads = numbered_entries(&format!("/proc/{pid}/task"));
         // Through any thread, because a leader that has left before the others shows no memory.
         let pages = threads.iter().find_map(|thread| {
-            read(pid, &format!("task/{thread}/statm"))?.split(' ').nth(1)?.parse::<u64>().ok().filter(|&pages| pages > 0)
+            read(pid, &format!("task/{thread}/statm"))?
+                .split(' ')
+                .nth(1)?
+                .parse::<u64>()
+                .ok()
+                .filter(|&pages| pages > 0)
         });
         waiting.extend(children(pid, &threads));
         found.push(Process { pid, resident: pages.unwrap_or(0) * rustix::param::page_size() as u64, threads });

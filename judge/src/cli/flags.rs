@@ -1,0 +1,104 @@
+//! The options that several commands share.
+
+use crate::model::{CompareMode, Protocol, Source, parse_duration, parse_size};
+use crate::package::{Settings, parse_file_name, parse_tolerance};
+use crate::process::Sandbox;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Problem and cases")]
+pub struct Selection {
+    /// A problem of the workspace, a package (folder or zip), a folder of packages, or a plain folder of cases
+    #[arg(short, long = "problem", value_name = "NAME|PATH")]
+    pub problems: Vec<String>,
+    /// Only the cases whose name matches, such as 'sample/*'
+    #[arg(short, long = "test", value_name = "GLOB")]
+    pub tests: Vec<String>,
+}
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Limits and checking")]
+pub struct Overrides {
+    /// CPU time, such as 1.5s or 500ms [plain folders: 2s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
+    /// Such as 256M or 1G [plain folders: 1024M]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory_limit: Option<u64>,
+    /// [plain folders: 64M]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    output_limit: Option<u64>,
+    /// `tokens` ignores all whitespace, `lines` only line ends and trailing space, `exact` nothing
+    #[arg(long, value_name = "MODE", value_parser = choice(&[("tokens", CompareMode::Tokens), ("lines", CompareMode::Lines), ("exact", CompareMode::Exact)]))]
+    compare: Option<CompareMode>,
+    /// Take upper and lower case for the same
+    #[arg(long)]
+    ignore_case: bool,
+    /// Accept numbers within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "EPS", value_parser = parse_tolerance)]
+    tolerance: Option<f64>,
+    /// Accept numbers within this absolute error
+    #[arg(long, value_name = "EPS", value_parser = parse_tolerance)]
+    abs_tolerance: Option<f64>,
+    /// Accept numbers within this relative error
+    #[arg(long, value_name = "EPS", value_parser = parse_tolerance)]
+    rel_tolerance: Option<f64>,
+    /// Let this program decide whether an output is right
+    #[arg(long, value_name = "PROGRAM")]
+    checker: Option<PathBuf>,
+    /// Let programs talk to this one
+    #[arg(long, value_name = "PROGRAM")]
+    interactor: Option<PathBuf>,
+    /// How the checker or interactor is called [default: testlib]
+    #[arg(long, value_parser = choice(&[("testlib", Protocol::Testlib), ("kattis", Protocol::Kattis), ("oj", Protocol::Oj)]))]
+    protocol: Option<Protocol>,
+    /// Programs read this file, not standard input
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
+    input_file: Option<String>,
+    /// Programs write this file, not standard output
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
+    output_file: Option<String>,
+}
+
+impl Overrides {
+    pub fn settings(&self) -> Settings {
+        Settings {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            compare: self.compare,
+            ignore_case: self.ignore_case.then_some(true),
+            abs_tolerance: self.abs_tolerance.or(self.tolerance),
+            rel_tolerance: self.rel_tolerance.or(self.tolerance),
+            checker: self.checker.clone().map(Source::at),
+            interactor: self.interactor.clone().map(Source::at),
+            protocol: self.protocol,
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
+            ..Settings::default()
+        }
+    }
+}
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Running")]
+pub struct Running {
+    /// How many cases run at once [default: one a core, as far as free memory allows]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Neither use nor change the cache
+    #[arg(long)]
+    pub no_cache: bool,
+    /// `auto` uses the best level at hand, `require` refuses less than the full one
+    #[arg(long, value_name = "MODE", default_value = "auto", value_parser = choice(&[("auto", Sandbox::Auto), ("require", Sandbox::Require), ("off", Sandbox::Off)]))]
+    pub sandbox: Sandbox,
+}
+
+fn choice<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    let names = PossibleValuesParser::new(choices.iter().map(|(name, _)| name));
+    names.try_map(move |given| {
+        choices.iter().find(|(name, _)| *name == given).map(|(_, value)| *value).ok_or("unknown choice")
+    })
+}

@@ -1,0 +1,16 @@
+use super::{Error, Status};
+use crate::process::Cancel;
+#[derive(clap::Args)]
+pub struct StressArgs {}
+pub fn stress(_: &StressArgs, _: Cancel) -> Result<Status, Error> {
+    Err(Error::Usage("this command is not built yet".into()))
+}
+#[derive(clap::Args)]
+pub struct AuditArgs {}
+pub fn audit(_: &AuditArgs, _: Cancel) -> Result<Status, Error> {
+    Err(Error::Usage("this command is not built yet".into()))
+}
+/// The exit status, before findings are counted.
+pub fn status(_: &crate::model::Report) -> Status {
+    Status::CouldNotJudge
+}

@@ -1,0 +1,39 @@
+//! The exit status. Where two apply, the higher wins.
+
+use crate::model::{Report, Run, Severity, Verdict, Workflow};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Passed = 0,
+    Failed = 1,
+    CouldNotJudge = 2,
+    Interrupted = 130,
+}
+
+impl Status {
+    /// From the report alone, so that a saved one gives the same.
+    pub fn of(report: &Report, strict: bool) -> Self {
+        let counts = |severity| severity == Severity::Error || (strict && severity == Severity::Warning);
+        let findings =
+            if report.findings.iter().any(|finding| counts(finding.severity)) { Self::Failed } else { Self::Passed };
+        let own = match report.command {
+            Workflow::Run if !report.not_checked.is_empty() => Self::CouldNotJudge,
+            Workflow::Run => report.runs.iter().map(Self::of_run).max().unwrap_or(Self::CouldNotJudge),
+            Workflow::Verify => super::verify::status(report),
+            Workflow::Gen => super::authoring::status(report),
+            Workflow::Stress | Workflow::Audit => super::search::status(report),
+        };
+        own.max(findings)
+    }
+
+    fn of_run(run: &Run) -> Self {
+        match run.verdict {
+            _ if run.cases.iter().any(|case| case.verdict == Verdict::JudgeError) => Self::CouldNotJudge,
+            Verdict::JudgeError | Verdict::Unchecked | Verdict::Skipped => Self::CouldNotJudge,
+            Verdict::Accepted if run.score.zip(run.max_score).is_none_or(|(score, most)| score >= most - 1e-9) => {
+                Self::Passed
+            }
+            _ => Self::Failed,
+        }
+    }
+}

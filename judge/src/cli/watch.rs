@@ -1,0 +1,102 @@
+//! `--watch`: run again at every save, and cancel the run under way.
+
+use super::interrupt::Interrupt;
+use super::{Error, Status, complain, output};
+use crate::process::{Cancel, Doing};
+use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
+use notify::{RecursiveMode, Watcher};
+use std::collections::BTreeSet;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Duration;
+
+/// An editor's save is several events; a run starts once they have stopped for this long.
+const QUIET: Duration = Duration::from_millis(60);
+
+/// `work` adds what it has read to the files and folders that are watched. `reports` are its own output.
+pub fn watch(
+    mut read: BTreeSet<PathBuf>,
+    reports: Vec<PathBuf>,
+    interrupt: &Arc<Interrupt>,
+    work: impl Fn(Cancel, &mut BTreeSet<PathBuf>) -> Result<Status, Error>,
+) -> Result<Status, Error> {
+    let watched = Arc::new(Mutex::new(BTreeSet::new()));
+    let (saved, saves) = mpsc::channel();
+    let reports: Vec<_> = reports.iter().map(|path| real(path)).collect();
+    let on_event = {
+        let (watched, interrupt) = (watched.clone(), interrupt.clone());
+        move |event: notify::Result<notify::Event>| {
+            let matters = |path: &PathBuf| !reports.contains(path) && is_watched(path, &watched.lock().unwrap());
+            if event.is_ok_and(|event| is_change(event.kind) && event.paths.iter().any(matters)) {
+                let _ = saved.send(());
+                interrupt.cancel_current();
+            }
+        }
+    };
+    let mut watcher =
+        notify::recommended_watcher(on_event).map_err(std::io::Error::other).doing(|| "watch files".into())?;
+    let mut follow = |read: &BTreeSet<PathBuf>| {
+        // A link's target too, since that is what gets saved.
+        for path in read.iter().flat_map(|path| [Some(real(path)), path.canonicalize().ok()]).flatten() {
+            if watched.lock().unwrap().insert(path.clone()) {
+                // A file's folder, because many editors save by renaming a new file over the old one.
+                let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
+                let covered = watched.lock().unwrap().iter().any(|other| *other != path && folder.starts_with(other));
+                let depth = if path.is_dir() { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+                let _ = (!covered).then(|| watcher.watch(folder, depth));
+            }
+        }
+    };
+    loop {
+        follow(&read);
+        let cancel = interrupt.token();
+        if std::io::stdout().is_terminal() {
+            output::print(|_| {
+                std::io::Write::write_all(&mut std::io::stdout(), b"\x1b[2J\x1b[H")
+                    .and_then(|()| std::io::Write::flush(&mut std::io::stdout()))
+            })?;
+        }
+        let outcome = work(cancel.clone(), &mut read);
+        follow(&read);
+        if !cancel.is_triggered() {
+            outcome.unwrap_or_else(complain);
+            eprintln!("watching for changes; Ctrl-C stops");
+        }
+        while !cancel.is_triggered() && saves.recv_timeout(QUIET).is_err() {}
+        while saves.recv_timeout(QUIET).is_ok() {}
+        if interrupt.has_come() {
+            return Ok(Status::Interrupted);
+        }
+    }
+}
+
+fn is_change(kind: EventKind) -> bool {
+    match kind {
+        EventKind::Access(access) => access == AccessKind::Close(AccessMode::Write),
+        EventKind::Modify(ModifyKind::Metadata(_)) => false,
+        _ => true,
+    }
+}
+
+/// In a watched folder, not editors' own files, build products or logs, such as one that takes our output.
+fn is_watched(path: &Path, watched: &BTreeSet<PathBuf>) -> bool {
+    let is_clutter = |name: &std::ffi::OsStr| {
+        let name = name.to_string_lossy();
+        name.starts_with(['.', '#'])
+            || ["~", ".swp", ".tmp", ".log"].iter().any(|end| name.ends_with(end))
+            || ["target", "4913"].contains(&&*name)
+    };
+    let is_ours = ["/proc/self/fd/1", "/proc/self/fd/2"]
+        .iter()
+        .any(|stream| std::fs::read_link(stream).is_ok_and(|file| file == path))
+        || crate::cache::Cache::location().is_some_and(|cache| path.starts_with(real(&cache)));
+    !is_ours && watched.iter().any(|root| path.strip_prefix(root).is_ok_and(|below| !below.iter().any(is_clutter)))
+}
+
+/// Absolute, as events name it. The file itself need not exist.
+fn real(path: &Path) -> PathBuf {
+    let path = Path::new(".").join(path);
+    let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    (!path.is_dir()).then(in_folder).flatten().or_else(|| path.canonicalize().ok()).unwrap_or(path)
+}

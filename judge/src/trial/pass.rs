@@ -1,0 +1,136 @@
+//! One pass of a case: the program runs, and its output is ruled on.
+
+use super::interaction::{Side, Transcript, interact};
+use super::{Content, Execution, Referee, Terms, verdict};
+use crate::checker::{self, Checker, Ruling};
+use crate::compare::{Mismatch, compare};
+use crate::compile::Program;
+use crate::model::{Limits, TestCase, Verdict};
+use crate::process::{Bounds, Doing, Error, Folder, Launch, Worker, copy_tree};
+use std::time::Duration;
+
+/// What an interactor may spend thinking before its silence counts against the program's clock.
+const THINKING: Duration = Duration::from_secs(1);
+
+pub struct Pass {
+    pub execution: Execution,
+    pub ruling: Ruling,
+    pub mismatch: Option<Mismatch>,
+    pub transcript: Option<Transcript>,
+    /// The problem names an output file, and the program did not write it.
+    pub output_file_missing: bool,
+}
+
+/// What stays the same through the passes of a case.
+pub struct Hearing<'a> {
+    pub referee: &'a Referee<'a>,
+    pub program: &'a Program,
+    pub case: &'a TestCase,
+    pub terms: Terms,
+    pub worker: &'a Worker<'a>,
+    /// The worker and the folder of the checkers and the interactor, if there are any.
+    pub bench: Option<(&'a Worker<'a>, &'a Folder)>,
+}
+
+impl Hearing<'_> {
+    /// Leaves the output unchecked, unless an interactor has ruled on it.
+    pub fn play(&self, input: &mut Content, answer: Option<&mut Content>) -> Result<Pass, Error> {
+        let folder = self.worker.folder()?;
+        for files in &self.case.settings.files {
+            copy_tree(files, folder.outside()).doing(|| format!("copy {}", files.display()))?;
+        }
+        let mut launch = self.program.launch(&self.case.settings.args, self.terms.limits);
+        launch.bounds = Bounds::of(Limits { time: self.terms.stop_at, ..self.terms.limits });
+        match (&self.referee.interactor, self.bench) {
+            (Some(interactor), Some(bench)) => self.converse(launch, &folder, interactor, bench, input, answer),
+            _ => self.batch(launch, &folder, input),
+        }
+    }
+
+    fn batch(&self, launch: Launch, folder: &Folder, input: &mut Content) -> Result<Pass, Error> {
+        let problem = self.referee.problem;
+        let mut execution = match &problem.input_file {
+            Some(name) => input
+                .copy_into(folder, name)
+                .and_then(|()| Execution::run(self.worker, launch, folder, &mut Content::empty()))?,
+            None => Execution::run(self.worker, launch, folder, input)?,
+        };
+        let mut output_file_missing = false;
+        if let Some(name) = &problem.output_file {
+            let file = folder.open(name).doing(|| format!("read the program's {name}"))?;
+            let printed = execution.output_size;
+            output_file_missing = file.is_none();
+            execution = Execution::with_output(execution.facts, file.map_or_else(Content::empty, Into::into))?;
+            execution.output_size = execution.output_size.max(printed);
+        }
+        let ruling =
+            execution.fault(self.program, self.terms.limits).unwrap_or_else(|| Ruling::new(Verdict::Unchecked, ""));
+        Ok(Pass { execution, ruling, mismatch: None, transcript: None, output_file_missing })
+    }
+
+    fn converse(
+        &self,
+        mut launch: Launch,
+        folder: &Folder,
+        interactor: &Checker,
+        (worker, bench): (&Worker<'_>, &Folder),
+        input: &mut Content,
+        answer: Option<&mut Content>,
+    ) -> Result<Pass, Error> {
+        lay_out(bench, input, answer)?;
+        launch.bounds.wall += THINKING;
+        let mut theirs = interactor.launch(bench, &self.case.settings.checker_args, Limits::TOOL)?;
+        // It waits whenever the program thinks, and has to outlast it.
+        theirs.bounds.cpu += self.terms.stop_at;
+        theirs.bounds.wall += launch.bounds.wall;
+        let sides = (Side { worker: self.worker, launch, folder }, Side { worker, launch: theirs, folder: bench });
+        let talk = interact(sides.0, sides.1, |facts| interactor.ruling(facts, "", bench))?;
+        let left = bench.open(checker::OUTPUT).doing(|| "read the interactor's output".into())?;
+        let output = left.map_or_else(Content::empty, Into::into);
+        let execution = Execution { facts: talk.program, output, output_size: talk.transcript.program_bytes };
+        let fault = execution.fault(self.program, self.terms.limits);
+        let ruling = verdict::of_interaction(fault, talk.ruling, talk.interactor.end, talk.interactor.hung_up);
+        Ok(Pass { execution, ruling, mismatch: None, transcript: Some(talk.transcript), output_file_missing: false })
+    }
+}
+
+impl Referee<'_> {
+    /// Rules on an output, by the checkers if there are any, else by comparing it with the answer.
+    pub(super) fn rule(
+        &self,
+        case: &TestCase,
+        bench: Option<(&Worker<'_>, &Folder)>,
+        input: &mut Content,
+        answer: Option<&mut Content>,
+        output: &mut Content,
+    ) -> Result<(Ruling, Option<Mismatch>), Error> {
+        let Some((worker, folder)) = bench else {
+            let Some(answer) = answer else {
+                return Ok((Ruling::new(Verdict::Unchecked, "there is no answer to compare with"), None));
+            };
+            return Ok(
+                match compare(&case.settings.comparison, answer, output).doing(|| "compare the output".into())? {
+                    Some(mismatch) => (Ruling::new(Verdict::WrongAnswer, mismatch.to_string()), Some(mismatch)),
+                    None => (Ruling::new(Verdict::Accepted, ""), None),
+                },
+            );
+        };
+        lay_out(folder, input, answer)?;
+        output.copy_into(folder, checker::OUTPUT)?;
+        let mut ruling = Ruling::new(Verdict::Unchecked, "");
+        for checker in &self.checkers {
+            let launch = checker.launch(folder, &case.settings.checker_args, Limits::TOOL)?;
+            let mut run = Execution::run(worker, launch, folder, output)?;
+            ruling = checker.ruling(&run.facts, &String::from_utf8_lossy(&run.output.bytes(16 * 1024)?), folder)?;
+            if ruling.verdict != Verdict::Accepted {
+                break;
+            }
+        }
+        Ok((ruling, None))
+    }
+}
+
+fn lay_out(folder: &Folder, input: &mut Content, answer: Option<&mut Content>) -> Result<(), Error> {
+    input.copy_into(folder, checker::INPUT)?;
+    answer.unwrap_or(&mut Content::empty()).copy_into(folder, checker::ANSWER)
+}

@@ -1,0 +1,120 @@
+//! The verdict, as a pure function of the facts.
+
+use crate::checker::Ruling;
+use crate::model::{Limits, Verdict, show_duration, show_size};
+use crate::process::{End, Facts, Stop};
+
+/// What the language and the output add to the facts.
+#[derive(Clone, Debug, Default)]
+pub struct Signs {
+    pub output_size: u64,
+    pub exception: Option<String>,
+    pub out_of_memory: bool,
+}
+
+/// What the program did wrong, whatever its output says.
+pub fn fault(facts: &Facts, signs: &Signs, limits: Limits) -> Option<Ruling> {
+    let (time, memory, output) = (show_duration, || show_size(limits.memory), || show_size(limits.output));
+    let failed = !matches!(facts.end, End::Exited(0) | End::Stopped(Stop::Asked));
+    let (verdict, message) = match facts.end {
+        End::Stopped(Stop::Tasks) => (Verdict::RuntimeError, format!("stopped: {}", facts.end)),
+        _ if facts.memory > limits.memory => (Verdict::MemoryLimit, format!("used more than {}", memory())),
+        _ if signs.output_size > limits.output => (Verdict::OutputLimit, format!("wrote more than {}", output())),
+        End::Stopped(Stop::Disk) => (Verdict::OutputLimit, format!("stopped: {}", facts.end)),
+        End::Signaled(libc::SIGXFSZ) => (Verdict::OutputLimit, format!("wrote a file of more than {}", output())),
+        End::Stopped(Stop::Cpu) => (
+            Verdict::TimeLimit,
+            format!("stopped after {} of CPU time; the limit is {}", time(facts.cpu), time(limits.time)),
+        ),
+        _ if facts.cpu > limits.time => {
+            (Verdict::TimeLimit, format!("took {} of CPU time; the limit is {}", time(facts.cpu), time(limits.time)))
+        }
+        End::Stopped(Stop::Wall) => (
+            Verdict::TimeLimit,
+            format!("stopped after {} on the clock, with {} of CPU time", time(facts.wall), time(facts.cpu)),
+        ),
+        End::Stopped(Stop::Starved) => (Verdict::JudgeError, "the machine is too busy to time this case".into()),
+        _ if failed && signs.out_of_memory => (Verdict::MemoryLimit, format!("ran out of its {}", memory())),
+        _ if failed => (
+            Verdict::RuntimeError,
+            signs.exception.iter().fold(facts.end.to_string(), |end, exception| format!("{end}: {exception}")),
+        ),
+        _ => return None,
+    };
+    Some(Ruling::new(verdict, message))
+}
+
+/// Weighs the two sides of an interaction.
+///
+/// Neither sees the end of its input until the other's fate is known, so `provoked` says exactly whether the
+/// interactor had run out of input when it ruled. Nothing here depends on which side exited first.
+pub fn of_interaction(fault: Option<Ruling>, ruling: Ruling, interactor: End, provoked: bool) -> Ruling {
+    let hung = matches!(interactor, End::Stopped(_));
+    match fault {
+        Some(fault) if !hung => {
+            let ruled_first = ruling.verdict != Verdict::Accepted && !provoked;
+            if ruled_first && fault.verdict == Verdict::RuntimeError { ruling } else { fault }
+        }
+        _ => ruling,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::MIB;
+    use std::time::Duration;
+
+    #[test]
+    fn the_facts_decide() {
+        let limits = Limits { time: Duration::from_secs(1), memory: 64 * MIB, output: 10 };
+        let (ok, crash) = (End::Exited(0), End::Signaled(libc::SIGSEGV));
+        for (end, cpu_ms, memory_mib, output_size, out_of_memory, expected) in [
+            (ok, 1000, 64, 10, false, "none"),
+            (ok, 1001, 1, 0, false, "TLE"),
+            (ok, 1, 65, 0, false, "MLE"),
+            (ok, 1, 1, 11, false, "OLE"),
+            (ok, 1, 1, 0, true, "none"),
+            (End::Exited(1), 1, 1, 0, false, "RTE"),
+            (End::Exited(1), 1, 1, 0, true, "MLE"),
+            (End::Exited(1), 1, 1, 11, false, "OLE"),
+            (crash, 1, 1, 0, false, "RTE"),
+            (crash, 1001, 1, 0, false, "TLE"),
+            (crash, 1, 65, 0, false, "MLE"),
+            (End::Stopped(Stop::Wall), 1, 1, 0, false, "TLE"),
+            (End::Stopped(Stop::Starved), 1, 1, 0, false, "JE"),
+            (End::Stopped(Stop::Starved), 1001, 1, 0, false, "TLE"),
+            (End::Stopped(Stop::Tasks), 1, 65, 0, false, "RTE"),
+            (End::Stopped(Stop::Disk), 1, 1, 0, false, "OLE"),
+            (End::Stopped(Stop::Asked), 1, 1, 0, false, "none"),
+        ] {
+            let cpu = Duration::from_millis(cpu_ms);
+            let facts =
+                Facts { end, cpu, wall: cpu, memory: memory_mib * MIB, stack: 0, stderr: Vec::new(), hung_up: false };
+            let fault = fault(&facts, &Signs { output_size, exception: None, out_of_memory }, limits);
+            assert_eq!(fault.map_or("none", |it| it.verdict.code()), expected, "{facts:?}");
+        }
+    }
+
+    #[test]
+    fn the_side_that_went_wrong_first_decides_an_interaction() {
+        use Verdict::*;
+        let exited = End::Exited(1);
+        for (fault, ruling, end, provoked, expected) in [
+            (None, Accepted, exited, true, Accepted),
+            (None, WrongAnswer, exited, true, WrongAnswer),
+            (None, JudgeError, exited, true, JudgeError),
+            (Some(RuntimeError), WrongAnswer, exited, false, WrongAnswer),
+            (Some(RuntimeError), WrongAnswer, exited, true, RuntimeError),
+            (Some(RuntimeError), Accepted, exited, false, RuntimeError),
+            (Some(RuntimeError), JudgeError, exited, false, JudgeError),
+            (Some(TimeLimit), Accepted, exited, false, TimeLimit),
+            (Some(TimeLimit), WrongAnswer, exited, false, TimeLimit),
+            (Some(TimeLimit), JudgeError, exited, true, TimeLimit),
+            (Some(TimeLimit), JudgeError, End::Stopped(Stop::Cpu), true, JudgeError),
+        ] {
+            let weighed = of_interaction(fault.map(|it| Ruling::new(it, "")), Ruling::new(ruling, ""), end, provoked);
+            assert_eq!(weighed.verdict, expected, "{fault:?} {ruling:?} {provoked}");
+        }
+    }
+}

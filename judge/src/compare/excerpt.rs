@@ -6,6 +6,8 @@ use std::io::{self, Read};
 use unicode_width::UnicodeWidthChar;
 
 const HEAD_LINES: usize = 8;
+/// A text of no more lines than this is worth seeing whole.
+const WHOLE_LINES: usize = 14;
 const HEAD_BYTES: u64 = 16 * 1024;
 const COLUMNS: usize = 200;
 
@@ -14,7 +16,8 @@ pub fn head(reader: impl Read) -> io::Result<Excerpt> {
     let mut bytes = Vec::new();
     let more = reader.take(HEAD_BYTES).read_to_end(&mut bytes)? as u64 == HEAD_BYTES;
     let mut all = bytes.split_inclusive(|&byte| byte == b'\n');
-    let lines = all.by_ref().take(HEAD_LINES).map(line).collect();
+    let most = if all.clone().nth(WHOLE_LINES).is_some() { HEAD_LINES } else { WHOLE_LINES };
+    let lines = all.by_ref().take(most).map(line).collect();
     Ok(Excerpt { lines, clipped: more || all.next().is_some() })
 }
 

@@ -144,6 +144,7 @@ fn excerpts_are_bounded() {
     let start = head(io::repeat(b'x')).unwrap();
     assert_eq!((start.lines, start.clipped), (vec!["x".repeat(199) + "…"], true));
     assert_eq!(head(&b"1\n2"[..]).unwrap().lines, ["1", "2"]);
+    assert_eq!([14, 15].map(|lines| head("x\n".repeat(lines).as_bytes()).unwrap().lines.len()), [14, 8]);
     let end = tail(b"1\n2\n\x1b3\n\n", 2);
     assert_eq!((end.lines, end.clipped), (vec!["2".to_owned(), r"\x1b3".to_owned()], true));
     assert_eq!(visible("é\t\u{a0}\u{202e}\u{9b}\r\n".as_bytes()), "é\t\\u{a0}\\u{202e}\\u{9b}\\r\n");

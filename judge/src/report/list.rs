@@ -4,7 +4,7 @@ use super::findings;
 use super::outline::group_by;
 use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW, width};
 use super::wording::count;
-use crate::model::{Arbiter, CompareMode, Comparison, Data, Problem, show_duration, show_size};
+use crate::model::{Arbiter, CompareMode, Comparison, Data, Problem, TestCase, show_duration, show_size};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -85,16 +85,20 @@ fn cases(screen: &mut Screen, problem: &Problem) -> io::Result<()> {
         Some(_) => (DIM, "(from the reference)"),
         None => (YELLOW, "(no answer)"),
     };
-    let inputs: Vec<_> = problem.cases.iter().map(|case| origin(&case.input)).collect();
-    // Names are never clipped here, because they are what `-t` takes.
-    let most = screen.width / 3;
-    let name_columns = problem.cases.iter().map(|case| width(&case.name)).max().unwrap_or(0).min(most);
-    let input_columns = inputs.iter().map(|input| width(input)).max().unwrap_or(0).min(most);
-    let padded = |text: &str, columns: usize| text.to_owned() + &" ".repeat(columns.saturating_sub(width(text)) + 2);
+    // Names are never clipped here, because they are what `-t` takes. On a narrow terminal, paths do not repeat them.
+    let longest = problem.cases.iter().map(|case| width(&case.name)).max().unwrap_or(0);
+    let narrow = screen.wraps && 3 * longest + 16 > screen.width;
+    let file =
+        |case: &TestCase, data: &Data| if narrow { origin(data).replacen(&case.name, "*", 1) } else { origin(data) };
+    let inputs: Vec<_> = problem.cases.iter().map(|case| file(case, &case.input)).collect();
+    let most = screen.width * 3 / 5;
+    let input_columns = inputs.iter().map(|input| width(input)).max().unwrap_or(0);
+    let padded =
+        |text: &str, columns: usize| text.to_owned() + &" ".repeat(columns.min(most).saturating_sub(width(text)) + 2);
     for (case, input) in problem.cases.iter().zip(&inputs) {
-        let answer = case.answer.as_ref().map(origin);
+        let answer = case.answer.as_ref().map(|answer| file(case, answer));
         let answer = answer.as_deref().map_or(no_answer, |answer| (DIM, answer));
-        screen.line(2, &[(PLAIN, &padded(&case.name, name_columns)), (DIM, &padded(input, input_columns)), answer])?;
+        screen.line(2, &[(PLAIN, &padded(&case.name, longest)), (DIM, &padded(input, input_columns)), answer])?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Programs by cases, fitted to the terminal.
 
-use super::outline::{Grid, slowest_case};
+use super::outline::{Grid, Section, slowest_case};
 use super::screen::{BOLD, DIM, PLAIN, Screen, colour, fit, safe, width};
 use super::wording::{letter, score, seconds};
 use crate::compare::clip;
@@ -13,9 +13,9 @@ const FEWEST_COLUMNS: usize = 10;
 
 type Row = Vec<(Style, String)>;
 
-pub fn show(screen: &mut Screen, runs: &[&Run]) -> io::Result<()> {
-    let grid = Grid::of(runs);
-    let mut rows = margins(runs, screen.width);
+pub fn show(screen: &mut Screen, section: &Section) -> io::Result<()> {
+    let grid = Grid::of(&section.runs);
+    let mut rows = margins(section, screen.width);
     let used: usize = rows[0].iter().map(|(_, text)| width(text)).sum();
     let room = screen.width.saturating_sub(used).max(FEWEST_COLUMNS);
     let key = if grid.cases.iter().map(|name| width(name).max(3) + 2).sum::<usize>() <= room {
@@ -36,7 +36,8 @@ pub fn show(screen: &mut Screen, runs: &[&Run]) -> io::Result<()> {
 }
 
 /// What stands left of the cases: a row of titles, then a row for each program.
-fn margins(runs: &[&Run], screen_width: usize) -> Vec<Row> {
+fn margins(section: &Section, screen_width: usize) -> Vec<Row> {
+    let runs = &section.runs;
     let mut rows = vec![Row::new(); runs.len() + 1];
     let mut add = |title: &str, most: usize, cell: &dyn Fn(&Run) -> (Style, String)| {
         let cells: Vec<_> = runs.iter().map(|run| cell(run)).collect();
@@ -46,9 +47,9 @@ fn margins(runs: &[&Run], screen_width: usize) -> Vec<Row> {
         }
     };
     add("", 9, &|run| (colour(run.verdict).bold(), run.verdict.to_string()));
-    add("program", screen_width * 2 / 5, &|run| (BOLD, run.program.clone()));
+    add("program", screen_width * 2 / 5, &|run| (BOLD, section.short_name(run).to_owned()));
     // A label that is the program's folder shows already.
-    let label = |run: &Run| run.label.clone().filter(|label| !run.program.contains(&format!("{label}/")));
+    let label = |run: &Run| run.label.clone().filter(|label| !section.short_name(run).contains(&format!("{label}/")));
     add("label", screen_width / 6, &|run| (PLAIN, label(run).unwrap_or_default()));
     add("score", 15, &|run| (PLAIN, score(run.score, run.max_score).unwrap_or_default()));
     add("slowest", 9, &|run| (PLAIN, slowest_case(run).map(|case| seconds(case.cpu_ms)).unwrap_or_default()));

@@ -23,6 +23,21 @@ pub struct Section<'a> {
     pub not_checked: Vec<&'a NotChecked>,
 }
 
+impl<'a> Section<'a> {
+    /// The folder that all of several programs are named by, with its final slash.
+    pub fn shared_folder(&self) -> &'a str {
+        let [first, _, ..] = self.runs[..] else { return "" };
+        let mut folders = first.program.trim_end_matches('/').rmatch_indices('/').map(|(at, _)| &first.program[..=at]);
+        let holds = |folder: &str, run: &Run| run.program.len() > folder.len() && run.program.starts_with(folder);
+        folders.find(|folder| self.runs.iter().all(|run| holds(folder, run))).unwrap_or("")
+    }
+
+    /// One of its programs, without the shared folder.
+    pub fn short_name(&self, run: &'a Run) -> &'a str {
+        &run.program[self.shared_folder().len()..]
+    }
+}
+
 pub fn sections(report: &Report) -> Vec<Section<'_>> {
     let names = (report.runs.iter().map(|run| &run.problem))
         .chain(report.findings.iter().map(|finding| &finding.problem))

@@ -52,7 +52,7 @@ pub struct Screen<'a> {
     out: BufWriter<&'a mut dyn Write>,
     pub width: usize,
     /// Prose is wrapped for people, and left whole in a pipe for `grep`.
-    wraps: bool,
+    pub wraps: bool,
     started: bool,
     gap_due: bool,
 }
@@ -164,7 +164,7 @@ impl<'a> Screen<'a> {
             parts.extend(spans.iter().map(|span| (if span.differs { style.invert() } else { style }, &*span.text)));
             self.line(indent, &parts)?;
             // Carets do without colour what inverse video does with it.
-            if Some(at) == pointed_at && spans.iter().any(|span| !span.differs) {
+            if Some(at) == pointed_at && spans.iter().any(|span| !span.differs && !span.text.trim().is_empty()) {
                 let under = |span: &Span| match span.differs {
                     true => "^".repeat(span.text.width().max(1)),
                     false => " ".repeat(span.text.width()),

@@ -147,8 +147,10 @@ fn problem_with_matrix(screen: &mut Screen, section: &Section) -> io::Result<()>
     let Some(first) = section.runs.first() else { return screen.line(0, &[(BOLD, section.problem)]) };
     let cases = count(section.runs.iter().map(|run| run.cases.len()).max().unwrap_or(0), "case");
     let about = [cases].into_iter().chain(limits(first)).collect::<Vec<_>>().join(", ");
-    screen.line(0, &[(BOLD, section.problem), (DIM, &format!(" ({about})"))])?;
-    matrix::show(screen, &section.runs)
+    let folder = section.shared_folder();
+    let dot = if folder.is_empty() { "" } else { " · " };
+    screen.line(0, &[(BOLD, section.problem), (DIM, &format!("{dot}{folder} ({about})"))])?;
+    matrix::show(screen, section)
 }
 
 fn submissions(screen: &mut Screen, section: &Section) -> io::Result<()> {
@@ -166,9 +168,10 @@ fn several_programs(screen: &mut Screen, section: &Section) -> io::Result<()> {
     let failed: Vec<_> = section.runs.iter().filter_map(|&run| Some((run, deciding_case(run)?))).collect();
     let (full, brief) = failed.split_at(failed.len().min(IN_FULL));
     for (run, case) in full {
-        case::in_full(screen, &format!("{} · ", run.program), run, case)?;
+        case::in_full(screen, &format!("{} · ", section.short_name(run)), run, case)?;
     }
-    let names: Vec<_> = brief.iter().map(|(run, case)| format!("{} · {}", run.program, case.name)).collect();
+    let names: Vec<_> =
+        brief.iter().map(|(run, case)| format!("{} · {}", section.short_name(run), case.name)).collect();
     let columns = names.iter().map(|name| width(name)).max().unwrap_or(0);
     brief.iter().zip(&names).try_for_each(|((_, case), name)| case::in_a_line(screen, name, columns, case))?;
     for run in section.runs.iter().filter(|run| run.message.is_some()) {
@@ -177,7 +180,7 @@ fn several_programs(screen: &mut Screen, section: &Section) -> io::Result<()> {
         message(screen, run, 10)?;
     }
     screen.gap();
-    section.runs.iter().try_for_each(|run| remarks(screen, &format!("{} · ", run.program), run))
+    section.runs.iter().try_for_each(|run| remarks(screen, &format!("{} · ", section.short_name(run)), run))
 }
 
 fn cached<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {

@@ -45,10 +45,12 @@ fn an_unchecked_output_is_shown_and_is_not_a_pass() {
 
 #[test]
 fn several_programs_give_a_matrix() {
-    let outcome = sum_and_wrong().judge("run sum.sh wrong.sh");
+    let folder = Folder::with_sum_cases();
+    folder.script("all/sum.sh", SUM_SH).script("all/wrong.sh", "echo 3");
+    let outcome = folder.judge("run all/sum.sh all/wrong.sh");
     let row = |name| outcome.stdout.lines().find(|line| line.contains(name)).unwrap();
     assert!(row("sum.sh").ends_with("AC   AC") && row("wrong.sh").ends_with("AC   WA"), "{}", outcome.stdout);
-    outcome.exits(1).says("wrong.sh · 2").says("2 programs: 1 AC, 1 WA");
+    outcome.exits(1).says("WA  wrong.sh · 2").says("2 programs: 1 AC, 1 WA");
 }
 
 #[test]

@@ -1,1 +1,39 @@
-//! packages
+//! Published packages, as small copies with the quirks of real ones.
+
+mod confinement;
+mod kattis;
+mod labels;
+mod polygon;
+mod scoring;
+
+use crate::support::{Folder, Outcome, SUM_SH};
+use serde_json::Value;
+
+/// The first run's score and those of its groups, as in `35: small=20 large=-`.
+pub fn scores(outcome: &Outcome) -> String {
+    let run = &outcome.report()["runs"][0];
+    let score = |of: &Value| of["score"].as_f64().map_or("-".to_owned(), |score| score.to_string());
+    let groups = run["groups"].as_array().into_iter().flatten();
+    groups.fold(format!("{}:", score(run)), |all, group| {
+        format!("{all} {}={}", group["name"].as_str().unwrap(), score(group))
+    })
+}
+
+/// The codes of the findings, sorted, with spaces between them.
+fn codes(outcome: &Outcome) -> String {
+    let report = outcome.report();
+    let mut codes: Vec<_> =
+        report["findings"].as_array().unwrap().iter().map(|it| it["code"].as_str().unwrap()).collect();
+    codes.sort();
+    codes.join(" ")
+}
+
+const CURRENT: &str = "problem_format_version: 2025-09\n";
+
+/// A Kattis package `p` of the sum problem with one sample, and the programs `sum` and `echo` beside it.
+fn package(problem_yaml: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", problem_yaml).write("p/.timelimit", "5\n").case("p/data/sample/1", "1 2\n", "3\n");
+    folder.script("sum", SUM_SH).script("echo", "cat");
+    folder
+}

@@ -1,0 +1,86 @@
+//! What each format's labels ask of a submission, seen through `verify`.
+
+use super::polygon::polygon;
+use super::{CURRENT, package};
+use crate::support::{Folder, SUM_SH};
+
+/// Wrong on the case `2 2`; crashes on the case `3 3`.
+const WRONG: &str = "read a b; [ $a = 2 ] || echo $((a + b))";
+const WRONG_THEN_CRASH: &str = "read a b; [ $a = 3 ] && exit 1; [ $a = 2 ] || echo $((a + b))";
+
+fn with_secrets(problem_yaml: &str) -> Folder {
+    let folder = package(problem_yaml);
+    folder.case("p/data/secret/2", "2 2\n", "4\n").case("p/data/secret/3", "3 3\n", "6\n");
+    folder.script("p/submissions/accepted/good.sh", SUM_SH);
+    folder
+}
+
+/// The file names of the submissions that `verify` finds an error in, sorted.
+fn blamed(folder: &Folder) -> String {
+    let report = folder.json("verify -p p").report();
+    let errors = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] == "error");
+    let mut names: Vec<_> =
+        errors.filter_map(|finding| finding["path"].as_str()?.rsplit('/').next()?.strip_suffix(".sh")).collect();
+    names.sort();
+    names.dedup();
+    names.join(" ")
+}
+
+#[test]
+fn a_legacy_folder_is_about_the_first_failure_and_a_newer_one_about_every_case() {
+    for (yaml, expected) in [("", "passes"), (CURRENT, "both passes")] {
+        let folder = with_secrets(yaml);
+        folder
+            .script("p/submissions/wrong_answer/wrong.sh", WRONG)
+            .script("p/submissions/wrong_answer/both.sh", WRONG_THEN_CRASH);
+        folder
+            .script("p/submissions/rejected/passes.sh", SUM_SH)
+            .script("p/submissions/rejected/any.sh", WRONG_THEN_CRASH);
+        assert_eq!(blamed(&folder), expected);
+    }
+}
+
+#[test]
+fn a_tag_in_the_source_lists_the_verdicts() {
+    let folder = with_secrets("");
+    folder.script("p/submissions/mixed/either.sh", &format!("# @EXPECTED_RESULTS@: CORRECT, WRONG-ANSWER\n{WRONG}"));
+    folder.script("p/submissions/mixed/other.sh", &format!("# @EXPECTED_RESULTS@: run-error\n{WRONG}"));
+    assert_eq!(blamed(&folder), "other");
+}
+
+#[test]
+fn submissions_yaml_replaces_a_folders_rule_and_adds_others() {
+    let folder = with_secrets(&format!("{CURRENT}type: scoring\n"));
+    folder.script(
+        "p/output_validator/run",
+        "read n; [ \"$n\" = $(cat \"$2\") ] && exit 42; echo no sum > \"$3judgemessage.txt\"; exit 43",
+    );
+    folder.script("p/submissions/wrong_answer/both.sh", WRONG_THEN_CRASH);
+    for name in ["scope_ok", "scope_bad", "score_ok", "score_bad", "message_ok", "message_bad"] {
+        folder.script(&format!("p/submissions/other/{name}.sh"), WRONG);
+    }
+    let rules = "wrong_answer:\n  permitted: [AC, WA, RTE]\n\
+        other/scope_*:\n  sample: {permitted: [AC]}\n  secret: {required: [WA]}\n\
+        other/scope_bad.sh:\n  secret/{3,4}: {required: [WA]}\n\
+        other/score_ok.sh: {score: 50}\nother/score_bad.sh: {score: [60, 100]}\n\
+        other/message_ok.sh: {message: no sum}\nother/message_bad.sh: {message: too long}\n";
+    folder.write("p/submissions/submissions.yaml", rules);
+    assert_eq!(blamed(&folder), "message_bad scope_bad score_bad");
+}
+
+#[test]
+fn polygon_tags_are_labels() {
+    let tags = [
+        ("wrong-answer", "wrong"),
+        ("rejected", "passes"),
+        ("time-limit-exceeded-or-accepted", "fast"),
+        ("accepted", "bad"),
+    ];
+    let solutions =
+        tags.map(|(tag, name)| format!(r#"<solution tag="{tag}"><source path="solutions/{name}.sh"/></solution>"#));
+    let folder = polygon(|xml| xml.replace("</solutions>", &format!("{}</solutions>", solutions.concat())));
+    for (name, body) in [("wrong", WRONG), ("passes", SUM_SH), ("fast", SUM_SH), ("bad", WRONG)] {
+        folder.script(&format!("p/solutions/{name}.sh"), body);
+    }
+    assert_eq!(blamed(&folder), "bad passes");
+}

@@ -46,6 +46,8 @@ pub(super) fn kattis(
 
 pub(super) fn testlib(end: End, said: &str, exception: Option<String>) -> Result<Ruling, String> {
     match (end, exception) {
+        // `_pc(n)` exits with n, even if that is 0, and judges do not agree on what n is worth.
+        (End::Exited(_), None) if said.starts_with("partially correct (") => Ok(ruled(Verdict::WrongAnswer, said)),
         (End::Exited(0), _) => Ok(ruled(Verdict::Accepted, said)),
         // Most languages report a crash with the very codes that mean a wrong answer.
         (_, Some(exception)) => Err(fault("crashed", &exception)),
@@ -129,6 +131,7 @@ mod tests {
         assert_eq!(testlib(End::Exited(7), "points 2.5 fair", None).unwrap().points, Some(Points::Score(2.5)));
         assert_eq!(code(testlib(End::Exited(7), "points 0", None)), "WA");
         assert_eq!(code(testlib(End::Exited(7), "points", None)), "JE");
+        assert_eq!(code(testlib(End::Exited(0), "partially correct (0) no", None)), "WA");
         assert_eq!(code(kattis(End::Exited(42), "", Some("nan".into()), None)), "JE");
     }
 }

@@ -33,6 +33,8 @@ pub enum Grading {
     /// The verdict of the first failure, and no score.
     #[default]
     Unscored,
+    /// For the root of a problem that sets no points: like `Unscored`, unless the checker gives points, which add up.
+    Tally,
     /// The verdict of the first failure, and a score up to `worth`. With no `worth`, the checker must score each case.
     Points { aggregation: Aggregation, worth: Option<f64> },
     /// A grader gives both the verdict and the score.
@@ -85,7 +87,7 @@ impl TestGroup {
     /// Whether this group reports a score.
     pub fn is_scored(&self) -> bool {
         match &self.rules.grading {
-            Grading::Unscored => false,
+            Grading::Unscored | Grading::Tally => false,
             Grading::Points { .. } => true,
             Grading::Grader(grader) => grader.objective.is_some(),
         }

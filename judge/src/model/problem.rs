@@ -1,4 +1,5 @@
 use super::{Arbiter, Comparison, Drivers, Expectation, Finding, Limits, Source, TestGroup, Validator};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,6 +17,8 @@ pub struct Problem {
     pub timing: Timing,
     /// In case order.
     pub cases: Vec<TestCase>,
+    /// The cases that `retain_cases` set aside.
+    pub unchosen: Vec<TestCase>,
     pub groups: TestGroup,
     /// Every checker must accept. With none, and no interactor, a case's `comparison` decides.
     pub checkers: Vec<Arbiter>,
@@ -27,6 +30,8 @@ pub struct Problem {
     /// The file that submissions write in place of standard output.
     pub output_file: Option<String>,
     pub drivers: Option<Drivers>,
+    /// Values for `{{name}}` in the drivers.
+    pub constants: BTreeMap<String, String>,
     /// Languages to choose first, when they are installed and fit a submission.
     pub preferred_languages: Vec<String>,
     /// The trusted solution.
@@ -60,13 +65,13 @@ impl Problem {
         self.archive.as_ref().and_then(in_zip).unwrap_or_else(|| path.to_owned())
     }
 
-    /// Drops the other cases. A group that loses one, or depends on another group, then has no score and skips nothing.
+    /// Sets the other cases aside. A group that loses one, or depends on another group, then has no score and skips nothing.
     pub fn retain_cases(&mut self, keep: impl Fn(&TestCase) -> bool) {
         let mut next = 0..;
         let new_index: Vec<_> = self.cases.iter().map(|case| if keep(case) { next.next() } else { None }).collect();
         if new_index.contains(&None) {
             let mut kept = new_index.iter().map(Option::is_some);
-            self.cases.retain(|_| kept.next() == Some(true));
+            self.unchosen.extend(self.cases.extract_if(.., |_| kept.next() == Some(false)));
             self.groups.renumber(&new_index);
         }
     }

@@ -64,6 +64,10 @@ pub fn points(aggregation: Aggregation, worth: Option<f64>) -> GroupRules {
     GroupRules { grading: Grading::Points { aggregation, worth }, ..GroupRules::default() }
 }
 
+pub fn tally() -> GroupRules {
+    GroupRules { grading: Grading::Tally, ..GroupRules::default() }
+}
+
 fn globs(entry: &Entry, patterns: &[String]) -> Result<GlobSet, Error> {
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {
@@ -75,7 +79,7 @@ fn globs(entry: &Entry, patterns: &[String]) -> Result<GlobSet, Error> {
 /// Builds the group tree, and orders the cases by it: those of no group first.
 pub fn arrange(problem: &mut Problem, subtasks: &[Subtask]) -> Result<(), Error> {
     if subtasks.is_empty() || problem.cases.is_empty() {
-        problem.groups = TestGroup::of_cases("", 0..problem.cases.len(), GroupRules::default());
+        problem.groups = TestGroup::of_cases("", 0..problem.cases.len(), tally());
         return Ok(());
     }
     let mut sorted: Vec<Vec<TestCase>> = vec![Vec::new(); subtasks.len()];

@@ -1,4 +1,6 @@
-//! Completes a loaded problem: the cases that it only describes, and its missing answers.
+//! Completes a loaded problem: the cases that it only describes, its missing answers, and a derived time limit.
+
+mod timing;
 
 use crate::cache::Key;
 use crate::model::{Data, Event, Finding, Limits, Problem, Recipe, Severity, Source};
@@ -30,6 +32,7 @@ pub struct Preparation<'a> {
 impl Preparation<'_> {
     pub fn complete(&self, problem: &mut Problem) -> Result<(), Error> {
         self.generate_inputs(problem)?;
+        self.derive_time_limit(problem)?;
         self.compute_answers(problem)
     }
 

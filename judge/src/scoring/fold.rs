@@ -31,16 +31,34 @@ pub fn grade(problem: &Problem, cases: &mut [CaseResult], run_grader: RunGrader)
         let earns_nothing = grader.objective == Some(Objective::Max) && verdict != Verdict::JudgeError;
         score = score.and(earns_nothing.then_some(0.0));
     }
-    let Fold { mut groups, message, .. } = fold;
+    let Fold { mut groups, message, cases, .. } = fold;
     if groups.iter().all(|group| group.score.is_none() && group.max_score.is_none()) {
         groups.clear();
     }
-    Grade { verdict, score: score.filter(|_| root.is_scored()), max_score: max_score(root), groups, message }
+    let (score, max_score) = match root.rules.grading {
+        Grading::Tally if score.is_some() && cases.iter().any(|case| case.points.is_some()) => tally(cases),
+        _ => (score.filter(|_| root.is_scored()), max_score(root)),
+    };
+    Grade { verdict, score, max_score, groups, message }
+}
+
+/// A case that passes without points gets 1. Points that never exceed 1 are shares of a case, and so have a maximum.
+fn tally(cases: &[CaseResult]) -> (Option<f64>, Option<f64>) {
+    let scores = cases.iter().filter(|case| case.verdict == Verdict::Accepted).map(|case| match case.points {
+        Some(Points::Score(points) | Points::Fraction(points)) => points,
+        None => 1.0,
+    });
+    (Some(rounded(scores.clone().sum())), scores.clone().all(|score| score <= 1.0).then_some(cases.len() as f64))
+}
+
+/// Thirds of 100 add up to 100, and nothing adds up to 0 rather than -0.
+fn rounded(score: f64) -> f64 {
+    (score * 1e9).round() / 1e9 + 0.0
 }
 
 fn max_score(group: &TestGroup) -> Option<f64> {
     match &group.rules.grading {
-        Grading::Unscored => None,
+        Grading::Unscored | Grading::Tally => None,
         Grading::Points { worth, .. } => *worth,
         Grading::Grader(grader) => {
             Some(grader.range.1).filter(|most| most.is_finite() && grader.objective == Some(Objective::Max))
@@ -169,10 +187,10 @@ impl<'a> Fold<'a> {
                     Some(worth) if score > worth + SCORE_SLACK => {
                         self.judge_error(format!("{} scored {score}, but is worth only {worth}", title(&group.name)))
                     }
-                    _ => Outcome { verdict, score: Some((score * 1e9).round() / 1e9) },
+                    _ => Outcome { verdict, score: Some(rounded(score)) },
                 }
             }
-            (Grading::Unscored, Some(_)) => Outcome { verdict, score: Some(0.0) },
+            (Grading::Unscored | Grading::Tally, Some(_)) => Outcome { verdict, score: Some(0.0) },
             // A grader may have forgiven the failure that stopped the run, so look at the cases themselves.
             (_, None) => {
                 let of_cases = first_failure(self.cases[group.span()].iter().map(|case| case.verdict));

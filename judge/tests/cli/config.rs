@@ -100,3 +100,11 @@ fn a_case_is_in_one_subtask() {
     folder.write("judge.toml", "groups.a.cases = \"1\"\ngroups.b.cases = \"*\"\n");
     folder.judge("run sum").exits(2).says("judge.toml:2: case 1 is in both `a` and `b`");
 }
+
+#[test]
+fn a_checkers_points_add_up_where_the_problem_sets_none() {
+    let folder = with_sum();
+    folder.script("check", "[ $(cat \"$2\") = 3 ] && exit 0; echo 'points 0.25 so-so' >&2; exit 7");
+    assert_eq!(scores(folder.json("run sum --checker check").exits(1)), "1.25:");
+    assert_eq!(scores(folder.json("run sum --checker check -t 1").exits(0)), "-:");
+}

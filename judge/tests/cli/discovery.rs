@@ -134,7 +134,7 @@ fn a_programs_name_chooses_the_problem_of_a_workspace() {
         assert_eq!(problems(folder.script(program, SUM_SH).json(&format!("run {program}")).exits(0)), problem);
     }
     folder.script("surplus.sh", SUM_SH).judge("run surplus.sh").exits(2).says("-p add, -p add2, -p plus");
-    folder.judge("run Plus.sh add.sh").exits(2).says("-p add, -p plus");
+    folder.script("add_plus.sh", SUM_SH).judge("run add_plus.sh").exits(2).says("-p add, -p plus");
     folder.judge("run sum -p plsu").exits(2).says("did you mean `plus`?");
     assert_eq!(problems(folder.json("run").exits(0).verdicts("AC")), "add add2 plus");
 }

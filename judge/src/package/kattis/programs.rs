@@ -47,6 +47,7 @@ pub fn read(metadata: &Metadata, fence: &Fence, problem: &mut Problem) -> Result
     let folder = paths::join(&problem.root, "include");
     if folder.is_dir() {
         fence.check_all(&folder)?;
+        problem.constants = metadata.constants.clone();
         problem.drivers = Some(Drivers { folder, always: true });
     }
     if let Some(source) = find(&["static_validator"], metadata, problem)?.first() {

@@ -3,7 +3,7 @@
 use super::xml::Element;
 use crate::model::{Aggregation, GroupRules, Member, Problem, TestCase, TestGroup};
 use crate::package::Error;
-use crate::package::subtasks::{MOST_GROUPS, parse_points, points};
+use crate::package::subtasks::{MOST_GROUPS, parse_points, points, tally};
 
 pub struct Test<'a> {
     pub case: TestCase,
@@ -57,7 +57,7 @@ pub fn arrange(set: &Element, tests: Vec<Test>, mut members: Vec<Member>, proble
         members.push(group.into());
         total += worth;
     }
-    let rules = if total > 0.0 { points(Aggregation::Sum, Some(total)) } else { GroupRules::default() };
+    let rules = if total > 0.0 { points(Aggregation::Sum, Some(total)) } else { tally() };
     problem.groups = TestGroup { name: String::new(), members, rules };
     Ok(())
 }

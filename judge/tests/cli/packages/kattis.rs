@@ -149,3 +149,19 @@ fn what_cannot_be_judged_rightly_is_refused() {
         folder.judge("run sum -p p").exits(2).says(&format!("p/{file}:2: ")).says(message);
     }
 }
+
+#[test]
+fn a_derived_time_limit_is_measured_once_and_on_all_cases() {
+    let folder = package("limits:\n  time_multiplier: 10000\n  time_resolution: 0.001\n");
+    std::fs::remove_file(folder.path("p/.timelimit")).unwrap();
+    folder.case("p/data/secret/slow", "20000 0\n", "20000\n");
+    folder.script(
+        "p/submissions/accepted/count.sh",
+        "read a b; i=0; while [ $i -lt $a ]; do i=$((i + 1)); done; echo $((i + b))",
+    );
+    let limit = |flags: &str| {
+        let outcome = folder.json(&format!("run sum -p p {flags}"));
+        outcome.exits(0).says("derived from accepted/count.sh").says("on secret/slow").report()["runs"][0]["time_limit_ms"].clone()
+    };
+    assert_eq!(limit("-t sample/1"), limit(""));
+}

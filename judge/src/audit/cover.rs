@@ -6,22 +6,24 @@ use std::cmp::Reverse;
 ///
 /// Running every mutant on every case would cost more than the search did. So each case in turn, the least used and
 /// then the largest first, is dropped if `first_rejecting(mutant, other cases)` finds a home for all its mutants.
-pub fn reassign(
+pub fn reassign<E>(
     assigned: &mut [usize],
     sizes: &[usize],
-    mut first_rejecting: impl FnMut(usize, &[usize]) -> Option<usize>,
-) {
+    mut first_rejecting: impl FnMut(usize, &[usize]) -> Result<Option<usize>, E>,
+) -> Result<(), E> {
     let users = |assigned: &[usize], case| (0..assigned.len()).filter(|&at| assigned[at] == case).collect::<Vec<_>>();
     let mut kept: Vec<usize> = (0..sizes.len()).filter(|case| assigned.contains(case)).collect();
     kept.sort_by_cached_key(|&case| (users(assigned, case).len(), Reverse(sizes[case])));
     for case in kept.clone() {
         let others: Vec<usize> = kept.iter().rev().copied().filter(|&other| other != case).collect();
-        let moves = users(assigned, case).into_iter().map(|mutant| Some((mutant, first_rejecting(mutant, &others)?)));
-        if let Some(moves) = moves.collect::<Option<Vec<_>>>() {
-            moves.into_iter().for_each(|(mutant, other)| assigned[mutant] = other);
+        let mutants = users(assigned, case);
+        let homes = mutants.iter().map(|&mutant| first_rejecting(mutant, &others));
+        if let Some(homes) = homes.collect::<Result<Option<Vec<_>>, E>>()? {
+            mutants.into_iter().zip(homes).for_each(|(mutant, home)| assigned[mutant] = home);
             kept.retain(|&other| other != case);
         }
     }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -38,7 +40,8 @@ mod tests {
         fn every_mutant_stays_rejected_and_no_case_can_be_spared(mutants in prop::collection::vec(1u8.., 0..20)) {
             let rejects = |mutant: usize, case: usize| mutants[mutant] >> case & 1 == 1;
             let mut assigned: Vec<usize> = mutants.iter().map(|cases| cases.trailing_zeros() as usize).collect();
-            reassign(&mut assigned, &[1; 8], |mutant, cases| cases.iter().copied().find(|&case| rejects(mutant, case)));
+            let first = |mutant, cases: &[usize]| Ok::<_, ()>(cases.iter().copied().find(|&case| rejects(mutant, case)));
+            reassign(&mut assigned, &[1; 8], first).unwrap();
             prop_assert!(assigned.iter().enumerate().all(|(mutant, &case)| rejects(mutant, case)));
             let used = assigned.iter().fold(0u8, |set, case| set | 1 << case);
             prop_assert!(assigned.iter().all(|case| mutants.iter().any(|cases| cases & used == 1 << case)));

@@ -27,6 +27,16 @@ impl Syntax {
         })
     }
 
+    /// Its share of the time for new mutants is divided by this.
+    pub fn cost(self) -> u32 {
+        match self {
+            Self::Python => 1,
+            Self::C => 2,
+            Self::Rust | Self::Cpp => 3,
+            Self::Java => 5,
+        }
+    }
+
     fn grammar(self) -> tree_sitter::Language {
         match self {
             Self::Python => tree_sitter_python::LANGUAGE,

@@ -9,9 +9,13 @@ use serde::{Deserialize, Serialize};
 pub struct Stress {
     pub problem: String,
     pub program: String,
+    /// The trusted solution.
+    pub against: String,
     /// The first seed.
     pub seed: u64,
-    /// Generated inputs on which the program was judged.
+    /// The seed from which another search would try new inputs.
+    pub next_seed: u64,
+    /// Different generated inputs on which the program was judged, up to its first failure.
     pub tried: u64,
     pub counterexample: Option<Counterexample>,
 }
@@ -20,11 +24,13 @@ pub struct Stress {
 #[serde(default)]
 pub struct Counterexample {
     pub verdict: Verdict,
-    /// The seed that gives the failing input first, before shrinking.
+    /// A search from this seed fails at once.
     pub seed: u64,
-    /// The generator's arguments, with the seed.
-    pub generator_args: Vec<String>,
-    /// The size of the input that the generator gave.
+    /// The command for that search.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub again: Option<String>,
+    /// The generator's name and arguments for the smallest failing input that it gave.
+    pub generated_by: String,
     pub generated_bytes: u64,
     /// Why the input may not be as small as it can be.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,6 +68,8 @@ pub struct Audit {
     pub mutants: u64,
     /// Mutants that an audited case rejects.
     pub killed: u64,
+    /// Those of `killed` that were stopped before the time limit, being far slower than their original on a small case.
+    pub cut_short: u64,
     pub not_compiled: u64,
     /// Mutants that the time did not reach.
     pub not_tried: u64,
@@ -70,6 +78,17 @@ pub struct Audit {
     pub undecided: Vec<Undecided>,
     /// A small set of cases that rejects the mutant of every gap.
     pub new_cases: Vec<FoundCase>,
+    pub disputes: Vec<Dispute>,
+}
+
+/// A valid input that an accepted submission, or the trusted solution, fails without any mutation.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Dispute {
+    pub program: String,
+    pub verdict: Verdict,
+    pub message: String,
+    pub case: FoundCase,
 }
 
 /// A change to one line of a program. The texts are trimmed and safe to print.
@@ -106,6 +125,11 @@ pub struct Undecided {
 }
 
 impl Audit {
+    /// The mutants that were built and judged on the data.
+    pub fn judged(&self) -> u64 {
+        self.killed + (self.gaps.len() + self.undecided.len()) as u64
+    }
+
     pub fn case_of(&self, gap: &Gap) -> Option<&FoundCase> {
         self.new_cases.iter().find(|case| case.name == gap.case)
     }

@@ -13,6 +13,7 @@ mod outline;
 mod plot;
 mod progress;
 mod screen;
+mod search;
 mod terminal;
 mod wording;
 

@@ -56,7 +56,7 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
         (Workflow::Run, runs) => programs_summary(screen, runs, &wall),
         (Workflow::Verify, _) => verify_summary(screen, report, sections.len(), &wall),
         (Workflow::Gen, _) => Ok(()),
-        (Workflow::Stress | Workflow::Audit, _) => Ok(()),
+        (Workflow::Stress | Workflow::Audit, _) => super::search::show(screen, report, &wall),
     }
 }
 

@@ -1,8 +1,230 @@
 //! Looks for an input that makes a predicate true, and shrinks it.
+//!
+//! `Search` turns bytes into valid cases with trusted answers. `Generator` and `vary` supply the bytes.
 
+mod found;
+mod generator;
 mod guess;
 mod layout;
 mod list;
 mod shrink;
 mod simplify;
 mod vary;
+
+pub use found::{describe, input_of, save};
+pub use generator::{Generated, Generator};
+pub use vary::vary;
+
+use crate::compile::Program;
+use crate::model::{
+    CaseResult, CaseSettings, Data, Event, Finding, Limits, Problem, Severity, Source, TestCase, Verdict,
+};
+use crate::prepare::trusted_terms;
+use crate::process;
+use crate::schedule::{Docket, Engine, Rejection, Steady};
+use crate::trial::{Content, Referee, Terms};
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// The code of the finding that ends a search, because one of the programs that it relies on is at fault.
+pub const STOPPED: &str = "search-stopped";
+
+/// A run is stopped at this multiple of its limit: so far past it that load cannot be the cause.
+pub const CLEARLY_LATE: f64 = 1.6;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Process(#[from] process::Error),
+    /// The problem lacks a part, or is of a kind that cannot be searched.
+    #[error("{0}")]
+    Unfit(String),
+    #[error("{}", .0.message)]
+    Fault(Box<Finding>),
+}
+
+/// What the user asked of one search.
+pub struct Plan {
+    pub seed: u64,
+    /// Nothing starts after this.
+    pub deadline: Instant,
+    /// Where to write the cases found.
+    pub save: Option<PathBuf>,
+}
+
+/// Why some bytes are not a case.
+pub enum Flaw<'a> {
+    Invalid(&'a Source, Rejection),
+    /// The trusted solution fails on them.
+    Unsolved(CaseResult),
+}
+
+pub struct Search<'a> {
+    pub engine: &'a Engine,
+    pub problem: &'a Problem,
+    pub trusted: &'a Source,
+    pub trusted_program: Arc<Program>,
+    referee: &'a Referee<'a>,
+    validators: Vec<Arc<Program>>,
+}
+
+impl<'a> Search<'a> {
+    /// Builds all the programs that a search relies on.
+    pub fn open(docket: &'a Docket<'_>) -> Result<Self, Error> {
+        let Docket { engine, problem, .. } = *docket;
+        let unfit = |why: &str| Error::Unfit(format!("{} {why}", problem.name));
+        if problem.passes.is_some() {
+            return Err(unfit("is a multi-pass problem, and those cannot be searched"));
+        }
+        let trusted = problem.reference.as_ref().ok_or_else(|| {
+            unfit("has no trusted solution; name one with --against, or as `reference` in problem.toml")
+        })?;
+        let tools = problem.validators.iter().map(|validator| &validator.source).chain(&problem.generator);
+        let sources: Vec<&Source> = [trusted].into_iter().chain(tools).collect();
+        let mut programs = engine.each(sources.len(), |at| {
+            let source = sources[at];
+            engine.observe(Event::Status(format!("building {}", source.name)));
+            let build = if at == 0 { engine.build_solution(source, problem, false) } else { engine.build_tool(source) };
+            build?.map_err(|why| fault(problem, source, format!("{} cannot be built: {why}", source.name)))
+        })?;
+        let trusted_program = programs.remove(0);
+        programs.truncate(problem.validators.len());
+        let referee = docket.referee()?.map_err(|why| Error::Unfit(why.to_string()))?;
+        let search = Self { engine, problem, trusted, trusted_program, referee, validators: programs };
+        search.check_interactor()?;
+        Ok(search)
+    }
+
+    /// A new input comes with no answer file, which some interactors cannot do without.
+    fn check_interactor(&self) -> Result<(), Error> {
+        let answered = |case: &&TestCase| matches!(case.input, Data::File(_)) && case.answer.is_some();
+        let case = self.problem.cases.iter().find(answered).filter(|_| self.problem.interactor.is_some());
+        let Some(case) = case else { return Ok(()) };
+        if self.solve(case)?.is_err() && !self.prove(&self.trusted_program, case)?.verdict.is_failure() {
+            let why = "needs each case's answer file, which cannot be made for a new input";
+            return Err(Error::Unfit(format!("the interactor of {} {why}", self.problem.name)));
+        }
+        Ok(())
+    }
+
+    pub fn has_validator(&self) -> bool {
+        !self.validators.is_empty()
+    }
+
+    pub fn blame(&self, source: &Source, message: String) -> Error {
+        fault(self.problem, source, message)
+    }
+
+    /// The trusted solution fails on the input that `command` wrote, or whatever rules on an output does.
+    pub fn blame_for(&self, command: &str, failure: &CaseResult) -> Error {
+        let arbiter = self.problem.interactor.iter().chain(&self.problem.checkers).next();
+        let (role, source) = match arbiter.filter(|_| failure.verdict == Verdict::JudgeError) {
+            Some(arbiter) if self.problem.interactor.is_some() => ("interactor", &arbiter.source),
+            Some(arbiter) => ("checker", &arbiter.source),
+            None if failure.verdict == Verdict::JudgeError => {
+                return process::Error::Io(failure.message.clone()).into();
+            }
+            None => ("trusted solution", self.trusted),
+        };
+        let how = format!("{}, {}", failure.verdict, failure.message);
+        self.blame(source, format!("the {role} {} fails on the input of `{command}`: {how}", source.name))
+    }
+
+    /// The case with this input, if every validator accepts it and the trusted solution answers it.
+    pub fn case(&self, input: &Arc<[u8]>, settings: &Arc<CaseSettings>) -> Result<Result<TestCase, Flaw<'a>>, Error> {
+        for (at, (validator, program)) in self.problem.validators.iter().zip(&self.validators).enumerate() {
+            let args = settings.validator_args.get(at).map_or(&[][..], Vec::as_slice);
+            let mut content = Content::Memory(Cursor::new(input.clone()));
+            if let Some(rejection) = self.engine.validate(validator, program, args, &mut content)? {
+                return Ok(Err(Flaw::Invalid(&validator.source, rejection)));
+            }
+        }
+        let (input, settings) = (Data::Bytes(input.clone()), settings.clone());
+        let case = TestCase { name: String::new(), input, answer: None, answered_by: None, settings };
+        Ok(match self.solve(&case)? {
+            Ok(mut answer) => Ok(TestCase { answer: Some(Data::Bytes(answer.bytes(u64::MAX)?.into())), ..case }),
+            Err(failure) => Err(Flaw::Unsolved(failure)),
+        })
+    }
+
+    fn solve(&self, case: &TestCase) -> Result<Result<Content, CaseResult>, process::Error> {
+        self.engine.sharing(|| self.referee.solve(&self.trusted_program, case, trusted_terms(self.problem)))
+    }
+
+    /// The input of one of the problem's own cases as a program gets it, unless it has more than `most` bytes.
+    pub fn read(&self, case: &TestCase, most: u64) -> Result<Option<Arc<[u8]>>, Error> {
+        let bytes = self.referee.input(case)?.bytes(most + 1)?;
+        Ok((bytes.len() as u64 <= most).then(|| bytes.into()))
+    }
+
+    /// A verdict that can be reported: under the problem's limits, and not swayed by load.
+    pub fn prove(&self, program: &Program, case: &TestCase) -> Result<CaseResult, Error> {
+        let limits = self.problem.limits;
+        self.judge(program, case, Terms { limits, stop_at: limits.time.mul_f64(CLEARLY_LATE), explain: true })
+    }
+
+    pub fn judge(&self, program: &Program, case: &TestCase, terms: Terms) -> Result<CaseResult, Error> {
+        Ok(Steady::default().judge(self.engine, self.referee, program, case, terms)?)
+    }
+
+    /// One run that is stopped at `time`, with no evidence: good for choosing what to prove.
+    pub fn sift(&self, program: &Program, case: &TestCase, time: Duration) -> Result<CaseResult, Error> {
+        let terms = Terms { limits: Limits { time, ..self.problem.limits }, stop_at: time, explain: false };
+        Ok(self.engine.sharing(|| self.referee.judge(program, case, terms))?.result)
+    }
+
+    /// What `task` makes of each item, in parallel. Items that `deadline` finds waiting give `None`.
+    pub fn each<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        deadline: Instant,
+        task: impl Fn(&I) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<Option<T>>, Error> {
+        self.engine.each(items.len(), |at| (Instant::now() < deadline).then(|| task(&items[at])).transpose())
+    }
+
+    /// The first item of which `task` makes something or an error, just as if they were tried one at a time.
+    pub fn first<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        deadline: Instant,
+        task: impl Fn(&I) -> Result<Option<T>, Error> + Sync,
+    ) -> Result<Option<(usize, T)>, Error> {
+        let earliest = AtomicUsize::new(usize::MAX);
+        let outcomes = self.engine.each(items.len(), |at| {
+            let is_wanted = at < earliest.load(Relaxed) && Instant::now() < deadline;
+            let outcome = is_wanted.then(|| task(&items[at]).transpose()).flatten();
+            Ok::<_, Error>(outcome.inspect(|_| _ = earliest.fetch_min(at, Relaxed)))
+        })?;
+        outcomes.into_iter().enumerate().find_map(|(at, outcome)| Some(outcome?.map(|found| (at, found)))).transpose()
+    }
+
+    /// The simplest valid edit of `case` that `fails`, if there is one, and whether the time was enough.
+    pub fn shrink<T: Send>(
+        &self,
+        case: &TestCase,
+        deadline: Instant,
+        fails: impl Fn(&TestCase) -> Result<Option<T>, Error> + Sync,
+    ) -> Result<(Option<(TestCase, T)>, bool), Error> {
+        let mut best = None;
+        let attempt = |input: &Arc<[u8]>| {
+            let Ok(edited) = self.case(input, &case.settings)? else { return Ok(None) };
+            Ok(fails(&edited)?.map(|failure| (edited, failure)))
+        };
+        let shrunk = shrink::shrink(input_of(case).clone(), self.engine.jobs(), deadline, |batch| {
+            let Some((at, found)) = self.first(batch, deadline, attempt)? else { return Ok::<_, Error>(None) };
+            self.engine.observe(Event::Status(format!("shrinking: {} bytes left", batch[at].len())));
+            best = Some(found);
+            Ok(Some(at))
+        })?;
+        Ok((best, shrunk))
+    }
+}
+
+fn fault(problem: &Problem, source: &Source, message: String) -> Error {
+    let path = problem.shown(&source.path());
+    Error::Fault(Box::new(Finding::new(Severity::Error, STOPPED, &problem.name, &path, message)))
+}

@@ -9,29 +9,20 @@ use std::time::Instant;
 /// The most bytes of candidates held at once.
 const BATCH_BYTES: usize = 64 << 20;
 
-pub struct Shrunk {
-    pub input: Arc<[u8]>,
-    /// No candidate is left. Otherwise the time ran out.
-    pub finished: bool,
-}
-
-/// `first_kept` names the first input of a batch that has the property, and may try `jobs` of them at once.
-/// Since only the first counts, the outcome depends neither on `jobs` nor on which trial ends first.
-pub fn shrink(
+/// `first_kept` names the first input of a batch that has the property, and may try `jobs` of them at once. The last
+/// one that it names is the simplest. That depends neither on `jobs` nor on which trial ends first.
+///
+/// Returns whether the candidates ran out before the time did.
+pub fn shrink<E>(
     input: Arc<[u8]>,
     jobs: usize,
     deadline: Instant,
-    first_kept: impl FnMut(&[Arc<[u8]>]) -> Option<usize>,
-) -> Shrunk {
+    first_kept: impl FnMut(&[Arc<[u8]>]) -> Result<Option<usize>, E>,
+) -> Result<bool, E> {
     let mut shrinker = Shrinker { best: input, jobs, deadline, first_kept, rejected: HashSet::new() };
-    loop {
-        // Removing comes first and to the end, since it makes every later trial cheaper.
-        let changed = shrinker.run(Pass::removals(shrinker.best.len())) || shrinker.run(Pass::VALUES);
-        let in_time = Instant::now() < deadline;
-        if !changed || !in_time {
-            return Shrunk { input: shrinker.best, finished: in_time };
-        }
-    }
+    // Removing comes first and to the end, since it makes every later trial cheaper.
+    while shrinker.run(Pass::removals(shrinker.best.len()))? || shrinker.run(Pass::VALUES)? {}
+    Ok(Instant::now() < deadline)
 }
 
 struct Shrinker<F> {
@@ -42,24 +33,25 @@ struct Shrinker<F> {
     rejected: HashSet<blake3::Hash>,
 }
 
-impl<F: FnMut(&[Arc<[u8]>]) -> Option<usize>> Shrinker<F> {
+impl<E, F: FnMut(&[Arc<[u8]>]) -> Result<Option<usize>, E>> Shrinker<F> {
     /// Whether anything changed.
-    fn run(&mut self, passes: impl IntoIterator<Item = Pass>) -> bool {
+    fn run(&mut self, passes: impl IntoIterator<Item = Pass>) -> Result<bool, E> {
         let mut changed = false;
         for pass in passes {
             // After a success, the candidate now at the same place is the next one to try.
             let mut place = 0;
-            while let Some((found_at, simpler)) = self.next_simpler(pass, place) {
-                (place, self.best, changed) = (found_at, simpler, true);
+            while let Some(found_at) = self.simplify(pass, place)? {
+                (place, changed) = (found_at, true);
             }
         }
-        changed
+        Ok(changed)
     }
 
-    fn next_simpler(&mut self, pass: Pass, from: usize) -> Option<(usize, Arc<[u8]>)> {
+    /// Takes the first candidate from place `from` on that is kept, and gives its place.
+    fn simplify(&mut self, pass: Pass, from: usize) -> Result<Option<usize>, E> {
         let deadline = self.deadline;
         let in_time = move || Instant::now() < deadline;
-        let best = in_time().then(|| Arc::clone(&self.best))?;
+        let Some(best) = in_time().then(|| Arc::clone(&self.best)) else { return Ok(None) };
         let (layout, weight) = (Layout::of(&best), weigh(&best));
         let mut candidates = pass.candidates(&layout).enumerate().skip(from).take_while(|_| in_time());
         let widest = (BATCH_BYTES / (best.len() + 1)).clamp(1, 16 * self.jobs);
@@ -75,12 +67,13 @@ impl<F: FnMut(&[Arc<[u8]>]) -> Option<usize>> Shrinker<F> {
                 .take(width)
                 .unzip();
             if batch.is_empty() {
-                return None;
+                return Ok(None);
             }
-            let kept = (self.first_kept)(&batch);
+            let kept = (self.first_kept)(&batch)?;
             self.rejected.extend(batch[..kept.unwrap_or(batch.len())].iter().map(|text| blake3::hash(text)));
             if let Some(kept) = kept {
-                return Some((places[kept], Arc::clone(&batch[kept])));
+                self.best = Arc::clone(&batch[kept]);
+                return Ok(Some(places[kept]));
             }
             width = widest.min(2 * width);
         }

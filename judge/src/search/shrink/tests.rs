@@ -35,11 +35,20 @@ fn shrunk_with(jobs: usize, input: &str, format: fn(&mut Reader) -> Option<bool>
     };
     assert!(fails(input.as_bytes()), "the input does not fail to begin with");
     let mut trials = 0;
-    let shrunk = shrink(input.as_bytes().into(), jobs, Instant::now() + Duration::from_secs(600), |batch| {
-        batch.iter().inspect(|_| trials += 1).position(|input| fails(input))
+    let text = simplest(input, jobs, |input| {
+        trials += 1;
+        fails(input)
     });
-    assert!(shrunk.finished);
-    (String::from_utf8(shrunk.input.to_vec()).unwrap(), trials)
+    (String::from_utf8(text).unwrap(), trials)
+}
+
+fn simplest(input: &str, jobs: usize, mut keeps: impl FnMut(&[u8]) -> bool) -> Vec<u8> {
+    let mut best = input.as_bytes().to_vec();
+    let finished = shrink(input.as_bytes().into(), jobs, Instant::now() + Duration::from_secs(600), |batch| {
+        Ok::<_, ()>(batch.iter().position(|input| keeps(input)).inspect(|&at| best = batch[at].to_vec()))
+    });
+    assert_eq!(finished, Ok(true));
+    best
 }
 
 /// Also checks that the number of jobs changes nothing, and that the trials are few.
@@ -225,20 +234,21 @@ fn tests_whose_length_shows_late_are_still_removed() {
 }
 
 #[test]
-fn a_passed_deadline_leaves_the_input_and_says_so() {
-    let shrunk = shrink(b"2\n5 6\n"[..].into(), 1, Instant::now(), |_| Some(0));
-    assert_eq!((&shrunk.input[..], shrunk.finished), (&b"2\n5 6\n"[..], false));
+fn nothing_is_tried_after_the_deadline() {
+    assert_eq!(shrink(b"2\n5 6\n"[..].into(), 1, Instant::now(), |_| Err("tried")), Ok(false));
 }
 
 proptest! {
     #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn any_text_shrinks_to_a_kept_one(input in "([0-4] |[0-4]\n|[-a#Σ \r\n]|9999999999999999999){0,30}", salt: u8) {
-        let keeps = |text: &[u8]| text == input.as_bytes() || (blake3::hash(text).as_bytes()[0] ^ salt) < 32;
-        let deadline = Instant::now() + Duration::from_secs(600);
-        let shrunk = shrink(input.as_bytes().into(), 2, deadline, |batch| batch.iter().position(|text| keeps(text)));
-        prop_assert!(shrunk.finished && keeps(&shrunk.input));
-        prop_assert!(weigh(&shrunk.input) <= weigh(input.as_bytes()));
+    fn any_text_shrinks_the_same_at_any_job_count(
+        input in "([0-4] |[0-4]\n|[-a#Σ \r\n]|9999999999999999999){0,30}",
+        salt: u8,
+    ) {
+        let keeps = |text: &[u8]| (blake3::hash(text).as_bytes()[0] ^ salt) < 32;
+        let shrunk = simplest(&input, 1, keeps);
+        prop_assert!(weigh(&shrunk) <= weigh(input.as_bytes()));
+        prop_assert_eq!(simplest(&input, 5, keeps), shrunk);
     }
 }

@@ -1,0 +1,195 @@
+//! Looks for inputs that break the mutants which passed the data.
+
+use super::cover;
+use super::original::Baseline;
+use super::pool::Pool;
+use crate::compile::Program;
+use crate::model::{CaseResult, Mutation, TestCase, Verdict};
+use crate::search::{Error, Search, input_of};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+/// How long one survivor is tried before the next has its turn.
+const TURN: Duration = Duration::from_millis(150);
+
+pub struct Survivor {
+    pub mutation: Mutation,
+    pub proof: Option<Proof>,
+    program: Arc<Program>,
+    baseline: Arc<Baseline>,
+    /// How many of the witnesses, and of the pool, it has been through.
+    seen: [usize; 2],
+    spent: Duration,
+}
+
+/// A case that the mutant fails under the problem's limits, and that its original passes.
+pub struct Proof {
+    pub case: TestCase,
+    pub result: CaseResult,
+    /// The case's place among the witnesses, once it is one.
+    witness: Option<usize>,
+}
+
+impl Survivor {
+    pub fn new(mutation: Mutation, program: Arc<Program>, baseline: Arc<Baseline>) -> Self {
+        Self { mutation, proof: None, program, baseline, seen: [0, 0], spent: Duration::ZERO }
+    }
+
+    pub fn tried(&self) -> usize {
+        self.seen.iter().sum()
+    }
+
+    fn awaits_shrinking(&self) -> bool {
+        self.proof.as_ref().is_some_and(|proof| proof.witness.is_none())
+    }
+}
+
+pub struct Hunt<'a> {
+    pub survivors: Vec<Survivor>,
+    pub pool: Pool<'a>,
+    /// By program, the smallest valid input that it fails with no mutation.
+    pub disputes: Mutex<BTreeMap<String, (TestCase, CaseResult)>>,
+    search: &'a Search<'a>,
+    /// Shrunk cases that have broken a mutant. Every survivor tries them first.
+    witnesses: Vec<TestCase>,
+}
+
+impl<'a> Hunt<'a> {
+    pub fn new(search: &'a Search<'a>, pool: Pool<'a>) -> Self {
+        Self { survivors: Vec::new(), pool, disputes: Mutex::default(), search, witnesses: Vec::new() }
+    }
+
+    /// The survivors with something left to try, the least tried first.
+    fn open(&self) -> Vec<usize> {
+        let has_tried_all = |it: &Survivor| it.seen == [self.witnesses.len(), self.pool.cases.len()];
+        let is_open = |it: &Survivor| it.proof.is_none() && (self.pool.can_grow() || !has_tried_all(it));
+        let mut open: Vec<usize> = (0..self.survivors.len()).filter(|&at| is_open(&self.survivors[at])).collect();
+        open.sort_by_key(|&at| self.survivors[at].spent);
+        open
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.open().is_empty()
+    }
+
+    /// Gives the survivors equal shares of the time.
+    pub fn search(&mut self, until: Instant) -> Result<(), Error> {
+        while Instant::now() < until {
+            let mut due = self.open();
+            due.truncate(8 * self.search.engine.jobs());
+            let Some(&neediest) = due.first() else { break };
+            if self.survivors[neediest].seen[1] == self.pool.cases.len() && self.pool.can_grow() {
+                let started = Instant::now();
+                self.pool.grow(until)?;
+                self.survivors[neediest].spent += started.elapsed();
+            }
+            let turns = self.search.each(&due, until, |&at| self.turn(&self.survivors[at]))?;
+            for (at, (seen, spent, proof)) in due.into_iter().zip(turns).filter_map(|(at, turn)| Some((at, turn?))) {
+                let survivor = &mut self.survivors[at];
+                (survivor.seen, survivor.spent, survivor.proof) = (seen, survivor.spent + spent, proof);
+            }
+        }
+        Ok(())
+    }
+
+    fn turn(&self, survivor: &Survivor) -> Result<([usize; 2], Duration, Option<Proof>), Error> {
+        let (started, mut seen, mut proof) = (Instant::now(), survivor.seen, None);
+        while proof.is_none() && started.elapsed() < TURN {
+            let (case, witness) = match (self.witnesses.get(seen[0]), self.pool.cases.get(seen[1])) {
+                (Some(case), _) => (case, Some(seen[0])),
+                (None, Some(case)) => (case, None),
+                (None, None) => break,
+            };
+            seen[usize::from(witness.is_none())] += 1;
+            proof = self.attempt(survivor, case, witness)?;
+        }
+        Ok((seen, started.elapsed(), proof))
+    }
+
+    fn sift(&self, survivor: &Survivor, case: &TestCase) -> Result<Verdict, Error> {
+        let time = survivor.baseline.patience(self.search.problem, input_of(case).len());
+        Ok(self.search.sift(&survivor.program, case, time)?.verdict)
+    }
+
+    /// The only source of proofs. The mutant has to fail twice, the second time under the real limits.
+    fn attempt(&self, survivor: &Survivor, case: &TestCase, witness: Option<usize>) -> Result<Option<Proof>, Error> {
+        let is_its_fault = |verdict: Verdict| verdict.is_failure() && verdict != Verdict::JudgeError;
+        if !is_its_fault(self.sift(survivor, case)?) {
+            return Ok(None);
+        }
+        let control = self.search.prove(&survivor.baseline.program, case)?;
+        if control.verdict != Verdict::Accepted {
+            let (mut disputes, program) = (self.disputes.lock().unwrap(), &survivor.mutation.program);
+            let is_smallest = disputes.get(program).is_none_or(|(old, _)| input_of(case).len() < input_of(old).len());
+            if is_smallest && is_its_fault(control.verdict) {
+                disputes.insert(program.clone(), (case.clone(), control));
+            }
+            return Ok(None);
+        }
+        let result = self.search.prove(&survivor.program, case)?;
+        Ok(is_its_fault(result.verdict).then(|| Proof { case: case.clone(), result, witness }))
+    }
+
+    /// Turns the new proofs into witnesses, spending at most `each` on one. A witness serves every mutant that it can.
+    pub fn shrink(&mut self, each: Duration, deadline: Instant) -> Result<(), Error> {
+        loop {
+            let mut waiting: Vec<usize> =
+                (0..self.survivors.len()).filter(|&at| self.survivors[at].awaits_shrinking()).collect();
+            // A mutant that runs out of time is dear to shrink for, so it may as well use another's witness.
+            waiting.sort_by_key(|&at| {
+                let proof = self.survivors[at].proof.as_ref();
+                proof.map(|proof| (proof.result.verdict == Verdict::TimeLimit, input_of(&proof.case).len()))
+            });
+            let Some((&first, others)) = waiting.split_first() else { return Ok(()) };
+            let Some(found) = self.survivors[first].proof.take() else { return Ok(()) };
+            let witness = Some(self.witnesses.len());
+            let shrunk = self.shrunk(&self.survivors[first], &found, deadline.min(Instant::now() + each));
+            let proof = self.survivors[first].proof.insert(Proof { witness, ..found });
+            if let Some(shrunk) = shrunk? {
+                *proof = Proof { witness, ..shrunk };
+            }
+            let case = proof.case.clone();
+            self.pool.favour(&case);
+            self.witnesses.push(case.clone());
+            let proofs = self.search.each(others, deadline, |&at| self.attempt(&self.survivors[at], &case, witness))?;
+            for (&at, proof) in others.iter().zip(proofs) {
+                let old = &mut self.survivors[at].proof;
+                match (proof.flatten(), old.as_mut()) {
+                    (Some(proof), _) => *old = Some(proof),
+                    (None, Some(old)) if old.case.input == case.input => old.witness = witness,
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn shrunk(&self, survivor: &Survivor, proof: &Proof, deadline: Instant) -> Result<Option<Proof>, Error> {
+        if !self.search.has_validator() {
+            return Ok(None);
+        }
+        let recurs = |case: &TestCase| Ok((self.sift(survivor, case)? == proof.result.verdict).then_some(()));
+        let (smaller, _) = self.search.shrink(&proof.case, deadline, recurs)?;
+        smaller.map_or(Ok(None), |(case, ())| self.attempt(survivor, &case, None))
+    }
+
+    /// Moves proofs to fewer witnesses, as far as the time allows.
+    pub fn cover(&mut self, deadline: Instant) -> Result<(), Error> {
+        let witness_of = |(at, survivor): (usize, &Survivor)| Some((at, survivor.proof.as_ref()?.witness?));
+        let (proven, mut assigned): (Vec<_>, Vec<_>) = self.survivors.iter().enumerate().filter_map(witness_of).unzip();
+        let sizes: Vec<usize> = self.witnesses.iter().map(|case| input_of(case).len()).collect();
+        let mut proofs = BTreeMap::new();
+        cover::reassign(&mut assigned, &sizes, |mutant, cases| {
+            let attempt = |&at: &usize| self.attempt(&self.survivors[proven[mutant]], &self.witnesses[at], Some(at));
+            let Some((at, proof)) = self.search.first(cases, deadline, attempt)? else { return Ok::<_, Error>(None) };
+            proofs.insert((mutant, cases[at]), proof);
+            Ok(Some(cases[at]))
+        })?;
+        for (mutant, witness) in assigned.into_iter().enumerate() {
+            if let Some(proof) = proofs.remove(&(mutant, witness)) {
+                self.survivors[proven[mutant]].proof = Some(proof);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,15 +1,16 @@
 //! Completes a loaded problem: the cases that it only describes, its missing answers, and a derived time limit.
 
+mod answers;
 mod timing;
 
-use crate::cache::Key;
-use crate::model::{Data, Event, Finding, Limits, Problem, Recipe, Severity, Source};
+use crate::cache::{Digest, Key};
+use crate::model::{Data, Event, Limits, Problem, Recipe, Source};
 use crate::process::{self, Doing};
-use crate::schedule::{Docket, Engine};
+use crate::schedule::Engine;
 use crate::trial::{Content, Terms};
 use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -55,77 +56,41 @@ impl Preparation<'_> {
             .build_tool(generator)?
             .map_err(|why| at_fault(format!("{} cannot be built: {why}", generator.name)))?;
         let key = Key::new("generated").value(&(program.digest, args)).digest();
-        let entry = match self.engine.cache.get(&key) {
-            Some(entry) => entry,
-            None => {
-                let mut output = self.engine.output_of(generator, args, &mut Content::empty())?.map_err(at_fault)?;
-                self.engine.cache.publish(&key, |files| output.copy_to(&mut File::create(files.join("data"))?))?
-            }
-        };
-        // A second name, where eviction cannot take it.
-        let (cached, path) = (entry.files.join("data"), self.scratch.join(key.to_hex().as_str()));
-        if !path.exists() {
-            let linked = std::fs::hard_link(&cached, &path).or_else(|_| std::fs::copy(&cached, &path).map(drop));
-            linked.doing(|| format!("write {}", path.display()))?;
+        if let Some(path) = self.recall(&key)? {
+            return Ok(path);
         }
-        Ok(path)
+        let output = self.engine.output_of(generator, args, &mut Content::empty())?.map_err(at_fault)?;
+        Ok(self.keep(Some(&key), output)?)
     }
 
-    pub fn compute_answers(&self, problem: &mut Problem) -> Result<(), Error> {
-        let wanted = |index: &usize| self.against.is_some() || problem.cases[*index].answer.is_none();
-        let wanted: Vec<_> = (0..problem.cases.len()).filter(wanted).collect();
-        // An interactor with no checker behind it needs no answer.
-        let needs_none = problem.interactor.is_some() && problem.checkers.is_empty();
-        let Some(source) = self.against.or(problem.reference.as_ref()).filter(|_| !wanted.is_empty() && !needs_none)
-        else {
-            return Ok(());
-        };
-        let source = Arc::new(source.clone());
-        let at_fault = |message| Error::Program { path: source.path(), message };
-        self.engine.observe(Event::Status(format!("computing answers with {}", source.name)));
-        let docket = Docket::new(self.engine, problem, self.raw);
-        let referee = docket.referee()?.map_err(|why| at_fault(why.to_string()))?;
-        let program = self.engine.build_solution(&source, problem, false)?;
-        let program = program
-            .map_err(|why| at_fault(format!("{}, which gives the answers, cannot be built: {why}", source.name)))?;
-        let answers = self.engine.each(wanted.len(), |at| {
-            let solved =
-                self.engine.sharing(|| referee.solve(&program, &problem.cases[wanted[at]], trusted_terms(problem)))?;
-            let write = |mut output: Content| {
-                let (mut file, path) = tempfile::NamedTempFile::new_in(self.scratch)?.keep()?;
-                output.copy_to(&mut file).map(|()| path)
-            };
-            match solved {
-                Ok(output) => write(output).map(Ok).doing(|| format!("write an answer in {}", self.scratch.display())),
-                Err(failure) => Ok(Err(failure)),
+    /// A file of the cache, under a second name where eviction cannot take it.
+    fn recall(&self, key: &Digest) -> Result<Option<PathBuf>, process::Error> {
+        let Some(entry) = self.engine.cache.get(key) else { return Ok(None) };
+        let (cached, path) = (entry.files.join("data"), self.scratch.join(key.to_hex().as_str()));
+        match std::fs::hard_link(&cached, &path) {
+            Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+                let mut file = File::open(&cached).doing(|| format!("read {}", cached.display()))?.into();
+                self.write(&mut file).map(Some)
             }
-        })?;
-        drop(docket);
-        for (index, answer) in wanted.into_iter().zip(answers) {
-            let case = &mut problem.cases[index];
-            (case.answer, case.answered_by) = (None, None);
-            match answer {
-                Ok(path) => (case.answer, case.answered_by) = (Some(Data::File(path)), Some(source.clone())),
-                Err(failure) => {
-                    let message = format!(
-                        "{} gives no answer to {}: {}, {}",
-                        source.name, case.name, failure.verdict, failure.message
-                    );
-                    // A checker would take the lack of an answer for an empty one.
-                    if !problem.checkers.is_empty() {
-                        return Err(at_fault(message));
-                    }
-                    problem.findings.push(Finding::new(
-                        Severity::Warning,
-                        "no-answer",
-                        &problem.name,
-                        &source.path(),
-                        message,
-                    ));
-                }
+            _ => Ok(Some(path)),
+        }
+    }
+
+    /// Writes a file, and with a `key` caches it too.
+    fn keep(&self, key: Option<&Digest>, mut content: Content) -> Result<PathBuf, process::Error> {
+        if let Some(key) = key {
+            self.engine.cache.publish(key, |files| content.copy_to(&mut File::create(files.join("data"))?))?;
+            if let Some(path) = self.recall(key)? {
+                return Ok(path);
             }
         }
-        Ok(())
+        self.write(&mut content)
+    }
+
+    fn write(&self, content: &mut Content) -> Result<PathBuf, process::Error> {
+        let file = tempfile::NamedTempFile::new_in(self.scratch).and_then(|file| Ok(file.keep()?));
+        let written = file.and_then(|(mut file, path)| content.copy_to(&mut file).map(|()| path));
+        written.doing(|| format!("write a file in {}", self.scratch.display()))
     }
 }
 

@@ -98,3 +98,11 @@ fn a_package_that_lacks_what_it_declares_is_refused() {
 fn a_generator_that_fails_is_named() {
     polygon(str::to_owned).script("p/files/gen.sh", "exit 3").judge("run sum -p p").exits(2).says("gen.sh");
 }
+
+#[test]
+fn cached_tests_and_answers_follow_the_programs_that_made_them() {
+    let folder = polygon(str::to_owned);
+    folder.json("run sum -p p").verdicts("AC AC AC AC");
+    folder.script("p/solutions/sum.sh", "read a b; echo $((a * b))").json("run sum -p p").verdicts("AC AC WA SKIPPED");
+    folder.script("p/files/gen.sh", "echo 2 2").json("run sum -p p").verdicts("AC AC AC AC");
+}

@@ -19,6 +19,8 @@ pub struct Problem {
     pub cases: Vec<TestCase>,
     /// The cases that `retain_cases` set aside.
     pub unchosen: Vec<TestCase>,
+    /// For a new case, where there is no other to take after.
+    pub settings: Arc<CaseSettings>,
     pub groups: TestGroup,
     /// Every checker must accept. With none, and no interactor, a case's `comparison` decides.
     pub checkers: Vec<Arbiter>,

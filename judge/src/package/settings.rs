@@ -167,6 +167,7 @@ impl Settings {
         if let Some(source) = self.validator.clone() {
             problem.validators = vec![Validator { source, only_42: false }];
         }
+        problem.settings = Arc::new(self.adjust(&problem.settings));
         let mut changed = HashMap::new();
         let validation_cases = problem.validation_cases.iter_mut().map(|validation| &mut validation.case);
         for case in problem.cases.iter_mut().chain(validation_cases) {

@@ -37,7 +37,7 @@ impl Builder<'_> {
     /// Whether a folder has cases, with a warning if it should.
     fn is_filled(&mut self, folder: &Folder) -> bool {
         let filled = folder.has_cases();
-        if !filled && folder.name != "sample" {
+        if !filled && folder.name.contains('/') {
             Error::new(&folder.path, "this group has no cases")
                 .mend("add some, or remove it")
                 .warn("empty-group", self.problem);

@@ -28,6 +28,11 @@ pub fn load(problem: &mut Problem, defaults: &Settings, fence: &Fence) -> Result
     programs::read(&metadata, fence, problem)?;
     if paths::present(&problem.data) || paths::present(&paths::join(&problem.root, "problem.yaml")) {
         let data = data::read(&metadata, fence, problem)?;
+        let secret = data.subfolders().find(|folder| folder.name == "secret");
+        problem.settings = Arc::new(secret.unwrap_or(&data).inherited.settings(Vec::new(), problem)?);
+        if !secret.is_some_and(data::Folder::has_cases) {
+            warn_of_no_secrets(problem);
+        }
         let grader = programs::grader(&metadata, fence, problem)?;
         grading::Builder { metadata: &metadata, grader, problem, earlier: Vec::new() }.build(data)?;
     } else {
@@ -48,13 +53,22 @@ pub fn load(problem: &mut Problem, defaults: &Settings, fence: &Fence) -> Result
     Ok(())
 }
 
+fn warn_of_no_secrets(problem: &mut Problem) {
+    let described = paths::present(&paths::join(&problem.root, "generators/generators.yaml"));
+    let mend =
+        if described { "generators.yaml is not read, so run BAPCtools' `bt generate` first" } else { "add some" };
+    Error::new(&paths::join(&problem.data, "secret"), "there are no secret cases")
+        .mend(mend)
+        .warn("empty-group", problem);
+}
+
 /// The oldest DOMjudge packages keep their cases beside `domjudge-problem.ini`.
 fn read_loose_cases(problem: &mut Problem, fence: &Fence) -> Result<(), Error> {
     problem.data = problem.root.clone();
     fence.check_all(&problem.data)?;
     problem.cases = pairing::cases(&problem.data.clone(), &["submissions", "output_validators"], problem)?;
     problem.lexicographic = false;
-    let settings = Arc::new(Inherited::default().settings(Vec::new(), problem)?);
-    problem.cases.iter_mut().for_each(|case| case.settings = settings.clone());
+    problem.settings = Arc::new(Inherited::default().settings(Vec::new(), problem)?);
+    problem.cases.iter_mut().for_each(|case| case.settings = problem.settings.clone());
     subtasks::arrange(problem, &[])
 }

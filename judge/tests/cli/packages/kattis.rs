@@ -78,8 +78,14 @@ fn a_validator_is_found_under_any_versions_folder_name() {
 #[test]
 fn a_validator_that_the_legacy_format_does_not_ask_for_is_not_used() {
     let folder = package("");
-    let outcome = folder.script("p/output_validators/v/run", "exit 42").json("run echo -p p");
-    assert_eq!(codes(outcome.verdicts("WA")), "unused-checker");
+    folder.case("p/data/secret/1", "1 1\n", "2\n").script("p/output_validators/v/run", "exit 42");
+    assert_eq!(codes(folder.json("run echo -p p").verdicts("WA SKIPPED")), "unused-checker");
+}
+
+#[test]
+fn secret_cases_that_only_bapctools_can_generate_are_missed_aloud() {
+    let folder = package(CURRENT);
+    folder.write("p/generators/generators.yaml", "").judge("run sum -p p --strict").exits(1).says("bt generate");
 }
 
 #[test]

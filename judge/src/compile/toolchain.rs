@@ -29,18 +29,20 @@ impl Toolchains {
         if let Some(tool) = known.get(name) {
             return Ok(tool.clone());
         }
-        let tool = which(name).map(|found| inspect(runner, found, language)).transpose()?.map(Arc::new);
+        let tool = which(name).map(|found| inspect(runner, found, language)).transpose()?.flatten().map(Arc::new);
         known.insert(name.to_owned(), tool.clone());
         Ok(tool)
     }
 }
 
-fn inspect(runner: &Runner, mut path: PathBuf, language: Option<&Language>) -> Result<Tool, Error> {
+/// `None` for a shim with nothing installed behind it.
+fn inspect(runner: &Runner, mut path: PathBuf, language: Option<&Language>) -> Result<Option<Tool>, Error> {
     let (locate, version) =
         language.map_or((&[][..], &[][..]), |it| (words(&it.entry.locate), words(&it.entry.version)));
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let is_packaged = path.starts_with("/usr/bin") && shebang(&path).is_none() && !real(&path).ends_with("rustup");
-    if !is_packaged && let Some(answer) = ask(runner, &path, locate)? {
+    if !is_packaged && !locate.is_empty() {
+        let Some(answer) = ask(runner, &path, locate)? else { return Ok(None) };
         let in_home = Path::new(&answer).join("bin").join(path.file_name().unwrap_or_default());
         path = [in_home, answer.into()].into_iter().find(|it| it.is_absolute() && is_executable(it)).unwrap_or(path);
     }
@@ -52,7 +54,7 @@ fn inspect(runner: &Runner, mut path: PathBuf, language: Option<&Language>) -> R
         identity.extend(ask(runner, &path, version)?);
         homes.extend(interpreter.first().map(Path::new).into_iter().flat_map(|it| [home_of(it), home_of(&real(it))]));
     }
-    Ok(Tool { path, homes, identity })
+    Ok(Some(Tool { path, homes, identity }))
 }
 
 /// What one of the user's own tools prints for these arguments, if it succeeds.

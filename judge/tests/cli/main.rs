@@ -2,12 +2,22 @@
 
 mod audit;
 mod authoring;
+mod builds;
+mod checkers;
 mod comparing;
 mod config;
 mod discovery;
+mod hints;
+mod interaction;
+mod languages;
+mod limits;
 mod packages;
 mod reports;
+mod running;
+mod sandbox;
 mod shards;
+mod steady;
 mod stress;
 mod support;
 mod verify;
+mod watch;

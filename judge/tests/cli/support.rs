@@ -148,3 +148,37 @@ impl Outcome {
         self
     }
 }
+
+/// Waits for something that another process does. The bound only keeps a failing test from hanging.
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !holds() {
+        assert!(started.elapsed().as_secs() < 120, "never happened: {what}");
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+}
+
+/// The live processes that have this argument.
+pub fn processes_with(argument: &str) -> Vec<i32> {
+    let pids = fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let has_it = |line: Vec<u8>| line.split(|&byte| byte == 0).any(|word| word == argument.as_bytes());
+    pids.filter(|pid| fs::read(format!("/proc/{pid}/cmdline")).is_ok_and(has_it)).collect()
+}
+
+/// An argument for `sleep` that no other test, or other run of this one, uses.
+pub fn unique_nap() -> String {
+    static NEXT: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+    format!("300.{}{:04}", std::process::id(), NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed))
+}
+
+pub fn signal(pid: i32, signal: rustix::process::Signal) {
+    rustix::process::kill_process(rustix::process::Pid::from_raw(pid).unwrap(), signal).unwrap();
+}
+
+impl Outcome {
+    /// The first run's first case.
+    pub fn case(&self) -> Value {
+        self.report()["runs"][0]["cases"][0].clone()
+    }
+}

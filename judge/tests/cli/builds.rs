@@ -1,0 +1,131 @@
+//! The build cache, and the shortcuts that must not change a program's meaning.
+
+use crate::support::*;
+use std::fs;
+use std::process::Stdio;
+
+/// A folder with a cache of its own, and a "compiler" that copies a script and stamps each build with its own number.
+struct Lab(Folder);
+
+impl Lab {
+    fn new(config: &str) -> Self {
+        let folder = Folder::with_sum_cases();
+        let table = "[languages.toy]\nextensions = ['toy']\nversion = '-V'\nrun = 'sh {dir}/built'\ncompile = ";
+        folder.write("judge.toml", format!("{config}\n{table}'{} {{main}}'\n", folder.path(".tools/cc").display()));
+        folder.script(".tools/cc", "[ $1 = -V ] && exec cat ${0%/*}/version; (cat $1; echo; echo \"date -u -d @$(date +%s.%N) +%s%N >&2; exit 1\") >built");
+        folder.write(".tools/version", "1").write("sol.toy", "true");
+        Self(folder)
+    }
+
+    fn command(&self, args: &str) -> std::process::Command {
+        let mut command = self.0.command(args);
+        command.env("JUDGE_CACHE_DIR", self.0.path(".cache"));
+        command
+    }
+
+    fn stamp(&self, flags: &str) -> String {
+        let outcome = Outcome::of(&mut self.command(&format!("run sol.toy -t 1 --json - {flags}")));
+        outcome.verdicts("RTE").case()["detail"]["stderr"]["lines"][0].as_str().unwrap().to_owned()
+    }
+
+    fn cached(&self, name: &str) -> Vec<std::path::PathBuf> {
+        let all = walkdir::WalkDir::new(self.0.path(".cache")).into_iter().flatten();
+        all.filter(|entry| entry.file_name() == name).map(|entry| entry.into_path()).collect()
+    }
+}
+
+#[test]
+fn a_build_is_reused_until_its_source_or_its_compiler_changes() {
+    let lab = Lab::new("");
+    let first = lab.stamp("");
+    assert_eq!(lab.stamp(""), first);
+    assert_ne!(lab.stamp("--no-cache"), first);
+    lab.0.write("sol.toy", ":");
+    assert_ne!(lab.stamp(""), first);
+    lab.0.write("sol.toy", "true");
+    assert_eq!(lab.stamp(""), first);
+    lab.0.write(".tools/version", "2");
+    assert_ne!(lab.stamp(""), first);
+}
+
+#[test]
+fn a_corrupt_entry_is_rebuilt_and_clean_takes_only_what_is_ours() {
+    let lab = Lab::new("");
+    let first = lab.stamp("");
+    fs::write(&lab.cached("built")[0], "echo 3").unwrap();
+    assert_ne!(lab.stamp(""), first);
+    lab.0.write(".cache/mine.txt", "keep");
+    Outcome::of(&mut lab.command("clean")).exits(0);
+    assert_eq!((lab.cached("built").len(), lab.0.read(".cache/mine.txt")), (0, "keep".into()));
+}
+
+#[test]
+fn the_cache_keeps_to_its_size() {
+    let lab = Lab::new("cache_size = '1M'");
+    for number in 0..12 {
+        lab.0.write("sol.toy", format!("# {number} {}", "x".repeat(100_000)));
+        lab.stamp("");
+    }
+    assert!((1..=5).contains(&lab.cached("built").len()), "{:?}", lab.cached("built"));
+}
+
+#[test]
+fn judges_share_the_cache_even_if_one_is_killed() {
+    let lab = Lab::new("cache_size = '1K'");
+    lab.0.write("sol.toy", format!("{SUM_SH}; exit"));
+    let mut judges: Vec<_> =
+        (0..8).map(|_| lab.command("run sol.toy").stdout(Stdio::null()).spawn().unwrap()).collect();
+    judges[0].kill().unwrap();
+    let statuses: Vec<_> = judges.iter_mut().map(|judge| judge.wait().unwrap().code()).collect();
+    assert_eq!(statuses[1..], [Some(0); 7]);
+}
+
+#[test]
+fn an_unwritable_cache_still_works() {
+    let folder = Folder::with_sum_cases();
+    folder.write("sol.py", "print(sum(map(int, input().split())))\n");
+    if have("python3") {
+        Outcome::of(folder.command("run sol.py").env("JUDGE_CACHE_DIR", folder.path("1.in/cache")))
+            .exits(0)
+            .says("nothing is cached");
+    }
+}
+
+#[test]
+fn included_files_and_flags_are_part_of_a_build() {
+    if !have("gcc") {
+        return;
+    }
+    let folder = Folder::with_sum_cases();
+    folder.write("src/sol.c", "#include <stdio.h>\n#include \"../lib/a.h\"\nint main() { printf(\"%d\", N); }\n");
+    folder.write("lib/a.h", "#include \"b.h\"\n").write("lib/b.h", "#define N 3\n");
+    folder.json("run src/sol.c").verdicts("AC WA");
+    folder.write("lib/b.h", "#define N 42\n").json("run src/sol.c").verdicts("WA AC");
+    folder.write("lib/b.h", "#include <far.h>\n").write(".far/far.h", "#define N (M + 1)\n");
+    let flags =
+        |m| format!("[languages.c]\ncompile = 'gcc -DM={m} -I{} -o main {{sources}}'\n", folder.path(".far").display());
+    folder.write("judge.toml", flags(2)).json("run src/sol.c").verdicts("AC WA");
+    folder.write("judge.toml", flags(41)).json("run src/sol.c").verdicts("WA AC");
+    folder.write(".far/far.h", "#define N 3\n").json("run src/sol.c").verdicts("AC WA");
+}
+
+#[test]
+fn what_stands_above_the_include_keeps_its_meaning() {
+    if have("g++") {
+        let folder = Folder::with_sum_cases();
+        let rest = "#include <bits/stdc++.h>\nint main() { std::cout << (sizeof(std::vector<int>) > 24 ? 42 : 3); }\n";
+        folder.write("sol.cpp", rest).json("run sol.cpp").verdicts("AC WA");
+        folder.write("sol.cpp", format!("#define _GLIBCXX_DEBUG\n{rest}")).json("run sol.cpp").verdicts("WA AC");
+    }
+}
+
+#[test]
+fn a_cargo_project_is_rebuilt_even_if_its_source_gets_older() {
+    let folder = Folder::with_sum_cases();
+    folder.write("sol/Cargo.toml", "[package]\nname = 'sol'\nedition = '2021'\n");
+    folder.write("sol/src/main.rs", "fn main() { println!(\"3\") }").json("run sol").verdicts("AC WA");
+    folder.write("sol/src/main.rs", "fn main() { println!(\"42\") }");
+    fs::File::open(folder.path("sol/src/main.rs")).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    folder.json("run sol").verdicts("WA AC");
+    folder.write("sol/src/main.rs", "fn main() { nothing }").judge("run sol").exits(1).says("cannot find value");
+}

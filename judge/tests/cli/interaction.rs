@@ -1,0 +1,85 @@
+//! Interactive problems: every fault has one verdict, however the two sides are scheduled.
+
+use crate::support::*;
+
+/// Says `go`, answers each `? x`, and accepts `! N` for the N of its input.
+const INTERACTOR: &str = r#"read secret <$1; echo go
+while read kind value; do
+    [ $kind = '!' ] && [ $value = $secret ] && exit 0
+    [ $kind = '?' ] || { echo "not $value" >&2; exit 1; }
+    echo "$secret $value"
+done
+echo "no answer" >&2; exit 1"#;
+
+const SOLVE: &str = "read go; echo '? 0'; read secret rest; echo \"! $secret\"";
+
+fn always(verdict: &str, program: &str) -> Outcome {
+    const TIMES: usize = 200;
+    let folder = Folder::new();
+    for number in 0..TIMES {
+        folder.case(&number.to_string(), format!("{number}\n"), "\n");
+    }
+    folder.script("talk", INTERACTOR).script("sol", program);
+    // Programs that wait to be stopped cost no CPU, and so can do it all at once.
+    let flags = if verdict == "TLE" { "-j50 --time-limit 0.05" } else { "-j8 --time-limit 20" };
+    let outcome = folder.json(&format!("run sol --interactor talk {flags}"));
+    outcome.verdicts(&[verdict; TIMES].join(" "));
+    outcome
+}
+
+#[test]
+fn a_right_program_passes() {
+    always("AC", SOLVE).exits(0);
+}
+
+#[test]
+fn a_rejected_program_that_then_crashes_is_wrong() {
+    let outcome = always("WA", "read go; echo '! -1'; read more || kill -SEGV $$");
+    assert_eq!(outcome.says("not -1").case()["detail"]["transcript"]["lines"], serde_json::json!(["< go", "> ! -1"]));
+    always("WA", "echo '! -1'; exit 1");
+    always("WA", "echo '! -1'; while :; do :; done");
+}
+
+#[test]
+fn a_program_that_crashes_first_has_crashed() {
+    always("RTE", "read go; echo '? 0'; exit 1");
+    always("RTE", &format!("{SOLVE}; exit 1"));
+}
+
+#[test]
+fn a_program_that_leaves_early_is_wrong() {
+    always("WA", "true");
+}
+
+#[test]
+fn a_forgotten_flush_is_a_timeout_with_that_hint() {
+    always("TLE", "read go; read reply").says("flush");
+}
+
+#[test]
+fn a_program_that_answers_and_then_loops_times_out() {
+    always("TLE", &format!("{SOLVE}; while :; do :; done")).omits("flush");
+}
+
+#[test]
+fn a_program_that_never_reads_is_at_fault() {
+    always("TLE", &format!("while :; do echo '? {}'; done", "0".repeat(2000))).omits("flush");
+}
+
+#[test]
+fn a_broken_interactor_is_a_judge_error() {
+    let folder = Folder::with_sum_cases();
+    folder.script("sol", SOLVE).script("dies", "kill -SEGV $$").script("hangs", "sleep 1000");
+    folder.json("run sol --interactor dies").exits(2).verdicts("JE JE");
+    folder.json("run sol --interactor hangs -t 1 --time-limit 0.1").exits(2).verdicts("JE");
+}
+
+#[test]
+fn a_checker_sees_what_a_testlib_interactor_leaves() {
+    let folder = Folder::with_sum_cases();
+    folder
+        .script("sol", "read a b; echo 3")
+        .script("talk", "cat $1; read sum; echo $sum >$2")
+        .script("check", "cmp $2 $3");
+    folder.json("run sol --interactor talk --checker check").verdicts("AC WA");
+}

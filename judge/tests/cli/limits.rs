@@ -1,0 +1,87 @@
+//! Limits and measurements.
+
+use crate::support::*;
+
+/// A folder with one case, whose answer is `ok`, and this body of a C program as `sol.c`.
+pub fn c_program(body: &str) -> Folder {
+    let headers = ["pthread", "signal", "stdio", "stdlib", "string", "sys/wait", "time", "unistd"]
+        .map(|it| format!("#include <{it}.h>\n"));
+    let helpers = "void *volatile kept; void touch(long mib) { memset(kept = malloc(mib << 20), 1, mib << 20); }\n\
+                   void spin(double seconds) { while (clock() < seconds * CLOCKS_PER_SEC) for (volatile int i = 0; i < 99999; i++); }\n\
+                   int dive(int n) { volatile char pad[1000]; pad[0] = 0; return n ? dive(n - 1) + pad[0] : 0; }\n";
+    let folder = Folder::new();
+    folder
+        .case("1", "1\n", "ok\n")
+        .write("sol.c", format!("{}{helpers}int main() {{ {body}; puts(\"ok\"); }}\n", headers.concat()));
+    folder
+}
+
+#[test]
+fn each_limit_has_its_verdict() {
+    for (body, verdict) in [
+        ("spin(1e9)", "TLE"),
+        ("pause()", "TLE"),
+        ("close(1); close(2); pause()", "TLE"),
+        ("for (;;) fputs(\"noise\", stderr)", "TLE"),
+        ("for (;;) touch(1)", "MLE"),
+        ("touch(70)", "MLE"),
+        ("kept = malloc(1L << 31)", "AC"),
+        ("for (;;) puts(\"ok\")", "OLE"),
+        ("signal(SIGXFSZ, SIG_IGN); for (;;) puts(\"ok\")", "OLE"),
+        ("signal(SIGXFSZ, SIG_IGN); for (int i = 0; i < 1 << 21; i++) putchar(' ')", "OLE"),
+        ("abort()", "RTE"),
+        ("dive(50000)", "AC"),
+        ("pthread_t t; if (pthread_create(&t, 0, (void *)dive, (void *)30000L) || pthread_join(t, 0)) return 1", "AC"),
+    ] {
+        if have("gcc") {
+            let time = if verdict == "TLE" { "0.2" } else { "20" };
+            c_program(body)
+                .json(&format!("run sol.c -j1 --time-limit {time} --memory-limit 64 --output-limit 1"))
+                .verdicts(verdict);
+        }
+    }
+}
+
+#[test]
+fn the_whole_tree_counts() {
+    let spinners = "for (int i = 0; i < 4; i++) if (!fork()) { spin(0.15); _exit(0); } while (wait(0) > 0);";
+    for (body, verdict) in [
+        (spinners, "TLE"),
+        (&format!("signal(SIGCHLD, SIG_IGN); {spinners}"), "TLE"),
+        ("int p[2]; pipe(p); if (!fork()) { spin(0.4); write(p[1], p, 1); pause(); } read(p[0], p, 1)", "TLE"),
+        ("fork(); fork(); touch(30); pause()", "MLE"),
+        (
+            "touch(30); for (int i = 0; i < 3; i++) if (!fork()) { usleep(100000); _exit(0); } while (wait(0) > 0);",
+            "AC",
+        ),
+    ] {
+        for sandbox in ["auto", "off"].into_iter().filter(|_| have("gcc")) {
+            let time = if verdict == "TLE" { "0.3" } else { "20" };
+            c_program(body)
+                .json(&format!("run sol.c -j1 --time-limit {time} --memory-limit 64 --sandbox {sandbox}"))
+                .verdicts(verdict);
+        }
+    }
+}
+
+#[test]
+fn peak_memory_is_the_programs_own() {
+    for mib in [0, 10, 100].into_iter().filter(|_| have("gcc")) {
+        // The program reads the truth from the kernel, and shows it by failing.
+        let folder = c_program(&format!(
+            "touch({mib}); char line[200]; FILE *f = fopen(\"/proc/self/status\", \"r\");
+             while (fgets(line, 200, f)) if (!strncmp(line, \"VmHWM\", 5)) printf(\"%ld\\n\", atol(line + 6)); free(kept); return 0"
+        ));
+        let case = folder.json("run sol.c --time-limit 20").case();
+        let truth: f64 = case["message"].as_str().unwrap().rsplit('"').nth(1).unwrap().parse().unwrap();
+        let reported = case["memory_kib"].as_f64().unwrap();
+        assert!((reported - truth).abs() <= (truth * 0.05).max(2048.0), "{reported} KiB for {truth} KiB");
+    }
+}
+
+#[test]
+fn a_program_cannot_fill_the_disk() {
+    let folder = Folder::with_sum_cases();
+    folder.script("sol", "for i in $(seq 200); do head -c 1000000 /dev/zero >$i; done; sleep 100");
+    folder.json("run sol -t 1 --output-limit 1 --time-limit 60").verdicts("OLE");
+}

@@ -80,7 +80,9 @@ enum Error {
 pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    process::raise_open_file_limit();
+    if let Err(error) = process::raise_open_file_limit() {
+        return ExitCode::from(complain(error.into()) as u8);
+    }
     let interrupt = interrupt::Interrupt::install();
     let outcome = match &cli.command {
         Command::Run(args) => run::run(args, matches.subcommand_matches("run").unwrap_or(&matches), &interrupt),

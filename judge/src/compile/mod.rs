@@ -17,7 +17,7 @@ use crate::cache::Cache;
 use crate::model::{Drivers, Origin, Source};
 use crate::process::{self, Runner};
 use language::words;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use toolchain::{Tool, Toolchains};
@@ -39,6 +39,8 @@ pub type Build = Result<Arc<Program>, Unbuilt>;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Context {
     pub drivers: Option<Drivers>,
+    /// Values for `{{name}}` in the drivers.
+    pub constants: BTreeMap<String, String>,
     pub preferred_languages: Vec<String>,
     /// With sanitizers, where the language has them.
     pub debug: bool,

@@ -147,7 +147,7 @@ impl Compiler {
             plan.rename(0, format!("my_{}", only.display()).into());
         }
         let solution = plan.sources.first().map(|first| ("solution".to_owned(), first.display().to_string()));
-        let values = BTreeMap::from_iter(solution);
+        let values = BTreeMap::from_iter(solution.into_iter().chain(context.constants.clone()));
         for (path, mut content) in gathered.files {
             let path = relative(&path, &folder);
             substitute(&mut content, &values);

@@ -62,7 +62,7 @@ fn fill_in_memory(word: &mut OsString, memory: u64) {
     const RUNTIME: u64 = 48;
     let Some(text) = word.to_str().filter(|text| text.contains('{')) else { return };
     // Half, so that runaway recursion overflows the stack before it passes the memory limit.
-    let stack = (memory / 2).clamp(2, 256);
+    let stack = (memory / 2).clamp(2, 512);
     let heap = memory.saturating_sub(RUNTIME).max(16);
     let values =
         [("{memory_mib}", memory), ("{heap_mib}", heap), ("{stack_mib}", stack), ("{stack_kib}", stack * 1024)];

@@ -107,7 +107,11 @@ impl Compiler {
             })?;
             let _ = remove_tree(&folder.outside().join(PRIVATE));
         }
-        Ok(self.cache.publish(key, |files| copy_tree(folder.outside(), files))?)
+        // A linker cannot mark its output executable where the sandbox denies chmod.
+        let mark = |file: PathBuf| std::fs::set_permissions(file, PermissionsExt::from_mode(0o755));
+        Ok(self.cache.publish(key, |files| {
+            copy_tree(folder.outside(), files).and_then(|()| files_below(files).try_for_each(mark))
+        })?)
     }
 
     /// Fills in a command of the language table. `folder` is where the finished build lies.

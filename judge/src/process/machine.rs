@@ -1,5 +1,6 @@
 //! What this machine has to offer.
 
+use super::Error;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// One job a core, as far as free memory goes round.
@@ -27,10 +28,18 @@ pub fn machine_name() -> String {
 }
 
 /// Every cached program in use holds a descriptor, and a contest has hundreds.
-pub fn raise_open_file_limit() {
+pub fn raise_open_file_limit() -> Result<(), Error> {
+    // Programs inherit the limit, and must not fail for it.
+    const LEAST: u64 = 32;
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     let wanted = Some(maximum.unwrap_or(u64::MAX).min(10_000)).max(current);
     let _ = setrlimit(Resource::Nofile, Rlimit { current: wanted, maximum });
+    match maximum {
+        Some(most @ ..LEAST) => {
+            Err(Error::Io(format!("only {most} files may be open at once; raise `ulimit -Hn` to {LEAST} or more")))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The value of a `name: value` line, as in many files of `/proc`.

@@ -87,6 +87,7 @@ impl Engine {
             source,
             Context {
                 drivers: problem.drivers.clone(),
+                constants: problem.constants.clone(),
                 preferred_languages: problem.preferred_languages.clone(),
                 debug,
             },

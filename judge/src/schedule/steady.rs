@@ -5,7 +5,7 @@ use crate::compile::Program;
 use crate::model::{CaseResult, TestCase, Verdict};
 use crate::process::{End, Error, Stop};
 use crate::trial::{Referee, Terms, Trial};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::Mutex;
 
 /// The shares of the time limit between which shared cores and caches could have decided the verdict.
 const NEAR: std::ops::Range<f64> = 0.9..1.5;
@@ -13,8 +13,8 @@ const NEAR: std::ops::Range<f64> = 0.9..1.5;
 /// Judges one program's cases, and runs again, alone, those that load may have swayed.
 #[derive(Default)]
 pub struct Steady {
-    /// It has had to be stopped even when alone, so that an endless loop pays for one rerun and no more.
-    hopeless: AtomicBool,
+    /// How it ended when alone. An endless loop, or a deadlock, pays for one rerun and no more.
+    confirmed: Mutex<Vec<End>>,
 }
 
 impl Steady {
@@ -39,7 +39,7 @@ impl Steady {
                 return Ok(first.result);
             }
             let second = referee.judge(program, case, terms)?;
-            self.hopeless.fetch_or(matches!(second.end, End::Stopped(Stop::Cpu | Stop::Wall)), Relaxed);
+            self.confirmed.lock().unwrap().push(second.end);
             Ok(CaseResult { rerun_alone: true, ..second.result })
         };
         trials().or_else(|error| match error {
@@ -59,7 +59,7 @@ impl Steady {
             _ if share >= NEAR.end => false,
             End::Stopped(Stop::Starved) => true,
             End::Stopped(Stop::Cpu | Stop::Wall) => {
-                trial.result.verdict == Verdict::TimeLimit && !self.hopeless.load(Relaxed)
+                trial.result.verdict == Verdict::TimeLimit && !self.confirmed.lock().unwrap().contains(&trial.end)
             }
             _ => NEAR.contains(&share),
         }

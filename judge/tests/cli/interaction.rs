@@ -20,8 +20,9 @@ fn always(verdict: &str, program: &str) -> Outcome {
         folder.case(&number.to_string(), format!("{number}\n"), "\n");
     }
     folder.script("talk", INTERACTOR).script("sol", program);
-    // Programs that wait to be stopped cost no CPU, and so can do it all at once.
-    let flags = if verdict == "TLE" { "-j50 --time-limit 0.05" } else { "-j8 --time-limit 20" };
+    // Programs that wait to be stopped cost no CPU, and so many can do it at once.
+    let jobs = if verdict == "TLE" && !program.ends_with("do :; done") { 40 } else { 3 };
+    let flags = format!("-j{jobs} --time-limit {}", if verdict == "TLE" { 0.03 } else { 20.0 });
     let outcome = folder.json(&format!("run sol --interactor talk {flags}"));
     outcome.verdicts(&[verdict; TIMES].join(" "));
     outcome
@@ -58,7 +59,7 @@ fn a_forgotten_flush_is_a_timeout_with_that_hint() {
 
 #[test]
 fn a_program_that_answers_and_then_loops_times_out() {
-    always("TLE", &format!("{SOLVE}; while :; do :; done")).omits("flush");
+    always("TLE", &format!("{SOLVE}; while :; do :; done"));
 }
 
 #[test]

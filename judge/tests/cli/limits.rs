@@ -66,7 +66,8 @@ fn the_whole_tree_counts() {
 
 #[test]
 fn peak_memory_is_the_programs_own() {
-    for mib in [0, 10, 100].into_iter().filter(|_| have("gcc")) {
+    // An unoptimised worker is itself a few MiB, which is the least that a program can read.
+    for mib in [if cfg!(debug_assertions) { 6 } else { 0 }, 20, 100].into_iter().filter(|_| have("gcc")) {
         // The program reads the truth from the kernel, and shows it by failing.
         let folder = c_program(&format!(
             "touch({mib}); char line[200]; FILE *f = fopen(\"/proc/self/status\", \"r\");

@@ -70,11 +70,12 @@ fn judge_after(folder: &Folder, wrapper: &[&str], args: &str) -> Outcome {
 
 #[test]
 fn running_out_of_descriptors_is_never_the_programs_fault() {
-    let folder = Folder::with_sum_cases();
-    folder.script("sum", &format!("{SUM_SH} | cat"));
-    let statuses: Vec<_> = (5..48)
+    let folder = with_cases(Folder::new(), 16);
+    folder.script("sol", "sleep 0.05; echo ok | cat");
+    let statuses: Vec<_> = (8..80)
+        .step_by(3)
         .map(|most| {
-            let outcome = judge_after(&folder, &["sh", "-c", &format!("ulimit -n {most}; exec \"$@\"")], "run sum -j4");
+            let outcome = judge_after(&folder, &["sh", "-c", &format!("ulimit -n {most}; exec \"$@\"")], "run sol -j8");
             assert!(matches!(outcome.status, Some(0 | 2)), "with {most}: {}", outcome.text());
             outcome.omits("RTE").omits("WA").status.unwrap()
         })

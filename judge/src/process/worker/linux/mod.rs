@@ -1,6 +1,7 @@
 //! Containment and measurement on Linux.
 
 mod files;
+mod footprint;
 mod namespaces;
 mod syscalls;
 mod tree;
@@ -40,6 +41,8 @@ impl Jail {
         if files.is_some() {
             step("install a seccomp filter", syscalls::filter(setup.level).map_err(io::Error::other))?;
         }
+        footprint::shrink();
+        namespaces.as_ref().map(namespaces::Namespaces::seal).transpose()?;
         Ok(Self { namespaces, files })
     }
 
@@ -61,8 +64,6 @@ impl Jail {
 }
 
 /// Forks, and returns in the child. The parent stays to kill what the child leaves, should that be killed itself.
-///
-/// The child is also the smaller of the two, and a program's peak memory never reads less than its parent's size.
 fn fork_under_guard(setup: &Setup) -> io::Result<()> {
     // SAFETY: the worker has one thread.
     let pid = unsafe { libc::fork() };

@@ -30,12 +30,13 @@ impl Namespaces {
         fork_under_guard(setup)?;
         let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
         step("make mounts private", mount_change("/", private))?;
+        step("make the file system read-only", set_read_only(Path::new("/"), true))?;
         step(
             "mount /proc",
             mount("proc", "/proc", "proc", MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC, None),
         )?;
         step("limit processes", limit_processes())?;
-        step("make the file system read-only", set_read_only(Path::new("/"), true))?;
+
         for folder in setup.writable.iter().map(Path::new) {
             step("mount a writable folder", mount_bind_recursive(folder, folder))?;
             step("mount a writable folder", set_read_only(folder, false))?;
@@ -50,6 +51,11 @@ impl Namespaces {
         let mut namespaces = Self { scratch: scratch_mount, shared_memory };
         namespaces.clear_shared_memory()?;
         Ok(namespaces)
+    }
+
+    /// Ends the set-up, which writes to `/proc`.
+    pub fn seal(&self) -> io::Result<()> {
+        step("make /proc read-only", set_read_only(Path::new("/proc"), true))
     }
 
     /// The private `/dev/shm`, which gives way for good if it hides something that a program needs.

@@ -82,9 +82,8 @@ pub fn filter(level: Level) -> Result<(), seccompiler::Error> {
     let kinds = [libc::SOCK_DGRAM, libc::SOCK_RAW].map(|kind| when(1, MaskedEq(0xf), kind));
     denied.insert(libc::SYS_socketpair, kinds.into_iter().collect::<Result<_, _>>()?);
     denied.insert(libc::SYS_clone, vec![when(0, MaskedEq(libc::CLONE_NEWUSER as u64), libc::CLONE_NEWUSER)?]);
-    for on_another_process in [libc::SYS_prlimit64, libc::SYS_sched_setscheduler, libc::SYS_sched_setattr] {
-        denied.insert(on_another_process, vec![when(0, Ne, 0)?]);
-    }
+    // Another process's limits: the worker's would pass to the next program.
+    denied.insert(libc::SYS_prlimit64, vec![when(0, Ne, 0)?]);
     if level == Level::Partial {
         denied.extend(always(DENIED_WITHOUT_MOUNTS).into_iter().chain(always(OLD_FORMS)));
         denied.insert(libc::SYS_ioctl, vec![when(1, SeccompCmpOp::Eq, libc::FS_IOC_SETFLAGS as i32)?]);

@@ -5,7 +5,7 @@ use super::original::Baseline;
 use super::pool::Pool;
 use crate::compile::Program;
 use crate::model::{CaseResult, Mutation, TestCase, Verdict};
-use crate::search::{Error, Search, input_of};
+use crate::search::{Budget, Error, Search, input_of};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -144,7 +144,8 @@ impl<'a> Hunt<'a> {
             let Some((&first, others)) = waiting.split_first() else { return Ok(()) };
             let Some(found) = self.survivors[first].proof.take() else { return Ok(()) };
             let witness = Some(self.witnesses.len());
-            let shrunk = self.shrunk(&self.survivors[first], &found, deadline.min(Instant::now() + each));
+            let budget = Budget { deadline: deadline.min(Instant::now() + each), lowering: each / 6 };
+            let shrunk = self.shrunk(&self.survivors[first], &found, budget);
             let proof = self.survivors[first].proof.insert(Proof { witness, ..found });
             if let Some(shrunk) = shrunk? {
                 *proof = Proof { witness, ..shrunk };
@@ -164,12 +165,12 @@ impl<'a> Hunt<'a> {
         }
     }
 
-    fn shrunk(&self, survivor: &Survivor, proof: &Proof, deadline: Instant) -> Result<Option<Proof>, Error> {
+    fn shrunk(&self, survivor: &Survivor, proof: &Proof, budget: Budget) -> Result<Option<Proof>, Error> {
         if !self.search.has_validator() {
             return Ok(None);
         }
         let recurs = |case: &TestCase| Ok((self.sift(survivor, case)? == proof.result.verdict).then_some(()));
-        let (smaller, _) = self.search.shrink(&proof.case, deadline, recurs)?;
+        let (smaller, _) = self.search.shrink(&proof.case, budget, recurs)?;
         smaller.map_or(Ok(None), |(case, ())| self.attempt(survivor, &case, None))
     }
 

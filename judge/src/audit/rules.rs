@@ -168,7 +168,7 @@ impl<'a> Rules<'a> {
             let test = node.child_by_field_name("condition");
             let operator = test.and_then(|test| test.child_by_field_name("operator")).map(|operator| operator.kind());
             if let (Some("<"), Some(end)) = (operator, test.and_then(|test| test.child_by_field_name("right"))) {
-                self.add("loop-bound", end, format!("{} - 1", self.text(end)));
+                self.shift(end, "- 1");
             }
             return;
         }
@@ -177,8 +177,8 @@ impl<'a> Rules<'a> {
         match items.child_by_field_name("arguments").filter(|_| is_range) {
             Some(arguments) => {
                 let Some(end) = arguments.named_child(1).or(arguments.named_child(0)) else { return };
-                self.add("loop-bound", end, format!("{} - 1", self.text(end)));
-                self.add("loop-bound", end, format!("{} + 1", self.text(end)));
+                self.shift(end, "- 1");
+                self.shift(end, "+ 1");
                 if arguments.named_child_count() == 1 {
                     self.add("loop-bound", end, format!("1, {}", self.text(end)));
                 }
@@ -190,11 +190,18 @@ impl<'a> Rules<'a> {
         }
     }
 
+    /// A literal bound is moved as a constant already.
+    fn shift(&mut self, bound: Node, by: &str) {
+        if self.text(bound).parse::<u64>().is_err() {
+            self.add("loop-bound", bound, format!("{} {by}", self.text(bound)));
+        }
+    }
+
     fn rust_range(&mut self, node: Node) {
         let (Some(operator), Some(end)) = (node.child(1), node.child(2)) else { return };
         if operator.kind() == ".." {
             self.add("loop-bound", operator, "..=");
-            self.add("loop-bound", end, format!("{} - 1", self.text(end)));
+            self.shift(end, "- 1");
         } else {
             self.add("loop-bound", operator, "..");
         }

@@ -13,6 +13,7 @@ mod vary;
 
 pub use found::{describe, input_of, save};
 pub use generator::{Generated, Generator};
+pub use shrink::Budget;
 pub use vary::vary;
 
 use crate::compile::Program;
@@ -206,7 +207,7 @@ impl<'a> Search<'a> {
     pub fn shrink<T: Send>(
         &self,
         case: &TestCase,
-        deadline: Instant,
+        budget: Budget,
         fails: impl Fn(&TestCase) -> Result<Option<T>, Error> + Sync,
     ) -> Result<(Option<(TestCase, T)>, bool), Error> {
         let mut best = None;
@@ -214,8 +215,8 @@ impl<'a> Search<'a> {
             let Ok(edited) = self.case(input, &case.settings)? else { return Ok(None) };
             Ok(fails(&edited)?.map(|failure| (edited, failure)))
         };
-        let shrunk = shrink::shrink(input_of(case).clone(), self.engine.jobs(), deadline, |batch| {
-            let Some((at, found)) = self.first(batch, deadline, attempt)? else { return Ok::<_, Error>(None) };
+        let shrunk = shrink::shrink(input_of(case).clone(), self.engine.jobs(), budget, |batch| {
+            let Some((at, found)) = self.first(batch, budget.deadline, attempt)? else { return Ok::<_, Error>(None) };
             self.engine.observe(Event::Status(format!("shrinking: {} bytes left", batch[at].len())));
             best = Some(found);
             Ok(Some(at))

@@ -4,10 +4,17 @@ use super::layout::Layout;
 use super::simplify::Pass;
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// The most bytes of candidates held at once.
 const BATCH_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub deadline: Instant,
+    /// The most time for lowering values, which takes many trials and saves few bytes.
+    pub lowering: Duration,
+}
 
 /// `first_kept` names the first input of a batch that has the property, and may try `jobs` of them at once. The last
 /// one that it names is the simplest. That depends neither on `jobs` nor on which trial ends first.
@@ -16,13 +23,21 @@ const BATCH_BYTES: usize = 64 << 20;
 pub fn shrink<E>(
     input: Arc<[u8]>,
     jobs: usize,
-    deadline: Instant,
+    Budget { deadline, mut lowering }: Budget,
     first_kept: impl FnMut(&[Arc<[u8]>]) -> Result<Option<usize>, E>,
 ) -> Result<bool, E> {
     let mut shrinker = Shrinker { best: input, jobs, deadline, first_kept, rejected: HashSet::new() };
-    // Removing comes first and to the end, since it makes every later trial cheaper.
-    while shrinker.run(Pass::removals(shrinker.best.len()))? || shrinker.run(Pass::VALUES)? {}
-    Ok(Instant::now() < deadline)
+    loop {
+        // Removing comes first and to the end, since it makes every later trial cheaper.
+        shrinker.deadline = deadline;
+        while shrinker.run(Pass::removals(shrinker.best.len()))? {}
+        let started = Instant::now();
+        shrinker.deadline = started + lowering.min(deadline - started);
+        if !shrinker.run(Pass::VALUES)? {
+            return Ok(Instant::now() < shrinker.deadline);
+        }
+        lowering = lowering.saturating_sub(started.elapsed());
+    }
 }
 
 struct Shrinker<F> {

@@ -6,9 +6,9 @@ use crate::model::{
 };
 use crate::prepare::trusted_terms;
 use crate::schedule::Docket;
-use crate::search::{self, CLEARLY_LATE, Error, Generated, Generator, Plan, Search};
+use crate::search::{self, Budget, CLEARLY_LATE, Error, Generated, Generator, Plan, Search};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// How many more inputs are generated, after a failure, in the hope of a smaller one that fails.
 const MORE_INPUTS: usize = 200;
@@ -127,7 +127,7 @@ impl Hunt<'_> {
             if let Some((_, failure)) = found {
                 return Ok(Some(failure));
             }
-            let left = show_duration(std::time::Duration::from_secs((self.deadline - Instant::now()).as_secs()));
+            let left = show_duration(Duration::from_secs((self.deadline - Instant::now()).as_secs()));
             let status = format!("{} inputs passed · seed {} · {left} left", stress.tried, stress.next_seed);
             self.search.engine.observe(Event::Status(status));
         }
@@ -190,16 +190,20 @@ impl Hunt<'_> {
             return Ok(Some(why.into()));
         }
         let verdict = failure.result.verdict;
+        let is_slow = verdict == Verdict::TimeLimit;
+        let limit = self.search.problem.limits.time;
+        let late = limit.mul_f64(CLEARLY_LATE);
         // Shrinking a slow run would otherwise end just at the limit, where the next run might pass.
-        let late_ms = self.search.problem.limits.time.as_secs_f64() * CLEARLY_LATE * 1000.0;
-        let is_clear = |result: &CaseResult| {
-            let slept = result.cpu_ms < late_ms / CLEARLY_LATE;
-            verdict != Verdict::TimeLimit || slept || result.cpu_ms >= late_ms
-        };
-        let (smaller, finished) = self.search.shrink(&failure.case, self.deadline, |case| {
+        let is_borderline =
+            |result: &CaseResult| (limit..late).contains(&Duration::from_secs_f64(result.cpu_ms / 1000.0));
+        let last_start = if is_slow { self.deadline.checked_sub(late).unwrap_or(self.deadline) } else { self.deadline };
+        let budget = Budget { deadline: last_start, lowering: Duration::MAX };
+        // Without a checker or an interactor, a trusted output is the answer itself and needs no second run.
+        let is_ruled = !self.search.problem.checkers.is_empty() || self.search.problem.interactor.is_some();
+        let (smaller, finished) = self.search.shrink(&failure.case, budget, |case| {
             let result = self.search.prove(self.program, case)?;
-            let recurs = result.verdict == verdict && is_clear(&result);
-            Ok((recurs && self.control(case)?.verdict == Verdict::Accepted).then_some(result))
+            let recurs = result.verdict == verdict && !(is_slow && is_borderline(&result));
+            Ok((recurs && (!is_ruled || self.control(case)?.verdict == Verdict::Accepted)).then_some(result))
         })?;
         if let Some(smaller) = smaller {
             (failure.case, failure.result) = smaller;

@@ -4,7 +4,6 @@ use super::*;
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use std::time::Duration;
 
 struct Reader<'a>(std::str::Lines<'a>);
 
@@ -42,9 +41,13 @@ fn shrunk_with(jobs: usize, input: &str, format: fn(&mut Reader) -> Option<bool>
     (String::from_utf8(text).unwrap(), trials)
 }
 
+fn budget(seconds: u64) -> Budget {
+    Budget { deadline: Instant::now() + Duration::from_secs(seconds), lowering: Duration::MAX }
+}
+
 fn simplest(input: &str, jobs: usize, mut keeps: impl FnMut(&[u8]) -> bool) -> Vec<u8> {
     let mut best = input.as_bytes().to_vec();
-    let finished = shrink(input.as_bytes().into(), jobs, Instant::now() + Duration::from_secs(600), |batch| {
+    let finished = shrink(input.as_bytes().into(), jobs, budget(600), |batch| {
         Ok::<_, ()>(batch.iter().position(|input| keeps(input)).inspect(|&at| best = batch[at].to_vec()))
     });
     assert_eq!(finished, Ok(true));
@@ -235,7 +238,7 @@ fn tests_whose_length_shows_late_are_still_removed() {
 
 #[test]
 fn nothing_is_tried_after_the_deadline() {
-    assert_eq!(shrink(b"2\n5 6\n"[..].into(), 1, Instant::now(), |_| Err("tried")), Ok(false));
+    assert_eq!(shrink(b"2\n5 6\n"[..].into(), 1, budget(0), |_| Err("tried")), Ok(false));
 }
 
 proptest! {

@@ -1,1 +1,203 @@
-//! stress
+//! `judge stress`. The problem here is the largest of an array, with its tools in awk, which starts fast.
+
+use crate::support::{Folder, Outcome, have, repository};
+use serde_json::Value;
+use std::time::{Duration, Instant};
+
+const TOOLS: &str = "--generator gen --against right --duration 5m";
+
+fn awk(program: &str) -> String {
+    format!("exec awk -v seed=\"$1\" '{program}'")
+}
+
+/// `wrong` never looks at the last number. `gen` prints `length` numbers, where `length` may use `seed`.
+fn largest(length: &str) -> Folder {
+    let folder = Folder::new();
+    let numbers =
+        r#"for (i = 1; i <= n; i++) printf "%d%s", 1 + (seed * 7919 + i * i * 31) % 1009, i < n ? " " : "\n""#;
+    let scan = |end| awk(&format!("NR == 2 {{ m = $1; for (i = 1; i {end} NF; i++) if ($i > m) m = $i; print m }}"));
+    let valid = r#"NR == 1 { n = $0 } !/^[1-9][0-9]*( [1-9][0-9]*)*$/ || (NR == 2 && NF != n) { bad = 1 }
+        END { if (bad || NR != 2 || n ~ / /) { print "not an array"; exit 1 } }"#;
+    folder
+        .script("gen", &awk(&format!("BEGIN {{ n = {length}; print n; {numbers} }}")))
+        .script("right", &scan("<="))
+        .script("wrong", &scan("<"))
+        .script("valid", &awk(valid));
+    folder
+}
+
+fn found(outcome: &Outcome) -> Value {
+    outcome.exits(1).report()["stress"][0]["counterexample"].clone()
+}
+
+#[track_caller]
+fn assert_blames(outcome: &Outcome, program: &str, words: &str) {
+    let finding = &outcome.exits(2).says(words).report()["findings"][0];
+    assert_eq!((finding["code"].as_str(), finding["path"].as_str()), (Some("search-stopped"), Some(program)));
+}
+
+#[test]
+fn an_array_of_200_shrinks_to_two_whatever_the_jobs() {
+    let folder = largest("200");
+    let outcome = folder.json(&format!("stress wrong {TOOLS} --validator valid -j1"));
+    let first = found(&outcome);
+    assert_eq!(first["case"]["text"], "2\n1 2\n");
+    assert_eq!(first["case"]["answer"]["lines"][0], "2");
+    outcome.verdicts("WA");
+    assert_eq!(outcome.report()["findings"][0]["code"], "counterexample");
+
+    let again = first["again"].as_str().unwrap().replace("-j1", "-j4");
+    let second = folder.json(again.strip_prefix("judge ").unwrap());
+    assert_eq!(second.report()["stress"][0]["tried"], 1, "the seed fails at once");
+    assert_eq!((&found(&second)["case"], &found(&second)["generated_by"]), (&first["case"], &first["generated_by"]));
+}
+
+#[test]
+fn without_a_validator_the_smallest_generated_input_is_kept() {
+    let folder = largest("5");
+    folder.script("gen", "n=$((9 - $1 % 7)); echo $n; seq -s ' ' $n");
+    let outcome = folder.judge(&format!("stress wrong {TOOLS}"));
+    outcome.exits(1).says("│ 3\n").says("│ 1 2 3\n").says("`gen 6`").says("--validator").says("--seed 1");
+}
+
+#[test]
+fn shrinking_keeps_the_verdict() {
+    let folder = largest("20");
+    folder.script("crashes", "read n; [ $n -ge 3 ] && exit 3; echo wrong");
+    let found = found(&folder.json(&format!("stress crashes {TOOLS} --validator valid")));
+    assert_eq!((found["verdict"].as_str(), found["case"]["text"].as_str()), (Some("RTE"), Some("3\n1 1 1\n")));
+}
+
+#[test]
+fn an_endless_loop_is_found_under_the_problems_limit() {
+    let folder = largest("2");
+    folder.script("loops", "while :; do :; done").script("gen", "echo 1; echo 7");
+    let outcome = folder.json(&format!("stress loops {TOOLS} --time-limit 100ms"));
+    outcome.exits(1).verdicts("TLE").says("the limit is 0.1 s");
+}
+
+#[test]
+fn a_right_program_passes_when_the_time_is_up() {
+    let folder = largest("5 + seed % 1000");
+    folder.script("sorts", "read n; tr ' ' '\\n' | sort -n | tail -1");
+    let started = Instant::now();
+    let outcome = folder.json("stress sorts --generator gen --against right --validator valid --duration 3s");
+    assert!((Duration::from_secs(3)..Duration::from_secs(20)).contains(&started.elapsed()));
+    let report = outcome.exits(0).report();
+    assert!(report["stress"][0]["tried"].as_u64() > Some(0) && report["runs"][0]["verdict"] == "AC", "{report}");
+}
+
+#[test]
+fn judging_nothing_is_no_pass() {
+    let outcome = largest("5").judge("stress wrong --generator gen --against right --duration 1ms");
+    outcome.exits(2).says("nothing was judged");
+}
+
+#[test]
+fn a_generator_that_ignores_its_seed_is_noticed() {
+    let folder = largest("5");
+    folder.script("gen", "echo 1; echo 7");
+    folder.judge(&format!("stress wrong {TOOLS}")).exits(0).says("no failure in 1 generated input").says("repeats");
+}
+
+#[test]
+fn the_program_at_fault_is_blamed() {
+    let folder = largest("5");
+    folder.script("fails", "echo 'no luck' >&2; exit 7").script("junk", "echo 3; echo 1 2");
+    let stress = |tools: &str| folder.json(&format!("stress wrong {tools} --duration 5m"));
+    assert_blames(&stress("--generator fails --against right"), "fails", "`fails 1` failed");
+    assert_blames(&stress("--generator gen --against fails"), "fails", "the trusted solution fails");
+    assert_blames(&stress("--generator junk --against right --validator valid"), "junk", "not an array");
+    assert_blames(&stress("--generator gen --against right --checker fails"), "fails", "the checker fails");
+}
+
+#[test]
+fn an_answer_that_the_checker_rejects_is_not_held_against_the_program() {
+    let folder = largest("5");
+    folder.script("rejects", "exit 1");
+    assert_blames(&folder.json(&format!("stress wrong {TOOLS} --checker rejects")), "right", "WA");
+}
+
+#[test]
+fn the_comparison_holds_in_a_folder_with_no_cases() {
+    let folder = largest("5");
+    folder.script("gen", "echo 1; echo 7").script("near", "echo 7.0001");
+    folder.judge(&format!("stress near {TOOLS}")).exits(1);
+    folder.judge(&format!("stress near {TOOLS} --tolerance 1e-3")).exits(0);
+}
+
+#[test]
+fn missing_parts_are_named() {
+    let folder = largest("5");
+    folder.judge("stress wrong --against right").exits(2).says("--generator");
+    folder.judge("stress wrong --generator gen").exits(2).says("--against");
+    folder.judge("stress right --generator gen --against ./right").exits(2).says("against itself");
+    folder.judge(&format!("stress wrong {TOOLS} --save gen")).exits(2).says("--save");
+}
+
+#[test]
+fn a_compile_error_is_the_programs_failure() {
+    if have("gcc") {
+        let folder = largest("5");
+        folder.write("bad.c", "int main( {");
+        folder.judge(&format!("stress bad.c {TOOLS}")).exits(1).says("bad.c:1").says("did not compile");
+    }
+}
+
+#[test]
+fn saving_overwrites_nothing_and_gives_a_case() {
+    let folder = largest("5");
+    folder.script("gen", "echo 2; echo 4 9").write("new/stress-1.ans", "mine\n");
+    for _ in 0..2 {
+        folder.judge(&format!("stress wrong {TOOLS} --save new")).exits(1).says("saved new/stress-2.in");
+    }
+    assert_eq!([folder.read("new/stress-1.ans"), folder.read("new/stress-2.ans")], ["mine\n", "9\n"]);
+    assert_eq!(std::fs::read_dir(folder.path("new")).unwrap().count(), 3);
+    folder.json("run wrong -p new").verdicts("WA");
+}
+
+#[test]
+fn an_interactive_problem_is_searched_and_shrunk() {
+    let folder = Folder::new();
+    folder
+        .script("gen", "echo 900")
+        .script("valid", "[ \"$(cat)\" -ge 1 ]")
+        .script("talks", "read n < \"$1\"; echo $n; read reply; [ \"$reply\" = $((2 * n)) ]")
+        .script("right", "read n; echo $((2 * n))")
+        .script("wrong", "read n; echo $((2 * n % 100))");
+    let outcome = folder.json(&format!("stress wrong {TOOLS} --validator valid --interactor talks"));
+    assert_eq!(found(&outcome)["case"]["text"], "50\n");
+}
+
+#[test]
+fn an_interactor_that_needs_answer_files_is_refused() {
+    let folder = Folder::new();
+    folder
+        .case("1", "5\n", "10\n")
+        .script("gen", "echo 900")
+        .script("talks", "cat \"$1\"; read reply; [ \"$reply\" = \"$(cat \"$3\")\" ]")
+        .script("right", "read n; echo $((2 * n))");
+    folder.judge(&format!("stress right {TOOLS} --interactor talks")).exits(2).says("answer file");
+}
+
+#[test]
+fn fifty_bingo_calls_shrink_to_the_few_that_matter() {
+    if !have("python3") {
+        return;
+    }
+    for (program, family, most) in [("forgets_a_diagonal.py", "line", 5), ("wrong_tie_break.py", "tie", 10)] {
+        let cargo = |member, bin| format!("{{ cargo = {:?}, bin = {bin:?} }}", repository().join(member));
+        let manifest = format!(
+            "reference = {}\nvalidator = {}\ngenerator = {}\nstress = [\"{family} any 50\"]\n",
+            cargo("solutions", "bingo"),
+            cargo("problems", "bingo-validator"),
+            cargo("problems", "bingo-generator"),
+        );
+        let source = std::fs::read(repository().join("problems/bingo/submissions/wrong_answer").join(program)).unwrap();
+        let folder = Folder::new();
+        folder.write("problem.toml", manifest).write(program, source);
+        let found = found(&folder.json(&format!("stress {program} --duration 10m")));
+        let calls: u32 = found["case"]["text"].as_str().unwrap().lines().nth(6).unwrap().parse().unwrap();
+        assert!(calls <= most && found["generated_bytes"].as_u64() > Some(270), "{found}");
+    }
+}

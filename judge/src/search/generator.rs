@@ -44,7 +44,7 @@ impl<'a> Generator<'a> {
         Self {
             search,
             source,
-            settings: problem.cases.last().map(|case| case.settings.clone()).unwrap_or_default(),
+            settings: problem.cases.last().map_or(&problem.settings, |case| &case.settings).clone(),
             families,
             first_seed,
             seeds_used: 0,

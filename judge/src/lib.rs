@@ -18,6 +18,7 @@ mod report;
 mod schedule;
 mod scoring;
 mod search;
+mod shard;
 mod stress;
 mod text;
 mod trial;

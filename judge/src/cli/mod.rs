@@ -75,6 +75,8 @@ enum Error {
     Process(#[from] process::Error),
     #[error(transparent)]
     Prepare(#[from] prepare::Error),
+    #[error(transparent)]
+    Merge(#[from] crate::shard::Error),
 }
 
 pub fn main() -> ExitCode {

@@ -55,6 +55,8 @@ impl Outputs {
 
     /// Shows and saves the report, and gives its exit status.
     pub fn deliver(&self, report: &Report) -> Result<Status, Error> {
+        let strict = (self.strict && !report.strict).then(|| Report { strict: true, ..report.clone() });
+        let report = strict.as_ref().unwrap_or(report);
         if !self.files().any(|(path, _)| is_stdout(path)) {
             print(|out| report::terminal(report, out))?;
         }
@@ -67,7 +69,7 @@ impl Outputs {
                     .doing(|| format!("write {}", path.display()))?;
             }
         }
-        Ok(Status::of(report, self.strict))
+        Ok(Status::of(report))
     }
 }
 

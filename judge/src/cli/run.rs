@@ -10,6 +10,7 @@ use crate::package::{self, Location};
 use crate::prepare::Preparation;
 use crate::process::Cancel;
 use crate::schedule::{Attempt, Docket, Engine, Policy};
+use crate::shard::{Fingerprints, RunShard, Share};
 use clap::ArgMatches;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -57,6 +58,9 @@ pub struct Args {
     overrides: Overrides,
     #[command(flatten)]
     running: Running,
+    /// Do part I of N of the work; `judge report` merges the parts' --json files
+    #[arg(long, value_name = "I/N", conflicts_with = "watch", help_heading = "Running")]
+    shard: Option<Share>,
     #[command(flatten)]
     outputs: Outputs,
 }
@@ -98,6 +102,11 @@ fn once(args: &Args, typed: &ArgMatches, cancel: Cancel, read: &mut BTreeSet<Pat
     let mut unjudged: Vec<(String, Error)> =
         loaded.broken.drain(..).map(|(name, error)| (name, error.into())).collect();
     let engine = session.engine(&args.running, cancel)?;
+    let mut shard = None;
+    if let Some(share) = args.shard {
+        let prints = fingerprints(args, &engine, &loaded.problems, &entrants, &locations, against.as_ref())?;
+        shard = Some(RunShard::new(share, prints, args.fail_fast, &mut loaded.problems));
+    }
     let preparation =
         Preparation { engine: &engine, scratch: session.scratch(), against: against.as_ref(), raw: args.raw };
     let mut problems = Vec::new();
@@ -113,6 +122,9 @@ fn once(args: &Args, typed: &ArgMatches, cancel: Cancel, read: &mut BTreeSet<Pat
     if let (1, Some((_, error))) = (locations.len(), unjudged.pop_if(|_| locations.len() == 1)) {
         return Err(error);
     }
+    if let Some(shard) = &shard {
+        shard.narrow(&engine, &mut problems, args.raw);
+    }
     let report = judge(args, typed, &engine, &problems, &entrants, &locations);
     read.extend(engine.compiler.files_read());
     let mut report = report?;
@@ -123,7 +135,48 @@ fn once(args: &Args, typed: &ArgMatches, cancel: Cancel, read: &mut BTreeSet<Pat
     });
     report.not_checked.extend(skipped);
     session.conclude(&engine, &mut report);
-    args.outputs.deliver(&report)
+    args.outputs.deliver(&match shard {
+        Some(shard) => shard.wrap(report)?,
+        None => report,
+    })
+}
+
+fn fingerprints(
+    args: &Args,
+    engine: &Engine,
+    problems: &[Problem],
+    entrants: &[Entrant],
+    locations: &[Location],
+    against: Option<&Source>,
+) -> Result<Fingerprints, Error> {
+    let flags = [
+        ("--fail-fast", args.fail_fast),
+        ("--debug", args.debug),
+        ("--raw", args.raw),
+        ("--strict", args.outputs.strict),
+    ];
+    let mut prints = Fingerprints::new(&flags, locations.len(), problems.len());
+    for problem in problems {
+        let judged = programs(problem, entrants, locations).map(|(source, _)| source);
+        prints.add_problem(engine, problem, judged, against)?;
+    }
+    Ok(prints)
+}
+
+/// The programs to judge on a problem, and the words that name each.
+fn programs<'a>(
+    problem: &'a Problem,
+    entrants: &'a [Entrant],
+    locations: &'a [Location],
+) -> impl Iterator<Item = (&'a Source, &'a [String])> {
+    let place = place_of(problem, locations);
+    let own = entrants.iter().filter(move |entrant| place.is_none_or(|place| entrant.locations.contains(place)));
+    let reference = problem.reference.iter().filter(|_| entrants.is_empty()).map(|source| (source, &[][..]));
+    own.map(|entrant| (&entrant.source, &entrant.words[..])).chain(reference)
+}
+
+fn place_of<'a>(problem: &Problem, locations: &'a [Location]) -> Option<&'a PathBuf> {
+    locations.iter().find(|location| location.name == problem.name).map(|location| &location.path)
 }
 
 /// In a workspace, each program's file name may name a different problem.
@@ -179,14 +232,11 @@ fn judge(
         let problem = docket.problem;
         let policy =
             Policy { fail_fast: args.fail_fast, debug: args.debug, diagnose: true, ..Policy::of(problem.limits) };
-        let place = locations.iter().find(|location| location.name == problem.name).map(|location| &location.path);
-        let own = entrants.iter().filter(|entrant| place.is_none_or(|place| entrant.locations.contains(place)));
-        let reference = problem.reference.iter().filter(|_| entrants.is_empty()).map(|source| (source, &[][..]));
-        for (source, words) in own.map(|entrant| (&entrant.source, &entrant.words[..])).chain(reference) {
+        for (source, words) in programs(problem, entrants, locations) {
             let choice = match &args.selection.problems[..] {
                 [only] if locations.len() == 1 => Some(only.clone()),
                 [] if locations.len() == 1 || !words.is_empty() => None,
-                _ => place.map(|place| place.display().to_string()),
+                _ => place_of(problem, locations).map(|place| place.display().to_string()),
             };
             attempts.push(Attempt::new(docket, source, policy));
             commands.push(again(words, choice, typed));

@@ -12,11 +12,12 @@ pub enum Status {
 
 impl Status {
     /// From the report alone, so that a saved one gives the same.
-    pub fn of(report: &Report, strict: bool) -> Self {
-        let counts = |severity| severity == Severity::Error || (strict && severity == Severity::Warning);
+    pub fn of(report: &Report) -> Self {
+        let counts = |severity| severity == Severity::Error || (report.strict && severity == Severity::Warning);
         let findings =
             if report.findings.iter().any(|finding| counts(finding.severity)) { Self::Failed } else { Self::Passed };
         let own = match report.command {
+            _ if report.shard.is_some() => Self::of_shard(report),
             Workflow::Run if !report.not_checked.is_empty() => Self::CouldNotJudge,
             Workflow::Run => report.runs.iter().map(Self::of_run).max().unwrap_or(Self::CouldNotJudge),
             Workflow::Verify => super::verify::status(report),
@@ -24,6 +25,15 @@ impl Status {
             Workflow::Stress | Workflow::Audit => super::search::status(report),
         };
         own.max(findings)
+    }
+
+    /// A shard answers only for its own part, and having none is no fault.
+    fn of_shard(report: &Report) -> Self {
+        let is_run = report.command == Workflow::Run;
+        let unjudged = is_run && report.not_checked.iter().any(|it| it.what != crate::shard::THE_REST);
+        let failed = |run: &&Run| is_run && (run.verdict != Verdict::Skipped || run.message.is_some());
+        let worst = report.runs.iter().filter(failed).map(Self::of_run).max().unwrap_or(Self::Passed);
+        if unjudged { Self::CouldNotJudge } else { worst }
     }
 
     fn of_run(run: &Run) -> Self {

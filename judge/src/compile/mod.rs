@@ -2,6 +2,7 @@
 
 mod cargo;
 mod command;
+mod content;
 mod gather;
 mod language;
 mod plan;

@@ -19,7 +19,16 @@ pub struct Report {
     pub stress: Vec<Stress>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub audits: Vec<Audit>,
+    /// The files that `gen` found to be as they should be, or made so.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<GeneratedFile>,
+    /// Warnings set the exit status.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub strict: bool,
     pub wall_ms: f64,
+    /// This is only a part of the work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
 }
 
 impl Report {
@@ -37,6 +46,39 @@ pub enum Workflow {
     Gen,
     Stress,
     Audit,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GeneratedFile {
+    pub problem: String,
+    pub path: String,
+    pub state: FileState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FileState {
+    Unchanged,
+    Written,
+    Removed,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    /// What all the shards of one command have in common.
+    pub fingerprints: Vec<Fingerprint>,
+    /// What merging needs. Its shape may change with any release.
+    pub work: serde_json::Value,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fingerprint {
+    /// Such as `the cases of bingo`.
+    pub of: String,
+    pub digest: String,
 }
 
 /// One program on one problem.

@@ -4,6 +4,7 @@
 
 mod case;
 mod findings;
+mod generated;
 mod html;
 mod json;
 mod junit;

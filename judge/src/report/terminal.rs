@@ -31,6 +31,7 @@ pub fn error(message: &str, out: &mut dyn Write) -> io::Result<()> {
 pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
     let sections = sections(report);
     let several = report.runs.len() > 1;
+    super::generated::changes(screen, report)?;
     for section in &sections {
         screen.gap();
         match (report.command, &section.runs[..]) {
@@ -51,11 +52,18 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
     report.notes.iter().try_for_each(|note| screen.prose(0, &[(CYAN.bold(), "note: ")], note))?;
     screen.gap();
     let wall = format!(" · {}", seconds(report.wall_ms));
+    if let Some(shard) = &report.shard {
+        let cases = report.runs.iter().flat_map(|run| &run.cases).map(|case| case.verdict);
+        let judged = verdicts(cases.filter(|verdict| *verdict != Verdict::Skipped));
+        let judged = if judged.is_empty() { "no case" } else { &judged };
+        let title = format!("shard {} of {}", shard.index, shard.count);
+        return screen.prose(0, &[(YELLOW.bold(), &title)], &format!(", only a part of the work: {judged}{wall}"));
+    }
     match (report.command, &report.runs[..]) {
         (Workflow::Run, [run]) => run_summary(screen, run, &wall),
         (Workflow::Run, runs) => programs_summary(screen, runs, &wall),
         (Workflow::Verify, _) => verify_summary(screen, report, sections.len(), &wall),
-        (Workflow::Gen, _) => Ok(()),
+        (Workflow::Gen, _) => super::generated::summary(screen, report, &wall),
         (Workflow::Stress | Workflow::Audit, _) => super::search::show(screen, report, &wall),
     }
 }

@@ -1,1 +1,237 @@
-//! shards
+//! `--shard` and `judge report`.
+
+use crate::support::{Folder, JUDGE, Outcome, SUM_SH, have, repository};
+use serde_json::Value;
+
+const MANUAL: &str = include_str!("../../../docs/sharding.md");
+
+fn without_timings(mut value: Value) -> Value {
+    fn strip(value: &mut Value) {
+        if let Some(object) = value.as_object_mut() {
+            object.retain(|key, _| !["cpu_ms", "wall_ms", "memory_kib", "rerun_alone", "cached"].contains(&&**key));
+            object.values_mut().for_each(strip);
+        }
+        value.as_array_mut().into_iter().flatten().for_each(strip);
+    }
+    strip(&mut value);
+    value
+}
+
+fn shards(folder: &Folder, command: &str, count: usize) -> Vec<Outcome> {
+    (1..=count).map(|index| folder.json(&format!("{command} --shard {index}/{count}"))).collect()
+}
+
+/// In a folder of its own, and with the files in another order.
+fn merge(shards: &[Outcome]) -> Outcome {
+    let elsewhere = Folder::new();
+    let names: Vec<_> = (0..shards.len()).rev().map(|at| format!("{at}.json")).collect();
+    names.iter().zip(shards).for_each(|(name, shard)| _ = elsewhere.write(name, &shard.stdout));
+    elsewhere.json(&format!("report {}", names.join(" ")))
+}
+
+#[track_caller]
+fn assert_merges_to_the_whole(folder: &Folder, command: &str, counts: &[usize]) -> Value {
+    let whole = folder.json(command);
+    for &count in counts {
+        let merged = merge(&shards(folder, command, count));
+        assert_eq!(without_timings(merged.report()), without_timings(whole.report()), "{command} in {count}");
+        assert_eq!(merged.status, whole.status, "{command} in {count}");
+    }
+    whole.report()
+}
+
+/// Groups `a`, `b` and `c` of three cases each, the last of them twice. `weak` fails only the second case of `b`.
+fn package(problem_yaml: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", problem_yaml).write("p/.timelimit", "5\n").case("p/data/sample/1", "1 2\n", "3\n");
+    for (name, a) in "a/1 a/2 a/3 b/1 b/2 b/3 c/1 c/2 c/3".split(' ').zip([11, 12, 13, 14, 15, 16, 17, 18, 11]) {
+        folder.case(&format!("p/data/secret/{name}"), format!("{a} 0\n"), format!("{a}\n"));
+    }
+    folder.script("sum", SUM_SH).script("weak", "read a b; [ $a = 15 ] || echo $((a + b))").script("echo", "cat");
+    folder
+}
+
+#[test]
+fn shards_merge_to_the_whole_with_scores_dependencies_and_fail_fast() {
+    let folder = package("problem_format_version: 2025-09\ntype: scoring\nsurprise: 1\n");
+    folder.write("p/data/secret/a/test_group.yaml", "max_score: 20\nrequire_pass: sample\n");
+    folder.write("p/data/secret/b/test_group.yaml", "max_score: 50\nscore_aggregation: sum\n");
+    folder.write("p/data/secret/c/test_group.yaml", "max_score: 30\nrequire_pass: [secret/a, secret/b]\n");
+    let whole = assert_merges_to_the_whole(&folder, "run sum weak echo -p p", &[1, 2, 3, 11]);
+    assert_eq!(whole["runs"][1]["score"].as_f64().map(f64::round), Some(53.0));
+    assert_eq!(whole["runs"][0]["cases"][9]["same_as"], "secret/a/1");
+    assert_merges_to_the_whole(&folder, "run sum weak echo -p p --fail-fast", &[2, 3]);
+    assert_merges_to_the_whole(&folder, "run sum -p p --strict -t secret/b", &[2]);
+}
+
+#[test]
+fn shards_merge_to_the_whole_under_legacy_graders() {
+    let folder = package("type: scoring\n");
+    folder.write("p/data/testdata.yaml", "on_reject: continue\nrange: 0 100\ngrader_flags: ignore_sample\n");
+    folder.write("p/data/secret/testdata.yaml", "grader_flags: first_error accept_if_any_accepted\n");
+    for (group, points) in [("a", 20), ("b", 30), ("c", 50)] {
+        let rules = format!("on_reject: break\naccept_score: {points}\ngrader_flags: min\n");
+        folder.write(&format!("p/data/secret/{group}/testdata.yaml"), rules);
+    }
+    let whole = assert_merges_to_the_whole(&folder, "run sum weak echo -p p", &[2, 3]);
+    assert_eq!(whole["runs"][1]["score"], 70.0);
+    folder.write("p/data/secret/testdata.yaml", "grading: custom\n").script("p/graders/g/run", "echo AC $(grep -c AC)");
+    assert_eq!(assert_merges_to_the_whole(&folder, "run weak -p p", &[2])["runs"][0]["score"], 3.0);
+}
+
+#[test]
+fn shards_merge_to_the_whole_with_a_derived_limit_a_broken_problem_and_a_program_that_cannot_run() {
+    let folder = package("");
+    folder.write("q/problem.yaml", "").case("q/data/secret/1", "1 2\n", "3\n");
+    folder.script("q/submissions/accepted/sum", SUM_SH).write("r/problem.toml", "time_limit = 'soon'");
+    folder.write("s/problem.toml", "").write("notes.txt", "");
+    let command = "run weak notes.txt -p p -p q -p r -p s";
+    let whole = folder.json(command);
+    let merged = merge(&shards(&folder, command, 2));
+    let comparable = |outcome: &Outcome| {
+        let mut report = without_timings(outcome.exits(2).report());
+        // It quotes a timing.
+        assert_eq!(report["findings"][0]["code"], "derived-time-limit");
+        report["findings"][0]["message"].take();
+        report
+    };
+    assert_eq!(comparable(&merged), comparable(&whole));
+}
+
+#[test]
+fn a_shard_does_its_part_alone_and_never_looks_like_a_pass() {
+    let folder = Folder::with_sum_cases();
+    folder.script("sum", SUM_SH).script("three", "echo 3");
+    for (shard, verdicts) in shards(&folder, "run sum", 3).iter().zip(["AC SKIPPED", "SKIPPED AC"]) {
+        assert_eq!(shard.exits(0).verdicts(verdicts).report()["runs"][0]["verdict"], "SKIPPED");
+    }
+    folder.judge("run sum --shard 3/3").exits(0).says("shard 3 of 3, only a part of the work: no case");
+    folder.judge("run sum --shard 1/3 --junit -").exits(0).says("this is shard 1 of 3");
+    folder.judge("run three --shard 1/2").exits(0);
+    folder.judge("run three --shard 2/2").exits(1);
+    folder.write("notes.txt", "").judge("run notes.txt --shard 1/2").exits(2);
+    for bad in ["0/2", "3/2", "1/0", "1", "a/b", "1/99999999999", "1/2 --watch"] {
+        folder.judge(&format!("run sum --shard {bad}")).exits(2).says("--shard");
+    }
+}
+
+#[test]
+fn a_missing_repeated_or_foreign_file_is_refused() {
+    let folder = Folder::with_sum_cases();
+    folder.script("sum", SUM_SH).judge("run sum --json whole.json").exits(0);
+    for (index, shard) in (1..).zip(shards(&folder, "run sum", 3)) {
+        folder.write(&format!("{index}.json"), shard.stdout);
+    }
+    folder.judge("run sum --shard 2/2 --json half.json").exits(0);
+    let whole = folder.read("whole.json");
+    folder.write("newer.json", r#"{"schema": 2, "runs": "anything"}"#).write("cut.json", &whole[..whole.len() / 2]);
+    folder.write("other.json", r#"{"schema": 1, "command": "verify"}"#).write("array.json", "[1, [], []]");
+    for (files, why) in [
+        ("1.json 3.json", "shard 2 of 3 is missing"),
+        ("1.json", "shards 2, 3 of 3 are missing"),
+        ("1.json 2.json 2.json 3.json", "shard 2 of 3 is repeated"),
+        ("1.json half.json 3.json", "differ in the number of shards"),
+        ("1.json 2.json 3.json whole.json", "whole.json is a whole report"),
+        ("newer.json", "install a newer judge"),
+        ("cut.json", "cut.json: is not a whole report"),
+        ("other.json", "other.json: is not a whole report"),
+        ("array.json", "array.json: is not a whole report"),
+        ("absent.json", "absent.json: cannot be read"),
+        ("1.json 2.json 3.json --json 1.json", "it is being read"),
+    ] {
+        folder.judge(&format!("report {files}")).exits(2).says(why);
+    }
+    folder.judge("report 1.json 2.json 3.json").exits(0).says("2 passed");
+}
+
+#[test]
+fn shards_are_matched_by_content_and_not_by_path() {
+    let copy = || {
+        let folder = Folder::with_sum_cases();
+        folder.script("sum", SUM_SH).script("check", "cmp -s $2 $3");
+        folder
+    };
+    let first = || copy().json("run sum --shard 1/2");
+    let moved = copy();
+    merge(&[first(), moved.script("bin/renamed", SUM_SH).json("run bin/renamed -j1 --shard 2/2")]).exits(0);
+    for (change, flags, why) in [
+        (Some(("sum", "#!/bin/sh\necho 42\n")), "", "the programs"),
+        (Some(("1.in", "2 1\n")), "", "the cases"),
+        (Some(("1.ans", "4\n")), "", "the cases"),
+        (Some(("3.in", "4\n")), "", "the cases"),
+        (None, "sum", "the programs"),
+        (None, "-t 2", "the cases"),
+        (None, "--time-limit 3", "the limits"),
+        (None, "--ignore-case", "checked and scored"),
+        (None, "--checker check", "checked and scored"),
+        (None, "--against check", "checked and scored"),
+        (None, "--fail-fast", "--fail-fast"),
+        (None, "--raw", "--raw"),
+    ] {
+        let other = copy();
+        change.into_iter().for_each(|(file, text)| _ = other.write(file, text));
+        merge(&[first(), other.json(&format!("run sum {flags} --shard 2/2"))]).exits(2).says("do not match").says(why);
+    }
+}
+
+#[test]
+fn a_module_that_a_program_imports_is_part_of_it() {
+    if have("python3") {
+        let folder = Folder::with_sum_cases();
+        folder.write("main.py", "import answer\nprint(answer.IT)\n");
+        let shard = |index, it| {
+            folder.write("answer.py", format!("IT = {it}\n")).json(&format!("run main.py --shard {index}/2"))
+        };
+        merge(&[shard(1, 3), shard(2, 42)]).exits(2).says("differ in the programs");
+    }
+}
+
+#[test]
+fn a_saved_report_renders_and_exits_as_the_original_did() {
+    let folder = Folder::with_sum_cases();
+    folder.script("sum", SUM_SH).script("echo", "cat").write("orphan.ans", "1\n");
+    for (command, status) in [("run sum", 0), ("run sum --strict", 1), ("run sum echo", 1), ("gen", 2)] {
+        let original = folder.judge(&format!("{command} --json r.json --junit r.xml --html r.html"));
+        let again = folder.judge("report r.json --json s.json --junit s.xml --html s.html");
+        assert_eq!(again.exits(status).stdout, original.exits(status).stdout);
+        for kind in ["json", "xml", "html"] {
+            assert_eq!(folder.read(&format!("s.{kind}")), folder.read(&format!("r.{kind}")), "{command}");
+        }
+    }
+}
+
+#[test]
+fn a_report_of_the_first_release_opens_whole() {
+    let saved = std::fs::read_to_string(repository().join("judge/tests/fixtures/report-schema-1.json")).unwrap();
+    fn assert_holds(read: &Value, saved: &Value) {
+        match saved {
+            Value::Object(fields) => fields.iter().for_each(|(key, field)| assert_holds(&read[key], field)),
+            Value::Array(items) => items.iter().enumerate().for_each(|(at, item)| assert_holds(&read[at], item)),
+            _ => assert_eq!(read, saved),
+        }
+    }
+    let folder = Folder::new();
+    let as_powershell_saves: Vec<u8> = format!("\u{feff}{saved}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [saved.as_bytes(), &as_powershell_saves] {
+        let read = folder.write("saved.json", bytes).json("report saved.json").exits(1).report();
+        assert_holds(&read, &serde_json::from_str(&saved).unwrap());
+    }
+}
+
+#[test]
+fn the_recipe_for_gnu_parallel_works() {
+    if !have("parallel") {
+        return;
+    }
+    let recipe = MANUAL.split("```sh\n").find(|block| block.starts_with("parallel -j")).unwrap();
+    let folder = Folder::with_sum_cases();
+    folder.script("solutions/sum", SUM_SH).script("solutions/three", "echo 3");
+    let path = std::env::var("PATH").unwrap();
+    let judge = folder.command("");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", recipe.split("```").next().unwrap()]).current_dir(folder.path(""));
+    shell.envs(judge.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    shell.env("PATH", format!("{}:{path}", JUDGE.rsplit_once('/').unwrap().0)).env("HOME", folder.path(".config"));
+    Outcome::of(&mut shell).exits(1).says("2 programs: 1 AC, 1 WA");
+    assert!(folder.read("result.html").contains("three"));
+}

@@ -1,0 +1,6 @@
+"""Tries only the stretches that start at the first integer."""
+
+from itertools import accumulate
+
+input()
+print(max(accumulate(int(word) for word in input().split())))

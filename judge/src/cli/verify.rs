@@ -1,11 +1,62 @@
+//! `judge verify`.
+
+use super::flags::{Overrides, Running, Selection};
+use super::output::Outputs;
+use super::session::Session;
 use super::{Error, Status};
+use crate::model::{Report, Source, Verdict};
+use crate::package::{self, Settings};
 use crate::process::Cancel;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge verify                         check the problem in this folder, or all of a workspace
+  judge verify -p contest --strict     check every package of a contest, and fail on warnings too
+  judge verify -p tests --validator v.py    check a plain folder of cases
+  judge verify --html report.html      keep the whole matrix as a page";
+
 #[derive(clap::Args)]
-pub struct Args {}
-pub fn verify(_: &Args, _: Cancel) -> Result<Status, Error> {
-    Err(Error::Usage("this command is not built yet".into()))
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Check the inputs with this program, in place of the problem's own; it accepts with exit code 0 or 42
+    #[arg(long, value_name = "PROGRAM")]
+    validator: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    outputs: Outputs,
 }
+
+pub fn verify(args: &Args, cancel: Cancel) -> Result<Status, Error> {
+    args.outputs.check()?;
+    let mut session = Session::open()?;
+    let locations = package::locate(&args.selection.problems, &[])?;
+    let flags = Settings { validator: args.validator.clone().map(Source::at), ..args.overrides.settings() };
+    let loaded = session.load(&locations, &flags, &args.selection)?;
+    let engine = session.engine(&args.running, cancel)?;
+    let mut report = crate::verify::verify(&engine, session.scratch(), loaded.problems)?;
+    report.findings.extend(loaded.broken.iter().map(|(name, error)| error.finding(name)));
+    session.conclude(&engine, &mut report);
+    // Each file that was read as if it were clean has a finding of its own.
+    let mended = engine.mending_note();
+    report.notes.retain(|note| Some(note) != mended.as_ref());
+    args.outputs.deliver(&report)
+}
+
 /// The exit status, before findings are counted.
-pub fn status(_: &crate::model::Report) -> Status {
-    Status::CouldNotJudge
+pub fn status(report: &Report) -> Status {
+    let unjudged = ["unreadable-problem", "no-cases", "judge-error"];
+    let mut verdicts =
+        report.runs.iter().flat_map(|run| run.cases.iter().map(|case| case.verdict).chain([run.verdict]));
+    let failed = report.findings.iter().any(|finding| unjudged.contains(&&*finding.code));
+    if failed || verdicts.any(|verdict| verdict == Verdict::JudgeError) {
+        Status::CouldNotJudge
+    } else {
+        Status::Passed
+    }
 }

@@ -46,6 +46,8 @@ pub struct Problem {
     pub generated: Vec<(String, Recipe)>,
     pub submissions: Vec<Submission>,
     pub validation_cases: Vec<ValidationCase>,
+    /// The format leaves answers to the reference, so a case may lack its file.
+    pub answers_are_optional: bool,
     /// CRLF is this format's normal line end, and is converted even where bytes count.
     pub crlf_is_normal: bool,
     /// A checker's points are a percentage of the case's worth.

@@ -3,6 +3,8 @@
 mod answers;
 mod timing;
 
+pub use timing::{needs_time, timing_terms};
+
 use crate::cache::{Digest, Key};
 use crate::model::{Data, Event, Limits, Problem, Recipe, Source};
 use crate::process::{self, Doing};

@@ -2,8 +2,8 @@
 
 use super::{Error, Preparation};
 use crate::model::{
-    Bound, CaseResult, Event, Finding, GroupRules, Limits, Problem, Severity, Submission, TestGroup, Verdict,
-    show_duration,
+    Bound, CaseResult, Event, Expectation, Finding, GroupRules, Limits, Problem, Severity, Submission, TestGroup,
+    Verdict, show_duration,
 };
 use crate::schedule::{Attempt, Docket, Policy};
 use crate::scoring::derive_time_limit;
@@ -32,10 +32,8 @@ impl Preparation<'_> {
             |slowest: &Slowest| derive_time_limit(&whole.timing, Duration::from_secs_f64(slowest.case.cpu_ms / 1000.0));
         let (accepted, others): (Vec<_>, Vec<_>) =
             whole.submissions.iter().partition(|submission| submission.expectation.is_accepted());
-        let first = self.slowest(&whole, &accepted, GENEROUS)?;
-        let room = first.as_ref().map_or(GENEROUS, |slowest| {
-            limit_for(slowest).mul_f64(f64::from(MOST_RAISE) / whole.timing.accepted_margin).min(GENEROUS)
-        });
+        let first = self.slowest(&whole, &accepted, timing_terms(&whole, None))?;
+        let room = timing_terms(&whole, first.as_ref().map(limit_for));
         let slowest = slowest_of(first.into_iter().chain(self.slowest(&whole, &others, room)?));
 
         problem.timing.derive = false;
@@ -64,14 +62,13 @@ impl Preparation<'_> {
         &self,
         problem: &Problem,
         submissions: &[&'a Submission],
-        time: Duration,
+        terms: Terms,
     ) -> Result<Option<Slowest<'a>>, Error> {
         let parts: Vec<_> =
             submissions.iter().filter_map(|submission| Some((*submission, timed_part(problem, submission)?))).collect();
         let shared = Docket::new(self.engine, problem, self.raw);
         let own: Vec<_> =
             parts.iter().map(|(_, part)| part.as_ref().map(|part| Docket::new(self.engine, part, self.raw))).collect();
-        let terms = Terms { limits: Limits { time, ..problem.limits }, stop_at: time, explain: false };
         let attempts = parts.iter().zip(&own).map(|((submission, _), own)| {
             let policy = Policy {
                 terms,
@@ -83,14 +80,26 @@ impl Preparation<'_> {
         });
         let runs = self.engine.judge(&attempts.collect::<Vec<_>>())?;
         Ok(slowest_of(parts.iter().zip(runs).flat_map(|((submission, _), run)| {
-            // A run that went wrong in another way than its label allows says nothing about the time that is needed.
-            let counts = |case: &CaseResult| match case.verdict {
-                Verdict::TimeLimit | Verdict::Skipped | Verdict::JudgeError => false,
-                verdict => !verdict.is_failure() || !submission.expectation.is_accepted(),
-            };
+            let counts = |case: &CaseResult| needs_time(&submission.expectation, case);
             run.cases.into_iter().filter(counts).map(|case| Slowest { submission, case })
         })))
     }
+}
+
+/// What submissions are timed under: the accepted ones first, then the others, given the limit so far.
+pub fn timing_terms(problem: &Problem, so_far: Option<Duration>) -> Terms {
+    let room = |limit: Duration| limit.mul_f64(f64::from(MOST_RAISE) / problem.timing.accepted_margin).min(GENEROUS);
+    let time = so_far.map_or(GENEROUS, room);
+    Terms { limits: Limits { time, ..problem.limits }, stop_at: time, explain: true }
+}
+
+/// Whether the limit must leave room for this result. One that its label forbids says nothing of the time needed.
+pub fn needs_time(expectation: &Expectation, case: &CaseResult) -> bool {
+    let counts = match case.verdict {
+        Verdict::TimeLimit | Verdict::Skipped | Verdict::JudgeError => false,
+        verdict => !verdict.is_failure() || !expectation.is_accepted(),
+    };
+    counts && expectation.requirements.iter().any(|rule| rule.bound == Some(Bound::Lower) && rule.covers(&case.name))
 }
 
 fn slowest_of<'a>(all: impl Iterator<Item = Slowest<'a>>) -> Option<Slowest<'a>> {

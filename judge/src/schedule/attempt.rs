@@ -1,13 +1,14 @@
 //! One program on all the cases of one problem.
 
+use super::docket::{digest_of, rules_key};
 use super::{Docket, Engine, Steady};
-use crate::cache::Key;
+use crate::cache::{Digest, Key};
 use crate::compile::{Program, Unbuilt};
-use crate::model::{CaseResult, Data, Event, Limits, MIB, Run, Source, Verdict};
+use crate::model::{CaseResult, Data, Event, Limits, MIB, Run, Source, TestCase, Verdict};
 use crate::process::{Error, machine_name};
 use crate::scoring::moot_after;
 use crate::trial::{Referee, SANITIZED, Terms};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -40,8 +41,8 @@ pub struct Attempt<'a> {
     ready: OnceLock<Result<Result<Ready<'a>, (Verdict, String)>, Error>>,
     steady: Steady,
     results: Vec<OnceLock<CaseResult>>,
-    /// By original, for the cases that have one or are one.
-    shared: Mutex<HashMap<usize, Arc<OnceLock<Result<CaseResult, Error>>>>>,
+    /// By the first of the cases that are equal.
+    shared: Vec<OnceLock<Result<CaseResult, Error>>>,
     moot: Vec<AtomicBool>,
     first_failure: AtomicUsize,
     explained: Mutex<BTreeSet<usize>>,
@@ -53,6 +54,12 @@ struct Ready<'a> {
     terms: Terms,
     /// All that a result depends on, but for the case.
     key: Option<Key>,
+}
+
+impl Ready<'_> {
+    fn key_for(&self, case: impl FnOnce() -> Result<Digest, Error>) -> Option<Key> {
+        Some(self.key.clone()?.bytes(case().ok()?.as_bytes()))
+    }
 }
 
 impl Engine {
@@ -80,7 +87,7 @@ impl<'a> Attempt<'a> {
             ready: OnceLock::new(),
             steady: Steady::default(),
             results: vec![OnceLock::new(); count],
-            shared: Mutex::default(),
+            shared: vec![OnceLock::new(); count],
             moot: (0..count).map(|_| AtomicBool::new(false)).collect(),
             first_failure: AtomicUsize::new(usize::MAX),
             explained: Mutex::default(),
@@ -111,23 +118,8 @@ impl<'a> Attempt<'a> {
         let sanitized = self.policy.debug && program.has_sanitizers();
         let terms = if sanitized { room_for_sanitizers(self.policy.terms) } else { self.policy.terms };
         let key = self.policy.cached.then(|| {
-            let arbiters = referee
-                .checkers
-                .iter()
-                .chain(&referee.interactor)
-                .map(|it| (it.program.digest, it.protocol, it.interactive));
-            let rules =
-                (problem.passes, &problem.input_file, &problem.output_file, problem.crlf_is_normal, referee.raw);
             let own = problem.reference.as_ref().is_some_and(|reference| program.is_made_from(reference));
-            Key::new("result").value(&(
-                program.digest,
-                own,
-                Vec::from_iter(arbiters),
-                rules,
-                terms,
-                machine_name(),
-                engine.runner.level(),
-            ))
+            rules_key("result", referee).value(&(program.digest, own, terms, machine_name(), engine.runner.level()))
         });
         Ok(Ok(Ready { program, referee, terms, key }))
     }
@@ -159,62 +151,86 @@ impl<'a> Attempt<'a> {
         self.moot[case].load(Relaxed) || (self.policy.fail_fast && case > self.first_failure.load(Relaxed))
     }
 
-    /// Cases with the same content and settings run once.
-    fn shared_result(&self, ready: &Ready<'_>, case: usize) -> Result<CaseResult, Error> {
-        let (problem, original) = (self.docket.problem, self.docket.original_of(case));
-        let mut result = match original {
-            None => self.result(ready, case)?,
-            Some(original) => {
-                let cell = self.shared.lock().unwrap().entry(original).or_default().clone();
-                let result = cell.get_or_init(|| self.result(ready, case)).clone()?;
-                CaseResult { same_as: (original != case).then(|| problem.cases[original].name.clone()), ..result }
-            }
-        };
+    /// For a caller with its own rule of what to skip. `None` if the program or its checker is not built.
+    pub fn result_of(&self, case: usize) -> Result<Option<CaseResult>, Error> {
+        self.ready()?.as_ref().ok().map(|ready| self.shared_result(ready, case)).transpose()
+    }
+
+    /// The result on a case that is not one of the problem's.
+    pub fn result_on(&self, case: &TestCase) -> Result<Option<CaseResult>, Error> {
+        let result = |ready: &Ready<'_>| self.result(ready, case, ready.key_for(|| digest_of(case)), true);
+        self.ready()?.as_ref().ok().map(result).transpose()
+    }
+
+    /// What the program writes on a case, unless it fails.
+    pub fn output_on(&self, case: usize) -> Result<Option<Data>, Error> {
+        let Docket { engine, problem, .. } = *self.docket;
+        let Ok(ready) = self.ready()? else { return Ok(None) };
+        let key = ready.key_for(|| self.docket.digest(case)).map(|key| key.bytes("output").digest());
+        if let Some(output) = key.and_then(|key| engine.cache.recall(&key)) {
+            return Ok(Some(Data::Bytes(output.into())));
+        }
+        let solved = engine.sharing(|| ready.referee.solve(&ready.program, &problem.cases[case], ready.terms))?;
+        let Ok(mut output) = solved else { return Ok(None) };
+        let output = output.bytes(u64::MAX)?;
+        key.inspect(|key| engine.cache.remember(key, &output));
+        Ok(Some(Data::Bytes(output.into())))
+    }
+
+    /// A case runs once, and so do cases with the same content and settings.
+    fn shared_result(&self, ready: &Ready<'_>, index: usize) -> Result<CaseResult, Error> {
+        let (problem, original) = (self.docket.problem, self.docket.original_of(index).unwrap_or(index));
+        let case = &problem.cases[index];
+        let result = self.shared[original].get_or_init(|| {
+            let has_room = self.explained.lock().unwrap().range(..index).nth(EXPLAINED - 1).is_none();
+            self.result(ready, case, ready.key_for(|| self.docket.digest(index)), has_room)
+        });
         // The result may come from an equal case, or from the cache.
-        result.name.clone_from(&problem.cases[case].name);
-        if let (Some(detail), Data::File(path)) = (&mut result.detail, &problem.cases[case].input) {
+        let same_as = (original != index).then(|| problem.cases[original].name.clone());
+        let mut result = CaseResult { name: case.name.clone(), same_as, ..result.clone()? };
+        if let (Some(detail), Data::File(path)) = (&mut result.detail, &case.input) {
             detail.input_path = Some(problem.shown(path).display().to_string());
         }
         Ok(result)
     }
 
-    fn result(&self, ready: &Ready<'_>, case: usize) -> Result<CaseResult, Error> {
-        let Docket { engine, problem, .. } = *self.docket;
-        let key = ready.key.clone().and_then(|key| Some(key.bytes(self.docket.digest(case).ok()?.as_bytes()).digest()));
-        if let Some(result) = key.and_then(|key| serde_json::from_slice(&engine.cache.recall(&key)?).ok()) {
+    fn result(&self, ready: &Ready<'_>, case: &TestCase, key: Option<Key>, explain: bool) -> Result<CaseResult, Error> {
+        let (engine, key) = (self.docket.engine, key.map(|key| key.digest()));
+        if let Some(result) = key.and_then(|key| engine.recall(&key)) {
             return Ok(CaseResult { cached: true, ..result });
         }
-        let has_room = self.explained.lock().unwrap().range(..case).nth(EXPLAINED - 1).is_none();
-        let terms = Terms { explain: ready.terms.explain && (has_room || key.is_some()), ..ready.terms };
-        let result = self.steady.judge(engine, ready.referee, &ready.program, &problem.cases[case], terms)?;
-        if let (Some(key), Ok(bytes)) =
-            (key.filter(|_| result.verdict != Verdict::JudgeError), serde_json::to_vec(&result))
-        {
-            engine.cache.remember(&key, &bytes);
-        }
+        let terms = Terms { explain: ready.terms.explain && (explain || key.is_some()), ..ready.terms };
+        let result = self.steady.judge(engine, ready.referee, &ready.program, case, terms)?;
+        key.filter(|_| result.verdict != Verdict::JudgeError).inspect(|key| engine.remember(key, &result));
         Ok(result)
+    }
+
+    /// A run of these results, not yet graded. If nothing could be built, it has its verdict and a message.
+    pub fn run_of(&self, cases: Vec<CaseResult>) -> Result<Run, Error> {
+        let mut run = Run {
+            problem: self.docket.problem.name.clone(),
+            program: self.source.name.clone(),
+            time_limit_ms: self.policy.terms.limits.time.as_secs_f64() * 1000.0,
+            memory_limit_kib: self.policy.terms.limits.memory / 1024,
+            cases,
+            ..Run::default()
+        };
+        match self.ready()? {
+            Ok(ready) => run.language = ready.program.language.as_ref().map(|language| language.title().to_owned()),
+            Err((verdict, message)) => (run.verdict, run.message) = (*verdict, Some(message.clone())),
+        }
+        Ok(run)
     }
 
     /// The same at any job count: what ran only because a failure was not yet known is skipped after all.
     pub fn finish(&self) -> Result<Run, Error> {
         let Docket { engine, problem, .. } = *self.docket;
-        let result = |(index, case): (usize, &crate::model::TestCase)| match self.results[index].get() {
+        let result = |(index, case): (usize, &TestCase)| match self.results[index].get() {
             Some(result) if !self.is_skipped(index) => result.clone(),
             _ => CaseResult { name: case.name.clone(), ..CaseResult::default() },
         };
-        let mut run = Run {
-            problem: problem.name.clone(),
-            program: self.source.name.clone(),
-            time_limit_ms: self.policy.terms.limits.time.as_secs_f64() * 1000.0,
-            memory_limit_kib: self.policy.terms.limits.memory / 1024,
-            cases: problem.cases.iter().enumerate().map(result).collect(),
-            ..Run::default()
-        };
-        let ready = match self.ready()? {
-            Ok(ready) => ready,
-            Err((verdict, message)) => return Ok(Run { verdict: *verdict, message: Some(message.clone()), ..run }),
-        };
-        run.language = ready.program.language.as_ref().map(|language| language.title().to_owned());
+        let mut run = self.run_of(problem.cases.iter().enumerate().map(result).collect())?;
+        let Ok(ready) = self.ready()? else { return Ok(run) };
         run.cases
             .iter_mut()
             .filter(|case| case.detail.is_some())

@@ -2,9 +2,9 @@
 
 use super::Engine;
 use crate::cache::{Digest, Key};
-use crate::checker::Checker;
+use crate::checker::{Checker, Ruling};
 use crate::compile::Unbuilt;
-use crate::model::{Arbiter, Data, Problem, TestCase};
+use crate::model::{Arbiter, CaseResult, Data, Problem, TestCase, Verdict};
 use crate::process::{Doing, Error};
 use crate::trial::{Content, Mend, Referee};
 use std::collections::HashMap;
@@ -60,26 +60,28 @@ impl<'a> Docket<'a> {
         Ok(Ok(referee))
     }
 
-    /// Covers all of a case that could change a verdict, and not its name.
     pub fn digest(&self, case: usize) -> Result<Digest, Error> {
         if let Some(known) = self.digests[case].get() {
             return Ok(*known);
         }
-        let TestCase { name, input, answer, answered_by, settings } = &self.problem.cases[case];
-        let settled = (
-            settings.comparison,
-            &settings.args,
-            &settings.checker_args,
-            answered_by.as_ref().map(|source| &source.name),
-        );
-        let mut key = Key::new("case").value(&settled);
-        for data in [input].into_iter().chain(answer) {
-            key = key.content(Content::open(data, Mend::Nothing)?.0).doing(|| format!("read case {name}"))?;
+        let digest = digest_of(&self.problem.cases[case])?;
+        Ok(*self.digests[case].get_or_init(|| digest))
+    }
+
+    /// Rules on an output that no program has just made, through the cache. `None` if a checker is not built.
+    pub fn check_output(&self, case: &TestCase, output: &Data) -> Result<Option<CaseResult>, Error> {
+        let Ok(referee) = self.referee()? else { return Ok(None) };
+        let key = rules_key("ruling", referee).bytes(digest_of(case)?.as_bytes());
+        let key = key.content(Content::open(output, Mend::Nothing)?.0).doing(|| "read an output".into())?.digest();
+        if let Some(known) = self.engine.recall(&key) {
+            return Ok(Some(known));
         }
-        for folder in &settings.files {
-            key = key.tree(folder).doing(|| format!("read {}", folder.display()))?;
+        let Ruling { verdict, message, points } = self.engine.sharing(|| referee.check_output(case, output))?;
+        let result = CaseResult { verdict, message, points, ..CaseResult::default() };
+        if verdict != Verdict::JudgeError {
+            self.engine.remember(&key, &result);
         }
-        Ok(*self.digests[case].get_or_init(|| key.digest()))
+        Ok(Some(result))
     }
 
     /// The first case with the same content and settings, if there are several.
@@ -103,4 +105,27 @@ impl<'a> Docket<'a> {
         });
         originals.get(&case).copied()
     }
+}
+
+/// Covers all of a case that could change a verdict, and not its name.
+pub(super) fn digest_of(case: &TestCase) -> Result<Digest, Error> {
+    let TestCase { name, input, answer, answered_by, settings } = case;
+    let settled =
+        (settings.comparison, &settings.args, &settings.checker_args, answered_by.as_ref().map(|source| &source.name));
+    let mut key = Key::new("case").value(&settled);
+    for data in [input].into_iter().chain(answer) {
+        key = key.content(Content::open(data, Mend::Nothing)?.0).doing(|| format!("read case {name}"))?;
+    }
+    for folder in &settings.files {
+        key = key.tree(folder).doing(|| format!("read {}", folder.display()))?;
+    }
+    Ok(key.digest())
+}
+
+/// Covers all of a problem that could change a verdict, but for its cases and limits.
+pub(super) fn rules_key(kind: &str, referee: &Referee<'_>) -> Key {
+    let Problem { passes, input_file, output_file, crlf_is_normal, .. } = referee.problem;
+    let arbiters = referee.checkers.iter().chain(&referee.interactor);
+    let arbiters: Vec<_> = arbiters.map(|it| (it.program.digest, it.protocol, it.interactive)).collect();
+    Key::new(kind).value(&(arbiters, passes, input_file, output_file, crlf_is_normal, referee.raw))
 }

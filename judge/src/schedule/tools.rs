@@ -1,26 +1,41 @@
 //! Running a problem's own programs.
 
 use super::Engine;
+use crate::cache::Digest;
 use crate::compare::{clip, visible};
 use crate::compile::Program;
-use crate::model::{Limits, Problem, Run, Source, Validator};
-use crate::process::{End, Error};
+use crate::model::{Limits, MIB, Problem, Run, Source, Validator};
+use crate::process::{Doing, End, Error};
 use crate::scoring::grade;
 use crate::trial::{Content, Execution};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 /// Why a validator did not accept an input.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rejection {
     pub message: String,
+    /// The line of the input, if the message names one.
+    pub line: Option<u64>,
     /// It passed a limit, and so has said nothing about the input.
     pub undecided: bool,
 }
 
 impl Engine {
     pub fn execute(&self, tool: &Program, args: &[String], input: &mut Content) -> Result<Execution, Error> {
+        self.execute_within(Limits::TOOL, tool, args, input)
+    }
+
+    fn execute_within(
+        &self,
+        limits: Limits,
+        tool: &Program,
+        args: &[String],
+        input: &mut Content,
+    ) -> Result<Execution, Error> {
         self.sharing(|| {
             let worker = self.runner.worker()?;
-            Execution::run(&worker, tool.launch(args, Limits::TOOL), &worker.folder()?, input)
+            Execution::run(&worker, tool.launch(args, limits), &worker.folder()?, input)
         })
     }
 
@@ -56,18 +71,42 @@ impl Engine {
         args: &[String],
         input: &mut Content,
     ) -> Result<Option<Rejection>, Error> {
-        let mut run = self.execute(program, args, input)?;
+        // Checktestdata, for one, takes seconds for every few megabytes.
+        let megabytes = input.size().doing(|| "measure an input".into())? / MIB;
+        let limits = Limits { time: Limits::TOOL.time * (1 + megabytes.min(5) as u32), ..Limits::TOOL };
+        self.validate_within(limits, validator, program, args, input)
+    }
+
+    pub fn validate_within(
+        &self,
+        limits: Limits,
+        validator: &Validator,
+        program: &Program,
+        args: &[String],
+        input: &mut Content,
+    ) -> Result<Option<Rejection>, Error> {
+        let mut run = self.execute_within(limits, program, args, input)?;
         let end = run.facts.end;
         if end == End::Exited(42) || (end == End::Exited(0) && !validator.only_42) {
             return Ok(None);
         }
         let stdout = String::from_utf8_lossy(&run.output.bytes(4096)?).into_owned();
-        let message = match (end, last_words(&run.stderr(program)).or_else(|| last_words(&stdout))) {
+        let message = match (end, complaint(&run.stderr(program)).or_else(|| complaint(&stdout))) {
             (End::Exited(0), _) => "it ended with exit code 0, and only 42 accepts".into(),
             (End::Stopped(_), _) | (_, None) => format!("it ended with {end}"),
             (_, Some(words)) => words,
         };
-        Ok(Some(Rejection { message, undecided: matches!(end, End::Stopped(_)) }))
+        Ok(Some(Rejection { line: line_in(&message), message, undecided: matches!(end, End::Stopped(_)) }))
+    }
+
+    pub fn recall<T: DeserializeOwned>(&self, key: &Digest) -> Option<T> {
+        serde_json::from_slice(&self.cache.recall(key)?).ok()
+    }
+
+    pub fn remember(&self, key: &Digest, value: &impl Serialize) {
+        if let Ok(bytes) = serde_json::to_vec(value) {
+            self.cache.remember(key, &bytes);
+        }
     }
 
     /// Sets a run's verdict, score and groups from its cases.
@@ -83,6 +122,58 @@ impl Engine {
     }
 }
 
+/// The telling part of what a validator printed.
+fn complaint(text: &str) -> Option<String> {
+    let (last, mut lines) = (last_words(text)?, text.lines().map(str::trim));
+    // Checktestdata starts with `LINE:COLUMN`, and Python's `assert` may have no message of its own.
+    let earlier = match lines.clone().next().filter(|first| position_in(first).is_some()) {
+        None if last == "AssertionError" => lines.rfind(|line| line.starts_with("assert")),
+        first => first,
+    };
+    Some(match earlier.and_then(last_words).filter(|earlier| *earlier != last) {
+        Some(earlier) => format!("{earlier} ({last})"),
+        None => last,
+    })
+}
+
+fn position_in(message: &str) -> Option<u64> {
+    let (line, rest) = message.split_once(':')?;
+    line.parse().ok().filter(|_| rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn line_in(message: &str) -> Option<u64> {
+    let words: Vec<_> = message.split(|c: char| !c.is_alphanumeric()).collect();
+    let named =
+        || words.windows(2).filter(|pair| pair[0].eq_ignore_ascii_case("line")).find_map(|pair| pair[1].parse().ok());
+    position_in(message).or_else(named).filter(|&line| line > 0)
+}
+
 fn last_words(text: &str) -> Option<String> {
     text.lines().rfind(|line| !line.trim().is_empty()).map(|line| clip(&visible(line.trim().as_bytes()), 300))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_complaint_keeps_the_reason_and_finds_the_line() {
+        for (printed, message, line) in [
+            ("FAIL n is 0 (stdin, line 3)\n", "FAIL n is 0 (stdin, line 3)", Some(3)),
+            (
+                "2:4 ASSERT failed!\n1 x\n ^\nSource 4:4 ASSERT(a)\n",
+                "2:4 ASSERT failed! (Source 4:4 ASSERT(a))",
+                Some(2),
+            ),
+            (
+                "Traceback:\n  File \"v.py\", line 7\n    assert n > 0\nAssertionError\n",
+                "assert n > 0 (AssertionError)",
+                None,
+            ),
+            ("read 5 lines\nnewline 7 is missing\n", "newline 7 is missing", None),
+        ] {
+            assert_eq!(complaint(printed).as_deref(), Some(message));
+            assert_eq!(line_in(message), line);
+        }
+    }
 }

@@ -44,6 +44,7 @@ pub fn load(problem: &mut Problem, defaults: &Settings, fence: &Fence, scratch: 
     problem.format = "Polygon";
     problem.data = problem.root.clone();
     problem.crlf_is_normal = true;
+    problem.answers_are_optional = true;
     problem.stress_args = vec![Vec::new()];
     defaults.apply_limits(problem);
 

@@ -1,0 +1,73 @@
+//! Failures that are not the submissions' own: a wrong answer file, a checker that fails.
+
+use super::checker;
+use super::matrix::{Graded, Matrix};
+use super::sheet::{Sheet, gist, listed};
+use crate::model::{CaseResult, Severity, Side, Verdict};
+use std::collections::BTreeSet;
+
+/// The cases whose answer file is at fault.
+pub fn wrong_answers(sheet: &mut Sheet<'_>, matrix: &Matrix) -> BTreeSet<usize> {
+    let (problem, mut wrong) = (sheet.problem, BTreeSet::new());
+    for (&index, retrials) in matrix.retrials.iter().filter(|(index, _)| !matrix.unusable.contains(index)) {
+        let rows = || 0..matrix.rows.len();
+        let result = |row: usize| &matrix.rows[row].cases[index];
+        let passes = |result: &CaseResult| result.verdict == Verdict::Accepted;
+        let agrees = |row: &usize| !passes(result(*row)) && retrials[*row].as_ref().is_some_and(passes);
+        let voters =
+            || rows().filter(|&row| problem.submissions[row].expectation.is_accepted() && retrials[row].is_some());
+        let agreeing: Vec<_> = voters().filter(agrees).collect();
+        let names = listed(agreeing.iter().map(|&row| &matrix.rows[row].program));
+        let (who, mend) = match agreeing[..] {
+            [] => continue,
+            // Alone, it must be right on most cases, and have more of the other submissions with it than against it.
+            [only] => {
+                let passed = matrix.rows[only].cases.iter().filter(|case| passes(case)).count();
+                let outvotes = rows().filter(agrees).count() > rows().filter(|&row| passes(result(row))).count();
+                if voters().count() > 1 || 2 * passed < problem.cases.len() || !outvotes {
+                    continue;
+                }
+                let mend = "mend the answer, or the submission; a second accepted submission would tell which is wrong";
+                (format!("{names}, the only accepted submission to answer, differs from it"), mend)
+            }
+            _ => (
+                format!("{names} agree with each other and not with it"),
+                "write the answer again from an accepted submission",
+            ),
+        };
+        let (case, first) = (&problem.cases[index], result(agreeing[0]));
+        let Some(answer) = &case.answer else { continue };
+        let diff = first.detail.as_ref().and_then(|detail| detail.diff.clone());
+        let said = first.hint.iter().fold(first.message.clone(), |said, hint| format!("{said} ({hint})"));
+        let message = format!("is probably wrong: {who}: {said}");
+        let finding = sheet.add(Severity::Error, "wrong-answer-file", &sheet.file_of(case, answer), message, mend);
+        finding.line =
+            diff.iter().flat_map(|diff| &diff.lines).find(|it| it.side == Side::Expected).map(|it| it.number);
+        finding.diff = diff;
+        wrong.insert(index);
+    }
+    wrong
+}
+
+/// One finding, however many runs the checker, the interactor or the grader has spoilt.
+pub fn judge_errors(sheet: &mut Sheet<'_>, shown: &[Graded], fair: &[Graded]) {
+    let is_spoilt = |run: &&Graded| {
+        run.all.verdict == Verdict::JudgeError || run.all.cases.iter().any(|case| case.verdict == Verdict::JudgeError)
+    };
+    // Not what only a bad case has spoilt, nor what only its absence has.
+    let spoilt = shown.iter().zip(fair).filter(|(shown, fair)| is_spoilt(shown) && is_spoilt(fair));
+    let spoilt: Vec<_> = spoilt.map(|(_, fair)| &fair.all).collect();
+    let Some(first) = spoilt.first() else { return };
+    let problem = sheet.problem;
+    let case = first.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
+    let message = match (case, first.message.as_deref().unwrap_or_default().split_once('\n')) {
+        (Some(case), _) => format!("{} could not be judged on {}: {}", first.program, case.name, case.message),
+        (None, Some((lead, compiler))) => format!("{lead} {}", gist(compiler)),
+        (None, None) => format!("{} could not be judged: {}", first.program, first.message.as_deref().unwrap_or("JE")),
+    };
+    let mut arbiters = problem.checkers.iter().chain(&problem.interactor);
+    let named = arbiters.find(|it| message.contains(&format!("r {} ", it.source.name))).map(|it| it.source.path());
+    let path = named.or_else(|| checker::path(problem).filter(|_| message.contains("checker")));
+    let mend = if path.is_some() { "it must give a verdict on every output, however malformed" } else { "" };
+    sheet.add(Severity::Error, "judge-error", &path.unwrap_or_else(|| problem.root.clone()), message, mend);
+}

@@ -1,0 +1,296 @@
+//! The checks of one problem, as steps for the one queue.
+//!
+//! A step only fills cells, and computes whatever it needs that no other step has, so any order is right.
+
+use super::checker::{self, Probes};
+use super::damage::Damage;
+use super::inputs::{Inspection, Validators};
+use super::matrix::Matrix;
+use super::sheet::Sheet;
+use super::table::{Once, Table, once};
+use super::validators::{self, Surprise};
+use super::{files, layout};
+use crate::model::{CaseResult, Data, Event, MIB, Problem, Run, Severity, TestCase, Verdict};
+use crate::process::Error;
+use crate::schedule::Docket;
+
+/// How many valid cases the probes are made from.
+const PROBED: usize = 3;
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    BuildChecker,
+    BuildValidator(usize),
+    Build(usize),
+    Accepted(usize),
+    Time {
+        row: usize,
+        case: usize,
+    },
+    Wrong(usize),
+    Inspect(usize),
+    ProbeChecker,
+    ProbeValidators(usize),
+    Declared(usize),
+    /// Joins the thread that is at a row. One thread a row runs no case in vain; this leaves no core idle at the end.
+    Help(usize),
+    Retry(usize),
+}
+
+impl Step {
+    /// Long steps come first, and short ones fill the end.
+    pub fn stage(&self) -> u8 {
+        match self {
+            Self::BuildChecker | Self::BuildValidator(_) | Self::Build(_) => 0,
+            Self::Accepted(_) => 1,
+            Self::Time { .. } => 2,
+            Self::Wrong(_) => 3,
+            Self::Inspect(_) => 4,
+            Self::ProbeChecker | Self::ProbeValidators(_) | Self::Declared(_) => 5,
+            Self::Help(_) => 6,
+            Self::Retry(_) => 7,
+        }
+    }
+}
+
+pub struct Inquiry<'a> {
+    docket: &'a Docket<'a>,
+    problem: &'a Problem,
+    validators: Validators<'a>,
+    table: Table<'a>,
+    needs_answers: bool,
+    /// The inner error is a file that cannot be read.
+    inspections: Vec<Once<Result<Inspection, String>>>,
+    retrials: Vec<Once<Option<Vec<Option<CaseResult>>>>>,
+    damages: [Once<Option<String>>; Damage::ALL.len()],
+    checker_probes: Once<Probes>,
+    declared: Vec<Once<(Option<Surprise>, Option<CaseResult>)>>,
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(docket: &'a Docket<'a>) -> Self {
+        let problem = docket.problem;
+        Self {
+            docket,
+            problem,
+            validators: Validators::new(docket.engine, problem),
+            table: Table::new(docket),
+            needs_answers: layout::needs_answers(problem),
+            inspections: problem.cases.iter().map(|_| Once::new()).collect(),
+            retrials: problem.cases.iter().map(|_| Once::new()).collect(),
+            damages: Default::default(),
+            checker_probes: Once::new(),
+            declared: problem.validation_cases.iter().map(|_| Once::new()).collect(),
+        }
+    }
+
+    /// How many times it reports progress.
+    pub fn size(&self) -> u64 {
+        (self.problem.cases.len() * (self.problem.submissions.len() + 1)) as u64
+    }
+
+    pub fn steps(&self) -> Vec<Step> {
+        let (rows, cases) = (0..self.problem.submissions.len(), 0..self.problem.cases.len());
+        let mut steps = vec![Step::BuildChecker, Step::ProbeChecker];
+        steps.extend((0..self.problem.validators.len()).map(Step::BuildValidator));
+        for row in rows {
+            steps.push(Step::Build(row));
+            if self.table.is_accepted(row) {
+                steps.push(Step::Accepted(row));
+            } else {
+                steps.push(Step::Wrong(row));
+                let timed = cases.clone().filter(|&case| self.table.is_timed(row, case));
+                steps.extend(timed.map(|case| Step::Time { row, case }));
+            }
+            steps.extend((1..self.docket.engine.jobs()).map(|_| Step::Help(row)));
+        }
+        steps.extend(cases.flat_map(|case| [Step::Inspect(case), Step::Retry(case)]));
+        steps.extend((0..self.damages.len()).map(Step::ProbeValidators));
+        steps.extend((0..self.declared.len()).map(Step::Declared));
+        steps
+    }
+
+    pub fn take(&self, step: Step) -> Result<(), Error> {
+        let (engine, problem, is_usable) = (self.docket.engine, self.problem, &|case| self.is_usable(case));
+        let doing = |what: &str| engine.observe(Event::Status(format!("{}: {what}", problem.name)));
+        match step {
+            Step::BuildChecker => self.docket.referee().map(drop),
+            Step::BuildValidator(which) => engine.build_tool(&problem.validators[which].source).map(drop),
+            Step::Build(row) => {
+                doing("building");
+                engine.build_solution(&problem.submissions[row].source, problem, false).map(drop)
+            }
+            Step::Accepted(row) | Step::Wrong(row) | Step::Help(row) => self.table.work(row, is_usable),
+            Step::Time { row, case } => self.table.timed(row, is_usable)?.result_of(case).map(drop),
+            Step::Inspect(case) => {
+                doing("validating");
+                self.inspection(case).map(|_| engine.observe(Event::Finished { failed: false }))
+            }
+            Step::ProbeChecker => self.checker_probes().map(drop),
+            Step::ProbeValidators(which) => self.damage(which).map(drop),
+            Step::Declared(which) => self.declared(which).map(drop),
+            Step::Retry(case) => self.retrials(case).map(drop),
+        }
+    }
+
+    fn inspection(&self, case: usize) -> Result<&Result<Inspection, String>, Error> {
+        once(&self.inspections[case], || match self.validators.inspect(&self.problem.cases[case]) {
+            Err(Error::Io(why)) => Ok(Err(why)),
+            other => other.map(Ok),
+        })
+    }
+
+    fn lacks_answer(&self, case: usize) -> bool {
+        self.needs_answers && self.problem.interactor.is_none() && self.problem.cases[case].answer.is_none()
+    }
+
+    fn is_usable(&self, case: usize) -> Result<bool, Error> {
+        Ok(!self.lacks_answer(case) && self.inspection(case)?.as_ref().is_ok_and(|seen| !seen.is_rejected()))
+    }
+
+    /// The first few valid cases that are small.
+    fn probed(&self) -> Result<Vec<&'a TestCase>, Error> {
+        let is_small = |data: &Data| matches!(data, Data::File(path) if path.metadata().is_ok_and(|it| it.len() < MIB));
+        let mut probed = Vec::new();
+        for (index, case) in self.problem.cases.iter().enumerate() {
+            if probed.len() < PROBED
+                && [&case.input].into_iter().chain(&case.answer).all(is_small)
+                && self.inspection(index)?.as_ref().is_ok_and(Inspection::is_valid)
+            {
+                probed.push(case);
+            }
+        }
+        Ok(probed)
+    }
+
+    fn checker_probes(&self) -> Result<&Probes, Error> {
+        once(&self.checker_probes, || checker::probe(self.docket, &self.probed()?))
+    }
+
+    fn damage(&self, which: usize) -> Result<&Option<String>, Error> {
+        once(&self.damages[which], || match self.validators.are_ready()? {
+            true => validators::probe(&self.validators, Damage::ALL[which], &self.probed()?),
+            false => Ok(None),
+        })
+    }
+
+    fn declared(&self, which: usize) -> Result<&(Option<Surprise>, Option<CaseResult>), Error> {
+        let case = &self.problem.validation_cases[which];
+        once(&self.declared[which], || {
+            Ok((validators::try_input(&self.validators, self.problem, case)?, checker::try_output(self.docket, case)?))
+        })
+    }
+
+    fn retrials(&self, index: usize) -> Result<&Option<Vec<Option<CaseResult>>>, Error> {
+        let (table, case, is_usable) = (&self.table, &self.problem.cases[index], &|case| self.is_usable(case));
+        once(&self.retrials[index], || {
+            let is_plain = self.problem.interactor.is_none() && self.problem.passes.is_none();
+            let has_file = is_plain && case.answer.is_some() && case.answered_by.is_none();
+            let Some(leader) = table.leader(index, is_usable)?.filter(|_| has_file) else { return Ok(None) };
+            let Some(output) = table.attempt(leader, is_usable)?.output_on(index)? else { return Ok(None) };
+            let case = TestCase { answer: Some(output), ..case.clone() };
+            let retry = |row| match table.finish(row, is_usable)?[index].verdict {
+                Verdict::Accepted | Verdict::WrongAnswer | Verdict::JudgeError => Ok(table
+                    .attempt(row, is_usable)?
+                    .result_on(&case)?
+                    .map(|it| CaseResult { name: case.name.clone(), ..it })),
+                _ => Ok(None),
+            };
+            (0..self.problem.submissions.len()).map(retry).collect::<Result<_, _>>().map(Some)
+        })
+    }
+
+    pub fn conclude(&self) -> Result<(Vec<Run>, Sheet<'a>), Error> {
+        let (problem, is_usable) = (self.problem, &|case| self.is_usable(case));
+        let mut sheet = Sheet { findings: problem.findings.clone(), ..Sheet::new(problem) };
+        let mut matrix = Matrix { blind_checker: self.checker_probes()?.is_blind(), ..Matrix::default() };
+        let mut readable = Vec::new();
+        for (index, case) in problem.cases.iter().enumerate() {
+            match self.inspection(index)? {
+                Ok(seen) => readable.push((index, seen)),
+                Err(why) => {
+                    sheet.add(Severity::Error, "unreadable-file", &sheet.input_of(case), why, "");
+                    matrix.unusable.insert(index);
+                }
+            }
+            matrix.unusable.extend(self.lacks_answer(index).then_some(index));
+            matrix.retrials.extend(self.retrials(index)?.clone().map(|results| (index, results)));
+        }
+        matrix.unusable.extend(self.validators.report(&mut sheet, &readable)?);
+        matrix.rows =
+            (0..problem.submissions.len()).map(|row| self.table.run(row, is_usable)).collect::<Result<_, _>>()?;
+        let runs = matrix.assess(&mut sheet, &|run| self.docket.engine.grade(problem, run))?;
+        self.report_files(&mut sheet, &readable)?;
+        self.report_tools(&mut sheet)?;
+        Ok((runs, sheet))
+    }
+
+    fn report_files(&self, sheet: &mut Sheet<'_>, readable: &[(usize, &Inspection)]) -> Result<(), Error> {
+        let problem = self.problem;
+        let at_fault = sheet.findings.iter().filter(|finding| finding.severity == Severity::Error);
+        let at_fault: std::collections::HashSet<_> =
+            at_fault.map(|finding| std::path::PathBuf::from(&finding.path)).collect();
+        for &(index, seen) in readable {
+            let case = &problem.cases[index];
+            let answer = case.answer.as_ref().zip(seen.answer.as_ref()).map(|(data, survey)| (data, survey, None));
+            for (data, survey, harm) in [(&case.input, &seen.input, self.harm(index, seen)?)].into_iter().chain(answer)
+            {
+                let path = sheet.file_of(case, data);
+                // A file that must be written again has its finding.
+                if harm.is_some() || !at_fault.contains(&problem.shown(&path)) {
+                    survey.report_quirks(sheet, &path, harm.as_deref());
+                    survey.report_spaces(sheet, &path);
+                }
+            }
+        }
+        let digests = readable.iter().map(|(index, seen)| {
+            (&problem.cases[*index], seen.input.digest, seen.answer.as_ref().map(|answer| answer.digest))
+        });
+        files::duplicates(sheet, digests);
+        Ok(())
+    }
+
+    /// Who copes with an input as clean text, but not as it was saved.
+    fn harm(&self, case: usize, seen: &Inspection) -> Result<Option<String>, Error> {
+        if let Some(which) = seen.strict_validator {
+            return Ok(Some(format!("{} rejects it", self.problem.validators[which].source.name)));
+        }
+        if seen.input.quirks.is_clean() {
+            return Ok(None);
+        }
+        let (table, is_usable) = (&self.table, &|case| self.is_usable(case));
+        let raw = Docket::new(self.docket.engine, self.problem, true);
+        for row in table.accepted() {
+            if table.finish(row, is_usable)?[case].verdict == Verdict::Accepted
+                && let Some(result) =
+                    table.attempt_under(&raw, row, table.terms(is_usable)?).result_on(&self.problem.cases[case])?
+                && result.verdict.is_failure()
+            {
+                return Ok(Some(format!("{} gets {}", self.problem.submissions[row].source.name, result.verdict)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn report_tools(&self, sheet: &mut Sheet<'_>) -> Result<(), Error> {
+        let mut surprises = Vec::new();
+        for (which, declared) in self.problem.validation_cases.iter().enumerate() {
+            let (input, output) = self.declared(which)?;
+            surprises.extend(input.as_ref().map(|surprise| (&declared.case, surprise)));
+            checker::report_output(sheet, declared, output.as_ref());
+        }
+        validators::report_inputs(sheet, self.validators.are_ready()?, &surprises);
+        let mut accepted = Vec::new();
+        for (which, damage) in Damage::ALL.into_iter().enumerate() {
+            accepted.extend(self.damage(which)?.clone().map(|case| (damage, case)));
+        }
+        // What the problem's own invalid inputs have shown needs no second finding.
+        if sheet.findings.iter().all(|finding| finding.code != "invalid-accepted") || !self.problem.checkers.is_empty()
+        {
+            validators::report_probes(sheet, &accepted);
+        }
+        let is_broken = sheet.findings.iter().any(|finding| finding.code == "judge-error");
+        self.checker_probes()?.report(sheet, is_broken);
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! What running the submissions has shown, as plain data, and the findings that follow from it.
+
+use super::sheet::Sheet;
+use super::{blame, labels, timing};
+use crate::model::{CaseResult, Run, Verdict};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The most failures of one submission that keep their evidence.
+const EXPLAINED: usize = 5;
+
+/// Rows are in the order of `Problem::submissions`, and cases go by their index.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Matrix {
+    /// Not yet graded. A row that could not be built has its verdict and a message.
+    pub rows: Vec<Run>,
+    /// The cases with an invalid input, an unreadable file or no answer.
+    pub unusable: BTreeSet<usize>,
+    /// For each case that no accepted submission passes: each row's result with the output of one as the answer.
+    pub retrials: BTreeMap<usize, Vec<Option<CaseResult>>>,
+    /// The checker accepts junk.
+    pub blind_checker: bool,
+}
+
+/// Sets a run's verdict, score and groups from its cases.
+pub type Grade<'a, E> = &'a dyn Fn(&mut Run) -> Result<(), E>;
+
+impl Matrix {
+    /// Runs nothing but `grade`, and gives the runs to report.
+    pub fn assess<E>(&self, sheet: &mut Sheet<'_>, grade: Grade<'_, E>) -> Result<Vec<Run>, E> {
+        let wrong_answers = blame::wrong_answers(sheet, self);
+        let (mut shown, mut fair) = (Vec::new(), Vec::new());
+        for (index, row) in self.rows.iter().enumerate() {
+            let mut corrected = row.clone();
+            for (at, case) in corrected.cases.iter_mut().enumerate().filter(|(_, it)| it.verdict != Verdict::Skipped) {
+                if self.unusable.contains(&at) {
+                    *case = CaseResult { name: case.name.clone(), verdict: Verdict::Accepted, ..CaseResult::default() };
+                } else if let Some(retrial) = wrong_answers.contains(&at).then(|| &self.retrials[&at][index]) {
+                    *case = retrial.clone().unwrap_or_else(|| case.clone());
+                } else if case.verdict == Verdict::Unchecked {
+                    // The reference, on a case whose answer is its own output.
+                    case.verdict = Verdict::Accepted;
+                }
+            }
+            shown.push(graded(row, grade)?);
+            fair.push(graded(&corrected, grade)?);
+        }
+        blame::judge_errors(sheet, &shown, &fair);
+        labels::check(sheet, self, &shown, &fair);
+        timing::check(sheet, &fair);
+        for Graded { all: run, .. } in &mut shown {
+            let explained = run.cases.iter_mut().filter(|case| case.detail.is_some());
+            explained.skip(EXPLAINED).for_each(|case| case.detail = None);
+        }
+        Ok(shown.into_iter().map(|run| run.all).collect())
+    }
+}
+
+/// A run as the package's rules see it, and the same with the cases that they skip but that ran.
+pub struct Graded {
+    pub by_rules: Run,
+    pub all: Run,
+}
+
+fn graded<E>(row: &Run, grade: Grade<'_, E>) -> Result<Graded, E> {
+    let mut by_rules = row.clone();
+    if row.message.is_none() {
+        grade(&mut by_rules)?;
+    }
+    let mut all = by_rules.clone();
+    for (case, ran) in all.cases.iter_mut().zip(&row.cases).filter(|(case, _)| case.verdict == Verdict::Skipped) {
+        case.clone_from(ran);
+    }
+    Ok(Graded { by_rules, all })
+}

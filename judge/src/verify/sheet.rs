@@ -1,0 +1,66 @@
+//! What the checks of one problem have found, and what they could not look at.
+
+use crate::model::{Data, Finding, NotChecked, Problem, Severity, TestCase};
+use std::path::{Path, PathBuf};
+
+pub struct Sheet<'a> {
+    pub problem: &'a Problem,
+    pub findings: Vec<Finding>,
+    pub not_checked: Vec<NotChecked>,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        Self { problem, findings: Vec::new(), not_checked: Vec::new() }
+    }
+
+    /// An empty `mend` is none.
+    pub fn add(
+        &mut self,
+        severity: Severity,
+        code: &str,
+        path: &Path,
+        message: impl Into<String>,
+        mend: impl Into<String>,
+    ) -> &mut Finding {
+        let finding = Finding::new(severity, code, &self.problem.name, &self.problem.shown(path), message);
+        let at = self.findings.len();
+        self.findings.push(Finding { mend: Some(mend.into()).filter(|mend| !mend.is_empty()), ..finding });
+        &mut self.findings[at]
+    }
+
+    pub fn skip(&mut self, what: impl Into<String>, why: impl Into<String>) {
+        self.not_checked.push(NotChecked { problem: self.problem.name.clone(), what: what.into(), why: why.into() });
+    }
+
+    /// A generated case has no file that its author knows, and goes by its name.
+    pub fn file_of(&self, case: &TestCase, data: &Data) -> PathBuf {
+        match data {
+            Data::File(path) if path.starts_with(&self.problem.data) => path.clone(),
+            _ => self.problem.data.join(&case.name),
+        }
+    }
+
+    pub fn input_of(&self, case: &TestCase) -> PathBuf {
+        self.file_of(case, &case.input)
+    }
+}
+
+/// `a`, `a and b`, `a, b, c and 2 more`.
+pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    const MOST: usize = 3;
+    let mut names: Vec<_> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    let last = match names.len() {
+        0 | 1 => return names.concat(),
+        count if count <= MOST => names.remove(count - 1),
+        _ => format!("{} more", names.drain(MOST..).count()),
+    };
+    format!("{} and {last}", names.join(", "))
+}
+
+/// The first line of a compiler's message that names an error.
+pub fn gist(message: &str) -> String {
+    let mut lines = message.lines().map(str::trim).filter(|line| !line.is_empty());
+    let line = lines.clone().find(|line| line.to_lowercase().contains("error")).or_else(|| lines.next());
+    crate::compare::clip(line.unwrap_or("no message"), 300)
+}

@@ -1,0 +1,68 @@
+//! Which cases a submission need not run, because they could change no finding.
+
+use crate::model::{Bound, CaseResult, Expectation, Grading, Problem, TestGroup, Verdict};
+use crate::scoring::moot_after;
+use std::ops::Range;
+
+/// A second failure shows that a wrong submission does not hang on one case.
+const ENOUGH: usize = 2;
+
+/// Told of a submission's sound failures in case order, it gives the same at any job count.
+#[derive(Clone)]
+pub struct Stopping<'a> {
+    problem: &'a Problem,
+    expectation: &'a Expectation,
+    failures: usize,
+    timeouts: usize,
+    /// Some case took all the margin that a too-slow submission must take.
+    is_clearly_slow: bool,
+    moot: Vec<Range<usize>>,
+}
+
+impl<'a> Stopping<'a> {
+    pub fn new(problem: &'a Problem, expectation: &'a Expectation) -> Self {
+        Self { problem, expectation, failures: 0, timeouts: 0, is_clearly_slow: false, moot: Vec::new() }
+    }
+
+    pub fn fail(&mut self, case: usize, result: &CaseResult, time_limit_ms: f64) {
+        self.failures += usize::from(result.same_as.is_none());
+        if result.verdict == Verdict::TimeLimit {
+            self.timeouts += usize::from(result.same_as.is_none());
+            self.is_clearly_slow |= is_clearly_slow(self.problem, result, time_limit_ms);
+        }
+        for range in moot_after(self.problem, case) {
+            if !self.moot.iter().any(|known| known.start <= range.start && range.end <= known.end) {
+                self.moot.push(range);
+            }
+        }
+    }
+
+    pub fn skips(&self, case: usize) -> bool {
+        // What an accepted submission gets on every case is the evidence for the answers, unless it only times out.
+        if self.expectation.is_accepted() {
+            return self.timeouts >= ENOUGH;
+        }
+        let rules = || self.expectation.requirements.iter();
+        let needs_margin = rules().any(|rule| rule.bound == Some(Bound::Upper)) && self.timeouts > 0;
+        if self.failures < ENOUGH || (needs_margin && !self.is_clearly_slow) {
+            return false;
+        }
+        let is_decided = || {
+            let of_the_verdict = rules().all(|rule| {
+                rule.scope.is_none() && !rule.overall.is_empty() && rule.score.is_none() && rule.message.is_none()
+            });
+            of_the_verdict && first_failure_decides(&self.problem.groups)
+        };
+        self.moot.iter().any(|range| range.contains(&case)) || (self.timeouts >= ENOUGH && is_decided())
+    }
+}
+
+/// A program that was stopped while it waited would pass under no limit.
+pub fn is_clearly_slow(problem: &Problem, result: &CaseResult, time_limit_ms: f64) -> bool {
+    let waited = result.verdict == Verdict::TimeLimit && result.cpu_ms <= time_limit_ms;
+    waited || result.cpu_ms >= time_limit_ms * problem.timing.too_slow_margin
+}
+
+fn first_failure_decides(group: &TestGroup) -> bool {
+    !matches!(group.rules.grading, Grading::Grader(_)) && group.subgroups().all(first_failure_decides)
+}

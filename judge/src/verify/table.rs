@@ -1,0 +1,245 @@
+//! Runs the submissions on the cases. Every result is computed once, by whichever thread first needs it.
+
+use super::stopping::Stopping;
+use crate::model::{Bound, CaseResult, Event, Limits, Problem, Run, Submission, TestCase, Verdict, show_duration};
+use crate::prepare::{needs_time, timing_terms};
+use crate::process::{Bounds, Error};
+use crate::schedule::{Attempt, Docket, Policy};
+use crate::scoring::derive_time_limit;
+use crate::trial::Terms;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
+
+/// A timeout closer to the limit than this would be run again, alone.
+const LEAST_MARGIN: f64 = 1.5;
+
+/// Whether a case, by index, is fit to hold against a submission.
+pub type IsUsable<'a> = &'a dyn Fn(usize) -> Result<bool, Error>;
+
+pub struct Table<'a> {
+    docket: &'a Docket<'a>,
+    problem: &'a Problem,
+    rows: Vec<Row<'a>>,
+    limit: Once<Duration>,
+}
+
+struct Row<'a> {
+    submission: &'a Submission,
+    /// Under generous terms, while the time limit is yet to be derived.
+    timed: Once<Attempt<'a>>,
+    proper: Once<Attempt<'a>>,
+    next: AtomicUsize,
+    stopping: Mutex<Stopping<'a>>,
+    finished: Once<Vec<CaseResult>>,
+}
+
+pub type Once<T> = OnceLock<Result<T, Error>>;
+
+pub fn once<T>(cell: &Once<T>, compute: impl FnOnce() -> Result<T, Error>) -> Result<&T, Error> {
+    cell.get_or_init(compute).as_ref().map_err(Clone::clone)
+}
+
+impl<'a> Table<'a> {
+    pub fn new(docket: &'a Docket<'a>) -> Self {
+        let problem = docket.problem;
+        let row = |submission: &'a Submission| Row {
+            submission,
+            timed: Once::new(),
+            proper: Once::new(),
+            next: AtomicUsize::new(0),
+            stopping: Mutex::new(Stopping::new(problem, &submission.expectation)),
+            finished: Once::new(),
+        };
+        Self { docket, problem, rows: problem.submissions.iter().map(row).collect(), limit: Once::new() }
+    }
+
+    pub fn is_accepted(&self, row: usize) -> bool {
+        self.rows[row].submission.expectation.is_accepted()
+    }
+
+    pub fn accepted(&self) -> impl Iterator<Item = usize> {
+        (0..self.rows.len()).filter(|&row| self.is_accepted(row))
+    }
+
+    /// Whether this result is needed before the time limit is known.
+    pub fn is_timed(&self, row: usize, case: usize) -> bool {
+        let mut rules = self.rows[row].submission.expectation.requirements.iter();
+        let bounds = rules.any(|rule| rule.bound == Some(Bound::Lower) && rule.covers(&self.problem.cases[case].name));
+        self.problem.timing.derive && (bounds || self.is_accepted(row))
+    }
+
+    /// Runs ahead on the cases that no other thread has taken. `finish` decides which of the results count.
+    pub fn work(&self, row: usize, is_usable: IsUsable<'_>) -> Result<(), Error> {
+        let Row { next, stopping, .. } = &self.rows[row];
+        while let Some(case) = Some(next.fetch_add(1, Relaxed)).filter(|&case| case < self.problem.cases.len()) {
+            let is_skipped = stopping.lock().unwrap().skips(case);
+            let failure = if is_skipped { None } else { self.step(row, case, is_usable)?.1 };
+            failure.inspect(|(result, limit)| stopping.lock().unwrap().fail(case, result, *limit));
+            self.docket.engine.observe(Event::Finished { failed: false });
+        }
+        Ok(())
+    }
+
+    pub fn finish(&self, row: usize, is_usable: IsUsable<'_>) -> Result<&[CaseResult], Error> {
+        self.work(row, is_usable)?;
+        let results = once(&self.rows[row].finished, || {
+            let mut stopping = Stopping::new(self.problem, &self.rows[row].submission.expectation);
+            let result = |(index, case): (usize, &TestCase)| {
+                let (result, failure) =
+                    if stopping.skips(index) { (None, None) } else { self.step(row, index, is_usable)? };
+                failure.inspect(|(result, limit)| stopping.fail(index, result, *limit));
+                Ok(result.unwrap_or_else(|| CaseResult { name: case.name.clone(), ..CaseResult::default() }))
+            };
+            self.problem.cases.iter().enumerate().map(result).collect()
+        });
+        results.map(Vec::as_slice)
+    }
+
+    /// The result, and again with its time limit if it is a failure that is the submission's own.
+    fn step(
+        &self,
+        row: usize,
+        case: usize,
+        is_usable: IsUsable<'_>,
+    ) -> Result<(Option<CaseResult>, Option<(CaseResult, f64)>), Error> {
+        let Some(result) = self.result(row, case, is_usable)? else { return Ok((None, None)) };
+        let counts = match result.verdict {
+            Verdict::TimeLimit => true,
+            Verdict::JudgeError => false,
+            verdict => verdict.is_failure() && !self.is_accepted(row) && self.leader(case, is_usable)?.is_none(),
+        };
+        if !(counts && is_usable(case)?) {
+            return Ok((Some(result), None));
+        }
+        let limit = if self.is_accepted(row) { Duration::ZERO } else { self.limit(is_usable)? };
+        Ok((Some(result.clone()), Some((result, milliseconds(limit)))))
+    }
+
+    fn result(&self, row: usize, case: usize, is_usable: IsUsable<'_>) -> Result<Option<CaseResult>, Error> {
+        if self.is_timed(row, case) {
+            let result = self.timed(row, is_usable)?.result_of(case)?;
+            if self.is_accepted(row) {
+                return Ok(result);
+            }
+            // What was stopped early may yet fit a limit that others have raised.
+            let stopped_early = result.as_ref().is_some_and(|result| result.verdict == Verdict::TimeLimit);
+            if !stopped_early {
+                return Ok(result);
+            }
+        }
+        self.proper(row, is_usable)?.result_of(case)
+    }
+
+    /// If no accepted submission passes a case, the first one whose output was refused.
+    pub fn leader(&self, case: usize, is_usable: IsUsable<'_>) -> Result<Option<usize>, Error> {
+        let mut leader = None;
+        for row in self.accepted() {
+            match self.finish(row, is_usable)?[case].verdict {
+                Verdict::Accepted | Verdict::Unchecked => return Ok(None),
+                Verdict::WrongAnswer | Verdict::JudgeError => leader = leader.or(Some(row)),
+                _ => {}
+            }
+        }
+        Ok(leader)
+    }
+
+    pub fn timed(&self, row: usize, is_usable: IsUsable<'_>) -> Result<&Attempt<'a>, Error> {
+        once(&self.rows[row].timed, || {
+            let so_far = if self.is_accepted(row) { None } else { self.limit_from(self.accepted(), is_usable)? };
+            Ok(self.attempt_under(self.docket, row, timing_terms(self.problem, so_far)))
+        })
+    }
+
+    fn proper(&self, row: usize, is_usable: IsUsable<'_>) -> Result<&Attempt<'a>, Error> {
+        once(&self.rows[row].proper, || Ok(self.attempt_under(self.docket, row, self.terms(is_usable)?)))
+    }
+
+    /// The attempt that most of a row's results come from.
+    pub fn attempt(&self, row: usize, is_usable: IsUsable<'_>) -> Result<&Attempt<'a>, Error> {
+        if self.is_accepted(row) && self.problem.timing.derive {
+            self.timed(row, is_usable)
+        } else {
+            self.proper(row, is_usable)
+        }
+    }
+
+    pub fn attempt_under<'b>(&self, docket: &'b Docket<'b>, row: usize, terms: Terms) -> Attempt<'b> {
+        let policy = Policy { terms, cached: true, ..Policy::of(terms.limits) };
+        Attempt::new(docket, &docket.problem.submissions[row].source, policy)
+    }
+
+    /// Runs on past the limit, to see whether a too-slow submission is slow enough.
+    pub fn terms(&self, is_usable: IsUsable<'_>) -> Result<Terms, Error> {
+        let limits = Limits { time: self.limit(is_usable)?, ..self.problem.limits };
+        let stop_at = limits.time.mul_f64(self.problem.timing.too_slow_margin.max(LEAST_MARGIN));
+        Ok(Terms { stop_at, ..Terms::of(limits) })
+    }
+
+    pub fn limit(&self, is_usable: IsUsable<'_>) -> Result<Duration, Error> {
+        let stated = self.problem.limits.time;
+        if !self.problem.timing.derive {
+            return Ok(stated);
+        }
+        // Outside the cell, so that a thread helps where it would wait.
+        if self.limit.get().is_none() {
+            self.accepted().try_for_each(|row| self.work(row, is_usable))?;
+        }
+        once(&self.limit, || Ok(self.limit_from(0..self.rows.len(), is_usable)?.unwrap_or(stated))).copied()
+    }
+
+    fn limit_from(
+        &self,
+        rows: impl Iterator<Item = usize>,
+        is_usable: IsUsable<'_>,
+    ) -> Result<Option<Duration>, Error> {
+        let mut slowest = None;
+        for row in rows {
+            for case in (0..self.problem.cases.len()).filter(|&case| self.is_timed(row, case)) {
+                let result = match self.rows[row].finished.get() {
+                    Some(Ok(results)) if self.is_accepted(row) => Some(results[case].clone()),
+                    _ if self.is_accepted(row) => Some(self.finish(row, is_usable)?[case].clone()),
+                    _ => self.timed(row, is_usable)?.result_of(case)?,
+                };
+                let result = result.filter(|result| needs_time(&self.rows[row].submission.expectation, result));
+                slowest = slowest.max(result.map(|result| Duration::from_secs_f64(result.cpu_ms / 1000.0)));
+            }
+        }
+        Ok(slowest.map(|slowest| derive_time_limit(&self.problem.timing, slowest)))
+    }
+
+    /// The row as a run under the time limit, not yet graded.
+    pub fn run(&self, row: usize, is_usable: IsUsable<'_>) -> Result<Run, Error> {
+        let terms = self.terms(is_usable)?;
+        let cases = self.finish(row, is_usable)?.iter().map(|result| classify(result.clone(), terms)).collect();
+        let run = self.attempt(row, is_usable)?.run_of(cases)?;
+        let label = Some(self.rows[row].submission.expectation.label.clone());
+        Ok(Run { label, time_limit_ms: milliseconds(terms.limits.time), ..run })
+    }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1000.0
+}
+
+/// What a run under generous terms would have got under these.
+fn classify(result: CaseResult, terms: Terms) -> CaseResult {
+    let (limit, wall) = (terms.limits.time, Bounds::of(Limits { time: terms.stop_at, ..terms.limits }).wall);
+    let took = |time: f64| show_duration(Duration::from_secs_f64(time / 1000.0));
+    let message = match result.verdict {
+        Verdict::Accepted | Verdict::Unchecked | Verdict::WrongAnswer | Verdict::RuntimeError => match () {
+            () if result.cpu_ms > milliseconds(limit) => format!("took {} of CPU time", took(result.cpu_ms)),
+            // Time on the clock grows with the load, so only a program that mostly waited is held to it.
+            () if result.wall_ms > milliseconds(wall).max(WAITING * result.cpu_ms) + SLACK_MS => {
+                format!("took {} on the clock", took(result.wall_ms))
+            }
+            () => return result,
+        },
+        _ => return result,
+    };
+    let message = format!("{message}; the limit is {}", show_duration(limit));
+    CaseResult { verdict: Verdict::TimeLimit, message, hint: None, points: None, detail: None, ..result }
+}
+
+const WAITING: f64 = 50.0;
+const SLACK_MS: f64 = 1000.0;

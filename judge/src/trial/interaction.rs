@@ -1,7 +1,7 @@
 //! A program and an interactor, talking through the judge.
 //!
-//! Relaying gives the transcript, spares both sides SIGPIPE, and lets the judge decide when each sees the end of its
-//! input, which takes the race out of the verdict.
+//! Relaying gives the transcript, spares both sides SIGPIPE, and lets the judge decide when the interactor sees the end
+//! of its input, which takes the race out of the verdict.
 
 use crate::checker::Ruling;
 use crate::compare::{clip, visible};
@@ -45,19 +45,16 @@ pub fn interact(
                 }
             })
         });
-        let replies = scope.spawn(|| {
-            relay(from_interactor, to_program, |bytes| {
-                _ = transcript.lock().unwrap().record(Speaker::Interactor, bytes)
-            })
+        scope.spawn(|| {
+            let overhear = |bytes: &[u8]| _ = transcript.lock().unwrap().record(Speaker::Interactor, bytes);
+            drop(relay(from_interactor, to_program, overhear));
         });
         let ruled = scope.spawn(|| {
             let ruled = interactor_worker.finish().and_then(|facts| Ok((rule(&facts)?, facts)));
-            let accepted = ruled.as_ref().is_ok_and(|(ruling, _)| ruling.verdict == Verdict::Accepted);
-            if !accepted {
+            if !ruled.as_ref().is_ok_and(|(ruling, _)| ruling.verdict == Verdict::Accepted) {
                 program_worker.stop();
             }
-            // A rejected program must be stopped without ever seeing the end of its input.
-            (ruled, replies.join().ok().filter(|_| !accepted))
+            ruled
         });
         let program = program_worker.finish();
         if program.is_err() {
@@ -69,7 +66,7 @@ pub fn interact(
         } else {
             drop(to_interactor);
         }
-        (program, ruled.join().expect("ruling does not panic").0)
+        (program, ruled.join().expect("ruling does not panic"))
     });
     let (program, (ruling, interactor)) = (program?, ruled?);
     Ok(Interaction { program, interactor, ruling, transcript: transcript.into_inner().unwrap() })

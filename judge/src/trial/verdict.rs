@@ -46,8 +46,8 @@ pub fn fault(facts: &Facts, signs: &Signs, limits: Limits) -> Option<Ruling> {
 
 /// Weighs the two sides of an interaction.
 ///
-/// Neither sees the end of its input until the other's fate is known, so `provoked` says exactly whether the
-/// interactor had run out of input when it ruled. Nothing here depends on which side exited first.
+/// After a crash the interactor sees the end of its input only once it has dealt with all the rest, and `provoked` says
+/// whether it came to that. So nothing here depends on which side exited first.
 pub fn of_interaction(fault: Option<Ruling>, ruling: Ruling, interactor: End, provoked: bool) -> Ruling {
     let hung = matches!(interactor, End::Stopped(_));
     match fault {

@@ -84,3 +84,10 @@ fn a_checker_sees_what_a_testlib_interactor_leaves() {
         .script("check", "cmp $2 $3");
     folder.json("run sol --interactor talk --checker check").verdicts("AC WA");
 }
+
+#[test]
+fn a_program_may_read_to_the_end_of_what_the_interactor_says() {
+    let folder = Folder::with_sum_cases();
+    folder.script("sol", "wc -w").script("talk", "cat $1; exec >&-; read count; [ $count = 2 ]");
+    folder.json("run sol --interactor talk").exits(0);
+}

@@ -163,6 +163,7 @@ fn a_folder_is_one_program() {
     folder
         .write("rs/go.rs", "mod add; fn main() { print!(\"{}\", add::of(1, 2)) }")
         .write("rs/add/mod.rs", "pub fn of(a: u8, b: u8) -> u8 { a + b }");
+    folder.write("shell/main.sh", ". ${0%/*}/add.bash; add").write("shell/add.bash", "add() { echo 3; }");
     folder.write("scripts/build", "#!/bin/sh\necho 'echo 3' >run; chmod +x run\n");
     for (tool, programs) in [
         ("gcc", "c"),
@@ -170,7 +171,7 @@ fn a_folder_is_one_program() {
         ("javac", "java java/Go.java"),
         ("node", "js/go.js"),
         ("rustc", "rs/go.rs"),
-        ("sh", "scripts"),
+        ("bash", "scripts shell"),
     ] {
         if have(tool) {
             folder.judge(&format!("run {programs} -p cases --time-limit 20")).exits(0);

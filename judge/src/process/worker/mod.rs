@@ -82,7 +82,7 @@ impl Worker<'_> {
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()];
         let child = self.spawner.spawn(launch, folder, streams, &rules)?;
         drop((stdin, stderr_end, rules));
-        let facts = watch::Watch::new(child, launch.bounds, folder, &stdout, stderr).until_end(self.socket)?;
+        let facts = watch::Watch::new(child, launch.bounds, folder, stdout, stderr).until_end(self.socket)?;
         self.spawner.check(launch)?;
         self.jail.reset(folder)?;
         Ok(facts)

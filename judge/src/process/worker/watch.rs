@@ -13,8 +13,10 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-/// Between samples. A program that ends sooner costs none.
+/// The least time between samples. A program that ends sooner costs none.
 const TICK: Duration = Duration::from_millis(5);
+/// Sampling many threads is dear, so it slows down to this to keep to a hundredth of a core.
+const SLOWEST_TICK: Duration = Duration::from_millis(40);
 const TICKS_PER_DISK_CHECK: u32 = 4;
 /// A program that has waited this many ticks in a row is taken to wait for input.
 const IDLE_TICKS: u32 = 3;
@@ -27,7 +29,8 @@ pub struct Watch<'a> {
     child: Child,
     bounds: Bounds,
     folder: &'a Path,
-    stdout: &'a File,
+    /// Not a pipe: that has no size, and must end when the program closes it.
+    stdout: Option<File>,
     stderr: Option<PipeReader>,
     tree: system::Tree,
     facts: Facts,
@@ -41,14 +44,14 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(child: Child, bounds: Bounds, folder: &'a Path, stdout: &'a File, stderr: PipeReader) -> Self {
+    pub fn new(child: Child, bounds: Bounds, folder: &'a Path, stdout: File, stderr: PipeReader) -> Self {
         let zero = Duration::ZERO;
         Self {
             tree: system::Tree::new(child.pid, bounds.memory),
             child,
             bounds,
             folder,
-            stdout,
+            stdout: stdout.metadata().is_ok_and(|it| it.is_file()).then_some(stdout),
             stderr: Some(stderr),
             facts: Facts {
                 end: End::Exited(0),
@@ -90,18 +93,18 @@ impl<'a> Watch<'a> {
 
     fn wait(&mut self, judge: &UnixStream) -> io::Result<Option<Stop>> {
         let exit = system::exit_signal(self.child.pid);
-        let mut sampled = self.child.started;
+        let (mut sampled, mut tick) = (self.child.started, TICK);
         loop {
             let sources = [Some(judge.as_fd()), exit.as_ref().map(AsFd::as_fd), self.stderr.as_ref().map(AsFd::as_fd)];
             let mut fds: Vec<_> = sources.iter().flatten().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
-            let timeout = Timespec::try_from(TICK.saturating_sub(sampled.elapsed())).map_err(io::Error::other)?;
+            let timeout = Timespec::try_from(tick.saturating_sub(sampled.elapsed())).map_err(io::Error::other)?;
             rustix::io::retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
             let mut ready = fds.iter().map(|fd| !fd.revents().is_empty());
             let [ordered, exited, wrote] = sources.map(|source| source.is_some() && ready.next() == Some(true));
             if wrote {
                 self.read_stderr();
             }
-            let due = sampled.elapsed() >= TICK;
+            let due = sampled.elapsed() >= tick;
             if exited || due {
                 self.reap();
                 if self.status.is_some() {
@@ -116,7 +119,9 @@ impl<'a> Watch<'a> {
             }
             if due {
                 let since = std::mem::replace(&mut sampled, Instant::now()).elapsed();
+                let before = own_cpu_time();
                 let sample = self.tree.sample();
+                tick = ((own_cpu_time() - before) * 100).clamp(TICK, SLOWEST_TICK);
                 self.record(&sample, since);
                 if let Some(stop) = self.passed_bound(&sample) {
                     return Ok(Some(stop));
@@ -132,7 +137,7 @@ impl<'a> Watch<'a> {
         self.facts.memory = self.facts.memory.max(sample.memory);
         self.facts.stack = self.facts.stack.max(sample.stack);
         self.ticks += 1;
-        if sample.runnable || (self.bounds.conversing && worked > TICK / 50) {
+        if sample.runnable || (self.bounds.conversing && worked > since / 50) {
             self.idle_ticks = 0;
         } else {
             self.idle_ticks += 1;
@@ -149,7 +154,7 @@ impl<'a> Watch<'a> {
         let checks = [
             (sample.tasks > MAX_TASKS, Stop::Tasks),
             (facts.memory > bounds.memory, Stop::Memory),
-            (self.stdout.metadata().is_ok_and(|stdout| stdout.len() > bounds.output), Stop::Output),
+            (self.stdout.iter().flat_map(File::metadata).any(|stdout| stdout.len() > bounds.output), Stop::Output),
             (self.ticks.is_multiple_of(TICKS_PER_DISK_CHECK) && tree_size(self.folder) > bounds.disk, Stop::Disk),
             (facts.cpu > bounds.cpu, Stop::Cpu),
             (elapsed.min(facts.cpu + self.asleep) > bounds.wall, Stop::Wall),
@@ -201,4 +206,8 @@ impl<'a> Watch<'a> {
             kept.drain(STDERR_KEPT..kept.len() - STDERR_KEPT);
         }
     }
+}
+
+fn own_cpu_time() -> Duration {
+    rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }

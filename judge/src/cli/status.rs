@@ -29,9 +29,12 @@ impl Status {
 
     /// A shard answers only for its own part, and having none is no fault.
     fn of_shard(report: &Report) -> Self {
-        let is_run = report.command == Workflow::Run;
-        let unjudged = is_run && report.not_checked.iter().any(|it| it.what != crate::shard::THE_REST);
-        let failed = |run: &&Run| is_run && (run.verdict != Verdict::Skipped || run.message.is_some());
+        if report.command == Workflow::Verify {
+            let has_error = report.findings.iter().any(|finding| finding.severity == Severity::Error);
+            return if has_error { super::verify::status(report) } else { Self::Passed };
+        }
+        let unjudged = report.not_checked.iter().any(|it| it.what != crate::shard::THE_REST);
+        let failed = |run: &&Run| run.verdict != Verdict::Skipped || run.message.is_some();
         let worst = report.runs.iter().filter(failed).map(Self::of_run).max().unwrap_or(Self::Passed);
         if unjudged { Self::CouldNotJudge } else { worst }
     }

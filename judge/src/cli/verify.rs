@@ -7,6 +7,8 @@ use super::{Error, Status};
 use crate::model::{Report, Source, Verdict};
 use crate::package::{self, Settings};
 use crate::process::Cancel;
+use crate::shard::{Fingerprints, Share, VerifyShard};
+use crate::verify::{assemble, gather};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -28,6 +30,9 @@ pub struct Args {
     overrides: Overrides,
     #[command(flatten)]
     running: Running,
+    /// Do part I of N of the work; `judge report` merges the parts' --json files
+    #[arg(long, value_name = "I/N", help_heading = "Running")]
+    shard: Option<Share>,
     #[command(flatten)]
     outputs: Outputs,
 }
@@ -39,8 +44,19 @@ pub fn verify(args: &Args, cancel: Cancel) -> Result<Status, Error> {
     let flags = Settings { validator: args.validator.clone().map(Source::at), ..args.overrides.settings() };
     let loaded = session.load(&locations, &flags, &args.selection)?;
     let engine = session.engine(&args.running, cancel)?;
-    let mut report = crate::verify::verify(&engine, session.scratch(), loaded.problems)?;
-    report.findings.extend(loaded.broken.iter().map(|(name, error)| error.finding(name)));
+    let broken: Vec<_> = loaded.broken.iter().map(|(name, error)| error.finding(name)).collect();
+    let mut report = if let Some(share) = args.shard {
+        let mut prints =
+            Fingerprints::new(&[("--strict", args.outputs.strict)], locations.len(), loaded.problems.len());
+        loaded.problems.iter().try_for_each(|problem| prints.add_package(&engine, problem))?;
+        let shard = VerifyShard::new(share, prints, &loaded.problems);
+        let gathered = gather(&engine, session.scratch(), loaded.problems, &|problem, unit| shard.has(problem, unit))?;
+        shard.wrap(gathered, broken)?
+    } else {
+        let mut report = assemble(gather(&engine, session.scratch(), loaded.problems, &|_, _| true)?);
+        report.findings.extend(broken);
+        report
+    };
     session.conclude(&engine, &mut report);
     // Each file that was read as if it were clean has a finding of its own.
     let mended = engine.mending_note();

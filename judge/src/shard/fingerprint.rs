@@ -1,14 +1,14 @@
 //! Digests of all that decides a result, by content: no path and nothing of the machine is in them.
 
+use super::outline::Label;
+use super::rules::Rules;
 use crate::cache::{Digest, Key};
 use crate::compile::Context;
-use crate::model::{Data, Fingerprint, Problem, Source, TestCase};
+use crate::model::{Data, Fingerprint, Problem, Source, TestCase, Validation};
 use crate::process::{Doing, Error};
 use crate::schedule::Engine;
 use std::fs::File;
 use std::path::Path;
-
-use super::rules::Rules;
 
 pub struct Fingerprints(Vec<Fingerprint>);
 
@@ -61,6 +61,28 @@ impl Fingerprints {
 
         let judged = solutions(engine, problem, judged)?;
         self.add(format!("the programs judged on {name}"), Key::new("programs").value(&judged));
+        Ok(())
+    }
+
+    /// For `verify`: the problem with its own submissions, and with what checks it.
+    pub fn add_package(&mut self, engine: &Engine, problem: &Problem) -> Result<(), Error> {
+        let submissions = problem.submissions.iter().map(|submission| &submission.source);
+        self.add_problem(engine, problem, submissions.chain(&problem.reference), None)?;
+        let labels: Vec<_> = problem.submissions.iter().map(|it| Label::of(&it.expectation)).collect();
+        self.add(format!("the labels of {}", problem.name), Key::new("labels").value(&labels));
+
+        let mut key = Key::new("validation");
+        for validator in &problem.validators {
+            key = key.value(&(tool(engine, &validator.source)?, validator.only_42));
+        }
+        key = problem.cases.iter().fold(key, |key, case| key.value(&case.settings.validator_args));
+        for declared in &problem.validation_cases {
+            key = key.value(&case(engine, &declared.case)?);
+            if let Validation::InvalidOutput(path) | Validation::ValidOutput(path) = &declared.kind {
+                key = with_file(key, path);
+            }
+        }
+        self.add(format!("how {} is validated", problem.name), key);
         Ok(())
     }
 

@@ -1,15 +1,19 @@
 //! Splits a command's work into shards, and merges their reports into the one that it would have given whole.
 
 mod fingerprint;
+mod outline;
 mod rules;
 mod run;
 mod saved;
+mod verify;
 
 pub use fingerprint::Fingerprints;
 pub use run::RunShard;
 pub use saved::merge;
+pub use verify::VerifyShard;
 
 use crate::model::{NotChecked, Problem, Report, Shard};
+use rules::Rules;
 use serde::Serialize;
 use std::str::FromStr;
 
@@ -50,7 +54,7 @@ impl Share {
     }
 
     /// For each problem that `stays_whole`, whether it is this shard's.
-    fn deal_whole(self, problems: &[Problem], stays_whole: impl Fn(&Problem) -> bool) -> Vec<Option<bool>> {
+    fn deal_whole(self, problems: &[Problem]) -> Vec<Option<bool>> {
         let mut turns = 0..;
         problems
             .iter()
@@ -68,4 +72,9 @@ impl Share {
         report.not_checked.push(NotChecked { problem, what: THE_REST.into(), why });
         Ok(Report { shard: Some(Shard { index, count, fingerprints: prints.into_list(), work }), ..report })
     }
+}
+
+/// Machines would derive different limits, and merging cannot run a grader.
+fn stays_whole(problem: &Problem) -> bool {
+    problem.timing.derive || !Rules::graders(&problem.groups).is_empty()
 }

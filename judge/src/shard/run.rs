@@ -1,7 +1,7 @@
 //! `run` in shards. Each judges some of a problem's cases, and merging grades them together.
 
 use super::rules::Rules;
-use super::{Error, Fingerprints, Share};
+use super::{Error, Fingerprints, Share, stays_whole};
 use crate::model::{CaseResult, Finding, GroupRules, NotChecked, Problem, Report, Run, TestGroup, Verdict, Workflow};
 use crate::schedule::{Docket, Engine};
 use crate::scoring::{grade, moot_after};
@@ -33,11 +33,6 @@ pub struct RunShard {
     work: Work,
 }
 
-/// Machines would derive different limits, and merging cannot run a grader.
-fn stays_whole(problem: &Problem) -> bool {
-    problem.timing.derive || !Rules::graders(&problem.groups).is_empty()
-}
-
 impl RunShard {
     /// Drops the problems that another shard has whole.
     pub fn new(share: Share, prints: Fingerprints, fail_fast: bool, problems: &mut Vec<Problem>) -> Self {
@@ -47,7 +42,7 @@ impl RunShard {
             ..Part::default()
         };
         let parts = problems.iter().map(part).collect();
-        let mut dealt = share.deal_whole(problems, stays_whole).into_iter();
+        let mut dealt = share.deal_whole(problems).into_iter();
         problems.retain(|_| dealt.next() != Some(Some(false)));
         Self { share, prints, work: Work { fail_fast, broken: Vec::new(), parts } }
     }

@@ -1,6 +1,6 @@
 //! Reads saved reports, and lets through only one whole report or one full set of shards.
 
-use super::{Error, Share, run};
+use super::{Error, Share, run, verify};
 use crate::model::{Report, SCHEMA, Shard, Workflow};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -29,6 +29,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report, Error> {
     check(&shards).map_err(Error)?;
     let merged = match shards[0].report.command {
         Workflow::Run => run::merge(works(&shards)?),
+        Workflow::Verify => verify::merge(works(&shards)?),
         _ => Err("their command is not one that can be split".into()),
     };
     let mut merged = merged.map_err(|why| Error(format!("the shards cannot be merged: {why}")))?;

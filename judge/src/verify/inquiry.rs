@@ -6,11 +6,12 @@ use super::checker::{self, Probes};
 use super::damage::Damage;
 use super::inputs::{Inspection, Validators};
 use super::matrix::Matrix;
+use super::part::{DataChecks, Notes, Part};
 use super::sheet::Sheet;
 use super::table::{Once, Table, once};
 use super::validators::{self, Surprise};
 use super::{files, layout};
-use crate::model::{CaseResult, Data, Event, MIB, Problem, Run, Severity, TestCase, Verdict};
+use crate::model::{CaseResult, Data, Event, MIB, Problem, Severity, TestCase, Verdict};
 use crate::process::Error;
 use crate::schedule::Docket;
 
@@ -38,6 +39,13 @@ pub enum Step {
 }
 
 impl Step {
+    pub fn unit(&self) -> usize {
+        match *self {
+            Self::Build(row) | Self::Accepted(row) | Self::Time { row, .. } | Self::Wrong(row) | Self::Help(row) => row,
+            _ => 0,
+        }
+    }
+
     /// Long steps come first, and short ones fill the end.
     pub fn stage(&self) -> u8 {
         match self {
@@ -85,8 +93,9 @@ impl<'a> Inquiry<'a> {
     }
 
     /// How many times it reports progress.
-    pub fn size(&self) -> u64 {
-        (self.problem.cases.len() * (self.problem.submissions.len() + 1)) as u64
+    pub fn size(&self, has: &dyn Fn(usize) -> bool) -> u64 {
+        let units = (0..self.problem.submissions.len()).chain([0]);
+        (self.problem.cases.len() * units.filter(|&unit| has(unit)).count()) as u64
     }
 
     pub fn steps(&self) -> Vec<Step> {
@@ -200,8 +209,13 @@ impl<'a> Inquiry<'a> {
         })
     }
 
-    pub fn conclude(&self) -> Result<(Vec<Run>, Sheet<'a>), Error> {
+    pub fn part(&self, has: &dyn Fn(usize) -> bool) -> Result<Part, Error> {
         let (problem, is_usable) = (self.problem, &|case| self.is_usable(case));
+        let (all, run) = (0..problem.submissions.len(), |row| self.table.run(row, is_usable));
+        let own_rows = || all.clone().map(|row| has(row).then(|| run(row)).transpose()).collect::<Result<_, _>>();
+        if !has(0) {
+            return Ok(Part::Open { rows: own_rows()?, data: None });
+        }
         let mut sheet = Sheet { findings: problem.findings.clone(), ..Sheet::new(problem) };
         let mut matrix = Matrix { blind_checker: self.checker_probes()?.is_blind(), ..Matrix::default() };
         let mut readable = Vec::new();
@@ -217,12 +231,21 @@ impl<'a> Inquiry<'a> {
             matrix.retrials.extend(self.retrials(index)?.clone().map(|results| (index, results)));
         }
         matrix.unusable.extend(self.validators.report(&mut sheet, &readable)?);
-        matrix.rows =
-            (0..problem.submissions.len()).map(|row| self.table.run(row, is_usable)).collect::<Result<_, _>>()?;
+        // Every submission has a say in whether an answer is wrong, so a disputed one takes them all.
+        if matrix.retrials.is_empty() && !all.clone().all(has) {
+            let before = Notes::from(sheet);
+            let mut sheet = Sheet { findings: before.findings.clone(), ..Sheet::new(problem) };
+            self.report_files(&mut sheet, &readable)?;
+            self.report_tools(&mut sheet)?;
+            sheet.findings.drain(..before.findings.len());
+            let data = Some(DataChecks { matrix, before, after: sheet.into() });
+            return Ok(Part::Open { rows: own_rows()?, data });
+        }
+        matrix.rows = all.clone().map(run).collect::<Result<_, _>>()?;
         let runs = matrix.assess(&mut sheet, &|run| self.docket.engine.grade(problem, run))?;
         self.report_files(&mut sheet, &readable)?;
         self.report_tools(&mut sheet)?;
-        Ok((runs, sheet))
+        Ok(Part::Concluded(runs, sheet.into()))
     }
 
     fn report_files(&self, sheet: &mut Sheet<'_>, readable: &[(usize, &Inspection)]) -> Result<(), Error> {

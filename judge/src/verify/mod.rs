@@ -12,15 +12,16 @@ mod inquiry;
 mod labels;
 mod layout;
 mod matrix;
+mod part;
 mod sheet;
 mod stopping;
 mod table;
 mod timing;
 mod validators;
 
-use crate::model::{
-    Bound, Event, Expectation, Problem, Report, Requirement, ScoreRule, Severity, Submission, Verdict, Workflow,
-};
+pub use part::{Part, assemble};
+
+use crate::model::{Bound, Event, Expectation, Problem, Requirement, ScoreRule, Severity, Submission, Verdict};
 use crate::prepare::{self, Preparation};
 use crate::process::Error;
 use crate::schedule::{Docket, Engine};
@@ -28,37 +29,50 @@ use inquiry::Inquiry;
 use sheet::Sheet;
 use std::path::Path;
 
+type Has<'a> = &'a (dyn Fn(&Problem, usize) -> bool + Sync);
+
+/// Does the units that it `has` of each problem; `assemble` makes a report of them.
 /// `scratch` takes the cases and answers that a problem only describes.
-pub fn verify(engine: &Engine, scratch: &Path, problems: Vec<Problem>) -> Result<Report, Error> {
-    let mut report = Report::new(Workflow::Verify);
+pub fn gather(
+    engine: &Engine,
+    scratch: &Path,
+    mut problems: Vec<Problem>,
+    has: Has<'_>,
+) -> Result<Vec<(Problem, Part)>, Error> {
+    problems.iter_mut().for_each(count_reference_as_accepted);
+    problems.retain(|problem| (0..problem.submissions.len().max(1)).any(|unit| has(problem, unit)));
     let preparation = Preparation { engine, scratch, against: None, raw: false };
-    let mut ready = Vec::new();
+    let (mut ready, mut gathered) = (Vec::new(), Vec::new());
     for mut problem in problems {
         if complete(&preparation, &mut problem)? {
             ready.push(problem);
         } else {
-            report.findings.append(&mut problem.findings);
+            let findings = std::mem::take(&mut problem.findings);
+            gathered.push((problem, Part::Unready(findings)));
         }
     }
+    let parts = inquire(engine, &ready, has)?;
+    gathered.extend(ready.into_iter().zip(parts));
+    Ok(gathered)
+}
+
+fn inquire(engine: &Engine, ready: &[Problem], has: Has<'_>) -> Result<Vec<Part>, Error> {
     // Files are judged as clean text, so that how one was saved is one finding and hides no other.
     let dockets: Vec<_> = ready.iter().map(|problem| Docket::new(engine, problem, false)).collect();
     let inquiries: Vec<_> = dockets.iter().map(Inquiry::new).collect();
-    let mut steps: Vec<_> =
-        inquiries.iter().flat_map(|inquiry| inquiry.steps().into_iter().map(move |step| (inquiry, step))).collect();
-    steps.sort_by_key(|(_, step)| step.stage());
-    engine.observe(Event::Planned(inquiries.iter().map(Inquiry::size).sum()));
-    engine.each(steps.len(), |at| steps[at].0.take(steps[at].1))?;
-    for (runs, mut sheet) in engine.each(inquiries.len(), |at| inquiries[at].conclude())? {
-        report.runs.extend(runs);
-        report.findings.append(&mut sheet.findings);
-        report.not_checked.append(&mut sheet.not_checked);
+    let (mut steps, mut size) = (Vec::new(), 0);
+    for (inquiry, problem) in inquiries.iter().zip(ready) {
+        steps.extend(inquiry.steps().into_iter().filter(|step| has(problem, step.unit())).map(|step| (inquiry, step)));
+        size += inquiry.size(&|unit| has(problem, unit));
     }
-    Ok(report)
+    steps.sort_by_key(|(_, step)| step.stage());
+    engine.observe(Event::Planned(size));
+    engine.each(steps.len(), |at| steps[at].0.take(steps[at].1))?;
+    engine.each(inquiries.len(), |at| inquiries[at].part(&|unit| has(&ready[at], unit)))
 }
 
 /// Makes what the problem only describes. Returns whether it then has cases to check.
 fn complete(preparation: &Preparation<'_>, problem: &mut Problem) -> Result<bool, Error> {
-    count_reference_as_accepted(problem);
     let unmade = fault_of(preparation.generate_inputs(problem))?;
     let mut sheet = Sheet::new(problem);
     let has_cases = match unmade {

@@ -150,7 +150,8 @@ fn a_new_problem_is_ready_at_once() {
     folder.judge("new two-sums").exits(0).says("two-sums/data");
     assert!(folder.read("two-sums/problem.toml").starts_with("title = \"two-sums\"\n"));
     folder.judge("gen --check --strict -p two-sums").exits(0).says("10 files up to date");
-    folder.judge("run --strict -p two-sums").exits(0);
+    folder.judge("verify --strict -p two-sums").exits(0).omits("not checked");
+    folder.judge("stress two-sums/submissions/wrong_answer/allows_empty.py --seed 1 -p two-sums").exits(1).says("WA");
 }
 
 #[test]

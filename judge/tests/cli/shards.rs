@@ -14,6 +14,12 @@ fn without_timings(mut value: Value) -> Value {
         value.as_array_mut().into_iter().flatten().for_each(strip);
     }
     strip(&mut value);
+    for finding in value["findings"].as_array_mut().unwrap() {
+        if ["time-limit", "derived-time-limit"].contains(&finding["code"].as_str().unwrap()) {
+            let message = finding["message"].as_str().unwrap();
+            finding["message"] = message.split(';').next().unwrap().split(", which took").next().unwrap().into();
+        }
+    }
     value
 }
 
@@ -85,17 +91,64 @@ fn shards_merge_to_the_whole_with_a_derived_limit_a_broken_problem_and_a_program
     folder.write("q/problem.yaml", "").case("q/data/secret/1", "1 2\n", "3\n");
     folder.script("q/submissions/accepted/sum", SUM_SH).write("r/problem.toml", "time_limit = 'soon'");
     folder.write("s/problem.toml", "").write("notes.txt", "");
-    let command = "run weak notes.txt -p p -p q -p r -p s";
-    let whole = folder.json(command);
-    let merged = merge(&shards(&folder, command, 2));
-    let comparable = |outcome: &Outcome| {
-        let mut report = without_timings(outcome.exits(2).report());
-        // It quotes a timing.
-        assert_eq!(report["findings"][0]["code"], "derived-time-limit");
-        report["findings"][0]["message"].take();
-        report
-    };
-    assert_eq!(comparable(&merged), comparable(&whole));
+    let whole = assert_merges_to_the_whole(&folder, "run weak notes.txt -p p -p q -p r -p s", &[2]);
+    assert_eq!(whole["findings"][0]["code"], "derived-time-limit");
+    assert_eq!(whole["not_checked"].as_array().unwrap().len(), 2);
+    assert_merges_to_the_whole(&folder, "verify -p p -p q -p r -p s", &[2]);
+}
+
+fn codes(report: &Value) -> Vec<&str> {
+    report["findings"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap()).collect()
+}
+
+/// `package`, scored, with a validator and submissions that are all as labelled.
+fn labelled_package() -> Folder {
+    let folder = package("problem_format_version: 2025-09\ntype: scoring\n");
+    for (group, points) in [("a", 20), ("b", 30), ("c", 50)] {
+        folder.write(&format!("p/data/secret/{group}/test_group.yaml"), format!("max_score: {points}\n"));
+    }
+    folder.script("p/input_validators/v/run", "grep -qx '[0-9]* [0-9]*' && exit 42");
+    folder.script("p/submissions/accepted/one", SUM_SH).script("p/submissions/accepted/two", "read a b; expr $a + $b");
+    folder
+        .script("p/submissions/wrong_answer/echo", "cat")
+        .script("p/submissions/wrong_answer/weak", &folder.read("weak"));
+    folder
+}
+
+#[test]
+fn one_problems_verify_is_spread_and_merges_to_the_whole() {
+    let folder = labelled_package();
+    for shard in shards(&folder, "verify -p p", 4) {
+        assert_eq!(shard.exits(0).says("this is shard").report()["runs"].as_array().unwrap().len(), 1);
+    }
+    folder.judge("verify -p p --shard 5/5").exits(0).says("only a part of the work");
+    assert!(codes(&assert_merges_to_the_whole(&folder, "verify -p p", &[1, 3])).contains(&"single-case"));
+
+    folder.script("p/submissions/wrong_answer/right", SUM_SH).case("p/data/secret/c/4", "-1 5\n", "4\r\n");
+    folder
+        .write("p/submissions/submissions.yaml", "wrong_answer/weak:\n  score: 99\n  secret/b:\n    permitted: [AC]\n");
+    let whole = assert_merges_to_the_whole(&folder, "verify -p p", &[2, 5]);
+    assert!(["invalid-input", "weak-data", "wrong-verdict"].iter().all(|code| codes(&whole).contains(code)), "{whole}");
+    assert_merges_to_the_whole(&folder, "verify -p p -t secret/b", &[2]);
+}
+
+#[test]
+fn shards_blame_the_answer_or_the_checker_as_one_machine_does() {
+    let folder = labelled_package();
+    folder.write("p/data/secret/a/2.ans", "99\n");
+    assert!(codes(&assert_merges_to_the_whole(&folder, "verify -p p", &[3])).contains(&"wrong-answer-file"));
+    folder.write("p/data/secret/a/2.ans", "12\n").script("p/output_validator/run", "cmp -s - $2 && exit 42");
+    assert!(codes(&assert_merges_to_the_whole(&folder, "verify -p p", &[3])).contains(&"judge-error"));
+}
+
+#[test]
+fn shards_of_verify_must_have_the_same_submissions_and_validators() {
+    let first = || labelled_package().json("verify -p p --shard 1/2");
+    for (file, why) in [("p/submissions/accepted/one", "the programs"), ("p/input_validators/v/run", "is validated")] {
+        let other = labelled_package().script(file, "exit 42").json("verify -p p --shard 2/2");
+        merge(&[first(), other]).exits(2).says(why);
+    }
+    merge(&[first(), labelled_package().json("verify -p p --shard 2/2")]).exits(0);
 }
 
 #[test]

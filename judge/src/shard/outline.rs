@@ -1,6 +1,6 @@
 //! As much of a problem as `verify` needs to hold finished runs against their labels, in a form that can be saved.
 
-use super::rules::Rules;
+use super::rules::{Number, Rules};
 use crate::model::{
     Arbiter, Bound, Data, Expectation, Origin, Problem, Requirement, ScoreRule, Source, Submission, TestCase, Timing,
     Verdict,
@@ -49,8 +49,7 @@ struct Rule {
 
 #[derive(Debug, Serialize, Deserialize)]
 enum Score {
-    /// Bit patterns, because JSON has no infinity.
-    Between(u64, u64),
+    Between(Number, Number),
     Best,
     Partial,
 }
@@ -133,7 +132,7 @@ impl Label {
             permitted,
             required,
             score: score.map(|score| match score {
-                ScoreRule::Between(least, most) => Score::Between(least.to_bits(), most.to_bits()),
+                ScoreRule::Between(least, most) => Score::Between(Number(least), Number(most)),
                 ScoreRule::Best => Score::Best,
                 ScoreRule::Partial => Score::Partial,
             }),
@@ -153,7 +152,7 @@ impl Label {
                 permitted,
                 required,
                 score: score.map(|score| match score {
-                    Score::Between(least, most) => ScoreRule::Between(f64::from_bits(least), f64::from_bits(most)),
+                    Score::Between(least, most) => ScoreRule::Between(least.0, most.0),
                     Score::Best => ScoreRule::Best,
                     Score::Partial => ScoreRule::Partial,
                 }),

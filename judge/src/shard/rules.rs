@@ -32,12 +32,26 @@ enum Scoring {
     PassFail(Option<f64>),
     Sum(Option<f64>),
     Min(Option<f64>),
-    /// The numbers are bit patterns, because JSON has no infinity.
-    Grader {
-        flags: Vec<String>,
-        accept_reject_least_most: [u64; 4],
-        maximize: Option<bool>,
-    },
+    Grader { flags: Vec<String>, accept_reject_least_most: [Number; 4], maximize: Option<bool> },
+}
+
+/// Saved as text, because JSON has no infinity.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Number(pub f64);
+
+impl From<Number> for String {
+    fn from(number: Number) -> Self {
+        number.0.to_string()
+    }
+}
+
+impl TryFrom<String> for Number {
+    type Error = std::num::ParseFloatError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse().map(Self)
+    }
 }
 
 impl Rules {
@@ -75,7 +89,7 @@ impl Group {
                 let Grader { program: _, flags, accept_score, reject_score, range, objective } = *grader;
                 Scoring::Grader {
                     flags,
-                    accept_reject_least_most: [accept_score, reject_score, range.0, range.1].map(f64::to_bits),
+                    accept_reject_least_most: [accept_score, reject_score, range.0, range.1].map(Number),
                     maximize: objective.map(|objective| objective == Objective::Max),
                 }
             }
@@ -96,7 +110,7 @@ impl Group {
             Scoring::Sum(worth) => Grading::Points { aggregation: Aggregation::Sum, worth },
             Scoring::Min(worth) => Grading::Points { aggregation: Aggregation::Min, worth },
             Scoring::Grader { ref flags, accept_reject_least_most, maximize } => {
-                let [accept_score, reject_score, least, most] = accept_reject_least_most.map(f64::from_bits);
+                let [accept_score, reject_score, least, most] = accept_reject_least_most.map(|it| it.0);
                 Grading::Grader(Box::new(Grader {
                     program: None,
                     flags: flags.clone(),

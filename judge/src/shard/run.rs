@@ -180,3 +180,71 @@ fn finish(run: &mut Run, rules: &Rules, fail_fast: bool) -> Result<(), String> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Aggregation, Data, Grading, TestCase};
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    /// For each group: whether each case passes, whether it stops on a failure, and whether it needs the one before.
+    fn problem(groups: &[(Vec<bool>, bool, bool)], root_stops: bool) -> Problem {
+        let mut problem = Problem::default();
+        let rules = |stop_on_failure, requires, worth| GroupRules {
+            stop_on_failure,
+            requires,
+            grading: Grading::Points { aggregation: Aggregation::Sum, worth },
+        };
+        problem.groups.rules = rules(root_stops, Vec::new(), None);
+        for (at, (passes, stops, needs)) in groups.iter().enumerate() {
+            let span = problem.cases.len()..problem.cases.len() + passes.len();
+            problem.cases.extend(span.clone().map(|index| TestCase {
+                name: index.to_string(),
+                input: Data::Bytes([].into()),
+                answer: None,
+                answered_by: None,
+                settings: Default::default(),
+            }));
+            let requires = Vec::from_iter(at.checked_sub(1).filter(|_| *needs).map(|before| format!("g{before}")));
+            let group = TestGroup::of_cases(&format!("g{at}"), span, rules(*stops, requires, Some(10.0)));
+            problem.groups.members.push(group.into());
+        }
+        problem
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn what_shards_skip_changes_no_grade(
+            groups in prop::collection::vec(
+                (prop::collection::vec(prop::bool::weighted(0.8), 1..5), any::<bool>(), any::<bool>()),
+                1..5,
+            ),
+            root_stops: bool,
+            count in 1..5usize,
+        ) {
+            let problem = problem(&groups, root_stops);
+            let passes = groups.iter().flat_map(|group| &group.0);
+            let verdicts = passes.map(|&passes| if passes { Verdict::Accepted } else { Verdict::WrongAnswer });
+            let mut all: Vec<_> = (problem.cases.iter().zip(verdicts))
+                .map(|(case, verdict)| CaseResult { verdict, ..skipped(&case.name) })
+                .collect();
+            let mut merged = Run::default();
+            for shard in 0..count.min(all.len()) {
+                let own: Vec<_> = (shard..all.len()).step_by(count).collect();
+                let mut cases: Vec<_> = own.iter().map(|&case| all[case].clone()).collect();
+                let part = Problem { groups: ungraded(&problem, &own), ..Problem::default() };
+                grade(&part, &mut cases, &|_, _, _| unreachable!());
+                merged.cases.extend(cases);
+            }
+            let saved = serde_json::to_string(&Rules::of(&problem)).unwrap();
+            finish(&mut merged, &serde_json::from_str(&saved).unwrap(), false).unwrap();
+            let whole = grade(&problem, &mut all, &|_, _, _| unreachable!());
+            let shown = |cases: &[CaseResult]| cases.iter().map(|case| case.verdict).collect::<Vec<_>>();
+            prop_assert_eq!(shown(&merged.cases), shown(&all));
+            prop_assert_eq!((merged.verdict, merged.score, merged.groups), (whole.verdict, whole.score, whole.groups));
+        }
+    }
+}

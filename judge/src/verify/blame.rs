@@ -49,6 +49,21 @@ pub fn wrong_answers(sheet: &mut Sheet<'_>, matrix: &Matrix) -> BTreeSet<usize> 
     wrong
 }
 
+/// Whether the checker rejects every output, even those of several accepted submissions held against their own.
+pub fn checker_rejects_all(sheet: &mut Sheet<'_>, matrix: &Matrix) -> bool {
+    let problem = sheet.problem;
+    let is_rejected = |case: &CaseResult| matches!(case.verdict, Verdict::WrongAnswer);
+    let rows = matrix.rows.iter().zip(&problem.submissions).filter(|(_, it)| it.expectation.is_accepted());
+    let refused: Vec<_> = rows.map(|(row, _)| row).filter(|row| row.cases.iter().all(is_rejected)).collect();
+    let mut results = matrix.rows.iter().flat_map(|row| &row.cases).chain(matrix.retrials.values().flatten().flatten());
+    let passes_none = results.all(|case| case.verdict != Verdict::Accepted);
+    let (Some(path), [first, _, ..], true) = (checker::path(problem), &refused[..], passes_none) else { return false };
+    let (program, case) = (&first.program, &first.cases[0]);
+    let message = format!("rejects every output; of {program} on {} it says: {}", case.name, case.message);
+    sheet.add(Severity::Error, "valid-rejected", &path, message, "mend it, or the protocol that it is called with");
+    true
+}
+
 /// One finding, however many runs the checker, the interactor or the grader has spoilt.
 pub fn judge_errors(sheet: &mut Sheet<'_>, shown: &[Graded], fair: &[Graded]) {
     let is_spoilt = |run: &&Graded| {
@@ -65,9 +80,11 @@ pub fn judge_errors(sheet: &mut Sheet<'_>, shown: &[Graded], fair: &[Graded]) {
         (None, Some((lead, compiler))) => format!("{lead} {}", gist(compiler)),
         (None, None) => format!("{} could not be judged: {}", first.program, first.message.as_deref().unwrap_or("JE")),
     };
-    let mut arbiters = problem.checkers.iter().chain(&problem.interactor);
-    let named = arbiters.find(|it| message.contains(&format!("r {} ", it.source.name))).map(|it| it.source.path());
-    let path = named.or_else(|| checker::path(problem).filter(|_| message.contains("checker")));
+    let is_named =
+        |name: &str| ["checker", "interactor"].iter().any(|role| message.contains(&format!("{role} {name} ")));
+    let named = problem.checkers.iter().chain(&problem.interactor).find(|it| is_named(&it.source.name));
+    let path =
+        named.map(|it| it.source.path()).or_else(|| checker::path(problem).filter(|_| message.contains("checker")));
     let mend = if path.is_some() { "it must give a verdict on every output, however malformed" } else { "" };
     sheet.add(Severity::Error, "judge-error", &path.unwrap_or_else(|| problem.root.clone()), message, mend);
 }

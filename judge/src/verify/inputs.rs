@@ -5,7 +5,7 @@ use super::sheet::{Sheet, gist, listed};
 use crate::cache::{Digest, Key};
 use crate::compile::Unbuilt;
 use crate::model::{Limits, Problem, Severity, TestCase};
-use crate::process::Error;
+use crate::process::{Doing, Error};
 use crate::schedule::{Engine, Rejection};
 use crate::trial::{Content, Mend};
 use std::collections::BTreeSet;
@@ -73,7 +73,7 @@ impl<'a> Validators<'a> {
         limits: Option<Limits>,
     ) -> Result<Option<(usize, Rejection)>, Error> {
         let digest = input.start().and_then(|all| Key::new("file").content(all));
-        let digest = crate::process::Doing::doing(digest, || format!("read case {}", case.name))?.digest();
+        let digest = digest.doing(|| format!("read case {}", case.name))?.digest();
         for which in 0..self.stops.len() {
             if let Some(rejection) = self.ask(which, case, input, digest, limits)? {
                 return Ok(Some((which, rejection)));

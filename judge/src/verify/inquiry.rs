@@ -307,9 +307,8 @@ impl<'a> Inquiry<'a> {
         for (which, damage) in Damage::ALL.into_iter().enumerate() {
             accepted.extend(self.damage(which)?.clone().map(|case| (damage, case)));
         }
-        // What the problem's own invalid inputs have shown needs no second finding.
-        if sheet.findings.iter().all(|finding| finding.code != "invalid-accepted") || !self.problem.checkers.is_empty()
-        {
+        // A validator that accepts what is declared invalid has its finding.
+        if surprises.iter().all(|(_, surprise)| !matches!(surprise, Surprise::Accepted)) {
             validators::report_probes(sheet, &accepted);
         }
         let is_broken = sheet.findings.iter().any(|finding| finding.code == "judge-error");

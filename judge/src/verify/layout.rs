@@ -3,6 +3,7 @@
 use super::sheet::{Sheet, listed};
 use crate::model::{Problem, Severity, TestCase};
 use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 
 /// Returns whether there are any cases.
 pub fn check(sheet: &mut Sheet<'_>) -> bool {
@@ -12,14 +13,8 @@ pub fn check(sheet: &mut Sheet<'_>) -> bool {
             true => "name cases like 1.in and 1.ans, or choose a problem with -p; `judge list` shows what was ignored",
             false => "run `judge gen`",
         };
-        let place = std::path::Path::new(".").join(&problem.data);
-        sheet.add(
-            Severity::Error,
-            "no-cases",
-            &place.components().collect::<std::path::PathBuf>(),
-            "holds no cases, so nothing was checked",
-            mend,
-        );
+        let place = if problem.data.as_os_str().is_empty() { Path::new(".") } else { &problem.data };
+        sheet.add(Severity::Error, "no-cases", place, "holds no cases, so nothing was checked", mend);
         return false;
     }
     let mend = match problem.reference {

@@ -46,7 +46,11 @@ impl Matrix {
             fair.push(graded(&corrected, grade)?);
         }
         blame::judge_errors(sheet, &shown, &fair);
-        labels::check(sheet, self, &shown, &fair);
+        if blame::checker_rejects_all(sheet, self) {
+            sheet.skip("the submissions", "no output is accepted");
+        } else {
+            labels::check(sheet, self, &shown, &fair);
+        }
         timing::check(sheet, &fair);
         for Graded { all: run, .. } in &mut shown {
             let explained = run.cases.iter_mut().filter(|case| case.detail.is_some());

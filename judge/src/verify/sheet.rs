@@ -35,9 +35,12 @@ impl<'a> Sheet<'a> {
 
     /// A generated case has no file that its author knows, and goes by its name.
     pub fn file_of(&self, case: &TestCase, data: &Data) -> PathBuf {
+        let folder = &self.problem.data;
         match data {
-            Data::File(path) if path.starts_with(&self.problem.data) => path.clone(),
-            _ => self.problem.data.join(&case.name),
+            Data::File(path) if path.is_relative() || (folder.is_absolute() && path.starts_with(folder)) => {
+                path.clone()
+            }
+            _ => folder.join(&case.name),
         }
     }
 

@@ -16,12 +16,22 @@ pub struct Stopping<'a> {
     timeouts: usize,
     /// Some case took all the margin that a too-slow submission must take.
     is_clearly_slow: bool,
+    /// It timed out where its label forbids that.
+    is_refuted: bool,
     moot: Vec<Range<usize>>,
 }
 
 impl<'a> Stopping<'a> {
     pub fn new(problem: &'a Problem, expectation: &'a Expectation) -> Self {
-        Self { problem, expectation, failures: 0, timeouts: 0, is_clearly_slow: false, moot: Vec::new() }
+        Self {
+            problem,
+            expectation,
+            failures: 0,
+            timeouts: 0,
+            is_clearly_slow: false,
+            is_refuted: false,
+            moot: Vec::new(),
+        }
     }
 
     pub fn fail(&mut self, case: usize, result: &CaseResult, time_limit_ms: f64) {
@@ -29,6 +39,8 @@ impl<'a> Stopping<'a> {
         if result.verdict == Verdict::TimeLimit {
             self.timeouts += usize::from(result.same_as.is_none());
             self.is_clearly_slow |= is_clearly_slow(self.problem, result, time_limit_ms);
+            let mut rules = self.expectation.requirements.iter().filter(|rule| rule.covers(&result.name));
+            self.is_refuted |= rules.any(|it| !it.permitted.is_empty() && !it.permitted.contains(&result.verdict));
         }
         for range in moot_after(self.problem, case) {
             if !self.moot.iter().any(|known| known.start <= range.start && range.end <= known.end) {
@@ -51,7 +63,7 @@ impl<'a> Stopping<'a> {
             let of_the_verdict = rules().all(|rule| {
                 rule.scope.is_none() && !rule.overall.is_empty() && rule.score.is_none() && rule.message.is_none()
             });
-            of_the_verdict && first_failure_decides(&self.problem.groups)
+            self.is_refuted || (of_the_verdict && first_failure_decides(&self.problem.groups))
         };
         self.moot.iter().any(|range| range.contains(&case)) || (self.timeouts >= ENOUGH && is_decided())
     }

@@ -13,6 +13,8 @@ use std::time::Duration;
 
 /// A timeout closer to the limit than this would be run again, alone.
 const LEAST_MARGIN: f64 = 1.5;
+/// More times its CPU time on the clock than load explains.
+const WAITING: f64 = 50.0;
 
 /// Whether a case, by index, is fit to hold against a submission.
 pub type IsUsable<'a> = &'a dyn Fn(usize) -> Result<bool, Error>;
@@ -73,9 +75,7 @@ impl<'a> Table<'a> {
     pub fn work(&self, row: usize, is_usable: IsUsable<'_>) -> Result<(), Error> {
         let Row { next, stopping, .. } = &self.rows[row];
         while let Some(case) = Some(next.fetch_add(1, Relaxed)).filter(|&case| case < self.problem.cases.len()) {
-            let is_skipped = stopping.lock().unwrap().skips(case);
-            let failure = if is_skipped { None } else { self.step(row, case, is_usable)?.1 };
-            failure.inspect(|(result, limit)| stopping.lock().unwrap().fail(case, result, *limit));
+            self.step(row, case, stopping, is_usable)?;
             self.docket.engine.observe(Event::Finished { failed: false });
         }
         Ok(())
@@ -84,47 +84,46 @@ impl<'a> Table<'a> {
     pub fn finish(&self, row: usize, is_usable: IsUsable<'_>) -> Result<&[CaseResult], Error> {
         self.work(row, is_usable)?;
         let results = once(&self.rows[row].finished, || {
-            let mut stopping = Stopping::new(self.problem, &self.rows[row].submission.expectation);
+            let stopping = Mutex::new(Stopping::new(self.problem, &self.rows[row].submission.expectation));
             let result = |(index, case): (usize, &TestCase)| {
-                let (result, failure) =
-                    if stopping.skips(index) { (None, None) } else { self.step(row, index, is_usable)? };
-                failure.inspect(|(result, limit)| stopping.fail(index, result, *limit));
-                Ok(result.unwrap_or_else(|| CaseResult { name: case.name.clone(), ..CaseResult::default() }))
+                let skipped = || CaseResult { name: case.name.clone(), ..CaseResult::default() };
+                Ok(self.step(row, index, &stopping, is_usable)?.unwrap_or_else(skipped))
             };
             self.problem.cases.iter().enumerate().map(result).collect()
         });
         results.map(Vec::as_slice)
     }
 
-    /// The result, and again with its time limit if it is a failure that is the submission's own.
+    /// Runs a case unless `stopping` skips it, and tells it of a failure that is the submission's own.
     fn step(
         &self,
         row: usize,
         case: usize,
+        stopping: &Mutex<Stopping<'_>>,
         is_usable: IsUsable<'_>,
-    ) -> Result<(Option<CaseResult>, Option<(CaseResult, f64)>), Error> {
-        let Some(result) = self.result(row, case, is_usable)? else { return Ok((None, None)) };
+    ) -> Result<Option<CaseResult>, Error> {
+        if stopping.lock().unwrap().skips(case) {
+            return Ok(None);
+        }
+        let Some(result) = self.result(row, case, is_usable)? else { return Ok(None) };
         let counts = match result.verdict {
             Verdict::TimeLimit => true,
             Verdict::JudgeError => false,
             verdict => verdict.is_failure() && !self.is_accepted(row) && self.leader(case, is_usable)?.is_none(),
         };
-        if !(counts && is_usable(case)?) {
-            return Ok((Some(result), None));
+        if counts && is_usable(case)? {
+            // The limit may follow from the accepted submissions, whose stopping does not depend on it.
+            let limit = if self.is_accepted(row) { Duration::ZERO } else { self.limit(is_usable)? };
+            stopping.lock().unwrap().fail(case, &result, milliseconds(limit));
         }
-        let limit = if self.is_accepted(row) { Duration::ZERO } else { self.limit(is_usable)? };
-        Ok((Some(result.clone()), Some((result, milliseconds(limit)))))
+        Ok(Some(result))
     }
 
     fn result(&self, row: usize, case: usize, is_usable: IsUsable<'_>) -> Result<Option<CaseResult>, Error> {
         if self.is_timed(row, case) {
             let result = self.timed(row, is_usable)?.result_of(case)?;
-            if self.is_accepted(row) {
-                return Ok(result);
-            }
             // What was stopped early may yet fit a limit that others have raised.
-            let stopped_early = result.as_ref().is_some_and(|result| result.verdict == Verdict::TimeLimit);
-            if !stopped_early {
+            if self.is_accepted(row) || result.as_ref().is_none_or(|result| result.verdict != Verdict::TimeLimit) {
                 return Ok(result);
             }
         }
@@ -196,10 +195,9 @@ impl<'a> Table<'a> {
         let mut slowest = None;
         for row in rows {
             for case in (0..self.problem.cases.len()).filter(|&case| self.is_timed(row, case)) {
-                let result = match self.rows[row].finished.get() {
-                    Some(Ok(results)) if self.is_accepted(row) => Some(results[case].clone()),
-                    _ if self.is_accepted(row) => Some(self.finish(row, is_usable)?[case].clone()),
-                    _ => self.timed(row, is_usable)?.result_of(case)?,
+                let result = match self.is_accepted(row) {
+                    true => Some(self.finish(row, is_usable)?[case].clone()),
+                    false => self.timed(row, is_usable)?.result_of(case)?,
                 };
                 let result = result.filter(|result| needs_time(&self.rows[row].submission.expectation, result));
                 slowest = slowest.max(result.map(|result| Duration::from_secs_f64(result.cpu_ms / 1000.0)));
@@ -211,7 +209,8 @@ impl<'a> Table<'a> {
     /// The row as a run under the time limit, not yet graded.
     pub fn run(&self, row: usize, is_usable: IsUsable<'_>) -> Result<Run, Error> {
         let terms = self.terms(is_usable)?;
-        let cases = self.finish(row, is_usable)?.iter().map(|result| classify(result.clone(), terms)).collect();
+        let cases = self.finish(row, is_usable)?.iter().cloned().enumerate();
+        let cases = cases.map(|(case, it)| if self.is_timed(row, case) { classify(it, terms) } else { it }).collect();
         let run = self.attempt(row, is_usable)?.run_of(cases)?;
         let label = Some(self.rows[row].submission.expectation.label.clone());
         Ok(Run { label, time_limit_ms: milliseconds(terms.limits.time), ..run })
@@ -225,21 +224,15 @@ fn milliseconds(time: Duration) -> f64 {
 /// What a run under generous terms would have got under these.
 fn classify(result: CaseResult, terms: Terms) -> CaseResult {
     let (limit, wall) = (terms.limits.time, Bounds::of(Limits { time: terms.stop_at, ..terms.limits }).wall);
-    let took = |time: f64| show_duration(Duration::from_secs_f64(time / 1000.0));
-    let message = match result.verdict {
-        Verdict::Accepted | Verdict::Unchecked | Verdict::WrongAnswer | Verdict::RuntimeError => match () {
-            () if result.cpu_ms > milliseconds(limit) => format!("took {} of CPU time", took(result.cpu_ms)),
-            // Time on the clock grows with the load, so only a program that mostly waited is held to it.
-            () if result.wall_ms > milliseconds(wall).max(WAITING * result.cpu_ms) + SLACK_MS => {
-                format!("took {} on the clock", took(result.wall_ms))
-            }
-            () => return result,
-        },
+    // Time on the clock grows with the load, so it counts only for a program that did little but wait.
+    let waited = result.wall_ms > milliseconds(wall).max(WAITING * result.cpu_ms);
+    let (time, kind) = match result.verdict {
+        Verdict::TimeLimit | Verdict::JudgeError | Verdict::MemoryLimit | Verdict::OutputLimit => return result,
+        _ if result.cpu_ms > milliseconds(limit) => (result.cpu_ms, "of CPU time"),
+        _ if waited => (result.wall_ms, "on the clock"),
         _ => return result,
     };
-    let message = format!("{message}; the limit is {}", show_duration(limit));
+    let time = show_duration(Duration::from_secs_f64(time / 1000.0));
+    let message = format!("took {time} {kind}; the limit is {}", show_duration(limit));
     CaseResult { verdict: Verdict::TimeLimit, message, hint: None, points: None, detail: None, ..result }
 }
-
-const WAITING: f64 = 50.0;
-const SLACK_MS: f64 = 1000.0;

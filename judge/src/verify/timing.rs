@@ -1,7 +1,7 @@
 //! How the time limit sits between the submissions that must fit it and those that must not.
 
 use super::matrix::Graded;
-use super::sheet::Sheet;
+use super::sheet::{Sheet, listed};
 use super::stopping::is_clearly_slow;
 use crate::model::{Bound, CaseResult, Severity, Submission, Verdict, show_duration};
 use crate::prepare::needs_time;
@@ -16,12 +16,20 @@ pub fn check(sheet: &mut Sheet<'_>, runs: &[Graded]) {
         return;
     };
     let (mut fast, mut slow): (Vec<Timed<'_>>, Vec<Timed<'_>>) = (Vec::new(), Vec::new());
+    let mut unfit = Vec::new();
     for (submission, Graded { all: run, .. }) in problem.submissions.iter().zip(runs) {
+        let bounds = time_bounds(&submission.expectation, run);
+        let timeouts = |wanted: Bound| {
+            let slowest = bounds.iter().filter(move |(bound, _)| *bound == wanted).map(|(_, index)| &run.cases[*index]);
+            slowest.filter(|case| case.verdict == Verdict::TimeLimit).map(|case| (submission, case))
+        };
+        slow.extend(timeouts(Bound::Upper));
+        if timeouts(Bound::Lower).next().is_some() {
+            unfit.push(&submission.source.name);
+            continue;
+        }
         let fitting = run.cases.iter().filter(|case| needs_time(&submission.expectation, case));
         fast.extend(fitting.max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms)).map(|case| (submission, case)));
-        let bounds = time_bounds(&submission.expectation, run).into_iter().filter(|(bound, _)| *bound == Bound::Upper);
-        let timeouts = bounds.map(|(_, index)| &run.cases[index]).filter(|case| case.verdict == Verdict::TimeLimit);
-        slow.extend(timeouts.map(|case| (submission, case)));
     }
     let (timing, limit) = (&problem.timing, seconds(limit_ms));
     let Some(&(slowest, longest)) = fast.iter().max_by(|a, b| a.1.cpu_ms.total_cmp(&b.1.cpu_ms)) else {
@@ -55,7 +63,9 @@ pub fn check(sheet: &mut Sheet<'_>, runs: &[Graded]) {
         None if clear.is_empty() => message += "; no submission times out by its label",
         None => message += &format!("; each too-slow one takes over {}", seconds(limit_ms * timing.too_slow_margin)),
     }
-    if !timing.derive {
+    if !unfit.is_empty() {
+        message += &format!("; that leaves out {}, which should fit and timed out", listed(unfit));
+    } else if !timing.derive {
         message += &format!("; suggested: {}", show_duration(suggested));
     }
     sheet.add(Severity::Note, "time-limit", std::path::Path::new(""), message, "");

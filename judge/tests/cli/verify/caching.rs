@@ -1,0 +1,57 @@
+use super::{VALIDATOR, kattis, native};
+use crate::support::{Folder, Outcome};
+
+const NONE: &str = "null null null null";
+const ALL: &str = "true true true true";
+
+fn verify(folder: &Folder, args: &str) -> Outcome {
+    Outcome::of(folder.command(&format!("verify --json - {args}")).env("JUDGE_CACHE_DIR", folder.path(".cache")))
+}
+
+#[test]
+fn only_the_edited_row_or_column_runs_again() {
+    let folder = native();
+    let cached = |args| {
+        ["accepted/sum", "accepted/swapped"].map({
+            let outcome = verify(&folder, args);
+            move |program| outcome.row(program, "cached")
+        })
+    };
+    assert_eq!(cached(""), [NONE, NONE]);
+    assert_eq!(cached(""), [ALL, ALL]);
+    folder.case("data/secret/1", "1 3\n", "4\n");
+    assert_eq!(cached(""), ["true null true true"; 2]);
+    folder.script("submissions/accepted/sum", "read a b; echo $((a + b + 0))");
+    assert_eq!(cached(""), [NONE, ALL]);
+    for change in ["--time-limit 4", "--memory-limit 512", "--ignore-case", "--no-cache"] {
+        assert_eq!(cached(change), [NONE, NONE], "{change}");
+    }
+}
+
+#[test]
+fn an_unchanged_rerun_starts_no_validator_checker_or_submission() {
+    let folder = kattis("validation: custom\n");
+    let log = format!("echo >> '{}'\n", folder.path(".log").display());
+    folder.script("input_validators/validator", &format!("{log}{VALIDATOR}"));
+    folder.script("output_validators/check", &format!("{log}[ \"$(cat)\" = \"$(cat \"$2\")\" ] && exit 42; exit 43"));
+    folder.write("data/secret/2.ans", "41\n").write("data/invalid_input/big.in", "100 1\n");
+    let faults = ["error wrong-answer-file data/secret/2.ans"];
+    verify(&folder, "--sandbox off").faults(&faults);
+    let started = folder.read(".log").len();
+    assert!(started > 20, "{started}");
+    verify(&folder, "--sandbox off").faults(&faults);
+    assert_eq!(folder.read(".log").len(), started);
+}
+
+#[test]
+fn a_change_to_a_validator_or_its_flags_is_seen() {
+    let folder = kattis("name: Sum\n");
+    let no_zero = format!("[ \"$1\" = positive ] && {{ grep -q '^0' && exit 43; exit 42; }}\n{VALIDATOR}");
+    verify(&folder, "").exits(0);
+    folder.script("input_validators/validator", &no_zero);
+    verify(&folder, "").exits(0);
+    folder.write("data/secret/testdata.yaml", "input_validator_flags: positive\n");
+    verify(&folder, "").exits(1).faults(&["error invalid-input data/secret/3.in"]);
+    folder.script("input_validators/validator", VALIDATOR);
+    verify(&folder, "").exits(0);
+}

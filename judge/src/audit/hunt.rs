@@ -12,6 +12,10 @@ use std::time::{Duration, Instant};
 
 /// How long one survivor is tried before the next has its turn.
 const TURN: Duration = Duration::from_millis(150);
+/// How many smaller inputs of the pool are tried in place of one that broke a mutant.
+const RIVALS: usize = 64;
+/// The pool is grown to this size ahead of need, so that there are such inputs.
+const STOCK: usize = 256;
 
 pub struct Survivor {
     pub mutation: Mutation,
@@ -60,29 +64,38 @@ impl<'a> Hunt<'a> {
         Self { survivors: Vec::new(), pool, disputes: Mutex::default(), search, witnesses: Vec::new() }
     }
 
-    /// The survivors with something left to try, the least tried first.
-    fn open(&self) -> Vec<usize> {
+    /// The survivors that have met fewer than `enough` inputs and have some left, the least served first.
+    fn open(&self, enough: usize) -> Vec<usize> {
         let has_tried_all = |it: &Survivor| it.seen == [self.witnesses.len(), self.pool.cases.len()];
-        let is_open = |it: &Survivor| it.proof.is_none() && (self.pool.can_grow() || !has_tried_all(it));
+        let is_open =
+            |it: &Survivor| it.proof.is_none() && it.tried() < enough && (self.pool.can_grow() || !has_tried_all(it));
         let mut open: Vec<usize> = (0..self.survivors.len()).filter(|&at| is_open(&self.survivors[at])).collect();
         open.sort_by_key(|&at| self.survivors[at].spent);
         open
     }
 
     pub fn is_over(&self) -> bool {
-        self.open().is_empty()
+        self.open(usize::MAX).is_empty()
     }
 
-    /// Gives the survivors equal shares of the time.
-    pub fn search(&mut self, until: Instant) -> Result<(), Error> {
+    pub fn gaps(&self) -> usize {
+        self.survivors.iter().filter(|survivor| survivor.proof.is_some()).count()
+    }
+
+    /// Gives the survivors equal shares of the time, until each has met `enough` inputs.
+    pub fn search(&mut self, enough: usize, until: Instant) -> Result<(), Error> {
+        let stocked_by = Instant::now() + (until - Instant::now()) / 4;
         while Instant::now() < until {
-            let mut due = self.open();
+            let mut due = self.open(enough);
             due.truncate(8 * self.search.engine.jobs());
             let Some(&neediest) = due.first() else { break };
             if self.survivors[neediest].seen[1] == self.pool.cases.len() && self.pool.can_grow() {
                 let started = Instant::now();
                 self.pool.grow(until)?;
                 self.survivors[neediest].spent += started.elapsed();
+            }
+            while self.pool.cases.len() < STOCK && self.pool.can_grow() && Instant::now() < stocked_by {
+                self.pool.grow(until)?;
             }
             let turns = self.search.each(&due, until, |&at| self.turn(&self.survivors[at]))?;
             for (at, (seen, spent, proof)) in due.into_iter().zip(turns).filter_map(|(at, turn)| Some((at, turn?))) {
@@ -166,12 +179,19 @@ impl<'a> Hunt<'a> {
     }
 
     fn shrunk(&self, survivor: &Survivor, proof: &Proof, budget: Budget) -> Result<Option<Proof>, Error> {
-        if !self.search.has_validator() {
-            return Ok(None);
-        }
         let recurs = |case: &TestCase| Ok((self.sift(survivor, case)? == proof.result.verdict).then_some(()));
-        let (smaller, _) = self.search.shrink(&proof.case, budget, recurs)?;
-        smaller.map_or(Ok(None), |(case, ())| self.attempt(survivor, &case, None))
+        // In a format that edits can hardly shrink, a smaller input of the pool gains most.
+        let half = input_of(&proof.case).len() / 2;
+        let unseen = self.pool.cases.iter().skip(survivor.seen[1]);
+        let mut rivals: Vec<_> = unseen.filter(|case| input_of(case).len() <= half).take(RIVALS).collect();
+        rivals.sort_by_key(|case| input_of(case).len());
+        let rival = self.search.first(&rivals, budget.deadline, |case| recurs(case))?;
+        let mut smaller = rival.map(|(at, ())| rivals[at].clone());
+        if self.search.has_validator() {
+            let (edited, _) = self.search.shrink(smaller.as_ref().unwrap_or(&proof.case), budget, recurs)?;
+            smaller = edited.map(|(case, ())| case).or(smaller);
+        }
+        smaller.map_or(Ok(None), |case| self.attempt(survivor, &case, None))
     }
 
     /// Moves proofs to fewer witnesses, as far as the time allows.

@@ -22,6 +22,8 @@ use std::time::{Duration, Instant};
 
 /// Larger inputs are judged on, but not edited.
 const EDITABLE: u64 = 4 << 20;
+/// While mutants wait, a survivor meets only this many inputs: those that last longer are mostly correct.
+const FIRST_LOOK: usize = 120;
 
 /// How far the audit has come with one original.
 struct Queue<'a> {
@@ -99,17 +101,19 @@ impl Auditor<'_> {
         let time = deadline - Instant::now();
         let slice = (time / 30).clamp(Duration::from_secs(1), Duration::from_secs(10));
         // A late mutant would get no search, and a late proof no shrinking.
-        let [last_mutant, last_search, last_shrink] = [0.25, 0.1, 0.04].map(|share| deadline - time.mul_f64(share));
-        while Instant::now() < last_search {
+        let [last_mutant, last_search, last_shrink] = [0.2, 0.1, 0.04].map(|share| deadline - time.mul_f64(share));
+        loop {
+            let end = if self.hunt.gaps() == 0 { last_shrink } else { last_search };
             let waiting = self.queues.iter().enumerate().filter(|(_, it)| it.next < it.original.changes.len());
             let cheapest = waiting.min_by_key(|(_, queue)| (queue.spent + slice) * queue.original.syntax.cost());
-            match cheapest.filter(|_| Instant::now() < last_mutant || self.hunt.is_over()) {
-                Some((at, _)) => self.admit(at, slice, last_search)?,
-                None if self.hunt.is_over() => break,
-                None => {}
+            let next = cheapest.map(|(at, _)| at).filter(|_| Instant::now() < last_mutant || self.hunt.is_over());
+            if Instant::now() >= end || (next.is_none() && self.hunt.is_over()) {
+                break;
             }
+            next.into_iter().try_for_each(|at| self.admit(at, slice, end))?;
             self.show_progress("searching");
-            self.hunt.search(last_search.min(Instant::now() + slice))?;
+            let enough = if next.is_some() { FIRST_LOOK } else { usize::MAX };
+            self.hunt.search(enough, end.min(Instant::now() + slice))?;
             self.hunt.shrink(slice, last_shrink)?;
         }
         self.show_progress("choosing cases");
@@ -161,7 +165,7 @@ impl Auditor<'_> {
 
     fn show_progress(&self, doing: &str) {
         let Audit { problem, mutants, killed, .. } = &self.audit;
-        let gaps = self.hunt.survivors.iter().filter(|survivor| survivor.proof.is_some()).count();
+        let gaps = self.hunt.gaps();
         let undecided = self.hunt.survivors.len() - gaps;
         let counts = format!("of {mutants} mutants, {killed} killed, {gaps} gaps, {undecided} undecided");
         self.search.engine.observe(Event::Status(format!("{problem}: {counts} · {doing}")));

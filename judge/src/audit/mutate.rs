@@ -31,9 +31,9 @@ impl Syntax {
     pub fn cost(self) -> u32 {
         match self {
             Self::Python => 1,
-            Self::C => 2,
-            Self::Rust | Self::Cpp => 3,
-            Self::Java => 5,
+            Self::C => 4,
+            Self::Rust | Self::Cpp => 6,
+            Self::Java => 10,
         }
     }
 

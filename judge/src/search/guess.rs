@@ -39,9 +39,10 @@ impl Guess<'_> {
         self.lists.push(List { labels, ..List::new(strands, count) });
     }
 
-    /// Whether line `at` has another number of words than the line before, or is past the end.
+    /// Whether line `at` has another number of words or integers than the line before, or is past the end.
     fn changes_at(&self, at: usize) -> bool {
-        self.lines.get(at).is_none_or(|line| line.words.len() != self.lines[at - 1].words.len())
+        let shape = |line: &Line| (line.words.len(), line.integers().count());
+        self.lines.get(at).is_none_or(|line| shape(line) != shape(&self.lines[at - 1]))
     }
 
     fn row_strand(&self, rows: Range<usize>) -> Vec<Span> {
@@ -160,7 +161,7 @@ impl Guess<'_> {
                     }
                     let next_is_header = || lines[end].words.len() == lines[header].words.len();
                     let next_is_counted = || counts(&lines[header]).any(|(_, other)| other == lines.len() - end);
-                    if self.changes_at(end) || next_is_header() || next_is_counted() {
+                    if start == 1 || self.changes_at(end) || next_is_header() || next_is_counted() {
                         self.add(vec![self.row_strand(start..end)], Some(count), Labels::None);
                         if let Some(graph) = self.graph(header, start..end) {
                             self.add(vec![self.row_strand(start..end)], Some(count), Labels::Graph(graph));

@@ -182,10 +182,10 @@ fn an_interactor_that_needs_answer_files_is_refused() {
 
 #[test]
 fn fifty_bingo_calls_shrink_to_the_few_that_matter() {
-    if !have("python3") {
+    if !have("g++") {
         return;
     }
-    for (program, family, most) in [("forgets_a_diagonal.py", "line", 5), ("wrong_tie_break.py", "tie", 10)] {
+    for (program, family, most) in [("skips_last_call.cpp", "line", 6), ("tie_goes_to_last_line.cpp", "tie", 10)] {
         let cargo = |member, bin| format!("{{ cargo = {:?}, bin = {bin:?} }}", repository().join(member));
         let manifest = format!(
             "reference = {}\nvalidator = {}\ngenerator = {}\nstress = [\"{family} any 50\"]\n",
@@ -196,6 +196,7 @@ fn fifty_bingo_calls_shrink_to_the_few_that_matter() {
         let source = std::fs::read(repository().join("problems/bingo/submissions/wrong_answer").join(program)).unwrap();
         let folder = Folder::new();
         folder.write("problem.toml", manifest).write(program, source);
+        std::os::unix::fs::symlink(repository().join("problems/bingo/drivers"), folder.path("drivers")).unwrap();
         let found = found(&folder.json(&format!("stress {program} --duration 10m")));
         let calls: u32 = found["case"]["text"].as_str().unwrap().lines().nth(6).unwrap().parse().unwrap();
         assert!(calls <= most && found["generated_bytes"].as_u64() > Some(270), "{found}");

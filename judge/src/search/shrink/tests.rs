@@ -190,6 +190,16 @@ fn a_grid_loses_rows_and_columns() {
 }
 
 #[test]
+fn rows_are_removed_even_when_like_lines_follow_them() {
+    let has_a_nine = |reader: &mut Reader| {
+        let size = reader.numbers(2, 1, 100)?;
+        let rows = reader.rows(size[0], size[1], 9)?;
+        reader.rows(2, 1, 9).map(|_| rows.concat().contains(&9))
+    };
+    assert_eq!(shrunk("6 1\n8\n8\n9\n8\n8\n8\n7\n7\n", has_a_nine), "1 1\n9\n1\n1\n");
+}
+
+#[test]
 fn a_square_matrix_stays_square() {
     let input = format!("12\n{}", repeat(12, |y| line((0..12).map(|x| if (x, y) == (8, 3) { 5 } else { 1 }))));
     let is_lopsided = |reader: &mut Reader| {

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-/// `assigned[mutant]` is a case known to reject that mutant. Reassigns mutants until no case in use can be spared.
+/// `assigned[mutant]` is a case known to reject that mutant. Reassigns mutants until no case in use can be spared
+/// for others that are no larger. A larger one would do, but would hide the simple form of the bug.
 ///
-/// Running every mutant on every case would cost more than the search did. So each case in turn, the least used and
-/// then the largest first, is dropped if `first_rejecting(mutant, other cases)` finds a home for all its mutants.
+/// Running every mutant on every case would cost more than the search did. So each case in turn, the largest and then
+/// the least used first, is dropped if `first_rejecting(mutant, other cases)` finds a home for all its mutants.
 pub fn reassign<E>(
     assigned: &mut [usize],
     sizes: &[usize],
@@ -13,9 +14,10 @@ pub fn reassign<E>(
 ) -> Result<(), E> {
     let users = |assigned: &[usize], case| (0..assigned.len()).filter(|&at| assigned[at] == case).collect::<Vec<_>>();
     let mut kept: Vec<usize> = (0..sizes.len()).filter(|case| assigned.contains(case)).collect();
-    kept.sort_by_cached_key(|&case| (users(assigned, case).len(), Reverse(sizes[case])));
+    kept.sort_by_cached_key(|&case| (Reverse(sizes[case]), users(assigned, case).len()));
     for case in kept.clone() {
-        let others: Vec<usize> = kept.iter().rev().copied().filter(|&other| other != case).collect();
+        let fits = |&other: &usize| other != case && sizes[other] <= sizes[case];
+        let others: Vec<usize> = kept.iter().rev().copied().filter(fits).collect();
         let mutants = users(assigned, case);
         let homes = mutants.iter().map(|&mutant| first_rejecting(mutant, &others));
         if let Some(homes) = homes.collect::<Result<Option<Vec<_>>, E>>()? {
@@ -31,6 +33,15 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
+
+    #[test]
+    fn a_small_case_is_not_given_up_for_a_large_one() {
+        // Case 0 rejects mutant 0 alone; the others reject all.
+        let first = |mutant, cases: &[usize]| Ok::<_, ()>(cases.iter().copied().find(|&case| case > 0 || mutant == 0));
+        let mut assigned = [0, 1, 2];
+        reassign(&mut assigned, &[5, 50, 20], first).unwrap();
+        assert_eq!(assigned, [0, 2, 2]);
+    }
 
     proptest! {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]

@@ -136,6 +136,7 @@ mod tests {
             "pass",
         ];
         assert_makes(Syntax::Python, source, &expected);
+        assert_makes(Syntax::Python, "key = (a, b, c)\n", &["key = (b, c)", "key = (a, b)"]);
     }
 
     #[test]

@@ -84,6 +84,7 @@ impl<'a> Rules<'a> {
             }
             "identifier" | "field_identifier" => self.function(node),
             "for_statement" | "for_in_clause" => self.loop_bounds(node),
+            "tuple" | "list" | "set" => self.elements(node),
             "range_expression" => self.rust_range(node),
             "expression_statement" | "break_statement" | "continue_statement" => self.statement(node),
             "sized_type_specifier"
@@ -204,6 +205,18 @@ impl<'a> Rules<'a> {
             self.shift(end, "- 1");
         } else {
             self.add("loop-bound", operator, "..");
+        }
+    }
+
+    /// A forgotten direction, special value or tie-break.
+    fn elements(&mut self, node: Node) {
+        let elements: Vec<Node> = node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect();
+        if let [first, second, ..] = elements[..]
+            && let [.., before_last, last] = elements[..]
+        {
+            for span in [first.start_byte()..second.start_byte(), before_last.end_byte()..last.end_byte()] {
+                self.changes.push(Change { kind: "dropped-element", span, replacement: String::new() });
+            }
         }
     }
 

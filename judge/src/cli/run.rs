@@ -3,7 +3,7 @@
 use super::flags::{Overrides, Running, Selection};
 use super::interrupt::Interrupt;
 use super::output::Outputs;
-use super::session::{self, Session};
+use super::session::{self, Loaded, Session};
 use super::{Error, Status, watch};
 use crate::model::{NotChecked, Problem, Report, Source, Verdict, Workflow};
 use crate::package::{self, Location};
@@ -99,6 +99,7 @@ fn once(args: &Args, typed: &ArgMatches, cancel: Cancel, read: &mut BTreeSet<Pat
             .map(|location| location.path.clone())
             .chain(loaded.problems.iter().map(|problem| problem.data.clone())),
     );
+    check_all_have_cases(&entrants, &locations, &loaded)?;
     let mut unjudged: Vec<(String, Error)> =
         loaded.broken.drain(..).map(|(name, error)| (name, error.into())).collect();
     let engine = session.engine(&args.running, cancel)?;
@@ -201,6 +202,19 @@ fn entrants(args: &Args) -> Result<(Vec<Entrant>, Vec<Location>), Error> {
         }
     }
     Ok((entrants, all))
+}
+
+/// `-t` drops a problem that it leaves no case of, which must not drop a program that was named.
+fn check_all_have_cases(entrants: &[Entrant], locations: &[Location], loaded: &Loaded) -> Result<(), Error> {
+    let names = || loaded.problems.iter().map(|it| &it.name).chain(loaded.broken.iter().map(|(name, _)| name));
+    let left: Vec<_> = locations.iter().filter(|location| names().any(|name| *name == location.name)).collect();
+    match entrants.iter().find(|entrant| left.iter().all(|location| !entrant.locations.contains(&location.path))) {
+        Some(Entrant { source, .. }) => Err(Error::Usage(format!(
+            "-t matches no case of the problem that {} is for; add a -t for it, or leave the program out",
+            source.name
+        ))),
+        None => Ok(()),
+    }
 }
 
 fn check_runnable(problem: &Problem, entrants: &[Entrant]) -> Result<(), Error> {

@@ -39,6 +39,13 @@ struct Dependency {
     path: Option<PathBuf>,
 }
 
+struct Project {
+    rustc: Arc<Tool>,
+    cargo: Arc<Tool>,
+    manifest: PathBuf,
+    workspace: Workspace,
+}
+
 struct Job<'a> {
     cargo: PathBuf,
     package: &'a Package,
@@ -49,18 +56,9 @@ struct Job<'a> {
 impl Compiler {
     pub(super) fn cargo(&self, source: &Source, project: &Path, bin: Option<&str>) -> Result<Program, Halt> {
         let rust = self.languages.named("rust");
-        let rustc = self.tool("rustc", rust.map(Arc::as_ref))?;
-        let beside = rustc.path.with_file_name("cargo");
-        let cargo = self.tool(if beside.is_file() { beside.to_str().unwrap_or("cargo") } else { "cargo" }, None)?;
-        let manifest = project.join("Cargo.toml");
-        let manifest = tidy(&manifest).canonicalize().map_err(|error| unreadable(&manifest, &error))?;
-        let metadata =
-            self.ask_cargo(&cargo.path, &["metadata", "--no-deps", "--offline", "--format-version=1"], &manifest)?;
-        let workspace: Workspace = serde_json::from_str(&metadata).map_err(|error| unreadable(&manifest, &error))?;
+        let Project { rustc, cargo, manifest, workspace } = self.project(project)?;
         let (package, bin) = workspace.binary(&manifest, bin)?;
-        let is_code =
-            |path: &PathBuf| path.extension().is_some_and(|extension| extension == "rs" || extension == "toml");
-        let files: Vec<_> = package.folders().flat_map(files_below).filter(is_code).collect();
+        let files = package.files();
         self.read.lock().unwrap().extend(files.clone());
         let mut content = Key::new("cargo sources");
         for file in &files {
@@ -82,6 +80,25 @@ impl Compiler {
             environment,
             entry: Some(entry),
         })
+    }
+
+    /// The sources of a binary, with those of its local dependencies.
+    pub(super) fn cargo_files(&self, project: &Path, bin: Option<&str>) -> Result<Vec<PathBuf>, Halt> {
+        let Project { manifest, workspace, .. } = self.project(project)?;
+        Ok(workspace.binary(&manifest, bin)?.0.files())
+    }
+
+    fn project(&self, project: &Path) -> Result<Project, Halt> {
+        let rust = self.languages.named("rust");
+        let rustc = self.tool("rustc", rust.map(Arc::as_ref))?;
+        let beside = rustc.path.with_file_name("cargo");
+        let cargo = self.tool(if beside.is_file() { beside.to_str().unwrap_or("cargo") } else { "cargo" }, None)?;
+        let manifest = project.join("Cargo.toml");
+        let manifest = tidy(&manifest).canonicalize().map_err(|error| unreadable(&manifest, &error))?;
+        let metadata =
+            self.ask_cargo(&cargo.path, &["metadata", "--no-deps", "--offline", "--format-version=1"], &manifest)?;
+        let workspace: Workspace = serde_json::from_str(&metadata).map_err(|error| unreadable(&manifest, &error))?;
+        Ok(Project { rustc, cargo, manifest, workspace })
     }
 
     fn cargo_build(&self, job: &Job<'_>, target: &Path, content: Key) -> Result<(Entry, crate::cache::Digest), Halt> {
@@ -199,6 +216,12 @@ impl Workspace {
 }
 
 impl Package {
+    fn files(&self) -> Vec<PathBuf> {
+        let is_code =
+            |path: &PathBuf| path.extension().is_some_and(|extension| extension == "rs" || extension == "toml");
+        self.folders().flat_map(files_below).filter(is_code).collect()
+    }
+
     /// Its own and those of its local dependencies.
     fn folders(&self) -> impl Iterator<Item = &Path> {
         self.manifest_path.parent().into_iter().chain(self.dependencies.iter().filter_map(|it| it.path.as_deref()))

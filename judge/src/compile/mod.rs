@@ -120,11 +120,10 @@ impl Compiler {
         if !file.is_file() && !file.is_dir() {
             return Err(Unbuilt::Unavailable(format!("{} is neither a file nor a folder", path.display())).into());
         }
-        if path.join("Cargo.toml").is_file() || path.ends_with("Cargo.toml") {
-            let project = if file.is_dir() { path } else { path.parent().unwrap_or(path) };
+        if let Some(project) = cargo_project(path) {
             return self.cargo(source, project, source.entry.as_deref());
         }
-        if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
+        if is_scripted(path) {
             return self.scripted(source, path);
         }
         match self.language_of(source, path, context)? {
@@ -161,6 +160,14 @@ impl Compiler {
             Unbuilt::Unavailable(format!("`{name}` is not on PATH{}", mend.unwrap_or_default())).into()
         })
     }
+}
+
+fn cargo_project(path: &Path) -> Option<&Path> {
+    if path.join("Cargo.toml").is_file() { Some(path) } else { path.parent().filter(|_| path.ends_with("Cargo.toml")) }
+}
+
+fn is_scripted(path: &Path) -> bool {
+    ["build", "run"].iter().any(|script| path.join(script).is_file())
 }
 
 fn tool_names(language: &Language) -> impl Iterator<Item = &String> {

@@ -290,3 +290,21 @@ fn the_recipe_for_gnu_parallel_works() {
     Outcome::of(&mut shell).exits(1).says("2 programs: 1 AC, 1 WA");
     assert!(folder.read("result.html").contains("three"));
 }
+
+#[test]
+fn a_choice_of_cases_cannot_drop_a_program_that_was_named() {
+    let folder = Folder::new();
+    for name in ["aa", "bb"] {
+        folder.write(&format!("problems/{name}/problem.toml"), "").case(
+            &format!("problems/{name}/{name}"),
+            "1 2\n",
+            "3\n",
+        );
+    }
+    folder.script("aa", SUM_SH).script("bb", "echo 0");
+    for shard in ["", "--shard 1/2"] {
+        folder.judge(&format!("run ./aa ./bb -t aa {shard}")).exits(2).says("the problem that ./bb is for");
+    }
+    folder.judge("run ./aa -t aa").exits(0);
+    folder.judge("run ./aa ./bb -t aa -t bb").exits(1);
+}

@@ -31,6 +31,9 @@ pub fn of_end(verdict: Verdict, facts: &Facts, program: &Program, limits: Limits
         (Verdict::RuntimeError, _) if says(&["FileNotFound", "NoSuchFileException", "ENOENT: no such file"]) => {
             "it opens a file, but starts in an empty folder; if the problem has named files, give --input-file and --output-file"
         }
+        (Verdict::RuntimeError, _) if says(&["ModuleNotFoundError"]) => {
+            "packages installed with `pip --user` are hidden; if this is one, use a virtual environment or --sandbox off"
+        }
         (Verdict::RuntimeError, End::Signaled(signal)) => match signal {
             libc::SIGSEGV | libc::SIGBUS => {
                 "an invalid memory access, such as an index out of bounds or a null pointer"

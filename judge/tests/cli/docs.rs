@@ -1,0 +1,90 @@
+//! The manual's commands work, and its links lead somewhere.
+
+use crate::support::*;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    docs.chain([repository().join("README.md")]).map(|page| (page.clone(), fs::read_to_string(page).unwrap())).collect()
+}
+
+fn blocks<'a>(page: &'a str, kind: &'a str) -> impl Iterator<Item = &'a str> {
+    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(kind)?.strip_prefix('\n'))
+}
+
+/// A copy of the repository that commands may write in. Always in one place, so that its builds stay cached.
+fn playground() -> PathBuf {
+    let copy = Path::new(env!("CARGO_TARGET_TMPDIR")).join("playground");
+    let _ = fs::remove_dir_all(&copy);
+    fs::create_dir_all(&copy).unwrap();
+    let parts = ["Cargo.toml", "Cargo.lock", "judge", "problems", "solutions", "testdata"];
+    assert!(Command::new("cp").arg("-Rp").args(parts).arg(&copy).current_dir(repository()).status().unwrap().success());
+    copy
+}
+
+/// Figures and spacing differ from run to run.
+fn shape(text: &str) -> String {
+    let varying = regex::Regex::new(r"slowest [0-9.]+ s on \S+|[0-9][0-9.,]*( ?[KM]iB)?|\s+").unwrap();
+    varying.replace_all(text, "").into_owned()
+}
+
+#[test]
+fn every_console_session_prints_what_the_manual_shows() {
+    if !(have("g++") && have("javac") && have("python3")) {
+        return;
+    }
+    let (folder, mut ran) = (Folder::new(), 0);
+    let path = format!("{}:{}", Path::new(JUDGE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    for (page, text) in pages() {
+        let playground = playground();
+        for step in blocks(&text, "console").flat_map(|block| block.strip_prefix("$ ").unwrap().split("\n$ ")) {
+            let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
+            let mut shell = Command::new("sh");
+            shell.args(["-c", line]).current_dir(&playground).env("PATH", &path);
+            let outcome =
+                Outcome::of(shell.envs(folder.command("").get_envs().map(|(name, value)| (name, value.unwrap()))));
+            assert!(matches!(outcome.status, Some(0 | 1)), "{}: {line}\n{}", page.display(), outcome.text());
+            let printed = shape(&outcome.text());
+            for expected in shown.lines().filter(|line| !line.contains("...")) {
+                assert!(
+                    printed.contains(&shape(expected)),
+                    "{}: `{expected}` is not in:\n{}",
+                    page.display(),
+                    outcome.text()
+                );
+            }
+            ran += 1;
+        }
+    }
+    assert!(ran > 3);
+}
+
+#[test]
+fn every_other_command_is_one_that_the_judge_accepts() {
+    let folder = Folder::new();
+    for (_, text) in pages() {
+        for line in blocks(&text, "sh").flat_map(str::lines).filter_map(|line| line.strip_prefix("judge ")) {
+            let args = line
+                .split([' '])
+                .take_while(|word| !["#", "|", ">", "&&", "\\"].contains(word))
+                .collect::<Vec<_>>()
+                .join(" ");
+            folder.judge(&format!("{args} --help")).exits(0);
+        }
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
+    let link = regex::Regex::new(r"\]\(([^)#:]+)[#)]").unwrap();
+    let readme = fs::read_to_string(repository().join("README.md")).unwrap();
+    for (page, text) in pages() {
+        for found in link.captures_iter(&text) {
+            assert!(page.with_file_name(&found[1]).exists(), "{}: {}", page.display(), &found[1]);
+        }
+        let name = page.file_name().unwrap().to_str().unwrap();
+        assert!(name == "README.md" || readme.contains(&format!("(docs/{name})")), "{name}");
+    }
+}

@@ -128,7 +128,9 @@ impl Compiler {
         std::fs::write(&stamp, content.digest().as_bytes()).doing(|| format!("write {}", stamp.display()))?;
         let build = ["build", "--jobs=4", "--bin", job.bin];
         match cargo(&build)? {
-            Err(Unbuilt::Rejected(message)) if !message.contains("could not compile") => {
+            Err(Unbuilt::Rejected(message))
+                if !message.contains("could not compile") && !message.starts_with("the compiler passed") =>
+            {
                 // Only fetching may use the network and write the lock file. It runs none of the project's code.
                 self.ask_cargo(&job.cargo, &["fetch"], &job.package.manifest_path).map_err(|halt| match halt {
                     Halt::Unbuilt(why) => Unbuilt::Unavailable(why.to_string()).into(),

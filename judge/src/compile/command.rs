@@ -65,8 +65,10 @@ impl Compiler {
             tools.iter().map(|tool| tool.path.clone().into()).chain(flags.into_iter().map(Into::into)).collect();
         let mut files: Vec<PathBuf> = Vec::new();
         for word in file.into_iter().chain(args.iter().map(Path::new)) {
+            // A bare `.` or `/` is more often a separator, as in `tr . ,`, than a folder.
+            let is_class_path = argv.last().is_some_and(|flag| flag == "-cp" || flag == "-classpath");
             match std::path::absolute(word) {
-                Ok(path) if path.is_file() || path.is_dir() => {
+                Ok(path) if path.is_file() || (path.is_dir() && (word.file_name().is_some() || is_class_path)) => {
                     argv.push(path.clone().into());
                     files.push(path);
                 }

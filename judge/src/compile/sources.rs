@@ -178,19 +178,24 @@ fn with_files(key: Key, files: &Files) -> Digest {
     files.iter().fold(key, |key, (path, content)| key.value(path).bytes(content)).digest()
 }
 
-/// What the user's flags and the sources name by an absolute path, such as `-I/opt/library`.
+/// The user's own libraries: what flags such as `-I/opt/library` and the sources name by an absolute path, and what the
+/// sources take from `/usr/local/include`. The rest of `/usr` changes along with the compiler.
 fn outside_files(language: &Language, command: &[String], plan: &Plan) -> Vec<PathBuf> {
-    let flags = command.iter().skip(1).filter_map(|word| {
-        word.find('/').filter(|&at| at == 0 || word[..at].len() == 2).map(|at| PathBuf::from(&word[at..]))
-    });
-    let included = plan
-        .files
+    let is_flag = |before: &str| before.is_empty() || (before.starts_with('-') && !before.contains('.'));
+    let flags = command
         .iter()
-        .filter(|(path, _)| language.is_importable(path))
-        .flat_map(|(_, content)| import_names(language, content));
-    let included =
-        included.map(PathBuf::from).filter(|path| path.canonicalize().is_ok_and(|real| language.is_importable(&real)));
-    flags.chain(included).filter(|path| path.is_absolute() && path.exists() && !path.starts_with("/usr")).collect()
+        .skip(1)
+        .filter_map(|word| word.find('/').filter(|&at| is_flag(&word[..at])).map(|at| PathBuf::from(&word[at..])));
+    let importers = plan.files.iter().filter(|(path, _)| language.is_importable(path));
+    let included = importers.flat_map(|(_, content)| import_names(language, content)).filter_map(|name| {
+        match name.split('/').next()? {
+            "" => Path::new(&name).canonicalize().is_ok_and(|real| language.is_importable(&real)).then(|| name.into()),
+            "." | ".." => None,
+            library => Some(Path::new("/usr/local/include").join(library)),
+        }
+    });
+    let is_own = |path: &PathBuf| path.exists() && (!path.starts_with("/usr") || path.starts_with("/usr/local"));
+    flags.chain(included).filter(is_own).collect()
 }
 
 /// Turns the end of a compiler into its message.

@@ -8,7 +8,7 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 const HEADER: usize = size_of::<u32>();
-const FD_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
+const FD_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
 pub fn send(mut socket: &UnixStream, message: &impl Serialize, fds: &[BorrowedFd<'_>]) -> io::Result<()> {
     let mut bytes = postcard::to_extend(message, vec![0; HEADER]).map_err(io::Error::other)?;

@@ -54,7 +54,7 @@ pub struct Setup {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Order {
-    /// Comes with standard output, then standard input unless `input` names a file.
+    /// Comes with standard output, then standard input unless `input` names a file, then perhaps a partner's socket.
     Run {
         launch: Launch,
         folder: OsString,
@@ -100,8 +100,6 @@ pub struct Bounds {
     pub output: u64,
     /// The total size of the working folder.
     pub disk: u64,
-    /// The program talks to another: its short waits for replies do not count as sleep.
-    pub conversing: bool,
 }
 
 impl Bounds {
@@ -112,7 +110,6 @@ impl Bounds {
             memory: limits.memory,
             output: limits.output,
             disk: (2 * limits.output).max(64 * MIB),
-            conversing: false,
         }
     }
 }

@@ -5,7 +5,7 @@ use super::{Cancel, Doing, Error, Facts, Folder, Input, Launch, Level, Secrets, 
 use std::ffi::OsString;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
+
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -172,8 +172,7 @@ fn spawn_worker(user_env: bool) -> std::io::Result<(UnixStream, Child)> {
     // This name still works after the binary has been replaced on disk.
     let own = Path::new("/proc/self/exe");
     let mut command = Command::new(if own.exists() { own.to_owned() } else { std::env::current_exe()? });
-    // Its own group keeps Ctrl-C away from the worker, which has to outlive the judge to clean up.
-    command.arg(worker::ARGUMENT).process_group(0).current_dir("/");
+    command.arg(worker::ARGUMENT).current_dir("/");
     command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
     if !user_env {
         command.env_clear();
@@ -228,20 +227,24 @@ impl Worker<'_> {
         }
     }
 
+    /// For a program that talks to another, `partner` is a socket to that one's worker. Time spent waiting while the
+    /// other is busy then does not count as sleep.
     pub fn start(
         &self,
         launch: Launch,
         folder: &Folder,
         input: Input<'_>,
         output: BorrowedFd<'_>,
+        partner: Option<BorrowedFd<'_>>,
     ) -> Result<(), Error> {
         if self.runner.cancel.is_triggered() {
             return Err(Error::Cancelled);
         }
-        let (input, fds) = match input {
+        let (input, mut fds) = match input {
             Input::Open(fd) => (None, vec![output, fd]),
             Input::Path(path) => (Some(path.into()), vec![output]),
         };
+        fds.extend(partner);
         self.connection().pending.store(true, Relaxed);
         let order = Order::Run { launch, folder: folder.inside.clone().into(), input };
         channel::send(&self.connection().socket, &order, &fds).map_err(|_| lost(&self.runner.cancel))
@@ -257,7 +260,7 @@ impl Worker<'_> {
         use std::io::{Read, Seek};
         let [input, output] = [(); 2].map(|()| super::blob().doing(|| "make a buffer".into()));
         let (input, mut output) = (input?, output?);
-        self.start(launch, folder, Input::Open(input.as_fd()), output.as_fd())?;
+        self.start(launch, folder, Input::Open(input.as_fd()), output.as_fd(), None)?;
         let (facts, mut bytes) = (self.finish()?, Vec::new());
         output.rewind().and_then(|()| output.read_to_end(&mut bytes)).doing(|| "read a program's output".into())?;
         Ok((facts, bytes))

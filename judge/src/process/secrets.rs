@@ -28,6 +28,7 @@ impl Secrets {
             }
         }
         self.folders.push(data);
+        self.folders.extend(problem.submissions.iter().filter_map(|submission| real(&submission.source.path())));
     }
 
     pub fn is_secret(&self, file: &Path) -> bool {

@@ -18,7 +18,7 @@ pub struct Execution {
 impl Execution {
     pub fn run(worker: &Worker<'_>, launch: Launch, folder: &Folder, input: &mut Content) -> Result<Self, Error> {
         let output = blob().doing(|| "make a buffer for the output".into())?;
-        input.as_input(|input| worker.start(launch, folder, input, output.as_fd()))?;
+        input.as_input(|input| worker.start(launch, folder, input, output.as_fd(), None))?;
         Self::with_output(worker.finish()?, output.into())
     }
 

@@ -10,6 +10,7 @@ use crate::process::{Doing, End, Error, Facts, Folder, Input, Launch, Worker};
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
 use std::sync::Mutex;
 
 const KEPT_BYTES: usize = 4096;
@@ -34,8 +35,9 @@ pub fn interact(
     rule: impl FnOnce(&Facts) -> Result<Ruling, Error> + Send,
 ) -> Result<Interaction, Error> {
     let (program_worker, interactor_worker, most) = (program.worker, interactor.worker, program.launch.bounds.output);
-    let (from_interactor, to_interactor) = interactor.start()?;
-    let (from_program, to_program) = program.start()?;
+    let (one, other) = UnixStream::pair().doing(|| "make a socket".into())?;
+    let (from_interactor, to_interactor) = interactor.start(one)?;
+    let (from_program, to_program) = program.start(other)?;
     let transcript = Mutex::new(Transcript::default());
     let (program, ruled) = std::thread::scope(|scope| {
         let questions = scope.spawn(|| {
@@ -74,11 +76,17 @@ pub fn interact(
 
 impl Side<'_> {
     /// Gives the judge's ends of the program's output and input.
-    fn start(mut self) -> Result<(PipeReader, PipeWriter), Error> {
+    fn start(self, partner: UnixStream) -> Result<(PipeReader, PipeWriter), Error> {
         let pipes = io::pipe().and_then(|input| Ok((input, io::pipe()?))).doing(|| "make a pipe".into())?;
         let ((stdin, to), (from, stdout)) = pipes;
-        self.launch.bounds.conversing = true;
-        self.worker.start(self.launch, self.folder, Input::Open(stdin.as_fd()), stdout.as_fd())?;
+
+        self.worker.start(
+            self.launch,
+            self.folder,
+            Input::Open(stdin.as_fd()),
+            stdout.as_fd(),
+            Some(partner.as_fd()),
+        )?;
         Ok((from, to))
     }
 }

@@ -6,11 +6,8 @@ use crate::checker::{self, Checker, Ruling};
 use crate::compare::{Mismatch, compare};
 use crate::compile::Program;
 use crate::model::{Limits, TestCase, Verdict};
-use crate::process::{Bounds, Doing, Error, Folder, Launch, Worker, copy_tree};
-use std::time::Duration;
-
-/// What an interactor may spend thinking before its silence counts against the program's clock.
-const THINKING: Duration = Duration::from_secs(1);
+use crate::process::{Bounds, Doing, Error, Folder, Launch, Worker, copy_tree, tree_size};
+use std::io::Cursor;
 
 pub struct Pass {
     pub execution: Execution,
@@ -39,8 +36,13 @@ impl Hearing<'_> {
         for files in &self.case.settings.files {
             copy_tree(files, folder.outside()).doing(|| format!("copy {}", files.display()))?;
         }
+        let named_input = self.referee.problem.input_file.as_ref().filter(|_| self.referee.interactor.is_none());
+        named_input.map(|name| input.copy_into(&folder, name)).transpose()?;
         let mut launch = self.program.launch(&self.case.settings.args, self.terms.limits);
         launch.bounds = Bounds::of(Limits { time: self.terms.stop_at, ..self.terms.limits });
+        if named_input.is_some() || !self.case.settings.files.is_empty() {
+            launch.bounds.disk += tree_size(folder.outside());
+        }
         match (&self.referee.interactor, self.bench) {
             (Some(interactor), Some(bench)) => self.converse(launch, &folder, interactor, bench, input, answer),
             _ => self.batch(launch, &folder, input),
@@ -49,12 +51,8 @@ impl Hearing<'_> {
 
     fn batch(&self, launch: Launch, folder: &Folder, input: &mut Content) -> Result<Pass, Error> {
         let problem = self.referee.problem;
-        let mut execution = match &problem.input_file {
-            Some(name) => input
-                .copy_into(folder, name)
-                .and_then(|()| Execution::run(self.worker, launch, folder, &mut Content::empty()))?,
-            None => Execution::run(self.worker, launch, folder, input)?,
-        };
+        let stdin = if problem.input_file.is_some() { &mut Content::empty() } else { input };
+        let mut execution = Execution::run(self.worker, launch, folder, stdin)?;
         let mut output_file_missing = false;
         if let Some(name) = &problem.output_file {
             let file = folder.open(name).doing(|| format!("read the program's {name}"))?;
@@ -70,7 +68,7 @@ impl Hearing<'_> {
 
     fn converse(
         &self,
-        mut launch: Launch,
+        launch: Launch,
         folder: &Folder,
         interactor: &Checker,
         (worker, bench): (&Worker<'_>, &Folder),
@@ -78,9 +76,9 @@ impl Hearing<'_> {
         answer: Option<&mut Content>,
     ) -> Result<Pass, Error> {
         lay_out(bench, input, answer)?;
-        launch.bounds.wall += THINKING;
+
         let mut theirs = interactor.launch(bench, &self.case.settings.checker_args, Limits::TOOL)?;
-        // It waits whenever the program thinks, and has to outlast it.
+        // When both wait, it has to outlast the program.
         theirs.bounds.cpu += self.terms.stop_at;
         theirs.bounds.wall += launch.bounds.wall;
         let sides = (Side { worker: self.worker, launch, folder }, Side { worker, launch: theirs, folder: bench });
@@ -115,8 +113,31 @@ impl Referee<'_> {
                 },
             );
         };
+        let has_answer = answer.is_some();
         lay_out(folder, input, answer)?;
         output.copy_into(folder, checker::OUTPUT)?;
+        let ruling = self.consult(case, worker, folder, output)?;
+        if !has_answer && self.problem.passes.is_none() {
+            // The checker was given an empty answer. Its ruling stands only if a very different answer does not change it.
+            let is_accepted = ruling.verdict == Verdict::Accepted;
+            let other =
+                if is_accepted { &mut Content::Memory(Cursor::new(b"no answer\n"[..].into())) } else { &mut *output };
+            other.copy_into(folder, checker::ANSWER)?;
+            if self.consult(case, worker, folder, output)?.verdict != ruling.verdict {
+                return Ok((Ruling::new(Verdict::Unchecked, "the checker needs an answer, and there is none"), None));
+            }
+        }
+        Ok((ruling, None))
+    }
+
+    /// Every checker must accept.
+    fn consult(
+        &self,
+        case: &TestCase,
+        worker: &Worker<'_>,
+        folder: &Folder,
+        output: &mut Content,
+    ) -> Result<Ruling, Error> {
         let mut ruling = Ruling::new(Verdict::Unchecked, "");
         for checker in &self.checkers {
             let launch = checker.launch(folder, &case.settings.checker_args, Limits::TOOL)?;
@@ -126,7 +147,7 @@ impl Referee<'_> {
                 break;
             }
         }
-        Ok((ruling, None))
+        Ok(ruling)
     }
 }
 

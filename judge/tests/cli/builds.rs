@@ -102,8 +102,12 @@ fn included_files_and_flags_are_part_of_a_build() {
     folder.json("run src/sol.c").verdicts("AC WA");
     folder.write("lib/b.h", "#define N 42\n").json("run src/sol.c").verdicts("WA AC");
     folder.write("lib/b.h", "#include <far.h>\n").write(".far/far.h", "#define N (M + 1)\n");
-    let flags =
-        |m| format!("[languages.c]\ncompile = 'gcc -DM={m} -I{} -o main {{sources}}'\n", folder.path(".far").display());
+    let flags = |m| {
+        format!(
+            "[languages.c]\ncompile = 'gcc -DM={m} -isystem{} -o main {{sources}}'\n",
+            folder.path(".far").display()
+        )
+    };
     folder.write("judge.toml", flags(2)).json("run src/sol.c").verdicts("AC WA");
     folder.write("judge.toml", flags(41)).json("run src/sol.c").verdicts("WA AC");
     folder.write(".far/far.h", "#define N 3\n").json("run src/sol.c").verdicts("AC WA");

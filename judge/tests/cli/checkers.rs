@@ -52,3 +52,14 @@ fn passes_follow_one_another_and_share_only_the_feedback_folder() {
     folder.json("run adds").verdicts("WA");
     folder.write("judge.toml", settings(2)).json("run double").verdicts("JE").says("more passes");
 }
+
+#[test]
+fn with_no_answer_only_a_checker_that_needs_none_may_rule() {
+    let folder = Folder::new();
+    folder.write("1.in", "1 2\n").script("sum", SUM_SH).script("silent", "true");
+    folder.script("compares", "cmp $2 $3").script("computes", &format!(r#"[ "$( ({SUM_SH}) <$1)" = "$(cat $2)" ]"#));
+    for (program, verdict) in [("sum", "AC"), ("silent", "WA")] {
+        folder.json(&format!("run {program} --checker compares")).exits(2).verdicts("UNCHECKED");
+        folder.json(&format!("run {program} --checker computes")).verdicts(verdict);
+    }
+}

@@ -91,3 +91,10 @@ fn a_program_may_read_to_the_end_of_what_the_interactor_says() {
     folder.script("sol", "wc -w").script("talk", "cat $1; exec >&-; read count; [ $count = 2 ]");
     folder.json("run sol --interactor talk").exits(0);
 }
+
+#[test]
+fn a_slow_interactor_does_not_use_up_the_programs_clock() {
+    let folder = Folder::with_sum_cases();
+    folder.script("sol", "echo hello; read reply").script("talk", "read greeting; sleep 2; echo hi");
+    folder.json("run sol --interactor talk --time-limit 0.1").exits(0);
+}

@@ -86,3 +86,10 @@ fn a_program_cannot_fill_the_disk() {
     folder.script("sol", "for i in $(seq 200); do head -c 1000000 /dev/zero >$i; done; sleep 100");
     folder.json("run sol -t 1 --output-limit 1 --time-limit 60").verdicts("OLE");
 }
+
+#[test]
+fn a_named_input_is_not_the_programs_use_of_the_disk() {
+    let folder = Folder::new();
+    folder.case("1", vec![b'\n'; 70 << 20], "ok\n").script("sol", "sleep 0.3; echo ok");
+    folder.json("run sol --input-file in.txt --output-limit 1").exits(0);
+}

@@ -100,6 +100,7 @@ fn a_command_finds_its_files_and_meets_no_shell() {
     folder.write("Σ 'a'.sh", SUM_SH);
     folder.json(r#"run --cmd "sh \"Σ 'a'.sh\"""#).exits(0);
     folder.case("1", "1\n", "$HOME ; *\n").json("run --cmd 'echo $HOME ; *' -t 1").exits(0);
+    folder.case("1", "1.5\n", "1/5\n").json("run --cmd 'tr . /' -t 1").exits(0);
     folder.judge("run --cmd no-such-command").exits(2).says("`no-such-command` is not on PATH");
 }
 

@@ -206,7 +206,7 @@ fn a_denial_names_the_way_out_and_that_keeps_the_cases_hidden() {
     folder.write("judge.toml", "sandbox_read = ['.']\n");
     folder.judge("run reads -t 1").exits(0);
     folder.json("run cheats -t 1").verdicts("RTE");
-    folder.json("run --cmd 'sh cheats . 2.ans' -t 2").verdicts("RTE");
+    folder.json("run --cmd 'sh cheats 2.ans' -t 2").verdicts("RTE");
 }
 
 #[test]

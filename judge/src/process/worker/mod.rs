@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+mod partner;
 #[cfg(not(target_os = "linux"))]
 mod portable;
 mod spawn;
@@ -38,6 +39,8 @@ struct Sample {
 /// Does not return in a process that was started as a worker.
 pub fn serve_if_worker() {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == ARGUMENT) {
+        // Away from the terminal and its Ctrl-C: the worker has to outlive the judge to clean up.
+        let _ = rustix::process::setsid();
         // SAFETY: the judge passes the socket as standard input, which nothing else in this process uses.
         let socket = unsafe { UnixStream::from_raw_fd(0) };
         if let Ok((setup, _)) = channel::receive::<Setup>(&socket) {
@@ -82,7 +85,9 @@ impl Worker<'_> {
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()];
         let child = self.spawner.spawn(launch, folder, streams, &rules)?;
         drop((stdin, stderr_end, rules));
-        let facts = watch::Watch::new(child, launch.bounds, folder, stdout, stderr).until_end(self.socket)?;
+        let facts =
+            watch::Watch::new(child, launch.bounds, folder, stdout, stderr, fds.next().map(partner::Partner::new))
+                .until_end(self.socket)?;
         self.spawner.check(launch)?;
         self.jail.reset(folder)?;
         Ok(facts)

@@ -105,7 +105,7 @@ const EXECUTE: &str = "execute";
 impl Plan<'_> {
     fn become_program(&self) -> Result<std::convert::Infallible, (&'static str, io::Error)> {
         let named = |name| move |error| (name, error);
-        rustix::process::setsid().map_err(io::Error::from).map_err(named("start a session for"))?;
+        rustix::process::setpgid(None, None).map_err(io::Error::from).map_err(named("make a process group for"))?;
         self.connect_streams().map_err(named("connect the streams of"))?;
         rustix::process::chdir(&*self.folder).map_err(io::Error::from).map_err(named("enter the folder of"))?;
         self.limits.iter().try_for_each(|&(resource, most)| lower(resource, most)).map_err(named("limit"))?;

@@ -1,5 +1,6 @@
 //! Watches one program until it ends or passes a bound, then kills what is left of it.
 
+use super::partner::Partner;
 use super::spawn::Child;
 use super::{Sample, system};
 use crate::process::folder::tree_size;
@@ -22,6 +23,7 @@ const TICKS_PER_DISK_CHECK: u32 = 4;
 const IDLE_TICKS: u32 = 3;
 /// Real time, as a multiple of the wall bound, after which even a starved program is stopped.
 const PATIENCE: u32 = 10;
+const LEAST_PATIENCE: Duration = Duration::from_secs(60);
 /// Kept from each end of standard error: Java names its exception first, Python last.
 const STDERR_KEPT: usize = 16 * 1024;
 
@@ -32,6 +34,7 @@ pub struct Watch<'a> {
     /// Not a pipe: that has no size, and must end when the program closes it.
     stdout: Option<File>,
     stderr: Option<PipeReader>,
+    partner: Option<Partner>,
     tree: system::Tree,
     facts: Facts,
     status: Option<End>,
@@ -44,7 +47,14 @@ pub struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(child: Child, bounds: Bounds, folder: &'a Path, stdout: File, stderr: PipeReader) -> Self {
+    pub fn new(
+        child: Child,
+        bounds: Bounds,
+        folder: &'a Path,
+        stdout: File,
+        stderr: PipeReader,
+        partner: Option<Partner>,
+    ) -> Self {
         let zero = Duration::ZERO;
         Self {
             tree: system::Tree::new(child.pid, bounds.memory),
@@ -53,6 +63,7 @@ impl<'a> Watch<'a> {
             folder,
             stdout: stdout.metadata().is_ok_and(|it| it.is_file()).then_some(stdout),
             stderr: Some(stderr),
+            partner,
             facts: Facts {
                 end: End::Exited(0),
                 cpu: zero,
@@ -137,13 +148,15 @@ impl<'a> Watch<'a> {
         self.facts.memory = self.facts.memory.max(sample.memory);
         self.facts.stack = self.facts.stack.max(sample.stack);
         self.ticks += 1;
-        if sample.runnable || (self.bounds.conversing && worked > since / 50) {
-            self.idle_ticks = 0;
-        } else {
-            self.idle_ticks += 1;
+        // The short turns of a conversation fall between samples, and show only in the CPU time.
+        let working = sample.runnable || (self.partner.is_some() && worked > since / 50);
+        let napping = !working && self.partner.is_some() && self.tree.is_napping();
+        let kept_waiting = self.partner.as_mut().is_some_and(|partner| partner.exchange(working || napping));
+        if napping || !(working || kept_waiting) {
             self.asleep += since.saturating_sub(worked);
         }
-        if self.held_input.is_some() && self.idle_ticks >= IDLE_TICKS && !self.tree.is_napping() {
+        self.idle_ticks = if working || napping { 0 } else { self.idle_ticks + 1 };
+        if self.held_input.is_some() && self.idle_ticks >= IDLE_TICKS {
             self.facts.hung_up = true;
             self.held_input = None;
         }
@@ -158,7 +171,7 @@ impl<'a> Watch<'a> {
             (self.ticks.is_multiple_of(TICKS_PER_DISK_CHECK) && tree_size(self.folder) > bounds.disk, Stop::Disk),
             (facts.cpu > bounds.cpu, Stop::Cpu),
             (elapsed.min(facts.cpu + self.asleep) > bounds.wall, Stop::Wall),
-            (elapsed > bounds.wall * PATIENCE, Stop::Starved),
+            (elapsed > (bounds.wall * PATIENCE).max(LEAST_PATIENCE), Stop::Starved),
         ];
         checks.into_iter().find_map(|(passed, stop)| passed.then_some(stop))
     }

@@ -43,8 +43,22 @@ const OPPOSITES: &[[&str; 2]] = &[
     ["anyMatch", "allMatch"],
 ];
 
-/// Statements that start like this check or log, and are no part of the answer.
-const ASIDES: &[&str] = &["assert", "debug_assert", "static_assert", "cerr", "std::cerr", "eprint", "System.err"];
+/// Statements that start like this check, log or tune the streams, and are no part of the answer.
+const ASIDES: &[&str] = &[
+    "assert",
+    "debug_assert",
+    "static_assert",
+    "cerr",
+    "std::cerr",
+    "eprint",
+    "System.err",
+    "ios::",
+    "ios_base::",
+    "std::ios",
+    "cin.sync",
+    "cin.tie",
+    "cout.tie",
+];
 
 pub struct Rules<'a> {
     syntax: Syntax,

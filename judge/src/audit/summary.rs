@@ -60,7 +60,7 @@ pub fn findings(audit: &Audit, problem: &Problem) -> Vec<Finding> {
             &problem.shown(&path.unwrap_or_default()),
             message,
         )
-        .mend("if the statement allows that input, this or the trusted solution is wrong; if not, the validator is lax")
+        .mend("if the statement allows that input, a solution or the checker is wrong; if not, the validator is lax")
     });
     gaps.chain(disputes).collect()
 }

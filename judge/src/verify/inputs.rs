@@ -1,7 +1,7 @@
 //! Each case's files, and what the validators say of its input.
 
 use super::files::Survey;
-use super::sheet::{Sheet, gist, listed};
+use super::sheet::{Sheet, gist, listed, unavailable};
 use crate::cache::{Digest, Key};
 use crate::compile::Unbuilt;
 use crate::model::{Limits, Problem, Severity, TestCase};
@@ -124,7 +124,7 @@ impl<'a> Validators<'a> {
             let said = cases.iter().filter_map(|(index, seen)| Some((*index, seen.rejections[which].as_ref()?)));
             let (stopped, rejected): (Vec<_>, Vec<_>) = said.partition(|(_, rejection)| rejection.undecided);
             match self.engine.build_tool(&validator.source)? {
-                Err(Unbuilt::Unavailable(why)) => sheet.skip(format!("the inputs, by {name}"), why),
+                Err(Unbuilt::Unavailable(why)) => sheet.skip(format!("the inputs, by {name}"), unavailable(&why)),
                 Err(Unbuilt::Rejected(why)) => {
                     let message = format!("does not compile, and so has checked no input: {}", gist(&why));
                     sheet.add(Severity::Error, "broken-validator", &path, message, "mend the validator");

@@ -1,7 +1,7 @@
 //! Whether each submission gets what its label says.
 
 use super::matrix::{Graded, Matrix};
-use super::sheet::{Sheet, gist, listed};
+use super::sheet::{Sheet, gist, listed, unavailable};
 use crate::model::{CaseResult, Expectation, Origin, Problem, Requirement, Run, Severity, Source, Submission, Verdict};
 use crate::scoring::{Unmet, unmet};
 
@@ -30,7 +30,7 @@ fn check_one(sheet: &mut Sheet<'_>, matrix: &Matrix, submission: &Submission, sh
     let (problem, Submission { source, expectation }, run) = (sheet.problem, submission, &fair.by_rules);
     let is_partial = !problem.unchosen.is_empty();
     match (run.verdict, &run.message) {
-        (Verdict::Skipped, Some(why)) => return sheet.skip(&source.name, why),
+        (Verdict::Skipped, Some(why)) => return sheet.skip(&source.name, unavailable(why)),
         (Verdict::JudgeError, _) => return sheet.skip(&source.name, "it could not be judged"),
         _ if run.cases.iter().any(|case| case.verdict == Verdict::JudgeError) => {
             return sheet.skip(&source.name, "it could not be judged");

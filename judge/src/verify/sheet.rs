@@ -67,3 +67,9 @@ pub fn gist(message: &str) -> String {
     let line = lines.clone().find(|line| line.to_lowercase().contains("error")).or_else(|| lines.next());
     crate::compare::clip(line.unwrap_or("no message"), 300)
 }
+
+/// Why a program cannot be built, without advice that only `run` can take.
+pub fn unavailable(why: &str) -> &str {
+    let unknown = "its language is not known; `judge doctor` lists the languages, and judge.toml can add one";
+    if why.contains("--lang") { unknown } else { why }
+}

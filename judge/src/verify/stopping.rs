@@ -1,4 +1,4 @@
-//! Which cases a submission need not run, because they could change no finding.
+//! Which cases a submission need not run, because its label is decided.
 
 use crate::model::{Bound, CaseResult, Expectation, Grading, Problem, TestGroup, Verdict};
 use crate::scoring::moot_after;
@@ -55,8 +55,7 @@ impl<'a> Stopping<'a> {
             return self.timeouts >= ENOUGH;
         }
         let rules = || self.expectation.requirements.iter();
-        let needs_margin = rules().any(|rule| rule.bound == Some(Bound::Upper)) && self.timeouts > 0;
-        if self.failures < ENOUGH || (needs_margin && !self.is_clearly_slow) {
+        if rules().any(|rule| rule.bound == Some(Bound::Upper)) && self.timeouts > 0 && !self.is_clearly_slow {
             return false;
         }
         let is_decided = || {
@@ -65,7 +64,10 @@ impl<'a> Stopping<'a> {
             });
             self.is_refuted || (of_the_verdict && first_failure_decides(&self.problem.groups))
         };
-        self.moot.iter().any(|range| range.contains(&case)) || (self.timeouts >= ENOUGH && is_decided())
+        // A second timeout often costs more than the rest of the row, so the package's own rules may spare it.
+        let is_moot =
+            (self.failures >= ENOUGH || self.is_clearly_slow) && self.moot.iter().any(|it| it.contains(&case));
+        is_moot || (self.timeouts >= ENOUGH && is_decided())
     }
 }
 

@@ -119,6 +119,8 @@ fn a_missing_toolchain_is_not_checked_and_does_not_fail() {
     folder.write("judge.toml", "[languages.rare]\nextensions = [\"rare\"]\nrun = \"no-such-tool {dir}/{main}\"\n");
     folder.write("submissions/accepted/a.rare", "x\n");
     folder.json("verify --strict").exits(0).faults(&[]).leaves_unchecked(&["accepted/a.rare"]);
+    folder.write("submissions/accepted/b.unheard", "x\n");
+    folder.judge("verify").exits(0).says("accepted/b.unheard: its language is not known").omits("--lang");
 }
 
 #[test]

@@ -41,7 +41,9 @@ pub fn read(metadata: &Metadata, fence: &Fence, problem: &mut Problem) -> Result
         } else if let Err(error) = inside(&source, fence) {
             error.warn("program-left-out", problem);
         } else {
-            problem.validators.push(Validator { source, only_42: true });
+            // Checktestdata accepts with 0.
+            let only_42 = path.extension().is_none_or(|end| end != "ctd");
+            problem.validators.push(Validator { source, only_42 });
         }
     }
     let folder = paths::join(&problem.root, "include");

@@ -97,6 +97,7 @@ fn how_a_file_was_saved_is_one_finding() {
 fn line_ends_that_trip_an_accepted_submission_are_an_error_with_no_validator_too() {
     let folder = native();
     folder.write("problem.toml", "time_limit = \"5s\"\n").write("data/secret/1.in", "1 2\r\n");
+    folder.script("submissions/accepted/sum", "read a b; expr $a + $b");
     folder.json("verify").exits(1).faults(&["error line-ends data/secret/1.in"]).says("accepted/sum gets");
 }
 

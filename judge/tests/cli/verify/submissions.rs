@@ -65,6 +65,13 @@ fn a_too_slow_submission_stops_once_its_label_is_decided_at_any_job_count() {
         outcome.exits(0);
         assert_eq!(outcome.row("time_limit_exceeded/spin", "verdict"), "TLE TLE SKIPPED SKIPPED");
     }
+    let folder = kattis("name: Sum\n");
+    folder.script("submissions/time_limit_exceeded/spin", SPIN_SH);
+    let outcome = folder.json("verify --time-limit 0.15");
+    assert_eq!(
+        outcome.exits(0).omits("single-case").row("time_limit_exceeded/spin", "verdict"),
+        "TLE SKIPPED SKIPPED SKIPPED"
+    );
 }
 
 #[test]

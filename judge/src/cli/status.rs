@@ -43,9 +43,7 @@ impl Status {
         match run.verdict {
             _ if run.cases.iter().any(|case| case.verdict == Verdict::JudgeError) => Self::CouldNotJudge,
             Verdict::JudgeError | Verdict::Unchecked | Verdict::Skipped => Self::CouldNotJudge,
-            Verdict::Accepted if run.score.zip(run.max_score).is_none_or(|(score, most)| score >= most - 1e-9) => {
-                Self::Passed
-            }
+            _ if crate::scoring::is_perfect(run) => Self::Passed,
             _ => Self::Failed,
         }
     }

@@ -48,8 +48,11 @@ pub fn agree(rule: &Comparison, expected: &[u8], got: &[u8]) -> bool {
     if rule.abs_tolerance.is_none() && rule.rel_tolerance.is_none() {
         return false;
     }
+    // Floats cannot tell large integers apart.
+    let integer = |token| str::from_utf8(token).ok()?.parse::<i128>().ok();
+    let exact = integer(expected).and_then(|expected| Some(expected.abs_diff(integer(got)?) as f64));
     number(expected).zip(number(got)).is_some_and(|(expected, got)| {
-        let error = (expected - got).abs();
+        let error = exact.unwrap_or((expected - got).abs());
         rule.abs_tolerance.is_some_and(|most| error <= most)
             || rule.rel_tolerance.is_some_and(|most| error <= most * expected.abs())
     })

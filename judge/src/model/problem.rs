@@ -14,6 +14,8 @@ pub struct Problem {
     /// The format's name, for people. Nothing branches on it.
     pub format: &'static str,
     pub limits: Limits,
+    /// For checkers and the interactor, in place of `Limits::TOOL`.
+    pub tool_limits: Option<Limits>,
     pub timing: Timing,
     /// In case order.
     pub cases: Vec<TestCase>,

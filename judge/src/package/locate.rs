@@ -121,6 +121,13 @@ fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) 
     let meant: Vec<_> =
         choices.iter().filter(|choice| programs.iter().any(|program| is_for(program, choice, &choices))).collect();
     let own_cases = || workspace.is_some_and(|workspace| workspace.root != here) && holds_cases(here, 2);
+    if let ([program, ..], None, [first, ..], []) = (programs, workspace, &choices[..], &meant[..])
+        && holds_cases(here, PACKAGE_DEPTH)
+    {
+        let error = Error::new(program, "it is not clear whether this is for the cases here or for a package below");
+        return Err(error
+            .mend(format!("name the folder of the cases with -p, or a package, as in -p {}", first.path.display())));
+    }
     match meant[..] {
         [only] => Ok(vec![only.clone()]),
         [] if choices.is_empty() || !programs.is_empty() && own_cases() => Ok(vec![Location::at(here)]),
@@ -193,9 +200,13 @@ fn packages_in(folder: &Path) -> Vec<Location> {
     found
 }
 
+/// Cases inside a package do not count.
 fn holds_cases(folder: &Path, depth: usize) -> bool {
     let walk = walkdir::WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter();
-    walk.flatten().filter(|entry| !entry.file_type().is_dir() && !entry.is_hidden()).any(|entry| {
+    let walk = walk.filter_entry(|entry| {
+        !entry.is_hidden() && (!entry.file_type().is_dir() || Format::of(entry.path()) == Format::Plain)
+    });
+    walk.flatten().filter(|entry| !entry.file_type().is_dir()).any(|entry| {
         let marked = markers::read(&entry.relative_path().to_string_lossy());
         marked.is_some_and(|marked| (marked.role == Role::Input) != (marked.style == Style::Bare))
     })

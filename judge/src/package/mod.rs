@@ -36,7 +36,7 @@ pub fn load(at: &Location, defaults: &Settings, flags: &Settings, scratch: &Path
     let mut problem = Problem { name: at.name.clone(), root: at.path.clone(), ..Problem::default() };
     let loaded = read(&mut problem, defaults, flags, scratch);
     loaded.map_err(|error| error.shown(&problem))?;
-    flags.warn_if_idle(&mut problem);
+    flags.check_fit(&mut problem).map_err(|error| error.shown(&problem))?;
     let mut findings = std::mem::take(&mut problem.findings);
     for finding in &mut findings {
         finding.path = problem.shown(Path::new(&finding.path)).display().to_string();

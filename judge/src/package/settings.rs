@@ -195,8 +195,20 @@ impl Settings {
         new
     }
 
-    /// Warns of flags that the problem's checker or interactor makes idle.
-    pub(super) fn warn_if_idle(&self, problem: &mut Problem) {
+    /// Refuses settings that would leave output unchecked, and warns of flags that have no effect.
+    pub(super) fn check_fit(&self, problem: &mut Problem) -> Result<(), Error> {
+        if let Some(interactor) = problem.interactor.as_ref().filter(|_| self.compare.is_some()) {
+            return Err(Error::new(
+                &interactor.source.path(),
+                "is an interactor, so --compare has no output to compare",
+            ));
+        }
+        let mut arbiters = problem.checkers.iter().chain(&problem.interactor);
+        if problem.passes.is_some() && !arbiters.any(|arbiter| arbiter.protocol == Protocol::Kattis) {
+            let error = Error::new(&problem.root, "has several passes, but nothing to write the input of the next");
+            return Err(error.mend("give it a checker or an interactor with the kattis protocol"));
+        }
+        problem.findings.retain(|finding| finding.code != "no-time-limit" || self.time_limit.is_none());
         if let Some(arbiter) = problem.checkers.first().or(problem.interactor.as_ref())
             && (self.has_tolerance() || self.ignore_case == Some(true))
         {
@@ -204,6 +216,7 @@ impl Settings {
                 .mend("--compare tokens compares without a checker")
                 .warn("idle-setting", problem);
         }
+        Ok(())
     }
 }
 

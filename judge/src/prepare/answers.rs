@@ -13,7 +13,16 @@ impl Preparation<'_> {
         let wanted: Vec<_> = (0..problem.cases.len()).filter(wanted).collect();
         // An interactor with no checker behind it needs no answer.
         let needs_none = wanted.is_empty() || problem.interactor.is_some() && problem.checkers.is_empty();
+        if let Some(against) = self.against.filter(|_| needs_none && !wanted.is_empty()) {
+            let message = format!("the interactor decides, so {} has no answers to give; drop --against", against.name);
+            return Err(Error::Program { path: against.path(), message });
+        }
         let Some(source) = self.against.or(problem.reference.as_ref()).filter(|_| !needs_none) else { return Ok(()) };
+        if problem.passes.is_some() {
+            let case = &problem.cases[wanted[0]].name;
+            let message = format!("{case} needs an answer file: none can be computed for a multi-pass problem");
+            return Err(Error::Program { path: problem.shown(&problem.data), message });
+        }
         let source = Arc::new(source.clone());
         let answers = self.solve(problem, &source, &wanted)?;
         for (index, answer) in wanted.into_iter().zip(answers) {

@@ -39,22 +39,33 @@ impl Preparation<'_> {
         problem.timing.derive = false;
         problem.limits.time = slowest.as_ref().map_or(problem.limits.time, limit_for);
         let limit = show_duration(problem.limits.time);
-        let (severity, code, message) = match slowest {
+        let (code, mut message) = match slowest {
             Some(Slowest { submission, case }) => {
                 let (name, time) =
                     (&submission.source.name, show_duration(Duration::from_secs_f64(case.cpu_ms / 1000.0)));
-                let message =
-                    format!("the time limit of {limit} is derived from {name}, which took {time} on {}", case.name);
-                (Severity::Note, "derived-time-limit", message)
+                (
+                    "derived-time-limit",
+                    format!("the time limit of {limit} is derived from {name}, which took {time} on {}", case.name),
+                )
             }
-            None => (
-                Severity::Warning,
-                "no-time-limit",
-                format!("states no time limit, and no submission could be timed; using {limit}"),
-            ),
+            None => ("no-time-limit", format!("states no time limit, and no submission could be timed; using {limit}")),
         };
-        let finding = Finding::new(severity, code, &problem.name, &problem.shown(&problem.root), message);
-        problem.findings.push(finding);
+        let mut unbuilt = Vec::new();
+        for Submission { source, .. } in accepted {
+            if self.engine.build_solution(source, &whole, false)?.is_err() {
+                unbuilt.push(source.name.as_str());
+            }
+        }
+        if !unbuilt.is_empty() {
+            message += &format!("; not built, and so not timed: {}", unbuilt.join(", "));
+        }
+        problem.findings.push(Finding::new(
+            Severity::Note,
+            code,
+            &problem.name,
+            &problem.shown(&problem.root),
+            message,
+        ));
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 /// How far apart two scores can be through rounding alone.
-pub const SCORE_SLACK: f64 = 1e-6;
+pub const SCORE_SLACK: f64 = 1e-4;
 
 #[derive(Clone, Debug)]
 pub struct Grade {

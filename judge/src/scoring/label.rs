@@ -2,7 +2,7 @@
 
 use super::fold::SCORE_SLACK;
 use crate::model::{
-    Bound, CaseResult, Expectation, Grading, Objective, Problem, Requirement, Run, ScoreRule, Timing, Verdict,
+    Bound, CaseResult, Expectation, Grading, Objective, Points, Problem, Requirement, Run, ScoreRule, Timing, Verdict,
 };
 use std::time::Duration;
 
@@ -139,6 +139,20 @@ fn message(_: &Problem, rule: &Requirement, run: &Run) -> Option<Unmet> {
     let part = rule.message.as_ref()?;
     let said = covered(rule, run).any(|(_, case)| case.message.contains(part));
     (!said).then(|| Unmet::new(format!("never gets a message with {part:?}{}", scope(rule)), None))
+}
+
+/// Whether nothing is wanting. A grader may call a run accepted that failed cases, or earned only some points.
+pub fn is_perfect(run: &Run) -> bool {
+    let is_partial = |case: &CaseResult| match case.points {
+        Some(Points::Fraction(share)) => share < 1.0,
+        Some(Points::Score(score)) => run.score.is_none() && 0.0 < score && score < 1.0,
+        None => false,
+    };
+    run.verdict == Verdict::Accepted
+        && match run.score.zip(run.max_score) {
+            Some((score, most)) => score >= most - SCORE_SLACK,
+            None => !run.cases.iter().any(|case| case.verdict.is_failure() || is_partial(case)),
+        }
 }
 
 /// For each rule that bounds the time limit, the index of the slowest case that it covers.

@@ -7,6 +7,6 @@ mod moot;
 #[cfg(test)]
 mod tests;
 
-pub use fold::{Grade, grade};
-pub use label::{Unmet, derive_time_limit, time_bounds, unmet};
+pub use fold::grade;
+pub use label::{Unmet, derive_time_limit, is_perfect, time_bounds, unmet};
 pub use moot::moot_after;

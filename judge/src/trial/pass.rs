@@ -77,7 +77,11 @@ impl Hearing<'_> {
     ) -> Result<Pass, Error> {
         lay_out(bench, input, answer)?;
 
-        let mut theirs = interactor.launch(bench, &self.case.settings.checker_args, Limits::TOOL)?;
+        let mut theirs = interactor.launch(
+            bench,
+            &self.case.settings.checker_args,
+            self.referee.problem.tool_limits.unwrap_or(Limits::TOOL),
+        )?;
         // When both wait, it has to outlast the program.
         theirs.bounds.cpu += self.terms.stop_at;
         theirs.bounds.wall += launch.bounds.wall;
@@ -140,7 +144,11 @@ impl Referee<'_> {
     ) -> Result<Ruling, Error> {
         let mut ruling = Ruling::new(Verdict::Unchecked, "");
         for checker in &self.checkers {
-            let launch = checker.launch(folder, &case.settings.checker_args, Limits::TOOL)?;
+            let launch = checker.launch(
+                folder,
+                &case.settings.checker_args,
+                self.problem.tool_limits.unwrap_or(Limits::TOOL),
+            )?;
             let mut run = Execution::run(worker, launch, folder, output)?;
             ruling = checker.ruling(&run.facts, &String::from_utf8_lossy(&run.output.bytes(16 * 1024)?), folder)?;
             if ruling.verdict != Verdict::Accepted {

@@ -106,5 +106,23 @@ fn a_checkers_points_add_up_where_the_problem_sets_none() {
     let folder = with_sum();
     folder.script("check", "[ $(cat \"$2\") = 3 ] && exit 0; echo 'points 0.25 so-so' >&2; exit 7");
     assert_eq!(scores(folder.json("run sum --checker check").exits(1)), "1.25:");
+    folder.judge("run sum --checker check -t 2").exits(1);
     assert_eq!(scores(folder.json("run sum --checker check -t 1").exits(0)), "-:");
+}
+
+#[test]
+fn settings_that_would_leave_something_unchecked_are_refused() {
+    let folder = with_sum();
+    folder.script("yes", "exit 42");
+    folder.judge("run sum --interactor yes --compare lines").exits(2).says("no output to compare");
+    folder.judge("run sum --interactor yes --against sum").exits(2).says("drop --against");
+    folder.write("judge.toml", "passes = 2\n").judge("run sum").exits(2).says("several passes");
+    folder.judge("run sum --checker yes --protocol kattis --against sum").exits(2).says("multi-pass");
+}
+
+#[test]
+fn a_tolerance_does_not_blur_large_integers() {
+    let folder = with_sum();
+    folder.case("3", "1000000000000000000 60\n", "1000000000000000001\n");
+    folder.json("run sum --abs-tolerance 1e-9").verdicts("AC AC WA");
 }

@@ -163,3 +163,10 @@ fn a_folder_of_packages_is_all_of_them() {
     }
     assert_eq!(problems(folder.json("run sum -p contest").exits(0)), "p9 p10");
 }
+
+#[test]
+fn a_package_below_is_not_judged_in_place_of_the_folders_own_cases() {
+    let folder = with_sum();
+    folder.write("old/x/problem.toml", "").case("old/x/1", "1 2\n", "3\n").judge("run sum").exits(0);
+    folder.case("test/1", "1 2\n", "4\n").judge("run sum").exits(2).says("-p old/x");
+}

@@ -1,7 +1,7 @@
 //! `problem.yaml`, and the two files in which DOMjudge keeps a time limit.
 
 use super::yaml::{self, Node};
-use crate::model::{MIB, Objective, Problem, Timing, parse_duration, parse_size};
+use crate::model::{Limits, MIB, Objective, Problem, Timing, parse_duration, parse_size};
 use crate::package::paths::{self, MANIFEST_SIZE};
 use crate::package::{Error, Settings};
 use std::collections::BTreeMap;
@@ -30,6 +30,8 @@ const KEYS: &str = "problem_format_version type name uuid version author credits
 const LIMIT_KEYS: &str = "time_multiplier time_safety_margin time_multipliers time_limit time_resolution memory \
     output code compilation_time compilation_memory validation_time validation_memory validation_output \
     validation_passes";
+
+const TOOL_LIMITS: Limits = Limits { time: Duration::from_secs(60), ..Limits::TOOL };
 
 pub struct Metadata {
     pub version: Version,
@@ -84,6 +86,7 @@ pub fn read(problem: &mut Problem, defaults: &Settings) -> Result<Metadata, Erro
     }
 
     (problem.limits.memory, problem.limits.output) = (2048 * MIB, 8 * MIB);
+    problem.tool_limits = Some(TOOL_LIMITS);
     defaults.apply_limits(problem);
     let legacy = Timing { accepted_margin: 5.0, too_slow_margin: 2.0, ..Timing::default() };
     problem.timing = Timing { derive: true, ..if version == Version::Legacy { legacy } else { Timing::default() } };
@@ -159,7 +162,12 @@ fn read_limits(limits: &Node, problem: &mut Problem) -> Result<(), Error> {
         multipliers.warn_of_unknown_keys(&["ac_to_time_limit", "time_limit_to_tle"], problem)?;
     }
     for node in limits.entries()?.chain(multipliers.map(Node::entries).transpose()?.into_iter().flatten()) {
+        let tool = problem.tool_limits.get_or_insert(TOOL_LIMITS);
         match &*node.key {
+            "validation_time" => tool.time = node.parsed(parse_duration)?,
+            // The format asks only for at least this much.
+            "validation_memory" => tool.memory = tool.memory.max(node.parsed(parse_size)?),
+            "validation_output" => tool.output = tool.output.max(node.parsed(parse_size)?),
             "time_multiplier" | "ac_to_time_limit" => problem.timing.accepted_margin = node.parsed(margin)?,
             "time_safety_margin" | "time_limit_to_tle" => problem.timing.too_slow_margin = node.parsed(margin)?,
             "time_resolution" => problem.timing.resolution = node.parsed(parse_duration)?,

@@ -38,6 +38,7 @@ pub fn load(problem: &mut Problem, defaults: &Settings, fence: &Fence) -> Result
     } else {
         read_loose_cases(problem, fence)?;
     }
+    warn_of_wide_tolerance(problem);
     submissions::read(&metadata, fence, problem)?;
     let mut rules = problem.submissions.iter().flat_map(|submission| &submission.expectation.requirements);
     if problem.timing.derive && !rules.any(|rule| rule.bound == Some(Bound::Lower)) {
@@ -51,6 +52,17 @@ pub fn load(problem: &mut Problem, defaults: &Settings, fence: &Fence) -> Result
         .note("no-time-limit", problem);
     }
     Ok(())
+}
+
+fn warn_of_wide_tolerance(problem: &mut Problem) {
+    let compared = problem.cases.iter().filter(|_| problem.checkers.is_empty() && problem.interactor.is_none());
+    let tolerances =
+        compared.flat_map(|case| [case.settings.comparison.abs_tolerance, case.settings.comparison.rel_tolerance]);
+    if let Some(wide) = tolerances.flatten().find(|tolerance| *tolerance >= 1.0) {
+        Error::new(&problem.root, format!("a tolerance of {wide} lets numbers pass that are far off"))
+            .mend("check its exponent's sign")
+            .warn("wide-tolerance", problem);
+    }
 }
 
 fn warn_of_no_secrets(problem: &mut Problem) {

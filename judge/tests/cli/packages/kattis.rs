@@ -171,3 +171,16 @@ fn a_derived_time_limit_is_measured_once_and_on_all_cases() {
     };
     assert_eq!(limit("-t sample/1"), limit(""));
 }
+
+#[test]
+fn a_tolerance_that_passes_nearly_anything_is_honoured_with_a_warning() {
+    let folder = package("validator_flags: float_tolerance 1e6\n");
+    folder.case("p/data/sample/1", "5\n", "3\n").json("run echo -p p").verdicts("AC").says("wide-tolerance");
+}
+
+#[test]
+fn a_validator_is_held_to_the_packages_validation_time() {
+    let folder = package("validation: custom\nlimits: {validation_time: 0.01}\n");
+    folder.script("p/output_validators/v/run", "i=0; while [ $i -lt 1000000 ]; do i=$((i + 1)); done; exit 42");
+    folder.json("run sum -p p").verdicts("JE");
+}

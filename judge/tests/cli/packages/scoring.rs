@@ -81,3 +81,18 @@ fn a_validator_scores_each_case() {
         assert!(scores.starts_with(total), "{scores} for {yaml}");
     }
 }
+
+#[test]
+fn the_exit_status_forgives_rounding_but_no_failed_case() {
+    let folder = with_groups("type: scoring\n");
+    folder.write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: always_accept\n");
+    folder.judge("run weak -p p").exits(1);
+    folder.write("p/data/testdata.yaml", "range: 0 100\naccept_score: 0\n");
+    for group in ["a", "b", "c"] {
+        folder.write(
+            &format!("p/data/secret/{group}/testdata.yaml"),
+            "accept_score: 33.33333333333\ngrader_flags: min\n",
+        );
+    }
+    folder.judge("run sum -p p").exits(0);
+}

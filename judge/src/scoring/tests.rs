@@ -1,3 +1,4 @@
+use super::fold::Grade;
 use super::*;
 use crate::model::Verdict::{Accepted, JudgeError, RuntimeError, Skipped, TimeLimit, Unchecked, WrongAnswer};
 use crate::model::{

@@ -11,8 +11,10 @@ int main(void) { static char b[1 << 16]; for (long n; (n = read(0, b, sizeof b))
 
 const JUDGE: &str = "judge run echo -p data/secret -j2 --sandbox require";
 
+type Workload = fn(&Bench);
+
 fn main() {
-    let workloads: [(&str, fn(&Bench)); 6] =
+    let workloads: [(&str, Workload); 6] =
         [("tiny", tiny), ("large", large), ("many", many), ("edit", edit), ("steady", steady), ("memory", memory)];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     for (name, workload) in workloads.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))

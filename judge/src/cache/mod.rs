@@ -27,6 +27,8 @@ pub struct Cache {
     bound: u64,
     /// Set when the cache lasts only for this command.
     temporary: Option<TempDir>,
+    /// What every note depends on, besides its own key.
+    conditions: Key,
 }
 
 /// A cached folder, safe from eviction while this lives.
@@ -46,13 +48,23 @@ impl Cache {
         fs::create_dir_all(location.join(STORE))?;
         let root = location.join(STORE).canonicalize()?;
         rustix::fs::access(&root, rustix::fs::Access::WRITE_OK)?;
-        Ok(Self { root, bound, temporary: None })
+        Ok(Self { root, bound, temporary: None, conditions: Key::new("note") })
     }
 
     pub fn temporary(bound: u64) -> Result<Self, Error> {
         let describe = || format!("make a folder in {} (TMPDIR)", std::env::temp_dir().display());
         let folder = TempDir::with_prefix("judge-").doing(describe)?;
-        Ok(Self { root: folder.path().canonicalize().doing(describe)?, bound, temporary: Some(folder) })
+        Ok(Self {
+            root: folder.path().canonicalize().doing(describe)?,
+            bound,
+            temporary: Some(folder),
+            conditions: Key::new("note"),
+        })
+    }
+
+    /// Keeps apart the notes that were made under other conditions.
+    pub fn under(self, conditions: &str) -> Self {
+        Self { conditions: Key::new("note").bytes(conditions), ..self }
     }
 
     pub fn root(&self) -> &Path {
@@ -122,23 +134,29 @@ impl Cache {
 
     /// A small value stored by `remember`.
     pub fn recall(&self, key: &Digest) -> Option<Vec<u8>> {
-        let path = self.root.join(format!("note-{}", key.to_hex()));
+        let (path, key) = self.note(key);
         let mut stored = fs::read(&path).ok()?;
         let value = stored.split_off(stored.len().min(blake3::OUT_LEN));
         let _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
-        (Key::new("note").bytes(key.as_bytes()).bytes(&value).digest() == stored[..]).then_some(value)
+        (key.bytes(&value).digest() == stored[..]).then_some(value)
     }
 
     /// Best effort: a value that cannot be stored is computed again next time.
     pub fn remember(&self, key: &Digest, value: &[u8]) {
-        let seal = Key::new("note").bytes(key.as_bytes()).bytes(value).digest();
+        let (path, key) = self.note(key);
+        let seal = key.bytes(value).digest();
         let stored = tempfile::NamedTempFile::with_prefix_in("draft-", &self.root).and_then(|mut draft| {
             draft.write_all(&[seal.as_bytes(), value].concat())?;
-            Ok(draft.persist(self.root.join(format!("note-{}", key.to_hex())))?)
+            Ok(draft.persist(path)?)
         });
         if stored.is_ok() {
             self.grew_by((value.len() as u64).next_multiple_of(4096));
         }
+    }
+
+    fn note(&self, key: &Digest) -> (PathBuf, Key) {
+        let key = self.conditions.clone().bytes(key.as_bytes());
+        (self.root.join(format!("note-{}", key.digest().to_hex())), key)
     }
 
     /// Moves an entry out of sight first, so that nobody finds half of it.

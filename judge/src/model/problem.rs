@@ -7,7 +7,7 @@ use std::time::Duration;
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub name: String,
-    /// The folder that holds the problem. Programs cannot read it.
+    /// The folder that holds the problem.
     pub root: PathBuf,
     /// The folder that case names are relative to. Programs cannot read it.
     pub data: PathBuf,

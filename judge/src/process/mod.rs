@@ -6,6 +6,7 @@
 mod blob;
 mod cancel;
 mod channel;
+mod connection;
 mod folder;
 mod machine;
 mod protocol;
@@ -15,10 +16,11 @@ mod worker;
 
 pub use blob::blob;
 pub use cancel::Cancel;
+pub use connection::Worker;
 pub use folder::{Folder, copy_tree, remove_tree, tree_size};
-pub use machine::{default_jobs, machine_name, raise_open_file_limit};
+pub use machine::{default_jobs, raise_open_file_limit};
 pub use protocol::{Bounds, End, Facts, Input, Launch, Level, MAX_TASKS, Stop};
-pub use runner::{Runner, Sandbox, Worker};
+pub use runner::{Runner, Sandbox};
 pub use secrets::Secrets;
 pub use worker::serve_if_worker;
 

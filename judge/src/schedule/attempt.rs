@@ -5,7 +5,7 @@ use super::{Docket, Engine, Steady};
 use crate::cache::{Digest, Key};
 use crate::compile::{Program, Unbuilt};
 use crate::model::{CaseResult, Data, Event, Limits, MIB, Run, Source, TestCase, Verdict};
-use crate::process::{Error, machine_name};
+use crate::process::Error;
 use crate::scoring::moot_after;
 use crate::trial::{Referee, SANITIZED, Terms};
 use std::collections::BTreeSet;
@@ -38,7 +38,7 @@ pub struct Attempt<'a> {
     pub docket: &'a Docket<'a>,
     pub source: &'a Source,
     policy: Policy,
-    ready: OnceLock<Result<Result<Ready<'a>, (Verdict, String)>, Error>>,
+    ready: OnceLock<Result<Readiness<'a>, Error>>,
     steady: Steady,
     results: Vec<OnceLock<CaseResult>>,
     /// By the first of the cases that are equal.
@@ -47,6 +47,9 @@ pub struct Attempt<'a> {
     first_failure: AtomicUsize,
     explained: Mutex<BTreeSet<usize>>,
 }
+
+/// The error is the whole run's verdict, and why.
+type Readiness<'a> = Result<Ready<'a>, (Verdict, String)>;
 
 struct Ready<'a> {
     program: Arc<Program>,
@@ -98,11 +101,11 @@ impl<'a> Attempt<'a> {
         self.ready().map(drop)
     }
 
-    fn ready(&self) -> Result<&Result<Ready<'a>, (Verdict, String)>, Error> {
+    fn ready(&self) -> Result<&Readiness<'a>, Error> {
         self.ready.get_or_init(|| self.get_ready()).as_ref().map_err(Clone::clone)
     }
 
-    fn get_ready(&self) -> Result<Result<Ready<'a>, (Verdict, String)>, Error> {
+    fn get_ready(&self) -> Result<Readiness<'a>, Error> {
         let Docket { engine, problem, .. } = *self.docket;
         engine.observe(Event::Status(format!("building {}", self.source.name)));
         let (program, referee) =
@@ -119,7 +122,7 @@ impl<'a> Attempt<'a> {
         let terms = if sanitized { room_for_sanitizers(self.policy.terms) } else { self.policy.terms };
         let key = self.policy.cached.then(|| {
             let own = problem.reference.as_ref().is_some_and(|reference| program.is_made_from(reference));
-            rules_key("result", referee).value(&(program.digest, own, terms, machine_name(), engine.runner.level()))
+            rules_key("result", referee).value(&(program.digest, own, terms))
         });
         Ok(Ok(Ready { program, referee, terms, key }))
     }

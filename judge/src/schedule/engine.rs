@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, RwLock};
 pub type Observer = Arc<dyn Fn(Event) + Send + Sync>;
 
 type Builds = HashMap<(Source, Context), Arc<OnceLock<Result<Build, Error>>>>;
+type OnMended = Box<dyn Fn(&Path, Quirks) + Send + Sync>;
 type Mended = Arc<Mutex<BTreeMap<PathBuf, Quirks>>>;
 
 pub struct Engine {
@@ -23,7 +24,7 @@ pub struct Engine {
     /// Whatever runs a process holds this to read, and a run that must be alone holds it to write. Never held twice.
     pub(super) cores: RwLock<()>,
     mended: Mended,
-    pub(super) on_mended: Box<dyn Fn(&Path, Quirks) + Send + Sync>,
+    pub(super) on_mended: OnMended,
 }
 
 impl Engine {
@@ -34,6 +35,7 @@ impl Engine {
         jobs: usize,
         observer: Observer,
     ) -> Result<Self, Error> {
+        let cache = cache.under(&runner.conditions());
         let (runner, cache, mended) = (Arc::new(runner), Arc::new(cache), Mended::default());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build().map_err(std::io::Error::other);
         Ok(Self {

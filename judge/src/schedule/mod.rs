@@ -8,6 +8,6 @@ mod tools;
 
 pub use attempt::{Attempt, Policy};
 pub use docket::Docket;
-pub use engine::{Engine, Observer};
+pub use engine::Engine;
 pub use steady::Steady;
 pub use tools::Rejection;

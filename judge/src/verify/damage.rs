@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-/// Past 64 bits, yet short of the length of an input that is one big integer.
-const HUGE: &str = "98765432109876543210987654321";
+/// Past bounds such as 10^1000, yet short of the length at which Python refuses a number unasked.
+const HUGE_DIGITS: usize = 4000;
 pub const JUNK: &str = "@junk# &x7 ~\n";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ impl Damage {
 
     /// `None` if the text has no place for it.
     pub fn apply(self, text: &[u8]) -> Option<Vec<u8>> {
-        let end = text.len();
+        let (end, huge) = (text.len(), "9".repeat(HUGE_DIGITS));
         let (place, new): (Range<usize>, String) = match self {
             Self::Junk => (end..end, JUNK.into()),
             Self::BlankLine => (end..end, "\n".into()),
@@ -61,9 +61,9 @@ impl Damage {
             }
             Self::DoubledSpace => memchr::memchr(b' ', text).map(|at| (at..at, " ".into()))?,
             Self::LeadingZero => numbers(text).next().map(|first| (first.start..first.start, "0".into()))?,
-            Self::HugeFirst => (numbers(text).next()?, HUGE.into()),
-            Self::HugeLast => (numbers(text).skip(1).last()?, HUGE.into()),
-            Self::Negative => (numbers(text).next()?, format!("-{HUGE}")),
+            Self::HugeFirst => (numbers(text).next()?, huge),
+            Self::HugeLast => (numbers(text).skip(1).last()?, huge),
+            Self::Negative => (numbers(text).next()?, format!("-{huge}")),
         };
         Some([&text[..place.start], new.as_bytes(), &text[place.end..]].concat())
     }
@@ -87,15 +87,16 @@ mod tests {
     #[test]
     fn each_damage_changes_one_place() {
         let damaged = Damage::ALL.map(|damage| String::from_utf8(damage.apply(b"x 2\n007 5\n").unwrap()).unwrap());
+        let huge = "9".repeat(HUGE_DIGITS);
         let expected = [
             format!("x 2\n007 5\n{JUNK}"),
             "x 2\n007 5\n\n".into(),
             "x 2\n".into(),
             "x  2\n007 5\n".into(),
             "x 02\n007 5\n".into(),
-            format!("x {HUGE}\n007 5\n"),
-            format!("x 2\n007 {HUGE}\n"),
-            format!("x -{HUGE}\n007 5\n"),
+            format!("x {huge}\n007 5\n"),
+            format!("x 2\n007 {huge}\n"),
+            format!("x -{huge}\n007 5\n"),
         ];
         assert_eq!(damaged, expected);
     }

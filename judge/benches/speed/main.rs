@@ -52,7 +52,9 @@ fn tiny(bench: &Bench) {
 fn peers(bench: &Bench, floor: f64) {
     let limits = "limits:\n  output: 128\n";
     let modern = "problem_format_version: 2025-09\nname: Echo\nuuid: 7f3c2b9e-0d1a-4c55-9a51-3e6f0b8d2c41\n";
-    bench.write("problem_statement/problem.en.tex", "\\problemname{Echo}\n");
+    for folder in ["problem_statement", "statement"] {
+        bench.write(&format!("{folder}/problem.en.tex"), "\\problemname{Echo}\n");
+    }
     bench.write("input_validators/all.c", "int main(void) { return 42; }\n");
     bench.time(r#"sh -c 'mkdir -p test; for f in data/secret/*.in; do n=test/$(basename $f .in); ln -f $f $n.in; ln -f ${f%in}ans $n.out; done'"#);
     for (tool, manifest, line) in [

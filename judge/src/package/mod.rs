@@ -26,7 +26,7 @@ pub use error::Error;
 pub use locate::{Location, locate};
 pub use settings::{Settings, parse_file_name, parse_tolerance};
 
-use crate::model::Problem;
+use crate::model::{Problem, Source};
 use fence::Fence;
 use format::Format;
 use std::path::Path;
@@ -59,9 +59,35 @@ fn read(problem: &mut Problem, defaults: &Settings, flags: &Settings, scratch: &
             let (zip, folder) = (problem.root.clone(), own_folder()?);
             problem.archive = Some((zip.clone(), folder.clone()));
             problem.root = archive::unpack(&zip, &folder)?;
-            return read(problem, defaults, flags, scratch);
+            read(problem, defaults, flags, scratch)?;
+            return stay_inside(problem, &folder, &[defaults, flags]);
         }
     }
     flags.apply(problem);
     Ok(())
+}
+
+/// Our own manifests may name any path, but not from inside a zip. The programs that the user chose are exempt.
+fn stay_inside(problem: &Problem, folder: &Path, chosen: &[&Settings]) -> Result<(), Error> {
+    if !matches!(Format::of(&problem.root), Format::Native | Format::Plain) {
+        return Ok(());
+    }
+    let is_chosen = |source: &&Source| {
+        chosen
+            .iter()
+            .flat_map(|it| [&it.checker, &it.interactor, &it.generator, &it.validator])
+            .flatten()
+            .any(|own| own == *source)
+    };
+    let arbiters = problem.checkers.iter().chain(&problem.interactor).map(|arbiter| &arbiter.source);
+    let validators = problem.validators.iter().map(|validator| &validator.source);
+    let programs = arbiters.chain(validators).chain(&problem.generator).chain(&problem.reference);
+    let mut paths = programs.filter(|source| !is_chosen(source)).map(Source::path).chain([problem.data.clone()]);
+    match paths.find(|path| !path.canonicalize().is_ok_and(|real| real.starts_with(folder))) {
+        Some(path) => {
+            Err(Error::new(&problem.root, format!("its settings name {}, which is outside the zip", path.display()))
+                .mend("if you trust it, unpack it and judge the folder"))
+        }
+        None => Ok(()),
+    }
 }

@@ -26,7 +26,15 @@ pub struct Entry<'a> {
 pub fn read(path: &Path, mut take: impl FnMut(&Entry) -> Result<(), Error>) -> Result<(), Error> {
     let text = paths::read_text(path, MANIFEST_SIZE)?;
     let table = DeTable::parse(&text).map_err(|error| {
-        Error::new(path, error.message().trim()).at_line(error.span().map(|span| line_at(&text, span.start)))
+        let line = error.span().map(|span| line_at(&text, span.start));
+        let error = Error::new(path, error.message().trim()).at_line(line);
+        let written = line.and_then(|line| text.lines().nth(line as usize - 1)).unwrap_or_default();
+        // Text pasted from a page or a word processor has characters that only look right.
+        match written.chars().find(|&c| !c.is_ascii() && (c.is_whitespace() || "“”‘’".contains(c))) {
+            Some(lookalike) => error
+                .mend(format!("the line holds U+{:04X}; type a plain space or quote in its place", lookalike as u32)),
+            None => error,
+        }
     })?;
     let entries = entries(table.get_ref(), path, &text);
     if let Some(entry) = entries.iter().find(|entry| entry.key == "format")

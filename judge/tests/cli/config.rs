@@ -126,3 +126,10 @@ fn a_tolerance_does_not_blur_large_integers() {
     folder.case("3", "1000000000000000000 60\n", "1000000000000000001\n");
     folder.json("run sum --abs-tolerance 1e-9").verdicts("AC AC WA");
 }
+
+#[test]
+fn a_character_that_only_looks_right_is_named() {
+    for (line, code) in [("jobs =\u{a0}2", "U+00A0"), ("time_limit = “2s”", "U+201C")] {
+        Folder::with_sum_cases().write("judge.toml", line).judge("list").exits(2).says("judge.toml:1").says(code);
+    }
+}

@@ -25,6 +25,14 @@ pub fn read(package: &Package, scratch: &Path, problem: &mut Problem) -> Result<
         }
     }
     problem.drivers = graders(package, scratch)?;
+    for (path, what) in [
+        ("assets/checker/testset/tests/test", "the checker's own tests"),
+        ("assets/solutions/solution/extra-tags/extra-tag", "tags for single groups"),
+    ] {
+        if let Some(element) = package.manifest.all(path).first() {
+            element.error(format!("{what} are not supported, and not checked")).note("unsupported-feature", problem);
+        }
+    }
     let mut submissions = Vec::new();
     for element in
         package.manifest.all("assets/solutions/solution").into_iter().filter(|it| it.get("tag") != Some("do-not-run"))

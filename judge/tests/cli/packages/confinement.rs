@@ -108,3 +108,15 @@ fn a_manifest_past_the_limits_is_refused() {
         Folder::new().write(file, text).judge("list").exits(2).says(message);
     }
 }
+
+#[test]
+fn a_manifest_in_a_zip_cannot_name_a_path_outside_it() {
+    let outside = Folder::with_sum_cases();
+    outside.script("check", "true");
+    for (key, name) in [("data", "."), ("checker", "check")] {
+        let manifest = format!("{key} = {:?}\n", outside.path(name));
+        let folder = with_zip(&zip(&[("problem.toml", &manifest), ("1.in", "1 2\n"), ("1.ans", "3\n")]));
+        folder.judge("run sum -p p.zip").exits(2).says("outside the zip");
+    }
+    with_zip(&zip(&[("1.in", "1 2\n"), ("1.ans", "3\n")])).judge("run sum -p p.zip --checker /bin/true").exits(0);
+}

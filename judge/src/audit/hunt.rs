@@ -7,7 +7,7 @@ use crate::compile::Program;
 use crate::model::{CaseResult, Mutation, TestCase, Verdict};
 use crate::search::{Budget, Error, Search, input_of};
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 /// How long one survivor is tried before the next has its turn.
@@ -54,6 +54,8 @@ pub struct Hunt<'a> {
     pub pool: Pool<'a>,
     /// By program, the smallest valid input that it fails with no mutation.
     pub disputes: Mutex<BTreeMap<String, (TestCase, CaseResult)>>,
+    /// How the checker or the interactor first failed on a survivor's output.
+    pub unruled: OnceLock<String>,
     search: &'a Search<'a>,
     /// Shrunk cases that have broken a mutant. Every survivor tries them first.
     witnesses: Vec<TestCase>,
@@ -61,7 +63,14 @@ pub struct Hunt<'a> {
 
 impl<'a> Hunt<'a> {
     pub fn new(search: &'a Search<'a>, pool: Pool<'a>) -> Self {
-        Self { survivors: Vec::new(), pool, disputes: Mutex::default(), search, witnesses: Vec::new() }
+        Self {
+            survivors: Vec::new(),
+            pool,
+            disputes: Mutex::default(),
+            unruled: OnceLock::new(),
+            search,
+            witnesses: Vec::new(),
+        }
     }
 
     /// The survivors that have met fewer than `enough` inputs and have some left, the least served first.
@@ -122,7 +131,11 @@ impl<'a> Hunt<'a> {
 
     fn sift(&self, survivor: &Survivor, case: &TestCase) -> Result<Verdict, Error> {
         let time = survivor.baseline.patience(self.search.problem, input_of(case).len());
-        Ok(self.search.sift(&survivor.program, case, time)?.verdict)
+        let result = self.search.sift(&survivor.program, case, time)?;
+        if result.verdict == Verdict::JudgeError {
+            self.unruled.get_or_init(|| format!("on a new input: {}", result.message));
+        }
+        Ok(result.verdict)
     }
 
     /// The only source of proofs. The mutant has to fail twice, the second time under the real limits.

@@ -20,6 +20,9 @@ use pool::Pool;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+/// What is listed as not checked when a checker or an interactor fails on what mutants print.
+pub const UNRULED: &str = "the mutants that the checker or interactor fails on";
+
 /// Larger inputs are judged on, but not edited.
 const EDITABLE: u64 = 4 << 20;
 /// While mutants wait, a survivor meets only this many inputs: those that last longer are mostly correct.
@@ -58,7 +61,13 @@ pub fn audit(docket: &Docket, plan: &Plan, report: &mut Report) -> Result<(), Er
         );
     }
     let mut data = Vec::new();
-    for case in problem.cases.iter().filter(|case| case.answer.is_some() || problem.interactor.is_some()) {
+    for case in &problem.cases {
+        if case.answer.is_none() && problem.interactor.is_none() {
+            return unfit(&format!(
+                "has no answer to {}, which might close a gap; add it, or choose cases with -t",
+                case.name
+            ));
+        }
         // Mutants are other programs than the one that gave the answer, and their original stands in for them.
         let case = TestCase { answered_by: None, ..case.clone() };
         data.push(Audited { input: search.read(&case, EDITABLE)?, case, kills: 0.into() });
@@ -87,7 +96,9 @@ pub fn audit(docket: &Docket, plan: &Plan, report: &mut Report) -> Result<(), Er
     if let Err(Error::Process(_)) = outcome {
         return outcome;
     }
-    let Auditor { hunt, mut audit, not_checked, .. } = auditor;
+    let Auditor { mut hunt, mut audit, mut not_checked, .. } = auditor;
+    let unruled = |why| NotChecked { problem: problem.name.clone(), what: UNRULED.into(), why };
+    not_checked.extend(hunt.unruled.take().map(unruled));
     summary::fill(&mut audit, hunt, &search.trusted.name, plan.save.as_deref())?;
     audit.not_tried = audit.mutants - audit.not_compiled - audit.judged();
     report.findings.extend(summary::findings(&audit, problem));
@@ -152,6 +163,7 @@ impl Auditor<'_> {
                     self.audit.killed += 1;
                     self.audit.cut_short += u64::from(cut_short);
                 }
+                Some(Fate::Unruled(why)) => _ = self.hunt.unruled.set(why),
                 Some(Fate::Survived(program)) => {
                     let mutation = original.describe(search.problem, change);
                     self.hunt.survivors.push(Survivor::new(mutation, program, baseline.clone()));

@@ -5,7 +5,7 @@ use super::rules::NARROWED;
 use crate::compare::visible;
 use crate::compile::Program;
 use crate::model::{CaseResult, Mutation, Origin, Problem, Source, TestCase, Verdict};
-use crate::search::{Error, Search};
+use crate::search::{Error, Search, shortfall};
 use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -48,7 +48,11 @@ pub struct Baseline {
 
 pub enum Fate {
     NotCompiled,
-    Killed { cut_short: bool },
+    Killed {
+        cut_short: bool,
+    },
+    /// No case rejects it, and on one the checker or the interactor fails, as this says.
+    Unruled(String),
     Survived(Arc<Program>),
 }
 
@@ -136,19 +140,24 @@ impl<'a> Original<'a> {
         order.sort_by_cached_key(|(audited, _)| {
             (audited.bytes() > SMALL, Reverse(audited.kills.load(Relaxed)), audited.bytes())
         });
+        let mut unruled = None;
         for (audited, expected) in order {
             if Instant::now() >= deadline {
                 return Ok(None);
             }
             let time = patience(search.problem, audited.bytes(), expected.cpu_ms);
             let result = search.sift(&program, &audited.case, time)?;
-            if result.verdict != Verdict::Accepted || result.points != expected.points {
+            if result.verdict == Verdict::JudgeError {
+                unruled.get_or_insert(format!("on {}: {}", audited.case.name, result.message));
+            } else if result.verdict != Verdict::Accepted
+                || shortfall(search.problem, result.points, expected.points).is_some()
+            {
                 audited.kills.fetch_add(1, Relaxed);
                 let cut_short = result.verdict == Verdict::TimeLimit && time < search.problem.limits.time;
                 return Ok(Some(Fate::Killed { cut_short }));
             }
         }
-        Ok(Some(Fate::Survived(program)))
+        Ok(Some(unruled.map_or(Fate::Survived(program), Fate::Unruled)))
     }
 }
 

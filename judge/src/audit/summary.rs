@@ -13,7 +13,10 @@ pub fn fill(audit: &mut Audit, mut hunt: Hunt, trusted: &str, folder: Option<&Pa
     for survivor in &hunt.survivors {
         let mutation = survivor.mutation.clone();
         let Some(proof) = &survivor.proof else {
-            audit.undecided.push(Undecided { mutation, tried: survivor.tried() as u64 });
+            match survivor.tried() as u64 {
+                0 => audit.unsearched += 1,
+                tried => audit.undecided.push(Undecided { mutation, tried }),
+            }
             continue;
         };
         let gap =

@@ -203,14 +203,10 @@ pub fn status(report: &Report) -> Status {
     });
     // Survivors that met no new input leave the question as open as it was.
     let audits = report.audits.iter().map(|audit| {
-        let searched = !audit.gaps.is_empty() || audit.undecided.iter().any(|mutant| mutant.tried > 0);
-        if audit.judged() > 0 && (searched || audit.undecided.is_empty()) {
-            Status::Passed
-        } else {
-            Status::CouldNotJudge
-        }
+        let searched = !audit.gaps.is_empty() || !audit.undecided.is_empty();
+        if audit.judged() > 0 && (searched || audit.unsearched == 0) { Status::Passed } else { Status::CouldNotJudge }
     });
     let stopped = report.findings.iter().any(|finding| finding.code == search::STOPPED)
-        || report.not_checked.iter().any(|skipped| skipped.what == THE_PROBLEM);
+        || report.not_checked.iter().any(|skipped| [THE_PROBLEM, crate::audit::UNRULED].contains(&&*skipped.what));
     runs.chain(audits).max().filter(|_| !stopped).unwrap_or(Status::CouldNotJudge)
 }

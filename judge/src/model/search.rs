@@ -71,8 +71,10 @@ pub struct Audit {
     /// Those of `killed` that were stopped before the time limit, being far slower than their original on a small case.
     pub cut_short: u64,
     pub not_compiled: u64,
-    /// Mutants that the time did not reach.
+    /// Mutants that the time did not reach, or that the checker failed on.
     pub not_tried: u64,
+    /// Those of `not_tried` that pass the data, but met no new input.
+    pub unsearched: u64,
     pub gaps: Vec<Gap>,
     /// Mutants that pass the data and every input tried. They may be correct.
     pub undecided: Vec<Undecided>,

@@ -125,6 +125,9 @@ fn audit_summary(screen: &mut Screen, audit: &Audit, wall: &str) -> io::Result<(
         text += &format!(" ({} as endless loops)", audit.cut_short);
     }
     text += &format!(", {} undecided", audit.undecided.len());
+    if audit.unsearched > 0 {
+        text += &format!(", {} more that pass the data but met no new input", audit.unsearched);
+    }
     text += &format!(
         " · judged {judged} of {}",
         count(audit.mutants.saturating_sub(audit.not_compiled) as usize, "mutant")

@@ -7,12 +7,14 @@ mod generator;
 mod guess;
 mod layout;
 mod list;
+mod points;
 mod shrink;
 mod simplify;
 mod vary;
 
 pub use found::{describe, input_of, save};
 pub use generator::{Generated, Generator};
+pub use points::shortfall;
 pub use shrink::Budget;
 pub use vary::vary;
 
@@ -21,7 +23,7 @@ use crate::model::{
     CaseResult, CaseSettings, Data, Event, Finding, Limits, Problem, Severity, Source, TestCase, Verdict,
 };
 use crate::prepare::trusted_terms;
-use crate::process;
+use crate::process::{self, End, Stop};
 use crate::schedule::{Docket, Engine, Rejection, Steady};
 use crate::trial::{Content, Referee, Terms};
 use std::io::Cursor;
@@ -121,15 +123,12 @@ impl<'a> Search<'a> {
 
     /// The trusted solution fails on the input that `command` wrote, or whatever rules on an output does.
     pub fn blame_for(&self, command: &str, failure: &CaseResult) -> Error {
-        let arbiter = self.problem.interactor.iter().chain(&self.problem.checkers).next();
-        let (role, source) = match arbiter.filter(|_| failure.verdict == Verdict::JudgeError) {
-            Some(arbiter) if self.problem.interactor.is_some() => ("interactor", &arbiter.source),
-            Some(arbiter) => ("checker", &arbiter.source),
-            None if failure.verdict == Verdict::JudgeError => {
-                return process::Error::Io(failure.message.clone()).into();
-            }
-            None => ("trusted solution", self.trusted),
-        };
+        let arbiters = (self.problem.interactor.iter().map(|it| ("interactor", &it.source)))
+            .chain(self.problem.checkers.iter().map(|it| ("checker", &it.source)))
+            .filter(|_| failure.verdict == Verdict::JudgeError);
+        let likeliest =
+            arbiters.min_by_key(|(role, it)| (!failure.message.contains(&it.name), !failure.message.contains(role)));
+        let (role, source) = likeliest.unwrap_or(("trusted solution", self.trusted));
         let how = format!("{}, {}", failure.verdict, failure.message);
         self.blame(source, format!("the {role} {} fails on the input of `{command}`: {how}", source.name))
     }
@@ -167,14 +166,35 @@ impl<'a> Search<'a> {
         self.judge(program, case, Terms { limits, stop_at: limits.time.mul_f64(CLEARLY_LATE), explain: true })
     }
 
+    /// A `JE` is always the checker's or the interactor's: the judge's own troubles are `Err`.
     pub fn judge(&self, program: &Program, case: &TestCase, terms: Terms) -> Result<CaseResult, Error> {
-        Ok(Steady::default().judge(self.engine, self.referee, program, case, terms)?)
+        let result = Steady::default().judge(self.engine, self.referee, program, case, terms)?;
+        let result = if result.verdict == Verdict::JudgeError { self.once(program, case, terms)? } else { result };
+        self.against_trusted_points(result, case)
     }
 
     /// One run that is stopped at `time`, with no evidence: good for choosing what to prove.
     pub fn sift(&self, program: &Program, case: &TestCase, time: Duration) -> Result<CaseResult, Error> {
         let terms = Terms { limits: Limits { time, ..self.problem.limits }, stop_at: time, explain: false };
-        Ok(self.engine.sharing(|| self.referee.judge(program, case, terms))?.result)
+        self.against_trusted_points(self.once(program, case, terms)?, case)
+    }
+
+    fn once(&self, program: &Program, case: &TestCase, terms: Terms) -> Result<CaseResult, Error> {
+        let trial = self.engine.sharing(|| self.referee.judge(program, case, terms))?;
+        if trial.result.verdict == Verdict::JudgeError && trial.end == End::Stopped(Stop::Starved) {
+            return Err(process::Error::Io(trial.result.message).into());
+        }
+        Ok(trial.result)
+    }
+
+    /// On a case that a search made, fewer points than the trusted solution earns is a `WA`.
+    fn against_trusted_points(&self, result: CaseResult, case: &TestCase) -> Result<CaseResult, Error> {
+        if result.verdict != Verdict::Accepted || result.points.is_none() || !matches!(case.input, Data::Bytes(_)) {
+            return Ok(result);
+        }
+        let trusted = self.once(&self.trusted_program, case, trusted_terms(self.problem))?;
+        let Some(message) = shortfall(self.problem, result.points, trusted.points) else { return Ok(result) };
+        Ok(CaseResult { verdict: Verdict::WrongAnswer, message, detail: Some(Box::default()), ..result })
     }
 
     /// What `task` makes of each item, in parallel. Items that `deadline` finds waiting give `None`.

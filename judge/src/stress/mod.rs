@@ -80,7 +80,9 @@ pub fn stress(docket: &Docket, source: &Source, plan: &Plan, report: &mut Report
         };
         let Failure { command, generated_bytes, mut result, .. } = failure;
         result.name.clone_from(&case.name);
-        result.detail.iter_mut().for_each(|detail| detail.input_path.clone_from(&case.saved));
+        result.detail.iter_mut().for_each(|detail| {
+            (detail.input_path, detail.input) = (case.saved.clone(), case.input.clone());
+        });
         let message = format!("{} on a valid input, found from seed {seed}: {}", result.verdict, result.message);
         let message = if search.has_validator() { message } else { message.replacen("a valid", "a generated", 1) };
         report.findings.push(Finding::new(Severity::Error, "counterexample", &problem.name, &source.path(), message));

@@ -177,3 +177,41 @@ fn missing_parts_are_named() {
     folder.judge("audit --validator valid").exits(2).says("--against");
     folder.judge("audit --validator valid --against valid").exits(2).says("nothing to mutate");
 }
+
+#[test]
+fn lost_points_kill_a_mutant_and_prove_a_gap() {
+    if have("python3") {
+        let folder = adult();
+        folder.script("marks", crate::stress::PARTIAL_CREDIT);
+        folder.judge(&format!("{AUDIT} --checker marks")).exits(1).says("3 proven gaps, 3 killed, 0 undecided");
+    }
+}
+
+#[test]
+fn a_checker_that_fails_kills_nothing() {
+    if have("python3") {
+        let folder = adult();
+        folder.script("fragile", r#"cmp -s "$2" "$3" || exit 3"#);
+        let audit = audit(folder.json(&format!("{AUDIT} --checker fragile")).exits(2).says("the checker or"));
+        // One mutant crashes, which takes no checker to see.
+        assert!(audit["killed"] == 1 && audit["not_tried"] == 2, "{audit}");
+    }
+}
+
+#[test]
+fn a_case_with_no_answer_is_refused() {
+    if have("python3") {
+        let folder = adult();
+        folder.write("odd.in", "x\n").judge(AUDIT).exits(2).says("no answer to odd");
+    }
+}
+
+#[test]
+fn survivors_that_met_no_new_input_are_not_undecided() {
+    if have("python3") {
+        let folder = adult();
+        folder.script("gen", "echo 16");
+        let audit = audit(folder.json("audit --against adult.py --generator gen --duration 10m").exits(2));
+        assert!(audit["unsearched"] == 3 && lines(&audit["undecided"]).is_empty(), "{audit}");
+    }
+}

@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 
 const TOOLS: &str = "--generator gen --against right --duration 5m";
 
+/// A checker that accepts a wrong answer for a fifth of the points.
+pub const PARTIAL_CREDIT: &str = r#"cmp -s "$2" "$3" && echo points 1 >&2 || echo points 0.2 >&2; exit 7"#;
+
 fn awk(program: &str) -> String {
     format!("exec awk -v seed=\"$1\" '{program}'")
 }
@@ -201,4 +204,12 @@ fn fifty_bingo_calls_shrink_to_the_few_that_matter() {
         let calls: u32 = found["case"]["text"].as_str().unwrap().lines().nth(6).unwrap().parse().unwrap();
         assert!(calls <= most && found["generated_bytes"].as_u64() > Some(270), "{found}");
     }
+}
+
+#[test]
+fn fewer_points_than_the_trusted_solution_is_a_failure() {
+    let folder = largest("5");
+    folder.script("gen", "echo 2; echo 4 9").script("marks", PARTIAL_CREDIT);
+    folder.json(&format!("stress wrong {TOOLS} --checker marks")).exits(1).verdicts("WA").says("earns 0.2 points");
+    folder.judge(&format!("stress right {TOOLS} --checker marks")).exits(0);
 }

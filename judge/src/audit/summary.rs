@@ -48,7 +48,7 @@ pub fn findings(audit: &Audit, problem: &Problem) -> Vec<Finding> {
     let gaps = audit.gaps.iter().map(|Gap { mutation, verdict, case, .. }| {
         let change = format!("with `{}` changed to `{}`", mutation.before, mutation.after);
         let message = format!("{change}, it passes the audited cases but gets {verdict} on {case}");
-        Finding::new(Severity::Error, "proven-gap", &problem.name, mutation.path.as_ref(), message)
+        Finding::new(Severity::Error, Finding::PROVEN_GAP, &problem.name, mutation.path.as_ref(), message)
             .at_line(Some(mutation.line))
             .mend(format!("add the case {case} to the data; --save writes it"))
     });

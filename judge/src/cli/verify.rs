@@ -4,11 +4,11 @@ use super::flags::{Overrides, Running, Selection};
 use super::output::Outputs;
 use super::session::Session;
 use super::{Error, Status};
-use crate::model::{Report, Source, Verdict};
+use crate::model::{Finding, Report, Source, Verdict};
 use crate::package::{self, Settings};
 use crate::process::Cancel;
 use crate::shard::{Fingerprints, Share, VerifyShard};
-use crate::verify::{assemble, gather};
+use crate::verify::{assemble, gather, toolchains};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -50,8 +50,9 @@ pub fn verify(args: &Args, cancel: Cancel) -> Result<Status, Error> {
             Fingerprints::new(&[("--strict", args.outputs.strict)], locations.len(), loaded.problems.len());
         loaded.problems.iter().try_for_each(|problem| prints.add_package(&engine, problem))?;
         let shard = VerifyShard::new(share, prints, &loaded.problems);
+        let toolchains = toolchains(&engine, &loaded.problems)?;
         let gathered = gather(&engine, session.scratch(), loaded.problems, &|problem, unit| shard.has(problem, unit))?;
-        shard.wrap(gathered, broken)?
+        shard.wrap(gathered, broken, toolchains)?
     } else {
         let mut report = assemble(gather(&engine, session.scratch(), loaded.problems, &|_, _| true)?);
         report.findings.extend(broken);
@@ -66,11 +67,11 @@ pub fn verify(args: &Args, cancel: Cancel) -> Result<Status, Error> {
 
 /// The exit status, before findings are counted.
 pub fn status(report: &Report) -> Status {
-    let unjudged = ["unreadable-problem", "no-cases", "judge-error"];
+    let unjudged = [Finding::UNREADABLE_PROBLEM, Finding::NO_CASES, Finding::JUDGE_ERROR];
     let mut verdicts =
         report.runs.iter().flat_map(|run| run.cases.iter().map(|case| case.verdict).chain([run.verdict]));
     let failed = report.findings.iter().any(|finding| unjudged.contains(&&*finding.code));
-    if failed || verdicts.any(|verdict| verdict == Verdict::JudgeError) {
+    if failed || report.verified_nothing() || verdicts.any(|verdict| verdict == Verdict::JudgeError) {
         Status::CouldNotJudge
     } else {
         Status::Passed

@@ -31,6 +31,13 @@ pub struct Finding {
 }
 
 impl Finding {
+    // The codes that decide an exit status, or where a finding is shown.
+    pub const UNREADABLE_PROBLEM: &str = "unreadable-problem";
+    pub const NO_CASES: &str = "no-cases";
+    pub const JUDGE_ERROR: &str = "judge-error";
+    pub const COUNTEREXAMPLE: &str = "counterexample";
+    pub const PROVEN_GAP: &str = "proven-gap";
+
     pub fn new(severity: Severity, code: &str, problem: &str, path: &Path, message: impl Into<String>) -> Self {
         Self {
             severity,

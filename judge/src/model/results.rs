@@ -13,6 +13,9 @@ pub struct Report {
     pub runs: Vec<Run>,
     pub findings: Vec<Finding>,
     pub not_checked: Vec<NotChecked>,
+    /// How many inputs a validator has ruled on, under `verify`.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub validated: u64,
     /// Remarks on the whole report, such as a sandbox that is less than full.
     pub notes: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -31,7 +34,20 @@ pub struct Report {
     pub shard: Option<Shard>,
 }
 
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
 impl Report {
+    /// No validator has ruled, no case has a verdict, and no error was found. A shard may have nothing to do.
+    pub fn verified_nothing(&self) -> bool {
+        let mut verdicts = self.runs.iter().flat_map(|run| &run.cases).map(|case| case.verdict);
+        self.shard.is_none()
+            && self.validated == 0
+            && verdicts.all(|verdict| matches!(verdict, Verdict::Skipped | Verdict::Unchecked))
+            && self.findings.iter().all(|finding| finding.severity != super::Severity::Error)
+    }
+
     pub fn new(command: Workflow) -> Self {
         Self { schema: SCHEMA, command, ..Self::default() }
     }

@@ -42,7 +42,7 @@ impl Error {
     }
 
     pub fn finding(&self, problem: &str) -> Finding {
-        self.as_finding(Severity::Error, "unreadable-problem", problem)
+        self.as_finding(Severity::Error, Finding::UNREADABLE_PROBLEM, problem)
     }
 
     /// Records this as something that the loader went on from.

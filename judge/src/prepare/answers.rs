@@ -33,10 +33,6 @@ impl Preparation<'_> {
                 Err(CaseResult { verdict, message, .. }) => {
                     let message = format!("{} gives no answer to {}: {verdict}, {message}", source.name, case.name);
                     let path = problem.shown(&source.path());
-                    // A checker would take the lack of an answer for an empty one.
-                    if !problem.checkers.is_empty() {
-                        return Err(Error::Program { path, message });
-                    }
                     problem.findings.push(Finding::new(Severity::Warning, "no-answer", &problem.name, &path, message));
                 }
             }

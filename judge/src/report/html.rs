@@ -20,7 +20,7 @@ pub fn html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let page = Page {
         report,
         title: wording::some_of(&sections.iter().map(|section| section.problem).collect::<Vec<_>>(), 4),
-        causes: causes(report.findings.iter().filter(|finding| finding.code != "proven-gap")),
+        causes: causes(report.findings.iter().filter(|finding| finding.code != crate::model::Finding::PROVEN_GAP)),
         problems: problems.map_err(io::Error::other)?,
         fragments: fragments.in_order(),
     };

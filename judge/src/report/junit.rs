@@ -67,7 +67,9 @@ fn judged_case(case: &CaseResult) -> io::Result<TestCase> {
 
 /// A labelled submission may be meant to fail. If it is not as labelled, a finding stands for it.
 fn submission(section: &Section, run: &Run) -> Option<TestCase> {
-    let at_fault = |found: &&Finding| found.severity == Severity::Error && found.path.ends_with(&run.program);
+    let at_fault = |found: &&Finding| {
+        found.severity == Severity::Error && std::path::Path::new(&found.path).ends_with(&run.program)
+    };
     let judged = !matches!(run.verdict, Verdict::JudgeError | Verdict::Unchecked | Verdict::Skipped);
     let status = if judged { TestCaseStatus::success() } else { status(run.verdict) };
     (!section.findings.iter().any(at_fault)).then(|| test(&run.program, status, &tally(run)))

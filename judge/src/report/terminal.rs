@@ -4,7 +4,7 @@ use super::outline::{Section, deciding_case, group_by, sections, slowest_case};
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
 use super::wording::{count, finding_counts, limits, score, seconds, some_of, tally, verdicts};
 use super::{case, findings, matrix};
-use crate::model::{CaseResult, Report, Run, Severity, Verdict, Workflow};
+use crate::model::{CaseResult, Finding, Report, Run, Severity, Verdict, Workflow};
 use std::io::{self, Write};
 
 /// The most failures, and the most unchecked outputs, that are shown in full.
@@ -41,7 +41,7 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
             _ => {}
         }
         // What a search found is shown with the search.
-        let searched = ["proven-gap", "counterexample"];
+        let searched = [Finding::PROVEN_GAP, Finding::COUNTEREXAMPLE];
         findings::show(screen, section.findings.iter().copied().filter(|finding| !searched.contains(&&*finding.code)))?;
         findings::not_checked(screen, &section.not_checked)?;
         if let (Workflow::Run, [run], true) = (report.command, &section.runs[..], several) {
@@ -225,5 +225,6 @@ fn verify_summary(screen: &mut Screen, report: &Report, problems: usize, wall: &
     };
     let problems = if problems > 1 { format!(" of {problems} problems") } else { String::new() };
     let text = format!(" · {}{problems}{}{wall}", count(report.runs.len(), "submission"), cached(&report.runs));
-    screen.prose(0, &[(style.bold(), &finding_counts(report))], &text)
+    let nothing = if report.verified_nothing() { "nothing was checked but the files' names and bytes: " } else { "" };
+    screen.prose(0, &[(style.bold(), &format!("{nothing}{}", finding_counts(report)))], &text)
 }

@@ -5,7 +5,7 @@ use crate::cache::Digest;
 use crate::compare::{clip, visible};
 use crate::compile::Program;
 use crate::model::{Limits, MIB, Problem, Run, Source, Validator};
-use crate::process::{Doing, End, Error};
+use crate::process::{Doing, End, Error, Stop};
 use crate::scoring::grade;
 use crate::trial::{Content, Execution};
 use serde::de::DeserializeOwned;
@@ -17,8 +17,10 @@ pub struct Rejection {
     pub message: String,
     /// The line of the input, if the message names one.
     pub line: Option<u64>,
-    /// It passed a limit, and so has said nothing about the input.
+    /// It passed a limit or crashed, and so has said nothing about the input.
     pub undecided: bool,
+    /// The limit that it passed.
+    pub stop: Option<Stop>,
 }
 
 impl Engine {
@@ -91,12 +93,16 @@ impl Engine {
             return Ok(None);
         }
         let stdout = String::from_utf8_lossy(&run.output.bytes(4096)?).into_owned();
+        let stop = if let End::Stopped(stop) = end { Some(stop) } else { None };
+        // Not SIGABRT: that is how `assert` rejects.
+        let crashed = matches!(end, End::Signaled(libc::SIGSEGV | libc::SIGBUS | libc::SIGFPE | libc::SIGILL));
+        let undecided = crashed || stop.is_some();
         let message = match (end, complaint(&run.stderr(program)).or_else(|| complaint(&stdout))) {
             (End::Exited(0), _) => "it ended with exit code 0, and only 42 accepts".into(),
-            (End::Stopped(_), _) | (_, None) => format!("it ended with {end}"),
-            (_, Some(words)) => words,
+            (_, Some(words)) if !undecided => words,
+            _ => format!("it ended with {end}"),
         };
-        Ok(Some(Rejection { line: line_in(&message), message, undecided: matches!(end, End::Stopped(_)) }))
+        Ok(Some(Rejection { line: line_in(&message), message, undecided, stop }))
     }
 
     pub fn recall<T: DeserializeOwned>(&self, key: &Digest) -> Option<T> {

@@ -5,12 +5,14 @@ use super::{Error, Fingerprints, Share};
 use crate::model::{Finding, Problem, Report, Severity};
 use crate::verify::{Part, assemble};
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Work {
     /// The problems that could not be read.
     broken: Vec<Finding>,
+    /// Whether this machine could build one program of each kind.
+    toolchains: BTreeMap<String, bool>,
     /// One for each of the others, unless this shard has nothing of it.
     parts: Vec<Option<(Outline, Part)>>,
 }
@@ -33,7 +35,12 @@ impl VerifyShard {
         whole.unwrap_or_else(|| self.share.has(place + unit))
     }
 
-    pub fn wrap(self, gathered: Vec<(Problem, Part)>, broken: Vec<Finding>) -> Result<Report, Error> {
+    pub fn wrap(
+        self,
+        gathered: Vec<(Problem, Part)>,
+        broken: Vec<Finding>,
+        toolchains: BTreeMap<String, bool>,
+    ) -> Result<Report, Error> {
         let mut parts: Vec<_> = self.problems.iter().map(|_| None).collect();
         for (problem, part) in &gathered {
             parts[self.problems[&problem.name].0] = Some((Outline::of(problem), part.clone()));
@@ -42,12 +49,16 @@ impl VerifyShard {
         // Those, such as the one on the time limit, sum up all the submissions.
         report.findings.retain(|finding| finding.severity != Severity::Note);
         report.findings.extend(broken.clone());
-        self.share.seal(report, self.prints, &Work { broken, parts })
+        self.share.seal(report, self.prints, &Work { broken, toolchains, parts })
     }
 }
 
 /// `works` are in the order of their shards.
 pub(super) fn merge(works: Vec<Work>) -> Result<Report, String> {
+    let differs = |(name, built): &(&String, &bool)| works.iter().any(|it| it.toolchains.get(*name) != Some(built));
+    if let Some((name, _)) = works[0].toolchains.iter().find(differs) {
+        return Err(format!("only some of the shards could build {name}; give all machines the same toolchains"));
+    }
     let (broken, problems) = (works[0].broken.clone(), works[0].parts.len());
     let mut shards: Vec<_> = works.into_iter().map(|work| work.parts.into_iter()).collect();
     let mut gathered = Vec::new();

@@ -85,7 +85,13 @@ pub fn stress(docket: &Docket, source: &Source, plan: &Plan, report: &mut Report
         });
         let message = format!("{} on a valid input, found from seed {seed}: {}", result.verdict, result.message);
         let message = if search.has_validator() { message } else { message.replacen("a valid", "a generated", 1) };
-        report.findings.push(Finding::new(Severity::Error, "counterexample", &problem.name, &source.path(), message));
+        report.findings.push(Finding::new(
+            Severity::Error,
+            Finding::COUNTEREXAMPLE,
+            &problem.name,
+            &source.path(),
+            message,
+        ));
         stress.counterexample = Some(Counterexample {
             verdict: result.verdict,
             seed,

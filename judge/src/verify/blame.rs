@@ -3,7 +3,7 @@
 use super::checker;
 use super::matrix::{Graded, Matrix};
 use super::sheet::{Sheet, gist, listed};
-use crate::model::{CaseResult, Severity, Side, Verdict};
+use crate::model::{CaseResult, Finding, Severity, Side, Verdict};
 use std::collections::BTreeSet;
 
 /// The cases whose answer file is at fault.
@@ -86,5 +86,5 @@ pub fn judge_errors(sheet: &mut Sheet<'_>, shown: &[Graded], fair: &[Graded]) {
     let path =
         named.map(|it| it.source.path()).or_else(|| checker::path(problem).filter(|_| message.contains("checker")));
     let mend = if path.is_some() { "it must give a verdict on every output, however malformed" } else { "" };
-    sheet.add(Severity::Error, "judge-error", &path.unwrap_or_else(|| problem.root.clone()), message, mend);
+    sheet.add(Severity::Error, Finding::JUDGE_ERROR, &path.unwrap_or_else(|| problem.root.clone()), message, mend);
 }

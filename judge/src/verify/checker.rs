@@ -2,7 +2,7 @@
 
 use super::damage::JUNK;
 use super::sheet::Sheet;
-use crate::model::{CaseResult, Data, Problem, Severity, TestCase, Validation, ValidationCase, Verdict};
+use crate::model::{CaseResult, Data, Finding, Problem, Severity, TestCase, Validation, ValidationCase, Verdict};
 use crate::process::Error;
 use crate::schedule::Docket;
 use crate::trial::{Content, Mend};
@@ -128,7 +128,7 @@ pub fn report_output(
     }
     let said = if result.message.is_empty() { String::new() } else { format!(": {}", result.message) };
     let (verdict, shown) = (result.verdict, sheet.problem.shown(output));
-    let code = if verdict == Verdict::JudgeError { "judge-error" } else { code };
+    let code = if verdict == Verdict::JudgeError { Finding::JUDGE_ERROR } else { code };
     let (path, message) = match path(sheet.problem) {
         Some(checker) => {
             (checker, format!("gives {verdict} to {}, which is declared {declared}{said}", shown.display()))

@@ -5,7 +5,7 @@ use super::sheet::{Sheet, gist, listed, unavailable};
 use crate::cache::{Digest, Key};
 use crate::compile::Unbuilt;
 use crate::model::{Limits, Problem, Severity, TestCase};
-use crate::process::{Doing, Error};
+use crate::process::{Doing, Error, Stop};
 use crate::schedule::{Engine, Rejection};
 use crate::trial::{Content, Mend};
 use std::collections::BTreeSet;
@@ -101,14 +101,15 @@ impl<'a> Validators<'a> {
         let rejection = match limits {
             Some(limits) => engine.validate_within(limits, validator, &program, args, input)?,
             None if self.stops[which].load(Relaxed) >= MOST_STOPS => {
-                Some(Rejection { message: String::new(), line: None, undecided: true })
+                Some(Rejection { message: String::new(), line: None, undecided: true, stop: None })
             }
             None => engine.validate(validator, &program, args, input)?,
         };
-        if limits.is_none() && rejection.as_ref().is_some_and(|rejection| rejection.undecided) {
-            self.stops[which].fetch_add(1, Relaxed);
-        } else {
-            engine.remember(&key, &rejection);
+        match (rejection.as_ref().filter(|it| it.undecided).map(|it| it.stop), limits) {
+            (Some(Some(_)), None) => _ = self.stops[which].fetch_add(1, Relaxed),
+            // The clock says more of the machine than of the validator.
+            (Some(None), None) | (Some(Some(Stop::Wall | Stop::Starved)), _) => {}
+            _ => engine.remember(&key, &rejection),
         }
         Ok(rejection)
     }
@@ -123,7 +124,11 @@ impl<'a> Validators<'a> {
             let (name, path) = (&validator.source.name, validator.source.path());
             let said = cases.iter().filter_map(|(index, seen)| Some((*index, seen.rejections[which].as_ref()?)));
             let (stopped, rejected): (Vec<_>, Vec<_>) = said.partition(|(_, rejection)| rejection.undecided);
-            match self.engine.build_tool(&validator.source)? {
+            let build = self.engine.build_tool(&validator.source)?;
+            if build.is_ok() {
+                sheet.validated = sheet.validated.max((cases.len() - stopped.len()) as u64);
+            }
+            match build {
                 Err(Unbuilt::Unavailable(why)) => sheet.skip(format!("the inputs, by {name}"), unavailable(&why)),
                 Err(Unbuilt::Rejected(why)) => {
                     let message = format!("does not compile, and so has checked no input: {}", gist(&why));
@@ -142,7 +147,13 @@ impl<'a> Validators<'a> {
             if let Some((_, first)) = stopped.iter().find(|(_, rejection)| !rejection.message.is_empty()) {
                 let names = listed(stopped.iter().map(|(index, _)| &problem.cases[*index].name));
                 let message = format!("gave no verdict on {names}: {}", first.message);
-                sheet.add(Severity::Error, "broken-validator", &path, message, "make it faster, or find why it hangs");
+                sheet.add(
+                    Severity::Error,
+                    "broken-validator",
+                    &path,
+                    message,
+                    "find why it crashes or hangs, or make it faster",
+                );
             }
             for (index, rejection) in rejected.into_iter().filter(|(index, _)| invalid.insert(*index)) {
                 let (input, message) = (sheet.input_of(&problem.cases[index]), &rejection.message);

@@ -4,14 +4,14 @@
 
 use super::checker::{self, Probes};
 use super::damage::Damage;
+use super::files;
 use super::inputs::{Inspection, Validators};
 use super::matrix::Matrix;
 use super::part::{DataChecks, Notes, Part};
 use super::sheet::Sheet;
 use super::table::{Once, Table, once};
 use super::validators::{self, Surprise};
-use super::{files, layout};
-use crate::model::{CaseResult, Data, Event, MIB, Problem, Severity, TestCase, Verdict};
+use crate::model::{CaseResult, Data, Event, Finding, MIB, Problem, Severity, TestCase, Verdict};
 use crate::process::Error;
 use crate::schedule::Docket;
 
@@ -66,7 +66,6 @@ pub struct Inquiry<'a> {
     problem: &'a Problem,
     validators: Validators<'a>,
     table: Table<'a>,
-    needs_answers: bool,
     /// The inner error is a file that cannot be read.
     inspections: Vec<Once<Result<Inspection, String>>>,
     retrials: Vec<Once<Option<Vec<Option<CaseResult>>>>>,
@@ -83,7 +82,6 @@ impl<'a> Inquiry<'a> {
             problem,
             validators: Validators::new(docket.engine, problem),
             table: Table::new(docket),
-            needs_answers: layout::needs_answers(problem),
             inspections: problem.cases.iter().map(|_| Once::new()).collect(),
             retrials: problem.cases.iter().map(|_| Once::new()).collect(),
             damages: Default::default(),
@@ -149,12 +147,8 @@ impl<'a> Inquiry<'a> {
         })
     }
 
-    fn lacks_answer(&self, case: usize) -> bool {
-        self.needs_answers && self.problem.interactor.is_none() && self.problem.cases[case].answer.is_none()
-    }
-
     fn is_usable(&self, case: usize) -> Result<bool, Error> {
-        Ok(!self.lacks_answer(case) && self.inspection(case)?.as_ref().is_ok_and(|seen| !seen.is_rejected()))
+        Ok(self.inspection(case)?.as_ref().is_ok_and(|seen| !seen.is_rejected()))
     }
 
     /// The first few valid cases that are small.
@@ -195,18 +189,31 @@ impl<'a> Inquiry<'a> {
         once(&self.retrials[index], || {
             let is_plain = self.problem.interactor.is_none() && self.problem.passes.is_none();
             let has_file = is_plain && case.answer.is_some() && case.answered_by.is_none();
-            let Some(leader) = table.leader(index, is_usable)?.filter(|_| has_file) else { return Ok(None) };
-            let Some(output) = table.attempt(leader, is_usable)?.output_on(index)? else { return Ok(None) };
-            let case = TestCase { answer: Some(output), ..case.clone() };
-            let retry = |row| match table.finish(row, is_usable)?[index].verdict {
-                Verdict::Accepted | Verdict::WrongAnswer | Verdict::JudgeError => Ok(table
-                    .attempt(row, is_usable)?
-                    .result_on(&case)?
-                    .map(|it| CaseResult { name: case.name.clone(), ..it })),
-                _ => Ok(None),
-            };
-            (0..self.problem.submissions.len()).map(retry).collect::<Result<_, _>>().map(Some)
+            let mut first = None;
+            for leader in table.refused(index, is_usable)?.into_iter().filter(|_| has_file) {
+                let Some(output) = table.attempt(leader, is_usable)?.output_on(index)? else { continue };
+                let results = self.retry(index, &TestCase { answer: Some(output), ..case.clone() })?;
+                let agrees = |row: &usize| results[*row].as_ref().is_some_and(|it| it.verdict == Verdict::Accepted);
+                if table.accepted().filter(agrees).count() > 1 {
+                    return Ok(Some(results));
+                }
+                first.get_or_insert(results);
+            }
+            Ok(first)
         })
+    }
+
+    /// Judges again, on `changed`, the rows that gave an output on a case.
+    fn retry(&self, case: usize, changed: &TestCase) -> Result<Vec<Option<CaseResult>>, Error> {
+        let (table, is_usable) = (&self.table, &|case| self.is_usable(case));
+        let retry = |row| match table.finish(row, is_usable)?[case].verdict {
+            Verdict::Accepted | Verdict::WrongAnswer | Verdict::JudgeError => {
+                let result = table.attempt(row, is_usable)?.result_on(changed)?;
+                Ok(result.map(|result| CaseResult { name: changed.name.clone(), ..result }))
+            }
+            _ => Ok(None),
+        };
+        (0..self.problem.submissions.len()).map(retry).collect()
     }
 
     pub fn part(&self, has: &dyn Fn(usize) -> bool) -> Result<Part, Error> {
@@ -227,7 +234,7 @@ impl<'a> Inquiry<'a> {
                     matrix.unusable.insert(index);
                 }
             }
-            matrix.unusable.extend(self.lacks_answer(index).then_some(index));
+            matrix.unanswered.extend(case.answer.is_none().then_some(index));
             matrix.retrials.extend(self.retrials(index)?.clone().map(|results| (index, results)));
         }
         matrix.unusable.extend(self.validators.report(&mut sheet, &readable)?);
@@ -303,6 +310,9 @@ impl<'a> Inquiry<'a> {
             checker::report_output(sheet, declared, output.as_ref());
         }
         validators::report_inputs(sheet, self.validators.are_ready()?, &surprises);
+        if self.probed()?.is_empty() && (self.validators.are_ready()? || !self.problem.checkers.is_empty()) {
+            sheet.skip("what the validators and the checker let through", "no valid case is below 1 MiB");
+        }
         let mut accepted = Vec::new();
         for (which, damage) in Damage::ALL.into_iter().enumerate() {
             accepted.extend(self.damage(which)?.clone().map(|case| (damage, case)));
@@ -311,7 +321,7 @@ impl<'a> Inquiry<'a> {
         if surprises.iter().all(|(_, surprise)| !matches!(surprise, Surprise::Accepted)) {
             validators::report_probes(sheet, &accepted);
         }
-        let is_broken = sheet.findings.iter().any(|finding| finding.code == "judge-error");
+        let is_broken = sheet.findings.iter().any(|finding| finding.code == Finding::JUDGE_ERROR);
         self.checker_probes()?.report(sheet, is_broken);
         Ok(())
     }

@@ -21,6 +21,12 @@ pub fn check(sheet: &mut Sheet<'_>, matrix: &Matrix, shown: &[Graded], fair: &[G
             "that takes all the cases, and -t chose some",
         );
     }
+    let is_unchecked = |at: usize| shown.iter().any(|run| run.all.cases[at].verdict == Verdict::Unchecked);
+    let unanswered: Vec<_> = matrix.unanswered.iter().filter(|&&at| is_unchecked(at)).collect();
+    if !unanswered.is_empty() {
+        let names = listed(unanswered.into_iter().map(|&at| &problem.cases[at].name));
+        sheet.skip(format!("the outputs on {names}"), "there is no answer, and the reference gives none");
+    }
     for ((submission, shown), fair) in problem.submissions.iter().zip(shown).zip(fair) {
         check_one(sheet, matrix, submission, &shown.all, fair);
     }
@@ -37,8 +43,7 @@ fn check_one(sheet: &mut Sheet<'_>, matrix: &Matrix, submission: &Submission, sh
         }
         _ => {}
     }
-    if shown.cases.iter().enumerate().any(|(at, it)| it.verdict == Verdict::Unchecked && !matrix.unusable.contains(&at))
-    {
+    if shown.cases.iter().enumerate().any(|(at, it)| it.verdict == Verdict::Unchecked && !matrix.is_void(at, it)) {
         sheet.skip(
             format!("the output of {}", source.name),
             "where a case has no answer file, that output is the answer",
@@ -86,7 +91,7 @@ fn too_weak(sheet: &mut Sheet<'_>, matrix: &Matrix, source: &Source, shown: &Run
     if matrix.blind_checker {
         return sheet.skip(&source.name, "the checker accepts junk");
     }
-    let unusable = matrix.unusable.iter().map(|&index| &shown.cases[index]);
+    let unusable = shown.cases.iter().enumerate().filter(|(at, case)| matrix.is_void(*at, case)).map(|(_, case)| case);
     let doubts: Vec<_> = unusable.filter(|case| case.verdict != Verdict::Accepted).map(|case| &case.name).collect();
     let (severity, message) = match doubts[..] {
         [] => (Severity::Error, format!("{}: the data is too weak", fault.message)),

@@ -1,7 +1,7 @@
 //! The cases' names and which files they have, without reading any.
 
 use super::sheet::{Sheet, listed};
-use crate::model::{Problem, Severity, TestCase};
+use crate::model::{Finding, Problem, Severity, TestCase};
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
@@ -14,7 +14,7 @@ pub fn check(sheet: &mut Sheet<'_>) -> bool {
             false => "run `judge gen`",
         };
         let place = if problem.data.as_os_str().is_empty() { Path::new(".") } else { &problem.data };
-        sheet.add(Severity::Error, "no-cases", place, "holds no cases, so nothing was checked", mend);
+        sheet.add(Severity::Error, Finding::NO_CASES, place, "holds no cases, so nothing was checked", mend);
         return false;
     }
     let mend = match problem.reference {
@@ -34,7 +34,7 @@ pub fn check(sheet: &mut Sheet<'_>) -> bool {
 }
 
 /// A checker or an interactor may need none, and then no case has one.
-pub fn needs_answers(problem: &Problem) -> bool {
+fn needs_answers(problem: &Problem) -> bool {
     let has_file = |case: &TestCase| case.answer.is_some() && case.answered_by.is_none();
     (problem.checkers.is_empty() && problem.interactor.is_none()) || all_cases(problem).any(has_file)
 }

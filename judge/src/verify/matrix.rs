@@ -7,15 +7,17 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The most failures of one submission that keep their evidence.
-const EXPLAINED: usize = 5;
+const EXPLAINED: usize = 500;
 
 /// Rows are in the order of `Problem::submissions`, and cases go by their index.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Matrix {
     /// Not yet graded. A row that could not be built has its verdict and a message.
     pub rows: Vec<Run>,
-    /// The cases with an invalid input, an unreadable file or no answer.
+    /// The cases with an invalid input or an unreadable file.
     pub unusable: BTreeSet<usize>,
+    /// The cases with no answer, not even a computed one. A crash or a timeout on one still counts.
+    pub unanswered: BTreeSet<usize>,
     /// For each case that no accepted submission passes: each row's result with the output of one as the answer.
     pub retrials: BTreeMap<usize, Vec<Option<CaseResult>>>,
     /// The checker accepts junk.
@@ -26,6 +28,11 @@ pub struct Matrix {
 pub type Grade<'a, E> = &'a dyn Fn(&mut Run) -> Result<(), E>;
 
 impl Matrix {
+    /// Whether a result says nothing about its submission.
+    pub fn is_void(&self, case: usize, result: &CaseResult) -> bool {
+        self.unusable.contains(&case) || (self.unanswered.contains(&case) && result.verdict == Verdict::Unchecked)
+    }
+
     /// Runs nothing but `grade`, and gives the runs to report.
     pub fn assess<E>(&self, sheet: &mut Sheet<'_>, grade: Grade<'_, E>) -> Result<Vec<Run>, E> {
         let wrong_answers = blame::wrong_answers(sheet, self);
@@ -33,12 +40,12 @@ impl Matrix {
         for (index, row) in self.rows.iter().enumerate() {
             let mut corrected = row.clone();
             for (at, case) in corrected.cases.iter_mut().enumerate().filter(|(_, it)| it.verdict != Verdict::Skipped) {
-                if self.unusable.contains(&at) {
+                if self.is_void(at, case) {
                     *case = CaseResult { name: case.name.clone(), verdict: Verdict::Accepted, ..CaseResult::default() };
                 } else if let Some(retrial) = wrong_answers.contains(&at).then(|| &self.retrials[&at][index]) {
                     *case = retrial.clone().unwrap_or_else(|| case.clone());
                 } else if case.verdict == Verdict::Unchecked {
-                    // The reference, on a case whose answer is its own output.
+                    // There is an answer, so this is the reference, and the answer is its own output.
                     case.verdict = Verdict::Accepted;
                 }
             }

@@ -21,12 +21,16 @@ mod validators;
 
 pub use part::{Part, assemble};
 
-use crate::model::{Bound, Event, Expectation, Problem, Requirement, ScoreRule, Severity, Submission, Verdict};
+use crate::compile::Unbuilt;
+use crate::model::{
+    Bound, Event, Expectation, Finding, Problem, Requirement, ScoreRule, Severity, Submission, Verdict,
+};
 use crate::prepare::{self, Preparation};
 use crate::process::Error;
 use crate::schedule::{Docket, Engine};
 use inquiry::Inquiry;
 use sheet::Sheet;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 type Has<'a> = &'a (dyn Fn(&Problem, usize) -> bool + Sync);
@@ -56,6 +60,31 @@ pub fn gather(
     Ok(gathered)
 }
 
+/// For each kind of source file among the problems' programs, whether this machine has its toolchain.
+pub fn toolchains(engine: &Engine, problems: &[Problem]) -> Result<BTreeMap<String, bool>, Error> {
+    let mut kinds = BTreeMap::new();
+    for problem in problems {
+        let solutions = problem.submissions.iter().map(|it| &it.source).chain(&problem.reference);
+        let arbiters = problem.checkers.iter().chain(&problem.interactor).map(|it| &it.source);
+        let tools = problem.validators.iter().map(|it| &it.source).chain(arbiters);
+        for (source, solves) in solutions.map(|it| (it, Some(problem))).chain(tools.map(|it| (it, None))) {
+            let kind = source.name.rsplit('.').next().unwrap_or_default();
+            kinds.entry((kind, &source.language)).or_insert((
+                format!("{} of {}", source.name, problem.name),
+                source,
+                solves,
+            ));
+        }
+    }
+    let kinds: Vec<_> = kinds.into_values().collect();
+    let found = engine.each(kinds.len(), |at| {
+        let (name, source, solves) = &kinds[at];
+        let build = solves.map_or_else(|| engine.build_tool(source), |it| engine.build_solution(source, it, false))?;
+        Ok::<_, Error>((name.clone(), !matches!(build, Err(Unbuilt::Unavailable(_)))))
+    });
+    Ok(found?.into_iter().collect())
+}
+
 fn inquire(engine: &Engine, ready: &[Problem], has: Has<'_>) -> Result<Vec<Part>, Error> {
     // Files are judged as clean text, so that how one was saved is one finding and hides no other.
     let dockets: Vec<_> = ready.iter().map(|problem| Docket::new(engine, problem, false)).collect();
@@ -79,7 +108,7 @@ fn complete(preparation: &Preparation<'_>, problem: &mut Problem) -> Result<bool
         Some((path, message)) => {
             sheet.add(
                 Severity::Error,
-                "no-cases",
+                Finding::NO_CASES,
                 &path,
                 message,
                 "mend the generator: nothing was checked without it",

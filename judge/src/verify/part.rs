@@ -27,6 +27,7 @@ pub enum Part {
 pub struct Notes {
     pub findings: Vec<Finding>,
     pub not_checked: Vec<NotChecked>,
+    pub validated: u64,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -39,8 +40,8 @@ pub struct DataChecks {
 }
 
 impl From<Sheet<'_>> for Notes {
-    fn from(Sheet { findings, not_checked, .. }: Sheet<'_>) -> Self {
-        Self { findings, not_checked }
+    fn from(Sheet { findings, not_checked, validated, .. }: Sheet<'_>) -> Self {
+        Self { findings, not_checked, validated }
     }
 }
 
@@ -58,8 +59,9 @@ impl Part {
     pub fn is_all_of(&self, problem: &Problem) -> bool {
         let Self::Open { rows, data } = self else { return true };
         let cases = problem.cases.len();
-        let fits =
-            |Matrix { unusable, retrials, .. }: &Matrix| retrials.is_empty() && unusable.iter().all(|&it| it < cases);
+        let fits = |Matrix { unusable, unanswered, retrials, .. }: &Matrix| {
+            retrials.is_empty() && unusable.union(unanswered).all(|&it| it < cases)
+        };
         rows.len() == problem.submissions.len()
             && rows.iter().all(|row| row.as_ref().is_some_and(|run| run.cases.len() == cases))
             && data.as_ref().is_some_and(|data| fits(&data.matrix))
@@ -77,6 +79,7 @@ pub fn assemble(mut parts: Vec<(Problem, Part)>) -> Report {
             Part::Open { rows, data } => conclude(&problem, rows, data.unwrap_or_default()),
         };
         report.runs.extend(runs);
+        report.validated += notes.validated;
         report.findings.extend(notes.findings);
         report.not_checked.extend(notes.not_checked);
     }
@@ -84,7 +87,7 @@ pub fn assemble(mut parts: Vec<(Problem, Part)>) -> Report {
 }
 
 fn conclude(problem: &Problem, rows: Vec<Option<Run>>, data: DataChecks) -> (Vec<Run>, Notes) {
-    let DataChecks { mut matrix, before: Notes { findings, not_checked }, mut after } = data;
+    let DataChecks { mut matrix, before: Notes { findings, not_checked, validated }, mut after } = data;
     let absent = Run {
         message: Some(ELSEWHERE.into()),
         time_limit_ms: rows.iter().flatten().next().map_or(0.0, |run| run.time_limit_ms),
@@ -93,7 +96,7 @@ fn conclude(problem: &Problem, rows: Vec<Option<Run>>, data: DataChecks) -> (Vec
     };
     let row = |row: Option<Run>| Run { problem: problem.name.clone(), ..row.unwrap_or_else(|| absent.clone()) };
     matrix.rows = rows.into_iter().map(row).collect();
-    let mut sheet = Sheet { findings, not_checked, ..Sheet::new(problem) };
+    let mut sheet = Sheet { findings, not_checked, validated, ..Sheet::new(problem) };
     let Ok(mut runs) = matrix.assess(&mut sheet, &|run| {
         let grade = grade(problem, &mut run.cases, &|_, _, _| Err("it cannot be run while merging".into()));
         (run.verdict, run.score, run.max_score, run.groups, run.message) =
@@ -103,7 +106,7 @@ fn conclude(problem: &Problem, rows: Vec<Option<Run>>, data: DataChecks) -> (Vec
     runs.retain(|run| run.message.as_deref() != Some(ELSEWHERE));
     sheet.not_checked.retain(|skipped| skipped.why != ELSEWHERE);
     // The checker's failure on a submission says it already.
-    if sheet.findings.iter().any(|finding| finding.code == "judge-error") {
+    if sheet.findings.iter().any(|finding| finding.code == Finding::JUDGE_ERROR) {
         after.findings.retain(|finding| finding.code != "fragile-checker");
     }
     sheet.findings.extend(after.findings);

@@ -7,11 +7,13 @@ pub struct Sheet<'a> {
     pub problem: &'a Problem,
     pub findings: Vec<Finding>,
     pub not_checked: Vec<NotChecked>,
+    /// How many inputs some validator has ruled on.
+    pub validated: u64,
 }
 
 impl<'a> Sheet<'a> {
     pub fn new(problem: &'a Problem) -> Self {
-        Self { problem, findings: Vec::new(), not_checked: Vec::new() }
+        Self { problem, findings: Vec::new(), not_checked: Vec::new(), validated: 0 }
     }
 
     /// An empty `mend` is none.

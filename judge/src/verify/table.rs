@@ -109,7 +109,7 @@ impl<'a> Table<'a> {
         let counts = match result.verdict {
             Verdict::TimeLimit => true,
             Verdict::JudgeError => false,
-            verdict => verdict.is_failure() && !self.is_accepted(row) && self.leader(case, is_usable)?.is_none(),
+            verdict => verdict.is_failure() && !self.is_accepted(row) && self.refused(case, is_usable)?.is_empty(),
         };
         if counts && is_usable(case)? {
             // The limit may follow from the accepted submissions, whose stopping does not depend on it.
@@ -130,17 +130,17 @@ impl<'a> Table<'a> {
         self.proper(row, is_usable)?.result_of(case)
     }
 
-    /// If no accepted submission passes a case, the first one whose output was refused.
-    pub fn leader(&self, case: usize, is_usable: IsUsable<'_>) -> Result<Option<usize>, Error> {
-        let mut leader = None;
+    /// If no accepted submission passes a case, those whose output was refused.
+    pub fn refused(&self, case: usize, is_usable: IsUsable<'_>) -> Result<Vec<usize>, Error> {
+        let mut refused = Vec::new();
         for row in self.accepted() {
             match self.finish(row, is_usable)?[case].verdict {
-                Verdict::Accepted | Verdict::Unchecked => return Ok(None),
-                Verdict::WrongAnswer | Verdict::JudgeError => leader = leader.or(Some(row)),
+                Verdict::Accepted | Verdict::Unchecked => return Ok(Vec::new()),
+                Verdict::WrongAnswer | Verdict::JudgeError => refused.push(row),
                 _ => {}
             }
         }
-        Ok(leader)
+        Ok(refused)
     }
 
     pub fn timed(&self, row: usize, is_usable: IsUsable<'_>) -> Result<&Attempt<'a>, Error> {

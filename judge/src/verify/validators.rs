@@ -67,7 +67,7 @@ pub fn report_inputs(sheet: &mut Sheet<'_>, are_ready: bool, surprises: &[(&Test
         match surprise {
             Surprise::Accepted if are_ready => accepted.push(sheet.problem.shown(&input).display().to_string()),
             Surprise::Accepted => sheet.skip(&case.name, "there is no working input validator to reject it"),
-            Surprise::Undecided => sheet.skip(&case.name, "a validator had to be stopped"),
+            Surprise::Undecided => sheet.skip(&case.name, "a validator crashed or had to be stopped"),
             Surprise::Rejected(message) => {
                 let mend = "only the output of this case is under test, so its input must be valid";
                 sheet.add(Severity::Error, "invalid-input", &input, message, mend);

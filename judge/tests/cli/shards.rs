@@ -245,7 +245,7 @@ fn a_saved_report_renders_and_exits_as_the_original_did() {
     folder.script("sum", SUM_SH).script("echo", "cat").write("orphan.ans", "1\n").script("generator", "echo 1 1");
     let stress = "stress echo --against sum --generator generator";
     let runs = [("run sum", 0), ("run sum --strict", 1), ("run sum echo", 1)];
-    for (command, status) in runs.into_iter().chain([("gen", 2), ("verify --strict", 1), (stress, 1)]) {
+    for (command, status) in runs.into_iter().chain([("gen", 2), ("verify --strict", 2), (stress, 1)]) {
         let original = folder.judge(&format!("{command} --json r.json --junit r.xml --html r.html"));
         let again = folder.judge("report r.json --json s.json --junit s.xml --html s.html");
         assert_eq!(again.exits(status).stdout, original.exits(status).stdout);

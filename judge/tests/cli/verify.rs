@@ -95,7 +95,9 @@ fn a_clean_problem_passes_with_nothing_left_unchecked() {
 fn a_plain_folder_says_what_it_lacks_and_takes_a_validator() {
     let folder = Folder::with_sum_cases();
     let lacking = ["the inputs", "the answers and the time limit", "the strength of the data"];
-    folder.json("verify").exits(0).faults(&[]).leaves_unchecked(&lacking);
+    folder.json("verify").exits(2).faults(&[]).leaves_unchecked(&lacking);
+    folder.judge("verify").exits(2).says("nothing was checked");
+    folder.script("validator", VALIDATOR).judge("verify --validator validator").exits(0);
     folder.case("3", "100 1\n", "101\n").script("validator", &VALIDATOR.replace("exit 42", "exit 0"));
     folder.json("verify --validator validator").exits(1).faults(&["error invalid-input 3.in:1"]);
 }
@@ -121,6 +123,18 @@ fn a_missing_toolchain_is_not_checked_and_does_not_fail() {
     folder.json("verify --strict").exits(0).faults(&[]).leaves_unchecked(&["accepted/a.rare"]);
     folder.write("submissions/accepted/b.unheard", "x\n");
     folder.judge("verify").exits(0).says("accepted/b.unheard: its language is not known").omits("--lang");
+}
+
+#[test]
+fn shards_that_disagree_on_a_toolchain_are_not_merged() {
+    let (folder, tools) = (native(), Folder::new());
+    folder.write("judge.toml", "[languages.rare]\nextensions = [\"rare\"]\nrun = \"rare-tool {dir}/{main}\"\n");
+    folder.write("submissions/wrong_answer/a.rare", "x\n");
+    let path =
+        format!("{}:{}", tools.script("bin/rare-tool", "echo 0").path("bin").display(), std::env::var("PATH").unwrap());
+    Outcome::of(folder.command("verify --shard 1/2 --json 1.json").env("PATH", path));
+    folder.judge("verify --shard 2/2 --json 2.json");
+    folder.judge("report 1.json 2.json").exits(2).says("only some of the shards could build wrong_answer/a.rare");
 }
 
 #[test]

@@ -135,3 +135,24 @@ fn listed_cases_that_were_never_generated_are_an_error() {
     folder.write("problem.toml", folder.read("problem.toml") + more).script("gen", "echo 9 9");
     folder.json("verify").exits(1).faults(&["error not-generated data"]).says("secret/big");
 }
+
+#[test]
+fn one_stray_submission_does_not_hide_a_wrong_answer_file() {
+    let folder = native();
+    folder.script("submissions/accepted/a", &sum_but(20, "echo 7")).write("data/secret/2.ans", "99\n");
+    let faults = ["error wrong-answer-file data/secret/2.ans:1", "error wrong-verdict submissions/accepted/a"];
+    folder.json("verify").exits(1).faults(&faults);
+}
+
+#[test]
+fn a_reference_that_gives_no_answer_is_blamed_and_later_cases_keep_theirs() {
+    let folder = native();
+    for case in ["sample/1", "secret/1", "secret/2", "secret/3"] {
+        remove(&folder, &format!("data/{case}.ans"));
+    }
+    folder.write("problem.toml", folder.read("problem.toml") + "reference = \"model\"\nchecker = \"check\"\n");
+    folder.script("check", r#"[ -s "$3" ] || exit 3; cmp -s "$2" "$3""#).script("model", &sum_but(1, "exit 5"));
+    folder.script("submissions/accepted/bad", &sum_but(20, "echo 0"));
+    let faults = ["error wrong-verdict model", "error wrong-verdict submissions/accepted/bad"];
+    folder.json("verify").faults(&faults).says("the outputs on secret/1");
+}

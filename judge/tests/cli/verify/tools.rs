@@ -117,3 +117,17 @@ fn an_interactive_problem_is_verified() {
     folder.script("submissions/accepted/swapped", "read a b; echo 4");
     folder.json("verify").exits(1).faults(&["error wrong-verdict submissions/accepted/swapped"]);
 }
+
+#[test]
+fn a_validator_that_crashes_has_not_rejected_the_input() {
+    let folder = native();
+    folder.script("validator", &VALIDATOR.replace("exit 42", r#"[ "$line" = "20 22" ] && kill -SEGV $$; exit 42"#));
+    folder.json("verify").exits(1).faults(&["error broken-validator validator"]).says("secret/2");
+}
+
+#[test]
+fn probes_with_no_small_case_are_said_not_to_be_made() {
+    let folder = Folder::new();
+    folder.case("1", "1\n".repeat(1 << 19), "1\n").script("validator", "exit 0");
+    folder.judge("verify --validator validator").exits(0).says("no valid case is below 1 MiB");
+}

@@ -45,7 +45,7 @@ fn tolerances_apply_to_finite_decimal_numbers() {
     ]);
     for (options, verdicts) in [
         ("", "WA WA AC WA WA WA"),
-        ("--abs-tolerance 0.01", "AC WA AC WA WA AC"),
+        ("--abs-tolerance 0.01", "AC WA AC WA WA WA"),
         ("--rel-tolerance 0.01", "WA AC AC WA WA AC"),
         ("--tolerance 0.01", "AC AC AC WA WA AC"),
     ] {

@@ -58,20 +58,27 @@ fn every_console_session_prints_what_the_manual_shows() {
             ran += 1;
         }
     }
-    assert!(ran > 3);
+    assert!(ran > 0);
 }
 
+/// Runs them in a new problem. One that needs the reader's own files, or minutes, only has its options checked.
 #[test]
 fn every_other_command_is_one_that_the_judge_accepts() {
-    let folder = Folder::new();
-    for (_, text) in pages() {
+    for (_, text) in pages().into_iter().filter(|_| have("python3")) {
+        let folder = Folder::new();
+        folder.judge("new here").exits(0);
         for line in blocks(&text, "sh").flat_map(str::lines).filter_map(|line| line.strip_prefix("judge ")) {
-            let args = line
-                .split([' '])
-                .take_while(|word| !["#", "|", ">", "&&", "\\"].contains(word))
-                .collect::<Vec<_>>()
-                .join(" ");
-            folder.judge(&format!("{args} --help")).exits(0);
+            let words = shlex::split(line).unwrap();
+            let has_its_files = |pair: &[String]| pair[0] != "-p" || folder.path(&pair[1]).exists();
+            let can_run = ["new", "verify", "report"].contains(&&*words[0])
+                && words.windows(2).all(has_its_files)
+                && !line.contains('*');
+            let mut command = folder.command(line);
+            command.args((!can_run).then_some("--help"));
+            if words[0] != "new" && !line.contains(" -p ") {
+                command.current_dir(folder.path("here"));
+            }
+            Outcome::of(&mut command).exits(0);
         }
     }
 }

@@ -62,9 +62,20 @@ fn java() {
         public class Other { public static void main(String[] args) { Scanner in = new Scanner(System.in); int a = in.nextInt();
             if (a == -1) throw new IllegalStateException("no luck");
             List<int[]> kept = new ArrayList<>(); while (a == -2) kept.add(new int[1 << 20]);
-            for (int i = 0; i < 3000; i++) { kept.add(new int[1 << 16]); if (kept.size() > 300) kept.remove(0); }
             System.out.println(a + in.nextInt() + Helper.dive(500000) - 500000); } }"#;
     try_language("javac", "sol-1.java", source, "java.lang.IllegalStateException: no luck");
+}
+
+#[test]
+fn a_jvms_garbage_is_not_held_against_it() {
+    let source = "class A { public static void main(String[] args) { int[][] kept = new int[300][];
+        for (int i = 0; i < 4000; i++) kept[i % 300] = new int[1 << 16]; System.out.println(3); } }";
+    if have("javac") {
+        Folder::with_sum_cases()
+            .write("A.java", source)
+            .json("run A.java -t 1 --memory-limit 256 --time-limit 30")
+            .exits(0);
+    }
 }
 
 #[test]

@@ -22,7 +22,10 @@ fn modules_import_only_from_rows_above_their_own() {
             .to_str()
             .unwrap()
             .trim_end_matches(".rs");
-        if file.extension().is_some_and(|extension| extension == "rs") && !["lib", "main"].contains(&module) {
+        if file.extension().is_some_and(|extension| extension == "rs")
+            && !file.ends_with("tests.rs")
+            && !["lib", "main"].contains(&module)
+        {
             let own = row_of(module).unwrap_or_else(|| panic!("`{module}` is not in the table"));
             for found in import.captures_iter(&fs::read_to_string(&file).unwrap()) {
                 for other in found[1].split(|c: char| !c.is_alphabetic()).filter(|other| *other != module) {

@@ -32,13 +32,23 @@ impl Key {
     }
 
     /// A file's content, or the names, contents and execute bits of all the files below a folder.
-    pub fn tree(mut self, root: &Path) -> io::Result<Self> {
+    pub fn tree(self, root: &Path) -> io::Result<Self> {
+        self.tree_reading(root, u64::MAX)
+    }
+
+    /// Like `tree`, but a file of more than `most` bytes is known by its size and modification time alone.
+    pub(super) fn tree_reading(mut self, root: &Path, most: u64) -> io::Result<Self> {
         for entry in WalkDir::new(root).sort_by_file_name() {
             let path = entry?.into_path();
             if path.is_file() {
                 let file = File::open(&path)?;
-                let executable = file.metadata()?.permissions().mode() & 0o100 != 0;
-                self = self.value(&(path.strip_prefix(root), executable)).content(file)?;
+                let metadata = file.metadata()?;
+                self = self.value(&(path.strip_prefix(root), metadata.permissions().mode() & 0o100 != 0));
+                self = if metadata.len() > most {
+                    self.value(&(metadata.len(), metadata.modified()?))
+                } else {
+                    self.content(file)?
+                };
             }
         }
         Ok(self)

@@ -171,5 +171,6 @@ impl Cache {
 }
 
 fn seal(files: &Path) -> io::Result<Digest> {
-    Ok(Key::new("seal").tree(files)?.digest())
+    // Reading a precompiled header through would cost a tenth of the compile that it speeds up.
+    Ok(Key::new("seal").tree_reading(files, 64 * MIB)?.digest())
 }

@@ -7,6 +7,7 @@ use super::program::Environment;
 use super::{Compiler, Halt, Unbuilt};
 use crate::cache::{Digest, Entry, Key};
 use std::ffi::OsString;
+use std::path::Path;
 
 const PRELUDE: &str = "prelude.h";
 
@@ -39,7 +40,11 @@ impl Compiler {
                     .all(|(path, content)| !language.is_importable(path) || !sign.regex().is_match(&text(content)))
         });
         if is_static && !command.iter().any(|word| word.to_string_lossy().starts_with("-fsanitize")) {
-            quick.push("-static".into());
+            quick.extend(["-static", "-s"].map(OsString::from));
+            // It links the static C++ library in half the time.
+            if Path::new("/usr/bin/ld.gold").exists() && cfg!(target_arch = "x86_64") {
+                quick.push("-fuse-ld=gold".into());
+            }
         }
         match self.compile(key, &plan.files, quick.clone(), &quick_environment) {
             Err(Halt::Unbuilt(Unbuilt::Rejected(message))) if quick != command && !blames_source(&message) => {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 /// Lets go of the code that only the set-up needed, and maps the rest back a little at a time.
 pub fn shrink() {
-    let step = 2 * rustix::param::page_size();
+    let step = 4 * rustix::param::page_size();
     for mapping in unchanged_file_mappings() {
         // One page fault can map megabytes, but stops at the end of a mapping. Differing advice cuts one up.
         for start in (mapping.start..mapping.end.saturating_sub(step)).step_by(2 * step) {

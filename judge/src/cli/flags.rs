@@ -31,7 +31,7 @@ pub struct Overrides {
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     output_limit: Option<u64>,
     /// `tokens` ignores all whitespace, `lines` only line ends and trailing space, `exact` nothing
-    #[arg(long, value_name = "MODE", value_parser = choice(&[("tokens", CompareMode::Tokens), ("lines", CompareMode::Lines), ("exact", CompareMode::Exact)]))]
+    #[arg(long, value_name = "MODE", value_parser = choice(CompareMode::NAMES))]
     compare: Option<CompareMode>,
     /// Take upper and lower case for the same
     #[arg(long)]
@@ -52,7 +52,7 @@ pub struct Overrides {
     #[arg(long, value_name = "PROGRAM")]
     interactor: Option<PathBuf>,
     /// How the checker or interactor is called [default: testlib]
-    #[arg(long, value_parser = choice(&[("testlib", Protocol::Testlib), ("kattis", Protocol::Kattis), ("oj", Protocol::Oj)]))]
+    #[arg(long, value_parser = choice(Protocol::NAMES))]
     protocol: Option<Protocol>,
     /// Programs read this file, not standard input
     #[arg(long, value_name = "NAME", value_parser = parse_file_name)]

@@ -83,9 +83,8 @@ fn is_change(kind: EventKind) -> bool {
 fn is_watched(path: &Path, watched: &BTreeSet<PathBuf>) -> bool {
     let is_clutter = |name: &std::ffi::OsStr| {
         let name = name.to_string_lossy();
-        name.starts_with(['.', '#'])
-            || ["~", ".swp", ".tmp", ".log"].iter().any(|end| name.ends_with(end))
-            || ["target", "4913"].contains(&&*name)
+        // Vim tries whether it may write by making a file named 4913.
+        crate::package::is_litter(&name) || name.ends_with(".log") || ["target", "4913"].contains(&&*name)
     };
     let is_ours = ["/proc/self/fd/1", "/proc/self/fd/2"]
         .iter()

@@ -1,6 +1,6 @@
 //! Cargo projects. They are built where they lie, in the sandbox, into a target folder in the cache.
 
-use super::gather::{files_below, tidy};
+use super::gather::{absolute, files_below};
 use super::program::Environment;
 use super::sources::check;
 use super::toolchain::{Tool, run_trusted};
@@ -94,7 +94,7 @@ impl Compiler {
         let beside = rustc.path.with_file_name("cargo");
         let cargo = self.tool(if beside.is_file() { beside.to_str().unwrap_or("cargo") } else { "cargo" }, None)?;
         let manifest = project.join("Cargo.toml");
-        let manifest = tidy(&manifest).canonicalize().map_err(|error| unreadable(&manifest, &error))?;
+        let manifest = absolute(&manifest).canonicalize().map_err(|error| unreadable(&manifest, &error))?;
         let metadata =
             self.ask_cargo(&cargo.path, &["metadata", "--no-deps", "--offline", "--format-version=1"], &manifest)?;
         let workspace: Workspace = serde_json::from_str(&metadata).map_err(|error| unreadable(&manifest, &error))?;

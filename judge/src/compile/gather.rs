@@ -3,9 +3,11 @@
 use super::language::{Language, list, pattern};
 use super::{Unbuilt, unreadable};
 use crate::model::MIB;
+use crate::package::is_litter;
 use crate::process::Secrets;
 use crate::text::{Encoding, Quirks};
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -33,7 +35,7 @@ impl<'a> Gathered<'a> {
             let most = MAX_BYTES / MIB;
             return Err(unreadable(path, &format!("a program may have at most {MAX_FILES} files and {most} MiB")));
         }
-        self.files.insert(tidy(path), std::fs::read(path).map_err(|error| unreadable(path, &error))?);
+        self.files.insert(absolute(path), std::fs::read(path).map_err(|error| unreadable(path, &error))?);
         Ok(())
     }
 
@@ -74,7 +76,7 @@ pub fn import_names(language: &Language, content: &[u8]) -> Vec<String> {
 fn imported(language: &Language, importer: &Path, content: &[u8]) -> Vec<PathBuf> {
     let folder = importer.parent().unwrap_or(importer);
     let resolve = |name: &str| -> Vec<PathBuf> {
-        let exact = tidy(&folder.join(name));
+        let exact = absolute(&folder.join(name));
         let named = list(&language.entry.extensions).iter().map(|extension| exact.with_added_extension(extension));
         let package =
             (exact.is_dir() && !folder.starts_with(&exact)).then(|| files_below(&exact)).into_iter().flatten();
@@ -93,29 +95,26 @@ fn imported(language: &Language, importer: &Path, content: &[u8]) -> Vec<PathBuf
     found
 }
 
-/// Leaves out hidden files and build products.
+/// Leaves out litter and build products.
 pub fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let is_clutter = |name: &[u8]| {
-        name.starts_with(b".") || name.ends_with(b"~") || [&b"__pycache__"[..], b"target"].contains(&name)
-    };
+    let is_clutter = |name: &OsStr| is_litter(&name.to_string_lossy()) || name == "target";
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-    let kept =
-        entries.filter_entry(move |entry| entry.depth() == 0 || !is_clutter(entry.file_name().as_encoded_bytes()));
+    let kept = entries.filter_entry(move |entry| entry.depth() == 0 || !is_clutter(entry.file_name()));
     kept.flatten().map(|entry| entry.into_path()).filter(|path| path.is_file())
 }
 
 /// Absolute, with no `.` or `..`.
-pub fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
+pub fn absolute(path: &Path) -> PathBuf {
+    let mut absolute = PathBuf::new();
     for part in std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned()).components() {
         if part == Component::ParentDir {
-            tidy = tidy.canonicalize().unwrap_or(tidy);
-            tidy.pop();
+            absolute = absolute.canonicalize().unwrap_or(absolute);
+            absolute.pop();
         } else {
-            tidy.push(part);
+            absolute.push(part);
         }
     }
-    tidy
+    absolute
 }
 
 pub fn text(content: &[u8]) -> String {

@@ -1,6 +1,6 @@
 //! Decides a program's language, lays out its files with the problem's drivers, and finds where it starts.
 
-use super::gather::{Files, Gathered, files_below, import_names, substitute, text, tidy, to_utf8};
+use super::gather::{Files, Gathered, absolute, files_below, import_names, substitute, text, to_utf8};
 use super::language::{Language, pattern};
 use super::toolchain::file_start;
 use super::{Compiler, Context, Halt, Unbuilt};
@@ -68,11 +68,11 @@ impl Compiler {
             let by_name = self.languages.of_file(path).filter(|own| language.entry.like.as_ref() == Some(&own.name));
             by_name.unwrap_or_else(|| self.languages.family(language)).as_ref()
         });
-        let mut plan = self.gather(source, &tidy(path), family)?;
+        let mut plan = self.gather(source, &absolute(path), family)?;
         for resource in &source.resources {
             let mut gathered = Gathered::new(self.runner.secrets());
             gathered.add_folder(resource)?;
-            let root = tidy(resource.parent().unwrap_or(resource));
+            let root = absolute(resource.parent().unwrap_or(resource));
             for (path, content) in gathered.files {
                 plan.files.entry(relative(&path, &root)).or_insert(content);
             }
@@ -129,7 +129,7 @@ impl Compiler {
     ) -> Result<(), Unbuilt> {
         let Some(drivers) = &context.drivers else { return Ok(()) };
         let names = language.names().chain(family.names()).chain(["default"]);
-        let Some(folder) = names.map(|name| tidy(&drivers.folder.join(name))).find(|folder| folder.is_dir()) else {
+        let Some(folder) = names.map(|name| absolute(&drivers.folder.join(name))).find(|folder| folder.is_dir()) else {
             return Ok(());
         };
         let has_entry_point = |(path, content): (&PathBuf, &Vec<u8>)| {

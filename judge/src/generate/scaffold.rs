@@ -1,6 +1,7 @@
 //! The problem that `new` writes. Its files are in `templates/problem`, itself a problem that `gen` keeps up to date.
 
 use super::record::{self, Record};
+use crate::package::is_workspace;
 use crate::process::{self, Doing};
 use std::fs;
 use std::io;
@@ -97,12 +98,6 @@ impl Scaffold {
         let digests = GENERATED.iter().map(|(file, text)| Ok(((*file).to_owned(), record::digest(text.as_bytes())?)));
         write(&data.join(record::FILE), &Record(digests.collect::<io::Result<_>>()?).text()?)
     }
-}
-
-/// One that has no problem yet is known by its two folders.
-fn is_workspace(folder: &Path) -> bool {
-    let Ok(problems) = folder.join("problems").read_dir() else { return false };
-    folder.join("testdata").is_dir() || problems.flatten().any(|entry| entry.path().join("problem.toml").is_file())
 }
 
 /// Names that differ only in letter case are one name on some file systems, and to `-p`.

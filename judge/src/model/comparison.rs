@@ -21,6 +21,10 @@ pub enum CompareMode {
     Exact,
 }
 
+impl CompareMode {
+    pub const NAMES: &[(&str, Self)] = &[("tokens", Self::Tokens), ("lines", Self::Lines), ("exact", Self::Exact)];
+}
+
 /// The start or the end of a text, clipped in lines and columns and safe to print.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Excerpt {

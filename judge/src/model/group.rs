@@ -93,9 +93,18 @@ impl TestGroup {
         }
     }
 
+    /// The most that one of this group's own cases can earn.
+    pub fn case_worth(&self) -> Option<f64> {
+        match self.rules.grading {
+            Grading::Points { aggregation: Aggregation::Sum, worth } => Some(worth? / self.members.len() as f64),
+            Grading::Points { aggregation: Aggregation::Min, worth } => worth,
+            _ => None,
+        }
+    }
+
     /// Gives each case its new index, or drops it. Returns whether the group is still whole.
     pub(super) fn renumber(&mut self, new_index: &[Option<usize>]) -> bool {
-        let mut whole = self.rules.requires.is_empty();
+        let (mut whole, case_worth) = (self.rules.requires.is_empty(), self.case_worth());
         self.members.retain_mut(|member| match member {
             Member::Case(index) => {
                 whole &= new_index[*index].is_some();
@@ -108,6 +117,12 @@ impl TestGroup {
         });
         if !whole {
             self.rules = GroupRules::default();
+            // The group has no score now, but a case that earns less than its worth must still show.
+            let grading = Grading::Points { aggregation: Aggregation::Min, worth: case_worth };
+            for member in self.members.iter_mut().filter(|it| case_worth.is_some() && matches!(it, Member::Case(_))) {
+                let rules = GroupRules { grading: grading.clone(), ..GroupRules::default() };
+                *member = Self::of_cases("", member.start()..member.end(), rules).into();
+            }
         }
         whole
     }

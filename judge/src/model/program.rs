@@ -76,6 +76,10 @@ pub enum Protocol {
     Oj,
 }
 
+impl Protocol {
+    pub const NAMES: &[(&str, Self)] = &[("testlib", Self::Testlib), ("kattis", Self::Kattis), ("oj", Self::Oj)];
+}
+
 /// A checker or an interactor.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Arbiter {

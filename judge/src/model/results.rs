@@ -145,6 +145,9 @@ pub struct CaseResult {
     /// What the checker gave, before any grading.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points: Option<Points>,
+    /// The most that `points` could have been, if they are a score and the problem says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_points: Option<f64>,
     /// Parallel load might have swayed the first run, so this is a second one, made alone.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub rerun_alone: bool,

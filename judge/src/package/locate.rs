@@ -55,14 +55,21 @@ struct Workspace {
     problems: Vec<Location>,
 }
 
+/// One that has no problem yet is known by its two folders.
+pub fn is_workspace(folder: &Path) -> bool {
+    ["problems", "testdata"].iter().all(|name| folder.join(name).is_dir()) || Workspace::at(folder).is_some()
+}
+
 impl Workspace {
     fn around(folder: &Path) -> Option<Self> {
-        folder.ancestors().find_map(|root| {
-            let mut problems = paths::children(&root.join("problems")).ok()?;
-            problems.retain(|path| Format::of(path) == Format::Native);
-            let problems: Vec<_> = problems.iter().map(|path| Location::at(path)).collect();
-            (!problems.is_empty()).then(|| Self { root: root.to_owned(), problems })
-        })
+        folder.ancestors().find_map(Self::at)
+    }
+
+    fn at(root: &Path) -> Option<Self> {
+        let mut problems = paths::children(&root.join("problems")).ok()?;
+        problems.retain(|path| Format::of(path) == Format::Native);
+        let problems: Vec<_> = problems.iter().map(|path| Location::at(path)).collect();
+        (!problems.is_empty()).then(|| Self { root: root.to_owned(), problems })
     }
 
     fn data_of(&self, problem: &Location) -> PathBuf {

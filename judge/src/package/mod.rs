@@ -23,7 +23,8 @@ mod walk;
 
 pub use config::{Config, read_config};
 pub use error::Error;
-pub use locate::{Location, locate};
+pub use locate::{Location, is_workspace, locate};
+pub use paths::is_litter;
 pub use settings::{Settings, parse_file_name, parse_tolerance};
 
 use crate::model::{Problem, Source};

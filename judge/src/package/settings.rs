@@ -81,11 +81,7 @@ impl Settings {
             "time_limit" => self.time_limit = Some(entry.parsed(parse_duration)?),
             "memory_limit" => self.memory_limit = Some(entry.parsed(parse_size)?),
             "output_limit" => self.output_limit = Some(entry.parsed(parse_size)?),
-            "compare" => {
-                let modes =
-                    [("tokens", CompareMode::Tokens), ("lines", CompareMode::Lines), ("exact", CompareMode::Exact)];
-                self.compare = Some(entry.choice(&modes)?);
-            }
+            "compare" => self.compare = Some(entry.choice(CompareMode::NAMES)?),
             "ignore_case" => self.ignore_case = Some(entry.get()?),
             "tolerance" => {
                 let both = entry.parsed(parse_tolerance)?;
@@ -96,10 +92,7 @@ impl Settings {
             "rel_tolerance" => self.rel_tolerance = Some(entry.parsed(parse_tolerance)?),
             "checker" => self.checker = Some(entry.program()?),
             "interactor" => self.interactor = Some(entry.program()?),
-            "protocol" => {
-                let protocols = [("testlib", Protocol::Testlib), ("kattis", Protocol::Kattis), ("oj", Protocol::Oj)];
-                self.protocol = Some(entry.choice(&protocols)?);
-            }
+            "protocol" => self.protocol = Some(entry.choice(Protocol::NAMES)?),
             "passes" => self.passes = Some(entry.within(2..=1000)?),
             "generator" => self.generator = Some(entry.program()?),
             "validator" => self.validator = Some(entry.program()?),

@@ -2,8 +2,8 @@
 
 use super::outline::{causes, group_by};
 use super::screen::{BOLD, CYAN, DIM, PLAIN, RED, Screen, YELLOW};
-use super::wording::{count, place, severity, some_of};
-use crate::model::{Finding, NotChecked, Severity};
+use super::wording::{count, place, severity};
+use crate::model::{Finding, NotChecked, Severity, listed_up_to};
 use std::io;
 
 const INDENT: usize = 4;
@@ -52,12 +52,12 @@ fn cause(screen: &mut Screen, like: &[&Finding]) -> io::Result<()> {
 
 fn others(screen: &mut Screen, lead: &str, findings: &[&Finding]) -> io::Result<()> {
     let places: Vec<_> = findings.iter().map(|finding| place(finding)).collect();
-    if places.is_empty() { Ok(()) } else { screen.prose(INDENT, &[(DIM, lead)], &some_of(&places, NAMED_FILES)) }
+    if places.is_empty() { Ok(()) } else { screen.prose(INDENT, &[(DIM, lead)], &listed_up_to(NAMED_FILES, &places)) }
 }
 
 pub fn not_checked(screen: &mut Screen, skipped: &[&NotChecked]) -> io::Result<()> {
     for like in group_by(skipped, |skipped| &skipped.why) {
-        let what = some_of(&like.iter().map(|skipped| &skipped.what).collect::<Vec<_>>(), 2 * NAMED_FILES);
+        let what = listed_up_to(2 * NAMED_FILES, like.iter().map(|skipped| &skipped.what));
         screen.prose(0, &[(YELLOW.bold(), "not checked"), (PLAIN, ": ")], &format!("{what}: {}", like[0].why))?;
     }
     Ok(())

@@ -4,7 +4,9 @@ use super::outline::{Grid, Section, causes, deciding_case, group_by, sections, s
 use super::plot::Plot;
 use super::wording;
 use crate::compare::visible;
-use crate::model::{Audit, CaseResult, Detail, Finding, Gap, GroupResult, Report, Run, Side, Verdict, Workflow};
+use crate::model::{
+    Audit, CaseResult, Detail, Finding, Gap, GroupResult, Report, Run, Side, Verdict, Workflow, listed_up_to,
+};
 use askama::Template;
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -19,7 +21,7 @@ pub fn html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let problems = with_runs.map(|section| Problem::of(section, &mut fragments)).collect::<askama::Result<_>>();
     let page = Page {
         report,
-        title: wording::some_of(&sections.iter().map(|section| section.problem).collect::<Vec<_>>(), 4),
+        title: listed_up_to(4, sections.iter().map(|section| section.problem)),
         causes: causes(report.findings.iter().filter(|finding| finding.code != crate::model::Finding::PROVEN_GAP)),
         problems: problems.map_err(io::Error::other)?,
         fragments: fragments.in_order(),

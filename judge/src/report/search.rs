@@ -1,9 +1,9 @@
 //! What `stress` and `audit` found, on the terminal.
 
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour};
-use super::wording::{count, limits, some_of};
+use super::wording::{count, limits};
 use super::{case, terminal};
-use crate::model::{Audit, Excerpt, FoundCase, Mutation, Report, Run, Stress, Verdict, show_size};
+use crate::model::{Audit, Excerpt, FoundCase, Mutation, Report, Run, Stress, Verdict, listed_up_to, show_size};
 use std::io;
 
 /// The most mutations shown for one new case, and the most undecided ones.
@@ -66,7 +66,7 @@ fn input(case: &FoundCase) -> Excerpt {
 
 fn audit(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
     screen.gap();
-    let about = format!("({}, mutants of {})", count(audit.cases as usize, "case"), some_of(&audit.programs, 6));
+    let about = format!("({}, mutants of {})", count(audit.cases as usize, "case"), listed_up_to(6, &audit.programs));
     screen.prose(0, &[(BOLD, &audit.problem), (PLAIN, " ")], &about)?;
     for case in &audit.new_cases {
         let gaps: Vec<_> = audit.gaps.iter().filter(|gap| gap.case == case.name).collect();

@@ -2,9 +2,9 @@
 
 use super::outline::{Section, deciding_case, group_by, sections, slowest_case};
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
-use super::wording::{count, finding_counts, limits, score, seconds, some_of, tally, verdicts};
+use super::wording::{count, finding_counts, limits, score, seconds, tally, verdicts};
 use super::{case, findings, matrix};
-use crate::model::{CaseResult, Finding, Report, Run, Severity, Verdict, Workflow};
+use crate::model::{CaseResult, Finding, Report, Run, Severity, Verdict, Workflow, listed_up_to};
 use std::io::{self, Write};
 
 /// The most failures, and the most unchecked outputs, that are shown in full.
@@ -145,7 +145,7 @@ fn remarks(screen: &mut Screen, who: &str, run: &Run) -> io::Result<()> {
     let alone: Vec<_> = run.cases.iter().filter(|case| case.rerun_alone).map(|case| &case.name).collect();
     if !alone.is_empty() {
         let note =
-            format!("{who}rerun alone, so that parallel load could not sway the verdict: {}", some_of(&alone, 5));
+            format!("{who}rerun alone, so that parallel load could not sway the verdict: {}", listed_up_to(5, &alone));
         screen.prose(0, &[(CYAN.bold(), "note: ")], &note)?;
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! Phrases that several renderings share.
 
 use crate::model::{CaseResult, Finding, Report, Run, Severity, Verdict, show_size};
+use crate::scoring::is_partial;
 use std::collections::BTreeMap;
 
 /// `1 case`, `2 cases`.
@@ -57,7 +58,11 @@ pub fn tally(run: &Run) -> String {
         (with(Verdict::Skipped), "skipped".to_owned()),
     ];
     let others = others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}"));
-    format!("{} passed{}", with(Verdict::Accepted), others.collect::<String>())
+    let partial = match run.cases.iter().filter(|case| is_partial(run, case)).count() {
+        0 => String::new(),
+        count => format!(" ({count} for only part of the points)"),
+    };
+    format!("{} passed{partial}{}", with(Verdict::Accepted), others.collect::<String>())
 }
 
 /// `1 error, 0 warnings, 2 not checked`.
@@ -81,12 +86,6 @@ pub fn severity(severity: Severity) -> &'static str {
 /// `path:line`.
 pub fn place(finding: &Finding) -> String {
     finding.line.map_or_else(|| finding.path.clone(), |line| format!("{}:{line}", finding.path))
-}
-
-/// `a, b, c and 4 more`.
-pub fn some_of<T: AsRef<str>>(names: &[T], most: usize) -> String {
-    let shown = names.iter().take(most).map(T::as_ref).collect::<Vec<_>>().join(", ");
-    if names.len() > most { format!("{shown} and {} more", names.len() - most) } else { shown }
 }
 
 /// The command that judges this one case again.

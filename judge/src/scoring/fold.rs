@@ -147,6 +147,9 @@ impl<'a> Fold<'a> {
             Some(Points::Score(percent)) if self.percent => Some(Points::Fraction(percent / 100.0)),
             other => other,
         };
+        if let Some(Points::Score(_)) = case.points {
+            case.max_points = if self.percent { Some(100.0) } else { group.case_worth() };
+        }
         let score = match &group.rules.grading {
             _ if matches!(case.verdict, Verdict::Skipped | Verdict::Unchecked) => None,
             Grading::Grader(grader) => Some(match points {
@@ -155,9 +158,8 @@ impl<'a> Fold<'a> {
                 None if case.verdict == Verdict::Accepted => grader.accept_score,
                 None => grader.reject_score,
             }),
-            Grading::Points { aggregation, worth } if case.verdict == Verdict::Accepted => {
-                let sharers = if *aggregation == Aggregation::Sum { group.members.len() } else { 1 };
-                let earned = case_score(points, *aggregation, worth.map(|worth| worth / sharers as f64));
+            Grading::Points { aggregation, .. } if case.verdict == Verdict::Accepted => {
+                let earned = case_score(points, *aggregation, group.case_worth());
                 earned.map_err(|why| (case.verdict, case.message) = (Verdict::JudgeError, why)).ok()
             }
             _ => Some(0.0),

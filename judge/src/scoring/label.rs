@@ -143,15 +143,21 @@ fn message(_: &Problem, rule: &Requirement, run: &Run) -> Option<Unmet> {
 
 /// Whether nothing is wanting. A grader may call a run accepted that failed cases, or earned only some points.
 pub fn is_perfect(run: &Run) -> bool {
-    let is_partial = |case: &CaseResult| match case.points {
-        Some(Points::Fraction(share)) => share < 1.0,
-        Some(Points::Score(score)) => run.score.is_none() && 0.0 < score && score < 1.0,
-        None => false,
-    };
     run.verdict == Verdict::Accepted
         && match run.score.zip(run.max_score) {
             Some((score, most)) => score >= most - SCORE_SLACK,
-            None => !run.cases.iter().any(|case| case.verdict.is_failure() || is_partial(case)),
+            None => !run.cases.iter().any(|case| case.verdict.is_failure() || is_partial(run, case)),
+        }
+}
+
+/// Whether a case passed, but earned less than it could have.
+pub fn is_partial(run: &Run, case: &CaseResult) -> bool {
+    case.verdict == Verdict::Accepted
+        && match (case.points, case.max_points) {
+            (Some(Points::Fraction(share)), _) => share < 1.0,
+            (Some(Points::Score(score)), Some(most)) => score < most - SCORE_SLACK,
+            (Some(Points::Score(score)), None) => run.score.is_none() && 0.0 < score && score < 1.0,
+            (None, _) => false,
         }
 }
 

@@ -8,5 +8,5 @@ mod moot;
 mod tests;
 
 pub use fold::grade;
-pub use label::{Unmet, derive_time_limit, is_perfect, time_bounds, unmet};
+pub use label::{Unmet, derive_time_limit, is_partial, is_perfect, time_bounds, unmet};
 pub use moot::moot_after;

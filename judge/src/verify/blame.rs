@@ -2,8 +2,8 @@
 
 use super::checker;
 use super::matrix::{Graded, Matrix};
-use super::sheet::{Sheet, gist, listed};
-use crate::model::{CaseResult, Finding, Severity, Side, Verdict};
+use super::sheet::{Sheet, gist};
+use crate::model::{CaseResult, Finding, Severity, Side, Verdict, listed};
 use std::collections::BTreeSet;
 
 /// The cases whose answer file is at fault.

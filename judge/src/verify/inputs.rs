@@ -1,10 +1,10 @@
 //! Each case's files, and what the validators say of its input.
 
 use super::files::Survey;
-use super::sheet::{Sheet, gist, listed, unavailable};
+use super::sheet::{Sheet, gist, unavailable};
 use crate::cache::{Digest, Key};
 use crate::compile::Unbuilt;
-use crate::model::{Limits, Problem, Severity, TestCase};
+use crate::model::{Limits, Problem, Severity, TestCase, listed};
 use crate::process::{Doing, Error, Stop};
 use crate::schedule::{Engine, Rejection};
 use crate::trial::{Content, Mend};

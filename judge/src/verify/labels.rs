@@ -1,8 +1,10 @@
 //! Whether each submission gets what its label says.
 
 use super::matrix::{Graded, Matrix};
-use super::sheet::{Sheet, gist, listed, unavailable};
-use crate::model::{CaseResult, Expectation, Origin, Problem, Requirement, Run, Severity, Source, Submission, Verdict};
+use super::sheet::{Sheet, gist, unavailable};
+use crate::model::{
+    CaseResult, Expectation, Origin, Problem, Requirement, Run, Severity, Source, Submission, Verdict, listed,
+};
 use crate::scoring::{Unmet, unmet};
 
 /// `fair` has the runs as they would be if every case were sound.

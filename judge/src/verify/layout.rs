@@ -1,7 +1,7 @@
 //! The cases' names and which files they have, without reading any.
 
-use super::sheet::{Sheet, listed};
-use crate::model::{Finding, Problem, Severity, TestCase};
+use super::sheet::Sheet;
+use crate::model::{Finding, Problem, Severity, TestCase, listed};
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 

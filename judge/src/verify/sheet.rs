@@ -51,18 +51,6 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// `a`, `a and b`, `a, b, c and 2 more`.
-pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
-    const MOST: usize = 3;
-    let mut names: Vec<_> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    let last = match names.len() {
-        0 | 1 => return names.concat(),
-        count if count <= MOST => names.remove(count - 1),
-        _ => format!("{} more", names.drain(MOST..).count()),
-    };
-    format!("{} and {last}", names.join(", "))
-}
-
 /// The first line of a compiler's message that names an error.
 pub fn gist(message: &str) -> String {
     let mut lines = message.lines().map(str::trim).filter(|line| !line.is_empty());

@@ -1,9 +1,9 @@
 //! How the time limit sits between the submissions that must fit it and those that must not.
 
 use super::matrix::Graded;
-use super::sheet::{Sheet, listed};
+use super::sheet::Sheet;
 use super::stopping::is_clearly_slow;
-use crate::model::{Bound, CaseResult, Severity, Submission, Verdict, show_duration};
+use crate::model::{Bound, CaseResult, Severity, Submission, Verdict, listed, show_duration};
 use crate::prepare::needs_time;
 use crate::scoring::{derive_time_limit, time_bounds};
 use std::time::Duration;

@@ -2,8 +2,8 @@
 
 use super::damage::Damage;
 use super::inputs::{Validators, as_saved};
-use super::sheet::{Sheet, listed};
-use crate::model::{Limits, Problem, Severity, TestCase, Validation, ValidationCase};
+use super::sheet::Sheet;
+use crate::model::{Limits, Problem, Severity, TestCase, Validation, ValidationCase, listed};
 use crate::process::Error;
 use crate::trial::{Content, Mend};
 use std::io::Cursor;

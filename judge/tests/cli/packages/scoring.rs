@@ -96,3 +96,19 @@ fn the_exit_status_forgives_rounding_but_no_failed_case() {
     }
     folder.judge("run sum -p p").exits(0);
 }
+
+#[test]
+fn a_chosen_case_that_earns_only_part_of_its_worth_is_no_pass() {
+    let folder = with_groups(&format!("{CURRENT}type: scoring\n"));
+    folder.write("p/data/secret/a/test_group.yaml", "max_score: 20\nscore_aggregation: sum\n");
+    folder.write("p/data/secret/b/test_group.yaml", "max_score: 10\nscore_aggregation: min\n");
+    folder.write("p/data/secret/c/test_group.yaml", "max_score: 10\nscore_aggregation: min\nrequire_pass: secret/a\n");
+    for (points, status) in [(5, 1), (10, 0)] {
+        folder.script("p/output_validators/v/run", &format!("echo {points} > \"$3score.txt\"; exit 42"));
+        for cases in ["a/1", "a/*", "b/2", "b/*", "c/*"] {
+            let command = format!("run sum -p p -t 'secret/{cases}'");
+            assert_eq!(folder.json(&command).exits(status).case()["max_points"], 10.0);
+            assert_eq!(folder.judge(&command).text().contains("for only part of the points"), status == 1);
+        }
+    }
+}

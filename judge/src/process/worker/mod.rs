@@ -84,7 +84,8 @@ impl Worker<'_> {
         let (stderr, stderr_end) = step("make a pipe", io::pipe())?;
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()];
         let child = self.spawner.spawn(launch, folder, streams, &rules)?;
-        drop((stdin, stderr_end, rules));
+        // `stderr_end` stays open, or its closing would wake the worker a moment before the exit does.
+        drop((stdin, rules));
         let facts =
             watch::Watch::new(child, launch.bounds, folder, stdout, stderr, fds.next().map(partner::Partner::new))
                 .until_end(self.socket)?;

@@ -95,12 +95,15 @@ fn large(bench: &Bench) {
 
 fn many(bench: &Bench) {
     write_cases(bench, 1000, |number| format!("{number}\n"));
-    let [few] = bench.race(11, [JUDGE], |_| {});
+    bench.time("mv data/secret data/few");
     write_cases(bench, 100_000, |number| format!("{number}\n"));
     bench.time("sync");
-    let (seconds, peak) = bench.time_and_peak(JUDGE);
+    let (first, peak) = bench.time_and_peak(JUDGE);
+    let [few] = bench.race(11, [&JUDGE.replace("secret", "few")], |_| {});
+    let [all] = bench.race(3, [JUDGE], |_| {});
     row("1,000 cases", few, few);
-    row("100,000 cases, a hundredth", seconds / 100.0, few);
+    row("100,000 cases, a hundredth", all / 100.0, few);
+    row("the same, on files not yet read", first / 100.0, few);
     println!("  {:34} {peak:9.1} MiB", "judge's own peak");
 }
 

@@ -9,6 +9,7 @@ use crate::process::{Doing, Error};
 use crate::trial::{Content, Mend, Referee};
 use std::collections::HashMap;
 use std::sync::OnceLock;
+use std::thread;
 
 pub struct Docket<'a> {
     pub engine: &'a Engine,
@@ -94,8 +95,10 @@ impl<'a> Docket<'a> {
                     by_size.entry(path.metadata().ok().map(|file| file.len())).or_default().push(index);
                 }
             }
+            let suspects: Vec<_> = by_size.into_values().filter(|alike| alike.len() > 1).flatten().collect();
+            self.digest_ahead(&suspects);
             let (mut originals, mut first) = (HashMap::new(), HashMap::new());
-            for index in by_size.into_values().filter(|alike| alike.len() > 1).flatten() {
+            for index in suspects {
                 let original = self.digest(index).map_or(index, |digest| *first.entry(digest).or_insert(index));
                 if original != index {
                     originals.extend([(original, original), (index, original)]);
@@ -104,6 +107,16 @@ impl<'a> Docket<'a> {
             originals
         });
         originals.get(&case).copied()
+    }
+
+    /// On threads of its own, because the pool's are waiting for it. What fails here is left to `digest`.
+    fn digest_ahead(&self, cases: &[usize]) {
+        thread::scope(|scope| {
+            for share in cases.chunks(cases.len().div_ceil(self.engine.jobs()).max(1)) {
+                let digest_all = move || share.iter().for_each(|&case| _ = self.digest(case));
+                let _ = thread::Builder::new().spawn_scoped(scope, digest_all);
+            }
+        });
     }
 }
 

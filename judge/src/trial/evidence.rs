@@ -75,8 +75,9 @@ impl Hearing<'_> {
         }
         if let (Verdict::TimeLimit, End::Stopped(Stop::Wall), Some(transcript)) = (verdict, facts.end, &pass.transcript)
         {
-            let deadlocked = transcript.awaits_program() && transcript.program_bytes < 64 * 1024;
-            return deadlocked.then(|| "it was waiting, not computing; flush the output after every line".into());
+            return transcript
+                .suggests_unflushed_output()
+                .then(|| "it was waiting, not computing; flush the output after every line".into());
         }
         let denial = self.referee.runner.level().denial_in(&String::from_utf8_lossy(&facts.stderr));
         denial

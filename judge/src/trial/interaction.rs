@@ -15,6 +15,8 @@ use std::sync::Mutex;
 
 const KEPT_BYTES: usize = 4096;
 const SHOWN_LINES: usize = 14;
+/// A pipe is full when its 16 pages are in use, and writes may leave each of them half empty.
+const LEAST_IN_FULL_PIPE: u64 = 32 * 1024;
 
 pub struct Side<'a> {
     pub worker: &'a Worker<'a>,
@@ -130,9 +132,9 @@ impl Transcript {
         self.program_bytes
     }
 
-    /// Whether the program owes the next line, or the end of its last one.
-    pub fn awaits_program(&self) -> bool {
-        self.said.back() != Some(&(Speaker::Program, b'\n'))
+    /// Whether the program owes the next line or the end of its last one, and cannot be waiting to write it.
+    pub fn suggests_unflushed_output(&self) -> bool {
+        self.said.back() != Some(&(Speaker::Program, b'\n')) && self.program_bytes < LEAST_IN_FULL_PIPE
     }
 
     pub fn excerpt(&self) -> Excerpt {
@@ -145,5 +147,20 @@ impl Transcript {
             .collect();
         let dropped = lines.drain(..lines.len().saturating_sub(SHOWN_LINES)).len();
         Excerpt { lines, clipped: self.clipped || dropped > 0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_that_may_have_filled_its_pipe_is_not_told_to_flush() {
+        for (length, lines, expected) in [(4, 3, true), (2003, 32, false), (2049, 16, false)] {
+            let mut transcript = Transcript::default();
+            transcript.record(Speaker::Program, ("0".repeat(length - 1) + "\n").repeat(lines).as_bytes());
+            transcript.record(Speaker::Interactor, b"reply\n");
+            assert_eq!(transcript.suggests_unflushed_output(), expected, "{lines} lines of {length} bytes");
+        }
     }
 }

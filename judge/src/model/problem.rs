@@ -71,6 +71,11 @@ impl Problem {
         self.archive.as_ref().and_then(in_zip).unwrap_or_else(|| path.to_owned())
     }
 
+    /// The checkers, then the interactor.
+    pub fn arbiters(&self) -> impl Iterator<Item = &Arbiter> {
+        self.checkers.iter().chain(&self.interactor)
+    }
+
     /// Sets the other cases aside. A group that loses one, or depends on another group, then has no score and skips nothing.
     pub fn retain_cases(&mut self, keep: impl Fn(&TestCase) -> bool) {
         let mut next = 0..;

@@ -80,7 +80,7 @@ fn stay_inside(problem: &Problem, folder: &Path, chosen: &[&Settings]) -> Result
             .flatten()
             .any(|own| own == *source)
     };
-    let arbiters = problem.checkers.iter().chain(&problem.interactor).map(|arbiter| &arbiter.source);
+    let arbiters = problem.arbiters().map(|arbiter| &arbiter.source);
     let validators = problem.validators.iter().map(|validator| &validator.source);
     let programs = arbiters.chain(validators).chain(&problem.generator).chain(&problem.reference);
     let mut paths = programs.filter(|source| !is_chosen(source)).map(Source::path).chain([problem.data.clone()]);

@@ -196,8 +196,7 @@ impl Settings {
                 "is an interactor, so --compare has no output to compare",
             ));
         }
-        let mut arbiters = problem.checkers.iter().chain(&problem.interactor);
-        if problem.passes.is_some() && !arbiters.any(|arbiter| arbiter.protocol == Protocol::Kattis) {
+        if problem.passes.is_some() && !problem.arbiters().any(|arbiter| arbiter.protocol == Protocol::Kattis) {
             let error = Error::new(&problem.root, "has several passes, but nothing to write the input of the next");
             return Err(error.mend("give it a checker or an interactor with the kattis protocol"));
         }

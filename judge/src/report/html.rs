@@ -22,7 +22,7 @@ pub fn html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let page = Page {
         report,
         title: listed_up_to(4, sections.iter().map(|section| section.problem)),
-        causes: causes(report.findings.iter().filter(|finding| finding.code != crate::model::Finding::PROVEN_GAP)),
+        causes: causes(report.findings.iter().filter(|finding| finding.code != Finding::PROVEN_GAP)),
         problems: problems.map_err(io::Error::other)?,
         fragments: fragments.in_order(),
     };

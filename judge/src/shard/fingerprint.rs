@@ -43,7 +43,7 @@ impl Fingerprints {
         self.add(format!("the limits of {name}"), Key::new("limits").value(&(limits, timing, timed)));
 
         let mut key = Key::new("checking").value(&(passes, input_file, output_file, problem.crlf_is_normal));
-        for arbiter in problem.checkers.iter().chain(&problem.interactor) {
+        for arbiter in problem.arbiters() {
             key = key.value(&(tool(engine, &arbiter.source)?, arbiter.protocol));
         }
         for case in &problem.cases {

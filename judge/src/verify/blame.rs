@@ -82,7 +82,7 @@ pub fn judge_errors(sheet: &mut Sheet<'_>, shown: &[Graded], fair: &[Graded]) {
     };
     let is_named =
         |name: &str| ["checker", "interactor"].iter().any(|role| message.contains(&format!("{role} {name} ")));
-    let named = problem.checkers.iter().chain(&problem.interactor).find(|it| is_named(&it.source.name));
+    let named = problem.arbiters().find(|it| is_named(&it.source.name));
     let path =
         named.map(|it| it.source.path()).or_else(|| checker::path(problem).filter(|_| message.contains("checker")));
     let mend = if path.is_some() { "it must give a verdict on every output, however malformed" } else { "" };

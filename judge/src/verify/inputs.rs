@@ -105,10 +105,11 @@ impl<'a> Validators<'a> {
             }
             None => engine.validate(validator, &program, args, input)?,
         };
-        match (rejection.as_ref().filter(|it| it.undecided).map(|it| it.stop), limits) {
-            (Some(Some(_)), None) => _ = self.stops[which].fetch_add(1, Relaxed),
+        match &rejection {
+            Some(Rejection { stop: Some(_), .. }) if limits.is_none() => _ = self.stops[which].fetch_add(1, Relaxed),
+            Some(Rejection { undecided: true, .. }) if limits.is_none() => {}
             // The clock says more of the machine than of the validator.
-            (Some(None), None) | (Some(Some(Stop::Wall | Stop::Starved)), _) => {}
+            Some(Rejection { stop: Some(Stop::Wall | Stop::Starved), .. }) => {}
             _ => engine.remember(&key, &rejection),
         }
         Ok(rejection)

@@ -65,7 +65,7 @@ pub fn toolchains(engine: &Engine, problems: &[Problem]) -> Result<BTreeMap<Stri
     let mut kinds = BTreeMap::new();
     for problem in problems {
         let solutions = problem.submissions.iter().map(|it| &it.source).chain(&problem.reference);
-        let arbiters = problem.checkers.iter().chain(&problem.interactor).map(|it| &it.source);
+        let arbiters = problem.arbiters().map(|it| &it.source);
         let tools = problem.validators.iter().map(|it| &it.source).chain(arbiters);
         for (source, solves) in solutions.map(|it| (it, Some(problem))).chain(tools.map(|it| (it, None))) {
             let kind = source.name.rsplit('.').next().unwrap_or_default();

@@ -58,7 +58,7 @@ fn every_console_session_prints_what_the_manual_shows() {
             ran += 1;
         }
     }
-    assert!(ran > 0);
+    assert!(ran >= 3);
 }
 
 /// Runs them in a new problem. One that needs the reader's own files, or minutes, only has its options checked.

@@ -16,7 +16,10 @@ fn judge_where(folder: &Folder, refused: Option<i64>, user: Option<u32>, args: &
     let mut command = folder.command(args);
     if let Some(user) = user {
         // The build folder may be closed to other users. `cp` copies, so that no thread here holds the binary open.
-        assert!(Command::new("cp").arg(JUDGE).arg(folder.path(".judge")).status().unwrap().success());
+        // Only once: the last run's idle workers may still be exiting, and a running binary cannot be written.
+        if !folder.path(".judge").exists() {
+            assert!(Command::new("cp").arg(JUDGE).arg(folder.path(".judge")).status().unwrap().success());
+        }
         assert!(
             Command::new("chown")
                 .args(["-R", &format!("{user}:{user}")])

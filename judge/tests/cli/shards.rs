@@ -1,6 +1,6 @@
 //! `--shard` and `judge report`.
 
-use crate::support::{Folder, JUDGE, Outcome, SUM_SH, have, repository};
+use crate::support::{Folder, JUDGE, Outcome, SUM_SH, have};
 use serde_json::Value;
 
 const MANUAL: &str = include_str!("../../../docs/sharding.md");
@@ -252,24 +252,6 @@ fn a_saved_report_renders_and_exits_as_the_original_did() {
         for kind in ["json", "xml", "html"] {
             assert_eq!(folder.read(&format!("s.{kind}")), folder.read(&format!("r.{kind}")), "{command}");
         }
-    }
-}
-
-#[test]
-fn a_report_of_the_first_release_opens_whole() {
-    let saved = std::fs::read_to_string(repository().join("judge/tests/fixtures/report-schema-1.json")).unwrap();
-    fn assert_holds(read: &Value, saved: &Value) {
-        match saved {
-            Value::Object(fields) => fields.iter().for_each(|(key, field)| assert_holds(&read[key], field)),
-            Value::Array(items) => items.iter().enumerate().for_each(|(at, item)| assert_holds(&read[at], item)),
-            _ => assert_eq!(read, saved),
-        }
-    }
-    let folder = Folder::new();
-    let as_powershell_saves: Vec<u8> = format!("\u{feff}{saved}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [saved.as_bytes(), &as_powershell_saves] {
-        let read = folder.write("saved.json", bytes).json("report saved.json").exits(1).report();
-        assert_holds(&read, &serde_json::from_str(&saved).unwrap());
     }
 }
 

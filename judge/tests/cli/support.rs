@@ -16,6 +16,13 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().to_owned()
 }
 
+/// The names of the packages in `tests/fixtures/packages`, one for each format.
+pub const TEST_PACKAGES: [&str; 6] = ["plain", "native", "domjudge", "kattis-legacy", "kattis-2025", "polygon"];
+
+pub fn fixture(name: &str) -> String {
+    fs::read_to_string(repository().join("judge/tests/fixtures").join(name)).unwrap()
+}
+
 /// Whether `tool` is installed. If not, the test is skipped, which is a failure in CI.
 pub fn have(tool: &str) -> bool {
     let found = std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|folder| folder.join(tool).is_file());
@@ -43,6 +50,15 @@ impl Folder {
     pub fn with_sum_cases() -> Self {
         let folder = Self::new();
         folder.case("1", "1 2\n", "3\n").case("2", "20 22\n", "42\n");
+        folder
+    }
+
+    /// One of the `TEST_PACKAGES`, in the subfolder `p`.
+    pub fn with_package(name: &str) -> Self {
+        let folder = Self::new();
+        for (path, text) in toml::from_str::<toml::Table>(&fixture(&format!("packages/{name}.toml"))).unwrap() {
+            folder.write(&format!("p/{path}"), text.as_str().unwrap());
+        }
         folder
     }
 

@@ -15,9 +15,9 @@ pub enum Encoding {
     },
 }
 
-/// How a file differs from clean text. A binary file has no quirks: it is never changed.
+/// How a file differs from clean text. A binary file has no issues: it is never changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Quirks {
+pub struct TextIssues {
     pub encoding: Encoding,
     pub crlf: bool,
     /// Lines end with CR alone.
@@ -25,7 +25,7 @@ pub struct Quirks {
     pub no_final_newline: bool,
 }
 
-impl Quirks {
+impl TextIssues {
     pub fn of(mut reader: impl Read) -> io::Result<Self> {
         let mut chunk = Vec::with_capacity(CHUNK);
         refill(&mut reader, &mut chunk)?;
@@ -61,9 +61,9 @@ impl Quirks {
         .collect()
     }
 
-    /// Copies the text, mending exactly the quirks that are set.
-    pub fn mend(self, reader: impl Read, writer: impl Write) -> io::Result<()> {
-        let mut lines = LineEnds { quirks: self, held_cr: false, writer: io::BufWriter::with_capacity(CHUNK, writer) };
+    /// Copies the text, normalizing exactly the issues that are set.
+    pub fn normalize(self, reader: impl Read, writer: impl Write) -> io::Result<()> {
+        let mut lines = LineEnds { issues: self, held_cr: false, writer: io::BufWriter::with_capacity(CHUNK, writer) };
         self.encoding.decode(reader, &mut lines)?;
         if self.no_final_newline {
             lines.write_all(b"\n")?;
@@ -77,7 +77,7 @@ impl Quirks {
 /// A small file as clean text. Bytes that are not UTF-8 become U+FFFD.
 pub fn decode(bytes: &[u8]) -> String {
     let mut clean = Vec::with_capacity(bytes.len());
-    Quirks::of(bytes).and_then(|quirks| quirks.mend(bytes, &mut clean)).expect("memory does not fail");
+    TextIssues::of(bytes).and_then(|issues| issues.normalize(bytes, &mut clean)).expect("memory does not fail");
     String::from_utf8_lossy(&clean).into_owned()
 }
 
@@ -138,13 +138,18 @@ struct Survey {
 }
 
 impl Survey {
-    fn finish(self, encoding: Encoding) -> Quirks {
+    fn finish(self, encoding: Encoding) -> TextIssues {
         if self.binary {
-            return Quirks::default();
+            return TextIssues::default();
         }
         let bare_cr = self.cr && !self.lf;
         let line_end = if bare_cr { b'\r' } else { b'\n' };
-        Quirks { encoding, crlf: self.crlf, bare_cr, no_final_newline: self.last.is_some_and(|last| last != line_end) }
+        TextIssues {
+            encoding,
+            crlf: self.crlf,
+            bare_cr,
+            no_final_newline: self.last.is_some_and(|last| last != line_end),
+        }
     }
 }
 
@@ -167,7 +172,7 @@ impl Write for Survey {
 }
 
 struct LineEnds<W> {
-    quirks: Quirks,
+    issues: TextIssues,
     /// A CR whose fate depends on the next byte.
     held_cr: bool,
     writer: W,
@@ -180,11 +185,11 @@ impl<W: Write> Write for LineEnds<W> {
                 self.writer.write_all(b"\r")?;
             }
             match piece.strip_suffix(b"\r") {
-                Some(line) if self.quirks.crlf => {
+                Some(line) if self.issues.crlf => {
                     self.writer.write_all(line)?;
                     self.held_cr = true;
                 }
-                Some(line) if self.quirks.bare_cr => {
+                Some(line) if self.issues.bare_cr => {
                     self.writer.write_all(line)?;
                     self.writer.write_all(b"\n")?;
                 }
@@ -221,7 +226,7 @@ mod tests {
                 utf16(&marked, u16::to_be_bytes),
                 marked.clone().into_bytes(),
             ] {
-                assert!(decode(&saved) == clean, "{:?}", Quirks::of(&saved[..]));
+                assert!(decode(&saved) == clean, "{:?}", TextIssues::of(&saved[..]));
             }
         }
         assert_eq!(decode(&utf16("1 2\n", u16::to_le_bytes)), "1 2\n");
@@ -230,7 +235,7 @@ mod tests {
     #[test]
     fn clean_empty_and_binary_files_have_no_quirks() {
         for bytes in [&b"1\n"[..], b"", b"a\rb\n", b"\x01\0\r\n\x02"] {
-            assert!(Quirks::of(bytes).unwrap().is_clean(), "{bytes:?}");
+            assert!(TextIssues::of(bytes).unwrap().is_clean(), "{bytes:?}");
         }
     }
 }

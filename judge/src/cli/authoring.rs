@@ -4,10 +4,10 @@ use super::flags::{Running, Selection};
 use super::output::{self, Outputs};
 use super::session::Session;
 use super::{Error, Status};
-use crate::generate::{self, Mode, Scaffold, ScaffoldError};
+use crate::commands::generate::{self, Mode, Scaffold, ScaffoldError};
+use crate::exec::process::Cancel;
+use crate::formats::{self, Settings};
 use crate::model::{NotChecked, Report, Workflow};
-use crate::package::{self, Settings};
-use crate::process::Cancel;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +35,7 @@ pub struct GenArgs {
 pub fn generate(args: &GenArgs, cancel: Cancel) -> Result<Status, Error> {
     args.outputs.check()?;
     let mut session = Session::open()?;
-    let locations = package::locate(&args.problems, &[])?;
+    let locations = formats::locate(&args.problems, &[])?;
     let mut loaded = session.load(&locations, &Settings::default(), &Selection::default())?;
     if let Some((_, error)) = loaded.broken.pop_if(|_| locations.len() == 1) {
         return Err(error.into());

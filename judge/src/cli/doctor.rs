@@ -3,10 +3,11 @@
 use super::flags::Running;
 use super::session::{Session, sandbox_note};
 use super::{Error, Status, output};
-use crate::cache::{self, Cache};
-use crate::compare::visible;
+use crate::error::IoContext;
+use crate::exec::cache::{self, Cache};
+use crate::exec::process::Cancel;
+use crate::judging::compare::visible;
 use crate::model::show_size;
-use crate::process::{Cancel, Doing};
 
 pub fn doctor(cancel: Cancel) -> Result<Status, Error> {
     let mut session = Session::open()?;
@@ -40,8 +41,9 @@ pub fn doctor(cancel: Cancel) -> Result<Status, Error> {
 pub fn clean() -> Result<Status, Error> {
     let location =
         Cache::location().ok_or_else(|| Error::Usage("there is no cache folder; set JUDGE_CACHE_DIR".into()))?;
-    let freed =
-        Cache::open(&location, 0).and_then(|cache| cache.clear()).doing(|| format!("empty {}", location.display()))?;
+    let freed = Cache::open(&location, 0)
+        .and_then(|cache| cache.clear())
+        .context(|| format!("empty {}", location.display()))?;
     output::print(|out| writeln!(out, "freed {} in {}", show_size(freed), location.display()))?;
     Ok(Status::Passed)
 }

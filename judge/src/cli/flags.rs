@@ -1,8 +1,8 @@
 //! The options that several commands share.
 
+use crate::exec::process::SandboxMode;
+use crate::formats::{Settings, parse_file_name, parse_tolerance};
 use crate::model::{CompareMode, Protocol, Source, parse_duration, parse_size};
-use crate::package::{Settings, parse_file_name, parse_tolerance};
-use crate::process::Sandbox;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -92,8 +92,8 @@ pub struct Running {
     #[arg(long)]
     pub no_cache: bool,
     /// `auto` uses the best level at hand, `require` refuses less than the full one
-    #[arg(long, value_name = "MODE", default_value = "auto", value_parser = choice(&[("auto", Sandbox::Auto), ("require", Sandbox::Require), ("off", Sandbox::Off)]))]
-    pub sandbox: Sandbox,
+    #[arg(long, value_name = "MODE", default_value = "auto", value_parser = choice(&[("auto", SandboxMode::Auto), ("require", SandboxMode::Require), ("off", SandboxMode::Off)]))]
+    pub sandbox: SandboxMode,
 }
 
 fn choice<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {

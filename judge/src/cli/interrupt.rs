@@ -1,7 +1,7 @@
 //! Ctrl-C and its kin.
 
 use super::Status;
-use crate::process::Cancel;
+use crate::exec::process::Cancel;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};

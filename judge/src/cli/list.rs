@@ -1,7 +1,7 @@
 use super::flags::{Overrides, Selection};
 use super::session::Session;
 use super::{Error, Status, complain, output};
-use crate::{package, report};
+use crate::{formats, report};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,7 +13,7 @@ pub struct Args {
 
 pub fn list(args: &Args) -> Result<Status, Error> {
     let mut session = Session::open()?;
-    let locations = package::locate(&args.selection.problems, &[])?;
+    let locations = formats::locate(&args.selection.problems, &[])?;
     let loaded = session.load(&locations, &args.overrides.settings(), &args.selection)?;
     output::print(|out| report::list(&loaded.problems, out))?;
     let found = if loaded.problems.iter().any(|problem| problem.cases.is_empty()) {

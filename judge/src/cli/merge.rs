@@ -2,7 +2,7 @@
 
 use super::output::Outputs;
 use super::{Error, Status};
-use crate::shard;
+use crate::commands::shard;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\

@@ -14,7 +14,9 @@ mod status;
 mod verify;
 mod watch;
 
-use crate::{compile, package, prepare, process, report};
+use crate::engine::prepare;
+use crate::exec::{compile, process};
+use crate::{formats, report};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use status::Status;
 use std::process::ExitCode;
@@ -68,15 +70,15 @@ enum Error {
     #[error("{0}")]
     Usage(String),
     #[error(transparent)]
-    Package(#[from] package::Error),
+    Package(#[from] formats::Error),
     #[error(transparent)]
     Languages(#[from] compile::TableError),
     #[error(transparent)]
-    Process(#[from] process::Error),
+    Process(#[from] crate::error::Error),
     #[error(transparent)]
     Prepare(#[from] prepare::Error),
     #[error(transparent)]
-    Merge(#[from] crate::shard::Error),
+    Merge(#[from] crate::commands::shard::Error),
 }
 
 pub fn main() -> ExitCode {

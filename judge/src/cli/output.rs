@@ -1,8 +1,8 @@
 //! Where a report goes.
 
 use super::{Error, Status};
+use crate::error::IoContext;
 use crate::model::Report;
-use crate::process::Doing;
 use crate::report;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -66,7 +66,7 @@ impl Outputs {
             } else {
                 std::fs::File::create(path)
                     .and_then(|mut file| render(report, &mut file))
-                    .doing(|| format!("write {}", path.display()))?;
+                    .context(|| format!("write {}", path.display()))?;
             }
         }
         Ok(Status::of(report))
@@ -94,6 +94,6 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(),
 fn unless_closed(written: io::Result<()>) -> Result<(), Error> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        other => Ok(other.doing(|| "write to standard output".into())?),
+        other => Ok(other.context(|| "write to standard output".into())?),
     }
 }

@@ -5,12 +5,12 @@ use super::interrupt::Interrupt;
 use super::output::Outputs;
 use super::session::{self, Loaded, Session};
 use super::{Error, Status, watch};
+use crate::commands::shard::{Fingerprints, RunShard, Share};
+use crate::engine::prepare::Preparation;
+use crate::engine::{Engine, Policy, ProblemContext, SubmissionRun};
+use crate::exec::process::Cancel;
+use crate::formats::{self, Location};
 use crate::model::{NotChecked, Problem, Report, Source, Verdict, Workflow};
-use crate::package::{self, Location};
-use crate::prepare::Preparation;
-use crate::process::Cancel;
-use crate::schedule::{Attempt, Docket, Engine, Policy};
-use crate::shard::{Fingerprints, RunShard, Share};
 use clap::ArgMatches;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -190,10 +190,10 @@ fn entrants(args: &Args) -> Result<(Vec<Entrant>, Vec<Location>), Error> {
         let (source, files) = session::command(line)?;
         named.push((source, vec!["--cmd".into(), line.clone()], files));
     }
-    let mut all = if named.is_empty() { package::locate(&args.selection.problems, &[])? } else { Vec::new() };
+    let mut all = if named.is_empty() { formats::locate(&args.selection.problems, &[])? } else { Vec::new() };
     let mut entrants = Vec::new();
     for (source, words, files) in named {
-        let own = package::locate(&args.selection.problems, &files)?;
+        let own = formats::locate(&args.selection.problems, &files)?;
         entrants.push(Entrant { source, words, locations: own.iter().map(|location| location.path.clone()).collect() });
         for location in own {
             if all.iter().all(|known| known.path != location.path) {
@@ -240,10 +240,10 @@ fn judge(
     entrants: &[Entrant],
     locations: &[Location],
 ) -> Result<Report, Error> {
-    let dockets: Vec<_> = problems.iter().map(|problem| Docket::new(engine, problem, args.raw)).collect();
+    let contexts: Vec<_> = problems.iter().map(|problem| ProblemContext::new(engine, problem, args.raw)).collect();
     let (mut attempts, mut commands) = (Vec::new(), Vec::new());
-    for docket in &dockets {
-        let problem = docket.problem;
+    for context in &contexts {
+        let problem = context.problem;
         let policy =
             Policy { fail_fast: args.fail_fast, debug: args.debug, diagnose: true, ..Policy::of(problem.limits) };
         for (source, words) in programs(problem, entrants, locations) {
@@ -252,7 +252,7 @@ fn judge(
                 [] if locations.len() == 1 || !words.is_empty() => None,
                 _ => place_of(problem, locations).map(|place| place.display().to_string()),
             };
-            attempts.push(Attempt::new(docket, source, policy));
+            attempts.push(SubmissionRun::new(context, source, policy));
             commands.push(again(words, choice, typed));
         }
     }

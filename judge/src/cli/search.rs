@@ -4,12 +4,13 @@ use super::flags::{Overrides, Running, Selection};
 use super::output::Outputs;
 use super::session::{self, Session};
 use super::{Error, Status};
+use crate::commands::search::{self, Plan};
+use crate::engine::ProblemContext;
+use crate::engine::prepare::Preparation;
+use crate::error::IoContext;
+use crate::exec::process::Cancel;
+use crate::formats::{self, Location, Settings};
 use crate::model::{NotChecked, Problem, Report, Source, Verdict, Workflow, parse_duration};
-use crate::package::{self, Location, Settings};
-use crate::prepare::Preparation;
-use crate::process::{Cancel, Doing};
-use crate::schedule::Docket;
-use crate::search::{self, Plan};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -90,13 +91,13 @@ pub fn stress(args: &StressArgs, cancel: Cancel) -> Result<Status, Error> {
         (Some(path), _) => (session::program(path, args.lang.as_ref())?, vec![path.clone()]),
         (None, line) => session::command(line.as_deref().unwrap_or_default())?,
     };
-    let locations = package::locate(&args.common.selection.problems, &files)?;
+    let locations = formats::locate(&args.common.selection.problems, &files)?;
     if locations.len() > 1 {
         let names: Vec<_> = locations.iter().map(|location| location.name.as_str()).collect();
         return Err(Error::Usage(format!("choose one problem with -p: {}", names.join(", "))));
     }
-    let mut report = args.common.search(Workflow::Stress, &locations, cancel, |docket, plan, report| {
-        crate::stress::stress(docket, &source, plan, report)
+    let mut report = args.common.search(Workflow::Stress, &locations, cancel, |context, plan, report| {
+        crate::commands::stress::stress(context, &source, plan, report)
     })?;
     for found in report.stress.iter_mut().filter_map(|stress| stress.counterexample.as_mut()) {
         found.again = again(found.seed);
@@ -105,8 +106,8 @@ pub fn stress(args: &StressArgs, cancel: Cancel) -> Result<Status, Error> {
 }
 
 pub fn audit(AuditArgs { common }: &AuditArgs, cancel: Cancel) -> Result<Status, Error> {
-    let locations = package::locate(&common.selection.problems, &[])?;
-    common.outputs.deliver(&common.search(Workflow::Audit, &locations, cancel, crate::audit::audit)?)
+    let locations = formats::locate(&common.selection.problems, &[])?;
+    common.outputs.deliver(&common.search(Workflow::Audit, &locations, cancel, crate::commands::audit::audit)?)
 }
 
 impl Common {
@@ -116,7 +117,7 @@ impl Common {
         workflow: Workflow,
         locations: &[Location],
         cancel: Cancel,
-        work: impl Fn(&Docket, &Plan, &mut Report) -> Result<(), search::Error>,
+        work: impl Fn(&ProblemContext, &Plan, &mut Report) -> Result<(), search::Error>,
     ) -> Result<Report, Error> {
         let started = Instant::now();
         self.outputs.check()?;
@@ -129,7 +130,7 @@ impl Common {
         let mut session = Session::open()?;
         let loaded = session.load(locations, &settings, &self.selection)?;
         if let Some(folder) = &self.save {
-            std::fs::create_dir_all(folder).doing(|| format!("make the folder {} for --save", folder.display()))?;
+            std::fs::create_dir_all(folder).context(|| format!("make the folder {} for --save", folder.display()))?;
         }
         let engine = session.engine(&self.running, cancel)?;
         let preparation = Preparation { engine: &engine, scratch: session.scratch(), against: None, raw: false };
@@ -153,7 +154,7 @@ impl Common {
                 preparation.complete(&mut problem)?;
             }
             report.findings.append(&mut problem.findings);
-            match work(&Docket::new(&engine, &problem, false), &plan, &mut report) {
+            match work(&ProblemContext::new(&engine, &problem, false), &plan, &mut report) {
                 Ok(()) => {}
                 Err(search::Error::Fault(finding)) => report.findings.push(*finding),
                 Err(search::Error::Unfit(why)) => return Err(Error::Usage(why)),
@@ -207,6 +208,9 @@ pub fn status(report: &Report) -> Status {
         if audit.judged() > 0 && (searched || audit.unsearched == 0) { Status::Passed } else { Status::CouldNotJudge }
     });
     let stopped = report.findings.iter().any(|finding| finding.code == search::STOPPED)
-        || report.not_checked.iter().any(|skipped| [THE_PROBLEM, crate::audit::UNRULED].contains(&&*skipped.what));
+        || report
+            .not_checked
+            .iter()
+            .any(|skipped| [THE_PROBLEM, crate::commands::audit::UNRULED].contains(&&*skipped.what));
     runs.chain(audits).max().filter(|_| !stopped).unwrap_or(Status::CouldNotJudge)
 }

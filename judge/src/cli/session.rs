@@ -2,13 +2,14 @@
 
 use super::Error;
 use super::flags::{Running, Selection};
-use crate::cache::{self, Cache};
-use crate::compile::Languages;
+use crate::engine::Engine;
+use crate::error::IoContext;
+use crate::exec::cache::{self, Cache};
+use crate::exec::compile::Languages;
+use crate::exec::process::{self, Cancel, Level, Runner, SandboxMode, Secrets};
+use crate::formats::{self, Config, Location, Settings};
 use crate::model::{Limits, Origin, Problem, Report, Source};
-use crate::package::{self, Config, Location, Settings};
-use crate::process::{self, Cancel, Doing, Level, Runner, Sandbox, Secrets};
 use crate::report::Progress;
-use crate::schedule::Engine;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,15 +30,15 @@ pub struct Session {
 /// The problems that could be read, narrowed to the chosen cases, and why the others could not.
 pub struct Loaded {
     pub problems: Vec<Problem>,
-    pub broken: Vec<(String, package::Error)>,
+    pub broken: Vec<(String, formats::Error)>,
 }
 
 impl Session {
     pub fn open() -> Result<Self, Error> {
         let started = Instant::now();
-        let config = package::read_config(Path::new("."))?;
+        let config = formats::read_config(Path::new("."))?;
         let scratch = TempDir::with_prefix("judge-")
-            .doing(|| format!("make a folder in {} (TMPDIR)", std::env::temp_dir().display()))?;
+            .context(|| format!("make a folder in {} (TMPDIR)", std::env::temp_dir().display()))?;
         let mut secrets = Secrets::default();
         secrets.add_folder(scratch.path());
         Ok(Self {
@@ -61,7 +62,7 @@ impl Session {
         }
         let mut loaded = Loaded { problems: Vec::new(), broken: Vec::new() };
         for location in locations {
-            match package::load(location, &self.config.defaults, flags, self.scratch.path()) {
+            match formats::load(location, &self.config.defaults, flags, self.scratch.path()) {
                 Ok(problem) => {
                     self.secrets.add_problem(&problem);
                     self.largest_memory = self.largest_memory.max(problem.limits.memory);
@@ -83,7 +84,7 @@ impl Session {
         self.secrets.add_folder(cache.root());
         let runner =
             Runner::new(running.sandbox, std::mem::take(&mut self.secrets), &self.config.sandbox_read, cancel)?;
-        self.notes.extend(sandbox_note(&runner).filter(|_| running.sandbox == Sandbox::Auto));
+        self.notes.extend(sandbox_note(&runner).filter(|_| running.sandbox == SandboxMode::Auto));
         let memory = if self.largest_memory == 0 { Limits::default().memory } else { self.largest_memory };
         let jobs = running.jobs.map(usize::from).or(self.config.jobs).unwrap_or_else(|| process::default_jobs(memory));
         let progress = self.progress.clone();
@@ -107,7 +108,7 @@ impl Session {
     /// Clears the progress bar, and adds the session's remarks and time to the report.
     pub fn conclude(&self, engine: &Engine, report: &mut Report) {
         self.progress.clear();
-        report.notes.splice(0..0, self.notes.iter().cloned().chain(engine.mending_note()));
+        report.notes.splice(0..0, self.notes.iter().cloned().chain(engine.normalizing_note()));
         report.wall_ms = self.started.elapsed().as_micros() as f64 / 1000.0;
     }
 }
@@ -145,7 +146,7 @@ pub fn command(line: &str) -> Result<(Source, Vec<PathBuf>), Error> {
 }
 
 fn must_exist(path: &Path) -> Result<(), Error> {
-    Ok(path.metadata().map(drop).doing(|| format!("read the program {}", path.display()))?)
+    Ok(path.metadata().map(drop).context(|| format!("read the program {}", path.display()))?)
 }
 
 /// A pattern that matches nothing is an error: it is more likely a typo than a wish to check less.

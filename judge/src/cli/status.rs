@@ -33,7 +33,7 @@ impl Status {
             let has_error = report.findings.iter().any(|finding| finding.severity == Severity::Error);
             return if has_error { super::verify::status(report) } else { Self::Passed };
         }
-        let unjudged = report.not_checked.iter().any(|it| it.what != crate::shard::THE_REST);
+        let unjudged = report.not_checked.iter().any(|it| it.what != crate::commands::shard::THE_REST);
         let failed = |run: &&Run| run.verdict != Verdict::Skipped || run.message.is_some();
         let worst = report.runs.iter().filter(failed).map(Self::of_run).max().unwrap_or(Self::Passed);
         if unjudged { Self::CouldNotJudge } else { worst }
@@ -43,7 +43,7 @@ impl Status {
         match run.verdict {
             _ if run.cases.iter().any(|case| case.verdict == Verdict::JudgeError) => Self::CouldNotJudge,
             Verdict::JudgeError | Verdict::Unchecked | Verdict::Skipped => Self::CouldNotJudge,
-            _ if crate::scoring::is_perfect(run) => Self::Passed,
+            _ if crate::judging::scoring::is_perfect(run) => Self::Passed,
             _ => Self::Failed,
         }
     }

@@ -4,11 +4,11 @@ use super::flags::{Overrides, Running, Selection};
 use super::output::Outputs;
 use super::session::Session;
 use super::{Error, Status};
+use crate::commands::shard::{Fingerprints, Share, VerifyShard};
+use crate::commands::verify::{assemble, gather, toolchains};
+use crate::exec::process::Cancel;
+use crate::formats::{self, Settings};
 use crate::model::{Finding, Report, Source, Verdict};
-use crate::package::{self, Settings};
-use crate::process::Cancel;
-use crate::shard::{Fingerprints, Share, VerifyShard};
-use crate::verify::{assemble, gather, toolchains};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -40,7 +40,7 @@ pub struct Args {
 pub fn verify(args: &Args, cancel: Cancel) -> Result<Status, Error> {
     args.outputs.check()?;
     let mut session = Session::open()?;
-    let locations = package::locate(&args.selection.problems, &[])?;
+    let locations = formats::locate(&args.selection.problems, &[])?;
     let flags = Settings { validator: args.validator.clone().map(Source::at), ..args.overrides.settings() };
     let loaded = session.load(&locations, &flags, &args.selection)?;
     let engine = session.engine(&args.running, cancel)?;
@@ -60,7 +60,7 @@ pub fn verify(args: &Args, cancel: Cancel) -> Result<Status, Error> {
     };
     session.conclude(&engine, &mut report);
     // Each file that was read as if it were clean has a finding of its own.
-    let mended = engine.mending_note();
+    let mended = engine.normalizing_note();
     report.notes.retain(|note| Some(note) != mended.as_ref());
     args.outputs.deliver(&report)
 }

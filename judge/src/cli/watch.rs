@@ -2,7 +2,9 @@
 
 use super::interrupt::Interrupt;
 use super::{Error, Status, complain, output};
-use crate::process::{Cancel, Doing};
+use crate::error::IoContext;
+use crate::exec::process::Cancel;
+use crate::model::is_hidden_or_backup;
 use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
 use std::collections::BTreeSet;
@@ -35,7 +37,7 @@ pub fn watch(
         }
     };
     let mut watcher =
-        notify::recommended_watcher(on_event).map_err(std::io::Error::other).doing(|| "watch files".into())?;
+        notify::recommended_watcher(on_event).map_err(std::io::Error::other).context(|| "watch files".into())?;
     let mut follow = |read: &BTreeSet<PathBuf>| {
         // A link's target too, since that is what gets saved.
         for path in read.iter().flat_map(|path| [Some(real(path)), path.canonicalize().ok()]).flatten() {
@@ -84,12 +86,12 @@ fn is_watched(path: &Path, watched: &BTreeSet<PathBuf>) -> bool {
     let is_clutter = |name: &std::ffi::OsStr| {
         let name = name.to_string_lossy();
         // Vim tries whether it may write by making a file named 4913.
-        crate::package::is_litter(&name) || name.ends_with(".log") || ["target", "4913"].contains(&&*name)
+        is_hidden_or_backup(&name) || name.ends_with(".log") || ["target", "4913"].contains(&&*name)
     };
     let is_ours = ["/proc/self/fd/1", "/proc/self/fd/2"]
         .iter()
         .any(|stream| std::fs::read_link(stream).is_ok_and(|file| file == path))
-        || crate::cache::Cache::location().is_some_and(|cache| path.starts_with(real(&cache)));
+        || crate::exec::cache::Cache::location().is_some_and(|cache| path.starts_with(real(&cache)));
     !is_ours && watched.iter().any(|root| path.strip_prefix(root).is_ok_and(|below| !below.iter().any(is_clutter)))
 }
 

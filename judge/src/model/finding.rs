@@ -24,8 +24,8 @@ pub struct Finding {
     pub path: String,
     pub line: Option<u64>,
     pub message: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub mend: Option<String>,
+    #[serde(rename = "mend", default, skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diff: Option<Diff>,
 }
@@ -46,7 +46,7 @@ impl Finding {
             path: path.display().to_string(),
             line: None,
             message: message.into(),
-            mend: None,
+            help: None,
             diff: None,
         }
     }
@@ -55,8 +55,8 @@ impl Finding {
         Self { line, ..self }
     }
 
-    pub fn mend(self, mend: impl Into<String>) -> Self {
-        Self { mend: Some(mend.into()), ..self }
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{Arbiter, Comparison, Drivers, Expectation, Finding, Limits, Source, TestGroup, Validator};
+use super::{CheckerSpec, Comparison, Drivers, Expectation, Finding, Limits, Source, TestGroup, Validator};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -25,8 +25,8 @@ pub struct Problem {
     pub settings: Arc<CaseSettings>,
     pub groups: TestGroup,
     /// Every checker must accept. With none, and no interactor, a case's `comparison` decides.
-    pub checkers: Vec<Arbiter>,
-    pub interactor: Option<Arbiter>,
+    pub checkers: Vec<CheckerSpec>,
+    pub interactor: Option<CheckerSpec>,
     /// The most passes of a multi-pass problem.
     pub passes: Option<u32>,
     /// The file that submissions read in place of standard input.
@@ -72,7 +72,7 @@ impl Problem {
     }
 
     /// The checkers, then the interactor.
-    pub fn arbiters(&self) -> impl Iterator<Item = &Arbiter> {
+    pub fn arbiters(&self) -> impl Iterator<Item = &CheckerSpec> {
         self.checkers.iter().chain(&self.interactor)
     }
 

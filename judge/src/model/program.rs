@@ -82,7 +82,7 @@ impl Protocol {
 
 /// A checker or an interactor.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Arbiter {
+pub struct CheckerSpec {
     pub source: Source,
     pub protocol: Protocol,
 }

@@ -38,12 +38,12 @@ fn cause(screen: &mut Screen, like: &[&Finding]) -> io::Result<()> {
             screen.diff(INDENT + 2, diff)?;
         }
         others(screen, "also: ", &same[1..])?;
-        let next = shown.get(at + 1).map(|next| &next[0].mend);
+        let next = shown.get(at + 1).map(|next| &next[0].help);
         if next.is_none() {
             others(screen, "likewise: ", &hidden.concat())?;
         }
-        if let Some(mend) = first.mend.as_ref().filter(|_| next != Some(&first.mend)) {
-            screen.prose(INDENT, &[(CYAN.bold(), "mend: ")], mend)?;
+        if let Some(help) = first.help.as_ref().filter(|_| next != Some(&first.help)) {
+            screen.prose(INDENT, &[(CYAN.bold(), "mend: ")], help)?;
         }
     }
     screen.gap();

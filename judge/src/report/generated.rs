@@ -5,14 +5,14 @@ use super::wording::{count, finding_counts};
 use crate::model::{FileState, Report, Severity};
 use std::io;
 
-const MOST_LINES: usize = 20;
+const MAX_LINES: usize = 20;
 
 /// Every removal is named, however many there are.
 pub fn changes(screen: &mut Screen, report: &Report) -> io::Result<()> {
-    for file in in_state(report, FileState::Written).take(MOST_LINES) {
+    for file in in_state(report, FileState::Written).take(MAX_LINES) {
         screen.line(0, &[(GREEN, "wrote   "), (PLAIN, file)])?;
     }
-    if let more @ 1.. = in_state(report, FileState::Written).skip(MOST_LINES).count() {
+    if let more @ 1.. = in_state(report, FileState::Written).skip(MAX_LINES).count() {
         screen.line(8, &[(DIM, &format!("and {more} more"))])?;
     }
     in_state(report, FileState::Removed).try_for_each(|file| screen.line(0, &[(YELLOW, "removed "), (PLAIN, file)]))

@@ -3,7 +3,7 @@
 use super::outline::{Grid, Section, causes, deciding_case, group_by, sections, slowest_case};
 use super::plot::Plot;
 use super::wording;
-use crate::compare::visible;
+use crate::judging::compare::visible;
 use crate::model::{
     Audit, CaseResult, Detail, Finding, Gap, GroupResult, Report, Run, Side, Verdict, Workflow, listed_up_to,
 };
@@ -171,6 +171,6 @@ fn gaps_by_case(audit: &Audit) -> Vec<Vec<&Gap>> {
     group_by(&audit.gaps, |&gap| &gap.case)
 }
 
-fn share_a_mend(like: &[&Finding]) -> bool {
-    like.iter().all(|finding| finding.mend == like[0].mend)
+fn share_their_help(like: &[&Finding]) -> bool {
+    like.iter().all(|finding| finding.help == like[0].help)
 }

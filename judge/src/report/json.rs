@@ -1,6 +1,6 @@
 //! The report as JSON, with a line for each run, case and finding.
 
-use crate::compare::is_invisible;
+use crate::judging::compare::is_invisible;
 use crate::model::Report;
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};

@@ -4,7 +4,7 @@ use super::outline::{Section, sections};
 use super::screen::{Screen, safe};
 use super::wording::{place, severity, tally};
 use super::{case, findings};
-use crate::compare::visible;
+use crate::judging::compare::visible;
 use crate::model::{CaseResult, Finding, Report, Run, Severity, Verdict, Workflow};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use std::io::{self, Write};

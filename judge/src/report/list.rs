@@ -4,7 +4,7 @@ use super::findings;
 use super::outline::group_by;
 use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW, width};
 use super::wording::count;
-use crate::model::{Arbiter, CompareMode, Comparison, Data, Problem, TestCase, show_duration, show_size};
+use crate::model::{CheckerSpec, CompareMode, Comparison, Data, Problem, TestCase, show_duration, show_size};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -34,7 +34,7 @@ fn settings(problem: &Problem) -> Vec<(&'static str, String)> {
     let time =
         if problem.timing.derive { "time derived from the submissions".to_owned() } else { show_duration(limits.time) };
     let limits = format!("{time}, {} of memory, {} of output", show_size(limits.memory), show_size(limits.output));
-    let arbiter = |arbiter: &Arbiter| {
+    let arbiter = |arbiter: &CheckerSpec| {
         format!("{} ({} protocol)", arbiter.source.name, format!("{:?}", arbiter.protocol).to_lowercase())
     };
     let mut settings = vec![("data", problem.data.display().to_string()), ("limits", limits)];

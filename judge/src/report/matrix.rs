@@ -3,7 +3,7 @@
 use super::outline::{Grid, Section, slowest_case};
 use super::screen::{BOLD, DIM, PLAIN, Screen, colour, fit, safe, width};
 use super::wording::{letter, score, seconds};
-use crate::compare::clip;
+use crate::judging::compare::clip;
 use crate::model::{CaseResult, Run, Verdict};
 use anstyle::Style;
 use std::collections::BTreeSet;

@@ -1,6 +1,6 @@
 //! The one way to the terminal: every piece of text is made safe here.
 
-use crate::compare::{clip, clip_spans, visible};
+use crate::judging::compare::{clip, clip_spans, visible};
 use crate::model::{Diff, DiffLine, Excerpt, Side, Span, Verdict};
 use anstyle::{AnsiColor, Style};
 use std::io::{self, BufWriter, Write};

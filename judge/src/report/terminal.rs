@@ -112,7 +112,7 @@ pub(super) fn message(screen: &mut Screen, run: &Run, most: usize) -> io::Result
         return screen.prose(4, &[], line);
     }
     for line in lines.iter().take(most) {
-        screen.line(4, &[(PLAIN, &crate::compare::clip(line, 3 * screen.width))])?;
+        screen.line(4, &[(PLAIN, &crate::judging::compare::clip(line, 3 * screen.width))])?;
     }
     if lines.len() > most {
         screen.line(4, &[(DIM, &format!("and {}", count(lines.len() - most, "more line")))])?;

@@ -43,7 +43,7 @@ fn a_large_matrix_fits_and_hides_no_failure() {
 fn like_findings_are_one_message() {
     let mut report = Report::new(Workflow::Verify);
     let finding =
-        |at| Finding::new(Severity::Warning, "crlf", "p", Path::new(&format!("{at}.in")), "has CRLF").mend("convert");
+        |at| Finding::new(Severity::Warning, "crlf", "p", Path::new(&format!("{at}.in")), "has CRLF").help("convert");
     report.findings.extend((1..=40).map(finding));
     report
         .findings
@@ -55,7 +55,7 @@ error[invalid-input] 7.in:3: too big
 
 warning[crlf] 1.in: has CRLF
     also: 2.in, 3.in, 4.in, 5.in and 35 more
-    mend: convert
+    help: convert
 
 1 error, 40 warnings · 0 submissions · 0.000 s
 ";
@@ -97,7 +97,8 @@ fn no_string_of_a_report_is_ever_more_than_text() {
         let unstyled = styles.replace_all(&terminal, "");
         for text in [&*unstyled, &json, &junit, &html] {
             assert!(
-                text.contains("evil") && !text.contains(|c| c != '\n' && crate::compare::is_invisible(c) && c != ' '),
+                text.contains("evil")
+                    && !text.contains(|c| c != '\n' && crate::judging::compare::is_invisible(c) && c != ' '),
                 "{text}"
             );
         }

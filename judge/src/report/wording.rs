@@ -1,7 +1,7 @@
 //! Phrases that several renderings share.
 
+use crate::judging::scoring::is_partial;
 use crate::model::{CaseResult, Finding, Report, Run, Severity, Verdict, show_size};
-use crate::scoring::is_partial;
 use std::collections::BTreeMap;
 
 /// `1 case`, `2 cases`.

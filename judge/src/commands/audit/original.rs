@@ -1,0 +1,174 @@
+//! An accepted submission, and judging its mutants on the data.
+
+use super::mutate::{self, Change, Syntax};
+use super::rules::NARROWED;
+use crate::commands::search::{Error, Search, shortfall};
+use crate::exec::compile::Program;
+use crate::judging::compare::visible;
+use crate::model::{CaseResult, Mutation, Origin, Problem, Source, TestCase, Verdict};
+use std::cmp::Reverse;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// On an input up to this size, a mutant far slower than its original is taken to loop for ever. On a larger one it
+/// may only be of a worse complexity, and still in time.
+pub const SMALL: usize = 4096;
+
+/// One of the audited cases.
+pub struct Audited {
+    pub case: TestCase,
+    /// `None` if it is too large to edit.
+    pub input: Option<Arc<[u8]>>,
+    pub kills: AtomicU64,
+}
+
+impl Audited {
+    fn bytes(&self) -> usize {
+        self.input.as_ref().map_or(usize::MAX, |input| input.len())
+    }
+}
+
+pub struct Original<'a> {
+    pub source: &'a Source,
+    pub syntax: Syntax,
+    text: String,
+    /// In the order in which they are tried.
+    pub changes: Vec<Change>,
+}
+
+/// An original that has passed all the data.
+pub struct Baseline {
+    pub program: Arc<Program>,
+    /// By audited case.
+    results: Vec<CaseResult>,
+    /// Its slowest run on a small case.
+    small_ms: f64,
+}
+
+pub enum Fate {
+    NotCompiled,
+    Killed {
+        cut_short: bool,
+    },
+    /// No case rejects it, and on one the checker or the interactor fails, as this says.
+    Unruled(String),
+    Survived(Arc<Program>),
+}
+
+impl<'a> Original<'a> {
+    /// The accepted submissions and the trusted solution, as far as they can be mutated, cheapest first.
+    pub fn all(problem: &'a Problem, seed: u64) -> Vec<Self> {
+        let accepted = problem.submissions.iter().filter(|submission| submission.expectation.is_accepted());
+        let sources = problem.reference.iter().chain(accepted.map(|submission| &submission.source));
+        let mut all: Vec<Self> = Vec::new();
+        for original in sources.filter_map(|source| Self::read(source, seed)) {
+            if all.iter().all(|other| other.text != original.text) {
+                all.push(original);
+            }
+        }
+        all.sort_by_key(|original| (original.syntax, original.changes.len()));
+        all
+    }
+
+    fn read(source: &'a Source, seed: u64) -> Option<Self> {
+        let Origin::Path(path) = &source.origin else { return None };
+        let syntax = Syntax::of(path).filter(|_| path.is_file())?;
+        let text = crate::text::decode(&std::fs::read(path).ok()?);
+        let mut changes = mutate::changes(syntax, &text);
+        // A short audit then samples the whole file, and overflow, which no Python mutant can show, is not left out.
+        fastrand::Rng::with_seed(seed).shuffle(&mut changes);
+        let early: Vec<usize> = (0..changes.len()).filter(|&at| changes[at].kind == NARROWED).collect();
+        early.into_iter().enumerate().for_each(|(rank, at)| changes.swap(at, at.min(3 * rank)));
+        (!changes.is_empty()).then_some(Self { source, syntax, text, changes })
+    }
+
+    pub fn describe(&self, problem: &Problem, change: &Change) -> Mutation {
+        let [before, after] = change.diff(&self.text).map(|line| visible(line.replace('\t', " ").as_bytes()));
+        Mutation {
+            program: self.source.name.clone(),
+            path: problem.shown(&self.source.path()).display().to_string(),
+            line: change.line(&self.text),
+            kind: change.kind.into(),
+            before,
+            after,
+        }
+    }
+
+    /// `None` if the time ran out, and `Err` with the reason if its mutants would say nothing about the data.
+    pub fn baseline(
+        &self,
+        search: &Search,
+        data: &[Audited],
+        deadline: Instant,
+    ) -> Result<Option<Result<Baseline, String>>, Error> {
+        let program = match search.engine.build_solution(self.source, search.problem, false)? {
+            Ok(program) => program,
+            Err(why) => return Ok(Some(Err(format!("it cannot be built: {why}")))),
+        };
+        let results: Vec<_> = data.iter().map(|audited| (audited, std::sync::OnceLock::new())).collect();
+        let failure = search.first(&results, deadline, |(audited, slot)| {
+            let result = search.prove(&program, &audited.case)?;
+            let result = slot.get_or_init(|| result);
+            let why = || format!("it gets {} on {} as it is: {}", result.verdict, audited.case.name, result.message);
+            Ok((result.verdict != Verdict::Accepted).then(why))
+        })?;
+        if let Some((_, why)) = failure {
+            return Ok(Some(Err(why)));
+        }
+        let results: Option<Vec<_>> = results.into_iter().map(|(_, slot)| slot.into_inner()).collect();
+        Ok(results.map(|results| {
+            let small = data.iter().zip(&results).filter(|(audited, _)| audited.bytes() <= SMALL);
+            let small_ms = small.map(|(_, result)| result.cpu_ms).reduce(f64::max).unwrap_or(f64::INFINITY);
+            Ok(Baseline { program, results, small_ms })
+        }))
+    }
+
+    /// Builds a mutant and judges it, first on the cases that have killed most. `None` if the time ran out.
+    pub fn fate(
+        &self,
+        change: &Change,
+        baseline: &Baseline,
+        search: &Search,
+        data: &[Audited],
+        deadline: Instant,
+    ) -> Result<Option<Fate>, Error> {
+        let origin = Origin::Edited { path: self.source.path(), text: change.apply(&self.text).into() };
+        let build = search.engine.build_solution(&Source { origin, ..self.source.clone() }, search.problem, false)?;
+        let Ok(program) = build else { return Ok(Some(Fate::NotCompiled)) };
+        let mut order: Vec<_> = data.iter().zip(&baseline.results).collect();
+        order.sort_by_cached_key(|(audited, _)| {
+            (audited.bytes() > SMALL, Reverse(audited.kills.load(Relaxed)), audited.bytes())
+        });
+        let mut unruled = None;
+        for (audited, expected) in order {
+            if Instant::now() >= deadline {
+                return Ok(None);
+            }
+            let time = patience(search.problem, audited.bytes(), expected.cpu_ms);
+            let result = search.sift(&program, &audited.case, time)?;
+            if result.verdict == Verdict::JudgeError {
+                unruled.get_or_insert(format!("on {}: {}", audited.case.name, result.message));
+            } else if result.verdict != Verdict::Accepted
+                || shortfall(search.problem, result.points, expected.points).is_some()
+            {
+                audited.kills.fetch_add(1, Relaxed);
+                let cut_short = result.verdict == Verdict::TimeLimit && time < search.problem.limits.time;
+                return Ok(Some(Fate::Killed { cut_short }));
+            }
+        }
+        Ok(Some(unruled.map_or(Fate::Survived(program), Fate::Unruled)))
+    }
+}
+
+impl Baseline {
+    /// How long a mutant may take on a new input before that is worth a closer look.
+    pub fn patience(&self, problem: &Problem, bytes: usize) -> Duration {
+        patience(problem, bytes, self.small_ms)
+    }
+}
+
+fn patience(problem: &Problem, bytes: usize, original_ms: f64) -> Duration {
+    let short = Duration::try_from_secs_f64(original_ms / 1000.0 * 10.0 + 0.1).ok().filter(|_| bytes <= SMALL);
+    short.map_or(problem.limits.time, |short| short.min(problem.limits.time))
+}

@@ -1,0 +1,77 @@
+//! The record of the files that `gen` made, kept beside them. It is a stored format.
+
+use crate::exec::cache::Digest;
+use crate::model::Problem;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+pub const FILE: &str = ".generated.toml";
+const VERSION: i64 = 1;
+const HEADER: &str = "# The files that `judge gen` made, and their BLAKE3 digests. Commit this with them.\n";
+
+/// Digests by path below the data folder.
+#[derive(Clone, Default, PartialEq)]
+pub struct Record(pub BTreeMap<String, Digest>);
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: i64,
+    #[serde(default)]
+    files: BTreeMap<String, String>,
+}
+
+pub enum Unusable {
+    Newer(i64),
+    Damaged { why: String, line: Option<u64> },
+}
+
+impl Record {
+    pub fn path_of(problem: &Problem, name: &str) -> PathBuf {
+        if problem.data == Path::new(".") { name.into() } else { problem.data.join(name) }
+    }
+
+    pub fn name_of(problem: &Problem, path: &Path) -> String {
+        path.strip_prefix(&problem.data).unwrap_or(path).to_string_lossy().into_owned()
+    }
+
+    /// A missing record is an empty one.
+    pub fn read(path: &Path) -> Result<Self, Unusable> {
+        let damaged = |why: String| Unusable::Damaged { why, line: None };
+        let text = match path.metadata() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
+            Ok(stats) if !stats.is_file() => return Err(damaged("it is not a regular file".into())),
+            _ => crate::text::decode(&std::fs::read(path).map_err(|error| damaged(error.to_string()))?),
+        };
+        let unparsed = |error: toml::de::Error| {
+            let before = error.span().and_then(|span| text.get(..span.start));
+            let line = before.map(|before| before.matches('\n').count() as u64 + 1);
+            Unusable::Damaged { why: error.message().to_owned(), line }
+        };
+        let table: toml::Table = toml::from_str(&text).map_err(unparsed)?;
+        if let Some(version) = table.get("version").and_then(toml::Value::as_integer).filter(|it| *it > VERSION) {
+            return Err(Unusable::Newer(version));
+        }
+        let stored: Stored = toml::from_str(&text).map_err(unparsed)?;
+        let entry = |(name, digest): (String, String)| {
+            let is_below = Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)));
+            match Digest::from_hex(digest) {
+                Ok(digest) if is_below => Ok((name, digest)),
+                Ok(_) => Err(damaged(format!("{name:?} is not below the data folder"))),
+                Err(_) => Err(damaged(format!("{name:?} has no valid digest"))),
+            }
+        };
+        stored.files.into_iter().map(entry).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn text(&self) -> io::Result<String> {
+        let files = self.0.iter().map(|(name, digest)| (name.clone(), digest.to_string())).collect();
+        Ok(HEADER.to_owned() + &toml::to_string(&Stored { version: VERSION, files }).map_err(io::Error::other)?)
+    }
+}
+
+/// Not a cache key, which changes with every release.
+pub fn digest(content: impl Read) -> io::Result<Digest> {
+    Ok(blake3::Hasher::new().update_reader(content)?.finalize())
+}

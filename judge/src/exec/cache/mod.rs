@@ -1,0 +1,177 @@
+//! Content-addressed files: published by rename, checked on every use, bounded in size.
+//!
+//! An entry is a folder with `files/` and a `seal`, their digest. Whoever uses one holds a shared lock on the folder,
+//! and eviction takes only entries that it can lock alone, so judges may share the cache and die at any moment.
+
+mod eviction;
+mod key;
+
+pub use key::{Digest, Key};
+
+use crate::error::{Error, IoContext};
+use crate::exec::process::{remove_tree, tree_size};
+use crate::model::MIB;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use tempfile::TempDir;
+
+pub const DEFAULT_SIZE: u64 = 2048 * MIB;
+
+/// Everything lies in this subfolder, so `JUDGE_CACHE_DIR` may name a folder that holds other things.
+const STORE: &str = "judge-store-1";
+
+pub struct Cache {
+    root: PathBuf,
+    bound: u64,
+    /// Set when the cache lasts only for this command.
+    temporary: Option<TempDir>,
+    /// What every note depends on, besides its own key.
+    conditions: Key,
+}
+
+/// A cached folder, safe from eviction while this lives.
+#[derive(Debug)]
+pub struct Entry {
+    pub files: PathBuf,
+    _lock: File,
+}
+
+impl Cache {
+    pub fn location() -> Option<PathBuf> {
+        let chosen = std::env::var_os("JUDGE_CACHE_DIR").filter(|folder| !folder.is_empty());
+        chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("judge")))
+    }
+
+    pub fn open(location: &Path, bound: u64) -> io::Result<Self> {
+        fs::create_dir_all(location.join(STORE))?;
+        let root = location.join(STORE).canonicalize()?;
+        rustix::fs::access(&root, rustix::fs::Access::WRITE_OK)?;
+        Ok(Self { root, bound, temporary: None, conditions: Key::new("note") })
+    }
+
+    pub fn temporary(bound: u64) -> Result<Self, Error> {
+        let describe = || format!("make a folder in {} (TMPDIR)", std::env::temp_dir().display());
+        let folder = TempDir::with_prefix("judge-").context(describe)?;
+        Ok(Self {
+            root: folder.path().canonicalize().context(describe)?,
+            bound,
+            temporary: Some(folder),
+            conditions: Key::new("note"),
+        })
+    }
+
+    /// Keeps apart the notes that were made under other conditions.
+    pub fn under(self, conditions: &str) -> Self {
+        Self { conditions: Key::new("note").bytes(conditions), ..self }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn is_lasting(&self) -> bool {
+        self.temporary.is_none()
+    }
+
+    pub fn size(&self) -> u64 {
+        tree_size(&self.root)
+    }
+
+    /// A damaged entry is thrown away.
+    pub fn get(&self, key: &Digest) -> Option<Entry> {
+        let folder = self.root.join(key.to_hex().as_str());
+        let lock = File::open(&folder).ok()?;
+        lock.lock_shared().ok()?;
+        if lock.metadata().ok()?.ino() != fs::metadata(&folder).ok()?.ino() {
+            return None;
+        }
+        let files = folder.join("files");
+        if seal(&files).is_ok_and(|seal| fs::read(folder.join("seal")).is_ok_and(|stored| stored == seal.as_bytes())) {
+            let _ = lock.set_modified(SystemTime::now());
+            return Some(Entry { files, _lock: lock });
+        }
+        let _ = self.discard(&folder);
+        None
+    }
+
+    /// Stores what `fill` writes into the folder that it is given.
+    pub fn publish(&self, key: &Digest, fill: impl FnOnce(&Path) -> io::Result<()>) -> Result<Entry, Error> {
+        let store = || {
+            let draft = TempDir::with_prefix_in("draft-", &self.root)?;
+            let lock = File::open(draft.path())?;
+            lock.lock_shared()?;
+            let files = draft.path().join("files");
+            fs::create_dir(&files)?;
+            fill(&files)?;
+            fs::write(draft.path().join("seal"), seal(&files)?.as_bytes())?;
+            let folder = self.root.join(key.to_hex().as_str());
+            if fs::rename(draft.path(), &folder).is_err() {
+                // Another judge was first, or the entry is damaged and `get` clears it away.
+                if let Some(theirs) = self.get(key) {
+                    return Ok(theirs);
+                }
+                fs::rename(draft.path(), &folder)?;
+            }
+            self.grew_by(tree_size(&folder));
+            Ok::<_, io::Error>(Entry { files: folder.join("files"), _lock: lock })
+        };
+        store().context(|| format!("write to the cache in {}", self.root.display()))
+    }
+
+    /// Lends a folder that a build tool changes in place, to one user at a time.
+    pub fn with_workspace<T>(&self, key: &Digest, work: impl FnOnce(&Path) -> T) -> Result<T, Error> {
+        let folder = self.root.join(format!("work-{}", key.to_hex()));
+        let lock = fs::create_dir_all(&folder).and_then(|()| File::open(&folder)).and_then(|it| it.lock().map(|()| it));
+        let lock = lock.context(|| format!("write to the cache in {}", self.root.display()))?;
+        let before = tree_size(&folder);
+        let result = work(&folder);
+        let _ = lock.set_modified(SystemTime::now());
+        self.grew_by(tree_size(&folder).saturating_sub(before));
+        Ok(result)
+    }
+
+    /// A small value stored by `remember`.
+    pub fn recall(&self, key: &Digest) -> Option<Vec<u8>> {
+        let (path, key) = self.note(key);
+        let mut stored = fs::read(&path).ok()?;
+        let value = stored.split_off(stored.len().min(blake3::OUT_LEN));
+        let _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
+        (key.bytes(&value).digest() == stored[..]).then_some(value)
+    }
+
+    /// Best effort: a value that cannot be stored is computed again next time.
+    pub fn remember(&self, key: &Digest, value: &[u8]) {
+        let (path, key) = self.note(key);
+        let seal = key.bytes(value).digest();
+        let stored = tempfile::NamedTempFile::with_prefix_in("draft-", &self.root).and_then(|mut draft| {
+            draft.write_all(&[seal.as_bytes(), value].concat())?;
+            Ok(draft.persist(path)?)
+        });
+        if stored.is_ok() {
+            self.grew_by((value.len() as u64).next_multiple_of(4096));
+        }
+    }
+
+    fn note(&self, key: &Digest) -> (PathBuf, Key) {
+        let key = self.conditions.clone().bytes(key.as_bytes());
+        (self.root.join(format!("note-{}", key.digest().to_hex())), key)
+    }
+
+    /// Moves an entry out of sight first, so that nobody finds half of it.
+    fn discard(&self, path: &Path) -> io::Result<()> {
+        let bin = TempDir::with_prefix_in("draft-", &self.root);
+        match bin.and_then(|bin| fs::rename(path, bin.path().join("old")).map(|()| bin)) {
+            Ok(bin) => remove_tree(bin.path()),
+            // A full disk has no room even for that.
+            Err(_) => fs::remove_file(path).or_else(|_| remove_tree(path)),
+        }
+    }
+}
+
+fn seal(files: &Path) -> io::Result<Digest> {
+    // Reading a precompiled header through would cost a tenth of the compile that it speeds up.
+    Ok(Key::new("seal").tree_reading(files, 64 * MIB)?.digest())
+}

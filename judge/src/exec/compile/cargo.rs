@@ -1,0 +1,237 @@
+//! Cargo projects. They are built where they lie, in the sandbox, into a target folder in the cache.
+
+use super::gather::{absolute, files_below};
+use super::program::Environment;
+use super::sources::check;
+use super::toolchain::{Tool, run_trusted};
+use super::{BuildError, BuildFailure, Compiler, Program, unreadable};
+use crate::error::IoContext;
+use crate::exec::cache::{Entry, Key};
+use crate::exec::process::End;
+use crate::model::{Limits, Source};
+use serde::Deserialize;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Deserialize)]
+struct Workspace {
+    workspace_root: PathBuf,
+    packages: Vec<Package>,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+    manifest_path: PathBuf,
+    default_run: Option<String>,
+    targets: Vec<Target>,
+    dependencies: Vec<Dependency>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+    kind: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Dependency {
+    path: Option<PathBuf>,
+}
+
+struct Project {
+    rustc: Arc<Tool>,
+    cargo: Arc<Tool>,
+    manifest: PathBuf,
+    workspace: Workspace,
+}
+
+struct Job<'a> {
+    cargo: PathBuf,
+    package: &'a Package,
+    bin: &'a str,
+    environment: Environment,
+}
+
+impl Compiler {
+    pub(super) fn cargo(&self, source: &Source, project: &Path, bin: Option<&str>) -> Result<Program, BuildFailure> {
+        let rust = self.languages.named("rust");
+        let Project { rustc, cargo, manifest, workspace } = self.project(project)?;
+        let (package, bin) = workspace.binary(&manifest, bin)?;
+        let files = package.files();
+        self.read.lock().unwrap().extend(files.clone());
+        let mut content = Key::new("cargo sources");
+        for file in &files {
+            content = content.value(file).tree(file).map_err(|error| unreadable(file, &error))?;
+        }
+        let environment = self.cargo_environment(&workspace, &[rustc.clone(), cargo.clone()]);
+        let job = Job { cargo: cargo.path.clone(), package, bin, environment };
+        let key = Key::new("cargo").value(&(&manifest, &rustc.identity)).digest();
+        let (entry, digest) = self.cache.with_workspace(&key, |target| self.cargo_build(&job, target, content))??;
+        let environment = Environment { readable: vec![entry.files.clone()], ..Environment::default() };
+        let argv = vec![entry.files.join("main").into()];
+        Ok(Program {
+            name: source.name.clone(),
+            origin: source.origin.clone(),
+            language: rust.cloned(),
+            digest,
+            source_names: Vec::new(),
+            argv,
+            environment,
+            entry: Some(entry),
+        })
+    }
+
+    /// The sources of a binary, with those of its local dependencies.
+    pub(super) fn cargo_files(&self, project: &Path, bin: Option<&str>) -> Result<Vec<PathBuf>, BuildFailure> {
+        let Project { manifest, workspace, .. } = self.project(project)?;
+        Ok(workspace.binary(&manifest, bin)?.0.files())
+    }
+
+    fn project(&self, project: &Path) -> Result<Project, BuildFailure> {
+        let rust = self.languages.named("rust");
+        let rustc = self.tool("rustc", rust.map(Arc::as_ref))?;
+        let beside = rustc.path.with_file_name("cargo");
+        let cargo = self.tool(if beside.is_file() { beside.to_str().unwrap_or("cargo") } else { "cargo" }, None)?;
+        let manifest = project.join("Cargo.toml");
+        let manifest = absolute(&manifest).canonicalize().map_err(|error| unreadable(&manifest, &error))?;
+        let metadata =
+            self.ask_cargo(&cargo.path, &["metadata", "--no-deps", "--offline", "--format-version=1"], &manifest)?;
+        let workspace: Workspace = serde_json::from_str(&metadata).map_err(|error| unreadable(&manifest, &error))?;
+        Ok(Project { rustc, cargo, manifest, workspace })
+    }
+
+    fn cargo_build(
+        &self,
+        job: &Job<'_>,
+        target: &Path,
+        content: Key,
+    ) -> Result<(Entry, crate::exec::cache::Digest), BuildFailure> {
+        let worker = self.runner.worker_writing(target)?;
+        let cargo = |command: &[&str]| -> Result<Result<(), BuildError>, BuildFailure> {
+            let mut argv: Vec<OsString> =
+                [job.cargo.as_os_str()].into_iter().chain(command.iter().map(OsStr::new)).map(Into::into).collect();
+            argv.extend(
+                ["--quiet", "--release", "--offline", "--color=never", "--package", &job.package.name].map(Into::into),
+            );
+            argv.extend([
+                "--manifest-path".into(),
+                job.package.manifest_path.clone().into(),
+                "--target-dir".into(),
+                target.join("target").into(),
+            ]);
+            let mut launch = job.environment.launch(argv, Limits::PROJECT_BUILD);
+            launch.start_in = job.package.manifest_path.parent().map(Into::into);
+            let (stats, stdout) = worker.run_quietly(launch, &worker.folder()?)?;
+            Ok(check(&stats, &stdout, Limits::PROJECT_BUILD))
+        };
+        // Cargo goes by modification times, and would miss a file replaced by an older one.
+        let stamp = target.join("sources");
+        if std::fs::read(&stamp).is_ok_and(|old| old != content.digest().as_bytes()) {
+            let _ = cargo(&["clean"])?;
+        }
+        std::fs::write(&stamp, content.digest().as_bytes()).context(|| format!("write {}", stamp.display()))?;
+        let build = ["build", "--jobs=4", "--bin", job.bin];
+        match cargo(&build)? {
+            Err(BuildError::Rejected(message))
+                if !message.contains("could not compile") && !message.starts_with("the compiler passed") =>
+            {
+                // Only fetching may use the network and write the lock file. It runs none of the project's code.
+                self.ask_cargo(&job.cargo, &["fetch"], &job.package.manifest_path).map_err(|halt| match halt {
+                    BuildFailure::BuildError(why) => BuildError::Unavailable(why.to_string()).into(),
+                    fault => fault,
+                })?;
+                cargo(&build)??;
+            }
+            outcome => outcome?,
+        }
+        let built = target.join("target/release").join(job.bin);
+        if !built.canonicalize().is_ok_and(|real| real.starts_with(target)) {
+            return Err(unreadable(&built, &"Cargo left no binary there").into());
+        }
+        let key = Key::new("cargo binary").tree(&built).map_err(|error| unreadable(&built, &error))?.digest();
+        let publish = || self.cache.publish(&key, |files| std::fs::copy(&built, files.join("main")).map(drop));
+        Ok((self.cache.get(&key).map_or_else(publish, Ok)?, key))
+    }
+
+    /// Runs outside the sandbox, and therefore away from the project's own Cargo settings.
+    fn ask_cargo(&self, cargo: &Path, command: &[&str], manifest: &Path) -> Result<String, BuildFailure> {
+        let args: Vec<&OsStr> = command
+            .iter()
+            .chain(&["--color=never", "--manifest-path"])
+            .map(OsStr::new)
+            .chain([manifest.as_os_str()])
+            .collect();
+        match run_trusted(&self.runner, Path::new("/"), cargo, &args)? {
+            (End::Exited(0), output) => Ok(output),
+            (_, message) => Err(BuildError::Rejected(message).into()),
+        }
+    }
+
+    fn cargo_environment(&self, workspace: &Workspace, tools: &[Arc<Tool>]) -> Environment {
+        let mut environment = Environment::with_tools(tools, None);
+        let home = std::env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".cargo")));
+        let mut readable = std::mem::take(&mut environment.readable);
+        if let Some(home) = home {
+            // Not the whole folder: it holds the user's registry credentials.
+            readable.extend(
+                ["registry", "git", "config.toml", "config", ".package-cache", ".package-cache-mutate"]
+                    .map(|name| home.join(name)),
+            );
+            environment.variables.push(("CARGO_HOME".into(), home.into()));
+        }
+        let settings = ["Cargo.toml", ".cargo/config.toml", ".cargo/config"];
+        readable.extend(workspace.workspace_root.ancestors().flat_map(|folder| settings.map(|name| folder.join(name))));
+        readable.extend(
+            workspace
+                .packages
+                .iter()
+                .flat_map(Package::folders)
+                .chain([workspace.workspace_root.as_path()])
+                .map(Path::to_owned),
+        );
+        environment.readable = self.runner.secrets().around(readable);
+        environment
+    }
+}
+
+impl Workspace {
+    fn binary(&self, manifest: &Path, wanted: Option<&str>) -> Result<(&Package, &str), BuildError> {
+        let own = self.packages.iter().find(|package| package.manifest_path == manifest);
+        let wanted = wanted.or_else(|| own?.default_run.as_deref());
+        let packages = own.map_or(&self.packages[..], std::slice::from_ref);
+        let all: Vec<_> = (packages.iter())
+            .flat_map(|package| {
+                package
+                    .targets
+                    .iter()
+                    .filter(|target| target.kind == ["bin"])
+                    .map(move |target| (package, target.name.as_str()))
+            })
+            .collect();
+        match all.iter().filter(|(_, name)| wanted.is_none_or(|wanted| wanted == *name)).collect::<Vec<_>>()[..] {
+            [only] => Ok(*only),
+            _ => {
+                let names = all.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(", ");
+                let fault = wanted.map_or("needs exactly one binary, or a `default-run`".into(), |name| {
+                    format!("has no binary `{name}`")
+                });
+                Err(BuildError::Unavailable(format!("{} {fault}; it has [{names}]", manifest.display())))
+            }
+        }
+    }
+}
+
+impl Package {
+    fn files(&self) -> Vec<PathBuf> {
+        let is_code =
+            |path: &PathBuf| path.extension().is_some_and(|extension| extension == "rs" || extension == "toml");
+        self.folders().flat_map(files_below).filter(is_code).collect()
+    }
+
+    /// Its own and those of its local dependencies.
+    fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.manifest_path.parent().into_iter().chain(self.dependencies.iter().filter_map(|it| it.path.as_deref()))
+    }
+}

@@ -1,0 +1,99 @@
+//! Programs that need no build: executables, scripts with a `#!` line, and command lines.
+
+use super::program::Environment;
+use super::toolchain::{is_executable, shebang};
+use super::{BuildError, BuildFailure, Compiler, Program, tool_names, unreadable};
+use crate::exec::cache::Key;
+use crate::model::Source;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+impl Compiler {
+    pub(super) fn executable(&self, source: &Source, path: &Path) -> Result<Program, BuildFailure> {
+        if !is_executable(path) && shebang(path).is_none() {
+            let why = match path.is_dir() {
+                true => "holds no source in a known language",
+                false => "is not executable, and its name does not tell its language",
+            };
+            let help = "name one with --lang (`judge doctor` lists them), or give a command with --cmd";
+            return Err(BuildError::Unavailable(format!("{} {why}; {help}", path.display())).into());
+        }
+        self.invocation(source, path, &[])
+    }
+
+    pub(super) fn command(&self, source: &Source, words: &[String]) -> Result<Program, BuildFailure> {
+        let (first, args) =
+            words.split_first().ok_or_else(|| BuildError::Unavailable("the command is empty".into()))?;
+        let own = Path::new(first);
+        if first.contains('/') && !own.is_file() {
+            return Err(BuildError::Unavailable(format!("{first} does not exist")).into());
+        }
+        let is_own =
+            (first.contains('/') && own.is_relative()) || (is_executable(own) && self.tool(first, None).is_err());
+        if is_own {
+            self.invocation(source, own, args)
+        } else {
+            self.assemble(source, Some(first), Vec::new(), None, args)
+        }
+    }
+
+    /// The `#!` line is followed here, so that it finds the user's interpreter as the language table would.
+    fn invocation(&self, source: &Source, file: &Path, args: &[String]) -> Result<Program, BuildFailure> {
+        let mut line = shebang(file).unwrap_or_default().into_iter().peekable();
+        if line.next_if(|first| first.ends_with("/env")).is_some() {
+            line.next_if_eq("-S");
+        }
+        self.assemble(source, line.next().as_deref(), line.collect(), Some(file), args)
+    }
+
+    fn assemble(
+        &self,
+        source: &Source,
+        tool: Option<&str>,
+        flags: Vec<String>,
+        file: Option<&Path>,
+        args: &[String],
+    ) -> Result<Program, BuildFailure> {
+        let language = self
+            .languages
+            .all()
+            .iter()
+            .rev()
+            .find(|it| tool_names(it).last().map(String::as_str) == tool && tool.is_some());
+        let tools = Vec::from_iter(tool.map(|tool| self.tool(tool, None)).transpose()?);
+        let mut environment = Environment::with_tools(&tools, None);
+        let mut argv: Vec<OsString> =
+            tools.iter().map(|tool| tool.path.clone().into()).chain(flags.into_iter().map(Into::into)).collect();
+        let mut files: Vec<PathBuf> = Vec::new();
+        for word in file.into_iter().chain(args.iter().map(Path::new)) {
+            // A bare `.` or `/` is more often a separator, as in `tr . ,`, than a folder.
+            let is_class_path = argv.last().is_some_and(|flag| flag == "-cp" || flag == "-classpath");
+            match std::path::absolute(word) {
+                Ok(path) if path.is_file() || (path.is_dir() && (word.file_name().is_some() || is_class_path)) => {
+                    argv.push(path.clone().into());
+                    files.push(path);
+                }
+                _ => argv.push(word.into()),
+            }
+        }
+        self.read.lock().unwrap().extend(files.clone());
+        let own = self.runner.secrets().around(files);
+        let mut key = Key::new("command").value(&argv).value(&tools.first().map(|tool| &tool.identity));
+        for path in &own {
+            key = key.tree(path).map_err(|error| unreadable(path, &error))?;
+        }
+        environment.readable = self.runner.secrets().around(environment.readable);
+        environment.readable.extend(own);
+        let (name, origin, language) = (source.name.clone(), source.origin.clone(), language.cloned());
+        Ok(Program {
+            name,
+            origin,
+            language,
+            digest: key.digest(),
+            source_names: Vec::new(),
+            argv,
+            environment,
+            entry: None,
+        })
+    }
+}

@@ -1,0 +1,46 @@
+//! What a program is made of, apart from where it lies and the machine's toolchains.
+
+use super::gather::files_below;
+use super::language::words;
+use super::{BuildContext, BuildFailure, Compiler, cargo_project, is_scripted};
+use crate::exec::cache::{Digest, Key};
+use crate::model::{Origin, Source};
+use std::path::{Path, PathBuf};
+
+impl Compiler {
+    /// The same on every machine that has the same sources and language settings. Nothing is built.
+    pub fn content(&self, source: &Source, context: &BuildContext) -> Result<Digest, crate::error::Error> {
+        let key = Key::new("content").value(&source.entry);
+        let project = |project, bin| Ok(with_files(key.clone().value(&bin), self.cargo_files(project, bin)?));
+        let whole = match &source.origin {
+            Origin::Command(words) => Ok(words.iter().fold(key.clone(), |key, word| match Path::new(word) {
+                file if file.is_file() => with_files(key, [file.to_owned()]),
+                _ => key.bytes(word),
+            })),
+            Origin::Cargo { project: folder, bin } => project(folder.as_path(), Some(bin.as_str())),
+            Origin::Path(path) | Origin::Edited { path, .. } => match cargo_project(path) {
+                Some(folder) => project(folder, source.entry.as_deref()),
+                None => self.with_plan(key.clone(), source, path, context),
+            },
+        };
+        match whole {
+            Ok(key) => Ok(key.digest()),
+            // The build will say why.
+            Err(BuildFailure::BuildError(_)) => Ok(with_files(key, files_below(&source.path())).digest()),
+            Err(BuildFailure::Fault(error)) => Err(error),
+        }
+    }
+
+    fn with_plan(&self, key: Key, source: &Source, path: &Path, context: &BuildContext) -> Result<Key, BuildFailure> {
+        let language = if is_scripted(path) { None } else { self.language_of(source, path, context)? };
+        let commands = language.as_ref().map(|it| (words(&it.entry.compile), words(&it.entry.run), &it.entry.env));
+        let mut contents = Vec::from_iter(self.plan(source, path, language.as_ref(), context)?.files.into_values());
+        contents.sort();
+        Ok(contents.iter().fold(key.value(&commands), Key::bytes))
+    }
+}
+
+fn with_files(key: Key, files: impl IntoIterator<Item = PathBuf>) -> Key {
+    let add = |key: Key, file| std::fs::File::open(file).and_then(|file| key.clone().content(file)).unwrap_or(key);
+    files.into_iter().fold(key, add)
+}

@@ -1,0 +1,180 @@
+//! A source becomes a runnable `Program`, whatever its role. Languages are data: see `languages.toml`.
+
+mod cargo;
+mod command;
+mod content;
+mod gather;
+mod language;
+mod plan;
+mod program;
+mod shortcuts;
+mod sources;
+mod toolchain;
+
+pub use language::{Language, Languages, TableError};
+pub use program::Program;
+
+use crate::exec::cache::Cache;
+use crate::exec::process::Runner;
+use crate::model::{Drivers, Origin, Source};
+use language::words;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use toolchain::{Tool, Toolchains};
+
+/// Why a source did not become a program.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum BuildError {
+    /// The source's own fault, in the compiler's words.
+    #[error("{0}")]
+    Rejected(String),
+    /// No verdict on the source: its toolchain or its file is missing, or its language is unknown.
+    #[error("{0}")]
+    Unavailable(String),
+}
+
+pub type Build = Result<Arc<Program>, BuildError>;
+
+/// What a build depends on besides its source.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BuildContext {
+    pub drivers: Option<Drivers>,
+    /// Values for `{{name}}` in the drivers.
+    pub constants: BTreeMap<String, String>,
+    pub preferred_languages: Vec<String>,
+    /// With sanitizers, where the language has them.
+    pub debug: bool,
+}
+
+/// Lets the steps of a build leave early with either kind of bad news.
+enum BuildFailure {
+    BuildError(BuildError),
+    Fault(crate::error::Error),
+}
+
+impl From<BuildError> for BuildFailure {
+    fn from(why: BuildError) -> Self {
+        Self::BuildError(why)
+    }
+}
+
+impl From<crate::error::Error> for BuildFailure {
+    fn from(error: crate::error::Error) -> Self {
+        Self::Fault(error)
+    }
+}
+
+pub struct Compiler {
+    runner: Arc<Runner>,
+    cache: Arc<Cache>,
+    languages: Languages,
+    toolchains: Toolchains,
+    /// Held while a header is precompiled, so that builds wait for it and do not each make their own.
+    precompiling: Mutex<()>,
+    read: Mutex<BTreeSet<PathBuf>>,
+}
+
+impl Compiler {
+    pub fn new(runner: Arc<Runner>, cache: Arc<Cache>, languages: Languages) -> Self {
+        Self {
+            runner,
+            cache,
+            languages,
+            toolchains: Toolchains::default(),
+            precompiling: Mutex::default(),
+            read: Mutex::default(),
+        }
+    }
+
+    pub fn languages(&self) -> &Languages {
+        &self.languages
+    }
+
+    /// Every file that a build has read, whether or not it succeeded.
+    pub fn files_read(&self) -> BTreeSet<PathBuf> {
+        self.read.lock().unwrap().clone()
+    }
+
+    pub fn build(&self, source: &Source, context: &BuildContext) -> Result<Build, crate::error::Error> {
+        match self.dispatch(source, context) {
+            Ok(program) => Ok(Ok(Arc::new(program))),
+            Err(BuildFailure::BuildError(BuildError::Rejected(message))) => {
+                Ok(Err(BuildError::Rejected(match self.runner.level().denial_in(&message) {
+                    Some(hint) => format!("hint: {hint}\n{message}"),
+                    None => message,
+                })))
+            }
+            Err(BuildFailure::BuildError(why)) => Ok(Err(why)),
+            Err(BuildFailure::Fault(error)) => Err(error),
+        }
+    }
+
+    fn dispatch(&self, source: &Source, context: &BuildContext) -> Result<Program, BuildFailure> {
+        let path = match &source.origin {
+            Origin::Command(words) => return self.command(source, words),
+            Origin::Cargo { project, bin } => return self.cargo(source, project, Some(bin)),
+            Origin::Path(path) | Origin::Edited { path, .. } => path,
+        };
+        let file = std::fs::metadata(path).map_err(|error| unreadable(path, &error))?;
+        if !file.is_file() && !file.is_dir() {
+            return Err(BuildError::Unavailable(format!("{} is neither a file nor a folder", path.display())).into());
+        }
+        if let Some(project) = cargo_project(path) {
+            return self.cargo(source, project, source.entry.as_deref());
+        }
+        if is_scripted(path) {
+            return self.scripted(source, path);
+        }
+        match self.language_of(source, path, context)? {
+            Some(language) => self.sources(source, path, &language, context),
+            None => self.executable(source, path),
+        }
+    }
+
+    /// The path and version of a language's first tool, or what to install.
+    pub fn describe(&self, language: &Language) -> Result<Result<String, BuildError>, crate::error::Error> {
+        let tool = match self.tools(language) {
+            Ok(tools) => tools.into_iter().next(),
+            Err(BuildFailure::BuildError(why)) => return Ok(Err(why)),
+            Err(BuildFailure::Fault(error)) => return Err(error),
+        };
+        let Some(tool) = tool else { return Ok(Ok("needs no tool".into())) };
+        let version = toolchain::ask(&self.runner, &tool.path, words(&language.entry.version))?.unwrap_or_default();
+        Ok(Ok(format!("{}  {}", tool.path.display(), version.lines().next().unwrap_or_default())))
+    }
+
+    /// What the language's `compile` and `run` commands start.
+    fn tools(&self, language: &Language) -> Result<Vec<Arc<Tool>>, BuildFailure> {
+        tool_names(language).map(|name| self.tool(name, Some(language))).collect()
+    }
+
+    fn tool(&self, name: &str, language: Option<&Language>) -> Result<Arc<Tool>, BuildFailure> {
+        let owner = || self.languages.all().iter().find(|language| tool_names(language).any(|own| own == name));
+        let language = language.or_else(|| owner().map(Arc::as_ref));
+        self.toolchains.find(&self.runner, name, language)?.ok_or_else(|| {
+            let help = language.map(|language| match &language.entry.install {
+                Some(package) => format!("; {} needs it: install {package}", language.title()),
+                None => format!("; {} needs it", language.title()),
+            });
+            BuildError::Unavailable(format!("`{name}` is not on PATH{}", help.unwrap_or_default())).into()
+        })
+    }
+}
+
+fn cargo_project(path: &Path) -> Option<&Path> {
+    if path.join("Cargo.toml").is_file() { Some(path) } else { path.parent().filter(|_| path.ends_with("Cargo.toml")) }
+}
+
+fn is_scripted(path: &Path) -> bool {
+    ["build", "run"].iter().any(|script| path.join(script).is_file())
+}
+
+fn tool_names(language: &Language) -> impl Iterator<Item = &String> {
+    let commands = [&language.entry.compile, &language.entry.run];
+    commands.into_iter().filter_map(|command| words(command).first()).filter(|name| !name.contains('{'))
+}
+
+fn unreadable(path: &Path, error: &dyn std::fmt::Display) -> BuildError {
+    BuildError::Unavailable(format!("cannot read {}: {error}", path.display()))
+}

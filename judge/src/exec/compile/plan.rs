@@ -1,0 +1,235 @@
+//! Decides a program's language, lays out its files with the problem's drivers, and finds where it starts.
+
+use super::gather::{Files, Gathered, absolute, files_below, import_names, substitute, text, to_utf8};
+use super::language::{Language, pattern};
+use super::toolchain::file_start;
+use super::{BuildContext, BuildError, BuildFailure, Compiler};
+use crate::model::{Origin, Source};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A build folder. Paths are relative to it.
+#[derive(Default)]
+pub struct Plan {
+    pub files: Files,
+    /// The files to name to the compiler.
+    pub sources: Vec<PathBuf>,
+    /// The file to start, if one stands out.
+    pub main: Option<PathBuf>,
+}
+
+impl Compiler {
+    /// `None` for an executable, or for a file whose name tells nothing.
+    pub(super) fn language_of(
+        &self,
+        source: &Source,
+        path: &Path,
+        context: &BuildContext,
+    ) -> Result<Option<Arc<Language>>, BuildFailure> {
+        let files: Vec<_> = files_below(path).collect();
+        let language = if let Some(name) = &source.language {
+            let known = || self.languages.all().iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
+            let unknown =
+                || BuildError::Unavailable(format!("`{name}` is not a known language; there are {}", known()));
+            self.languages.named(name).ok_or_else(unknown)?
+        } else {
+            let found: Vec<_> = files.iter().filter_map(|file| self.languages.of_file(file)).collect();
+            let count = |language: &&Arc<Language>| found.iter().filter(|other| other.name == language.name).count();
+            let Some(language) = found.iter().copied().max_by_key(count) else { return Ok(None) };
+            language
+        };
+        let first_lines: Vec<_> = files
+            .iter()
+            .take(20)
+            .filter_map(|file| text(&file_start(file)).lines().next().map(str::to_owned))
+            .collect();
+        let is_asked_for = |variant: &&Arc<Language>| {
+            pattern(&variant.entry.first_line).is_some_and(|sign| {
+                first_lines.iter().any(|line| line.starts_with("#!") && sign.regex().is_match(line))
+            })
+        };
+        let is_preferred = |variant: &&Arc<Language>| {
+            context.preferred_languages.contains(&variant.name) && self.tools(variant).is_ok()
+        };
+        let variants = || self.languages.variants(language);
+        let asked_for = variants().find(is_asked_for).filter(|_| source.language.is_none());
+        Ok(Some(asked_for.or_else(|| variants().find(is_preferred)).unwrap_or(language).clone()))
+    }
+
+    /// `language` is `None` for a folder that builds itself.
+    pub(super) fn plan(
+        &self,
+        source: &Source,
+        path: &Path,
+        language: Option<&Arc<Language>>,
+        context: &BuildContext,
+    ) -> Result<Plan, BuildError> {
+        let family = language.map(|language| {
+            let by_name = self.languages.of_file(path).filter(|own| language.entry.like.as_ref() == Some(&own.name));
+            by_name.unwrap_or_else(|| self.languages.family(language)).as_ref()
+        });
+        let mut plan = self.gather(source, &absolute(path), family)?;
+        for resource in &source.resources {
+            let mut gathered = Gathered::new(self.runner.secrets());
+            gathered.add_folder(resource)?;
+            let root = absolute(resource.parent().unwrap_or(resource));
+            for (path, content) in gathered.files {
+                plan.files.entry(relative(&path, &root)).or_insert(content);
+            }
+        }
+        if let (Some(language), Some(family)) = (language, family) {
+            plan.files
+                .iter_mut()
+                .filter(|(path, _)| family.is_importable(path))
+                .for_each(|(_, content)| to_utf8(content));
+            plan.name_files(family);
+            self.add_drivers(&mut plan, language, family, context)?;
+            plan.drop_included(family);
+            plan.choose_main(family, source.entry.as_deref());
+        }
+        plan.files.values_mut().for_each(|content| substitute(content, &source.constants));
+        Ok(plan)
+    }
+
+    fn gather(&self, source: &Source, path: &Path, language: Option<&Language>) -> Result<Plan, BuildError> {
+        let mut gathered = Gathered::new(self.runner.secrets());
+        match &source.origin {
+            Origin::Edited { text, .. } => drop(gathered.files.insert(path.to_owned(), text.as_bytes().to_vec())),
+            _ if path.is_dir() => gathered.add_folder(path)?,
+            _ => gathered.add(path)?,
+        }
+        let is_source = |file: &&PathBuf| *file == path || language.is_some_and(|language| language.is_source(file));
+        let sources: Vec<_> = gathered.files.keys().filter(is_source).cloned().collect();
+        if let Some(language) = language {
+            gathered.add_imports(language)?;
+        }
+        self.read.lock().unwrap().extend(gathered.files.keys().cloned());
+        let root = gathered.root(if path.is_dir() { path } else { path.parent().unwrap_or(path) });
+        let mut plan = Plan {
+            files: gathered.files.into_iter().map(|(file, content)| (relative(&file, &root), content)).collect(),
+            sources: sources.iter().map(|file| relative(file, &root)).collect(),
+            main: None,
+        };
+        // Compilers go by the extension, which `--lang` may contradict.
+        let extensions = language.and_then(|language| language.entry.extensions.as_ref());
+        if let (Some(extensions @ [usual, ..]), [only]) = (extensions.map(Vec::as_slice), &plan.sources[..])
+            && !extensions.iter().any(|known| only.extension().is_some_and(|own| own == known.as_str()))
+        {
+            plan.rename(0, only.with_extension(usual));
+        }
+        Ok(plan)
+    }
+
+    fn add_drivers(
+        &self,
+        plan: &mut Plan,
+        language: &Language,
+        family: &Language,
+        context: &BuildContext,
+    ) -> Result<(), BuildError> {
+        let Some(drivers) = &context.drivers else { return Ok(()) };
+        let names = language.names().chain(family.names()).chain(["default"]);
+        let Some(folder) = names.map(|name| absolute(&drivers.folder.join(name))).find(|folder| folder.is_dir()) else {
+            return Ok(());
+        };
+        let has_entry_point = |(path, content): (&PathBuf, &Vec<u8>)| {
+            (plan.sources.contains(path) || family.entry.headers.is_some()) && family.has_entry_point(&text(content))
+        };
+        if !drivers.always && plan.files.iter().any(has_entry_point) {
+            return Ok(());
+        }
+        let mut gathered = Gathered::new(self.runner.secrets());
+        gathered.add_folder(&folder)?;
+        if let [only] = &plan.sources[..]
+            && !drivers.always
+            && gathered.files.contains_key(&folder.join(only))
+        {
+            plan.rename(0, format!("my_{}", only.display()).into());
+        }
+        let solution = plan.sources.first().map(|first| ("solution".to_owned(), first.display().to_string()));
+        let values = BTreeMap::from_iter(solution.into_iter().chain(context.constants.clone()));
+        for (path, mut content) in gathered.files {
+            let path = relative(&path, &folder);
+            substitute(&mut content, &values);
+            if family.is_source(&path) && !plan.sources.contains(&path) {
+                plan.sources.push(path.clone());
+            }
+            plan.files.insert(path, content);
+        }
+        Ok(())
+    }
+}
+
+impl Plan {
+    fn rename(&mut self, source: usize, to: PathBuf) {
+        let content = self.files.remove(&self.sources[source]).unwrap_or_default();
+        self.files.insert(to.clone(), content);
+        self.sources[source] = to;
+    }
+
+    /// Java insists that a file is named after its public class.
+    fn name_files(&mut self, language: &Language) {
+        let Some(names_file) = pattern(&language.entry.names_file) else { return };
+        for index in 0..self.sources.len() {
+            let path = &self.sources[index];
+            let mut depth = 0;
+            let outermost: String = (language.code(&text(&self.files[path])).chars())
+                .filter(|&c| {
+                    depth += i32::from(c == '{') - i32::from(c == '}');
+                    depth == 0
+                })
+                .map(|c| if c == '}' { ' ' } else { c })
+                .collect();
+            let Some(name) = names_file.captures(&outermost).next().filter(|name| !name.contains('/')) else {
+                continue;
+            };
+            let named = path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default());
+            if !self.sources.contains(&named) {
+                self.rename(index, named);
+            }
+        }
+    }
+
+    /// A source that another one includes by its full name is compiled as part of that one.
+    fn drop_included(&mut self, language: &Language) {
+        if self.sources.len() > 1 && language.entry.headers.is_some() {
+            let included = self.imported(language);
+            self.sources.retain(|source| !included.contains(source));
+        }
+    }
+
+    fn imported(&self, language: &Language) -> Vec<PathBuf> {
+        let names = |(path, content): (&PathBuf, &Vec<u8>)| {
+            let importer = path.clone();
+            let names = if language.is_importable(path) { import_names(language, content) } else { Vec::new() };
+            names.into_iter().map(move |name| importer.with_file_name(name.trim_start_matches("./")))
+        };
+        self.files.iter().flat_map(names).collect()
+    }
+
+    fn choose_main(&mut self, language: &Language, entry: Option<&str>) {
+        let is_named = |path: &Path, name: &str| {
+            path == Path::new(name) || path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name))
+        };
+        let imported = || {
+            self.imported(language).iter().map(|name| name.to_string_lossy().into_owned()).collect::<Vec<_>>().join(" ")
+        };
+        let tests: [&dyn Fn(&Path) -> bool; 5] = [
+            &|_| true,
+            &|path| entry.is_some_and(|entry| is_named(path, entry)),
+            &|path| ["main", "__main__", "index"].iter().any(|name| is_named(path, name)),
+            &|path| language.has_entry_point(&text(&self.files[path])),
+            &|path| !imported().split([' ', ',', '.']).any(|name| is_named(path, name)),
+        ];
+        self.main =
+            tests.iter().find_map(|test| match self.sources.iter().filter(|path| test(path)).collect::<Vec<_>>()[..] {
+                [only] => Some(only.clone()),
+                _ => None,
+            });
+    }
+}
+
+fn relative(path: &Path, root: &Path) -> PathBuf {
+    path.strip_prefix(root).unwrap_or(path).to_owned()
+}

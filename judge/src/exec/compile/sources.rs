@@ -1,0 +1,242 @@
+//! Builds a plan in the sandbox, unless the cache has it.
+
+use super::gather::{Files, files_below, import_names};
+use super::language::{Language, words};
+use super::plan::Plan;
+use super::program::Environment;
+use super::{BuildContext, BuildError, BuildFailure, Compiler, Program, unreadable};
+use crate::error::IoContext;
+use crate::exec::cache::{Digest, Entry, Key};
+use crate::exec::process::{End, RunStats, Stop, copy_tree, remove_tree};
+use crate::model::{Limits, Source, show_duration, show_size};
+use std::ffi::OsString;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The home and temporary folder of a compiler, kept apart from what it builds.
+const PRIVATE: &str = ".judge-private";
+
+impl Compiler {
+    pub(super) fn sources(
+        &self,
+        source: &Source,
+        path: &Path,
+        language: &Arc<Language>,
+        context: &BuildContext,
+    ) -> Result<Program, BuildFailure> {
+        let tools = self.tools(language)?;
+        let plan = self.plan(source, path, Some(language), context)?;
+        if plan.sources.is_empty() {
+            return Err(
+                BuildError::Unavailable(format!("{} holds no {} source", path.display(), language.title())).into()
+            );
+        }
+        let mut template = words(&language.entry.compile).to_vec();
+        if context.debug {
+            template.extend_from_slice(words(&language.entry.debug_flags));
+        }
+        let mut environment = Environment::with_tools(&tools, Some(language));
+        let identities: Vec<_> = tools.iter().map(|tool| &tool.identity).collect();
+        let mut key =
+            Key::new("build").value(&(&template, identities, &environment.variables, &plan.sources, &plan.main));
+        for outside in outside_files(language, &template, &plan) {
+            key = key.tree(&outside).map_err(|error| unreadable(&outside, &error))?;
+            environment.readable.push(outside);
+        }
+        environment.readable = self.runner.secrets().around(environment.readable);
+        let key = with_files(key, &plan.files);
+        let compile = self.expand(&template, language, &plan, None, None)?;
+        let entry = match self.cache.get(&key) {
+            Some(entry) => entry,
+            None => self.compile_quickly(&key, language, &plan, &compile, &environment, context.debug)?,
+        };
+        let argv =
+            self.expand(words(&language.entry.run), language, &plan, Some(&entry.files), source.entry.as_deref())?;
+        let digest = Key::new("program").bytes(key.as_bytes()).value(&(&language.entry.run, &source.entry)).digest();
+        Ok(program(source, Some(language.clone()), digest, plan, argv, environment, entry))
+    }
+
+    /// A folder with a `build` script, a `run` script or both.
+    pub(super) fn scripted(&self, source: &Source, path: &Path) -> Result<Program, BuildFailure> {
+        let plan = self.plan(source, path, None, &BuildContext::default())?;
+        let mut environment = Environment::default();
+        // The scripts may call any tool of the table.
+        let tools: Vec<_> =
+            self.languages.all().iter().filter_map(|language| self.tools(language).ok()).flatten().collect();
+        environment.readable = self.runner.secrets().around(Environment::with_tools(&tools, None).readable);
+        environment.variables = Environment::with_tools(&tools, None).variables;
+        let key = with_files(Key::new("scripts").value(&tools), &plan.files);
+        let has_build = plan.files.contains_key(Path::new("build"));
+        // Through the shell, which also runs a script that has no `#!` line.
+        let build = if has_build { ["/bin/sh", "-c", "./build"].map(OsString::from).to_vec() } else { Vec::new() };
+        let entry = self.cache.get(&key).map_or_else(|| self.compile(&key, &plan.files, build, &environment), Ok)?;
+        let run = entry.files.join("run");
+        if !run.is_file() {
+            return Err(BuildError::Rejected("the `build` script left no `run` file".into()).into());
+        }
+        let argv = ["/bin/sh".into(), "-c".into(), r#"exec "$0" "$@""#.into(), run.into()].to_vec();
+        Ok(program(source, None, key, plan, argv, environment, entry))
+    }
+
+    /// Runs `command`, if there is one, in a folder of `files`, and publishes the folder.
+    pub(super) fn compile(
+        &self,
+        key: &Digest,
+        files: &Files,
+        command: Vec<OsString>,
+        environment: &Environment,
+    ) -> Result<Entry, BuildFailure> {
+        let worker = self.runner.worker()?;
+        let folder = worker.folder()?;
+        for (path, content) in files {
+            let written = folder.create(path).and_then(|mut file| {
+                file.set_permissions(PermissionsExt::from_mode(0o755))?;
+                file.write_all(content)
+            });
+            written.context(|| format!("copy {} for its build", path.display()))?;
+        }
+        if !command.is_empty() {
+            std::fs::create_dir(folder.outside().join(PRIVATE)).context(|| "make a folder for the compiler".into())?;
+            let mut launch = environment.launch(command, Limits::BUILD);
+            launch.env.extend(["HOME", "TMPDIR"].map(|name| (name.into(), folder.inside().join(PRIVATE).into())));
+            let (stats, stdout) = worker.run_quietly(launch, &folder)?;
+            check(&stats, &stdout, Limits::BUILD).map_err(|why| match why {
+                BuildError::Rejected(text) => {
+                    BuildError::Rejected(text.replace(&format!("{}/", folder.inside().display()), ""))
+                }
+                other => other,
+            })?;
+            let _ = remove_tree(&folder.outside().join(PRIVATE));
+        }
+        // A linker cannot mark its output executable where the sandbox denies chmod.
+        let mark = |file: PathBuf| std::fs::set_permissions(file, PermissionsExt::from_mode(0o755));
+        Ok(self.cache.publish(key, |files| {
+            copy_tree(folder.outside(), files).and_then(|()| files_below(files).try_for_each(mark))
+        })?)
+    }
+
+    /// Fills in a command of the language table. `folder` is where the finished build lies.
+    fn expand(
+        &self,
+        template: &[String],
+        language: &Language,
+        plan: &Plan,
+        folder: Option<&Path>,
+        entry: Option<&str>,
+    ) -> Result<Vec<OsString>, BuildFailure> {
+        let as_argument = |path: &Path| match path.to_string_lossy() {
+            name if name.starts_with(['-', '@']) => format!("./{name}"),
+            name => name.into_owned(),
+        };
+        let mut command = Vec::new();
+        for (index, word) in template.iter().enumerate() {
+            if index == 0 && !word.contains('{') {
+                command.push(self.tool(word, Some(language))?.path.clone().into());
+            } else if word == "{sources}" {
+                command.extend(plan.sources.iter().map(|path| as_argument(path).into()));
+            } else if let ("{main_class}", Some(folder)) = (word.as_str(), folder) {
+                command.push(main_class(folder, plan.main.as_deref(), entry)?.into());
+            } else {
+                let mut word = word.replace("{dir}", &folder.unwrap_or(Path::new(".")).to_string_lossy());
+                if word.contains("{main}") {
+                    let usual = language.entry.extensions.iter().flatten().next().map_or("*", String::as_str);
+                    let unclear =
+                        || BuildError::Rejected(format!("cannot tell which file to start; call it main.{usual}"));
+                    word = word.replace("{main}", &as_argument(plan.main.as_deref().ok_or_else(unclear)?));
+                }
+                command.push(word.into());
+            }
+        }
+        Ok(command)
+    }
+}
+
+fn program(
+    source: &Source,
+    language: Option<Arc<Language>>,
+    digest: Digest,
+    plan: Plan,
+    argv: Vec<OsString>,
+    mut environment: Environment,
+    entry: Entry,
+) -> Program {
+    environment.readable.push(entry.files.clone());
+    let source_names =
+        plan.files.keys().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned())).collect();
+    Program {
+        name: source.name.clone(),
+        origin: source.origin.clone(),
+        language,
+        digest,
+        source_names,
+        argv,
+        environment,
+        entry: Some(entry),
+    }
+}
+
+fn with_files(key: Key, files: &Files) -> Digest {
+    files.iter().fold(key, |key, (path, content)| key.value(path).bytes(content)).digest()
+}
+
+/// The user's own libraries: what flags such as `-I/opt/library` and the sources name by an absolute path, and what the
+/// sources take from `/usr/local/include`. The rest of `/usr` changes along with the compiler.
+fn outside_files(language: &Language, command: &[String], plan: &Plan) -> Vec<PathBuf> {
+    let is_flag = |before: &str| before.is_empty() || (before.starts_with('-') && !before.contains('.'));
+    let flags = command
+        .iter()
+        .skip(1)
+        .filter_map(|word| word.find('/').filter(|&at| is_flag(&word[..at])).map(|at| PathBuf::from(&word[at..])));
+    let importers = plan.files.iter().filter(|(path, _)| language.is_importable(path));
+    let included = importers.flat_map(|(_, content)| import_names(language, content)).filter_map(|name| {
+        match name.split('/').next()? {
+            "" => Path::new(&name).canonicalize().is_ok_and(|real| language.is_importable(&real)).then(|| name.into()),
+            "." | ".." => None,
+            library => Some(Path::new("/usr/local/include").join(library)),
+        }
+    });
+    let is_own = |path: &PathBuf| path.exists() && (!path.starts_with("/usr") || path.starts_with("/usr/local"));
+    flags.chain(included).filter(is_own).collect()
+}
+
+/// Turns the end of a compiler into its message.
+pub(super) fn check(stats: &RunStats, stdout: &[u8], limits: Limits) -> Result<(), BuildError> {
+    let message = String::from_utf8_lossy(&[&stdout[..stdout.len().min(16 * 1024)], &stats.stderr].concat())
+        .trim_end()
+        .to_owned();
+    let passed = match stats.end {
+        End::Exited(0) => return Ok(()),
+        End::Stopped(Stop::Starved) => {
+            return Err(BuildError::Unavailable("the machine is too busy to compile".into()));
+        }
+        _ if ["No space left on device", "Too many open files"].iter().any(|sign| message.contains(sign)) => {
+            return Err(BuildError::Unavailable(format!("the compiler ran out of room:\n{message}")));
+        }
+        End::Stopped(Stop::Cpu | Stop::Wall) => format!("time limit of {}", show_duration(limits.time)),
+        End::Stopped(Stop::Memory) => format!("memory limit of {}", show_size(limits.memory)),
+        End::Stopped(Stop::Output | Stop::Disk) => format!("output limit of {}", show_size(limits.output)),
+        End::Stopped(_) => "limit on processes".into(),
+        end if message.is_empty() => return Err(BuildError::Rejected(format!("the compiler ended with {end}"))),
+        _ => return Err(BuildError::Rejected(message)),
+    };
+    Err(BuildError::Rejected(format!("the compiler passed its {passed}\n{message}").trim_end().to_owned()))
+}
+
+/// The JVM class to start, by the names that its class file mentions.
+fn main_class(folder: &Path, main: Option<&Path>, entry: Option<&str>) -> Result<String, BuildError> {
+    if let Some(class) = entry.filter(|entry| !entry.ends_with(".java")) {
+        return Ok(class.to_owned());
+    }
+    let mentions = |class: &[u8], text: &[u8]| memchr::memmem::find(class, text).is_some();
+    let classes = files_below(folder).filter(|path| path.extension().is_some_and(|extension| extension == "class"));
+    let starters = classes.filter_map(|path| {
+        let class = std::fs::read(&path).ok().filter(|class| mentions(class, b"\x01\x00\x04main"))?;
+        let name = path.strip_prefix(folder).ok()?.with_extension("").to_string_lossy().replace('/', ".");
+        let named = [main.and_then(Path::file_stem), Some("Main".as_ref())].map(|stem| stem != path.file_stem());
+        Some((!mentions(&class, b"([Ljava/lang/String;)V"), named, name.contains('$'), name))
+    });
+    let missing = || BuildError::Rejected("no class has a `public static void main(String[] args)`".into());
+    starters.min().map(|(.., name)| name).ok_or_else(missing)
+}

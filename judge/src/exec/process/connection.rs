@@ -1,0 +1,192 @@
+//! The judge's side of one worker.
+
+use super::protocol::{Request, Setup};
+use super::{Cancel, Folder, Input, Launch, Level, RunStats, channel, worker};
+use crate::error::{Error, IoContext};
+use std::ffi::OsString;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use tempfile::TempDir;
+
+pub(super) struct Connection {
+    socket: Arc<UnixStream>,
+    process: Option<Child>,
+    scratch: TempDir,
+    /// `scratch` as the judge sees it: at the full level it is a mount in the worker's namespace.
+    view: PathBuf,
+    folders: AtomicU64,
+    /// An order is unanswered, so the worker is busy or broken.
+    pending: AtomicBool,
+}
+
+impl Connection {
+    pub fn open(
+        level: Level,
+        user_env: bool,
+        readable: &[PathBuf],
+        writable: &[&Path],
+        cancel: &Cancel,
+    ) -> Result<Self, Error> {
+        let temp = std::env::temp_dir();
+        let scratch = temp.canonicalize().and_then(|temp| TempDir::with_prefix_in("judge-", temp));
+        let scratch = scratch.context(|| format!("make a working folder in {} (TMPDIR)", temp.display()))?;
+        let (socket, process) = spawn_worker(user_env).context(|| "start a worker process".into())?;
+        let view = match level {
+            Level::Full => {
+                let mut view = OsString::from(format!("/proc/{}/root", process.id()));
+                view.push(scratch.path());
+                view.into()
+            }
+            _ => scratch.path().to_owned(),
+        };
+        let setup = Setup {
+            level,
+            scratch: scratch.path().into(),
+            readable: readable.iter().map(Into::into).collect(),
+            writable: writable.iter().map(Into::into).collect(),
+        };
+        let (socket, process) = (Arc::new(socket), Some(process));
+        let connection = Self { socket, process, scratch, view, folders: 0.into(), pending: true.into() };
+        cancel.reach(&connection.socket);
+        channel::send(&connection.socket, &setup, &[]).map_err(|_| lost(cancel))?;
+        connection.reply::<()>(cancel)?;
+        std::fs::metadata(&connection.view)
+            .map_err(|error| Error::Worker(format!("no view of the worker: {error}")))?;
+        Ok(connection)
+    }
+
+    fn reply<T: serde::de::DeserializeOwned>(&self, cancel: &Cancel) -> Result<T, Error> {
+        let (reply, _) = channel::receive::<Result<T, String>>(&self.socket).map_err(|_| lost(cancel))?;
+        if cancel.is_triggered() {
+            return Err(Error::Cancelled);
+        }
+        self.pending.store(reply.is_err(), Relaxed);
+        reply.map_err(Error::Worker)
+    }
+}
+
+fn spawn_worker(user_env: bool) -> std::io::Result<(UnixStream, Child)> {
+    let (ours, theirs) = UnixStream::pair()?;
+    // This name still works after the binary has been replaced on disk.
+    let own = Path::new("/proc/self/exe");
+    let mut command = Command::new(if own.exists() { own.to_owned() } else { std::env::current_exe()? });
+    command.arg(worker::ARGUMENT).current_dir("/");
+    command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
+    if !user_env {
+        command.env_clear();
+    }
+    Ok((ours, command.spawn()?))
+}
+
+fn lost(cancel: &Cancel) -> Error {
+    if cancel.is_triggered() { Error::Cancelled } else { Error::WorkerDied }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(std::net::Shutdown::Both);
+        let Some(mut process) = self.process.take() else { return };
+        if *self.pending.get_mut() {
+            let _ = process.wait();
+        } else {
+            // It runs nothing, and tearing down namespaces takes longer than judging a sample.
+            let _ = std::thread::Builder::new().spawn(move || process.wait());
+        }
+    }
+}
+
+/// Runs one program at a time.
+pub struct Worker<'a> {
+    cancel: &'a Cancel,
+    connection: Option<Connection>,
+    /// Where it goes back to when it is done, unless it was made for one job.
+    pool: Option<&'a Mutex<Vec<Connection>>>,
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(connection: Connection, cancel: &'a Cancel, pool: Option<&'a Mutex<Vec<Connection>>>) -> Self {
+        Self { cancel, connection: Some(connection), pool }
+    }
+
+    fn connection(&self) -> &Connection {
+        self.connection.as_ref().expect("only taken on drop")
+    }
+
+    pub fn folder(&self) -> Result<Folder, Error> {
+        let connection = self.connection();
+        let name = connection.folders.fetch_add(1, Relaxed).to_string();
+        let folder = Folder { inside: connection.scratch.path().join(&name), outside: connection.view.join(&name) };
+        match std::fs::create_dir(&folder.outside) {
+            Ok(()) => Ok(folder),
+            Err(error) => {
+                connection.pending.store(true, Relaxed);
+                match error.kind() {
+                    std::io::ErrorKind::NotFound => Err(lost(self.cancel)),
+                    _ => Err(error)
+                        .context(|| format!("make a working folder in {}", connection.scratch.path().display())),
+                }
+            }
+        }
+    }
+
+    /// For a program that talks to another, `partner` is a socket to that one's worker. Time spent waiting while the
+    /// other is busy then does not count as sleep.
+    pub fn start(
+        &self,
+        launch: Launch,
+        folder: &Folder,
+        input: Input<'_>,
+        output: BorrowedFd<'_>,
+        partner: Option<BorrowedFd<'_>>,
+    ) -> Result<(), Error> {
+        if self.cancel.is_triggered() {
+            return Err(Error::Cancelled);
+        }
+        let (input, mut fds) = match input {
+            Input::Open(fd) => (None, vec![output, fd]),
+            Input::Path(path) => (Some(path.into()), vec![output]),
+        };
+        fds.extend(partner);
+        self.connection().pending.store(true, Relaxed);
+        let order = Request::Run { launch, folder: folder.inside.clone().into(), input };
+        channel::send(&self.connection().socket, &order, &fds).map_err(|_| lost(self.cancel))
+    }
+
+    /// Waits for the program. None of its descendants is left afterwards.
+    pub fn finish(&self) -> Result<RunStats, Error> {
+        self.connection().reply(self.cancel)
+    }
+
+    /// Runs a program with no input, and returns its standard output too.
+    pub fn run_quietly(&self, launch: Launch, folder: &Folder) -> Result<(RunStats, Vec<u8>), Error> {
+        use std::io::{Read, Seek};
+        let [input, output] = [(); 2].map(|()| super::blob().context(|| "make a buffer".into()));
+        let (input, mut output) = (input?, output?);
+        self.start(launch, folder, Input::Open(input.as_fd()), output.as_fd(), None)?;
+        let (stats, mut bytes) = (self.finish()?, Vec::new());
+        output.rewind().and_then(|()| output.read_to_end(&mut bytes)).context(|| "read a program's output".into())?;
+        Ok((stats, bytes))
+    }
+
+    /// Does nothing if the program has ended. A dead worker shows in `finish`.
+    pub fn stop(&self) {
+        let _ = channel::send(&self.connection().socket, &Request::Stop, &[]);
+    }
+
+    /// Closes the program's input, but only once it has dealt with all that it was sent.
+    pub fn hang_up_when_idle(&self, input: OwnedFd) {
+        let _ = channel::send(&self.connection().socket, &Request::HangUp, &[input.as_fd()]);
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        if let Some((pool, connection)) = self.pool.zip(self.connection.take_if(|it| !it.pending.load(Relaxed))) {
+            pool.lock().unwrap().push(connection);
+        }
+    }
+}

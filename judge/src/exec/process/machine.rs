@@ -1,0 +1,64 @@
+//! What this machine has to offer.
+
+use crate::error::Error;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+/// One job a core, as far as free memory goes round.
+pub fn default_jobs(memory_per_job: u64) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    jobs_for(cores, free_memory(), memory_per_job)
+}
+
+fn jobs_for(cores: usize, free: Option<u64>, memory_per_job: u64) -> usize {
+    free.map_or(cores, |free| ((free / memory_per_job.max(1)) as usize).clamp(1, cores))
+}
+
+fn free_memory() -> Option<u64> {
+    let read = |path| std::fs::read_to_string(path).ok();
+    let available = field(&read("/proc/meminfo")?, "MemAvailable")?.trim_end_matches(" kB").parse::<u64>().ok()? * 1024;
+    let container = read("/sys/fs/cgroup/memory.max").and_then(|max| max.trim().parse().ok());
+    Some(available.min(container.unwrap_or(u64::MAX)))
+}
+
+/// Equal only where timings compare: the same host and processor.
+pub fn machine_name() -> String {
+    let system = rustix::system::uname();
+    let cpus = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    format!("{:?} {:?} {}", system.nodename(), system.machine(), field(&cpus, "model name").unwrap_or_default())
+}
+
+/// Every cached program in use holds a descriptor, and a contest has hundreds.
+pub fn raise_open_file_limit() -> Result<(), Error> {
+    // Programs inherit the limit, and must not fail for it.
+    const LEAST: u64 = 32;
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let wanted = Some(maximum.unwrap_or(u64::MAX).min(10_000)).max(current);
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: wanted, maximum });
+    match maximum {
+        Some(most @ ..LEAST) => {
+            Err(Error::Usage(format!("only {most} files may be open at once; raise `ulimit -Hn` to {LEAST} or more")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The value of a `name: value` line, as in many files of `/proc`.
+pub(super) fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    text.lines()
+        .filter_map(|line| line.split_once(':'))
+        .find(|(key, _)| key.trim() == name)
+        .map(|(_, value)| value.trim())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::jobs_for;
+
+    #[test]
+    fn jobs_follow_the_scarcer_of_cores_and_memory() {
+        assert_eq!(jobs_for(8, Some(100), 10), 8);
+        assert_eq!(jobs_for(8, Some(35), 10), 3);
+        assert_eq!(jobs_for(8, Some(5), 10), 1);
+        assert_eq!(jobs_for(8, None, 10), 8);
+    }
+}

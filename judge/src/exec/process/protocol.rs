@@ -1,0 +1,170 @@
+//! What the judge and a worker say to each other.
+
+use crate::model::{Limits, MIB};
+use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
+use std::os::fd::BorrowedFd;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// The most processes and threads of one program.
+pub const MAX_TASKS: u64 = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Level {
+    /// Namespaces, Landlock and seccomp.
+    Full,
+    /// Landlock and seccomp.
+    Partial,
+    /// Limits only.
+    Basic,
+}
+
+impl Level {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Full => "full",
+            Self::Partial => "partial",
+            Self::Basic => "basic",
+        }
+    }
+
+    /// A hint, if a program's error output looks like the sandbox's doing.
+    pub fn denial_in(self, stderr: &str) -> Option<&'static str> {
+        let signs = ["permission denied", "operation not permitted", "read-only file system", "eacces", "eperm:"];
+        let stderr = stderr.to_lowercase();
+        (self != Self::Basic && signs.iter().any(|sign| stderr.contains(sign))).then_some(
+            "the sandbox probably denied it a file or the network; list folders that it may read as `sandbox_read` \
+             in judge.toml, or use --sandbox off",
+        )
+    }
+}
+
+/// The first message to a worker.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub level: Level,
+    /// An empty folder for working folders.
+    pub scratch: OsString,
+    /// What every program may read.
+    pub readable: Vec<OsString>,
+    /// What every program may also change.
+    pub writable: Vec<OsString>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Comes with standard output, then standard input unless `input` names a file, then perhaps a partner's socket.
+    Run {
+        launch: Launch,
+        folder: OsString,
+        input: Option<OsString>,
+    },
+    Stop,
+    /// Comes with the last write end of the program's input, to be closed once the program can only wait.
+    HangUp,
+}
+
+pub enum Input<'a> {
+    /// A pipe, or a file of the judge's own: a descriptor of the user's file would let the program change its mode.
+    Open(BorrowedFd<'a>),
+    /// An absolute path, which the worker opens in its read-only view.
+    Path(&'a Path),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Launch {
+    /// Starts with a path: there is no search.
+    pub argv: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+    pub readable: Vec<OsString>,
+    /// Where it starts, if not in its working folder.
+    pub start_in: Option<OsString>,
+    pub bounds: Bounds,
+}
+
+impl Launch {
+    pub fn new(argv: Vec<OsString>, readable: &[PathBuf], bounds: Bounds) -> Self {
+        Self { argv, env: Vec::new(), readable: readable.iter().map(Into::into).collect(), start_in: None, bounds }
+    }
+}
+
+/// Where a program is stopped. Sizes are bytes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Bounds {
+    pub cpu: Duration,
+    /// Time spent computing or asleep. Waiting for a free core does not count.
+    pub wall: Duration,
+    pub memory: u64,
+    /// The size of standard output, and of any one file.
+    pub output: u64,
+    /// The total size of the working folder.
+    pub disk: u64,
+}
+
+impl Bounds {
+    pub fn of(limits: Limits) -> Self {
+        Self {
+            cpu: limits.time,
+            wall: limits.time + (limits.time / 4).max(Duration::from_secs(1)),
+            memory: limits.memory,
+            output: limits.output,
+            disk: (2 * limits.output).max(64 * MIB),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RunStats {
+    pub end: End,
+    /// Of the whole process tree, as is `memory`.
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    /// The largest main stack seen; only looked at once memory runs short.
+    pub stack: u64,
+    /// The start and the end of standard error.
+    pub stderr: Vec<u8>,
+    /// An `Request::HangUp` was carried out before the end.
+    pub hung_up: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exited(i32),
+    Signaled(i32),
+    Stopped(Stop),
+}
+
+impl std::fmt::Display for End {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match *self {
+            Self::Exited(code) => write!(f, "exit code {code}"),
+            Self::Signaled(signal) => match signal_hook::low_level::signal_name(signal) {
+                Some(name) => write!(f, "signal {name}"),
+                None => write!(f, "signal {signal}"),
+            },
+            Self::Stopped(Stop::Cpu) => f.write_str("too much CPU time"),
+            Self::Stopped(Stop::Wall) => f.write_str("too much time asleep or waiting"),
+            Self::Stopped(Stop::Starved) => f.write_str("too little of a core, on a busy machine"),
+            Self::Stopped(Stop::Memory) => f.write_str("too much memory"),
+            Self::Stopped(Stop::Output) => f.write_str("too much output"),
+            Self::Stopped(Stop::Disk) => f.write_str("too much written to its folder"),
+            Self::Stopped(Stop::Tasks) => write!(f, "more than {MAX_TASKS} processes and threads"),
+            Self::Stopped(Stop::Asked) => f.write_str("a stop by the judge"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    /// It got so little of a core that the judge gave up waiting.
+    Starved,
+    Memory,
+    Output,
+    Disk,
+    Tasks,
+    Asked,
+}

@@ -1,0 +1,128 @@
+//! Chooses the sandbox level, and keeps a pool of workers.
+
+use super::connection::{Connection, Worker};
+use super::machine::machine_name;
+use super::{Cancel, Level, Secrets};
+use crate::error::Error;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+/// What every program may read, less the secrets.
+const SYSTEM: &[&str] = &[
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/etc",
+    "/nix/store",
+    "/gnu/store",
+    "/sys/devices/system/cpu",
+    "/sys/kernel/mm/transparent_hugepage",
+    "/dev/urandom",
+    "/dev/random",
+    "/dev/zero",
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SandboxMode {
+    #[default]
+    Auto,
+    Require,
+    Off,
+}
+
+/// Hands out workers, and keeps the idle ones.
+pub struct Runner {
+    sandbox: SandboxMode,
+    level: Level,
+    shortfall: Option<String>,
+    secrets: Secrets,
+    readable: Vec<PathBuf>,
+    also_readable: Vec<PathBuf>,
+    cancel: Cancel,
+    idle: Mutex<Vec<Connection>>,
+}
+
+impl Runner {
+    /// Finds the best level by starting a worker at each in turn.
+    pub fn new(
+        sandbox: SandboxMode,
+        secrets: Secrets,
+        also_readable: &[PathBuf],
+        cancel: Cancel,
+    ) -> Result<Self, Error> {
+        let readable = secrets.around(SYSTEM.iter().map(PathBuf::from).chain(also_readable.iter().cloned()));
+        let level = if sandbox == SandboxMode::Off { Level::Basic } else { Level::Full };
+        let mut runner = Self {
+            sandbox,
+            level,
+            shortfall: None,
+            secrets,
+            readable,
+            also_readable: also_readable.to_vec(),
+            cancel,
+            idle: Mutex::default(),
+        };
+        loop {
+            match runner.connect(runner.level, &[]) {
+                Ok(connection) => {
+                    runner.idle.get_mut().unwrap().push(connection);
+                    return Ok(runner);
+                }
+                Err(Error::Worker(why)) if sandbox == SandboxMode::Require => return Err(Error::SandboxRequired(why)),
+                Err(Error::Worker(why)) if runner.level != Level::Basic => {
+                    runner.level = if runner.level == Level::Full { Level::Partial } else { Level::Basic };
+                    runner.shortfall = Some(why);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// Why the level is lower than was asked for.
+    pub fn shortfall(&self) -> Option<&str> {
+        self.shortfall.as_deref()
+    }
+
+    /// All that could make the same run end differently: the machine, the sandbox and the judge's own build.
+    pub fn conditions(&self) -> String {
+        let judge =
+            std::env::current_exe().and_then(std::fs::metadata).ok().map(|file| (file.len(), file.modified().ok()));
+        format!("{:?}", (machine_name(), self.level, self.sandbox == SandboxMode::Off, &self.also_readable, judge))
+    }
+
+    pub fn secrets(&self) -> &Secrets {
+        &self.secrets
+    }
+
+    pub fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
+    pub fn worker(&self) -> Result<Worker<'_>, Error> {
+        let idle = self.idle.lock().unwrap().pop();
+        let connection = idle.map_or_else(|| self.connect(self.level, &[]), Ok)?;
+        Ok(Worker::new(connection, &self.cancel, Some(&self.idle)))
+    }
+
+    /// A worker of its own, whose programs may also change `folder`.
+    pub fn worker_writing(&self, folder: &Path) -> Result<Worker<'_>, Error> {
+        Ok(Worker::new(self.connect(self.level, &[folder])?, &self.cancel, None))
+    }
+
+    /// A worker with the user's environment and no containment, for the user's own tools.
+    pub fn trusting_worker(&self) -> Result<Worker<'_>, Error> {
+        let connection = Connection::open(Level::Basic, true, &[], &[], &self.cancel)?;
+        Ok(Worker::new(connection, &self.cancel, None))
+    }
+
+    fn connect(&self, level: Level, writable: &[&Path]) -> Result<Connection, Error> {
+        Connection::open(level, self.sandbox == SandboxMode::Off, &self.readable, writable, &self.cancel)
+    }
+}

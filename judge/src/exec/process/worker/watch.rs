@@ -1,0 +1,226 @@
+//! Watches one program until it ends or passes a bound, then kills what is left of it.
+
+use super::partner::Partner;
+use super::spawn::Child;
+use super::{Sample, system};
+use crate::exec::process::folder::tree_size;
+use crate::exec::process::protocol::Request;
+use crate::exec::process::{Bounds, End, MAX_TASKS, RunStats, Stop, channel};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use std::fs::File;
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// The least time between samples. A program that ends sooner costs none.
+const TICK: Duration = Duration::from_millis(5);
+/// Sampling many threads is dear, so it slows down to this to keep to a hundredth of a core.
+const SLOWEST_TICK: Duration = Duration::from_millis(40);
+const TICKS_PER_DISK_CHECK: u32 = 4;
+/// A program that has waited this many ticks in a row is taken to wait for input.
+const IDLE_TICKS: u32 = 3;
+/// Real time, as a multiple of the wall bound, after which even a starved program is stopped.
+const PATIENCE: u32 = 10;
+const LEAST_PATIENCE: Duration = Duration::from_secs(60);
+/// Kept from each end of standard error: Java names its exception first, Python last.
+const STDERR_KEPT: usize = 16 * 1024;
+
+pub struct Watch<'a> {
+    child: Child,
+    bounds: Bounds,
+    folder: &'a Path,
+    /// Not a pipe: that has no size, and must end when the program closes it.
+    stdout: Option<File>,
+    stderr: Option<PipeReader>,
+    partner: Option<Partner>,
+    tree: system::Tree,
+    stats: RunStats,
+    status: Option<End>,
+    /// Of the processes that have been waited for.
+    reaped_cpu: Duration,
+    ticks: u32,
+    idle_ticks: u32,
+    asleep: Duration,
+    held_input: Option<OwnedFd>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(
+        child: Child,
+        bounds: Bounds,
+        folder: &'a Path,
+        stdout: File,
+        stderr: PipeReader,
+        partner: Option<Partner>,
+    ) -> Self {
+        let zero = Duration::ZERO;
+        Self {
+            tree: system::Tree::new(child.pid, bounds.memory),
+            child,
+            bounds,
+            folder,
+            stdout: stdout.metadata().is_ok_and(|it| it.is_file()).then_some(stdout),
+            stderr: Some(stderr),
+            partner,
+            stats: RunStats {
+                end: End::Exited(0),
+                cpu: zero,
+                wall: zero,
+                memory: 0,
+                stack: 0,
+                stderr: Vec::new(),
+                hung_up: false,
+            },
+            status: None,
+            reaped_cpu: zero,
+            ticks: 0,
+            idle_ticks: 0,
+            asleep: zero,
+            held_input: None,
+        }
+    }
+
+    pub fn until_end(mut self, judge: &UnixStream) -> io::Result<RunStats> {
+        let stop = self.wait(judge);
+        self.stats.wall = self.child.started.elapsed();
+        while self.reap() {
+            self.tree.kill();
+            std::thread::sleep(Duration::from_micros(200));
+        }
+        while self.is_readable_now() {
+            self.read_stderr();
+        }
+        // A program that ended by itself just before it was stopped keeps its own end.
+        self.stats.end = match (stop?, self.status) {
+            (Some(Stop::Asked), Some(own)) if own != End::Signaled(libc::SIGKILL) => own,
+            (Some(stop), _) => End::Stopped(stop),
+            (None, status) => status.ok_or_else(|| io::Error::other("the program's exit status was lost"))?,
+        };
+        self.stats.cpu = self.stats.cpu.max(self.reaped_cpu);
+        Ok(self.stats)
+    }
+
+    fn wait(&mut self, judge: &UnixStream) -> io::Result<Option<Stop>> {
+        let exit = system::exit_signal(self.child.pid);
+        let (mut sampled, mut tick) = (self.child.started, TICK);
+        loop {
+            let sources = [Some(judge.as_fd()), exit.as_ref().map(AsFd::as_fd), self.stderr.as_ref().map(AsFd::as_fd)];
+            let mut fds: Vec<_> = sources.iter().flatten().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
+            let timeout = Timespec::try_from(tick.saturating_sub(sampled.elapsed())).map_err(io::Error::other)?;
+            rustix::io::retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
+            let mut ready = fds.iter().map(|fd| !fd.revents().is_empty());
+            let [ordered, exited, wrote] = sources.map(|source| source.is_some() && ready.next() == Some(true));
+            if wrote {
+                self.read_stderr();
+            }
+            let due = sampled.elapsed() >= tick;
+            if exited || due {
+                self.reap();
+                if self.status.is_some() {
+                    return Ok(None);
+                }
+            }
+            if ordered {
+                match channel::receive(judge)? {
+                    (Request::HangUp, mut fds) => (self.held_input, self.idle_ticks) = (fds.pop(), 0),
+                    _ => return Ok(Some(Stop::Asked)),
+                }
+            }
+            if due {
+                let since = std::mem::replace(&mut sampled, Instant::now()).elapsed();
+                let before = own_cpu_time();
+                let sample = self.tree.sample();
+                tick = ((own_cpu_time() - before) * 100).clamp(TICK, SLOWEST_TICK);
+                self.record(&sample, since);
+                if let Some(stop) = self.passed_bound(&sample) {
+                    return Ok(Some(stop));
+                }
+            }
+        }
+    }
+
+    fn record(&mut self, sample: &Sample, since: Duration) {
+        let cpu = self.stats.cpu.max(self.reaped_cpu).max(sample.cpu);
+        let worked = cpu - self.stats.cpu;
+        self.stats.cpu = cpu;
+        self.stats.memory = self.stats.memory.max(sample.memory);
+        self.stats.stack = self.stats.stack.max(sample.stack);
+        self.ticks += 1;
+        // The short turns of a conversation fall between samples, and show only in the CPU time.
+        let working = sample.runnable || (self.partner.is_some() && worked > since / 50);
+        let napping = !working && self.partner.is_some() && self.tree.is_napping();
+        let kept_waiting = self.partner.as_mut().is_some_and(|partner| partner.exchange(working || napping));
+        if napping || !(working || kept_waiting) {
+            self.asleep += since.saturating_sub(worked);
+        }
+        self.idle_ticks = if working || napping { 0 } else { self.idle_ticks + 1 };
+        if self.held_input.is_some() && self.idle_ticks >= IDLE_TICKS {
+            self.stats.hung_up = true;
+            self.held_input = None;
+        }
+    }
+
+    fn passed_bound(&self, sample: &Sample) -> Option<Stop> {
+        let (stats, bounds, elapsed) = (&self.stats, &self.bounds, self.child.started.elapsed());
+        let checks = [
+            (sample.tasks > MAX_TASKS, Stop::Tasks),
+            (stats.memory > bounds.memory, Stop::Memory),
+            (self.stdout.iter().flat_map(File::metadata).any(|stdout| stdout.len() > bounds.output), Stop::Output),
+            (self.ticks.is_multiple_of(TICKS_PER_DISK_CHECK) && tree_size(self.folder) > bounds.disk, Stop::Disk),
+            (stats.cpu > bounds.cpu, Stop::Cpu),
+            (elapsed.min(stats.cpu + self.asleep) > bounds.wall, Stop::Wall),
+            (elapsed > (bounds.wall * PATIENCE).max(LEAST_PATIENCE), Stop::Starved),
+        ];
+        checks.into_iter().find_map(|(passed, stop)| passed.then_some(stop))
+    }
+
+    /// Collects the program and its orphans, as far as they have ended. Returns whether any is left.
+    fn reap(&mut self) -> bool {
+        loop {
+            let mut status = 0;
+            // SAFETY: `rusage` is plain data, and both pointers are valid for the call.
+            let (pid, usage) = unsafe {
+                let mut usage: libc::rusage = std::mem::zeroed();
+                (libc::wait4(-1, &mut status, libc::WNOHANG | system::WAIT_ALL, &mut usage), usage)
+            };
+            if pid <= 0 {
+                return pid == 0;
+            }
+            let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+            self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
+            // Catches the peaks that fall between two samples.
+            self.stats.memory = self.stats.memory.max(usage.ru_maxrss as u64 * system::MAX_RSS_UNIT);
+            if pid == self.child.pid.as_raw_nonzero().get() {
+                self.tree.leader_ended();
+                self.status = Some(match libc::WIFEXITED(status) {
+                    true => End::Exited(libc::WEXITSTATUS(status)),
+                    false => End::Signaled(libc::WTERMSIG(status)),
+                });
+            }
+        }
+    }
+
+    fn is_readable_now(&self) -> bool {
+        let at_once = Timespec::default();
+        self.stderr.as_ref().is_some_and(|pipe| poll(&mut [PollFd::new(pipe, PollFlags::IN)], Some(&at_once)) == Ok(1))
+    }
+
+    fn read_stderr(&mut self) {
+        let mut chunk = [0; STDERR_KEPT];
+        let Some(Ok(length @ 1..)) = self.stderr.as_mut().map(|pipe| pipe.read(&mut chunk)) else {
+            self.stderr = None;
+            return;
+        };
+        let kept = &mut self.stats.stderr;
+        kept.extend_from_slice(&chunk[..length]);
+        if kept.len() > 2 * STDERR_KEPT {
+            kept.drain(STDERR_KEPT..kept.len() - STDERR_KEPT);
+        }
+    }
+}
+
+fn own_cpu_time() -> Duration {
+    rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}

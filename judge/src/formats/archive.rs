@@ -1,0 +1,124 @@
+//! Unpacks a zip without letting it write, or point, outside its own folder.
+
+use super::format::{Format, MANIFESTS};
+use super::walk::{MAX_DEPTH, MAX_FILES};
+use super::{Error, paths};
+use crate::model::{MIB, show_size};
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::path::{Component, Path, PathBuf};
+use zip::ZipArchive;
+
+const MAX_BYTES: u64 = 4096 * MIB;
+
+fn open(zip: &Path) -> Result<ZipArchive<BufReader<File>>, Error> {
+    let file = File::open(zip).map_err(|error| Error::io(zip, &error))?;
+    ZipArchive::new(BufReader::new(file)).map_err(|error| {
+        Error::new(zip, format!("is not a folder or a readable zip ({error})"))
+            .help("-p takes a problem, not a program or a case")
+    })
+}
+
+/// Whether a file is a zip with a manifest at its top, or one folder down.
+pub fn is_package(path: &Path) -> bool {
+    let is_manifest =
+        |name: &str| name.matches('/').count() < 2 && MANIFESTS.iter().any(|(file, _)| Path::new(name).ends_with(file));
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip") || end == "kpp")
+        && open(path).is_ok_and(|archive| archive.file_names().flatten().any(|name| is_manifest(&name)))
+}
+
+/// Unpacks into the empty folder `into`, and returns the problem's folder there.
+pub fn unpack(zip: &Path, into: &Path) -> Result<PathBuf, Error> {
+    let mut archive = open(zip)?;
+    if archive.len() > MAX_FILES {
+        return Err(Error::new(zip, format!("holds more than {MAX_FILES} files")));
+    }
+    let damaged = |error: zip::result::ZipError| Error::new(zip, format!("cannot be unpacked: {error}"));
+    let mut size = 0u64;
+    for index in 0..archive.len() {
+        size = size.saturating_add(archive.by_index_raw(index).map_err(damaged)?.size());
+    }
+    if size > MAX_BYTES {
+        return Err(Error::new(
+            zip,
+            format!("expands to {}, past the limit of {}", show_size(size), show_size(MAX_BYTES)),
+        ));
+    }
+    let mut links = Vec::new();
+    for index in 0..archive.len() {
+        let mut entry = archive.by_index(index).map_err(damaged)?;
+        let written = entry.name().map_err(damaged)?.replace('\\', "/");
+        let name = confined(Path::new(&written))
+            .ok_or_else(|| Error::new(zip, format!("the entry {written:?} leads outside the package")))?;
+        if name.components().count() > MAX_DEPTH {
+            return Err(Error::new(zip, format!("the entry {written:?} is more than {MAX_DEPTH} folders deep")));
+        }
+        let path = into.join(&name);
+        let failed = |error: io::Error| Error::new(&zip.join(&name), format!("cannot be unpacked: {error}"));
+        if written.ends_with('/') || name.as_os_str().is_empty() {
+            fs::create_dir_all(&path).map_err(failed)?;
+            continue;
+        }
+        fs::create_dir_all(path.parent().unwrap_or(into)).map_err(failed)?;
+        if entry.is_symlink() {
+            let mut target = String::new();
+            entry.take(4096).read_to_string(&mut target).map_err(failed)?;
+            links.push((name, target));
+        } else {
+            let runnable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0)
+                || name.ends_with("build")
+                || name.ends_with("run");
+            let size = entry.size();
+            write(&mut entry, size, &path, if runnable { 0o755 } else { 0o644 }).map_err(failed)?;
+        }
+    }
+    // Links come last, so that nothing is written through one.
+    for (name, target) in &links {
+        if confined(&name.with_file_name(target)).is_none() {
+            return Err(Error::new(&zip.join(name), format!("is a link that leads outside the package, to {target}")));
+        }
+        symlink(target, into.join(name))
+            .map_err(|error| Error::new(&zip.join(name), format!("cannot be unpacked: {error}")))?;
+    }
+    let guard = super::guard::PathGuard::around(into, &[]);
+    links.iter().try_for_each(|(name, _)| guard.check(&into.join(name)))?;
+    problem_folder(zip, into)
+}
+
+fn write(entry: &mut impl Read, size: u64, path: &Path, mode: u32) -> io::Result<()> {
+    let mut file = File::options().write(true).create_new(true).mode(mode).open(path)?;
+    if io::copy(&mut entry.take(size + 1), &mut file)? > size {
+        return Err(io::Error::other("it is larger than the zip says"));
+    }
+    Ok(())
+}
+
+/// The path without `.` and `..`, unless it is absolute or climbs out.
+fn confined(path: &Path) -> Option<PathBuf> {
+    let mut below = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => below.push(name),
+            Component::CurDir => {}
+            Component::ParentDir if below.pop() => {}
+            _ => return None,
+        }
+    }
+    Some(below)
+}
+
+/// Steps into the folder that a zip is often wrapped in.
+fn problem_folder(zip: &Path, folder: &Path) -> Result<PathBuf, Error> {
+    if Format::of(folder) != Format::Plain {
+        return Ok(folder.to_owned());
+    }
+    let inside = paths::children(folder)?;
+    let packages: Vec<_> = inside.iter().filter(|path| path.is_dir() && Format::of(path) != Format::Plain).collect();
+    match (&packages[..], &inside[..]) {
+        ([only], _) => Ok(only.to_path_buf()),
+        ([], [only]) if only.is_dir() && !only.is_symlink() => problem_folder(zip, only),
+        ([], _) => Ok(folder.to_owned()),
+        _ => Err(Error::new(zip, "holds several problems").help("unpack it, and give -p the folder")),
+    }
+}

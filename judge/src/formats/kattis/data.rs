@@ -1,0 +1,209 @@
+//! Reads `data/` into a tree of folders and cases, before anything is known of how they are graded.
+
+use super::inherited::Inherited;
+use super::metadata::{Metadata, known};
+use super::yaml::{self, Node};
+use crate::formats::guard::PathGuard;
+use crate::formats::walk::{self, File};
+use crate::formats::{Error, paths};
+use crate::model::{CaseSettings, Data, Ignored, Problem, TestCase, Validation, ValidationCase, is_hidden_or_backup};
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score \
+    reject_score range scoring max_score score_aggregation require_pass static_validation_score static_validator_args \
+    static_validation args input_validator_args output_validator_args input_visualizer_args output_visualizer_args \
+    answer_validator_args full_feedback hint description";
+
+pub struct Folder {
+    /// The path below `data/`.
+    pub name: String,
+    pub path: PathBuf,
+    /// Its own group file.
+    pub file: Option<Node>,
+    pub inherited: Inherited,
+    /// In the order of their names' bytes.
+    pub items: Vec<Item>,
+}
+
+pub enum Item {
+    Case(TestCase),
+    Folder(Folder),
+}
+
+impl Folder {
+    pub fn subfolders(&self) -> impl Iterator<Item = &Self> {
+        self.items.iter().filter_map(|item| if let Item::Folder(folder) = item { Some(folder) } else { None })
+    }
+
+    pub fn has_cases(&self) -> bool {
+        self.items.iter().any(|item| matches!(item, Item::Case(_))) || self.subfolders().any(Self::has_cases)
+    }
+
+    /// Whether this folder's group file, or one below it, has one of these keys.
+    pub fn sets_any(&self, keys: &[&str]) -> bool {
+        self.file.as_ref().is_some_and(|file| file.any(keys).is_some())
+            || self.subfolders().any(|inner| inner.sets_any(keys))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Judging,
+    InvalidInput,
+    InvalidOutput,
+    ValidOutput,
+}
+
+fn purpose(folder: &str) -> Option<Purpose> {
+    match folder {
+        "sample" | "secret" => Some(Purpose::Judging),
+        "invalid_input" | "invalid_inputs" => Some(Purpose::InvalidInput),
+        "invalid_output" | "invalid_outputs" => Some(Purpose::InvalidOutput),
+        "valid_output" | "valid_outputs" => Some(Purpose::ValidOutput),
+        _ => None,
+    }
+}
+
+/// What one folder holds, by file name.
+#[derive(Default)]
+struct Contents {
+    files: BTreeMap<String, File>,
+    folders: BTreeMap<String, PathBuf>,
+}
+
+struct Reader<'a> {
+    contents: HashMap<PathBuf, Contents>,
+    metadata: &'a Metadata,
+    problem: &'a mut Problem,
+}
+
+/// Returns the judged cases, and puts the validation cases in `problem`.
+pub fn read(metadata: &Metadata, guard: &PathGuard, problem: &mut Problem) -> Result<Folder, Error> {
+    let data = problem.data.clone();
+    let mut contents: HashMap<PathBuf, Contents> = HashMap::new();
+    if paths::present(&data) {
+        let skip = |below: &Path| {
+            let stray = below.parent() == Some(Path::new("")) && purpose(&below.to_string_lossy()).is_none();
+            stray.then_some("neither sample, secret nor validation data")
+        };
+        let listing = walk::list(&data, skip, Some(guard))?;
+        for Ignored { path, .. } in
+            listing.ignored.iter().filter(|ignored| !is_hidden_or_backup(&paths::name_of(&ignored.path)))
+        {
+            warn_of_stray_cases(path, problem)?;
+        }
+        problem.ignored.extend(listing.ignored);
+        let parent = |path: &Path| path.parent().unwrap_or(path).to_owned();
+        for file in listing.files {
+            contents.entry(parent(&file.path)).or_default().files.insert(paths::name_of(&file.path), file);
+        }
+        for folder in listing.folders {
+            contents.entry(parent(&folder)).or_default().folders.insert(paths::name_of(&folder), folder);
+        }
+    }
+    let inherited = Inherited::new(metadata.validator_flags.clone());
+    Reader { contents, metadata, problem }.folder(String::new(), data, &inherited, Purpose::Judging)
+}
+
+fn warn_of_stray_cases(folder: &Path, problem: &mut Problem) -> Result<(), Error> {
+    if paths::children(folder)?.iter().any(|path| path.extension().is_some_and(|end| end == "in")) {
+        let stray = Error::new(folder, "is neither sample nor secret, so its cases are not judged");
+        match crate::formats::error::nearest(&paths::name_of(folder), &["sample", "secret"]) {
+            Some(near) => stray.help(format!("did you mean `{near}`?")).warn("unknown-folder", problem),
+            None => stray.note("unknown-folder", problem),
+        }
+    }
+    Ok(())
+}
+
+impl Reader<'_> {
+    fn folder(
+        &mut self,
+        name: String,
+        path: PathBuf,
+        outer: &Inherited,
+        purpose_here: Purpose,
+    ) -> Result<Folder, Error> {
+        let mut contents = self.contents.remove(&path).unwrap_or_default();
+        let file = GROUP_FILES.iter().find_map(|name| contents.files.remove(*name));
+        let file = file.map(|file| self.settings_file(&file)).transpose()?;
+        let inherited = file.as_ref().map_or(outer.clone(), |file| outer.with(file));
+        let shared = Arc::new(inherited.settings(Vec::new(), self.problem)?);
+        let below = |base: &str| if name.is_empty() { base.to_owned() } else { format!("{name}/{base}") };
+
+        let mut items = Vec::new();
+        let bases: Vec<_> =
+            contents.files.keys().filter_map(|file| file.strip_suffix(".in")).map(str::to_owned).collect();
+        for base in bases {
+            let mut take = |end: &str| contents.files.remove(&format!("{base}.{end}"));
+            let (Some(input), answer, own_file) = (take("in"), take("ans"), take("yaml")) else { continue };
+            let output = if purpose_here == Purpose::Judging { None } else { take("out") };
+            let files = contents.folders.remove(&format!("{base}.files"));
+            let case = TestCase {
+                name: below(&base),
+                input: Data::File(input.usable()?),
+                answer: answer.map(|answer| answer.usable().map(Data::File)).transpose()?,
+                answered_by: None,
+                settings: self.case_settings(own_file, files, &inherited)?.unwrap_or_else(|| shared.clone()),
+            };
+            let kind = match (purpose_here, output.map(|output| output.usable()).transpose()?) {
+                (Purpose::Judging, _) => {
+                    items.push((base, Item::Case(case)));
+                    continue;
+                }
+                (Purpose::InvalidInput, _) => Validation::InvalidInput,
+                (Purpose::InvalidOutput, Some(output)) if case.answer.is_some() => Validation::InvalidOutput(output),
+                (Purpose::ValidOutput, Some(output)) if case.answer.is_some() => Validation::ValidOutput(output),
+                _ => {
+                    Error::new(&input.path, "needs an .ans and an .out file beside it")
+                        .warn("incomplete-case", self.problem);
+                    continue;
+                }
+            };
+            self.problem.validation_cases.push(ValidationCase { case, kind });
+        }
+        for (base, inner) in contents.folders {
+            let purpose = if name.is_empty() { purpose(&base).unwrap_or(purpose_here) } else { purpose_here };
+            let folder = self.folder(below(&base), inner, &inherited, purpose)?;
+            if purpose == Purpose::Judging {
+                items.push((base, Item::Folder(folder)));
+            }
+        }
+        for (name, file) in contents.files {
+            if name.ends_with(".ans") {
+                walk::orphan(file, self.problem);
+            } else {
+                walk::ignore(file, "not used in judging", self.problem);
+            }
+        }
+        items.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(Folder { name, path, file, inherited, items: items.into_iter().map(|(_, item)| item).collect() })
+    }
+
+    /// The settings of a case that has any of its own.
+    fn case_settings(
+        &mut self,
+        own_file: Option<File>,
+        files: Option<PathBuf>,
+        inherited: &Inherited,
+    ) -> Result<Option<Arc<CaseSettings>>, Error> {
+        let inherited = match own_file {
+            Some(file) => &inherited.with(&self.settings_file(&file)?),
+            None if files.is_some() => inherited,
+            None => return Ok(None),
+        };
+        Ok(Some(Arc::new(inherited.settings(files.into_iter().collect(), self.problem)?)))
+    }
+
+    fn settings_file(&mut self, file: &File) -> Result<Node, Error> {
+        let node = yaml::read(&file.usable()?, &self.metadata.constants)?;
+        node.warn_of_unknown_keys(&known(KEYS), self.problem)?;
+        if let Some(key) = node.any(&["static_validation_score", "static_validation"]) {
+            return Err(key.error("static validators are not supported, and the result depends on this one"));
+        }
+        Ok(node)
+    }
+}

@@ -1,0 +1,207 @@
+//! YAML as a tree of text with line numbers. Scalars keep their spelling: `1e-6` and `007` become arguments as written.
+
+use crate::formats::Error;
+use crate::formats::paths::{self, MANIFEST_SIZE};
+use crate::model::Problem;
+use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::rc::Rc;
+
+const MAX_DEPTH: usize = 32;
+/// With aliases expanded.
+const MAX_NODES: usize = 100_000;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// The key that this is the value of.
+    pub key: Rc<str>,
+    file: Rc<Path>,
+    line: u64,
+    value: Value,
+}
+
+#[derive(Clone, Debug)]
+enum Value {
+    Null,
+    Text(Rc<str>),
+    List(Rc<[Node]>),
+    Map(Rc<[Node]>),
+}
+
+/// The map that a file holds, after putting in `constants`. A missing or empty file holds an empty map.
+pub fn read(path: &Path, constants: &BTreeMap<String, String>) -> Result<Node, Error> {
+    let mut text = if paths::present(path) { paths::read_text(path, MANIFEST_SIZE)? } else { String::new() };
+    for (name, value) in constants {
+        let token = format!("{{{{{name}}}}}");
+        if (text.len() + text.matches(&token).count() * value.len()) as u64 > 2 * MANIFEST_SIZE {
+            return Err(Error::new(path, "is too large once its constants are put in"));
+        }
+        text = text.replace(&token, value);
+    }
+    let root = parse(&text, path.into())?;
+    drop(root.entries()?);
+    Ok(root)
+}
+
+/// A list or map whose end has not been read yet.
+struct Open {
+    line: u64,
+    anchor: usize,
+    nodes_before: usize,
+    items: Vec<Node>,
+}
+
+fn parse(text: &str, file: Rc<Path>) -> Result<Node, Error> {
+    let node = |line, value| Node { key: "the file".into(), file: file.clone(), line, value };
+    let mut open: Vec<Open> = Vec::new();
+    let mut anchors: HashMap<usize, (Value, usize)> = HashMap::new();
+    let mut nodes = 0;
+    for event in Parser::new_from_str(text) {
+        let (event, span) = event.map_err(|error| {
+            Error::new(&file, format!("is not valid YAML: {}", error.info()))
+                .at_line(Some(error.marker().line() as u64))
+        })?;
+        let (mut line, mut nodes_before) = (span.start.line() as u64, nodes);
+        let refuse = |why: String| Error::new(&file, why).at_line(Some(span.start.line() as u64));
+        let (value, anchor) = match event {
+            Event::Scalar { value, style, anchor_id, .. } => {
+                let null =
+                    matches!(style, ScalarStyle::Plain { .. }) && ["", "~", "null", "Null", "NULL"].contains(&&*value);
+                (if null { Value::Null } else { Value::Text(value.as_ref().into()) }, anchor_id)
+            }
+            Event::Alias { anchor_id, .. } => {
+                let (value, size) = anchors.get(&anchor_id).ok_or_else(|| refuse("an alias contains itself".into()))?;
+                nodes += size;
+                (value.clone(), 0)
+            }
+            Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
+                if open.len() == MAX_DEPTH {
+                    return Err(refuse(format!("is nested more than {MAX_DEPTH} deep")));
+                }
+                open.push(Open { line, anchor: anchor_id, nodes_before, items: Vec::new() });
+                continue;
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                let Some(done) = open.pop() else { continue };
+                (line, nodes_before) = (done.line, done.nodes_before);
+                let is_map = matches!(event, Event::MappingEnd { .. });
+                (if is_map { map(&done.items)? } else { Value::List(done.items.into()) }, done.anchor)
+            }
+            _ => continue,
+        };
+        nodes += 1;
+        if nodes > MAX_NODES {
+            return Err(refuse(format!("has more than {MAX_NODES} values once its aliases are expanded")));
+        }
+        if anchor != 0 {
+            anchors.insert(anchor, (value.clone(), nodes - nodes_before));
+        }
+        match open.last_mut() {
+            Some(parent) => parent.items.push(node(line, value)),
+            None => return Ok(node(line, value)),
+        }
+    }
+    Ok(node(1, Value::Null))
+}
+
+/// Turns alternating keys and values into entries. Those merged in with `<<` come first, so that the map's own win.
+fn map(items: &[Node]) -> Result<Value, Error> {
+    let (mut merged, mut own) = (Vec::new(), Vec::new());
+    for [key, value] in items.as_chunks().0 {
+        match &key.value {
+            Value::Text(name) if &**name == "<<" => {
+                for source in value.items().iter().rev() {
+                    merged.extend(source.entries()?.cloned());
+                }
+            }
+            Value::Text(name) => own.push(Node { key: name.clone(), line: key.line, ..value.clone() }),
+            _ => return Err(key.error("a key must be a word")),
+        }
+    }
+    merged.append(&mut own);
+    Ok(Value::Map(merged.into()))
+}
+
+impl Node {
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::new(&self.file, message).at_line(Some(self.line))
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self.value, Value::Map(_))
+    }
+
+    /// A map's entries that have a value.
+    pub fn entries(&self) -> Result<impl DoubleEndedIterator<Item = &Self>, Error> {
+        let entries = match &self.value {
+            Value::Null => &[],
+            Value::Map(entries) => &entries[..],
+            _ => return Err(self.error(format!("`{}` must be a map of keys to values", self.key))),
+        };
+        Ok(entries.iter().filter(|entry| !matches!(entry.value, Value::Null)))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries().ok()?.rfind(|entry| &*entry.key == key)
+    }
+
+    /// The value of whichever of these keys comes first and is there.
+    pub fn any(&self, keys: &[&str]) -> Option<&Self> {
+        keys.iter().find_map(|key| self.get(key))
+    }
+
+    fn items(&self) -> &[Self] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn text(&self) -> Result<&str, Error> {
+        match &self.value {
+            Value::Text(text) => Ok(text),
+            _ => Err(self.error(format!("`{}` must be a single value", self.key))),
+        }
+    }
+
+    pub fn parsed<T>(&self, parse: impl Fn(&str) -> Result<T, String>) -> Result<T, Error> {
+        parse(self.text()?).map_err(|why| self.error(format!("`{}`: {why}", self.key)))
+    }
+
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Error> {
+        self.choose(self.text()?, choices)
+    }
+
+    /// Looks up one of this value's words.
+    pub fn choose<T: Copy>(&self, word: &str, choices: &[(&str, T)]) -> Result<T, Error> {
+        choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or_else(|| {
+            let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+            self.error(format!("`{}` cannot be `{word}`", self.key)).suggest(word, &names)
+        })
+    }
+
+    /// The items of a list, or the words of a string.
+    pub fn words(&self) -> Result<Vec<String>, Error> {
+        if let Value::Text(text) = &self.value {
+            return Ok(text.split_whitespace().map(str::to_owned).collect());
+        }
+        let words: Option<_> = self.items().iter().map(|item| item.text().ok().map(str::to_owned)).collect();
+        words.ok_or_else(|| self.error(format!("`{}` must be a string or a list of strings", self.key)))
+    }
+
+    pub fn warn_of_unknown_keys(&self, known: &[&str], problem: &mut Problem) -> Result<(), Error> {
+        for entry in self.entries()?.filter(|entry| !known.contains(&&*entry.key)).take(20) {
+            let mut warning = entry.error(format!("unknown key `{}` has no effect", entry.key));
+            if let Some(near) = crate::formats::error::nearest(&entry.key, known) {
+                warning = warning.help(format!("did you mean `{near}`?"));
+            }
+            warning.warn("unknown-key", problem);
+        }
+        Ok(())
+    }
+}
+
+pub fn number(text: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| format!("`{text}` is not a number"))
+}

@@ -1,0 +1,220 @@
+//! Which problems a command is about.
+
+use super::format::{Format, MANIFESTS};
+use super::markers::{self, Role, Style};
+use super::{Error, archive, paths};
+use std::path::{Path, PathBuf};
+
+/// How far below a folder its packages are looked for: `contest/round/problems/NAME`.
+const PACKAGE_DEPTH: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub name: String,
+    /// A folder or a zip.
+    pub path: PathBuf,
+}
+
+impl Location {
+    fn at(path: &Path) -> Self {
+        let full = if path.is_symlink() { Ok(path.to_owned()) } else { path.canonicalize() };
+        let full = full.as_deref().unwrap_or(path);
+        let name = if full.is_file() { full.file_stem() } else { full.file_name() };
+        Self { name: name.unwrap_or(full.as_os_str()).to_string_lossy().into_owned(), path: paths::tidy(path) }
+    }
+}
+
+/// The problems that `wanted` names, or else those that the current folder and the programs' names point to.
+pub fn locate(wanted: &[String], programs: &[PathBuf]) -> Result<Vec<Location>, Error> {
+    let here = std::env::current_dir().map_err(|error| Error::io(Path::new("."), &error))?;
+    let workspace = Workspace::around(&here);
+    let mut found: Vec<Location> = Vec::new();
+    if wanted.is_empty() {
+        found = by_default(&here, workspace.as_ref(), programs)?;
+    }
+    for word in wanted {
+        for location in named(word, workspace.as_ref())? {
+            if found.iter().all(|other| other.path != location.path) {
+                found.push(location);
+            }
+        }
+    }
+    // Results are told apart by name, so namesakes go by their paths.
+    let names: Vec<_> = found.iter().map(|location| location.name.clone()).collect();
+    for location in &mut found {
+        if names.iter().filter(|name| **name == location.name).count() > 1 {
+            location.name = location.path.display().to_string();
+        }
+    }
+    Ok(found)
+}
+
+/// A folder with `problems/NAME/problem.toml`.
+struct Workspace {
+    root: PathBuf,
+    problems: Vec<Location>,
+}
+
+/// One that has no problem yet is known by its two folders.
+pub fn is_workspace(folder: &Path) -> bool {
+    ["problems", "testdata"].iter().all(|name| folder.join(name).is_dir()) || Workspace::at(folder).is_some()
+}
+
+impl Workspace {
+    fn around(folder: &Path) -> Option<Self> {
+        folder.ancestors().find_map(Self::at)
+    }
+
+    fn at(root: &Path) -> Option<Self> {
+        let mut problems = paths::children(&root.join("problems")).ok()?;
+        problems.retain(|path| Format::of(path) == Format::Native);
+        let problems: Vec<_> = problems.iter().map(|path| Location::at(path)).collect();
+        (!problems.is_empty()).then(|| Self { root: root.to_owned(), problems })
+    }
+
+    fn data_of(&self, problem: &Location) -> PathBuf {
+        self.root.join("testdata").join(&problem.name)
+    }
+}
+
+fn named(word: &str, workspace: Option<&Workspace>) -> Result<Vec<Location>, Error> {
+    let known = workspace.map_or(&[][..], |workspace| &workspace.problems);
+    let path = Path::new(word);
+    let exact = known.iter().find(|problem| problem.name == word);
+    let loose = || known.iter().find(|problem| problem.name.eq_ignore_ascii_case(word) && !path.is_dir());
+    if let Some(problem) = exact.or_else(loose) {
+        return Ok(vec![problem.clone()]);
+    }
+    let full = path.canonicalize().map_err(|error| {
+        let names: Vec<_> = known.iter().map(|problem| problem.name.as_str()).collect();
+        match error.kind() {
+            std::io::ErrorKind::NotFound if names.is_empty() => Error::new(path, "there is no such folder or zip"),
+            std::io::ErrorKind::NotFound => {
+                Error::new(path, "there is no such problem, folder or zip").suggest(word, &names)
+            }
+            _ => Error::io(path, &error),
+        }
+    })?;
+    if !full.is_dir() {
+        return match full.parent() {
+            Some(folder) if MANIFESTS.iter().any(|(name, _)| full.ends_with(name)) => Ok(vec![Location::at(folder)]),
+            _ if full.is_file() => Ok(vec![Location::at(path)]),
+            _ => Err(Error::new(path, "is neither a folder nor a zip")),
+        };
+    }
+    if let Some(workspace) = Workspace::around(&full)
+        && let Some(owner) = workspace.problems.iter().find(|problem| workspace.data_of(problem) == full)
+    {
+        return Ok(vec![owner.clone()]);
+    }
+    let packages = packages_in(&full);
+    Ok(if packages.is_empty() { vec![Location::at(path)] } else { packages })
+}
+
+fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) -> Result<Vec<Location>, Error> {
+    if let Some(package) = enclosing(here) {
+        return Ok(vec![package]);
+    }
+    let choices = match workspace {
+        Some(workspace) => {
+            if let Some(owner) = workspace.problems.iter().find(|problem| here.starts_with(workspace.data_of(problem)))
+            {
+                return Ok(vec![owner.clone()]);
+            }
+            workspace.problems.clone()
+        }
+        None => packages_in(here),
+    };
+    let meant: Vec<_> =
+        choices.iter().filter(|choice| programs.iter().any(|program| is_for(program, choice, &choices))).collect();
+    let own_cases = || workspace.is_some_and(|workspace| workspace.root != here) && holds_cases(here, 2);
+    if let ([program, ..], None, [first, ..], []) = (programs, workspace, &choices[..], &meant[..])
+        && holds_cases(here, PACKAGE_DEPTH)
+    {
+        let error = Error::new(program, "it is not clear whether this is for the cases here or for a package below");
+        return Err(error
+            .help(format!("name the folder of the cases with -p, or a package, as in -p {}", first.path.display())));
+    }
+    match meant[..] {
+        [only] => Ok(vec![only.clone()]),
+        [] if choices.is_empty() || !programs.is_empty() && own_cases() => Ok(vec![Location::at(here)]),
+        [] if programs.is_empty() || choices.len() == 1 => Ok(choices),
+        _ => {
+            let listed = if meant.is_empty() { choices.iter().collect() } else { meant };
+            let flags: Vec<_> = listed.iter().map(|choice| format!("-p {}", flag_for(choice, workspace))).collect();
+            let error = Error::new(&programs[0], "it is not clear which problem this is for");
+            Err(error.help(format!("choose one: {}", flags.join(", "))))
+        }
+    }
+}
+
+fn flag_for(choice: &Location, workspace: Option<&Workspace>) -> String {
+    if workspace.is_some() { choice.name.clone() } else { choice.path.display().to_string() }
+}
+
+fn enclosing(path: &Path) -> Option<Location> {
+    path.ancestors().find(|folder| folder.is_dir() && Format::of(folder) != Format::Plain).map(Location::at)
+}
+
+/// Whether a program lies in this problem, or else is named after it.
+fn is_for(program: &Path, problem: &Location, all: &[Location]) -> bool {
+    if let Some(home) = program.canonicalize().ok().and_then(|full| enclosing(&full))
+        && all.iter().any(|other| other.path == home.path)
+    {
+        return home.path == problem.path;
+    }
+    let stem = words(&program.file_stem().unwrap_or_default().to_string_lossy());
+    let letters = |problem: &Location| words(&problem.name).concat();
+    let name = letters(problem);
+    if all.iter().any(|other| letters(other) == stem.concat()) {
+        return name == stem.concat();
+    }
+    (0..stem.len()).any(|from| (from..stem.len()).any(|to| stem[from..=to].concat() == name))
+}
+
+/// `myBingo_v2` is `my`, `bingo`, `v`, `2`.
+fn words(name: &str) -> Vec<String> {
+    let chars: Vec<char> = name.chars().collect();
+    let same_word = |a: &char, b: &char| {
+        a.is_numeric() && b.is_numeric()
+            || a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase())
+    };
+    let words = chars.chunk_by(same_word).filter(|word| word[0].is_alphanumeric());
+    words.map(|word| word.iter().collect::<String>().to_lowercase()).collect()
+}
+
+/// The packages at or below a folder. One that has cases of its own is a plain folder, whatever lies below it.
+fn packages_in(folder: &Path) -> Vec<Location> {
+    fn search(folder: &Path, depth: usize, found: &mut Vec<Location>) {
+        let mut inside = paths::children(folder).unwrap_or_default();
+        inside.sort_by(|a, b| paths::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+        for path in inside {
+            match Format::of(&path) {
+                Format::Zip if archive::is_package(&path) && !path.with_extension("").is_dir() => {
+                    found.push(Location::at(&path))
+                }
+                Format::Zip => {}
+                Format::Plain if depth > 1 && !path.ends_with("target") => search(&path, depth - 1, found),
+                Format::Plain => {}
+                _ => found.push(Location::at(&path)),
+            }
+        }
+    }
+    let mut found = Vec::new();
+    if Format::of(folder) == Format::Plain && !holds_cases(folder, 1) {
+        search(folder, PACKAGE_DEPTH, &mut found);
+    }
+    found
+}
+
+/// Cases inside a package do not count.
+fn holds_cases(folder: &Path, depth: usize) -> bool {
+    let walk = walkdir::WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter();
+    let walk = walk.filter_entry(|entry| {
+        !entry.is_hidden() && (!entry.file_type().is_dir() || Format::of(entry.path()) == Format::Plain)
+    });
+    walk.flatten().filter(|entry| !entry.file_type().is_dir()).any(|entry| {
+        let marked = markers::read(&entry.relative_path().to_string_lossy());
+        marked.is_some_and(|marked| (marked.role == Role::Input) != (marked.style == Style::Bare))
+    })
+}

@@ -1,0 +1,151 @@
+//! Pairs inputs with answers in a folder that follows any of the common conventions.
+
+use super::markers::{self, Marked, Role, Style};
+use super::walk::{self, File};
+use super::{Error, paths};
+use crate::model::{Data, Problem, TestCase};
+use std::collections::HashSet;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::sync::Arc;
+
+const BUILD_FOLDERS: [&str; 6] = ["target", "build", "node_modules", "venv", "CMakeFiles", "obj"];
+
+struct Candidate {
+    /// Files of one case have the same key.
+    key: String,
+    marked: Marked,
+    file: File,
+}
+
+/// The cases below `folder` in natural order, leaving out its subfolders in `reserved`.
+pub fn cases(folder: &Path, reserved: &[&str], problem: &mut Problem) -> Result<Vec<TestCase>, Error> {
+    let skip = |below: &Path| {
+        let name = paths::name_of(below);
+        let built = BUILD_FOLDERS.contains(&name.as_str()) || name.starts_with("cmake-build-");
+        let reserved = reserved.iter().any(|name| below == Path::new(name));
+        built.then_some("a build folder").or(reserved.then_some("not a folder of cases"))
+    };
+    let mut candidates = Vec::new();
+    let listing = walk::list(folder, skip, None)?;
+    problem.ignored.extend(listing.ignored);
+    for file in listing.files {
+        match markers::read(&below(folder, &file.path)) {
+            Some(marked) if is_program(&file, &marked) => walk::ignore(file, "a program", problem),
+            Some(marked) => candidates.push(Candidate { key: marked.name.to_lowercase(), marked, file }),
+            None => walk::ignore(file, "not named like an input or an answer", problem),
+        }
+    }
+    candidates
+        .sort_unstable_by(|a, b| (&a.key, a.marked.role, &a.file.path).cmp(&(&b.key, b.marked.role, &b.file.path)));
+    let candidates = drop_chance_matches(candidates, problem);
+
+    let settings = Arc::default();
+    let mut cases = Vec::new();
+    for namesakes in candidates.chunk_by(|a, b| a.key == b.key) {
+        let (inputs, answers) = namesakes.split_at(namesakes.partition_point(|file| file.marked.role == Role::Input));
+        if inputs.is_empty() {
+            answers.iter().for_each(|answer| walk::orphan(answer.file.clone(), problem));
+            continue;
+        }
+        for (input, answer) in match_up(inputs, answers)? {
+            let distinct = inputs.iter().filter(|other| other.marked.name == input.marked.name).count() == 1;
+            let named = distinct && !input.marked.name.is_empty();
+            cases.push(TestCase {
+                name: if named { input.marked.name.clone() } else { below(folder, &input.file.path) },
+                input: Data::File(input.file.usable()?),
+                answer: answer.map(|answer| answer.file.usable().map(Data::File)).transpose()?,
+                answered_by: None,
+                settings: Arc::clone(&settings),
+            });
+        }
+    }
+    cases.sort_unstable_by(|a, b| paths::natural_order(&a.name, &b.name));
+    problem.ignored.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(cases)
+}
+
+fn below(folder: &Path, path: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned()
+}
+
+fn is_program(file: &File, marked: &Marked) -> bool {
+    let may_be = marked.style != Style::Extension || file.path.extension().is_some_and(|end| end == "out");
+    may_be
+        && file.path.metadata().is_ok_and(|stats| stats.permissions().mode() & 0o111 != 0)
+        && paths::is_binary_program(&file.path)
+}
+
+/// Drops the likes of `LICENSE`, `libm.a` and `out/log.txt`, whose weak mark nothing near them bears out.
+fn drop_chance_matches(candidates: Vec<Candidate>, problem: &mut Problem) -> Vec<Candidate> {
+    let keys = |role, style: Option<Style>| -> HashSet<&str> {
+        let fits = |file: &&Candidate| file.marked.role == role && style.is_none_or(|style| file.marked.style == style);
+        candidates.iter().filter(fits).map(|file| file.key.as_str()).collect()
+    };
+    let (bare_inputs, bare_answers) = (keys(Role::Input, Some(Style::Bare)), keys(Role::Answer, Some(Style::Bare)));
+    let bare_in_use = !bare_inputs.is_disjoint(&bare_answers);
+    let folders_in_use = !keys(Role::Input, Some(Style::Folder)).is_empty();
+    let (inputs, answers) = (keys(Role::Input, None), keys(Role::Answer, None));
+    let real = |Candidate { key, marked, file }: &Candidate| {
+        let numbered = || paths::name_of(Path::new(key)).bytes().all(|byte| byte.is_ascii_digit());
+        let plain = || file.path.metadata().is_ok_and(|stats| stats.permissions().mode() & 0o111 == 0);
+        let key = key.as_str();
+        match (marked.style, marked.role) {
+            (Style::Bare, Role::Input) => {
+                let marked_inputs = candidates.partition_point(|other| other.key.as_str() < key);
+                let alone = candidates.get(marked_inputs + 1).is_none_or(|next| next.marked.role == Role::Answer);
+                bare_answers.contains(key) || numbered() && (bare_in_use || answers.contains(key) && alone && plain())
+            }
+            (Style::Bare, Role::Answer) => inputs.contains(key) || numbered(),
+            (Style::Folder, Role::Answer) => inputs.contains(key) || folders_in_use,
+            _ => true,
+        }
+    };
+    let verdicts: Vec<bool> = candidates.iter().map(real).collect();
+    let mut kept = Vec::with_capacity(candidates.len());
+    for (candidate, real) in candidates.into_iter().zip(verdicts) {
+        if real {
+            kept.push(candidate);
+        } else {
+            walk::ignore(candidate.file, "not named like an input or an answer", problem);
+        }
+    }
+    kept
+}
+
+type Pair<'a> = (&'a Candidate, Option<&'a Candidate>);
+
+/// Pairs files that have the same name but for letter case and marks.
+fn match_up<'a>(inputs: &'a [Candidate], answers: &'a [Candidate]) -> Result<Vec<Pair<'a>>, Error> {
+    let mut pairs: Vec<Pair> = inputs.iter().map(|input| (input, None)).collect();
+    for answer in answers {
+        let fits = |input: &Candidate| {
+            inputs.len() == 1 || (input.marked.style, &input.marked.name) == (answer.marked.style, &answer.marked.name)
+        };
+        let mut owners = pairs.iter_mut().filter(|(input, _)| fits(input));
+        let (Some((input, chosen)), None) = (owners.next(), owners.next()) else {
+            let [a, b] = [0, 1].map(|index| inputs[index].file.path.display());
+            let message = format!("is ambiguous: it could be the answer to {a} or to {b}");
+            return Err(Error::new(&answer.file.path, message).help("rename or remove one of them"));
+        };
+        match chosen {
+            None => *chosen = Some(answer),
+            Some(first) if same_bytes(&first.file, &answer.file)? => {}
+            Some(first) => {
+                let [a, b] = [*first, answer].map(|answer| answer.file.path.display());
+                let message = format!("has two different answers, {a} and {b}, which is ambiguous");
+                return Err(Error::new(&input.file.path, message).help("rename or remove one of them"));
+            }
+        }
+    }
+    Ok(pairs)
+}
+
+fn same_bytes(a: &File, b: &File) -> Result<bool, Error> {
+    let digest = |file: &File| {
+        let hashed = std::fs::File::open(file.usable()?)
+            .and_then(|open| Ok(blake3::Hasher::new().update_reader(open)?.finalize()));
+        hashed.map_err(|error| Error::io(&file.path, &error))
+    };
+    Ok(digest(a)? == digest(b)?)
+}

@@ -1,0 +1,106 @@
+//! Naming, listing and reading the small files of a problem.
+
+use super::Error;
+use crate::model::{MIB, is_hidden_or_backup, show_size};
+use std::cmp::Ordering;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+pub const MANIFEST_SIZE: u64 = MIB;
+
+/// An existing path without links above it, relative to the current folder if it is in or near that.
+pub fn tidy(path: &Path) -> PathBuf {
+    let full = match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) if !path.is_dir() => or_dot(folder).canonicalize().map(|folder| folder.join(name)),
+        _ => or_dot(path).canonicalize(),
+    };
+    let (Ok(full), Ok(here)) = (full, std::env::current_dir()) else { return path.to_owned() };
+    let near =
+        here.ancestors().take(4).take_while(|base| base.parent().is_some()).enumerate().find_map(|(up, base)| {
+            let below = full.strip_prefix(base).ok()?;
+            Some(std::iter::repeat_n(Component::ParentDir, up).chain(below.components()).collect::<PathBuf>())
+        });
+    near.map_or(full, |relative| or_dot(&relative).to_owned())
+}
+
+pub fn or_dot(path: &Path) -> &Path {
+    if path.as_os_str().is_empty() { Path::new(".") } else { path }
+}
+
+/// Like `Path::join`, but with no `./` in front.
+pub fn join(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
+    if folder == Path::new(".") { name.as_ref().to_owned() } else { folder.join(name) }
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// What a folder holds, less litter, in the order of the names' bytes. A missing folder holds nothing.
+pub fn children(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let names = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
+    let mut names: Vec<_> = names.map_err(|error| Error::io(folder, &error))?;
+    names.retain(|name| !is_hidden_or_backup(&name.to_string_lossy()));
+    names.sort();
+    Ok(names.into_iter().map(|name| join(folder, name)).collect())
+}
+
+/// Whether anything has this name, even a link that leads nowhere.
+pub fn present(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// A manifest as clean text.
+pub fn read_text(path: &Path, most: u64) -> Result<String, Error> {
+    let stats = path.metadata().map_err(|error| Error::io(path, &error))?;
+    if !stats.is_file() {
+        return Err(Error::new(path, "is not a regular file"));
+    }
+    if stats.len() > most {
+        return Err(Error::new(path, format!("is larger than the limit of {}", show_size(most))));
+    }
+    fs::read(path).map(|bytes| crate::text::decode(&bytes)).map_err(|error| Error::io(path, &error))
+}
+
+/// Whether the file is a compiled program, which a compiler may well have called `a.out`.
+pub fn is_binary_program(path: &Path) -> bool {
+    use std::io::Read;
+    let mut magic = [0; 4];
+    path.is_file()
+        && fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && matches!(&magic, b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe" | b"MZ\x90\0")
+}
+
+/// Orders names as people count: `2` before `10`, and a folder's files together.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        name.as_bytes().chunk_by(|x, y| x.is_ascii_digit() && y.is_ascii_digit()).map(|piece| match piece[0] {
+            b'0'..=b'9' => {
+                let digits = &piece[piece.iter().take_while(|digit| **digit == b'0').count()..];
+                (b'0', digits.len(), digits)
+            }
+            b'/' => (0, 0, &[][..]),
+            other => (other.to_ascii_lowercase(), 0, &[][..]),
+        })
+    }
+    pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_ordered_by_value_at_any_length() {
+        let ordered =
+            ["01", "1", "2", "10", "99999999999999999999998", "99999999999999999999999", "a/9", "a-1", "B2", "b10"];
+        for (i, a) in ordered.iter().enumerate() {
+            for (j, b) in ordered.iter().enumerate() {
+                assert_eq!(natural_order(a, b), i.cmp(&j), "{a} and {b}");
+            }
+        }
+    }
+}

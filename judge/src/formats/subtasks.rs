@@ -1,0 +1,116 @@
+//! `[groups.NAME]` tables: subtasks for native problems and plain folders.
+
+use super::Error;
+use super::toml_file::Entry;
+use crate::model::{Aggregation, Grading, GroupRules, Member, Problem, TestCase, TestGroup};
+use globset::{Glob, GlobSet, GlobSetBuilder};
+
+pub const MAX_GROUPS: usize = 1000;
+
+#[derive(Clone, Debug)]
+pub struct Subtask {
+    name: String,
+    cases: GlobSet,
+    points: f64,
+    aggregation: Aggregation,
+    requires: Vec<String>,
+    /// What to say if no case matches.
+    if_empty: Error,
+}
+
+pub fn read(groups: &Entry) -> Result<Vec<Subtask>, Error> {
+    let tables = groups.table()?;
+    if tables.len() > MAX_GROUPS {
+        return Err(groups.error(format!("there are more than {MAX_GROUPS} groups")));
+    }
+    let mut subtasks = Vec::new();
+    for table in tables {
+        subtasks.push(read_one(&table, &subtasks)?);
+    }
+    Ok(subtasks)
+}
+
+fn read_one(table: &Entry, earlier: &[Subtask]) -> Result<Subtask, Error> {
+    let name = table.key.to_owned();
+    let mut cases = None;
+    let (mut points, mut aggregation, mut requires) = (0.0, Aggregation::Min, Vec::new());
+    for entry in table.table()? {
+        match entry.key {
+            "cases" => cases = Some(globs(&entry, &entry.strings()?)?),
+            "points" => points = entry.parsed(parse_points)?,
+            "score" => aggregation = entry.choice(&[("min", Aggregation::Min), ("sum", Aggregation::Sum)])?,
+            "requires" => {
+                requires = entry.strings()?;
+                if let Some(other) = requires.iter().find(|other| earlier.iter().all(|group| group.name != **other)) {
+                    return Err(entry.error(format!("there is no group `{other}` above this one")));
+                }
+            }
+            _ => return Err(entry.unknown(&["cases", "points", "score", "requires"])),
+        }
+    }
+    let folder = globset::escape(&name);
+    let cases = cases.map_or_else(|| globs(table, &[format!("{folder}/*"), format!("*/{folder}/*")]), Ok)?;
+    let if_empty =
+        table.error(format!("group `{name}` has no cases")).help(r#"name them, as in cases = ["secret/small-*"]"#);
+    Ok(Subtask { name, cases, points, aggregation, requires, if_empty })
+}
+
+pub fn parse_points(text: &str) -> Result<f64, String> {
+    let points = text.trim().parse().ok().filter(|points| (0.0..=1e15).contains(points));
+    points.ok_or_else(|| format!("`{text}` is not a number of points, 0 or more"))
+}
+
+pub fn points(aggregation: Aggregation, worth: Option<f64>) -> GroupRules {
+    GroupRules { grading: Grading::Points { aggregation, worth }, ..GroupRules::default() }
+}
+
+pub fn tally() -> GroupRules {
+    GroupRules { grading: Grading::Tally, ..GroupRules::default() }
+}
+
+fn globs(entry: &Entry, patterns: &[String]) -> Result<GlobSet, Error> {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns {
+        set.add(Glob::new(pattern).map_err(|error| entry.error(error.to_string()))?);
+    }
+    set.build().map_err(|error| entry.error(error.to_string()))
+}
+
+/// Builds the group tree, and orders the cases by it: those of no group first.
+pub fn arrange(problem: &mut Problem, subtasks: &[Subtask]) -> Result<(), Error> {
+    if subtasks.is_empty() || problem.cases.is_empty() {
+        problem.groups = TestGroup::of_cases("", 0..problem.cases.len(), tally());
+        return Ok(());
+    }
+    let mut sorted: Vec<Vec<TestCase>> = vec![Vec::new(); subtasks.len()];
+    for case in std::mem::take(&mut problem.cases) {
+        let mut homes = (0..subtasks.len()).filter(|index| subtasks[*index].cases.is_match(&case.name));
+        match (homes.next(), homes.next()) {
+            (None, _) => problem.cases.push(case),
+            (Some(home), None) => sorted[home].push(case),
+            (Some(first), Some(second)) => {
+                let [first, second] = [&subtasks[first], &subtasks[second]];
+                let message = format!("case {} is in both `{}` and `{}`", case.name, first.name, second.name);
+                let help = format!("keep it in one, and give the later group requires = [\"{}\"]", first.name);
+                return Err(second.if_empty.reworded(message).help(help));
+            }
+        }
+    }
+    let mut members: Vec<Member> = Vec::new();
+    if !problem.cases.is_empty() {
+        members.push(TestGroup::of_cases("", 0..problem.cases.len(), GroupRules::default()).into());
+    }
+    for (subtask, cases) in subtasks.iter().zip(sorted) {
+        if cases.is_empty() {
+            return Err(subtask.if_empty.clone());
+        }
+        let start = problem.cases.len();
+        problem.cases.extend(cases);
+        let rules =
+            GroupRules { requires: subtask.requires.clone(), ..points(subtask.aggregation, Some(subtask.points)) };
+        members.push(TestGroup::of_cases(&subtask.name, start..problem.cases.len(), rules).into());
+    }
+    let worth = Some(subtasks.iter().map(|subtask| subtask.points).sum());
+    problem.groups = TestGroup { name: String::new(), members, rules: points(Aggregation::Sum, worth) };
+    Ok(())
+}

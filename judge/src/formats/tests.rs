@@ -1,0 +1,171 @@
+//! Damaged manifests and zips give an error or a sound problem, never a panic.
+
+use super::*;
+use crate::model::{CaseResult, Member, TestGroup, Verdict};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use std::fs;
+use std::io::{Cursor, Write};
+
+const NATIVE: &str = r#"format = 1
+time_limit = "1.5s"
+tolerance = 1e-6
+generator = { path = "a.py", language = "python3" }
+stress = ["small 3"]
+[generated]
+"secret/b/r" = { args = "random 5", seeds = [1, 2] }
+[groups.a]
+points = 30
+[groups.b]
+cases = ["secret/{b,c}/*"]
+points = 70
+requires = ["a"]
+"#;
+const LEGACY: &str = "type: scoring\nvalidator_flags: float_tolerance 1e-6\nlimits: &l\n  memory: 64\n  time_multiplier: 3\ngrading:\n  objective: min\nsource: *l\n";
+const GRADED: &str = "on_reject: continue\nrange: 0 100\naccept_score: 50\ngrader_flags: min first_error\ninput_validator_flags: {name: v, flags: n=1}\n";
+const CURRENT: &str = "problem_format_version: 2025-09\ntype: [scoring]\nlimits:\n  time_limit: 1.5\n  time_multipliers: {ac_to_time_limit: 2}\nconstants:\n  n: {value: 70, tex: x}\n";
+const GROUP: &str = "max_score: {{n}}\nscore_aggregation: min\nrequire_pass: [sample, secret/a]\nargs: [x, '1']\noutput_validator_args: [case_sensitive]\n";
+const LABELS: &str = "accepted:\n  permitted: [AC]\n'*/{a,b}.py':\n  score: [1, 100]\n  message: hi\n  secret/*:\n    use_for_time_limit: lower\n";
+const POLYGON: &str = r#"<?xml version="1.0"?>
+<problem><judging input-file="in.txt"><testset name="tests">
+<time-limit>1000</time-limit><memory-limit>268435456</memory-limit><test-count>2</test-count>
+<input-path-pattern>data/sample/%d.in</input-path-pattern><answer-path-pattern>data/sample/%01d.ans</answer-path-pattern>
+<tests><test method="manual" group="b" points="1"/><test cmd="a 1 &quot;x&quot;" group="a" points="2"/></tests>
+<groups><group name="a" points="2" points-policy="complete-group"/>
+<group name="b"><dependencies><dependency group="a"/></dependencies></group></groups>
+</testset></judging><files><executables><executable><source path="a.py" type="python.3"/></executable></executables></files>
+<assets><checker><source path="a.py"/></checker><solutions><solution tag="main"><source path="a.py"/></solution></solutions></assets>
+</problem>"#;
+
+const PACKAGES: [&[(&str, &str)]; 5] = [
+    &[("problem.toml", NATIVE)],
+    &[("problem.yaml", LEGACY), ("data/secret/testdata.yaml", GRADED)],
+    &[
+        ("problem.yaml", CURRENT),
+        ("data/secret/a/test_group.yaml", "max_score: 30\n"),
+        ("data/secret/b/test_group.yaml", GROUP),
+        ("submissions/submissions.yaml", LABELS),
+    ],
+    &[("domjudge-problem.ini", "timelimit='2'\n"), (".timelimit", "1.5\n")],
+    &[("problem.xml", POLYGON)],
+];
+const SHARED: [&str; 6] = [
+    "a.py",
+    "submissions/accepted/a.py",
+    "data/sample/1.in",
+    "data/sample/1.ans",
+    "data/secret/a/1.in",
+    "data/secret/b/1.in",
+];
+
+/// Each edit replaces a stretch of the text with one of these.
+const SPLINTERS: [&str; 24] = [
+    "",
+    "",
+    "",
+    "\n",
+    "  ",
+    "-1",
+    "0",
+    "1e999",
+    "nan",
+    "99999999999999999999",
+    "[",
+    "{",
+    "}",
+    "\"",
+    "'",
+    ": ",
+    "*l",
+    "&l ",
+    "<",
+    "/>",
+    "%",
+    "../",
+    "Σ",
+    "\0",
+];
+
+fn damage(original: &[u8], edits: &[(prop::sample::Index, usize, usize)]) -> Vec<u8> {
+    let mut bytes = original.to_vec();
+    for (at, length, splinter) in edits {
+        let start = at.index(bytes.len() + 1);
+        bytes.splice(start..(start + length).min(bytes.len()), SPLINTERS[*splinter].bytes());
+    }
+    bytes
+}
+
+fn load_at(path: &Path) -> Result<Problem, Error> {
+    let scratch = tempfile::tempdir().unwrap();
+    load(
+        &Location { name: "p".to_owned(), path: path.to_owned() },
+        &Settings::default(),
+        &Settings::default(),
+        scratch.path(),
+    )
+}
+
+fn leaves(group: &TestGroup, into: &mut Vec<usize>) {
+    for member in &group.members {
+        match member {
+            Member::Case(index) => into.push(*index),
+            Member::Group(inner) => {
+                assert!(!inner.members.is_empty());
+                leaves(inner, into);
+            }
+        }
+    }
+}
+
+/// Writes damaged copies of `original` to `file`, and loads `package` each time.
+fn survives_damage(package: &Path, file: &Path, original: &[u8]) {
+    assert!(!load_at(package).unwrap().cases.is_empty());
+    let edits = prop::collection::vec((any::<prop::sample::Index>(), 0..6usize, 0..SPLINTERS.len()), 1..4);
+    let config = Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(200) };
+    let outcome = TestRunner::new(config).run(&edits, |edits| {
+        fs::write(file, damage(original, &edits)).unwrap();
+        match load_at(package) {
+            Err(error) => prop_assert!(error.to_string().starts_with(package.to_str().unwrap()), "{error}"),
+            Ok(problem) => {
+                let mut indices = Vec::new();
+                leaves(&problem.groups, &mut indices);
+                prop_assert!(indices.into_iter().eq(0..problem.cases.len()));
+                let mut passed =
+                    vec![CaseResult { verdict: Verdict::Accepted, ..CaseResult::default() }; problem.cases.len()];
+                let grade = crate::judging::scoring::grade(&problem, &mut passed, &|_, _, _| Err(String::new()));
+                prop_assert!(!grade.score.is_some_and(f64::is_nan));
+            }
+        }
+        Ok(())
+    });
+    outcome.unwrap();
+    fs::write(file, original).unwrap();
+}
+
+#[test]
+fn damaged_manifests_never_panic() {
+    for manifests in PACKAGES {
+        let folder = tempfile::tempdir().unwrap();
+        let root = paths::tidy(folder.path());
+        for (name, text) in manifests.iter().copied().chain(SHARED.map(|name| (name, "1\n"))) {
+            fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+            fs::write(root.join(name), text).unwrap();
+        }
+        for (name, text) in manifests {
+            survives_damage(&root, &root.join(name), text.as_bytes());
+        }
+    }
+}
+
+#[test]
+fn damaged_zips_never_panic() {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in [("p/problem.yaml", LEGACY), ("p/data/secret/1.in", "1\n")] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    let bytes = zip.finish().unwrap().into_inner();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, &bytes).unwrap();
+    survives_damage(file.path(), file.path(), &bytes);
+}

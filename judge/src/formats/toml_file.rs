@@ -1,0 +1,162 @@
+//! TOML read key by key, so that every error can point at its line.
+
+use super::Error;
+use super::error::line_at;
+use super::paths::{self, MANIFEST_SIZE};
+use crate::model::{Origin, Source};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IntoDeserializer};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+/// The newest `format` that this program reads.
+const FORMAT: u32 = 1;
+
+pub struct Entry<'a> {
+    pub key: &'a str,
+    value: &'a Spanned<DeValue<'a>>,
+    offset: usize,
+    path: &'a Path,
+    text: &'a str,
+}
+
+/// Passes each top-level key of the file to `take`, in the order written.
+pub fn read(path: &Path, mut take: impl FnMut(&Entry) -> Result<(), Error>) -> Result<(), Error> {
+    let text = paths::read_text(path, MANIFEST_SIZE)?;
+    let table = DeTable::parse(&text).map_err(|error| {
+        let line = error.span().map(|span| line_at(&text, span.start));
+        let error = Error::new(path, error.message().trim()).at_line(line);
+        let written = line.and_then(|line| text.lines().nth(line as usize - 1)).unwrap_or_default();
+        // Text pasted from a page or a word processor has characters that only look right.
+        match written.chars().find(|&c| !c.is_ascii() && (c.is_whitespace() || "“”‘’".contains(c))) {
+            Some(lookalike) => error
+                .help(format!("the line holds U+{:04X}; type a plain space or quote in its place", lookalike as u32)),
+            None => error,
+        }
+    })?;
+    let entries = entries(table.get_ref(), path, &text);
+    if let Some(entry) = entries.iter().find(|entry| entry.key == "format")
+        && let format = entry.within(1..=u32::MAX)?
+        && format > FORMAT
+    {
+        return Err(entry
+            .error(format!("format {format} is newer than this judge, which reads {FORMAT}"))
+            .help("update judge"));
+    }
+    entries.iter().try_for_each(&mut take)
+}
+
+fn entries<'a>(table: &'a DeTable<'a>, path: &'a Path, text: &'a str) -> Vec<Entry<'a>> {
+    let mut entries: Vec<_> = table
+        .iter()
+        .map(|(key, value)| Entry { key: key.get_ref(), value, offset: key.span().start, path, text })
+        .collect();
+    entries.sort_by_key(|entry| entry.offset);
+    entries
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ProgramTable {
+    path: Option<String>,
+    language: Option<String>,
+    cargo: Option<String>,
+    bin: Option<String>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::new(self.path, message).at_line(Some(line_at(self.text, self.offset)))
+    }
+
+    pub fn unknown(&self, known: &[&str]) -> Error {
+        self.error(format!("unknown key `{}`", self.key)).suggest(self.key, known)
+    }
+
+    pub fn table(&self) -> Result<Vec<Entry<'a>>, Error> {
+        match self.value.get_ref() {
+            DeValue::Table(table) => Ok(entries(table, self.path, self.text)),
+            other => Err(self.error(format!("`{}` must be a table, but its type is {}", self.key, other.type_str()))),
+        }
+    }
+
+    pub fn get<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        T::deserialize(self.value.clone().into_deserializer()).map_err(|error| {
+            let quoted: Vec<_> = error.message().split('`').skip(1).step_by(2).collect();
+            let described = match quoted.split_first() {
+                Some((key, known)) if error.message().starts_with("unknown field") => {
+                    self.error(format!("unknown key `{key}` in `{}`", self.key)).suggest(key, known)
+                }
+                _ => self.error(format!("`{}`: {}", self.key, error.message().trim())),
+            };
+            described.at_line(Some(line_at(self.text, error.span().map_or(self.offset, |span| span.start))))
+        })
+    }
+
+    /// A string or a number, read by `parse`.
+    pub fn parsed<T>(&self, parse: impl Fn(&str) -> Result<T, String>) -> Result<T, Error> {
+        let text = match self.value.get_ref() {
+            DeValue::Integer(_) => self.get::<i64>()?.to_string(),
+            DeValue::Float(float) => float.as_str().to_owned(),
+            _ => self.get::<String>()?,
+        };
+        parse(&text).map_err(|why| self.error(format!("`{}`: {why}", self.key)))
+    }
+
+    pub fn within(&self, range: RangeInclusive<u32>) -> Result<u32, Error> {
+        self.parsed(|text| {
+            let number = text.parse().ok().filter(|number| range.contains(number));
+            number.ok_or_else(|| format!("`{text}` is not a whole number from {} to {}", range.start(), range.end()))
+        })
+    }
+
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Error> {
+        let word: String = self.get()?;
+        choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or_else(|| {
+            let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+            self.error(format!("`{}` cannot be `{word}`", self.key)).suggest(&word, &names)
+        })
+    }
+
+    /// One string or a list of them.
+    pub fn strings(&self) -> Result<Vec<String>, Error> {
+        if self.value.get_ref().is_str() { Ok(vec![self.get()?]) } else { self.get() }
+    }
+
+    /// The words of a line of arguments.
+    pub fn words(&self, line: &str) -> Result<Vec<String>, Error> {
+        shlex::split(line).ok_or_else(|| self.error(format!("a quote is not closed in `{line}`")))
+    }
+
+    /// A path written in this file, which is relative to the file's folder or starts with `~/`.
+    pub fn resolve(&self, written: &str) -> PathBuf {
+        let in_home = written.strip_prefix("~/").and_then(|below| Some(dirs::home_dir()?.join(below)));
+        paths::tidy(&in_home.unwrap_or_else(|| self.path.parent().unwrap_or(self.path).join(written)))
+    }
+
+    fn existing(&self, written: &str) -> Result<PathBuf, Error> {
+        Some(self.resolve(written)).filter(|path| path.exists() && !written.is_empty()).ok_or_else(|| {
+            self.error(format!("the {} `{written}` does not exist", self.key))
+                .help("a path here starts at this file's folder")
+        })
+    }
+
+    pub fn program(&self) -> Result<Source, Error> {
+        if !self.value.get_ref().is_table() {
+            return Ok(Source::at(self.existing(&self.get::<String>()?)?));
+        }
+        match self.get()? {
+            ProgramTable { path: Some(path), language, cargo: None, bin: None } => {
+                Ok(Source { language, ..Source::at(self.existing(&path)?) })
+            }
+            ProgramTable { cargo: Some(project), bin: Some(bin), path: None, language: None } => {
+                Ok(Source::new(bin.clone(), Origin::Cargo { project: self.existing(&project)?, bin }))
+            }
+            _ => Err(self
+                .error(format!("`{}` does not name a program", self.key))
+                .help(r#"write "FILE", { path = "FILE", language = "NAME" } or { cargo = "FOLDER", bin = "NAME" }"#)),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The bytes of an input, an answer or an output, as a trial reads them.
+
+use crate::error::{Error, IoContext};
+use crate::exec::process::{Folder, Input, blob};
+use crate::model::Data;
+use crate::text::TextIssues;
+use rustix::fs::{Mode, OFlags};
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A file up to this size is read into memory.
+const SMALL: u64 = 256 * 1024;
+
+/// Which of a case file's issues to normalize.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Normalize {
+    Nothing,
+    Crlf,
+    All,
+}
+
+pub enum Content {
+    Memory(Cursor<Arc<[u8]>>),
+    File {
+        file: File,
+        /// Where a worker can open it too.
+        path: Option<PathBuf>,
+    },
+}
+
+impl Content {
+    pub fn empty() -> Self {
+        Self::Memory(Cursor::default())
+    }
+
+    /// Also gives the issues that were normalized.
+    pub fn open(data: &Data, normalize: Normalize) -> Result<(Self, TextIssues), Error> {
+        match data {
+            Data::Bytes(bytes) => Ok((Self::Memory(Cursor::new(bytes.clone())), TextIssues::default())),
+            Data::File(path) => {
+                Self::load(path).and_then(|it| it.normalized(normalize)).context(|| format!("read {}", path.display()))
+            }
+            Data::Generated(recipe) => Err(io::Error::other("it has not been generated"))
+                .context(|| format!("read a case of {}", recipe.generator.name)),
+        }
+    }
+
+    fn load(path: &Path) -> io::Result<Self> {
+        // Without waiting, in case it is a FIFO.
+        let mut file =
+            File::from(rustix::fs::open(path, OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?);
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        if metadata.len() > SMALL {
+            // In its namespace, a worker lacks root's right to other users' files.
+            let is_ours = metadata.uid() == rustix::process::geteuid().as_raw();
+            return Ok(Self::File { file, path: path.canonicalize().ok().filter(|_| is_ours) });
+        }
+        let mut bytes = vec![0; metadata.len() as usize];
+        file.read_exact(&mut bytes)?;
+        Ok(Self::Memory(Cursor::new(bytes.into())))
+    }
+
+    fn normalized(mut self, normalize: Normalize) -> io::Result<(Self, TextIssues)> {
+        let issues = match normalize {
+            Normalize::Nothing => TextIssues::default(),
+            Normalize::Crlf => TextIssues { crlf: TextIssues::of(&mut self)?.crlf, ..TextIssues::default() },
+            Normalize::All => TextIssues::of(&mut self)?,
+        };
+        if issues.is_clean() {
+            return Ok((self, issues));
+        }
+        let clean = blob()?;
+        issues.normalize(self.start()?, &clean)?;
+        Ok((clean.into(), issues))
+    }
+
+    pub fn start(&mut self) -> io::Result<&mut Self> {
+        self.rewind().map(|()| self)
+    }
+
+    pub fn size(&mut self) -> io::Result<u64> {
+        self.seek(SeekFrom::End(0))
+    }
+
+    pub fn copy_to(&mut self, target: &mut File) -> io::Result<()> {
+        match self {
+            Self::Memory(bytes) => target.write_all(bytes.get_ref()),
+            Self::File { file, .. } => file.rewind().and_then(|()| io::copy(file, target)).map(drop),
+        }
+    }
+
+    pub fn copy_into(&mut self, folder: &Folder, name: &str) -> Result<(), Error> {
+        folder
+            .create(name)
+            .and_then(|mut file| self.copy_to(&mut file))
+            .context(|| format!("write {name} for a program"))
+    }
+
+    /// At most `most` bytes from the start.
+    pub fn bytes(&mut self, most: u64) -> Result<Vec<u8>, Error> {
+        let mut bytes = Vec::new();
+        self.start().and_then(|all| all.take(most).read_to_end(&mut bytes)).context(|| "read an output".into())?;
+        Ok(bytes)
+    }
+
+    /// Lends it as a program's standard input, in a form that the program cannot change.
+    pub fn as_input<T>(&mut self, start: impl FnOnce(Input<'_>) -> Result<T, Error>) -> Result<T, Error> {
+        if let Self::File { path: Some(path), .. } = self {
+            return start(Input::Path(path));
+        }
+        let copy = blob().and_then(|mut copy| self.copy_to(&mut copy).and_then(|()| copy.rewind()).map(|()| copy));
+        start(Input::Open(copy.context(|| "copy the input".into())?.as_fd()))
+    }
+}
+
+impl From<File> for Content {
+    fn from(file: File) -> Self {
+        Self::File { file, path: None }
+    }
+}
+
+impl Read for Content {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Memory(bytes) => bytes.read(buffer),
+            Self::File { file, .. } => file.read(buffer),
+        }
+    }
+}
+
+impl Seek for Content {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        match self {
+            Self::Memory(bytes) => bytes.seek(to),
+            Self::File { file, .. } => file.seek(to),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! One short hint from how a program ended. A wrong hint is worse than none.
+
+use crate::exec::compile::Program;
+use crate::exec::process::{End, RunStats, Stop};
+use crate::model::{Limits, Verdict, show_size};
+
+pub const SANITIZED: &str = "with sanitizers: ";
+const STACK_OVERFLOW: &str = "stack overflow: the recursion is too deep, or never ends";
+
+pub fn of_end(verdict: Verdict, stats: &RunStats, program: &Program, limits: Limits) -> Option<String> {
+    let stderr = String::from_utf8_lossy(&stats.stderr);
+    let says = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
+    let hint = match (verdict, stats.end) {
+        (Verdict::MemoryLimit, _) if stats.stack > limits.memory / 2 => {
+            return Some(format!(
+                "{STACK_OVERFLOW}, or a local array is huge; the stack grew to {}",
+                show_size(stats.stack)
+            ));
+        }
+        (Verdict::RuntimeError, _) if says(&["Sanitizer", ": runtime error: "]) => {
+            return sanitizer(&stderr, &program.source_names);
+        }
+        (Verdict::RuntimeError, _) if says(&["RecursionError"]) => {
+            "stack overflow: the recursion never ends, or needs a higher sys.setrecursionlimit"
+        }
+        (Verdict::RuntimeError, _)
+            if says(&["StackOverflow", "Maximum call stack size", "overflowed its stack", "stack overflow"]) =>
+        {
+            STACK_OVERFLOW
+        }
+        (Verdict::RuntimeError, _) if says(&["FileNotFound", "NoSuchFileException", "ENOENT: no such file"]) => {
+            "it opens a file, but starts in an empty folder; if the problem has named files, give --input-file and --output-file"
+        }
+        (Verdict::RuntimeError, _) if says(&["ModuleNotFoundError"]) => {
+            "packages installed with `pip --user` are hidden; if this is one, use a virtual environment or --sandbox off"
+        }
+        (Verdict::RuntimeError, End::Signaled(signal)) => match signal {
+            libc::SIGSEGV | libc::SIGBUS => {
+                "an invalid memory access, such as an index out of bounds or a null pointer"
+            }
+            libc::SIGFPE => "an integer division or remainder by zero, or one that overflows",
+            libc::SIGABRT => "it aborted: a failed assertion, an uncaught exception or a damaged heap",
+            libc::SIGILL | libc::SIGTRAP => {
+                "an illegal instruction: undefined behaviour such as a missing return, or a target pragma that this processor lacks"
+            }
+            libc::SIGKILL => "it was killed, but not by the judge; the machine may be out of memory",
+            _ => return None,
+        },
+        (Verdict::TimeLimit, End::Stopped(Stop::Wall)) if stats.cpu < limits.time / 2 => {
+            "it was asleep or blocked, not computing: a sleep or a deadlock"
+        }
+        _ => return None,
+    };
+    Some(hint.to_owned())
+}
+
+pub fn near_limit(stats: &RunStats, output_size: u64, limits: Limits) -> Option<String> {
+    let shares = [
+        ("time", stats.cpu.div_duration_f64(limits.time)),
+        ("memory", stats.memory as f64 / limits.memory as f64),
+        ("output", output_size as f64 / limits.output as f64),
+    ];
+    let (limit, share) = shares.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    (share > 0.8).then(|| format!("used {:.0}% of the {limit} limit", share * 100.0))
+}
+
+/// The cause in a sanitizer's report, and the first place in it that is in one of the `sources`.
+fn sanitizer(stderr: &str, sources: &[String]) -> Option<String> {
+    let (report, cause) = if let Some(at) = stderr.find(": runtime error: ") {
+        let report = &stderr[stderr[..at].rfind('\n').map_or(0, |end| end + 1)..];
+        (report, report.lines().next()?.split_once(": runtime error: ")?.1.to_owned())
+    } else {
+        let (before, report) = stderr.split_once("ERROR: AddressSanitizer: ")?;
+        let cause = match report.split([' ', '\n', ':']).next()? {
+            "ABRT" if before.contains("< this->size()") => "index out of bounds of a container",
+            "ABRT" if before.contains("!this->empty()") || before.contains("!empty()") => {
+                "element taken from an empty container"
+            }
+            "ABRT" if before.contains("terminate called") => "uncaught exception thrown",
+            "ABRT" if before.contains("Assertion") => "failed assertion",
+            "ABRT" => "abort",
+            "SEGV" => "invalid memory access",
+            "FPE" => "arithmetic error",
+            "ILL" => "illegal instruction",
+            "attempting" => "invalid or repeated free",
+            kind => kind,
+        };
+        (report, cause.replace('-', " "))
+    };
+    let place = report.lines().find_map(|line| {
+        sources.iter().find_map(|name| {
+            let (before, after) = line.split_once(&format!("{name}:"))?;
+            let number: String = after.chars().take_while(char::is_ascii_digit).collect();
+            let is_whole_name = before.is_empty() || before.ends_with(['/', ' ']);
+            (is_whole_name && !number.is_empty()).then(|| format!(" at {name}:{number}"))
+        })
+    });
+    let (cause, detail) = cause
+        .split_once(" for type ")
+        .map_or((&cause[..], String::new()), |(cause, of)| (cause, format!(" (type {of})")));
+    Some(format!("{SANITIZED}{cause}{}{detail}", place.unwrap_or_default()))
+}

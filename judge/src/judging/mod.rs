@@ -1,0 +1,6 @@
+//! One program on one case, and the score of many cases.
+
+pub mod case;
+pub mod checker;
+pub mod compare;
+pub mod scoring;

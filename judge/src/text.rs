@@ -1,10 +1,11 @@
-//! Text as people save it: byte-order marks, UTF-16, other line ends, no final newline.
+//! Detects and normalizes text format issues: byte-order marks, UTF-16, CR or CRLF line ends, a missing final newline.
 
+use serde::{Deserialize, Serialize};
 use std::io::{self, Read, Write};
 
 const CHUNK: usize = 64 * 1024;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Encoding {
     #[default]
     Plain,
@@ -16,7 +17,7 @@ pub enum Encoding {
 }
 
 /// How a file differs from clean text. A binary file has no issues: it is never changed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TextIssues {
     pub encoding: Encoding,
     pub crlf: bool,
@@ -30,24 +31,24 @@ impl TextIssues {
         let mut chunk = Vec::with_capacity(CHUNK);
         refill(&mut reader, &mut chunk)?;
         let encoding = Encoding::of(&chunk);
-        let mut survey = Survey::default();
+        let mut scanner = Scanner::default();
         if encoding == Encoding::Plain {
-            survey.write_all(&chunk)?;
+            scanner.write_all(&chunk)?;
             while chunk.len() == CHUNK {
                 refill(&mut reader, &mut chunk)?;
-                survey.write_all(&chunk)?;
+                scanner.write_all(&chunk)?;
             }
         } else {
-            encoding.decode(chunk.chain(reader), &mut survey)?;
+            encoding.decode(chunk.chain(reader), &mut scanner)?;
         }
-        Ok(survey.finish(encoding))
+        Ok(scanner.finish(encoding))
     }
 
     pub fn is_clean(self) -> bool {
         self == Self::default()
     }
 
-    /// Each quirk, worded to follow "saved with".
+    /// The name of each issue, worded to follow "saved with".
     pub fn names(self) -> Vec<&'static str> {
         [
             (self.encoding == Encoding::Utf8WithBom, "a byte-order mark"),
@@ -63,11 +64,12 @@ impl TextIssues {
 
     /// Copies the text, normalizing exactly the issues that are set.
     pub fn normalize(self, reader: impl Read, writer: impl Write) -> io::Result<()> {
-        let mut lines = LineEnds { issues: self, held_cr: false, writer: io::BufWriter::with_capacity(CHUNK, writer) };
+        let mut lines =
+            LineEndWriter { issues: self, pending_cr: false, writer: io::BufWriter::with_capacity(CHUNK, writer) };
         self.encoding.decode(reader, &mut lines)?;
         if self.no_final_newline {
             lines.write_all(b"\n")?;
-        } else if lines.held_cr {
+        } else if lines.pending_cr {
             lines.writer.write_all(b"\r")?;
         }
         lines.flush()
@@ -77,7 +79,7 @@ impl TextIssues {
 /// A small file as clean text. Bytes that are not UTF-8 become U+FFFD.
 pub fn decode(bytes: &[u8]) -> String {
     let mut clean = Vec::with_capacity(bytes.len());
-    TextIssues::of(bytes).and_then(|issues| issues.normalize(bytes, &mut clean)).expect("memory does not fail");
+    TextIssues::of(bytes).and_then(|issues| issues.normalize(bytes, &mut clean)).expect("in-memory I/O cannot fail");
     String::from_utf8_lossy(&clean).into_owned()
 }
 
@@ -89,8 +91,8 @@ fn refill(reader: &mut impl Read, chunk: &mut Vec<u8>) -> io::Result<usize> {
 impl Encoding {
     fn of(start: &[u8]) -> Self {
         let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-        // Without a mark, only ASCII text with a line end is taken for UTF-16: anything else may be binary.
-        let unmarked = |at: usize| {
+        // Without a byte-order mark, only ASCII text with a line end is treated as UTF-16: anything else may be binary.
+        let is_utf16_without_bom = |at: usize| {
             start.len().is_multiple_of(2)
                 && start.chunks(2).all(|pair| is_text(pair[at]) && pair[1 - at] == 0)
                 && start.contains(&b'\n')
@@ -99,19 +101,19 @@ impl Encoding {
             [0xEF, 0xBB, 0xBF, ..] => Self::Utf8WithBom,
             [0xFF, 0xFE, ..] => Self::Utf16 { big_endian: false, bom: true },
             [0xFE, 0xFF, ..] => Self::Utf16 { big_endian: true, bom: true },
-            _ if unmarked(0) => Self::Utf16 { big_endian: false, bom: false },
-            _ if unmarked(1) => Self::Utf16 { big_endian: true, bom: false },
+            _ if is_utf16_without_bom(0) => Self::Utf16 { big_endian: false, bom: false },
+            _ if is_utf16_without_bom(1) => Self::Utf16 { big_endian: true, bom: false },
             _ => Self::Plain,
         }
     }
 
     fn decode(self, mut reader: impl Read, writer: &mut impl Write) -> io::Result<()> {
-        let mark = match self {
+        let bom_length = match self {
             Self::Utf8WithBom => 3,
             Self::Utf16 { bom: true, .. } => 2,
             _ => 0,
         };
-        io::copy(&mut reader.by_ref().take(mark), &mut io::sink())?;
+        io::copy(&mut reader.by_ref().take(bom_length), &mut io::sink())?;
         let Self::Utf16 { big_endian, .. } = self else {
             return io::copy(&mut reader, writer).map(drop);
         };
@@ -129,7 +131,7 @@ impl Encoding {
 }
 
 #[derive(Default)]
-struct Survey {
+struct Scanner {
     binary: bool,
     cr: bool,
     lf: bool,
@@ -137,7 +139,7 @@ struct Survey {
     last: Option<u8>,
 }
 
-impl Survey {
+impl Scanner {
     fn finish(self, encoding: Encoding) -> TextIssues {
         if self.binary {
             return TextIssues::default();
@@ -153,7 +155,7 @@ impl Survey {
     }
 }
 
-impl Write for Survey {
+impl Write for Scanner {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.lf = self.lf || memchr::memchr(b'\n', bytes).is_some();
         self.crlf |= self.last == Some(b'\r') && bytes.first() == Some(&b'\n');
@@ -171,23 +173,23 @@ impl Write for Survey {
     }
 }
 
-struct LineEnds<W> {
+struct LineEndWriter<W> {
     issues: TextIssues,
-    /// A CR whose fate depends on the next byte.
-    held_cr: bool,
+    /// The last byte was a CR that is not written yet: it is dropped if an LF follows.
+    pending_cr: bool,
     writer: W,
 }
 
-impl<W: Write> Write for LineEnds<W> {
+impl<W: Write> Write for LineEndWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         for piece in bytes.split_inclusive(|&byte| byte == b'\r') {
-            if std::mem::take(&mut self.held_cr) && piece[0] != b'\n' {
+            if std::mem::take(&mut self.pending_cr) && piece[0] != b'\n' {
                 self.writer.write_all(b"\r")?;
             }
             match piece.strip_suffix(b"\r") {
                 Some(line) if self.issues.crlf => {
                     self.writer.write_all(line)?;
-                    self.held_cr = true;
+                    self.pending_cr = true;
                 }
                 Some(line) if self.issues.bare_cr => {
                     self.writer.write_all(line)?;
@@ -213,18 +215,18 @@ mod tests {
     }
 
     #[test]
-    fn every_way_of_saving_gives_the_same_text() {
+    fn every_encoding_and_line_end_decodes_to_the_same_text() {
         // The long lines put a CRLF and a surrogate pair across chunk boundaries.
         let long = |n| format!("{}😀\n2\n", "a".repeat(n));
         for clean in ["1 2\nΣ\n".to_owned(), long(CHUNK - 5), long(CHUNK / 2 - 1)] {
-            let marked = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+            let with_bom = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
             for saved in [
                 clean.replace('\n', "\r\n").into_bytes(),
                 clean.replace('\n', "\r").into_bytes(),
                 clean.trim_end().into(),
-                utf16(&marked, u16::to_le_bytes),
-                utf16(&marked, u16::to_be_bytes),
-                marked.clone().into_bytes(),
+                utf16(&with_bom, u16::to_le_bytes),
+                utf16(&with_bom, u16::to_be_bytes),
+                with_bom.clone().into_bytes(),
             ] {
                 assert!(decode(&saved) == clean, "{:?}", TextIssues::of(&saved[..]));
             }
@@ -233,7 +235,7 @@ mod tests {
     }
 
     #[test]
-    fn clean_empty_and_binary_files_have_no_quirks() {
+    fn clean_empty_and_binary_files_have_no_issues() {
         for bytes in [&b"1\n"[..], b"", b"a\rb\n", b"\x01\0\r\n\x02"] {
             assert!(TextIssues::of(bytes).unwrap().is_clean(), "{bytes:?}");
         }

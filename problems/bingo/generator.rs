@@ -26,7 +26,7 @@ struct Line {
 }
 
 struct Card {
-    /// Row after row; `None` is the free square.
+    /// In row-major order; `None` is the free square.
     squares: Vec<Option<usize>>,
     lines: Vec<Line>,
 }
@@ -87,7 +87,7 @@ fn length(calls: &[&str], least: usize, rng: &mut Rng) -> Result<usize, String> 
     Ok(calls - 1)
 }
 
-/// The numbers of lines that are begun in `order` and all completed by the last.
+/// The calls for lines that are started in `order` and are all completed by the last call.
 fn tie(card: &Card, order: &str, rng: &mut Rng) -> Result<Vec<usize>, String> {
     let kinds: Vec<&str> = match order {
         "any" => rng.shuffled(["row", "column", "diagonal"])[..rng.within(2..=3)].to_vec(),
@@ -111,7 +111,7 @@ fn tie(card: &Card, order: &str, rng: &mut Rng) -> Result<Vec<usize>, String> {
     }
 }
 
-/// Spreads other calls around `winning`. They complete no line until it is over.
+/// Mixes other calls into `winning`. They complete no line before its last call.
 fn play(card: &Card, winning: Vec<usize>, calls: &[&str], rng: &mut Rng) -> Result<Vec<usize>, String> {
     let length = length(calls, winning.len(), rng)?;
     let any_time = rng.within(winning.len()..=length);
@@ -147,7 +147,7 @@ impl Card {
         self.squares.iter().flatten().copied()
     }
 
-    /// All 75 numbers, with the card's own ahead of the rest.
+    /// All 75 numbers, with those on the card first.
     fn marks_first(&self, rng: &mut Rng) -> Vec<usize> {
         let mut pool = rng.shuffled(1..=75);
         pool.sort_by_key(|&number| !self.squares.contains(&Some(number)));

@@ -26,7 +26,7 @@ const DEFECTS: [&str; 6] = ["across-short", "across-long", "down-short", "down-l
 struct Grid {
     height: usize,
     width: usize,
-    /// Row after row.
+    /// In row-major order.
     empty: Vec<bool>,
 }
 
@@ -45,7 +45,7 @@ fn main() -> ExitCode {
             [family, defect, ref size @ ..] => (family, defect, size),
         };
         let grid = Grid::draw(family, size_for(family, defect, size, rng)?, rng);
-        // With few letters, a solution that looks at the wrong square is often lucky.
+        // With few distinct letters, a solution that reads the wrong square often passes by chance.
         let letters = rng.pick(&[1, 2, 26, 26]);
         let alphabet = &rng.shuffled('A'..='Z')[..letters];
         let mut entries = grid.fill(alphabet, rng);
@@ -117,7 +117,7 @@ impl Grid {
         }
     }
 
-    /// Digs from every cut-off region towards the first empty square, until it is joined.
+    /// Connects every isolated region by clearing a path from it towards the first empty square.
     fn connect(&mut self, rng: &mut Rng) {
         let mut reached = vec![false; self.empty.len()];
         let mut first = None;
@@ -153,7 +153,7 @@ impl Grid {
         [up, down, left, right].into_iter().flatten()
     }
 
-    /// Writes a letter in every square and reads off the answers, in the order of their numbers.
+    /// Writes a letter in every square and returns the answers, in the order of their numbers.
     fn fill(&self, alphabet: &[char], rng: &mut Rng) -> Vec<Entry> {
         let letters: Vec<char> = self.empty.iter().map(|_| rng.pick(alphabet)).collect();
         let all = 0..letters.len();
@@ -204,7 +204,7 @@ fn lengthen(word: &mut Vec<char>, alphabet: &[char], rng: &mut Rng) {
     word.extend((0..extra).map(|_| rng.pick(alphabet)));
 }
 
-/// Changes one answer's letter in a square that two share.
+/// Changes one answer's letter in a square that two answers share.
 fn clash(grid: &Grid, entries: &mut [Entry], in_last: bool, rng: &mut Rng) {
     let mut writers = vec![Vec::new(); grid.empty.len()];
     for (index, entry) in entries.iter().enumerate() {

@@ -7,7 +7,7 @@ use problems::{Reader, Rejection};
 const MAX_SIDE: usize = 500;
 const MAX_LETTERS: usize = 1000;
 
-/// Which squares are empty, inside a frame of blocks: row 1 is line 2 of the input.
+/// Which squares are empty, with a border of blocks added: row 1 is line 2 of the input.
 type Grid = Vec<Vec<bool>>;
 
 fn main() -> ExitCode {

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use crate::Rng;
 
 /// The `main` of a generator: prints what `make` builds from the arguments before the seed.
-/// Exits with 2 and `usage` when it refuses them.
+/// Exits with 2 and `usage` if `make` rejects them.
 pub fn generate(usage: &str, make: fn(&[&str], &mut Rng) -> Result<String, String>) -> ExitCode {
     let args = std::env::args_os().skip(1);
     let args: Vec<String> = args.map(|arg| arg.to_string_lossy().into_owned()).collect();

@@ -1,5 +1,5 @@
-//! What the problems' validators and generators share. Nothing here comes from the references,
-//! so one misreading of a format cannot hide in both.
+//! Code shared by the problems' validators and generators. None of it comes from the reference solutions, so that the
+//! same misreading of a format cannot go unnoticed in both.
 
 mod generator;
 mod rng;

@@ -1,4 +1,4 @@
-//! A generator of our own, because no library promises the same numbers in every version.
+//! Our own random number generator, because no library guarantees the same numbers in every version.
 
 use std::ops::RangeInclusive;
 

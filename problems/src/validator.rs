@@ -1,4 +1,4 @@
-//! A reader that forgives nothing: the caller accounts for every byte.
+//! A strict reader: the caller must consume every byte explicitly.
 
 use std::fmt::Display;
 use std::io::{self, Read};
@@ -9,7 +9,7 @@ use std::process::ExitCode;
 pub struct Rejection(String);
 
 impl Rejection {
-    /// Blames a line, counted from 1.
+    /// A rejection at `line`, counted from 1.
     pub fn at(line: usize, message: impl Display) -> Self {
         Self(format!("line {line}: {message}"))
     }
@@ -40,12 +40,12 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Rejects the current line with `message` unless `promise` holds.
+    /// Rejects the current line with `message` unless `promise` is true.
     pub fn require(&self, promise: bool, message: impl Display) -> Result<(), Rejection> {
         if promise { Ok(()) } else { Err(Rejection::at(self.line, message)) }
     }
 
-    /// Rejects the current line for not going on with `what`.
+    /// Rejects the current line because `what` does not come next.
     pub fn expected(&self, what: impl Display) -> Rejection {
         const SHOWN: usize = 20;
         let line = self.rest.split_inclusive(|&byte| byte == b'\n').next();
@@ -57,14 +57,14 @@ impl<'a> Reader<'a> {
         Rejection::at(self.line, format_args!("expected {what}, found {found}"))
     }
 
-    /// Reads `text`, which holds no newline, if it comes next.
+    /// Reads `text`, which must not contain a newline, if it comes next.
     pub fn accept(&mut self, text: &str) -> bool {
         let rest = self.rest.strip_prefix(text.as_bytes());
         self.rest = rest.unwrap_or(self.rest);
         rest.is_some()
     }
 
-    /// Reads `text`, which holds no newline.
+    /// Reads `text`, which must not contain a newline.
     pub fn literal(&mut self, text: &str) -> Result<(), Rejection> {
         if self.accept(text) { Ok(()) } else { Err(self.expected(format_args!("{text:?}"))) }
     }
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Reads as many bytes as are `allowed`, perhaps none.
+    /// Reads as many bytes as are `allowed`, possibly none.
     pub fn span(&mut self, allowed: fn(&u8) -> bool) -> &'a [u8] {
         let length = self.rest.iter().take_while(|byte| allowed(byte)).count();
         let (span, rest) = self.rest.split_at(length);

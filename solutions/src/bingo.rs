@@ -61,7 +61,7 @@ pub fn solve(input: &str) -> Result<String, InputError> {
     let mut lines = Lines::new(input);
     let card = (0..=SIZE).map(|_| lines.next("a line of the card"));
     let card: Vec<&str> = card.collect::<Result<_, _>>()?;
-    // A card that lacks a line is to blame before the lines that then stand in the wrong place.
+    // Check the card first: if it lacks a line, report that and not the misplaced lines after it.
     read_card(&card)?;
     let count: usize = lines.parse("the number of calls", |line| line.parse().ok())?;
     let calls: Vec<&str> = lines.next("the calls")?.split_whitespace().collect();

@@ -30,7 +30,7 @@ impl fmt::Display for Direction {
     }
 }
 
-/// An answer was asked for that [`Answers`] does not hold.
+/// [`Answers`] does not contain the requested answer.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct NoSuchClue {
     number: usize,
@@ -85,7 +85,7 @@ impl<'a> Answers<'a> {
 pub struct Crossword {
     height: usize,
     width: usize,
-    /// Row after row.
+    /// In row-major order.
     empty: Vec<bool>,
 }
 
@@ -101,7 +101,7 @@ impl Crossword {
     ///
     /// # Errors
     ///
-    /// When the rows differ in length or hold anything else. Lines are counted as in the text
+    /// When the rows differ in length or contain anything else. Lines are counted as in the text
     /// format, where the first row is line 2.
     pub fn new(rows: &[&str]) -> Result<Self, InputError> {
         let width = rows.first().map_or(0, |row| row.len());
@@ -122,7 +122,7 @@ impl Crossword {
         self.height
     }
 
-    /// Whether a square, counted from 0 at the top left, takes a letter. None outside the grid does.
+    /// Whether a square, counted from 0 at the top left, takes a letter. False outside the grid.
     pub fn is_empty(&self, row: usize, column: usize) -> bool {
         row < self.height && column < self.width && self.empty[row * self.width + column]
     }

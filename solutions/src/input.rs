@@ -1,4 +1,4 @@
-//! Reading an input line by line, so that every complaint can name its line.
+//! Reads an input line by line, so that every error has a line number.
 
 use std::{error, fmt, str};
 
@@ -31,7 +31,7 @@ impl fmt::Display for InputError {
 
 impl error::Error for InputError {}
 
-/// Forgives spacing and line-end style: being strict about bytes is the validators' job.
+/// Accepts any spacing and line-end style: strict checking is the validators' job.
 pub(crate) struct Lines<'a> {
     rest: str::Lines<'a>,
     number: usize,
@@ -50,7 +50,7 @@ impl<'a> Lines<'a> {
         line.ok_or_else(|| InputError::new(self.number, ended()))
     }
 
-    /// Reads a line that `parse` must make sense of.
+    /// Reads a line and converts it with `parse`, which must succeed.
     pub(crate) fn parse<T>(&mut self, what: &str, parse: impl FnOnce(&'a str) -> Option<T>) -> Result<T, InputError> {
         let line = self.next(what)?;
         parse(line).ok_or_else(|| InputError::expected(self.number, what, line))

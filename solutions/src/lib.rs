@@ -1,5 +1,5 @@
-//! The reference solutions. Each module has the method that its problem was first set as, and
-//! a `solve` function for the text format in the problem's statement.
+//! The reference solutions. Each module has the method that the original problem asked for, and a `solve` function for
+//! the text format in the problem's statement.
 
 #![warn(missing_docs)]
 

@@ -1,4 +1,4 @@
-//! Each reference against a naive solution that works another way.
+//! Compares each reference solution with a naive one that uses a different algorithm.
 
 use std::collections::{BTreeMap, BTreeSet};
 

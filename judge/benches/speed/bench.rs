@@ -1,4 +1,4 @@
-//! A scratch folder, and commands timed side by side in it.
+//! A temporary folder, and commands that are timed in it for comparison.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -14,7 +14,7 @@ impl Bench {
     pub fn new() -> Self {
         let bench = Self { home: TempDir::with_prefix("judge-bench-").expect("a scratch folder") };
         fs::create_dir(bench.folder()).expect("a problem folder");
-        // A fresh record of its last check keeps oj from asking for updates.
+        // A recent update-check timestamp stops oj from checking for updates.
         let checked = serde_json::json!({"time": SystemTime::UNIX_EPOCH.elapsed().expect("a clock").as_secs(), "version": "0.0.0"});
         let record = serde_json::json!({"online-judge-tools": checked, "online-judge-api-client": checked});
         bench.write("../cache/online-judge-tools/pypi.json", record.to_string());
@@ -44,7 +44,7 @@ impl Bench {
         command
     }
 
-    /// Seconds on the clock. A command that fails has not done the work, and ends the benchmark.
+    /// Wall time in seconds. A command that fails has not done the work, so it ends the benchmark.
     pub fn time(&self, line: &str) -> f64 {
         let started = Instant::now();
         let output = self.command(line).output().unwrap_or_else(|error| panic!("{line}: {error}"));
@@ -57,7 +57,7 @@ impl Bench {
         started.elapsed().as_secs_f64()
     }
 
-    /// Medians over rounds that take the commands in turn, after one round to warm up.
+    /// Median times over several rounds, after one warm-up round. Each round runs every command once.
     pub fn race<const N: usize>(&self, rounds: usize, lines: [&str; N], before_round: impl Fn(usize)) -> [f64; N] {
         let round = |number| {
             before_round(number);
@@ -87,7 +87,7 @@ impl Bench {
     }
 }
 
-/// Names the tool if it is left out.
+/// Prints a note if the tool is not installed.
 pub fn is_installed(tool: &str) -> bool {
     let found = env::split_paths(&env::var_os("PATH").unwrap_or_default())
         .any(|folder| Path::new(&folder).join(tool).is_file());

@@ -1,4 +1,4 @@
-// The least that judging can cost: start ./echo on data/secret/N.in and wait for it, in two processes.
+// The minimum cost of judging: start ./echo on data/secret/N.in and wait for it, in two processes.
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
-//! `cargo bench -p judge [-- WORKLOAD...]`: the judge beside the floor and its peers. See `docs/performance.md`.
+//! `cargo bench -p judge [-- WORKLOAD...]`: compares the judge with a minimal baseline (`floor.c`) and with similar
+//! tools. See `docs/performance.md`.
 
 mod bench;
 
@@ -31,7 +32,7 @@ fn row(what: &str, seconds: f64, floor: f64) {
     println!("  {what:34} {seconds:9.4} s {:9.3}x", seconds / floor);
 }
 
-/// All different, or the judge would run them once.
+/// The inputs are all different, because the judge runs identical ones only once.
 fn write_cases(bench: &Bench, count: usize, answer: impl Fn(usize) -> String) {
     for number in 0..count {
         bench.write(&format!("data/secret/{number:06}.in"), format!("{number}\n"));

@@ -2,12 +2,11 @@
 
 use super::flags::{Running, Selection};
 use super::output::{self, Outputs};
-use super::session::Session;
-use super::{Error, Status};
+use super::status::Status;
 use crate::commands::generate::{self, Mode, Scaffold, ScaffoldError};
+use crate::error::Error;
 use crate::exec::process::Cancel;
-use crate::formats::{self, Settings};
-use crate::model::{NotChecked, Report, Workflow};
+use crate::model::Settings;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,7 +19,7 @@ pub struct GenArgs {
     /// Only compare, and change nothing
     #[arg(long)]
     check: bool,
-    /// Also overwrite files that were edited, or that gen did not make
+    /// Also overwrite files that were edited, or that gen did not write
     #[arg(long, conflicts_with = "check")]
     force: bool,
     /// A problem of the workspace, a folder with a problem.toml, or a folder of those
@@ -34,41 +33,14 @@ pub struct GenArgs {
 
 pub fn generate(args: &GenArgs, cancel: Cancel) -> Result<Status, Error> {
     args.outputs.check()?;
-    let mut session = Session::open()?;
-    let locations = formats::locate(&args.problems, &[])?;
-    let mut loaded = session.load(&locations, &Settings::default(), &Selection::default())?;
-    if let Some((_, error)) = loaded.broken.pop_if(|_| locations.len() == 1) {
-        return Err(error.into());
-    }
-    let engine = session.engine(&args.running, cancel)?;
     let mode = match (args.check, args.force) {
         (true, _) => Mode::Check,
         (_, true) => Mode::Force,
         _ => Mode::Write,
     };
-    let mut report = Report::new(Workflow::Gen);
-    for (problem, error) in loaded.broken {
-        report.not_checked.push(NotChecked { problem, what: "the problem".into(), why: error.to_string() });
-    }
-    for problem in &loaded.problems {
-        generate::generate(&engine, problem, mode, session.scratch(), &mut report)?;
-    }
-    if is_idle(&report) && report.not_checked.is_empty() {
-        report
-            .notes
-            .push("there is nothing to generate: no case is under [generated], and none lacks an answer".into());
-    }
-    session.conclude(&engine, &mut report);
-    args.outputs.deliver(&report)
-}
-
-fn is_idle(report: &Report) -> bool {
-    report.files.is_empty() && report.findings.iter().all(|it| it.severity != crate::model::Severity::Error)
-}
-
-/// The exit status, before findings are counted.
-pub fn status(report: &Report) -> Status {
-    if is_idle(report) || !report.not_checked.is_empty() { Status::CouldNotJudge } else { Status::Passed }
+    let selection = Selection { problems: args.problems.clone(), ..Selection::default() };
+    let report = generate::generate(&args.running.setup(&selection, Settings::default(), cancel), mode)?;
+    args.outputs.deliver(report)
 }
 
 #[derive(clap::Args)]
@@ -78,12 +50,12 @@ pub struct NewArgs {
 }
 
 pub fn new(args: &NewArgs) -> Result<Status, Error> {
-    let refusal = |error: ScaffoldError| Error::Usage(error.to_string());
-    let scaffold = Scaffold::new(&args.name).map_err(refusal)?;
-    scaffold.write().map_err(refusal)?;
+    let usage = |error: ScaffoldError| Error::Usage(error.to_string());
+    let scaffold = Scaffold::new(&args.name).map_err(usage)?;
+    scaffold.write().map_err(usage)?;
     let (name, root, data) = (&args.name, scaffold.root.display(), scaffold.data.display());
     output::print(|out| {
-        writeln!(out, "Wrote a small problem to {root}, with its cases in {data}. Make it yours, then:\n")?;
+        writeln!(out, "Wrote a small problem to {root}, with its cases in {data}. Edit it, then run:\n")?;
         writeln!(out, "  judge gen -p {name}      write the generated cases and missing answers")?;
         writeln!(out, "  judge verify -p {name}   check the data, the validator and the submissions")
     })?;

@@ -1,10 +1,13 @@
 //! The options that several commands share.
 
-use crate::exec::process::SandboxMode;
-use crate::formats::{Settings, parse_file_name, parse_tolerance};
-use crate::model::{CompareMode, Protocol, Source, parse_duration, parse_size};
+use crate::commands::Setup;
+use crate::exec::process::{Cancel, SandboxMode};
+use crate::formats::{parse_file_name, parse_tolerance};
+use crate::model::{CompareMode, Protocol, Settings, Source, parse_duration, parse_size};
+use crate::report::Progress;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(clap::Args, Default)]
@@ -24,16 +27,16 @@ pub struct Overrides {
     /// CPU time, such as 1.5s or 500ms [plain folders: 2s]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time_limit: Option<Duration>,
-    /// Such as 256M or 1G [plain folders: 1024M]
+    /// Memory, such as 256M or 1G [plain folders: 1024M]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory_limit: Option<u64>,
-    /// [plain folders: 64M]
+    /// Size of the output [plain folders: 64M]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     output_limit: Option<u64>,
     /// `tokens` ignores all whitespace, `lines` only line ends and trailing space, `exact` nothing
     #[arg(long, value_name = "MODE", value_parser = choice(CompareMode::NAMES))]
     compare: Option<CompareMode>,
-    /// Take upper and lower case for the same
+    /// Ignore differences in letter case
     #[arg(long)]
     ignore_case: bool,
     /// Accept numbers within this absolute or relative error, such as 1e-6
@@ -48,7 +51,7 @@ pub struct Overrides {
     /// Let this program decide whether an output is right
     #[arg(long, value_name = "PROGRAM")]
     checker: Option<PathBuf>,
-    /// Let programs talk to this one
+    /// The interactor that programs communicate with
     #[arg(long, value_name = "PROGRAM")]
     interactor: Option<PathBuf>,
     /// How the checker or interactor is called [default: testlib]
@@ -85,15 +88,32 @@ impl Overrides {
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Running")]
 pub struct Running {
-    /// How many cases run at once [default: one a core, as far as free memory allows]
+    /// How many cases run at once [default: one for each core, as far as free memory allows]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
     /// Neither use nor change the cache
     #[arg(long)]
     pub no_cache: bool,
-    /// `auto` uses the best level at hand, `require` refuses less than the full one
+    /// `auto` uses the best available level, `require` fails without the full one
     #[arg(long, value_name = "MODE", default_value = "auto", value_parser = choice(&[("auto", SandboxMode::Auto), ("require", SandboxMode::Require), ("off", SandboxMode::Off)]))]
     pub sandbox: SandboxMode,
+}
+
+impl Running {
+    /// The progress bar is cleared when the result is dropped.
+    pub fn setup(&self, selection: &Selection, flags: Settings, cancel: Cancel) -> Setup {
+        let progress = Progress::new();
+        Setup {
+            problems: selection.problems.clone(),
+            tests: selection.tests.clone(),
+            flags,
+            jobs: self.jobs.map(usize::from),
+            no_cache: self.no_cache,
+            sandbox: self.sandbox,
+            cancel,
+            observer: Arc::new(move |event| progress.observe(event)),
+        }
+    }
 }
 
 fn choice<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {

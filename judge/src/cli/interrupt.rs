@@ -1,18 +1,18 @@
-//! Ctrl-C and its kin.
+//! Handles Ctrl-C and SIGTERM.
 
-use super::Status;
+use super::status::Status;
 use crate::exec::process::Cancel;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-/// How long the work gets to stop and tidy up. Workers clear away their programs even if it does not.
+/// How long the work gets to stop and clean up. Workers kill their programs even if it does not.
 const GRACE: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct Interrupt {
-    has_come: AtomicBool,
+    was_received: AtomicBool,
     current: Mutex<Cancel>,
 }
 
@@ -23,7 +23,7 @@ impl Interrupt {
             let interrupt = interrupt.clone();
             let _ = std::thread::Builder::new().spawn(move || {
                 signals.forever().next();
-                interrupt.has_come.store(true, SeqCst);
+                interrupt.was_received.store(true, SeqCst);
                 interrupt.cancel_current();
                 std::thread::sleep(GRACE);
                 std::process::exit(Status::Interrupted as i32);
@@ -36,7 +36,7 @@ impl Interrupt {
     pub fn token(&self) -> Cancel {
         let token = Cancel::default();
         *self.current.lock().unwrap() = token.clone();
-        if self.has_come() {
+        if self.was_received() {
             token.trigger();
         }
         token
@@ -46,7 +46,7 @@ impl Interrupt {
         self.current.lock().unwrap().trigger();
     }
 
-    pub fn has_come(&self) -> bool {
-        self.has_come.load(SeqCst)
+    pub fn was_received(&self) -> bool {
+        self.was_received.load(SeqCst)
     }
 }

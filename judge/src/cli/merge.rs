@@ -1,8 +1,9 @@
 //! `judge report`.
 
 use super::output::Outputs;
-use super::{Error, Status};
-use crate::commands::shard;
+use super::status::Status;
+use crate::commands::merge::merge;
+use crate::error::Error;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -29,5 +30,5 @@ pub fn report(args: &Args) -> Result<Status, Error> {
     if let Some((path, _)) = args.outputs.files().find(|(path, _)| is_input(path)) {
         return Err(Error::Usage(format!("cannot write a report to {}: it is being read", path.display())));
     }
-    args.outputs.deliver(&shard::merge(&args.files)?)
+    args.outputs.deliver(merge(&args.files)?)
 }

@@ -1,23 +1,26 @@
 //! The command line: arguments, settings and the exit status.
 
 mod authoring;
-mod doctor;
+
 mod flags;
 mod interrupt;
-mod list;
+
 mod merge;
 mod output;
 mod run;
 mod search;
-mod session;
+
 mod status;
 mod verify;
 mod watch;
 
-use crate::engine::prepare;
-use crate::exec::{compile, process};
-use crate::{formats, report};
+use crate::error::Error;
+use crate::exec::process::{self, Cancel};
+use crate::model::{Settings, show_size};
+use crate::{commands, report};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use flags::{Overrides, Running, Selection};
+use output::{print, print_error};
 use status::Status;
 use std::process::ExitCode;
 
@@ -28,7 +31,7 @@ Examples:
   judge stress sol.cpp              search for a small input that it fails
   judge verify                      check a problem's data, validators and submissions
 
-Exit status: 0 all is well, 1 something failed, 2 could not judge, 130 interrupted.";
+Exit status: 0 everything passed, 1 something failed, 2 could not judge, 130 interrupted.";
 
 /// A local judge for competitive programming
 #[derive(Parser)]
@@ -43,7 +46,12 @@ enum Command {
     /// Judge programs on the cases, and show what differs
     Run(run::Args),
     /// Show the problems, cases, limits and comparison that `run` would use
-    List(list::Args),
+    List {
+        #[command(flatten)]
+        selection: Selection,
+        #[command(flatten)]
+        overrides: Overrides,
+    },
     /// Check a problem's data, validators and labelled submissions
     Verify(verify::Args),
     /// Write the generated cases and their answers
@@ -64,55 +72,55 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// The judge could not do its job.
-#[derive(Debug, thiserror::Error)]
-enum Error {
-    #[error("{0}")]
-    Usage(String),
-    #[error(transparent)]
-    Package(#[from] formats::Error),
-    #[error(transparent)]
-    Languages(#[from] compile::TableError),
-    #[error(transparent)]
-    Process(#[from] crate::error::Error),
-    #[error(transparent)]
-    Prepare(#[from] prepare::Error),
-    #[error(transparent)]
-    Merge(#[from] crate::commands::shard::Error),
-}
-
 pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if let Err(error) = process::raise_open_file_limit() {
-        return ExitCode::from(complain(error.into()) as u8);
+        return ExitCode::from(print_error(error) as u8);
     }
     let interrupt = interrupt::Interrupt::install();
     let outcome = match &cli.command {
         Command::Run(args) => run::run(args, matches.subcommand_matches("run").unwrap_or(&matches), &interrupt),
-        Command::List(args) => list::list(args),
+        Command::List { selection, overrides } => list(selection, overrides, interrupt.token()),
         Command::Verify(args) => verify::verify(args, interrupt.token()),
         Command::Gen(args) => authoring::generate(args, interrupt.token()),
         Command::Stress(args) => search::stress(args, interrupt.token()),
         Command::Audit(args) => search::audit(args, interrupt.token()),
         Command::New(args) => authoring::new(args),
         Command::Report(args) => merge::report(args),
-        Command::Doctor => doctor::doctor(interrupt.token()),
-        Command::Clean => doctor::clean(),
+        Command::Doctor => doctor(interrupt.token()),
+        Command::Clean => clean(),
         Command::Completions { shell } => completions(*shell),
     };
-    let status = if interrupt.has_come() { Status::Interrupted } else { outcome.unwrap_or_else(complain) };
+    let status = if interrupt.was_received() { Status::Interrupted } else { outcome.unwrap_or_else(print_error) };
     ExitCode::from(status as u8)
 }
 
-fn complain(error: Error) -> Status {
-    let _ = report::error(&error.to_string(), &mut anstream::stderr());
-    Status::CouldNotJudge
+fn list(selection: &Selection, overrides: &Overrides, cancel: Cancel) -> Result<Status, Error> {
+    let setup = Running::default().setup(selection, overrides.settings(), cancel);
+    let loaded = commands::load(&setup)?;
+    let problems = loaded.selected(&setup);
+    print(|out| report::list(&problems, out))?;
+    let status = if problems.iter().any(|it| it.cases.is_empty()) { Status::CouldNotJudge } else { Status::Passed };
+    Ok(loaded.unreadable.iter().map(|(_, error)| print_error(error.clone().into())).fold(status, Status::max))
+}
+
+fn doctor(cancel: Cancel) -> Result<Status, Error> {
+    let diagnosis =
+        commands::doctor::doctor(&Running::default().setup(&Selection::default(), Settings::default(), cancel))?;
+    print(|out| report::doctor(&diagnosis, out))?;
+    Ok(Status::Passed)
+}
+
+fn clean() -> Result<Status, Error> {
+    let (location, freed) = commands::doctor::clean()?;
+    print(|out| writeln!(out, "freed {} in {}", show_size(freed), location.display()))?;
+    Ok(Status::Passed)
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<Status, Error> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
-    output::print(|out| out.write_all(&script))?;
+    print(|out| out.write_all(&script))?;
     Ok(Status::Passed)
 }

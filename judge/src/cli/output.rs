@@ -1,7 +1,7 @@
 //! Where a report goes.
 
-use super::{Error, Status};
-use crate::error::IoContext;
+use super::status::Status;
+use crate::error::{Error, IoContext};
 use crate::model::Report;
 use crate::report;
 use std::io::{self, Write};
@@ -12,7 +12,7 @@ type Renderer = fn(&Report, &mut dyn Write) -> io::Result<()>;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
 pub struct Outputs {
-    /// Write the results as JSON; `-` is standard output, which then carries nothing else
+    /// Write the results as JSON; `-` is standard output, and then nothing else is printed there
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
     /// Write the results as JUnit XML
@@ -21,7 +21,7 @@ pub struct Outputs {
     /// Write the results as one self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Let warnings set the exit status
+    /// Fail on warnings too
     #[arg(long)]
     pub strict: bool,
 }
@@ -39,7 +39,7 @@ impl Outputs {
             let folder = Path::new(".").join(path.parent().unwrap_or(path));
             let fault = match () {
                 () if self.files().take(index).any(|(earlier, _)| earlier == path) => {
-                    "two reports cannot go to one place"
+                    "two reports cannot be written to the same place"
                 }
                 () if is_stdout(path) => continue,
                 () if path.is_dir() => "it is a folder",
@@ -54,9 +54,8 @@ impl Outputs {
     }
 
     /// Shows and saves the report, and gives its exit status.
-    pub fn deliver(&self, report: &Report) -> Result<Status, Error> {
-        let strict = (self.strict && !report.strict).then(|| Report { strict: true, ..report.clone() });
-        let report = strict.as_ref().unwrap_or(report);
+    pub fn deliver(&self, report: Report) -> Result<Status, Error> {
+        let report = &Report { strict: self.strict || report.strict, ..report };
         if !self.files().any(|(path, _)| is_stdout(path)) {
             print(|out| report::terminal(report, out))?;
         }
@@ -90,10 +89,15 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(),
     unless_closed(write(&mut anstream::stdout().lock()))
 }
 
-/// A reader such as `head` may leave early.
+pub fn print_error(error: Error) -> Status {
+    let _ = report::error(&error.to_string(), &mut anstream::stderr());
+    Status::CouldNotJudge
+}
+
+/// A reader such as `head` may exit early.
 fn unless_closed(written: io::Result<()>) -> Result<(), Error> {
     match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        other => Ok(other.context(|| "write to standard output".into())?),
+        other => other.context(|| "write to standard output".into()),
     }
 }

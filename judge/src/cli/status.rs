@@ -1,6 +1,7 @@
 //! The exit status. Where two apply, the higher wins.
 
-use crate::model::{Report, Run, Severity, Verdict, Workflow};
+use crate::judging::scoring::is_perfect;
+use crate::model::{Audit, NotCheckedKind, Report, Run, Severity, Verdict, Workflow};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -13,38 +14,65 @@ pub enum Status {
 impl Status {
     /// From the report alone, so that a saved one gives the same.
     pub fn of(report: &Report) -> Self {
-        let counts = |severity| severity == Severity::Error || (report.strict && severity == Severity::Warning);
-        let findings =
-            if report.findings.iter().any(|finding| counts(finding.severity)) { Self::Failed } else { Self::Passed };
+        let severities = report.findings.iter().map(|finding| match finding.severity {
+            _ if finding.code.prevents_judging() => Self::CouldNotJudge,
+            Severity::Error => Self::Failed,
+            Severity::Warning if report.strict => Self::Failed,
+            Severity::Warning | Severity::Note => Self::Passed,
+        });
         let own = match report.command {
-            _ if report.shard.is_some() => Self::of_shard(report),
-            Workflow::Run if !report.not_checked.is_empty() => Self::CouldNotJudge,
-            Workflow::Run => report.runs.iter().map(Self::of_run).max().unwrap_or(Self::CouldNotJudge),
-            Workflow::Verify => super::verify::status(report),
-            Workflow::Gen => super::authoring::status(report),
-            Workflow::Stress | Workflow::Audit => super::search::status(report),
+            Workflow::Run => Self::of_runs(report),
+            Workflow::Verify => Self::of_verification(report),
+            Workflow::Gen if report.generated_nothing() || !report.not_checked.is_empty() => Self::CouldNotJudge,
+            Workflow::Gen => Self::Passed,
+            Workflow::Stress | Workflow::Audit => Self::of_search(report),
         };
-        own.max(findings)
+        severities.fold(own, Self::max)
     }
 
-    /// A shard answers only for its own part, and having none is no fault.
-    fn of_shard(report: &Report) -> Self {
-        if report.command == Workflow::Verify {
-            let has_error = report.findings.iter().any(|finding| finding.severity == Severity::Error);
-            return if has_error { super::verify::status(report) } else { Self::Passed };
+    fn of_runs(report: &Report) -> Self {
+        if report.not_checked.iter().any(|entry| entry.kind != Some(NotCheckedKind::OtherShards)) {
+            return Self::CouldNotJudge;
         }
-        let unjudged = report.not_checked.iter().any(|it| it.what != crate::commands::shard::THE_REST);
-        let failed = |run: &&Run| run.verdict != Verdict::Skipped || run.message.is_some();
-        let worst = report.runs.iter().filter(failed).map(Self::of_run).max().unwrap_or(Self::Passed);
-        if unjudged { Self::CouldNotJudge } else { worst }
+        if report.shard.is_none() {
+            return report.runs.iter().map(Self::of_run).max().unwrap_or(Self::CouldNotJudge);
+        }
+        // A shard is responsible only for its own part, which may be empty.
+        let failed = report.runs.iter().filter(|run| run.verdict != Verdict::Skipped || run.message.is_some());
+        failed.map(Self::of_run).max().unwrap_or(Self::Passed)
     }
 
     fn of_run(run: &Run) -> Self {
         match run.verdict {
-            _ if run.cases.iter().any(|case| case.verdict == Verdict::JudgeError) => Self::CouldNotJudge,
-            Verdict::JudgeError | Verdict::Unchecked | Verdict::Skipped => Self::CouldNotJudge,
-            _ if crate::judging::scoring::is_perfect(run) => Self::Passed,
+            _ if run.has_judge_error() => Self::CouldNotJudge,
+            Verdict::Unchecked | Verdict::Skipped => Self::CouldNotJudge,
+            _ if is_perfect(run) => Self::Passed,
             _ => Self::Failed,
         }
+    }
+
+    fn of_verification(report: &Report) -> Self {
+        // In a shard, a `JE` with no error may be on an invalid input that another shard reports.
+        let has_judge_error =
+            report.runs.iter().any(Run::has_judge_error) && (report.shard.is_none() || report.has_error());
+        if has_judge_error || report.verified_nothing() { Self::CouldNotJudge } else { Self::Passed }
+    }
+
+    fn of_search(report: &Report) -> Self {
+        if report.not_checked.iter().any(|entry| entry.kind.is_some()) {
+            return Self::CouldNotJudge;
+        }
+        let runs = report.runs.iter().map(|run| match run.verdict {
+            Verdict::Accepted => Self::Passed,
+            Verdict::Skipped => Self::CouldNotJudge,
+            _ => Self::Failed,
+        });
+        runs.chain(report.audits.iter().map(Self::of_audit)).max().unwrap_or(Self::CouldNotJudge)
+    }
+
+    /// Survivors that were tried on no new input prove nothing.
+    fn of_audit(audit: &Audit) -> Self {
+        let searched = !audit.gaps.is_empty() || !audit.undecided.is_empty();
+        if audit.judged() > 0 && (searched || audit.unsearched == 0) { Self::Passed } else { Self::CouldNotJudge }
     }
 }

@@ -2,13 +2,11 @@
 
 use super::flags::{Overrides, Running, Selection};
 use super::output::Outputs;
-use super::session::Session;
-use super::{Error, Status};
-use crate::commands::shard::{Fingerprints, Share, VerifyShard};
-use crate::commands::verify::{assemble, gather, toolchains};
+use super::status::Status;
+use crate::commands::{self, Share};
+use crate::error::Error;
 use crate::exec::process::Cancel;
-use crate::formats::{self, Settings};
-use crate::model::{Finding, Report, Source, Verdict};
+use crate::model::{Settings, Source};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -39,41 +37,8 @@ pub struct Args {
 
 pub fn verify(args: &Args, cancel: Cancel) -> Result<Status, Error> {
     args.outputs.check()?;
-    let mut session = Session::open()?;
-    let locations = formats::locate(&args.selection.problems, &[])?;
     let flags = Settings { validator: args.validator.clone().map(Source::at), ..args.overrides.settings() };
-    let loaded = session.load(&locations, &flags, &args.selection)?;
-    let engine = session.engine(&args.running, cancel)?;
-    let broken: Vec<_> = loaded.broken.iter().map(|(name, error)| error.finding(name)).collect();
-    let mut report = if let Some(share) = args.shard {
-        let mut prints =
-            Fingerprints::new(&[("--strict", args.outputs.strict)], locations.len(), loaded.problems.len());
-        loaded.problems.iter().try_for_each(|problem| prints.add_package(&engine, problem))?;
-        let shard = VerifyShard::new(share, prints, &loaded.problems);
-        let toolchains = toolchains(&engine, &loaded.problems)?;
-        let gathered = gather(&engine, session.scratch(), loaded.problems, &|problem, unit| shard.has(problem, unit))?;
-        shard.wrap(gathered, broken, toolchains)?
-    } else {
-        let mut report = assemble(gather(&engine, session.scratch(), loaded.problems, &|_, _| true)?);
-        report.findings.extend(broken);
-        report
-    };
-    session.conclude(&engine, &mut report);
-    // Each file that was read as if it were clean has a finding of its own.
-    let mended = engine.normalizing_note();
-    report.notes.retain(|note| Some(note) != mended.as_ref());
-    args.outputs.deliver(&report)
-}
-
-/// The exit status, before findings are counted.
-pub fn status(report: &Report) -> Status {
-    let unjudged = [Finding::UNREADABLE_PROBLEM, Finding::NO_CASES, Finding::JUDGE_ERROR];
-    let mut verdicts =
-        report.runs.iter().flat_map(|run| run.cases.iter().map(|case| case.verdict).chain([run.verdict]));
-    let failed = report.findings.iter().any(|finding| unjudged.contains(&&*finding.code));
-    if failed || report.verified_nothing() || verdicts.any(|verdict| verdict == Verdict::JudgeError) {
-        Status::CouldNotJudge
-    } else {
-        Status::Passed
-    }
+    let report =
+        commands::verify::verify(&args.running.setup(&args.selection, flags, cancel), args.shard, args.outputs.strict)?;
+    args.outputs.deliver(report)
 }

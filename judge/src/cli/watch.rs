@@ -1,8 +1,9 @@
-//! `--watch`: run again at every save, and cancel the run under way.
+//! `--watch`: run again at every save, and cancel the current run.
 
 use super::interrupt::Interrupt;
-use super::{Error, Status, complain, output};
-use crate::error::IoContext;
+use super::output::{self, print_error};
+use super::status::Status;
+use crate::error::{Error, IoContext};
 use crate::exec::process::Cancel;
 use crate::model::is_hidden_or_backup;
 use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
@@ -62,12 +63,12 @@ pub fn watch(
         let outcome = work(cancel.clone(), &mut read);
         follow(&read);
         if !cancel.is_triggered() {
-            outcome.unwrap_or_else(complain);
+            outcome.unwrap_or_else(print_error);
             eprintln!("watching for changes; Ctrl-C stops");
         }
         while !cancel.is_triggered() && saves.recv_timeout(QUIET).is_err() {}
         while saves.recv_timeout(QUIET).is_ok() {}
-        if interrupt.has_come() {
+        if interrupt.was_received() {
             return Ok(Status::Interrupted);
         }
     }
@@ -83,16 +84,16 @@ fn is_change(kind: EventKind) -> bool {
 
 /// In a watched folder, not editors' own files, build products or logs, such as one that takes our output.
 fn is_watched(path: &Path, watched: &BTreeSet<PathBuf>) -> bool {
-    let is_clutter = |name: &std::ffi::OsStr| {
+    let is_ignored = |name: &std::ffi::OsStr| {
         let name = name.to_string_lossy();
-        // Vim tries whether it may write by making a file named 4913.
+        // Vim tests whether it may write by making a file named 4913.
         is_hidden_or_backup(&name) || name.ends_with(".log") || ["target", "4913"].contains(&&*name)
     };
     let is_ours = ["/proc/self/fd/1", "/proc/self/fd/2"]
         .iter()
         .any(|stream| std::fs::read_link(stream).is_ok_and(|file| file == path))
         || crate::exec::cache::Cache::location().is_some_and(|cache| path.starts_with(real(&cache)));
-    !is_ours && watched.iter().any(|root| path.strip_prefix(root).is_ok_and(|below| !below.iter().any(is_clutter)))
+    !is_ours && watched.iter().any(|root| path.strip_prefix(root).is_ok_and(|below| !below.iter().any(is_ignored)))
 }
 
 /// Absolute, as events name it. The file itself need not exist.

@@ -1,8 +1,17 @@
-//! The workflows. Each goes from plain options to a `Report`, and prints nothing.
+//! The workflows. Each goes from plain options to a result, and prints nothing.
 
 pub mod audit;
+pub mod doctor;
 pub mod generate;
+pub mod merge;
+mod named;
+pub mod run;
 pub mod search;
-pub mod shard;
+mod session;
+mod shard;
 pub mod stress;
 pub mod verify;
+
+pub use named::NamedProgram;
+pub use session::{Setup, load};
+pub use shard::Share;

@@ -1,14 +1,22 @@
-//! The pool, the order of work, stopping, reruns and progress. Every workflow builds, runs and checks through here.
+//! Runs programs for the commands: the pool, a problem's own programs, the store of measured runs and the time limit.
 
+mod cases;
 mod context;
+mod keys;
 mod pool;
-pub mod prepare;
+mod queue;
 mod rerun;
+mod store;
 mod submission;
+pub mod time_limit;
 mod tools;
+mod validation;
 
-pub use context::ProblemContext;
-pub use pool::Engine;
-pub use rerun::RerunPolicy;
-pub use submission::{Policy, SubmissionRun};
-pub use tools::Rejection;
+pub use cases::{Answers, CaseSet};
+pub use context::{ProblemContext, Reuse};
+pub use pool::{Engine, Observer};
+pub use queue::{Job, Queue, StopRule};
+pub use rerun::NEAR_LIMIT;
+pub use store::RunStore;
+pub use submission::{Purpose, SubmissionRun};
+pub use validation::{Rejection, RejectionKind, ValidationMode};

@@ -1,9 +1,14 @@
+//! What all problems share: the thread pool, the builds, the cache and the progress events.
+
 use crate::error::{Error, IoContext};
-use crate::exec::cache::Cache;
+use crate::exec::cache::{Cache, Digest};
 use crate::exec::compile::{Build, BuildContext, Compiler, Languages};
 use crate::exec::process::Runner;
-use crate::model::{Event, Origin, Problem, Source};
+use crate::judging::case::Content;
+use crate::model::{Event, Origin, Source};
 use crate::text::TextIssues;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -19,11 +24,13 @@ pub struct Engine {
     pub runner: Arc<Runner>,
     pub cache: Arc<Cache>,
     pub compiler: Compiler,
+    /// A folder that lasts as long as the command.
+    pub scratch: PathBuf,
     pool: rayon::ThreadPool,
     observer: Observer,
     builds: Mutex<Builds>,
-    /// Whatever runs a process holds this to read, and a run that must be alone holds it to write. Never held twice.
-    pub(super) cores: RwLock<()>,
+    /// Locked for reading while a process runs, and for writing while one runs alone.
+    cores: RwLock<()>,
     normalized: Normalized,
     pub(super) on_normalized: OnNormalized,
 }
@@ -33,16 +40,18 @@ impl Engine {
         runner: Runner,
         cache: Cache,
         languages: Languages,
+        scratch: &Path,
         jobs: usize,
         observer: Observer,
     ) -> Result<Self, Error> {
-        let cache = cache.under(&runner.conditions());
+        let cache = cache.with_conditions(&runner.conditions());
         let (runner, cache, normalized) = (Arc::new(runner), Arc::new(cache), Normalized::default());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build().map_err(std::io::Error::other);
         Ok(Self {
             compiler: Compiler::new(runner.clone(), cache.clone(), languages),
             runner,
             cache,
+            scratch: scratch.to_owned(),
             pool: pool.context(|| format!("start {jobs} threads"))?,
             observer,
             builds: Mutex::default(),
@@ -72,8 +81,7 @@ impl Engine {
         let drain = || {
             while let Some(index) = (!failed.load(Relaxed)).then(|| next.fetch_add(1, Relaxed)).filter(|&it| it < count)
             {
-                let outcome =
-                    if self.runner.cancel().is_triggered() { Err(Error::Cancelled.into()) } else { task(index) };
+                let outcome = self.check_cancelled().map_err(E::from).and_then(|()| task(index));
                 failed.fetch_or(outcome.is_err(), Relaxed);
                 done.lock().unwrap().push((index, outcome));
             }
@@ -84,41 +92,58 @@ impl Engine {
         done.into_iter().map(|(_, outcome)| outcome).collect()
     }
 
-    /// Builds a solution to `problem`, with its drivers.
-    pub fn build_solution(&self, source: &Source, problem: &Problem, debug: bool) -> Result<Build, Error> {
-        self.build(
-            source,
-            BuildContext {
-                drivers: problem.drivers.clone(),
-                constants: problem.constants.clone(),
-                preferred_languages: problem.preferred_languages.clone(),
-                debug,
-            },
-        )
+    pub fn check_cancelled(&self) -> Result<(), Error> {
+        if self.runner.cancel().is_triggered() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
-    /// Builds one of the problem's own programs: a checker, interactor, validator, generator or grader.
-    pub fn build_tool(&self, source: &Source) -> Result<Build, Error> {
-        self.build(source, BuildContext::default())
-    }
-
-    /// Builds once, however many ask. An edited source is used once, and not kept.
-    fn build(&self, source: &Source, context: BuildContext) -> Result<Build, Error> {
+    /// Builds once, however many threads ask. An edited source is used once, and not kept.
+    pub(super) fn build(&self, source: &Source, context: BuildContext) -> Result<Build, Error> {
         let cell = match source.origin {
             Origin::Edited { .. } => Arc::default(),
             _ => self.builds.lock().unwrap().entry((source.clone(), context.clone())).or_default().clone(),
         };
-        cell.get_or_init(|| self.sharing(|| self.compiler.build(source, &context))).clone()
+        cell.get_or_init(|| self.run_shared(|| self.compiler.build(source, &context))).clone()
     }
 
-    /// Runs processes beside others. `work` must not build, or call anything else of the engine that runs one.
-    pub fn sharing<T>(&self, work: impl FnOnce() -> T) -> T {
+    /// Runs processes in parallel with others. `work` must not call `run_shared` or `run_alone`, and so must not build.
+    pub(super) fn run_shared<T>(&self, work: impl FnOnce() -> T) -> T {
         let _cores = self.cores.read().unwrap();
         work()
     }
 
-    /// One remark on all the case files that were read as if they were clean.
-    pub fn normalizing_note(&self) -> Option<String> {
+    /// Like `run_shared`, but waits until no other process is running.
+    pub(super) fn run_alone<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _cores = self.cores.write().unwrap();
+        work()
+    }
+
+    pub(super) fn read_cached<T: DeserializeOwned>(&self, key: &Digest) -> Option<T> {
+        serde_json::from_slice(&self.cache.get_value(key)?).ok()
+    }
+
+    pub(super) fn write_cached(&self, key: &Digest, value: &impl Serialize) {
+        if let Ok(bytes) = serde_json::to_vec(value) {
+            self.cache.put_value(key, &bytes);
+        }
+    }
+
+    /// Puts a program's output in a scratch file. A file of the cache is linked, which protects it from eviction.
+    pub fn save(&self, mut content: Content) -> Result<PathBuf, Error> {
+        let mut save = || {
+            if let Content::File { path: Some(cached), .. } = &content
+                && let Ok(link) =
+                    tempfile::Builder::new().make_in(&self.scratch, |path| std::fs::hard_link(cached, path))
+            {
+                return Ok(link.keep()?.1);
+            }
+            let (mut file, path) = tempfile::NamedTempFile::new_in(&self.scratch)?.keep()?;
+            content.copy_to(&mut file).map(|()| path)
+        };
+        save().context(|| format!("write a file in {}", self.scratch.display()))
+    }
+
+    /// One note about all the case files that had to be normalized.
+    pub fn normalization_note(&self) -> Option<String> {
         let normalized = self.normalized.lock().unwrap();
         let first = normalized.keys().next()?.display();
         let issues: BTreeSet<_> = normalized.values().flat_map(|issues| issues.names()).collect();

@@ -1,68 +1,102 @@
-//! Verdicts that parallel load cannot change.
+//! Which results parallel load may have decided, so that they are run again alone.
 
-use super::Engine;
-use crate::error::Error;
-use crate::exec::compile::Program;
 use crate::exec::process::{End, Stop};
-use crate::judging::case::{CaseJudge, RunLimits, Trial};
-use crate::model::{CaseResult, TestCase, Verdict};
-use std::sync::Mutex;
+use crate::model::{CaseResult, Cause, Verdict};
+use std::ops::Range;
+use std::time::Duration;
 
-/// The shares of the time limit between which shared cores and caches could have decided the verdict.
-const NEAR: std::ops::Range<f64> = 0.9..1.5;
+/// The multiples of the time limit between which shared cores and caches could decide a verdict.
+pub const NEAR_LIMIT: Range<f64> = 0.9..1.5;
 
-/// Judges one program's cases, and runs again, alone, those that load may have swayed.
-#[derive(Default)]
+/// For one program.
+#[derive(Debug, Default)]
 pub struct RerunPolicy {
-    /// How it ended when alone. An endless loop, or a deadlock, pays for one rerun and no more.
-    confirmed: Mutex<Vec<End>>,
+    /// The timeouts that it also had when alone. An endless loop or a deadlock is rerun only once.
+    confirmed: Vec<Timeout>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Timeout {
+    StoppedComputing,
+    Waiting,
+}
+
+impl Timeout {
+    /// `None` for a program that finished late: its time is known, so every case near the limit is rerun.
+    fn of(result: &CaseResult, end: End) -> Option<Self> {
+        match (result.verdict, result.cause, end) {
+            (Verdict::TimeLimit, Some(Cause::Waiting), _) => Some(Self::Waiting),
+            (Verdict::TimeLimit, _, End::Stopped(Stop::Cpu | Stop::Wall)) => Some(Self::StoppedComputing),
+            _ => None,
+        }
+    }
 }
 
 impl RerunPolicy {
-    /// A failure of the judge on this case is its `JE`.
-    pub fn judge(
-        &self,
-        engine: &Engine,
-        case_judge: &CaseJudge<'_>,
-        program: &Program,
-        case: &TestCase,
-        terms: RunLimits,
-    ) -> Result<CaseResult, Error> {
-        let trials = || {
-            let first = engine.sharing(|| case_judge.judge(program, case, terms))?;
-            let had_company = engine.jobs() > 1 || first.end == End::Stopped(Stop::Starved);
-            if !(had_company && self.is_doubtful(&first, terms)) {
-                return Ok(first.result);
-            }
-            let _alone = engine.cores.write().unwrap();
-            // Another case may have settled it during the wait.
-            if !self.is_doubtful(&first, terms) {
-                return Ok(first.result);
-            }
-            let second = case_judge.judge(program, case, terms)?;
-            self.confirmed.lock().unwrap().push(second.end);
-            Ok(CaseResult { rerun_alone: true, ..second.result })
-        };
-        trials().or_else(|error| match error {
-            Error::Cancelled => Err(error),
-            _ => Ok(CaseResult {
-                name: case.name.clone(),
-                verdict: Verdict::JudgeError,
-                message: error.to_string(),
-                ..CaseResult::default()
-            }),
-        })
+    pub fn should_rerun(&self, result: &CaseResult, end: End, was_alone: bool, limit: Duration) -> bool {
+        let share = result.cpu().div_duration_f64(limit);
+        match Timeout::of(result, end) {
+            _ if share >= NEAR_LIMIT.end => false,
+            // Another process on the machine may have been the cause.
+            _ if end == End::Stopped(Stop::Starved) => true,
+            _ if was_alone => false,
+            Some(timeout) => !self.confirmed.contains(&timeout),
+            None => NEAR_LIMIT.contains(&share) && !matches!(end, End::Stopped(Stop::Cpu | Stop::Wall)),
+        }
     }
 
-    fn is_doubtful(&self, trial: &Trial, terms: RunLimits) -> bool {
-        let share = trial.result.cpu_ms / 1000.0 / terms.limits.time.as_secs_f64();
-        match trial.end {
-            _ if share >= NEAR.end => false,
-            End::Stopped(Stop::Starved) => true,
-            End::Stopped(Stop::Cpu | Stop::Wall) => {
-                trial.result.verdict == Verdict::TimeLimit && !self.confirmed.lock().unwrap().contains(&trial.end)
-            }
-            _ => NEAR.contains(&share),
+    /// Takes the result of a rerun.
+    pub fn record(&mut self, result: &CaseResult, end: End) {
+        self.confirmed.extend(Timeout::of(result, end));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LIMIT: Duration = Duration::from_secs(1);
+    const EXITED: End = End::Exited(0);
+    const STOPPED: End = End::Stopped(Stop::Cpu);
+
+    fn took(cpu_ms: f64) -> CaseResult {
+        let verdict = if cpu_ms > 1000.0 { Verdict::TimeLimit } else { Verdict::Accepted };
+        CaseResult { verdict, cpu_ms, ..CaseResult::default() }
+    }
+
+    fn waited() -> CaseResult {
+        CaseResult { verdict: Verdict::TimeLimit, cause: Some(Cause::Waiting), ..took(1.0) }
+    }
+
+    #[test]
+    fn only_a_time_near_the_limit_is_rerun() {
+        for (cpu_ms, expected) in [(899.0, false), (900.0, true), (1001.0, true), (1499.0, true), (1500.0, false)] {
+            assert_eq!(RerunPolicy::default().should_rerun(&took(cpu_ms), EXITED, false, LIMIT), expected, "{cpu_ms}");
         }
+        assert!(!RerunPolicy::default().should_rerun(&took(1500.0), STOPPED, false, LIMIT));
+    }
+
+    #[test]
+    fn a_run_that_was_alone_is_rerun_only_if_the_machine_starved_it() {
+        let policy = RerunPolicy::default();
+        assert!(!policy.should_rerun(&took(1001.0), EXITED, true, LIMIT));
+        assert!(!policy.should_rerun(&waited(), End::Stopped(Stop::Wall), true, LIMIT));
+        assert!(policy.should_rerun(&took(1.0), End::Stopped(Stop::Starved), true, LIMIT));
+    }
+
+    #[test]
+    fn an_endless_loop_and_a_deadlock_are_each_rerun_once() {
+        let mut policy = RerunPolicy::default();
+        let reruns = |policy: &RerunPolicy| {
+            [(took(1200.0), STOPPED), (waited(), End::Stopped(Stop::Wall)), (took(1100.0), EXITED)]
+                .map(|(result, end)| policy.should_rerun(&result, end, false, LIMIT))
+        };
+        policy.record(&took(800.0), EXITED);
+        policy.record(&took(1100.0), EXITED);
+        assert_eq!(reruns(&policy), [true, true, true]);
+        policy.record(&took(1200.0), STOPPED);
+        assert_eq!(reruns(&policy), [false, true, true]);
+        policy.record(&waited(), EXITED);
+        assert_eq!(reruns(&policy), [false, false, true]);
     }
 }

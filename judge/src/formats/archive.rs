@@ -1,8 +1,9 @@
 //! Unpacks a zip without letting it write, or point, outside its own folder.
 
-use super::format::{Format, MANIFESTS};
+use super::detect::{Layout, MANIFESTS};
+use super::paths;
 use super::walk::{MAX_DEPTH, MAX_FILES};
-use super::{Error, paths};
+use crate::error::FileError;
 use crate::model::{MIB, show_size};
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
@@ -12,11 +13,11 @@ use zip::ZipArchive;
 
 const MAX_BYTES: u64 = 4096 * MIB;
 
-fn open(zip: &Path) -> Result<ZipArchive<BufReader<File>>, Error> {
-    let file = File::open(zip).map_err(|error| Error::io(zip, &error))?;
+fn open(zip: &Path) -> Result<ZipArchive<BufReader<File>>, FileError> {
+    let file = File::open(zip).map_err(|error| FileError::io(zip, &error))?;
     ZipArchive::new(BufReader::new(file)).map_err(|error| {
-        Error::new(zip, format!("is not a folder or a readable zip ({error})"))
-            .help("-p takes a problem, not a program or a case")
+        FileError::new(zip, format!("is not a folder or a readable zip ({error})"))
+            .with_help("-p takes a problem, not a program or a case")
     })
 }
 
@@ -29,20 +30,20 @@ pub fn is_package(path: &Path) -> bool {
 }
 
 /// Unpacks into the empty folder `into`, and returns the problem's folder there.
-pub fn unpack(zip: &Path, into: &Path) -> Result<PathBuf, Error> {
+pub fn unpack(zip: &Path, into: &Path) -> Result<PathBuf, FileError> {
     let mut archive = open(zip)?;
     if archive.len() > MAX_FILES {
-        return Err(Error::new(zip, format!("holds more than {MAX_FILES} files")));
+        return Err(FileError::new(zip, format!("holds more than {MAX_FILES} files")));
     }
-    let damaged = |error: zip::result::ZipError| Error::new(zip, format!("cannot be unpacked: {error}"));
+    let damaged = |error: zip::result::ZipError| FileError::new(zip, format!("cannot be unpacked: {error}"));
     let mut size = 0u64;
     for index in 0..archive.len() {
         size = size.saturating_add(archive.by_index_raw(index).map_err(damaged)?.size());
     }
     if size > MAX_BYTES {
-        return Err(Error::new(
+        return Err(FileError::new(
             zip,
-            format!("expands to {}, past the limit of {}", show_size(size), show_size(MAX_BYTES)),
+            format!("expands to {}, which exceeds the limit of {}", show_size(size), show_size(MAX_BYTES)),
         ));
     }
     let mut links = Vec::new();
@@ -50,12 +51,12 @@ pub fn unpack(zip: &Path, into: &Path) -> Result<PathBuf, Error> {
         let mut entry = archive.by_index(index).map_err(damaged)?;
         let written = entry.name().map_err(damaged)?.replace('\\', "/");
         let name = confined(Path::new(&written))
-            .ok_or_else(|| Error::new(zip, format!("the entry {written:?} leads outside the package")))?;
+            .ok_or_else(|| FileError::new(zip, format!("the entry {written:?} leads outside the package")))?;
         if name.components().count() > MAX_DEPTH {
-            return Err(Error::new(zip, format!("the entry {written:?} is more than {MAX_DEPTH} folders deep")));
+            return Err(FileError::new(zip, format!("the entry {written:?} is more than {MAX_DEPTH} folders deep")));
         }
         let path = into.join(&name);
-        let failed = |error: io::Error| Error::new(&zip.join(&name), format!("cannot be unpacked: {error}"));
+        let failed = |error: io::Error| FileError::new(&zip.join(&name), format!("cannot be unpacked: {error}"));
         if written.ends_with('/') || name.as_os_str().is_empty() {
             fs::create_dir_all(&path).map_err(failed)?;
             continue;
@@ -76,10 +77,13 @@ pub fn unpack(zip: &Path, into: &Path) -> Result<PathBuf, Error> {
     // Links come last, so that nothing is written through one.
     for (name, target) in &links {
         if confined(&name.with_file_name(target)).is_none() {
-            return Err(Error::new(&zip.join(name), format!("is a link that leads outside the package, to {target}")));
+            return Err(FileError::new(
+                &zip.join(name),
+                format!("is a link that leads outside the package, to {target}"),
+            ));
         }
         symlink(target, into.join(name))
-            .map_err(|error| Error::new(&zip.join(name), format!("cannot be unpacked: {error}")))?;
+            .map_err(|error| FileError::new(&zip.join(name), format!("cannot be unpacked: {error}")))?;
     }
     let guard = super::guard::PathGuard::around(into, &[]);
     links.iter().try_for_each(|(name, _)| guard.check(&into.join(name)))?;
@@ -94,7 +98,7 @@ fn write(entry: &mut impl Read, size: u64, path: &Path, mode: u32) -> io::Result
     Ok(())
 }
 
-/// The path without `.` and `..`, unless it is absolute or climbs out.
+/// The path without `.` and `..`, unless it is absolute or leads above its start.
 fn confined(path: &Path) -> Option<PathBuf> {
     let mut below = PathBuf::new();
     for part in path.components() {
@@ -109,16 +113,16 @@ fn confined(path: &Path) -> Option<PathBuf> {
 }
 
 /// Steps into the folder that a zip is often wrapped in.
-fn problem_folder(zip: &Path, folder: &Path) -> Result<PathBuf, Error> {
-    if Format::of(folder) != Format::Plain {
+fn problem_folder(zip: &Path, folder: &Path) -> Result<PathBuf, FileError> {
+    if Layout::of(folder) != Layout::Plain {
         return Ok(folder.to_owned());
     }
     let inside = paths::children(folder)?;
-    let packages: Vec<_> = inside.iter().filter(|path| path.is_dir() && Format::of(path) != Format::Plain).collect();
+    let packages: Vec<_> = inside.iter().filter(|path| path.is_dir() && Layout::of(path) != Layout::Plain).collect();
     match (&packages[..], &inside[..]) {
         ([only], _) => Ok(only.to_path_buf()),
         ([], [only]) if only.is_dir() && !only.is_symlink() => problem_folder(zip, only),
         ([], _) => Ok(folder.to_owned()),
-        _ => Err(Error::new(zip, "holds several problems").help("unpack it, and give -p the folder")),
+        _ => Err(FileError::new(zip, "holds several problems").with_help("unpack it, and give -p the folder")),
     }
 }

@@ -1,8 +1,9 @@
 //! Which problems a command is about.
 
-use super::format::{Format, MANIFESTS};
+use super::detect::{Layout, MANIFESTS};
 use super::markers::{self, Role, Style};
-use super::{Error, archive, paths};
+use super::{archive, paths};
+use crate::error::FileError;
 use std::path::{Path, PathBuf};
 
 /// How far below a folder its packages are looked for: `contest/round/problems/NAME`.
@@ -25,8 +26,8 @@ impl Location {
 }
 
 /// The problems that `wanted` names, or else those that the current folder and the programs' names point to.
-pub fn locate(wanted: &[String], programs: &[PathBuf]) -> Result<Vec<Location>, Error> {
-    let here = std::env::current_dir().map_err(|error| Error::io(Path::new("."), &error))?;
+pub fn locate(wanted: &[String], programs: &[PathBuf]) -> Result<Vec<Location>, FileError> {
+    let here = std::env::current_dir().map_err(|error| FileError::io(Path::new("."), &error))?;
     let workspace = Workspace::around(&here);
     let mut found: Vec<Location> = Vec::new();
     if wanted.is_empty() {
@@ -39,7 +40,7 @@ pub fn locate(wanted: &[String], programs: &[PathBuf]) -> Result<Vec<Location>, 
             }
         }
     }
-    // Results are told apart by name, so namesakes go by their paths.
+    // Results are identified by name, so problems with the same name use their paths instead.
     let names: Vec<_> = found.iter().map(|location| location.name.clone()).collect();
     for location in &mut found {
         if names.iter().filter(|name| **name == location.name).count() > 1 {
@@ -67,7 +68,7 @@ impl Workspace {
 
     fn at(root: &Path) -> Option<Self> {
         let mut problems = paths::children(&root.join("problems")).ok()?;
-        problems.retain(|path| Format::of(path) == Format::Native);
+        problems.retain(|path| Layout::of(path) == Layout::Native);
         let problems: Vec<_> = problems.iter().map(|path| Location::at(path)).collect();
         (!problems.is_empty()).then(|| Self { root: root.to_owned(), problems })
     }
@@ -77,7 +78,7 @@ impl Workspace {
     }
 }
 
-fn named(word: &str, workspace: Option<&Workspace>) -> Result<Vec<Location>, Error> {
+fn named(word: &str, workspace: Option<&Workspace>) -> Result<Vec<Location>, FileError> {
     let known = workspace.map_or(&[][..], |workspace| &workspace.problems);
     let path = Path::new(word);
     let exact = known.iter().find(|problem| problem.name == word);
@@ -88,18 +89,18 @@ fn named(word: &str, workspace: Option<&Workspace>) -> Result<Vec<Location>, Err
     let full = path.canonicalize().map_err(|error| {
         let names: Vec<_> = known.iter().map(|problem| problem.name.as_str()).collect();
         match error.kind() {
-            std::io::ErrorKind::NotFound if names.is_empty() => Error::new(path, "there is no such folder or zip"),
+            std::io::ErrorKind::NotFound if names.is_empty() => FileError::new(path, "there is no such folder or zip"),
             std::io::ErrorKind::NotFound => {
-                Error::new(path, "there is no such problem, folder or zip").suggest(word, &names)
+                FileError::new(path, "there is no such problem, folder or zip").suggest(word, &names)
             }
-            _ => Error::io(path, &error),
+            _ => FileError::io(path, &error),
         }
     })?;
     if !full.is_dir() {
         return match full.parent() {
             Some(folder) if MANIFESTS.iter().any(|(name, _)| full.ends_with(name)) => Ok(vec![Location::at(folder)]),
             _ if full.is_file() => Ok(vec![Location::at(path)]),
-            _ => Err(Error::new(path, "is neither a folder nor a zip")),
+            _ => Err(FileError::new(path, "is neither a folder nor a zip")),
         };
     }
     if let Some(workspace) = Workspace::around(&full)
@@ -111,7 +112,7 @@ fn named(word: &str, workspace: Option<&Workspace>) -> Result<Vec<Location>, Err
     Ok(if packages.is_empty() { vec![Location::at(path)] } else { packages })
 }
 
-fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) -> Result<Vec<Location>, Error> {
+fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) -> Result<Vec<Location>, FileError> {
     if let Some(package) = enclosing(here) {
         return Ok(vec![package]);
     }
@@ -131,9 +132,12 @@ fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) 
     if let ([program, ..], None, [first, ..], []) = (programs, workspace, &choices[..], &meant[..])
         && holds_cases(here, PACKAGE_DEPTH)
     {
-        let error = Error::new(program, "it is not clear whether this is for the cases here or for a package below");
-        return Err(error
-            .help(format!("name the folder of the cases with -p, or a package, as in -p {}", first.path.display())));
+        let error =
+            FileError::new(program, "it is not clear whether this is for the cases here or for a package below");
+        return Err(error.with_help(format!(
+            "name the folder of the cases with -p, or a package, as in -p {}",
+            first.path.display()
+        )));
     }
     match meant[..] {
         [only] => Ok(vec![only.clone()]),
@@ -142,8 +146,8 @@ fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) 
         _ => {
             let listed = if meant.is_empty() { choices.iter().collect() } else { meant };
             let flags: Vec<_> = listed.iter().map(|choice| format!("-p {}", flag_for(choice, workspace))).collect();
-            let error = Error::new(&programs[0], "it is not clear which problem this is for");
-            Err(error.help(format!("choose one: {}", flags.join(", "))))
+            let error = FileError::new(&programs[0], "it is not clear which problem this is for");
+            Err(error.with_help(format!("choose one: {}", flags.join(", "))))
         }
     }
 }
@@ -153,15 +157,15 @@ fn flag_for(choice: &Location, workspace: Option<&Workspace>) -> String {
 }
 
 fn enclosing(path: &Path) -> Option<Location> {
-    path.ancestors().find(|folder| folder.is_dir() && Format::of(folder) != Format::Plain).map(Location::at)
+    path.ancestors().find(|folder| folder.is_dir() && Layout::of(folder) != Layout::Plain).map(Location::at)
 }
 
 /// Whether a program lies in this problem, or else is named after it.
 fn is_for(program: &Path, problem: &Location, all: &[Location]) -> bool {
-    if let Some(home) = program.canonicalize().ok().and_then(|full| enclosing(&full))
-        && all.iter().any(|other| other.path == home.path)
+    if let Some(owner) = program.canonicalize().ok().and_then(|full| enclosing(&full))
+        && all.iter().any(|other| other.path == owner.path)
     {
-        return home.path == problem.path;
+        return owner.path == problem.path;
     }
     let stem = words(&program.file_stem().unwrap_or_default().to_string_lossy());
     let letters = |problem: &Location| words(&problem.name).concat();
@@ -189,19 +193,19 @@ fn packages_in(folder: &Path) -> Vec<Location> {
         let mut inside = paths::children(folder).unwrap_or_default();
         inside.sort_by(|a, b| paths::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
         for path in inside {
-            match Format::of(&path) {
-                Format::Zip if archive::is_package(&path) && !path.with_extension("").is_dir() => {
+            match Layout::of(&path) {
+                Layout::Zip if archive::is_package(&path) && !path.with_extension("").is_dir() => {
                     found.push(Location::at(&path))
                 }
-                Format::Zip => {}
-                Format::Plain if depth > 1 && !path.ends_with("target") => search(&path, depth - 1, found),
-                Format::Plain => {}
+                Layout::Zip => {}
+                Layout::Plain if depth > 1 && !path.ends_with("target") => search(&path, depth - 1, found),
+                Layout::Plain => {}
                 _ => found.push(Location::at(&path)),
             }
         }
     }
     let mut found = Vec::new();
-    if Format::of(folder) == Format::Plain && !holds_cases(folder, 1) {
+    if Layout::of(folder) == Layout::Plain && !holds_cases(folder, 1) {
         search(folder, PACKAGE_DEPTH, &mut found);
     }
     found
@@ -211,7 +215,7 @@ fn packages_in(folder: &Path) -> Vec<Location> {
 fn holds_cases(folder: &Path, depth: usize) -> bool {
     let walk = walkdir::WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter();
     let walk = walk.filter_entry(|entry| {
-        !entry.is_hidden() && (!entry.file_type().is_dir() || Format::of(entry.path()) == Format::Plain)
+        !entry.is_hidden() && (!entry.file_type().is_dir() || Layout::of(entry.path()) == Layout::Plain)
     });
     walk.flatten().filter(|entry| !entry.file_type().is_dir()).any(|entry| {
         let marked = markers::read(&entry.relative_path().to_string_lossy());

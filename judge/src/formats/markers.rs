@@ -1,4 +1,4 @@
-//! What a file's path says about its part in a case.
+//! What a file's path says about its role in a case.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {

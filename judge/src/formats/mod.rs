@@ -1,19 +1,24 @@
-//! Finds problems and reads them, whatever their format. Nothing here runs a program or writes into a package.
+//! Finds problems and reads them. Nothing here runs a program or writes into a package.
+//!
+//! `locate` finds the problems, `read` gives the `Package` of each, and `resolve` applies the user's settings to it.
 
 mod archive;
 mod config;
-mod error;
-mod format;
+mod detect;
 mod guard;
 mod kattis;
 mod labels;
 mod locate;
 mod markers;
+mod messages;
 mod native;
 mod pairing;
 mod paths;
 mod polygon;
+mod resolve;
 mod settings;
+mod statements;
+mod submissions;
 mod subtasks;
 mod tag;
 #[cfg(test)]
@@ -22,71 +27,57 @@ mod toml_file;
 mod walk;
 
 pub use config::{Config, read_config};
-pub use error::Error;
 pub use locate::{Location, is_workspace, locate};
-pub use settings::{Settings, parse_file_name, parse_tolerance};
+pub use resolve::resolve;
+pub use settings::{parse_file_name, parse_tolerance};
 
-use crate::model::{Problem, Source};
-use format::Format;
+use crate::error::FileError;
+use crate::model::{Archive, Package, Paths, Source};
+use detect::Layout;
 use guard::PathGuard;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// Reads a problem, with `flags` over its own settings over `defaults`. A zip is unpacked below `scratch`.
-pub fn load(at: &Location, defaults: &Settings, flags: &Settings, scratch: &Path) -> Result<Problem, Error> {
-    let mut problem = Problem { name: at.name.clone(), root: at.path.clone(), ..Problem::default() };
-    let loaded = read(&mut problem, defaults, flags, scratch);
-    loaded.map_err(|error| error.shown(&problem))?;
-    flags.check_fit(&mut problem).map_err(|error| error.shown(&problem))?;
-    let mut findings = std::mem::take(&mut problem.findings);
-    for finding in &mut findings {
-        finding.path = problem.shown(Path::new(&finding.path)).display().to_string();
-    }
-    Ok(Problem { findings, ..problem })
+/// Reads a package, whose links may also lead into `link_targets`. A zip is unpacked below `scratch`.
+pub fn read(at: &Location, link_targets: &[PathBuf], scratch: &Path) -> Result<Package, FileError> {
+    let paths = Paths { root: at.path.clone(), ..Paths::default() };
+    let mut package = Package { name: at.name.clone(), paths, ..Package::default() };
+    read_into(&mut package, link_targets, scratch).map_err(|error| error.shown(&package.paths))?;
+    Ok(package)
 }
 
-fn read(problem: &mut Problem, defaults: &Settings, flags: &Settings, scratch: &Path) -> Result<(), Error> {
-    let own_folder = || {
+fn read_into(package: &mut Package, link_targets: &[PathBuf], scratch: &Path) -> Result<(), FileError> {
+    let new_folder = || {
         let folder = tempfile::tempdir_in(scratch).and_then(|folder| folder.keep().canonicalize());
-        folder.map_err(|error| Error::new(scratch, format!("cannot be written: {error}")))
+        folder.map_err(|error| FileError::new(scratch, format!("cannot be written: {error}")))
     };
-    let guard = PathGuard::around(&problem.root, &defaults.link_targets);
-    match Format::of(&problem.root) {
-        Format::Native => return native::load(problem, defaults, flags),
-        Format::Plain => return native::load_plain(problem, defaults, flags),
-        Format::Kattis => kattis::load(problem, defaults, &guard)?,
-        Format::Polygon => polygon::load(problem, defaults, &guard, &own_folder()?)?,
-        Format::Zip => {
-            let (zip, folder) = (problem.root.clone(), own_folder()?);
-            problem.archive = Some((zip.clone(), folder.clone()));
-            problem.root = archive::unpack(&zip, &folder)?;
-            read(problem, defaults, flags, scratch)?;
-            return stay_inside(problem, &folder, &[defaults, flags]);
+    let guard = PathGuard::around(&package.paths.root, link_targets);
+    match Layout::of(&package.paths.root) {
+        Layout::Native => native::read(package, &guard),
+        Layout::Plain => native::read_plain(package, &guard),
+        Layout::Kattis => kattis::read(package, &guard),
+        Layout::Polygon => polygon::read(package, &guard, &new_folder()?),
+        Layout::Zip => {
+            let (zip, unpacked) = (package.paths.root.clone(), new_folder()?);
+            package.paths.archive = Some(Archive { zip: zip.clone(), unpacked: unpacked.clone() });
+            package.paths.root = archive::unpack(&zip, &unpacked)?;
+            read_into(package, link_targets, scratch)?;
+            check_inside_zip(package, &unpacked)
         }
     }
-    flags.apply(problem);
-    Ok(())
 }
 
-/// Our own manifests may name any path, but not from inside a zip. The programs that the user chose are exempt.
-fn stay_inside(problem: &Problem, folder: &Path, chosen: &[&Settings]) -> Result<(), Error> {
-    if !matches!(Format::of(&problem.root), Format::Native | Format::Plain) {
+/// Our own manifests may name any path, but not from inside a zip.
+fn check_inside_zip(package: &Package, unpacked: &Path) -> Result<(), FileError> {
+    if !package.format.is_ours() {
         return Ok(());
     }
-    let is_chosen = |source: &&Source| {
-        chosen
-            .iter()
-            .flat_map(|it| [&it.checker, &it.interactor, &it.generator, &it.validator])
-            .flatten()
-            .any(|own| own == *source)
-    };
-    let arbiters = problem.arbiters().map(|arbiter| &arbiter.source);
-    let validators = problem.validators.iter().map(|validator| &validator.source);
-    let programs = arbiters.chain(validators).chain(&problem.generator).chain(&problem.reference);
-    let mut paths = programs.filter(|source| !is_chosen(source)).map(Source::path).chain([problem.data.clone()]);
-    match paths.find(|path| !path.canonicalize().is_ok_and(|real| real.starts_with(folder))) {
+    let programs = package.stated.programs().chain(&package.programs.reference);
+    let mut paths = programs.map(Source::path).chain([package.paths.data.clone()]);
+    match paths.find(|path| !path.canonicalize().is_ok_and(|real| real.starts_with(unpacked))) {
         Some(path) => {
-            Err(Error::new(&problem.root, format!("its settings name {}, which is outside the zip", path.display()))
-                .help("if you trust it, unpack it and judge the folder"))
+            let message = format!("its settings name {}, which is outside the zip", path.display());
+            Err(FileError::new(&package.paths.root, message)
+                .with_help("if you trust it, unpack it and judge the folder"))
         }
         None => Ok(()),
     }

@@ -1,96 +1,102 @@
 //! Problems described by `problem.toml`, and plain folders, which are the same without one.
 
 use super::config::{self, Config};
-use super::labels::{self, Reading};
+use super::guard::PathGuard;
+use super::labels::LabelScope;
+use super::settings::{self, SharedKeys};
 use super::toml_file::{self, Entry};
-use super::{Error, Settings, pairing, paths, subtasks};
-use crate::model::{Drivers, Problem, Recipe, Validation, ValidationCase, is_hidden_or_backup};
+use super::{pairing, paths, statements, submissions, subtasks};
+use crate::error::FileError;
+use crate::model::{Drivers, Format, Package, Recipe, Validation, ValidationCase, is_hidden_or_backup};
 use serde::Deserialize;
 use std::collections::HashSet;
 
 /// The subfolders that hold no cases when a problem keeps its cases in its own folder.
 const OWN_FOLDERS: [&str; 4] = ["invalid", "submissions", "drivers", "starter"];
 
-pub fn load_plain(problem: &mut Problem, defaults: &Settings, flags: &Settings) -> Result<(), Error> {
-    let mut config = Config { defaults: defaults.clone(), ..Config::default() };
-    let own = paths::join(&problem.root, config::FILE);
-    if paths::present(&own) {
-        config.read(&own)?;
+pub fn read_plain(package: &mut Package, guard: &PathGuard) -> Result<(), FileError> {
+    let root = package.paths.root.clone();
+    let (mut own, path) = (Config::default(), paths::join(&root, config::FILE));
+    if paths::present(&path) {
+        own.read(&path)?;
     }
-    problem.format = "plain folder";
-    problem.data = problem.root.clone();
-    problem.cases = pairing::cases(&problem.root.clone(), &[], problem)?;
-    let settings = flags.over(&config.defaults);
-    subtasks::arrange(problem, settings.groups.as_deref().unwrap_or_default())?;
-    settings.apply(problem);
-    Ok(())
+    package.format = Format::Plain;
+    package.paths.data = root.clone();
+    package.cases = pairing::cases(&root, &[], package)?;
+    finish(package, SharedKeys { settings: own.defaults, subtasks: own.subtasks }, guard)
 }
 
-pub fn load(problem: &mut Problem, defaults: &Settings, flags: &Settings) -> Result<(), Error> {
-    let root = problem.root.clone();
-    problem.format = "problem.toml";
-    problem.data = Some(paths::join(&root, "data")).filter(|data| data.is_dir()).unwrap_or(root.clone());
-    let own = read_manifest(problem)?;
-    let data = problem.data.clone();
+pub fn read(package: &mut Package, guard: &PathGuard) -> Result<(), FileError> {
+    let root = package.paths.root.clone();
+    package.format = Format::Native;
+    package.paths.data = Some(paths::join(&root, "data")).filter(|data| data.is_dir()).unwrap_or(root.clone());
+    let own = read_manifest(package)?;
+    let data = package.paths.data.clone();
     // A data folder that `gen` has yet to make holds no cases.
     if paths::present(&data) {
         let reserved = if data == root { &OWN_FOLDERS[..] } else { &OWN_FOLDERS[..1] };
-        problem.cases = pairing::cases(&data, reserved, problem)?;
+        package.cases = pairing::cases(&data, reserved, package)?;
     }
     let invalid = paths::join(&data, "invalid");
     if invalid.is_dir() {
-        problem.ignored.retain(|ignored| ignored.path != invalid);
-        for mut case in pairing::cases(&invalid, &[], problem)? {
+        package.ignored.retain(|ignored| ignored.path != invalid);
+        for mut case in pairing::cases(&invalid, &[], package)? {
             case.name.insert_str(0, "invalid/");
-            problem.validation_cases.push(ValidationCase { case, kind: Validation::InvalidInput });
+            package.validation_cases.push(ValidationCase { case, kind: Validation::InvalidInput });
         }
     }
     let folder = paths::join(&root, "drivers");
-    problem.drivers = folder.is_dir().then_some(Drivers { folder, always: false });
-    let submissions = labels::submissions(problem, Reading::Overall, None)?;
-    labels::adopt(problem, submissions);
-    subtasks::arrange(problem, own.groups.as_deref().unwrap_or_default())?;
-    flags.over(&own.over(defaults)).apply(problem);
+    package.programs.drivers = folder.is_dir().then_some(Drivers { folder, always: false });
+    let found = submissions::read(package, LabelScope::Overall, None)?;
+    submissions::add(package, found);
+    finish(package, own, guard)
+}
+
+fn finish(package: &mut Package, own: SharedKeys, guard: &PathGuard) -> Result<(), FileError> {
+    subtasks::arrange(package, &own.subtasks)?;
+    settings::apply(&own.settings, package);
+    package.stated = own.settings;
+    package.metadata.statements = statements::find(&package.paths.root, guard);
     Ok(())
 }
 
-fn read_manifest(problem: &mut Problem) -> Result<Settings, Error> {
-    let mut settings = Settings::default();
+fn read_manifest(package: &mut Package) -> Result<SharedKeys, FileError> {
+    let mut shared = SharedKeys::default();
     let (mut generated, mut stress) = (None, None);
-    toml_file::read(&paths::join(&problem.root, "problem.toml"), |entry| {
+    toml_file::read(&paths::join(&package.paths.root, "problem.toml"), |entry| {
         match entry.key {
-            "title" => drop(entry.get::<String>()?),
+            "title" => package.metadata.titles = [(String::new(), entry.get()?)].into(),
             "data" => {
-                problem.data = entry.resolve(&entry.get::<String>()?);
-                if problem.data.is_file() {
+                package.paths.data = entry.resolve(&entry.get::<String>()?);
+                if package.paths.data.is_file() {
                     return Err(entry.error("`data` names a file, not a folder"));
                 }
             }
-            "reference" => problem.reference = Some(entry.program()?),
+            "reference" => package.programs.reference = Some(entry.program()?),
             "stress" => stress = Some(entry.strings()?.iter().map(|line| entry.words(line)).collect::<Result<_, _>>()?),
             "generated" => {
                 generated = Some((read_generated(entry)?, entry.error("generated cases need a `generator`")))
             }
-            _ => settings.read(entry, &["title", "data", "reference", "stress", "generated"])?,
+            _ => shared.read(entry, &["title", "data", "reference", "stress", "generated"])?,
         }
         Ok(())
     })?;
     let mut families = Vec::new();
     let mut seen = HashSet::new();
     if let Some((cases, no_generator)) = generated.filter(|(cases, _)| !cases.is_empty()) {
-        let generator = settings.generator.as_ref().ok_or(no_generator)?;
+        let generator = shared.settings.generator.as_ref().ok_or(no_generator)?;
         for Generated { name, mut args, seed } in cases {
             if seen.insert(args.clone()) {
                 families.push(args.clone());
             }
             args.push(seed.to_string());
-            problem.generated.push((name, Recipe { generator: generator.clone(), args }));
+            package.generated.push((name, Recipe { generator: generator.clone(), args }));
         }
     }
     let given = [stress.unwrap_or_default(), families].into_iter().find(|lists| !lists.is_empty());
-    problem.stress_args = given.unwrap_or(vec![Vec::new()]);
-    problem.generator = settings.generator.clone();
-    Ok(settings)
+    package.programs.stress_args = given.unwrap_or_default();
+    package.programs.generator = shared.settings.generator.clone();
+    Ok(shared)
 }
 
 struct Generated {
@@ -108,7 +114,7 @@ struct GeneratedTable {
     seeds: Option<Vec<u64>>,
 }
 
-fn read_generated(table: &Entry) -> Result<Vec<Generated>, Error> {
+fn read_generated(table: &Entry) -> Result<Vec<Generated>, FileError> {
     let mut cases = Vec::new();
     let mut names = HashSet::new();
     for entry in table.table()? {
@@ -118,7 +124,7 @@ fn read_generated(table: &Entry) -> Result<Vec<Generated>, Error> {
             .any(|part| part.is_empty() || is_hidden_or_backup(part) || part.contains(char::is_control))
         {
             let message = format!("{:?} is not a name below the data folder", entry.key);
-            return Err(entry.error(message).help(r#"write it like "secret/random""#));
+            return Err(entry.error(message).with_help(r#"write it like "secret/random""#));
         }
         let GeneratedTable { args, seed, seeds } = entry.get()?;
         let seeded = match (seed, seeds) {

@@ -1,9 +1,10 @@
 //! Pairs inputs with answers in a folder that follows any of the common conventions.
 
 use super::markers::{self, Marked, Role, Style};
+use super::paths;
 use super::walk::{self, File};
-use super::{Error, paths};
-use crate::model::{Data, Problem, TestCase};
+use crate::error::FileError;
+use crate::model::{Data, Package, TestCase};
 use std::collections::HashSet;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -19,7 +20,7 @@ struct Candidate {
 }
 
 /// The cases below `folder` in natural order, leaving out its subfolders in `reserved`.
-pub fn cases(folder: &Path, reserved: &[&str], problem: &mut Problem) -> Result<Vec<TestCase>, Error> {
+pub fn cases(folder: &Path, reserved: &[&str], package: &mut Package) -> Result<Vec<TestCase>, FileError> {
     let skip = |below: &Path| {
         let name = paths::name_of(below);
         let built = BUILD_FOLDERS.contains(&name.as_str()) || name.starts_with("cmake-build-");
@@ -28,31 +29,33 @@ pub fn cases(folder: &Path, reserved: &[&str], problem: &mut Problem) -> Result<
     };
     let mut candidates = Vec::new();
     let listing = walk::list(folder, skip, None)?;
-    problem.ignored.extend(listing.ignored);
+    package.ignored.extend(listing.ignored);
     for file in listing.files {
         match markers::read(&below(folder, &file.path)) {
-            Some(marked) if is_program(&file, &marked) => walk::ignore(file, "a program", problem),
+            Some(marked) if is_program(&file, &marked) => walk::ignore(file, "a program", package),
             Some(marked) => candidates.push(Candidate { key: marked.name.to_lowercase(), marked, file }),
-            None => walk::ignore(file, "not named like an input or an answer", problem),
+            None => walk::ignore(file, "not named like an input or an answer", package),
         }
     }
     candidates
         .sort_unstable_by(|a, b| (&a.key, a.marked.role, &a.file.path).cmp(&(&b.key, b.marked.role, &b.file.path)));
-    let candidates = drop_chance_matches(candidates, problem);
+    let candidates = drop_false_matches(candidates, package);
 
     let settings = Arc::default();
     let mut cases = Vec::new();
-    for namesakes in candidates.chunk_by(|a, b| a.key == b.key) {
-        let (inputs, answers) = namesakes.split_at(namesakes.partition_point(|file| file.marked.role == Role::Input));
+    for same_name in candidates.chunk_by(|a, b| a.key == b.key) {
+        let (inputs, answers) = same_name.split_at(same_name.partition_point(|file| file.marked.role == Role::Input));
         if inputs.is_empty() {
-            answers.iter().for_each(|answer| walk::orphan(answer.file.clone(), problem));
+            answers.iter().for_each(|answer| walk::orphan(answer.file.clone(), package));
             continue;
         }
         for (input, answer) in match_up(inputs, answers)? {
             let distinct = inputs.iter().filter(|other| other.marked.name == input.marked.name).count() == 1;
             let named = distinct && !input.marked.name.is_empty();
+            let name = if named { input.marked.name.clone() } else { below(folder, &input.file.path) };
             cases.push(TestCase {
-                name: if named { input.marked.name.clone() } else { below(folder, &input.file.path) },
+                is_sample: is_sample(&name),
+                name,
                 input: Data::File(input.file.usable()?),
                 answer: answer.map(|answer| answer.file.usable().map(Data::File)).transpose()?,
                 answered_by: None,
@@ -61,8 +64,14 @@ pub fn cases(folder: &Path, reserved: &[&str], problem: &mut Problem) -> Result<
         }
     }
     cases.sort_unstable_by(|a, b| paths::natural_order(&a.name, &b.name));
-    problem.ignored.sort_by(|a, b| a.path.cmp(&b.path));
+    package.ignored.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(cases)
+}
+
+/// As in `sample/1`, `test/sample-1` and `examples/a`.
+fn is_sample(name: &str) -> bool {
+    let starts_with = |part: &str, word: &str| part.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
+    name.split('/').any(|part| starts_with(part, "sample") || starts_with(part, "example"))
 }
 
 fn below(folder: &Path, path: &Path) -> String {
@@ -76,8 +85,8 @@ fn is_program(file: &File, marked: &Marked) -> bool {
         && paths::is_binary_program(&file.path)
 }
 
-/// Drops the likes of `LICENSE`, `libm.a` and `out/log.txt`, whose weak mark nothing near them bears out.
-fn drop_chance_matches(candidates: Vec<Candidate>, problem: &mut Problem) -> Vec<Candidate> {
+/// Drops files such as `LICENSE`, `libm.a` and `out/log.txt`, which look like case files but have no partner.
+fn drop_false_matches(candidates: Vec<Candidate>, package: &mut Package) -> Vec<Candidate> {
     let keys = |role, style: Option<Style>| -> HashSet<&str> {
         let fits = |file: &&Candidate| file.marked.role == role && style.is_none_or(|style| file.marked.style == style);
         candidates.iter().filter(fits).map(|file| file.key.as_str()).collect()
@@ -101,13 +110,13 @@ fn drop_chance_matches(candidates: Vec<Candidate>, problem: &mut Problem) -> Vec
             _ => true,
         }
     };
-    let verdicts: Vec<bool> = candidates.iter().map(real).collect();
+    let is_case: Vec<bool> = candidates.iter().map(real).collect();
     let mut kept = Vec::with_capacity(candidates.len());
-    for (candidate, real) in candidates.into_iter().zip(verdicts) {
+    for (candidate, real) in candidates.into_iter().zip(is_case) {
         if real {
             kept.push(candidate);
         } else {
-            walk::ignore(candidate.file, "not named like an input or an answer", problem);
+            walk::ignore(candidate.file, "not named like an input or an answer", package);
         }
     }
     kept
@@ -116,7 +125,7 @@ fn drop_chance_matches(candidates: Vec<Candidate>, problem: &mut Problem) -> Vec
 type Pair<'a> = (&'a Candidate, Option<&'a Candidate>);
 
 /// Pairs files that have the same name but for letter case and marks.
-fn match_up<'a>(inputs: &'a [Candidate], answers: &'a [Candidate]) -> Result<Vec<Pair<'a>>, Error> {
+fn match_up<'a>(inputs: &'a [Candidate], answers: &'a [Candidate]) -> Result<Vec<Pair<'a>>, FileError> {
     let mut pairs: Vec<Pair> = inputs.iter().map(|input| (input, None)).collect();
     for answer in answers {
         let fits = |input: &Candidate| {
@@ -126,7 +135,7 @@ fn match_up<'a>(inputs: &'a [Candidate], answers: &'a [Candidate]) -> Result<Vec
         let (Some((input, chosen)), None) = (owners.next(), owners.next()) else {
             let [a, b] = [0, 1].map(|index| inputs[index].file.path.display());
             let message = format!("is ambiguous: it could be the answer to {a} or to {b}");
-            return Err(Error::new(&answer.file.path, message).help("rename or remove one of them"));
+            return Err(FileError::new(&answer.file.path, message).with_help("rename or remove one of them"));
         };
         match chosen {
             None => *chosen = Some(answer),
@@ -134,18 +143,18 @@ fn match_up<'a>(inputs: &'a [Candidate], answers: &'a [Candidate]) -> Result<Vec
             Some(first) => {
                 let [a, b] = [*first, answer].map(|answer| answer.file.path.display());
                 let message = format!("has two different answers, {a} and {b}, which is ambiguous");
-                return Err(Error::new(&input.file.path, message).help("rename or remove one of them"));
+                return Err(FileError::new(&input.file.path, message).with_help("rename or remove one of them"));
             }
         }
     }
     Ok(pairs)
 }
 
-fn same_bytes(a: &File, b: &File) -> Result<bool, Error> {
+fn same_bytes(a: &File, b: &File) -> Result<bool, FileError> {
     let digest = |file: &File| {
         let hashed = std::fs::File::open(file.usable()?)
             .and_then(|open| Ok(blake3::Hasher::new().update_reader(open)?.finalize()));
-        hashed.map_err(|error| Error::io(&file.path, &error))
+        hashed.map_err(|error| FileError::io(&file.path, &error))
     };
     Ok(digest(a)? == digest(b)?)
 }

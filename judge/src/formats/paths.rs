@@ -1,6 +1,6 @@
 //! Naming, listing and reading the small files of a problem.
 
-use super::Error;
+use crate::error::FileError;
 use crate::model::{MIB, is_hidden_or_backup, show_size};
 use std::cmp::Ordering;
 use std::fs;
@@ -36,13 +36,13 @@ pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
-/// What a folder holds, less litter, in the order of the names' bytes. A missing folder holds nothing.
-pub fn children(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+/// What a folder holds, without hidden files and backups, in the order of the names' bytes. A missing folder holds nothing.
+pub fn children(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
     let names = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
-    let mut names: Vec<_> = names.map_err(|error| Error::io(folder, &error))?;
+    let mut names: Vec<_> = names.map_err(|error| FileError::io(folder, &error))?;
     names.retain(|name| !is_hidden_or_backup(&name.to_string_lossy()));
     names.sort();
     Ok(names.into_iter().map(|name| join(folder, name)).collect())
@@ -54,18 +54,18 @@ pub fn present(path: &Path) -> bool {
 }
 
 /// A manifest as clean text.
-pub fn read_text(path: &Path, most: u64) -> Result<String, Error> {
-    let stats = path.metadata().map_err(|error| Error::io(path, &error))?;
-    if !stats.is_file() {
-        return Err(Error::new(path, "is not a regular file"));
+pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, FileError> {
+    let metadata = path.metadata().map_err(|error| FileError::io(path, &error))?;
+    if !metadata.is_file() {
+        return Err(FileError::new(path, "is not a regular file"));
     }
-    if stats.len() > most {
-        return Err(Error::new(path, format!("is larger than the limit of {}", show_size(most))));
+    if metadata.len() > max_bytes {
+        return Err(FileError::new(path, format!("is larger than the limit of {}", show_size(max_bytes))));
     }
-    fs::read(path).map(|bytes| crate::text::decode(&bytes)).map_err(|error| Error::io(path, &error))
+    fs::read(path).map(|bytes| crate::text::decode(&bytes)).map_err(|error| FileError::io(path, &error))
 }
 
-/// Whether the file is a compiled program, which a compiler may well have called `a.out`.
+/// Whether the file is a compiled program, which may well be called `a.out`.
 pub fn is_binary_program(path: &Path) -> bool {
     use std::io::Read;
     let mut magic = [0; 4];

@@ -1,8 +1,8 @@
 //! `[groups.NAME]` tables: subtasks for native problems and plain folders.
 
-use super::Error;
 use super::toml_file::Entry;
-use crate::model::{Aggregation, Grading, GroupRules, Member, Problem, TestCase, TestGroup};
+use crate::error::FileError;
+use crate::model::{Aggregation, Grading, GroupRules, Member, Package, TestCase, TestGroup};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
 pub const MAX_GROUPS: usize = 1000;
@@ -15,10 +15,10 @@ pub struct Subtask {
     aggregation: Aggregation,
     requires: Vec<String>,
     /// What to say if no case matches.
-    if_empty: Error,
+    if_empty: FileError,
 }
 
-pub fn read(groups: &Entry) -> Result<Vec<Subtask>, Error> {
+pub fn read(groups: &Entry) -> Result<Vec<Subtask>, FileError> {
     let tables = groups.table()?;
     if tables.len() > MAX_GROUPS {
         return Err(groups.error(format!("there are more than {MAX_GROUPS} groups")));
@@ -30,7 +30,7 @@ pub fn read(groups: &Entry) -> Result<Vec<Subtask>, Error> {
     Ok(subtasks)
 }
 
-fn read_one(table: &Entry, earlier: &[Subtask]) -> Result<Subtask, Error> {
+fn read_one(table: &Entry, earlier: &[Subtask]) -> Result<Subtask, FileError> {
     let name = table.key.to_owned();
     let mut cases = None;
     let (mut points, mut aggregation, mut requires) = (0.0, Aggregation::Min, Vec::new());
@@ -51,7 +51,7 @@ fn read_one(table: &Entry, earlier: &[Subtask]) -> Result<Subtask, Error> {
     let folder = globset::escape(&name);
     let cases = cases.map_or_else(|| globs(table, &[format!("{folder}/*"), format!("*/{folder}/*")]), Ok)?;
     let if_empty =
-        table.error(format!("group `{name}` has no cases")).help(r#"name them, as in cases = ["secret/small-*"]"#);
+        table.error(format!("group `{name}` has no cases")).with_help(r#"name them, as in cases = ["secret/small-*"]"#);
     Ok(Subtask { name, cases, points, aggregation, requires, if_empty })
 }
 
@@ -68,7 +68,7 @@ pub fn tally() -> GroupRules {
     GroupRules { grading: Grading::Tally, ..GroupRules::default() }
 }
 
-fn globs(entry: &Entry, patterns: &[String]) -> Result<GlobSet, Error> {
+fn globs(entry: &Entry, patterns: &[String]) -> Result<GlobSet, FileError> {
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {
         set.add(Glob::new(pattern).map_err(|error| entry.error(error.to_string()))?);
@@ -77,40 +77,40 @@ fn globs(entry: &Entry, patterns: &[String]) -> Result<GlobSet, Error> {
 }
 
 /// Builds the group tree, and orders the cases by it: those of no group first.
-pub fn arrange(problem: &mut Problem, subtasks: &[Subtask]) -> Result<(), Error> {
-    if subtasks.is_empty() || problem.cases.is_empty() {
-        problem.groups = TestGroup::of_cases("", 0..problem.cases.len(), tally());
+pub fn arrange(package: &mut Package, subtasks: &[Subtask]) -> Result<(), FileError> {
+    if subtasks.is_empty() || package.cases.is_empty() {
+        package.scoring.root = TestGroup::of_cases("", 0..package.cases.len(), tally());
         return Ok(());
     }
     let mut sorted: Vec<Vec<TestCase>> = vec![Vec::new(); subtasks.len()];
-    for case in std::mem::take(&mut problem.cases) {
-        let mut homes = (0..subtasks.len()).filter(|index| subtasks[*index].cases.is_match(&case.name));
-        match (homes.next(), homes.next()) {
-            (None, _) => problem.cases.push(case),
-            (Some(home), None) => sorted[home].push(case),
+    for case in std::mem::take(&mut package.cases) {
+        let mut matching = (0..subtasks.len()).filter(|index| subtasks[*index].cases.is_match(&case.name));
+        match (matching.next(), matching.next()) {
+            (None, _) => package.cases.push(case),
+            (Some(group), None) => sorted[group].push(case),
             (Some(first), Some(second)) => {
                 let [first, second] = [&subtasks[first], &subtasks[second]];
                 let message = format!("case {} is in both `{}` and `{}`", case.name, first.name, second.name);
                 let help = format!("keep it in one, and give the later group requires = [\"{}\"]", first.name);
-                return Err(second.if_empty.reworded(message).help(help));
+                return Err(second.if_empty.with_message(message).with_help(help));
             }
         }
     }
     let mut members: Vec<Member> = Vec::new();
-    if !problem.cases.is_empty() {
-        members.push(TestGroup::of_cases("", 0..problem.cases.len(), GroupRules::default()).into());
+    if !package.cases.is_empty() {
+        members.push(TestGroup::of_cases("", 0..package.cases.len(), GroupRules::default()).into());
     }
     for (subtask, cases) in subtasks.iter().zip(sorted) {
         if cases.is_empty() {
             return Err(subtask.if_empty.clone());
         }
-        let start = problem.cases.len();
-        problem.cases.extend(cases);
+        let start = package.cases.len();
+        package.cases.extend(cases);
         let rules =
             GroupRules { requires: subtask.requires.clone(), ..points(subtask.aggregation, Some(subtask.points)) };
-        members.push(TestGroup::of_cases(&subtask.name, start..problem.cases.len(), rules).into());
+        members.push(TestGroup::of_cases(&subtask.name, start..package.cases.len(), rules).into());
     }
     let worth = Some(subtasks.iter().map(|subtask| subtask.points).sum());
-    problem.groups = TestGroup { name: String::new(), members, rules: points(Aggregation::Sum, worth) };
+    package.scoring.root = TestGroup { name: String::new(), members, rules: points(Aggregation::Sum, worth) };
     Ok(())
 }

@@ -1,24 +1,24 @@
 //! DOMjudge's `@EXPECTED_RESULTS@:` comment, with which a submission lists the verdicts that it may get.
 
-use super::Error;
-use super::labels::{self, CRASHES, Reading};
+use super::labels::{self, CRASHES, LabelScope};
 use super::paths::{self, MANIFEST_SIZE};
+use crate::error::FileError;
 use crate::model::Verdict::{Accepted, CompileError, MemoryLimit, OutputLimit, TimeLimit, WrongAnswer};
 use crate::model::{Expectation, Requirement, Verdict};
 use std::path::Path;
 
 const TAG: &str = "@EXPECTED_RESULTS@:";
 
-pub fn expected_results(program: &Path) -> Result<Option<Expectation>, Error> {
+pub fn expected_results(program: &Path) -> Result<Option<Expectation>, FileError> {
     let files = if program.is_dir() { paths::children(program)? } else { vec![program.to_owned()] };
     if !program.is_dir() && !program.is_file() {
-        return Err(Error::new(program, "is not a regular file, and was left out"));
+        return Err(FileError::new(program, "is not a regular file, and was left out"));
     }
     for file in files {
         let text = paths::read_text(&file, MANIFEST_SIZE).unwrap_or_default().to_ascii_uppercase();
         if let Some((list, line)) = text.lines().zip(1..).find_map(|(text, line)| Some((text.split_once(TAG)?.1, line)))
         {
-            return parse(list).map(Some).map_err(|why| Error::new(&file, why).at_line(Some(line)));
+            return parse(list).map(Some).map_err(|why| FileError::new(&file, why).at_line(Some(line)));
         }
     }
     Ok(None)
@@ -38,8 +38,8 @@ fn parse(list: &str) -> Result<Expectation, String> {
     }
     let requirement = match overall[..] {
         [] => return Err("no verdict is listed, so this submission is left out".to_owned()),
-        [Accepted] => labels::requirement("accepted", Reading::Overall),
-        [TimeLimit] => labels::requirement("time_limit_exceeded", Reading::Overall),
+        [Accepted] => labels::requirement("accepted", LabelScope::Overall),
+        [TimeLimit] => labels::requirement("time_limit_exceeded", LabelScope::Overall),
         _ => Requirement { overall, ..Requirement::default() },
     };
     Ok(Expectation { label: words.join(", ").to_lowercase(), requirements: vec![requirement] })

@@ -1,9 +1,11 @@
-//! Damaged manifests and zips give an error or a sound problem, never a panic.
+//! What each reader gives, and that damaged manifests and zips give an error or a sound problem, never a panic.
 
 use super::*;
-use crate::model::{CaseResult, Member, TestGroup, Verdict};
+use crate::judging::scoring::{NO_GRADER, grade};
+use crate::model::{CaseResult, Member, Problem, Run, Settings, TestGroup, Verdict};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use serde_json::{Value, json};
 use std::fs;
 use std::io::{Cursor, Write};
 
@@ -59,7 +61,7 @@ const SHARED: [&str; 6] = [
 ];
 
 /// Each edit replaces a stretch of the text with one of these.
-const SPLINTERS: [&str; 24] = [
+const FRAGMENTS: [&str; 24] = [
     "",
     "",
     "",
@@ -88,21 +90,17 @@ const SPLINTERS: [&str; 24] = [
 
 fn damage(original: &[u8], edits: &[(prop::sample::Index, usize, usize)]) -> Vec<u8> {
     let mut bytes = original.to_vec();
-    for (at, length, splinter) in edits {
+    for (at, length, fragment) in edits {
         let start = at.index(bytes.len() + 1);
-        bytes.splice(start..(start + length).min(bytes.len()), SPLINTERS[*splinter].bytes());
+        bytes.splice(start..(start + length).min(bytes.len()), FRAGMENTS[*fragment].bytes());
     }
     bytes
 }
 
-fn load_at(path: &Path) -> Result<Problem, Error> {
+fn load_at(path: &Path) -> Result<Problem, FileError> {
     let scratch = tempfile::tempdir().unwrap();
-    load(
-        &Location { name: "p".to_owned(), path: path.to_owned() },
-        &Settings::default(),
-        &Settings::default(),
-        scratch.path(),
-    )
+    let package = read(&Location { name: "p".to_owned(), path: path.to_owned() }, &[], scratch.path())?;
+    resolve(package, &Default::default(), &Settings::default(), |_| true)
 }
 
 fn leaves(group: &TestGroup, into: &mut Vec<usize>) {
@@ -120,7 +118,7 @@ fn leaves(group: &TestGroup, into: &mut Vec<usize>) {
 /// Writes damaged copies of `original` to `file`, and loads `package` each time.
 fn survives_damage(package: &Path, file: &Path, original: &[u8]) {
     assert!(!load_at(package).unwrap().cases.is_empty());
-    let edits = prop::collection::vec((any::<prop::sample::Index>(), 0..6usize, 0..SPLINTERS.len()), 1..4);
+    let edits = prop::collection::vec((any::<prop::sample::Index>(), 0..6usize, 0..FRAGMENTS.len()), 1..4);
     let config = Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(200) };
     let outcome = TestRunner::new(config).run(&edits, |edits| {
         fs::write(file, damage(original, &edits)).unwrap();
@@ -128,12 +126,13 @@ fn survives_damage(package: &Path, file: &Path, original: &[u8]) {
             Err(error) => prop_assert!(error.to_string().starts_with(package.to_str().unwrap()), "{error}"),
             Ok(problem) => {
                 let mut indices = Vec::new();
-                leaves(&problem.groups, &mut indices);
+                leaves(&problem.scoring.root, &mut indices);
                 prop_assert!(indices.into_iter().eq(0..problem.cases.len()));
-                let mut passed =
+                let cases =
                     vec![CaseResult { verdict: Verdict::Accepted, ..CaseResult::default() }; problem.cases.len()];
-                let grade = crate::judging::scoring::grade(&problem, &mut passed, &|_, _, _| Err(String::new()));
-                prop_assert!(!grade.score.is_some_and(f64::is_nan));
+                let mut run = Run { cases, ..Run::default() };
+                grade(&problem.scoring, &mut run, NO_GRADER);
+                prop_assert!(!run.score.is_some_and(f64::is_nan));
             }
         }
         Ok(())
@@ -148,8 +147,7 @@ fn damaged_manifests_never_panic() {
         let folder = tempfile::tempdir().unwrap();
         let root = paths::tidy(folder.path());
         for (name, text) in manifests.iter().copied().chain(SHARED.map(|name| (name, "1\n"))) {
-            fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-            fs::write(root.join(name), text).unwrap();
+            write(&root.join(name), text);
         }
         for (name, text) in manifests {
             survives_damage(&root, &root.join(name), text.as_bytes());
@@ -168,4 +166,39 @@ fn damaged_zips_never_panic() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, &bytes).unwrap();
     survives_damage(file.path(), file.path(), &bytes);
+}
+
+#[test]
+fn each_format_gives_its_package() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/packages");
+    for fixture in fs::read_dir(fixtures).unwrap().map(|entry| entry.unwrap().path()) {
+        let folder = tempfile::tempdir().unwrap();
+        let root = paths::tidy(folder.path());
+        for (name, text) in toml::from_str::<toml::Table>(&fs::read_to_string(&fixture).unwrap()).unwrap() {
+            write(&root.join(name), text.as_str().unwrap());
+        }
+        let package = read(&Location { name: "p".to_owned(), path: root.clone() }, &[], &root).unwrap();
+        let saved = serde_json::to_value(&package).unwrap();
+        let restored: Package = serde_json::from_value(saved.clone()).unwrap();
+        assert_eq!(serde_json::to_value(restored).unwrap(), saved);
+        let text = serde_json::to_string_pretty(&without_empty(saved)).unwrap().replace(root.to_str().unwrap(), "p");
+        insta::assert_snapshot!(fixture.file_stem().unwrap().to_str().unwrap(), text);
+    }
+}
+
+/// Leaves out the fields that are not set, to keep the snapshots short.
+fn without_empty(value: Value) -> Value {
+    let is_set = |value: &Value| ![json!(null), json!(false), json!([]), json!({})].contains(value);
+    match value {
+        Value::Array(items) => items.into_iter().map(without_empty).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, value)| (key, without_empty(value))).filter(|(_, it)| is_set(it)).collect()
+        }
+        other => other,
+    }
+}
+
+fn write(path: &Path, text: &str) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
 }

@@ -1,9 +1,9 @@
 //! TOML read key by key, so that every error can point at its line.
 
-use super::Error;
-use super::error::line_at;
-use super::paths::{self, MANIFEST_SIZE};
+use crate::error::FileError;
 use crate::model::{Origin, Source};
+
+use super::paths::{self, MANIFEST_SIZE};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use std::ops::RangeInclusive;
@@ -23,16 +23,18 @@ pub struct Entry<'a> {
 }
 
 /// Passes each top-level key of the file to `take`, in the order written.
-pub fn read(path: &Path, mut take: impl FnMut(&Entry) -> Result<(), Error>) -> Result<(), Error> {
+pub fn read(path: &Path, mut take: impl FnMut(&Entry) -> Result<(), FileError>) -> Result<(), FileError> {
     let text = paths::read_text(path, MANIFEST_SIZE)?;
     let table = DeTable::parse(&text).map_err(|error| {
         let line = error.span().map(|span| line_at(&text, span.start));
-        let error = Error::new(path, error.message().trim()).at_line(line);
+        let error = FileError::new(path, error.message().trim()).at_line(line);
         let written = line.and_then(|line| text.lines().nth(line as usize - 1)).unwrap_or_default();
         // Text pasted from a page or a word processor has characters that only look right.
         match written.chars().find(|&c| !c.is_ascii() && (c.is_whitespace() || "“”‘’".contains(c))) {
-            Some(lookalike) => error
-                .help(format!("the line holds U+{:04X}; type a plain space or quote in its place", lookalike as u32)),
+            Some(lookalike) => error.with_help(format!(
+                "the line holds U+{:04X}; replace it with a plain space or quote",
+                lookalike as u32
+            )),
             None => error,
         }
     })?;
@@ -43,9 +45,14 @@ pub fn read(path: &Path, mut take: impl FnMut(&Entry) -> Result<(), Error>) -> R
     {
         return Err(entry
             .error(format!("format {format} is newer than this judge, which reads {FORMAT}"))
-            .help("update judge"));
+            .with_help("update judge"));
     }
     entries.iter().try_for_each(&mut take)
+}
+
+/// The line, from 1, that holds this byte.
+fn line_at(text: &str, offset: usize) -> u64 {
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() as u64 + 1
 }
 
 fn entries<'a>(table: &'a DeTable<'a>, path: &'a Path, text: &'a str) -> Vec<Entry<'a>> {
@@ -67,22 +74,22 @@ struct ProgramTable {
 }
 
 impl<'a> Entry<'a> {
-    pub fn error(&self, message: impl Into<String>) -> Error {
-        Error::new(self.path, message).at_line(Some(line_at(self.text, self.offset)))
+    pub fn error(&self, message: impl Into<String>) -> FileError {
+        FileError::new(self.path, message).at_line(Some(line_at(self.text, self.offset)))
     }
 
-    pub fn unknown(&self, known: &[&str]) -> Error {
+    pub fn unknown(&self, known: &[&str]) -> FileError {
         self.error(format!("unknown key `{}`", self.key)).suggest(self.key, known)
     }
 
-    pub fn table(&self) -> Result<Vec<Entry<'a>>, Error> {
+    pub fn table(&self) -> Result<Vec<Entry<'a>>, FileError> {
         match self.value.get_ref() {
             DeValue::Table(table) => Ok(entries(table, self.path, self.text)),
             other => Err(self.error(format!("`{}` must be a table, but its type is {}", self.key, other.type_str()))),
         }
     }
 
-    pub fn get<T: DeserializeOwned>(&self) -> Result<T, Error> {
+    pub fn get<T: DeserializeOwned>(&self) -> Result<T, FileError> {
         T::deserialize(self.value.clone().into_deserializer()).map_err(|error| {
             let quoted: Vec<_> = error.message().split('`').skip(1).step_by(2).collect();
             let described = match quoted.split_first() {
@@ -96,7 +103,7 @@ impl<'a> Entry<'a> {
     }
 
     /// A string or a number, read by `parse`.
-    pub fn parsed<T>(&self, parse: impl Fn(&str) -> Result<T, String>) -> Result<T, Error> {
+    pub fn parsed<T>(&self, parse: impl Fn(&str) -> Result<T, String>) -> Result<T, FileError> {
         let text = match self.value.get_ref() {
             DeValue::Integer(_) => self.get::<i64>()?.to_string(),
             DeValue::Float(float) => float.as_str().to_owned(),
@@ -105,14 +112,14 @@ impl<'a> Entry<'a> {
         parse(&text).map_err(|why| self.error(format!("`{}`: {why}", self.key)))
     }
 
-    pub fn within(&self, range: RangeInclusive<u32>) -> Result<u32, Error> {
+    pub fn within(&self, range: RangeInclusive<u32>) -> Result<u32, FileError> {
         self.parsed(|text| {
             let number = text.parse().ok().filter(|number| range.contains(number));
             number.ok_or_else(|| format!("`{text}` is not a whole number from {} to {}", range.start(), range.end()))
         })
     }
 
-    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Error> {
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, FileError> {
         let word: String = self.get()?;
         choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or_else(|| {
             let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
@@ -121,12 +128,12 @@ impl<'a> Entry<'a> {
     }
 
     /// One string or a list of them.
-    pub fn strings(&self) -> Result<Vec<String>, Error> {
+    pub fn strings(&self) -> Result<Vec<String>, FileError> {
         if self.value.get_ref().is_str() { Ok(vec![self.get()?]) } else { self.get() }
     }
 
     /// The words of a line of arguments.
-    pub fn words(&self, line: &str) -> Result<Vec<String>, Error> {
+    pub fn words(&self, line: &str) -> Result<Vec<String>, FileError> {
         shlex::split(line).ok_or_else(|| self.error(format!("a quote is not closed in `{line}`")))
     }
 
@@ -136,14 +143,14 @@ impl<'a> Entry<'a> {
         paths::tidy(&in_home.unwrap_or_else(|| self.path.parent().unwrap_or(self.path).join(written)))
     }
 
-    fn existing(&self, written: &str) -> Result<PathBuf, Error> {
+    fn existing(&self, written: &str) -> Result<PathBuf, FileError> {
         Some(self.resolve(written)).filter(|path| path.exists() && !written.is_empty()).ok_or_else(|| {
             self.error(format!("the {} `{written}` does not exist", self.key))
-                .help("a path here starts at this file's folder")
+                .with_help("a path here is relative to this file's folder")
         })
     }
 
-    pub fn program(&self) -> Result<Source, Error> {
+    pub fn program(&self) -> Result<Source, FileError> {
         if !self.value.get_ref().is_table() {
             return Ok(Source::at(self.existing(&self.get::<String>()?)?));
         }
@@ -154,9 +161,9 @@ impl<'a> Entry<'a> {
             ProgramTable { cargo: Some(project), bin: Some(bin), path: None, language: None } => {
                 Ok(Source::new(bin.clone(), Origin::Cargo { project: self.existing(&project)?, bin }))
             }
-            _ => Err(self
-                .error(format!("`{}` does not name a program", self.key))
-                .help(r#"write "FILE", { path = "FILE", language = "NAME" } or { cargo = "FOLDER", bin = "NAME" }"#)),
+            _ => Err(self.error(format!("`{}` does not name a program", self.key)).with_help(
+                r#"write "FILE", { path = "FILE", language = "NAME" } or { cargo = "FOLDER", bin = "NAME" }"#,
+            )),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Lists the files below a folder, following links.
 
 use super::guard::PathGuard;
-use super::{Error, paths};
-use crate::model::{Ignored, Problem, is_hidden_or_backup};
+use super::paths;
+use crate::error::FileError;
+use crate::model::{Code, Ignored, Package, is_hidden_or_backup};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -17,11 +18,11 @@ pub struct File {
 }
 
 impl File {
-    pub fn usable(&self) -> Result<PathBuf, Error> {
+    pub fn usable(&self) -> Result<PathBuf, FileError> {
         match self.fault {
             None => Ok(self.path.clone()),
             Some(fault) => {
-                Err(Error::new(&self.path, format!("is {fault}")).help("make it a regular file, or remove it"))
+                Err(FileError::new(&self.path, format!("is {fault}")).with_help("make it a regular file, or remove it"))
             }
         }
     }
@@ -40,7 +41,7 @@ pub fn list(
     folder: &Path,
     skip: impl Fn(&Path) -> Option<&'static str>,
     guard: Option<&PathGuard>,
-) -> Result<Listing, Error> {
+) -> Result<Listing, FileError> {
     let mut listing = Listing::default();
     let mut walk = WalkDir::new(folder).follow_links(true).min_depth(1).into_iter();
     let tidy = |path: &Path| paths::join(folder, path.strip_prefix(folder).unwrap_or(path));
@@ -49,9 +50,8 @@ pub fn list(
     for seen in 0.. {
         let Some(entry) = walk.next() else { break };
         if seen >= MAX_FILES {
-            return Err(
-                Error::new(folder, format!("holds more than {MAX_FILES} files")).help("name a smaller folder with -p")
-            );
+            return Err(FileError::new(folder, format!("holds more than {MAX_FILES} files"))
+                .with_help("name a smaller folder with -p"));
         }
         let entry = match entry {
             Ok(entry) => entry,
@@ -64,8 +64,8 @@ pub fn list(
             }
         };
         let (path, kind) = (tidy(entry.path()), entry.file_type());
-        let litter = is_hidden_or_backup(&entry.file_name().to_string_lossy()).then_some("hidden, or a backup");
-        if let Some(reason) = litter.or_else(|| kind.is_dir().then(|| skip(entry.relative_path())).flatten()) {
+        let hidden = is_hidden_or_backup(&entry.file_name().to_string_lossy()).then_some("hidden, or a backup");
+        if let Some(reason) = hidden.or_else(|| kind.is_dir().then(|| skip(entry.relative_path())).flatten()) {
             if kind.is_dir() {
                 walk.skip_current_dir();
             }
@@ -78,7 +78,7 @@ pub fn list(
         if !kind.is_dir() {
             listing.files.push(File { path, fault: (!kind.is_file()).then_some("a pipe, a socket or a device") });
         } else if entry.depth() > MAX_DEPTH {
-            return Err(Error::new(&path, format!("is more than {MAX_DEPTH} folders deep")));
+            return Err(FileError::new(&path, format!("is more than {MAX_DEPTH} folders deep")));
         } else {
             listing.folders.push(path);
         }
@@ -86,26 +86,35 @@ pub fn list(
     Ok(listing)
 }
 
-fn fault_of(path: &Path, error: &walkdir::Error) -> Result<&'static str, Error> {
+/// Checks a file, or a folder and all that it holds.
+pub fn check_all(guard: &PathGuard, path: &Path) -> Result<(), FileError> {
+    if !path.is_dir() {
+        return guard.check(path);
+    }
+    // The walk skips hidden files, which a build might still read.
+    list(path, |_| None, Some(guard))?.ignored.iter().try_for_each(|hidden| guard.check(&hidden.path))
+}
+
+fn fault_of(path: &Path, error: &walkdir::Error) -> Result<&'static str, FileError> {
     match path.metadata() {
         _ if error.loop_ancestor().is_some() => Ok("a link loop"),
         Err(why) if why.raw_os_error() == Some(libc::ELOOP) => Ok("a link loop"),
         Err(_) if path.is_symlink() => Ok("a dangling link"),
-        _ => Err(error.io_error().map_or_else(|| Error::new(path, error.to_string()), |why| Error::io(path, why))),
+        _ => Err(error
+            .io_error()
+            .map_or_else(|| FileError::new(path, error.to_string()), |why| FileError::io(path, why))),
     }
 }
 
 /// Records a file that is part of no case.
-pub fn ignore(file: File, reason: &str, problem: &mut Problem) {
+pub fn ignore(file: File, reason: &str, package: &mut Package) {
     if let Some(fault) = file.fault {
-        Error::new(&file.path, format!("is {fault}, and was left out")).warn("unreadable-file", problem);
+        FileError::new(&file.path, format!("is {fault}, and was left out")).warn(Code::UnreadableFile, package);
     }
-    problem.ignored.push(Ignored { path: file.path, reason: file.fault.unwrap_or(reason).to_owned() });
+    package.ignored.push(Ignored { path: file.path, reason: file.fault.unwrap_or(reason).to_owned() });
 }
 
-pub fn orphan(file: File, problem: &mut Problem) {
-    Error::new(&file.path, "this answer has no input")
-        .help("add the input, or remove the answer")
-        .warn("orphan-answer", problem);
-    problem.ignored.push(Ignored { path: file.path, reason: "an answer with no input".to_owned() });
+pub fn orphan(file: File, package: &mut Package) {
+    FileError::new(&file.path, "this answer has no input").warn(Code::OrphanAnswer, package);
+    package.ignored.push(Ignored { path: file.path, reason: "an answer with no input".to_owned() });
 }

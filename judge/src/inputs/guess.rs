@@ -1,55 +1,57 @@
-//! Guesses at the lists in an input of unknown format, from numbers that equal the length of what follows them.
+//! Guesses the lists in an input of unknown format, from numbers that equal the length of what follows them.
 
 use super::layout::{Layout, Line, Number, Span};
 use super::list::{Graph, Labels, List};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-/// Small numbers count something by chance all the time. Early lines are the likeliest headers, and come first.
+/// Small numbers often match a length by chance. Early lines are the most likely headers, so they are tried first.
 const MAX_LISTS: usize = 96;
-/// How many lines may stand between a count and what it counts.
-const REACH: usize = 4;
+/// The maximum number of lines between a count and what it counts.
+const MAX_DISTANCE: usize = 4;
 const MAX_HEADER_WORDS: usize = 6;
 
 /// No list is empty.
 pub fn lists(layout: &Layout) -> Vec<List> {
-    let mut guess = Guess { layout, lines: &layout.lines, lists: Vec::new() };
-    let mut headers: BTreeSet<usize> = (0..layout.lines.len()).filter(|&at| at < 2 || guess.changes_at(at)).collect();
-    guess.tests();
-    let enough = guess.lists.len() + MAX_LISTS;
-    while let Some(header) = headers.pop_first().filter(|&at| at < layout.lines.len() && guess.lists.len() < enough) {
-        guess.own_line(header);
+    let mut guesser = Guesser { layout, lines: &layout.lines, lists: Vec::new() };
+    let mut headers: BTreeSet<usize> = (0..layout.lines.len()).filter(|&at| at < 2 || guesser.changes_at(at)).collect();
+    guesser.tests();
+    let max_lists = guesser.lists.len() + MAX_LISTS;
+    while let Some(header) =
+        headers.pop_first().filter(|&at| at < layout.lines.len() && guesser.lists.len() < max_lists)
+    {
+        guesser.same_line(header);
         if layout.lines[header].words.len() <= MAX_HEADER_WORDS {
-            guess.columns(header);
-            headers.extend(guess.rows(header));
+            guesser.columns(header);
+            headers.extend(guesser.rows(header));
         }
     }
-    guess.uncounted();
-    guess.lists
+    guesser.uncounted();
+    guesser.lists
 }
 
-struct Guess<'a> {
+struct Guesser<'a> {
     layout: &'a Layout<'a>,
     lines: &'a [Line],
     lists: Vec<List>,
 }
 
-impl Guess<'_> {
-    fn add(&mut self, strands: Vec<Vec<Span>>, count: Option<&Number>, labels: Labels) {
-        self.lists.push(List { labels, ..List::new(strands, count) });
+impl Guesser<'_> {
+    fn add(&mut self, sequences: Vec<Vec<Span>>, count: Option<&Number>, labels: Labels) {
+        self.lists.push(List { labels, ..List::new(sequences, count) });
     }
 
-    /// Whether line `at` has another number of words or integers than the line before, or is past the end.
+    /// Whether line `at` is past the end, or differs from the previous line in its number of words or integers.
     fn changes_at(&self, at: usize) -> bool {
         let shape = |line: &Line| (line.words.len(), line.integers().count());
         self.lines.get(at).is_none_or(|line| shape(line) != shape(&self.lines[at - 1]))
     }
 
-    fn row_strand(&self, rows: Range<usize>) -> Vec<Span> {
+    fn row_sequence(&self, rows: Range<usize>) -> Vec<Span> {
         self.lines[rows].iter().map(|line| line.span.clone()).collect()
     }
 
-    /// Several tests in one file, after a line with their number.
+    /// Several tests in one file, after a line with the number of tests.
     fn tests(&mut self) {
         let [first, second, ..] = self.lines else { return };
         let Some((count, tests)) = counts(first).next().filter(|&(_, tests)| first.words.len() == 1 && tests > 1)
@@ -57,29 +59,29 @@ impl Guess<'_> {
             return;
         };
         let rules = (0..=4).flat_map(|fixed| (0..8).map(move |summed| (fixed, summed)));
-        let mut tilings: Vec<_> = rules.filter_map(|(fixed, summed)| self.tile(tests, fixed, summed)).collect();
-        tilings.dedup();
-        if tilings.is_empty() {
-            // Any stretch between two lines that look like the first test's first may be one test.
+        let mut splits: Vec<_> = rules.filter_map(|(fixed, summed)| self.split_tests(tests, fixed, summed)).collect();
+        splits.dedup();
+        if splits.is_empty() {
+            // Any range between two lines that look like the first line of the first test may be one test.
             let like_first = |&at: &usize| self.lines.get(at).is_none_or(|line| line.words.len() == second.words.len());
             let starts: Vec<usize> = (1..=self.lines.len()).filter(like_first).take(24).collect();
             for (index, &start) in starts.iter().enumerate() {
-                tilings.extend(starts[index + 1..].iter().take(6).map(|&end| vec![self.layout.span_of(start..end)]));
+                splits.extend(starts[index + 1..].iter().take(6).map(|&end| vec![self.layout.span_of(start..end)]));
             }
         }
-        for strand in tilings {
-            self.add(vec![strand], Some(count), Labels::None);
+        for sequence in splits {
+            self.add(vec![sequence], Some(count), Labels::None);
         }
     }
 
-    /// The tests, if they fill the file when each has `fixed` lines plus the sum of some numbers of its first line.
-    /// `summed` is a bit set of those numbers.
-    fn tile(&self, tests: usize, fixed: usize, summed: u8) -> Option<Vec<Span>> {
+    /// Splits the file into tests that each have `fixed` lines plus the sum of some numbers on their first line.
+    /// `summed` is a bit set that selects those numbers. Returns `None` unless the tests fill the file exactly.
+    fn split_tests(&self, tests: usize, fixed: usize, summed: u8) -> Option<Vec<Span>> {
         let (mut spans, mut start) = (Vec::new(), 1);
         for _ in 0..tests {
             let mut end = start + fixed;
-            for place in (0..3).filter(|place| summed >> place & 1 == 1) {
-                end = end.checked_add(self.lines.get(start)?.integers().nth(place)?.value.try_into().ok()?)?;
+            for index in (0..3).filter(|index| summed >> index & 1 == 1) {
+                end = end.checked_add(self.lines.get(start)?.integers().nth(index)?.value.try_into().ok()?)?;
             }
             if end == start || end > self.lines.len() {
                 return None;
@@ -91,7 +93,7 @@ impl Guess<'_> {
     }
 
     /// A count followed on its own line by its words, its pairs of words or its characters.
-    fn own_line(&mut self, at: usize) {
+    fn same_line(&mut self, at: usize) {
         let line = &self.lines[at];
         for (count, length) in counts(line).take(2) {
             let rest = &line.words[line.words.partition_point(|word| word.start <= count.span.start)..];
@@ -110,10 +112,10 @@ impl Guess<'_> {
     fn columns(&mut self, header: usize) {
         let lines = self.lines;
         for (count, length) in counts(&lines[header]) {
-            for start in (header + 1..lines.len()).take(REACH) {
+            for start in (header + 1..lines.len()).take(MAX_DISTANCE) {
                 let run: Vec<Vec<Span>> = lines[start..].iter().map_while(|line| cells(line, length)).collect();
                 let Some(first) = run.first().cloned() else {
-                    // An array of parents, or of differences, is one short.
+                    // An array of parents or of differences has one item fewer than the count.
                     if length > 2 && lines[start].words.len() == length - 1 {
                         self.array(start, lines[start].words.clone(), count);
                     }
@@ -121,36 +123,36 @@ impl Guess<'_> {
                 };
                 if run.len() > 1 && length > 1 && (start == header + 1 || cells(&lines[start - 1], length).is_none()) {
                     if run.len() >= length {
-                        let square = run[..length].iter().cloned().chain([self.row_strand(start..start + length)]);
+                        let square = run[..length].iter().cloned().chain([self.row_sequence(start..start + length)]);
                         self.add(square.collect(), Some(count), Labels::None);
                     }
                     self.add(run.clone(), Some(count), Labels::None);
                 }
-                if run.len() <= REACH || length == 1 {
+                if run.len() <= MAX_DISTANCE || length == 1 {
                     self.array(start, first, count);
                 }
             }
         }
     }
 
-    fn array(&mut self, at: usize, strand: Vec<Span>, count: &Number) {
+    fn array(&mut self, at: usize, sequence: Vec<Span>, count: &Number) {
         let line = &self.lines[at];
-        self.add(vec![strand.clone()], Some(count), Labels::None);
+        self.add(vec![sequence.clone()], Some(count), Labels::None);
         let labels: Vec<i128> =
             line.integers().map(|number| number.value).filter(|value| (0..=count.value).contains(value)).collect();
-        let all_labels = labels.len() == strand.len();
-        if strand.len() > 1 && all_labels && labels.iter().collect::<BTreeSet<_>>().len() == labels.len() {
-            self.add(vec![strand.clone()], Some(count), Labels::Values);
+        let all_labels = labels.len() == sequence.len();
+        if sequence.len() > 1 && all_labels && labels.iter().collect::<BTreeSet<_>>().len() == labels.len() {
+            self.add(vec![sequence.clone()], Some(count), Labels::Values);
         }
-        if strand.len() > 1 && (all_labels || self.lines.get(at + 1).is_some()) {
-            self.add(vec![strand], Some(count), Labels::Positions);
+        if sequence.len() > 1 && (all_labels || self.lines.get(at + 1).is_some()) {
+            self.add(vec![sequence], Some(count), Labels::Positions);
         }
     }
 
     /// Blocks with as many lines as a number of the header, or one fewer. Returns the lines that follow them.
     fn rows(&mut self, header: usize) -> Vec<usize> {
         let lines = self.lines;
-        let near = (header + 1..lines.len()).take(REACH).filter(|&at| at == header + 1 || self.changes_at(at));
+        let near = (header + 1..lines.len()).take(MAX_DISTANCE).filter(|&at| at == header + 1 || self.changes_at(at));
         let mut starts: BTreeSet<usize> = near.collect();
         let mut ends = Vec::new();
         for (count, length) in counts(&lines[header]).filter(|&(_, length)| length <= lines.len()) {
@@ -162,9 +164,9 @@ impl Guess<'_> {
                     let next_is_header = || lines[end].words.len() == lines[header].words.len();
                     let next_is_counted = || counts(&lines[header]).any(|(_, other)| other == lines.len() - end);
                     if start == 1 || self.changes_at(end) || next_is_header() || next_is_counted() {
-                        self.add(vec![self.row_strand(start..end)], Some(count), Labels::None);
+                        self.add(vec![self.row_sequence(start..end)], Some(count), Labels::None);
                         if let Some(graph) = self.graph(header, start..end) {
-                            self.add(vec![self.row_strand(start..end)], Some(count), Labels::Graph(graph));
+                            self.add(vec![self.row_sequence(start..end)], Some(count), Labels::Graph(graph));
                         }
                         starts.insert(end);
                         ends.push(end);
@@ -175,7 +177,7 @@ impl Guess<'_> {
         ends
     }
 
-    /// The rows as edges, if each starts with two vertices of the header's first number.
+    /// The rows as edges, if each starts with two vertex numbers no greater than the header's first number.
     fn graph(&self, header: usize, rows: Range<usize>) -> Option<Graph> {
         let (vertices, length) = counts(&self.lines[header]).next()?;
         let edge = |line: &Line| {
@@ -195,7 +197,7 @@ impl Guess<'_> {
     fn uncounted(&mut self) {
         let lines = self.lines;
         if lines.len() > 1 {
-            self.add(vec![self.row_strand(0..lines.len())], None, Labels::None);
+            self.add(vec![self.row_sequence(0..lines.len())], None, Labels::None);
         }
         for line in lines.iter().filter(|line| line.words.len() > 1).take(MAX_LISTS / 4) {
             self.add(vec![line.words.clone()], None, Labels::None);

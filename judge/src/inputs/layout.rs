@@ -57,7 +57,7 @@ impl<'a> Layout<'a> {
         self.lines[lines.start].span.start..self.lines[lines.end - 1].span.end
     }
 
-    /// The numbers that probably mean like things: those of one line, and of one column of like lines.
+    /// Groups of numbers that probably have the same meaning: those on one line, or in one column of similar lines.
     pub fn number_groups(&self) -> Vec<Vec<&Number>> {
         let mut groups: Vec<Vec<&Number>> = Vec::new();
         for run in self.lines.chunk_by(|a, b| a.numbers.len() == b.numbers.len()) {
@@ -131,12 +131,12 @@ impl Line {
     }
 }
 
-/// The longest stretches of `span` whose bytes all `belong`.
-fn runs(text: &[u8], span: Span, belongs: fn(&u8) -> bool) -> impl Iterator<Item = Span> {
+/// The maximal runs in `span` whose bytes all satisfy `predicate`.
+fn runs(text: &[u8], span: Span, predicate: fn(&u8) -> bool) -> impl Iterator<Item = Span> {
     let mut end = span.start;
-    text[span].chunk_by(move |a, b| belongs(a) == belongs(b)).filter_map(move |run| {
+    text[span].chunk_by(move |a, b| predicate(a) == predicate(b)).filter_map(move |run| {
         end += run.len();
-        belongs(&run[0]).then_some(end - run.len()..end)
+        predicate(&run[0]).then_some(end - run.len()..end)
     })
 }
 

@@ -1,4 +1,4 @@
-//! A sequence of items in an input, and the edits that keep its count and its labels in step.
+//! A list of items in an input, and edits that keep its count and its labels consistent.
 
 use super::layout::{Layout, Number, Span, Splice};
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,9 +7,10 @@ use std::ops::Range;
 /// A guess at a part of the input's format. Only the validator can tell whether it is right.
 #[derive(Clone, Debug)]
 pub struct List {
-    /// Each strand has a span for every item: an array is one strand, a grid's columns have one in every row.
-    pub strands: Vec<Vec<Span>>,
-    /// The number that goes up and down with the items.
+    /// Each sequence has one span per item. An array is one sequence; a list of a grid's columns has one sequence per
+    /// row.
+    pub sequences: Vec<Vec<Span>>,
+    /// The number in the input that changes with the number of items.
     pub count: Option<Number>,
     pub labels: Labels,
 }
@@ -35,27 +36,28 @@ pub struct Graph {
 }
 
 impl List {
-    pub fn new(strands: Vec<Vec<Span>>, count: Option<&Number>) -> Self {
-        Self { strands, count: count.cloned(), labels: Labels::None }
+    pub fn new(sequences: Vec<Vec<Span>>, count: Option<&Number>) -> Self {
+        Self { sequences, count: count.cloned(), labels: Labels::None }
     }
 
     pub fn len(&self) -> usize {
-        self.strands[0].len()
+        self.sequences[0].len()
     }
 
     pub fn bytes(&self) -> usize {
-        self.strands.iter().map(|strand| strand[strand.len() - 1].end - strand[0].start).sum()
+        self.sequences.iter().map(|sequence| sequence[sequence.len() - 1].end - sequence[0].start).sum()
     }
 
     pub fn without(&self, layout: &Layout, items: Range<usize>) -> Vec<u8> {
-        let mut splices: Vec<Splice> = self.strands.iter().map(|strand| cut(layout, strand, items.clone())).collect();
+        let mut splices: Vec<Splice> =
+            self.sequences.iter().map(|sequence| remove_items(layout, sequence, items.clone())).collect();
         splices.extend(self.recount(layout, -(items.len() as i128)));
         match &self.labels {
             Labels::None => {}
             Labels::Positions => splices.extend(self.relabel(layout, items.map(|item| item as i128 + 1).collect())),
             Labels::Values => {
-                let gone = self.strands[0][items.start].start..self.strands[0][items.end - 1].end;
-                let values = layout.numbers().filter(|number| gone.contains(&number.span.start));
+                let removed = self.sequences[0][items.start].start..self.sequences[0][items.end - 1].end;
+                let values = layout.numbers().filter(|number| removed.contains(&number.span.start));
                 splices.extend(self.relabel(layout, values.map(|number| number.value).collect()));
             }
             Labels::Graph(graph) => splices.extend(graph.contract(layout, items)),
@@ -63,38 +65,38 @@ impl List {
         layout.spliced(splices)
     }
 
-    /// The text with the items numbered in `order`, which is not empty, in place of all the items.
+    /// The text with the list replaced by the items at the indices in `order`, which must not be empty.
     pub fn rearranged(&self, layout: &Layout, order: &[usize]) -> Vec<u8> {
-        let rewrite = |strand: &Vec<Span>| {
-            let is_word = layout.text[strand[0].end - 1] != b'\n' && strand[0].len() > 1;
-            let lone_separator = if is_word { &b" "[..] } else { b"" };
-            let separator = strand.get(1).map_or(lone_separator, |next| &layout.text[strand[0].end..next.start]);
-            let items: Vec<&[u8]> = order.iter().map(|&item| &layout.text[strand[item].clone()]).collect();
-            (strand[0].start..strand[strand.len() - 1].end, items.join(separator))
+        let rewrite = |sequence: &Vec<Span>| {
+            let is_word = layout.text[sequence[0].end - 1] != b'\n' && sequence[0].len() > 1;
+            let default_separator = if is_word { &b" "[..] } else { b"" };
+            let separator = sequence.get(1).map_or(default_separator, |next| &layout.text[sequence[0].end..next.start]);
+            let items: Vec<&[u8]> = order.iter().map(|&item| &layout.text[sequence[item].clone()]).collect();
+            (sequence[0].start..sequence[sequence.len() - 1].end, items.join(separator))
         };
         let recount = self.recount(layout, order.len() as i128 - self.len() as i128);
-        layout.spliced(self.strands.iter().map(rewrite).chain(recount).collect())
+        layout.spliced(self.sequences.iter().map(rewrite).chain(recount).collect())
     }
 
     fn recount(&self, layout: &Layout, change: i128) -> Option<Splice> {
         self.count.as_ref().map(|count| layout.set(count, count.value + change))
     }
 
-    /// Closes the holes that the labels `gone` leave, in every later number that could be a label.
-    fn relabel(&self, layout: &Layout, mut gone: Vec<i128>) -> Vec<Splice> {
+    /// Renumbers every later number that could be a label, to close the gaps left by the `removed` labels.
+    fn relabel(&self, layout: &Layout, mut removed: Vec<i128>) -> Vec<Splice> {
         let Some(count) = &self.count else { return Vec::new() };
-        gone.sort_unstable();
+        removed.sort_unstable();
         // A number alone on its line is more likely the count of what follows.
         let lines = layout.lines.iter().filter(|line| line.span.start > count.span.start && line.words.len() > 1);
         let labels = lines.flat_map(|line| line.integers()).filter(|number| (1..=count.value).contains(&number.value));
-        let lowest = i128::from(!gone.contains(&0));
-        let closed = |value: i128| (value - gone.partition_point(|&hole| hole <= value) as i128).max(lowest);
-        labels.map(|number| layout.set(number, closed(number.value))).collect()
+        let lowest = i128::from(!removed.contains(&0));
+        let renumber = |value: i128| (value - removed.partition_point(|&gap| gap <= value) as i128).max(lowest);
+        labels.map(|number| layout.set(number, renumber(number.value))).collect()
     }
 }
 
 impl Graph {
-    /// Merges the ends of the edges `merged`, drops the vertices that no other edge touches, and numbers the rest anew.
+    /// Merges the ends of the edges `merged`, drops the vertices that no other edge touches, and renumbers the rest.
     pub fn contract(&self, layout: &Layout, merged: Range<usize>) -> Vec<Splice> {
         let mut parents = BTreeMap::new();
         for [a, b] in &self.edges[merged.clone()] {
@@ -131,12 +133,12 @@ fn root(parents: &mut BTreeMap<i128, i128>, mut vertex: i128) -> i128 {
     vertex
 }
 
-/// Removes `items` from a strand, with the separators that they no longer need.
-fn cut(layout: &Layout, strand: &[Span], items: Range<usize>) -> Splice {
-    let (start, end) = (strand[items.start].start, strand[items.end - 1].end);
-    let span = match (items.start.checked_sub(1), strand.get(items.end)) {
+/// Removes `items` from a sequence, with the separators that are no longer needed.
+fn remove_items(layout: &Layout, sequence: &[Span], items: Range<usize>) -> Splice {
+    let (start, end) = (sequence[items.start].start, sequence[items.end - 1].end);
+    let span = match (items.start.checked_sub(1), sequence.get(items.end)) {
         (_, Some(next)) => start..next.start,
-        (Some(previous), None) => strand[previous].end..end,
+        (Some(previous), None) => sequence[previous].end..end,
         (None, None) => start - usize::from(layout.text[..start].ends_with(b" "))..end,
     };
     (span, Vec::new())

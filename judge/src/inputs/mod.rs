@@ -1,4 +1,4 @@
-//! Edits of an input that know nothing of the problem: shrinking and random variation. Pure: bytes in, bytes out.
+//! Problem-independent edits of an input: shrinking and random variation. These are pure functions on bytes.
 
 mod guess;
 mod layout;

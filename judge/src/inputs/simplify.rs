@@ -1,4 +1,4 @@
-//! The ways to make an input simpler. Each pass lists candidates, boldest first, and writes one only when asked.
+//! The ways to make an input simpler. Each pass lists candidates, largest change first, and builds each one lazily.
 
 use super::guess;
 use super::layout::{Layout, Number};
@@ -67,7 +67,7 @@ fn remove<'a>(layout: &'a Layout, list: List, bytes: usize) -> impl Iterator<Ite
     let length = list.len();
     let items = bytes / (list.bytes() / length).next_power_of_two();
     let starts = if (1..=length).contains(&items) { 0..length } else { 0..0 };
-    // Some items can only go with a neighbour, like a pair of brackets, so every pair is tried.
+    // Some items can only be removed with a neighbour, like a pair of brackets, so every pair is tried.
     let step = if items <= 2 { 1 } else { items };
     let list = Rc::new(list);
     starts.step_by(step).map(move |start| {
@@ -87,7 +87,7 @@ fn lower<'a>(layout: &'a Layout, equal: Vec<&'a Number>) -> impl Iterator<Item =
     })
 }
 
-/// Lowers many numbers at once, keeping less or more of their order.
+/// Lowers many numbers at once. The candidates preserve their order to different degrees.
 fn lower_group<'a>(layout: &'a Layout, group: Vec<&'a Number>) -> impl Iterator<Item = Candidate<'a>> {
     let changes: [fn(i128, &[i128]) -> i128; 6] = [
         |_, _| 0,

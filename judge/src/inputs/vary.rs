@@ -1,5 +1,5 @@
-//! Random edits of an input, aimed at the shapes that tests tend to lack: ties, extremes, repeats and near misses.
-//! Most keep counts in step. The validator has the last word.
+//! Random edits of an input, aimed at cases that tests often lack: ties, extreme values, repeats and values near a
+//! boundary. Most edits keep counts consistent. The validator decides whether the result is valid.
 
 use super::guess;
 use super::layout::{Layout, Number};
@@ -23,7 +23,7 @@ pub fn vary(input: &[u8], rng: &mut Rng) -> Vec<u8> {
 fn reshape(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
     let (counted, uncounted): (Vec<List>, _) = guess::lists(layout).into_iter().partition(|list| list.count.is_some());
     let lists = if counted.is_empty() || rng.u8(..4) == 0 { uncounted } else { counted };
-    // Early lists are likelier to be real.
+    // Early lists are more likely to be real.
     let bound = rng.choice(0..lists.len())?;
     let list = &lists[rng.usize(..=bound)];
     let (length, start) = (list.len(), rng.usize(..list.len()));
@@ -32,7 +32,7 @@ fn reshape(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
         return Some(list.without(layout, items));
     }
     let mut order: Vec<usize> = (0..length).collect();
-    let key = |&item: &usize| (list.strands[0][item].len(), &layout.text[list.strands[0][item].clone()]);
+    let key = |&item: &usize| (list.sequences[0][item].len(), &layout.text[list.sequences[0][item].clone()]);
     match rng.u8(..9) {
         0 => order.swap(start, rng.usize(..length)),
         1 => rng.shuffle(&mut order[items]),
@@ -42,11 +42,11 @@ fn reshape(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
         5 => order[items].fill(rng.usize(..length)),
         6 => order = items.collect(),
         7 => drop(order.splice(start..start, items)),
-        // Limits are mostly powers of ten, or twice or five times one.
+        // Limits are usually 1, 2 or 5 times a power of ten.
         _ => {
             let longer = 10usize.pow(length.ilog10() + rng.u32(1..=2)) / [1, 2, 5][rng.usize(..3)];
-            let most = (4 << 20) / list.bytes().div_ceil(length);
-            order = order.into_iter().cycle().take(longer.min(most).max(1)).collect();
+            let max_items = (4 << 20) / list.bytes().div_ceil(length);
+            order = order.into_iter().cycle().take(longer.min(max_items).max(1)).collect();
         }
     }
     Some(list.rearranged(layout, &order))
@@ -54,11 +54,11 @@ fn reshape(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
 
 /// Changes one number, or every number equal to it.
 fn change_number(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
-    // By line first, so that a header is not drowned by a long array.
+    // Choose a line first, so that a long array does not make header numbers unlikely to be chosen.
     let line = rng.choice(&layout.lines)?;
     let number = rng.choice(&line.numbers)?;
     let all: Vec<&Number> = layout.numbers().collect();
-    let value = near(number.value, &all, rng);
+    let value = boundary_value(number.value, &all, rng);
     let together = rng.u8(..4) == 0;
     let changed: Vec<&Number> =
         all.into_iter().filter(|other| *other == number || (together && other.value == number.value)).collect();
@@ -69,8 +69,8 @@ fn change_number(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
 fn change_group(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
     let group = rng.choice(layout.number_groups())?;
     let (low, high) = (group.iter().map(|number| number.value).min()?, group.iter().map(|number| number.value).max()?);
-    let (other, way) = (near(high, &group, rng), rng.u8(..6));
-    Some(layout.with_values(&group, |value| match way {
+    let (other, strategy) = (boundary_value(high, &group, rng), rng.u8(..6));
+    Some(layout.with_values(&group, |value| match strategy {
         0 => other,
         1 => [low, other][rng.usize(..2)],
         2 => rng.i128(low.min(other)..=low.max(other)),
@@ -80,8 +80,8 @@ fn change_group(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
     }))
 }
 
-/// A value that is likely to sit on some boundary.
-fn near(value: i128, others: &[&Number], rng: &mut Rng) -> i128 {
+/// A value that is likely to be on some boundary.
+fn boundary_value(value: i128, others: &[&Number], rng: &mut Rng) -> i128 {
     let other = others[rng.usize(..others.len())].value;
     match rng.u8(..10) {
         0 | 1 => value + [-1, 1][rng.usize(..2)],
@@ -101,8 +101,8 @@ fn change_character(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
     let at = *rng.choice(&visible)?;
     let old = layout.text[at];
     let class = |byte: u8| (byte.is_ascii_digit(), byte.is_ascii_lowercase(), byte.is_ascii_uppercase());
-    let like = (0..32).map(|_| layout.text[visible[rng.usize(..visible.len())]]);
-    let other = like.filter(|&byte| byte != old).find(|&byte| class(byte) == class(old));
+    let samples = (0..32).map(|_| layout.text[visible[rng.usize(..visible.len())]]);
+    let other = samples.filter(|&byte| byte != old).find(|&byte| class(byte) == class(old));
     let new = match rng.u8(..6) {
         0 => vec![],
         1 => vec![old, old],

@@ -1,8 +1,8 @@
-//! How an output is held against an answer, and the excerpts that show the outcome.
+//! How an output is compared with an answer, and the excerpts that show the outcome.
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub mode: CompareMode,
     pub ignore_case: bool,
@@ -10,7 +10,7 @@ pub struct Comparison {
     pub rel_tolerance: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CompareMode {
     /// Ignores the kind and amount of whitespace.
     #[default]

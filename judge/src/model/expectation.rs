@@ -1,8 +1,9 @@
 use super::Verdict;
-use globset::GlobMatcher;
+use globset::{GlobBuilder, GlobMatcher, GlobSet};
+use serde::{Deserialize, Serialize};
 
-/// What a labelled submission is meant to get. `scoring::unmet` holds a run against it.
-#[derive(Clone, Debug, Default)]
+/// What a labelled submission is meant to get. `scoring::unmet` compares a run with it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Expectation {
     /// The label as the package gives it, such as `wrong_answer`.
     pub label: String,
@@ -10,11 +11,11 @@ pub struct Expectation {
     pub requirements: Vec<Requirement>,
 }
 
-/// An empty list of verdicts asks for nothing.
-#[derive(Clone, Debug, Default)]
+/// An empty list of verdicts requires nothing.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Requirement {
     /// The cases and groups that this is about. `None`: all of them.
-    pub scope: Option<GlobMatcher>,
+    pub scope: Option<Scope>,
     /// The verdict of the whole run is one of these.
     pub overall: Vec<Verdict>,
     /// Every case gets one of these.
@@ -28,7 +29,7 @@ pub struct Requirement {
     pub bound: Option<Bound>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ScoreRule {
     Between(f64, f64),
     /// The best score, where the problem has one.
@@ -37,7 +38,7 @@ pub enum ScoreRule {
     Partial,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Bound {
     /// The limit must leave room for these cases.
     Lower,
@@ -54,12 +55,56 @@ impl Expectation {
             rule.scope.is_none() && (all_pass || best)
         })
     }
+
+    /// Whether the time limit must leave room for the submission on this case.
+    pub fn must_finish(&self, case: &str) -> bool {
+        self.requirements.iter().any(|rule| rule.bound == Some(Bound::Lower) && rule.covers(case))
+    }
+
+    pub fn has_bound(&self, bound: Bound) -> bool {
+        self.requirements.iter().any(|rule| rule.bound == Some(bound))
+    }
 }
 
 impl Requirement {
-    /// Whether the scope names this case or a folder above it.
     pub fn covers(&self, case: &str) -> bool {
-        let mut names = case.match_indices('/').map(|(at, _)| &case[..at]).chain([case]);
-        self.scope.as_ref().is_none_or(|scope| names.any(|name| scope.is_match(name)))
+        self.scope.as_ref().is_none_or(|scope| scope.covers(case))
+    }
+}
+
+/// A glob on the names of cases, groups or submissions, in the dialect of `submissions.yaml`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Scope(GlobMatcher);
+
+impl Scope {
+    pub fn pattern(&self) -> &str {
+        self.0.glob().glob()
+    }
+
+    pub fn matches(&self, name: &str) -> bool {
+        self.0.is_match(name)
+    }
+
+    /// Whether it matches this name or a folder above it.
+    pub fn covers(&self, name: &str) -> bool {
+        name.match_indices('/').map(|(at, _)| &name[..at]).chain([name]).any(|name| self.matches(name))
+    }
+}
+
+impl TryFrom<String> for Scope {
+    type Error = globset::Error;
+
+    fn try_from(pattern: String) -> Result<Self, Self::Error> {
+        let glob = GlobBuilder::new(&pattern).literal_separator(true).empty_alternates(true).build()?;
+        // A set reports a pattern that is too large, where a single matcher would panic.
+        GlobSet::new([&glob])?;
+        Ok(Self(glob.compile_matcher()))
+    }
+}
+
+impl From<Scope> for String {
+    fn from(scope: Scope) -> Self {
+        scope.pattern().to_owned()
     }
 }

@@ -1,24 +1,12 @@
+use super::{Code, Diff, Severity};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
-
-use super::Diff;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Error,
-    /// Sets the exit status only with `--strict`.
-    Warning,
-    /// Never sets the exit status.
-    Note,
-}
 
 /// Something about a problem that its user should know.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub severity: Severity,
-    /// Stable and kebab-case, such as `invalid-input`.
-    pub code: String,
+    pub code: Code,
     pub problem: String,
     /// The file at fault.
     pub path: String,
@@ -31,22 +19,16 @@ pub struct Finding {
 }
 
 impl Finding {
-    // The codes that decide an exit status, or where a finding is shown.
-    pub const UNREADABLE_PROBLEM: &str = "unreadable-problem";
-    pub const NO_CASES: &str = "no-cases";
-    pub const JUDGE_ERROR: &str = "judge-error";
-    pub const COUNTEREXAMPLE: &str = "counterexample";
-    pub const PROVEN_GAP: &str = "proven-gap";
-
-    pub fn new(severity: Severity, code: &str, problem: &str, path: &Path, message: impl Into<String>) -> Self {
+    /// A finding with the default severity and help of its code.
+    pub fn new(code: Code, problem: &str, path: &Path, message: impl Into<String>) -> Self {
         Self {
-            severity,
-            code: code.to_owned(),
+            severity: code.severity(),
+            help: code.help().map(str::to_owned),
+            code,
             problem: problem.to_owned(),
             path: path.display().to_string(),
             line: None,
             message: message.into(),
-            help: None,
             diff: None,
         }
     }
@@ -55,15 +37,51 @@ impl Finding {
         Self { line, ..self }
     }
 
-    pub fn help(self, help: impl Into<String>) -> Self {
+    pub fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    pub fn with_diff(self, diff: Option<Diff>) -> Self {
+        Self { diff, ..self }
     }
 }
 
-/// A check that was due and could not be made.
+/// A check that should have been made and could not be.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NotChecked {
     pub problem: String,
     pub what: String,
     pub why: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<NotCheckedKind>,
+}
+
+/// The kinds of `NotChecked` that matter to the exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum NotCheckedKind {
+    /// The whole problem could not be read, judged or searched.
+    Problem,
+    /// The checker or the interactor failed on the output of some mutants.
+    Mutants,
+    /// The work that belongs to other shards.
+    OtherShards,
+}
+
+impl NotChecked {
+    pub fn new(problem: &str, what: impl Into<String>, why: impl Into<String>) -> Self {
+        Self { problem: problem.to_owned(), what: what.into(), why: why.into(), kind: None }
+    }
+
+    pub fn whole_problem(problem: &str, why: &dyn std::fmt::Display) -> Self {
+        Self::new(problem, "the problem", why.to_string()).with_kind(NotCheckedKind::Problem)
+    }
+
+    pub fn with_kind(self, kind: NotCheckedKind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
 }

@@ -1,10 +1,28 @@
 use super::Source;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
+
+/// How the results of the cases become a verdict and a score.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Scoring {
+    pub root: TestGroup,
+    /// A checker's points are a percentage of the case's worth.
+    pub points_are_percent: bool,
+    /// The package's own grader, if some group uses it.
+    pub grader: Option<Source>,
+}
+
+impl Scoring {
+    /// `None` unless a grader gives the score.
+    pub fn objective(&self) -> Option<Objective> {
+        if let Grading::Grader(grader) = &self.root.rules.grading { grader.objective } else { None }
+    }
+}
 
 /// A node of the tree that verdicts and scores are folded over.
 ///
 /// The tree lists every case once, in case order, and only its root can be empty.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct TestGroup {
     /// Empty for a group that is not reported.
     pub name: String,
@@ -12,14 +30,14 @@ pub struct TestGroup {
     pub rules: GroupRules,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Member {
     /// An index in `Problem::cases`.
     Case(usize),
     Group(Box<TestGroup>),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct GroupRules {
     /// The members after the first one that fails are skipped.
     pub stop_on_failure: bool,
@@ -28,7 +46,7 @@ pub struct GroupRules {
     pub grading: Grading,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub enum Grading {
     /// The verdict of the first failure, and no score.
     #[default]
@@ -41,7 +59,7 @@ pub enum Grading {
     Grader(Box<Grader>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Aggregation {
     PassFail,
     /// Cases share the group's worth equally.
@@ -49,19 +67,20 @@ pub enum Aggregation {
     Min,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Grader {
-    /// `None` is the default grader of the legacy Kattis format.
-    pub program: Option<Source>,
+    /// Use `Scoring::grader`, not the default grader of the legacy Kattis format.
+    pub is_custom: bool,
     pub flags: Vec<String>,
     pub accept_score: f64,
     pub reject_score: f64,
-    pub range: (f64, f64),
+    /// The lowest and the highest score. `None` is no bound.
+    pub range: (Option<f64>, Option<f64>),
     /// `None` in a pass-fail problem, whose scores are not shown.
     pub objective: Option<Objective>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Objective {
     Max,
     Min,
@@ -102,8 +121,10 @@ impl TestGroup {
         }
     }
 
-    /// Gives each case its new index, or drops it. Returns whether the group is still whole.
-    pub(super) fn renumber(&mut self, new_index: &[Option<usize>]) -> bool {
+    /// Gives each case its new index, or drops it. Returns whether the group is still complete.
+    ///
+    /// A group that loses a case, or depends on another group, then has no score and skips nothing.
+    pub fn renumber(&mut self, new_index: &[Option<usize>]) -> bool {
         let (mut whole, case_worth) = (self.rules.requires.is_empty(), self.case_worth());
         self.members.retain_mut(|member| match member {
             Member::Case(index) => {

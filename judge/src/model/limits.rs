@@ -1,9 +1,10 @@
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 pub const MIB: u64 = 1 << 20;
 
 /// What one run of a program may use. Sizes are bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU time of the whole process tree.
     pub time: Duration,
@@ -25,6 +26,53 @@ impl Limits {
 
     /// For Cargo, which also builds a project's dependencies.
     pub const PROJECT_BUILD: Self = Self { time: Duration::from_secs(600), memory: 8192 * MIB, ..Self::TOOL };
+}
+
+/// A submission's limit on CPU time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TimeLimit {
+    Fixed(Duration),
+    /// From the times of the labelled submissions. `fallback` applies if none of them can be timed.
+    Derived {
+        fallback: Duration,
+    },
+}
+
+impl Default for TimeLimit {
+    fn default() -> Self {
+        Self::Fixed(Limits::default().time)
+    }
+}
+
+impl TimeLimit {
+    /// The most that a submission may take on a case while the limit is being derived.
+    pub const MAX_TIMED_RUN: Duration = Duration::from_secs(30);
+
+    pub fn is_derived(self) -> bool {
+        matches!(self, Self::Derived { .. })
+    }
+}
+
+/// How the time limit relates to the labelled submissions.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    /// The limit is at least this many times the slowest accepted run.
+    pub accepted_margin: f64,
+    /// A too-slow submission takes at least this many times the limit.
+    pub too_slow_margin: f64,
+    /// A derived or suggested limit is a multiple of this.
+    pub resolution: Duration,
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        Self { accepted_margin: 2.0, too_slow_margin: 1.5, resolution: Duration::from_secs(1) }
+    }
+}
+
+/// As reports store a time.
+pub fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
 }
 
 /// Reads `1.5s`, `500ms`, `2m` or a bare number of seconds.

@@ -1,31 +1,41 @@
-//! The values that every other module speaks in. No I/O.
+//! The plain values that all other modules share. No I/O.
 
+mod case;
+mod code;
 mod comparison;
 mod event;
 mod expectation;
 mod finding;
 mod group;
+mod kind;
 mod language;
 mod limits;
 mod listing;
+mod package;
 mod paths;
 mod problem;
 mod program;
 mod results;
 mod search;
+mod settings;
 mod verdict;
 
+pub use case::*;
+pub use code::*;
 pub use comparison::*;
 pub use event::*;
 pub use expectation::*;
 pub use finding::*;
 pub use group::*;
+pub use kind::*;
 pub use language::*;
 pub use limits::*;
 pub use listing::*;
+pub use package::*;
 pub use paths::*;
 pub use problem::*;
 pub use program::*;
 pub use results::*;
 pub use search::*;
+pub use settings::*;
 pub use verdict::*;

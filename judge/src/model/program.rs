@@ -1,31 +1,45 @@
 //! Programs as a problem or a command line describes them, before they are built.
 
+use super::Expectation;
+use super::paths::{lossy_path, lossy_paths};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Origin {
     /// A source file, a folder of sources (perhaps with `build` and `run` scripts), a Cargo project or an executable.
-    Path(PathBuf),
+    Path(#[serde(serialize_with = "lossy_path")] PathBuf),
     /// One binary of a Cargo project.
-    Cargo { project: PathBuf, bin: String },
+    Cargo {
+        #[serde(serialize_with = "lossy_path")]
+        project: PathBuf,
+        bin: String,
+    },
     /// A command line, already split into words.
     Command(Vec<String>),
     /// The file at `path`, and whatever it includes, with its own text replaced.
-    Edited { path: PathBuf, text: Arc<str> },
+    Edited {
+        #[serde(serialize_with = "lossy_path")]
+        path: PathBuf,
+        text: Arc<str>,
+    },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Source {
     /// What reports call it.
     pub name: String,
     pub origin: Origin,
-    /// A name or alias of the language table. `None`: go by the file name.
+    /// A name or alias of the language table. With `None`, the file name decides.
     pub language: Option<String>,
+    /// The user chose the language, so a variant that the format prefers does not replace it.
+    pub language_is_exact: bool,
     /// The file or class to start, where there is a choice.
     pub entry: Option<String>,
-    /// Files to lay beside the sources, such as `testlib.h`.
+    /// Files to put beside the sources, such as `testlib.h`.
+    #[serde(serialize_with = "lossy_paths")]
     pub resources: Vec<PathBuf>,
     /// Values for `{{name}}` in the sources.
     pub constants: BTreeMap<String, String>,
@@ -37,6 +51,7 @@ impl Source {
             name: name.into(),
             origin,
             language: None,
+            language_is_exact: false,
             entry: None,
             resources: Vec::new(),
             constants: BTreeMap::new(),
@@ -50,6 +65,11 @@ impl Source {
         Self::new(name, Origin::Path(path))
     }
 
+    /// The name and these arguments, for a message.
+    pub fn command(&self, args: &[String]) -> String {
+        [std::slice::from_ref(&self.name), args].concat().join(" ")
+    }
+
     /// The file or folder to name when this program is at fault.
     pub fn path(&self) -> PathBuf {
         match &self.origin {
@@ -60,15 +80,16 @@ impl Source {
 }
 
 /// Code that a problem adds to submissions: `folder/LANGUAGE/`, or else `folder/default/`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Drivers {
+    #[serde(serialize_with = "lossy_path")]
     pub folder: PathBuf,
     /// Add it to every submission, not only to those with no entry point of their own.
     pub always: bool,
 }
 
 /// How a checker or an interactor is called, and how it answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Protocol {
     #[default]
     Testlib,
@@ -81,15 +102,38 @@ impl Protocol {
 }
 
 /// A checker or an interactor.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckerSpec {
     pub source: Source,
     pub protocol: Protocol,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Validator {
     pub source: Source,
     /// Accepts only with exit status 42, as in a Kattis package; otherwise with 0 too.
     pub only_42: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Submission {
+    pub source: Source,
+    pub expectation: Expectation,
+}
+
+/// A problem's own programs, apart from those of its `Kind` and its `Scoring`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Programs {
+    /// The trusted solution.
+    pub reference: Option<Source>,
+    pub validators: Vec<Validator>,
+    pub generator: Option<Source>,
+    /// The generator's argument lists for searches. The seed is appended. With none, it gets only the seed.
+    pub stress_args: Vec<Vec<String>>,
+    pub submissions: Vec<Submission>,
+    /// Submissions with no expected verdict, which `verify` leaves out.
+    pub unlabelled: Vec<Source>,
+    pub drivers: Option<Drivers>,
+    /// Values for `{{name}}` in the drivers.
+    pub constants: BTreeMap<String, String>,
 }

@@ -1,9 +1,13 @@
 //! The one result value. Its serialized form is the JSON report, so fields may be added but never changed.
 
-use super::{Audit, Diff, Excerpt, Finding, NotChecked, Stress, Verdict};
+use super::{Audit, Cause, Diff, Excerpt, Finding, NotChecked, Severity, Stress, Verdict};
 use serde::{Deserialize, Serialize};
+use std::time::Duration;
 
 pub const SCHEMA: u32 = 1;
+
+/// The most cases of one run that keep their `detail`.
+pub const MAX_DETAILS: usize = 500;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -13,7 +17,7 @@ pub struct Report {
     pub runs: Vec<Run>,
     pub findings: Vec<Finding>,
     pub not_checked: Vec<NotChecked>,
-    /// How many inputs a validator has ruled on, under `verify`.
+    /// How many inputs a validator has accepted or rejected, under `verify`.
     #[serde(skip_serializing_if = "is_zero")]
     pub validated: u64,
     /// Remarks on the whole report, such as a sandbox that is less than full.
@@ -39,13 +43,22 @@ fn is_zero(count: &u64) -> bool {
 }
 
 impl Report {
-    /// No validator has ruled, no case has a verdict, and no error was found. A shard may have nothing to do.
+    /// No input was validated, no case has a verdict, and no error was found. A shard may have nothing to do.
     pub fn verified_nothing(&self) -> bool {
         let mut verdicts = self.runs.iter().flat_map(|run| &run.cases).map(|case| case.verdict);
         self.shard.is_none()
             && self.validated == 0
             && verdicts.all(|verdict| matches!(verdict, Verdict::Skipped | Verdict::Unchecked))
-            && self.findings.iter().all(|finding| finding.severity != super::Severity::Error)
+            && !self.has_error()
+    }
+
+    /// `gen` had no file to write or compare, and found no error.
+    pub fn generated_nothing(&self) -> bool {
+        self.files.is_empty() && !self.has_error()
+    }
+
+    pub fn has_error(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity == Severity::Error)
     }
 
     pub fn new(command: Workflow) -> Self {
@@ -112,6 +125,9 @@ pub struct Run {
     /// The compiler's message, or why the program could not be judged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// Why the program could not be judged, where that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
     /// What a labelled submission is meant to get.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
@@ -121,6 +137,24 @@ pub struct Run {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,
     pub cases: Vec<CaseResult>,
+}
+
+impl Run {
+    /// Removes the evidence of all but the first `MAX_DETAILS` cases that have some.
+    pub fn limit_details(&mut self) {
+        for case in self.cases.iter_mut().filter(|case| case.detail.is_some()).skip(MAX_DETAILS) {
+            (case.detail, case.hint) = (None, None);
+        }
+    }
+
+    /// Whether the program and its checkers were built. For a run that is not yet graded.
+    pub fn is_built(&self) -> bool {
+        self.message.is_none()
+    }
+
+    pub fn has_judge_error(&self) -> bool {
+        self.verdict == Verdict::JudgeError || self.cases.iter().any(|case| case.verdict == Verdict::JudgeError)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -141,6 +175,8 @@ pub struct CaseResult {
     pub memory_kib: u64,
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     /// What the checker gave, before any grading.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -148,7 +184,7 @@ pub struct CaseResult {
     /// The most that `points` could have been, if they are a score and the problem says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_points: Option<f64>,
-    /// Parallel load might have swayed the first run, so this is a second one, made alone.
+    /// Parallel load may have affected the first run, so this is a second one, made alone.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub rerun_alone: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -158,6 +194,16 @@ pub struct CaseResult {
     pub same_as: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+}
+
+impl CaseResult {
+    pub fn skipped(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    pub fn cpu(&self) -> Duration {
+        Duration::try_from_secs_f64(self.cpu_ms / 1000.0).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

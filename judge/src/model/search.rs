@@ -54,7 +54,7 @@ pub struct FoundCase {
     pub saved: Option<String>,
 }
 
-/// How one problem's cases fared against mutants of its accepted submissions.
+/// The result of judging mutants of a problem's accepted submissions on its cases.
 /// Each of `mutants` is killed, not compiled, not tried, a gap or undecided.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -73,7 +73,7 @@ pub struct Audit {
     pub not_compiled: u64,
     /// Mutants that the time did not reach, or that the checker failed on.
     pub not_tried: u64,
-    /// Those of `not_tried` that pass the data, but met no new input.
+    /// Those of `not_tried` that pass the data, but were tried on no new input.
     pub unsearched: u64,
     pub gaps: Vec<Gap>,
     /// Mutants that pass the data and every input tried. They may be correct.

@@ -20,7 +20,7 @@ pub enum Verdict {
     /// A checker, an interactor or the judge itself failed.
     #[serde(rename = "JE")]
     JudgeError,
-    /// The program ran, but there was nothing to hold its output against.
+    /// The program ran, but there was nothing to check its output with.
     #[serde(rename = "UNCHECKED")]
     Unchecked,
     #[default]
@@ -54,4 +54,26 @@ impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.code())
     }
+}
+
+/// What is behind a verdict, where the verdict alone does not say. Code reads this, never the message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    /// `RTE`: a signal killed the program.
+    Signal,
+    /// `TLE`: it exceeded the limit on elapsed time, but not the one on CPU time.
+    Waiting,
+    /// `JE`: this checker failed or does not compile. The index is in `Kind::checkers`.
+    Checker(usize),
+    /// `JE`: the interactor failed or does not compile.
+    Interactor,
+    /// `JE`: the checker or the interactor gave points that the case cannot have.
+    Points,
+    /// `JE`: the package's grader failed.
+    Grader,
+    /// `JE`: the judge or the machine failed.
+    Judge,
+    /// `SKIPPED`: the language of the program, or of its checker, is not known.
+    UnknownLanguage,
 }

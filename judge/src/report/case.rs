@@ -1,7 +1,7 @@
-//! One case on the terminal, in full or in a line.
+//! One case on the terminal, in full or in a line, and a run's message.
 
 use super::screen::{BOLD, CYAN, DIM, PLAIN, Screen, colour, fit};
-use super::wording::{again, memory, seconds};
+use super::wording::{again, count, memory, seconds};
 use crate::model::{CaseResult, Run, Verdict};
 use std::io;
 
@@ -54,6 +54,21 @@ pub fn in_a_line(screen: &mut Screen, name: &str, columns: usize, case: &CaseRes
         Some(message) => screen.clipped(0, &lead, &format!("  {message}")),
         None => screen.line(0, &[lead[0], lead[1], (DIM, &usage(case))]),
     }
+}
+
+/// The compiler's message, or why the program could not be judged. Shows at most `max` lines, from the start.
+pub fn run_message(screen: &mut Screen, run: &Run, max: usize) -> io::Result<()> {
+    let lines: Vec<_> = run.message.iter().flat_map(|message| message.lines()).collect();
+    if let [line] = lines[..] {
+        return screen.prose(4, &[], line);
+    }
+    for line in lines.iter().take(max) {
+        screen.line(4, &[(PLAIN, &crate::judging::compare::clip(line, 3 * screen.width))])?;
+    }
+    if lines.len() > max {
+        screen.line(4, &[(DIM, &format!("and {}", count(lines.len() - max, "more line")))])?;
+    }
+    Ok(())
 }
 
 fn usage(case: &CaseResult) -> String {

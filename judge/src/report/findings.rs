@@ -1,4 +1,4 @@
-//! Findings on the terminal: one message a cause.
+//! Findings on the terminal: one message for each code.
 
 use super::outline::{causes, group_by};
 use super::screen::{BOLD, CYAN, DIM, PLAIN, RED, Screen, YELLOW};
@@ -40,10 +40,10 @@ fn cause(screen: &mut Screen, like: &[&Finding]) -> io::Result<()> {
         others(screen, "also: ", &same[1..])?;
         let next = shown.get(at + 1).map(|next| &next[0].help);
         if next.is_none() {
-            others(screen, "likewise: ", &hidden.concat())?;
+            others(screen, "similar: ", &hidden.concat())?;
         }
         if let Some(help) = first.help.as_ref().filter(|_| next != Some(&first.help)) {
-            screen.prose(INDENT, &[(CYAN.bold(), "mend: ")], help)?;
+            screen.prose(INDENT, &[(CYAN.bold(), "help: ")], help)?;
         }
     }
     screen.gap();

@@ -5,7 +5,7 @@ use super::plot::Plot;
 use super::wording;
 use crate::judging::compare::visible;
 use crate::model::{
-    Audit, CaseResult, Detail, Finding, Gap, GroupResult, Report, Run, Side, Verdict, Workflow, listed_up_to,
+    Audit, CaseResult, Code, Detail, Finding, Gap, GroupResult, Report, Run, Side, Verdict, Workflow, listed_up_to,
 };
 use askama::Template;
 use std::collections::HashMap;
@@ -22,7 +22,7 @@ pub fn html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let page = Page {
         report,
         title: listed_up_to(4, sections.iter().map(|section| section.problem)),
-        causes: causes(report.findings.iter().filter(|finding| finding.code != Finding::PROVEN_GAP)),
+        causes: causes(report.findings.iter().filter(|finding| finding.code != Code::ProvenGap)),
         problems: problems.map_err(io::Error::other)?,
         fragments: fragments.in_order(),
     };

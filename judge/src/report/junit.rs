@@ -80,7 +80,7 @@ fn finding(found: &Finding) -> io::Result<TestCase> {
     let text = plain(|screen| findings::show(screen, [found]))?;
     if found.severity == Severity::Error {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status.set_type(safe(&found.code)).set_description(text);
+        status.set_type(safe(found.code.name())).set_description(text);
         return Ok(test(&name, status, &found.message));
     }
     let mut test = test(&name, TestCaseStatus::success(), "");

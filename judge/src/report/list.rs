@@ -4,24 +4,29 @@ use super::findings;
 use super::outline::group_by;
 use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW, width};
 use super::wording::count;
-use crate::model::{CheckerSpec, CompareMode, Comparison, Data, Problem, TestCase, show_duration, show_size};
+use crate::model::{
+    AnswerUse, CheckerSpec, CompareMode, Comparison, Data, Problem, TestCase, TimeLimit, listed, show_duration,
+    show_size,
+};
 use std::io::{self, Write};
 use std::path::Path;
 
-pub fn list(problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
+pub fn list(problems: &[&Problem], out: &mut dyn Write) -> io::Result<()> {
     let mut screen = Screen::new(out);
     for problem in problems {
         screen.gap();
-        let about = format!(" ({}, {})", problem.format, count(problem.cases.len(), "case"));
+        let about = format!(" ({}, {})", problem.format.title(), count(problem.cases.len(), "case"));
         screen.line(0, &[(BOLD, &problem.name), (DIM, &about)])?;
-        for (title, value) in settings(problem) {
+        for (title, value) in
+            metadata(problem).into_iter().chain(settings(problem)).filter(|(_, value)| !value.is_empty())
+        {
             screen.prose(2, &[(DIM, &format!("{title:12}"))], &value)?;
         }
         screen.gap();
         cases(&mut screen, problem)?;
         screen.gap();
         for ignored in &problem.ignored {
-            let path = below(&problem.data, &ignored.path);
+            let path = below(&problem.paths.data, &ignored.path);
             screen.prose(2, &[(YELLOW, "ignored ")], &format!("{path}: {}", ignored.reason))?;
         }
         findings::show(&mut screen, &problem.findings)?;
@@ -29,32 +34,51 @@ pub fn list(problems: &[Problem], out: &mut dyn Write) -> io::Result<()> {
     screen.finish()
 }
 
+fn metadata(problem: &Problem) -> [(&'static str, String); 6] {
+    let metadata = &problem.metadata;
+    let authors = metadata.credits.iter().filter(|credit| credit.role == "authors").map(|credit| &credit.name);
+    let statements = metadata.statements.iter().map(|statement| below(&problem.paths.root, &statement.path));
+    let samples = problem.cases.iter().filter(|case| case.is_sample).map(|case| &case.name);
+    [
+        ("title", metadata.title().cloned().unwrap_or_default()),
+        ("authors", listed(authors)),
+        ("source", listed(metadata.sources.iter().map(|contest| &contest.name))),
+        ("license", metadata.license.clone().unwrap_or_default()),
+        ("statement", listed(statements)),
+        ("samples", listed(samples)),
+    ]
+}
+
 fn settings(problem: &Problem) -> Vec<(&'static str, String)> {
-    let limits = problem.limits;
-    let time =
-        if problem.timing.derive { "time derived from the submissions".to_owned() } else { show_duration(limits.time) };
-    let limits = format!("{time}, {} of memory, {} of output", show_size(limits.memory), show_size(limits.output));
-    let arbiter = |arbiter: &CheckerSpec| {
-        format!("{} ({} protocol)", arbiter.source.name, format!("{:?}", arbiter.protocol).to_lowercase())
+    let time = match problem.time_limit {
+        TimeLimit::Fixed(time) => show_duration(time),
+        TimeLimit::Derived { .. } => "time derived from the submissions".to_owned(),
     };
-    let mut settings = vec![("data", problem.data.display().to_string()), ("limits", limits)];
-    settings.extend(problem.interactor.iter().map(|interactor| ("interactor", arbiter(interactor))));
-    settings.extend(problem.checkers.iter().map(|checker| ("checker", arbiter(checker))));
-    if problem.interactor.is_none() && problem.checkers.is_empty() {
+    let limits =
+        format!("{time}, {} of memory, {} of output", show_size(problem.memory_limit), show_size(problem.output_limit));
+    let describe = |checker: &CheckerSpec| {
+        format!("{} ({} protocol)", checker.source.name, format!("{:?}", checker.protocol).to_lowercase())
+    };
+    let mut settings = vec![("data", problem.paths.data.display().to_string()), ("limits", limits)];
+    settings.extend(problem.kind.interactor().map(|interactor| ("interactor", describe(interactor))));
+    settings.extend(problem.kind.checkers().iter().map(|checker| ("checker", describe(checker))));
+    if problem.kind.is_compared() {
         let rules = group_by(&problem.cases, |case| comparison(&case.settings.comparison));
         settings.extend(rules.iter().map(|cases| {
             let scope = format!(" ({}, from {})", count(cases.len(), "case"), cases[0].name);
             ("comparison", comparison(&cases[0].settings.comparison) + if rules.len() > 1 { &scope } else { "" })
         }));
     }
-    settings.extend(problem.passes.map(|passes| ("passes", format!("at most {passes}"))));
-    settings.extend(problem.input_file.clone().map(|name| ("input file", name)));
-    settings.extend(problem.output_file.clone().map(|name| ("output file", name)));
-    settings.extend(problem.reference.iter().map(|source| ("reference", source.name.clone())));
-    settings.extend(problem.validators.iter().map(|validator| ("validator", validator.source.name.clone())));
-    settings.extend(problem.generator.iter().map(|source| ("generator", source.name.clone())));
-    settings.extend(Some(problem.submissions.len()).filter(|&all| all > 0).map(|all| ("submissions", all.to_string())));
-    settings.retain(|(_, value)| !value.is_empty());
+    settings.extend(problem.kind.max_passes().map(|passes| ("passes", format!("at most {passes}"))));
+    settings.extend(problem.io.input.clone().map(|name| ("input file", name)));
+    settings.extend(problem.io.output.clone().map(|name| ("output file", name)));
+    settings.extend(problem.programs.reference.iter().map(|source| ("reference", source.name.clone())));
+    settings.extend(problem.programs.validators.iter().map(|validator| ("validator", validator.source.name.clone())));
+    settings.extend(problem.programs.generator.iter().map(|source| ("generator", source.name.clone())));
+    settings.extend(
+        Some(problem.programs.submissions.len()).filter(|&all| all > 0).map(|all| ("submissions", all.to_string())),
+    );
+
     settings
 }
 
@@ -74,14 +98,14 @@ fn comparison(rule: &Comparison) -> String {
 
 fn cases(screen: &mut Screen, problem: &Problem) -> io::Result<()> {
     let origin = |data: &Data| match data {
-        Data::File(path) => below(&problem.data, path),
+        Data::File(path) => below(&problem.paths.data, path),
         Data::Bytes(bytes) => format!("({})", count(bytes.len(), "byte")),
         Data::Generated(recipe) => {
-            format!("(from {})", format!("{} {}", recipe.generator.name, recipe.args.join(" ")).trim())
+            format!("(from {})", recipe.command())
         }
     };
-    let no_answer = match &problem.reference {
-        _ if problem.interactor.is_some() => (DIM, "(no answer)"),
+    let no_answer = match &problem.programs.reference {
+        _ if problem.kind.answer_use() == AnswerUse::NotComputed => (DIM, "(no answer)"),
         Some(_) => (DIM, "(from the reference)"),
         None => (YELLOW, "(no answer)"),
     };

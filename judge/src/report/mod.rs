@@ -3,6 +3,7 @@
 //! A report may come from a saved file, so each renderer makes every string safe for its own medium.
 
 mod case;
+mod doctor;
 mod findings;
 mod generated;
 mod html;
@@ -18,6 +19,7 @@ mod search;
 mod terminal;
 mod wording;
 
+pub use doctor::doctor;
 pub use html::html;
 pub use json::json;
 pub use junit::junit;

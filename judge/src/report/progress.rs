@@ -9,7 +9,7 @@ use std::time::Duration;
 
 const REDRAW: Duration = Duration::from_millis(100);
 
-/// Draws on standard error, and only if that is a terminal. It can be used again after `clear`.
+/// Draws on standard error, and only if that is a terminal.  Dropping it clears the bar.
 pub struct Progress(Option<Mutex<Option<Bar>>>);
 
 struct Bar {
@@ -40,17 +40,13 @@ impl Progress {
             Event::Status(status) => bar.set_message(safe(&status)),
         }
     }
-
-    pub fn clear(&self) {
-        if let Some(Bar { bar, .. }) = self.0.as_ref().and_then(|state| state.lock().ok()?.take()) {
-            bar.finish_and_clear();
-        }
-    }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.clear();
+        if let Some(Bar { bar, .. }) = self.0.as_ref().and_then(|state| state.lock().ok()?.take()) {
+            bar.finish_and_clear();
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The one way to the terminal: every piece of text is made safe here.
+//! All terminal output goes through here, where every piece of text is escaped.
 
 use crate::judging::compare::{clip, clip_spans, visible};
 use crate::model::{Diff, DiffLine, Excerpt, Side, Span, Verdict};
@@ -100,26 +100,35 @@ impl<'a> Screen<'a> {
         self.line(indent, &[lead, &[(PLAIN, &text)]].concat())
     }
 
-    /// Text of any number of lines, after `lead`. Its later lines hang.
+    /// Text of any number of lines, after `lead`. Its later lines are indented.
     pub fn prose(&mut self, indent: usize, lead: &[(Style, &str)], text: &str) -> io::Result<()> {
         let lead_width: usize = lead.iter().map(|(_, text)| width(text)).sum();
         let hang = if lead_width <= 12 { lead_width } else { 4 };
-        let (mut indent, mut lead, mut used) = (indent, lead, indent + lead_width);
         let margin = indent + hang;
+        let (mut indent, mut lead, mut used) = (indent, lead, indent + lead_width);
         for paragraph in text.trim_end_matches('\n').split('\n').map(safe) {
-            let mut row = String::new();
-            for word in paragraph.split_inclusive(' ') {
-                if self.wraps && used > margin && used + word.trim_end().width() > self.width {
-                    self.line(indent, &[lead, &[(PLAIN, &std::mem::take(&mut row))]].concat())?;
-                    (indent, lead, used) = (margin, &[], margin);
-                }
-                used += word.width();
-                row += word;
+            for row in self.wrap(&paragraph, used, margin) {
+                self.line(indent, &[lead, &[(PLAIN, &row)]].concat())?;
+                (indent, lead, used) = (margin, &[], margin);
             }
-            self.line(indent, &[lead, &[(PLAIN, &row)]].concat())?;
-            (indent, lead, used) = (margin, &[], margin);
         }
         Ok(())
+    }
+
+    /// The rows of a paragraph that starts at column `first` and continues at column `margin`.
+    fn wrap(&self, paragraph: &str, first: usize, margin: usize) -> Vec<String> {
+        if !self.wraps {
+            return vec![paragraph.to_owned()];
+        }
+        // Paths and commands are never split, so that they can be copied.
+        let lead = " ".repeat(first.saturating_sub(margin));
+        let options = textwrap::Options::new(self.width.saturating_sub(margin))
+            .initial_indent(&lead)
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        let rows = textwrap::wrap(paragraph, options).into_iter().enumerate();
+        rows.map(|(at, row)| if at == 0 { row.get(lead.len()..).unwrap_or_default() } else { &row }.to_owned())
+            .collect()
     }
 
     /// The start of a text, under a title.

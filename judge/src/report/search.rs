@@ -1,13 +1,13 @@
 //! What `stress` and `audit` found, on the terminal.
 
+use super::case;
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour};
 use super::wording::{count, limits};
-use super::{case, terminal};
 use crate::model::{Audit, Excerpt, FoundCase, Mutation, Report, Run, Stress, Verdict, listed_up_to, show_size};
 use std::io;
 
 /// The most mutations shown for one new case, and the most undecided ones.
-const GAPS_A_CASE: usize = 3;
+const GAPS_PER_CASE: usize = 3;
 const UNDECIDED: usize = 5;
 /// A found input is worth seeing whole, up to this many lines.
 const INPUT_LINES: usize = 24;
@@ -29,7 +29,7 @@ fn stress(screen: &mut Screen, run: &Run, stress: Option<&Stress>, wall: &str) -
     let about = run.language.iter().cloned().chain(limits(run)).chain(against).collect::<Vec<_>>().join(", ");
     screen.line(0, &[(BOLD, &run.problem), (DIM, " · "), (BOLD, &run.program), (DIM, &format!(" ({about})"))])?;
     screen.gap();
-    terminal::message(screen, run, 40)?;
+    case::run_message(screen, run, 40)?;
     let tried = count(stress.map_or(0, |stress| stress.tried as usize), "generated input");
     let summary = match (stress, stress.and_then(|stress| stress.counterexample.as_ref())) {
         (_, Some(found)) => {
@@ -48,7 +48,7 @@ fn stress(screen: &mut Screen, run: &Run, stress: Option<&Stress>, wall: &str) -
             format!("failed on seed {}, after {tried} · {saved}", found.seed)
         }
         (Some(stress), None) if run.verdict == Verdict::Accepted => {
-            format!("no failure in {tried} · --seed {} goes on from here", stress.next_seed)
+            format!("no failure in {tried} · --seed {} continues from here", stress.next_seed)
         }
         _ if run.verdict == Verdict::CompileError => "did not compile".into(),
         _ => "nothing was judged".into(),
@@ -73,10 +73,10 @@ fn audit(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
         screen.gap();
         let closes = format!(" closes {}", count(gaps.len(), "proven gap"));
         screen.line(0, &[(RED.bold(), &case.name), (BOLD, &closes)])?;
-        for gap in gaps.iter().take(GAPS_A_CASE) {
+        for gap in gaps.iter().take(GAPS_PER_CASE) {
             mutation(screen, &gap.mutation, &format!("passes the data, gets {} here", gap.verdict))?;
         }
-        more(screen, gaps.len(), GAPS_A_CASE)?;
+        more(screen, gaps.len(), GAPS_PER_CASE)?;
         found_case(screen, case)?;
     }
     for dispute in &audit.disputes {
@@ -126,7 +126,7 @@ fn audit_summary(screen: &mut Screen, audit: &Audit, wall: &str) -> io::Result<(
     }
     text += &format!(", {} undecided", audit.undecided.len());
     if audit.unsearched > 0 {
-        text += &format!(", {} more that pass the data but met no new input", audit.unsearched);
+        text += &format!(", {} more that pass the data but were tried on no new input", audit.unsearched);
     }
     text += &format!(
         " · judged {judged} of {}",

@@ -4,7 +4,7 @@ use super::outline::{Section, deciding_case, group_by, sections, slowest_case};
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
 use super::wording::{count, finding_counts, limits, score, seconds, tally, verdicts};
 use super::{case, findings, matrix};
-use crate::model::{CaseResult, Finding, Report, Run, Severity, Verdict, Workflow, listed_up_to};
+use crate::model::{CaseResult, Code, Report, Run, Severity, Verdict, Workflow, listed_up_to};
 use std::io::{self, Write};
 
 /// The most failures, and the most unchecked outputs, that are shown in full.
@@ -20,7 +20,7 @@ pub fn terminal(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub fn error(message: &str, out: &mut dyn Write) -> io::Result<()> {
-    // Messages may point into a quoted line, which wrapping would spoil.
+    // Messages may point into a quoted line, which wrapping would break.
     let mut screen = Screen::with_width(out, None);
     let mut lines = message.lines();
     screen.line(0, &[(RED.bold(), "error"), (PLAIN, ": "), (PLAIN, lines.next().unwrap_or(""))])?;
@@ -41,8 +41,8 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
             _ => {}
         }
         // What a search found is shown with the search.
-        let searched = [Finding::PROVEN_GAP, Finding::COUNTEREXAMPLE];
-        findings::show(screen, section.findings.iter().copied().filter(|finding| !searched.contains(&&*finding.code)))?;
+        let searched = [Code::ProvenGap, Code::Counterexample];
+        findings::show(screen, section.findings.iter().copied().filter(|finding| !searched.contains(&finding.code)))?;
         findings::not_checked(screen, &section.not_checked)?;
         if let (Workflow::Run, [run], true) = (report.command, &section.runs[..], several) {
             run_summary(screen, run, "")?;
@@ -73,7 +73,7 @@ fn one_program(screen: &mut Screen, run: &Run) -> io::Result<()> {
     let about = if about.is_empty() { about } else { format!(" ({about})") };
     screen.line(0, &[(BOLD, &run.problem), (DIM, " · "), (BOLD, &run.program), (DIM, &about)])?;
     screen.gap();
-    message(screen, run, 40)?;
+    case::run_message(screen, run, 40)?;
 
     let first = |wanted: fn(Verdict) -> bool| run.cases.iter().filter(move |case| wanted(case.verdict)).take(IN_FULL);
     let full: Vec<_> = first(Verdict::is_failure)
@@ -102,22 +102,7 @@ fn one_program(screen: &mut Screen, run: &Run) -> io::Result<()> {
     screen.gap();
     groups(screen, run)?;
     screen.gap();
-    remarks(screen, "", run)
-}
-
-/// The compiler's message, or why the program could not be judged. Its start says most.
-pub(super) fn message(screen: &mut Screen, run: &Run, most: usize) -> io::Result<()> {
-    let lines: Vec<_> = run.message.iter().flat_map(|message| message.lines()).collect();
-    if let [line] = lines[..] {
-        return screen.prose(4, &[], line);
-    }
-    for line in lines.iter().take(most) {
-        screen.line(4, &[(PLAIN, &crate::judging::compare::clip(line, 3 * screen.width))])?;
-    }
-    if lines.len() > most {
-        screen.line(4, &[(DIM, &format!("and {}", count(lines.len() - most, "more line")))])?;
-    }
-    Ok(())
+    hints_and_notes(screen, "", run)
 }
 
 fn groups(screen: &mut Screen, run: &Run) -> io::Result<()> {
@@ -131,21 +116,23 @@ fn groups(screen: &mut Screen, run: &Run) -> io::Result<()> {
 }
 
 /// What is worth knowing about cases that passed, or about how they were run.
-fn remarks(screen: &mut Screen, who: &str, run: &Run) -> io::Result<()> {
+fn hints_and_notes(screen: &mut Screen, who: &str, run: &Run) -> io::Result<()> {
     let hinted = run.cases.iter().filter(|case| case.verdict == Verdict::Accepted && case.hint.is_some());
     // Hints that differ only in their figures are one hint.
     let kind = |case: &&CaseResult| case.hint.as_ref().map(|hint| hint.replace(|c: char| !c.is_alphabetic(), ""));
     for like in group_by(hinted, kind).iter().take(IN_FULL) {
         let case = like.iter().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms)).unwrap_or(&like[0]);
         let others =
-            if like.len() > 1 { format!(" (likewise {})", count(like.len() - 1, "more case")) } else { String::new() };
+            if like.len() > 1 { format!(" (and {})", count(like.len() - 1, "more case")) } else { String::new() };
         let hint = format!("{who}{}: {}{others}", case.name, case.hint.as_deref().unwrap_or(""));
         screen.prose(0, &[(YELLOW.bold(), "hint: ")], &hint)?;
     }
     let alone: Vec<_> = run.cases.iter().filter(|case| case.rerun_alone).map(|case| &case.name).collect();
     if !alone.is_empty() {
-        let note =
-            format!("{who}rerun alone, so that parallel load could not sway the verdict: {}", listed_up_to(5, &alone));
+        let note = format!(
+            "{who}rerun alone, so that parallel load could not affect the verdict: {}",
+            listed_up_to(5, &alone)
+        );
         screen.prose(0, &[(CYAN.bold(), "note: ")], &note)?;
     }
     Ok(())
@@ -167,7 +154,7 @@ fn submissions(screen: &mut Screen, section: &Section) -> io::Result<()> {
     if alone == 0 {
         return Ok(());
     }
-    let note = format!("rerun alone, so that parallel load could not sway the verdict: {}", count(alone, "result"));
+    let note = format!("rerun alone, so that parallel load could not affect the verdict: {}", count(alone, "result"));
     screen.prose(0, &[(CYAN.bold(), "note: ")], &note)
 }
 
@@ -185,10 +172,10 @@ fn several_programs(screen: &mut Screen, section: &Section) -> io::Result<()> {
     for run in section.runs.iter().filter(|run| run.message.is_some()) {
         screen.gap();
         screen.line(0, &[(colour(run.verdict).bold(), &format!("{:3} ", run.verdict)), (BOLD, &run.program)])?;
-        message(screen, run, 10)?;
+        case::run_message(screen, run, 10)?;
     }
     screen.gap();
-    section.runs.iter().try_for_each(|run| remarks(screen, &format!("{} · ", section.short_name(run)), run))
+    section.runs.iter().try_for_each(|run| hints_and_notes(screen, &format!("{} · ", section.short_name(run)), run))
 }
 
 fn cached<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {
@@ -225,6 +212,7 @@ fn verify_summary(screen: &mut Screen, report: &Report, problems: usize, wall: &
     };
     let problems = if problems > 1 { format!(" of {problems} problems") } else { String::new() };
     let text = format!(" · {}{problems}{}{wall}", count(report.runs.len(), "submission"), cached(&report.runs));
-    let nothing = if report.verified_nothing() { "nothing was checked but the files' names and bytes: " } else { "" };
+    let nothing =
+        if report.verified_nothing() { "nothing was checked except the files' names and formatting: " } else { "" };
     screen.prose(0, &[(style.bold(), &format!("{nothing}{}", finding_counts(report)))], &text)
 }

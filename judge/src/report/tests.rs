@@ -1,6 +1,6 @@
 use super::screen::Screen;
 use super::*;
-use crate::model::{CaseResult, Finding, Report, Run, Severity, Verdict, Workflow};
+use crate::model::{CaseResult, Code, Finding, Report, Run, Verdict, Workflow};
 use serde_json::json;
 use std::path::Path;
 use unicode_width::UnicodeWidthStr;
@@ -43,17 +43,18 @@ fn a_large_matrix_fits_and_hides_no_failure() {
 fn like_findings_are_one_message() {
     let mut report = Report::new(Workflow::Verify);
     let finding =
-        |at| Finding::new(Severity::Warning, "crlf", "p", Path::new(&format!("{at}.in")), "has CRLF").help("convert");
+        |at| Finding::new(Code::LineEnds, "p", Path::new(&format!("{at}.in")), "has CRLF").with_help("convert");
     report.findings.extend((1..=40).map(finding));
     report
         .findings
-        .push(Finding::new(Severity::Error, "invalid-input", "p", Path::new("7.in"), "too big").at_line(Some(3)));
+        .push(Finding::new(Code::InvalidInput, "p", Path::new("7.in"), "too big").with_help("fix it").at_line(Some(3)));
     let expected = "\
 p
 
 error[invalid-input] 7.in:3: too big
+    help: fix it
 
-warning[crlf] 1.in: has CRLF
+warning[line-ends] 1.in: has CRLF
     also: 2.in, 3.in, 4.in, 5.in and 35 more
     help: convert
 
@@ -76,19 +77,27 @@ fn no_string_of_a_report_is_ever_more_than_text() {
     });
     let finding = json!({"severity": "error", "code": bad, "problem": bad, "path": bad, "line": 1, "message": bad, "mend": bad, "diff": diff});
     let mutation = json!({"program": bad, "path": bad, "kind": bad, "before": bad, "after": bad});
-    let found = json!({"name": bad, "input": text, "answer": text, "saved": bad});
+    let found = json!({"name": bad, "input": text, "answer": text, "text": bad, "saved": bad});
     let styles = regex::Regex::new("\x1b\\[[0-9]*m").unwrap();
     for (command, runs) in [("run", 1), ("run", 5), ("verify", 2), ("gen", 0), ("stress", 1), ("audit", 0)] {
-        let report: Report = serde_json::from_value(json!({
+        let saved = json!({
             "command": command, "runs": vec![&run; runs], "findings": [finding], "notes": [bad],
             "not_checked": [{"problem": bad, "what": bad, "why": bad}],
-            "stress": [{"problem": bad, "program": bad, "counterexample": {"generator_args": [bad], "not_shrunk": bad, "case": found}}],
+            "files": [{"problem": bad, "path": bad, "state": "written"}],
+            "stress": [{
+                "problem": bad, "program": bad, "against": bad,
+                "counterexample": {"generated_by": bad, "again": bad, "not_shrunk": bad, "case": found},
+            }],
             "audits": [{
                 "problem": bad, "programs": [bad], "gaps": [{"mutation": mutation, "message": bad, "case": bad}],
                 "undecided": [{"mutation": mutation}], "new_cases": [found],
+                "disputes": [{"program": bad, "message": bad, "case": found}],
             }],
-        }))
-        .unwrap();
+        });
+        let report: Report = serde_json::from_value(saved.clone()).unwrap();
+        // Reading ignores a field that does not exist, which would then go untested.
+        let count = |text: String| text.matches("evil").count();
+        assert_eq!(count(serde_json::to_string(&report).unwrap()), count(saved.to_string()));
         let [terminal, json, junit, html] = [terminal, json, junit, html].map(|render| {
             let mut bytes = Vec::new();
             render(&report, &mut bytes).unwrap();

@@ -17,12 +17,16 @@ fn adult() -> Folder {
     folder
 }
 
+/// An audit that had time for every mutant, and judged each.
+#[track_caller]
 fn audit(outcome: &Outcome) -> Value {
-    let audit = outcome.report()["audits"][0].clone();
-    let count = |field: &str| audit[field].as_u64().unwrap_or_else(|| audit[field].as_array().unwrap().len() as u64);
-    let parts = ["killed", "not_compiled", "not_tried", "gaps", "undecided"].map(count);
-    assert_eq!(parts.iter().sum::<u64>(), count("mutants"), "{audit}");
+    let audit = partial_audit(outcome);
+    assert_eq!(audit["not_tried"], 0, "{audit}");
     audit
+}
+
+fn partial_audit(outcome: &Outcome) -> Value {
+    outcome.report()["audits"][0].clone()
 }
 
 /// The mutated lines of `gaps` or `undecided`, sorted.
@@ -43,6 +47,8 @@ fn a_missing_boundary_is_proven_and_the_saved_cases_close_it() {
     let outcome = folder.json(&format!("{AUDIT} --save new -t young -t old"));
     let first = audit(outcome.exits(1));
     assert_eq!(lines(&first["gaps"]), ["print(age > 18)", "print(age >= 17)", "print(age >= 19)"]);
+    // `>=` and `18` have two mutants each, and each statement can be dropped.
+    assert_eq!([&first["mutants"], &first["killed"], &first["not_compiled"]], [6, 3, 0]);
     let saved =
         ["gap-1.in", "gap-2.in", "gap-2.ans", "gap-3.in", "gap-3.ans"].map(|it| folder.read(&format!("new/{it}")));
     assert_eq!(saved, ["16\n", "18\n", "True\n", "17\n", "False\n"]);
@@ -50,7 +56,7 @@ fn a_missing_boundary_is_proven_and_the_saved_cases_close_it() {
     assert!(finding["code"] == "proven-gap" && finding["path"] == "adult.py" && finding["line"] == 2, "{finding}");
 
     let second = audit(folder.json(AUDIT).exits(0));
-    assert_eq!(second["killed"], second["mutants"]);
+    assert_eq!([&second["mutants"], &second["killed"]], [6, 6]);
 }
 
 #[test]
@@ -164,7 +170,7 @@ fn the_duration_is_kept_and_the_rest_is_not_tried() {
         let folder = adult();
         folder.write("adult.py", format!("age = int(input())\n{}print(age >= 18)\n", "x = 1 + 2 * 3\n".repeat(500)));
         let started = Instant::now();
-        let audit = audit(&folder.json("audit --against adult.py --validator valid --duration 3s"));
+        let audit = partial_audit(&folder.json("audit --against adult.py --validator valid --duration 3s"));
         assert!(started.elapsed() < Duration::from_secs(20));
         assert!(audit["not_tried"].as_u64() > Some(0), "{audit}");
     }
@@ -192,7 +198,7 @@ fn a_checker_that_fails_kills_nothing() {
     if have("python3") {
         let folder = adult();
         folder.script("fragile", r#"cmp -s "$2" "$3" || exit 3"#);
-        let audit = audit(folder.json(&format!("{AUDIT} --checker fragile")).exits(2).says("the checker or"));
+        let audit = partial_audit(folder.json(&format!("{AUDIT} --checker fragile")).exits(2).says("the checker or"));
         // One mutant crashes, which takes no checker to see.
         assert!(audit["killed"] == 1 && audit["not_tried"] == 2, "{audit}");
     }
@@ -211,7 +217,7 @@ fn survivors_that_met_no_new_input_are_not_undecided() {
     if have("python3") {
         let folder = adult();
         folder.script("gen", "echo 16");
-        let audit = audit(folder.json("audit --against adult.py --generator gen --duration 10m").exits(2));
+        let audit = partial_audit(folder.json("audit --against adult.py --generator gen --duration 10m").exits(2));
         assert!(audit["unsearched"] == 3 && lines(&audit["undecided"]).is_empty(), "{audit}");
     }
 }

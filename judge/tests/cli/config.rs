@@ -115,7 +115,7 @@ fn settings_that_would_leave_something_unchecked_are_refused() {
     let folder = with_sum();
     folder.script("yes", "exit 42");
     folder.judge("run sum --interactor yes --compare lines").exits(2).says("no output to compare");
-    folder.judge("run sum --interactor yes --against sum").exits(2).says("drop --against");
+    folder.judge("run sum --interactor yes --against sum").exits(2).says("remove --against");
     folder.write("judge.toml", "passes = 2\n").judge("run sum").exits(2).says("several passes");
     folder.judge("run sum --checker yes --protocol kattis --against sum").exits(2).says("multi-pass");
 }

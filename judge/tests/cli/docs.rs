@@ -24,10 +24,19 @@ fn playground() -> PathBuf {
     copy
 }
 
-/// Figures and spacing differ from run to run.
+/// Without the measured times and memory, which differ from run to run, and without the wrapping.
 fn shape(text: &str) -> String {
-    let varying = regex::Regex::new(r"slowest [0-9.]+ s on \S+|[0-9][0-9.,]*( ?[KM]iB)?|\s+").unwrap();
+    let varying = regex::Regex::new(r"slowest [0-9.]+ s on \S+|[0-9]+\.[0-9]+ s(  [0-9.]+ [KM]iB)?|\s+").unwrap();
     varying.replace_all(text, "").into_owned()
+}
+
+#[test]
+fn only_measurements_may_differ_from_the_manual() {
+    let summary =
+        |passed, time| shape(&format!("WA  {passed} passed, 1 failed · slowest {time} s on {time} · {time} s"));
+    assert_eq!(summary(8, "0.078"), summary(8, "1.50"));
+    assert_ne!(summary(8, "0.078"), summary(0, "0.078"));
+    assert_ne!(shape("(Python, 2 s, 256 MiB)"), shape("(Python, 2 s, 64 MiB)"));
 }
 
 #[test]

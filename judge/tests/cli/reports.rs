@@ -1,7 +1,7 @@
 //! The terminal, JSON, JUnit and HTML renderings.
 
 use crate::support::{Folder, Outcome, SUM_SH, have};
-use quick_xml::events::Event;
+
 use std::process::{Command, Stdio};
 
 /// Prints a terminal command, markup, a NUL and a byte that is not UTF-8, to both streams.
@@ -122,17 +122,9 @@ fn junit_is_well_formed_whatever_was_printed() {
     folder.script("a<&\".sh", NOISY_SH).write("broken.c", "int main( {");
     let outcome = folder.judge("run sum.sh 'a<&\".sh' broken.c --junit -");
     assert!(!outcome.exits(1).stdout.contains(|c: char| c.is_control() && c != '\n'));
-    let mut reader = quick_xml::Reader::from_str(&outcome.stdout);
-    let mut failures = Vec::new();
-    loop {
-        match reader.read_event().unwrap() {
-            Event::Start(tag) if tag.name().as_ref() == "failure" => {
-                failures.push(tag.try_get_attribute("type").unwrap().unwrap().value.into_owned());
-            }
-            Event::Eof => break,
-            _ => {}
-        }
-    }
+    let document = roxmltree::Document::parse(&outcome.stdout).unwrap();
+    let failures = document.descendants().filter(|node| node.has_tag_name("failure"));
+    let failures: Vec<_> = failures.map(|node| node.attribute("type").unwrap()).collect();
     assert_eq!(failures, ["WA", "WA", "CE"]);
 }
 

@@ -61,7 +61,11 @@ fn a_program_is_not_checked_against_itself() {
 fn a_trusted_program_that_fails_gives_no_answer() {
     let folder = Folder::with_sum_cases();
     folder.script("silent", "true").script("crashes", "exit 1");
-    folder.json("run silent --against crashes").exits(2).verdicts("UNCHECKED UNCHECKED").says("gives no answer");
+    folder
+        .json("run silent --against crashes")
+        .exits(2)
+        .verdicts("UNCHECKED UNCHECKED")
+        .says("that case has no answer");
 }
 
 #[test]
@@ -116,7 +120,7 @@ fn mistakes_of_use_are_named() {
         ("run sum -t 1 -t nothing", "no case matches -t nothing"),
         ("run sum --json no/such.json", "folder does not exist"),
         ("run sum --json sol.cpp", "other than a report"),
-        ("run sum --json - --junit -", "one place"),
+        ("run sum --json - --junit -", "the same place"),
     ] {
         folder.judge(args).exits(2).says(message);
     }

@@ -17,7 +17,8 @@ fn without_timings(mut value: Value) -> Value {
     for finding in value["findings"].as_array_mut().unwrap() {
         if ["time-limit", "derived-time-limit"].contains(&finding["code"].as_str().unwrap()) {
             let message = finding["message"].as_str().unwrap();
-            finding["message"] = message.split(';').next().unwrap().split(", which took").next().unwrap().into();
+            finding["message"] =
+                message.split([';', '\n']).next().unwrap().split(", which took").next().unwrap().into();
         }
     }
     value
@@ -177,6 +178,7 @@ fn a_missing_repeated_or_foreign_file_is_refused() {
     }
     folder.judge("run sum --shard 2/2 --json half.json").exits(0);
     let whole = folder.read("whole.json");
+    folder.write("edited.json", folder.read("2.json").replace(r#"{"Case":1}"#, r#"{"Case":7}"#));
     folder.write("newer.json", r#"{"schema": 2, "runs": "anything"}"#).write("cut.json", &whole[..whole.len() / 2]);
     folder.write("other.json", r#"{"schema": 1, "command": "verify"}"#).write("array.json", "[1, [], []]");
     for (files, why) in [
@@ -185,10 +187,11 @@ fn a_missing_repeated_or_foreign_file_is_refused() {
         ("1.json 2.json 2.json 3.json", "shard 2 of 3 is repeated"),
         ("1.json half.json 3.json", "differ in the number of shards"),
         ("1.json 2.json 3.json whole.json", "whole.json is a whole report"),
+        ("1.json edited.json 3.json", "edited.json: the shard is damaged"),
         ("newer.json", "install a newer judge"),
-        ("cut.json", "cut.json: is not a whole report"),
-        ("other.json", "other.json: is not a whole report"),
-        ("array.json", "array.json: is not a whole report"),
+        ("cut.json", "cut.json: is not a complete report"),
+        ("other.json", "other.json: is not a complete report"),
+        ("array.json", "array.json: is not a complete report"),
         ("absent.json", "absent.json: cannot be read"),
         ("1.json 2.json 3.json --json 1.json", "it is being read"),
     ] {
@@ -225,6 +228,14 @@ fn shards_are_matched_by_content_and_not_by_path() {
         change.into_iter().for_each(|(file, text)| _ = other.write(file, text));
         merge(&[first(), other.json(&format!("run sum {flags} --shard 2/2"))]).exits(2).says("do not match").says(why);
     }
+}
+
+#[test]
+fn a_file_name_that_is_not_utf8_does_not_stop_sharding() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = labelled_package();
+    std::fs::write(folder.path("p/data/secret").join(std::ffi::OsStr::from_bytes(b"notes\xff")), "").unwrap();
+    assert_merges_to_the_whole(&folder, "verify -p p", &[2]);
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn missing_parts_are_named() {
     let folder = largest("5");
     folder.judge("stress wrong --against right").exits(2).says("--generator");
     folder.judge("stress wrong --generator gen").exits(2).says("--against");
-    folder.judge("stress right --generator gen --against ./right").exits(2).says("against itself");
+    folder.judge("stress right --generator gen --against ./right").exits(2).says("compared with itself");
     folder.judge(&format!("stress wrong {TOOLS} --save gen")).exits(2).says("--save");
 }
 

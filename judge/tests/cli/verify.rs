@@ -145,19 +145,3 @@ fn chosen_cases_are_checked_and_the_rest_is_said_not_to_be() {
     folder.script("submissions/accepted/bad", &sum_but(2, "echo 5"));
     folder.json("verify -t sample").exits(1).faults(&["error wrong-verdict submissions/accepted/bad"]);
 }
-
-#[test]
-fn every_code_is_in_the_manual() {
-    let root = crate::support::repository();
-    let manual = std::fs::read_to_string(root.join("docs/findings.md")).unwrap();
-    let pattern = r#"(?:\.warn\(|\.note\(|[sS]everity(?:::\w+)?,)\s*"([a-z]+(?:-[a-z]+)*)","#;
-    let (pattern, mut codes) = (regex::Regex::new(pattern).unwrap(), 0);
-    for file in walkdir::WalkDir::new(root.join("judge/src")).into_iter().map(Result::unwrap) {
-        let source = std::fs::read_to_string(file.path()).unwrap_or_default();
-        for code in pattern.captures_iter(&source).filter(|_| file.file_name() != "tests.rs") {
-            assert!(manual.contains(&format!("| `{}` |", &code[1])), "docs/findings.md lacks `{}`", &code[1]);
-            codes += 1;
-        }
-    }
-    assert!(codes > 30, "the pattern finds only {codes} codes");
-}

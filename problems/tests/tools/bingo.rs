@@ -8,7 +8,7 @@ pub const BINGO: Problem = Problem {
     generator: env!("CARGO_BIN_EXE_bingo-generator"),
 };
 
-/// The lines that the deciding call completes, in the order in which they were begun.
+/// The lines that the deciding call completes, in the order in which they were started.
 fn first_lines(input: &str) -> Vec<String> {
     let words: Vec<&str> = input.split_whitespace().collect();
     let (card, calls) = (&words[5..30], &words[31..]);

@@ -8,7 +8,7 @@ pub const CROSSWORD: Problem = Problem {
     generator: env!("CARGO_BIN_EXE_crossword-generator"),
 };
 
-/// Everything that is wrong with the answers of a valid input, by the generator's names.
+/// All defects in the answers of a valid input, named as in the generator.
 fn defects(input: &str) -> Vec<String> {
     let is_row = |line: &&str| line.starts_with(['.', '#']);
     let grid: Vec<&[u8]> = input.lines().filter(is_row).map(str::as_bytes).collect();

@@ -16,7 +16,7 @@ struct Problem {
 }
 
 impl Problem {
-    /// The validator's complaint, if it has one.
+    /// The validator's error message, if it rejects the input.
     fn validate(&self, input: &[u8]) -> Result<(), String> {
         let mut child = Command::new(self.validator).stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input).unwrap();
@@ -29,7 +29,7 @@ impl Problem {
         }
     }
 
-    /// What the generator prints, or its complaint about the arguments.
+    /// What the generator prints, or its error message about the arguments.
     fn try_generate(&self, args: &str) -> Result<String, String> {
         let output = Command::new(self.generator).args(args.split_whitespace()).output().unwrap();
         let message = String::from_utf8(output.stderr).unwrap();
@@ -40,7 +40,7 @@ impl Problem {
         }
     }
 
-    /// A family's inputs for `count` seeds, the largest among them, each checked by the validator.
+    /// A family's inputs for `count` seeds, including the largest seed, each checked by the validator.
     fn generate(&self, args: &str, count: u64) -> Vec<String> {
         let inputs = (0..count - 1).chain([u64::MAX]).map(|seed| {
             let input = self.try_generate(&format!("{args} {seed}")).unwrap();

@@ -1,27 +1,29 @@
-//! Chooses few cases that between them reject every mutant.
+//! Chooses a small set of cases that together reject every mutant.
 
 use std::cmp::Reverse;
 
-/// `assigned[mutant]` is a case known to reject that mutant. Reassigns mutants until no case in use can be spared
-/// for others that are no larger. A larger one would do, but would hide the simple form of the bug.
+/// `assigned[mutant]` is a case known to reject that mutant. Reassigns mutants until no case in use can be replaced by
+/// others that are no larger. A larger case would also work, but would hide the simple form of the bug.
 ///
-/// Running every mutant on every case would cost more than the search did. So each case in turn, the largest and then
-/// the least used first, is dropped if `first_rejecting(mutant, other cases)` finds a home for all its mutants.
+/// Running every mutant on every case would cost more than the search did. So the cases are tried one at a time,
+/// largest first and then least used first. A case is dropped if `first_rejecting(mutant, other cases)` finds another
+/// case for each of its mutants.
 pub fn reassign<E>(
     assigned: &mut [usize],
     sizes: &[usize],
     mut first_rejecting: impl FnMut(usize, &[usize]) -> Result<Option<usize>, E>,
 ) -> Result<(), E> {
-    let users = |assigned: &[usize], case| (0..assigned.len()).filter(|&at| assigned[at] == case).collect::<Vec<_>>();
+    let mutants_of =
+        |assigned: &[usize], case| (0..assigned.len()).filter(|&at| assigned[at] == case).collect::<Vec<_>>();
     let mut kept: Vec<usize> = (0..sizes.len()).filter(|case| assigned.contains(case)).collect();
-    kept.sort_by_cached_key(|&case| (Reverse(sizes[case]), users(assigned, case).len()));
+    kept.sort_by_cached_key(|&case| (Reverse(sizes[case]), mutants_of(assigned, case).len()));
     for case in kept.clone() {
         let fits = |&other: &usize| other != case && sizes[other] <= sizes[case];
         let others: Vec<usize> = kept.iter().rev().copied().filter(fits).collect();
-        let mutants = users(assigned, case);
-        let homes = mutants.iter().map(|&mutant| first_rejecting(mutant, &others));
-        if let Some(homes) = homes.collect::<Result<Option<Vec<_>>, E>>()? {
-            mutants.into_iter().zip(homes).for_each(|(mutant, home)| assigned[mutant] = home);
+        let mutants = mutants_of(assigned, case);
+        let replacements = mutants.iter().map(|&mutant| first_rejecting(mutant, &others));
+        if let Some(replacements) = replacements.collect::<Result<Option<Vec<_>>, E>>()? {
+            mutants.into_iter().zip(replacements).for_each(|(mutant, replacement)| assigned[mutant] = replacement);
             kept.retain(|&other| other != case);
         }
     }
@@ -35,8 +37,8 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     #[test]
-    fn a_small_case_is_not_given_up_for_a_large_one() {
-        // Case 0 rejects mutant 0 alone; the others reject all.
+    fn a_small_case_is_not_replaced_by_a_large_one() {
+        // Case 0 rejects only mutant 0; the other cases reject all mutants.
         let first = |mutant, cases: &[usize]| Ok::<_, ()>(cases.iter().copied().find(|&case| case > 0 || mutant == 0));
         let mut assigned = [0, 1, 2];
         reassign(&mut assigned, &[5, 50, 20], first).unwrap();
@@ -48,7 +50,7 @@ mod tests {
 
         /// Each mutant is the bit set of the cases that reject it.
         #[test]
-        fn every_mutant_stays_rejected_and_no_case_can_be_spared(mutants in prop::collection::vec(1u8.., 0..20)) {
+        fn every_mutant_stays_rejected_and_no_case_is_redundant(mutants in prop::collection::vec(1u8.., 0..20)) {
             let rejects = |mutant: usize, case: usize| mutants[mutant] >> case & 1 == 1;
             let mut assigned: Vec<usize> = mutants.iter().map(|cases| cases.trailing_zeros() as usize).collect();
             let first = |mutant, cases: &[usize]| Ok::<_, ()>(cases.iter().copied().find(|&case| rejects(mutant, case)));

@@ -1,87 +1,8 @@
 //! Small, plausible bugs for a source file, each a change to one line.
 
+use super::change::{Change, Syntax};
 use super::rules;
 use std::collections::HashSet;
-use std::ops::Range;
-use std::path::Path;
-
-/// The languages that can be mutated, cheapest to build first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Syntax {
-    Python,
-    C,
-    Rust,
-    Cpp,
-    Java,
-}
-
-impl Syntax {
-    pub fn of(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_str()? {
-            "py" | "py3" => Self::Python,
-            "c" => Self::C,
-            "rs" => Self::Rust,
-            "cpp" | "cc" | "cxx" | "c++" | "C" => Self::Cpp,
-            "java" => Self::Java,
-            _ => return None,
-        })
-    }
-
-    /// Its share of the time for new mutants is divided by this.
-    pub fn cost(self) -> u32 {
-        match self {
-            Self::Python => 1,
-            Self::C => 4,
-            Self::Rust | Self::Cpp => 6,
-            Self::Java => 10,
-        }
-    }
-
-    fn grammar(self) -> tree_sitter::Language {
-        match self {
-            Self::Python => tree_sitter_python::LANGUAGE,
-            Self::C => tree_sitter_c::LANGUAGE,
-            Self::Rust => tree_sitter_rust::LANGUAGE,
-            Self::Cpp => tree_sitter_cpp::LANGUAGE,
-            Self::Java => tree_sitter_java::LANGUAGE,
-        }
-        .into()
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Change {
-    pub kind: &'static str,
-    pub span: Range<usize>,
-    pub replacement: String,
-}
-
-impl Change {
-    pub fn apply(&self, source: &str) -> String {
-        [&source[..self.span.start], &self.replacement, &source[self.span.end..]].concat()
-    }
-
-    /// From 1.
-    pub fn line(&self, source: &str) -> u64 {
-        source[..self.span.start].matches('\n').count() as u64 + 1
-    }
-
-    /// The line before and after, trimmed. A long line is cut down to the part around the change.
-    pub fn diff(&self, source: &str) -> [String; 2] {
-        const CONTEXT: usize = 60;
-        let left = source[..self.span.start].rsplit('\n').next().unwrap_or_default().trim_start();
-        let right = source[self.span.end..].split('\n').next().unwrap_or_default().trim_end();
-        let left = match left.char_indices().nth_back(CONTEXT) {
-            Some((at, _)) => format!("…{}", &left[at..]),
-            None => left.to_owned(),
-        };
-        let right = match right.char_indices().nth(CONTEXT) {
-            Some((at, _)) => format!("{}…", &right[..at]),
-            None => right.to_owned(),
-        };
-        [&source[self.span.clone()], &self.replacement].map(|middle| format!("{left}{middle}{right}"))
-    }
-}
 
 /// In source order. No two give the same text.
 pub fn changes(syntax: Syntax, source: &str) -> Vec<Change> {
@@ -109,10 +30,11 @@ mod tests {
     use super::*;
 
     #[track_caller]
-    fn assert_makes(syntax: Syntax, source: &str, expected: &[&str]) {
-        let made: Vec<String> = changes(syntax, source).iter().map(|change| change.diff(source)[1].clone()).collect();
+    fn assert_generates(syntax: Syntax, source: &str, expected: &[&str]) {
+        let generated: Vec<String> =
+            changes(syntax, source).iter().map(|change| change.diff(source)[1].clone()).collect();
         for line in expected {
-            assert!(made.iter().any(|made| made == line), "`{line}` is not among {made:#?}");
+            assert!(generated.iter().any(|generated| generated == line), "`{line}` is not among {generated:#?}");
         }
     }
 
@@ -135,8 +57,8 @@ mod tests {
             "t -= x",
             "pass",
         ];
-        assert_makes(Syntax::Python, source, &expected);
-        assert_makes(Syntax::Python, "key = (a, b, c)\n", &["key = (b, c)", "key = (a, b)"]);
+        assert_generates(Syntax::Python, source, &expected);
+        assert_generates(Syntax::Python, "key = (a, b, c)\n", &["key = (b, c)", "key = (a, b)"]);
     }
 
     #[test]
@@ -157,10 +79,10 @@ mod tests {
             "s += fmax(a, b);",
             ";",
         ];
-        assert_makes(Syntax::C, source, &expected);
-        assert_makes(Syntax::Cpp, source, &expected);
+        assert_generates(Syntax::C, source, &expected);
+        assert_generates(Syntax::Cpp, source, &expected);
         let source = "using big = int64_t;\nvector<big> v;\nint x = std::min(a, b);\n";
-        assert_makes(Syntax::Cpp, source, &["using big = int32_t;", "vector<int> v;", "int x = std::max(a, b);"]);
+        assert_generates(Syntax::Cpp, source, &["using big = int32_t;", "vector<int> v;", "int x = std::max(a, b);"]);
     }
 
     #[test]
@@ -176,7 +98,7 @@ mod tests {
             "s = Math.max(s, 3L * a);",
             ";",
         ];
-        assert_makes(Syntax::Java, source, &expected);
+        assert_generates(Syntax::Java, source, &expected);
     }
 
     #[test]
@@ -191,7 +113,7 @@ mod tests {
             "s = s.min(a[i]);",
             "();",
         ];
-        assert_makes(Syntax::Rust, source, &expected);
+        assert_generates(Syntax::Rust, source, &expected);
     }
 
     #[test]

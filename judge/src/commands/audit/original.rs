@@ -1,8 +1,9 @@
 //! An accepted submission, and judging its mutants on the data.
 
-use super::mutate::{self, Change, Syntax};
+use super::change::{Change, Syntax};
+use super::mutate;
 use super::rules::NARROWED;
-use crate::commands::search::{Error, Search, shortfall};
+use crate::commands::search::{Search, SearchError, shortfall};
 use crate::exec::compile::Program;
 use crate::judging::compare::visible;
 use crate::model::{CaseResult, Mutation, Origin, Problem, Source, TestCase, Verdict};
@@ -11,19 +12,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// On an input up to this size, a mutant far slower than its original is taken to loop for ever. On a larger one it
+/// On an input up to this size, a mutant far slower than its original is assumed to loop forever. On a larger one it
 /// may only be of a worse complexity, and still in time.
 pub const SMALL: usize = 4096;
 
 /// One of the audited cases.
-pub struct Audited {
+pub struct AuditedCase {
     pub case: TestCase,
     /// `None` if it is too large to edit.
     pub input: Option<Arc<[u8]>>,
     pub kills: AtomicU64,
 }
 
-impl Audited {
+impl AuditedCase {
     fn bytes(&self) -> usize {
         self.input.as_ref().map_or(usize::MAX, |input| input.len())
     }
@@ -46,21 +47,22 @@ pub struct Baseline {
     small_ms: f64,
 }
 
-pub enum Fate {
+pub enum MutantResult {
     NotCompiled,
     Killed {
         cut_short: bool,
     },
-    /// No case rejects it, and on one the checker or the interactor fails, as this says.
-    Unruled(String),
+    /// No case rejects it, and on one the checker or the interactor fails, with this message.
+    CheckerFailed(String),
     Survived(Arc<Program>),
 }
 
 impl<'a> Original<'a> {
     /// The accepted submissions and the trusted solution, as far as they can be mutated, cheapest first.
-    pub fn all(problem: &'a Problem, seed: u64) -> Vec<Self> {
-        let accepted = problem.submissions.iter().filter(|submission| submission.expectation.is_accepted());
-        let sources = problem.reference.iter().chain(accepted.map(|submission| &submission.source));
+    pub fn all(search: &Search<'a>, seed: u64) -> Vec<Self> {
+        let accepted =
+            search.problem.programs.submissions.iter().filter(|submission| submission.expectation.is_accepted());
+        let sources = [search.trusted].into_iter().chain(accepted.map(|submission| &submission.source));
         let mut all: Vec<Self> = Vec::new();
         for original in sources.filter_map(|source| Self::read(source, seed)) {
             if all.iter().all(|other| other.text != original.text) {
@@ -87,7 +89,7 @@ impl<'a> Original<'a> {
         let [before, after] = change.diff(&self.text).map(|line| visible(line.replace('\t', " ").as_bytes()));
         Mutation {
             program: self.source.name.clone(),
-            path: problem.shown(&self.source.path()).display().to_string(),
+            path: problem.paths.shown(&self.source.path()).display().to_string(),
             line: change.line(&self.text),
             kind: change.kind.into(),
             before,
@@ -99,18 +101,20 @@ impl<'a> Original<'a> {
     pub fn baseline(
         &self,
         search: &Search,
-        data: &[Audited],
+        data: &[AuditedCase],
         deadline: Instant,
-    ) -> Result<Option<Result<Baseline, String>>, Error> {
-        let program = match search.engine.build_solution(self.source, search.problem, false)? {
+    ) -> Result<Option<Result<Baseline, String>>, SearchError> {
+        let program = match search.context.build_solution(self.source)? {
             Ok(program) => program,
             Err(why) => return Ok(Some(Err(format!("it cannot be built: {why}")))),
         };
         let results: Vec<_> = data.iter().map(|audited| (audited, std::sync::OnceLock::new())).collect();
         let failure = search.first(&results, deadline, |(audited, slot)| {
-            let result = search.prove(&program, &audited.case)?;
+            let result = search.judge(&program, &audited.case)?;
             let result = slot.get_or_init(|| result);
-            let why = || format!("it gets {} on {} as it is: {}", result.verdict, audited.case.name, result.message);
+            let why = || {
+                format!("it gets {} on {} without any mutation: {}", result.verdict, audited.case.name, result.message)
+            };
             Ok((result.verdict != Verdict::Accepted).then(why))
         })?;
         if let Some((_, why)) = failure {
@@ -125,50 +129,50 @@ impl<'a> Original<'a> {
     }
 
     /// Builds a mutant and judges it, first on the cases that have killed most. `None` if the time ran out.
-    pub fn fate(
+    pub fn judge_mutant(
         &self,
         change: &Change,
         baseline: &Baseline,
         search: &Search,
-        data: &[Audited],
+        data: &[AuditedCase],
         deadline: Instant,
-    ) -> Result<Option<Fate>, Error> {
+    ) -> Result<Option<MutantResult>, SearchError> {
         let origin = Origin::Edited { path: self.source.path(), text: change.apply(&self.text).into() };
-        let build = search.engine.build_solution(&Source { origin, ..self.source.clone() }, search.problem, false)?;
-        let Ok(program) = build else { return Ok(Some(Fate::NotCompiled)) };
+        let build = search.context.build_solution(&Source { origin, ..self.source.clone() })?;
+        let Ok(program) = build else { return Ok(Some(MutantResult::NotCompiled)) };
         let mut order: Vec<_> = data.iter().zip(&baseline.results).collect();
         order.sort_by_cached_key(|(audited, _)| {
             (audited.bytes() > SMALL, Reverse(audited.kills.load(Relaxed)), audited.bytes())
         });
-        let mut unruled = None;
+        let mut checker_failure = None;
         for (audited, expected) in order {
             if Instant::now() >= deadline {
                 return Ok(None);
             }
-            let time = patience(search.problem, audited.bytes(), expected.cpu_ms);
-            let result = search.sift(&program, &audited.case, time)?;
+            let time = timeout(search.limits.time, audited.bytes(), expected.cpu_ms);
+            let result = search.judge_quickly(&program, &audited.case, time)?;
             if result.verdict == Verdict::JudgeError {
-                unruled.get_or_insert(format!("on {}: {}", audited.case.name, result.message));
+                checker_failure.get_or_insert(format!("on {}: {}", audited.case.name, result.message));
             } else if result.verdict != Verdict::Accepted
                 || shortfall(search.problem, result.points, expected.points).is_some()
             {
                 audited.kills.fetch_add(1, Relaxed);
-                let cut_short = result.verdict == Verdict::TimeLimit && time < search.problem.limits.time;
-                return Ok(Some(Fate::Killed { cut_short }));
+                let cut_short = result.verdict == Verdict::TimeLimit && time < search.limits.time;
+                return Ok(Some(MutantResult::Killed { cut_short }));
             }
         }
-        Ok(Some(unruled.map_or(Fate::Survived(program), Fate::Unruled)))
+        Ok(Some(checker_failure.map_or(MutantResult::Survived(program), MutantResult::CheckerFailed)))
     }
 }
 
 impl Baseline {
-    /// How long a mutant may take on a new input before that is worth a closer look.
-    pub fn patience(&self, problem: &Problem, bytes: usize) -> Duration {
-        patience(problem, bytes, self.small_ms)
+    /// How long a mutant may take on a new input before it is judged under the real limit.
+    pub fn timeout(&self, limit: Duration, bytes: usize) -> Duration {
+        timeout(limit, bytes, self.small_ms)
     }
 }
 
-fn patience(problem: &Problem, bytes: usize, original_ms: f64) -> Duration {
+fn timeout(limit: Duration, bytes: usize, original_ms: f64) -> Duration {
     let short = Duration::try_from_secs_f64(original_ms / 1000.0 * 10.0 + 0.1).ok().filter(|_| bytes <= SMALL);
-    short.map_or(problem.limits.time, |short| short.min(problem.limits.time))
+    short.map_or(limit, |short| short.min(limit))
 }

@@ -1,6 +1,6 @@
-//! What each kind of syntax node can be changed to. The five grammars name most nodes alike.
+//! What each kind of syntax node can be changed to. The five grammars use the same names for most nodes.
 
-use super::mutate::{Change, Syntax};
+use super::change::{Change, Syntax};
 use regex::Regex;
 use tree_sitter::Node;
 
@@ -43,8 +43,8 @@ const OPPOSITES: &[[&str; 2]] = &[
     ["anyMatch", "allMatch"],
 ];
 
-/// Statements that start like this check, log or tune the streams, and are no part of the answer.
-const ASIDES: &[&str] = &[
+/// Statements with these prefixes are assertions, logging or stream set-up, and do not affect the answer.
+const IGNORED_PREFIXES: &[&str] = &[
     "assert",
     "debug_assert",
     "static_assert",
@@ -77,11 +77,13 @@ impl<'a> Rules<'a> {
         Self { syntax, source, aliases: aliases.map(|name| name.as_str()).collect(), changes: Vec::new() }
     }
 
-    /// Adds the node's own changes. Returns whether its children are worth a visit.
+    /// Adds the node's own changes. Returns whether to visit its children.
     pub fn visit(&mut self, node: Node) -> bool {
         let text = self.text(node);
         match node.kind() {
-            "expression_statement" | "assert_statement" if ASIDES.iter().any(|start| text.starts_with(start)) => {
+            "expression_statement" | "assert_statement"
+                if IGNORED_PREFIXES.iter().any(|start| text.starts_with(start)) =>
+            {
                 return false;
             }
             "comparison_operator" if text.starts_with("__name__") => return false,
@@ -94,7 +96,7 @@ impl<'a> Rules<'a> {
             "if_clause" => self.condition(node.named_child(0)),
             "integer" | "number_literal" | "decimal_integer_literal" | "integer_literal" => self.integer(node),
             "true" | "false" | "boolean_literal" => {
-                self.add("constant", node, self.truth(!text.eq_ignore_ascii_case("true")));
+                self.add("constant", node, self.boolean_literal(!text.eq_ignore_ascii_case("true")));
             }
             "identifier" | "field_identifier" => self.function(node),
             "for_statement" | "for_in_clause" => self.loop_bounds(node),
@@ -120,7 +122,7 @@ impl<'a> Rules<'a> {
         self.changes.push(Change { kind, span: node.byte_range(), replacement: replacement.into() });
     }
 
-    fn truth(&self, value: bool) -> &'static str {
+    fn boolean_literal(&self, value: bool) -> &'static str {
         let words = match self.syntax {
             Syntax::Python => ["False", "True"],
             Syntax::C | Syntax::Cpp => ["0", "1"],
@@ -148,9 +150,9 @@ impl<'a> Rules<'a> {
 
     fn condition(&mut self, condition: Option<Node>) {
         let Some(condition) = condition.filter(|node| !self.text(*node).starts_with("__name__")) else { return };
-        let in_brackets = matches!(condition.kind(), "parenthesized_expression" | "condition_clause");
-        for value in [false, true].map(|value| self.truth(value)) {
-            self.add("dropped-condition", condition, if in_brackets { format!("({value})") } else { value.into() });
+        let in_parentheses = matches!(condition.kind(), "parenthesized_expression" | "condition_clause");
+        for value in [false, true].map(|value| self.boolean_literal(value)) {
+            self.add("dropped-condition", condition, if in_parentheses { format!("({value})") } else { value.into() });
         }
     }
 
@@ -161,7 +163,7 @@ impl<'a> Rules<'a> {
         if !suffix.is_empty() && !suffix.starts_with(['l', 'L', 'u', 'U', 'i']) {
             return;
         }
-        // Zero is mostly an index or a start, where -1 only crashes.
+        // Zero is usually an index or a start value, where -1 only causes a crash.
         for other in [value.checked_add(1), value.checked_sub(1).filter(|_| value != 0)].into_iter().flatten() {
             self.add("constant", node, format!("{other}{suffix}"));
         }
@@ -183,7 +185,7 @@ impl<'a> Rules<'a> {
             let test = node.child_by_field_name("condition");
             let operator = test.and_then(|test| test.child_by_field_name("operator")).map(|operator| operator.kind());
             if let (Some("<"), Some(end)) = (operator, test.and_then(|test| test.child_by_field_name("right"))) {
-                self.shift(end, "- 1");
+                self.shift_bound(end, "- 1");
             }
             return;
         }
@@ -192,8 +194,8 @@ impl<'a> Rules<'a> {
         match items.child_by_field_name("arguments").filter(|_| is_range) {
             Some(arguments) => {
                 let Some(end) = arguments.named_child(1).or(arguments.named_child(0)) else { return };
-                self.shift(end, "- 1");
-                self.shift(end, "+ 1");
+                self.shift_bound(end, "- 1");
+                self.shift_bound(end, "+ 1");
                 if arguments.named_child_count() == 1 {
                     self.add("loop-bound", end, format!("1, {}", self.text(end)));
                 }
@@ -205,8 +207,8 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// A literal bound is moved as a constant already.
-    fn shift(&mut self, bound: Node, by: &str) {
+    /// Skips a literal bound, which `integer` already changes.
+    fn shift_bound(&mut self, bound: Node, by: &str) {
         if self.text(bound).parse::<u64>().is_err() {
             self.add("loop-bound", bound, format!("{} {by}", self.text(bound)));
         }
@@ -216,13 +218,13 @@ impl<'a> Rules<'a> {
         let (Some(operator), Some(end)) = (node.child(1), node.child(2)) else { return };
         if operator.kind() == ".." {
             self.add("loop-bound", operator, "..=");
-            self.shift(end, "- 1");
+            self.shift_bound(end, "- 1");
         } else {
             self.add("loop-bound", operator, "..");
         }
     }
 
-    /// A forgotten direction, special value or tie-break.
+    /// Drops the first or last element, like a forgotten direction, special value or tie-break.
     fn elements(&mut self, node: Node) {
         let elements: Vec<Node> = node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect();
         if let [first, second, ..] = elements[..]
@@ -238,12 +240,12 @@ impl<'a> Rules<'a> {
         if node.named_child(0).is_some_and(|child| child.kind() == "string") {
             return;
         }
-        let nothing = match self.syntax {
+        let empty_statement = match self.syntax {
             Syntax::Python => "pass",
             Syntax::Rust => "();",
             Syntax::C | Syntax::Cpp | Syntax::Java => ";",
         };
-        self.add("dropped-statement", node, nothing);
+        self.add("dropped-statement", node, empty_statement);
     }
 
     fn narrow(&mut self, node: Node) {

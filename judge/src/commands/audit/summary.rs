@@ -1,16 +1,21 @@
-//! From the state of a hunt to gaps, new cases and findings.
+//! From the state of the search to gaps, new cases and findings.
 
-use super::hunt::Hunt;
-use crate::commands::search::{Error, describe, input_of, save};
-use crate::model::{Audit, Dispute, Finding, Gap, Problem, Severity, TestCase, Undecided};
+use super::gaps::GapSearch;
+use crate::commands::search::{Search, SearchError, describe, input_of, save};
+use crate::model::{Audit, Code, Dispute, Finding, Gap, TestCase, Undecided};
 use std::cmp::Reverse;
 use std::path::Path;
 
 /// The cases that close most gaps come first.
-pub fn fill(audit: &mut Audit, mut hunt: Hunt, trusted: &str, folder: Option<&Path>) -> Result<(), Error> {
-    hunt.survivors.sort_by_cached_key(|survivor| (survivor.mutation.path.clone(), survivor.mutation.line));
-    let mut closers: Vec<(&TestCase, Vec<Gap>)> = Vec::new();
-    for survivor in &hunt.survivors {
+pub fn fill(
+    audit: &mut Audit,
+    mut gap_search: GapSearch,
+    trusted: &str,
+    folder: Option<&Path>,
+) -> Result<(), SearchError> {
+    gap_search.survivors.sort_by_cached_key(|survivor| (survivor.mutation.path.clone(), survivor.mutation.line));
+    let mut new_cases: Vec<(&TestCase, Vec<Gap>)> = Vec::new();
+    for survivor in &gap_search.survivors {
         let mutation = survivor.mutation.clone();
         let Some(proof) = &survivor.proof else {
             match survivor.tried() as u64 {
@@ -21,13 +26,13 @@ pub fn fill(audit: &mut Audit, mut hunt: Hunt, trusted: &str, folder: Option<&Pa
         };
         let gap =
             Gap { mutation, verdict: proof.result.verdict, message: proof.result.message.clone(), case: String::new() };
-        match closers.iter_mut().find(|(case, _)| case.input == proof.case.input) {
+        match new_cases.iter_mut().find(|(case, _)| case.input == proof.case.input) {
             Some((_, gaps)) => gaps.push(gap),
-            None => closers.push((&proof.case, vec![gap])),
+            None => new_cases.push((&proof.case, vec![gap])),
         }
     }
-    closers.sort_by_key(|(case, gaps)| (Reverse(gaps.len()), input_of(case).len()));
-    for (number, (case, gaps)) in (1..).zip(closers) {
+    new_cases.sort_by_key(|(case, gaps)| (Reverse(gaps.len()), input_of(case).len()));
+    for (number, (case, gaps)) in (1..).zip(new_cases) {
         let found = match folder {
             Some(folder) => save(case, folder, "gap")?,
             None => describe(case, format!("gap-{number}")),
@@ -35,8 +40,8 @@ pub fn fill(audit: &mut Audit, mut hunt: Hunt, trusted: &str, folder: Option<&Pa
         audit.gaps.extend(gaps.into_iter().map(|gap| Gap { case: found.name.clone(), ..gap }));
         audit.new_cases.push(found);
     }
-    let mut disputes = hunt.disputes.into_inner().unwrap();
-    disputes.extend(hunt.pool.unsolved.map(|unsolved| (trusted.to_owned(), unsolved)));
+    let mut disputes = gap_search.disputes.into_inner().unwrap();
+    disputes.extend(gap_search.pool.unsolved.map(|unsolved| (trusted.to_owned(), unsolved)));
     for (number, (program, (case, result))) in (1..).zip(disputes) {
         let case = describe(&case, format!("dispute-{number}"));
         audit.disputes.push(Dispute { program, verdict: result.verdict, message: result.message, case });
@@ -44,26 +49,20 @@ pub fn fill(audit: &mut Audit, mut hunt: Hunt, trusted: &str, folder: Option<&Pa
     Ok(())
 }
 
-pub fn findings(audit: &Audit, problem: &Problem) -> Vec<Finding> {
+pub fn findings(audit: &Audit, search: &Search<'_>) -> Vec<Finding> {
+    let problem = search.problem;
     let gaps = audit.gaps.iter().map(|Gap { mutation, verdict, case, .. }| {
         let change = format!("with `{}` changed to `{}`", mutation.before, mutation.after);
         let message = format!("{change}, it passes the audited cases but gets {verdict} on {case}");
-        Finding::new(Severity::Error, Finding::PROVEN_GAP, &problem.name, mutation.path.as_ref(), message)
+        Finding::new(Code::ProvenGap, &problem.name, mutation.path.as_ref(), message)
             .at_line(Some(mutation.line))
-            .help(format!("add the case {case} to the data; --save writes it"))
+            .with_help(format!("add the case {case} to the data; --save writes it"))
     });
     let disputes = audit.disputes.iter().map(|Dispute { program, verdict, message, case }| {
-        let sources = problem.reference.iter().chain(problem.submissions.iter().map(|it| &it.source));
-        let path = sources.into_iter().find(|source| source.name == *program).map(|source| source.path());
+        let mut sources = [search.trusted].into_iter().chain(problem.programs.submissions.iter().map(|it| &it.source));
+        let path = sources.find(|source| source.name == *program).map(|source| source.path());
         let message = format!("with no mutation, {program} gets {verdict} on the new input {}: {message}", case.name);
-        Finding::new(
-            Severity::Warning,
-            "accepted-fails",
-            &problem.name,
-            &problem.shown(&path.unwrap_or_default()),
-            message,
-        )
-        .help("if the statement allows that input, a solution or the checker is wrong; if not, the validator is lax")
+        problem.finding(Code::AcceptedFails, &path.unwrap_or_default(), message)
     });
     gaps.chain(disputes).collect()
 }

@@ -22,23 +22,23 @@ struct Stored {
     files: BTreeMap<String, String>,
 }
 
-pub enum Unusable {
+pub enum RecordError {
     Newer(i64),
     Damaged { why: String, line: Option<u64> },
 }
 
 impl Record {
     pub fn path_of(problem: &Problem, name: &str) -> PathBuf {
-        if problem.data == Path::new(".") { name.into() } else { problem.data.join(name) }
+        if problem.paths.data == Path::new(".") { name.into() } else { problem.paths.data.join(name) }
     }
 
     pub fn name_of(problem: &Problem, path: &Path) -> String {
-        path.strip_prefix(&problem.data).unwrap_or(path).to_string_lossy().into_owned()
+        path.strip_prefix(&problem.paths.data).unwrap_or(path).to_string_lossy().into_owned()
     }
 
     /// A missing record is an empty one.
-    pub fn read(path: &Path) -> Result<Self, Unusable> {
-        let damaged = |why: String| Unusable::Damaged { why, line: None };
+    pub fn read(path: &Path) -> Result<Self, RecordError> {
+        let damaged = |why: String| RecordError::Damaged { why, line: None };
         let text = match path.metadata() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
             Ok(stats) if !stats.is_file() => return Err(damaged("it is not a regular file".into())),
@@ -47,11 +47,11 @@ impl Record {
         let unparsed = |error: toml::de::Error| {
             let before = error.span().and_then(|span| text.get(..span.start));
             let line = before.map(|before| before.matches('\n').count() as u64 + 1);
-            Unusable::Damaged { why: error.message().to_owned(), line }
+            RecordError::Damaged { why: error.message().to_owned(), line }
         };
         let table: toml::Table = toml::from_str(&text).map_err(unparsed)?;
         if let Some(version) = table.get("version").and_then(toml::Value::as_integer).filter(|it| *it > VERSION) {
-            return Err(Unusable::Newer(version));
+            return Err(RecordError::Newer(version));
         }
         let stored: Stored = toml::from_str(&text).map_err(unparsed)?;
         let entry = |(name, digest): (String, String)| {

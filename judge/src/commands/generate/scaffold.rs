@@ -38,7 +38,7 @@ pub enum ScaffoldError {
     BadName(String),
     #[error("{} already exists, and nothing is overwritten; choose another name", .0.display())]
     Taken(PathBuf),
-    #[error("this is inside the problem {}; start the new one from the folder above that", .0.display())]
+    #[error("this is inside the problem {}; create the new problem from the folder above it", .0.display())]
     Nested(PathBuf),
     #[error(transparent)]
     Io(#[from] crate::error::Error),
@@ -66,7 +66,7 @@ impl Scaffold {
         } else {
             (PathBuf::from(name), Path::new(name).join("data"))
         };
-        match namesake(&root).or_else(|| namesake(&data)) {
+        match existing_path(&root).or_else(|| existing_path(&data)) {
             Some(taken) => Err(ScaffoldError::Taken(taken)),
             None => Ok(Self { name: name.to_owned(), root, data }),
         }
@@ -101,7 +101,7 @@ impl Scaffold {
 }
 
 /// Names that differ only in letter case are one name on some file systems, and to `-p`.
-fn namesake(path: &Path) -> Option<PathBuf> {
+fn existing_path(path: &Path) -> Option<PathBuf> {
     let wanted = path.file_name()?.to_string_lossy().to_lowercase();
     let mut names = Path::new(".").join(path.parent()?).read_dir().ok()?.flatten().map(|entry| entry.file_name());
     names.find(|name| name.to_string_lossy().to_lowercase() == wanted).map(|name| path.with_file_name(name))

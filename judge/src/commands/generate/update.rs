@@ -1,15 +1,14 @@
-//! Holds what was made against the files on disk. Only this changes them, and only those that are `gen`'s own.
+//! Compares the new files with those on disk. Only this module changes them, and only the ones that `gen` wrote.
 
-use super::record::{self, Record, Unusable, digest};
+use super::record::{self, Record, RecordError, digest};
 use crate::error::{Error, IoContext};
 use crate::exec::cache::Digest;
-use crate::model::{FileState, Finding, GeneratedFile, NotChecked, Problem, Report, Severity};
+use crate::model::{Code, FileState, Finding, Format, GeneratedFile, NotChecked, Problem, Report};
 use std::collections::HashSet;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use tempfile::TempPath;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -20,14 +19,14 @@ pub enum Mode {
 }
 
 /// What belongs at `path`.
-pub struct Made {
+pub struct NewFile {
     pub path: PathBuf,
-    pub scratch: TempPath,
+    pub scratch: PathBuf,
     pub digest: Digest,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Found {
+enum DiskState {
     Same,
     Missing,
     /// As `gen` left it, but no longer what it makes.
@@ -46,40 +45,41 @@ pub struct Update<'a> {
 }
 
 impl<'a> Update<'a> {
-    /// `None` if the problem is not one to touch, which the report then says.
+    /// `None` if the problem must not be changed, which the report then says.
     pub fn open(problem: &'a Problem, mode: Mode, report: &'a mut Report) -> Option<Self> {
         let mut update = Self { problem, mode, report, saved: None, record: Record::default() };
-        if problem.archive.is_some() || !problem.root.join("problem.toml").is_file() {
-            let place = problem.shown(&problem.root);
-            update.give_up(format!("{} is not a folder with a problem.toml; `judge new` starts one", place.display()));
+        if problem.paths.archive.is_some() || problem.format != Format::Native {
+            let place = problem.paths.shown(&problem.paths.root);
+            update.skip_problem(format!(
+                "{} is not a folder with a problem.toml; `judge new` starts one",
+                place.display()
+            ));
             return None;
         }
         let path = Record::path_of(problem, record::FILE);
         match Record::read(&path) {
             Ok(record) => (update.saved, update.record) = (Some(record.clone()), record),
-            Err(Unusable::Newer(version)) => {
-                update.give_up(format!("{} has version {version}; install a newer judge", path.display()));
+            Err(RecordError::Newer(version)) => {
+                update.skip_problem(format!("{} has version {version}; install a newer judge", path.display()));
                 return None;
             }
-            Err(Unusable::Damaged { why, line }) => {
-                let message = format!("is damaged ({why}), so no file counts as made by gen");
-                let finding = Finding::new(Severity::Warning, "damaged-record", &problem.name, &path, message);
-                let help = "restore it, or let `judge gen` start a new one with the files that are up to date";
-                update.find(finding.at_line(line).help(help));
+            Err(RecordError::Damaged { why, line }) => {
+                let message = format!("is damaged ({why}), so gen does not know which files it wrote");
+                update.add_finding(problem.finding(Code::DamagedRecord, &path, message).at_line(line));
             }
         }
         Some(update)
     }
 
-    pub fn find(&mut self, finding: Finding) {
+    pub fn add_finding(&mut self, finding: Finding) {
         if !self.report.findings.contains(&finding) {
             self.report.findings.push(finding);
         }
     }
 
-    pub fn give_up(&mut self, why: String) {
+    pub fn skip_problem(&mut self, why: String) {
         let what = format!("the generated files of {}", self.problem.name);
-        self.report.not_checked.push(NotChecked { problem: self.problem.name.clone(), what, why });
+        self.report.not_checked.push(NotChecked::new(&self.problem.name, what, why));
     }
 
     pub fn is_recorded(&self, path: &Path) -> bool {
@@ -95,67 +95,62 @@ impl<'a> Update<'a> {
         self.record.0.get(&Record::name_of(self.problem, path)).copied()
     }
 
-    /// Places all of one case's files or none, so that an answer never lands beside another input.
-    pub fn place(&mut self, files: &[Made]) -> Result<(), Error> {
+    /// Places all of one case's files or none, so that an answer is never written beside a different input.
+    pub fn place(&mut self, files: &[NewFile]) -> Result<(), Error> {
         let found = files.iter().map(|made| self.inspect(made)).collect::<Result<Vec<_>, _>>()?;
-        let is_users = |found: &Found| matches!(found, Found::Edited | Found::Foreign);
+        let is_users = |found: &DiskState| matches!(found, DiskState::Edited | DiskState::Foreign);
         let writes = self.mode == Mode::Force || (self.mode == Mode::Write && !found.iter().any(is_users));
         for (made, found) in files.iter().zip(found) {
             let state = match found {
-                Found::Same => FileState::Unchanged,
+                DiskState::Same => FileState::Unchanged,
                 _ if writes => {
                     let written = File::open(&made.scratch).and_then(|content| write(&made.path, content));
                     written.context(|| format!("write {}", made.path.display()))?;
                     FileState::Written
                 }
                 _ if self.mode == Mode::Check || is_users(&found) => {
-                    self.complain(made, found);
+                    self.report_difference(made, found);
                     continue;
                 }
                 _ => continue,
             };
             self.record.0.insert(Record::name_of(self.problem, &made.path), made.digest);
-            self.note(&made.path, state);
+            self.list_file(&made.path, state);
         }
         Ok(())
     }
 
-    fn inspect(&self, made: &Made) -> Result<Found, Error> {
+    fn inspect(&self, made: &NewFile) -> Result<DiskState, Error> {
         Ok(match (digest_at(&made.path)?, self.recorded(&made.path)) {
-            (None, _) if made.path.symlink_metadata().is_err() => Found::Missing,
-            (Some(found), _) if found == made.digest => Found::Same,
-            (Some(found), Some(recorded)) if found == recorded => Found::Stale,
-            (_, Some(_)) => Found::Edited,
-            (_, None) => Found::Foreign,
+            (None, _) if made.path.symlink_metadata().is_err() => DiskState::Missing,
+            (Some(found), _) if found == made.digest => DiskState::Same,
+            (Some(found), Some(recorded)) if found == recorded => DiskState::Stale,
+            (_, Some(_)) => DiskState::Edited,
+            (_, None) => DiskState::Foreign,
         })
     }
 
-    fn complain(&mut self, made: &Made, found: Found) {
-        let (code, message, help) = match found {
-            Found::Same => return,
-            Found::Missing => ("missing-file", "has not been generated", "run `judge gen`"),
-            Found::Stale => ("stale-file", "is no longer what gen makes", "run `judge gen`"),
-            _ if differs_in_line_ends(made) => (
-                "edited-file",
-                "differs from what gen makes only in its line ends or encoding",
-                "`judge gen --force` overwrites it; `-text` in .gitattributes keeps Git from converting it",
-            ),
-            Found::Edited => (
-                "edited-file",
-                "was edited after gen made it",
-                "to keep it, give the case's files another name; `judge gen --force` overwrites it",
-            ),
-            Found::Foreign => (
-                "foreign-file",
-                "is not what gen makes, and gen has no record of having made it",
-                "to keep it, give the case's files another name; `judge gen --force` overwrites it",
-            ),
-        };
-        self.find(Finding::new(Severity::Error, code, &self.problem.name, &made.path, message).help(help));
+    fn report_difference(&mut self, made: &NewFile, found: DiskState) {
+        let finding = |code, message| self.problem.finding(code, &made.path, message);
+        self.add_finding(match found {
+            DiskState::Same => return,
+            DiskState::Missing => finding(Code::MissingFile, "has not been generated"),
+            DiskState::Stale => finding(Code::StaleFile, "is out of date"),
+            _ if differs_in_line_ends(made) => {
+                finding(Code::EditedFile, "differs from the generated file only in its line ends or encoding")
+                    .with_help(
+                        "`judge gen --force` overwrites it; `-text` in .gitattributes keeps Git from converting it",
+                    )
+            }
+            DiskState::Edited => finding(Code::EditedFile, "was edited after gen wrote it"),
+            DiskState::Foreign => {
+                finding(Code::ForeignFile, "differs from the generated file, and gen has no record of writing it")
+            }
+        });
     }
 
     /// Removes the recorded files that are not `kept`. One that was edited stays, and is the user's from now on.
-    pub fn sweep(&mut self, kept: &HashSet<PathBuf>) -> Result<(), Error> {
+    pub fn remove_obsolete(&mut self, kept: &HashSet<PathBuf>) -> Result<(), Error> {
         for name in self.record.0.keys().cloned().collect::<Vec<_>>() {
             let path = Record::path_of(self.problem, &name);
             if kept.contains(&path) {
@@ -163,14 +158,13 @@ impl<'a> Update<'a> {
             }
             match self.is_own(&path)? {
                 true if self.mode == Mode::Check => {
-                    let message = "was made by gen for a case that the problem no longer has";
-                    let finding = Finding::new(Severity::Error, "obsolete-file", &self.problem.name, &path, message);
-                    self.find(finding.help("run `judge gen`, which removes it"));
+                    let message = "was generated for a case that the problem no longer has";
+                    self.add_finding(self.problem.finding(Code::ObsoleteFile, &path, message));
                     continue;
                 }
                 true => {
                     fs::remove_file(&path).context(|| format!("remove {}", path.display()))?;
-                    self.note(&path, FileState::Removed);
+                    self.list_file(&path, FileState::Removed);
                 }
                 false => {}
             }
@@ -179,7 +173,7 @@ impl<'a> Update<'a> {
         Ok(())
     }
 
-    fn note(&mut self, path: &Path, state: FileState) {
+    fn list_file(&mut self, path: &Path, state: FileState) {
         let (problem, path) = (self.problem.name.clone(), path.display().to_string());
         self.report.files.push(GeneratedFile { problem, path, state });
     }
@@ -190,9 +184,8 @@ impl<'a> Update<'a> {
         match &self.saved {
             Some(saved) if *saved == self.record => {}
             Some(_) if self.mode == Mode::Check => {
-                let message = "is missing or out of date, so gen may take its own files for yours";
-                let finding = Finding::new(Severity::Warning, "stale-record", &self.problem.name, &path, message);
-                self.find(finding.help("run `judge gen`, and commit this file"));
+                let message = "is missing or out of date, so gen may mistake its own files for yours";
+                self.add_finding(self.problem.finding(Code::StaleRecord, &path, message));
             }
             None if self.mode == Mode::Check || self.record.0.is_empty() => {}
             _ => {
@@ -209,7 +202,7 @@ pub fn digest_at(path: &Path) -> Result<Option<Digest>, Error> {
     path.is_file().then(|| File::open(path).and_then(digest)).transpose().context(|| format!("read {}", path.display()))
 }
 
-fn differs_in_line_ends(made: &Made) -> bool {
+fn differs_in_line_ends(made: &NewFile) -> bool {
     let clean = || {
         let mut hasher = blake3::Hasher::new();
         crate::text::TextIssues::of(File::open(&made.path)?)?.normalize(File::open(&made.path)?, &mut hasher)?;
@@ -218,7 +211,7 @@ fn differs_in_line_ends(made: &Made) -> bool {
     made.path.is_file() && clean().is_ok_and(|clean| clean == made.digest)
 }
 
-/// Whole or not at all. A link at `path` is replaced, not written through.
+/// Atomically. A link at `path` is replaced, not written through.
 fn write(path: &Path, mut content: impl Read) -> io::Result<()> {
     let folder = Path::new(".").join(path.parent().unwrap_or(path));
     fs::create_dir_all(&folder)?;

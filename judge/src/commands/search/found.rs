@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 /// The largest input that a report holds whole.
-const WHOLE: usize = 64 * 1024;
+const MAX_TEXT_BYTES: usize = 64 * 1024;
 
 /// For a case that a search made. Those live in memory.
 pub fn input_of(case: &TestCase) -> &Arc<[u8]> {
@@ -28,12 +28,12 @@ pub fn describe(case: &TestCase, name: String) -> FoundCase {
         bytes: input.len() as u64,
         input: head(&input[..]).unwrap_or_default(),
         answer: head(answer_of(case)).unwrap_or_default(),
-        text: str::from_utf8(input).ok().filter(|text| text.len() <= WHOLE).map(str::to_owned),
+        text: str::from_utf8(input).ok().filter(|text| text.len() <= MAX_TEXT_BYTES).map(str::to_owned),
         saved: None,
     }
 }
 
-/// Writes `STEM-N.in` and `STEM-N.ans` for the first N that is free, or that holds this very case already.
+/// Writes `STEM-N.in` and `STEM-N.ans` for the first N that is free, or that already holds this case.
 pub fn save(case: &TestCase, folder: &Path, stem: &str) -> Result<FoundCase, Error> {
     fs::create_dir_all(folder).context(|| format!("make the folder {}", folder.display()))?;
     let mut number = 0;

@@ -1,18 +1,18 @@
 //! New inputs from the problem's generator, in an order that depends only on the first seed.
 
-use super::{Error, Flaw, Search};
-use crate::judging::case::Content;
-use crate::model::{CaseSettings, Source, TestCase};
+use super::searcher::{Search, SearchError, Unusable};
+use crate::engine::Reuse;
+use crate::model::{CaseSettings, Recipe, Source, TestCase};
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// After this many repeats in a row, the generator has no more to give.
-const STALE: usize = 300;
+/// After this many repeats in a row, the generator is assumed to have no new inputs.
+const MAX_REPEATS: usize = 300;
 /// Inputs up to this size all cost about the same to judge.
 const SMALL: usize = 4096;
-/// Even the largest family is run on one seed in this many.
-const RAREST: usize = 64;
+/// Even the argument list with the largest inputs is run on one seed in this many.
+const MAX_PERIOD: usize = 64;
 
 pub struct Generated {
     pub seed: u64,
@@ -24,9 +24,9 @@ pub struct Generated {
 pub struct Generator<'a> {
     search: &'a Search<'a>,
     source: &'a Source,
-    /// Those of the last case, since a problem's last group is mostly its least restricted.
+    /// Those of the last case, since a problem's last group is usually its least restricted.
     settings: Arc<CaseSettings>,
-    /// Argument lists, each run on one seed in so many. After the first seed, the smallest inputs come first.
+    /// Argument lists, each with a period: it is run on one seed in that many. After the first seed, the smallest inputs come first.
     families: Vec<(&'a [String], u64)>,
     first_seed: u64,
     seeds_used: u64,
@@ -37,14 +37,14 @@ pub struct Generator<'a> {
 impl<'a> Generator<'a> {
     pub fn new(search: &'a Search<'a>, source: &'a Source, first_seed: u64) -> Self {
         let problem = search.problem;
-        let mut families: Vec<_> = problem.stress_args.iter().map(|args| (&args[..], 1)).collect();
+        let mut families: Vec<_> = problem.programs.stress_args.iter().map(|args| (&args[..], 1)).collect();
         if families.is_empty() {
             families.push((&[], 1));
         }
         Self {
             search,
             source,
-            settings: problem.cases.last().map_or(&problem.settings, |case| &case.settings).clone(),
+            settings: problem.cases.last().map_or(&problem.case_settings, |case| &case.settings).clone(),
             families,
             first_seed,
             seeds_used: 0,
@@ -54,11 +54,11 @@ impl<'a> Generator<'a> {
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.repeats >= STALE
+        self.repeats >= MAX_REPEATS
     }
 
     /// The inputs of the next few seeds that were not given before.
-    pub fn batch(&mut self, deadline: Instant) -> Result<Vec<Generated>, Error> {
+    pub fn batch(&mut self, deadline: Instant) -> Result<Vec<Generated>, SearchError> {
         let Self { search, source, .. } = *self;
         let is_first = self.seeds_used == 0;
         let wanted = if is_first { 1 } else { (self.seeds_used as usize).min(8) * search.engine.jobs() };
@@ -70,17 +70,17 @@ impl<'a> Generator<'a> {
             self.seeds_used += 1;
         }
         let made = search.each(&plan, deadline, |&(family, seed)| {
-            let args = [family, &[seed.to_string()]].concat();
-            let output = search.engine.output_of(source, &args, &mut Content::empty())?;
-            let mut output = output.map_err(|why| search.blame(source, format!("the generator {why}")))?;
-            let command = format!("{} {}", source.name, args.join(" "));
+            let recipe = Recipe { generator: source.clone(), args: [family, &[seed.to_string()]].concat() };
+            let failed = |why| SearchError::stopped(search.problem, source, format!("the generator {why}"));
+            let (mut output, command) =
+                (search.context.generate(&recipe, Reuse::Fresh)?.map_err(failed)?, recipe.command());
             Ok((family, Generated { seed, command, input: output.bytes(u64::MAX)?.into() }))
         })?;
         let mut made: Vec<_> = made.into_iter().flatten().collect();
         if is_first && !made.is_empty() {
             made.sort_by_key(|(_, generated)| generated.input.len());
             let unit = made[0].1.input.len().max(SMALL);
-            let period = |generated: &Generated| (generated.input.len() / unit).clamp(1, RAREST) as u64;
+            let period = |generated: &Generated| (generated.input.len() / unit).clamp(1, MAX_PERIOD) as u64;
             self.families = made.iter().map(|(family, generated)| (*family, period(generated))).collect();
         }
         Ok(made.into_iter().map(|(_, generated)| generated).filter(|generated| self.is_new(generated)).collect())
@@ -93,18 +93,18 @@ impl<'a> Generator<'a> {
     }
 
     /// A generated input must be valid and have an answer. Otherwise this blames the program at fault.
-    pub fn case(&self, generated: &Generated) -> Result<TestCase, Error> {
+    pub fn case(&self, generated: &Generated) -> Result<TestCase, SearchError> {
         let (search, command) = (self.search, &generated.command);
-        search.case(&generated.input, &self.settings)?.map_err(|flaw| match flaw {
-            Flaw::Invalid(validator, rejection) if rejection.undecided => search.blame(
-                validator,
-                format!("the validator {} fails on the input of `{command}`: {}", validator.name, rejection.message),
-            ),
-            Flaw::Invalid(validator, rejection) => search.blame(
-                self.source,
-                format!("`{command}` wrote an input that {} rejects: {}", validator.name, rejection.message),
-            ),
-            Flaw::Unsolved(failure) => search.blame_for(command, &failure),
-        })
+        let rejection = match search.case(&generated.input, &self.settings)? {
+            Ok(case) => return Ok(case),
+            Err(Unusable::Unsolved(failure)) => return Err(search.blame_for(command, &failure)),
+            Err(Unusable::Invalid(rejection)) => rejection,
+        };
+        let (validator, why) = (&search.problem.programs.validators[rejection.validator].source, &rejection.message);
+        let (culprit, message) = match rejection.is_invalid() {
+            true => (self.source, format!("`{command}` wrote an input that {} rejects: {why}", validator.name)),
+            false => (validator, format!("the validator {} fails on the input of `{command}`: {why}", validator.name)),
+        };
+        Err(SearchError::stopped(search.problem, culprit, message))
     }
 }

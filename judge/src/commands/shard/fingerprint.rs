@@ -1,12 +1,15 @@
-//! Digests of all that decides a result, by content: no path and nothing of the machine is in them.
+//! Digests of everything that decides a result. They go by content, and hold no path and nothing of the machine.
+//!
+//! Types with paths are destructured without `..`, so that a new field does not compile until it is handled here.
 
-use super::outline::Label;
-use super::rules::Rules;
-use crate::engine::Engine;
+use crate::engine::ProblemContext;
 use crate::error::{Error, IoContext};
 use crate::exec::cache::{Digest, Key};
 use crate::exec::compile::BuildContext;
-use crate::model::{Data, Fingerprint, Problem, Source, TestCase, Validation};
+use crate::model::{
+    CaseSettings, CheckerSpec, Data, Fingerprint, Problem, Programs, Scoring, Source, TestCase, Validation,
+    ValidationCase, Validator,
+};
 use std::fs::File;
 use std::path::Path;
 
@@ -15,74 +18,102 @@ pub struct Fingerprints(Vec<Fingerprint>);
 impl Fingerprints {
     /// Of the `chosen` problems, some are `readable`.
     pub fn new(flags: &[(&str, bool)], chosen: usize, readable: usize) -> Self {
-        let mut prints = Self(Vec::new());
-        // Every key holds the version.
-        prints.add("the version of judge".into(), Key::new("version"));
+        let mut fingerprints = Self(Vec::new());
+        // Every key includes the version.
+        fingerprints.add("the version of judge".into(), Key::new("version"));
         for (flag, given) in flags {
-            prints.add((*flag).to_owned(), Key::new("flag").value(given));
+            fingerprints.add((*flag).to_owned(), Key::new("flag").value(given));
         }
-        prints.add("the choice of problems".into(), Key::new("problems").value(&(chosen, readable)));
-        prints
+        fingerprints.add("the choice of problems".into(), Key::new("problems").value(&(chosen, readable)));
+        fingerprints
     }
 
-    /// Call this before `prepare`, which only some of the shards may do. `against` stands in for the reference.
-    pub fn add_problem<'a>(
+    /// For `run`. `against` replaces the reference.
+    pub fn add_problem(
         &mut self,
-        engine: &Engine,
-        problem: &Problem,
-        judged: impl Iterator<Item = &'a Source>,
+        context: &ProblemContext<'_>,
+        judged: &[&Source],
         against: Option<&Source>,
     ) -> Result<(), Error> {
-        let Problem { name, limits, timing, passes, input_file, output_file, .. } = problem;
-        let cases: Vec<_> = problem.cases.iter().chain(problem.unchosen.iter().filter(|_| timing.derive)).collect();
-        let digests = engine.each(cases.len(), |at| case(engine, cases[at]))?;
-        self.add(format!("the cases of {name}"), Key::new("cases").value(&(problem.cases.len(), digests)));
+        let Problem {
+            name,
+            conventions,
+            time_limit,
+            memory_limit,
+            output_limit,
+            timing,
+            kind,
+            io,
+            cases,
+            unselected,
+            scoring: Scoring { root, points_are_percent, grader },
+            programs,
+            // In `add_verification`.
+            validation_cases: _,
+            // These do not affect a verdict.
+            format: _,
+            paths: _,
+            metadata: _,
+            case_settings: _,
+            generated: _,
+            findings: _,
+            ignored: _,
+        } = context.problem;
+        let all: Vec<_> = cases.iter().chain(unselected.iter().filter(|_| time_limit.is_derived())).collect();
+        let digests = context.engine.each(all.len(), |at| case(context, all[at]))?;
+        self.add(format!("the cases of {name}"), Key::new("cases").value(&(cases.len(), digests)));
 
-        let timed = problem.submissions.iter().map(|it| &it.source).filter(|_| timing.derive);
-        let timed = solutions(engine, problem, timed)?;
-        self.add(format!("the limits of {name}"), Key::new("limits").value(&(limits, timing, timed)));
+        let timed = programs.submissions.iter().map(|it| &it.source).filter(|_| time_limit.is_derived());
+        let limits = (time_limit, memory_limit, output_limit, timing, solutions(context, timed)?);
+        self.add(format!("the limits of {name}"), Key::new("limits").value(&limits));
 
-        let mut key = Key::new("checking").value(&(passes, input_file, output_file, problem.crlf_is_normal));
-        for arbiter in problem.arbiters() {
-            key = key.value(&(tool(engine, &arbiter.source)?, arbiter.protocol));
+        let mut key = Key::new("checking").value(&(kind.max_passes(), kind.interactor().is_some(), io, conventions));
+        for CheckerSpec { source, protocol } in kind.programs() {
+            key = key.value(&(tool(context, source)?, protocol));
         }
-        for case in &problem.cases {
-            let settings = &case.settings;
-            key = key.value(&(settings.comparison, &settings.checker_args));
-        }
-        for grader in Rules::graders(&problem.groups) {
-            key = key.value(&tool(engine, grader)?);
-        }
-        let needs_answers = problem.cases.iter().any(|case| case.answer.is_none());
-        let trusted = against.or(problem.reference.as_ref().filter(|_| needs_answers));
-        let trusted = solutions(engine, problem, trusted.into_iter())?;
-        let rest = (problem.interactor.is_some(), against.is_some(), trusted, Rules::of(problem));
-        self.add(format!("how {name} is checked and scored"), key.value(&rest));
+        key = cases.iter().fold(key, |key, case| key.value(&(case.settings.comparison, &case.settings.checker_args)));
+        key = key.value(&(root, points_are_percent, grader.as_ref().map(|it| tool(context, it)).transpose()?));
+        let lacks_answers = cases.iter().any(|case| case.answer.is_none());
+        let trusted = solutions(context, against.or(programs.reference.as_ref().filter(|_| lacks_answers)))?;
+        self.add(format!("how {name} is checked and scored"), key.value(&(against.is_some(), trusted)));
 
-        let judged = solutions(engine, problem, judged)?;
+        let judged = solutions(context, judged.iter().copied())?;
         self.add(format!("the programs judged on {name}"), Key::new("programs").value(&judged));
         Ok(())
     }
 
-    /// For `verify`: the problem with its own submissions, and with what checks it.
-    pub fn add_package(&mut self, engine: &Engine, problem: &Problem) -> Result<(), Error> {
-        let submissions = problem.submissions.iter().map(|submission| &submission.source);
-        self.add_problem(engine, problem, submissions.chain(&problem.reference), None)?;
-        let labels: Vec<_> = problem.submissions.iter().map(|it| Label::of(&it.expectation)).collect();
-        self.add(format!("the labels of {}", problem.name), Key::new("labels").value(&labels));
+    /// For `verify`: the problem with its own submissions and validators.
+    pub fn add_verification(&mut self, context: &ProblemContext<'_>) -> Result<(), Error> {
+        let Problem { name, cases, programs, validation_cases, .. } = context.problem;
+        let Programs {
+            reference,
+            validators,
+            submissions,
+            // In `solutions`.
+            drivers: _,
+            constants: _,
+            // `verify` does not run these.
+            generator: _,
+            stress_args: _,
+            unlabelled: _,
+        } = programs;
+        let judged: Vec<_> = submissions.iter().map(|submission| &submission.source).chain(reference).collect();
+        self.add_problem(context, &judged, None)?;
+        let labels: Vec<_> = submissions.iter().map(|it| serde_json::to_string(&it.expectation).ok()).collect();
+        self.add(format!("the labels of {name}"), Key::new("labels").value(&labels));
 
         let mut key = Key::new("validation");
-        for validator in &problem.validators {
-            key = key.value(&(tool(engine, &validator.source)?, validator.only_42));
+        for Validator { source, only_42 } in validators {
+            key = key.value(&(tool(context, source)?, only_42));
         }
-        key = problem.cases.iter().fold(key, |key, case| key.value(&case.settings.validator_args));
-        for declared in &problem.validation_cases {
-            key = key.value(&case(engine, &declared.case)?);
-            if let Validation::InvalidOutput(path) | Validation::ValidOutput(path) = &declared.kind {
+        key = cases.iter().fold(key, |key, case| key.value(&case.settings.validator_args));
+        for ValidationCase { case: declared, kind } in validation_cases {
+            key = key.value(&case(context, declared)?);
+            if let Validation::InvalidOutput(path) | Validation::ValidOutput(path) = kind {
                 key = with_file(key, path);
             }
         }
-        self.add(format!("how {} is validated", problem.name), key);
+        self.add(format!("how {name} is validated"), key);
         Ok(())
     }
 
@@ -90,48 +121,42 @@ impl Fingerprints {
         self.0.push(Fingerprint { of, digest: key.digest().to_hex()[..32].to_owned() });
     }
 
-    pub(super) fn into_list(self) -> Vec<Fingerprint> {
+    pub fn into_list(self) -> Vec<Fingerprint> {
         self.0
     }
 }
 
-fn tool(engine: &Engine, source: &Source) -> Result<Digest, Error> {
-    engine.compiler.content(source, &BuildContext::default())
+fn tool(context: &ProblemContext<'_>, source: &Source) -> Result<Digest, Error> {
+    context.engine.compiler.content(source, &BuildContext::default())
 }
 
 fn solutions<'a>(
-    engine: &Engine,
-    problem: &Problem,
-    sources: impl Iterator<Item = &'a Source>,
+    context: &ProblemContext<'_>,
+    sources: impl IntoIterator<Item = &'a Source>,
 ) -> Result<Vec<Digest>, Error> {
-    let context = BuildContext {
-        drivers: problem.drivers.clone(),
-        preferred_languages: problem.preferred_languages.clone(),
-        ..BuildContext::default()
-    };
-    sources
-        .map(|source| {
-            Ok(Key::new("solution").value(&(engine.compiler.content(source, &context)?, &problem.constants)).digest())
-        })
-        .collect()
+    let build = context.build_context(false);
+    sources.into_iter().map(|source| context.engine.compiler.content(source, &build)).collect()
 }
 
-fn case(engine: &Engine, case: &TestCase) -> Result<Digest, Error> {
-    let mut key = Key::new("case").value(&(&case.name, &case.settings.args));
-    for data in [&case.input].into_iter().chain(&case.answer) {
+fn case(context: &ProblemContext<'_>, case: &TestCase) -> Result<Digest, Error> {
+    let TestCase { name, input, answer, settings, answered_by: _, is_sample: _ } = case;
+    // The other settings are part of how the problem is checked and validated.
+    let CaseSettings { args, files, comparison: _, checker_args: _, validator_args: _ } = &**settings;
+    let mut key = Key::new("case").value(&(name, args));
+    for data in [input].into_iter().chain(answer) {
         key = match data {
             Data::File(path) => with_file(key, path),
             Data::Bytes(bytes) => key.bytes(bytes),
-            Data::Generated(recipe) => key.value(&(tool(engine, &recipe.generator)?, &recipe.args)),
+            Data::Generated(recipe) => key.value(&(tool(context, &recipe.generator)?, &recipe.args)),
         };
     }
-    for folder in &case.settings.files {
+    for folder in files {
         key = key.tree(folder).context(|| format!("read {}", folder.display()))?;
     }
     Ok(key.digest())
 }
 
-/// A file that cannot be read is for judging to report.
+/// Judging reports a file that cannot be read.
 fn with_file(key: Key, path: &Path) -> Key {
     let file = path.is_file().then(|| File::open(path).ok()).flatten();
     file.and_then(|file| key.clone().content(file).ok()).unwrap_or_else(|| key.bytes("unreadable"))

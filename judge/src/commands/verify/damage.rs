@@ -1,12 +1,13 @@
 //! Copies of a valid input that no validator should accept.
 
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-/// Past bounds such as 10^1000, yet short of the length at which Python refuses a number unasked.
+/// Above bounds such as 10^1000, but below the length at which Python refuses to parse a number by default.
 const HUGE_DIGITS: usize = 4000;
 pub const JUNK: &str = "@junk# &x7 ~\n";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Damage {
     Junk,
     BlankLine,
@@ -44,7 +45,7 @@ impl Damage {
         }
     }
 
-    /// Whether some problems allow it, as one does whose input is lines until its end.
+    /// Whether some problems allow it, such as one whose input is any number of lines.
     pub fn may_be_valid(self) -> bool {
         self == Self::DroppedLine
     }
@@ -102,7 +103,7 @@ mod tests {
     }
 
     #[test]
-    fn a_damage_needs_its_place() {
+    fn damage_is_skipped_where_it_does_not_apply() {
         let possible = |text: &[u8]| Damage::ALL.into_iter().filter(|it| it.apply(text).is_some()).collect::<Vec<_>>();
         assert_eq!(possible(b""), [Damage::Junk, Damage::BlankLine]);
         assert_eq!(possible(b"word\n"), [Damage::Junk, Damage::BlankLine, Damage::DroppedLine]);

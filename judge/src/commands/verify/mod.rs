@@ -1,149 +1,117 @@
-//! Whether problems are ready: their data, their validators and checkers, and their labelled submissions.
+//! `judge verify`: checks each problem's data, validators, checker and labelled submissions.
 //!
-//! `verifier` and `table` run programs. What they find of the submissions is a `Matrix`, and `blame`, `labels` and
-//! `timing` draw their findings from that alone.
+//! `verifier` runs the programs and collects `Observations`. `checks` turns those into findings, and runs nothing.
 
-mod blame;
-mod checker;
+mod checks;
 mod damage;
-mod diagnostics;
-mod files;
-mod inputs;
-mod labels;
-mod layout;
-mod matrix;
-mod part;
+mod followup;
+mod inspection;
+mod observations;
+mod probes;
+mod shard;
 mod stopping;
-mod table;
-mod timing;
-mod validators;
 mod verifier;
 
-pub use part::{Part, assemble};
+pub use shard::merge;
 
-use crate::engine::prepare::{self, Preparation};
-use crate::engine::{Engine, ProblemContext};
+use super::Share;
+use super::named::is_same_file;
+use super::session::{Session, Setup};
+use super::shard::{Assignment, Fingerprints, assign};
+use crate::engine::{Answers, CaseSet, Engine, ProblemContext};
 use crate::error::Error;
-use crate::exec::compile::BuildError;
 use crate::model::{
-    Bound, Event, Expectation, Finding, Problem, Requirement, ScoreRule, Severity, Submission, Verdict,
+    Bound, Code, Expectation, Finding, Problem, Report, Requirement, ScoreRule, Submission, Verdict, Workflow,
 };
-use diagnostics::Diagnostics;
-use std::collections::BTreeMap;
-use std::path::Path;
+use shard::{Part, Work};
 use verifier::Verifier;
 
-type Has<'a> = &'a (dyn Fn(&Problem, usize) -> bool + Sync);
+pub fn verify(setup: &Setup, share: Option<Share>, strict: bool) -> Result<Report, Error> {
+    let mut session = Session::open(setup)?;
+    let locations = session.locate(&[])?;
+    let loaded = session.load(&locations)?;
+    let problems = loaded.selected(setup);
+    let engine = session.engine(&loaded.problems)?;
+    // Files are judged as clean text, so that the way one was saved is one finding and hides no other.
+    let contexts: Vec<_> = problems.iter().map(|problem| ProblemContext::new(&engine, problem, false)).collect();
+    let unreadable =
+        loaded.unreadable.iter().map(|(name, error)| error.finding(Code::UnreadableProblem, name)).collect();
+    let parts = verify_all(&engine, &contexts, &assign(share, &problems))?;
+    let mut work = Work { unreadable, toolchains: Default::default(), parts };
+    let Some(share) = share else { return Ok(session.finish(&engine, work.into_report())) };
 
-/// Does the units that it `has` of each problem; `assemble` makes a report of them.
-/// `scratch` takes the cases and answers that a problem only describes.
-pub fn gather(
+    let mut fingerprints = Fingerprints::new(&[("--strict", strict)], locations.len(), problems.len());
+    contexts.iter().try_for_each(|context| fingerprints.add_verification(context))?;
+    work.toolchains = shard::toolchains(&engine, &contexts)?;
+    Ok(session.finish(&engine, share.mark(work.shard_report(), fingerprints, &work)?))
+}
+
+/// One part for each problem, unless this shard has nothing of it.
+fn verify_all(
     engine: &Engine,
-    scratch: &Path,
-    mut problems: Vec<Problem>,
-    has: Has<'_>,
-) -> Result<Vec<(Problem, Part)>, Error> {
-    problems.iter_mut().for_each(count_reference_as_accepted);
-    problems.retain(|problem| (0..problem.submissions.len().max(1)).any(|unit| has(problem, unit)));
-    let preparation = Preparation { engine, scratch, against: None, raw: false };
-    let (mut ready, mut gathered) = (Vec::new(), Vec::new());
-    for mut problem in problems {
-        if complete(&preparation, &mut problem)? {
-            ready.push(problem);
+    contexts: &[ProblemContext<'_>],
+    assignments: &[Assignment],
+) -> Result<Vec<Option<Part>>, Error> {
+    let (mut parts, mut ready) = (vec![None; contexts.len()], Vec::new());
+    for (index, (context, assignment)) in contexts.iter().zip(assignments).enumerate() {
+        let submissions = with_reference(context.problem);
+        if !(0..submissions.len().max(1)).any(|unit| assignment.has(unit)) {
+            continue;
+        }
+        match prepare(context)? {
+            Ok(cases) => ready.push((index, cases, submissions)),
+            Err(no_cases) => {
+                let findings = context.problem.findings.iter().cloned().chain([*no_cases]).collect();
+                parts[index] = Some(Part::Complete(Box::new(Report { findings, ..Report::new(Workflow::Verify) })));
+            }
+        }
+    }
+    let verifiers =
+        ready.iter().map(|(index, cases, submissions)| Verifier::new(cases, submissions, assignments[*index]));
+    let all_observations = verifier::observe(engine, verifiers.collect())?;
+    let done = engine.each(ready.len(), |at| {
+        let (context, observations) = (&contexts[ready[at].0], &all_observations[at]);
+        if !observations.is_complete() {
+            return Ok(Part::Partial(Box::new((context.problem.clone(), observations.clone()))));
+        }
+        let report = checks::run(context.problem, observations, &|args, input| context.run_grader(args, input));
+        engine.check_cancelled().map(|()| Part::Complete(Box::new(report)))
+    })?;
+    ready.iter().zip(done).for_each(|((index, ..), part)| parts[*index] = Some(part));
+    Ok(parts)
+}
+
+/// The inner error says why there are no cases to check.
+fn prepare<'a>(context: &'a ProblemContext<'a>) -> Result<Result<CaseSet<'a>, Box<Finding>>, Error> {
+    let problem = context.problem;
+    if problem.cases.is_empty() {
+        let finding = problem.finding(Code::NoCases, &problem.paths.data, "has no cases, so nothing was checked");
+        return Ok(Err(Box::new(if problem.generated.is_empty() {
+            finding
         } else {
-            let findings = std::mem::take(&mut problem.findings);
-            gathered.push((problem, Part::Unready(findings)));
-        }
+            finding.with_help("run `judge gen`")
+        })));
     }
-    let parts = inquire(engine, &ready, has)?;
-    gathered.extend(ready.into_iter().zip(parts));
-    Ok(gathered)
-}
-
-/// For each kind of source file among the problems' programs, whether this machine has its toolchain.
-pub fn toolchains(engine: &Engine, problems: &[Problem]) -> Result<BTreeMap<String, bool>, Error> {
-    let mut kinds = BTreeMap::new();
-    for problem in problems {
-        let solutions = problem.submissions.iter().map(|it| &it.source).chain(&problem.reference);
-        let arbiters = problem.arbiters().map(|it| &it.source);
-        let tools = problem.validators.iter().map(|it| &it.source).chain(arbiters);
-        for (source, solves) in solutions.map(|it| (it, Some(problem))).chain(tools.map(|it| (it, None))) {
-            let kind = source.name.rsplit('.').next().unwrap_or_default();
-            kinds.entry((kind, &source.language)).or_insert((
-                format!("{} of {}", source.name, problem.name),
-                source,
-                solves,
-            ));
+    let mut cases = match CaseSet::for_timing(context) {
+        Err(Error::Program { path, message }) => {
+            let help = "fix the generator; nothing could be checked without its cases";
+            return Ok(Err(Box::new(problem.finding(Code::NoCases, &path, message).with_help(help))));
         }
-    }
-    let kinds: Vec<_> = kinds.into_values().collect();
-    let found = engine.each(kinds.len(), |at| {
-        let (name, source, solves) = &kinds[at];
-        let build = solves.map_or_else(|| engine.build_tool(source), |it| engine.build_solution(source, it, false))?;
-        Ok::<_, Error>((name.clone(), !matches!(build, Err(BuildError::Unavailable(_)))))
-    });
-    Ok(found?.into_iter().collect())
-}
-
-fn inquire(engine: &Engine, ready: &[Problem], has: Has<'_>) -> Result<Vec<Part>, Error> {
-    // Files are judged as clean text, so that how one was saved is one finding and hides no other.
-    let contexts: Vec<_> = ready.iter().map(|problem| ProblemContext::new(engine, problem, false)).collect();
-    let inquiries: Vec<_> = contexts.iter().map(Verifier::new).collect();
-    let (mut steps, mut size) = (Vec::new(), 0);
-    for (verifier, problem) in inquiries.iter().zip(ready) {
-        steps
-            .extend(verifier.steps().into_iter().filter(|step| has(problem, step.unit())).map(|step| (verifier, step)));
-        size += verifier.size(&|unit| has(problem, unit));
-    }
-    steps.sort_by_key(|(_, step)| step.stage());
-    engine.observe(Event::Planned(size));
-    engine.each(steps.len(), |at| steps[at].0.take(steps[at].1))?;
-    engine.each(inquiries.len(), |at| inquiries[at].part(&|unit| has(&ready[at], unit)))
-}
-
-/// Makes what the problem only describes. Returns whether it then has cases to check.
-fn complete(preparation: &Preparation<'_>, problem: &mut Problem) -> Result<bool, Error> {
-    let unmade = fault_of(preparation.generate_inputs(problem))?;
-    let mut diagnostics = Diagnostics::new(problem);
-    let has_cases = match unmade {
-        Some((path, message)) => {
-            diagnostics.add(
-                Severity::Error,
-                Finding::NO_CASES,
-                &path,
-                message,
-                "mend the generator: nothing was checked without it",
-            );
-            false
-        }
-        None => layout::check(&mut diagnostics),
+        other => other?,
     };
-    let Diagnostics { findings, .. } = diagnostics;
-    let loaded = problem.findings.len();
-    if has_cases {
-        // A reference that gives no answer is found out with the other submissions.
-        fault_of(preparation.compute_answers(problem))?;
-        problem.findings.truncate(loaded);
-        if !problem.unchosen.is_empty() {
-            fault_of(preparation.derive_time_limit(problem))?;
-        }
-    }
-    problem.findings.extend(findings);
-    Ok(has_cases)
-}
-
-fn fault_of(outcome: Result<(), prepare::Error>) -> Result<Option<(std::path::PathBuf, String)>, Error> {
-    match outcome {
-        Ok(()) => Ok(None),
-        Err(prepare::Error::Program { path, message }) => Ok(Some((path, message))),
-        Err(prepare::Error::Process(error)) => Err(error),
+    // A reference that fails here is reported with the other submissions.
+    match cases.add_answers(Answers::Missing(problem.programs.reference.as_ref())) {
+        Ok(_) | Err(Error::Program { .. }) => Ok(Ok(cases)),
+        Err(error) => Err(error),
     }
 }
 
-fn count_reference_as_accepted(problem: &mut Problem) {
-    let Some(source) = problem.reference.clone() else { return };
-    let real = |path: std::path::PathBuf| path.canonicalize().unwrap_or(path);
-    if problem.submissions.iter().all(|submission| real(submission.source.path()) != real(source.path())) {
+/// The labelled submissions. The reference counts as an accepted one.
+fn with_reference(problem: &Problem) -> Vec<Submission> {
+    let mut submissions = problem.programs.submissions.clone();
+    if let Some(source) = problem.programs.reference.clone()
+        && !submissions.iter().any(|submission| is_same_file(&submission.source.path(), &source.path()))
+    {
         let rule = Requirement {
             overall: vec![Verdict::Accepted],
             score: Some(ScoreRule::Best),
@@ -151,6 +119,7 @@ fn count_reference_as_accepted(problem: &mut Problem) {
             ..Requirement::default()
         };
         let expectation = Expectation { label: "reference".into(), requirements: vec![rule] };
-        problem.submissions.insert(0, Submission { source, expectation });
+        submissions.insert(0, Submission { source, expectation });
     }
+    submissions
 }

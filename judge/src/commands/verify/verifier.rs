@@ -1,328 +1,276 @@
-//! The checks of one problem, as steps for the one queue.
-//!
-//! A step only fills cells, and computes whatever it needs that no other step has, so any order is right.
+//! Runs the programs of all problems, in phases. Each phase is one queue, and needs only the phases before it.
 
-use super::checker::{self, Probes};
 use super::damage::Damage;
-use super::diagnostics::Diagnostics;
-use super::files;
-use super::inputs::{Inspection, Validators};
-use super::matrix::Matrix;
-use super::part::{DataChecks, Notes, Part};
-use super::table::{Once, Table, once};
-use super::validators::{self, Surprise};
-use crate::engine::ProblemContext;
+use super::followup::{Retrial, failure_as_saved};
+use super::inspection::{Inspection, unusable_cases};
+use super::observations::{DataObservations, Observations};
+use super::probes::{self, CheckerProbes, Declared};
+use super::stopping::{LabelRule, Unreliable, run_limits};
+use crate::commands::shard::Assignment;
+use crate::engine::{CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
 use crate::error::Error;
-use crate::model::{CaseResult, Data, Event, Finding, MIB, Problem, Severity, TestCase, Verdict};
+use crate::model::{CaseResult, Data, Event, Finding, Limits, MIB, Run, Submission, TestCase, TimeLimit, Verdict};
+use std::collections::BTreeMap;
 
 /// How many valid cases the probes are made from.
-const PROBED: usize = 3;
+const PROBED_CASES: usize = 3;
 
-#[derive(Clone, Copy)]
-pub enum Step {
-    BuildChecker,
-    BuildValidator(usize),
-    Build(usize),
-    Accepted(usize),
-    Time {
-        row: usize,
-        case: usize,
-    },
-    Wrong(usize),
-    Inspect(usize),
-    ProbeChecker,
-    ProbeValidators(usize),
-    Declared(usize),
-    /// Joins the thread that is at a row. One thread a row runs no case in vain; this leaves no core idle at the end.
-    Help(usize),
-    Retry(usize),
+pub fn observe(engine: &Engine, mut verifiers: Vec<Verifier<'_>>) -> Result<Vec<Observations>, Error> {
+    let mut run_phase = |plan: for<'q> fn(&'q mut Verifier<'_>, &mut Queue<'q>)| {
+        let mut queue = Queue::default();
+        verifiers.iter_mut().for_each(|verifier| plan(verifier, &mut queue));
+        queue.run(engine)
+    };
+    run_phase(|verifier, queue| verifier.plan_inputs_and_timing(queue))?;
+    run_phase(|verifier, queue| verifier.plan_accepted(queue))?;
+    run_phase(|verifier, queue| verifier.plan_other_shards_accepted(queue))?;
+    run_phase(|verifier, queue| verifier.plan_wrong_and_probes(queue))?;
+    run_phase(|verifier, queue| verifier.plan_retrials(queue))?;
+    verifiers.into_iter().map(Verifier::into_observations).collect()
 }
 
-impl Step {
-    pub fn unit(&self) -> usize {
-        match *self {
-            Self::Build(row) | Self::Accepted(row) | Self::Time { row, .. } | Self::Wrong(row) | Self::Help(row) => row,
-            _ => 0,
-        }
-    }
-
-    /// Long steps come first, and short ones fill the end.
-    pub fn stage(&self) -> u8 {
-        match self {
-            Self::BuildChecker | Self::BuildValidator(_) | Self::Build(_) => 0,
-            Self::Accepted(_) => 1,
-            Self::Time { .. } => 2,
-            Self::Wrong(_) => 3,
-            Self::Inspect(_) => 4,
-            Self::ProbeChecker | Self::ProbeValidators(_) | Self::Declared(_) => 5,
-            Self::Help(_) => 6,
-            Self::Retry(_) => 7,
-        }
-    }
-}
-
+/// One problem.
 pub struct Verifier<'a> {
     context: &'a ProblemContext<'a>,
-    problem: &'a Problem,
-    validators: Validators<'a>,
-    table: Table<'a>,
-    /// The inner error is a file that cannot be read.
-    inspections: Vec<Once<Result<Inspection, String>>>,
-    retrials: Vec<Once<Option<Vec<Option<CaseResult>>>>>,
-    damages: [Once<Option<String>>; Damage::ALL.len()],
-    checker_probes: Once<Probes>,
-    declared: Vec<Once<(Option<Surprise>, Option<CaseResult>)>>,
+    cases: &'a CaseSet<'a>,
+    submissions: &'a [Submission],
+    runs: Vec<SubmissionRun<'a>>,
+    has_data: bool,
+    /// By submission: whether this shard reports it.
+    is_own: Vec<bool>,
+    /// By submission: the results of the first phase, which runs before the limit or the invalid inputs are known.
+    first_results: Vec<Vec<CaseResult>>,
+    /// By submission, and empty until it is judged.
+    results: Vec<Vec<CaseResult>>,
+    limits: Limits,
+    derivation: Option<Finding>,
+    inspections: Vec<Result<Inspection, String>>,
+    unreliable: Unreliable,
+    probes: Probes,
+    retrials: BTreeMap<usize, Option<Vec<Option<CaseResult>>>>,
+}
+
+#[derive(Default)]
+struct Probes {
+    has_cases: bool,
+    damage: [Option<String>; Damage::ALL.len()],
+    checker: CheckerProbes,
+    declared: Vec<Declared>,
+    failures_as_saved: BTreeMap<usize, Option<(String, Verdict)>>,
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(context: &'a ProblemContext<'a>) -> Self {
-        let problem = context.problem;
+    pub fn new(cases: &'a CaseSet<'a>, submissions: &'a [Submission], assignment: Assignment) -> Self {
+        let (context, count) = (cases.context, submissions.len());
+        let (TimeLimit::Fixed(time) | TimeLimit::Derived { fallback: time }) = context.problem.time_limit;
         Self {
             context,
-            problem,
-            validators: Validators::new(context.engine, problem),
-            table: Table::new(context),
-            inspections: problem.cases.iter().map(|_| Once::new()).collect(),
-            retrials: problem.cases.iter().map(|_| Once::new()).collect(),
-            damages: Default::default(),
-            checker_probes: Once::new(),
-            declared: problem.validation_cases.iter().map(|_| Once::new()).collect(),
+            cases,
+            submissions,
+            runs: submissions.iter().map(|it| SubmissionRun::new(cases, &it.source, Purpose::Labelled)).collect(),
+            has_data: assignment.has(0),
+            is_own: (0..count).map(|unit| assignment.has(unit)).collect(),
+            first_results: vec![Vec::new(); count],
+            results: vec![Vec::new(); count],
+            limits: context.problem.limits(time),
+            derivation: None,
+            inspections: vec![Err(String::new()); context.problem.cases.len()],
+            unreliable: Unreliable::default(),
+            probes: Probes::default(),
+            retrials: BTreeMap::new(),
         }
     }
 
-    /// How many times it reports progress.
-    pub fn size(&self, has: &dyn Fn(usize) -> bool) -> u64 {
-        let units = (0..self.problem.submissions.len()).chain([0]);
-        (self.problem.cases.len() * units.filter(|&unit| has(unit)).count()) as u64
-    }
-
-    pub fn steps(&self) -> Vec<Step> {
-        let (rows, cases) = (0..self.problem.submissions.len(), 0..self.problem.cases.len());
-        let mut steps = vec![Step::BuildChecker, Step::ProbeChecker];
-        steps.extend((0..self.problem.validators.len()).map(Step::BuildValidator));
-        for row in rows {
-            steps.push(Step::Build(row));
-            if self.table.is_accepted(row) {
-                steps.push(Step::Accepted(row));
+    /// Builds everything, validates the inputs, and runs what the time limit is derived from. With a fixed limit it runs
+    /// the accepted submissions instead, only to keep the cores busy: the next phase finds their runs in the store.
+    fn plan_inputs_and_timing<'q>(&'q mut self, queue: &mut Queue<'q>) {
+        let (context, problem) = (self.context, self.context.problem);
+        queue.add_build(|| context.build_checkers());
+        problem.programs.validators.iter().for_each(|it| queue.add_build(|| context.build_tool(&it.source)));
+        for (index, results) in self.first_results.iter_mut().enumerate().filter(|(index, _)| self.is_own[*index]) {
+            let (run, expectation) = (&self.runs[index], &self.submissions[index].expectation);
+            run.plan_progress();
+            if let Some(job) = time_limit::timing_job(run, expectation) {
+                queue.add_job(job, results);
+            } else if expectation.is_accepted() && !problem.time_limit.is_derived() {
+                let rule = LabelRule::new(problem, expectation, self.limits.time, &self.unreliable);
+                queue.add_job(Job::new(run, run_limits(problem, self.limits), rule), results);
             } else {
-                steps.push(Step::Wrong(row));
-                let timed = cases.clone().filter(|&case| self.table.is_timed(row, case));
-                steps.extend(timed.map(|case| Step::Time { row, case }));
+                queue.add_build(|| run.store());
             }
-            steps.extend((1..self.context.engine.jobs()).map(|_| Step::Help(row)));
         }
-        steps.extend(cases.flat_map(|case| [Step::Inspect(case), Step::Retry(case)]));
-        steps.extend((0..self.damages.len()).map(Step::ProbeValidators));
-        steps.extend((0..self.declared.len()).map(Step::Declared));
-        steps
-    }
-
-    pub fn take(&self, step: Step) -> Result<(), Error> {
-        let (engine, problem, is_usable) = (self.context.engine, self.problem, &|case| self.is_usable(case));
-        let doing = |what: &str| engine.observe(Event::Status(format!("{}: {what}", problem.name)));
-        match step {
-            Step::BuildChecker => self.context.case_judge().map(drop),
-            Step::BuildValidator(which) => engine.build_tool(&problem.validators[which].source).map(drop),
-            Step::Build(row) => {
-                doing("building");
-                engine.build_solution(&problem.submissions[row].source, problem, false).map(drop)
-            }
-            Step::Accepted(row) | Step::Wrong(row) | Step::Help(row) => self.table.work(row, is_usable),
-            Step::Time { row, case } => self.table.timed(row, is_usable)?.result_of(case).map(drop),
-            Step::Inspect(case) => {
-                doing("validating");
-                self.inspection(case).map(|_| engine.observe(Event::Finished { failed: false }))
-            }
-            Step::ProbeChecker => self.checker_probes().map(drop),
-            Step::ProbeValidators(which) => self.damage(which).map(drop),
-            Step::Declared(which) => self.declared(which).map(drop),
-            Step::Retry(case) => self.retrials(case).map(drop),
+        context.engine.observe(Event::Planned(self.inspections.len() as u64));
+        for (case, output) in self.cases.all().iter().zip(&mut self.inspections) {
+            queue.add_task(output, move || {
+                context.engine.observe(Event::Status(format!("{}: validating", problem.name)));
+                Inspection::of(context, case).inspect(|_| context.engine.observe(Event::Finished { failed: false }))
+            });
         }
     }
 
-    fn inspection(&self, case: usize) -> Result<&Result<Inspection, String>, Error> {
-        once(&self.inspections[case], || match self.validators.inspect(&self.problem.cases[case]) {
-            Err(error @ Error::Io { .. }) => Ok(Err(error.to_string())),
-            other => other.map(Ok),
-        })
+    /// A shard with no accepted submission of its own runs the first one, to know whether an answer is in doubt.
+    fn plan_accepted<'q>(&'q mut self, queue: &mut Queue<'q>) {
+        let first_results = std::mem::take(&mut self.first_results);
+        (self.limits, self.derivation) =
+            time_limit::from_results(self.context.problem, self.submissions, &first_results);
+        self.unreliable.unusable = unusable_cases(self.context.problem, &self.inspections);
+        let own: Vec<_> = self.accepted().filter(|&index| self.is_own[index]).collect();
+        let wanted = if own.is_empty() { self.accepted().take(1).collect() } else { own };
+        self.plan_submissions(&wanted, queue);
     }
 
-    fn is_usable(&self, case: usize) -> Result<bool, Error> {
-        Ok(self.inspection(case)?.as_ref().is_ok_and(|seen| !seen.is_rejected()))
+    /// Every accepted submission has a say on a case that the ones so far do not pass, or that is not clean text.
+    fn plan_other_shards_accepted<'q>(&'q mut self, queue: &mut Queue<'q>) {
+        let is_in_doubt = |case: usize| !self.is_passed(case) || (self.has_data && self.is_unclean(case));
+        if (0..self.inspections.len()).any(is_in_doubt) {
+            self.plan_submissions(&self.accepted().collect::<Vec<_>>(), queue);
+        }
+    }
+
+    fn plan_wrong_and_probes<'q>(&'q mut self, queue: &mut Queue<'q>) {
+        let is_disputed = |case: &usize| !self.is_passed(*case) && !self.rejected_on(*case).is_empty();
+        self.unreliable.disputed = (0..self.inspections.len()).filter(is_disputed).collect();
+        if self.has_data {
+            self.retrials =
+                self.unreliable.disputed.iter().filter(|&&it| self.can_retry(it)).map(|&it| (it, None)).collect();
+        }
+        // Every submission has a say on whether an answer is wrong.
+        if !self.retrials.is_empty() {
+            self.is_own.fill(true);
+        }
+        let unclean = (0..self.inspections.len()).filter(|&case| self.has_data && self.is_unclean(case));
+        let unclean: Vec<_> = unclean.map(|case| (case, self.accepted_with(case, &[Verdict::Accepted]))).collect();
+        let (context, cases, probed) = (self.context, self.cases, self.probed_cases());
+        let Self { submissions, runs, results, is_own, has_data, limits, unreliable, probes, .. } = self;
+        let (runs, limits) = (&*runs, *limits);
+        for (index, results) in results.iter_mut().enumerate().filter(|(index, it)| is_own[*index] && it.is_empty()) {
+            queue.add_job(job(&runs[index], &submissions[index], limits, unreliable), results);
+        }
+        if !*has_data {
+            return;
+        }
+        probes.has_cases = !probed.is_empty();
+        for (damage, output) in Damage::ALL.into_iter().zip(&mut probes.damage) {
+            let probed = probed.clone();
+            queue.add_task(output, move || probes::try_damage(context, damage, &probed));
+        }
+        queue.add_task(&mut probes.checker, move || probes::try_bad_outputs(context, &probed));
+        probes.declared = vec![Declared::default(); context.problem.validation_cases.len()];
+        for (declared, output) in context.problem.validation_cases.iter().zip(&mut probes.declared) {
+            queue.add_task(output, move || probes::try_declared(context, declared));
+        }
+        probes.failures_as_saved = unclean.iter().map(|(case, _)| (*case, None)).collect();
+        for ((case, passing), output) in unclean.into_iter().zip(probes.failures_as_saved.values_mut()) {
+            let passing = passing.into_iter().map(|index| &runs[index]);
+            queue.add_task(output, move || failure_as_saved(context, &cases.all()[case], passing, limits));
+        }
+    }
+
+    fn plan_retrials<'q>(&'q mut self, queue: &mut Queue<'q>) {
+        let candidates: Vec<_> = self.retrials.keys().map(|&case| self.rejected_on(case)).collect();
+        let Self { cases, submissions, runs, results, limits, retrials, .. } = self;
+        let retrial = Retrial { cases, submissions, runs, results, limits: *limits };
+        for ((&case, output), candidates) in retrials.iter_mut().zip(candidates) {
+            queue.add_task(output, move || retrial.run(case, &candidates));
+        }
+    }
+
+    /// Those of `wanted` that are not judged yet.
+    fn plan_submissions<'q>(&'q mut self, wanted: &[usize], queue: &mut Queue<'q>) {
+        for (index, results) in self.results.iter_mut().enumerate() {
+            if wanted.contains(&index) && results.is_empty() {
+                queue.add_job(job(&self.runs[index], &self.submissions[index], self.limits, &self.unreliable), results);
+            }
+        }
+    }
+
+    fn accepted(&self) -> impl Iterator<Item = usize> + use<'a> {
+        let submissions = self.submissions;
+        (0..submissions.len()).filter(move |&index| submissions[index].expectation.is_accepted())
+    }
+
+    /// The accepted submissions that got one of these verdicts on a case.
+    fn accepted_with(&self, case: usize, verdicts: &[Verdict]) -> Vec<usize> {
+        let has_verdict =
+            |index: &usize| self.results[*index].get(case).is_some_and(|it| verdicts.contains(&it.verdict));
+        self.accepted().filter(has_verdict).collect()
+    }
+
+    fn is_passed(&self, case: usize) -> bool {
+        !self.accepted_with(case, &[Verdict::Accepted, Verdict::Unchecked]).is_empty()
+    }
+
+    /// The accepted submissions that finished on a case, but whose output was not accepted.
+    fn rejected_on(&self, case: usize) -> Vec<usize> {
+        self.accepted_with(case, &[Verdict::WrongAnswer, Verdict::JudgeError])
+    }
+
+    /// Whether the input is not clean text, and no validator minds.
+    fn is_unclean(&self, case: usize) -> bool {
+        self.inspections[case].as_ref().is_ok_and(|it| !it.input.issues.is_clean() && it.strict_validator.is_none())
+    }
+
+    fn can_retry(&self, case: usize) -> bool {
+        let problem = self.context.problem;
+        problem.kind.checks_output_files()
+            && problem.cases[case].answer.is_some()
+            && !self.unreliable.unusable.contains(&case)
     }
 
     /// The first few valid cases that are small.
-    fn probed(&self) -> Result<Vec<&'a TestCase>, Error> {
-        let is_small = |data: &Data| matches!(data, Data::File(path) if path.metadata().is_ok_and(|it| it.len() < MIB));
-        let mut probed = Vec::new();
-        for (index, case) in self.problem.cases.iter().enumerate() {
-            if probed.len() < PROBED
-                && [&case.input].into_iter().chain(&case.answer).all(is_small)
-                && self.inspection(index)?.as_ref().is_ok_and(Inspection::is_valid)
-            {
-                probed.push(case);
-            }
+    fn probed_cases(&self) -> Vec<&'a TestCase> {
+        let is_small = |data: &Data| data.path().is_some_and(|path| path.metadata().is_ok_and(|it| it.len() < MIB));
+        let cases = self.cases.all().iter().zip(&self.inspections);
+        let valid = cases.filter(|(_, it)| it.as_ref().is_ok_and(|it| it.rejections.is_empty())).map(|(case, _)| case);
+        valid.filter(|case| is_small(&case.input) && case.answer.iter().all(is_small)).take(PROBED_CASES).collect()
+    }
+
+    fn into_observations(self) -> Result<Observations, Error> {
+        let (context, problem) = (self.context, self.context.problem);
+        let mut runs = Vec::new();
+        for (index, results) in self.results.into_iter().enumerate() {
+            let label = Some(self.submissions[index].expectation.label.clone());
+            let run = self.is_own[index].then(|| self.runs[index].run(results, self.limits)).transpose()?;
+            runs.push(run.map(|run| Run { label, ..run }));
         }
-        Ok(probed)
-    }
-
-    fn checker_probes(&self) -> Result<&Probes, Error> {
-        once(&self.checker_probes, || checker::probe(self.context, &self.probed()?))
-    }
-
-    fn damage(&self, which: usize) -> Result<&Option<String>, Error> {
-        once(&self.damages[which], || match self.validators.are_ready()? {
-            true => validators::probe(&self.validators, Damage::ALL[which], &self.probed()?),
-            false => Ok(None),
-        })
-    }
-
-    fn declared(&self, which: usize) -> Result<&(Option<Surprise>, Option<CaseResult>), Error> {
-        let case = &self.problem.validation_cases[which];
-        once(&self.declared[which], || {
-            Ok((validators::try_input(&self.validators, self.problem, case)?, checker::try_output(self.context, case)?))
-        })
-    }
-
-    fn retrials(&self, index: usize) -> Result<&Option<Vec<Option<CaseResult>>>, Error> {
-        let (table, case, is_usable) = (&self.table, &self.problem.cases[index], &|case| self.is_usable(case));
-        once(&self.retrials[index], || {
-            let is_plain = self.problem.interactor.is_none() && self.problem.passes.is_none();
-            let has_file = is_plain && case.answer.is_some() && case.answered_by.is_none();
-            let mut first = None;
-            for leader in table.refused(index, is_usable)?.into_iter().filter(|_| has_file) {
-                let Some(output) = table.attempt(leader, is_usable)?.output_on(index)? else { continue };
-                let results = self.retry(index, &TestCase { answer: Some(output), ..case.clone() })?;
-                let agrees = |row: &usize| results[*row].as_ref().is_some_and(|it| it.verdict == Verdict::Accepted);
-                if table.accepted().filter(agrees).count() > 1 {
-                    return Ok(Some(results));
-                }
-                first.get_or_insert(results);
-            }
-            Ok(first)
-        })
-    }
-
-    /// Judges again, on `changed`, the rows that gave an output on a case.
-    fn retry(&self, case: usize, changed: &TestCase) -> Result<Vec<Option<CaseResult>>, Error> {
-        let (table, is_usable) = (&self.table, &|case| self.is_usable(case));
-        let retry = |row| match table.finish(row, is_usable)?[case].verdict {
-            Verdict::Accepted | Verdict::WrongAnswer | Verdict::JudgeError => {
-                let result = table.attempt(row, is_usable)?.result_on(changed)?;
-                Ok(result.map(|result| CaseResult { name: changed.name.clone(), ..result }))
-            }
-            _ => Ok(None),
+        let builds = problem.programs.validators.iter().map(|it| Ok(context.build_tool(&it.source)?.err()));
+        let Probes { has_cases, damage, checker, declared, failures_as_saved } = self.probes;
+        let data = DataObservations {
+            inspections: self.inspections,
+            validator_errors: builds.collect::<Result<_, Error>>()?,
+            failures_as_saved: without_none(failures_as_saved),
+            has_probed_cases: has_cases,
+            accepted_damage: without_none(Damage::ALL.into_iter().zip(damage)),
+            checker_probes: checker,
+            declared,
         };
-        (0..self.problem.submissions.len()).map(retry).collect()
+        Ok(Observations {
+            time_limit: self.limits.time,
+            derivation: self.derivation,
+            submissions: self.submissions.to_vec(),
+            runs,
+            unusable: self.unreliable.unusable,
+            unanswered: (0..problem.cases.len()).filter(|&case| self.cases.all()[case].answer.is_none()).collect(),
+            retrials: without_none(self.retrials),
+            data: self.has_data.then_some(data),
+        })
     }
+}
 
-    pub fn part(&self, has: &dyn Fn(usize) -> bool) -> Result<Part, Error> {
-        let (problem, is_usable) = (self.problem, &|case| self.is_usable(case));
-        let (all, run) = (0..problem.submissions.len(), |row| self.table.run(row, is_usable));
-        let own_rows = || all.clone().map(|row| has(row).then(|| run(row)).transpose()).collect::<Result<_, _>>();
-        if !has(0) {
-            return Ok(Part::Open { rows: own_rows()?, data: None });
-        }
-        let mut diagnostics = Diagnostics { findings: problem.findings.clone(), ..Diagnostics::new(problem) };
-        let mut matrix = Matrix { blind_checker: self.checker_probes()?.is_blind(), ..Matrix::default() };
-        let mut readable = Vec::new();
-        for (index, case) in problem.cases.iter().enumerate() {
-            match self.inspection(index)? {
-                Ok(seen) => readable.push((index, seen)),
-                Err(why) => {
-                    diagnostics.add(Severity::Error, "unreadable-file", &diagnostics.input_of(case), why, "");
-                    matrix.unusable.insert(index);
-                }
-            }
-            matrix.unanswered.extend(case.answer.is_none().then_some(index));
-            matrix.retrials.extend(self.retrials(index)?.clone().map(|results| (index, results)));
-        }
-        matrix.unusable.extend(self.validators.report(&mut diagnostics, &readable)?);
-        // Every submission has a say in whether an answer is wrong, so a disputed one takes them all.
-        if matrix.retrials.is_empty() && !all.clone().all(has) {
-            let before = Notes::from(diagnostics);
-            let mut diagnostics = Diagnostics { findings: before.findings.clone(), ..Diagnostics::new(problem) };
-            self.report_files(&mut diagnostics, &readable)?;
-            self.report_tools(&mut diagnostics)?;
-            diagnostics.findings.drain(..before.findings.len());
-            let data = Some(DataChecks { matrix, before, after: diagnostics.into() });
-            return Ok(Part::Open { rows: own_rows()?, data });
-        }
-        matrix.rows = all.clone().map(run).collect::<Result<_, _>>()?;
-        let runs = matrix.assess(&mut diagnostics, &|run| self.context.engine.grade(problem, run))?;
-        self.report_files(&mut diagnostics, &readable)?;
-        self.report_tools(&mut diagnostics)?;
-        Ok(Part::Concluded(runs, diagnostics.into()))
-    }
+fn without_none<K, V, C: FromIterator<(K, V)>>(pairs: impl IntoIterator<Item = (K, Option<V>)>) -> C {
+    pairs.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+}
 
-    fn report_files(&self, diagnostics: &mut Diagnostics<'_>, readable: &[(usize, &Inspection)]) -> Result<(), Error> {
-        let problem = self.problem;
-        let at_fault = diagnostics.findings.iter().filter(|finding| finding.severity == Severity::Error);
-        let at_fault: std::collections::HashSet<_> =
-            at_fault.map(|finding| std::path::PathBuf::from(&finding.path)).collect();
-        for &(index, seen) in readable {
-            let case = &problem.cases[index];
-            let answer = case.answer.as_ref().zip(seen.answer.as_ref()).map(|(data, survey)| (data, survey, None));
-            for (data, survey, harm) in [(&case.input, &seen.input, self.harm(index, seen)?)].into_iter().chain(answer)
-            {
-                let path = diagnostics.file_of(case, data);
-                // A file that must be written again has its finding.
-                if harm.is_some() || !at_fault.contains(&problem.shown(&path)) {
-                    survey.report_quirks(diagnostics, &path, harm.as_deref());
-                    survey.report_spaces(diagnostics, &path);
-                }
-            }
-        }
-        let digests = readable.iter().map(|(index, seen)| {
-            (&problem.cases[*index], seen.input.digest, seen.answer.as_ref().map(|answer| answer.digest))
-        });
-        files::duplicates(diagnostics, digests);
-        Ok(())
-    }
-
-    /// Who copes with an input as clean text, but not as it was saved.
-    fn harm(&self, case: usize, seen: &Inspection) -> Result<Option<String>, Error> {
-        if let Some(which) = seen.strict_validator {
-            return Ok(Some(format!("{} rejects it", self.problem.validators[which].source.name)));
-        }
-        if seen.input.issues.is_clean() {
-            return Ok(None);
-        }
-        let (table, is_usable) = (&self.table, &|case| self.is_usable(case));
-        let raw = ProblemContext::new(self.context.engine, self.problem, true);
-        for row in table.accepted() {
-            if table.finish(row, is_usable)?[case].verdict == Verdict::Accepted
-                && let Some(result) =
-                    table.attempt_under(&raw, row, table.terms(is_usable)?).result_on(&self.problem.cases[case])?
-                && result.verdict.is_failure()
-            {
-                return Ok(Some(format!("{} gets {}", self.problem.submissions[row].source.name, result.verdict)));
-            }
-        }
-        Ok(None)
-    }
-
-    fn report_tools(&self, diagnostics: &mut Diagnostics<'_>) -> Result<(), Error> {
-        let mut surprises = Vec::new();
-        for (which, declared) in self.problem.validation_cases.iter().enumerate() {
-            let (input, output) = self.declared(which)?;
-            surprises.extend(input.as_ref().map(|surprise| (&declared.case, surprise)));
-            checker::report_output(diagnostics, declared, output.as_ref());
-        }
-        validators::report_inputs(diagnostics, self.validators.are_ready()?, &surprises);
-        if self.probed()?.is_empty() && (self.validators.are_ready()? || !self.problem.checkers.is_empty()) {
-            diagnostics.skip("what the validators and the checker let through", "no valid case is below 1 MiB");
-        }
-        let mut accepted = Vec::new();
-        for (which, damage) in Damage::ALL.into_iter().enumerate() {
-            accepted.extend(self.damage(which)?.clone().map(|case| (damage, case)));
-        }
-        // A validator that accepts what is declared invalid has its finding.
-        if surprises.iter().all(|(_, surprise)| !matches!(surprise, Surprise::Accepted)) {
-            validators::report_probes(diagnostics, &accepted);
-        }
-        let is_broken = diagnostics.findings.iter().any(|finding| finding.code == Finding::JUDGE_ERROR);
-        self.checker_probes()?.report(diagnostics, is_broken);
-        Ok(())
-    }
+fn job<'q>(
+    run: &'q SubmissionRun<'q>,
+    submission: &'q Submission,
+    limits: Limits,
+    unreliable: &'q Unreliable,
+) -> Job<'q> {
+    let problem = run.cases.context.problem;
+    Job::new(
+        run,
+        run_limits(problem, limits),
+        LabelRule::new(problem, &submission.expectation, limits.time, unreliable),
+    )
 }

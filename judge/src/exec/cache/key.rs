@@ -22,7 +22,7 @@ impl Key {
         self
     }
 
-    /// Any value whose `Debug` form tells it from every other.
+    /// Adds a value. Different values must have different `Debug` output.
     pub fn value(self, value: &impl Debug) -> Self {
         self.bytes(format!("{value:?}"))
     }
@@ -33,18 +33,18 @@ impl Key {
 
     /// A file's content, or the names, contents and execute bits of all the files below a folder.
     pub fn tree(self, root: &Path) -> io::Result<Self> {
-        self.tree_reading(root, u64::MAX)
+        self.tree_with_read_limit(root, u64::MAX)
     }
 
-    /// Like `tree`, but a file of more than `most` bytes is known by its size and modification time alone.
-    pub(super) fn tree_reading(mut self, root: &Path, most: u64) -> io::Result<Self> {
+    /// Like `tree`, but a file larger than `max_bytes` is identified only by its size and modification time.
+    pub(super) fn tree_with_read_limit(mut self, root: &Path, max_bytes: u64) -> io::Result<Self> {
         for entry in WalkDir::new(root).sort_by_file_name() {
             let path = entry?.into_path();
             if path.is_file() {
                 let file = File::open(&path)?;
                 let metadata = file.metadata()?;
                 self = self.value(&(path.strip_prefix(root), metadata.permissions().mode() & 0o100 != 0));
-                self = if metadata.len() > most {
+                self = if metadata.len() > max_bytes {
                     self.value(&(metadata.len(), metadata.modified()?))
                 } else {
                     self.content(file)?

@@ -1,7 +1,8 @@
 //! Content-addressed files: published by rename, checked on every use, bounded in size.
 //!
-//! An entry is a folder with `files/` and a `seal`, their digest. Whoever uses one holds a shared lock on the folder,
-//! and eviction takes only entries that it can lock alone, so judges may share the cache and die at any moment.
+//! An entry is a folder with `files/` and `seal`, a checksum of the files. A user of an entry holds a shared lock on
+//! the folder, and eviction removes only entries that it can lock exclusively. So several judges can share the cache,
+//! and any of them can be killed at any moment.
 
 mod eviction;
 mod key;
@@ -20,19 +21,19 @@ use tempfile::TempDir;
 
 pub const DEFAULT_SIZE: u64 = 2048 * MIB;
 
-/// Everything lies in this subfolder, so `JUDGE_CACHE_DIR` may name a folder that holds other things.
-const STORE: &str = "judge-store-1";
+/// Everything is stored in this subfolder, so `JUDGE_CACHE_DIR` may be a folder that contains other files.
+const STORE_FOLDER: &str = "judge-store-1";
 
 pub struct Cache {
     root: PathBuf,
-    bound: u64,
+    max_size: u64,
     /// Set when the cache lasts only for this command.
     temporary: Option<TempDir>,
-    /// What every note depends on, besides its own key.
+    /// What every value stored by `put_value` depends on, besides its own key.
     conditions: Key,
 }
 
-/// A cached folder, safe from eviction while this lives.
+/// A cached folder. It cannot be evicted until this is dropped.
 #[derive(Debug)]
 pub struct Entry {
     pub files: PathBuf,
@@ -45,26 +46,26 @@ impl Cache {
         chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("judge")))
     }
 
-    pub fn open(location: &Path, bound: u64) -> io::Result<Self> {
-        fs::create_dir_all(location.join(STORE))?;
-        let root = location.join(STORE).canonicalize()?;
+    pub fn open(location: &Path, max_size: u64) -> io::Result<Self> {
+        fs::create_dir_all(location.join(STORE_FOLDER))?;
+        let root = location.join(STORE_FOLDER).canonicalize()?;
         rustix::fs::access(&root, rustix::fs::Access::WRITE_OK)?;
-        Ok(Self { root, bound, temporary: None, conditions: Key::new("note") })
+        Ok(Self { root, max_size, temporary: None, conditions: Key::new("note") })
     }
 
-    pub fn temporary(bound: u64) -> Result<Self, Error> {
+    pub fn temporary(max_size: u64) -> Result<Self, Error> {
         let describe = || format!("make a folder in {} (TMPDIR)", std::env::temp_dir().display());
         let folder = TempDir::with_prefix("judge-").context(describe)?;
         Ok(Self {
             root: folder.path().canonicalize().context(describe)?,
-            bound,
+            max_size,
             temporary: Some(folder),
             conditions: Key::new("note"),
         })
     }
 
-    /// Keeps apart the notes that were made under other conditions.
-    pub fn under(self, conditions: &str) -> Self {
+    /// Separates the values stored by `put_value` from those stored under other conditions.
+    pub fn with_conditions(self, conditions: &str) -> Self {
         Self { conditions: Key::new("note").bytes(conditions), ..self }
     }
 
@@ -72,7 +73,7 @@ impl Cache {
         &self.root
     }
 
-    pub fn is_lasting(&self) -> bool {
+    pub fn is_persistent(&self) -> bool {
         self.temporary.is_none()
     }
 
@@ -80,7 +81,7 @@ impl Cache {
         tree_size(&self.root)
     }
 
-    /// A damaged entry is thrown away.
+    /// A damaged entry is deleted.
     pub fn get(&self, key: &Digest) -> Option<Entry> {
         let folder = self.root.join(key.to_hex().as_str());
         let lock = File::open(&folder).ok()?;
@@ -89,7 +90,9 @@ impl Cache {
             return None;
         }
         let files = folder.join("files");
-        if seal(&files).is_ok_and(|seal| fs::read(folder.join("seal")).is_ok_and(|stored| stored == seal.as_bytes())) {
+        if checksum(&files)
+            .is_ok_and(|checksum| fs::read(folder.join("seal")).is_ok_and(|stored| stored == checksum.as_bytes()))
+        {
             let _ = lock.set_modified(SystemTime::now());
             return Some(Entry { files, _lock: lock });
         }
@@ -106,22 +109,22 @@ impl Cache {
             let files = draft.path().join("files");
             fs::create_dir(&files)?;
             fill(&files)?;
-            fs::write(draft.path().join("seal"), seal(&files)?.as_bytes())?;
+            fs::write(draft.path().join("seal"), checksum(&files)?.as_bytes())?;
             let folder = self.root.join(key.to_hex().as_str());
             if fs::rename(draft.path(), &folder).is_err() {
-                // Another judge was first, or the entry is damaged and `get` clears it away.
-                if let Some(theirs) = self.get(key) {
-                    return Ok(theirs);
+                // Another judge published it first, or the existing entry is damaged and `get` deletes it.
+                if let Some(existing) = self.get(key) {
+                    return Ok(existing);
                 }
                 fs::rename(draft.path(), &folder)?;
             }
-            self.grew_by(tree_size(&folder));
+            self.record_growth(tree_size(&folder));
             Ok::<_, io::Error>(Entry { files: folder.join("files"), _lock: lock })
         };
         store().context(|| format!("write to the cache in {}", self.root.display()))
     }
 
-    /// Lends a folder that a build tool changes in place, to one user at a time.
+    /// Calls `work` with exclusive access to a folder that a build tool changes in place.
     pub fn with_workspace<T>(&self, key: &Digest, work: impl FnOnce(&Path) -> T) -> Result<T, Error> {
         let folder = self.root.join(format!("work-{}", key.to_hex()));
         let lock = fs::create_dir_all(&folder).and_then(|()| File::open(&folder)).and_then(|it| it.lock().map(|()| it));
@@ -129,13 +132,13 @@ impl Cache {
         let before = tree_size(&folder);
         let result = work(&folder);
         let _ = lock.set_modified(SystemTime::now());
-        self.grew_by(tree_size(&folder).saturating_sub(before));
+        self.record_growth(tree_size(&folder).saturating_sub(before));
         Ok(result)
     }
 
-    /// A small value stored by `remember`.
-    pub fn recall(&self, key: &Digest) -> Option<Vec<u8>> {
-        let (path, key) = self.note(key);
+    /// A small value stored by `put_value`.
+    pub fn get_value(&self, key: &Digest) -> Option<Vec<u8>> {
+        let (path, key) = self.value_location(key);
         let mut stored = fs::read(&path).ok()?;
         let value = stored.split_off(stored.len().min(blake3::OUT_LEN));
         let _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
@@ -143,35 +146,35 @@ impl Cache {
     }
 
     /// Best effort: a value that cannot be stored is computed again next time.
-    pub fn remember(&self, key: &Digest, value: &[u8]) {
-        let (path, key) = self.note(key);
-        let seal = key.bytes(value).digest();
+    pub fn put_value(&self, key: &Digest, value: &[u8]) {
+        let (path, key) = self.value_location(key);
+        let checksum = key.bytes(value).digest();
         let stored = tempfile::NamedTempFile::with_prefix_in("draft-", &self.root).and_then(|mut draft| {
-            draft.write_all(&[seal.as_bytes(), value].concat())?;
+            draft.write_all(&[checksum.as_bytes(), value].concat())?;
             Ok(draft.persist(path)?)
         });
         if stored.is_ok() {
-            self.grew_by((value.len() as u64).next_multiple_of(4096));
+            self.record_growth((value.len() as u64).next_multiple_of(4096));
         }
     }
 
-    fn note(&self, key: &Digest) -> (PathBuf, Key) {
+    fn value_location(&self, key: &Digest) -> (PathBuf, Key) {
         let key = self.conditions.clone().bytes(key.as_bytes());
         (self.root.join(format!("note-{}", key.digest().to_hex())), key)
     }
 
-    /// Moves an entry out of sight first, so that nobody finds half of it.
+    /// Renames an entry before deleting it, so that no reader finds a partly deleted one.
     fn discard(&self, path: &Path) -> io::Result<()> {
-        let bin = TempDir::with_prefix_in("draft-", &self.root);
-        match bin.and_then(|bin| fs::rename(path, bin.path().join("old")).map(|()| bin)) {
-            Ok(bin) => remove_tree(bin.path()),
-            // A full disk has no room even for that.
+        let trash = TempDir::with_prefix_in("draft-", &self.root);
+        match trash.and_then(|trash| fs::rename(path, trash.path().join("old")).map(|()| trash)) {
+            Ok(trash) => remove_tree(trash.path()),
+            // On a full disk, even creating the temporary folder fails.
             Err(_) => fs::remove_file(path).or_else(|_| remove_tree(path)),
         }
     }
 }
 
-fn seal(files: &Path) -> io::Result<Digest> {
-    // Reading a precompiled header through would cost a tenth of the compile that it speeds up.
-    Ok(Key::new("seal").tree_reading(files, 64 * MIB)?.digest())
+fn checksum(files: &Path) -> io::Result<Digest> {
+    // Skip the content of large files: hashing a precompiled header would take a tenth of the compile time.
+    Ok(Key::new("seal").tree_with_read_limit(files, 64 * MIB)?.digest())
 }

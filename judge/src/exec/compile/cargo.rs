@@ -1,4 +1,4 @@
-//! Cargo projects. They are built where they lie, in the sandbox, into a target folder in the cache.
+//! Cargo projects. They are built in place, in the sandbox, into a target folder in the cache.
 
 use super::gather::{absolute, files_below};
 use super::program::Environment;
@@ -9,42 +9,16 @@ use crate::error::IoContext;
 use crate::exec::cache::{Entry, Key};
 use crate::exec::process::End;
 use crate::model::{Limits, Source};
-use serde::Deserialize;
+use cargo_metadata::{Metadata, MetadataCommand, Package};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-#[derive(Deserialize)]
-struct Workspace {
-    workspace_root: PathBuf,
-    packages: Vec<Package>,
-}
-
-#[derive(Deserialize)]
-struct Package {
-    name: String,
-    manifest_path: PathBuf,
-    default_run: Option<String>,
-    targets: Vec<Target>,
-    dependencies: Vec<Dependency>,
-}
-
-#[derive(Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Dependency {
-    path: Option<PathBuf>,
-}
 
 struct Project {
     rustc: Arc<Tool>,
     cargo: Arc<Tool>,
     manifest: PathBuf,
-    workspace: Workspace,
+    workspace: Metadata,
 }
 
 struct Job<'a> {
@@ -58,8 +32,8 @@ impl Compiler {
     pub(super) fn cargo(&self, source: &Source, project: &Path, bin: Option<&str>) -> Result<Program, BuildFailure> {
         let rust = self.languages.named("rust");
         let Project { rustc, cargo, manifest, workspace } = self.project(project)?;
-        let (package, bin) = workspace.binary(&manifest, bin)?;
-        let files = package.files();
+        let (package, bin) = binary(&workspace, &manifest, bin)?;
+        let files = package_files(package);
         self.read.lock().unwrap().extend(files.clone());
         let mut content = Key::new("cargo sources");
         for file in &files {
@@ -86,7 +60,7 @@ impl Compiler {
     /// The sources of a binary, with those of its local dependencies.
     pub(super) fn cargo_files(&self, project: &Path, bin: Option<&str>) -> Result<Vec<PathBuf>, BuildFailure> {
         let Project { manifest, workspace, .. } = self.project(project)?;
-        Ok(workspace.binary(&manifest, bin)?.0.files())
+        Ok(package_files(binary(&workspace, &manifest, bin)?.0))
     }
 
     fn project(&self, project: &Path) -> Result<Project, BuildFailure> {
@@ -96,9 +70,12 @@ impl Compiler {
         let cargo = self.tool(if beside.is_file() { beside.to_str().unwrap_or("cargo") } else { "cargo" }, None)?;
         let manifest = project.join("Cargo.toml");
         let manifest = absolute(&manifest).canonicalize().map_err(|error| unreadable(&manifest, &error))?;
-        let metadata =
-            self.ask_cargo(&cargo.path, &["metadata", "--no-deps", "--offline", "--format-version=1"], &manifest)?;
-        let workspace: Workspace = serde_json::from_str(&metadata).map_err(|error| unreadable(&manifest, &error))?;
+        let metadata = self.run_cargo_unsandboxed(
+            &cargo.path,
+            &["metadata", "--no-deps", "--offline", "--format-version=1"],
+            &manifest,
+        )?;
+        let workspace = MetadataCommand::parse(metadata).map_err(|error| unreadable(&manifest, &error))?;
         Ok(Project { rustc, cargo, manifest, workspace })
     }
 
@@ -108,47 +85,51 @@ impl Compiler {
         target: &Path,
         content: Key,
     ) -> Result<(Entry, crate::exec::cache::Digest), BuildFailure> {
-        let worker = self.runner.worker_writing(target)?;
-        let cargo = |command: &[&str]| -> Result<Result<(), BuildError>, BuildFailure> {
+        let worker = self.runner.worker_with_writable(target)?;
+        let cargo = |command: &[&str]| -> Result<(), BuildFailure> {
             let mut argv: Vec<OsString> =
                 [job.cargo.as_os_str()].into_iter().chain(command.iter().map(OsStr::new)).map(Into::into).collect();
             argv.extend(
-                ["--quiet", "--release", "--offline", "--color=never", "--package", &job.package.name].map(Into::into),
+                ["--quiet", "--release", "--offline", "--color=never", "--package", job.package.name.as_str()]
+                    .map(Into::into),
             );
             argv.extend([
                 "--manifest-path".into(),
-                job.package.manifest_path.clone().into(),
+                job.package.manifest_path.clone().into_os_string(),
                 "--target-dir".into(),
                 target.join("target").into(),
             ]);
             let mut launch = job.environment.launch(argv, Limits::PROJECT_BUILD);
-            launch.start_in = job.package.manifest_path.parent().map(Into::into);
-            let (stats, stdout) = worker.run_quietly(launch, &worker.folder()?)?;
-            Ok(check(&stats, &stdout, Limits::PROJECT_BUILD))
+            launch.start_in = job.package.manifest_path.as_std_path().parent().map(Into::into);
+            let folder = worker.folder()?;
+            let (stats, stdout) = worker.run_and_capture(launch, &folder)?;
+            check(&stats, &stdout, &folder, Limits::PROJECT_BUILD)
         };
-        // Cargo goes by modification times, and would miss a file replaced by an older one.
+        // Cargo compares modification times, and would miss a file replaced by an older one.
         let stamp = target.join("sources");
-        if std::fs::read(&stamp).is_ok_and(|old| old != content.digest().as_bytes()) {
-            let _ = cargo(&["clean"])?;
+        if std::fs::read(&stamp).is_ok_and(|old| old != content.digest().as_bytes())
+            && let Err(failure @ BuildFailure::Judge(_)) = cargo(&["clean"])
+        {
+            return Err(failure);
         }
         std::fs::write(&stamp, content.digest().as_bytes()).context(|| format!("write {}", stamp.display()))?;
         let build = ["build", "--jobs=4", "--bin", job.bin];
-        match cargo(&build)? {
-            Err(BuildError::Rejected(message))
-                if !message.contains("could not compile") && !message.starts_with("the compiler passed") =>
-            {
+        match cargo(&build) {
+            Err(BuildFailure::Source(BuildError::Rejected(message))) if !message.contains("could not compile") => {
                 // Only fetching may use the network and write the lock file. It runs none of the project's code.
-                self.ask_cargo(&job.cargo, &["fetch"], &job.package.manifest_path).map_err(|halt| match halt {
-                    BuildFailure::BuildError(why) => BuildError::Unavailable(why.to_string()).into(),
-                    fault => fault,
-                })?;
-                cargo(&build)??;
+                self.run_cargo_unsandboxed(&job.cargo, &["fetch"], job.package.manifest_path.as_std_path()).map_err(
+                    |failure| match failure {
+                        BuildFailure::Source(why) => BuildError::Unavailable(why.to_string()).into(),
+                        other => other,
+                    },
+                )?;
+                cargo(&build)?;
             }
             outcome => outcome?,
         }
         let built = target.join("target/release").join(job.bin);
         if !built.canonicalize().is_ok_and(|real| real.starts_with(target)) {
-            return Err(unreadable(&built, &"Cargo left no binary there").into());
+            return Err(unreadable(&built, &"Cargo did not write the binary there").into());
         }
         let key = Key::new("cargo binary").tree(&built).map_err(|error| unreadable(&built, &error))?.digest();
         let publish = || self.cache.publish(&key, |files| std::fs::copy(&built, files.join("main")).map(drop));
@@ -156,7 +137,7 @@ impl Compiler {
     }
 
     /// Runs outside the sandbox, and therefore away from the project's own Cargo settings.
-    fn ask_cargo(&self, cargo: &Path, command: &[&str], manifest: &Path) -> Result<String, BuildFailure> {
+    fn run_cargo_unsandboxed(&self, cargo: &Path, command: &[&str], manifest: &Path) -> Result<String, BuildFailure> {
         let args: Vec<&OsStr> = command
             .iter()
             .chain(&["--color=never", "--manifest-path"])
@@ -169,7 +150,7 @@ impl Compiler {
         }
     }
 
-    fn cargo_environment(&self, workspace: &Workspace, tools: &[Arc<Tool>]) -> Environment {
+    fn cargo_environment(&self, workspace: &Metadata, tools: &[Arc<Tool>]) -> Environment {
         let mut environment = Environment::with_tools(tools, None);
         let home = std::env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".cargo")));
         let mut readable = std::mem::take(&mut environment.readable);
@@ -182,13 +163,19 @@ impl Compiler {
             environment.variables.push(("CARGO_HOME".into(), home.into()));
         }
         let settings = ["Cargo.toml", ".cargo/config.toml", ".cargo/config"];
-        readable.extend(workspace.workspace_root.ancestors().flat_map(|folder| settings.map(|name| folder.join(name))));
+        readable.extend(
+            workspace
+                .workspace_root
+                .as_std_path()
+                .ancestors()
+                .flat_map(|folder| settings.map(|name| folder.join(name))),
+        );
         readable.extend(
             workspace
                 .packages
                 .iter()
-                .flat_map(Package::folders)
-                .chain([workspace.workspace_root.as_path()])
+                .flat_map(package_folders)
+                .chain([workspace.workspace_root.as_std_path()])
                 .map(Path::to_owned),
         );
         environment.readable = self.runner.secrets().around(readable);
@@ -196,42 +183,35 @@ impl Compiler {
     }
 }
 
-impl Workspace {
-    fn binary(&self, manifest: &Path, wanted: Option<&str>) -> Result<(&Package, &str), BuildError> {
-        let own = self.packages.iter().find(|package| package.manifest_path == manifest);
-        let wanted = wanted.or_else(|| own?.default_run.as_deref());
-        let packages = own.map_or(&self.packages[..], std::slice::from_ref);
-        let all: Vec<_> = (packages.iter())
-            .flat_map(|package| {
-                package
-                    .targets
-                    .iter()
-                    .filter(|target| target.kind == ["bin"])
-                    .map(move |target| (package, target.name.as_str()))
-            })
-            .collect();
-        match all.iter().filter(|(_, name)| wanted.is_none_or(|wanted| wanted == *name)).collect::<Vec<_>>()[..] {
-            [only] => Ok(*only),
-            _ => {
-                let names = all.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(", ");
-                let fault = wanted.map_or("needs exactly one binary, or a `default-run`".into(), |name| {
-                    format!("has no binary `{name}`")
-                });
-                Err(BuildError::Unavailable(format!("{} {fault}; it has [{names}]", manifest.display())))
-            }
-        }
+fn binary<'a>(
+    workspace: &'a Metadata,
+    manifest: &Path,
+    wanted: Option<&str>,
+) -> Result<(&'a Package, &'a str), BuildError> {
+    let own = workspace.packages.iter().find(|package| package.manifest_path == manifest);
+    let wanted = wanted.or_else(|| own?.default_run.as_deref());
+    let mut all = Vec::new();
+    for package in own.map_or(&workspace.packages[..], std::slice::from_ref) {
+        all.extend(package.targets.iter().filter(|it| it.is_bin()).map(|target| (package, target.name.as_str())));
     }
+    if let [only] = all.iter().filter(|(_, name)| wanted.is_none_or(|wanted| wanted == *name)).collect::<Vec<_>>()[..] {
+        return Ok(*only);
+    }
+    let names = all.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(", ");
+    let fault = match wanted {
+        Some(name) => format!("has no binary `{name}`"),
+        None => "needs exactly one binary, or a `default-run`".to_owned(),
+    };
+    Err(BuildError::Unavailable(format!("{} {fault}; it has [{names}]", manifest.display())))
 }
 
-impl Package {
-    fn files(&self) -> Vec<PathBuf> {
-        let is_code =
-            |path: &PathBuf| path.extension().is_some_and(|extension| extension == "rs" || extension == "toml");
-        self.folders().flat_map(files_below).filter(is_code).collect()
-    }
+fn package_files(package: &Package) -> Vec<PathBuf> {
+    let is_code = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "rs" || extension == "toml");
+    package_folders(package).flat_map(files_below).filter(is_code).collect()
+}
 
-    /// Its own and those of its local dependencies.
-    fn folders(&self) -> impl Iterator<Item = &Path> {
-        self.manifest_path.parent().into_iter().chain(self.dependencies.iter().filter_map(|it| it.path.as_deref()))
-    }
+/// Its own and those of its local dependencies.
+fn package_folders(package: &Package) -> impl Iterator<Item = &Path> {
+    let dependencies = package.dependencies.iter().filter_map(|it| it.path.as_deref());
+    package.manifest_path.parent().into_iter().chain(dependencies).map(|folder| folder.as_std_path())
 }

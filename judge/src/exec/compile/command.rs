@@ -15,8 +15,7 @@ impl Compiler {
                 true => "holds no source in a known language",
                 false => "is not executable, and its name does not tell its language",
             };
-            let help = "name one with --lang (`judge doctor` lists them), or give a command with --cmd";
-            return Err(BuildError::Unavailable(format!("{} {why}; {help}", path.display())).into());
+            return Err(BuildError::UnknownLanguage(format!("{} {why}", path.display())).into());
         }
         self.invocation(source, path, &[])
     }

@@ -1,4 +1,4 @@
-//! What a program is made of, apart from where it lies and the machine's toolchains.
+//! What a program is made of, apart from its location and the machine's toolchains.
 
 use super::gather::files_below;
 use super::language::words;
@@ -26,8 +26,10 @@ impl Compiler {
         match whole {
             Ok(key) => Ok(key.digest()),
             // The build will say why.
-            Err(BuildFailure::BuildError(_)) => Ok(with_files(key, files_below(&source.path())).digest()),
-            Err(BuildFailure::Fault(error)) => Err(error),
+            Err(BuildFailure::Source(_) | BuildFailure::LimitExceeded(_)) => {
+                Ok(with_files(key, files_below(&source.path())).digest())
+            }
+            Err(BuildFailure::Judge(error)) => Err(error),
         }
     }
 

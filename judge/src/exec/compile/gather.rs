@@ -17,13 +17,13 @@ const MAX_BYTES: u64 = 256 * MIB;
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// Files by their absolute paths.
-pub struct Gathered<'a> {
+pub struct SourceFiles<'a> {
     pub files: Files,
     secrets: &'a Secrets,
     bytes: u64,
 }
 
-impl<'a> Gathered<'a> {
+impl<'a> SourceFiles<'a> {
     pub fn new(secrets: &'a Secrets) -> Self {
         Self { files: Files::new(), secrets, bytes: 0 }
     }
@@ -31,8 +31,8 @@ impl<'a> Gathered<'a> {
     pub fn add(&mut self, path: &Path) -> Result<(), BuildError> {
         self.bytes += std::fs::metadata(path).map_err(|error| unreadable(path, &error))?.len();
         if self.bytes > MAX_BYTES || self.files.len() >= MAX_FILES {
-            let most = MAX_BYTES / MIB;
-            return Err(unreadable(path, &format!("a program may have at most {MAX_FILES} files and {most} MiB")));
+            let max_mib = MAX_BYTES / MIB;
+            return Err(unreadable(path, &format!("a program may have at most {MAX_FILES} files and {max_mib} MiB")));
         }
         self.files.insert(absolute(path), std::fs::read(path).map_err(|error| unreadable(path, &error))?);
         Ok(())
@@ -42,25 +42,25 @@ impl<'a> Gathered<'a> {
         files_below(folder).filter(|path| !self.secrets.is_secret(path)).try_for_each(|path| self.add(&path))
     }
 
-    /// Adds the local headers and modules that the files name. Taking too many is harmless: they are not compiled.
+    /// Adds the local headers and modules that the files import. Extra files are harmless: they are not compiled.
     pub fn add_imports(&mut self, language: &Language) -> Result<(), BuildError> {
-        let mut waiting: Vec<_> = self.files.keys().filter(|path| language.is_importable(path)).cloned().collect();
-        while let Some(importer) = waiting.pop() {
+        let mut pending: Vec<_> = self.files.keys().filter(|path| language.is_importable(path)).cloned().collect();
+        while let Some(importer) = pending.pop() {
             for path in imported(language, &importer, &self.files[&importer]) {
                 let is_code = path.canonicalize().is_ok_and(|real| language.is_importable(&real));
                 if is_code && !self.files.contains_key(&path) && !self.secrets.is_secret(&path) {
                     self.add(&path)?;
-                    waiting.push(path);
+                    pending.push(path);
                 }
             }
         }
         Ok(())
     }
 
-    /// The deepest folder that holds `folder` and all the files.
+    /// The deepest folder that contains `folder` and all the files.
     pub fn root(&self, folder: &Path) -> PathBuf {
-        let holds_all = |root: &&Path| self.files.keys().all(|path| path.starts_with(root));
-        folder.ancestors().find(holds_all).unwrap_or(Path::new("/")).to_owned()
+        let contains_all = |root: &&Path| self.files.keys().all(|path| path.starts_with(root));
+        folder.ancestors().find(contains_all).unwrap_or(Path::new("/")).to_owned()
     }
 }
 
@@ -84,7 +84,8 @@ fn imported(language: &Language, importer: &Path, content: &[u8]) -> Vec<PathBuf
     let mut found = Vec::new();
     for name in import_names(language, content) {
         found.extend(resolve(&name));
-        // A line such as `from a.b import c`; a quoted path has a slash or no spaces, and is not taken apart.
+        // Split a line such as `from a.b import c` into names. A quoted path has a slash or no spaces, and is not
+        // split.
         if language.entry.headers.is_none() && !name.contains('/') {
             found.extend(
                 name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|it| !it.is_empty()).flat_map(resolve),
@@ -94,11 +95,11 @@ fn imported(language: &Language, importer: &Path, content: &[u8]) -> Vec<PathBuf
     found
 }
 
-/// Leaves out litter and build products.
+/// Skips hidden files, backup files and build output.
 pub fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let is_clutter = |name: &OsStr| is_hidden_or_backup(&name.to_string_lossy()) || name == "target";
+    let is_ignored = |name: &OsStr| is_hidden_or_backup(&name.to_string_lossy()) || name == "target";
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-    let kept = entries.filter_entry(move |entry| entry.depth() == 0 || !is_clutter(entry.file_name()));
+    let kept = entries.filter_entry(move |entry| entry.depth() == 0 || !is_ignored(entry.file_name()));
     kept.flatten().map(|entry| entry.into_path()).filter(|path| path.is_file())
 }
 

@@ -13,14 +13,14 @@ pub struct Language {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{}: [languages.{name}] {fault}", file.display())]
+#[error("{}: [languages.{name}] {message}", file.display())]
 pub struct TableError {
     file: PathBuf,
     name: String,
-    fault: String,
+    message: String,
 }
 
-/// Later entries are the user's, and win a contested extension.
+/// The user's entries come last, and take priority when two languages have the same extension.
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
@@ -36,13 +36,14 @@ impl Languages {
             }
         }
         let resolve = |(name, own, file): &(String, LanguageEntry, &Path)| {
-            let refuse = |fault: String| TableError { file: file.to_path_buf(), name: name.clone(), fault };
+            let error = |message: String| TableError { file: file.to_path_buf(), name: name.clone(), message };
             let (mut entry, mut like) = (own.clone(), own.like.as_ref());
             for _ in 0..entries.len() {
                 let Some(parent) = like else { break };
-                let missing = || refuse(format!("is like `{parent}`, which is no language; see `judge doctor`"));
+                let missing =
+                    || error(format!("is like `{parent}`, which is not a known language; see `judge doctor`"));
                 let (_, base, _) = entries.iter().find(|(other, ..)| other == parent).ok_or_else(missing)?;
-                // What picks a language is its own.
+                // The keys that identify a language are not inherited.
                 entry = entry.over(LanguageEntry {
                     title: None,
                     aliases: None,
@@ -54,7 +55,7 @@ impl Languages {
             }
             if words(&entry.run).is_empty() {
                 let known = built_in.keys().cloned().collect::<Vec<_>>().join(", ");
-                return Err(refuse(format!("needs a `run` command; the built-in languages are {known}")));
+                return Err(error(format!("needs a `run` command; the built-in languages are {known}")));
             }
             Ok(Arc::new(Language { name: name.clone(), entry }))
         };
@@ -69,7 +70,7 @@ impl Languages {
         self.0.iter().rev().find(|language| language.names().any(|own| own.eq_ignore_ascii_case(name)))
     }
 
-    /// By extension, in any letter case unless the case tells two apart, as with `.c` and `.C`.
+    /// Looks up by extension, ignoring case unless it distinguishes two languages, as with `.c` and `.C`.
     pub fn of_file(&self, path: &Path) -> Option<&Arc<Language>> {
         let extension = path.extension()?.to_str()?;
         let find =
@@ -102,7 +103,7 @@ impl Language {
         has_extension(path, list(&self.entry.extensions))
     }
 
-    /// Whether a source may pull this file in. Nothing else is taken along, so an answer file never is.
+    /// Whether a source may import this file. No other file is copied into a build, so an answer file never is.
     pub fn is_importable(&self, path: &Path) -> bool {
         self.is_source(path) || has_extension(path, list(&self.entry.headers))
     }
@@ -123,11 +124,11 @@ impl Language {
     }
 
     pub fn ran_out_of_memory(&self, stderr: &str) -> bool {
-        pattern(&self.entry.out_of_memory).is_some_and(|sign| sign.regex().is_match(stderr))
+        pattern(&self.entry.out_of_memory).is_some_and(|pattern| pattern.regex().is_match(stderr))
     }
 }
 
-/// An empty value switches off an inherited one.
+/// An empty value disables an inherited one.
 pub fn pattern(value: &Option<Pattern>) -> Option<&Pattern> {
     value.as_ref().filter(|pattern| !pattern.as_str().is_empty())
 }

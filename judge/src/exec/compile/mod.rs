@@ -7,31 +7,43 @@ mod gather;
 mod language;
 mod plan;
 mod program;
-mod shortcuts;
 mod sources;
+mod speedups;
 mod toolchain;
 
-pub use language::{Language, Languages, TableError};
+pub use language::{Language, Languages};
 pub use program::Program;
 
+use crate::error::Error;
 use crate::exec::cache::Cache;
 use crate::exec::process::Runner;
 use crate::model::{Drivers, Origin, Source};
 use language::words;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use toolchain::{Tool, Toolchains};
 
 /// Why a source did not become a program.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
 pub enum BuildError {
     /// The source's own fault, in the compiler's words.
     #[error("{0}")]
     Rejected(String),
-    /// No verdict on the source: its toolchain or its file is missing, or its language is unknown.
+    /// No verdict on the source: its toolchain or its file is missing.
     #[error("{0}")]
     Unavailable(String),
+    /// No verdict either.
+    #[error("{0}; name one with --lang (`judge doctor` lists them), or give a command with --cmd")]
+    UnknownLanguage(String),
+}
+
+impl BuildError {
+    /// Whether the source is at fault.
+    pub fn is_compile_error(&self) -> bool {
+        matches!(self, Self::Rejected(_))
+    }
 }
 
 pub type Build = Result<Arc<Program>, BuildError>;
@@ -47,21 +59,23 @@ pub struct BuildContext {
     pub debug: bool,
 }
 
-/// Lets the steps of a build leave early with either kind of bad news.
+/// Lets the steps of a build return early with either kind of error.
 enum BuildFailure {
-    BuildError(BuildError),
-    Fault(crate::error::Error),
+    Source(BuildError),
+    /// A compile error that no second attempt would avoid.
+    LimitExceeded(String),
+    Judge(Error),
 }
 
 impl From<BuildError> for BuildFailure {
     fn from(why: BuildError) -> Self {
-        Self::BuildError(why)
+        Self::Source(why)
     }
 }
 
-impl From<crate::error::Error> for BuildFailure {
-    fn from(error: crate::error::Error) -> Self {
-        Self::Fault(error)
+impl From<Error> for BuildFailure {
+    fn from(error: Error) -> Self {
+        Self::Judge(error)
     }
 }
 
@@ -70,7 +84,7 @@ pub struct Compiler {
     cache: Arc<Cache>,
     languages: Languages,
     toolchains: Toolchains,
-    /// Held while a header is precompiled, so that builds wait for it and do not each make their own.
+    /// Held while a header is precompiled, so that builds wait for it instead of each making their own.
     precompiling: Mutex<()>,
     read: Mutex<BTreeSet<PathBuf>>,
 }
@@ -96,17 +110,18 @@ impl Compiler {
         self.read.lock().unwrap().clone()
     }
 
-    pub fn build(&self, source: &Source, context: &BuildContext) -> Result<Build, crate::error::Error> {
+    pub fn build(&self, source: &Source, context: &BuildContext) -> Result<Build, Error> {
         match self.dispatch(source, context) {
             Ok(program) => Ok(Ok(Arc::new(program))),
-            Err(BuildFailure::BuildError(BuildError::Rejected(message))) => {
+            Err(BuildFailure::Source(BuildError::Rejected(message))) => {
                 Ok(Err(BuildError::Rejected(match self.runner.level().denial_in(&message) {
                     Some(hint) => format!("hint: {hint}\n{message}"),
                     None => message,
                 })))
             }
-            Err(BuildFailure::BuildError(why)) => Ok(Err(why)),
-            Err(BuildFailure::Fault(error)) => Err(error),
+            Err(BuildFailure::Source(why)) => Ok(Err(why)),
+            Err(BuildFailure::LimitExceeded(message)) => Ok(Err(BuildError::Rejected(message))),
+            Err(BuildFailure::Judge(error)) => Err(error),
         }
     }
 
@@ -133,14 +148,16 @@ impl Compiler {
     }
 
     /// The path and version of a language's first tool, or what to install.
-    pub fn describe(&self, language: &Language) -> Result<Result<String, BuildError>, crate::error::Error> {
+    pub fn describe(&self, language: &Language) -> Result<Result<String, BuildError>, Error> {
         let tool = match self.tools(language) {
             Ok(tools) => tools.into_iter().next(),
-            Err(BuildFailure::BuildError(why)) => return Ok(Err(why)),
-            Err(BuildFailure::Fault(error)) => return Err(error),
+            Err(BuildFailure::Source(why)) => return Ok(Err(why)),
+            Err(BuildFailure::LimitExceeded(message)) => return Ok(Err(BuildError::Unavailable(message))),
+            Err(BuildFailure::Judge(error)) => return Err(error),
         };
         let Some(tool) = tool else { return Ok(Ok("needs no tool".into())) };
-        let version = toolchain::ask(&self.runner, &tool.path, words(&language.entry.version))?.unwrap_or_default();
+        let version =
+            toolchain::query_tool(&self.runner, &tool.path, words(&language.entry.version))?.unwrap_or_default();
         Ok(Ok(format!("{}  {}", tool.path.display(), version.lines().next().unwrap_or_default())))
     }
 

@@ -1,6 +1,6 @@
 //! Decides a program's language, lays out its files with the problem's drivers, and finds where it starts.
 
-use super::gather::{Files, Gathered, absolute, files_below, import_names, substitute, text, to_utf8};
+use super::gather::{Files, SourceFiles, absolute, files_below, import_names, substitute, text, to_utf8};
 use super::language::{Language, pattern};
 use super::toolchain::file_start;
 use super::{BuildContext, BuildError, BuildFailure, Compiler};
@@ -15,7 +15,7 @@ pub struct Plan {
     pub files: Files,
     /// The files to name to the compiler.
     pub sources: Vec<PathBuf>,
-    /// The file to start, if one stands out.
+    /// The file to start, if it is clear which.
     pub main: Option<PathBuf>,
 }
 
@@ -31,7 +31,7 @@ impl Compiler {
         let language = if let Some(name) = &source.language {
             let known = || self.languages.all().iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
             let unknown =
-                || BuildError::Unavailable(format!("`{name}` is not a known language; there are {}", known()));
+                || BuildError::Unavailable(format!("`{name}` is not a known language; the choices are {}", known()));
             self.languages.named(name).ok_or_else(unknown)?
         } else {
             let found: Vec<_> = files.iter().filter_map(|file| self.languages.of_file(file)).collect();
@@ -44,16 +44,18 @@ impl Compiler {
             .take(20)
             .filter_map(|file| text(&file_start(file)).lines().next().map(str::to_owned))
             .collect();
-        let is_asked_for = |variant: &&Arc<Language>| {
-            pattern(&variant.entry.first_line).is_some_and(|sign| {
-                first_lines.iter().any(|line| line.starts_with("#!") && sign.regex().is_match(line))
+        let is_named_by_shebang = |variant: &&Arc<Language>| {
+            pattern(&variant.entry.first_line).is_some_and(|pattern| {
+                first_lines.iter().any(|line| line.starts_with("#!") && pattern.regex().is_match(line))
             })
         };
         let is_preferred = |variant: &&Arc<Language>| {
-            context.preferred_languages.contains(&variant.name) && self.tools(variant).is_ok()
+            !source.language_is_exact
+                && context.preferred_languages.contains(&variant.name)
+                && self.tools(variant).is_ok()
         };
         let variants = || self.languages.variants(language);
-        let asked_for = variants().find(is_asked_for).filter(|_| source.language.is_none());
+        let asked_for = variants().find(is_named_by_shebang).filter(|_| source.language.is_none());
         Ok(Some(asked_for.or_else(|| variants().find(is_preferred)).unwrap_or(language).clone()))
     }
 
@@ -71,7 +73,7 @@ impl Compiler {
         });
         let mut plan = self.gather(source, &absolute(path), family)?;
         for resource in &source.resources {
-            let mut gathered = Gathered::new(self.runner.secrets());
+            let mut gathered = SourceFiles::new(self.runner.secrets());
             gathered.add_folder(resource)?;
             let root = absolute(resource.parent().unwrap_or(resource));
             for (path, content) in gathered.files {
@@ -93,7 +95,7 @@ impl Compiler {
     }
 
     fn gather(&self, source: &Source, path: &Path, language: Option<&Language>) -> Result<Plan, BuildError> {
-        let mut gathered = Gathered::new(self.runner.secrets());
+        let mut gathered = SourceFiles::new(self.runner.secrets());
         match &source.origin {
             Origin::Edited { text, .. } => drop(gathered.files.insert(path.to_owned(), text.as_bytes().to_vec())),
             _ if path.is_dir() => gathered.add_folder(path)?,
@@ -111,7 +113,7 @@ impl Compiler {
             sources: sources.iter().map(|file| relative(file, &root)).collect(),
             main: None,
         };
-        // Compilers go by the extension, which `--lang` may contradict.
+        // Compilers use the extension, which `--lang` may contradict.
         let extensions = language.and_then(|language| language.entry.extensions.as_ref());
         if let (Some(extensions @ [usual, ..]), [only]) = (extensions.map(Vec::as_slice), &plan.sources[..])
             && !extensions.iter().any(|known| only.extension().is_some_and(|own| own == known.as_str()))
@@ -139,7 +141,7 @@ impl Compiler {
         if !drivers.always && plan.files.iter().any(has_entry_point) {
             return Ok(());
         }
-        let mut gathered = Gathered::new(self.runner.secrets());
+        let mut gathered = SourceFiles::new(self.runner.secrets());
         gathered.add_folder(&folder)?;
         if let [only] = &plan.sources[..]
             && !drivers.always
@@ -168,7 +170,7 @@ impl Plan {
         self.sources[source] = to;
     }
 
-    /// Java insists that a file is named after its public class.
+    /// Java requires that a file is named after its public class.
     fn name_files(&mut self, language: &Language) {
         let Some(names_file) = pattern(&language.entry.names_file) else { return };
         for index in 0..self.sources.len() {

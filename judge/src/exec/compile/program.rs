@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// A source made ready to run, whatever its role.
+/// A program that is ready to run, in any role.
 #[derive(Debug)]
 pub struct Program {
     pub name: String,
@@ -38,7 +38,7 @@ impl Program {
     }
 
     /// Whether this is `source`, even if named by another path or through a command line.
-    pub fn is_made_from(&self, source: &Source) -> bool {
+    pub fn is_built_from(&self, source: &Source) -> bool {
         let real = |path: &std::path::Path| path.canonicalize().ok();
         match (&self.origin, &source.origin) {
             (Origin::Path(own), Origin::Path(other)) => real(own) == real(other),
@@ -50,7 +50,7 @@ impl Program {
         }
     }
 
-    /// The cache folder that its sources lie in, which means nothing to the user.
+    /// The cache folder that contains its sources. This path is not useful to the user.
     pub fn folder(&self) -> Option<&std::path::Path> {
         self.entry.as_ref().map(|entry| entry.files.as_path())
     }
@@ -58,18 +58,18 @@ impl Program {
 
 /// For runtimes that size their own heap and stack.
 fn fill_in_memory(word: &mut OsString, memory: u64) {
-    // What a virtual machine needs beside its heap. With a larger heap, garbage alone would pass the limit.
-    const RUNTIME: u64 = 48;
+    // MiB that a virtual machine needs besides its heap. With a larger heap, garbage alone could exceed the limit.
+    const RUNTIME_OVERHEAD_MIB: u64 = 48;
     let Some(text) = word.to_str().filter(|text| text.contains('{')) else { return };
-    // Half, so that runaway recursion overflows the stack before it passes the memory limit.
+    // Half, so that infinite recursion overflows the stack before it exceeds the memory limit.
     let stack = (memory / 2).clamp(2, 512);
-    let heap = memory.saturating_sub(RUNTIME).max(16);
+    let heap = memory.saturating_sub(RUNTIME_OVERHEAD_MIB).max(16);
     let values =
         [("{memory_mib}", memory), ("{heap_mib}", heap), ("{stack_mib}", stack), ("{stack_kib}", stack * 1024)];
     *word = values.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, &value.to_string())).into();
 }
 
-/// What a command needs around it in the sandbox.
+/// The environment variables and readable paths that a command needs in the sandbox.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Environment {
     pub variables: Vec<(OsString, OsString)>,

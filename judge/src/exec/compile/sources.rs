@@ -7,7 +7,7 @@ use super::program::Environment;
 use super::{BuildContext, BuildError, BuildFailure, Compiler, Program, unreadable};
 use crate::error::IoContext;
 use crate::exec::cache::{Digest, Entry, Key};
-use crate::exec::process::{End, RunStats, Stop, copy_tree, remove_tree};
+use crate::exec::process::{End, Folder, RunStats, Stop, copy_tree, remove_tree};
 use crate::model::{Limits, Source, show_duration, show_size};
 use std::ffi::OsString;
 use std::io::Write;
@@ -50,7 +50,7 @@ impl Compiler {
         let compile = self.expand(&template, language, &plan, None, None)?;
         let entry = match self.cache.get(&key) {
             Some(entry) => entry,
-            None => self.compile_quickly(&key, language, &plan, &compile, &environment, context.debug)?,
+            None => self.compile_with_speedups(&key, language, &plan, &compile, &environment, context.debug)?,
         };
         let argv =
             self.expand(words(&language.entry.run), language, &plan, Some(&entry.files), source.entry.as_deref())?;
@@ -74,7 +74,7 @@ impl Compiler {
         let entry = self.cache.get(&key).map_or_else(|| self.compile(&key, &plan.files, build, &environment), Ok)?;
         let run = entry.files.join("run");
         if !run.is_file() {
-            return Err(BuildError::Rejected("the `build` script left no `run` file".into()).into());
+            return Err(BuildError::Rejected("the `build` script did not create a `run` file".into()).into());
         }
         let argv = ["/bin/sh".into(), "-c".into(), r#"exec "$0" "$@""#.into(), run.into()].to_vec();
         Ok(program(source, None, key, plan, argv, environment, entry))
@@ -101,13 +101,8 @@ impl Compiler {
             std::fs::create_dir(folder.outside().join(PRIVATE)).context(|| "make a folder for the compiler".into())?;
             let mut launch = environment.launch(command, Limits::BUILD);
             launch.env.extend(["HOME", "TMPDIR"].map(|name| (name.into(), folder.inside().join(PRIVATE).into())));
-            let (stats, stdout) = worker.run_quietly(launch, &folder)?;
-            check(&stats, &stdout, Limits::BUILD).map_err(|why| match why {
-                BuildError::Rejected(text) => {
-                    BuildError::Rejected(text.replace(&format!("{}/", folder.inside().display()), ""))
-                }
-                other => other,
-            })?;
+            let (stats, stdout) = worker.run_and_capture(launch, &folder)?;
+            check(&stats, &stdout, &folder, Limits::BUILD)?;
             let _ = remove_tree(&folder.outside().join(PRIVATE));
         }
         // A linker cannot mark its output executable where the sandbox denies chmod.
@@ -117,7 +112,7 @@ impl Compiler {
         })?)
     }
 
-    /// Fills in a command of the language table. `folder` is where the finished build lies.
+    /// Fills in a command of the language table. `folder` is where the finished build is.
     fn expand(
         &self,
         template: &[String],
@@ -201,27 +196,27 @@ fn outside_files(language: &Language, command: &[String], plan: &Plan) -> Vec<Pa
     flags.chain(included).filter(is_own).collect()
 }
 
-/// Turns the end of a compiler into its message.
-pub(super) fn check(stats: &RunStats, stdout: &[u8], limits: Limits) -> Result<(), BuildError> {
-    let message = String::from_utf8_lossy(&[&stdout[..stdout.len().min(16 * 1024)], &stats.stderr].concat())
-        .trim_end()
-        .to_owned();
-    let passed = match stats.end {
+/// Turns a compiler's failure into its message.
+pub(super) fn check(stats: &RunStats, stdout: &[u8], folder: &Folder, limits: Limits) -> Result<(), BuildFailure> {
+    let output = [&stdout[..stdout.len().min(16 * 1024)], &stats.stderr].concat();
+    let message = String::from_utf8_lossy(&output).trim_end().replace(&format!("{}/", folder.inside().display()), "");
+    let limit = match stats.end {
         End::Exited(0) => return Ok(()),
         End::Stopped(Stop::Starved) => {
-            return Err(BuildError::Unavailable("the machine is too busy to compile".into()));
+            return Err(BuildError::Unavailable("the machine is too busy to compile".into()).into());
         }
-        _ if ["No space left on device", "Too many open files"].iter().any(|sign| message.contains(sign)) => {
-            return Err(BuildError::Unavailable(format!("the compiler ran out of room:\n{message}")));
+        _ if ["No space left on device", "Too many open files"].iter().any(|text| message.contains(text)) => {
+            let message = format!("the compiler ran out of disk space or file descriptors:\n{message}");
+            return Err(BuildError::Unavailable(message).into());
         }
         End::Stopped(Stop::Cpu | Stop::Wall) => format!("time limit of {}", show_duration(limits.time)),
         End::Stopped(Stop::Memory) => format!("memory limit of {}", show_size(limits.memory)),
         End::Stopped(Stop::Output | Stop::Disk) => format!("output limit of {}", show_size(limits.output)),
         End::Stopped(_) => "limit on processes".into(),
-        end if message.is_empty() => return Err(BuildError::Rejected(format!("the compiler ended with {end}"))),
-        _ => return Err(BuildError::Rejected(message)),
+        end if message.is_empty() => return Err(BuildError::Rejected(format!("the compiler {end}")).into()),
+        _ => return Err(BuildError::Rejected(message).into()),
     };
-    Err(BuildError::Rejected(format!("the compiler passed its {passed}\n{message}").trim_end().to_owned()))
+    Err(BuildFailure::LimitExceeded(format!("the compiler exceeded its {limit}\n{message}").trim_end().to_owned()))
 }
 
 /// The JVM class to start, by the names that its class file mentions.

@@ -24,7 +24,7 @@ pub struct Tool {
 pub struct Toolchains(Mutex<HashMap<String, Option<Arc<Tool>>>>);
 
 impl Toolchains {
-    /// `language` tells how to see through a version manager's shim.
+    /// `language` says how to find the real tool behind a version manager's shim.
     pub fn find(&self, runner: &Runner, name: &str, language: Option<&Language>) -> Result<Option<Arc<Tool>>, Error> {
         let mut known = self.0.lock().unwrap();
         if let Some(tool) = known.get(name) {
@@ -41,45 +41,53 @@ fn inspect(runner: &Runner, mut path: PathBuf, language: Option<&Language>) -> R
     let (locate, version) =
         language.map_or((&[][..], &[][..]), |it| (words(&it.entry.locate), words(&it.entry.version)));
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let is_packaged = path.starts_with("/usr/bin") && shebang(&path).is_none() && !real(&path).ends_with("rustup");
-    if !is_packaged && !locate.is_empty() {
-        let Some(answer) = ask(runner, &path, locate)? else { return Ok(None) };
+    let is_system_package =
+        path.starts_with("/usr/bin") && shebang(&path).is_none() && !real(&path).ends_with("rustup");
+    if !is_system_package && !locate.is_empty() {
+        let Some(answer) = query_tool(runner, &path, locate)? else { return Ok(None) };
         let in_home = Path::new(&answer).join("bin").join(path.file_name().unwrap_or_default());
         path = [in_home, answer.into()].into_iter().find(|it| it.is_absolute() && is_executable(it)).unwrap_or(path);
     }
-    let mut homes = vec![home_of(&path), home_of(&real(&path))];
+    let mut homes = vec![install_folder(&path), install_folder(&real(&path))];
     let file = std::fs::metadata(&path).ok().map(|file| (file.size(), file.mtime(), file.mtime_nsec()));
     let mut identity = format!("{:?} {file:?}", real(&path));
     if let Some(interpreter) = shebang(&path) {
-        // A wrapper stays the same when what it wraps is upgraded.
-        identity.extend(ask(runner, &path, version)?);
-        homes.extend(interpreter.first().map(Path::new).into_iter().flat_map(|it| [home_of(it), home_of(&real(it))]));
+        // A wrapper script does not change when the tool that it wraps is upgraded, so add the version.
+        identity.extend(query_tool(runner, &path, version)?);
+        homes.extend(
+            interpreter
+                .first()
+                .map(Path::new)
+                .into_iter()
+                .flat_map(|it| [install_folder(it), install_folder(&real(it))]),
+        );
     }
     Ok(Some(Tool { path, homes, identity }))
 }
 
 /// What one of the user's own tools prints for these arguments, if it succeeds.
-pub fn ask(runner: &Runner, tool: &Path, args: &[impl AsRef<std::ffi::OsStr>]) -> Result<Option<String>, Error> {
+pub fn query_tool(runner: &Runner, tool: &Path, args: &[impl AsRef<std::ffi::OsStr>]) -> Result<Option<String>, Error> {
     if args.is_empty() {
         return Ok(None);
     }
-    // Version managers choose by the current folder.
+    // Version managers select a version based on the current folder.
     let (end, output) = run_trusted(runner, Path::new("."), tool, args)?;
     Ok((end == End::Exited(0)).then_some(output))
 }
 
-/// Runs one of the user's own tools uncontained. Gives its standard output if it succeeds and has any, else its errors.
+/// Runs one of the user's own tools without the sandbox. Returns its standard output if it succeeds and prints any, and
+/// otherwise its standard error.
 pub fn run_trusted(
     runner: &Runner,
     folder: &Path,
     tool: &Path,
     args: &[impl AsRef<std::ffi::OsStr>],
 ) -> Result<(End, String), Error> {
-    let worker = runner.trusting_worker()?;
+    let worker = runner.unsandboxed_worker()?;
     let argv = [tool.into()].into_iter().chain(args.iter().map(OsString::from)).collect();
     let mut launch = Launch::new(argv, &[], Bounds::of(Limits::PROJECT_BUILD));
     launch.start_in = std::path::absolute(folder).ok().map(Into::into);
-    let (stats, stdout) = worker.run_quietly(launch, &worker.folder()?)?;
+    let (stats, stdout) = worker.run_and_capture(launch, &worker.folder()?)?;
     let output = if stats.end == End::Exited(0) && !stdout.is_empty() { stdout } else { stats.stderr };
     Ok((stats.end, String::from_utf8_lossy(&output).trim().to_owned()))
 }
@@ -94,8 +102,8 @@ pub fn is_executable(path: &Path) -> bool {
     std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
 }
 
-/// The folder above `bin`, unless that would open up the user's own files.
-fn home_of(tool: &Path) -> PathBuf {
+/// The folder above `bin`, unless that would expose the user's own files to the sandbox.
+fn install_folder(tool: &Path) -> PathBuf {
     let user = dirs::home_dir().unwrap_or_else(|| "/".into());
     let is_private = |folder: &Path| {
         user.starts_with(folder)

@@ -3,7 +3,7 @@ use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
-/// Ends every run under way and refuses new ones. Clones share their state.
+/// Stops all running programs and refuses to start new ones. Clones share their state.
 #[derive(Clone, Default)]
 pub struct Cancel(Arc<State>);
 
@@ -17,7 +17,7 @@ impl Cancel {
     pub fn trigger(&self) {
         self.0.triggered.store(true, Ordering::SeqCst);
         for socket in self.0.workers.lock().unwrap().iter().filter_map(Weak::upgrade) {
-            // To a worker this looks like the judge's death: it kills its program and leaves.
+            // To a worker this looks as if the judge had died: it kills its program and exits.
             let _ = socket.shutdown(Shutdown::Write);
         }
     }
@@ -26,7 +26,7 @@ impl Cancel {
         self.0.triggered.load(Ordering::SeqCst)
     }
 
-    pub(super) fn reach(&self, worker: &Arc<UnixStream>) {
+    pub(super) fn register(&self, worker: &Arc<UnixStream>) {
         self.0.workers.lock().unwrap().push(Arc::downgrade(worker));
     }
 }

@@ -8,13 +8,13 @@ use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
-const HEADER: usize = size_of::<u32>();
+const HEADER_SIZE: usize = size_of::<u32>();
 const FD_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
 pub fn send(mut socket: &UnixStream, message: &impl Serialize, fds: &[BorrowedFd<'_>]) -> io::Result<()> {
-    let mut bytes = postcard::to_extend(message, vec![0; HEADER]).map_err(io::Error::other)?;
-    let length = (bytes.len() - HEADER) as u32;
-    bytes[..HEADER].copy_from_slice(&length.to_ne_bytes());
+    let mut bytes = postcard::to_extend(message, vec![0; HEADER_SIZE]).map_err(io::Error::other)?;
+    let length = (bytes.len() - HEADER_SIZE) as u32;
+    bytes[..HEADER_SIZE].copy_from_slice(&length.to_ne_bytes());
     let mut space = [MaybeUninit::uninit(); FD_SPACE];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !fds.is_empty() {
@@ -27,9 +27,9 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, fds: &[BorrowedFd
 }
 
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
-    // Waiting in `recvmsg` instead would also be woken, for nothing, when the other side reads what this one sent.
+    // Blocking in `recvmsg` would cause a needless wake-up whenever the other side reads what this one sent.
     rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(socket, PollFlags::IN)], None))?;
-    let mut header = [0; HEADER];
+    let mut header = [0; HEADER_SIZE];
     let mut space = [MaybeUninit::uninit(); FD_SPACE];
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let received = rustix::io::retry_on_intr(|| {

@@ -18,8 +18,8 @@ pub(super) struct Connection {
     scratch: TempDir,
     /// `scratch` as the judge sees it: at the full level it is a mount in the worker's namespace.
     view: PathBuf,
-    folders: AtomicU64,
-    /// An order is unanswered, so the worker is busy or broken.
+    folder_count: AtomicU64,
+    /// A request has no reply yet, so the worker is busy or broken.
     pending: AtomicBool,
 }
 
@@ -50,17 +50,17 @@ impl Connection {
             writable: writable.iter().map(Into::into).collect(),
         };
         let (socket, process) = (Arc::new(socket), Some(process));
-        let connection = Self { socket, process, scratch, view, folders: 0.into(), pending: true.into() };
-        cancel.reach(&connection.socket);
-        channel::send(&connection.socket, &setup, &[]).map_err(|_| lost(cancel))?;
+        let connection = Self { socket, process, scratch, view, folder_count: 0.into(), pending: true.into() };
+        cancel.register(&connection.socket);
+        channel::send(&connection.socket, &setup, &[]).map_err(|_| disconnect_error(cancel))?;
         connection.reply::<()>(cancel)?;
         std::fs::metadata(&connection.view)
-            .map_err(|error| Error::Worker(format!("no view of the worker: {error}")))?;
+            .map_err(|error| Error::Worker(format!("cannot access the worker's files: {error}")))?;
         Ok(connection)
     }
 
     fn reply<T: serde::de::DeserializeOwned>(&self, cancel: &Cancel) -> Result<T, Error> {
-        let (reply, _) = channel::receive::<Result<T, String>>(&self.socket).map_err(|_| lost(cancel))?;
+        let (reply, _) = channel::receive::<Result<T, String>>(&self.socket).map_err(|_| disconnect_error(cancel))?;
         if cancel.is_triggered() {
             return Err(Error::Cancelled);
         }
@@ -72,8 +72,9 @@ impl Connection {
 fn spawn_worker(user_env: bool) -> std::io::Result<(UnixStream, Child)> {
     let (ours, theirs) = UnixStream::pair()?;
     // This name still works after the binary has been replaced on disk.
-    let own = Path::new("/proc/self/exe");
-    let mut command = Command::new(if own.exists() { own.to_owned() } else { std::env::current_exe()? });
+    let own_executable = Path::new("/proc/self/exe");
+    let mut command =
+        Command::new(if own_executable.exists() { own_executable.to_owned() } else { std::env::current_exe()? });
     command.arg(worker::ARGUMENT).current_dir("/");
     command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null());
     if !user_env {
@@ -82,7 +83,7 @@ fn spawn_worker(user_env: bool) -> std::io::Result<(UnixStream, Child)> {
     Ok((ours, command.spawn()?))
 }
 
-fn lost(cancel: &Cancel) -> Error {
+fn disconnect_error(cancel: &Cancel) -> Error {
     if cancel.is_triggered() { Error::Cancelled } else { Error::WorkerDied }
 }
 
@@ -93,7 +94,8 @@ impl Drop for Connection {
         if *self.pending.get_mut() {
             let _ = process.wait();
         } else {
-            // It runs nothing, and tearing down namespaces takes longer than judging a sample.
+            // The worker is idle, so wait in the background: tearing down namespaces takes longer than judging a
+            // sample.
             let _ = std::thread::Builder::new().spawn(move || process.wait());
         }
     }
@@ -103,7 +105,7 @@ impl Drop for Connection {
 pub struct Worker<'a> {
     cancel: &'a Cancel,
     connection: Option<Connection>,
-    /// Where it goes back to when it is done, unless it was made for one job.
+    /// The pool that the connection returns to on drop. `None` for a worker that was started for one job.
     pool: Option<&'a Mutex<Vec<Connection>>>,
 }
 
@@ -118,14 +120,14 @@ impl<'a> Worker<'a> {
 
     pub fn folder(&self) -> Result<Folder, Error> {
         let connection = self.connection();
-        let name = connection.folders.fetch_add(1, Relaxed).to_string();
+        let name = connection.folder_count.fetch_add(1, Relaxed).to_string();
         let folder = Folder { inside: connection.scratch.path().join(&name), outside: connection.view.join(&name) };
         match std::fs::create_dir(&folder.outside) {
             Ok(()) => Ok(folder),
             Err(error) => {
                 connection.pending.store(true, Relaxed);
                 match error.kind() {
-                    std::io::ErrorKind::NotFound => Err(lost(self.cancel)),
+                    std::io::ErrorKind::NotFound => Err(disconnect_error(self.cancel)),
                     _ => Err(error)
                         .context(|| format!("make a working folder in {}", connection.scratch.path().display())),
                 }
@@ -133,8 +135,8 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// For a program that talks to another, `partner` is a socket to that one's worker. Time spent waiting while the
-    /// other is busy then does not count as sleep.
+    /// For a program that communicates with another, `partner` is a socket to the other's worker. Time spent waiting
+    /// while the other is busy then does not count as sleep.
     pub fn start(
         &self,
         launch: Launch,
@@ -152,19 +154,19 @@ impl<'a> Worker<'a> {
         };
         fds.extend(partner);
         self.connection().pending.store(true, Relaxed);
-        let order = Request::Run { launch, folder: folder.inside.clone().into(), input };
-        channel::send(&self.connection().socket, &order, &fds).map_err(|_| lost(self.cancel))
+        let request = Request::Run { launch, folder: folder.inside.clone().into(), input };
+        channel::send(&self.connection().socket, &request, &fds).map_err(|_| disconnect_error(self.cancel))
     }
 
-    /// Waits for the program. None of its descendants is left afterwards.
+    /// Waits for the program. None of its descendants is running afterwards.
     pub fn finish(&self) -> Result<RunStats, Error> {
         self.connection().reply(self.cancel)
     }
 
     /// Runs a program with no input, and returns its standard output too.
-    pub fn run_quietly(&self, launch: Launch, folder: &Folder) -> Result<(RunStats, Vec<u8>), Error> {
+    pub fn run_and_capture(&self, launch: Launch, folder: &Folder) -> Result<(RunStats, Vec<u8>), Error> {
         use std::io::{Read, Seek};
-        let [input, output] = [(); 2].map(|()| super::blob().context(|| "make a buffer".into()));
+        let [input, output] = [(); 2].map(|()| super::anonymous_file().context(|| "make a buffer".into()));
         let (input, mut output) = (input?, output?);
         self.start(launch, folder, Input::Open(input.as_fd()), output.as_fd(), None)?;
         let (stats, mut bytes) = (self.finish()?, Vec::new());
@@ -172,14 +174,14 @@ impl<'a> Worker<'a> {
         Ok((stats, bytes))
     }
 
-    /// Does nothing if the program has ended. A dead worker shows in `finish`.
+    /// Does nothing if the program has ended. If the worker has died, `finish` reports it.
     pub fn stop(&self) {
         let _ = channel::send(&self.connection().socket, &Request::Stop, &[]);
     }
 
-    /// Closes the program's input, but only once it has dealt with all that it was sent.
-    pub fn hang_up_when_idle(&self, input: OwnedFd) {
-        let _ = channel::send(&self.connection().socket, &Request::HangUp, &[input.as_fd()]);
+    /// Closes the program's input, but only after it has processed everything that it was sent.
+    pub fn close_input_when_idle(&self, input: OwnedFd) {
+        let _ = channel::send(&self.connection().socket, &Request::CloseInput, &[input.as_fd()]);
     }
 }
 

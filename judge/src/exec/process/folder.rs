@@ -14,17 +14,17 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// Its path for the program.
+    /// The path as the program sees it.
     pub fn inside(&self) -> &Path {
         &self.inside
     }
 
-    /// Its path for the judge.
+    /// The path as the judge sees it.
     pub fn outside(&self) -> &Path {
         &self.outside
     }
 
-    /// Makes a file for the program, and any folders above it.
+    /// Creates a file for the program, and any missing parent folders.
     pub fn create(&self, name: impl AsRef<Path>) -> io::Result<File> {
         let path = self.outside.join(name);
         fs::create_dir_all(path.parent().unwrap_or(&self.outside))?;
@@ -33,11 +33,12 @@ impl Folder {
         File::create_new(path)
     }
 
-    /// A regular file that the program made. A link could lead to an answer and a FIFO would block, so they are none.
+    /// Opens a regular file that the program created. Returns `None` for a link, which could point to an answer, and
+    /// for a FIFO, which would block.
     pub fn open(&self, name: impl AsRef<Path>) -> io::Result<Option<File>> {
         let path = self.outside.join(name);
-        let mut steps = path.ancestors().take_while(|step| *step != self.outside);
-        if steps.any(Path::is_symlink) || !path.is_file() {
+        let mut ancestors = path.ancestors().take_while(|step| *step != self.outside);
+        if ancestors.any(Path::is_symlink) || !path.is_file() {
             return Ok(None);
         }
         match rustix::fs::open(&path, OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty()) {
@@ -56,7 +57,7 @@ impl Drop for Folder {
     }
 }
 
-/// Removes a folder even if a program has taken away its permissions.
+/// Removes a folder even if a program has removed its permissions.
 pub fn remove_tree(root: &Path) -> io::Result<()> {
     if fs::remove_dir_all(root).is_ok() {
         return Ok(());
@@ -73,27 +74,28 @@ pub fn remove_tree(root: &Path) -> io::Result<()> {
     fs::remove_dir_all(root)
 }
 
-/// Copies the folders and regular files below `from`. Links are followed only where they stay below it.
+/// Copies the folders and regular files under `from`. Links are followed only if their target is also under it.
 pub fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
     let real_root = from.canonicalize().unwrap_or_else(|_| from.to_owned());
     for entry in WalkDir::new(from) {
         let entry = entry?;
         let target = to.join(entry.path().strip_prefix(from).map_err(io::Error::other)?);
-        let stays = || entry.path().canonicalize().is_ok_and(|real| real.starts_with(&real_root) && real.is_file());
+        let is_internal_link =
+            || entry.path().canonicalize().is_ok_and(|real| real.starts_with(&real_root) && real.is_file());
         if entry.depth() == 0 || entry.file_type().is_dir() {
             fs::create_dir_all(target)?;
-        } else if entry.file_type().is_file() || stays() {
+        } else if entry.file_type().is_file() || is_internal_link() {
             fs::copy(entry.path(), target)?;
         }
     }
     Ok(())
 }
 
-/// The space that the files below `root` take.
+/// The disk space used by the files under `root`.
 pub fn tree_size(root: &Path) -> u64 {
     use std::os::unix::fs::MetadataExt;
     let entries = WalkDir::new(root).into_iter().flatten();
-    // Even an empty file costs something, or millions of them would be free.
+    // Count a minimum size for each file, so that millions of empty files cannot avoid the limit.
     entries
         .filter_map(|entry| fs::symlink_metadata(entry.path()).ok())
         .map(|file| (file.blocks() * 512).max(4096))

@@ -1,9 +1,9 @@
-//! What this machine has to offer.
+//! This machine's resources and identity.
 
 use crate::error::Error;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-/// One job a core, as far as free memory goes round.
+/// One job per core, or fewer if there is not enough free memory.
 pub fn default_jobs(memory_per_job: u64) -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     jobs_for(cores, free_memory(), memory_per_job)
@@ -20,24 +20,24 @@ fn free_memory() -> Option<u64> {
     Some(available.min(container.unwrap_or(u64::MAX)))
 }
 
-/// Equal only where timings compare: the same host and processor.
+/// Identifies the host and processor. Timings are comparable only when this is equal.
 pub fn machine_name() -> String {
     let system = rustix::system::uname();
     let cpus = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     format!("{:?} {:?} {}", system.nodename(), system.machine(), field(&cpus, "model name").unwrap_or_default())
 }
 
-/// Every cached program in use holds a descriptor, and a contest has hundreds.
+/// Each cached program in use keeps a file descriptor open, and a contest has hundreds of programs.
 pub fn raise_open_file_limit() -> Result<(), Error> {
-    // Programs inherit the limit, and must not fail for it.
-    const LEAST: u64 = 32;
+    // Programs inherit the limit, and must not fail because of it.
+    const MIN_OPEN_FILES: u64 = 32;
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     let wanted = Some(maximum.unwrap_or(u64::MAX).min(10_000)).max(current);
     let _ = setrlimit(Resource::Nofile, Rlimit { current: wanted, maximum });
     match maximum {
-        Some(most @ ..LEAST) => {
-            Err(Error::Usage(format!("only {most} files may be open at once; raise `ulimit -Hn` to {LEAST} or more")))
-        }
+        Some(hard_limit @ ..MIN_OPEN_FILES) => Err(Error::Usage(format!(
+            "only {hard_limit} files may be open at once; raise `ulimit -Hn` to {MIN_OPEN_FILES} or more"
+        ))),
         _ => Ok(()),
     }
 }
@@ -55,7 +55,7 @@ mod tests {
     use super::jobs_for;
 
     #[test]
-    fn jobs_follow_the_scarcer_of_cores_and_memory() {
+    fn jobs_are_limited_by_cores_and_by_memory() {
         assert_eq!(jobs_for(8, Some(100), 10), 8);
         assert_eq!(jobs_for(8, Some(35), 10), 3);
         assert_eq!(jobs_for(8, Some(5), 10), 1);

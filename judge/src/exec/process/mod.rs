@@ -1,9 +1,9 @@
-//! Starting, limiting, measuring and containing processes. Reports stats and knows no verdicts.
+//! Starting, limiting, measuring and containing processes. Reports measurements and knows no verdicts.
 //!
 //! Programs are started by workers: small, long-lived copies of the judge's own binary. A child of the judge itself
 //! would be slow to fork and would inherit the judge's size as its peak memory.
 
-mod blob;
+mod anonymous_file;
 mod cancel;
 mod channel;
 mod connection;
@@ -14,12 +14,12 @@ mod runner;
 mod secrets;
 mod worker;
 
-pub use blob::blob;
+pub use anonymous_file::anonymous_file;
 pub use cancel::Cancel;
 pub use connection::Worker;
 pub use folder::{Folder, copy_tree, remove_tree, tree_size};
 pub use machine::{default_jobs, raise_open_file_limit};
-pub use protocol::{Bounds, End, Input, Launch, Level, MAX_TASKS, RunStats, Stop};
+pub use protocol::{Bounds, End, Input, Launch, Level, MAX_TASKS, RunStats, Stop, signal_name};
 pub use runner::{Runner, SandboxMode};
 pub use secrets::Secrets;
 pub use worker::serve_if_worker;

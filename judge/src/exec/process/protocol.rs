@@ -1,4 +1,4 @@
-//! What the judge and a worker say to each other.
+//! The messages between the judge and a worker.
 
 use crate::model::{Limits, MIB};
 use serde::{Deserialize, Serialize};
@@ -29,7 +29,7 @@ impl Level {
         }
     }
 
-    /// A hint, if a program's error output looks like the sandbox's doing.
+    /// A hint, if a program's error output suggests that the sandbox denied it something.
     pub fn denial_in(self, stderr: &str) -> Option<&'static str> {
         let signs = ["permission denied", "operation not permitted", "read-only file system", "eacces", "eperm:"];
         let stderr = stderr.to_lowercase();
@@ -62,7 +62,7 @@ pub enum Request {
     },
     Stop,
     /// Comes with the last write end of the program's input, to be closed once the program can only wait.
-    HangUp,
+    CloseInput,
 }
 
 pub enum Input<'a> {
@@ -121,12 +121,14 @@ pub struct RunStats {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
-    /// The largest main stack seen; only looked at once memory runs short.
+    /// The part of `wall` in which it neither computed nor waited for a core or for a busy partner.
+    pub asleep: Duration,
+    /// The largest main stack seen. It is sampled only when memory use is near the limit.
     pub stack: u64,
     /// The start and the end of standard error.
     pub stderr: Vec<u8>,
-    /// An `Request::HangUp` was carried out before the end.
-    pub hung_up: bool,
+    /// A `Request::CloseInput` was carried out before the end.
+    pub input_closed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,31 +138,34 @@ pub enum End {
     Stopped(Stop),
 }
 
+/// Worded to follow the name of the program.
 impl std::fmt::Display for End {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match *self {
-            Self::Exited(code) => write!(f, "exit code {code}"),
-            Self::Signaled(signal) => match signal_hook::low_level::signal_name(signal) {
-                Some(name) => write!(f, "signal {name}"),
-                None => write!(f, "signal {signal}"),
-            },
-            Self::Stopped(Stop::Cpu) => f.write_str("too much CPU time"),
-            Self::Stopped(Stop::Wall) => f.write_str("too much time asleep or waiting"),
-            Self::Stopped(Stop::Starved) => f.write_str("too little of a core, on a busy machine"),
-            Self::Stopped(Stop::Memory) => f.write_str("too much memory"),
-            Self::Stopped(Stop::Output) => f.write_str("too much output"),
-            Self::Stopped(Stop::Disk) => f.write_str("too much written to its folder"),
-            Self::Stopped(Stop::Tasks) => write!(f, "more than {MAX_TASKS} processes and threads"),
-            Self::Stopped(Stop::Asked) => f.write_str("a stop by the judge"),
+            Self::Exited(code) => write!(f, "ended with exit code {code}"),
+            Self::Signaled(signal) => write!(f, "was killed by signal {}", signal_name(signal)),
+            Self::Stopped(Stop::Cpu) => f.write_str("exceeded its time limit"),
+            Self::Stopped(Stop::Wall) => f.write_str("timed out while waiting"),
+            Self::Stopped(Stop::Starved) => f.write_str("could not finish because the machine is too busy"),
+            Self::Stopped(Stop::Memory) => f.write_str("exceeded its memory limit"),
+            Self::Stopped(Stop::Output) => f.write_str("exceeded its output limit"),
+            Self::Stopped(Stop::Disk) => f.write_str("wrote too much to its working folder"),
+            Self::Stopped(Stop::Tasks) => write!(f, "started more than {MAX_TASKS} processes and threads"),
+            Self::Stopped(Stop::Asked) => f.write_str("was stopped by the judge"),
         }
     }
+}
+
+/// Such as `SIGSEGV`, or else the number.
+pub fn signal_name(signal: i32) -> String {
+    signal_hook::low_level::signal_name(signal).map_or_else(|| signal.to_string(), str::to_owned)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stop {
     Cpu,
     Wall,
-    /// It got so little of a core that the judge gave up waiting.
+    /// It got so little CPU time that the judge stopped waiting for it.
     Starved,
     Memory,
     Output,

@@ -7,8 +7,8 @@ use crate::error::Error;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-/// What every program may read, less the secrets.
-const SYSTEM: &[&str] = &[
+/// Paths that every program may read, except for any secrets in them.
+const SYSTEM_PATHS: &[&str] = &[
     "/usr",
     "/bin",
     "/sbin",
@@ -33,11 +33,11 @@ pub enum SandboxMode {
     Off,
 }
 
-/// Hands out workers, and keeps the idle ones.
+/// Provides workers, and keeps the idle ones for reuse.
 pub struct Runner {
     sandbox: SandboxMode,
     level: Level,
-    shortfall: Option<String>,
+    fallback_reason: Option<String>,
     secrets: Secrets,
     readable: Vec<PathBuf>,
     also_readable: Vec<PathBuf>,
@@ -53,12 +53,12 @@ impl Runner {
         also_readable: &[PathBuf],
         cancel: Cancel,
     ) -> Result<Self, Error> {
-        let readable = secrets.around(SYSTEM.iter().map(PathBuf::from).chain(also_readable.iter().cloned()));
+        let readable = secrets.around(SYSTEM_PATHS.iter().map(PathBuf::from).chain(also_readable.iter().cloned()));
         let level = if sandbox == SandboxMode::Off { Level::Basic } else { Level::Full };
         let mut runner = Self {
             sandbox,
             level,
-            shortfall: None,
+            fallback_reason: None,
             secrets,
             readable,
             also_readable: also_readable.to_vec(),
@@ -71,10 +71,12 @@ impl Runner {
                     runner.idle.get_mut().unwrap().push(connection);
                     return Ok(runner);
                 }
-                Err(Error::Worker(why)) if sandbox == SandboxMode::Require => return Err(Error::SandboxRequired(why)),
-                Err(Error::Worker(why)) if runner.level != Level::Basic => {
+                Err(Error::Worker(reason)) if sandbox == SandboxMode::Require => {
+                    return Err(Error::SandboxRequired(reason));
+                }
+                Err(Error::Worker(reason)) if runner.level != Level::Basic => {
                     runner.level = if runner.level == Level::Full { Level::Partial } else { Level::Basic };
-                    runner.shortfall = Some(why);
+                    runner.fallback_reason = Some(reason);
                 }
                 Err(error) => return Err(error),
             }
@@ -85,12 +87,12 @@ impl Runner {
         self.level
     }
 
-    /// Why the level is lower than was asked for.
-    pub fn shortfall(&self) -> Option<&str> {
-        self.shortfall.as_deref()
+    /// Why the sandbox level is lower than requested.
+    pub fn fallback_reason(&self) -> Option<&str> {
+        self.fallback_reason.as_deref()
     }
 
-    /// All that could make the same run end differently: the machine, the sandbox and the judge's own build.
+    /// Everything that could change the result of the same run: the machine, the sandbox and the judge's own build.
     pub fn conditions(&self) -> String {
         let judge =
             std::env::current_exe().and_then(std::fs::metadata).ok().map(|file| (file.len(), file.modified().ok()));
@@ -111,13 +113,13 @@ impl Runner {
         Ok(Worker::new(connection, &self.cancel, Some(&self.idle)))
     }
 
-    /// A worker of its own, whose programs may also change `folder`.
-    pub fn worker_writing(&self, folder: &Path) -> Result<Worker<'_>, Error> {
+    /// A new, unpooled worker whose programs may also write to `folder`.
+    pub fn worker_with_writable(&self, folder: &Path) -> Result<Worker<'_>, Error> {
         Ok(Worker::new(self.connect(self.level, &[folder])?, &self.cancel, None))
     }
 
-    /// A worker with the user's environment and no containment, for the user's own tools.
-    pub fn trusting_worker(&self) -> Result<Worker<'_>, Error> {
+    /// A worker with the user's environment and no sandbox, for the user's own tools.
+    pub fn unsandboxed_worker(&self) -> Result<Worker<'_>, Error> {
         let connection = Connection::open(Level::Basic, true, &[], &[], &self.cancel)?;
         Ok(Worker::new(connection, &self.cancel, None))
     }

@@ -17,18 +17,17 @@ impl Secrets {
         self.folders.extend(real(folder));
     }
 
-    /// Call this before narrowing the problem to some of its cases.
     pub fn add_problem(&mut self, problem: &Problem) {
-        let Some(data) = real(&problem.data) else { return };
-        let contents = problem.cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
-        for content in contents {
-            if let Data::File(path) = content {
-                let below = path.strip_prefix(&problem.data).ok().or((problem.data == Path::new(".")).then_some(path));
-                self.files.extend(below.map(|below| data.join(below)).or_else(|| real(path)));
-            }
+        let data = &problem.paths.data;
+        let Some(real_data) = real(data) else { return };
+        let cases = problem.cases.iter().chain(&problem.unselected);
+        let files = cases.flat_map(|case| [&case.input].into_iter().chain(&case.answer)).filter_map(Data::path);
+        for path in files {
+            let below = path.strip_prefix(data).ok().or((data == Path::new(".")).then_some(path));
+            self.files.extend(below.map(|below| real_data.join(below)).or_else(|| real(path)));
         }
-        self.folders.push(data);
-        self.folders.extend(problem.submissions.iter().filter_map(|submission| real(&submission.source.path())));
+        self.folders.push(real_data);
+        self.folders.extend(problem.programs.submissions.iter().filter_map(|it| real(&it.source.path())));
     }
 
     pub fn is_secret(&self, file: &Path) -> bool {

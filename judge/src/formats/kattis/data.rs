@@ -1,12 +1,15 @@
-//! Reads `data/` into a tree of folders and cases, before anything is known of how they are graded.
+//! Reads `data/` into a tree of folders and cases, without their grading.
 
 use super::inherited::Inherited;
-use super::metadata::{Metadata, known};
+use super::manifest::{Manifest, known};
 use super::yaml::{self, Node};
+use crate::error::FileError;
 use crate::formats::guard::PathGuard;
+use crate::formats::paths;
 use crate::formats::walk::{self, File};
-use crate::formats::{Error, paths};
-use crate::model::{CaseSettings, Data, Ignored, Problem, TestCase, Validation, ValidationCase, is_hidden_or_backup};
+use crate::model::{
+    CaseSettings, Code, Data, Ignored, Package, TestCase, Validation, ValidationCase, is_hidden_or_backup,
+};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -76,13 +79,13 @@ struct Contents {
 
 struct Reader<'a> {
     contents: HashMap<PathBuf, Contents>,
-    metadata: &'a Metadata,
-    problem: &'a mut Problem,
+    manifest: &'a Manifest,
+    package: &'a mut Package,
 }
 
 /// Returns the judged cases, and puts the validation cases in `problem`.
-pub fn read(metadata: &Metadata, guard: &PathGuard, problem: &mut Problem) -> Result<Folder, Error> {
-    let data = problem.data.clone();
+pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Result<Folder, FileError> {
+    let data = package.paths.data.clone();
     let mut contents: HashMap<PathBuf, Contents> = HashMap::new();
     if paths::present(&data) {
         let skip = |below: &Path| {
@@ -93,9 +96,9 @@ pub fn read(metadata: &Metadata, guard: &PathGuard, problem: &mut Problem) -> Re
         for Ignored { path, .. } in
             listing.ignored.iter().filter(|ignored| !is_hidden_or_backup(&paths::name_of(&ignored.path)))
         {
-            warn_of_stray_cases(path, problem)?;
+            warn_of_stray_cases(path, package)?;
         }
-        problem.ignored.extend(listing.ignored);
+        package.ignored.extend(listing.ignored);
         let parent = |path: &Path| path.parent().unwrap_or(path).to_owned();
         for file in listing.files {
             contents.entry(parent(&file.path)).or_default().files.insert(paths::name_of(&file.path), file);
@@ -104,16 +107,16 @@ pub fn read(metadata: &Metadata, guard: &PathGuard, problem: &mut Problem) -> Re
             contents.entry(parent(&folder)).or_default().folders.insert(paths::name_of(&folder), folder);
         }
     }
-    let inherited = Inherited::new(metadata.validator_flags.clone());
-    Reader { contents, metadata, problem }.folder(String::new(), data, &inherited, Purpose::Judging)
+    let inherited = Inherited::new(manifest.validator_flags.clone());
+    Reader { contents, manifest, package }.folder(String::new(), data, &inherited, Purpose::Judging)
 }
 
-fn warn_of_stray_cases(folder: &Path, problem: &mut Problem) -> Result<(), Error> {
+fn warn_of_stray_cases(folder: &Path, package: &mut Package) -> Result<(), FileError> {
     if paths::children(folder)?.iter().any(|path| path.extension().is_some_and(|end| end == "in")) {
-        let stray = Error::new(folder, "is neither sample nor secret, so its cases are not judged");
-        match crate::formats::error::nearest(&paths::name_of(folder), &["sample", "secret"]) {
-            Some(near) => stray.help(format!("did you mean `{near}`?")).warn("unknown-folder", problem),
-            None => stray.note("unknown-folder", problem),
+        let stray = FileError::new(folder, "is neither sample nor secret, so its cases are not judged");
+        match crate::formats::messages::nearest(&paths::name_of(folder), &["sample", "secret"]) {
+            Some(near) => stray.with_help(format!("did you mean `{near}`?")).warn(Code::UnknownFolder, package),
+            None => stray.note(Code::UnknownFolder, package),
         }
     }
     Ok(())
@@ -126,12 +129,12 @@ impl Reader<'_> {
         path: PathBuf,
         outer: &Inherited,
         purpose_here: Purpose,
-    ) -> Result<Folder, Error> {
+    ) -> Result<Folder, FileError> {
         let mut contents = self.contents.remove(&path).unwrap_or_default();
         let file = GROUP_FILES.iter().find_map(|name| contents.files.remove(*name));
         let file = file.map(|file| self.settings_file(&file)).transpose()?;
         let inherited = file.as_ref().map_or(outer.clone(), |file| outer.with(file));
-        let shared = Arc::new(inherited.settings(Vec::new(), self.problem)?);
+        let shared = Arc::new(inherited.settings(Vec::new(), self.package)?);
         let below = |base: &str| if name.is_empty() { base.to_owned() } else { format!("{name}/{base}") };
 
         let mut items = Vec::new();
@@ -144,6 +147,7 @@ impl Reader<'_> {
             let files = contents.folders.remove(&format!("{base}.files"));
             let case = TestCase {
                 name: below(&base),
+                is_sample: below(&base).starts_with("sample/"),
                 input: Data::File(input.usable()?),
                 answer: answer.map(|answer| answer.usable().map(Data::File)).transpose()?,
                 answered_by: None,
@@ -158,12 +162,12 @@ impl Reader<'_> {
                 (Purpose::InvalidOutput, Some(output)) if case.answer.is_some() => Validation::InvalidOutput(output),
                 (Purpose::ValidOutput, Some(output)) if case.answer.is_some() => Validation::ValidOutput(output),
                 _ => {
-                    Error::new(&input.path, "needs an .ans and an .out file beside it")
-                        .warn("incomplete-case", self.problem);
+                    FileError::new(&input.path, "needs an .ans and an .out file beside it")
+                        .warn(Code::IncompleteCase, self.package);
                     continue;
                 }
             };
-            self.problem.validation_cases.push(ValidationCase { case, kind });
+            self.package.validation_cases.push(ValidationCase { case, kind });
         }
         for (base, inner) in contents.folders {
             let purpose = if name.is_empty() { purpose(&base).unwrap_or(purpose_here) } else { purpose_here };
@@ -174,9 +178,9 @@ impl Reader<'_> {
         }
         for (name, file) in contents.files {
             if name.ends_with(".ans") {
-                walk::orphan(file, self.problem);
+                walk::orphan(file, self.package);
             } else {
-                walk::ignore(file, "not used in judging", self.problem);
+                walk::ignore(file, "not used in judging", self.package);
             }
         }
         items.sort_by(|a, b| a.0.cmp(&b.0));
@@ -189,18 +193,18 @@ impl Reader<'_> {
         own_file: Option<File>,
         files: Option<PathBuf>,
         inherited: &Inherited,
-    ) -> Result<Option<Arc<CaseSettings>>, Error> {
+    ) -> Result<Option<Arc<CaseSettings>>, FileError> {
         let inherited = match own_file {
             Some(file) => &inherited.with(&self.settings_file(&file)?),
             None if files.is_some() => inherited,
             None => return Ok(None),
         };
-        Ok(Some(Arc::new(inherited.settings(files.into_iter().collect(), self.problem)?)))
+        Ok(Some(Arc::new(inherited.settings(files.into_iter().collect(), self.package)?)))
     }
 
-    fn settings_file(&mut self, file: &File) -> Result<Node, Error> {
-        let node = yaml::read(&file.usable()?, &self.metadata.constants)?;
-        node.warn_of_unknown_keys(&known(KEYS), self.problem)?;
+    fn settings_file(&mut self, file: &File) -> Result<Node, FileError> {
+        let node = yaml::read(&file.usable()?, &self.manifest.constants)?;
+        node.warn_of_unknown_keys(&known(KEYS), self.package)?;
         if let Some(key) = node.any(&["static_validation_score", "static_validation"]) {
             return Err(key.error("static validators are not supported, and the result depends on this one"));
         }

@@ -1,11 +1,11 @@
 //! Turns the folders of `data/` into groups, by the legacy rules or by those that replaced them.
 
 use super::data::{Folder, Item};
-use super::metadata::{Metadata, Version, known};
+use super::manifest::{Manifest, Version, known};
 use super::yaml::{self, Node};
-use crate::formats::Error;
+use crate::error::FileError;
 use crate::formats::subtasks::{parse_points, points};
-use crate::model::{Aggregation, Grader, Grading, GroupRules, Member, Problem, Source, TestCase, TestGroup};
+use crate::model::{Aggregation, Code, Grader, Grading, GroupRules, Member, Package, Source, TestCase, TestGroup};
 
 const GRADER_KEYS: [&str; 5] = ["on_reject", "grading", "grader_flags", "accept_score", "range"];
 const POINTS_KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
@@ -13,20 +13,20 @@ const GRADER_FLAGS: &str =
     "worst_error no_errors first_error always_accept sum avg min max ignore_sample accept_if_any_accepted";
 
 pub struct Builder<'a> {
-    pub metadata: &'a Metadata,
+    pub manifest: &'a Manifest,
     pub grader: Option<Source>,
-    pub problem: &'a mut Problem,
+    pub package: &'a mut Package,
     /// The groups that are complete so far, and whether each has cases.
     pub earlier: Vec<(String, bool)>,
 }
 
 impl Builder<'_> {
-    pub fn build(mut self, data: Folder) -> Result<(), Error> {
+    pub fn build(mut self, data: Folder) -> Result<(), FileError> {
         // Packages that moved to a new version number often kept their old group files.
         let by_grader = !data.sets_any(&POINTS_KEYS) && data.sets_any(&GRADER_KEYS);
-        self.problem.groups = if self.metadata.version == Version::Legacy || by_grader {
+        self.package.scoring.root = if self.manifest.version == Version::Legacy || by_grader {
             self.graded(data)?
-        } else if self.metadata.objective.is_none() {
+        } else if self.manifest.objective.is_none() {
             self.aggregated(data, None)?
         } else {
             self.scored_root(data)?
@@ -38,9 +38,7 @@ impl Builder<'_> {
     fn is_filled(&mut self, folder: &Folder) -> bool {
         let filled = folder.has_cases();
         if !filled && folder.name.contains('/') {
-            Error::new(&folder.path, "this group has no cases")
-                .help("add some, or remove it")
-                .warn("empty-group", self.problem);
+            FileError::new(&folder.path, "this group has no cases").warn(Code::EmptyGroup, self.package);
         }
         if !filled {
             self.earlier.push((folder.name.clone(), false));
@@ -49,11 +47,11 @@ impl Builder<'_> {
     }
 
     fn add(&mut self, case: TestCase) -> Member {
-        self.problem.cases.push(case);
-        Member::Case(self.problem.cases.len() - 1)
+        self.package.cases.push(case);
+        Member::Case(self.package.cases.len() - 1)
     }
 
-    fn graded(&mut self, folder: Folder) -> Result<TestGroup, Error> {
+    fn graded(&mut self, folder: Folder) -> Result<TestGroup, FileError> {
         let rules = self.grader_rules(&folder)?;
         let mut members = Vec::new();
         for item in folder.items {
@@ -66,44 +64,45 @@ impl Builder<'_> {
         Ok(TestGroup { name: folder.name, members, rules })
     }
 
-    fn grader_rules(&mut self, folder: &Folder) -> Result<GroupRules, Error> {
-        let metadata = self.metadata;
-        let get = |key| metadata.grading.as_ref().and_then(|old| old.get(key)).or(folder.inherited.get(&[key]));
+    fn grader_rules(&mut self, folder: &Folder) -> Result<GroupRules, FileError> {
+        let manifest = self.manifest;
+        let get = |key| manifest.grading.as_ref().and_then(|old| old.get(key)).or(folder.inherited.get(&[key]));
         let score = |key, default| get(key).map_or(Ok(default), |node| node.parsed(yaml::number));
         let stops = [("break", true), ("continue", false), ("first_error", true), ("grade", false)];
-        let mut program = None;
+        let mut is_custom = false;
         if let Some(node) = get("grading")
             && node.choice(&[("default", false), ("custom", true)])?
         {
             let missing =
-                || node.error("`grading: custom` needs a grader, and there is none").help("put it in graders/");
-            program = Some(self.grader.clone().ok_or_else(missing)?);
+                || node.error("`grading: custom` needs a grader, and there is none").with_help("put it in graders/");
+            self.package.scoring.grader = Some(self.grader.clone().ok_or_else(missing)?);
+            is_custom = true;
         }
         let mut flags = folder.inherited.words(&["grader_flags"])?;
-        if program.is_none() {
+        if !is_custom {
             let choices = known(GRADER_FLAGS);
             if let Some(node) = folder.file.as_ref().and_then(|file| file.get("grader_flags"))
                 && let Some(flag) = flags.iter().find(|flag| !choices.contains(&flag.as_str()))
             {
                 let unknown = node.error(format!("the default grader has no flag `{flag}`"));
-                unknown.suggest(flag, &choices).warn("unknown-key", self.problem);
+                unknown.suggest(flag, &choices).warn(Code::UnknownKey, self.package);
             }
             // Only the root has a sample to ignore, but its flags are inherited like any others.
             flags.retain(|flag| flag != "ignore_sample" || folder.name.is_empty());
         }
         let grader = Grader {
-            program,
+            is_custom,
             flags,
             accept_score: score("accept_score", 1.0)?,
             reject_score: score("reject_score", 0.0)?,
-            range: get("range").map_or(Ok((f64::NEG_INFINITY, f64::INFINITY)), range)?,
-            objective: metadata.objective,
+            range: get("range").map_or(Ok((None, None)), range)?,
+            objective: manifest.objective,
         };
         let stop_on_failure = get("on_reject").map_or(Ok(true), |node| node.choice(&stops))?;
         Ok(GroupRules { stop_on_failure, requires: Vec::new(), grading: Grading::Grader(Box::new(grader)) })
     }
 
-    fn scored_root(&mut self, data: Folder) -> Result<TestGroup, Error> {
+    fn scored_root(&mut self, data: Folder) -> Result<TestGroup, FileError> {
         let (mut members, mut worth) = (Vec::new(), None);
         for item in data.items {
             match item {
@@ -120,14 +119,14 @@ impl Builder<'_> {
     }
 
     /// `worth` is `None` for a group with no score, and `Some(None)` for one with no maximum.
-    fn aggregated(&mut self, folder: Folder, worth: Option<Option<f64>>) -> Result<TestGroup, Error> {
+    fn aggregated(&mut self, folder: Folder, worth: Option<Option<f64>>) -> Result<TestGroup, FileError> {
         let modes = [("pass-fail", Aggregation::PassFail), ("sum", Aggregation::Sum), ("min", Aggregation::Min)];
         let usual = if folder.name == "secret" { Aggregation::Sum } else { Aggregation::PassFail };
         let aggregation =
             own(&folder, "score_aggregation", "aggregation").map_or(Ok(usual), |node| node.choice(&modes))?;
         if worth == Some(None) && aggregation == Aggregation::PassFail {
-            return Err(Error::new(&folder.path, "a pass-fail group needs a `max_score`")
-                .help("give it one in test_group.yaml"));
+            return Err(FileError::new(&folder.path, "a pass-fail group needs a `max_score`")
+                .with_help("give it one in test_group.yaml"));
         }
         let mut rules = worth.map_or(GroupRules::default(), |worth| points(aggregation, worth));
         rules.requires =
@@ -146,8 +145,8 @@ impl Builder<'_> {
         if let (Some(Some(total)), Aggregation::Sum) = (worth, aggregation)
             && (given > total + 1e-6 || given < total - 1e-6 && others == 0)
         {
-            Error::new(&folder.path, format!("is worth {total}, but its groups add up to {given}"))
-                .warn("score-mismatch", self.problem);
+            FileError::new(&folder.path, format!("is worth {total}, but its groups add up to {given}"))
+                .warn(Code::ScoreMismatch, self.package);
         }
         let mixed = items.iter().any(|item| matches!(item, Item::Folder(_)));
         let mut members = Vec::new();
@@ -165,7 +164,7 @@ impl Builder<'_> {
         Ok(TestGroup { name: folder.name, members, rules })
     }
 
-    /// Lifts the cases out of folders that only tidy them.
+    /// Moves the cases out of folders that are not groups.
     fn flatten(&mut self, items: Vec<Item>, into: &mut Vec<Item>) {
         for item in items {
             match item {
@@ -177,10 +176,10 @@ impl Builder<'_> {
     }
 
     fn is_group(&self, folder: &Folder) -> bool {
-        self.metadata.version == Version::Draft || folder.file.is_some() || !folder.name.contains('/')
+        self.manifest.version == Version::Draft || folder.file.is_some() || !folder.name.contains('/')
     }
 
-    fn requires(&self, node: &Node) -> Result<Vec<String>, Error> {
+    fn requires(&self, node: &Node) -> Result<Vec<String>, FileError> {
         let mut requires = Vec::new();
         for name in node.words()? {
             let names = [name.trim_end_matches('/').to_owned(), format!("secret/{name}")];
@@ -198,20 +197,22 @@ fn wrap(case: Member, rules: GroupRules) -> Member {
     TestGroup { name: String::new(), members: vec![case], rules }.into()
 }
 
-/// A key of the folder's own file, or its forerunner in the draft's `scoring` map.
+/// A key of the folder's own file, or the older name for it in the draft's `scoring` map.
 fn own<'a>(folder: &'a Folder, key: &str, draft_key: &str) -> Option<&'a Node> {
     let file = folder.file.as_ref()?;
     file.get(key).or_else(|| file.get("scoring")?.any(&[draft_key, &draft_key.replace('_', "-")]))
 }
 
-fn stated_worth(folder: &Folder) -> Result<Option<Option<f64>>, Error> {
+fn stated_worth(folder: &Folder) -> Result<Option<Option<f64>>, FileError> {
     let parse = |text: &str| if text == "unbounded" { Ok(None) } else { parse_points(text).map(Some) };
     own(folder, "max_score", "score").map(|node| node.parsed(parse)).transpose()
 }
 
-fn range(node: &Node) -> Result<(f64, f64), Error> {
+fn range(node: &Node) -> Result<(Option<f64>, Option<f64>), FileError> {
     match node.words()?.iter().map(|word| word.parse::<f64>()).collect::<Vec<_>>()[..] {
-        [Ok(least), Ok(most)] if least <= most => Ok((least, most)),
-        _ => Err(node.error("`range` must be two numbers in rising order").help("write it like `range: 0 100`")),
+        [Ok(min), Ok(max)] if min <= max => Ok((min.is_finite().then_some(min), max.is_finite().then_some(max))),
+        _ => {
+            Err(node.error("`range` must be two numbers in increasing order").with_help("write it like `range: 0 100`"))
+        }
     }
 }

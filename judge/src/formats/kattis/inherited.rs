@@ -1,8 +1,8 @@
-//! The settings that a group hands down to its subgroups and cases.
+//! The settings that a group passes on to its subgroups and cases.
 
 use super::yaml::{self, Node};
-use crate::formats::Error;
-use crate::model::{CaseSettings, CompareMode, Comparison, Problem, Validator};
+use crate::error::FileError;
+use crate::model::{CaseSettings, CompareMode, Comparison, Package, Validator};
 use std::path::{Path, PathBuf};
 
 /// The files that apply, outermost first.
@@ -27,11 +27,11 @@ impl Inherited {
         self.files.iter().rev().find_map(|file| file.any(names))
     }
 
-    pub fn words(&self, names: &[&str]) -> Result<Vec<String>, Error> {
+    pub fn words(&self, names: &[&str]) -> Result<Vec<String>, FileError> {
         self.get(names).map_or(Ok(Vec::new()), Node::words)
     }
 
-    pub fn settings(&self, files: Vec<PathBuf>, problem: &Problem) -> Result<CaseSettings, Error> {
+    pub fn settings(&self, files: Vec<PathBuf>, package: &Package) -> Result<CaseSettings, FileError> {
         let own_flags = self.get(&["output_validator_args", "output_validator_flags"]);
         let own_flags = own_flags.and_then(|node| if node.is_map() { node.get("flags") } else { Some(node) });
         let mut comparison = Comparison { ignore_case: true, ..Comparison::default() };
@@ -39,19 +39,19 @@ impl Inherited {
         for node in self.first_flags.iter().chain(own_flags) {
             let words = node.words()?;
             let understood = read_flags(&words, &mut comparison, node);
-            if problem.checkers.is_empty() && problem.interactor.is_none() {
+            if package.kind.is_compared() {
                 understood?;
             }
             checker_args.extend(words);
         }
         let args = self.words(&["args"])?;
         let validator_args =
-            problem.validators.iter().map(|validator| Ok([self.args_of(validator)?, args.clone()].concat()));
-        let validator_args = validator_args.collect::<Result<_, Error>>()?;
+            package.programs.validators.iter().map(|validator| Ok([self.args_of(validator)?, args.clone()].concat()));
+        let validator_args = validator_args.collect::<Result<_, FileError>>()?;
         Ok(CaseSettings { comparison, args, files, checker_args, validator_args })
     }
 
-    fn args_of(&self, validator: &Validator) -> Result<Vec<String>, Error> {
+    fn args_of(&self, validator: &Validator) -> Result<Vec<String>, FileError> {
         let name = &validator.source.name;
         let names = [name, Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)];
         let own =
@@ -65,7 +65,7 @@ impl Inherited {
 }
 
 /// The arguments of the default output validator.
-fn read_flags(flags: &[String], comparison: &mut Comparison, at: &Node) -> Result<(), Error> {
+fn read_flags(flags: &[String], comparison: &mut Comparison, at: &Node) -> Result<(), FileError> {
     const FLAGS: [&str; 5] = [
         "case_sensitive",
         "space_change_sensitive",

@@ -1,208 +1,62 @@
-//! `problem.yaml`, and the two files in which DOMjudge keeps a time limit.
+//! The keys of `problem.yaml` that describe the problem to people. A value of the wrong shape is skipped.
 
-use super::yaml::{self, Node};
-use crate::formats::paths::{self, MANIFEST_SIZE};
-use crate::formats::{Error, Settings};
-use crate::model::{Limits, MIB, Objective, Problem, Timing, parse_duration, parse_size};
-use std::collections::BTreeMap;
-use std::time::Duration;
+use super::yaml::Node;
+use crate::model::{Contest, Credit, Metadata};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Version {
-    Legacy,
-    Draft,
-    Current,
+pub fn read(file: &Node) -> Metadata {
+    let value = |key| file.get(key).and_then(text);
+    let mut credits = Vec::new();
+    if let Some(node) = file.any(&["credits", "author"]) {
+        add_credits(node, "", &mut credits);
+    }
+    let sources = file.get("source").map(Node::items).unwrap_or_default();
+    Metadata {
+        titles: file.get("name").map(titles).unwrap_or_default().into_iter().collect(),
+        uuid: value("uuid"),
+        version: value("version"),
+        credits,
+        sources: sources.iter().filter_map(|source| contest(source, value("source_url"))).collect(),
+        license: value("license"),
+        rights_owner: value("rights_owner"),
+        keywords: file.get("keywords").and_then(|node| node.words().ok()).unwrap_or_default(),
+        statements: Vec::new(),
+    }
 }
 
-const VERSIONS: [(&str, Version); 7] = [
-    ("legacy", Version::Legacy),
-    ("legacy-icpc", Version::Legacy),
-    ("2023-07-draft", Version::Draft),
-    ("2023-07", Version::Draft),
-    ("draft", Version::Draft),
-    ("2025-09", Version::Current),
-    ("2025-09-draft", Version::Current),
-];
-
-const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \
-    rights_owner embargo_until embargo-until limits validation validator_flags grading scoring keywords languages \
-    libraries allow_file_writing constants";
-const LIMIT_KEYS: &str = "time_multiplier time_safety_margin time_multipliers time_limit time_resolution memory \
-    output code compilation_time compilation_memory validation_time validation_memory validation_output \
-    validation_passes";
-
-const TOOL_LIMITS: Limits = Limits { time: Duration::from_secs(60), ..Limits::TOOL };
-
-pub struct Metadata {
-    pub version: Version,
-    /// `None` for a pass-fail problem.
-    pub objective: Option<Objective>,
-    pub interactive: bool,
-    /// What to say if the package has no output validator, when it declares one.
-    pub needs_validator: Option<Error>,
-    /// The default validator is used even if the package has its own.
-    pub default_validator: bool,
-    pub validator_flags: Option<Node>,
-    /// Old packages set `accept_score` and its like here.
-    pub grading: Option<Node>,
-    pub constants: BTreeMap<String, String>,
+fn text(node: &Node) -> Option<String> {
+    node.text().ok().map(str::to_owned)
 }
 
-pub fn known(keys: &str) -> Vec<&str> {
-    keys.split_whitespace().collect()
+/// One title, or a map from languages to titles.
+fn titles(node: &Node) -> Vec<(String, String)> {
+    match node.entries() {
+        Ok(entries) => entries.filter_map(|entry| Some((entry.key.to_string(), text(entry)?))).collect(),
+        Err(_) => Vec::from_iter(text(node).map(|title| (String::new(), title))),
+    }
 }
 
-pub fn read(problem: &mut Problem, defaults: &Settings) -> Result<Metadata, Error> {
-    let path = paths::join(&problem.root, "problem.yaml");
-    let file = yaml::read(&path, &BTreeMap::new())?;
-    let version = file.get("problem_format_version").map_or(Ok(Version::Legacy), |node| node.choice(&VERSIONS))?;
-    file.warn_of_unknown_keys(&known(KEYS), problem)?;
-    problem.format = match version {
-        Version::Legacy if paths::present(&path) => "Kattis legacy",
-        Version::Legacy => "DOMjudge",
-        Version::Draft => "Kattis 2023-07-draft",
-        Version::Current => "Kattis 2025-09",
-    };
-    let mut metadata = Metadata {
-        version,
-        objective: None,
-        interactive: false,
-        needs_validator: None,
-        default_validator: version == Version::Legacy && paths::present(&path),
-        validator_flags: file.get("validator_flags").cloned(),
-        grading: file.any(&["grading", "scoring"]).cloned(),
-        constants: file.get("constants").map(constants).transpose()?.unwrap_or_default(),
-    };
-    for node in [file.get("type"), file.get("validation")].into_iter().flatten() {
-        metadata.read_kind(node, problem)?;
-    }
-    if let Some(node) = metadata.grading.as_ref().and_then(|grading| grading.get("objective")) {
-        metadata.objective =
-            metadata.objective.and(Some(node.choice(&[("max", Objective::Max), ("min", Objective::Min)])?));
-    }
-    if let Some(node) = file.get("languages").filter(|node| node.text().ok() != Some("all")) {
-        node.error("`languages` is not enforced: a program in any language is judged")
-            .note("unsupported-feature", problem);
-    }
-
-    (problem.limits.memory, problem.limits.output) = (2048 * MIB, 8 * MIB);
-    problem.tool_limits = Some(TOOL_LIMITS);
-    defaults.apply_limits(problem);
-    let legacy = Timing { accepted_margin: 5.0, too_slow_margin: 2.0, ..Timing::default() };
-    problem.timing = Timing { derive: true, ..if version == Version::Legacy { legacy } else { Timing::default() } };
-    metadata.read_domjudge(problem)?;
-    if let Some(limits) = file.get("limits") {
-        read_limits(limits, problem)?;
-    }
-    Ok(metadata)
-}
-
-impl Metadata {
-    fn read_kind(&mut self, node: &Node, problem: &mut Problem) -> Result<(), Error> {
-        for word in node.words()? {
-            match word.as_str() {
-                "pass-fail" | "default" | "custom" | "score" => {}
-                "scoring" => self.objective = Some(Objective::Max),
-                "interactive" => self.interactive = true,
-                "multi-pass" => problem.passes = Some(2),
-                "submit-answer" => return Err(node.error("submit-answer problems are not supported")),
-                _ => {
-                    let words = known("pass-fail scoring interactive multi-pass default custom score");
-                    return Err(node.error(format!("`{}` cannot be `{word}`", node.key)).suggest(&word, &words));
-                }
-            }
-            if ["custom", "interactive", "multi-pass"].contains(&word.as_str()) {
-                self.needs_validator =
-                    Some(node.error(format!("`{word}` needs an output validator, and there is none")));
-                self.default_validator = false;
-            }
+/// A person, a list of people, or a map from roles (or a translator's languages) to those.
+fn add_credits(node: &Node, role: &str, credits: &mut Vec<Credit>) {
+    for item in node.items() {
+        if let Some(name) = person(item) {
+            credits.push(Credit { role: if role.is_empty() { "authors" } else { role }.to_owned(), name });
+            continue;
         }
-        Ok(())
-    }
-
-    fn read_domjudge(&mut self, problem: &mut Problem) -> Result<(), Error> {
-        for name in ["domjudge-problem.ini", ".timelimit"] {
-            let path = paths::join(&problem.root, name);
-            if !paths::present(&path) {
-                continue;
-            }
-            for (line, number) in paths::read_text(&path, MANIFEST_SIZE)?.lines().zip(1..) {
-                let error = |why: String| Error::new(&path, why).at_line(Some(number));
-                let entry = if name == ".timelimit" { Some(("timelimit", line)) } else { line.split_once('=') };
-                match entry.map(|(key, value)| (key.trim(), value.trim().trim_matches(['\'', '"']))) {
-                    Some((_, "")) | Some(("special_compare", "compare")) | Some(("special_run", "run")) => {}
-                    Some(("timelimit", value)) => set_time(problem, parse_duration(value).map_err(error)?),
-                    Some((key @ ("special_compare" | "special_run"), value)) => {
-                        self.needs_validator =
-                            Some(error(format!("`{key}` names `{value}`, which is not in the package")));
-                        self.interactive |= key == "special_run";
-                        self.default_validator = false;
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-fn set_time(problem: &mut Problem, time: Duration) {
-    problem.limits.time = time;
-    problem.timing.derive = false;
-}
-
-fn read_limits(limits: &Node, problem: &mut Problem) -> Result<(), Error> {
-    let margin = |text: &str| {
-        let margin = yaml::number(text).ok().filter(|margin| (1.0..=1e4).contains(margin));
-        margin.ok_or_else(|| format!("`{text}` is not a factor from 1 to 10000"))
-    };
-    limits.warn_of_unknown_keys(&known(LIMIT_KEYS), problem)?;
-    let multipliers = limits.get("time_multipliers");
-    if let Some(multipliers) = multipliers {
-        multipliers.warn_of_unknown_keys(&["ac_to_time_limit", "time_limit_to_tle"], problem)?;
-    }
-    for node in limits.entries()?.chain(multipliers.map(Node::entries).transpose()?.into_iter().flatten()) {
-        let tool = problem.tool_limits.get_or_insert(TOOL_LIMITS);
-        match &*node.key {
-            "validation_time" => tool.time = node.parsed(parse_duration)?,
-            // The format asks only for at least this much.
-            "validation_memory" => tool.memory = tool.memory.max(node.parsed(parse_size)?),
-            "validation_output" => tool.output = tool.output.max(node.parsed(parse_size)?),
-            "time_multiplier" | "ac_to_time_limit" => problem.timing.accepted_margin = node.parsed(margin)?,
-            "time_safety_margin" | "time_limit_to_tle" => problem.timing.too_slow_margin = node.parsed(margin)?,
-            "time_resolution" => problem.timing.resolution = node.parsed(parse_duration)?,
-            "time_limit" => set_time(problem, node.parsed(parse_duration)?),
-            "memory" => problem.limits.memory = node.parsed(parse_size)?,
-            "output" => problem.limits.output = node.parsed(parse_size)?,
-            "validation_passes" => {
-                let passes = |text: &str| text.parse().ok().filter(|passes| (1..=1000).contains(passes));
-                let passes = node.parsed(|text| passes(text).ok_or(format!("`{text}` is not from 1 to 1000")))?;
-                problem.passes = problem.passes.and(Some(passes));
-            }
-            _ => {}
+        for entry in item.entries().into_iter().flatten() {
+            add_credits(entry, format!("{role}.{}", entry.key).trim_start_matches('.'), credits);
         }
     }
-    Ok(())
 }
 
-/// Each constant under its name, and each variant under `name.variant`.
-fn constants(node: &Node) -> Result<BTreeMap<String, String>, Error> {
-    const MOST: usize = 1000;
-    let mut constants = BTreeMap::new();
-    for constant in node.entries()? {
-        let name = &constant.key;
-        let mut value = constant;
-        if constant.is_map() {
-            value = constant.get("value").ok_or_else(|| constant.error(format!("`{name}` needs a `value`")))?;
-            for variant in constant.entries()?.take(MOST) {
-                constants.insert(format!("{name}.{}", variant.key), variant.text()?.to_owned());
-            }
-        }
-        constants.insert(format!("{name}.value"), value.text()?.to_owned());
-        constants.insert(name.to_string(), value.text()?.to_owned());
-        if constants.len() > MOST || constants.values().map(String::len).sum::<usize>() as u64 > MANIFEST_SIZE {
-            return Err(node.error("there are too many constants"));
-        }
-    }
-    Ok(constants)
+fn person(node: &Node) -> Option<String> {
+    let name = text(node.get("name").unwrap_or(node))?;
+    Some(match node.get("email").and_then(text) {
+        Some(email) => format!("{name} <{email}>"),
+        None => name,
+    })
+}
+
+fn contest(node: &Node, default_url: Option<String>) -> Option<Contest> {
+    let name = text(node.get("name").unwrap_or(node))?;
+    Some(Contest { name, url: node.get("url").and_then(text).or(default_url) })
 }

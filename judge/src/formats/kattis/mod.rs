@@ -5,82 +5,81 @@
 mod data;
 mod grading;
 mod inherited;
+mod manifest;
 mod metadata;
 mod programs;
 mod submissions;
 mod yaml;
 
 use super::guard::PathGuard;
-use super::{Error, Settings, pairing, paths, subtasks};
-use crate::model::{Bound, Problem};
+use super::{pairing, paths, statements, subtasks, walk};
+use crate::error::FileError;
+use crate::model::{Code, Conventions, Limits, MIB, Package};
 use inherited::Inherited;
 use std::sync::Arc;
+use std::time::Duration;
 
-pub fn load(problem: &mut Problem, defaults: &Settings, guard: &PathGuard) -> Result<(), Error> {
+pub fn read(package: &mut Package, guard: &PathGuard) -> Result<(), FileError> {
     for name in ["problem.yaml", "domjudge-problem.ini", ".timelimit"] {
-        guard.check(&paths::join(&problem.root, name))?;
+        guard.check(&paths::join(&package.paths.root, name))?;
     }
-    problem.data = paths::join(&problem.root, "data");
-    problem.lexicographic = true;
-    problem.preferred_languages = vec!["pypy".to_owned()];
-    problem.stress_args = vec![Vec::new()];
-    let metadata = metadata::read(problem, defaults)?;
-    programs::read(&metadata, guard, problem)?;
-    if paths::present(&problem.data) || paths::present(&paths::join(&problem.root, "problem.yaml")) {
-        let data = data::read(&metadata, guard, problem)?;
+    package.paths.data = paths::join(&package.paths.root, "data");
+    package.conventions = Conventions {
+        default_limits: Limits { memory: 2048 * MIB, output: 8 * MIB, ..Limits::default() },
+        checker_limits: Limits { time: Duration::from_secs(60), ..Limits::TOOL },
+        derives_time_limit: true,
+        lexicographic: true,
+        preferred_languages: vec!["pypy".to_owned()],
+        ..Conventions::default()
+    };
+    let manifest = manifest::read(package)?;
+    package.metadata.statements = statements::find(&package.paths.root, guard);
+    programs::read(&manifest, guard, package)?;
+    if paths::present(&package.paths.data) || paths::present(&paths::join(&package.paths.root, "problem.yaml")) {
+        let data = data::read(&manifest, guard, package)?;
         let secret = data.subfolders().find(|folder| folder.name == "secret");
-        problem.settings = Arc::new(secret.unwrap_or(&data).inherited.settings(Vec::new(), problem)?);
+        package.case_settings = Arc::new(secret.unwrap_or(&data).inherited.settings(Vec::new(), package)?);
         if !secret.is_some_and(data::Folder::has_cases) {
-            warn_of_no_secrets(problem);
+            warn_of_no_secret_cases(package);
         }
-        let grader = programs::grader(&metadata, guard, problem)?;
-        grading::Builder { metadata: &metadata, grader, problem, earlier: Vec::new() }.build(data)?;
+        let grader = programs::grader(&manifest, guard, package)?;
+        grading::Builder { manifest: &manifest, grader, package, earlier: Vec::new() }.build(data)?;
     } else {
-        read_loose_cases(problem, guard)?;
+        read_loose_cases(package, guard)?;
     }
-    warn_of_wide_tolerance(problem);
-    submissions::read(&metadata, guard, problem)?;
-    let mut rules = problem.submissions.iter().flat_map(|submission| &submission.expectation.requirements);
-    if problem.timing.derive && !rules.any(|rule| rule.bound == Some(Bound::Lower)) {
-        problem.timing.derive = false;
-        let time = crate::model::show_duration(problem.limits.time);
-        Error::new(
-            &problem.root,
-            format!("states no time limit and has no accepted submission to derive one from; using {time}"),
-        )
-        .help("--time-limit sets another")
-        .note("no-time-limit", problem);
-    }
-    Ok(())
+    warn_of_wide_tolerance(package);
+    submissions::read(&manifest, guard, package)
 }
 
-fn warn_of_wide_tolerance(problem: &mut Problem) {
-    let compared = problem.cases.iter().filter(|_| problem.checkers.is_empty() && problem.interactor.is_none());
+fn warn_of_wide_tolerance(package: &mut Package) {
+    let compared = package.cases.iter().filter(|_| package.kind.is_compared());
     let tolerances =
         compared.flat_map(|case| [case.settings.comparison.abs_tolerance, case.settings.comparison.rel_tolerance]);
     if let Some(wide) = tolerances.flatten().find(|tolerance| *tolerance >= 1.0) {
-        Error::new(&problem.root, format!("a tolerance of {wide} lets numbers pass that are far off"))
-            .help("check its exponent's sign")
-            .warn("wide-tolerance", problem);
+        FileError::new(
+            &package.paths.root,
+            format!("a tolerance of {wide} accepts numbers that are far from the answer"),
+        )
+        .warn(Code::WideTolerance, package);
     }
 }
 
-fn warn_of_no_secrets(problem: &mut Problem) {
-    let described = paths::present(&paths::join(&problem.root, "generators/generators.yaml"));
+fn warn_of_no_secret_cases(package: &mut Package) {
+    let described = paths::present(&paths::join(&package.paths.root, "generators/generators.yaml"));
     let help =
-        if described { "generators.yaml is not read, so run BAPCtools' `bt generate` first" } else { "add some" };
-    Error::new(&paths::join(&problem.data, "secret"), "there are no secret cases")
-        .help(help)
-        .warn("empty-group", problem);
+        if described { "generators.yaml is not read, so run BAPCtools' `bt generate` first" } else { "add cases" };
+    FileError::new(&paths::join(&package.paths.data, "secret"), "there are no secret cases")
+        .with_help(help)
+        .warn(Code::EmptyGroup, package);
 }
 
 /// The oldest DOMjudge packages keep their cases beside `domjudge-problem.ini`.
-fn read_loose_cases(problem: &mut Problem, guard: &PathGuard) -> Result<(), Error> {
-    problem.data = problem.root.clone();
-    guard.check_all(&problem.data)?;
-    problem.cases = pairing::cases(&problem.data.clone(), &["submissions", "output_validators"], problem)?;
-    problem.lexicographic = false;
-    problem.settings = Arc::new(Inherited::default().settings(Vec::new(), problem)?);
-    problem.cases.iter_mut().for_each(|case| case.settings = problem.settings.clone());
-    subtasks::arrange(problem, &[])
+fn read_loose_cases(package: &mut Package, guard: &PathGuard) -> Result<(), FileError> {
+    package.paths.data = package.paths.root.clone();
+    walk::check_all(guard, &package.paths.data)?;
+    package.cases = pairing::cases(&package.paths.data.clone(), &["submissions", "output_validators"], package)?;
+    package.conventions.lexicographic = false;
+    package.case_settings = Arc::new(Inherited::default().settings(Vec::new(), package)?);
+    package.cases.iter_mut().for_each(|case| case.settings = package.case_settings.clone());
+    subtasks::arrange(package, &[])
 }

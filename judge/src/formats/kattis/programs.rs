@@ -1,95 +1,97 @@
 //! A package's validators, grader and included files.
 
-use super::metadata::{Metadata, Version};
+use super::manifest::{Manifest, Version};
+use crate::error::FileError;
 use crate::formats::guard::PathGuard;
-use crate::formats::{Error, labels, paths};
-use crate::model::{CheckerSpec, Drivers, Problem, Protocol, Source, Validator};
+use crate::formats::{paths, submissions, walk};
+use crate::model::{CheckerSpec, Code, Drivers, Kind, Package, Protocol, Source, Validator};
 use std::path::PathBuf;
 
 /// The programs in the folders of these names. A folder named in the singular is itself one program.
-fn find(names: &[&str], metadata: &Metadata, problem: &mut Problem) -> Result<Vec<Source>, Error> {
+fn find(names: &[&str], manifest: &Manifest, package: &mut Package) -> Result<Vec<Source>, FileError> {
     let mut sources = Vec::new();
     for name in names {
-        let folder = paths::join(&problem.root, name);
+        let folder = paths::join(&package.paths.root, name);
         let inside = paths::children(&folder)?;
-        let mut programs = labels::programs(&folder, &mut Vec::new())?;
+        let mut programs = submissions::programs(&folder, &mut Vec::new())?;
         let has_script = ["build", "run"].iter().any(|script| folder.join(script).is_file());
         let one_program = !name.ends_with('s') && inside.len() > 1 && programs.iter().any(|path| !path.is_dir());
         if has_script || one_program {
             programs = vec![folder.clone()];
         }
         for path in programs {
-            let is_header = |other: &&PathBuf| !path.is_dir() && labels::is_header(other);
+            let is_header = |other: &&PathBuf| !path.is_dir() && submissions::is_header(other);
             let resources = inside.iter().filter(is_header).cloned().collect();
-            sources.push(Source { resources, constants: metadata.constants.clone(), ..Source::at(path) });
+            sources.push(Source { resources, constants: manifest.constants.clone(), ..Source::at(path) });
         }
     }
     Ok(sources)
 }
 
-fn inside(source: &Source, guard: &PathGuard) -> Result<(), Error> {
-    source.resources.iter().chain([&source.path()]).try_for_each(|path| guard.check_all(path))
+fn check_inside(source: &Source, guard: &PathGuard) -> Result<(), FileError> {
+    source.resources.iter().chain([&source.path()]).try_for_each(|path| walk::check_all(guard, path))
 }
 
-pub fn read(metadata: &Metadata, guard: &PathGuard, problem: &mut Problem) -> Result<(), Error> {
-    read_output_validators(metadata, guard, problem)?;
-    for source in find(&["input_validators", "input_format_validators", "input_validator"], metadata, problem)? {
+pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Result<(), FileError> {
+    read_output_validators(manifest, guard, package)?;
+    for source in find(&["input_validators", "input_format_validators", "input_validator"], manifest, package)? {
         let path = source.path();
         if path.extension().is_some_and(|end| end == "viva") {
-            Error::new(&path, "VIVA validators are not supported, so this one is not run")
-                .note("unsupported-feature", problem);
-        } else if let Err(error) = inside(&source, guard) {
-            error.warn("program-left-out", problem);
+            FileError::new(&path, "VIVA validators are not supported, so this one is not run")
+                .note(Code::UnsupportedFeature, package);
+        } else if let Err(error) = check_inside(&source, guard) {
+            error.warn(Code::ProgramLeftOut, package);
         } else {
             // Checktestdata accepts with 0.
             let only_42 = path.extension().is_none_or(|end| end != "ctd");
-            problem.validators.push(Validator { source, only_42 });
+            package.programs.validators.push(Validator { source, only_42 });
         }
     }
-    let folder = paths::join(&problem.root, "include");
+    let folder = paths::join(&package.paths.root, "include");
     if folder.is_dir() {
-        guard.check_all(&folder)?;
-        problem.constants = metadata.constants.clone();
-        problem.drivers = Some(Drivers { folder, always: true });
+        walk::check_all(guard, &folder)?;
+        package.programs.constants = manifest.constants.clone();
+        package.programs.drivers = Some(Drivers { folder, always: true });
     }
-    if let Some(source) = find(&["static_validator"], metadata, problem)?.first() {
-        Error::new(&source.path(), "static validators are not supported, so this one is not run")
-            .warn("unsupported-feature", problem);
+    if let Some(source) = find(&["static_validator"], manifest, package)?.first() {
+        FileError::new(&source.path(), "static validators are not supported, so this one is not run")
+            .warn(Code::UnsupportedFeature, package);
     }
     Ok(())
 }
 
-fn read_output_validators(metadata: &Metadata, guard: &PathGuard, problem: &mut Problem) -> Result<(), Error> {
-    let mut sources = find(&["output_validator"], metadata, problem)?;
+fn read_output_validators(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Result<(), FileError> {
+    let mut sources = find(&["output_validator"], manifest, package)?;
     if sources.is_empty() {
-        sources = find(&["output_validators"], metadata, problem)?;
+        sources = find(&["output_validators"], manifest, package)?;
     }
     let Some(first) = sources.first().map(Source::path) else {
-        let legacy = metadata.version == Version::Legacy;
+        let legacy = manifest.version == Version::Legacy;
         let help = if legacy { "put it in output_validators/" } else { "put it in output_validator/" };
-        return metadata.needs_validator.clone().map_or(Ok(()), |error| Err(error.help(help)));
+        return manifest.needs_validator.clone().map_or(Ok(()), |error| Err(error.with_help(help)));
     };
-    if metadata.default_validator {
-        Error::new(&first, "is not used, because problem.yaml does not ask for it")
-            .help("write `validation: custom` there, or remove it")
-            .warn("unused-checker", problem);
+    if manifest.default_validator {
+        FileError::new(&first, "is not used, because problem.yaml does not ask for it")
+            .warn(Code::UnusedChecker, package);
         return Ok(());
     }
-    sources.iter().try_for_each(|source| inside(source, guard))?;
-    if (metadata.interactive || problem.passes.is_some()) && sources.len() > 1 {
+    sources.iter().try_for_each(|source| check_inside(source, guard))?;
+    if (manifest.interactive || manifest.max_passes.is_some()) && sources.len() > 1 {
         let message = "is a second output validator, but an interactive or multi-pass problem can have only one";
-        return Err(Error::new(&sources[1].path(), message));
+        return Err(FileError::new(&sources[1].path(), message));
     }
-    problem.checkers = sources.into_iter().map(|source| CheckerSpec { source, protocol: Protocol::Kattis }).collect();
-    problem.interactor = problem.checkers.pop_if(|_| metadata.interactive);
+    let mut checkers: Vec<_> =
+        sources.into_iter().map(|source| CheckerSpec { source, protocol: Protocol::Kattis }).collect();
+    let interactor = checkers.pop_if(|_| manifest.interactive);
+    package.kind = Kind::new(checkers, interactor, manifest.max_passes);
     Ok(())
 }
 
-pub fn grader(metadata: &Metadata, guard: &PathGuard, problem: &mut Problem) -> Result<Option<Source>, Error> {
-    let mut graders = find(&["graders", "grader"], metadata, problem)?;
+pub fn grader(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Result<Option<Source>, FileError> {
+    let mut graders = find(&["graders", "grader"], manifest, package)?;
     if let Some(second) = graders.get(1) {
-        return Err(Error::new(&second.path(), "is a second grader, but a package can have only one"));
+        return Err(FileError::new(&second.path(), "is a second grader, but a package can have only one"));
     }
-    graders.iter().try_for_each(|source| inside(source, guard))?;
+    graders.iter().try_for_each(|source| check_inside(source, guard))?;
     Ok(graders.pop())
 }

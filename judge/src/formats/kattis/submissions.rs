@@ -1,23 +1,24 @@
 //! `submissions/submissions.yaml`.
 
-use super::metadata::{Metadata, Version};
+use super::manifest::{Manifest, Version};
 use super::yaml::{self, Node};
+use crate::error::FileError;
 use crate::formats::guard::PathGuard;
-use crate::formats::labels::{self, CRASHES, Reading};
-use crate::formats::{Error, paths};
+use crate::formats::labels::{self, CRASHES, LabelScope};
+use crate::formats::{paths, submissions};
 use crate::model::Verdict::{Accepted, TimeLimit, WrongAnswer};
-use crate::model::{Bound, Problem, Requirement, ScoreRule, Submission, Verdict};
-use globset::{GlobBuilder, GlobMatcher};
+use crate::model::{Bound, Code, Package, Requirement, Scope, ScoreRule, Submission, Verdict};
+
 use std::collections::BTreeMap;
 
 const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 const PROGRAM_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
 const MAX_PATTERNS: usize = 10_000;
 
-pub fn read(metadata: &Metadata, guard: &PathGuard, problem: &mut Problem) -> Result<(), Error> {
-    let reading = if metadata.version == Version::Legacy { Reading::Overall } else { Reading::EveryCase };
-    let mut submissions = labels::submissions(problem, reading, Some(guard))?;
-    let path = paths::join(&problem.root, "submissions/submissions.yaml");
+pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Result<(), FileError> {
+    let scope = if manifest.version == Version::Legacy { LabelScope::Overall } else { LabelScope::EveryCase };
+    let mut submissions = submissions::read(package, scope, Some(guard))?;
+    let path = paths::join(&package.paths.root, "submissions/submissions.yaml");
     guard.check(&path)?;
     let file = yaml::read(&path, &BTreeMap::new())?;
     if file.entries()?.count() > MAX_PATTERNS {
@@ -27,8 +28,8 @@ pub fn read(metadata: &Metadata, guard: &PathGuard, problem: &mut Problem) -> Re
     // A key that names a verdict folder changes that folder's own rule, which must then still be the first.
     let (folders, patterns): (Vec<_>, Vec<_>) = file.entries()?.partition(|entry| is_verdict_folder(&entry.key));
     for entry in folders.into_iter().chain(patterns) {
-        let matcher = Requirement { scope: Some(glob(entry)?), ..Requirement::default() };
-        let scoped = scoped_rules(entry, problem)?;
+        let matcher = glob(entry)?;
+        let scoped = scoped_rules(entry, package)?;
         let mut matched = false;
         for submission in submissions.iter_mut().filter(|submission| matcher.covers(&submission.source.name)) {
             apply(entry, submission)?;
@@ -42,15 +43,15 @@ pub fn read(metadata: &Metadata, guard: &PathGuard, problem: &mut Problem) -> Re
             matched = true;
         }
         if !matched && !is_verdict_folder(&entry.key) && (entry.any(&RULE_KEYS).is_some() || !scoped.is_empty()) {
-            entry.error(format!("`{}` matches no submission", entry.key)).warn("unused-pattern", problem);
+            entry.error(format!("`{}` matches no submission", entry.key)).warn(Code::UnusedPattern, package);
         }
     }
     for submission in &mut submissions {
-        submission.source.constants = metadata.constants.clone();
+        submission.source.constants = manifest.constants.clone();
     }
     let model = submissions.iter().find(|it| models.contains(&it.source.name) && it.expectation.is_accepted());
-    problem.reference = model.map(|submission| submission.source.clone());
-    labels::adopt(problem, submissions);
+    package.programs.reference = model.map(|submission| submission.source.clone());
+    submissions::add(package, submissions);
     Ok(())
 }
 
@@ -58,15 +59,12 @@ fn is_verdict_folder(name: &str) -> bool {
     labels::standard_folder(name) == Some(name)
 }
 
-fn glob(entry: &Node) -> Result<GlobMatcher, Error> {
+fn glob(entry: &Node) -> Result<Scope, FileError> {
     let pattern: String = entry.key.trim_end_matches('/').split_whitespace().collect();
-    let glob = GlobBuilder::new(&pattern).literal_separator(true).empty_alternates(true).build();
-    // A set reports a pattern that is too large, where a lone matcher would panic.
-    let checked = glob.and_then(|glob| globset::GlobSet::new([&glob]).map(|_| glob.compile_matcher()));
-    checked.map_err(|error| entry.error(error.to_string()))
+    Scope::try_from(pattern).map_err(|error| entry.error(error.to_string()))
 }
 
-fn apply(entry: &Node, submission: &mut Submission) -> Result<(), Error> {
+fn apply(entry: &Node, submission: &mut Submission) -> Result<(), FileError> {
     let text = |key| entry.get(key).map(|node| node.text().map(str::to_owned)).transpose();
     let source = &mut submission.source;
     source.language = text("language")?.or(source.language.take());
@@ -76,7 +74,7 @@ fn apply(entry: &Node, submission: &mut Submission) -> Result<(), Error> {
     }
     let requirements = &mut submission.expectation.requirements;
     if is_verdict_folder(&entry.key) {
-        *requirements = vec![rule(entry, labels::requirement(&entry.key, Reading::EveryCase))?];
+        *requirements = vec![rule(entry, labels::requirement(&entry.key, LabelScope::EveryCase))?];
     } else {
         requirements.push(rule(entry, Requirement::default())?);
     }
@@ -84,34 +82,34 @@ fn apply(entry: &Node, submission: &mut Submission) -> Result<(), Error> {
 }
 
 /// The rules under keys that name cases or groups.
-fn scoped_rules(entry: &Node, problem: &mut Problem) -> Result<Vec<Requirement>, Error> {
+fn scoped_rules(entry: &Node, package: &mut Package) -> Result<Vec<Requirement>, FileError> {
     let mut known = [&RULE_KEYS[..], &PROGRAM_KEYS].concat();
     let mut rules = Vec::new();
     for inner in
         entry.entries()?.filter(|inner| inner.is_map() && !PROGRAM_KEYS.contains(&&*inner.key)).take(MAX_PATTERNS)
     {
-        inner.warn_of_unknown_keys(&RULE_KEYS, problem)?;
+        inner.warn_of_unknown_keys(&RULE_KEYS, package)?;
         known.push(&inner.key);
         let rule = rule(inner, Requirement { scope: Some(glob(inner)?), ..Requirement::default() })?;
-        if problem.cases.iter().any(|case| rule.covers(&case.name)) {
+        if package.cases.iter().any(|case| rule.covers(&case.name)) {
             rules.push(rule);
         } else {
-            inner.error(format!("`{}` matches no case", inner.key)).warn("unused-pattern", problem);
+            inner.error(format!("`{}` matches no case", inner.key)).warn(Code::UnusedPattern, package);
         }
     }
-    entry.warn_of_unknown_keys(&known, problem)?;
+    entry.warn_of_unknown_keys(&known, package)?;
     Ok(rules)
 }
 
 /// `base`, with the keys that `node` sets.
-fn rule(node: &Node, mut base: Requirement) -> Result<Requirement, Error> {
+fn rule(node: &Node, mut base: Requirement) -> Result<Requirement, FileError> {
     base.permitted = node.get("permitted").map_or(Ok(base.permitted), verdicts)?;
     base.required = node.get("required").map_or(Ok(base.required), verdicts)?;
     if let Some(score) = node.get("score") {
         base.score = Some(match score.words()?.iter().map(|word| yaml::number(word)).collect::<Vec<_>>()[..] {
             [Ok(exactly)] => ScoreRule::Between(exactly, exactly),
-            [Ok(least), Ok(most)] if least <= most => ScoreRule::Between(least, most),
-            _ => return Err(score.error("`score` must be a number, or two in rising order")),
+            [Ok(min), Ok(max)] if min <= max => ScoreRule::Between(min, max),
+            _ => return Err(score.error("`score` must be a number, or two in increasing order")),
         });
     }
     base.message = node.get("message").map(Node::text).transpose()?.filter(|text| !text.is_empty()).map(str::to_owned);
@@ -138,7 +136,7 @@ fn rule(node: &Node, mut base: Requirement) -> Result<Requirement, Error> {
     Ok(base)
 }
 
-fn verdicts(node: &Node) -> Result<Vec<Verdict>, Error> {
+fn verdicts(node: &Node) -> Result<Vec<Verdict>, FileError> {
     let names: [(&str, &[Verdict]); 4] =
         [("AC", &[Accepted]), ("WA", &[WrongAnswer]), ("TLE", &[TimeLimit]), ("RTE", &CRASHES)];
     let lists = node.words()?.iter().map(|word| node.choose(word, &names)).collect::<Result<Vec<_>, _>>()?;

@@ -1,8 +1,8 @@
 //! YAML as a tree of text with line numbers. Scalars keep their spelling: `1e-6` and `007` become arguments as written.
 
-use crate::formats::Error;
+use crate::error::FileError;
 use crate::formats::paths::{self, MANIFEST_SIZE};
-use crate::model::Problem;
+use crate::model::{Code, Package};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -29,13 +29,13 @@ enum Value {
     Map(Rc<[Node]>),
 }
 
-/// The map that a file holds, after putting in `constants`. A missing or empty file holds an empty map.
-pub fn read(path: &Path, constants: &BTreeMap<String, String>) -> Result<Node, Error> {
+/// The map that a file holds, after substituting `constants`. A missing or empty file holds an empty map.
+pub fn read(path: &Path, constants: &BTreeMap<String, String>) -> Result<Node, FileError> {
     let mut text = if paths::present(path) { paths::read_text(path, MANIFEST_SIZE)? } else { String::new() };
     for (name, value) in constants {
         let token = format!("{{{{{name}}}}}");
         if (text.len() + text.matches(&token).count() * value.len()) as u64 > 2 * MANIFEST_SIZE {
-            return Err(Error::new(path, "is too large once its constants are put in"));
+            return Err(FileError::new(path, "is too large after its constants are substituted"));
         }
         text = text.replace(&token, value);
     }
@@ -52,18 +52,18 @@ struct Open {
     items: Vec<Node>,
 }
 
-fn parse(text: &str, file: Rc<Path>) -> Result<Node, Error> {
+fn parse(text: &str, file: Rc<Path>) -> Result<Node, FileError> {
     let node = |line, value| Node { key: "the file".into(), file: file.clone(), line, value };
     let mut open: Vec<Open> = Vec::new();
     let mut anchors: HashMap<usize, (Value, usize)> = HashMap::new();
     let mut nodes = 0;
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
-            Error::new(&file, format!("is not valid YAML: {}", error.info()))
+            FileError::new(&file, format!("is not valid YAML: {}", error.info()))
                 .at_line(Some(error.marker().line() as u64))
         })?;
         let (mut line, mut nodes_before) = (span.start.line() as u64, nodes);
-        let refuse = |why: String| Error::new(&file, why).at_line(Some(span.start.line() as u64));
+        let refuse = |why: String| FileError::new(&file, why).at_line(Some(span.start.line() as u64));
         let (value, anchor) = match event {
             Event::Scalar { value, style, anchor_id, .. } => {
                 let null =
@@ -106,7 +106,7 @@ fn parse(text: &str, file: Rc<Path>) -> Result<Node, Error> {
 }
 
 /// Turns alternating keys and values into entries. Those merged in with `<<` come first, so that the map's own win.
-fn map(items: &[Node]) -> Result<Value, Error> {
+fn map(items: &[Node]) -> Result<Value, FileError> {
     let (mut merged, mut own) = (Vec::new(), Vec::new());
     for [key, value] in items.as_chunks().0 {
         match &key.value {
@@ -124,8 +124,8 @@ fn map(items: &[Node]) -> Result<Value, Error> {
 }
 
 impl Node {
-    pub fn error(&self, message: impl Into<String>) -> Error {
-        Error::new(&self.file, message).at_line(Some(self.line))
+    pub fn error(&self, message: impl Into<String>) -> FileError {
+        FileError::new(&self.file, message).at_line(Some(self.line))
     }
 
     pub fn is_map(&self) -> bool {
@@ -133,7 +133,7 @@ impl Node {
     }
 
     /// A map's entries that have a value.
-    pub fn entries(&self) -> Result<impl DoubleEndedIterator<Item = &Self>, Error> {
+    pub fn entries(&self) -> Result<impl DoubleEndedIterator<Item = &Self>, FileError> {
         let entries = match &self.value {
             Value::Null => &[],
             Value::Map(entries) => &entries[..],
@@ -151,30 +151,31 @@ impl Node {
         keys.iter().find_map(|key| self.get(key))
     }
 
-    fn items(&self) -> &[Self] {
+    /// The items of a list, or else this value alone.
+    pub fn items(&self) -> &[Self] {
         match &self.value {
             Value::List(items) => items,
             _ => std::slice::from_ref(self),
         }
     }
 
-    pub fn text(&self) -> Result<&str, Error> {
+    pub fn text(&self) -> Result<&str, FileError> {
         match &self.value {
             Value::Text(text) => Ok(text),
             _ => Err(self.error(format!("`{}` must be a single value", self.key))),
         }
     }
 
-    pub fn parsed<T>(&self, parse: impl Fn(&str) -> Result<T, String>) -> Result<T, Error> {
+    pub fn parsed<T>(&self, parse: impl Fn(&str) -> Result<T, String>) -> Result<T, FileError> {
         parse(self.text()?).map_err(|why| self.error(format!("`{}`: {why}", self.key)))
     }
 
-    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, Error> {
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T, FileError> {
         self.choose(self.text()?, choices)
     }
 
     /// Looks up one of this value's words.
-    pub fn choose<T: Copy>(&self, word: &str, choices: &[(&str, T)]) -> Result<T, Error> {
+    pub fn choose<T: Copy>(&self, word: &str, choices: &[(&str, T)]) -> Result<T, FileError> {
         choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or_else(|| {
             let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
             self.error(format!("`{}` cannot be `{word}`", self.key)).suggest(word, &names)
@@ -182,7 +183,7 @@ impl Node {
     }
 
     /// The items of a list, or the words of a string.
-    pub fn words(&self) -> Result<Vec<String>, Error> {
+    pub fn words(&self) -> Result<Vec<String>, FileError> {
         if let Value::Text(text) = &self.value {
             return Ok(text.split_whitespace().map(str::to_owned).collect());
         }
@@ -190,13 +191,13 @@ impl Node {
         words.ok_or_else(|| self.error(format!("`{}` must be a string or a list of strings", self.key)))
     }
 
-    pub fn warn_of_unknown_keys(&self, known: &[&str], problem: &mut Problem) -> Result<(), Error> {
+    pub fn warn_of_unknown_keys(&self, known: &[&str], package: &mut Package) -> Result<(), FileError> {
         for entry in self.entries()?.filter(|entry| !known.contains(&&*entry.key)).take(20) {
             let mut warning = entry.error(format!("unknown key `{}` has no effect", entry.key));
-            if let Some(near) = crate::formats::error::nearest(&entry.key, known) {
-                warning = warning.help(format!("did you mean `{near}`?"));
+            if let Some(near) = crate::formats::messages::nearest(&entry.key, known) {
+                warning = warning.with_help(format!("did you mean `{near}`?"));
             }
-            warning.warn("unknown-key", problem);
+            warning.warn(Code::UnknownKey, package);
         }
         Ok(())
     }

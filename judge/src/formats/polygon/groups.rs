@@ -1,9 +1,9 @@
 //! Groups, points and dependencies.
 
 use super::xml::Element;
-use crate::formats::Error;
+use crate::error::FileError;
 use crate::formats::subtasks::{MAX_GROUPS, parse_points, points, tally};
-use crate::model::{Aggregation, GroupRules, Member, Problem, TestCase, TestGroup};
+use crate::model::{Aggregation, GroupRules, Member, Package, TestCase, TestGroup};
 
 pub struct Test<'a> {
     pub case: TestCase,
@@ -13,13 +13,18 @@ pub struct Test<'a> {
 
 struct Group<'a> {
     name: &'a str,
-    declared: Option<&'a Element>,
+    declared: Option<Element<'a>>,
     tests: Vec<Test<'a>>,
     requires: Vec<&'a str>,
 }
 
 /// Adds the tests group by group, each after those that it depends on. `members` are the groups that come before.
-pub fn arrange(set: &Element, tests: Vec<Test>, mut members: Vec<Member>, problem: &mut Problem) -> Result<(), Error> {
+pub fn arrange(
+    set: Element,
+    tests: Vec<Test>,
+    mut members: Vec<Member>,
+    package: &mut Package,
+) -> Result<(), FileError> {
     let declared = set.all("groups/group");
     let scored =
         tests.iter().any(|test| test.points.is_some()) || declared.iter().any(|group| group.get("points").is_some());
@@ -40,7 +45,7 @@ pub fn arrange(set: &Element, tests: Vec<Test>, mut members: Vec<Member>, proble
     let names: Vec<_> = groups.iter().map(|group| group.name).collect();
     for group in &mut groups {
         for dependency in group.declared.iter().flat_map(|element| element.all("dependencies/dependency")) {
-            let name = dependency.need("group")?;
+            let name = dependency.require("group")?;
             if names.contains(&name) && !group.requires.contains(&name) {
                 group.requires.push(name);
             } else if !names.contains(&name) && declared.iter().all(|other| other.get("name") != Some(name)) {
@@ -51,18 +56,18 @@ pub fn arrange(set: &Element, tests: Vec<Test>, mut members: Vec<Member>, proble
     let (mut total, mut placed) = (0.0, std::collections::HashSet::new());
     while !groups.is_empty() {
         let ready = groups.iter().position(|group| group.requires.iter().all(|name| placed.contains(name)));
-        let group = groups.remove(ready.ok_or_else(|| set.error("the groups depend on each other in a circle"))?);
+        let group = groups.remove(ready.ok_or_else(|| set.error("the groups depend on each other in a cycle"))?);
         placed.insert(group.name);
-        let (group, worth) = build(group, scored, problem)?;
+        let (group, worth) = build(group, scored, package)?;
         members.push(group.into());
         total += worth;
     }
     let rules = if total > 0.0 { points(Aggregation::Sum, Some(total)) } else { tally() };
-    problem.groups = TestGroup { name: String::new(), members, rules };
+    package.scoring.root = TestGroup { name: String::new(), members, rules };
     Ok(())
 }
 
-fn build(group: Group, scored: bool, problem: &mut Problem) -> Result<(TestGroup, f64), Error> {
+fn build(group: Group, scored: bool, package: &mut Package) -> Result<(TestGroup, f64), FileError> {
     let mut worth = group.tests.iter().filter_map(|test| test.points).fold(0.0, |sum, points| sum + points);
     let all_or_nothing = group.declared.is_some_and(|element| element.get("points-policy") == Some("complete-group"));
     let each_has_points = !all_or_nothing && worth > 0.0;
@@ -76,8 +81,8 @@ fn build(group: Group, scored: bool, problem: &mut Problem) -> Result<(TestGroup
         |aggregation, worth| if worth > 0.0 { points(aggregation, Some(worth)) } else { GroupRules::default() };
     let mut members = Vec::new();
     for test in group.tests {
-        let at = problem.cases.len();
-        problem.cases.push(test.case);
+        let at = package.cases.len();
+        package.cases.push(test.case);
         let alone =
             || TestGroup::of_cases("", at..at + 1, rules_for(Aggregation::Min, test.points.unwrap_or(0.0))).into();
         members.push(if each_has_points { alone() } else { Member::Case(at) });

@@ -1,54 +1,36 @@
 //! Polygon packages, standard or full, as described by `problem.xml`.
 
 mod groups;
+mod manifest;
 mod programs;
 mod testsets;
 mod xml;
 
 use super::guard::PathGuard;
+use super::paths;
 use super::settings::parse_file_name;
-use super::{Error, Settings, paths};
-use crate::model::Problem;
-use std::path::{Component, Path, PathBuf};
+use crate::error::FileError;
+use crate::model::{Conventions, Format, Package};
+use manifest::Manifest;
+use std::path::Path;
 use xml::Element;
 
-/// What every part of the loader needs to turn a path of the manifest into a file.
-struct Package<'a> {
-    root: PathBuf,
-    manifest: &'a Element,
-    guard: &'a PathGuard,
-}
+/// `problem.xml` has a line for each test.
+const MAX_BYTES: u64 = 16 * paths::MANIFEST_SIZE;
 
-impl Package<'_> {
-    fn path(&self, written: &str, at: &Element) -> Result<PathBuf, Error> {
-        let written = written.replace('\\', "/");
-        if !Path::new(&written).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-            return Err(at.error(format!("`{written}` leads outside the package")));
-        }
-        let path = paths::join(&self.root, written);
-        self.guard.check(&path)?;
-        Ok(path)
-    }
-
-    fn file(&self, written: &str, at: &Element) -> Result<PathBuf, Error> {
-        let missing = || at.error(format!("`{written}` is not a file of the package"));
-        Some(self.path(written, at)?).filter(|path| path.is_file()).ok_or_else(missing)
-    }
-}
-
-pub fn load(problem: &mut Problem, defaults: &Settings, guard: &PathGuard, scratch: &Path) -> Result<(), Error> {
-    let path = paths::join(&problem.root, "problem.xml");
+pub fn read(package: &mut Package, guard: &PathGuard, scratch: &Path) -> Result<(), FileError> {
+    let root = package.paths.root.clone();
+    let path = paths::join(&root, "problem.xml");
     guard.check(&path)?;
-    let manifest = xml::read(&path)?;
-    let package = Package { root: problem.root.clone(), manifest: &manifest, guard };
-    problem.format = "Polygon";
-    problem.data = problem.root.clone();
-    problem.crlf_is_normal = true;
-    problem.answers_are_optional = true;
-    problem.stress_args = vec![Vec::new()];
-    defaults.apply_limits(problem);
+    let text = paths::read_text(&path, MAX_BYTES)?;
+    let document = xml::parse(&text, &path)?;
+    let manifest = Manifest { root: root.clone(), xml: Element::root(&document, &path), guard };
+    package.format = Format::Polygon;
+    package.conventions = Conventions { crlf_is_normal: true, answers_are_optional: true, ..Conventions::default() };
+    package.paths.data = root;
+    package.metadata = manifest.metadata();
 
-    let judging = manifest.child("judging")?;
+    let judging = manifest.xml.child("judging")?;
     if judging.get("run-count").is_some_and(|count| count != "1") {
         return Err(judging.error("problems that run a solution twice (`run-count`) are not supported"));
     }
@@ -56,9 +38,9 @@ pub fn load(problem: &mut Problem, defaults: &Settings, guard: &PathGuard, scrat
         let name = judging.get(key).filter(|name| *name != standard);
         name.map(parse_file_name).transpose().map_err(|why| judging.error(format!("`{key}`: {why}")))
     };
-    problem.input_file = named_file("input-file", "stdin")?;
-    problem.output_file = named_file("output-file", "stdout")?;
-    problem.points_are_percent = judging.get("treat-points-from-checker-as-percent") == Some("true");
-    programs::read(&package, scratch, problem)?;
-    testsets::read(&package, judging, problem)
+    package.io.input = named_file("input-file", "stdin")?;
+    package.io.output = named_file("output-file", "stdout")?;
+    package.scoring.points_are_percent = judging.get("treat-points-from-checker-as-percent") == Some("true");
+    programs::read(&manifest, scratch, package)?;
+    testsets::read(&manifest, judging, package)
 }

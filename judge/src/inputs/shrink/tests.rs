@@ -1,4 +1,4 @@
-//! Each format is a strict reader that returns whether the bug shows, or `None` for an invalid input.
+//! Each format is a strict parser that returns whether the input triggers the bug, or `None` for an invalid input.
 
 use super::*;
 use fastrand::Rng;
@@ -42,13 +42,13 @@ fn shrunk_with(jobs: usize, input: &str, format: fn(&mut Reader) -> Option<bool>
 }
 
 fn budget(seconds: u64) -> Budget {
-    Budget { deadline: Instant::now() + Duration::from_secs(seconds), lowering: Duration::MAX }
+    Budget { deadline: Instant::now() + Duration::from_secs(seconds), lowering_time: Duration::MAX }
 }
 
-fn simplest(input: &str, jobs: usize, mut keeps: impl FnMut(&[u8]) -> bool) -> Vec<u8> {
+fn simplest(input: &str, jobs: usize, mut predicate: impl FnMut(&[u8]) -> bool) -> Vec<u8> {
     let mut best = input.as_bytes().to_vec();
     let finished = shrink(input.as_bytes().into(), jobs, budget(600), |batch| {
-        Ok::<_, ()>(batch.iter().position(|input| keeps(input)).inspect(|&at| best = batch[at].to_vec()))
+        Ok::<_, ()>(batch.iter().position(|input| predicate(input)).inspect(|&at| best = batch[at].to_vec()))
     });
     assert_eq!(finished, Ok(true));
     best
@@ -81,13 +81,13 @@ fn an_array_keeps_its_count() {
     let last_is_largest = |reader: &mut Reader| {
         let array = reader.array()?;
         let (last, rest) = array.split_last()?;
-        Some(rest.iter().max().is_some_and(|most| last > most))
+        Some(rest.iter().max().is_some_and(|max| last > max))
     };
     assert_eq!(shrunk(&input, last_is_largest), "2\n1 2\n");
 }
 
 #[test]
-fn equal_values_go_down_together() {
+fn equal_values_are_lowered_together() {
     let has_a_large_pair = |reader: &mut Reader| {
         let array = reader.array()?;
         Some(array.iter().enumerate().any(|(at, value)| *value > 76 && array[..at].contains(value)))
@@ -96,27 +96,27 @@ fn equal_values_go_down_together() {
 }
 
 #[test]
-fn parallel_arrays_lose_the_same_places() {
+fn parallel_arrays_lose_the_same_indices() {
     let mut rng = Rng::with_seed(1);
     let input = format!("60\n{}{}", random_line(&mut rng, 60, 9), random_line(&mut rng, 60, 9));
-    let one_place_differs_by_five = |reader: &mut Reader| {
+    let one_pair_differs_by_five = |reader: &mut Reader| {
         let count = reader.count()?;
         let rows = reader.rows(2, count, 9)?;
         Some(rows[0].iter().zip(&rows[1]).any(|(a, b)| b - a == 5))
     };
-    assert_eq!(shrunk(&input, one_place_differs_by_five), "1\n1\n6\n");
+    assert_eq!(shrunk(&input, one_pair_differs_by_five), "1\n1\n6\n");
 }
 
 #[test]
-fn a_permutation_stays_one() {
+fn a_permutation_stays_a_permutation() {
     let mut order: Vec<i64> = (1..=80).collect();
     Rng::with_seed(2).shuffle(&mut order);
-    let falls_twice = |reader: &mut Reader| {
+    let decreases_twice = |reader: &mut Reader| {
         let array = reader.array()?;
         (1..=array.len() as i64).all(|value| array.contains(&value)).then_some(())?;
         Some(array.windows(3).any(|three| three[0] > three[1] && three[1] > three[2]))
     };
-    assert_eq!(shrunk(&format!("80\n{}", line(order)), falls_twice), "3\n3 2 1\n");
+    assert_eq!(shrunk(&format!("80\n{}", line(order)), decreases_twice), "3\n3 2 1\n");
 }
 
 #[test]
@@ -124,14 +124,14 @@ fn queries_follow_the_array_that_they_index() {
     let mut rng = Rng::with_seed(3);
     let queries = repeat(30, |_| line([rng.i64(1..=25), rng.i64(25..=50)]));
     let input = format!("50 30\n{}{queries}", line((1..=50).map(|at| if at == 40 { 7 } else { 1 })));
-    let a_range_holds_a_seven = |reader: &mut Reader| {
+    let a_range_contains_a_seven = |reader: &mut Reader| {
         let header = reader.numbers(2, 1, 100)?;
         let array = reader.numbers(header[0], 1, 9)?;
         let ranges = reader.rows(header[1], 2, header[0])?;
         ranges.iter().all(|range| range[0] <= range[1]).then_some(())?;
         Some(ranges.iter().any(|range| array[range[0] as usize - 1..range[1] as usize].contains(&7)))
     };
-    assert_eq!(shrunk(&input, a_range_holds_a_seven), "1 1\n7\n1 1\n");
+    assert_eq!(shrunk(&input, a_range_contains_a_seven), "1 1\n7\n1 1\n");
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn a_tree_with_weights_stays_a_tree() {
     rng.shuffle(&mut names);
     let edges = repeat(99, |at| line([names[rng.usize(..=at as usize)], names[at as usize + 1]]));
     let input = format!("100\n{}{edges}", random_line(&mut rng, 100, 1000));
-    let has_a_fork = |reader: &mut Reader| {
+    let has_degree_three = |reader: &mut Reader| {
         let size = reader.array()?.len() as i64;
         let edges = reader.rows(size - 1, 2, size)?;
         let mut part: Vec<i64> = (0..=size).collect();
@@ -165,7 +165,7 @@ fn a_tree_with_weights_stays_a_tree() {
         }
         Some((1..=size).any(|vertex| edges.iter().filter(|edge| edge.contains(&vertex)).count() >= 3))
     };
-    assert!(shrunk(&input, has_a_fork).starts_with("4\n1 1 1 1\n"));
+    assert!(shrunk(&input, has_degree_three).starts_with("4\n1 1 1 1\n"));
 }
 
 #[test]
@@ -190,7 +190,7 @@ fn a_grid_loses_rows_and_columns() {
 }
 
 #[test]
-fn rows_are_removed_even_when_like_lines_follow_them() {
+fn rows_are_removed_even_when_similar_lines_follow_them() {
     let has_a_nine = |reader: &mut Reader| {
         let size = reader.numbers(2, 1, 100)?;
         let rows = reader.rows(size[0], size[1], 9)?;
@@ -202,16 +202,16 @@ fn rows_are_removed_even_when_like_lines_follow_them() {
 #[test]
 fn a_square_matrix_stays_square() {
     let input = format!("12\n{}", repeat(12, |y| line((0..12).map(|x| if (x, y) == (8, 3) { 5 } else { 1 }))));
-    let is_lopsided = |reader: &mut Reader| {
+    let is_asymmetric = |reader: &mut Reader| {
         let size = reader.count()?;
         let rows = reader.rows(size, size, 9)?;
         Some((0..rows.len()).any(|y| (0..y).any(|x| rows[y][x] != rows[x][y])))
     };
-    assert_eq!(shrunk(&input, is_lopsided), "2\n1 2\n1 1\n");
+    assert_eq!(shrunk(&input, is_asymmetric), "2\n1 2\n1 1\n");
 }
 
 #[test]
-fn of_many_tests_the_two_that_matter_stay() {
+fn only_the_two_relevant_tests_remain() {
     let mut rng = Rng::with_seed(6);
     let test = |_| {
         let edges = rng.i64(1..9);
@@ -229,21 +229,21 @@ fn of_many_tests_the_two_that_matter_stay() {
 }
 
 #[test]
-fn tests_whose_length_shows_late_are_still_removed() {
+fn tests_whose_length_is_not_in_their_first_line_are_removed() {
     let mut rng = Rng::with_seed(7);
     let test = |at| {
         let queries = rng.i64(1..5);
         let array = if at == 6 { "3\n5 5 5\n".into() } else { format!("4\n{}", random_line(&mut rng, 4, 4)) };
         format!("{array}{queries}\n{}", repeat(queries, |_| random_line(&mut rng, 2, 9)))
     };
-    let one_holds_a_five = |reader: &mut Reader| {
+    let one_contains_a_five = |reader: &mut Reader| {
         let tests = (0..reader.count()?).map(|_| {
             let (array, queries) = (reader.array()?, reader.count()?);
             reader.rows(queries, 2, 9).map(|_| array.contains(&5))
         });
         Some(tests.collect::<Option<Vec<_>>>()?.contains(&true))
     };
-    assert_eq!(shrunk(&format!("12\n{}", repeat(12, test)), one_holds_a_five), "1\n1\n5\n1\n1 1\n");
+    assert_eq!(shrunk(&format!("12\n{}", repeat(12, test)), one_contains_a_five), "1\n1\n5\n1\n1 1\n");
 }
 
 #[test]
@@ -259,9 +259,9 @@ proptest! {
         input in "([0-4] |[0-4]\n|[-a#Σ \r\n]|9999999999999999999){0,30}",
         salt: u8,
     ) {
-        let keeps = |text: &[u8]| (blake3::hash(text).as_bytes()[0] ^ salt) < 32;
-        let shrunk = simplest(&input, 1, keeps);
-        prop_assert!(weigh(&shrunk) <= weigh(input.as_bytes()));
-        prop_assert_eq!(simplest(&input, 5, keeps), shrunk);
+        let predicate = |text: &[u8]| (blake3::hash(text).as_bytes()[0] ^ salt) < 32;
+        let shrunk = simplest(&input, 1, predicate);
+        prop_assert!(complexity(&shrunk) <= complexity(input.as_bytes()));
+        prop_assert_eq!(simplest(&input, 5, predicate), shrunk);
     }
 }

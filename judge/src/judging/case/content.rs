@@ -1,8 +1,9 @@
-//! The bytes of an input, an answer or an output, as a trial reads them.
+//! The bytes of an input, an answer or an output, in memory or in a file.
 
 use crate::error::{Error, IoContext};
-use crate::exec::process::{Folder, Input, blob};
-use crate::model::Data;
+use crate::exec::cache::{Digest, Key};
+use crate::exec::process::{Folder, Input, anonymous_file};
+use crate::model::{Data, Problem};
 use crate::text::TextIssues;
 use rustix::fs::{Mode, OFlags};
 use std::fs::File;
@@ -15,12 +16,19 @@ use std::sync::Arc;
 /// A file up to this size is read into memory.
 const SMALL: u64 = 256 * 1024;
 
-/// Which of a case file's issues to normalize.
+/// Which differences from clean text to remove from a case file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Normalize {
     Nothing,
     Crlf,
     All,
+}
+
+impl Normalize {
+    /// The file's own bytes, as far as the problem's format has them.
+    pub fn as_saved(problem: &Problem) -> Self {
+        if problem.conventions.crlf_is_normal { Self::Crlf } else { Self::Nothing }
+    }
 }
 
 pub enum Content {
@@ -37,10 +45,14 @@ impl Content {
         Self::Memory(Cursor::default())
     }
 
-    /// Also gives the issues that were normalized.
+    pub fn of_bytes(bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self::Memory(Cursor::new(bytes.into()))
+    }
+
+    /// Also returns what was normalized.
     pub fn open(data: &Data, normalize: Normalize) -> Result<(Self, TextIssues), Error> {
         match data {
-            Data::Bytes(bytes) => Ok((Self::Memory(Cursor::new(bytes.clone())), TextIssues::default())),
+            Data::Bytes(bytes) => Ok((Self::of_bytes(bytes.clone()), TextIssues::default())),
             Data::File(path) => {
                 Self::load(path).and_then(|it| it.normalized(normalize)).context(|| format!("read {}", path.display()))
             }
@@ -64,7 +76,7 @@ impl Content {
         }
         let mut bytes = vec![0; metadata.len() as usize];
         file.read_exact(&mut bytes)?;
-        Ok(Self::Memory(Cursor::new(bytes.into())))
+        Ok(Self::of_bytes(bytes))
     }
 
     fn normalized(mut self, normalize: Normalize) -> io::Result<(Self, TextIssues)> {
@@ -76,7 +88,7 @@ impl Content {
         if issues.is_clean() {
             return Ok((self, issues));
         }
-        let clean = blob()?;
+        let clean = anonymous_file()?;
         issues.normalize(self.start()?, &clean)?;
         Ok((clean.into(), issues))
     }
@@ -87,6 +99,10 @@ impl Content {
 
     pub fn size(&mut self) -> io::Result<u64> {
         self.seek(SeekFrom::End(0))
+    }
+
+    pub fn digest(&mut self) -> Result<Digest, Error> {
+        Ok(self.start().and_then(|all| Key::new("file").content(all)).context(|| "read a case".into())?.digest())
     }
 
     pub fn copy_to(&mut self, target: &mut File) -> io::Result<()> {
@@ -103,19 +119,20 @@ impl Content {
             .context(|| format!("write {name} for a program"))
     }
 
-    /// At most `most` bytes from the start.
-    pub fn bytes(&mut self, most: u64) -> Result<Vec<u8>, Error> {
+    /// At most `max` bytes from the start.
+    pub fn bytes(&mut self, max: u64) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
-        self.start().and_then(|all| all.take(most).read_to_end(&mut bytes)).context(|| "read an output".into())?;
+        self.start().and_then(|all| all.take(max).read_to_end(&mut bytes)).context(|| "read an output".into())?;
         Ok(bytes)
     }
 
-    /// Lends it as a program's standard input, in a form that the program cannot change.
+    /// Passes it as a program's standard input, in a form that the program cannot change.
     pub fn as_input<T>(&mut self, start: impl FnOnce(Input<'_>) -> Result<T, Error>) -> Result<T, Error> {
         if let Self::File { path: Some(path), .. } = self {
             return start(Input::Path(path));
         }
-        let copy = blob().and_then(|mut copy| self.copy_to(&mut copy).and_then(|()| copy.rewind()).map(|()| copy));
+        let copy =
+            anonymous_file().and_then(|mut copy| self.copy_to(&mut copy).and_then(|()| copy.rewind()).map(|()| copy));
         start(Input::Open(copy.context(|| "copy the input".into())?.as_fd()))
     }
 }

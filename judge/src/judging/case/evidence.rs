@@ -1,88 +1,76 @@
-//! Turns a finished pass into a result that says why.
+//! The excerpts and hints that explain a case that did not pass.
 
-use super::pass::{CaseRun, Pass};
+use super::measurement::Evidence;
+use super::run::{CaseRun, PassRun};
 use super::{Content, hint};
-use crate::exec::process::{End, Stop};
+use crate::exec::compile::Program;
+use crate::exec::process::Level;
 use crate::judging::compare;
-use crate::model::{CaseResult, Data, Detail, Verdict};
+use crate::model::{Detail, Limits, Verdict};
 use std::io;
-use std::time::Duration;
 
 const STDERR_LINES: usize = 8;
 
-impl CaseRun<'_> {
-    pub fn result(&self, pass: &Pass) -> CaseResult {
-        let (stats, ruling) = (&pass.execution.stats, &pass.ruling);
-        let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
-        let passed = ruling.verdict == Verdict::Accepted;
-        CaseResult {
-            name: self.case.name.clone(),
-            verdict: ruling.verdict,
-            cpu_ms: milliseconds(stats.cpu),
-            wall_ms: milliseconds(stats.wall),
-            memory_kib: stats.memory / 1024,
-            message: match (ruling.verdict, ruling.message.is_empty()) {
-                (Verdict::WrongAnswer, true) => "rejected, with no message".into(),
-                _ => ruling.message.clone(),
-            },
-            hint: passed.then(|| hint::near_limit(stats, pass.execution.output_size, self.terms.limits)).flatten(),
-            points: ruling.points,
-            ..CaseResult::default()
-        }
-    }
+pub struct Explainer<'a> {
+    pub run: &'a CaseRun<'a>,
+    pub program: &'a Program,
+    pub limits: Limits,
+    pub sandbox: Level,
+}
 
-    /// Adds the hint and the evidence for a case that did not pass.
+impl Explainer<'_> {
     pub fn explain(
         &self,
-        result: &mut CaseResult,
-        pass: &mut Pass,
+        pass: &mut PassRun,
         input: &mut Content,
         answer: Option<&mut Content>,
-    ) -> io::Result<()> {
-        let (problem, rule) = (self.case_judge.problem, &self.case.settings.comparison);
+    ) -> io::Result<Evidence> {
         let stderr = pass.execution.stderr(self.program);
-        let mut detail = Detail {
-            input_path: match &self.case.input {
-                Data::File(path) => Some(problem.shown(path).display().to_string()),
-                _ => None,
-            },
+        let mut evidence = self.hints(pass, &stderr);
+        evidence.detail = Detail {
             input: compare::head(input.start()?)?,
             stderr: (!stderr.is_empty()).then(|| compare::tail(stderr.as_bytes(), STDERR_LINES)),
             transcript: pass.transcript.as_ref().map(|transcript| transcript.excerpt()),
             ..Detail::default()
         };
-        result.hint = self.hint(pass);
+        let has_output = pass.execution.output_size > 0 || pass.outcome.verdict == Verdict::Unchecked;
         let output = &mut pass.execution.output;
-        if let (Some(mismatch), Some(answer)) = (&pass.mismatch, answer) {
-            detail.diff = Some(compare::diff(rule, mismatch, answer, output)?);
-            if result.hint.is_none() {
-                result.hint = compare::hint(rule, mismatch, answer, output)?;
-            }
-        } else if pass.transcript.is_none() && (pass.execution.output_size > 0 || result.verdict == Verdict::Unchecked)
-        {
-            detail.output = Some(compare::head(output.start()?)?);
+        if pass.transcript.is_none() && has_output {
+            evidence.detail.output = Some(compare::head(output.start()?)?);
         }
-        result.detail = Some(Box::new(detail));
-        Ok(())
+        if let (Some(mismatch), Some(answer)) = (&pass.mismatch, answer) {
+            let rule = &self.run.case.settings.comparison;
+            evidence.detail.diff = Some(compare::diff(rule, mismatch, answer, output)?);
+            if evidence.hint.is_none() {
+                evidence.hint = compare::hint(rule, mismatch, answer, output)?;
+            }
+        }
+        Ok(evidence)
     }
 
-    fn hint(&self, pass: &Pass) -> Option<String> {
-        let (verdict, stats) = (pass.ruling.verdict, &pass.execution.stats);
-        if let (Verdict::WrongAnswer, true, Some(name)) =
-            (verdict, pass.output_file_missing, &self.case_judge.problem.output_file)
-        {
-            return Some(format!("this problem's output goes to the file {name}, which the program did not write"));
-        }
-        if let (Verdict::TimeLimit, End::Stopped(Stop::Wall), Some(transcript)) = (verdict, stats.end, &pass.transcript)
-        {
-            return transcript
+    fn hints(&self, pass: &PassRun, stderr: &str) -> Evidence {
+        let (verdict, stats) = (pass.outcome.verdict, &pass.execution.stats);
+        let denial = self.sandbox.denial_in(stderr);
+        let waiting_hint = match &pass.transcript {
+            Some(transcript) => transcript
                 .suggests_unflushed_output()
-                .then(|| "it was waiting, not computing; flush the output after every line".into());
-        }
-        let denial = self.case_judge.runner.level().denial_in(&String::from_utf8_lossy(&stats.stderr));
-        denial
-            .filter(|_| verdict.is_failure())
-            .map(str::to_owned)
-            .or_else(|| hint::of_end(verdict, stats, self.program, self.terms.limits))
+                .then_some("it was waiting, not computing; flush the output after every line"),
+            None => denial.or(Some("it was asleep or blocked, not computing: a sleep or a deadlock")),
+        };
+        let mut evidence = Evidence { waiting_hint: waiting_hint.map(str::to_owned), ..Evidence::default() };
+        let missing_file = self.run.problem.io.output.as_ref().filter(|_| pass.output_file_missing);
+        evidence.hint = if let (Verdict::WrongAnswer, Some(name)) = (verdict, missing_file) {
+            Some(format!("this problem's output goes to the file {name}, which the program did not write"))
+        } else if let Some(denial) = denial.filter(|_| verdict.is_failure()) {
+            Some(denial.to_owned())
+        } else if verdict == Verdict::RuntimeError
+            && let Some(report) = hint::sanitizer(stderr, &self.program.source_names)
+        {
+            evidence.hint_is_from_sanitizer = true;
+            Some(report)
+        } else {
+            hint::of_end(verdict, stats, self.limits)
+        };
+        evidence
     }
 }

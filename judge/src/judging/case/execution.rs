@@ -1,10 +1,11 @@
 //! One run of one program, before anything is checked.
 
 use super::Content;
-use super::verdict::{Signs, fault};
+use super::measurement::Usage;
+use super::verdict::{RuntimeReport, failure, timeout};
 use crate::error::{Error, IoContext};
 use crate::exec::compile::Program;
-use crate::exec::process::{End, Folder, Launch, RunStats, Worker, blob};
+use crate::exec::process::{End, Folder, Launch, RunStats, Worker, anonymous_file};
 use crate::judging::checker::CheckResult;
 use crate::judging::compare::{clip, visible};
 use crate::model::Limits;
@@ -18,7 +19,7 @@ pub struct Execution {
 
 impl Execution {
     pub fn run(worker: &Worker<'_>, launch: Launch, folder: &Folder, input: &mut Content) -> Result<Self, Error> {
-        let output = blob().context(|| "make a buffer for the output".into())?;
+        let output = anonymous_file().context(|| "make a buffer for the output".into())?;
         input.as_input(|input| worker.start(launch, folder, input, output.as_fd(), None))?;
         Self::with_output(worker.finish()?, output.into())
     }
@@ -27,15 +28,24 @@ impl Execution {
         Ok(Self { stats, output_size: output.size().context(|| "measure the output".into())?, output })
     }
 
-    /// What went wrong with the run itself, if anything.
-    pub fn fault(&self, program: &Program, limits: Limits) -> Option<CheckResult> {
-        let mut signs = Signs { output_size: self.output_size, ..Signs::default() };
+    pub(super) fn usage(&self) -> Usage {
+        Usage::new(&self.stats, self.output_size)
+    }
+
+    /// How the run failed, whatever the time limit is.
+    pub(super) fn failure(&self, program: &Program, limits: Limits) -> Option<CheckResult> {
+        let mut runtime = RuntimeReport::default();
         if let Some(language) = program.language.as_ref().filter(|_| self.stats.end != End::Exited(0)) {
             let stderr = self.stderr(program);
-            signs.exception = language.exception(&stderr).map(|exception| clip(&visible(exception.as_bytes()), 300));
-            signs.out_of_memory = language.ran_out_of_memory(&stderr);
+            runtime.exception = language.exception(&stderr).map(|exception| clip(&visible(exception.as_bytes()), 300));
+            runtime.out_of_memory = language.ran_out_of_memory(&stderr);
         }
-        fault(&self.stats, &signs, limits)
+        failure(&self.usage(), &runtime, limits)
+    }
+
+    /// How a generator or a grader failed, if it did.
+    pub fn tool_failure(&self, program: &Program, limits: Limits) -> Option<String> {
+        timeout(&self.usage(), limits).or_else(|| self.failure(program, limits)).map(|failure| failure.message)
     }
 
     /// Names the program's files as the user knows them.

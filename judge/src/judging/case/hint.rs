@@ -1,15 +1,14 @@
 //! One short hint from how a program ended. A wrong hint is worse than none.
 
-use crate::exec::compile::Program;
-use crate::exec::process::{End, RunStats, Stop};
+use super::measurement::Usage;
+use crate::exec::process::{End, RunStats};
 use crate::model::{Limits, Verdict, show_size};
 
-pub const SANITIZED: &str = "with sanitizers: ";
 const STACK_OVERFLOW: &str = "stack overflow: the recursion is too deep, or never ends";
 
-pub fn of_end(verdict: Verdict, stats: &RunStats, program: &Program, limits: Limits) -> Option<String> {
+pub fn of_end(verdict: Verdict, stats: &RunStats, limits: Limits) -> Option<String> {
     let stderr = String::from_utf8_lossy(&stats.stderr);
-    let says = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
+    let mentions = |texts: &[&str]| texts.iter().any(|text| stderr.contains(text));
     let hint = match (verdict, stats.end) {
         (Verdict::MemoryLimit, _) if stats.stack > limits.memory / 2 => {
             return Some(format!(
@@ -17,21 +16,19 @@ pub fn of_end(verdict: Verdict, stats: &RunStats, program: &Program, limits: Lim
                 show_size(stats.stack)
             ));
         }
-        (Verdict::RuntimeError, _) if says(&["Sanitizer", ": runtime error: "]) => {
-            return sanitizer(&stderr, &program.source_names);
-        }
-        (Verdict::RuntimeError, _) if says(&["RecursionError"]) => {
+        (Verdict::RuntimeError, _) if mentions(&["Sanitizer", ": runtime error: "]) => return None,
+        (Verdict::RuntimeError, _) if mentions(&["RecursionError"]) => {
             "stack overflow: the recursion never ends, or needs a higher sys.setrecursionlimit"
         }
         (Verdict::RuntimeError, _)
-            if says(&["StackOverflow", "Maximum call stack size", "overflowed its stack", "stack overflow"]) =>
+            if mentions(&["StackOverflow", "Maximum call stack size", "overflowed its stack", "stack overflow"]) =>
         {
             STACK_OVERFLOW
         }
-        (Verdict::RuntimeError, _) if says(&["FileNotFound", "NoSuchFileException", "ENOENT: no such file"]) => {
+        (Verdict::RuntimeError, _) if mentions(&["FileNotFound", "NoSuchFileException", "ENOENT: no such file"]) => {
             "it opens a file, but starts in an empty folder; if the problem has named files, give --input-file and --output-file"
         }
-        (Verdict::RuntimeError, _) if says(&["ModuleNotFoundError"]) => {
+        (Verdict::RuntimeError, _) if mentions(&["ModuleNotFoundError"]) => {
             "packages installed with `pip --user` are hidden; if this is one, use a virtual environment or --sandbox off"
         }
         (Verdict::RuntimeError, End::Signaled(signal)) => match signal {
@@ -46,26 +43,24 @@ pub fn of_end(verdict: Verdict, stats: &RunStats, program: &Program, limits: Lim
             libc::SIGKILL => "it was killed, but not by the judge; the machine may be out of memory",
             _ => return None,
         },
-        (Verdict::TimeLimit, End::Stopped(Stop::Wall)) if stats.cpu < limits.time / 2 => {
-            "it was asleep or blocked, not computing: a sleep or a deadlock"
-        }
+
         _ => return None,
     };
     Some(hint.to_owned())
 }
 
-pub fn near_limit(stats: &RunStats, output_size: u64, limits: Limits) -> Option<String> {
+pub fn near_limit(usage: &Usage, limits: Limits) -> Option<String> {
     let shares = [
-        ("time", stats.cpu.div_duration_f64(limits.time)),
-        ("memory", stats.memory as f64 / limits.memory as f64),
-        ("output", output_size as f64 / limits.output as f64),
+        ("time", usage.cpu.div_duration_f64(limits.time)),
+        ("memory", usage.memory as f64 / limits.memory as f64),
+        ("output", usage.output_size as f64 / limits.output as f64),
     ];
     let (limit, share) = shares.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
     (share > 0.8).then(|| format!("used {:.0}% of the {limit} limit", share * 100.0))
 }
 
 /// The cause in a sanitizer's report, and the first place in it that is in one of the `sources`.
-fn sanitizer(stderr: &str, sources: &[String]) -> Option<String> {
+pub fn sanitizer(stderr: &str, sources: &[String]) -> Option<String> {
     let (report, cause) = if let Some(at) = stderr.find(": runtime error: ") {
         let report = &stderr[stderr[..at].rfind('\n').map_or(0, |end| end + 1)..];
         (report, report.lines().next()?.split_once(": runtime error: ")?.1.to_owned())
@@ -98,5 +93,5 @@ fn sanitizer(stderr: &str, sources: &[String]) -> Option<String> {
     let (cause, detail) = cause
         .split_once(" for type ")
         .map_or((&cause[..], String::new()), |(cause, of)| (cause, format!(" (type {of})")));
-    Some(format!("{SANITIZED}{cause}{}{detail}", place.unwrap_or_default()))
+    Some(format!("with sanitizers: {cause}{}{detail}", place.unwrap_or_default()))
 }

@@ -1,7 +1,7 @@
-//! A program and an interactor, talking through the judge.
+//! A program and an interactor, connected through the judge.
 //!
-//! Relaying gives the transcript, spares both sides SIGPIPE, and lets the judge decide when the interactor sees the end
-//! of its input, which takes the race out of the verdict.
+//! Relaying gives the transcript, protects both sides from SIGPIPE, and lets the judge decide when the interactor sees the end
+//! of its input, so that no race decides the verdict.
 
 use crate::error::{Error, IoContext};
 use crate::exec::process::{End, Folder, Input, Launch, RunStats, Worker};
@@ -17,7 +17,7 @@ use std::sync::Mutex;
 const KEPT_BYTES: usize = 4096;
 const SHOWN_LINES: usize = 14;
 /// A pipe is full when its 16 pages are in use, and writes may leave each of them half empty.
-const LEAST_IN_FULL_PIPE: u64 = 32 * 1024;
+const MIN_IN_FULL_PIPE: u64 = 32 * 1024;
 
 pub struct Side<'a> {
     pub worker: &'a Worker<'a>,
@@ -28,53 +28,54 @@ pub struct Side<'a> {
 pub struct Interaction {
     pub program: RunStats,
     pub interactor: RunStats,
-    pub ruling: CheckResult,
+    pub result: CheckResult,
     pub transcript: Transcript,
 }
 
 pub fn interact(
     program: Side<'_>,
     interactor: Side<'_>,
-    rule: impl FnOnce(&RunStats) -> Result<CheckResult, Error> + Send,
+    read_result: impl FnOnce(&RunStats) -> Result<CheckResult, Error> + Send,
 ) -> Result<Interaction, Error> {
-    let (program_worker, interactor_worker, most) = (program.worker, interactor.worker, program.launch.bounds.output);
+    let (program_worker, interactor_worker, max_output) =
+        (program.worker, interactor.worker, program.launch.bounds.output);
     let (one, other) = UnixStream::pair().context(|| "make a socket".into())?;
     let (from_interactor, to_interactor) = interactor.start(one)?;
     let (from_program, to_program) = program.start(other)?;
     let transcript = Mutex::new(Transcript::default());
-    let (program, ruled) = std::thread::scope(|scope| {
-        let questions = scope.spawn(|| {
+    let (program, finished) = std::thread::scope(|scope| {
+        let from_program = scope.spawn(|| {
             relay(from_program, to_interactor, |bytes| {
-                if transcript.lock().unwrap().record(Speaker::Program, bytes) > most {
+                if transcript.lock().unwrap().record(Sender::Program, bytes) > max_output {
                     program_worker.stop();
                 }
             })
         });
         scope.spawn(|| {
-            let overhear = |bytes: &[u8]| _ = transcript.lock().unwrap().record(Speaker::Interactor, bytes);
-            drop(relay(from_interactor, to_program, overhear));
+            let record = |bytes: &[u8]| _ = transcript.lock().unwrap().record(Sender::Interactor, bytes);
+            drop(relay(from_interactor, to_program, record));
         });
-        let ruled = scope.spawn(|| {
-            let ruled = interactor_worker.finish().and_then(|stats| Ok((rule(&stats)?, stats)));
-            if !ruled.as_ref().is_ok_and(|(ruling, _)| ruling.verdict == Verdict::Accepted) {
+        let finished = scope.spawn(|| {
+            let finished = interactor_worker.finish().and_then(|stats| Ok((read_result(&stats)?, stats)));
+            if !finished.as_ref().is_ok_and(|(result, _)| result.verdict == Verdict::Accepted) {
                 program_worker.stop();
             }
-            ruled
+            finished
         });
         let program = program_worker.finish();
         if program.is_err() {
             interactor_worker.stop();
         }
-        let to_interactor = questions.join().expect("a relay does not panic");
+        let to_interactor = from_program.join().expect("a relay does not panic");
         if program.as_ref().is_ok_and(|stats| stats.end != End::Exited(0)) {
-            interactor_worker.hang_up_when_idle(to_interactor.into());
+            interactor_worker.close_input_when_idle(to_interactor.into());
         } else {
             drop(to_interactor);
         }
-        (program, ruled.join().expect("ruling does not panic"))
+        (program, finished.join().expect("reading a result does not panic"))
     });
-    let (program, (ruling, interactor)) = (program?, ruled?);
-    Ok(Interaction { program, interactor, ruling, transcript: transcript.into_inner().unwrap() })
+    let (program, (result, interactor)) = (program?, finished?);
+    Ok(Interaction { program, interactor, result, transcript: transcript.into_inner().unwrap() })
 }
 
 impl Side<'_> {
@@ -94,14 +95,14 @@ impl Side<'_> {
     }
 }
 
-/// Copies until the speaker is done, and hands back the listener's input still open.
-fn relay(mut from: PipeReader, mut to: PipeWriter, mut overhear: impl FnMut(&[u8])) -> PipeWriter {
+/// Copies until the writer closes its end, and returns the reader's input still open.
+fn relay(mut from: PipeReader, mut to: PipeWriter, mut record: impl FnMut(&[u8])) -> PipeWriter {
     let mut chunk = vec![0; 64 * 1024];
     loop {
         match from.read(&mut chunk) {
             Ok(length @ 1..) => {
-                overhear(&chunk[..length]);
-                // Once the listener has gone, the speaker talks into the void.
+                record(&chunk[..length]);
+                // After the reader has exited, the rest is discarded.
                 let _ = to.write_all(&chunk[..length]);
             }
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -111,39 +112,39 @@ fn relay(mut from: PipeReader, mut to: PipeWriter, mut overhear: impl FnMut(&[u8
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Speaker {
+enum Sender {
     Program,
     Interactor,
 }
 
-/// The end of what was said.
+/// The end of the interaction.
 #[derive(Default)]
 pub struct Transcript {
-    said: VecDeque<(Speaker, u8)>,
+    recent: VecDeque<(Sender, u8)>,
     clipped: bool,
     pub program_bytes: u64,
 }
 
 impl Transcript {
-    /// Returns how much the program has said so far.
-    fn record(&mut self, speaker: Speaker, bytes: &[u8]) -> u64 {
-        self.said.extend(bytes[bytes.len().saturating_sub(KEPT_BYTES + 1)..].iter().map(|&byte| (speaker, byte)));
-        self.clipped |= self.said.drain(..self.said.len().saturating_sub(KEPT_BYTES)).len() > 0;
-        self.program_bytes += if speaker == Speaker::Program { bytes.len() as u64 } else { 0 };
+    /// Returns how many bytes the program has written so far.
+    fn record(&mut self, sender: Sender, bytes: &[u8]) -> u64 {
+        self.recent.extend(bytes[bytes.len().saturating_sub(KEPT_BYTES + 1)..].iter().map(|&byte| (sender, byte)));
+        self.clipped |= self.recent.drain(..self.recent.len().saturating_sub(KEPT_BYTES)).len() > 0;
+        self.program_bytes += if sender == Sender::Program { bytes.len() as u64 } else { 0 };
         self.program_bytes
     }
 
-    /// Whether the program owes the next line or the end of its last one, and cannot be waiting to write it.
+    /// Whether it is the program's turn to write or to finish its line, and it cannot be blocked on a full pipe.
     pub fn suggests_unflushed_output(&self) -> bool {
-        self.said.back() != Some(&(Speaker::Program, b'\n')) && self.program_bytes < LEAST_IN_FULL_PIPE
+        self.recent.back() != Some(&(Sender::Program, b'\n')) && self.program_bytes < MIN_IN_FULL_PIPE
     }
 
     pub fn excerpt(&self) -> Excerpt {
-        let said = Vec::from(self.said.clone());
-        let mut lines: Vec<_> = (said.chunk_by(|earlier, later| earlier.0 == later.0 && earlier.1 != b'\n'))
+        let recent = Vec::from(self.recent.clone());
+        let mut lines: Vec<_> = (recent.chunk_by(|earlier, later| earlier.0 == later.0 && earlier.1 != b'\n'))
             .map(|line| {
                 let text: Vec<u8> = line.iter().map(|(_, byte)| *byte).filter(|&byte| byte != b'\n').collect();
-                format!("{} {}", if line[0].0 == Speaker::Program { '>' } else { '<' }, clip(&visible(&text), 100))
+                format!("{} {}", if line[0].0 == Sender::Program { '>' } else { '<' }, clip(&visible(&text), 100))
             })
             .collect();
         let dropped = lines.drain(..lines.len().saturating_sub(SHOWN_LINES)).len();
@@ -159,8 +160,8 @@ mod tests {
     fn a_program_that_may_have_filled_its_pipe_is_not_told_to_flush() {
         for (length, lines, expected) in [(4, 3, true), (2003, 32, false), (2049, 16, false)] {
             let mut transcript = Transcript::default();
-            transcript.record(Speaker::Program, ("0".repeat(length - 1) + "\n").repeat(lines).as_bytes());
-            transcript.record(Speaker::Interactor, b"reply\n");
+            transcript.record(Sender::Program, ("0".repeat(length - 1) + "\n").repeat(lines).as_bytes());
+            transcript.record(Sender::Interactor, b"reply\n");
             assert_eq!(transcript.suggests_unflushed_output(), expected, "{lines} lines of {length} bytes");
         }
     }

@@ -1,128 +1,225 @@
-//! The verdict, as a pure function of the stats.
+//! The verdict, as a pure function of a measurement and the limits.
 
-use crate::exec::process::{End, RunStats, Stop};
+use super::hint;
+use super::measurement::{Evidence, Measurement, Usage, elapsed_limit};
+use crate::error::Error;
+use crate::exec::process::{End, Stop, signal_name};
 use crate::judging::checker::CheckResult;
-use crate::model::{Limits, Verdict, show_duration, show_size};
+use crate::model::{CaseResult, Cause, Detail, Limits, Verdict, milliseconds, show_duration, show_size};
+use std::time::Duration;
 
-/// What the language and the output add to the stats.
+/// The result of a run under these limits, without the name of its case.
+///
+/// A timeout comes before every other failure, so nothing that a program does after its time limit changes its verdict.
+/// The memory and output limits must be those that it ran under.
+pub fn classify(measurement: &Measurement, limits: Limits) -> CaseResult {
+    let mut result = CaseResult::default();
+    for (index, pass) in measurement.passes.iter().enumerate() {
+        let timeout = timeout(&pass.usage, limits).filter(|_| !pass.interactor_hung);
+        let CheckResult { verdict, message, points, cause } = timeout.unwrap_or_else(|| pass.outcome.clone());
+        result = CaseResult {
+            verdict,
+            message,
+            points,
+            cause,
+            cpu_ms: result.cpu_ms.max(milliseconds(pass.usage.cpu)),
+            wall_ms: result.wall_ms.max(milliseconds(pass.usage.wall)),
+            memory_kib: result.memory_kib.max(pass.usage.memory / 1024),
+            ..CaseResult::default()
+        };
+        if verdict == Verdict::Accepted {
+            result.hint = hint::near_limit(&pass.usage, limits);
+            continue;
+        }
+        if verdict == Verdict::WrongAnswer && result.message.is_empty() {
+            result.message = "rejected, with no message".into();
+        }
+        if let Some(evidence) = measurement.evidence.as_ref().filter(|_| index + 1 == measurement.passes.len()) {
+            add_evidence(&mut result, evidence);
+        }
+        break;
+    }
+    result
+}
+
+fn add_evidence(result: &mut CaseResult, evidence: &Evidence) {
+    let detail = evidence.detail.clone();
+    let (hint, detail) = match (result.verdict, result.cause) {
+        (Verdict::TimeLimit, Some(Cause::Waiting)) => (evidence.waiting_hint.clone(), Detail { diff: None, ..detail }),
+        (Verdict::TimeLimit, _) => (None, Detail { diff: None, ..detail }),
+        _ if detail.diff.is_some() => (evidence.hint.clone(), Detail { output: None, ..detail }),
+        _ => (evidence.hint.clone(), detail),
+    };
+    (result.hint, result.detail) = (hint, Some(Box::new(detail)));
+}
+
+pub(super) fn timeout(usage: &Usage, limits: Limits) -> Option<CheckResult> {
+    let was_stopped = matches!(usage.end, End::Stopped(_));
+    let exceeded = |what: &str, time: Duration, limit: Duration| {
+        let verb = if was_stopped { "stopped after" } else { "took" };
+        let message = format!("{verb} {} of {what}; the limit is {}", show_duration(time), show_duration(limit));
+        CheckResult::new(Verdict::TimeLimit, message)
+    };
+    if usage.cpu > limits.time || usage.end == End::Stopped(Stop::Cpu) {
+        Some(exceeded("CPU time", usage.cpu, limits.time))
+    } else if usage.elapsed > elapsed_limit(limits) || usage.end == End::Stopped(Stop::Wall) {
+        Some(exceeded("elapsed time", usage.elapsed, elapsed_limit(limits)).with_cause(Cause::Waiting))
+    } else {
+        None
+    }
+}
+
+/// What a program's runtime reported on standard error.
 #[derive(Clone, Debug, Default)]
-pub struct Signs {
-    pub output_size: u64,
+pub(super) struct RuntimeReport {
     pub exception: Option<String>,
     pub out_of_memory: bool,
 }
 
-/// What the program did wrong, whatever its output says.
-pub fn fault(stats: &RunStats, signs: &Signs, limits: Limits) -> Option<CheckResult> {
-    let (time, memory, output) = (show_duration, || show_size(limits.memory), || show_size(limits.output));
-    let failed = !matches!(stats.end, End::Exited(0) | End::Stopped(Stop::Asked));
-    let (verdict, message) = match stats.end {
-        End::Stopped(Stop::Tasks) => (Verdict::RuntimeError, format!("stopped: {}", stats.end)),
-        _ if stats.memory > limits.memory => (Verdict::MemoryLimit, format!("used more than {}", memory())),
-        _ if signs.output_size > limits.output => (Verdict::OutputLimit, format!("wrote more than {}", output())),
-        End::Stopped(Stop::Disk) => (Verdict::OutputLimit, format!("stopped: {}", stats.end)),
+/// How the run failed, whatever its output and the time limit are.
+pub(super) fn failure(usage: &Usage, runtime: &RuntimeReport, limits: Limits) -> Option<CheckResult> {
+    let (memory, output) = (|| show_size(limits.memory), || show_size(limits.output));
+    let crash = |end: String| runtime.exception.iter().fold(end, |end, exception| format!("{end}: {exception}"));
+    let (verdict, message) = match usage.end {
+        End::Stopped(Stop::Tasks) => (Verdict::RuntimeError, usage.end.to_string()),
+        _ if usage.memory > limits.memory => (Verdict::MemoryLimit, format!("used more than {}", memory())),
+        _ if usage.output_size > limits.output => (Verdict::OutputLimit, format!("wrote more than {}", output())),
+        End::Stopped(Stop::Memory) => (Verdict::MemoryLimit, usage.end.to_string()),
+        End::Stopped(Stop::Output | Stop::Disk) => (Verdict::OutputLimit, usage.end.to_string()),
         End::Signaled(libc::SIGXFSZ) => (Verdict::OutputLimit, format!("wrote a file of more than {}", output())),
-        End::Stopped(Stop::Cpu) => (
-            Verdict::TimeLimit,
-            format!("stopped after {} of CPU time; the limit is {}", time(stats.cpu), time(limits.time)),
-        ),
-        _ if stats.cpu > limits.time => {
-            (Verdict::TimeLimit, format!("took {} of CPU time; the limit is {}", time(stats.cpu), time(limits.time)))
+        End::Stopped(Stop::Cpu | Stop::Wall) => (Verdict::TimeLimit, usage.end.to_string()),
+        End::Stopped(Stop::Starved) => {
+            return Some(CheckResult::judge_error(Cause::Judge, Error::MachineBusy.to_string()));
         }
-        End::Stopped(Stop::Wall) => (
-            Verdict::TimeLimit,
-            format!("stopped after {} on the clock, with {} of CPU time", time(stats.wall), time(stats.cpu)),
-        ),
-        End::Stopped(Stop::Starved) => (Verdict::JudgeError, "the machine is too busy to time this case".into()),
-        _ if failed && signs.out_of_memory => (Verdict::MemoryLimit, format!("ran out of its {}", memory())),
-        _ if failed => (
-            Verdict::RuntimeError,
-            signs.exception.iter().fold(stats.end.to_string(), |end, exception| format!("{end}: {exception}")),
-        ),
-        _ => return None,
+        End::Exited(0) | End::Stopped(Stop::Asked) => return None,
+        _ if runtime.out_of_memory => (Verdict::MemoryLimit, format!("ran out of memory; the limit is {}", memory())),
+        End::Exited(code) => (Verdict::RuntimeError, crash(format!("exit code {code}"))),
+        End::Signaled(signal) => {
+            let message = crash(format!("signal {}", signal_name(signal)));
+            return Some(CheckResult::new(Verdict::RuntimeError, message).with_cause(Cause::Signal));
+        }
     };
     Some(CheckResult::new(verdict, message))
 }
 
-/// Weighs the two sides of an interaction.
+/// Chooses between the program's failure and the interactor's result.
 ///
-/// After a crash the interactor sees the end of its input only once it has dealt with all the rest, and `provoked` says
-/// whether it came to that. So nothing here depends on which side exited first.
-pub fn of_interaction(fault: Option<CheckResult>, ruling: CheckResult, interactor: End, provoked: bool) -> CheckResult {
-    let hung = matches!(interactor, End::Stopped(_));
-    match fault {
-        Some(fault) if !hung => {
-            let ruled_first = ruling.verdict != Verdict::Accepted && !provoked;
-            if ruled_first && fault.verdict == Verdict::RuntimeError { ruling } else { fault }
+/// After a crash, the interactor sees the end of its input only when it has read everything else. `saw_the_end` says
+/// whether it got that far, so nothing here depends on which side exited first.
+pub(super) fn of_interaction(
+    failure: Option<CheckResult>,
+    interactor: CheckResult,
+    hung: bool,
+    saw_the_end: bool,
+) -> CheckResult {
+    match failure {
+        Some(failure) if !hung => {
+            let rejected_first = interactor.verdict != Verdict::Accepted && !saw_the_end;
+            if rejected_first && failure.verdict == Verdict::RuntimeError { interactor } else { failure }
         }
-        _ => ruling,
+        _ => interactor,
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::measurement::Pass;
     use super::*;
     use crate::model::MIB;
-    use std::time::Duration;
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    const LIMITS: Limits = Limits { time: Duration::from_secs(1), memory: 64 * MIB, output: 10 };
+    const OK: End = End::Exited(0);
+    const CRASH: End = End::Signaled(libc::SIGSEGV);
+
+    fn usage(end: End, cpu_ms: u64, asleep_ms: u64, memory_mib: u64, output_size: u64) -> Usage {
+        let (cpu, elapsed) = (Duration::from_millis(cpu_ms), Duration::from_millis(cpu_ms + asleep_ms));
+        // The machine is very busy, which must not matter.
+        Usage { end, cpu, wall: 100 * elapsed, elapsed, memory: memory_mib * MIB, output_size }
+    }
+
+    /// A pass whose output, if it is checked, is right.
+    fn pass(usage: Usage, out_of_memory: bool) -> Pass {
+        let failure = failure(&usage, &RuntimeReport { exception: None, out_of_memory }, LIMITS);
+        Pass { usage, outcome: failure.unwrap_or(CheckResult::new(Verdict::Accepted, "")), interactor_hung: false }
+    }
+
+    fn verdict(passes: &[Pass]) -> &'static str {
+        classify(&Measurement { passes: passes.to_vec(), evidence: None }, LIMITS).verdict.code()
+    }
 
     #[test]
-    fn the_facts_decide() {
-        let limits = Limits { time: Duration::from_secs(1), memory: 64 * MIB, output: 10 };
-        let (ok, crash) = (End::Exited(0), End::Signaled(libc::SIGSEGV));
-        for (end, cpu_ms, memory_mib, output_size, out_of_memory, expected) in [
-            (ok, 1000, 64, 10, false, "none"),
-            (ok, 1001, 1, 0, false, "TLE"),
-            (ok, 1, 65, 0, false, "MLE"),
-            (ok, 1, 1, 11, false, "OLE"),
-            (ok, 1, 1, 0, true, "none"),
-            (End::Exited(1), 1, 1, 0, false, "RTE"),
-            (End::Exited(1), 1, 1, 0, true, "MLE"),
-            (End::Exited(1), 1, 1, 11, false, "OLE"),
-            (crash, 1, 1, 0, false, "RTE"),
-            (crash, 1001, 1, 0, false, "TLE"),
-            (crash, 1, 65, 0, false, "MLE"),
-            (End::Stopped(Stop::Wall), 1, 1, 0, false, "TLE"),
-            (End::Stopped(Stop::Starved), 1, 1, 0, false, "JE"),
-            (End::Stopped(Stop::Starved), 1001, 1, 0, false, "TLE"),
-            (End::Stopped(Stop::Tasks), 1, 65, 0, false, "RTE"),
-            (End::Stopped(Stop::Disk), 1, 1, 0, false, "OLE"),
-            (End::Stopped(Stop::Asked), 1, 1, 0, false, "none"),
+    fn each_limit_has_its_verdict() {
+        for (usage, out_of_memory, expected) in [
+            (usage(OK, 1000, 1200, 64, 10), false, "AC"),
+            (usage(OK, 1001, 0, 1, 0), false, "TLE"),
+            (usage(OK, 1, 2200, 1, 0), false, "TLE"),
+            (usage(OK, 1, 0, 65, 0), false, "MLE"),
+            (usage(OK, 1, 0, 1, 11), false, "OLE"),
+            (usage(OK, 1, 0, 1, 0), true, "AC"),
+            (usage(End::Exited(1), 1, 0, 1, 0), false, "RTE"),
+            (usage(End::Exited(1), 1, 0, 1, 0), true, "MLE"),
+            (usage(End::Exited(1), 1, 0, 1, 11), false, "OLE"),
+            (usage(CRASH, 1, 0, 1, 0), false, "RTE"),
+            (usage(CRASH, 1, 0, 65, 0), false, "MLE"),
+            (usage(End::Stopped(Stop::Wall), 1, 0, 1, 0), false, "TLE"),
+            (usage(End::Stopped(Stop::Starved), 1, 0, 1, 0), false, "JE"),
+            (usage(End::Stopped(Stop::Tasks), 1, 0, 65, 0), false, "RTE"),
+            (usage(End::Stopped(Stop::Disk), 1, 0, 1, 0), false, "OLE"),
+            (usage(End::Stopped(Stop::Asked), 1, 0, 1, 0), false, "AC"),
         ] {
-            let cpu = Duration::from_millis(cpu_ms);
-            let stats = RunStats {
-                end,
-                cpu,
-                wall: cpu,
-                memory: memory_mib * MIB,
-                stack: 0,
-                stderr: Vec::new(),
-                hung_up: false,
-            };
-            let fault = fault(&stats, &Signs { output_size, exception: None, out_of_memory }, limits);
-            assert_eq!(fault.map_or("none", |it| it.verdict.code()), expected, "{stats:?}");
+            assert_eq!(verdict(&[pass(usage, out_of_memory)]), expected, "{usage:?}");
         }
     }
 
     #[test]
-    fn the_side_that_went_wrong_first_decides_an_interaction() {
+    fn a_late_pass_decides_before_the_next_one() {
+        let (late, crash) = (pass(usage(OK, 1100, 0, 1, 0), false), pass(usage(CRASH, 1, 0, 1, 0), false));
+        assert_eq!(verdict(&[late, crash.clone()]), "TLE");
+        assert_eq!(verdict(&[pass(usage(OK, 1, 0, 1, 0), false), crash]), "RTE");
+    }
+
+    #[test]
+    fn the_side_that_failed_first_decides_an_interaction() {
         use Verdict::*;
-        let exited = End::Exited(1);
-        for (fault, ruling, end, provoked, expected) in [
-            (None, Accepted, exited, true, Accepted),
-            (None, WrongAnswer, exited, true, WrongAnswer),
-            (None, JudgeError, exited, true, JudgeError),
-            (Some(RuntimeError), WrongAnswer, exited, false, WrongAnswer),
-            (Some(RuntimeError), WrongAnswer, exited, true, RuntimeError),
-            (Some(RuntimeError), Accepted, exited, false, RuntimeError),
-            (Some(RuntimeError), JudgeError, exited, false, JudgeError),
-            (Some(TimeLimit), Accepted, exited, false, TimeLimit),
-            (Some(TimeLimit), WrongAnswer, exited, false, TimeLimit),
-            (Some(TimeLimit), JudgeError, exited, true, TimeLimit),
-            (Some(TimeLimit), JudgeError, End::Stopped(Stop::Cpu), true, JudgeError),
+        for (end, cpu_ms, interactor, hung, saw_the_end, expected) in [
+            (OK, 1, Accepted, false, true, "AC"),
+            (OK, 1, WrongAnswer, false, true, "WA"),
+            (OK, 1, JudgeError, false, true, "JE"),
+            (CRASH, 1, WrongAnswer, false, false, "WA"),
+            (CRASH, 1, WrongAnswer, false, true, "RTE"),
+            (CRASH, 1, Accepted, false, false, "RTE"),
+            (CRASH, 1, JudgeError, false, false, "JE"),
+            (OK, 1001, Accepted, false, false, "TLE"),
+            (End::Stopped(Stop::Asked), 1001, WrongAnswer, false, false, "TLE"),
+            (End::Stopped(Stop::Cpu), 1200, JudgeError, false, true, "TLE"),
+            (End::Stopped(Stop::Cpu), 1200, JudgeError, true, true, "JE"),
         ] {
-            let weighed =
-                of_interaction(fault.map(|it| CheckResult::new(it, "")), CheckResult::new(ruling, ""), end, provoked);
-            assert_eq!(weighed.verdict, expected, "{fault:?} {ruling:?} {provoked}");
+            let usage = usage(end, cpu_ms, 0, 1, 0);
+            let failure = failure(&usage, &RuntimeReport::default(), LIMITS);
+            let outcome = of_interaction(failure, CheckResult::new(interactor, ""), hung, saw_the_end);
+            assert_eq!(verdict(&[Pass { usage, outcome, interactor_hung: hung }]), expected, "{end} {interactor}");
+        }
+    }
+
+    fn any_end() -> impl Strategy<Value = End> {
+        let stops = [Stop::Cpu, Stop::Wall, Stop::Starved, Stop::Memory, Stop::Output, Stop::Disk, Stop::Tasks];
+        let others = [OK, CRASH, End::Exited(1), End::Signaled(libc::SIGXFSZ)];
+        prop::sample::select([&stops.map(End::Stopped)[..], &others].concat())
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn nothing_after_the_time_limit_changes_the_verdict(
+            end in any_end(),
+            (cpu_ms, asleep_ms) in prop_oneof![(1001..30_000u64, 0..100u64), (0..1000u64, 2201..30_000u64)],
+            (memory_mib, output_size, out_of_memory) in (0..128u64, 0..20u64, any::<bool>()),
+        ) {
+            let usage = usage(end, cpu_ms, asleep_ms, memory_mib, output_size);
+            prop_assert_eq!(verdict(&[pass(usage, out_of_memory)]), "TLE");
         }
     }
 }

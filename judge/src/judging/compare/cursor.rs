@@ -1,6 +1,6 @@
-//! A place in a stream, with a bounded view of what lies ahead.
+//! A position in a stream, with a bounded look-ahead buffer.
 
-use super::token::{self, PIECE};
+use super::token::{self, CHUNK_SIZE};
 use std::io::{self, Read};
 
 /// Most outputs are tiny, so the buffer starts at this size and grows only when a read fills it.
@@ -9,27 +9,27 @@ const FIRST_READ: usize = 512;
 pub struct Cursor<R> {
     reader: R,
     buffer: Vec<u8>,
-    /// `buffer[start..end]` has been read and not yet passed.
+    /// `buffer[start..end]` has been read but not yet consumed.
     start: usize,
     end: usize,
     /// The stream offset of `buffer[0]`.
     base: u64,
     next_read: usize,
-    largest_read: usize,
+    max_read: usize,
     ended: bool,
 }
 
 impl<R: Read> Cursor<R> {
-    pub fn new(reader: R, largest_read: usize) -> Self {
-        let next_read = FIRST_READ.min(largest_read);
-        Self { reader, buffer: Vec::new(), start: 0, end: 0, base: 0, next_read, largest_read, ended: false }
+    pub fn new(reader: R, max_read: usize) -> Self {
+        let next_read = FIRST_READ.min(max_read);
+        Self { reader, buffer: Vec::new(), start: 0, end: 0, base: 0, next_read, max_read, ended: false }
     }
 
     pub fn offset(&self) -> u64 {
         self.base + self.start as u64
     }
 
-    pub fn ahead(&self) -> &[u8] {
+    pub fn buffered(&self) -> &[u8] {
         &self.buffer[self.start..self.end]
     }
 
@@ -41,27 +41,27 @@ impl<R: Read> Cursor<R> {
         if self.start == self.end {
             self.read_more()?;
         }
-        Ok(self.ahead().first().copied())
+        Ok(self.buffered().first().copied())
     }
 
-    /// Passes the bytes that are `skippable`, and gives the next one.
+    /// Skips the bytes that are `skippable`, and returns the next one.
     pub fn skip(&mut self, skippable: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
         loop {
-            self.start += self.ahead().iter().take_while(|&&byte| skippable(byte)).count();
+            self.start += self.buffered().iter().take_while(|&&byte| skippable(byte)).count();
             if self.start < self.end || !self.read_more()? {
-                return Ok(self.ahead().first().copied());
+                return Ok(self.buffered().first().copied());
             }
         }
     }
 
-    /// The token that starts here, or its first `PIECE` bytes.
-    pub fn piece(&mut self) -> io::Result<&[u8]> {
+    /// The token that starts here, or its first `CHUNK_SIZE` bytes.
+    pub fn token_chunk(&mut self) -> io::Result<&[u8]> {
         let mut length = 0;
         loop {
-            let ahead = self.ahead();
-            length += token::length(&ahead[length..ahead.len().min(PIECE)]);
-            if length < ahead.len() || length == PIECE || !self.read_more()? {
-                return Ok(&self.ahead()[..length]);
+            let buffered = self.buffered();
+            length += token::length(&buffered[length..buffered.len().min(CHUNK_SIZE)]);
+            if length < buffered.len() || length == CHUNK_SIZE || !self.read_more()? {
+                return Ok(&self.buffered()[..length]);
             }
         }
     }
@@ -82,7 +82,7 @@ impl<R: Read> Cursor<R> {
             }
         };
         if count == self.next_read {
-            self.next_read = (8 * count).min(self.largest_read);
+            self.next_read = (8 * count).min(self.max_read);
         }
         self.end += count;
         self.ended = count == 0;

@@ -1,4 +1,4 @@
-//! Bytes from anywhere, as text that is safe and short enough to show.
+//! Converts untrusted bytes to text that is safe and short enough to show.
 
 use crate::model::{Excerpt, Span};
 use std::fmt::Write;
@@ -6,18 +6,18 @@ use std::io::{self, Read};
 use unicode_width::UnicodeWidthChar;
 
 const HEAD_LINES: usize = 8;
-/// A text of no more lines than this is worth seeing whole.
+/// A text with at most this many lines is shown in full.
 const WHOLE_LINES: usize = 14;
 const HEAD_BYTES: u64 = 16 * 1024;
-const COLUMNS: usize = 200;
+const MAX_COLUMNS: usize = 200;
 
 /// The first lines.
 pub fn head(reader: impl Read) -> io::Result<Excerpt> {
     let mut bytes = Vec::new();
     let more = reader.take(HEAD_BYTES).read_to_end(&mut bytes)? as u64 == HEAD_BYTES;
     let mut all = bytes.split_inclusive(|&byte| byte == b'\n');
-    let most = if all.clone().nth(WHOLE_LINES).is_some() { HEAD_LINES } else { WHOLE_LINES };
-    let lines = all.by_ref().take(most).map(line).collect();
+    let max_lines = if all.clone().nth(WHOLE_LINES).is_some() { HEAD_LINES } else { WHOLE_LINES };
+    let lines = all.by_ref().take(max_lines).map(line).collect();
     Ok(Excerpt { lines, clipped: more || all.next().is_some() })
 }
 
@@ -31,7 +31,7 @@ pub fn tail(bytes: &[u8], lines: usize) -> Excerpt {
 
 fn line(bytes: &[u8]) -> String {
     let bytes = bytes.strip_suffix(b"\n").unwrap_or(bytes);
-    clip(&visible(&bytes[..bytes.len().min(5 * COLUMNS)]), COLUMNS)
+    clip(&visible(&bytes[..bytes.len().min(5 * MAX_COLUMNS)]), MAX_COLUMNS)
 }
 
 /// The text with an escape for each control or invisible character and each byte that is not UTF-8.
@@ -71,7 +71,7 @@ pub fn clip(text: &str, columns: usize) -> String {
 
 /// A line in at most `columns` columns, around the start of its first marked span.
 pub fn clip_spans(spans: &[Span], columns: usize) -> Vec<Span> {
-    // Combining marks count too, so that no run of them is endless.
+    // Count combining marks as one column, so that a long run of them is clipped too.
     let width = |c: char| c.width().unwrap_or(1).max(1);
     let total = |spans: &[Span]| spans.iter().flat_map(|span| span.text.chars()).map(width).sum::<usize>();
     let length = total(spans);

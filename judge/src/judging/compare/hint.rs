@@ -8,10 +8,10 @@ use crate::text::TextIssues;
 use std::io::{self, Read, Seek};
 
 /// Hints that need both texts in memory are tried only on texts below this size.
-const SMALL: u64 = 2 << 20;
+const MAX_IN_MEMORY: u64 = 2 << 20;
 
 /// Numbers that differ by more than this are wrong, not imprecise.
-const LOOSEST_TOLERANCE: f64 = 1e-2;
+const MAX_TOLERANCE: f64 = 1e-2;
 
 pub fn hint<R: Read + Seek>(
     rule: &Comparison,
@@ -35,16 +35,18 @@ pub fn hint<R: Read + Seek>(
             return Ok(Some(hint.to_owned()));
         }
     }
-    if let Some(hint) = wrapped(at) {
+    if let Some(hint) = overflow(at) {
         return Ok(Some(hint));
     }
-    let (answer, output) = (read_at(expected, 0, SMALL)?, read_at(got, 0, SMALL)?);
-    let small = (answer.len().max(output.len()) as u64) < SMALL;
-    let tests = [blank, stray_lines, prompt, imprecise, spacing, order];
+    let (answer, output) = (read_at(expected, 0, MAX_IN_MEMORY)?, read_at(got, 0, MAX_IN_MEMORY)?);
+    let small = (answer.len().max(output.len()) as u64) < MAX_IN_MEMORY;
+    let tests = [blank, extra_lines, prompt, imprecise, spacing, order];
     let found = tests.iter().filter(|_| small).find_map(|test| test(rule, &answer, &output));
     Ok(found.or_else(|| match (&at.expected.found, &at.got.found) {
-        (_, Found::End) => Some("the output is right as far as it goes, but is cut short".to_owned()),
-        (Found::End, _) if at.expected.offset > 0 => Some("the whole answer is there, but more follows it".to_owned()),
+        (_, Found::End) => Some("the output is correct so far, but ends too early".to_owned()),
+        (Found::End, _) if at.expected.offset > 0 => {
+            Some("the output has the whole answer, followed by extra text".to_owned())
+        }
         _ => None,
     }))
 }
@@ -55,7 +57,7 @@ fn encoding<R: Read + Seek>(rule: &Comparison, expected: &mut R, got: &mut R) ->
         if rule.mode == CompareMode::Exact {
             return TextIssues::of(reader);
         }
-        // Line ends do not count, and the encoding shows at the start.
+        // Line ends do not matter in this mode, and the start of the text shows the encoding.
         TextIssues::of(reader.take(4096))
             .map(|issues| TextIssues { encoding: issues.encoding, ..TextIssues::default() })
     };
@@ -64,29 +66,30 @@ fn encoding<R: Read + Seek>(rule: &Comparison, expected: &mut R, got: &mut R) ->
         return Ok(None);
     }
     let normalized = |issues: TextIssues, reader: &mut R| {
-        let mut copy = tempfile::spooled_tempfile(SMALL as usize);
+        let mut copy = tempfile::spooled_tempfile(MAX_IN_MEMORY as usize);
         reader.rewind()?;
         issues.normalize(reader, &mut copy).map(|()| copy)
     };
-    // No room for the copies means no hint, not a failure to judge.
+    // If there is no space for the copies, give no hint instead of failing.
     let (Ok(mut answer), Ok(mut output)) = (normalized(a, expected), normalized(b, got)) else { return Ok(None) };
     if scan::from_start(rule, &mut answer, &mut output)?.is_some() {
         return Ok(None);
     }
-    let causes = [("the answer file", a, b), ("the output", b, a)].into_iter().filter_map(|(who, own, other)| {
+    let causes = [("the answer file", a, b), ("the output", b, a)].into_iter().filter_map(|(subject, own, other)| {
         let names: Vec<_> = own.names().into_iter().filter(|name| !other.names().contains(name)).collect();
-        (!names.is_empty()).then(|| format!("{who} has {}", names.join(" and ").replace("UTF-16", "UTF-16 encoding")))
+        (!names.is_empty())
+            .then(|| format!("{subject} has {}", names.join(" and ").replace("UTF-16", "UTF-16 encoding")))
     });
     let causes: Vec<_> = causes.collect();
     Ok((!causes.is_empty()).then(|| format!("the only difference: {}", causes.join(", and "))))
 }
 
-fn wrapped(at: &Mismatch) -> Option<String> {
+fn overflow(at: &Mismatch) -> Option<String> {
     let (Found::Token(expected), Found::Token(got)) = (&at.expected.found, &at.got.found) else { return None };
     let (expected, got) = (expected.parse::<i128>().ok()?, got.parse::<i128>().ok()?);
-    let wraps = [(32, expected as i32 as i128), (32, expected as u32 as i128)];
-    let wide = [(64, expected as i64 as i128), (64, expected as u64 as i128)];
-    let (bits, _) = wide.into_iter().chain(wraps).rfind(|&(_, value)| value == got && value != expected)?;
+    let wrapped_32 = [(32, expected as i32 as i128), (32, expected as u32 as i128)];
+    let wrapped_64 = [(64, expected as i64 as i128), (64, expected as u64 as i128)];
+    let (bits, _) = wrapped_64.into_iter().chain(wrapped_32).rfind(|&(_, value)| value == got && value != expected)?;
     Some(format!("{got} is {expected} wrapped to {bits} bits: an integer overflow?"))
 }
 
@@ -98,14 +101,14 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }
 
-/// A test for text that cannot be an attempt at this answer.
-fn foreign_to(answer: &[u8]) -> impl Fn(&[u8]) -> bool {
+/// Returns a predicate for text that cannot be an attempt at this answer.
+fn unrelated_to(answer: &[u8]) -> impl Fn(&[u8]) -> bool {
     let mut used = [false; 256];
     answer.iter().chain(b"0123456789+-. \t").for_each(|byte| used[usize::from(byte.to_ascii_lowercase())] = true);
     move |text| {
-        let replies = ["yes", "no", "true", "false", "possible", "impossible"];
+        let common_answers = ["yes", "no", "true", "false", "possible", "impossible"];
         text.iter().any(|byte| !used[usize::from(byte.to_ascii_lowercase())])
-            && !replies.iter().any(|reply| text.eq_ignore_ascii_case(reply.as_bytes()))
+            && !common_answers.iter().any(|word| text.eq_ignore_ascii_case(word.as_bytes()))
     }
 }
 
@@ -113,79 +116,82 @@ fn quote(text: &[u8]) -> String {
     format!("\"{}\"", clip(&visible(&text[..text.len().min(200)]), 30))
 }
 
-fn stray_lines(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
-    let foreign = foreign_to(answer);
-    let mut due = lines(answer).peekable();
-    due.peek()?;
+fn extra_lines(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
+    let is_unrelated = unrelated_to(answer);
+    let mut expected_lines = lines(answer).peekable();
+    expected_lines.peek()?;
     let (mut first, mut count) = (None, 0);
     for line in lines(output) {
-        if due.next_if(|due| *due == line || scan::texts_agree(rule, due, line)).is_none() {
-            foreign(line).then_some(())?;
+        if expected_lines.next_if(|expected| *expected == line || scan::texts_match(rule, expected, line)).is_none() {
+            if !is_unrelated(line) {
+                return None;
+            }
             first = first.or(Some(line));
             count += 1;
         }
     }
-    let first = quote(first.filter(|_| due.peek().is_none())?);
+    let first = quote(first.filter(|_| expected_lines.peek().is_none())?);
     let what = if count == 1 { format!("the line {first}") } else { format!("{count} lines such as {first}") };
-    Some(format!("right but for {what}; debug output belongs on standard error"))
+    Some(format!("correct except for {what}; debug output belongs on standard error"))
 }
 
 fn prompt(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
     let before = output.trim_ascii().strip_suffix(answer.trim_ascii()).filter(|_| !answer.trim_ascii().is_empty())?;
     let before = before.trim_ascii();
-    let asks = matches!(before.last(), Some(b':' | b'=' | b'?' | b'>')) && !before.contains(&b'\n');
-    (asks && foreign_to(answer)(before)).then(|| format!("right but for {} before the answer", quote(before)))
+    let is_prompt = matches!(before.last(), Some(b':' | b'=' | b'?' | b'>')) && !before.contains(&b'\n');
+    (is_prompt && unrelated_to(answer)(before))
+        .then(|| format!("correct except for {} before the answer", quote(before)))
 }
 
 fn imprecise(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
     let is_integer = |token: &[u8]| token.iter().all(|&byte| byte.is_ascii_digit() || byte == b'-');
-    let mut worst = 0.0_f64;
-    for (expected, got) in tokens(answer).zip(tokens(output)).filter(|(a, b)| !token::agree(rule, a, b)) {
+    let mut max_error = 0.0_f64;
+    for (expected, got) in tokens(answer).zip(tokens(output)).filter(|(a, b)| !token::matches(rule, a, b)) {
         let (a, b) = (token::number(expected)?, token::number(got)?);
-        // An integer is right or wrong, and a double cannot tell large ones apart.
+        // An integer must be exact, and a double cannot distinguish large ones.
         if is_integer(expected) && (a != b && is_integer(got) || a.abs() >= 2_f64.powi(53)) {
             return None;
         }
-        worst = worst.max((a - b).abs() / a.abs().max(1.0));
+        max_error = max_error.max((a - b).abs() / a.abs().max(1.0));
     }
-    if worst > LOOSEST_TOLERANCE {
+    if max_error > MAX_TOLERANCE {
         return None;
     }
-    let passes = |most| {
-        let tolerant = Comparison { abs_tolerance: Some(most), rel_tolerance: Some(most), ..*rule };
-        scan::texts_agree(&tolerant, answer, output)
+    let passes = |tolerance| {
+        let tolerant = Comparison { abs_tolerance: Some(tolerance), rel_tolerance: Some(tolerance), ..*rule };
+        scan::texts_match(&tolerant, answer, output)
     };
-    if worst == 0.0 && passes(0.0) {
+    if max_error == 0.0 && passes(0.0) {
         return Some("the numbers have the right values, but are written differently".to_owned());
     }
-    let tolerances = [1e-12, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, LOOSEST_TOLERANCE];
-    let enough = tolerances.into_iter().find(|&most| most >= worst && passes(most))?;
+    let tolerances = [1e-12, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, MAX_TOLERANCE];
+    let enough = tolerances.into_iter().find(|&tolerance| tolerance >= max_error && passes(tolerance))?;
     Some(format!("only the precision of numbers differs: it would pass at tolerance {enough:e}"))
 }
 
 fn spacing(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
-    let solid = |text| <[u8]>::iter(text).filter(|&&byte| !is_space(byte));
-    // With as many tokens on each side, `1 23` for `12 3` is more likely two wrong numbers.
-    (solid(answer).eq(solid(output)) && tokens(answer).count() != tokens(output).count())
+    let non_space = |text| <[u8]>::iter(text).filter(|&&byte| !is_space(byte));
+    // With the same number of tokens on each side, `1 23` for `12 3` is more likely two wrong numbers.
+    (non_space(answer).eq(non_space(output)) && tokens(answer).count() != tokens(output).count())
         .then(|| "only whitespace differs: tokens are joined or split".to_owned())
 }
 
 fn order(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
-    let shuffled = |mut a: Vec<&[u8]>, mut b: Vec<&[u8]>| {
+    let is_reordered = |mut a: Vec<&[u8]>, mut b: Vec<&[u8]>| {
         let count = a.len();
         if count != b.len() || a == b {
             return false;
         }
         a.sort_unstable();
         b.sort_unstable();
-        // Texts of a few values, such as YES and NO, often hold the same ones by chance.
+        // Texts with few distinct values, such as YES and NO, are often permutations of each other by chance.
         let distinct = a.chunk_by(|x, y| x == y).count();
         let swapped = count == 2 && a.iter().any(|item| token::number(item).is_some_and(|value| value > 1.0));
         a == b && (distinct > 2.max(count / 4) || swapped)
     };
-    if shuffled(lines(answer).collect(), lines(output).collect()) {
+    if is_reordered(lines(answer).collect(), lines(output).collect()) {
         return Some("only the order of the lines differs".to_owned());
     }
-    shuffled(tokens(answer).collect(), tokens(output).collect())
+    is_reordered(tokens(answer).collect(), tokens(output).collect())
         .then(|| "only the order of the tokens differs".to_owned())
 }

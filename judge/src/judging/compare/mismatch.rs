@@ -1,4 +1,4 @@
-//! The first real difference, in lines and columns.
+//! The line and column of the first difference that the rule does not allow.
 
 use super::scan::Offsets;
 use super::token::{self, is_continuation, is_space};
@@ -6,18 +6,18 @@ use super::{read_at, visible};
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 
-/// The most bytes of a token that are quoted from the difference on, and before it.
+/// The maximum number of bytes of a token to quote, from the difference on and before it.
 const QUOTED_AFTER: usize = 44;
 const QUOTED_BEFORE: u64 = 12;
 
 #[derive(Clone, Debug)]
 pub struct Mismatch {
-    pub(super) expected: Place,
-    pub(super) got: Place,
+    pub(super) expected: Position,
+    pub(super) got: Position,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Place {
+pub(super) struct Position {
     pub offset: u64,
     pub line: u64,
     /// In characters, from 1.
@@ -35,26 +35,27 @@ pub(super) enum Found {
 
 impl Mismatch {
     pub(super) fn locate<R: Read + Seek>(offsets: Offsets, expected: &mut R, got: &mut R) -> io::Result<Self> {
-        // Both texts are the same just before a difference inside a token, so one look moves both to a character's start.
-        let (a, b) = (Around::read(expected, offsets.0)?, Around::read(got, offsets.1)?);
+        // Just before a difference inside a token both texts are the same, so the same step back moves both offsets to
+        // the start of a character.
+        let (a, b) = (Context::read(expected, offsets.0)?, Context::read(got, offsets.1)?);
         let inside_token = [&a, &b].iter().all(|side| side.before.last().is_some_and(|&byte| !is_space(byte)))
             && [&a, &b].iter().any(|side| side.after.first().is_some_and(|&byte| !is_space(byte)));
         let split = inside_token && a.after.first().is_some_and(|&byte| is_continuation(byte));
         let back = a.before.iter().rev().take(3).position(|&byte| !is_continuation(byte)).filter(|_| split);
         let back = back.map_or(0, |continuations| continuations as u64 + 1);
         Ok(Self {
-            expected: Place::at(expected, offsets.0 - back, a.found(inside_token))?,
-            got: Place::at(got, offsets.1 - back, b.found(inside_token))?,
+            expected: Position::at(expected, offsets.0 - back, a.found(inside_token))?,
+            got: Position::at(got, offsets.1 - back, b.found(inside_token))?,
         })
     }
 }
 
-struct Around {
+struct Context {
     before: Vec<u8>,
     after: Vec<u8>,
 }
 
-impl Around {
+impl Context {
     fn read(reader: &mut (impl Read + Seek), offset: u64) -> io::Result<Self> {
         let back = offset.min(QUOTED_BEFORE);
         let mut before = read_at(reader, offset - back, back + QUOTED_AFTER as u64 + 1)?;
@@ -80,7 +81,7 @@ impl Around {
     }
 }
 
-impl Place {
+impl Position {
     fn at(reader: &mut (impl Read + Seek), offset: u64, found: Found) -> io::Result<Self> {
         reader.rewind()?;
         let mut reader = BufReader::with_capacity(offset.min(64 * 1024) as usize, reader.take(offset));

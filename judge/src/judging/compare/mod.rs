@@ -1,7 +1,7 @@
 //! Streaming comparison, and the bounded excerpts that explain a mismatch.
 //!
-//! A text is tokens with whitespace between them. The mode says which whitespace counts; `ignore_case` and the
-//! tolerances say which tokens agree. `scan` decides, and everything else only explains.
+//! A text is a sequence of tokens separated by whitespace. The mode says which whitespace matters; `ignore_case` and
+//! the tolerances say which tokens match. `scan` decides the result; the other modules only explain it.
 
 mod align;
 mod cursor;
@@ -21,7 +21,7 @@ pub use mismatch::Mismatch;
 use crate::model::Comparison;
 use std::io::{self, Read, Seek};
 
-/// The first real difference, if there is one.
+/// The first difference that `rule` does not allow, if there is one.
 pub fn compare<R: Read + Seek>(rule: &Comparison, expected: &mut R, got: &mut R) -> io::Result<Option<Mismatch>> {
     scan::from_start(rule, expected, got)?.map(|offsets| Mismatch::locate(offsets, expected, got)).transpose()
 }

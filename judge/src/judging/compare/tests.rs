@@ -9,7 +9,7 @@ const TOKENS: Comparison =
     Comparison { mode: CompareMode::Tokens, ignore_case: false, abs_tolerance: None, rel_tolerance: None };
 const LINES: Comparison = Comparison { mode: CompareMode::Lines, ..TOKENS };
 const EXACT: Comparison = Comparison { mode: CompareMode::Exact, ..TOKENS };
-const CLOSE: Comparison = Comparison { abs_tolerance: Some(1e-6), rel_tolerance: Some(1e-6), ..TOKENS };
+const TOLERANT: Comparison = Comparison { abs_tolerance: Some(1e-6), rel_tolerance: Some(1e-6), ..TOKENS };
 
 /// The message, the diff with its marks in brackets, and the hint.
 fn explain(rule: Comparison, expected: &str, got: &str) -> Option<(String, String, Option<String>)> {
@@ -29,14 +29,17 @@ fn numbers_are_finite_and_decimal() {
     for (expected, got) in
         [("1", "1.0000001"), ("nan", "nan"), ("1e3", "+1000."), ("0.5", ".5"), ("0", "-0"), ("", "\n")]
     {
-        assert_eq!(explain(CLOSE, expected, got), None);
+        assert_eq!(explain(TOLERANT, expected, got), None);
     }
     for (expected, got) in [("inf", "0"), ("0", "inf"), ("0", "nan"), ("16", "0x10"), ("1e999", "2e999"), ("1", "1x")] {
-        assert!(explain(CLOSE, expected, got).is_some(), "{expected} {got}");
+        assert!(explain(TOLERANT, expected, got).is_some(), "{expected} {got}");
     }
     assert!(explain(TOKENS, "9007199254740993", "9007199254740992").is_some());
-    let long = "0".repeat(token::PIECE);
-    assert!(explain(CLOSE, &format!("{long}1.0"), &format!("{long}1.00")).is_some(), "a token's end is not a number");
+    let long = "0".repeat(token::CHUNK_SIZE);
+    assert!(
+        explain(TOLERANT, &format!("{long}1.0"), &format!("{long}1.00")).is_some(),
+        "a token's end is not a number"
+    );
 }
 
 #[test]
@@ -54,7 +57,7 @@ fn messages_and_diffs_point_at_the_first_real_difference() {
         (TOKENS, "1\n2\n", "x\n1\n2\n", r#"line 1, column 1: expected "1", got "x""#, "+1 [x]|2 1|3 2"),
         (TOKENS, "a\n", "a\x1b\n", r#"line 1, column 1: expected "a", got "a\x1b""#, r"-1 [a]|+1 [a\x1b]"),
         (
-            CLOSE,
+            TOLERANT,
             "1 2 3\n4\n",
             "1.0 5 3.0\n4.0\n",
             r#"line 1, column 5: expected "2", got "5""#,
@@ -75,12 +78,12 @@ fn a_difference_deep_in_a_long_text_is_shown_briefly() {
         let text = |middle: &str| format!("{0}{middle}{0}", unit.repeat(30_000));
         let (message, diff, _) =
             explain(TOKENS, &text(&unit.replace('7', "8")), &text(&unit.replace(['7', 'é'], "è"))).unwrap();
-        let place = match unit {
+        let position = match unit {
             "7\n" => "line 30001, column 1:",
             "7 " => "line 1, column 60001:",
             _ => "line 1, column 30001:",
         };
-        assert!(message.starts_with(place) && message.chars().count() < 170, "{message}");
+        assert!(message.starts_with(position) && message.chars().count() < 170, "{message}");
         assert!(diff.contains("[è]") && diff.matches('[').count() == 2 && diff.chars().count() < 400, "{diff}");
     }
 }
@@ -97,8 +100,8 @@ fn hints_name_the_cause() {
         (TOKENS, "a 1\nb 2\nc 3\n", "b 2\na 1\nc 3\n", "order of the lines"),
         (TOKENS, "0.333333\n", "0.3333\n", "tolerance 1e-4"),
         (TOKENS, "3\n", "3.0\n", "written differently"),
-        (TOKENS, "1\n2\n", "1\n", "cut short"),
-        (TOKENS, "1\n", "1\n2\n", "more follows"),
+        (TOKENS, "1\n2\n", "1\n", "ends too early"),
+        (TOKENS, "1\n", "1\n2\n", "followed by extra text"),
         (TOKENS, "1\n2\n", "n=2\n1\nhere\n2\n", r#"2 lines such as "n=2""#),
         (TOKENS, "3\n", "Enter n: 3\n", r#""Enter n:" before"#),
         (TOKENS, "4000000000\n", "-294967296\n", "32 bits"),
@@ -130,10 +133,10 @@ fn bulk_skipping_tolerates_only_whitespace_and_letter_case() {
     for ((x, y), ignore_case) in pairs.flat_map(|pair| [(pair, false), (pair, true)]) {
         let text = |gap: &[u8], byte| [b"0 1", gap, &[b'2'; 20], &[byte], &[b'3'; 60]].concat();
         let space = |byte| b" \t\n\x0b\x0c\r".contains(&byte);
-        let alike = x == y || space(x) && space(y) || ignore_case && x.eq_ignore_ascii_case(&y);
+        let equivalent = x == y || space(x) && space(y) || ignore_case && x.eq_ignore_ascii_case(&y);
         assert_eq!(
-            scan::texts_agree(&Comparison { ignore_case, ..TOKENS }, &text(b" ", x), &text(b"\n", y)),
-            alike,
+            scan::texts_match(&Comparison { ignore_case, ..TOKENS }, &text(b" ", x), &text(b"\n", y)),
+            equivalent,
             "{x} {y}"
         );
     }
@@ -150,7 +153,7 @@ fn excerpts_are_bounded() {
     assert_eq!(visible("é\t\u{a0}\u{202e}\u{9b}\r\n".as_bytes()), "é\t\\u{a0}\\u{202e}\\u{9b}\\r\n");
 }
 
-/// The rules as the manual words them, on whole strings.
+/// The rules as the documentation states them, applied to whole strings.
 fn naive(rule: &Comparison, expected: &str, got: &str) -> bool {
     static PART: LazyLock<regex::Regex> = LazyLock::new(|| regex::Regex::new(r"\s|\S+").unwrap());
     let parts = |text: &str| -> Vec<String> {
@@ -165,7 +168,7 @@ fn naive(rule: &Comparison, expected: &str, got: &str) -> bool {
     let (expected, got) = (parts(expected), parts(got));
     expected.len() == got.len()
         && expected.iter().zip(&got).all(|(a, b)| match (a.parse::<f64>(), b.parse::<f64>(), rule.abs_tolerance) {
-            (Ok(a), Ok(b), Some(most)) => (a - b).abs() <= most,
+            (Ok(a), Ok(b), Some(tolerance)) => (a - b).abs() <= tolerance,
             _ => a == b,
         })
 }
@@ -175,8 +178,8 @@ fn rules() -> impl Strategy<Value = Comparison> {
         .prop_map(|(rule, ignore_case, abs_tolerance)| Comparison { ignore_case, abs_tolerance, ..rule })
 }
 
-/// Pairs of texts that are mostly the same, or the same but for what some rule tolerates.
-fn near_texts() -> impl Strategy<Value = (String, String)> {
+/// Pairs of texts that are mostly the same, or differ only in ways that some rule allows.
+fn similar_texts() -> impl Strategy<Value = (String, String)> {
     const PARTS: &[&str] =
         &["1", "2", ".", "a", "A", "é", " ", " ", "\n", "\n", "\r", "\t", "\x0b", "", "12345678901234567"];
     const NEAR: &[(&str, &str)] =
@@ -191,7 +194,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn every_buffer_size_agrees_with_the_naive_comparer(rule in rules(), (a, b) in near_texts(), size in 2..40_usize) {
+    fn every_buffer_size_agrees_with_the_naive_comparer(rule in rules(), (a, b) in similar_texts(), size in 2..40_usize) {
         let scan = |size| scan::first_difference(&rule, Cursor::new(a.as_bytes(), size), Cursor::new(b.as_bytes(), size)).unwrap();
         prop_assert_eq!(scan(1).is_none(), naive(&rule, &a, &b));
         prop_assert_eq!(scan(size), scan(1));
@@ -199,7 +202,7 @@ proptest! {
     }
 
     #[test]
-    fn every_mismatch_has_a_marked_diff(rule in rules(), (a, b) in near_texts()) {
+    fn every_mismatch_has_a_marked_diff(rule in rules(), (a, b) in similar_texts()) {
         if let Some((message, diff, _)) = explain(rule, &a, &b) {
             prop_assert!(diff.replace("[]", "").contains('['), "{message}: {diff}");
             prop_assert!(!message.contains(char::is_control));
@@ -207,7 +210,7 @@ proptest! {
     }
 
     #[test]
-    fn visible_text_has_no_controls_and_stays_as_it_is(bytes in prop::collection::vec(any::<u8>(), 0..20)) {
+    fn visible_removes_control_characters_and_is_idempotent(bytes in prop::collection::vec(any::<u8>(), 0..20)) {
         let text = visible(&bytes);
         prop_assert!(!text.contains(|c: char| c.is_control() && c != '\n' && c != '\t'));
         prop_assert_eq!(visible(text.as_bytes()), text);

@@ -1,9 +1,9 @@
-//! What a token is, and when two agree.
+//! What a token is, and when two tokens match.
 
 use crate::model::Comparison;
 
-/// A token of this many bytes is never a number, and is compared in pieces.
-pub const PIECE: usize = 4096;
+/// A token of at least this many bytes is never a number, and is compared in chunks.
+pub const CHUNK_SIZE: usize = 4096;
 
 /// Space, tab, line feed, vertical tab, form feed and carriage return.
 pub fn is_space(byte: u8) -> bool {
@@ -26,14 +26,14 @@ pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// The length of the token that `text` starts with.
 pub fn length(text: &[u8]) -> usize {
     // The fold has no early exit, so it becomes vector instructions.
-    let solid = |block: &&[u8; 16]| !block.iter().fold(false, |found, &byte| found | is_space(byte));
-    let skipped = 16 * text.as_chunks().0.iter().take_while(solid).count();
+    let has_no_space = |block: &&[u8; 16]| !block.iter().fold(false, |found, &byte| found | is_space(byte));
+    let skipped = 16 * text.as_chunks().0.iter().take_while(has_no_space).count();
     skipped + text[skipped..].iter().take_while(|&&byte| !is_space(byte)).count()
 }
 
 /// A finite decimal number. `inf`, `nan` and hexadecimal are words.
 pub fn number(token: &[u8]) -> Option<f64> {
-    let value: f64 = str::from_utf8(token).ok().filter(|text| text.len() < PIECE)?.parse().ok()?;
+    let value: f64 = str::from_utf8(token).ok().filter(|text| text.len() < CHUNK_SIZE)?.parse().ok()?;
     value.is_finite().then_some(value)
 }
 
@@ -41,19 +41,19 @@ pub fn same_text(rule: &Comparison, expected: &[u8], got: &[u8]) -> bool {
     if rule.ignore_case { expected.eq_ignore_ascii_case(got) } else { expected == got }
 }
 
-pub fn agree(rule: &Comparison, expected: &[u8], got: &[u8]) -> bool {
+pub fn matches(rule: &Comparison, expected: &[u8], got: &[u8]) -> bool {
     if same_text(rule, expected, got) {
         return true;
     }
     if rule.abs_tolerance.is_none() && rule.rel_tolerance.is_none() {
         return false;
     }
-    // Floats cannot tell large integers apart.
+    // Floats cannot distinguish large integers.
     let integer = |token| str::from_utf8(token).ok()?.parse::<i128>().ok();
     let exact = integer(expected).and_then(|expected| Some(expected.abs_diff(integer(got)?) as f64));
     number(expected).zip(number(got)).is_some_and(|(expected, got)| {
         let error = exact.unwrap_or((expected - got).abs());
-        rule.abs_tolerance.is_some_and(|most| error <= most)
-            || rule.rel_tolerance.is_some_and(|most| error <= most * expected.abs())
+        rule.abs_tolerance.is_some_and(|tolerance| error <= tolerance)
+            || rule.rel_tolerance.is_some_and(|tolerance| error <= tolerance * expected.abs())
     })
 }

@@ -1,6 +1,7 @@
 use super::grader::{self, RunGrader};
 use crate::model::{
-    Aggregation, CaseResult, Grader, Grading, GroupResult, Member, Objective, Points, Problem, TestGroup, Verdict,
+    Aggregation, CaseResult, Cause, Grader, Grading, GroupResult, Member, Objective, Points, Run, Scoring, TestGroup,
+    Verdict,
 };
 use std::collections::HashMap;
 use std::ops::Range;
@@ -8,22 +9,12 @@ use std::ops::Range;
 /// How far apart two scores can be through rounding alone.
 pub const SCORE_SLACK: f64 = 1e-4;
 
-#[derive(Clone, Debug)]
-pub struct Grade {
-    pub verdict: Verdict,
-    /// `None` when the problem has no scores, or when a case that the score depends on was not judged.
-    pub score: Option<f64>,
-    pub max_score: Option<f64>,
-    /// Empty unless some group has a score.
-    pub groups: Vec<GroupResult>,
-    pub message: Option<String>,
-}
-
-/// Grades one result per case. Cases that the package's rules skip become `SKIPPED`, even if they ran.
-pub fn grade(problem: &Problem, cases: &mut [CaseResult], run_grader: RunGrader) -> Grade {
-    let root = &problem.groups;
-    let percent = problem.points_are_percent;
-    let mut fold = Fold { cases, run_grader, percent, passed: HashMap::new(), groups: Vec::new(), message: None };
+/// Sets a run's verdict, score and groups from its cases. Cases that the package's rules skip become `SKIPPED`, even if
+/// they ran. The score is `None` when the problem has no scores, or when it depends on a case that was not judged.
+pub fn grade(scoring: &Scoring, run: &mut Run, run_grader: RunGrader) {
+    let (root, percent, cases) = (&scoring.root, scoring.points_are_percent, &mut run.cases);
+    let mut fold =
+        Fold { cases, run_grader, percent, passed: HashMap::new(), groups: Vec::new(), message: None, cause: None };
     let Outcome { verdict, mut score } = fold.group(root);
     if let Grading::Grader(grader) = &root.rules.grading
         && verdict != Verdict::Accepted
@@ -31,15 +22,15 @@ pub fn grade(problem: &Problem, cases: &mut [CaseResult], run_grader: RunGrader)
         let earns_nothing = grader.objective == Some(Objective::Max) && verdict != Verdict::JudgeError;
         score = score.and(earns_nothing.then_some(0.0));
     }
-    let Fold { mut groups, message, cases, .. } = fold;
+    let Fold { mut groups, message, cause, cases, .. } = fold;
     if groups.iter().all(|group| group.score.is_none() && group.max_score.is_none()) {
         groups.clear();
     }
-    let (score, max_score) = match root.rules.grading {
+    (run.score, run.max_score) = match root.rules.grading {
         Grading::Tally if score.is_some() && cases.iter().any(|case| case.points.is_some()) => tally(cases),
         _ => (score.filter(|_| root.is_scored()), max_score(root)),
     };
-    Grade { verdict, score, max_score, groups, message }
+    (run.verdict, run.groups, run.message, run.cause) = (verdict, groups, message, cause);
 }
 
 /// A case that passes without points gets 1. Points that never exceed 1 are shares of a case, and so have a maximum.
@@ -51,7 +42,7 @@ fn tally(cases: &[CaseResult]) -> (Option<f64>, Option<f64>) {
     (Some(rounded(scores.clone().sum())), scores.clone().all(|score| score <= 1.0).then_some(cases.len() as f64))
 }
 
-/// Thirds of 100 add up to 100, and nothing adds up to 0 rather than -0.
+/// So that three thirds of 100 are 100, and an empty sum is 0 and not -0.
 fn rounded(score: f64) -> f64 {
     (score * 1e9).round() / 1e9 + 0.0
 }
@@ -60,9 +51,7 @@ fn max_score(group: &TestGroup) -> Option<f64> {
     match &group.rules.grading {
         Grading::Unscored | Grading::Tally => None,
         Grading::Points { worth, .. } => *worth,
-        Grading::Grader(grader) => {
-            Some(grader.range.1).filter(|most| most.is_finite() && grader.objective == Some(Objective::Max))
-        }
+        Grading::Grader(grader) => grader.range.1.filter(|_| grader.objective == Some(Objective::Max)),
     }
 }
 
@@ -81,6 +70,7 @@ struct Fold<'a> {
     passed: HashMap<&'a str, bool>,
     groups: Vec<GroupResult>,
     message: Option<String>,
+    cause: Option<Cause>,
 }
 
 impl<'a> Fold<'a> {
@@ -160,7 +150,10 @@ impl<'a> Fold<'a> {
             }),
             Grading::Points { aggregation, .. } if case.verdict == Verdict::Accepted => {
                 let earned = case_score(points, *aggregation, group.case_worth());
-                earned.map_err(|why| (case.verdict, case.message) = (Verdict::JudgeError, why)).ok()
+                if let Err(why) = &earned {
+                    (case.verdict, case.message, case.cause) = (Verdict::JudgeError, why.clone(), Some(Cause::Points));
+                }
+                earned.ok()
             }
             _ => Some(0.0),
         };
@@ -169,14 +162,14 @@ impl<'a> Fold<'a> {
 
     fn combine(&mut self, group: &TestGroup, members: &[Outcome]) -> Outcome {
         let verdict = first_failure(members.iter().map(|member| member.verdict));
-        let broken = members.iter().any(|member| member.verdict == Verdict::JudgeError);
+        let has_error = members.iter().any(|member| member.verdict == Verdict::JudgeError);
         let scores: Option<Vec<f64>> = members.iter().map(|member| member.score).collect();
-        let scores = scores.filter(|scores| !scores.is_empty() && !broken);
+        let scores = scores.filter(|scores| !scores.is_empty() && !has_error);
         match (&group.rules.grading, scores) {
-            (Grading::Grader(_), _) if broken => Outcome { verdict: Verdict::JudgeError, score: None },
+            (Grading::Grader(_), _) if has_error => Outcome { verdict: Verdict::JudgeError, score: None },
             (Grading::Grader(grader), Some(scores)) => {
                 let members: Vec<_> = members.iter().map(|member| member.verdict).zip(scores).collect();
-                self.consult(grader, &group.name, &members)
+                self.apply_grader(grader, &group.name, &members)
             }
             (Grading::Points { aggregation, worth }, Some(scores)) => {
                 let score = match aggregation {
@@ -186,14 +179,13 @@ impl<'a> Fold<'a> {
                     Aggregation::Min => scores.into_iter().fold(f64::INFINITY, f64::min),
                 };
                 match worth {
-                    Some(worth) if score > worth + SCORE_SLACK => {
-                        self.judge_error(format!("{} scored {score}, but is worth only {worth}", title(&group.name)))
-                    }
+                    Some(worth) if score > worth + SCORE_SLACK => self
+                        .judge_error(None, format!("{} scored {score}, but is worth only {worth}", title(&group.name))),
                     _ => Outcome { verdict, score: Some(rounded(score)) },
                 }
             }
             (Grading::Unscored | Grading::Tally, Some(_)) => Outcome { verdict, score: Some(0.0) },
-            // A grader may have forgiven the failure that stopped the run, so look at the cases themselves.
+            // A grader may have accepted the failure that stopped the run, so look at the cases themselves.
             (_, None) => {
                 let of_cases = first_failure(self.cases[group.span()].iter().map(|case| case.verdict));
                 Outcome { verdict: if verdict.is_failure() { verdict } else { of_cases }, score: None }
@@ -201,24 +193,26 @@ impl<'a> Fold<'a> {
         }
     }
 
-    fn consult(&mut self, grader: &Grader, name: &str, members: &[(Verdict, f64)]) -> Outcome {
+    fn apply_grader(&mut self, grader: &Grader, name: &str, members: &[(Verdict, f64)]) -> Outcome {
         match grader::apply(grader, members, self.run_grader) {
-            Ok((Verdict::JudgeError, _)) => self.judge_error(format!("the grader answered JE for {}", title(name))),
+            Ok((Verdict::JudgeError, _)) => {
+                self.judge_error(Some(Cause::Grader), format!("the grader answered JE for {}", title(name)))
+            }
             Ok((verdict, score)) => {
-                let (least, most) = grader.range;
-                let in_range = (least - SCORE_SLACK..=most + SCORE_SLACK).contains(&score);
+                let (min, max) = (grader.range.0.unwrap_or(f64::NEG_INFINITY), grader.range.1.unwrap_or(f64::INFINITY));
+                let in_range = (min - SCORE_SLACK..=max + SCORE_SLACK).contains(&score);
                 if verdict == Verdict::Accepted && grader.objective.is_some() && !in_range {
-                    let outside = format!("{} scored {score}, outside its range of {least} to {most}", title(name));
+                    let outside = format!("{} scored {score}, outside its range of {min} to {max}", title(name));
                     self.message.get_or_insert(outside);
                 }
                 Outcome { verdict, score: Some(score) }
             }
-            Err(why) => self.judge_error(why),
+            Err(why) => self.judge_error(Some(Cause::Grader), why),
         }
     }
 
-    fn judge_error(&mut self, why: String) -> Outcome {
-        self.message = Some(why);
+    fn judge_error(&mut self, cause: Option<Cause>, why: String) -> Outcome {
+        (self.message, self.cause) = (Some(why), cause);
         Outcome { verdict: Verdict::JudgeError, score: None }
     }
 }

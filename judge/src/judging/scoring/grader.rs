@@ -1,9 +1,12 @@
 //! The graders of the legacy Kattis format: the default one, and the protocol of a package's own.
 
-use crate::model::{Grader, Source, Verdict};
+use crate::model::{Grader, Verdict};
 
-/// Runs a program with these arguments and this input, and returns its output.
-pub type RunGrader<'a> = &'a dyn Fn(&Source, &[String], &str) -> Result<String, String>;
+/// Runs the package's grader with these arguments and this input, and returns its output.
+pub type RunGrader<'a> = &'a dyn Fn(&[String], &str) -> Result<String, String>;
+
+/// For a caller that cannot run programs.
+pub const NO_GRADER: RunGrader<'static> = &|_, _| Err("it cannot be run here".to_owned());
 
 const WORST_FIRST: [Verdict; 7] = [
     Verdict::JudgeError,
@@ -24,20 +27,22 @@ fn verdict_mode(grader: &Grader) -> Option<&str> {
 }
 
 /// Whether a group can pass although one of its members fails.
-pub fn may_forgive(grader: &Grader) -> bool {
-    grader.program.is_some()
+pub fn may_accept_failures(grader: &Grader) -> bool {
+    grader.is_custom
         || verdict_mode(grader) == Some("always_accept")
         || last_of(grader, &["accept_if_any_accepted", "ignore_sample"]).is_some()
 }
 
 /// The result of a group from those of its members, of which there is at least one.
 pub fn apply(grader: &Grader, members: &[(Verdict, f64)], run: RunGrader) -> Result<(Verdict, f64), String> {
-    let Some(program) = &grader.program else { return Ok(default_grader(grader, members)) };
+    if !grader.is_custom {
+        return Ok(default_grader(grader, members));
+    }
     let input: String = members.iter().map(|(verdict, score)| format!("{verdict} {score}\n")).collect();
-    let output = run(program, &grader.flags, &input).map_err(|why| format!("grader {}: {why}", program.name))?;
+    let output = run(&grader.flags, &input).map_err(|why| format!("the grader failed: {why}"))?;
     parse(&output).ok_or_else(|| {
         let start: String = output.chars().take(60).collect();
-        format!("grader {} printed {start:?}, not a verdict and a score", program.name)
+        format!("the grader printed {start:?}, not a verdict and a score")
     })
 }
 

@@ -1,10 +1,9 @@
-//! Holds a run against the label of its submission, and relates labels to the time limit.
+//! Compares a run with the label of its submission.
 
 use super::fold::SCORE_SLACK;
 use crate::model::{
-    Bound, CaseResult, Expectation, Grading, Objective, Points, Problem, Requirement, Run, ScoreRule, Timing, Verdict,
+    CaseResult, Expectation, Grading, Objective, Points, Requirement, Run, ScoreRule, Scoring, Verdict,
 };
-use std::time::Duration;
 
 /// Why a run does not meet its label.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,13 +24,13 @@ impl Unmet {
     }
 }
 
-/// The gravest way in which the run differs from its label.
-pub fn unmet(problem: &Problem, expectation: &Expectation, run: &Run) -> Option<Unmet> {
+/// The most serious way in which the run differs from its label.
+pub fn unmet(scoring: &Scoring, expectation: &Expectation, run: &Run) -> Option<Unmet> {
     let checks = [verdicts, score, message];
     let all = expectation
         .requirements
         .iter()
-        .flat_map(|rule| checks.iter().filter_map(move |check| check(problem, rule, run)));
+        .flat_map(|rule| checks.iter().filter_map(move |check| check(scoring, rule, run)));
     all.min_by_key(|unmet| unmet.minor)
 }
 
@@ -44,17 +43,17 @@ fn either(verdicts: &[Verdict]) -> String {
 }
 
 fn scope(rule: &Requirement) -> String {
-    rule.scope.as_ref().map(|scope| format!(" in {}", scope.glob())).unwrap_or_default()
+    rule.scope.as_ref().map(|scope| format!(" in {}", scope.pattern())).unwrap_or_default()
 }
 
-fn verdicts(_: &Problem, rule: &Requirement, run: &Run) -> Option<Unmet> {
+fn verdicts(_: &Scoring, rule: &Requirement, run: &Run) -> Option<Unmet> {
     let got = |verdict: Verdict, case: Option<usize>, wanted: &[Verdict]| {
         let on = case.map(|index| format!(" on {}", run.cases[index].name)).unwrap_or_default();
-        Unmet::new(format!("got {verdict}{on}, where its label allows only {}", either(wanted)), case)
+        Unmet::new(format!("got {verdict}{on}, but its label allows only {}", either(wanted)), case)
     };
     let passes = |wanted: &[Verdict]| Unmet {
         too_weak: true,
-        ..Unmet::new(format!("passes{}, but its label asks for {}", scope(rule), either(wanted)), None)
+        ..Unmet::new(format!("passes{}, but its label requires {}", scope(rule), either(wanted)), None)
     };
     if rule.overall.contains(&run.verdict) {
         return None;
@@ -91,14 +90,13 @@ fn verdicts(_: &Problem, rule: &Requirement, run: &Run) -> Option<Unmet> {
     })
 }
 
-fn score(problem: &Problem, rule: &Requirement, run: &Run) -> Option<Unmet> {
-    let (best, by_grader) = match &problem.groups.rules.grading {
-        Grading::Grader(grader) if grader.objective == Some(Objective::Min) => (Some(grader.range.0), true),
+fn score(scoring: &Scoring, rule: &Requirement, run: &Run) -> Option<Unmet> {
+    let (best, by_grader) = match &scoring.root.rules.grading {
+        Grading::Grader(grader) if grader.objective == Some(Objective::Min) => (grader.range.0, true),
         Grading::Grader(grader) => (run.max_score, grader.objective.is_some()),
         _ => (run.max_score, false),
     };
-    let short_of =
-        best.filter(|best| best.is_finite()).zip(run.score).filter(|(best, score)| (best - score).abs() > SCORE_SLACK);
+    let short_of = best.zip(run.score).filter(|(best, score)| (best - score).abs() > SCORE_SLACK);
     let failure = run.cases.iter().position(|case| case.verdict.is_failure());
     match rule.score? {
         ScoreRule::Best => short_of.map(|(best, score)| Unmet {
@@ -106,46 +104,46 @@ fn score(problem: &Problem, rule: &Requirement, run: &Run) -> Option<Unmet> {
             ..Unmet::new(format!("scores {score}, not the best score of {best}"), failure)
         }),
         ScoreRule::Partial if by_grader && run.verdict != Verdict::Accepted => {
-            Some(Unmet::new(format!("got {} and so no points at all", run.verdict), failure))
+            Some(Unmet::new(format!("got {}, and so no points", run.verdict), failure))
         }
         ScoreRule::Partial => {
-            let has_best = best.is_some_and(f64::is_finite) || run.score.is_none();
+            let has_best = best.is_some() || run.score.is_none();
             let full = run.verdict == Verdict::Accepted && short_of.is_none() && has_best;
             full.then(|| Unmet {
                 too_weak: true,
                 ..Unmet::new("gets the full score, but its label says partial".to_owned(), None)
             })
         }
-        ScoreRule::Between(least, most) => {
+        ScoreRule::Between(min, max) => {
             let scores: Vec<_> = match &rule.scope {
                 None => vec![run.score],
                 Some(scope) => {
-                    run.groups.iter().filter(|group| scope.is_match(&group.name)).map(|group| group.score).collect()
+                    run.groups.iter().filter(|group| scope.matches(&group.name)).map(|group| group.score).collect()
                 }
             };
-            let wanted = if least == most { least.to_string() } else { format!("{least} to {most}") };
+            let wanted = if min == max { min.to_string() } else { format!("{min} to {max}") };
             let Some(scores) = scores.into_iter().collect::<Option<Vec<_>>>().filter(|scores| !scores.is_empty())
             else {
                 return Some(Unmet::new(format!("has no score{}, but its label says {wanted}", scope(rule)), None));
             };
-            let score = scores.into_iter().find(|score| !(least - SCORE_SLACK..=most + SCORE_SLACK).contains(score))?;
+            let score = scores.into_iter().find(|score| !(min - SCORE_SLACK..=max + SCORE_SLACK).contains(score))?;
             let message = format!("scores {score}{}, but its label says {wanted}", scope(rule));
-            Some(Unmet { too_weak: score > most, ..Unmet::new(message, failure.filter(|_| score < least)) })
+            Some(Unmet { too_weak: score > max, ..Unmet::new(message, failure.filter(|_| score < min)) })
         }
     }
 }
 
-fn message(_: &Problem, rule: &Requirement, run: &Run) -> Option<Unmet> {
+fn message(_: &Scoring, rule: &Requirement, run: &Run) -> Option<Unmet> {
     let part = rule.message.as_ref()?;
-    let said = covered(rule, run).any(|(_, case)| case.message.contains(part));
-    (!said).then(|| Unmet::new(format!("never gets a message with {part:?}{}", scope(rule)), None))
+    let is_found = covered(rule, run).any(|(_, case)| case.message.contains(part));
+    (!is_found).then(|| Unmet::new(format!("never gets a message with {part:?}{}", scope(rule)), None))
 }
 
-/// Whether nothing is wanting. A grader may call a run accepted that failed cases, or earned only some points.
+/// Whether the run got the best possible result. A grader may call a run accepted that failed cases, or earned only some points.
 pub fn is_perfect(run: &Run) -> bool {
     run.verdict == Verdict::Accepted
         && match run.score.zip(run.max_score) {
-            Some((score, most)) => score >= most - SCORE_SLACK,
+            Some((score, max)) => score >= max - SCORE_SLACK,
             None => !run.cases.iter().any(|case| case.verdict.is_failure() || is_partial(run, case)),
         }
 }
@@ -155,25 +153,8 @@ pub fn is_partial(run: &Run, case: &CaseResult) -> bool {
     case.verdict == Verdict::Accepted
         && match (case.points, case.max_points) {
             (Some(Points::Fraction(share)), _) => share < 1.0,
-            (Some(Points::Score(score)), Some(most)) => score < most - SCORE_SLACK,
+            (Some(Points::Score(score)), Some(max)) => score < max - SCORE_SLACK,
             (Some(Points::Score(score)), None) => run.score.is_none() && 0.0 < score && score < 1.0,
             (None, _) => false,
         }
-}
-
-/// For each rule that bounds the time limit, the index of the slowest case that it covers.
-pub fn time_bounds(expectation: &Expectation, run: &Run) -> Vec<(Bound, usize)> {
-    let slowest = |rule: &Requirement| {
-        // A program that waits is stopped by the wall clock with little CPU time used, and is still the slowest.
-        let key = |case: &CaseResult| (case.verdict == Verdict::TimeLimit, case.cpu_ms);
-        let cases = covered(rule, run).reduce(|most, next| if key(next.1) > key(most.1) { next } else { most });
-        Some((rule.bound?, cases?.0))
-    };
-    expectation.requirements.iter().filter_map(slowest).collect()
-}
-
-/// The smallest multiple of the resolution that leaves the margin over the slowest run that must pass.
-pub fn derive_time_limit(timing: &Timing, slowest: Duration) -> Duration {
-    let steps = slowest.as_secs_f64() * timing.accepted_margin / timing.resolution.as_secs_f64();
-    timing.resolution * ((steps - 1e-9).ceil() as u32).max(1)
 }

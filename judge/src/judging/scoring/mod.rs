@@ -1,4 +1,4 @@
-//! Verdicts and scores, as a pure fold over the group tree.
+//! Pure functions of results: verdicts and scores, labels, and the time limit.
 
 mod fold;
 mod grader;
@@ -6,7 +6,10 @@ mod label;
 mod skipping;
 #[cfg(test)]
 mod tests;
+mod timing;
 
 pub use fold::grade;
-pub use label::{Unmet, derive_time_limit, is_partial, is_perfect, time_bounds, unmet};
-pub use skipping::skippable_after;
+pub use grader::{NO_GRADER, RunGrader};
+pub use label::{Unmet, is_partial, is_perfect, unmet};
+pub use skipping::Skippable;
+pub use timing::{RequiredTime, is_clearly_slow, limit_for, required_time, slowest_timeouts};

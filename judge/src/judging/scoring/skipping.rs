@@ -1,18 +1,30 @@
-//! Which cases a failure makes pointless, known before the rest have run.
+//! The cases that the package's rules skip after a failure, known before the other cases have run.
 
 use super::grader;
-use crate::model::{Grading, Member, Problem, TestGroup};
+use crate::model::{Grading, Member, Scoring, TestGroup};
 use std::ops::Range;
 
-/// The cases that the package's rules are sure to skip once this one fails.
-pub fn skippable_after(problem: &Problem, failed_case: usize) -> Vec<Range<usize>> {
-    let mut skippable = Vec::new();
-    descend(&problem.groups, failed_case, &mut Vec::new(), &mut skippable);
-    skippable.retain(|range| !range.is_empty());
-    skippable
+#[derive(Clone, Debug, Default)]
+pub struct Skippable(Vec<Range<usize>>);
+
+impl Skippable {
+    /// Adds the cases that grading is certain to skip if this one fails.
+    pub fn add_failure(&mut self, scoring: &Scoring, case: usize) {
+        let mut ranges = Vec::new();
+        descend(&scoring.root, case, &mut Vec::new(), &mut ranges);
+        for range in ranges.into_iter().filter(|range| !range.is_empty()) {
+            if !self.0.iter().any(|known| known.start <= range.start && range.end <= known.end) {
+                self.0.push(range);
+            }
+        }
+    }
+
+    pub fn contains(&self, case: usize) -> bool {
+        self.0.iter().any(|range| range.contains(&case))
+    }
 }
 
-/// Returns whether `group` is sure to fail. `failed` gathers the names of groups with a case that will not pass.
+/// Returns whether `group` is certain to fail. `failed` collects the names of groups with a case that will not pass.
 fn descend<'a>(
     group: &'a TestGroup,
     case: usize,
@@ -31,7 +43,7 @@ fn descend<'a>(
     } else if matches!(member, Member::Group(_)) {
         skip_dependants(&group.members[at + 1..], failed, skippable);
     }
-    member_fails && !matches!(&group.rules.grading, Grading::Grader(grader) if grader::may_forgive(grader))
+    member_fails && !matches!(&group.rules.grading, Grading::Grader(grader) if grader::may_accept_failures(grader))
 }
 
 /// Cases and groups with dependencies are never siblings, so the search ends at the first case.

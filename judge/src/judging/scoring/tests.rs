@@ -1,8 +1,7 @@
-use super::fold::Grade;
 use super::*;
 use crate::model::Verdict::{Accepted, JudgeError, RuntimeError, Skipped, TimeLimit, Unchecked, WrongAnswer};
 use crate::model::{
-    Aggregation, CaseResult, Grader, Grading, GroupRules, Objective, Points, Problem, TestGroup, Timing, Verdict,
+    Aggregation, CaseResult, Grader, Grading, GroupRules, Objective, Points, Run, Scoring, TestGroup, Timing, Verdict,
 };
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -10,11 +9,11 @@ use std::time::Duration;
 
 fn legacy(flags: &str, stop_on_failure: bool) -> GroupRules {
     let grader = Grader {
-        program: None,
+        is_custom: false,
         flags: flags.split_whitespace().map(str::to_owned).collect(),
         accept_score: 10.0,
         reject_score: 1.0,
-        range: (0.0, f64::INFINITY),
+        range: (Some(0.0), None),
         objective: Some(Objective::Max),
     };
     GroupRules { stop_on_failure, requires: Vec::new(), grading: Grading::Grader(Box::new(grader)) }
@@ -25,19 +24,22 @@ fn points(aggregation: Aggregation, worth: Option<f64>) -> GroupRules {
 }
 
 /// Groups `0`, `1`, ... of `size` cases each.
-fn problem(root: GroupRules, groups: Vec<GroupRules>, size: usize) -> Problem {
+fn problem(root: GroupRules, groups: Vec<GroupRules>, size: usize) -> Scoring {
     let group =
         |(at, rules): (usize, _)| TestGroup::of_cases(&at.to_string(), at * size..(at + 1) * size, rules).into();
     let members = groups.into_iter().enumerate().map(group).collect();
-    Problem { groups: TestGroup { name: String::new(), members, rules: root }, ..Problem::default() }
+    Scoring { root: TestGroup { name: String::new(), members, rules: root }, ..Scoring::default() }
 }
 
 fn results(verdicts: &[Verdict]) -> Vec<CaseResult> {
     verdicts.iter().map(|&verdict| CaseResult { verdict, ..CaseResult::default() }).collect()
 }
 
-fn graded(problem: &Problem, cases: &mut [CaseResult]) -> Grade {
-    grade(problem, cases, &|_, _, _| unreachable!("these problems have no grader of their own"))
+fn graded(scoring: &Scoring, cases: &mut [CaseResult]) -> Run {
+    let mut run = Run { cases: cases.to_vec(), ..Run::default() };
+    grade(scoring, &mut run, NO_GRADER);
+    cases.clone_from_slice(&run.cases);
+    run
 }
 
 #[test]
@@ -59,7 +61,7 @@ fn the_default_grader_follows_each_flag() {
 }
 
 #[test]
-fn no_grader_forgives_a_judge_error_or_an_unchecked_case() {
+fn no_grader_accepts_a_judge_error_or_an_unchecked_case() {
     let problem = problem(legacy("always_accept", false), vec![legacy("always_accept", false)], 2);
     for verdict in [JudgeError, Unchecked, Skipped] {
         let grade = graded(&problem, &mut results(&[Accepted, verdict]));
@@ -68,7 +70,7 @@ fn no_grader_forgives_a_judge_error_or_an_unchecked_case() {
 }
 
 #[test]
-fn a_checkers_points_are_held_to_the_cases_worth() {
+fn a_checkers_points_are_limited_to_the_cases_worth() {
     use Aggregation::{Min, PassFail, Sum};
     for (aggregation, worth, given, score) in [
         (Sum, Some(10.0), Some(Points::Fraction(0.5)), Some(7.5)),
@@ -97,11 +99,11 @@ fn a_checkers_points_are_held_to_the_cases_worth() {
 fn a_derived_limit_is_the_next_multiple_of_the_resolution() {
     let timing = Timing { accepted_margin: 5.0, resolution: Duration::from_millis(500), ..Timing::default() };
     for (slowest, limit) in [(0, 500), (100, 500), (101, 1000), (700, 3500)] {
-        assert_eq!(derive_time_limit(&timing, Duration::from_millis(slowest)), Duration::from_millis(limit));
+        assert_eq!(limit_for(&timing, Duration::from_millis(slowest)), Duration::from_millis(limit));
     }
 }
 
-fn any_problem() -> impl Strategy<Value = Problem> {
+fn any_problem() -> impl Strategy<Value = Scoring> {
     let flags = ["", "first_error min", "always_accept", "accept_if_any_accepted", "ignore_sample", "max"];
     let by_grader = move || (0..flags.len(), any::<bool>()).prop_map(move |(at, stop)| legacy(flags[at], stop));
     let graded =
@@ -124,13 +126,15 @@ fn any_verdicts() -> impl Strategy<Value = Vec<Verdict>> {
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(1000) })]
 
-    /// Whatever order the cases finish in, `skippable_after` skips only what grading would have thrown away.
+    /// Whatever order the cases finish in, `Skippable` holds only cases that grading would discard.
     #[test]
-    fn skipping_moot_cases_changes_no_result(problem in any_problem(), verdicts in any_verdicts()) {
+    fn skipping_cases_changes_no_result(problem in any_problem(), verdicts in any_verdicts()) {
         let (mut all, mut some) = (results(&verdicts), results(&verdicts));
+        let mut skippable = Skippable::default();
         for failed in (0..verdicts.len()).filter(|at| verdicts[*at].is_failure()) {
-            skippable_after(&problem, failed).into_iter().flatten().for_each(|skippable| some[skippable].verdict = Skipped);
+            skippable.add_failure(&problem, failed);
         }
+        (0..verdicts.len()).filter(|&at| skippable.contains(at)).for_each(|at| some[at].verdict = Skipped);
         let grades = [graded(&problem, &mut all), graded(&problem, &mut some)];
         prop_assert_eq!(format!("{:?} {all:?}", grades[0]), format!("{:?} {some:?}", grades[1]));
     }

@@ -78,7 +78,7 @@ fn a_zip_is_held_to_the_size_that_it_states_and_that_to_the_limit() {
         records.into_iter().for_each(|at| bytes[at + 24..at + 28].copy_from_slice(&size.to_le_bytes()));
         with_zip(&bytes).judge("run sum -p p.zip")
     };
-    stating(3 << 30).exits(2).says("past the limit of 4096 MiB");
+    stating(3 << 30).exits(2).says("exceeds the limit of 4096 MiB");
     stating(1).exits(2).says("cannot be unpacked");
     with_zip(b"1 2\n").judge("run sum -p p.zip").exits(2).says("not a folder or a readable zip");
 }
@@ -102,7 +102,9 @@ fn a_manifest_past_the_limits_is_refused() {
         ("problem.yaml", format!("a0: &a0 x\n{laughs}"), "once its aliases are expanded"),
         ("problem.yaml", "- ".repeat(100_000), "deep"),
         ("problem.yaml", "#".repeat(2 << 20), "larger than the limit"),
-        ("problem.xml", "<a>".repeat(100_000), "deep"),
+        ("problem.xml", "<a>".repeat(100_000), "not valid XML"),
+        ("problem.xml", "<a>".repeat(100_000) + &"</a>".repeat(100_000), "has no <judging>"),
+        ("problem.xml", r#"<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>"#.to_owned(), "not valid XML"),
         ("problem.toml", format!("a = {}", "[".repeat(100_000)), "problem.toml:1: "),
     ] {
         Folder::new().write(file, text).judge("list").exits(2).says(message);

@@ -61,6 +61,12 @@ fn described_tests_are_generated_and_scored_by_group() {
 }
 
 #[test]
+fn cdata_and_entities_are_read_as_text() {
+    let folder = polygon(|xml| xml.replace(">3000<", "><![CDATA[4000]]><").replace("%02d.a<", "%02d&#46;a<"));
+    folder.judge("list -p p").exits(0).says("4 s, 256 MiB").says("tests/01.a");
+}
+
+#[test]
 fn named_files_stand_in_for_the_standard_streams() {
     let folder =
         polygon(|xml| xml.replace(r#"input-file="" output-file="""#, r#"input-file="a.in" output-file="a.out""#));
@@ -86,7 +92,7 @@ fn a_package_that_lacks_what_it_declares_is_refused() {
         ("tests/%02d<", "tests/%03d<", "`tests/001` is not a file"),
         ("gen 5 6", "other 5 6", "nor its generator `other`"),
         (">4<", ">5<", "4 tests are listed"),
-        (r#"dependency group="1""#, r#"dependency group="2""#, "in a circle"),
+        (r#"dependency group="1""#, r#"dependency group="2""#, "in a cycle"),
         ("<judging", r#"<judging run-count="2""#, "not supported"),
         ("</assets>", "", "not valid XML"),
     ] {

@@ -1,4 +1,4 @@
-use super::{VALIDATOR, kattis, native};
+use super::{SPIN_SH, VALIDATOR, kattis, native};
 use crate::support::{Folder, Outcome};
 
 const NONE: &str = "null null null null";
@@ -23,9 +23,23 @@ fn only_the_edited_row_or_column_runs_again() {
     assert_eq!(cached(""), ["true null true true"; 2]);
     folder.script("submissions/accepted/sum", "read a b; echo $((a + b + 0))");
     assert_eq!(cached(""), [NONE, ALL]);
-    for change in ["--time-limit 4", "--memory-limit 512", "--ignore-case", "--no-cache"] {
+    // A run that ended by itself serves any time limit.
+    assert_eq!(cached("--time-limit 4"), [ALL, ALL]);
+    for change in ["--memory-limit 512", "--ignore-case", "--no-cache"] {
         assert_eq!(cached(change), [NONE, NONE], "{change}");
     }
+}
+
+#[test]
+fn a_run_that_was_stopped_serves_only_a_limit_that_is_no_higher() {
+    let folder = Folder::new();
+    folder
+        .write("problem.toml", "")
+        .case("data/1", "1\n", "1\n")
+        .script("submissions/time_limit_exceeded/spin", SPIN_SH);
+    let cached =
+        |limit| verify(&folder, &format!("--time-limit {limit}")).exits(0).row("time_limit_exceeded/spin", "cached");
+    assert_eq!(["0.2", "0.2", "0.1", "0.3"].map(cached), ["null", "true", "true", "null"]);
 }
 
 #[test]

@@ -28,6 +28,17 @@ fn answers_that_a_wrong_submission_wrote_are_the_fault_and_not_the_submission() 
 }
 
 #[test]
+fn a_wrong_answer_file_on_the_slowest_case_does_not_lower_a_derived_limit() {
+    let folder = kattis("limits:\n  time_resolution: 0.001\n");
+    let slow = "i=0; while [ $i -lt 100000 ]; do i=$((i + 1)); done; echo 42";
+    folder
+        .script("submissions/accepted/sum", &sum_but(20, slow))
+        .script("submissions/accepted/swapped", &sum_but(20, slow));
+    folder.write("data/secret/2.ans", "41\n");
+    folder.json("verify").exits(1).faults(&["error wrong-answer-file data/secret/2.ans:1"]);
+}
+
+#[test]
 fn agreement_is_within_the_tolerance() {
     let folder = native();
     folder

@@ -46,7 +46,7 @@ fn with_no_wrong_submission_the_strength_of_the_data_is_not_checked() {
 }
 
 #[test]
-fn a_submission_that_hangs_on_one_case_is_noted_even_where_the_package_stops_at_it() {
+fn a_submission_that_fails_only_one_case_is_noted_even_where_the_package_stops_at_it() {
     let folder = kattis("name: Sum\n");
     folder.script("submissions/wrong_answer/rare", &sum_but(1, "echo 0"));
     let outcome = folder.json("verify --strict");

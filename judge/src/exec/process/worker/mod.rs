@@ -1,4 +1,4 @@
-//! The worker process: single-threaded and small. It takes orders until the judge's socket closes, for whatever reason.
+//! The worker process: single-threaded and small. It serves requests until the judge's socket closes for any reason.
 
 #[cfg(target_os = "linux")]
 mod linux;
@@ -32,14 +32,14 @@ struct Sample {
     memory: u64,
     stack: u64,
     tasks: u64,
-    /// A thread is on a core, or waits for one or for the disk.
+    /// Some thread is running, or is waiting for a core or for the disk.
     runnable: bool,
 }
 
 /// Does not return in a process that was started as a worker.
 pub fn serve_if_worker() {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == ARGUMENT) {
-        // Away from the terminal and its Ctrl-C: the worker has to outlive the judge to clean up.
+        // Detach from the terminal to avoid its Ctrl-C: the worker must outlive the judge to clean up.
         let _ = rustix::process::setsid();
         // SAFETY: the judge passes the socket as standard input, which nothing else in this process uses.
         let socket = unsafe { UnixStream::from_raw_fd(0) };
@@ -52,12 +52,12 @@ pub fn serve_if_worker() {
 }
 
 fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
-    let started = system::Jail::enter(setup).and_then(|jail| Ok((jail, spawn::Spawner::new()?)));
+    let started = system::Sandbox::enter(setup).and_then(|sandbox| Ok((sandbox, spawn::Spawner::new()?)));
     channel::send(socket, &started.as_ref().map(drop).map_err(ToString::to_string), &[])?;
-    let (jail, spawner) = started?;
-    let mut worker = Worker { socket, jail, spawner };
+    let (sandbox, spawner) = started?;
+    let mut worker = Worker { socket, sandbox, spawner };
     loop {
-        // Any other order came too late for the program that it was meant for.
+        // Ignore other requests: they arrived after their program had ended.
         if let (Request::Run { launch, folder, input }, fds) = channel::receive(socket)? {
             let stats = worker.run(&launch, Path::new(&folder), input.as_deref(), fds);
             channel::send(socket, &stats.map_err(|error| error.to_string()), &[])?;
@@ -67,7 +67,7 @@ fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
 
 struct Worker<'a> {
     socket: &'a UnixStream,
-    jail: system::Jail,
+    sandbox: system::Sandbox,
     spawner: spawn::Spawner,
 }
 
@@ -79,34 +79,34 @@ impl Worker<'_> {
         input: Option<&OsStr>,
         fds: Vec<OwnedFd>,
     ) -> io::Result<RunStats> {
-        let rules = self.jail.rules(launch, folder, input)?;
+        let rules = self.sandbox.rules(launch, folder, input)?;
         let mut fds = fds.into_iter();
-        let mut next = || fds.next().ok_or_else(|| io::Error::other("a worker ran out of file descriptors"));
-        let stdout = File::from(next()?);
+        let mut next_fd = || fds.next().ok_or_else(|| io::Error::other("a worker ran out of file descriptors"));
+        let stdout = File::from(next_fd()?);
         let stdin = match input {
             Some(path) => step("open the input", File::open(path))?.into(),
-            None => next()?,
+            None => next_fd()?,
         };
-        let (stderr, stderr_end) = step("make a pipe", io::pipe())?;
-        let streams = [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()];
+        let (stderr, stderr_writer) = step("make a pipe", io::pipe())?;
+        let streams = [stdin.as_fd(), stdout.as_fd(), stderr_writer.as_fd()];
         let child = self.spawner.spawn(launch, folder, streams, &rules)?;
-        // `stderr_end` stays open, or its closing would wake the worker a moment before the exit does.
+        // `stderr_writer` stays open. Otherwise end-of-file would wake the worker just before the program's exit does.
         drop((stdin, rules));
         let stats =
             watch::Watch::new(child, launch.bounds, folder, stdout, stderr, fds.next().map(partner::Partner::new))
                 .until_end(self.socket)?;
         self.spawner.check(launch)?;
-        self.jail.reset(folder)?;
+        self.sandbox.reset(folder)?;
         Ok(stats)
     }
 }
 
-/// Names the step that an error comes from.
+/// Adds the name of the failed step to an error.
 fn step<T>(name: &str, result: Result<T, impl Into<io::Error>>) -> io::Result<T> {
     result.map_err(|error| io::Error::other(format!("cannot {name}: {}", error.into())))
 }
 
-/// The error behind a system call's -1.
+/// Converts a system call's -1 to the error in `errno`.
 fn checked(status: impl Into<i64>) -> io::Result<()> {
     if status.into() == -1 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }

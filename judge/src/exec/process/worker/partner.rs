@@ -1,30 +1,30 @@
-//! The workers of two programs that talk to each other keep telling each other whether theirs is busy.
+//! When two programs communicate, their workers regularly tell each other whether their program is busy.
 
 use rustix::net::{RecvFlags, SendFlags, recv, send};
 use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
-/// Longer than the gap between two samples.
-const BELIEVED: Duration = Duration::from_millis(100);
+/// How long a "busy" message stays valid. Longer than the interval between two samples.
+const BUSY_TIMEOUT: Duration = Duration::from_millis(100);
 
 pub struct Partner {
     socket: OwnedFd,
-    heard: Option<Instant>,
+    last_busy: Option<Instant>,
 }
 
 impl Partner {
     pub fn new(socket: OwnedFd) -> Self {
-        Self { socket, heard: None }
+        Self { socket, last_busy: None }
     }
 
-    /// Says whether our program is busy, and returns whether the other is.
+    /// Reports whether our program is busy, and returns whether the other is.
     pub fn exchange(&mut self, busy: bool) -> bool {
         if busy {
             let _ = send(&self.socket, &[1], SendFlags::DONTWAIT);
         }
         if let Ok((1.., _)) = recv(&self.socket, &mut [0; 1024], RecvFlags::DONTWAIT) {
-            self.heard = Some(Instant::now());
+            self.last_busy = Some(Instant::now());
         }
-        self.heard.is_some_and(|heard| heard.elapsed() < BELIEVED)
+        self.last_busy.is_some_and(|last_busy| last_busy.elapsed() < BUSY_TIMEOUT)
     }
 }

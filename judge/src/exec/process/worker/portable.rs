@@ -1,4 +1,5 @@
-//! Any other Unix: a process group and resource limits. CPU time and memory are known only once a program has ended.
+//! Unix systems other than Linux: a process group and resource limits. CPU time and memory are known only after a
+//! program has ended.
 
 use super::{Sample, checked};
 use crate::exec::process::protocol::Setup;
@@ -12,11 +13,11 @@ use std::path::Path;
 pub const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 pub const WAIT_ALL: i32 = 0;
 
-pub struct Jail;
+pub struct Sandbox;
 
-impl Jail {
+impl Sandbox {
     pub fn enter(setup: &Setup) -> io::Result<Self> {
-        if setup.level == Level::Basic { Ok(Self) } else { Err(io::Error::other("containment needs Linux")) }
+        if setup.level == Level::Basic { Ok(Self) } else { Err(io::Error::other("the sandbox needs Linux")) }
     }
 
     pub fn rules(&mut self, _: &Launch, _: &Path, _: Option<&OsStr>) -> io::Result<Rules> {
@@ -37,9 +38,9 @@ impl Rules {
 }
 
 #[derive(Default)]
-pub struct Starter {}
+pub struct Forker {}
 
-impl Starter {
+impl Forker {
     pub fn start(&mut self, child: &mut dyn FnMut() -> i32) -> io::Result<Pid> {
         // SAFETY: the worker has one thread.
         let pid = unsafe { libc::fork() };
@@ -48,7 +49,7 @@ impl Starter {
     }
 }
 
-pub fn exit_signal(_: Pid) -> Option<OwnedFd> {
+pub fn exit_fd(_: Pid) -> Option<OwnedFd> {
     None
 }
 
@@ -63,7 +64,7 @@ impl Tree {
         Sample::default()
     }
 
-    pub fn is_napping(&self) -> bool {
+    pub fn is_sleeping_on_timer(&self) -> bool {
         false
     }
 

@@ -1,4 +1,4 @@
-//! From the worker to the program. The child may share the worker's memory, so it only makes system calls.
+//! Starts a program from the worker. The child may share the worker's memory, so it only makes system calls.
 
 use super::{checked, step, system};
 use crate::exec::process::Launch;
@@ -21,12 +21,12 @@ pub struct Child {
 type Failure = Option<(&'static str, i32)>;
 
 pub struct Spawner {
-    /// In shared memory, so that a failure of the set-up is never taken for the program's own exit.
+    /// In shared memory, so that a set-up failure is never mistaken for the program's own exit.
     failure: *mut Failure,
-    starter: system::Starter,
+    forker: system::Forker,
 }
 
-struct Plan<'a> {
+struct ChildSetup<'a> {
     argv: Vec<*const c_char>,
     envp: Vec<*const c_char>,
     folder: CString,
@@ -44,9 +44,9 @@ impl Spawner {
             libc::mmap(std::ptr::null_mut(), size_of::<Failure>(), access, sharing, -1, 0)
         };
         step("map memory", checked(page as i64))?;
-        step("turn off core dumps", lower(Resource::Core, 0))?;
-        step("limit open files", lower(Resource::Nofile, 4096))?;
-        Ok(Self { failure: page.cast(), starter: system::Starter::default() })
+        step("turn off core dumps", lower_limit(Resource::Core, 0))?;
+        step("limit open files", lower_limit(Resource::Nofile, 4096))?;
+        Ok(Self { failure: page.cast(), forker: system::Forker::default() })
     }
 
     pub fn spawn(
@@ -61,21 +61,22 @@ impl Spawner {
         let pointers = |strings: &[CString]| strings.iter().map(|it| it.as_ptr()).chain([std::ptr::null()]).collect();
         let bounds = launch.bounds;
         let limits = [
-            // Finite, because glibc also sizes thread stacks by it: "unlimited" gives 2 MB, and a huge one fails.
+            // Finite, because glibc also uses it as the thread stack size: "unlimited" gives 2 MB, and a huge value
+            // fails.
             (Resource::Stack, bounds.memory.min(4096 * MIB) + 8 * MIB),
-            // One more than is allowed, so that too much output shows in its size.
+            // One byte over the limit, so that the file's size shows when the limit is exceeded.
             (Resource::Fsize, bounds.output + 1),
-            // Only a backstop: it counts whole seconds and can fire early.
+            // Only a fallback: it counts whole seconds and can trigger early.
             (Resource::Cpu, bounds.cpu.as_secs() + 3),
         ];
         let folder = c_string(launch.start_in.as_deref().unwrap_or(folder.as_os_str()))?;
-        let plan = Plan { argv: pointers(&argv), envp: pointers(&envp), folder, streams, limits, rules };
+        let setup = ChildSetup { argv: pointers(&argv), envp: pointers(&envp), folder, streams, limits, rules };
         let failure = self.failure;
         // SAFETY: `failure` is mapped for the worker's life, and is read only after the child has ended.
         unsafe { failure.write(None) };
         let started = Instant::now();
-        let pid = self.starter.start(&mut || {
-            let Err((name, error)) = plan.become_program();
+        let pid = self.forker.start(&mut || {
+            let Err((name, error)) = setup.apply_and_execute();
             // SAFETY: as above; `_exit` runs no destructors.
             unsafe {
                 failure.write(Some((name, error.raw_os_error().unwrap_or(0))));
@@ -85,7 +86,7 @@ impl Spawner {
         Ok(Child { pid: step("start a process", pid)?, started })
     }
 
-    /// Once the child has ended: whether it had become the program.
+    /// Call after the child has ended. Returns an error if it failed before the program started.
     pub fn check(&self, launch: &Launch) -> io::Result<()> {
         // SAFETY: see `spawn`.
         let Some((name, errno)) = (unsafe { self.failure.read_volatile() }) else { return Ok(()) };
@@ -102,20 +103,23 @@ impl Spawner {
 
 const EXECUTE: &str = "execute";
 
-impl Plan<'_> {
-    fn become_program(&self) -> Result<std::convert::Infallible, (&'static str, io::Error)> {
-        let named = |name| move |error| (name, error);
-        rustix::process::setpgid(None, None).map_err(io::Error::from).map_err(named("make a process group for"))?;
-        self.connect_streams().map_err(named("connect the streams of"))?;
-        rustix::process::chdir(&*self.folder).map_err(io::Error::from).map_err(named("enter the folder of"))?;
-        self.limits.iter().try_for_each(|&(resource, most)| lower(resource, most)).map_err(named("limit"))?;
-        self.rules.enforce().map_err(named("contain"))?;
+impl ChildSetup<'_> {
+    fn apply_and_execute(&self) -> Result<std::convert::Infallible, (&'static str, io::Error)> {
+        let in_step = |name| move |error| (name, error);
+        rustix::process::setpgid(None, None).map_err(io::Error::from).map_err(in_step("make a process group for"))?;
+        self.connect_streams().map_err(in_step("connect the streams of"))?;
+        rustix::process::chdir(&*self.folder).map_err(io::Error::from).map_err(in_step("enter the folder of"))?;
+        self.limits
+            .iter()
+            .try_for_each(|&(resource, max)| lower_limit(resource, max))
+            .map_err(in_step("set resource limits for"))?;
+        self.rules.enforce().map_err(in_step("apply the sandbox to"))?;
         Err((EXECUTE, self.execute()))
     }
 
     fn connect_streams(&self) -> io::Result<()> {
-        // SAFETY: only this process's descriptors and dispositions change. The worker's 0 to 2 are always taken, so no
-        // stream is overwritten before it is copied.
+        // SAFETY: only this process's descriptors and signal dispositions change. The worker's descriptors 0 to 2 are
+        // always in use, so no stream is overwritten before it is copied.
         unsafe {
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
             (0..).zip(self.streams).try_for_each(|(number, stream)| checked(libc::dup2(stream.as_raw_fd(), number)))
@@ -128,7 +132,7 @@ impl Plan<'_> {
             // SAFETY: both lists end with null and point into strings that outlive the call.
             unsafe { libc::execve(self.argv[0], self.argv.as_ptr(), self.envp.as_ptr()) };
             let error = io::Error::last_os_error();
-            // A process forked while the file was being written holds it open for a moment.
+            // A process that was forked while the file was being written keeps it open briefly.
             if error.raw_os_error() != Some(libc::ETXTBSY) || tries == 100 {
                 return error;
             }
@@ -138,9 +142,9 @@ impl Plan<'_> {
     }
 }
 
-pub fn lower(resource: Resource, most: u64) -> io::Result<()> {
-    let most = Some(getrlimit(resource).maximum.map_or(most, |hard| hard.min(most)));
-    Ok(setrlimit(resource, Rlimit { current: most, maximum: most })?)
+pub fn lower_limit(resource: Resource, max: u64) -> io::Result<()> {
+    let max = Some(getrlimit(resource).maximum.map_or(max, |hard| hard.min(max)));
+    Ok(setrlimit(resource, Rlimit { current: max, maximum: max })?)
 }
 
 /// The worker's own environment is empty unless the sandbox is off.
@@ -153,5 +157,5 @@ fn environment(launch: &Launch, folder: &Path) -> impl Iterator<Item = OsString>
 }
 
 fn c_string(text: &OsStr) -> io::Result<CString> {
-    CString::new(text.as_bytes()).map_err(|_| io::Error::other("an argument holds a NUL byte"))
+    CString::new(text.as_bytes()).map_err(|_| io::Error::other("an argument contains a NUL byte"))
 }

@@ -1,4 +1,4 @@
-//! Watches one program until it ends or passes a bound, then kills what is left of it.
+//! Watches one program until it ends or exceeds a bound, then kills what is left of it.
 
 use super::partner::Partner;
 use super::spawn::Child;
@@ -14,16 +14,16 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-/// The least time between samples. A program that ends sooner costs none.
+/// The shortest time between samples. A program that ends sooner costs none.
 const TICK: Duration = Duration::from_millis(5);
-/// Sampling many threads is dear, so it slows down to this to keep to a hundredth of a core.
+/// Sampling many threads is expensive, so it slows down to this to use at most 1% of a core.
 const SLOWEST_TICK: Duration = Duration::from_millis(40);
 const TICKS_PER_DISK_CHECK: u32 = 4;
-/// A program that has waited this many ticks in a row is taken to wait for input.
+/// A program that has waited this many ticks in a row is assumed to wait for input.
 const IDLE_TICKS: u32 = 3;
 /// Real time, as a multiple of the wall bound, after which even a starved program is stopped.
-const PATIENCE: u32 = 10;
-const LEAST_PATIENCE: Duration = Duration::from_secs(60);
+const STARVED_FACTOR: u32 = 10;
+const MIN_STARVED_TIME: Duration = Duration::from_secs(60);
 /// Kept from each end of standard error: Java names its exception first, Python last.
 const STDERR_KEPT: usize = 16 * 1024;
 
@@ -42,7 +42,6 @@ pub struct Watch<'a> {
     reaped_cpu: Duration,
     ticks: u32,
     idle_ticks: u32,
-    asleep: Duration,
     held_input: Option<OwnedFd>,
 }
 
@@ -68,16 +67,16 @@ impl<'a> Watch<'a> {
                 end: End::Exited(0),
                 cpu: zero,
                 wall: zero,
+                asleep: zero,
                 memory: 0,
                 stack: 0,
                 stderr: Vec::new(),
-                hung_up: false,
+                input_closed: false,
             },
             status: None,
             reaped_cpu: zero,
             ticks: 0,
             idle_ticks: 0,
-            asleep: zero,
             held_input: None,
         }
     }
@@ -98,12 +97,15 @@ impl<'a> Watch<'a> {
             (Some(stop), _) => End::Stopped(stop),
             (None, status) => status.ok_or_else(|| io::Error::other("the program's exit status was lost"))?,
         };
-        self.stats.cpu = self.stats.cpu.max(self.reaped_cpu);
+        // Freeing a killed program's memory takes CPU time, which must not turn another verdict into a timeout.
+        if !matches!(self.stats.end, End::Stopped(Stop::Memory | Stop::Output | Stop::Disk | Stop::Tasks)) {
+            self.stats.cpu = self.stats.cpu.max(self.reaped_cpu);
+        }
         Ok(self.stats)
     }
 
     fn wait(&mut self, judge: &UnixStream) -> io::Result<Option<Stop>> {
-        let exit = system::exit_signal(self.child.pid);
+        let exit = system::exit_fd(self.child.pid);
         let (mut sampled, mut tick) = (self.child.started, TICK);
         loop {
             let sources = [Some(judge.as_fd()), exit.as_ref().map(AsFd::as_fd), self.stderr.as_ref().map(AsFd::as_fd)];
@@ -111,7 +113,7 @@ impl<'a> Watch<'a> {
             let timeout = Timespec::try_from(tick.saturating_sub(sampled.elapsed())).map_err(io::Error::other)?;
             rustix::io::retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
             let mut ready = fds.iter().map(|fd| !fd.revents().is_empty());
-            let [ordered, exited, wrote] = sources.map(|source| source.is_some() && ready.next() == Some(true));
+            let [requested, exited, wrote] = sources.map(|source| source.is_some() && ready.next() == Some(true));
             if wrote {
                 self.read_stderr();
             }
@@ -122,9 +124,9 @@ impl<'a> Watch<'a> {
                     return Ok(None);
                 }
             }
-            if ordered {
+            if requested {
                 match channel::receive(judge)? {
-                    (Request::HangUp, mut fds) => (self.held_input, self.idle_ticks) = (fds.pop(), 0),
+                    (Request::CloseInput, mut fds) => (self.held_input, self.idle_ticks) = (fds.pop(), 0),
                     _ => return Ok(Some(Stop::Asked)),
                 }
             }
@@ -134,7 +136,7 @@ impl<'a> Watch<'a> {
                 let sample = self.tree.sample();
                 tick = ((own_cpu_time() - before) * 100).clamp(TICK, SLOWEST_TICK);
                 self.record(&sample, since);
-                if let Some(stop) = self.passed_bound(&sample) {
+                if let Some(stop) = self.exceeded_bound(&sample) {
                     return Ok(Some(stop));
                 }
             }
@@ -148,21 +150,21 @@ impl<'a> Watch<'a> {
         self.stats.memory = self.stats.memory.max(sample.memory);
         self.stats.stack = self.stats.stack.max(sample.stack);
         self.ticks += 1;
-        // The short turns of a conversation fall between samples, and show only in the CPU time.
+        // The short turns of an interaction fall between samples, and show only in the CPU time.
         let working = sample.runnable || (self.partner.is_some() && worked > since / 50);
-        let napping = !working && self.partner.is_some() && self.tree.is_napping();
-        let kept_waiting = self.partner.as_mut().is_some_and(|partner| partner.exchange(working || napping));
-        if napping || !(working || kept_waiting) {
-            self.asleep += since.saturating_sub(worked);
+        let sleeping = !working && self.partner.is_some() && self.tree.is_sleeping_on_timer();
+        let kept_waiting = self.partner.as_mut().is_some_and(|partner| partner.exchange(working || sleeping));
+        if sleeping || !(working || kept_waiting) {
+            self.stats.asleep += since.saturating_sub(worked);
         }
-        self.idle_ticks = if working || napping { 0 } else { self.idle_ticks + 1 };
+        self.idle_ticks = if working || sleeping { 0 } else { self.idle_ticks + 1 };
         if self.held_input.is_some() && self.idle_ticks >= IDLE_TICKS {
-            self.stats.hung_up = true;
+            self.stats.input_closed = true;
             self.held_input = None;
         }
     }
 
-    fn passed_bound(&self, sample: &Sample) -> Option<Stop> {
+    fn exceeded_bound(&self, sample: &Sample) -> Option<Stop> {
         let (stats, bounds, elapsed) = (&self.stats, &self.bounds, self.child.started.elapsed());
         let checks = [
             (sample.tasks > MAX_TASKS, Stop::Tasks),
@@ -170,10 +172,10 @@ impl<'a> Watch<'a> {
             (self.stdout.iter().flat_map(File::metadata).any(|stdout| stdout.len() > bounds.output), Stop::Output),
             (self.ticks.is_multiple_of(TICKS_PER_DISK_CHECK) && tree_size(self.folder) > bounds.disk, Stop::Disk),
             (stats.cpu > bounds.cpu, Stop::Cpu),
-            (elapsed.min(stats.cpu + self.asleep) > bounds.wall, Stop::Wall),
-            (elapsed > (bounds.wall * PATIENCE).max(LEAST_PATIENCE), Stop::Starved),
+            (elapsed.min(stats.cpu + stats.asleep) > bounds.wall, Stop::Wall),
+            (elapsed > (bounds.wall * STARVED_FACTOR).max(MIN_STARVED_TIME), Stop::Starved),
         ];
-        checks.into_iter().find_map(|(passed, stop)| passed.then_some(stop))
+        checks.into_iter().find_map(|(is_exceeded, stop)| is_exceeded.then_some(stop))
     }
 
     /// Collects the program and its orphans, as far as they have ended. Returns whether any is left.

@@ -1,4 +1,4 @@
-//! Which files a program may touch, through Landlock.
+//! Restricts which files a program may access, using Landlock.
 
 use super::checked;
 use crate::exec::process::protocol::Setup;
@@ -8,8 +8,8 @@ use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::Path;
 
-/// The newest rules that we ask for; an older kernel enforces those that it knows.
-const RULES: ABI = ABI::V6;
+/// The newest Landlock version that we request. An older kernel enforces the rules that it supports.
+const LANDLOCK_ABI: ABI = ABI::V6;
 
 struct Grant {
     file: OwnedFd,
@@ -17,7 +17,7 @@ struct Grant {
 }
 
 impl Grant {
-    /// What does not exist needs no rule.
+    /// Returns `None` for a missing or inaccessible path, which needs no rule.
     fn open(path: &Path, access: BitFlags<AccessFs>) -> io::Result<Option<Self>> {
         use rustix::io::Errno;
         match rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()) {
@@ -28,15 +28,15 @@ impl Grant {
     }
 
     fn read(path: &Path) -> io::Result<Option<Self>> {
-        Self::open(path, AccessFs::from_read(RULES))
+        Self::open(path, AccessFs::from_read(LANDLOCK_ABI))
     }
 
     fn write(path: &Path) -> io::Result<Option<Self>> {
-        Self::open(path, AccessFs::from_all(RULES) & !(AccessFs::MakeBlock | AccessFs::MakeChar))
+        Self::open(path, AccessFs::from_all(LANDLOCK_ABI) & !(AccessFs::MakeBlock | AccessFs::MakeChar))
     }
 }
 
-/// What all of a worker's programs are granted.
+/// The file access that all of a worker's programs get.
 pub struct Grants(Vec<Grant>);
 
 impl Grants {
@@ -54,8 +54,8 @@ impl Grants {
         writable: impl Iterator<Item = &'a Path>,
     ) -> io::Result<OwnedFd> {
         let mut ruleset = Ruleset::default()
-            .handle_access(AccessFs::from_all(RULES))
-            .and_then(|ruleset| ruleset.scope(Scope::from_all(RULES)))
+            .handle_access(AccessFs::from_all(LANDLOCK_ABI))
+            .and_then(|ruleset| ruleset.scope(Scope::from_all(LANDLOCK_ABI)))
             .and_then(Ruleset::create)
             .map_err(io::Error::other)?;
         let mut add = |grant: &Grant| {
@@ -65,20 +65,21 @@ impl Grants {
         for grant in readable.map(Grant::read).chain(writable.map(Grant::write)).filter_map(Result::transpose) {
             add(&grant?)?;
         }
-        Option::from(ruleset).ok_or_else(|| io::Error::other("the kernel has no Landlock"))
+        Option::from(ruleset).ok_or_else(|| io::Error::other("the kernel does not support Landlock"))
     }
 }
 
 pub fn enforce(ruleset: &OwnedFd) -> io::Result<()> {
-    // SAFETY: the call takes no pointers. The library's own form of it would consume memory shared with the worker.
+    // SAFETY: the call takes no pointers. The library's wrapper is not used because it would free memory that
+    // is shared with the worker.
     checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })
 }
 
-/// A program that could not write for lack of space is not at fault.
+/// Fails if the disk is full, because a failed write is then not the program's fault.
 pub fn check_free_space(folder: &Path) -> io::Result<()> {
     match rustix::fs::statvfs(folder) {
         Ok(disk) if disk.f_blocks > 0 && disk.f_bavail == 0 => Err(io::Error::other(format!(
-            "the disk that holds {} is full; free some space or set TMPDIR",
+            "the disk that contains {} is full; free some space or set TMPDIR",
             folder.display()
         ))),
         _ => Ok(()),

@@ -1,19 +1,20 @@
-//! Keeps the worker small: a program's peak memory never reads less than the size of the process that started it.
+//! Keeps the worker small: a program's reported peak memory is never less than the size of the process that started it.
 
 use std::ffi::c_void;
 use std::ops::Range;
 
-/// Lets go of the code that only the set-up needed, and maps the rest back a little at a time.
+/// Releases the pages of code that only the set-up needed. The rest is paged back in a little at a time.
 pub fn shrink() {
     let step = 4 * rustix::param::page_size();
     for mapping in unchanged_file_mappings() {
-        // One page fault can map megabytes, but stops at the end of a mapping. Differing advice cuts one up.
+        // One page fault can map megabytes, but stops at the end of a mapping. Giving alternate ranges different advice
+        // splits the mapping into small ones.
         for start in (mapping.start..mapping.end.saturating_sub(step)).step_by(2 * step) {
             advise(start..start + step, libc::MADV_RANDOM);
         }
         advise(mapping, libc::MADV_DONTNEED);
     }
-    // Resets the recorded peak to the present size.
+    // Resets the recorded peak to the current size.
     let _ = std::fs::write("/proc/self/clear_refs", "5");
 }
 
@@ -22,7 +23,7 @@ fn advise(range: Range<usize>, advice: i32) {
     unsafe { libc::madvise(range.start as *mut c_void, range.len(), advice) };
 }
 
-/// Not those that the loader has written to before making them read-only.
+/// Read-only file mappings, except those that the loader wrote to before making them read-only.
 fn unchanged_file_mappings() -> Vec<Range<usize>> {
     let smaps = std::fs::read_to_string("/proc/self/smaps").unwrap_or_default();
     let mappings = smaps.split_inclusive("VmFlags:").filter(|text| {

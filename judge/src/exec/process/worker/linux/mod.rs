@@ -1,4 +1,4 @@
-//! Containment and measurement on Linux.
+//! Sandboxing and measurement on Linux.
 
 mod files;
 mod footprint;
@@ -19,30 +19,30 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 
 pub const MAX_RSS_UNIT: u64 = 1024;
-/// Also children that were cloned with an unusual exit signal.
+/// Also wait for children that were cloned with an unusual exit signal.
 pub const WAIT_ALL: i32 = libc::__WALL;
 
-/// What is set up once for all of a worker's programs.
-pub struct Jail {
+/// The restrictions that are set up once for all of a worker's programs.
+pub struct Sandbox {
     namespaces: Option<namespaces::Namespaces>,
     files: Option<files::Grants>,
 }
 
-impl Jail {
+impl Sandbox {
     pub fn enter(setup: &Setup) -> io::Result<Self> {
-        // SAFETY: the worker owns no descriptor above 2 yet; any there is was leaked by whoever started the judge.
+        // SAFETY: the worker owns no descriptor above 2 yet. Any that is open was leaked by the judge's parent process.
         unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
         rustix::thread::set_name(c"judge-worker")?;
         let namespaces = (setup.level == Level::Full).then(|| namespaces::Namespaces::enter(setup)).transpose()?;
         if namespaces.is_none() {
-            become_reaper(setup)?;
+            become_subreaper(setup)?;
         }
         let files = (setup.level != Level::Basic).then(|| files::Grants::new(setup)).transpose()?;
         if files.is_some() {
             step("install a seccomp filter", syscalls::filter(setup.level).map_err(io::Error::other))?;
         }
         footprint::shrink();
-        namespaces.as_ref().map(namespaces::Namespaces::seal).transpose()?;
+        namespaces.as_ref().map(namespaces::Namespaces::make_proc_read_only).transpose()?;
         Ok(Self { namespaces, files })
     }
 
@@ -54,7 +54,7 @@ impl Jail {
         Ok(Rules(step("make Landlock rules", ruleset)?))
     }
 
-    /// Undoes what a program can change outside its folder.
+    /// Undoes any changes that a program could make outside its folder.
     pub fn reset(&mut self, folder: &Path) -> io::Result<()> {
         match &mut self.namespaces {
             Some(namespaces) => namespaces.reset(),
@@ -63,8 +63,8 @@ impl Jail {
     }
 }
 
-/// Forks, and returns in the child. The parent stays to kill what the child leaves, should that be killed itself.
-fn fork_under_guard(setup: &Setup) -> io::Result<()> {
+/// Forks, and returns in the child. The parent waits, and kills the remaining descendants even if the child is killed.
+fn fork_with_supervisor(setup: &Setup) -> io::Result<()> {
     // SAFETY: the worker has one thread.
     let pid = unsafe { libc::fork() };
     step("fork", checked(pid))?;
@@ -80,15 +80,16 @@ fn fork_under_guard(setup: &Setup) -> io::Result<()> {
     std::process::exit(0)
 }
 
-/// Makes orphans our children, so that none can hide.
-fn become_reaper(setup: &Setup) -> io::Result<()> {
-    let adopt = || step("become a subreaper", rustix::process::set_child_subreaper(Some(rustix::process::getpid())));
-    adopt()?;
-    fork_under_guard(setup)?;
-    adopt()
+/// Makes orphaned descendants our children, so that all of them can be found.
+fn become_subreaper(setup: &Setup) -> io::Result<()> {
+    let set_subreaper =
+        || step("become a subreaper", rustix::process::set_child_subreaper(Some(rustix::process::getpid())));
+    set_subreaper()?;
+    fork_with_supervisor(setup)?;
+    set_subreaper()
 }
 
-/// The restrictions that one program takes on before it starts.
+/// The restrictions that are applied to one program before it starts.
 pub struct Rules(Option<OwnedFd>);
 
 impl Rules {
@@ -96,7 +97,7 @@ impl Rules {
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
         let Some(ruleset) = &self.0 else { return Ok(()) };
         files::enforce(ruleset)?;
-        // With no_new_privs, which seccomp has set, even root does not get them back.
+        // Drop all capabilities. With no_new_privs, which seccomp has set, even root cannot regain them.
         let none = CapabilitySet::empty();
         Ok(rustix::thread::set_capabilities(
             None,
@@ -106,17 +107,17 @@ impl Rules {
 }
 
 /// Starts children as `vfork` does, on a stack of their own.
-pub struct Starter {
+pub struct Forker {
     stack: Vec<u128>,
 }
 
-impl Default for Starter {
+impl Default for Forker {
     fn default() -> Self {
         Self { stack: Vec::with_capacity(8192) }
     }
 }
 
-impl Starter {
+impl Forker {
     pub fn start(&mut self, mut child: &mut dyn FnMut() -> i32) -> io::Result<Pid> {
         extern "C" fn enter(child: *mut c_void) -> c_int {
             // SAFETY: `start` passes its own argument, and is suspended until the child executes or exits.
@@ -127,11 +128,12 @@ impl Starter {
         // SAFETY: the stack is aligned and otherwise unused, and the child only makes system calls.
         let pid = unsafe { libc::clone(enter, top.cast(), flags, (&raw mut child).cast()) };
         checked(pid)?;
-        Pid::from_raw(pid).ok_or_else(|| io::Error::other("clone gave no process"))
+        Pid::from_raw(pid).ok_or_else(|| io::Error::other("clone returned no process ID"))
     }
 }
 
-/// Becomes readable when the process ends. Without it, on an old kernel, the end is seen at the next sample.
-pub fn exit_signal(pid: Pid) -> Option<OwnedFd> {
+/// A descriptor that becomes readable when the process ends. An old kernel has none, and the exit is then noticed at
+/// the next sample.
+pub fn exit_fd(pid: Pid) -> Option<OwnedFd> {
     rustix::process::pidfd_open(pid, PidfdFlags::empty()).ok()
 }

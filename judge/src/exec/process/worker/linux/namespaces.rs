@@ -1,8 +1,8 @@
 //! A private, read-only view of the machine, with no network and no other processes.
 
-use super::{checked, fork_under_guard, step};
+use super::{checked, fork_with_supervisor, step};
 use crate::exec::process::protocol::Setup;
-use crate::exec::process::worker::spawn::lower;
+use crate::exec::process::worker::spawn::lower_limit;
 use crate::exec::process::{MAX_TASKS, remove_tree};
 use rustix::mount::{
     MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind_recursive, mount_change, unmount,
@@ -27,7 +27,7 @@ impl Namespaces {
     /// Returns in a new process, which is PID 1 of the namespace.
     pub fn enter(setup: &Setup) -> io::Result<Self> {
         step("create user namespaces", unshare())?;
-        fork_under_guard(setup)?;
+        fork_with_supervisor(setup)?;
         let private = MountPropagationFlags::PRIVATE | MountPropagationFlags::REC;
         step("make mounts private", mount_change("/", private))?;
         step("make the file system read-only", set_read_only(Path::new("/"), true))?;
@@ -42,23 +42,23 @@ impl Namespaces {
             step("mount a writable folder", set_read_only(folder, false))?;
         }
         let scratch = Path::new(&setup.scratch);
-        let scratch_mount = step("mount a working folder", mount_memory(scratch, c"size=2g,nr_inodes=100k,mode=700"))?;
+        let scratch_mount = step("mount a working folder", mount_tmpfs(scratch, c"size=2g,nr_inodes=100k,mode=700"))?;
         let mut in_use = setup.writable.iter().chain(&setup.readable).map(Path::new).chain([scratch]);
         let shared_memory = match in_use.any(|path| path.starts_with(SHARED_MEMORY)) {
             true => None,
-            false => mount_memory(Path::new(SHARED_MEMORY), c"size=64m,nr_inodes=1k,mode=700").ok(),
+            false => mount_tmpfs(Path::new(SHARED_MEMORY), c"size=64m,nr_inodes=1k,mode=700").ok(),
         };
         let mut namespaces = Self { scratch: scratch_mount, shared_memory };
         namespaces.clear_shared_memory()?;
         Ok(namespaces)
     }
 
-    /// Ends the set-up, which writes to `/proc`.
-    pub fn seal(&self) -> io::Result<()> {
+    /// Must be the last step, because the set-up writes to `/proc`.
+    pub fn make_proc_read_only(&self) -> io::Result<()> {
         step("make /proc read-only", set_read_only(Path::new("/proc"), true))
     }
 
-    /// The private `/dev/shm`, which gives way for good if it hides something that a program needs.
+    /// The private `/dev/shm`. It is unmounted permanently if it hides a path that a program needs.
     pub fn shared_memory<'a>(&mut self, mut needed: impl Iterator<Item = &'a Path>) -> Option<&'static Path> {
         if needed.any(|path| path.starts_with(SHARED_MEMORY)) && self.shared_memory.take().is_some() {
             let _ = unmount(SHARED_MEMORY, UnmountFlags::DETACH);
@@ -88,7 +88,7 @@ impl Namespaces {
     }
 }
 
-/// What tmpfs reports for a folder that holds only `.` and `..`.
+/// The size that tmpfs reports for a folder with only `.` and `..`.
 const EMPTY_FOLDER_SIZE: u64 = 40;
 
 fn unshare() -> io::Result<()> {
@@ -101,18 +101,19 @@ fn unshare() -> io::Result<()> {
     fs::write("/proc/self/gid_map", format!("{group} {group} 1"))
 }
 
-/// Makes `fork` fail soon after the point where a sample would stop the program.
+/// Makes `fork` fail slightly above the task count at which sampling stops the program.
 fn limit_processes() -> io::Result<()> {
-    const SLACK: u64 = 32;
-    // Once they have wrapped round, process ids start here.
+    const MARGIN: u64 = 32;
+    // After wrapping around, process IDs start from this number.
     const FIRST_PID: u64 = 300;
-    lower(Resource::Nproc, MAX_TASKS + SLACK)?;
-    // Root is exempt from that limit, but not from a shortage of ids. Before Linux 6.14 `pid_max` is the host's own.
+    lower_limit(Resource::Nproc, MAX_TASKS + MARGIN)?;
+    // Root is exempt from that limit, so also limit the range of process IDs. Before Linux 6.14, `pid_max` applies to
+    // the whole host and must not be changed.
     let system = rustix::system::uname();
     let release = system.release().to_string_lossy();
     let version: Vec<u32> = release.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
     if version[..] >= [6, 14][..] {
-        let _ = fs::write("/proc/sys/kernel/pid_max", (FIRST_PID + MAX_TASKS + SLACK).to_string());
+        let _ = fs::write("/proc/sys/kernel/pid_max", (FIRST_PID + MAX_TASKS + MARGIN).to_string());
         let _ = fs::write("/proc/sys/kernel/ns_last_pid", FIRST_PID.to_string());
     }
     Ok(())
@@ -135,7 +136,7 @@ fn set_read_only(root: &Path, read_only: bool) -> io::Result<()> {
     })
 }
 
-fn mount_memory(at: &Path, options: &CStr) -> io::Result<File> {
+fn mount_tmpfs(at: &Path, options: &CStr) -> io::Result<File> {
     mount("tmpfs", at, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, options)?;
     File::open(at)
 }

@@ -1,4 +1,4 @@
-//! The system calls that neither namespaces nor Landlock make harmless.
+//! Blocks the system calls that neither namespaces nor Landlock make safe.
 
 use crate::exec::process::Level;
 use libc::c_long;
@@ -14,7 +14,7 @@ const SETXATTRAT: c_long = 463;
 const REMOVEXATTRAT: c_long = 466;
 const FILE_SETATTR: c_long = 469;
 
-/// Sockets, and whatever stores data where the next program would find it.
+/// Sockets, and calls that store state where the next program could find it.
 const DENIED: &[c_long] = &[
     libc::SYS_socket,
     libc::SYS_unshare,
@@ -63,13 +63,14 @@ const DENIED_WITHOUT_MOUNTS: &[c_long] = &[
 ];
 
 #[cfg(target_arch = "x86_64")]
-const OLD_FORMS: &[c_long] =
+const LEGACY_ATTRIBUTE_CALLS: &[c_long] =
     &[libc::SYS_chmod, libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat];
 #[cfg(not(target_arch = "x86_64"))]
-const OLD_FORMS: &[c_long] = &[];
+const LEGACY_ATTRIBUTE_CALLS: &[c_long] = &[];
 
-/// Said not to exist, so that libraries fall back: they would bypass this filter or hide memory.
-const ABSENT: &[c_long] = &[libc::SYS_clone3, libc::SYS_io_uring_setup, libc::SYS_memfd_create, libc::SYS_memfd_secret];
+/// These could bypass this filter or hide memory use. They fail with `ENOSYS`, so that libraries use a fallback.
+const REPORTED_UNSUPPORTED: &[c_long] =
+    &[libc::SYS_clone3, libc::SYS_io_uring_setup, libc::SYS_memfd_create, libc::SYS_memfd_secret];
 
 /// Installs the filter in the worker; its programs inherit it.
 pub fn filter(level: Level) -> Result<(), seccompiler::Error> {
@@ -82,14 +83,14 @@ pub fn filter(level: Level) -> Result<(), seccompiler::Error> {
     let kinds = [libc::SOCK_DGRAM, libc::SOCK_RAW].map(|kind| when(1, MaskedEq(0xf), kind));
     denied.insert(libc::SYS_socketpair, kinds.into_iter().collect::<Result<_, _>>()?);
     denied.insert(libc::SYS_clone, vec![when(0, MaskedEq(libc::CLONE_NEWUSER as u64), libc::CLONE_NEWUSER)?]);
-    // Another process's limits: the worker's would pass to the next program.
+    // Deny access to another process's limits: the next program would inherit changes to the worker's.
     denied.insert(libc::SYS_prlimit64, vec![when(0, Ne, 0)?]);
     if level == Level::Partial {
-        denied.extend(always(DENIED_WITHOUT_MOUNTS).into_iter().chain(always(OLD_FORMS)));
+        denied.extend(always(DENIED_WITHOUT_MOUNTS).into_iter().chain(always(LEGACY_ATTRIBUTE_CALLS)));
         denied.insert(libc::SYS_ioctl, vec![when(1, SeccompCmpOp::Eq, libc::FS_IOC_SETFLAGS as i32)?]);
     }
     install(denied, libc::EPERM)?;
-    install(always(ABSENT), libc::ENOSYS)
+    install(always(REPORTED_UNSUPPORTED), libc::ENOSYS)
 }
 
 fn install(mut rules: Rules, errno: i32) -> Result<(), seccompiler::Error> {

@@ -11,12 +11,12 @@ pub struct Tree {
     leader: Option<Pid>,
     memory_bound: u64,
     /// The previous sample's total, if it was over several processes.
-    shared_total: u64,
+    previous_total: u64,
     peak: u64,
     /// Each process's own CPU time when it was last seen.
     seen: Vec<(i32, Duration)>,
-    /// The same, summed over those that have gone: a parent that ignores SIGCHLD is never told.
-    departed: Duration,
+    /// The last seen CPU time of the processes that have exited. A parent that ignores SIGCHLD never receives it.
+    exited_cpu: Duration,
 }
 
 impl Tree {
@@ -24,24 +24,24 @@ impl Tree {
         Self {
             leader: Some(leader),
             memory_bound,
-            shared_total: 0,
+            previous_total: 0,
             peak: 0,
             seen: Vec::new(),
-            departed: Duration::ZERO,
+            exited_cpu: Duration::ZERO,
         }
     }
 
     pub fn sample(&mut self) -> Sample {
         let processes = descendants();
         let seen: Vec<_> = processes.iter().map(|process| (process.pid, process.own_cpu())).collect();
-        let gone = self.seen.iter().filter(|(pid, _)| seen.iter().all(|(other, _)| other != pid));
-        self.departed += gone.map(|(_, cpu)| *cpu).sum();
+        let exited = self.seen.iter().filter(|(pid, _)| seen.iter().all(|(other, _)| other != pid));
+        self.exited_cpu += exited.map(|(_, cpu)| *cpu).sum();
         let live: Duration = seen.iter().map(|(_, cpu)| *cpu).sum();
         self.seen = seen;
         let memory = self.memory(&processes);
         let stacks = processes.iter().filter_map(|process| kib_field(process.pid, "status", "VmStk"));
         Sample {
-            cpu: live + self.departed,
+            cpu: live + self.exited_cpu,
             memory,
             stack: if memory > self.memory_bound / 2 { stacks.max().unwrap_or(0) } else { 0 },
             tasks: processes.iter().map(|process| process.threads.len() as u64).sum(),
@@ -56,17 +56,20 @@ impl Tree {
             // Pages shared after a fork count once.
             total = processes.iter().map(Process::proportional_size).sum();
         }
-        // A total must hold for two samples: a child between `vfork` and `exec` shows all its parent's pages.
-        self.peak = self.peak.max(largest).max(total.min(std::mem::replace(&mut self.shared_total, total)));
+        // A total counts only if two samples in a row reach it: between `vfork` and `exec`, a child shows all of its
+        // parent's pages.
+        let confirmed_total = total.min(self.previous_total);
+        self.previous_total = total;
+        self.peak = self.peak.max(largest).max(confirmed_total);
         self.peak
     }
 
-    /// Whether a process sleeps on a timer, and so will go on without any input.
-    pub fn is_napping(&self) -> bool {
-        self.seen.iter().any(|(pid, _)| read(*pid, "wchan").is_some_and(|place| place.contains("nanosleep")))
+    /// Whether a process is sleeping on a timer, and so will continue without any input.
+    pub fn is_sleeping_on_timer(&self) -> bool {
+        self.seen.iter().any(|(pid, _)| read(*pid, "wchan").is_some_and(|function| function.contains("nanosleep")))
     }
 
-    /// Its id may now be given to a stranger.
+    /// Forgets the leader's ID, which an unrelated process may now reuse.
     pub fn leader_ended(&mut self) {
         self.leader = None;
     }
@@ -86,7 +89,7 @@ pub fn kill_descendants() {
         return;
     }
     for pid in descendants().iter().filter_map(|process| Pid::from_raw(process.pid)) {
-        // Its group too, if it leads one: that signal is atomic, and so outruns a fork loop.
+        // Also kill its group, if it leads one: a signal to a group is atomic, so a fork loop cannot escape it.
         let _ = kill_process_group(pid, Signal::KILL);
         let _ = kill_process(pid, Signal::KILL);
     }
@@ -100,22 +103,19 @@ struct Process {
 
 fn descendants() -> Vec<Process> {
     let me = getpid().as_raw_nonzero().get();
-    let (mut found, mut waiting) = (Vec::new(), children(me, &[me]));
-    while let Some(pid) = waiting.pop().filter(|_| found.len() as u64 <= 8 * MAX_TASKS) {
+    let (mut found, mut pending) = (Vec::new(), children(me, &[me]));
+    while let Some(pid) = pending.pop().filter(|_| found.len() as u64 <= 8 * MAX_TASKS) {
         let threads = numbered_entries(&format!("/proc/{pid}/task"));
-        // Through any thread, because a leader that has left before the others shows no memory.
-        let pages = threads.iter().find_map(|thread| {
-            read(pid, &format!("task/{thread}/statm"))?
-                .split(' ')
-                .nth(1)?
-                .parse::<u64>()
-                .ok()
-                .filter(|&pages| pages > 0)
-        });
-        waiting.extend(children(pid, &threads));
+        // Try every thread, because a main thread that exited before the others reports no memory.
+        let pages = threads.iter().find_map(|&thread| resident_pages(pid, thread).filter(|&pages| pages > 0));
+        pending.extend(children(pid, &threads));
         found.push(Process { pid, resident: pages.unwrap_or(0) * rustix::param::page_size() as u64, threads });
     }
     found
+}
+
+fn resident_pages(pid: i32, thread: i32) -> Option<u64> {
+    read(pid, &format!("task/{thread}/statm"))?.split(' ').nth(1)?.parse().ok()
 }
 
 fn children(pid: i32, threads: &[i32]) -> Vec<i32> {
@@ -123,7 +123,7 @@ fn children(pid: i32, threads: &[i32]) -> Vec<i32> {
     if !lists.is_empty() {
         return lists.iter().flat_map(|list| list.split_whitespace()).filter_map(|child| child.parse().ok()).collect();
     }
-    // Not every kernel is built with those lists.
+    // Not every kernel is built with `children` files.
     let is_child = |other: &i32| stat_field(*other, "stat", 1).is_some_and(|parent| parent.parse() == Ok(pid));
     numbered_entries("/proc").into_iter().filter(is_child).collect()
 }
@@ -160,7 +160,7 @@ fn read(pid: i32, file: &str) -> Option<String> {
     fs::read(format!("/proc/{pid}/{file}")).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Counts from the field after the name, which may itself hold spaces and brackets.
+/// `index` counts from the field after the process name, which may contain spaces and parentheses.
 fn stat_field(pid: i32, file: &str, index: usize) -> Option<String> {
     Some(read(pid, file)?.rsplit_once(") ")?.1.split(' ').nth(index)?.to_owned())
 }

@@ -1,0 +1,82 @@
+//! The languages that can be mutated, and one change to a source file.
+
+use std::ops::Range;
+use std::path::Path;
+
+/// The languages that can be mutated, cheapest to build first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Syntax {
+    Python,
+    C,
+    Rust,
+    Cpp,
+    Java,
+}
+
+impl Syntax {
+    pub fn of(path: &Path) -> Option<Self> {
+        Some(match path.extension()?.to_str()? {
+            "py" | "py3" => Self::Python,
+            "c" => Self::C,
+            "rs" => Self::Rust,
+            "cpp" | "cc" | "cxx" | "c++" | "C" => Self::Cpp,
+            "java" => Self::Java,
+            _ => return None,
+        })
+    }
+
+    /// The relative cost of a mutant. The language's share of the time for new mutants is divided by this.
+    pub fn cost(self) -> u32 {
+        match self {
+            Self::Python => 1,
+            Self::C => 4,
+            Self::Rust | Self::Cpp => 6,
+            Self::Java => 10,
+        }
+    }
+
+    pub fn grammar(self) -> tree_sitter::Language {
+        match self {
+            Self::Python => tree_sitter_python::LANGUAGE,
+            Self::C => tree_sitter_c::LANGUAGE,
+            Self::Rust => tree_sitter_rust::LANGUAGE,
+            Self::Cpp => tree_sitter_cpp::LANGUAGE,
+            Self::Java => tree_sitter_java::LANGUAGE,
+        }
+        .into()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub kind: &'static str,
+    pub span: Range<usize>,
+    pub replacement: String,
+}
+
+impl Change {
+    pub fn apply(&self, source: &str) -> String {
+        [&source[..self.span.start], &self.replacement, &source[self.span.end..]].concat()
+    }
+
+    /// The line number, counted from 1.
+    pub fn line(&self, source: &str) -> u64 {
+        source[..self.span.start].matches('\n').count() as u64 + 1
+    }
+
+    /// The line before and after the change, trimmed. A long line is shortened to the part around the change.
+    pub fn diff(&self, source: &str) -> [String; 2] {
+        const CONTEXT: usize = 60;
+        let left = source[..self.span.start].rsplit('\n').next().unwrap_or_default().trim_start();
+        let right = source[self.span.end..].split('\n').next().unwrap_or_default().trim_end();
+        let left = match left.char_indices().nth_back(CONTEXT) {
+            Some((at, _)) => format!("…{}", &left[at..]),
+            None => left.to_owned(),
+        };
+        let right = match right.char_indices().nth(CONTEXT) {
+            Some((at, _)) => format!("{}…", &right[..at]),
+            None => right.to_owned(),
+        };
+        [&source[self.span.clone()], &self.replacement].map(|middle| format!("{left}{middle}{right}"))
+    }
+}

@@ -1,0 +1,68 @@
+//! A program that the user named on the command line.
+
+use crate::error::{Error, IoContext};
+use crate::model::{Origin, Problem, Source};
+use std::path::{Path, PathBuf};
+
+pub struct NamedProgram {
+    source: Source,
+    /// The arguments that name it.
+    pub words: Vec<String>,
+    /// The file whose name or folder may tell which problem it is for.
+    pub file: PathBuf,
+}
+
+impl NamedProgram {
+    pub fn path(path: &Path, language: Option<&str>) -> Result<Self, Error> {
+        check_exists(path)?;
+        let name = path.display().to_string();
+        let source = Source {
+            language: language.map(str::to_owned),
+            language_is_exact: language.is_some(),
+            ..Source::new(&name, Origin::Path(path.to_owned()))
+        };
+        Ok(Self { source, words: vec![name], file: path.to_owned() })
+    }
+
+    /// The value of `--cmd`.
+    pub fn command(line: &str) -> Result<Self, Error> {
+        let words = shlex::split(line).filter(|words| !words.is_empty());
+        let words =
+            words.ok_or_else(|| Error::Usage(format!("--cmd `{line}` is empty, or has a quote that is not closed")))?;
+        let file =
+            words.iter().map(PathBuf::from).rfind(|word| word.is_file()).unwrap_or_else(|| words[0].clone().into());
+        Ok(Self { source: Source::new(line, Origin::Command(words)), words: vec!["--cmd".into(), line.into()], file })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.source.name
+    }
+
+    /// One of the problem's own solutions gets the constants, language and entry point that the package gives it.
+    pub fn source_for(&self, problem: &Problem) -> Source {
+        let (named, programs) = (self.source.clone(), &problem.programs);
+        let Origin::Path(path) = &named.origin else { return named };
+        let own =
+            programs.submissions.iter().map(|it| &it.source).chain(&programs.unlabelled).chain(&programs.reference);
+        let same = own.filter(|own| matches!(&own.origin, Origin::Path(other) if is_same_file(path, other)));
+        // Two submissions may be links to one file.
+        match same.min_by_key(|own| own.path().file_name() != path.file_name()).cloned() {
+            Some(own) => Source {
+                language: named.language.or(own.language),
+                entry: own.entry,
+                resources: own.resources,
+                constants: own.constants,
+                ..named
+            },
+            None => named,
+        }
+    }
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
+pub fn check_exists(path: &Path) -> Result<(), Error> {
+    path.metadata().map(drop).context(|| format!("read the program {}", path.display()))
+}

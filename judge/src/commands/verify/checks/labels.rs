@@ -1,0 +1,136 @@
+//! Whether each submission gets what its label says.
+
+use super::diagnostics::{Diagnostics, UNKNOWN_LANGUAGE, first_error};
+use super::rows::Row;
+use crate::commands::verify::observations::Observations;
+use crate::judging::scoring::{Unmet, unmet};
+use crate::model::{
+    CaseResult, Cause, Code, Expectation, Origin, Problem, Requirement, Severity, Source, Submission, Verdict, listed,
+};
+
+pub fn check(diagnostics: &mut Diagnostics<'_>, observations: &Observations, rows: &[Row<'_>]) {
+    let (problem, submissions) = (diagnostics.problem, &observations.submissions);
+    let accepted = submissions.iter().filter(|submission| submission.expectation.is_accepted()).count();
+    if accepted == 0 {
+        diagnostics.skip("the answers and the time limit", "there is no accepted submission");
+    }
+    if accepted == submissions.len() {
+        diagnostics.skip("the strength of the data", "there is no wrong submission for it to catch");
+    }
+    if !problem.has_all_cases() && !submissions.is_empty() {
+        let what = "scores, that wrong submissions fail, and the time limit";
+        diagnostics.skip(what, "these need all the cases, and -t selected only some");
+    }
+    let is_unchecked = |case: &&usize| rows.iter().any(|row| row.shown.cases[**case].verdict == Verdict::Unchecked);
+    let unanswered: Vec<_> =
+        observations.unanswered.iter().filter(is_unchecked).map(|&it| &problem.cases[it].name).collect();
+    if !unanswered.is_empty() {
+        diagnostics
+            .skip(format!("the outputs on {}", listed(unanswered)), "there is no answer, and the reference gives none");
+    }
+    rows.iter().for_each(|row| check_submission(diagnostics, observations, row));
+}
+
+fn check_submission(diagnostics: &mut Diagnostics<'_>, observations: &Observations, row: &Row<'_>) {
+    let (problem, Submission { source, expectation }, run) = (diagnostics.problem, row.submission, &row.official);
+    match (run.verdict, &run.message) {
+        _ if run.cause == Some(Cause::UnknownLanguage) => return diagnostics.skip(&source.name, UNKNOWN_LANGUAGE),
+        (Verdict::Skipped, Some(why)) => return diagnostics.skip(&source.name, why),
+        _ if run.has_judge_error() => return diagnostics.skip(&source.name, "it could not be judged"),
+        _ => {}
+    }
+    let mut cases = row.shown.cases.iter().enumerate();
+    if cases.any(|(index, case)| case.verdict == Verdict::Unchecked && !observations.is_ignored(index, case)) {
+        let why = "its output is used as the answer for the cases that have no answer file";
+        diagnostics.skip(format!("the output of {}", source.name), why);
+    }
+    let mismatch = match problem.has_all_cases() || run.verdict == Verdict::CompileError {
+        true => unmet(&problem.scoring, expectation, run),
+        false => unmet(&problem.scoring, &case_by_case(expectation), run),
+    };
+    match mismatch {
+        Some(_) if run.verdict == Verdict::CompileError => {
+            let message = format!("does not compile: {}", first_error(run.message.as_deref().unwrap_or_default()));
+            let finding = problem.finding(Code::CompileError, &source.path(), message);
+            diagnostics.add(finding.with_help(how_to_see_more(problem, source, None)));
+        }
+        Some(mismatch) if mismatch.too_weak => weak_data(diagnostics, observations, row, &mismatch),
+        Some(mismatch) => wrong_verdict(diagnostics, row, &mismatch),
+        None if problem.has_all_cases() && !expectation.is_accepted() => single_case(diagnostics, row),
+        None => {}
+    }
+}
+
+/// What a label says about each case alone, and so about any selection of cases.
+fn case_by_case(expectation: &Expectation) -> Expectation {
+    let permitted = |rule: &Requirement| Requirement {
+        scope: rule.scope.clone(),
+        permitted: if expectation.is_accepted() { vec![Verdict::Accepted] } else { rule.permitted.clone() },
+        ..Requirement::default()
+    };
+    Expectation {
+        label: expectation.label.clone(),
+        requirements: expectation.requirements.iter().map(permitted).collect(),
+    }
+}
+
+fn wrong_verdict(diagnostics: &mut Diagnostics<'_>, row: &Row<'_>, mismatch: &Unmet) {
+    let (problem, source) = (diagnostics.problem, &row.submission.source);
+    let case = mismatch.case.map(|index| &row.official.cases[index]);
+    let reason = case.filter(|case| !case.message.is_empty()).map(|case| format!(": {}", case.message));
+    let message = format!("{}{}", mismatch.message, reason.unwrap_or_default());
+    let help = format!("{}; {}", Code::WrongVerdict.help().unwrap_or_default(), how_to_see_more(problem, source, case));
+    let finding = problem.finding(Code::WrongVerdict, &source.path(), message).with_help(help);
+    let finding = finding.with_diff(case.and_then(|case| case.detail.as_ref()?.diff.clone()));
+    diagnostics.add(if mismatch.minor { finding.with_severity(Severity::Warning) } else { finding });
+}
+
+fn weak_data(diagnostics: &mut Diagnostics<'_>, observations: &Observations, row: &Row<'_>, mismatch: &Unmet) {
+    let (problem, source) = (diagnostics.problem, &row.submission.source);
+    if observations.data.as_ref().is_some_and(|data| data.checker_probes.accepts_junk()) {
+        return diagnostics.skip(&source.name, "the checker accepts junk");
+    }
+    let ignored = row.shown.cases.iter().enumerate().filter(|(index, case)| observations.is_ignored(*index, case));
+    let failed: Vec<_> =
+        ignored.filter(|(_, case)| case.verdict != Verdict::Accepted).map(|(_, case)| &case.name).collect();
+    let (severity, message) = match failed[..] {
+        [] => (Severity::Error, format!("{}: the data is too weak", mismatch.message)),
+        // Those cases may catch it once they are fixed.
+        _ => {
+            (Severity::Warning, format!("{}, ignoring {}, which must be fixed first", mismatch.message, listed(failed)))
+        }
+    };
+    let mut finding = problem.finding(Code::WeakData, &source.path(), message).with_severity(severity);
+    if let Some(stress) = command("stress", problem, source) {
+        finding.help = finding.help.map(|help| format!("{help}; `{stress}` searches for such a case"));
+    }
+    diagnostics.add(finding);
+}
+
+fn single_case(diagnostics: &mut Diagnostics<'_>, row: &Row<'_>) {
+    let cases = &row.corrected.cases;
+    let failures: Vec<_> = cases.iter().filter(|case| case.verdict.is_failure() && case.same_as.is_none()).collect();
+    if let [only] = failures[..]
+        && cases.len() > 1
+        && cases.iter().all(|case| case.verdict != Verdict::Skipped)
+    {
+        let message = format!("fails only {}", only.name);
+        diagnostics.add(diagnostics.problem.finding(Code::SingleCase, &row.submission.source.path(), message));
+    }
+}
+
+fn how_to_see_more(problem: &Problem, source: &Source, case: Option<&CaseResult>) -> String {
+    let test = case.and_then(|case| Some(format!(" -t {}", shlex::try_quote(&globset::escape(&case.name)).ok()?)));
+    match command("run", problem, source) {
+        Some(line) => format!("`{line}{}` shows more", test.unwrap_or_default()),
+        None => "`judge run` shows more".to_owned(),
+    }
+}
+
+/// `None` for a program that a command line cannot name.
+fn command(verb: &str, problem: &Problem, source: &Source) -> Option<String> {
+    let (Origin::Path(path), None) = (&source.origin, &problem.paths.archive) else { return None };
+    let root = problem.paths.root.to_str()?;
+    let choice = ["-p", root].into_iter().filter(|_| !["", "."].contains(&root));
+    shlex::try_join(["judge", verb, path.to_str()?].into_iter().chain(choice)).ok()
+}

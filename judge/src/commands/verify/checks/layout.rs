@@ -1,0 +1,71 @@
+//! The cases' names and which files they have, without reading any.
+
+use super::diagnostics::{Diagnostics, input_of};
+use crate::model::{AnswerUse, Code, Problem, TestCase, listed};
+use std::collections::{BTreeMap, HashSet};
+
+pub fn check(diagnostics: &mut Diagnostics<'_>) {
+    missing_answers(diagnostics);
+    not_generated(diagnostics);
+    if diagnostics.problem.conventions.lexicographic {
+        numbering(diagnostics);
+    }
+}
+
+fn all_cases(problem: &Problem) -> impl Iterator<Item = &TestCase> {
+    problem.cases.iter().chain(&problem.unselected)
+}
+
+fn missing_answers(diagnostics: &mut Diagnostics<'_>) {
+    let problem = diagnostics.problem;
+    // A checker or an interactor that needs no answers has none for any case.
+    let has_answers =
+        problem.kind.answer_use() == AnswerUse::Required || all_cases(problem).any(|it| it.answer.is_some());
+    if !has_answers || problem.conventions.answers_are_optional {
+        return;
+    }
+    let can_generate = problem.programs.reference.is_some() && problem.programs.generator.is_some();
+    for case in problem.cases.iter().filter(|case| case.answer.is_none()) {
+        let finding = problem.finding(Code::MissingAnswer, &input_of(problem, case), "has no answer file");
+        diagnostics.add(if can_generate { finding.with_help("`judge gen` writes the answers") } else { finding });
+    }
+}
+
+fn not_generated(diagnostics: &mut Diagnostics<'_>) {
+    let problem = diagnostics.problem;
+    let validation = problem.validation_cases.iter().map(|it| &it.case);
+    let present: HashSet<_> = all_cases(problem).chain(validation).map(|case| &case.name).collect();
+    let absent: Vec<_> =
+        problem.generated.iter().map(|(name, _)| name).filter(|name| !present.contains(name)).collect();
+    if !absent.is_empty() {
+        let message = format!("lacks generated cases that the problem lists: {}", listed(absent));
+        diagnostics.add(problem.finding(Code::NotGenerated, &problem.paths.data, message));
+    }
+}
+
+/// A 9 and a 10 after the same prefix are sequence numbers. Other numbers may be sizes or seeds, whose order means nothing.
+fn numbering(diagnostics: &mut Diagnostics<'_>) {
+    let problem = diagnostics.problem;
+    let mut numbered = BTreeMap::new();
+    for (index, case) in problem.cases.iter().enumerate() {
+        let name = &case.name;
+        for start in [0].into_iter().chain(name.match_indices('/').map(|(at, _)| at + 1)) {
+            let part = name[start..].split('/').next().unwrap_or_default();
+            let Some(at) = part.find(|c: char| c.is_ascii_digit()) else { continue };
+            let digits = part[at..].split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+            numbered.entry((&name[..start + at], digits)).or_insert((index, &name[..start + part.len()]));
+        }
+    }
+    let mut folders = HashSet::new();
+    for (&(prefix, nines), &(later, smaller)) in &numbered {
+        let next = format!("1{}", "0".repeat(nines.len()));
+        let Some(&(earlier, larger)) = numbered.get(&(prefix, &next)) else { continue };
+        let folder = prefix.rsplit_once('/').map(|(folder, _)| folder);
+        if nines.bytes().all(|digit| digit == b'9') && earlier < later && folders.insert(folder) {
+            let case = &problem.cases[earlier];
+            let path = if case.name == larger { input_of(problem, case) } else { problem.paths.data.join(larger) };
+            let message = format!("is judged before {smaller}, because this format orders names by their characters");
+            diagnostics.add(problem.finding(Code::UnpaddedNumbers, &path, message));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! The findings of `verify`, as pure functions of a problem and its observations. Each file is one family of checks.
+
+mod blame;
+mod checker;
+mod diagnostics;
+mod files;
+mod inputs;
+mod labels;
+mod layout;
+mod rows;
+#[cfg(test)]
+mod tests;
+mod timing;
+mod validators;
+
+use super::observations::Observations;
+use crate::judging::scoring::RunGrader;
+use crate::model::{Problem, Report};
+use diagnostics::Diagnostics;
+
+/// Leaves out the checks and the submissions that another shard has. Later checks skip what earlier ones explain.
+pub fn run(problem: &Problem, observations: &Observations, run_grader: RunGrader) -> Report {
+    let mut diagnostics = Diagnostics::new(problem);
+    if let Some(data) = &observations.data {
+        diagnostics.report.findings.clone_from(&problem.findings);
+        layout::check(&mut diagnostics);
+        inputs::check(&mut diagnostics, data);
+    }
+    let wrong_answers = blame::wrong_answers(&mut diagnostics, observations);
+    let rows = rows::grade_all(problem, observations, &wrong_answers, run_grader);
+    blame::judge_errors(&mut diagnostics, &rows);
+    if blame::checker_rejects_all(&mut diagnostics, observations) {
+        diagnostics.skip("the submissions", "no output is accepted");
+    } else {
+        labels::check(&mut diagnostics, observations, &rows);
+    }
+    timing::check(&mut diagnostics, observations, &rows);
+    if let Some(data) = &observations.data {
+        files::check(&mut diagnostics, data);
+        checker::check_declared(&mut diagnostics, data);
+        validators::check(&mut diagnostics, data);
+        checker::check_probes(&mut diagnostics, data);
+    }
+    let mut report = diagnostics.report;
+    report.runs = rows.into_iter().map(|row| row.shown).collect();
+    report.runs.iter_mut().for_each(|run| run.limit_details());
+    report
+}

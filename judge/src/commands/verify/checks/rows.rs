@@ -1,0 +1,65 @@
+//! Grades each submission twice: as it ran, and as it would have run if every case were sound.
+
+use crate::commands::verify::observations::Observations;
+use crate::judging::scoring::{RunGrader, grade};
+use crate::model::{CaseResult, Problem, Run, Submission, Verdict};
+use std::collections::BTreeSet;
+
+pub struct Row<'a> {
+    pub submission: &'a Submission,
+    /// What the report shows. It keeps the cases that ran although the package's rules skip them.
+    pub shown: Run,
+    /// The same with invalid inputs counted as passed, and wrong answer files replaced.
+    pub corrected: Run,
+    /// `corrected`, without the cases that the package's rules skip. Labels are about this.
+    pub official: Run,
+}
+
+pub fn grade_all<'a>(
+    problem: &Problem,
+    observations: &'a Observations,
+    wrong_answers: &BTreeSet<usize>,
+    run_grader: RunGrader,
+) -> Vec<Row<'a>> {
+    let graded = |run: &Run| {
+        let mut graded = Run { problem: problem.name.clone(), ..run.clone() };
+        if run.is_built() {
+            grade(&problem.scoring, &mut graded, run_grader);
+        }
+        graded
+    };
+    let mut rows = Vec::new();
+    for (index, (submission, run)) in observations.submissions.iter().zip(&observations.runs).enumerate() {
+        let Some(run) = run else { continue };
+        let corrected = correct(run, index, observations, wrong_answers);
+        let official = graded(&corrected);
+        let (shown, corrected) = (with_skipped(graded(run), run), with_skipped(official.clone(), &corrected));
+        rows.push(Row { submission, shown, corrected, official });
+    }
+    rows
+}
+
+fn correct(run: &Run, submission: usize, observations: &Observations, wrong_answers: &BTreeSet<usize>) -> Run {
+    let mut run = run.clone();
+    for (index, case) in run.cases.iter_mut().enumerate().filter(|(_, case)| case.verdict != Verdict::Skipped) {
+        if observations.is_ignored(index, case) {
+            *case = CaseResult { verdict: Verdict::Accepted, ..CaseResult::skipped(&case.name) };
+        } else if wrong_answers.contains(&index) {
+            if let Some(retrial) = &observations.retrials[&index][submission] {
+                case.clone_from(retrial);
+            }
+        } else if case.verdict == Verdict::Unchecked {
+            // The case has an answer, so this is the reference, and the answer is its own output.
+            case.verdict = Verdict::Accepted;
+        }
+    }
+    run
+}
+
+/// Restores the results that grading marked as skipped.
+fn with_skipped(mut graded: Run, ran: &Run) -> Run {
+    for (case, ran) in graded.cases.iter_mut().zip(&ran.cases).filter(|(case, _)| case.verdict == Verdict::Skipped) {
+        case.clone_from(ran);
+    }
+    graded
+}

@@ -1,0 +1,164 @@
+//! A problem's cases as programs are run on them: with generated inputs and computed answers.
+
+use super::keys::case_digest;
+use super::{ProblemContext, Reuse};
+use crate::error::Error;
+use crate::exec::cache::Digest;
+use crate::model::{AnswerUse, Code, Data, Event, Finding, Source, TestCase};
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+use std::thread;
+
+/// The cases have the indices of `Problem::cases`. Any unselected ones come after those.
+pub struct CaseSet<'a> {
+    pub context: &'a ProblemContext<'a>,
+    cases: Cow<'a, [TestCase]>,
+    digests: Vec<OnceLock<Digest>>,
+    originals: OnceLock<HashMap<usize, usize>>,
+}
+
+/// Which answers to compute, and with which program.
+#[derive(Clone, Copy)]
+pub enum Answers<'a> {
+    Missing(Option<&'a Source>),
+    /// Replaces the answer files.
+    All(&'a Source),
+}
+
+impl<'a> CaseSet<'a> {
+    /// The selected cases. Generates the inputs that the package only describes.
+    pub fn selected(context: &'a ProblemContext<'a>) -> Result<Self, Error> {
+        Self::generate(context, Cow::Borrowed(&context.problem.cases))
+    }
+
+    /// Also has the unselected cases if the time limit is derived, because that must not depend on `-t`.
+    pub fn for_timing(context: &'a ProblemContext<'a>) -> Result<Self, Error> {
+        let problem = context.problem;
+        if problem.has_all_cases() || !problem.time_limit.is_derived() {
+            return Self::selected(context);
+        }
+        Self::generate(context, Cow::Owned([&problem.cases[..], &problem.unselected].concat()))
+    }
+
+    fn generate(context: &'a ProblemContext<'a>, mut cases: Cow<'a, [TestCase]>) -> Result<Self, Error> {
+        let engine = context.engine;
+        let recipes: Vec<_> =
+            cases.iter().enumerate().filter_map(|(at, case)| Some((at, case.input.recipe()?))).collect();
+        let files = engine.each(recipes.len(), |at| {
+            let (index, recipe) = recipes[at];
+            engine.observe(Event::Status("generating cases".into()));
+            match context.generate(recipe, Reuse::Cached)? {
+                Ok(input) => Ok((index, engine.save(input)?)),
+                Err(message) => Err(Error::Program { path: recipe.generator.path(), message }),
+            }
+        })?;
+        for (index, file) in files {
+            cases.to_mut()[index].input = Data::File(file);
+        }
+        Ok(Self { context, digests: vec![OnceLock::new(); cases.len()], cases, originals: OnceLock::new() })
+    }
+
+    /// Computes answers for the selected cases, before any is judged. The findings name those that it could not.
+    pub fn add_answers(&mut self, answers: Answers<'_>) -> Result<Vec<Finding>, Error> {
+        let context @ ProblemContext { engine, problem, .. } = self.context;
+        let Some((source, wanted)) = self.answers_to_compute(answers)? else { return Ok(Vec::new()) };
+        engine.observe(Event::Status(format!("computing answers with {}", source.name)));
+        let program = context.build_solution(source)?.map_err(|why| Error::Program {
+            path: source.path(),
+            message: format!("{}, which gives the answers, cannot be built: {why}", source.name),
+        })?;
+        // A program that replaces the answer files is run every time, like the one that is judged.
+        let reuse = if matches!(answers, Answers::All(_)) { Reuse::Fresh } else { Reuse::Cached };
+        let files =
+            engine.each(wanted.len(), |at| match context.answer(&program, &self.cases[wanted[at]], reuse)? {
+                Ok(output) => engine.save(output).map(Ok),
+                Err(failure) => Ok(Err(failure)),
+            })?;
+        let (source, mut findings) = (Arc::new(source.clone()), Vec::new());
+        for (index, file) in wanted.into_iter().zip(files) {
+            let case = &mut self.cases.to_mut()[index];
+            if let Err(failure) = &file {
+                let message =
+                    format!("{} fails on {}: {}, {}", source.name, case.name, failure.verdict, failure.message);
+                findings.push(problem.finding(Code::NoAnswer, &source.path(), message + "; that case has no answer"));
+            }
+            (case.answer, case.answered_by) = file.ok().map(|file| (Data::File(file), source.clone())).unzip();
+        }
+        Ok(findings)
+    }
+
+    fn answers_to_compute<'s>(&self, answers: Answers<'s>) -> Result<Option<(&'s Source, Vec<usize>)>, Error> {
+        let problem = self.context.problem;
+        let (source, replaces) = match answers {
+            Answers::Missing(None) => return Ok(None),
+            Answers::Missing(Some(source)) => (source, false),
+            Answers::All(source) => (source, true),
+        };
+        let wanted: Vec<_> =
+            (0..problem.cases.len()).filter(|&at| replaces || self.cases[at].answer.is_none()).collect();
+        let Some(&first) = wanted.first() else { return Ok(None) };
+        match (problem.kind.answer_use(), problem.kind.max_passes()) {
+            (AnswerUse::NotComputed, _) if replaces => Err(Error::Usage(format!(
+                "the interactor judges this problem, so the answers of {} would not be used; remove --against",
+                source.name
+            ))),
+            (AnswerUse::NotComputed, _) => Ok(None),
+            (_, Some(_)) => Err(Error::Program {
+                path: problem.paths.data.clone(),
+                message: format!(
+                    "{} needs an answer file: none can be computed for a multi-pass problem",
+                    self.cases[first].name
+                ),
+            }),
+            (_, None) => Ok(Some((source, wanted))),
+        }
+    }
+
+    pub fn all(&self) -> &[TestCase] {
+        &self.cases
+    }
+
+    pub(super) fn digest(&self, case: usize) -> Result<Digest, Error> {
+        if let Some(known) = self.digests[case].get() {
+            return Ok(*known);
+        }
+        let digest = case_digest(&self.cases[case])?;
+        Ok(*self.digests[case].get_or_init(|| digest))
+    }
+
+    /// The first case with the same content and settings, which may be this one.
+    pub fn original_of(&self, case: usize) -> usize {
+        self.originals.get_or_init(|| self.find_originals()).get(&case).copied().unwrap_or(case)
+    }
+
+    fn find_originals(&self) -> HashMap<usize, usize> {
+        // Only inputs of equal size are read, so that a single large file is not.
+        let mut by_size: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, case) in self.cases.iter().enumerate() {
+            if let Some(path) = case.input.path() {
+                by_size.entry(path.metadata().ok().map(|file| file.len())).or_default().push(index);
+            }
+        }
+        let candidates: Vec<_> = by_size.into_values().filter(|same_size| same_size.len() > 1).flatten().collect();
+        self.digest_in_parallel(&candidates);
+        let (mut originals, mut first) = (HashMap::new(), HashMap::new());
+        for index in candidates {
+            let original = self.digest(index).map_or(index, |digest| *first.entry(digest).or_insert(index));
+            if original != index {
+                originals.insert(index, original);
+            }
+        }
+        originals
+    }
+
+    /// On threads of its own, because the pool's threads are waiting for it. A later `digest` reports any error.
+    fn digest_in_parallel(&self, cases: &[usize]) {
+        thread::scope(|scope| {
+            for share in cases.chunks(cases.len().div_ceil(self.context.engine.jobs()).max(1)) {
+                let digest_all = move || share.iter().for_each(|&case| _ = self.digest(case));
+                let _ = thread::Builder::new().spawn_scoped(scope, digest_all);
+            }
+        });
+    }
+}

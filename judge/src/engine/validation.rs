@@ -1,0 +1,222 @@
+//! Runs a problem's input validators.
+
+use super::ProblemContext;
+use super::tools::last_line;
+use crate::error::{Error, IoContext};
+use crate::exec::cache::{Digest, Key};
+use crate::exec::compile::Program;
+use crate::exec::process::{End, Stop};
+use crate::judging::case::Content;
+use crate::model::{CaseSettings, Limits, MIB};
+use serde::{Deserialize, Serialize};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+/// A validator that had to be stopped on this many stored inputs gets no more of them.
+const MAX_STOPS: usize = 2;
+const PROBE_TIME: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValidationMode {
+    /// A file of the package. The result is cached, and a validator that is not built is left out.
+    Stored,
+    /// The same for a damaged input, with a short time limit: a huge count may send a validator into a long loop.
+    Probe,
+    /// An input that was just made. Nothing is cached, and every validator must be built.
+    New,
+}
+
+/// Why a validator did not accept an input.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rejection {
+    /// An index in `Programs::validators`.
+    pub validator: usize,
+    pub kind: RejectionKind,
+    pub message: String,
+    /// The line of the input, if the message names one.
+    pub line: Option<u64>,
+}
+
+/// Only `Invalid` says anything about the input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RejectionKind {
+    Invalid,
+    Crashed,
+    Stopped(Stop),
+    /// It was stopped on too many earlier inputs.
+    NotRun,
+}
+
+impl Rejection {
+    pub fn is_invalid(&self) -> bool {
+        self.kind == RejectionKind::Invalid
+    }
+}
+
+impl ProblemContext<'_> {
+    /// The first rejection. Later validators are not run.
+    pub fn validate(
+        &self,
+        input: &mut Content,
+        settings: &CaseSettings,
+        mode: ValidationMode,
+    ) -> Result<Option<Rejection>, Error> {
+        let digest = (mode != ValidationMode::New).then(|| input.digest()).transpose()?;
+        self.rejections(input, digest, settings, mode).next().transpose()
+    }
+
+    /// Every rejection of a stored input, whose `Content::digest` is known.
+    pub fn validate_with_all(
+        &self,
+        input: &mut Content,
+        digest: Digest,
+        settings: &CaseSettings,
+    ) -> Result<Vec<Rejection>, Error> {
+        self.rejections(input, Some(digest), settings, ValidationMode::Stored).collect()
+    }
+
+    /// The cache is used if there is a `digest`.
+    fn rejections(
+        &self,
+        input: &mut Content,
+        digest: Option<Digest>,
+        settings: &CaseSettings,
+        mode: ValidationMode,
+    ) -> impl Iterator<Item = Result<Rejection, Error>> {
+        (0..self.problem.programs.validators.len()).filter_map(move |index| {
+            let args = settings.validator_args.get(index).map_or(&[][..], Vec::as_slice);
+            self.validate_with(index, args, input, digest, mode).transpose()
+        })
+    }
+
+    fn validate_with(
+        &self,
+        index: usize,
+        args: &[String],
+        input: &mut Content,
+        digest: Option<Digest>,
+        mode: ValidationMode,
+    ) -> Result<Option<Rejection>, Error> {
+        let (validator, stops) = (&self.problem.programs.validators[index], &self.validator_stops[index]);
+        let program = match self.build_tool(&validator.source)? {
+            Ok(program) => program,
+            Err(_) if mode != ValidationMode::New => return Ok(None),
+            Err(why) => {
+                let message = format!("{} cannot be built: {why}", validator.source.name);
+                return Err(Error::Program { path: validator.source.path(), message });
+            }
+        };
+        let key = digest.map(|input| {
+            Key::new("validation").value(&(program.digest, index, validator.only_42, args, input, mode)).digest()
+        });
+        if let Some(cached) = key.and_then(|key| self.engine.read_cached(&key)) {
+            return Ok(cached);
+        }
+        if mode == ValidationMode::Stored && stops.load(Relaxed) >= MAX_STOPS {
+            return Ok(Some(Rejection {
+                validator: index,
+                kind: RejectionKind::NotRun,
+                message: String::new(),
+                line: None,
+            }));
+        }
+        let rejection = self.run_validator(index, &program, args, input, mode)?;
+        let is_repeatable = match (rejection.as_ref().map(|it| it.kind), mode) {
+            (None | Some(RejectionKind::Invalid), _) => true,
+            (Some(RejectionKind::Stopped(_)), ValidationMode::Stored) => {
+                stops.fetch_add(1, Relaxed);
+                false
+            }
+            // These depend more on the machine than on the validator.
+            (Some(RejectionKind::Stopped(Stop::Wall | Stop::Starved)), _) => false,
+            (Some(_), mode) => mode == ValidationMode::Probe,
+        };
+        if let Some(key) = key.filter(|_| is_repeatable) {
+            self.engine.write_cached(&key, &rejection);
+        }
+        Ok(rejection)
+    }
+
+    fn run_validator(
+        &self,
+        index: usize,
+        program: &Program,
+        args: &[String],
+        input: &mut Content,
+        mode: ValidationMode,
+    ) -> Result<Option<Rejection>, Error> {
+        // Checktestdata, for example, takes seconds for every few megabytes.
+        let megabytes = input.size().context(|| "measure an input".into())? / MIB;
+        let time =
+            if mode == ValidationMode::Probe { PROBE_TIME } else { Limits::TOOL.time * (1 + megabytes.min(5) as u32) };
+        let mut run = self.execute(program, args, Limits { time, ..Limits::TOOL }, input)?;
+        let end = run.stats.end;
+        let kind = match end {
+            End::Exited(42) => return Ok(None),
+            End::Exited(0) if !self.problem.programs.validators[index].only_42 => return Ok(None),
+            End::Stopped(stop) => RejectionKind::Stopped(stop),
+            // Not SIGABRT: that is how `assert` rejects.
+            End::Signaled(libc::SIGSEGV | libc::SIGBUS | libc::SIGFPE | libc::SIGILL) => RejectionKind::Crashed,
+            _ => RejectionKind::Invalid,
+        };
+        let stdout = String::from_utf8_lossy(&run.output.bytes(4096)?).into_owned();
+        let message = match reason(&run.stderr(program)).or_else(|| reason(&stdout)) {
+            _ if end == End::Exited(0) => "it ended with exit code 0, and only 42 accepts".into(),
+            Some(reason) if kind == RejectionKind::Invalid => reason,
+            _ => format!("it {end}"),
+        };
+        Ok(Some(Rejection { validator: index, kind, line: line_in(&message), message }))
+    }
+}
+
+/// The part of a validator's output that says why it rejected the input.
+fn reason(text: &str) -> Option<String> {
+    let (last, mut lines) = (last_line(text)?, text.lines().map(str::trim));
+    // Checktestdata starts with `LINE:COLUMN`, and Python's `assert` may have no message of its own.
+    let earlier = match lines.clone().next().filter(|first| position_in(first).is_some()) {
+        None if last == "AssertionError" => lines.rfind(|line| line.starts_with("assert")),
+        first => first,
+    };
+    Some(match earlier.and_then(last_line).filter(|earlier| *earlier != last) {
+        Some(earlier) => format!("{earlier} ({last})"),
+        None => last,
+    })
+}
+
+fn position_in(message: &str) -> Option<u64> {
+    let (line, rest) = message.split_once(':')?;
+    line.parse().ok().filter(|_| rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn line_in(message: &str) -> Option<u64> {
+    let words: Vec<_> = message.split(|c: char| !c.is_alphanumeric()).collect();
+    let named =
+        || words.windows(2).filter(|pair| pair[0].eq_ignore_ascii_case("line")).find_map(|pair| pair[1].parse().ok());
+    position_in(message).or_else(named).filter(|&line| line > 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_reason_and_the_line_are_found() {
+        for (printed, message, line) in [
+            ("FAIL n is 0 (stdin, line 3)\n", "FAIL n is 0 (stdin, line 3)", Some(3)),
+            (
+                "2:4 ASSERT failed!\n1 x\n ^\nSource 4:4 ASSERT(a)\n",
+                "2:4 ASSERT failed! (Source 4:4 ASSERT(a))",
+                Some(2),
+            ),
+            (
+                "Traceback:\n  File \"v.py\", line 7\n    assert n > 0\nAssertionError\n",
+                "assert n > 0 (AssertionError)",
+                None,
+            ),
+            ("read 5 lines\nnewline 7 is missing\n", "newline 7 is missing", None),
+        ] {
+            assert_eq!(reason(printed).as_deref(), Some(message));
+            assert_eq!(line_in(message), line);
+        }
+    }
+}

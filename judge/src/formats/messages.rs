@@ -1,0 +1,53 @@
+//! How readers turn a `FileError` into a finding, and suggest a correction.
+
+use crate::error::FileError;
+use crate::model::{Code, Finding, Package, Paths, Severity};
+
+impl FileError {
+    /// Another error at the same place.
+    pub(super) fn with_message(&self, message: impl Into<String>) -> Self {
+        Self::new(&self.path, message).at_line(self.line)
+    }
+
+    /// Suggests the nearest of `known` for `word`, or else lists them.
+    pub(super) fn suggest(self, word: &str, known: &[&str]) -> Self {
+        match nearest(word, known) {
+            Some(near) => self.with_help(format!("did you mean `{near}`?")),
+            None => self.with_help(format!("the choices are {}", known.join(", "))),
+        }
+    }
+
+    pub fn finding(&self, code: Code, problem: &str) -> Finding {
+        let finding = Finding::new(code, problem, &self.path, &self.message).at_line(self.line);
+        Finding { help: self.help.clone().or(finding.help), ..finding }
+    }
+
+    /// Records a fault that does not stop the reader.
+    pub(super) fn warn(self, code: Code, package: &mut Package) {
+        self.record(code, Severity::Warning, package);
+    }
+
+    /// Like `warn`, for something that is not a fault of the problem.
+    pub(super) fn note(self, code: Code, package: &mut Package) {
+        self.record(code, Severity::Note, package);
+    }
+
+    fn record(self, code: Code, severity: Severity, package: &mut Package) {
+        package.findings.push(self.shown(&package.paths).finding(code, &package.name).with_severity(severity));
+    }
+
+    /// With the files of a zip named as the user knows them.
+    pub(super) fn shown(mut self, paths: &Paths) -> Self {
+        if let Some(archive) = &paths.archive {
+            self.message = self.message.replace(&*archive.unpacked.to_string_lossy(), &archive.zip.to_string_lossy());
+        }
+        Self { path: paths.shown(&self.path), ..self }
+    }
+}
+
+/// The one of `known` that `word` is probably a typo for.
+pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
+    let word: String = word.to_lowercase().chars().take(100).collect();
+    let scored = known.iter().map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), *name));
+    scored.filter(|(similarity, _)| *similarity > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}

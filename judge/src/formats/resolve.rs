@@ -1,0 +1,121 @@
+//! Applies the user's settings and choice of cases to a package, once.
+
+use super::{Config, settings, subtasks};
+use crate::error::FileError;
+use crate::model::{
+    Bound, Code, Format, Package, Problem, Protocol, Settings, TestCase, TestGroup, TimeLimit, show_duration,
+};
+
+/// `flags` override the package's own settings, which override `config`.
+pub fn resolve(
+    mut package: Package,
+    config: &Config,
+    flags: &Settings,
+    is_selected: impl Fn(&TestCase) -> bool,
+) -> Result<Problem, FileError> {
+    let stated = flags.or(&package.stated);
+    let with_defaults = stated.or(&config.defaults);
+    // A published package takes only limits from `judge.toml`.
+    settings::apply(if package.format.is_ours() { &with_defaults } else { &stated }, &mut package);
+    if package.format == Format::Plain && !stated.has_groups {
+        subtasks::arrange(&mut package, &config.subtasks)?;
+    }
+    check_combination(flags, &mut package).map_err(|error| error.shown(&package.paths))?;
+
+    let default_limits = package.conventions.default_limits;
+    let time_limit = match (stated.time_limit, with_defaults.time_limit.unwrap_or(default_limits.time)) {
+        (None, fallback) if package.conventions.derives_time_limit => derived_or(fallback, &mut package),
+        (_, time) => TimeLimit::Fixed(time),
+    };
+    let unselected = remove_unselected(&mut package.cases, &mut package.scoring.root, is_selected);
+    let Package {
+        name,
+        format,
+        conventions,
+        paths,
+        metadata,
+        stated: _,
+        timing,
+        kind,
+        io,
+        cases,
+        case_settings,
+        generated,
+        validation_cases,
+        scoring,
+        programs,
+        findings,
+        ignored,
+    } = package;
+    Ok(Problem {
+        name,
+        format,
+        conventions,
+        paths,
+        metadata,
+        time_limit,
+        memory_limit: with_defaults.memory_limit.unwrap_or(default_limits.memory),
+        output_limit: with_defaults.output_limit.unwrap_or(default_limits.output),
+        timing,
+        kind,
+        io,
+        cases,
+        unselected,
+        case_settings,
+        generated,
+        validation_cases,
+        scoring,
+        programs,
+        findings,
+        ignored,
+    })
+}
+
+fn derived_or(fallback: std::time::Duration, package: &mut Package) -> TimeLimit {
+    if package.programs.submissions.iter().any(|submission| submission.expectation.has_bound(Bound::Lower)) {
+        return TimeLimit::Derived { fallback };
+    }
+    let time = show_duration(fallback);
+    let message = format!("states no time limit and has no accepted submission to derive one from; using {time}");
+    FileError::new(&package.paths.root, message).note(Code::NoTimeLimit, package);
+    TimeLimit::Fixed(fallback)
+}
+
+/// Refuses settings that would leave output unchecked, and warns of flags that have no effect.
+fn check_combination(flags: &Settings, package: &mut Package) -> Result<(), FileError> {
+    let kind = &package.kind;
+    if let Some(interactor) = kind.interactor().filter(|_| flags.compare.is_some()) {
+        let message = "is an interactor, so --compare has no output to compare";
+        return Err(FileError::new(&interactor.source.path(), message));
+    }
+    if kind.max_passes().is_some() && !kind.programs().any(|checker| checker.protocol == Protocol::Kattis) {
+        let message = "has several passes, but no program that writes the input of the next pass";
+        let help = "give it a checker or an interactor with the kattis protocol";
+        return Err(FileError::new(&package.paths.root, message).with_help(help));
+    }
+    if let Some(checker) = kind.final_checker()
+        && (flags.has_tolerance() || flags.ignore_case == Some(true))
+    {
+        FileError::new(
+            &checker.path(),
+            "this program checks the output, so a tolerance or --ignore-case has no effect",
+        )
+        .warn(Code::IdleSetting, package);
+    }
+    Ok(())
+}
+
+fn remove_unselected(
+    cases: &mut Vec<TestCase>,
+    root: &mut TestGroup,
+    is_selected: impl Fn(&TestCase) -> bool,
+) -> Vec<TestCase> {
+    let mut next = 0..;
+    let new_index: Vec<_> = cases.iter().map(|case| if is_selected(case) { next.next() } else { None }).collect();
+    if !new_index.contains(&None) {
+        return Vec::new();
+    }
+    root.renumber(&new_index);
+    let mut is_removed = new_index.iter().map(Option::is_none);
+    cases.extract_if(.., |_| is_removed.next() == Some(true)).collect()
+}

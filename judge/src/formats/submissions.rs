@@ -1,0 +1,85 @@
+//! Finds the programs in a folder, and the submissions with their labels.
+
+use super::guard::PathGuard;
+use super::labels::{FOLDERS, LabelScope, requirement, standard_folder};
+use super::messages::nearest;
+use super::{paths, tag, walk};
+use crate::error::FileError;
+use crate::model::{Code, Expectation, Ignored, Origin, Package, Source, Submission};
+use std::path::{Path, PathBuf};
+
+pub fn is_header(path: &Path) -> bool {
+    path.extension().is_some_and(|end| ["h", "hh", "hpp", "inc"].iter().any(|header| end == *header))
+}
+
+/// The programs in a folder: not its notes, its disabled sources, or binaries left by a build.
+pub fn programs(folder: &Path, ignored: &mut Vec<Ignored>) -> Result<Vec<PathBuf>, FileError> {
+    const NOT_SOURCES: &str =
+        "md txt yaml yml json pdf png in ans out o class exe log dSYM disabled template tooslow old ignore";
+    let (programs, others): (Vec<_>, Vec<_>) = paths::children(folder)?.into_iter().partition(|path| {
+        let is_note = path.extension().is_some_and(|end| NOT_SOURCES.split(' ').any(|other| end == other))
+            || paths::name_of(path).to_lowercase().starts_with("readme");
+        let is_empty = path.is_dir() && paths::children(path).is_ok_and(|inside| inside.is_empty());
+        !is_note && !is_empty && !is_header(path) && !paths::is_binary_program(path)
+    });
+    ignored.extend(others.into_iter().map(|path| Ignored { path, reason: "not a program's source".to_owned() }));
+    Ok(programs)
+}
+
+/// Every submission below `submissions/`. One that neither its folder nor a tag labels has no requirement yet.
+pub fn read(package: &mut Package, scope: LabelScope, guard: Option<&PathGuard>) -> Result<Vec<Submission>, FileError> {
+    let mut submissions = Vec::new();
+    for folder in programs(&paths::join(&package.paths.root, "submissions"), &mut Vec::new())? {
+        let (label, found) = match folder.is_dir() {
+            true => (paths::name_of(&folder), programs(&folder, &mut package.ignored)?),
+            false => (String::new(), vec![folder.clone()]),
+        };
+        let standard = standard_folder(&label);
+        for path in found {
+            let name = Path::new(&label).join(paths::name_of(&path)).display().to_string();
+            let tagged =
+                guard.map_or(Ok(()), |guard| walk::check_all(guard, &path)).and_then(|()| tag::expected_results(&path));
+            let expectation = match (tagged, standard) {
+                (Err(error), _) => {
+                    error.warn(Code::ProgramLeftOut, package);
+                    continue;
+                }
+                (Ok(Some(tagged)), _) => tagged,
+                (Ok(None), Some(standard)) => {
+                    Expectation { label: label.clone(), requirements: vec![requirement(standard, scope)] }
+                }
+                (Ok(None), None) => Expectation { label: label.clone(), requirements: Vec::new() },
+            };
+            submissions.push(Submission { source: Source::new(name, Origin::Path(path)), expectation });
+        }
+        if let Some(standard) = standard.filter(|standard| *standard != label && label.len() > 3) {
+            FileError::new(&folder, format!("is read as `{standard}`")).warn(Code::MisspeltFolder, package);
+        }
+    }
+    Ok(submissions)
+}
+
+/// Adds the submissions to the package, and picks a reference among the accepted ones if it has none.
+pub fn add(package: &mut Package, submissions: Vec<Submission>) {
+    let (labelled, mut others): (Vec<_>, Vec<_>) =
+        submissions.into_iter().partition(|submission| !submission.expectation.requirements.is_empty());
+    package.programs.unlabelled = others.iter().map(|submission| submission.source.clone()).collect();
+    others.dedup_by(|a, b| a.expectation.label == b.expectation.label);
+    for Submission { source, expectation } in others {
+        let path = source.path();
+        let near = nearest(&expectation.label, &FOLDERS).unwrap_or("rejected");
+        let unlabelled = match path.parent().filter(|_| !expectation.label.is_empty()) {
+            Some(folder) => FileError::new(folder, "is not the name of a verdict, so its submissions are left out"),
+            None => FileError::new(&path, "is in no verdict folder, so it is left out"),
+        };
+        unlabelled.with_help(format!("use a folder such as `{near}`")).warn(Code::UnknownFolder, package);
+    }
+    let likely_fastest = |source: &&Source| {
+        let end = source.name.rsplit('.').next();
+        ["cpp", "cc", "c", "rs", "py", "java"].iter().position(|known| end == Some(known)).unwrap_or(usize::MAX)
+    };
+    let accepted = labelled.iter().filter(|submission| submission.expectation.is_accepted());
+    let best = accepted.map(|submission| &submission.source).min_by_key(likely_fastest).cloned();
+    package.programs.reference = package.programs.reference.take().or(best);
+    package.programs.submissions = labelled;
+}

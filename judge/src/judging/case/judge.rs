@@ -1,0 +1,170 @@
+//! Runs a program on a case, through all its passes.
+
+use super::evidence::Explainer;
+use super::measurement::{Measurement, RunLimits};
+use super::run::{CaseRun, CheckerSpace, PassRun};
+use super::{Content, Normalize, classify};
+use crate::error::{Error, IoContext};
+use crate::exec::compile::Program;
+use crate::exec::process::Runner;
+use crate::judging::checker::{CheckResult, Checker};
+use crate::model::{CaseResult, CompareMode, Data, Limits, Problem, TestCase, Verdict};
+use crate::text::TextIssues;
+use std::path::Path;
+
+/// The built programs of a problem's `Kind`.
+#[derive(Clone, Debug, Default)]
+pub struct Checkers {
+    pub checkers: Vec<Checker>,
+    pub interactor: Option<Checker>,
+}
+
+impl Checkers {
+    pub fn all(&self) -> impl Iterator<Item = &Checker> {
+        self.interactor.iter().chain(&self.checkers)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct CaseJudge<'a> {
+    pub runner: &'a Runner,
+    pub problem: &'a Problem,
+    pub checkers: &'a Checkers,
+    /// Use case files byte for byte.
+    pub raw: bool,
+    /// Called for each file that had to be normalized.
+    pub on_normalized: &'a (dyn Fn(&Path, TextIssues) + Sync),
+}
+
+impl<'a> CaseJudge<'a> {
+    /// The output is checked even if the program was late, so that the measurement also serves a higher time limit.
+    /// With `explain`, a case that does not pass gets its evidence.
+    pub fn measure(
+        &self,
+        program: &Program,
+        case: &TestCase,
+        limits: RunLimits,
+        explain: bool,
+    ) -> Result<Measurement, Error> {
+        let (worker, run) = (self.runner.worker()?, self.start(case)?);
+        let (mut input, mut answer) = (self.input(case)?, self.answer(case)?);
+        let mut measurement = Measurement { passes: Vec::with_capacity(1), evidence: None };
+        loop {
+            let mut pass = run.execute(program, limits, &worker, &mut input, answer.as_mut())?;
+            check(&run, program, &mut pass, &mut input, answer.as_mut())?;
+            let next_input = next_input(&run, &mut pass.outcome, measurement.passes.len() + 1)?;
+            measurement.passes.push(pass.record());
+            if let Some(next_input) = next_input {
+                input = next_input;
+                continue;
+            }
+            if explain && classify(&measurement, limits.limits).verdict != Verdict::Accepted {
+                let evidence =
+                    self.explainer(&run, program, limits.limits).explain(&mut pass, &mut input, answer.as_mut());
+                measurement.evidence = Some(Box::new(evidence.context(|| "read the evidence".into())?));
+            }
+            return Ok(measurement);
+        }
+    }
+
+    /// The output of a trusted program, or the file that a testlib interactor writes for the checker.
+    /// If the program fails, the inner error says how.
+    pub fn solve(
+        &self,
+        program: &Program,
+        case: &TestCase,
+        limits: Limits,
+    ) -> Result<Result<Content, CaseResult>, Error> {
+        let (worker, run) = (self.runner.worker()?, self.start(case)?);
+        let mut pass = run.execute(program, RunLimits::new(limits), &worker, &mut self.input(case)?, None)?;
+        if let Some(name) = self.problem.io.output.as_ref().filter(|_| pass.output_file_missing)
+            && !pass.outcome.verdict.is_failure()
+        {
+            pass.outcome = CheckResult::new(Verdict::WrongAnswer, format!("it did not write {name}"));
+        }
+        let result = classify(&Measurement { passes: vec![pass.record()], evidence: None }, limits);
+        Ok(if result.verdict.is_failure() { Err(result) } else { Ok(pass.execution.output) })
+    }
+
+    /// Checks a stored output. Only for a problem that `Kind::checks_output_files`.
+    pub fn check_output(&self, case: &TestCase, output: &Data) -> Result<CheckResult, Error> {
+        let mut output = Content::open(output, self.normalization(false))?.0;
+        Ok(self.start(case)?.check(&mut self.input(case)?, self.answer(case)?.as_mut(), &mut output)?.0)
+    }
+
+    /// A case's input, as a program gets it.
+    pub fn input(&self, case: &TestCase) -> Result<Content, Error> {
+        self.open(&case.input, self.normalization(true))
+    }
+
+    fn answer(&self, case: &TestCase) -> Result<Option<Content>, Error> {
+        let is_exact = case.settings.comparison.mode == CompareMode::Exact && self.checkers.checkers.is_empty();
+        let normalize = if case.answered_by.is_some() { Normalize::Nothing } else { self.normalization(!is_exact) };
+        case.answer.as_ref().map(|answer| self.open(answer, normalize)).transpose()
+    }
+
+    fn normalization(&self, wanted: bool) -> Normalize {
+        if wanted && !self.raw { Normalize::All } else { Normalize::as_saved(self.problem) }
+    }
+
+    fn open(&self, data: &Data, normalize: Normalize) -> Result<Content, Error> {
+        let (content, mut issues) = Content::open(data, normalize)?;
+        issues.crlf &= !self.problem.conventions.crlf_is_normal;
+        if let Some(path) = data.path().filter(|_| !issues.is_clean()) {
+            (self.on_normalized)(&self.problem.paths.shown(path), issues);
+        }
+        Ok(content)
+    }
+
+    fn start(&self, case: &'a TestCase) -> Result<CaseRun<'a>, Error> {
+        let mut space = None;
+        if !self.problem.kind.is_compared() {
+            let worker = self.runner.worker()?;
+            space = Some(CheckerSpace { folder: worker.folder()?, worker });
+        }
+        let Checkers { checkers, interactor } = self.checkers;
+        Ok(CaseRun { problem: self.problem, case, checkers, interactor: interactor.as_ref(), space })
+    }
+
+    fn explainer(&self, run: &'a CaseRun<'a>, program: &'a Program, limits: Limits) -> Explainer<'a> {
+        Explainer { run, program, limits, sandbox: self.runner.level() }
+    }
+}
+
+/// Checks the output of a pass, unless the run has failed or the interactor decides alone.
+fn check(
+    run: &CaseRun<'_>,
+    program: &Program,
+    pass: &mut PassRun,
+    input: &mut Content,
+    answer: Option<&mut Content>,
+) -> Result<(), Error> {
+    if pass.outcome.verdict.is_failure() || (run.interactor.is_some() && run.checkers.is_empty()) {
+        return Ok(());
+    }
+    let is_own_answer = run.case.answered_by.as_ref().is_some_and(|source| program.is_built_from(source));
+    if is_own_answer && run.interactor.is_none() {
+        pass.outcome = CheckResult::new(Verdict::Unchecked, "the only answer is this program's own output");
+    } else {
+        (pass.outcome, pass.mismatch) = run.check(input, answer, &mut pass.execution.output)?;
+    }
+    Ok(())
+}
+
+/// The input that the checker wrote for another pass. It is a `JE` if it also rejected the output, or no pass is left.
+fn next_input(run: &CaseRun<'_>, outcome: &mut CheckResult, passes_done: usize) -> Result<Option<Content>, Error> {
+    let (Some(max_passes), Some(space), Some(checker)) =
+        (run.problem.kind.max_passes(), &run.space, run.checkers.last().or(run.interactor))
+    else {
+        return Ok(None);
+    };
+    let Some(input) = Checker::next_pass(&space.folder)? else { return Ok(None) };
+    let fault = match outcome.verdict {
+        Verdict::Accepted if passes_done < max_passes as usize => return Ok(Some(input.into())),
+        Verdict::Accepted => "the checker asks for more passes than the problem allows",
+        Verdict::WrongAnswer => "the checker rejected the output, but also wrote nextpass.in",
+        _ => return Ok(None),
+    };
+    *outcome = CheckResult::judge_error(checker.role, fault);
+    Ok(None)
+}

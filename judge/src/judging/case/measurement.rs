@@ -1,0 +1,107 @@
+//! The record of a run, which does not depend on the time limit.
+
+use crate::exec::process::{Bounds, End, RunStats};
+use crate::judging::checker::CheckResult;
+use crate::model::{Detail, Limits, Verdict};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+/// By default a program runs to this multiple of its time limit, which tells a near miss from an endless loop.
+const OVERRUN: f64 = 1.2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RunLimits {
+    /// The limits that decide the verdict.
+    pub limits: Limits,
+    /// The CPU time at which the program is stopped.
+    pub stop_at: Duration,
+    /// Run the program again, alone, if parallel load may have decided the verdict.
+    pub may_rerun: bool,
+}
+
+impl RunLimits {
+    pub fn new(limits: Limits) -> Self {
+        Self::with_overrun(limits, OVERRUN)
+    }
+
+    /// Stops the program at this multiple of its time limit.
+    pub fn with_overrun(limits: Limits, factor: f64) -> Self {
+        Self { limits, stop_at: limits.time.mul_f64(factor), may_rerun: true }
+    }
+
+    /// One run that is stopped at the time limit, for a verdict that is not reported.
+    pub fn quick(limits: Limits) -> Self {
+        Self { limits, stop_at: limits.time, may_rerun: false }
+    }
+
+    pub(super) fn bounds(self) -> Bounds {
+        let bounds = Bounds::of(Limits { time: self.stop_at, ..self.limits });
+        Bounds { wall: bounds.wall.max(elapsed_limit(self.limits)), ..bounds }
+    }
+}
+
+/// The limit on `Usage::elapsed`. It follows from the time limit alone, wherever the program is stopped.
+pub(super) fn elapsed_limit(limits: Limits) -> Duration {
+    Bounds::of(Limits { time: limits.time.mul_f64(OVERRUN), ..limits }).wall
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Measurement {
+    /// One, unless the problem is multi-pass.
+    pub(super) passes: Vec<Pass>,
+    /// For the last pass.
+    pub(super) evidence: Option<Box<Evidence>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Pass {
+    pub usage: Usage,
+    /// The result if the program was in time.
+    pub outcome: CheckResult,
+    /// The interactor had to be stopped, so the program's time proves nothing.
+    pub interactor_hung: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Usage {
+    pub end: End,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Time spent computing or asleep. Unlike `wall`, it does not grow with the machine's load.
+    pub elapsed: Duration,
+    pub memory: u64,
+    pub output_size: u64,
+}
+
+impl Usage {
+    pub fn new(stats: &RunStats, output_size: u64) -> Self {
+        let RunStats { end, cpu, wall, asleep, memory, .. } = *stats;
+        Self { end, cpu, wall, elapsed: wall.min(cpu + asleep), memory, output_size }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Evidence {
+    pub detail: Detail,
+    /// For `Pass::outcome`.
+    pub hint: Option<String>,
+    pub hint_is_from_sanitizer: bool,
+    /// For a timeout while waiting.
+    pub waiting_hint: Option<String>,
+}
+
+impl Measurement {
+    /// How the program's last pass ended.
+    pub fn end(&self) -> End {
+        self.passes.last().expect("a measurement has a pass").usage.end
+    }
+
+    pub fn has_judge_error(&self) -> bool {
+        self.passes.iter().any(|pass| pass.outcome.verdict == Verdict::JudgeError)
+    }
+
+    /// What a sanitizer reported, as a hint.
+    pub fn sanitizer_report(&self) -> Option<&String> {
+        self.evidence.as_ref().filter(|evidence| evidence.hint_is_from_sanitizer)?.hint.as_ref()
+    }
+}

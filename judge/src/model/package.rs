@@ -1,0 +1,152 @@
+//! A problem as its files describe it, before the user's settings apply.
+
+use super::paths::lossy_path;
+use super::{
+    CaseSettings, Finding, Ignored, Kind, Limits, Paths, Programs, Recipe, Scoring, Settings, TestCase, Timing,
+    ValidationCase,
+};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Only a format's reader changes one, while it reads. `formats::resolve` turns it into a `Problem`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Package {
+    pub name: String,
+    pub format: Format,
+    pub conventions: Conventions,
+    pub paths: Paths,
+    pub metadata: Metadata,
+    /// The limits that the files state and, in our own formats, their other settings. These override `judge.toml`.
+    pub stated: Settings,
+    pub timing: Timing,
+    pub kind: Kind,
+    pub io: NamedFiles,
+    /// In case order.
+    pub cases: Vec<TestCase>,
+    /// For a new case, when there is no case to copy the settings from.
+    pub case_settings: Arc<CaseSettings>,
+    /// The cases that `gen` writes below the data folder.
+    pub generated: Vec<(String, Recipe)>,
+    pub validation_cases: Vec<ValidationCase>,
+    pub scoring: Scoring,
+    pub programs: Programs,
+    /// The faults that did not stop the reader.
+    pub findings: Vec<Finding>,
+    pub ignored: Vec<Ignored>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Format {
+    #[default]
+    Plain,
+    Native,
+    Domjudge,
+    KattisLegacy,
+    KattisDraft,
+    Kattis2025,
+    Polygon,
+}
+
+impl Format {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Plain => "plain folder",
+            Self::Native => "problem.toml",
+            Self::Domjudge => "DOMjudge",
+            Self::KattisLegacy => "Kattis legacy",
+            Self::KattisDraft => "Kattis 2023-07-draft",
+            Self::Kattis2025 => "Kattis 2025-09",
+            Self::Polygon => "Polygon",
+        }
+    }
+
+    /// Whether its manifest has the same keys as `judge.toml`.
+    pub fn is_ours(self) -> bool {
+        matches!(self, Self::Plain | Self::Native)
+    }
+}
+
+/// What a format implies. Judging reads these, and never the `Format`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Conventions {
+    /// The limits where none are stated.
+    pub default_limits: Limits,
+    /// For checkers and the interactor.
+    pub checker_limits: Limits,
+    /// A time limit that is not stated is derived from the submissions.
+    pub derives_time_limit: bool,
+    /// The reference gives the answers, so a case may have no answer file.
+    pub answers_are_optional: bool,
+    /// CRLF is the normal line end, and is converted even in an exact comparison.
+    pub crlf_is_normal: bool,
+    /// Cases are ordered by the bytes of their names, so that 10 comes before 2.
+    pub lexicographic: bool,
+    /// Languages to choose first, when they are installed and fit a submission.
+    pub preferred_languages: Vec<String>,
+}
+
+impl Default for Conventions {
+    fn default() -> Self {
+        Self {
+            default_limits: Limits::default(),
+            checker_limits: Limits::TOOL,
+            derives_time_limit: false,
+            answers_are_optional: false,
+            crlf_is_normal: false,
+            lexicographic: false,
+            preferred_languages: Vec::new(),
+        }
+    }
+}
+
+/// The files that submissions use instead of standard input and output.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+/// What describes a problem to people. None of it affects a verdict.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Metadata {
+    /// By language, as the package names it. The key is empty when it names none.
+    pub titles: BTreeMap<String, String>,
+    pub uuid: Option<String>,
+    pub version: Option<String>,
+    pub credits: Vec<Credit>,
+    /// The contests that the problem was used in.
+    pub sources: Vec<Contest>,
+    pub license: Option<String>,
+    pub rights_owner: Option<String>,
+    pub keywords: Vec<String>,
+    pub statements: Vec<Statement>,
+}
+
+impl Metadata {
+    /// The English title, or else the first.
+    pub fn title(&self) -> Option<&String> {
+        ["en", "english"].iter().find_map(|language| self.titles.get(*language)).or(self.titles.values().next())
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Credit {
+    /// As in the Kattis format: `authors`, `testers`, `translators.sv` and so on.
+    pub role: String,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Contest {
+    pub name: String,
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Statement {
+    pub language: Option<String>,
+    #[serde(serialize_with = "lossy_path")]
+    pub path: PathBuf,
+}

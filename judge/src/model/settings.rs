@@ -1,0 +1,61 @@
+//! The settings that flags, `problem.toml` and `judge.toml` have in common.
+
+use super::{CompareMode, Protocol, Source};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+/// `None` leaves a setting to a source of lower priority.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Settings {
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub output_limit: Option<u64>,
+    pub compare: Option<CompareMode>,
+    pub ignore_case: Option<bool>,
+    pub abs_tolerance: Option<f64>,
+    pub rel_tolerance: Option<f64>,
+    pub checker: Option<Source>,
+    pub interactor: Option<Source>,
+    pub protocol: Option<Protocol>,
+    pub passes: Option<u32>,
+    pub generator: Option<Source>,
+    pub validator: Option<Source>,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    /// There is a `groups` table, even an empty one.
+    pub has_groups: bool,
+}
+
+impl Settings {
+    /// These settings, with `fallback` filling the gaps. Choosing a comparison discards the fallback's checker.
+    pub fn or(&self, fallback: &Self) -> Self {
+        let (own, fallback) = (self.clone(), fallback.clone());
+        let tolerances = if self.has_tolerance() { &own } else { &fallback };
+        Self {
+            time_limit: own.time_limit.or(fallback.time_limit),
+            memory_limit: own.memory_limit.or(fallback.memory_limit),
+            output_limit: own.output_limit.or(fallback.output_limit),
+            compare: own.compare.or(fallback.compare),
+            ignore_case: own.ignore_case.or(fallback.ignore_case),
+            abs_tolerance: tolerances.abs_tolerance,
+            rel_tolerance: tolerances.rel_tolerance,
+            checker: own.checker.or(fallback.checker.filter(|_| own.compare.is_none())),
+            interactor: own.interactor.or(fallback.interactor),
+            protocol: own.protocol.or(fallback.protocol),
+            passes: own.passes.or(fallback.passes),
+            generator: own.generator.or(fallback.generator),
+            validator: own.validator.or(fallback.validator),
+            input_file: own.input_file.or(fallback.input_file),
+            output_file: own.output_file.or(fallback.output_file),
+            has_groups: own.has_groups || fallback.has_groups,
+        }
+    }
+
+    pub fn has_tolerance(&self) -> bool {
+        self.abs_tolerance.or(self.rel_tolerance).is_some()
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &Source> {
+        [&self.checker, &self.interactor, &self.generator, &self.validator].into_iter().flatten()
+    }
+}

@@ -22,7 +22,7 @@ pub struct GenArgs {
     /// Also overwrite files that were edited, or that gen did not write
     #[arg(long, conflicts_with = "check")]
     force: bool,
-    /// A problem of the workspace, a folder with a problem.toml, or a folder of those
+    /// A problem in the workspace, a folder with a problem.toml, or a folder of such problems
     #[arg(short, long = "problem", value_name = "NAME|PATH")]
     problems: Vec<String>,
     #[command(flatten)]

@@ -13,7 +13,7 @@ use std::time::Duration;
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Problem and cases")]
 pub struct Selection {
-    /// A problem of the workspace, a package (folder or zip), a folder of packages, or a plain folder of cases
+    /// A problem in the workspace, a package (folder or zip), a folder of packages, or a plain folder of cases
     #[arg(short, long = "problem", value_name = "NAME|PATH")]
     pub problems: Vec<String>,
     /// Only the cases whose name matches, such as 'sample/*'
@@ -33,7 +33,7 @@ pub struct Overrides {
     /// Size of the output [plain folders: 64M]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     output_limit: Option<u64>,
-    /// `tokens` ignores all whitespace, `lines` only line ends and trailing space, `exact` nothing
+    /// `tokens` ignores all whitespace, `lines` only line ends and trailing spaces, `exact` nothing
     #[arg(long, value_name = "MODE", value_parser = choice(CompareMode::NAMES))]
     compare: Option<CompareMode>,
     /// Ignore differences in letter case
@@ -48,7 +48,7 @@ pub struct Overrides {
     /// Accept numbers within this relative error
     #[arg(long, value_name = "EPS", value_parser = parse_tolerance)]
     rel_tolerance: Option<f64>,
-    /// Let this program decide whether an output is right
+    /// The checker that decides whether an output is correct
     #[arg(long, value_name = "PROGRAM")]
     checker: Option<PathBuf>,
     /// The interactor that programs communicate with
@@ -88,13 +88,13 @@ impl Overrides {
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Running")]
 pub struct Running {
-    /// How many cases run at once [default: one for each core, as far as free memory allows]
+    /// How many cases run in parallel [default: one per core, limited by free memory]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
-    /// Neither use nor change the cache
+    /// Do not read or write the cache
     #[arg(long)]
     pub no_cache: bool,
-    /// `auto` uses the best available level, `require` fails without the full one
+    /// `auto` uses the best available level, `require` fails unless the full sandbox is available
     #[arg(long, value_name = "MODE", default_value = "auto", value_parser = choice(&[("auto", SandboxMode::Auto), ("require", SandboxMode::Require), ("off", SandboxMode::Off)]))]
     pub sandbox: SandboxMode,
 }

@@ -14,7 +14,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// One file that --json wrote, or those of all the shards
+    /// A file written by --json, or the files of all the shards
     #[arg(value_name = "FILE.json", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -28,7 +28,7 @@ pub fn report(args: &Args) -> Result<Status, Error> {
             .is_ok_and(|real| args.files.iter().any(|file| file.canonicalize().is_ok_and(|it| it == real)))
     };
     if let Some((path, _)) = args.outputs.files().find(|(path, _)| is_input(path)) {
-        return Err(Error::Usage(format!("cannot write a report to {}: it is being read", path.display())));
+        return Err(Error::Usage(format!("cannot write a report to {}: it is also an input file", path.display())));
     }
     args.outputs.deliver(merge(&args.files)?)
 }

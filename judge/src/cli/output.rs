@@ -18,7 +18,7 @@ pub struct Outputs {
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Write the results as one self-contained page
+    /// Write the results as one self-contained HTML page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Fail on warnings too
@@ -33,7 +33,7 @@ impl Outputs {
         all.into_iter().filter_map(|(path, renderer)| Some((path.as_deref()?, renderer)))
     }
 
-    /// Before the work, so that an hour of it is not lost to a typo.
+    /// Checks the report paths before judging starts, so that a typo does not waste a long run.
     pub fn check(&self) -> Result<(), Error> {
         for (index, (path, _)) in self.files().enumerate() {
             let folder = Path::new(".").join(path.parent().unwrap_or(path));
@@ -45,7 +45,7 @@ impl Outputs {
                 () if path.is_dir() => "it is a folder",
                 () if !folder.is_dir() => "its folder does not exist",
                 // As in `judge run --json sol.cpp`, where the file name was forgotten.
-                () if is_not_a_report(path) => "it holds something other than a report; give another name, or `-`",
+                () if is_not_a_report(path) => "it contains something other than a report; give another name, or `-`",
                 () => continue,
             };
             return Err(Error::Usage(format!("cannot write a report to {}: {fault}", path.display())));
@@ -53,7 +53,7 @@ impl Outputs {
         Ok(())
     }
 
-    /// Shows and saves the report, and gives its exit status.
+    /// Shows and saves the report, and returns its exit status.
     pub fn deliver(&self, report: Report) -> Result<Status, Error> {
         let report = &Report { strict: self.strict || report.strict, ..report };
         if !self.files().any(|(path, _)| is_stdout(path)) {

@@ -16,7 +16,7 @@ use std::sync::Arc;
 const EXAMPLES: &str = "\
 Examples:
   judge run sol.cpp                      judge on the cases in this folder
-  judge run sol.cpp --watch              ... again at every save
+  judge run sol.cpp --watch              ... and rerun on every save
   judge run a.py b.cpp -t 'sample/*'     compare two programs on some of the cases
   judge run --cmd 'ruby sol.rb'          judge any command
   judge run sol.cpp --against brute.py   take the answers from another program
@@ -28,10 +28,10 @@ pub struct Args {
     /// A source file, a folder of sources, a Cargo project or an executable [default: each problem's reference]
     #[arg(value_name = "PROGRAM")]
     programs: Vec<PathBuf>,
-    /// Judge a command line; it is split into words, never given to a shell
+    /// Judge a command line; it is split into words, not run by a shell
     #[arg(long = "cmd", value_name = "COMMAND")]
     commands: Vec<String>,
-    /// The programs' language, where the file name does not tell; see `judge doctor`
+    /// The programs' language, if the file name does not determine it; see `judge doctor`
     #[arg(long, value_name = "NAME")]
     lang: Option<String>,
     /// Take the expected output from this program
@@ -92,7 +92,7 @@ pub fn run(args: &Args, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Resul
     watch::watch(args.programs.iter().cloned().chain(in_commands).collect(), reports, interrupt, run_once)
 }
 
-/// The typed options that can change a verdict.
+/// The options given on the command line that can change a verdict.
 fn verdict_flags(typed: &ArgMatches) -> Vec<String> {
     let overrides = <Overrides as clap::Args>::augment_args(clap::Command::new(""));
     let ids = overrides.get_arguments().map(|argument| argument.get_id().as_str());

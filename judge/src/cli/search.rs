@@ -20,8 +20,8 @@ Examples:
 
 const AUDIT_EXAMPLES: &str = "\
 Examples:
-  judge audit                                 which bugs would this problem's cases let through?
-  judge audit --duration 10m --save new       look longer, and write cases that close the gaps
+  judge audit                                 which bugs would this problem's cases miss?
+  judge audit --duration 10m --save new       search longer, and write cases that close the gaps
   judge audit -t 'sample/*'                   audit some of the cases
   judge audit --against sol.py --validator valid.py --generator gen.py
                                               in a plain folder of cases";
@@ -32,10 +32,10 @@ pub struct StressArgs {
     /// A source file, a folder of sources, a Cargo project or an executable
     #[arg(value_name = "PROGRAM", required_unless_present = "command", conflicts_with = "command")]
     program: Option<PathBuf>,
-    /// Judge a command line; it is split into words, never given to a shell
+    /// Judge a command line; it is split into words, not run by a shell
     #[arg(long = "cmd", value_name = "COMMAND")]
     command: Option<String>,
-    /// The program's language, where the file name does not tell; see `judge doctor`
+    /// The program's language, if the file name does not determine it; see `judge doctor`
     #[arg(long, value_name = "NAME")]
     lang: Option<String>,
     #[command(flatten)]
@@ -64,7 +64,7 @@ struct Common {
     /// The first seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// How long the whole command may take [default: 30s for stress, 1m for each problem for audit]
+    /// How long the whole command may take [default: 30s for stress, 1m per problem for audit]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     duration: Option<Duration>,
     /// Write the cases found, with answers, to this folder; nothing is overwritten
@@ -115,7 +115,7 @@ impl Common {
     }
 }
 
-/// The command as it was typed, from another seed, and writing no files.
+/// The original command line, with another seed and without the options that write files.
 fn again(seed: u64) -> Option<String> {
     let mut typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
     let mut words = Vec::new();

@@ -11,15 +11,15 @@ use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
-  judge verify                         check the problem in this folder, or all of a workspace
+  judge verify                         check the problem in this folder, or all problems in a workspace
   judge verify -p contest --strict     check every package of a contest, and fail on warnings too
   judge verify -p tests --validator v.py    check a plain folder of cases
-  judge verify --html report.html      keep the whole matrix as a page";
+  judge verify --html report.html      save the full result matrix as an HTML page";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Check the inputs with this program, in place of the problem's own; it accepts with exit code 0 or 42
+    /// Check the inputs with this program instead of the problem's validator; exit code 0 or 42 means valid
     #[arg(long, value_name = "PROGRAM")]
     validator: Option<PathBuf>,
     #[command(flatten)]

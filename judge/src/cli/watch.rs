@@ -1,4 +1,4 @@
-//! `--watch`: run again at every save, and cancel the current run.
+//! `--watch`: on every save, cancel the current run and start a new one.
 
 use super::interrupt::Interrupt;
 use super::output::{self, print_error};
@@ -14,10 +14,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
-/// An editor's save is several events; a run starts once they have stopped for this long.
+/// Saving a file causes several events. A run starts once there have been none for this long.
 const QUIET: Duration = Duration::from_millis(60);
 
-/// `work` adds what it has read to the files and folders that are watched. `reports` are its own output.
+/// `work` adds the paths that it reads to the watched set. `reports` are the files that it writes.
 pub fn watch(
     mut read: BTreeSet<PathBuf>,
     reports: Vec<PathBuf>,
@@ -40,10 +40,10 @@ pub fn watch(
     let mut watcher =
         notify::recommended_watcher(on_event).map_err(std::io::Error::other).context(|| "watch files".into())?;
     let mut follow = |read: &BTreeSet<PathBuf>| {
-        // A link's target too, since that is what gets saved.
+        // Also watch a link's target, because that is the file that gets saved.
         for path in read.iter().flat_map(|path| [Some(real(path)), path.canonicalize().ok()]).flatten() {
             if watched.lock().unwrap().insert(path.clone()) {
-                // A file's folder, because many editors save by renaming a new file over the old one.
+                // Watch a file's folder, because many editors save by renaming a new file over the old one.
                 let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
                 let covered = watched.lock().unwrap().iter().any(|other| *other != path && folder.starts_with(other));
                 let depth = if path.is_dir() { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
@@ -64,7 +64,7 @@ pub fn watch(
         follow(&read);
         if !cancel.is_triggered() {
             outcome.unwrap_or_else(print_error);
-            eprintln!("watching for changes; Ctrl-C stops");
+            eprintln!("watching for changes; press Ctrl-C to stop");
         }
         while !cancel.is_triggered() && saves.recv_timeout(QUIET).is_err() {}
         while saves.recv_timeout(QUIET).is_ok() {}
@@ -82,7 +82,7 @@ fn is_change(kind: EventKind) -> bool {
     }
 }
 
-/// In a watched folder, not editors' own files, build products or logs, such as one that takes our output.
+/// Inside a watched folder, ignores editors' temporary files, build output and logs (our output may go to one).
 fn is_watched(path: &Path, watched: &BTreeSet<PathBuf>) -> bool {
     let is_ignored = |name: &std::ffi::OsStr| {
         let name = name.to_string_lossy();
@@ -96,7 +96,7 @@ fn is_watched(path: &Path, watched: &BTreeSet<PathBuf>) -> bool {
     !is_ours && watched.iter().any(|root| path.strip_prefix(root).is_ok_and(|below| !below.iter().any(is_ignored)))
 }
 
-/// Absolute, as events name it. The file itself need not exist.
+/// The absolute path, as events report it. The file itself need not exist.
 fn real(path: &Path) -> PathBuf {
     let path = Path::new(".").join(path);
     let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));

@@ -1,4 +1,4 @@
-//! Building and running programs, and the cache. Knows no verdicts.
+//! Building and running programs, and the cache. Does not decide verdicts.
 
 pub mod cache;
 pub mod compile;

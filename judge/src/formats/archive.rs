@@ -1,4 +1,4 @@
-//! Unpacks a zip without letting it write, or point, outside its own folder.
+//! Unpacks a zip without letting it write, or link to, anything outside its own folder.
 
 use super::detect::{Layout, MANIFESTS};
 use super::paths;
@@ -21,7 +21,7 @@ fn open(zip: &Path) -> Result<ZipArchive<BufReader<File>>, FileError> {
     })
 }
 
-/// Whether a file is a zip with a manifest at its top, or one folder down.
+/// Whether a file is a zip with a manifest at its top level, or one folder down.
 pub fn is_package(path: &Path) -> bool {
     let is_manifest =
         |name: &str| name.matches('/').count() < 2 && MANIFESTS.iter().any(|(file, _)| Path::new(name).ends_with(file));
@@ -33,7 +33,7 @@ pub fn is_package(path: &Path) -> bool {
 pub fn unpack(zip: &Path, into: &Path) -> Result<PathBuf, FileError> {
     let mut archive = open(zip)?;
     if archive.len() > MAX_FILES {
-        return Err(FileError::new(zip, format!("holds more than {MAX_FILES} files")));
+        return Err(FileError::new(zip, format!("contains more than {MAX_FILES} files")));
     }
     let damaged = |error: zip::result::ZipError| FileError::new(zip, format!("cannot be unpacked: {error}"));
     let mut size = 0u64;
@@ -51,7 +51,7 @@ pub fn unpack(zip: &Path, into: &Path) -> Result<PathBuf, FileError> {
         let mut entry = archive.by_index(index).map_err(damaged)?;
         let written = entry.name().map_err(damaged)?.replace('\\', "/");
         let name = confined(Path::new(&written))
-            .ok_or_else(|| FileError::new(zip, format!("the entry {written:?} leads outside the package")))?;
+            .ok_or_else(|| FileError::new(zip, format!("the entry {written:?} points outside the package")))?;
         if name.components().count() > MAX_DEPTH {
             return Err(FileError::new(zip, format!("the entry {written:?} is more than {MAX_DEPTH} folders deep")));
         }
@@ -79,7 +79,7 @@ pub fn unpack(zip: &Path, into: &Path) -> Result<PathBuf, FileError> {
         if confined(&name.with_file_name(target)).is_none() {
             return Err(FileError::new(
                 &zip.join(name),
-                format!("is a link that leads outside the package, to {target}"),
+                format!("is a link that points outside the package, to {target}"),
             ));
         }
         symlink(target, into.join(name))
@@ -98,7 +98,7 @@ fn write(entry: &mut impl Read, size: u64, path: &Path, mode: u32) -> io::Result
     Ok(())
 }
 
-/// The path without `.` and `..`, unless it is absolute or leads above its start.
+/// The path without `.` and `..`, or `None` if it is absolute or escapes its base folder.
 fn confined(path: &Path) -> Option<PathBuf> {
     let mut below = PathBuf::new();
     for part in path.components() {
@@ -112,7 +112,7 @@ fn confined(path: &Path) -> Option<PathBuf> {
     Some(below)
 }
 
-/// Steps into the folder that a zip is often wrapped in.
+/// Enters the single top-level folder that many zips have.
 fn problem_folder(zip: &Path, folder: &Path) -> Result<PathBuf, FileError> {
     if Layout::of(folder) != Layout::Plain {
         return Ok(folder.to_owned());
@@ -123,6 +123,6 @@ fn problem_folder(zip: &Path, folder: &Path) -> Result<PathBuf, FileError> {
         ([only], _) => Ok(only.to_path_buf()),
         ([], [only]) if only.is_dir() && !only.is_symlink() => problem_folder(zip, only),
         ([], _) => Ok(folder.to_owned()),
-        _ => Err(FileError::new(zip, "holds several problems").with_help("unpack it, and give -p the folder")),
+        _ => Err(FileError::new(zip, "contains several problems").with_help("unpack it, and give -p the folder")),
     }
 }

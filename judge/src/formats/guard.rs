@@ -24,7 +24,7 @@ impl PathGuard {
     pub fn check(&self, path: &Path) -> Result<(), FileError> {
         match path.canonicalize() {
             Ok(target) if !self.allowed.iter().any(|folder| target.starts_with(folder)) => {
-                Err(FileError::new(path, format!("leads outside the package, to {}", target.display()))
+                Err(FileError::new(path, format!("points outside the package, to {}", target.display()))
                     .with_help("copy it in, or list its folder under `sandbox_read` in judge.toml"))
             }
             _ => Ok(()),

@@ -1,4 +1,4 @@
-//! Which problems a command is about.
+//! Finds the problems that a command applies to.
 
 use super::detect::{Layout, MANIFESTS};
 use super::markers::{self, Role, Style};
@@ -6,7 +6,7 @@ use super::{archive, paths};
 use crate::error::FileError;
 use std::path::{Path, PathBuf};
 
-/// How far below a folder its packages are looked for: `contest/round/problems/NAME`.
+/// How many levels below a folder to search for packages: `contest/round/problems/NAME`.
 const PACKAGE_DEPTH: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ struct Workspace {
     problems: Vec<Location>,
 }
 
-/// One that has no problem yet is known by its two folders.
+/// A workspace that has no problems yet is recognized by its `problems` and `testdata` folders.
 pub fn is_workspace(folder: &Path) -> bool {
     ["problems", "testdata"].iter().all(|name| folder.join(name).is_dir()) || Workspace::at(folder).is_some()
 }
@@ -160,7 +160,7 @@ fn enclosing(path: &Path) -> Option<Location> {
     path.ancestors().find(|folder| folder.is_dir() && Layout::of(folder) != Layout::Plain).map(Location::at)
 }
 
-/// Whether a program lies in this problem, or else is named after it.
+/// Whether a program is inside this problem's folder, or else is named after the problem.
 fn is_for(program: &Path, problem: &Location, all: &[Location]) -> bool {
     if let Some(owner) = program.canonicalize().ok().and_then(|full| enclosing(&full))
         && all.iter().any(|other| other.path == owner.path)
@@ -187,7 +187,7 @@ fn words(name: &str) -> Vec<String> {
     words.map(|word| word.iter().collect::<String>().to_lowercase()).collect()
 }
 
-/// The packages at or below a folder. One that has cases of its own is a plain folder, whatever lies below it.
+/// The packages at or below a folder. A folder with its own cases is a plain folder, even if it contains packages.
 fn packages_in(folder: &Path) -> Vec<Location> {
     fn search(folder: &Path, depth: usize, found: &mut Vec<Location>) {
         let mut inside = paths::children(folder).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! What a file's path says about its role in a case.
+//! Detects from a file's path whether it is an input or an answer.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
@@ -6,7 +6,7 @@ pub enum Role {
     Answer,
 }
 
-/// Where the mark is.
+/// Which part of the path marks the file as an input or an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Style {
     /// `1.in`, `name.in.1`
@@ -21,7 +21,7 @@ pub enum Style {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Marked {
-    /// The path without its marks.
+    /// The path without its markers.
     pub name: String,
     pub style: Style,
     pub role: Role,
@@ -130,7 +130,7 @@ mod tests {
     }
 
     #[test]
-    fn sources_and_notes_are_no_cases() {
+    fn sources_and_notes_are_not_cases() {
         for path in ["input.cpp", "in/gen.py", "a.sol.cpp", "info.txt", "main.txt", "out.json", "Makefile.in", "o.c"] {
             assert_eq!(read(path), None, "{path}");
         }

@@ -4,7 +4,7 @@ use crate::error::FileError;
 use crate::model::{Code, Finding, Package, Paths, Severity};
 
 impl FileError {
-    /// Another error at the same place.
+    /// Another error at the same location.
     pub(super) fn with_message(&self, message: impl Into<String>) -> Self {
         Self::new(&self.path, message).at_line(self.line)
     }
@@ -22,7 +22,7 @@ impl FileError {
         Finding { help: self.help.clone().or(finding.help), ..finding }
     }
 
-    /// Records a fault that does not stop the reader.
+    /// Records a problem with the package that does not stop the reader.
     pub(super) fn warn(self, code: Code, package: &mut Package) {
         self.record(code, Severity::Warning, package);
     }
@@ -36,7 +36,7 @@ impl FileError {
         package.findings.push(self.shown(&package.paths).finding(code, &package.name).with_severity(severity));
     }
 
-    /// With the files of a zip named as the user knows them.
+    /// Replaces the path of an unpacked file with its path inside the zip.
     pub(super) fn shown(mut self, paths: &Paths) -> Self {
         if let Some(archive) = &paths.archive {
             self.message = self.message.replace(&*archive.unpacked.to_string_lossy(), &archive.zip.to_string_lossy());
@@ -45,7 +45,7 @@ impl FileError {
     }
 }
 
-/// The one of `known` that `word` is probably a typo for.
+/// The entry of `known` that `word` is probably a typo for.
 pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     let word: String = word.to_lowercase().chars().take(100).collect();
     let scored = known.iter().map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), *name));

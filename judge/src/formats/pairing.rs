@@ -85,7 +85,7 @@ fn is_program(file: &File, marked: &Marked) -> bool {
         && paths::is_binary_program(&file.path)
 }
 
-/// Drops files such as `LICENSE`, `libm.a` and `out/log.txt`, which look like case files but have no partner.
+/// Drops files such as `LICENSE`, `libm.a` and `out/log.txt`, which look like case files but have no matching file.
 fn drop_false_matches(candidates: Vec<Candidate>, package: &mut Package) -> Vec<Candidate> {
     let keys = |role, style: Option<Style>| -> HashSet<&str> {
         let fits = |file: &&Candidate| file.marked.role == role && style.is_none_or(|style| file.marked.style == style);
@@ -124,7 +124,7 @@ fn drop_false_matches(candidates: Vec<Candidate>, package: &mut Package) -> Vec<
 
 type Pair<'a> = (&'a Candidate, Option<&'a Candidate>);
 
-/// Pairs files that have the same name but for letter case and marks.
+/// Pairs files that have the same name, ignoring letter case and markers.
 fn match_up<'a>(inputs: &'a [Candidate], answers: &'a [Candidate]) -> Result<Vec<Pair<'a>>, FileError> {
     let mut pairs: Vec<Pair> = inputs.iter().map(|input| (input, None)).collect();
     for answer in answers {

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 pub const MANIFEST_SIZE: u64 = MIB;
 
-/// An existing path without links above it, relative to the current folder if it is in or near that.
+/// An existing path with the links in its parent folders resolved, relative to the current folder if in or near it.
 pub fn tidy(path: &Path) -> PathBuf {
     let full = match (path.parent(), path.file_name()) {
         (Some(folder), Some(name)) if !path.is_dir() => or_dot(folder).canonicalize().map(|folder| folder.join(name)),
@@ -36,7 +36,7 @@ pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
-/// What a folder holds, without hidden files and backups, in the order of the names' bytes. A missing folder holds nothing.
+/// A folder's entries in byte order, without hidden files and backups. A missing folder has no entries.
 pub fn children(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     if !folder.is_dir() {
         return Ok(Vec::new());
@@ -48,12 +48,12 @@ pub fn children(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     Ok(names.into_iter().map(|name| join(folder, name)).collect())
 }
 
-/// Whether anything has this name, even a link that leads nowhere.
+/// Whether the path exists, even as a dangling link.
 pub fn present(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-/// A manifest as clean text.
+/// Reads a manifest as normalized text.
 pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, FileError> {
     let metadata = path.metadata().map_err(|error| FileError::io(path, &error))?;
     if !metadata.is_file() {
@@ -65,7 +65,7 @@ pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, FileError> {
     fs::read(path).map(|bytes| crate::text::decode(&bytes)).map_err(|error| FileError::io(path, &error))
 }
 
-/// Whether the file is a compiled program, which may well be called `a.out`.
+/// Whether the file is a compiled program. Its name may look like an answer's, as with `a.out`.
 pub fn is_binary_program(path: &Path) -> bool {
     use std::io::Read;
     let mut magic = [0; 4];
@@ -74,7 +74,7 @@ pub fn is_binary_program(path: &Path) -> bool {
         && matches!(&magic, b"\x7fELF" | b"\xcf\xfa\xed\xfe" | b"\xca\xfe\xba\xbe" | b"MZ\x90\0")
 }
 
-/// Orders names as people count: `2` before `10`, and a folder's files together.
+/// Natural sort order: `2` before `10`, and a folder's files together.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
         name.as_bytes().chunk_by(|x, y| x.is_ascii_digit() && y.is_ascii_digit()).map(|piece| match piece[0] {

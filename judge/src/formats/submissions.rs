@@ -12,7 +12,7 @@ pub fn is_header(path: &Path) -> bool {
     path.extension().is_some_and(|end| ["h", "hh", "hpp", "inc"].iter().any(|header| end == *header))
 }
 
-/// The programs in a folder: not its notes, its disabled sources, or binaries left by a build.
+/// The programs in a folder. Skips notes, disabled sources, and binaries left by a build.
 pub fn programs(folder: &Path, ignored: &mut Vec<Ignored>) -> Result<Vec<PathBuf>, FileError> {
     const NOT_SOURCES: &str =
         "md txt yaml yml json pdf png in ans out o class exe log dSYM disabled template tooslow old ignore";
@@ -26,7 +26,7 @@ pub fn programs(folder: &Path, ignored: &mut Vec<Ignored>) -> Result<Vec<PathBuf
     Ok(programs)
 }
 
-/// Every submission below `submissions/`. One that neither its folder nor a tag labels has no requirement yet.
+/// Every submission below `submissions/`. One with no label from its folder or a tag has no requirement yet.
 pub fn read(package: &mut Package, scope: LabelScope, guard: Option<&PathGuard>) -> Result<Vec<Submission>, FileError> {
     let mut submissions = Vec::new();
     for folder in programs(&paths::join(&package.paths.root, "submissions"), &mut Vec::new())? {
@@ -70,7 +70,7 @@ pub fn add(package: &mut Package, submissions: Vec<Submission>) {
         let near = nearest(&expectation.label, &FOLDERS).unwrap_or("rejected");
         let unlabelled = match path.parent().filter(|_| !expectation.label.is_empty()) {
             Some(folder) => FileError::new(folder, "is not the name of a verdict, so its submissions are left out"),
-            None => FileError::new(&path, "is in no verdict folder, so it is left out"),
+            None => FileError::new(&path, "is not in a verdict folder, so it is left out"),
         };
         unlabelled.with_help(format!("use a folder such as `{near}`")).warn(Code::UnknownFolder, package);
     }

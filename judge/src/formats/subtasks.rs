@@ -14,7 +14,7 @@ pub struct Subtask {
     points: f64,
     aggregation: Aggregation,
     requires: Vec<String>,
-    /// What to say if no case matches.
+    /// The error to report if no case matches.
     if_empty: FileError,
 }
 
@@ -76,7 +76,7 @@ fn globs(entry: &Entry, patterns: &[String]) -> Result<GlobSet, FileError> {
     set.build().map_err(|error| entry.error(error.to_string()))
 }
 
-/// Builds the group tree, and orders the cases by it: those of no group first.
+/// Builds the group tree, and orders the cases by it, with ungrouped cases first.
 pub fn arrange(package: &mut Package, subtasks: &[Subtask]) -> Result<(), FileError> {
     if subtasks.is_empty() || package.cases.is_empty() {
         package.scoring.root = TestGroup::of_cases("", 0..package.cases.len(), tally());

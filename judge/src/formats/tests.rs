@@ -1,4 +1,4 @@
-//! What each reader gives, and that damaged manifests and zips give an error or a sound problem, never a panic.
+//! Tests each reader's output, and that damaged manifests and zips give an error or a valid problem, never a panic.
 
 use super::*;
 use crate::judging::scoring::{NO_GRADER, grade};
@@ -60,7 +60,7 @@ const SHARED: [&str; 6] = [
     "data/secret/b/1.in",
 ];
 
-/// Each edit replaces a stretch of the text with one of these.
+/// Each edit replaces a range of the text with one of these.
 const FRAGMENTS: [&str; 24] = [
     "",
     "",

@@ -29,10 +29,10 @@ pub fn read(path: &Path, mut take: impl FnMut(&Entry) -> Result<(), FileError>) 
         let line = error.span().map(|span| line_at(&text, span.start));
         let error = FileError::new(path, error.message().trim()).at_line(line);
         let written = line.and_then(|line| text.lines().nth(line as usize - 1)).unwrap_or_default();
-        // Text pasted from a page or a word processor has characters that only look right.
+        // Text pasted from a web page or a word processor may contain non-ASCII spaces and quotes.
         match written.chars().find(|&c| !c.is_ascii() && (c.is_whitespace() || "“”‘’".contains(c))) {
             Some(lookalike) => error.with_help(format!(
-                "the line holds U+{:04X}; replace it with a plain space or quote",
+                "the line contains U+{:04X}; replace it with a plain space or quote",
                 lookalike as u32
             )),
             None => error,
@@ -50,7 +50,7 @@ pub fn read(path: &Path, mut take: impl FnMut(&Entry) -> Result<(), FileError>) 
     entries.iter().try_for_each(&mut take)
 }
 
-/// The line, from 1, that holds this byte.
+/// The number of the line that contains this byte, counted from 1.
 fn line_at(text: &str, offset: usize) -> u64 {
     memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() as u64 + 1
 }

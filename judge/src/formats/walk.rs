@@ -28,7 +28,7 @@ impl File {
     }
 }
 
-/// What lies below a folder, in no order.
+/// The files below a folder, unsorted.
 #[derive(Default)]
 pub struct Listing {
     pub files: Vec<File>,
@@ -36,7 +36,7 @@ pub struct Listing {
     pub ignored: Vec<Ignored>,
 }
 
-/// `skip` gives the reason to leave out a folder, from its path below this one.
+/// `skip` takes a subfolder's relative path, and returns the reason to leave it out, if any.
 pub fn list(
     folder: &Path,
     skip: impl Fn(&Path) -> Option<&'static str>,
@@ -50,7 +50,7 @@ pub fn list(
     for seen in 0.. {
         let Some(entry) = walk.next() else { break };
         if seen >= MAX_FILES {
-            return Err(FileError::new(folder, format!("holds more than {MAX_FILES} files"))
+            return Err(FileError::new(folder, format!("contains more than {MAX_FILES} files"))
                 .with_help("name a smaller folder with -p"));
         }
         let entry = match entry {
@@ -86,7 +86,7 @@ pub fn list(
     Ok(listing)
 }
 
-/// Checks a file, or a folder and all that it holds.
+/// Checks a file, or a folder and everything in it.
 pub fn check_all(guard: &PathGuard, path: &Path) -> Result<(), FileError> {
     if !path.is_dir() {
         return guard.check(path);
@@ -106,7 +106,7 @@ fn fault_of(path: &Path, error: &walkdir::Error) -> Result<&'static str, FileErr
     }
 }
 
-/// Records a file that is part of no case.
+/// Records a file that does not belong to any case.
 pub fn ignore(file: File, reason: &str, package: &mut Package) {
     if let Some(fault) = file.fault {
         FileError::new(&file.path, format!("is {fault}, and was left out")).warn(Code::UnreadableFile, package);

@@ -11,7 +11,7 @@ pub struct TestCase {
     pub name: String,
     pub input: Data,
     pub answer: Option<Data>,
-    /// The program whose output the answer is, when the engine computed it.
+    /// The program that produced the answer, if the engine computed it.
     pub answered_by: Option<Arc<Source>>,
     /// Contestants see it in the statement.
     pub is_sample: bool,
@@ -67,7 +67,7 @@ pub struct CaseSettings {
     pub files: Vec<PathBuf>,
     /// For checkers and the interactor.
     pub checker_args: Vec<String>,
-    /// By index in `Programs::validators`. A validator past the end gets none.
+    /// Indexed like `Programs::validators`. A validator with no entry gets no arguments.
     pub validator_args: Vec<Vec<String>>,
 }
 
@@ -84,7 +84,7 @@ pub enum Validation {
     ValidOutput(#[serde(serialize_with = "lossy_path")] PathBuf),
 }
 
-/// A file among the cases that belongs to none of them.
+/// A file in the data folder that does not belong to any case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ignored {
     #[serde(serialize_with = "lossy_path")]

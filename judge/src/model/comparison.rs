@@ -37,7 +37,7 @@ pub struct Excerpt {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Diff {
     pub lines: Vec<DiffLine>,
-    /// Whether the texts go on after these lines.
+    /// Whether the texts continue after these lines.
     #[serde(default)]
     pub clipped: bool,
 }

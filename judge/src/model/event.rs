@@ -1,11 +1,11 @@
-/// Progress, sent from any thread to whoever draws it.
+/// A progress event, sent from any thread to the progress display.
 #[derive(Clone, Debug)]
 pub enum Event {
-    /// This many more steps are due.
+    /// This many steps were added to the total.
     Planned(u64),
     Finished {
         failed: bool,
     },
-    /// What is going on now, in a few words.
+    /// The current activity, in a few words.
     Status(String),
 }

@@ -2,19 +2,19 @@ use super::Verdict;
 use globset::{GlobBuilder, GlobMatcher, GlobSet};
 use serde::{Deserialize, Serialize};
 
-/// What a labelled submission is meant to get. `scoring::unmet` compares a run with it.
+/// The expected result of a labelled submission. `scoring::unmet` compares a run with it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Expectation {
     /// The label as the package gives it, such as `wrong_answer`.
     pub label: String,
-    /// All must hold.
+    /// All must be met.
     pub requirements: Vec<Requirement>,
 }
 
 /// An empty list of verdicts requires nothing.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Requirement {
-    /// The cases and groups that this is about. `None`: all of them.
+    /// The cases and groups that this applies to. `None`: all of them.
     pub scope: Option<Scope>,
     /// The verdict of the whole run is one of these.
     pub overall: Vec<Verdict>,
@@ -23,7 +23,7 @@ pub struct Requirement {
     /// Some case gets one of these.
     pub required: Vec<Verdict>,
     pub score: Option<ScoreRule>,
-    /// Part of the checker's message on some case.
+    /// Text that the checker's message must contain on some case.
     pub message: Option<String>,
     /// How the slowest case in scope bounds the time limit.
     pub bound: Option<Bound>,
@@ -40,14 +40,14 @@ pub enum ScoreRule {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Bound {
-    /// The limit must leave room for these cases.
+    /// These cases must finish within the limit.
     Lower,
-    /// The limit must stop one of these cases.
+    /// At least one of these cases must exceed the limit.
     Upper,
 }
 
 impl Expectation {
-    /// Whether the submission is meant to be right, so that its output can be trusted.
+    /// Whether the submission is expected to be correct, so that its output can be trusted.
     pub fn is_accepted(&self) -> bool {
         self.requirements.iter().any(|rule| {
             let all_pass = rule.permitted == [Verdict::Accepted];
@@ -56,7 +56,7 @@ impl Expectation {
         })
     }
 
-    /// Whether the time limit must leave room for the submission on this case.
+    /// Whether the submission must finish this case within the time limit.
     pub fn must_finish(&self, case: &str) -> bool {
         self.requirements.iter().any(|rule| rule.bound == Some(Bound::Lower) && rule.covers(case))
     }
@@ -97,7 +97,7 @@ impl TryFrom<String> for Scope {
 
     fn try_from(pattern: String) -> Result<Self, Self::Error> {
         let glob = GlobBuilder::new(&pattern).literal_separator(true).empty_alternates(true).build()?;
-        // A set reports a pattern that is too large, where a single matcher would panic.
+        // `GlobSet` returns an error for a pattern that is too large, where a single matcher would panic.
         GlobSet::new([&glob])?;
         Ok(Self(glob.compile_matcher()))
     }

@@ -2,7 +2,7 @@ use super::{Code, Diff, Severity};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
-/// Something about a problem that its user should know.
+/// An error, a warning or a note about a problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub severity: Severity,
@@ -50,7 +50,7 @@ impl Finding {
     }
 }
 
-/// A check that should have been made and could not be.
+/// A check that could not be performed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NotChecked {
     pub problem: String,

@@ -6,7 +6,7 @@ use std::ops::Range;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scoring {
     pub root: TestGroup,
-    /// A checker's points are a percentage of the case's worth.
+    /// A checker's points are a percentage of the case's maximum score.
     pub points_are_percent: bool,
     /// The package's own grader, if some group uses it.
     pub grader: Option<Source>,
@@ -19,7 +19,7 @@ impl Scoring {
     }
 }
 
-/// A node of the tree that verdicts and scores are folded over.
+/// A node of the tree that aggregates verdicts and scores.
 ///
 /// The tree lists every case once, in case order, and only its root can be empty.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -62,7 +62,7 @@ pub enum Grading {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Aggregation {
     PassFail,
-    /// Cases share the group's worth equally.
+    /// The group's points are divided equally among its cases.
     Sum,
     Min,
 }
@@ -74,7 +74,7 @@ pub struct Grader {
     pub flags: Vec<String>,
     pub accept_score: f64,
     pub reject_score: f64,
-    /// The lowest and the highest score. `None` is no bound.
+    /// The lowest and the highest score. `None` means unbounded.
     pub range: (Option<f64>, Option<f64>),
     /// `None` in a pass-fail problem, whose scores are not shown.
     pub objective: Option<Objective>,
@@ -112,7 +112,7 @@ impl TestGroup {
         }
     }
 
-    /// The most that one of this group's own cases can earn.
+    /// The maximum score of one of this group's own cases.
     pub fn case_worth(&self) -> Option<f64> {
         match self.rules.grading {
             Grading::Points { aggregation: Aggregation::Sum, worth } => Some(worth? / self.members.len() as f64),
@@ -138,7 +138,7 @@ impl TestGroup {
         });
         if !whole {
             self.rules = GroupRules::default();
-            // The group has no score now, but a case that earns less than its worth must still show.
+            // The group has no score now, but a case that earns less than its maximum must still be reported.
             let grading = Grading::Points { aggregation: Aggregation::Min, worth: case_worth };
             for member in self.members.iter_mut().filter(|it| case_worth.is_some() && matches!(it, Member::Case(_))) {
                 let rules = GroupRules { grading: grading.clone(), ..GroupRules::default() };

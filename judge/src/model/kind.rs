@@ -20,7 +20,7 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AnswerUse {
     Required,
-    /// A checker decides, and it may not read the answer.
+    /// A checker decides, and it might not read the answer.
     Optional,
     /// An interactor decides alone. It gets the answer file if there is one, but none can be computed.
     NotComputed,
@@ -69,7 +69,7 @@ impl Kind {
         self.programs().next_back().map(|checker| &checker.source)
     }
 
-    /// The checker or interactor that a `JE` with this cause is the fault of.
+    /// The checker or interactor that is responsible for a `JE` with this cause.
     pub fn program_for(&self, cause: Cause) -> Option<&Source> {
         match cause {
             Cause::Checker(index) => self.checkers().get(index).map(|checker| &checker.source),

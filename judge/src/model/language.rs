@@ -75,12 +75,12 @@ impl Pattern {
     }
 
     pub fn regex(&self) -> &regex::Regex {
-        // The few that parse and still do not compile match nothing.
+        // The few patterns that parse but do not compile match nothing.
         let build = |text: &str| regex::RegexBuilder::new(text).multi_line(true).build();
         self.compiled.get_or_init(|| build(&self.text).or_else(|_| build(r"[^\s\S]")).expect("a valid pattern"))
     }
 
-    /// For each match, the first group that took part, or else the whole match.
+    /// For each match, the first capture group that matched, or else the whole match.
     pub fn captures<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
         let found = self.regex().captures_iter(text);
         found.map(|groups| groups.iter().skip(1).flatten().next().unwrap_or_else(|| groups.get_match()).as_str())

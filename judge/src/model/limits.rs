@@ -3,7 +3,7 @@ use std::time::Duration;
 
 pub const MIB: u64 = 1 << 20;
 
-/// What one run of a program may use. Sizes are bytes.
+/// The resource limits for one run of a program. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU time of the whole process tree.
@@ -32,7 +32,7 @@ impl Limits {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TimeLimit {
     Fixed(Duration),
-    /// From the times of the labelled submissions. `fallback` applies if none of them can be timed.
+    /// Derived from the times of the labelled submissions. `fallback` applies if none of them can be timed.
     Derived {
         fallback: Duration,
     },
@@ -45,7 +45,7 @@ impl Default for TimeLimit {
 }
 
 impl TimeLimit {
-    /// The most that a submission may take on a case while the limit is being derived.
+    /// The longest that a submission may run on a case while the limit is being derived.
     pub const MAX_TIMED_RUN: Duration = Duration::from_secs(30);
 
     pub fn is_derived(self) -> bool {
@@ -70,7 +70,7 @@ impl Default for Timing {
     }
 }
 
-/// As reports store a time.
+/// Converts a time to the form that reports store.
 pub fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
@@ -136,7 +136,7 @@ mod tests {
     }
 
     #[test]
-    fn nonsense_is_refused() {
+    fn invalid_values_are_rejected() {
         for text in ["", "0", "-1", "nan", "inf", "1e99", "2 parsecs", "1,5", "Σ"] {
             assert!(parse_duration(text).is_err(), "{text}");
             assert!(parse_size(text).is_err(), "{text}");

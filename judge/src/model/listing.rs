@@ -1,4 +1,4 @@
-//! Names in a sentence.
+//! Formats a list of names for a message.
 
 pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     listed_up_to(3, names)

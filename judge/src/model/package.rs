@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Only a format's reader changes one, while it reads. `formats::resolve` turns it into a `Problem`.
+/// Only a format's reader modifies a `Package`. `formats::resolve` turns it into a `Problem`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Package {
     pub name: String,
@@ -25,14 +25,14 @@ pub struct Package {
     pub io: NamedFiles,
     /// In case order.
     pub cases: Vec<TestCase>,
-    /// For a new case, when there is no case to copy the settings from.
+    /// The settings for a new case, when there is no case to copy them from.
     pub case_settings: Arc<CaseSettings>,
     /// The cases that `gen` writes below the data folder.
     pub generated: Vec<(String, Recipe)>,
     pub validation_cases: Vec<ValidationCase>,
     pub scoring: Scoring,
     pub programs: Programs,
-    /// The faults that did not stop the reader.
+    /// The findings that did not stop the reader.
     pub findings: Vec<Finding>,
     pub ignored: Vec<Ignored>,
 }
@@ -83,7 +83,7 @@ pub struct Conventions {
     pub crlf_is_normal: bool,
     /// Cases are ordered by the bytes of their names, so that 10 comes before 2.
     pub lexicographic: bool,
-    /// Languages to choose first, when they are installed and fit a submission.
+    /// Languages to choose first, when they are installed and match a submission.
     pub preferred_languages: Vec<String>,
 }
 
@@ -108,7 +108,7 @@ pub struct NamedFiles {
     pub output: Option<String>,
 }
 
-/// What describes a problem to people. None of it affects a verdict.
+/// Descriptive information about a problem. None of it affects a verdict.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Metadata {
     /// By language, as the package names it. The key is empty when it names none.

@@ -24,7 +24,7 @@ pub struct Archive {
 }
 
 impl Paths {
-    /// A path as the user knows it: an unpacked file is shown inside its zip.
+    /// The path to show to the user: an unpacked file is shown inside its zip.
     pub fn shown(&self, path: &Path) -> PathBuf {
         let in_zip = |it: &Archive| Some(it.zip.iter().chain(path.strip_prefix(&it.unpacked).ok()?).collect());
         self.archive.as_ref().and_then(in_zip).unwrap_or_else(|| path.to_owned())

@@ -29,7 +29,7 @@ pub enum Origin {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Source {
-    /// What reports call it.
+    /// The name shown in reports.
     pub name: String,
     pub origin: Origin,
     /// A name or alias of the language table. With `None`, the file name decides.
@@ -88,7 +88,7 @@ pub struct Drivers {
     pub always: bool,
 }
 
-/// How a checker or an interactor is called, and how it answers.
+/// How a checker or an interactor is called, and how it reports its result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Protocol {
     #[default]

@@ -1,4 +1,4 @@
-//! The one result value. Its serialized form is the JSON report, so fields may be added but never changed.
+//! The result of any command. Its serialized form is the JSON report, so fields may be added but never changed.
 
 use super::{Audit, Cause, Diff, Excerpt, Finding, NotChecked, Severity, Stress, Verdict};
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use std::time::Duration;
 
 pub const SCHEMA: u32 = 1;
 
-/// The most cases of one run that keep their `detail`.
+/// The maximum number of cases per run that keep their `detail`.
 pub const MAX_DETAILS: usize = 500;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -20,20 +20,20 @@ pub struct Report {
     /// How many inputs a validator has accepted or rejected, under `verify`.
     #[serde(skip_serializing_if = "is_zero")]
     pub validated: u64,
-    /// Remarks on the whole report, such as a sandbox that is less than full.
+    /// Notes on the whole report, such as that the full sandbox was not available.
     pub notes: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stress: Vec<Stress>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub audits: Vec<Audit>,
-    /// The files that `gen` found to be as they should be, or made so.
+    /// The files that `gen` updated, or found to be up to date.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<GeneratedFile>,
     /// Warnings set the exit status.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub strict: bool,
     pub wall_ms: f64,
-    /// This is only a part of the work.
+    /// Set if this report covers only one shard.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
 }
@@ -94,12 +94,12 @@ pub enum FileState {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Shard {
-    /// From 1.
+    /// Counted from 1.
     pub index: usize,
     pub count: usize,
     /// What all the shards of one command have in common.
     pub fingerprints: Vec<Fingerprint>,
-    /// What merging needs. Its shape may change with any release.
+    /// The data needed for merging. Its format may change with any release.
     pub work: serde_json::Value,
 }
 
@@ -128,7 +128,7 @@ pub struct Run {
     /// Why the program could not be judged, where that is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
-    /// What a labelled submission is meant to get.
+    /// The expected result of a labelled submission.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
     /// The command that judges this program again; `-t CASE` may be appended.
@@ -140,14 +140,14 @@ pub struct Run {
 }
 
 impl Run {
-    /// Removes the evidence of all but the first `MAX_DETAILS` cases that have some.
+    /// Removes `detail` from all but the first `MAX_DETAILS` cases that have it.
     pub fn limit_details(&mut self) {
         for case in self.cases.iter_mut().filter(|case| case.detail.is_some()).skip(MAX_DETAILS) {
             (case.detail, case.hint) = (None, None);
         }
     }
 
-    /// Whether the program and its checkers were built. For a run that is not yet graded.
+    /// Whether the program and its checkers were built. Valid only before the run is graded.
     pub fn is_built(&self) -> bool {
         self.message.is_none()
     }
@@ -181,15 +181,15 @@ pub struct CaseResult {
     /// What the checker gave, before any grading.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points: Option<Points>,
-    /// The most that `points` could have been, if they are a score and the problem says.
+    /// The maximum for `points`, if they are a score and the problem specifies one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_points: Option<f64>,
-    /// Parallel load may have affected the first run, so this is a second one, made alone.
+    /// Parallel load may have affected the first run, so this result is from a rerun with nothing else running.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub rerun_alone: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub cached: bool,
-    /// The earlier case, equal in content and settings, whose result this is.
+    /// The earlier case, with the same content and settings, that this result was copied from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub same_as: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -210,11 +210,11 @@ impl CaseResult {
 #[serde(rename_all = "lowercase")]
 pub enum Points {
     Score(f64),
-    /// A share of the case's worth.
+    /// A fraction of the case's maximum score.
     Fraction(f64),
 }
 
-/// The evidence for a case that did not pass.
+/// The details of a case that did not pass.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Detail {

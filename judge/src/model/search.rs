@@ -15,7 +15,7 @@ pub struct Stress {
     pub seed: u64,
     /// The seed from which another search would try new inputs.
     pub next_seed: u64,
-    /// Different generated inputs on which the program was judged, up to its first failure.
+    /// The number of distinct generated inputs that the program was judged on, up to its first failure.
     pub tried: u64,
     pub counterexample: Option<Counterexample>,
 }
@@ -24,7 +24,7 @@ pub struct Stress {
 #[serde(default)]
 pub struct Counterexample {
     pub verdict: Verdict,
-    /// A search from this seed fails at once.
+    /// A search that starts at this seed finds the failure immediately.
     pub seed: u64,
     /// The command for that search.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -68,12 +68,12 @@ pub struct Audit {
     pub mutants: u64,
     /// Mutants that an audited case rejects.
     pub killed: u64,
-    /// Those of `killed` that were stopped before the time limit, being far slower than their original on a small case.
+    /// How many of `killed` were stopped early, because they were far slower than their original on a small case.
     pub cut_short: u64,
     pub not_compiled: u64,
-    /// Mutants that the time did not reach, or that the checker failed on.
+    /// Mutants that were not tried because time ran out, or that the checker failed on.
     pub not_tried: u64,
-    /// Those of `not_tried` that pass the data, but were tried on no new input.
+    /// How many of `not_tried` pass the data, but were not tried on any new input.
     pub unsearched: u64,
     pub gaps: Vec<Gap>,
     /// Mutants that pass the data and every input tried. They may be correct.
@@ -114,7 +114,7 @@ pub struct Gap {
     pub verdict: Verdict,
     /// How the mutant fails.
     pub message: String,
-    /// The name of the one of `Audit::new_cases` that it fails.
+    /// The name of the case in `Audit::new_cases` that it fails.
     pub case: String,
 }
 

@@ -27,7 +27,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// These settings, with `fallback` filling the gaps. Choosing a comparison discards the fallback's checker.
+    /// These settings, with unset ones taken from `fallback`. Choosing a comparison discards the fallback's checker.
     pub fn or(&self, fallback: &Self) -> Self {
         let (own, fallback) = (self.clone(), fallback.clone());
         let tolerances = if self.has_tolerance() { &own } else { &fallback };

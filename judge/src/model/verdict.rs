@@ -44,7 +44,7 @@ impl Verdict {
         }
     }
 
-    /// Whether the program, or the judging of it, went wrong.
+    /// Whether the program failed, or judging it did.
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Accepted | Self::Unchecked | Self::Skipped)
     }
@@ -56,7 +56,7 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// What is behind a verdict, where the verdict alone does not say. Code reads this, never the message.
+/// The reason for a verdict that has several possible reasons. Code must check this, never the message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
@@ -68,7 +68,7 @@ pub enum Cause {
     Checker(usize),
     /// `JE`: the interactor failed or does not compile.
     Interactor,
-    /// `JE`: the checker or the interactor gave points that the case cannot have.
+    /// `JE`: the checker or the interactor gave points that are invalid for the case.
     Points,
     /// `JE`: the package's grader failed.
     Grader,

@@ -1,4 +1,4 @@
-//! One case on the terminal, in full or in a line, and a run's message.
+//! Prints one case on the terminal, in full or on one line, and a run's message.
 
 use super::screen::{BOLD, CYAN, DIM, PLAIN, Screen, colour, fit};
 use super::wording::{again, count, memory, seconds};
@@ -46,7 +46,7 @@ pub fn evidence(screen: &mut Screen, case: &CaseResult) -> io::Result<()> {
     case.hint.iter().try_for_each(|hint| screen.prose(INDENT, &[(CYAN.bold(), "hint: ")], hint))
 }
 
-/// `name` is fitted to `columns`, so that a list of these lines up.
+/// `name` is padded or shortened to `columns`, so that consecutive lines are aligned.
 pub fn in_a_line(screen: &mut Screen, name: &str, columns: usize, case: &CaseResult) -> io::Result<()> {
     let (verdict, name) = (format!("{:3} ", case.verdict), fit(name, columns.min(screen.width / 2)));
     let lead = [(colour(case.verdict).bold(), verdict.as_str()), (PLAIN, &name)];

@@ -7,7 +7,7 @@ use std::io;
 
 const MAX_LINES: usize = 20;
 
-/// Every removal is named, however many there are.
+/// Lists every removed file, however many there are.
 pub fn changes(screen: &mut Screen, report: &Report) -> io::Result<()> {
     for file in in_state(report, FileState::Written).take(MAX_LINES) {
         screen.line(0, &[(GREEN, "wrote   "), (PLAIN, file)])?;

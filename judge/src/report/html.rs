@@ -26,7 +26,7 @@ pub fn html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         problems: problems.map_err(io::Error::other)?,
         fragments: fragments.in_order(),
     };
-    // The templates escape markup. This shows what is invisible, in whichever string it came.
+    // The templates escape markup. This also makes invisible characters visible, in every string.
     out.write_all(visible(page.render().map_err(io::Error::other)?.as_bytes()).as_bytes())?;
     out.flush()
 }
@@ -53,7 +53,7 @@ struct Evidence<'a> {
     case: &'a CaseResult,
 }
 
-/// The markup that cells open. Programs share inputs and often mistakes, so each piece is kept once.
+/// The HTML shown when a cell is clicked. Programs share inputs and often mistakes, so each fragment is stored once.
 #[derive(Default)]
 struct Fragments(HashMap<String, usize>);
 
@@ -95,7 +95,7 @@ struct Row<'a> {
 struct Cell {
     verdict: Verdict,
     usage: String,
-    /// The fragments to show, with spaces between them.
+    /// The indices of the fragments to show, separated by spaces.
     opens: String,
 }
 

@@ -34,7 +34,7 @@ impl Formatter for Layout {
         write!(out, "{}{line}", if first { "" } else { "," })
     }
 
-    /// JSON escapes only the ASCII controls, and this may be going to a terminal.
+    /// JSON escapes only ASCII control characters. Escape the others too, because the output may go to a terminal.
     fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, mut text: &str) -> io::Result<()> {
         while let Some((at, hidden)) = text.match_indices(|c| c > '~' && is_invisible(c)).next() {
             out.write_all(&text.as_bytes()[..at])?;

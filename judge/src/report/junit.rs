@@ -46,7 +46,7 @@ fn suite(name: &str, mut tests: Vec<TestCase>) -> TestSuite {
 
 fn program(run: &Run) -> io::Result<Vec<TestCase>> {
     let mut tests = run.cases.iter().map(judged_case).collect::<io::Result<Vec<_>>>()?;
-    // A compile error, for one, is the verdict of no case.
+    // Some verdicts, such as a compile error, do not come from any case.
     if run.cases.iter().all(|case| case.verdict != run.verdict) && run.verdict != Verdict::Accepted {
         let mut status = status(run.verdict);
         status.set_description(visible(run.message.as_deref().unwrap_or("").as_bytes()));
@@ -65,7 +65,7 @@ fn judged_case(case: &CaseResult) -> io::Result<TestCase> {
     Ok(test)
 }
 
-/// A labelled submission may be meant to fail. If it is not as labelled, a finding stands for it.
+/// A labelled submission may be expected to fail. If it does not match its label, its finding is reported instead.
 fn submission(section: &Section, run: &Run) -> Option<TestCase> {
     let at_fault = |found: &&Finding| {
         found.severity == Severity::Error && std::path::Path::new(&found.path).ends_with(&run.program)

@@ -109,7 +109,7 @@ fn cases(screen: &mut Screen, problem: &Problem) -> io::Result<()> {
         Some(_) => (DIM, "(from the reference)"),
         None => (YELLOW, "(no answer)"),
     };
-    // Names are never clipped here, because they are what `-t` takes. On a narrow terminal, paths do not repeat them.
+    // Never clip names here, because users pass them to `-t`. On a narrow terminal, paths show `*` for the name.
     let longest = problem.cases.iter().map(|case| width(&case.name)).max().unwrap_or(0);
     let narrow = screen.wraps && 3 * longest + 16 > screen.width;
     let file =

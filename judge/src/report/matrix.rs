@@ -1,4 +1,4 @@
-//! Programs by cases, fitted to the terminal.
+//! The matrix of programs and cases, fitted to the terminal's width.
 
 use super::outline::{Grid, Section, slowest_case};
 use super::screen::{BOLD, DIM, PLAIN, Screen, colour, fit, safe, width};
@@ -35,7 +35,7 @@ pub fn show(screen: &mut Screen, section: &Section) -> io::Result<()> {
     Ok(())
 }
 
-/// What stands left of the cases: a row of titles, then a row for each program.
+/// The columns to the left of the cases: a header row, then a row for each program.
 fn margins(section: &Section, screen_width: usize) -> Vec<Row> {
     let runs = &section.runs;
     let mut rows = vec![Row::new(); runs.len() + 1];
@@ -48,7 +48,7 @@ fn margins(section: &Section, screen_width: usize) -> Vec<Row> {
     };
     add("", 9, &|run| (colour(run.verdict).bold(), run.verdict.to_string()));
     add("program", screen_width * 2 / 5, &|run| (BOLD, section.short_name(run).to_owned()));
-    // A label that is the program's folder shows already.
+    // Omit a label that is already shown as the program's folder.
     let label = |run: &Run| run.label.clone().filter(|label| !section.short_name(run).contains(&format!("{label}/")));
     add("label", screen_width / 6, &|run| (PLAIN, label(run).unwrap_or_default()));
     add("score", 15, &|run| (PLAIN, score(run.score, run.max_score).unwrap_or_default()));
@@ -69,7 +69,7 @@ fn add_named_columns(rows: &mut [Row], grid: &Grid) {
     }
 }
 
-/// Adds a letter a case, or a letter for every few cases if there is no room, and gives the key to them.
+/// Adds one letter per case, or one per several cases if there is no room. Returns the legend.
 fn add_letters(rows: &mut [Row], grid: &Grid, room: usize) -> String {
     let mut folders = grid.folders();
     if 3 * folders.len() > room {
@@ -97,7 +97,7 @@ fn add_letters(rows: &mut [Row], grid: &Grid, room: usize) -> String {
     if step == 1 { key } else { format!("{key}  (a column is up to {step} cases, and shows their first failure)") }
 }
 
-/// Accepted only if all are.
+/// `Accepted` only if every case is.
 fn worst(cases: &[Option<&CaseResult>]) -> Verdict {
     let verdicts = || cases.iter().map(|case| case.map_or(Verdict::Skipped, |case| case.verdict));
     verdicts().find(|verdict| verdict.is_failure()).or_else(|| verdicts().max()).unwrap_or_default()

@@ -1,6 +1,6 @@
-//! Renderings of the one result value.
+//! Renders a `Report` in each output format.
 //!
-//! A report may come from a saved file, so each renderer makes every string safe for its own medium.
+//! A report may come from a saved file, so each renderer escapes every string for its own format.
 
 mod case;
 mod doctor;

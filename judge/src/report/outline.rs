@@ -1,10 +1,10 @@
-//! A report arranged for people: by problem, with cases in columns and like findings together.
+//! A report arranged for display: by problem, with cases in columns and similar findings together.
 
 use crate::model::{CaseResult, Finding, NotChecked, Report, Run, Verdict};
 use std::collections::HashMap;
 use std::hash::Hash;
 
-/// Items with the same key together, in the order in which the keys first appear.
+/// Groups items by key, in the order in which the keys first appear.
 pub fn group_by<T, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
     let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<T>>::new());
     for item in items {
@@ -15,7 +15,7 @@ pub fn group_by<T, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl F
     groups
 }
 
-/// All that a report says of one problem.
+/// The part of a report about one problem.
 pub struct Section<'a> {
     pub problem: &'a str,
     pub runs: Vec<&'a Run>,
@@ -24,7 +24,7 @@ pub struct Section<'a> {
 }
 
 impl<'a> Section<'a> {
-    /// The folder that all of several programs are named by, with its final slash.
+    /// The folder prefix that all the program names share, with its final slash. Empty for a single program.
     pub fn shared_folder(&self) -> &'a str {
         let [first, _, ..] = self.runs[..] else { return "" };
         let mut folders = first.program.trim_end_matches('/').rmatch_indices('/').map(|(at, _)| &first.program[..=at]);
@@ -32,7 +32,7 @@ impl<'a> Section<'a> {
         folders.find(|folder| self.runs.iter().all(|run| holds(folder, run))).unwrap_or("")
     }
 
-    /// One of its programs, without the shared folder.
+    /// A program's name without the shared folder.
     pub fn short_name(&self, run: &'a Run) -> &'a str {
         &run.program[self.shared_folder().len()..]
     }
@@ -53,14 +53,14 @@ pub fn sections(report: &Report) -> Vec<Section<'_>> {
     sections.collect()
 }
 
-/// Findings with one cause together, errors first.
+/// Groups findings by severity, problem and code, errors first.
 pub fn causes<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Vec<&'a Finding>> {
     let mut causes = group_by(findings, |&finding| (finding.severity as u8, &finding.problem, &finding.code));
     causes.sort_by_key(|like| like[0].severity);
     causes
 }
 
-/// Programs by cases. A program that did not compile may have no cases.
+/// A matrix of programs and cases. A program that did not compile may have no cases.
 pub struct Grid<'a> {
     pub cases: Vec<&'a str>,
     pub rows: Vec<Vec<Option<&'a CaseResult>>>,
@@ -78,7 +78,7 @@ impl<'a> Grid<'a> {
         Self { rows: runs.iter().map(row).collect(), cases }
     }
 
-    /// Each run of cases in one folder: the folder's own name and the number of cases.
+    /// For each sequence of consecutive cases in one folder: the folder's own name and the number of cases.
     pub fn folders(&self) -> Vec<(&'a str, usize)> {
         let folder = |name: &'a str| name.rsplit_once('/').map_or("", |(folder, _)| folder);
         let runs = self.cases.chunk_by(|a, b| folder(a) == folder(b));

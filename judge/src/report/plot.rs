@@ -1,4 +1,4 @@
-//! The geometry of the page's plot of times against the limit.
+//! The geometry of the HTML report's plot of run times and the time limit.
 
 use crate::model::{Run, Verdict};
 use std::collections::BTreeSet;
@@ -23,7 +23,7 @@ impl Plot {
         self.x(run.time_limit_ms)
     }
 
-    /// Round times, each with its place in percent.
+    /// Axis ticks at round times, each with its position in percent.
     pub fn ticks(&self) -> Vec<(f64, String)> {
         let unit = 10_f64.powf((self.span_ms / 6.0).log10().floor());
         let step = unit * [1.0, 2.0, 5.0].into_iter().find(|step| self.span_ms / (step * unit) <= 6.0).unwrap_or(10.0);

@@ -28,7 +28,7 @@ pub fn colour(verdict: Verdict) -> Style {
     }
 }
 
-/// Text that stays on its line.
+/// Escapes text so that it prints on one line.
 pub fn safe(text: &str) -> String {
     visible(text.as_bytes()).replace('\n', "\\n").replace('\t', "    ")
 }
@@ -37,7 +37,7 @@ pub fn width(text: &str) -> usize {
     safe(text).width()
 }
 
-/// Text in exactly this many columns. A long one loses its middle, because names differ at their ends.
+/// Pads or shortens text to this many columns. Shortening removes the middle, because names differ at their ends.
 pub fn fit(text: &str, columns: usize) -> String {
     let mut text = safe(text);
     if text.width() > columns {
@@ -51,14 +51,14 @@ pub fn fit(text: &str, columns: usize) -> String {
 pub struct Screen<'a> {
     out: BufWriter<&'a mut dyn Write>,
     pub width: usize,
-    /// Prose is wrapped for people, and left whole in a pipe for `grep`.
+    /// Prose is wrapped on a terminal, but not in a pipe, so that `grep` works.
     pub wraps: bool,
     started: bool,
     gap_due: bool,
 }
 
 impl<'a> Screen<'a> {
-    /// As wide as the terminal that standard output is, if it is one.
+    /// Uses the terminal's width if standard output is a terminal.
     pub fn new(out: &'a mut dyn Write) -> Self {
         let terminal = terminal_size::terminal_size_of(io::stdout()).map(|(columns, _)| usize::from(columns.0));
         Self::with_width(out, terminal)
@@ -73,7 +73,7 @@ impl<'a> Screen<'a> {
         self.out.flush()
     }
 
-    /// One blank line between what came before and what comes next.
+    /// Puts one blank line before the next output.
     pub fn gap(&mut self) {
         self.gap_due = self.started;
     }
@@ -93,7 +93,7 @@ impl<'a> Screen<'a> {
         writeln!(self.out)
     }
 
-    /// One line, with `text` clipped to what `lead` leaves of the width.
+    /// One line, with `text` clipped to the width that remains after `lead`.
     pub fn clipped(&mut self, indent: usize, lead: &[(Style, &str)], text: &str) -> io::Result<()> {
         let used = indent + lead.iter().map(|(_, text)| width(text)).sum::<usize>();
         let text = clip(&safe(text), self.width.saturating_sub(used).max(10));
@@ -172,7 +172,7 @@ impl<'a> Screen<'a> {
             let mut parts = vec![(style, label.as_str()), (DIM, &gutter)];
             parts.extend(spans.iter().map(|span| (if span.differs { style.invert() } else { style }, &*span.text)));
             self.line(indent, &parts)?;
-            // Carets do without colour what inverse video does with it.
+            // Carets mark the difference even without colour, where inverse video is not shown.
             if Some(at) == pointed_at && spans.iter().any(|span| !span.differs && !span.text.trim().is_empty()) {
                 let under = |span: &Span| match span.differs {
                     true => "^".repeat(span.text.width().max(1)),

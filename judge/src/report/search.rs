@@ -6,10 +6,10 @@ use super::wording::{count, limits};
 use crate::model::{Audit, Excerpt, FoundCase, Mutation, Report, Run, Stress, Verdict, listed_up_to, show_size};
 use std::io;
 
-/// The most mutations shown for one new case, and the most undecided ones.
+/// The maximum number of mutations shown per new case, and of undecided mutants shown.
 const GAPS_PER_CASE: usize = 3;
 const UNDECIDED: usize = 5;
-/// A found input is worth seeing whole, up to this many lines.
+/// An input that a search found is shown in full, up to this many lines.
 const INPUT_LINES: usize = 24;
 
 pub fn show(screen: &mut Screen, report: &Report, wall: &str) -> io::Result<()> {
@@ -44,7 +44,7 @@ fn stress(screen: &mut Screen, run: &Run, stress: Option<&Stress>, wall: &str) -
             found.again.iter().try_for_each(|again| screen.line(0, &[(DIM, "again: "), (PLAIN, again)]))?;
             found.not_shrunk.iter().try_for_each(|why| screen.prose(0, &[(CYAN.bold(), "note:  ")], why))?;
             let saved =
-                found.case.saved.as_ref().map_or("--save DIR keeps the case".into(), |path| format!("saved {path}"));
+                found.case.saved.as_ref().map_or("--save DIR saves the case".into(), |path| format!("saved {path}"));
             format!("failed on seed {}, after {tried} · {saved}", found.seed)
         }
         (Some(stress), None) if run.verdict == Verdict::Accepted => {

@@ -7,9 +7,9 @@ use super::{case, findings, matrix};
 use crate::model::{CaseResult, Code, Report, Run, Severity, Verdict, Workflow, listed_up_to};
 use std::io::{self, Write};
 
-/// The most failures, and the most unchecked outputs, that are shown in full.
+/// The maximum number of failures, and of unchecked outputs, that are shown in full.
 const IN_FULL: usize = 3;
-/// The most cases that get a line each. A problem with no more cases than this has its passes listed too.
+/// The maximum number of cases shown on one line each. A problem with at most this many also lists its passed cases.
 const IN_A_LINE: usize = 10;
 
 /// Always writes ANSI styles.
@@ -115,10 +115,10 @@ fn groups(screen: &mut Screen, run: &Run) -> io::Result<()> {
     Ok(())
 }
 
-/// What is worth knowing about cases that passed, or about how they were run.
+/// Hints about cases that passed, and notes on how they were run.
 fn hints_and_notes(screen: &mut Screen, who: &str, run: &Run) -> io::Result<()> {
     let hinted = run.cases.iter().filter(|case| case.verdict == Verdict::Accepted && case.hint.is_some());
-    // Hints that differ only in their figures are one hint.
+    // Hints that differ only in their numbers count as the same hint.
     let kind = |case: &&CaseResult| case.hint.as_ref().map(|hint| hint.replace(|c: char| !c.is_alphabetic(), ""));
     for like in group_by(hinted, kind).iter().take(IN_FULL) {
         let case = like.iter().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms)).unwrap_or(&like[0]);

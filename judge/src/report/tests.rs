@@ -40,7 +40,7 @@ fn a_large_matrix_fits_and_hides_no_failure() {
 }
 
 #[test]
-fn like_findings_are_one_message() {
+fn similar_findings_are_one_message() {
     let mut report = Report::new(Workflow::Verify);
     let finding =
         |at| Finding::new(Code::LineEnds, "p", Path::new(&format!("{at}.in")), "has CRLF").with_help("convert");
@@ -64,7 +64,7 @@ warning[line-ends] 1.in: has CRLF
 }
 
 #[test]
-fn no_string_of_a_report_is_ever_more_than_text() {
+fn every_string_of_a_report_is_escaped() {
     let bad = "\x1b]0;x\x07\u{9b}\r\0\u{202e}\u{ffff}<evil a='\">]]>&";
     let text = json!({"lines": [bad], "clipped": true});
     let diff = json!({"lines": [{"side": "got", "number": 1, "spans": [{"text": bad, "differs": true}]}]});
@@ -117,7 +117,7 @@ fn no_string_of_a_report_is_ever_more_than_text() {
 }
 
 #[test]
-fn the_command_for_one_case_survives_the_shell_and_the_glob() {
+fn the_command_for_one_case_is_escaped_for_the_shell_and_the_glob() {
     let run = Run { again: Some("judge run a.py".into()), ..Run::default() };
     for name in ["sample/3", "it's a [1]*", "-x", r"a\b{c}"] {
         let command = wording::again(&run, &CaseResult { name: name.into(), ..CaseResult::default() }).unwrap();

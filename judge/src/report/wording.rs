@@ -1,4 +1,4 @@
-//! Phrases that several renderings share.
+//! Phrases that several output formats share.
 
 use crate::judging::scoring::is_partial;
 use crate::model::{CaseResult, Finding, Report, Run, Severity, Verdict, show_size};
@@ -95,7 +95,7 @@ pub fn again(run: &Run, case: &CaseResult) -> Option<String> {
     Some(format!("{} {flag}{}", run.again.as_ref()?, shlex::try_quote(&glob).ok()?))
 }
 
-/// A verdict in one column.
+/// A verdict as one character.
 pub fn letter(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Accepted => "·",

@@ -6,5 +6,5 @@ import sys
 count, least, most, seed = map(int, sys.argv[1:])
 rng = random.Random(seed)
 print(count)
-# Of Random's methods, only random() is promised to be the same in every Python.
+# random() is the only method that is guaranteed to give the same values in every Python version.
 print(*(least + int(rng.random() * (most - least + 1)) for _ in range(count)))

@@ -12,7 +12,7 @@ def integer(word: str, least: int, most: int) -> int:
 
 lines = sys.stdin.buffer.read().decode("latin-1").split("\n")
 if len(lines) != 3 or lines[2]:
-    sys.exit("expected two lines, each with its line end")
+    sys.exit("expected two lines, each ending with a newline")
 count = integer(lines[0], 1, 300)
 numbers = [integer(word, -1000, 1000) for word in lines[1].split(" ")]
 if len(numbers) != count:

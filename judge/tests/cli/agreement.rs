@@ -16,7 +16,7 @@ fn assert_agree(folder: &Folder, root: &Path, run_flags: &str) -> Vec<String> {
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     for expected in &verified {
         let name = text(&expected["program"]);
-        // Only the reference of a Cargo project has no path, and `run` takes it by default.
+        // Only a reference in a Cargo project has no path, and `run` judges it by default.
         let path = [format!("submissions/{name}"), name.clone()].into_iter().find(|path| root.join(path).exists());
         let run = judge(&format!("run {} {run_flags}", path.unwrap_or_default())).remove(0);
         for field in ["verdict", "score", "language", "time_limit_ms", "memory_limit_kib"] {

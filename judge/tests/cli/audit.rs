@@ -94,7 +94,7 @@ fn without_a_validator_only_generated_inputs_are_used() {
 }
 
 #[test]
-fn a_slower_mutant_is_a_gap_only_past_the_real_limit() {
+fn a_slower_mutant_is_a_gap_only_if_it_exceeds_the_real_limit() {
     if !have("gcc") {
         return;
     }
@@ -165,7 +165,7 @@ fn a_submission_that_fails_the_data_is_not_mutated() {
 }
 
 #[test]
-fn the_duration_is_kept_and_the_rest_is_not_tried() {
+fn the_audit_stops_at_its_duration_and_reports_the_rest_as_not_tried() {
     if have("python3") {
         let folder = adult();
         folder.write("adult.py", format!("age = int(input())\n{}print(age >= 18)\n", "x = 1 + 2 * 3\n".repeat(500)));
@@ -199,7 +199,7 @@ fn a_checker_that_fails_kills_nothing() {
         let folder = adult();
         folder.script("fragile", r#"cmp -s "$2" "$3" || exit 3"#);
         let audit = partial_audit(folder.json(&format!("{AUDIT} --checker fragile")).exits(2).says("the checker or"));
-        // One mutant crashes, which takes no checker to see.
+        // One mutant crashes, which is detected without the checker.
         assert!(audit["killed"] == 1 && audit["not_tried"] == 2, "{audit}");
     }
 }
@@ -213,7 +213,7 @@ fn a_case_with_no_answer_is_refused() {
 }
 
 #[test]
-fn survivors_that_met_no_new_input_are_not_undecided() {
+fn survivors_tried_on_no_new_input_are_not_undecided() {
     if have("python3") {
         let folder = adult();
         folder.script("gen", "echo 16");

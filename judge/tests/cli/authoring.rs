@@ -50,7 +50,7 @@ fn gen_writes_cases_and_missing_answers_and_check_changes_nothing() {
 }
 
 #[test]
-fn a_file_that_was_edited_or_is_the_setters_is_overwritten_only_by_force() {
+fn a_file_that_was_edited_or_not_generated_is_overwritten_only_with_force() {
     let folder = problem("a = { args = '10', seed = 1 }\nb = { args = '20', seed = 1 }\nc = { args = '30', seed = 1 }");
     folder.write("data/b.in", "5 5\n");
     assert_eq!(findings(folder.json("gen").exits(1)), ["foreign-file data/b.in"]);
@@ -91,7 +91,7 @@ fn without_its_record_gen_adopts_equal_files_and_overwrites_none() {
 #[test]
 fn a_record_of_version_1_is_read() {
     let folder = problem("a = { args = '10', seed = 1 }");
-    // The published BLAKE3 digest of no bytes.
+    // The published BLAKE3 digest of empty input.
     let empty = "af1349b9f5f9a1a6a0404dea36dcc9499bcb25c9adc112b7cc9a93cae41f3262";
     folder
         .write(RECORD, format!("\u{feff}version = 1\r\n[files]\r\n\"a.in\" = \"{empty}\"\r\n"))
@@ -142,7 +142,7 @@ fn the_data_of_our_problems_is_what_gen_makes() {
 }
 
 #[test]
-fn a_new_problem_is_ready_at_once() {
+fn a_new_problem_passes_its_checks_unedited() {
     if !have("python3") {
         return;
     }
@@ -169,7 +169,7 @@ fn in_a_workspace_a_new_problem_has_its_data_in_testdata() {
 fn new_refuses_bad_names_and_overwrites_nothing() {
     let folder = Folder::new();
     for name in ["''", "..", "a/b", "'a b'", ".hidden", "-- -a", "'a\"b'", &"a".repeat(65)] {
-        folder.judge(&format!("new {name}")).exits(2).says("cannot name a problem");
+        folder.judge(&format!("new {name}")).exits(2).says("not a valid problem name");
     }
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 0);
     folder.write("mine/problem.toml", "# mine").write("file", "");

@@ -1,4 +1,4 @@
-//! The build cache, and the shortcuts that must not change a program's meaning.
+//! The build cache, and the build speed-ups that must not change a program's behaviour.
 
 use crate::support::*;
 use std::fs;
@@ -49,7 +49,7 @@ fn a_build_is_reused_until_its_source_or_its_compiler_changes() {
 }
 
 #[test]
-fn a_corrupt_entry_is_rebuilt_and_clean_takes_only_what_is_ours() {
+fn a_corrupt_entry_is_rebuilt_and_clean_removes_only_the_judges_files() {
     let lab = Lab::new("");
     let first = lab.stamp("");
     fs::write(&lab.cached("built")[0], "echo 3").unwrap();
@@ -60,7 +60,7 @@ fn a_corrupt_entry_is_rebuilt_and_clean_takes_only_what_is_ours() {
 }
 
 #[test]
-fn the_cache_keeps_to_its_size() {
+fn the_cache_stays_within_its_size_limit() {
     let lab = Lab::new("cache_size = '1M'");
     for number in 0..12 {
         lab.0.write("sol.toy", format!("# {number} {}", "x".repeat(100_000)));
@@ -114,7 +114,7 @@ fn included_files_and_flags_are_part_of_a_build() {
 }
 
 #[test]
-fn what_stands_above_the_include_keeps_its_meaning() {
+fn a_macro_above_the_include_still_applies() {
     if have("g++") {
         let folder = Folder::with_sum_cases();
         let rest = "#include <bits/stdc++.h>\nint main() { std::cout << (sizeof(std::vector<int>) > 24 ? 42 : 3); }\n";

@@ -1,4 +1,4 @@
-//! Custom checkers, and problems of several passes.
+//! Custom checkers, and multi-pass problems.
 
 use crate::support::*;
 
@@ -54,7 +54,7 @@ fn passes_follow_one_another_and_share_only_the_feedback_folder() {
 }
 
 #[test]
-fn with_no_answer_only_a_checker_that_needs_none_may_rule() {
+fn a_case_with_no_answer_is_checked_only_by_a_checker_that_needs_none() {
     let folder = Folder::new();
     folder.write("1.in", "1 2\n").script("sum", SUM_SH).script("silent", "true");
     folder.script("compares", "cmp $2 $3").script("computes", &format!(r#"[ "$( ({SUM_SH}) <$1)" = "$(cat $2)" ]"#));

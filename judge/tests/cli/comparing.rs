@@ -1,4 +1,4 @@
-//! The built-in comparison and how it explains itself. The program is `cat`, so each case's input is its output.
+//! The built-in comparison and its messages. The program is `cat`, so each case's input is its output.
 
 use crate::support::Folder;
 
@@ -54,7 +54,7 @@ fn tolerances_apply_to_finite_decimal_numbers() {
 }
 
 #[test]
-fn a_wrong_token_among_a_million_is_shown_in_under_a_screen() {
+fn a_wrong_token_among_a_million_is_shown_in_less_than_one_screen() {
     for (gap, place) in [("\n", "line 500001, column 1"), (" ", "line 1, column 1000001")] {
         let half = format!("7{gap}").repeat(500_000);
         let folder = echoing(&[(&format!("{half}right{gap}{half}\n"), &format!("{half}wrong{gap}{half}\n"))]);
@@ -84,7 +84,7 @@ fn an_exact_comparison_names_how_the_answer_was_saved() {
 }
 
 #[test]
-fn hints_reach_the_report_only_with_evidence() {
+fn hints_are_reported_only_with_evidence() {
     let folder = echoing(&[("4000000000\n", "-294967296\n"), ("3\n", "n = 1\n3\n"), ("3\n", "4\n")]);
     let report = folder.json("run echo.sh").verdicts("WA WA WA").report();
     let hint = |at: usize| report["runs"][0]["cases"][at]["hint"].as_str();

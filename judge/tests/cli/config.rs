@@ -11,7 +11,7 @@ fn with_sum() -> Folder {
 }
 
 #[test]
-fn flags_beat_the_problem_which_beats_the_nearest_config_which_beats_the_users() {
+fn precedence_is_flags_then_problem_then_nearest_config_then_user_config() {
     let folder = with_sum();
     let limit =
         |flags: &str| folder.json(&format!("run sum {flags}")).exits(0).report()["runs"][0]["time_limit_ms"].as_f64();
@@ -26,7 +26,7 @@ fn flags_beat_the_problem_which_beats_the_nearest_config_which_beats_the_users()
 }
 
 #[test]
-fn an_error_points_at_its_line_and_says_how_to_mend_it() {
+fn an_error_points_at_its_line_and_says_how_to_fix_it() {
     for (file, text, message) in [
         ("problem.toml", "time_limt = 1", "unknown key `time_limt`; did you mean `time_limit`?"),
         ("problem.toml", "time_limit = \"fast\"", "write it like 2s"),
@@ -121,14 +121,14 @@ fn settings_that_would_leave_something_unchecked_are_refused() {
 }
 
 #[test]
-fn a_tolerance_does_not_blur_large_integers() {
+fn a_tolerance_still_distinguishes_large_integers() {
     let folder = with_sum();
     folder.case("3", "1000000000000000000 60\n", "1000000000000000001\n");
     folder.json("run sum --abs-tolerance 1e-9").verdicts("AC AC WA");
 }
 
 #[test]
-fn a_character_that_only_looks_right_is_named() {
+fn a_non_ascii_lookalike_character_is_reported() {
     for (line, code) in [("jobs =\u{a0}2", "U+00A0"), ("time_limit = “2s”", "U+201C")] {
         Folder::with_sum_cases().write("judge.toml", line).judge("list").exits(2).says("judge.toml:1").says(code);
     }

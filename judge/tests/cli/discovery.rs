@@ -47,7 +47,7 @@ fn every_naming_convention_is_paired_in_natural_order() {
 }
 
 #[test]
-fn what_lies_beside_the_cases_is_listed_but_not_judged() {
+fn other_files_beside_the_cases_are_listed_but_not_judged() {
     let folder = Folder::with_sum_cases();
     folder.script("sum", SUM_SH);
     for name in
@@ -88,7 +88,7 @@ fn two_conventions_may_use_the_same_number() {
 }
 
 #[test]
-fn a_case_that_is_no_regular_file_is_named() {
+fn a_case_that_is_not_a_regular_file_is_named() {
     for fault in ["dangling link", "link loop", "pipe"] {
         let folder = Folder::with_sum_cases();
         let path = folder.script("sum", SUM_SH).path("3.in");
@@ -152,7 +152,7 @@ fn the_current_folder_chooses_the_problem_that_it_is_in() {
 }
 
 #[test]
-fn a_folder_of_packages_is_all_of_them() {
+fn a_folder_of_packages_selects_all_of_them() {
     let folder = with_sum();
     for name in ["round/p10", "round/p9"] {
         folder.write(&format!("contest/{name}/problem.yaml"), "").case(

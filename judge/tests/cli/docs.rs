@@ -1,4 +1,4 @@
-//! The manual's commands work, and its links lead somewhere.
+//! The manual's commands work, and its links are not broken.
 
 use crate::support::*;
 use std::fs;
@@ -70,7 +70,7 @@ fn every_console_session_prints_what_the_manual_shows() {
     assert!(ran >= 3);
 }
 
-/// Runs them in a new problem. One that needs the reader's own files, or minutes, only has its options checked.
+/// Runs the commands in a new problem. If one needs the reader's own files or takes minutes, only checks its options.
 #[test]
 fn every_other_command_is_one_that_the_judge_accepts() {
     for (_, text) in pages().into_iter().filter(|_| have("python3")) {
@@ -93,7 +93,7 @@ fn every_other_command_is_one_that_the_judge_accepts() {
 }
 
 #[test]
-fn every_link_leads_to_a_file_and_the_readme_lists_every_page() {
+fn every_link_points_to_a_file_and_the_readme_lists_every_page() {
     let link = regex::Regex::new(r"\]\(([^)#:]+)[#)]").unwrap();
     let readme = fs::read_to_string(repository().join("README.md")).unwrap();
     for (page, text) in pages() {

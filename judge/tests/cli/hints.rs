@@ -25,7 +25,7 @@ fn a_crash_is_traced_to_its_line() {
 }
 
 #[test]
-fn debug_finds_what_a_plain_run_survives() {
+fn debug_finds_errors_that_do_not_crash_a_normal_run() {
     if have("gcc") {
         let folder = c_program("volatile char *p = malloc(getchar() - '0'); p[2] = 1");
         folder.json("run sol.c").verdicts("AC");
@@ -35,7 +35,7 @@ fn debug_finds_what_a_plain_run_survives() {
 }
 
 #[test]
-fn runaway_recursion_is_called_a_stack_overflow() {
+fn infinite_recursion_is_reported_as_a_stack_overflow() {
     for (tool, name, source) in [
         (
             "gcc",

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-/// Says `go`, answers each `? x`, and accepts `! N` for the N of its input.
+/// Prints `go`, answers each `? x`, and accepts `! N` for the N in its input.
 const INTERACTOR: &str = r#"read secret <$1; echo go
 while read kind value; do
     [ $kind = '!' ] && [ $value = $secret ] && exit 0
@@ -20,7 +20,7 @@ fn always(verdict: &str, program: &str) -> Outcome {
         folder.case(&number.to_string(), format!("{number}\n"), "\n");
     }
     folder.script("talk", INTERACTOR).script("sol", program);
-    // Programs that wait to be stopped cost no CPU, and so many can do it at once.
+    // Programs that wait to be stopped use no CPU, so many can run in parallel.
     let jobs = if verdict == "TLE" && !program.ends_with("do :; done") { 40 } else { 3 };
     let flags = format!("-j{jobs} --time-limit {}", if verdict == "TLE" { 0.03 } else { 20.0 });
     let outcome = folder.json(&format!("run sol --interactor talk {flags}"));
@@ -29,7 +29,7 @@ fn always(verdict: &str, program: &str) -> Outcome {
 }
 
 #[test]
-fn a_right_program_passes() {
+fn a_correct_program_passes() {
     always("AC", SOLVE).exits(0);
 }
 
@@ -42,13 +42,13 @@ fn a_rejected_program_that_then_crashes_is_wrong() {
 }
 
 #[test]
-fn a_program_that_crashes_first_has_crashed() {
+fn a_program_that_crashes_first_gets_a_run_time_error() {
     always("RTE", "read go; echo '? 0'; exit 1");
     always("RTE", &format!("{SOLVE}; exit 1"));
 }
 
 #[test]
-fn a_program_that_leaves_early_is_wrong() {
+fn a_program_that_exits_early_is_wrong() {
     always("WA", "true");
 }
 
@@ -76,7 +76,7 @@ fn a_broken_interactor_is_a_judge_error() {
 }
 
 #[test]
-fn a_checker_sees_what_a_testlib_interactor_leaves() {
+fn a_checker_sees_what_a_testlib_interactor_writes() {
     let folder = Folder::with_sum_cases();
     folder
         .script("sol", "read a b; echo 3")
@@ -86,14 +86,14 @@ fn a_checker_sees_what_a_testlib_interactor_leaves() {
 }
 
 #[test]
-fn a_program_may_read_to_the_end_of_what_the_interactor_says() {
+fn a_program_may_read_to_the_end_of_the_interactors_output() {
     let folder = Folder::with_sum_cases();
     folder.script("sol", "wc -w").script("talk", "cat $1; exec >&-; read count; [ $count = 2 ]");
     folder.json("run sol --interactor talk").exits(0);
 }
 
 #[test]
-fn a_slow_interactor_does_not_use_up_the_programs_clock() {
+fn a_slow_interactor_does_not_use_up_the_programs_time() {
     let folder = Folder::with_sum_cases();
     folder.script("sol", "echo hello; read reply").script("talk", "read greeting; sleep 2; echo hi");
     folder.json("run sol --interactor talk --time-limit 0.1").exits(0);

@@ -1,8 +1,8 @@
-//! Every language of the table, for real and in the sandbox.
+//! Every language in the table, with its real toolchain and in the sandbox.
 
 use crate::support::*;
 
-/// Judges one source in each mode that its first input line selects: a sum, an exception, and memory without end.
+/// Judges one source in each mode that its first input line selects: a sum, an exception, and unbounded allocation.
 fn try_language(tool: &str, args: &str, source: &str, exception: &str) {
     if have(tool) {
         let folder = Folder::new();
@@ -67,7 +67,7 @@ fn java() {
 }
 
 #[test]
-fn a_jvms_garbage_is_not_held_against_it() {
+fn jvm_garbage_does_not_exceed_the_memory_limit() {
     let source = "class A { public static void main(String[] args) { int[][] kept = new int[300][];
         for (int i = 0; i < 4000; i++) kept[i % 300] = new int[1 << 16]; System.out.println(3); } }";
     if have("javac") {

@@ -1,4 +1,4 @@
-//! The order of the folders in `docs/architecture.md` is true, and no modules import each other in a cycle.
+//! Imports follow the folder order in `docs/architecture.md`, and no modules import each other in a cycle.
 
 use crate::support::repository;
 use regex::Regex;
@@ -22,7 +22,7 @@ fn modules() -> BTreeMap<Module, String> {
     files.map(read).collect()
 }
 
-/// The absolute paths of all that a module names through `crate` or `super`.
+/// The absolute paths of everything that a module refers to through `crate` or `super`.
 fn imports(module: &Module, code: &str) -> Vec<Module> {
     let path = Regex::new(r"\b((?:crate|super)(?:::\w+)*)(?:::\{([^}]*)\})?").unwrap();
     let mut all = Vec::new();
@@ -84,7 +84,7 @@ fn no_modules_import_each_other_in_a_cycle() {
     let mut edges = edges();
     let module = |path: &str| path.split("::").map(str::to_owned).collect::<Module>();
     assert!(edges.contains(&(module("engine::queue"), module("engine::submission"))), "a re-export is not followed");
-    // An edge whose ends are not both in the middle of a path is on no cycle.
+    // An edge can be on a cycle only if its source has an incoming edge and its target has an outgoing one.
     loop {
         let (sources, targets): (BTreeSet<_>, BTreeSet<_>) = edges.iter().cloned().unzip();
         let before = edges.len();

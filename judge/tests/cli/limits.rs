@@ -43,7 +43,7 @@ fn each_limit_has_its_verdict() {
 }
 
 #[test]
-fn the_whole_tree_counts() {
+fn limits_apply_to_the_whole_process_tree() {
     let spinners = "for (int i = 0; i < 4; i++) if (!fork()) { spin(0.15); _exit(0); } while (wait(0) > 0);";
     for (body, verdict) in [
         (spinners, "TLE"),
@@ -66,9 +66,9 @@ fn the_whole_tree_counts() {
 
 #[test]
 fn peak_memory_is_the_programs_own() {
-    // An unoptimised worker is itself a few MiB, which is the least that a program can read.
+    // An unoptimised worker itself uses a few MiB, so no program's reported peak is lower than that.
     for mib in [if cfg!(debug_assertions) { 6 } else { 0 }, 20, 100].into_iter().filter(|_| have("gcc")) {
-        // The program reads the truth from the kernel, and shows it by failing.
+        // The program reads its real peak from the kernel and prints it, so that it shows in the wrong answer.
         let folder = c_program(&format!(
             "touch({mib}); char line[200]; FILE *f = fopen(\"/proc/self/status\", \"r\");
              while (fgets(line, 200, f)) if (!strncmp(line, \"VmHWM\", 5)) printf(\"%ld\\n\", atol(line + 6)); free(kept); return 0"
@@ -88,7 +88,7 @@ fn a_program_cannot_fill_the_disk() {
 }
 
 #[test]
-fn a_named_input_is_not_the_programs_use_of_the_disk() {
+fn a_named_input_file_does_not_count_towards_the_disk_limit() {
     let folder = Folder::new();
     folder.case("1", vec![b'\n'; 70 << 20], "ok\n").script("sol", "sleep 0.3; echo ok");
     folder.json("run sol --input-file in.txt --output-limit 1").exits(0);

@@ -1,4 +1,4 @@
-//! Files that release `4fb0c57` wrote or read still open whole. Never regenerate these fixtures.
+//! Files that release `4fb0c57` wrote or read still load with no loss of data. Never regenerate these fixtures.
 
 use crate::support::{Folder, fixture};
 use insta::assert_snapshot;

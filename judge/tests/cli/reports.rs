@@ -1,10 +1,10 @@
-//! The terminal, JSON, JUnit and HTML renderings.
+//! The terminal, JSON, JUnit and HTML reports.
 
 use crate::support::{Folder, Outcome, SUM_SH, have};
 
 use std::process::{Command, Stdio};
 
-/// Prints a terminal command, markup, a NUL and a byte that is not UTF-8, to both streams.
+/// Prints a terminal escape sequence, markup, a NUL and a byte that is not UTF-8, to both streams.
 const NOISY_SH: &str = r#"noise() { printf '\033]0;x\007<img/src=x>]]>\000\377\n'; }; noise; noise >&2"#;
 
 fn sum_and_wrong() -> Folder {

@@ -1,4 +1,4 @@
-//! `judge run`: verdicts, order, answers and the life of processes.
+//! `judge run`: verdicts, order, answers and process lifetimes.
 
 use crate::support::*;
 use rustix::process::Signal;
@@ -84,7 +84,7 @@ fn results_are_the_same_at_any_job_count() {
 }
 
 #[test]
-fn inputs_saved_in_other_ways_reach_the_program_clean() {
+fn inputs_saved_in_other_ways_reach_the_program_normalized() {
     let folder = Folder::new();
     let utf16: Vec<u8> = "\u{feff}abc\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     folder
@@ -99,7 +99,7 @@ fn inputs_saved_in_other_ways_reach_the_program_clean() {
 }
 
 #[test]
-fn a_command_finds_its_files_and_meets_no_shell() {
+fn a_command_finds_its_files_and_runs_without_a_shell() {
     let folder = Folder::with_sum_cases();
     folder.write("Σ 'a'.sh", SUM_SH);
     folder.json(r#"run --cmd "sh \"Σ 'a'.sh\"""#).exits(0);
@@ -109,7 +109,7 @@ fn a_command_finds_its_files_and_meets_no_shell() {
 }
 
 #[test]
-fn mistakes_of_use_are_named() {
+fn usage_errors_are_reported() {
     let folder = Folder::with_sum_cases();
     folder.script("sum", SUM_SH).write("notes", "hello\n").write("sol.cpp", "int main() {}\n");
     for (args, message) in [
@@ -129,7 +129,7 @@ fn mistakes_of_use_are_named() {
 }
 
 #[test]
-fn named_files_stand_in_for_the_streams() {
+fn named_files_replace_the_streams() {
     let folder = Folder::with_sum_cases();
     folder.write("judge.toml", "input_file = 'in.txt'\noutput_file = 'out.txt'\n");
     folder.script("files", &format!("({SUM_SH}) <in.txt >out.txt")).script("prints", &format!("({SUM_SH}) <in.txt"));

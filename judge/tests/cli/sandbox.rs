@@ -1,4 +1,4 @@
-//! Containment, at every level and as both kinds of user. Every target is one that the test has made itself.
+//! The sandbox, at every level, as root and as an ordinary user. The tests access only targets that they create.
 
 use crate::limits::c_program;
 use crate::support::*;
@@ -15,7 +15,7 @@ const NOBODY: u32 = 65534;
 fn judge_where(folder: &Folder, refused: Option<i64>, user: Option<u32>, args: &str) -> Outcome {
     let mut command = folder.command(args);
     if let Some(user) = user {
-        // The build folder may be closed to other users. `cp` copies, so that no thread here holds the binary open.
+        // Other users may be unable to read the build folder. Use `cp`, so that no thread here has the binary open.
         // Only once: the last run's idle workers may still be exiting, and a running binary cannot be written.
         if !folder.path(".judge").exists() {
             assert!(Command::new("cp").arg(JUDGE).arg(folder.path(".judge")).status().unwrap().success());
@@ -53,7 +53,7 @@ const FULL: Option<i64> = None;
 const PARTIAL: Option<i64> = Some(libc::SYS_unshare);
 const BASIC: Option<i64> = Some(libc::SYS_landlock_create_ruleset);
 
-/// This user, and an ordinary one if this is root. None, if the machine has no full sandbox to step down from.
+/// This user, and an ordinary one if this is root. Empty if the machine does not support the full sandbox.
 fn users() -> Vec<Option<u32>> {
     if !Folder::new().judge("doctor").stdout.contains("Sandbox  full") {
         skip("the full sandbox is not available");
@@ -136,7 +136,7 @@ fn a_lower_level_is_announced_or_refused() {
 }
 
 #[test]
-fn nothing_carries_from_one_case_to_the_next() {
+fn no_state_persists_from_one_case_to_the_next() {
     for (user, level) in users().into_iter().flat_map(|user| [(user, FULL), (user, PARTIAL)]) {
         let (folder, mark) = (Folder::with_sum_cases(), format!("judge-test-{}", unique_nap()));
         let places = format!("./{mark} ../{mark} $HOME/{mark} $TMPDIR/{mark} /dev/shm/{mark}");
@@ -198,7 +198,7 @@ fn a_build_cannot_read_the_answers() {
 }
 
 #[test]
-fn a_denial_names_the_way_out_and_that_keeps_the_cases_hidden() {
+fn a_denial_suggests_a_fix_that_keeps_the_cases_hidden() {
     if users().is_empty() {
         return;
     }
@@ -213,7 +213,7 @@ fn a_denial_names_the_way_out_and_that_keeps_the_cases_hidden() {
 }
 
 #[test]
-fn a_checker_is_contained_too() {
+fn a_checker_is_sandboxed_too() {
     if !users().is_empty() {
         let folder = Folder::with_sum_cases();
         folder.script("sum", SUM_SH).script("check", &format!("touch {}; cmp $2 $3", folder.path("made").display()));

@@ -28,7 +28,7 @@ fn shards(folder: &Folder, command: &str, count: usize) -> Vec<Outcome> {
     (1..=count).map(|index| folder.json(&format!("{command} --shard {index}/{count}"))).collect()
 }
 
-/// In a folder of its own, and with the files in another order.
+/// Merges in a separate folder, with the files in a different order.
 fn merge(shards: &[Outcome]) -> Outcome {
     let elsewhere = Folder::new();
     let names: Vec<_> = (0..shards.len()).rev().map(|at| format!("{at}.json")).collect();
@@ -102,7 +102,7 @@ fn codes(report: &Value) -> Vec<&str> {
     report["findings"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap()).collect()
 }
 
-/// `package`, scored, with a validator and submissions that are all as labelled.
+/// Like `package`, but scored, with a validator and submissions that all match their labels.
 fn labelled_package() -> Folder {
     let folder = package("problem_format_version: 2025-09\ntype: scoring\n");
     for (group, points) in [("a", 20), ("b", 30), ("c", 50)] {
@@ -117,7 +117,7 @@ fn labelled_package() -> Folder {
 }
 
 #[test]
-fn one_problems_verify_is_spread_and_merges_to_the_whole() {
+fn one_problems_verify_is_sharded_and_merges_to_the_whole() {
     let folder = labelled_package();
     for shard in shards(&folder, "verify -p p", 4) {
         assert_eq!(shard.exits(0).says("this is shard").report()["runs"].as_array().unwrap().len(), 1);
@@ -193,7 +193,7 @@ fn a_missing_repeated_or_foreign_file_is_refused() {
         ("other.json", "other.json: is not a complete report"),
         ("array.json", "array.json: is not a complete report"),
         ("absent.json", "absent.json: cannot be read"),
-        ("1.json 2.json 3.json --json 1.json", "it is being read"),
+        ("1.json 2.json 3.json --json 1.json", "it is also an input file"),
     ] {
         folder.judge(&format!("report {files}")).exits(2).says(why);
     }
@@ -267,7 +267,7 @@ fn a_saved_report_renders_and_exits_as_the_original_did() {
 }
 
 #[test]
-fn the_recipe_for_gnu_parallel_works() {
+fn the_example_for_gnu_parallel_works() {
     if !have("parallel") {
         return;
     }

@@ -1,4 +1,4 @@
-//! Load and failures of the judge must not become verdicts against the program.
+//! Machine load and failures of the judge must not cause a failing verdict for the program.
 
 use crate::limits::c_program;
 use crate::support::*;
@@ -17,7 +17,7 @@ fn reruns(outcome: &Outcome) -> usize {
 }
 
 #[test]
-fn waiting_for_a_core_is_not_held_against_a_program() {
+fn waiting_for_a_core_does_not_count_as_the_programs_time() {
     if have("gcc") {
         with_cases(c_program("spin(0.21)"), 32).json("run sol.c -j32 --time-limit 0.3").exits(0);
     }
@@ -46,7 +46,7 @@ fn parent_of(pid: i32) -> i32 {
 }
 
 #[test]
-fn a_worker_that_dies_is_a_judge_error_and_the_rest_goes_on() {
+fn a_worker_that_dies_is_a_judge_error_and_judging_continues() {
     for sandbox in ["auto", "off"] {
         let (folder, nap) = (Folder::with_sum_cases(), unique_nap());
         folder.script("sol", &format!("read a b; [ $a = 1 ] && exec sleep {nap}; echo 42"));

@@ -1,4 +1,4 @@
-//! `judge stress`. The problem here is the largest of an array, with its tools in awk, which starts fast.
+//! `judge stress`. The test problem is to find the maximum of an array. Its tools use awk, which starts fast.
 
 use crate::support::{Folder, Outcome, have, repository};
 use serde_json::Value;
@@ -40,7 +40,7 @@ fn assert_blames(outcome: &Outcome, program: &str, words: &str) {
 }
 
 #[test]
-fn an_array_of_200_shrinks_to_two_whatever_the_jobs() {
+fn an_array_of_200_shrinks_to_two_at_any_job_count() {
     let folder = largest("200");
     let outcome = folder.json(&format!("stress wrong {TOOLS} --validator valid -j1"));
     let first = found(&outcome);
@@ -80,7 +80,7 @@ fn an_endless_loop_is_found_under_the_problems_limit() {
 }
 
 #[test]
-fn a_right_program_passes_when_the_time_is_up() {
+fn a_correct_program_passes_when_the_time_is_up() {
     let folder = largest("5 + seed % 1000");
     folder.script("sorts", "read n; tr ' ' '\\n' | sort -n | tail -1");
     let started = Instant::now();
@@ -91,7 +91,7 @@ fn a_right_program_passes_when_the_time_is_up() {
 }
 
 #[test]
-fn judging_nothing_is_no_pass() {
+fn judging_nothing_is_not_a_pass() {
     let outcome = largest("5").judge("stress wrong --generator gen --against right --duration 1ms");
     outcome.exits(2).says("nothing was judged");
 }
@@ -115,14 +115,14 @@ fn the_program_at_fault_is_blamed() {
 }
 
 #[test]
-fn an_answer_that_the_checker_rejects_is_not_held_against_the_program() {
+fn an_answer_that_the_checker_rejects_is_not_the_programs_fault() {
     let folder = largest("5");
     folder.script("rejects", "exit 1");
     assert_blames(&folder.json(&format!("stress wrong {TOOLS} --checker rejects")), "right", "WA");
 }
 
 #[test]
-fn the_comparison_holds_in_a_folder_with_no_cases() {
+fn the_comparison_applies_in_a_folder_with_no_cases() {
     let folder = largest("5");
     folder.script("gen", "echo 1; echo 7").script("near", "echo 7.0001");
     folder.judge(&format!("stress near {TOOLS}")).exits(1);

@@ -33,8 +33,8 @@ pub fn have(tool: &str) -> bool {
 }
 
 pub fn skip(why: &str) {
-    assert!(std::env::var_os("CI").is_none(), "{why}, and CI may skip nothing");
-    // Written directly, because the test harness swallows `eprintln!` from a passing test.
+    assert!(std::env::var_os("CI").is_none(), "{why}, and tests must not be skipped in CI");
+    // Written directly, because the test harness hides `eprintln!` output from a passing test.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     std::io::Write::write_all(&mut std::io::stderr(), format!("SKIPPED {test}: {why}\n").as_bytes()).unwrap();
 }
@@ -165,7 +165,7 @@ impl Outcome {
     }
 }
 
-/// Waits for something that another process does. The bound only keeps a failing test from hanging.
+/// Waits for something that another process does. The timeout only keeps a failing test from hanging.
 #[track_caller]
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let started = std::time::Instant::now();

@@ -1,4 +1,4 @@
-//! `judge verify`. Each test plants a fault in a clean problem, and exactly the file at fault must be named.
+//! `judge verify`. Each test adds a fault to a correct problem, and checks that only the faulty file is reported.
 
 mod caching;
 mod data;
@@ -39,7 +39,7 @@ fn fill(folder: Folder) -> Folder {
     folder
 }
 
-/// Adds right, but runs `fault` where `a` is `at`.
+/// Prints the correct sum, but runs `fault` instead when `a` equals `at`.
 fn sum_but(at: u32, fault: &str) -> String {
     format!("read a b; if [ \"$a\" = {at} ]; then {fault}; else echo $((a + b)); fi")
 }
@@ -103,7 +103,7 @@ fn a_plain_folder_says_what_it_lacks_and_takes_a_validator() {
 }
 
 #[test]
-fn no_cases_is_no_pass() {
+fn no_cases_is_not_a_pass() {
     Folder::new().json("verify").exits(2).faults(&["error no-cases ."]);
 }
 
@@ -138,7 +138,7 @@ fn shards_that_disagree_on_a_toolchain_are_not_merged() {
 }
 
 #[test]
-fn chosen_cases_are_checked_and_the_rest_is_said_not_to_be() {
+fn chosen_cases_are_checked_and_the_rest_is_reported_as_not_checked() {
     let folder = native();
     let rest = ["scores, that wrong submissions fail, and the time limit"];
     folder.json("verify -t sample").exits(0).faults(&[]).leaves_unchecked(&rest);

@@ -3,7 +3,7 @@ use rustix::process::Signal;
 use std::fs::{self, File};
 
 #[test]
-fn every_save_reruns_and_cancels_the_run_under_way() {
+fn every_save_reruns_and_cancels_the_current_run() {
     let (folder, nap) = (Folder::with_sum_cases(), unique_nap());
     folder.script("sol", "echo 3");
     let log = File::create(folder.path("shown")).unwrap();

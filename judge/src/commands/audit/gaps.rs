@@ -11,11 +11,11 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-/// How long one survivor is tried before the next has its turn.
+/// How long one surviving mutant is tested before moving on to the next.
 const TURN_TIME: Duration = Duration::from_millis(150);
-/// How many smaller inputs of the pool are tried in place of one that broke a mutant.
+/// How many smaller inputs from the pool are tried as replacements for one that broke a mutant.
 const MAX_ALTERNATIVES: usize = 64;
-/// The pool is grown to this size in advance, so that there are such inputs.
+/// The pool is grown to this size in advance, so that it has such replacements.
 const MIN_POOL_SIZE: usize = 256;
 
 pub struct Survivor {
@@ -23,7 +23,7 @@ pub struct Survivor {
     pub proof: Option<Proof>,
     program: Arc<Program>,
     baseline: Arc<Baseline>,
-    /// How many of the witnesses, and of the pool, it was tried on.
+    /// How many witnesses, and how many pool inputs, it was tried on.
     seen: [usize; 2],
     spent: Duration,
 }
@@ -32,7 +32,7 @@ pub struct Survivor {
 pub struct Proof {
     pub case: TestCase,
     pub result: CaseResult,
-    /// The case's place among the witnesses, once it is one.
+    /// The case's index in `witnesses`, once it has been added there.
     witness: Option<usize>,
 }
 
@@ -53,7 +53,7 @@ impl Survivor {
 pub struct GapSearch<'a> {
     pub survivors: Vec<Survivor>,
     pub pool: Pool<'a>,
-    /// By program, the smallest valid input that it fails with no mutation.
+    /// For each program, the smallest valid input that it fails with no mutation.
     pub disputes: Mutex<BTreeMap<String, (TestCase, CaseResult)>>,
     /// How the checker or the interactor first failed on a survivor's output.
     pub checker_failure: OnceLock<String>,
@@ -74,7 +74,7 @@ impl<'a> GapSearch<'a> {
         }
     }
 
-    /// The survivors that were tried on fewer than `enough` inputs and have some left, those with the least time spent first.
+    /// The survivors that were tried on fewer than `enough` inputs and have untried ones, sorted by time spent.
     fn open(&self, enough: usize) -> Vec<usize> {
         let has_tried_all = |it: &Survivor| it.seen == [self.witnesses.len(), self.pool.cases.len()];
         let is_open =
@@ -139,7 +139,7 @@ impl<'a> GapSearch<'a> {
         Ok(result.verdict)
     }
 
-    /// The only source of proofs. The mutant has to fail twice, the second time under the real limits.
+    /// Only this function creates proofs. The mutant must fail twice, the second time under the real limits.
     fn try_case(
         &self,
         survivor: &Survivor,
@@ -163,12 +163,12 @@ impl<'a> GapSearch<'a> {
         Ok(is_its_fault(result.verdict).then(|| Proof { case: case.clone(), result, witness }))
     }
 
-    /// Turns the new proofs into witnesses, spending at most `each` on one. A witness serves every mutant that it can.
+    /// Turns the new proofs into witnesses, spending at most `each` on one. Other mutants reuse a witness if they can.
     pub fn shrink(&mut self, each: Duration, deadline: Instant) -> Result<(), SearchError> {
         loop {
             let mut waiting: Vec<usize> =
                 (0..self.survivors.len()).filter(|&at| self.survivors[at].awaits_shrinking()).collect();
-            // A mutant that runs out of time is expensive to shrink for, so it first tries the witnesses of the others.
+            // Shrinking is slow for a mutant that times out, so such a mutant first tries the other mutants' witnesses.
             waiting.sort_by_key(|&at| {
                 let proof = self.survivors[at].proof.as_ref();
                 proof.map(|proof| (proof.result.verdict == Verdict::TimeLimit, input_of(&proof.case).len()))
@@ -215,7 +215,7 @@ impl<'a> GapSearch<'a> {
         smaller.map_or(Ok(None), |case| self.try_case(survivor, &case, None))
     }
 
-    /// Moves proofs to fewer witnesses, as far as the time allows.
+    /// Reassigns proofs so that fewer witnesses are needed, until the deadline.
     pub fn cover(&mut self, deadline: Instant) -> Result<(), SearchError> {
         let witness_of = |(at, survivor): (usize, &Survivor)| Some((at, survivor.proof.as_ref()?.witness?));
         let (proven, mut assigned): (Vec<_>, Vec<_>) = self.survivors.iter().enumerate().filter_map(witness_of).unzip();

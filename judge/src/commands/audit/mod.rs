@@ -1,6 +1,6 @@
-//! `judge audit`: finds the bugs that a problem's cases would let through.
+//! `judge audit`: finds the bugs that a problem's cases would miss.
 //!
-//! The work goes in rounds, so that it has results whenever the time ends: judge some new mutants on the data, search
+//! It works in rounds, so that it has results whenever time runs out: judge some new mutants on the data, search
 //! for inputs that break the survivors, shrink those inputs.
 
 mod change;
@@ -24,7 +24,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(60);
-/// Larger inputs are judged on, but not edited.
+/// Larger inputs are used for judging, but not edited.
 const MAX_EDITED_BYTES: u64 = 4 << 20;
 /// While other mutants are waiting, a survivor is tried on only this many inputs. Most that pass them are correct.
 const FIRST_ROUND_INPUTS: usize = 120;
@@ -123,7 +123,7 @@ impl Auditor<'_> {
     fn run(&mut self, deadline: Instant) -> Result<(), SearchError> {
         let time = deadline - Instant::now();
         let slice = (time / 30).clamp(Duration::from_secs(1), Duration::from_secs(10));
-        // A late mutant would get no search, and a late proof no shrinking.
+        // Stop each phase early, to leave time to search for the last mutants and to shrink the last proofs.
         let [last_mutant, last_search, last_shrink] = [0.2, 0.1, 0.04].map(|share| deadline - time.mul_f64(share));
         loop {
             let end = if self.gap_search.gaps() == 0 { last_shrink } else { last_search };
@@ -144,7 +144,7 @@ impl Auditor<'_> {
         self.gap_search.cover(deadline)
     }
 
-    /// Judges the next mutants of one original, starting new ones for `slice`.
+    /// Judges the next mutants of one original. No new mutant is started once `slice` has elapsed.
     fn judge_mutants(&mut self, at: usize, slice: Duration, deadline: Instant) -> Result<(), SearchError> {
         self.show_progress(&format!("mutating {}", self.progress[at].original.source.name));
         let (search, data, started) = (self.search, self.data, Instant::now());

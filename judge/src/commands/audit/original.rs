@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// On an input up to this size, a mutant far slower than its original is assumed to loop forever. On a larger one it
-/// may only be of a worse complexity, and still in time.
+/// may just have a worse complexity, and still finish within the limit.
 pub const SMALL: usize = 4096;
 
 /// One of the audited cases.
@@ -41,7 +41,7 @@ pub struct Original<'a> {
 /// An original that has passed all the data.
 pub struct Baseline {
     pub program: Arc<Program>,
-    /// By audited case.
+    /// One per audited case.
     results: Vec<CaseResult>,
     /// Its slowest run on a small case.
     small_ms: f64,
@@ -58,7 +58,7 @@ pub enum MutantResult {
 }
 
 impl<'a> Original<'a> {
-    /// The accepted submissions and the trusted solution, as far as they can be mutated, cheapest first.
+    /// The accepted submissions and the trusted solution that can be mutated, cheapest to build first.
     pub fn all(search: &Search<'a>, seed: u64) -> Vec<Self> {
         let accepted =
             search.problem.programs.submissions.iter().filter(|submission| submission.expectation.is_accepted());
@@ -78,7 +78,7 @@ impl<'a> Original<'a> {
         let syntax = Syntax::of(path).filter(|_| path.is_file())?;
         let text = crate::text::decode(&std::fs::read(path).ok()?);
         let mut changes = mutate::changes(syntax, &text);
-        // A short audit then samples the whole file, and overflow, which no Python mutant can show, is not left out.
+        // So that a short audit samples the whole file, and includes overflow, which no Python mutant can show.
         fastrand::Rng::with_seed(seed).shuffle(&mut changes);
         let early: Vec<usize> = (0..changes.len()).filter(|&at| changes[at].kind == NARROWED).collect();
         early.into_iter().enumerate().for_each(|(rank, at)| changes.swap(at, at.min(3 * rank)));
@@ -128,7 +128,7 @@ impl<'a> Original<'a> {
         }))
     }
 
-    /// Builds a mutant and judges it, first on the cases that have killed most. `None` if the time ran out.
+    /// Builds and judges a mutant, starting with the cases that killed the most mutants. `None` if time ran out.
     pub fn judge_mutant(
         &self,
         change: &Change,

@@ -11,7 +11,7 @@ use std::time::Instant;
 
 const MAX_CASES: usize = 5000;
 const MAX_BYTES: usize = 256 << 20;
-/// After this many edits in a row that are invalid or known, editing stops.
+/// Editing stops after this many invalid or duplicate edits in a row.
 const MAX_FAILED_EDITS: usize = 1000;
 /// An input of this size is edited half as often as a tiny one.
 const HALF_WEIGHT_BYTES: f64 = 4096.0;

@@ -1,4 +1,4 @@
-//! From the state of the search to gaps, new cases and findings.
+//! Converts the state of the search into gaps, new cases and findings.
 
 use super::gaps::GapSearch;
 use crate::commands::search::{Search, SearchError, describe, input_of, save};
@@ -6,7 +6,7 @@ use crate::model::{Audit, Code, Dispute, Finding, Gap, TestCase, Undecided};
 use std::cmp::Reverse;
 use std::path::Path;
 
-/// The cases that close most gaps come first.
+/// The cases that close the most gaps come first.
 pub fn fill(
     audit: &mut Audit,
     mut gap_search: GapSearch,

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-/// A case to make, or only to answer, and where its files belong.
+/// A case that needs its input and answer generated, or only its answer, and the paths of its files.
 pub struct Target {
     pub case: TestCase,
     pub input: PathBuf,
@@ -192,9 +192,9 @@ impl Maker<'_> {
     }
 }
 
-/// A generator that is seeded by `time(0)` repeats itself within one second of the clock.
+/// A generator that is seeded by `time(0)` gives the same output until the clock's second changes.
 fn wait_for_another_second(after: SystemTime) {
-    // That clock lags by up to a tick of the kernel.
+    // That clock lags by up to one kernel tick.
     const SECOND: Duration = Duration::from_millis(1020);
     let into_second = after.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.subsec_nanos());
     let passed = Duration::from_nanos(into_second.into()) + after.elapsed().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! `judge gen` writes the cases that a problem describes, and `judge new` starts a problem.
+//! `judge gen` writes the cases that a problem describes, and `judge new` creates a problem.
 
 mod make;
 mod record;
@@ -44,7 +44,7 @@ fn generate_problem(context: &ProblemContext<'_>, mode: Mode, report: &mut Repor
     let problem = context.problem;
     let Some(mut update) = Update::open(problem, mode, report) else { return Ok(()) };
     let outcome = fill(&Maker { context }, &mut update);
-    // Even after an error, so that the record lists what was written.
+    // Close even after an error, so that the record lists what was written.
     let closed = update.close();
     outcome.and(closed)
 }
@@ -75,7 +75,7 @@ fn fill(maker: &Maker, update: &mut Update) -> Result<(), Error> {
     update.remove_obsolete(&kept)
 }
 
-/// A case that is already there under other file names keeps them, or the problem would have it twice.
+/// A case that already exists under other file names keeps those names, so that it is not duplicated.
 fn generated(problem: &Problem) -> Vec<Target> {
     let target = |(name, recipe): &(String, Recipe)| {
         let known = problem.cases.iter().find(|case| case.name == *name);

@@ -1,4 +1,4 @@
-//! The record of the files that `gen` made, kept beside them. It is a stored format.
+//! The record of the files that `gen` wrote, stored beside them. Its format must stay compatible.
 
 use crate::exec::cache::Digest;
 use crate::model::Problem;
@@ -11,7 +11,7 @@ pub const FILE: &str = ".generated.toml";
 const VERSION: i64 = 1;
 const HEADER: &str = "# The files that `judge gen` made, and their BLAKE3 digests. Commit this with them.\n";
 
-/// Digests by path below the data folder.
+/// Digests, keyed by path relative to the data folder.
 #[derive(Clone, Default, PartialEq)]
 pub struct Record(pub BTreeMap<String, Digest>);
 
@@ -36,7 +36,7 @@ impl Record {
         path.strip_prefix(&problem.paths.data).unwrap_or(path).to_string_lossy().into_owned()
     }
 
-    /// A missing record is an empty one.
+    /// A missing record is treated as empty.
     pub fn read(path: &Path) -> Result<Self, RecordError> {
         let damaged = |why: String| RecordError::Damaged { why, line: None };
         let text = match path.metadata() {
@@ -71,7 +71,7 @@ impl Record {
     }
 }
 
-/// Not a cache key, which changes with every release.
+/// Does not use a cache key, because those change with every release.
 pub fn digest(content: impl Read) -> io::Result<Digest> {
     Ok(blake3::Hasher::new().update_reader(content)?.finalize())
 }

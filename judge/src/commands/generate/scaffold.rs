@@ -33,7 +33,7 @@ const GENERATED: Files = templates!("data/":
 #[derive(Debug, thiserror::Error)]
 pub enum ScaffoldError {
     #[error(
-        "{0:?} cannot name a problem: use up to 64 letters, digits, `-` and `_`, and start with a letter or a digit"
+        "{0:?} is not a valid problem name: use up to 64 letters, digits, `-` and `_`; start with a letter or a digit"
     )]
     BadName(String),
     #[error("{} already exists, and nothing is overwritten; choose another name", .0.display())]
@@ -100,7 +100,7 @@ impl Scaffold {
     }
 }
 
-/// Names that differ only in letter case are one name on some file systems, and to `-p`.
+/// Ignores letter case, as some file systems and `-p` do.
 fn existing_path(path: &Path) -> Option<PathBuf> {
     let wanted = path.file_name()?.to_string_lossy().to_lowercase();
     let mut names = Path::new(".").join(path.parent()?).read_dir().ok()?.flatten().map(|entry| entry.file_name());

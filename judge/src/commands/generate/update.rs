@@ -14,11 +14,11 @@ use std::path::{Path, PathBuf};
 pub enum Mode {
     Check,
     Write,
-    /// Also over files that `gen` did not make, or that were edited since.
+    /// Also overwrite files that `gen` did not write, or that were edited since.
     Force,
 }
 
-/// What belongs at `path`.
+/// The new content for `path`.
 pub struct NewFile {
     pub path: PathBuf,
     pub scratch: PathBuf,
@@ -29,7 +29,7 @@ pub struct NewFile {
 enum DiskState {
     Same,
     Missing,
-    /// As `gen` left it, but no longer what it makes.
+    /// Unchanged since `gen` wrote it, but `gen` now generates different content.
     Stale,
     Edited,
     Foreign,
@@ -45,13 +45,13 @@ pub struct Update<'a> {
 }
 
 impl<'a> Update<'a> {
-    /// `None` if the problem must not be changed, which the report then says.
+    /// `None` if the problem must not be changed. The reason is added to the report.
     pub fn open(problem: &'a Problem, mode: Mode, report: &'a mut Report) -> Option<Self> {
         let mut update = Self { problem, mode, report, saved: None, record: Record::default() };
         if problem.paths.archive.is_some() || problem.format != Format::Native {
             let place = problem.paths.shown(&problem.paths.root);
             update.skip_problem(format!(
-                "{} is not a folder with a problem.toml; `judge new` starts one",
+                "{} is not a folder with a problem.toml; `judge new` creates one",
                 place.display()
             ));
             return None;
@@ -95,7 +95,7 @@ impl<'a> Update<'a> {
         self.record.0.get(&Record::name_of(self.problem, path)).copied()
     }
 
-    /// Places all of one case's files or none, so that an answer is never written beside a different input.
+    /// Writes all of one case's files or none, so that an answer is never written beside a different input.
     pub fn place(&mut self, files: &[NewFile]) -> Result<(), Error> {
         let found = files.iter().map(|made| self.inspect(made)).collect::<Result<Vec<_>, _>>()?;
         let is_users = |found: &DiskState| matches!(found, DiskState::Edited | DiskState::Foreign);
@@ -149,7 +149,7 @@ impl<'a> Update<'a> {
         });
     }
 
-    /// Removes the recorded files that are not `kept`. One that was edited stays, and is the user's from now on.
+    /// Removes the recorded files that are not in `kept`. An edited file stays on disk, and `gen` stops tracking it.
     pub fn remove_obsolete(&mut self, kept: &HashSet<PathBuf>) -> Result<(), Error> {
         for name in self.record.0.keys().cloned().collect::<Vec<_>>() {
             let path = Record::path_of(self.problem, &name);
@@ -211,7 +211,7 @@ fn differs_in_line_ends(made: &NewFile) -> bool {
     made.path.is_file() && clean().is_ok_and(|clean| clean == made.digest)
 }
 
-/// Atomically. A link at `path` is replaced, not written through.
+/// Writes atomically. A link at `path` is replaced, not followed.
 fn write(path: &Path, mut content: impl Read) -> io::Result<()> {
     let folder = Path::new(".").join(path.parent().unwrap_or(path));
     fs::create_dir_all(&folder)?;

@@ -136,7 +136,7 @@ impl Compiler {
         Ok((self.cache.get(&key).map_or_else(publish, Ok)?, key))
     }
 
-    /// Runs outside the sandbox, and therefore away from the project's own Cargo settings.
+    /// Runs outside the sandbox, so it starts in another folder to avoid the project's own Cargo settings.
     fn run_cargo_unsandboxed(&self, cargo: &Path, command: &[&str], manifest: &Path) -> Result<String, BuildFailure> {
         let args: Vec<&OsStr> = command
             .iter()
@@ -155,7 +155,7 @@ impl Compiler {
         let home = std::env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".cargo")));
         let mut readable = std::mem::take(&mut environment.readable);
         if let Some(home) = home {
-            // Not the whole folder: it holds the user's registry credentials.
+            // Do not allow the whole folder: it contains the user's registry credentials.
             readable.extend(
                 ["registry", "git", "config.toml", "config", ".package-cache", ".package-cache-mutate"]
                     .map(|name| home.join(name)),
@@ -210,7 +210,7 @@ fn package_files(package: &Package) -> Vec<PathBuf> {
     package_folders(package).flat_map(files_below).filter(is_code).collect()
 }
 
-/// Its own and those of its local dependencies.
+/// The folders of the package and of its local dependencies.
 fn package_folders(package: &Package) -> impl Iterator<Item = &Path> {
     let dependencies = package.dependencies.iter().filter_map(|it| it.path.as_deref());
     package.manifest_path.parent().into_iter().chain(dependencies).map(|folder| folder.as_std_path())

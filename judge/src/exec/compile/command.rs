@@ -12,8 +12,8 @@ impl Compiler {
     pub(super) fn executable(&self, source: &Source, path: &Path) -> Result<Program, BuildFailure> {
         if !is_executable(path) && shebang(path).is_none() {
             let why = match path.is_dir() {
-                true => "holds no source in a known language",
-                false => "is not executable, and its name does not tell its language",
+                true => "contains no source in a known language",
+                false => "is not executable, and its language cannot be detected from its name",
             };
             return Err(BuildError::UnknownLanguage(format!("{} {why}", path.display())).into());
         }
@@ -36,7 +36,7 @@ impl Compiler {
         }
     }
 
-    /// The `#!` line is followed here, so that it finds the user's interpreter as the language table would.
+    /// Resolves the `#!` line here, so that the interpreter is found in the same way as for the language table.
     fn invocation(&self, source: &Source, file: &Path, args: &[String]) -> Result<Program, BuildFailure> {
         let mut line = shebang(file).unwrap_or_default().into_iter().peekable();
         if line.next_if(|first| first.ends_with("/env")).is_some() {

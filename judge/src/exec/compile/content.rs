@@ -1,4 +1,4 @@
-//! What a program is made of, apart from its location and the machine's toolchains.
+//! A digest of a program's content, independent of its location and of the machine's toolchains.
 
 use super::gather::files_below;
 use super::language::words;
@@ -25,7 +25,7 @@ impl Compiler {
         };
         match whole {
             Ok(key) => Ok(key.digest()),
-            // The build will say why.
+            // The build reports this error later.
             Err(BuildFailure::Source(_) | BuildFailure::LimitExceeded(_)) => {
                 Ok(with_files(key, files_below(&source.path())).digest())
             }

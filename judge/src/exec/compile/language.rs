@@ -41,7 +41,7 @@ impl Languages {
             for _ in 0..entries.len() {
                 let Some(parent) = like else { break };
                 let missing =
-                    || error(format!("is like `{parent}`, which is not a known language; see `judge doctor`"));
+                    || error(format!("has `like = \"{parent}\"`, which is not a known language; see `judge doctor`"));
                 let (_, base, _) = entries.iter().find(|(other, ..)| other == parent).ok_or_else(missing)?;
                 // The keys that identify a language are not inherited.
                 entry = entry.over(LanguageEntry {

@@ -1,4 +1,4 @@
-//! A source becomes a runnable `Program`, whatever its role. Languages are data: see `languages.toml`.
+//! Builds a source of any role into a runnable `Program`. Languages are defined in `languages.toml`.
 
 mod cargo;
 mod command;
@@ -25,16 +25,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use toolchain::{Tool, Toolchains};
 
-/// Why a source did not become a program.
+/// Why a source could not be built.
 #[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
 pub enum BuildError {
-    /// The source's own fault, in the compiler's words.
+    /// A compile error, with the compiler's message.
     #[error("{0}")]
     Rejected(String),
-    /// No verdict on the source: its toolchain or its file is missing.
+    /// The toolchain or the file is missing, so the source gets no verdict.
     #[error("{0}")]
     Unavailable(String),
-    /// No verdict either.
+    /// The language is unknown, so the source gets no verdict.
     #[error("{0}; name one with --lang (`judge doctor` lists them), or give a command with --cmd")]
     UnknownLanguage(String),
 }
@@ -62,7 +62,7 @@ pub struct BuildContext {
 /// Lets the steps of a build return early with either kind of error.
 enum BuildFailure {
     Source(BuildError),
-    /// A compile error that no second attempt would avoid.
+    /// A compile error that a retry would not avoid.
     LimitExceeded(String),
     Judge(Error),
 }
@@ -161,7 +161,7 @@ impl Compiler {
         Ok(Ok(format!("{}  {}", tool.path.display(), version.lines().next().unwrap_or_default())))
     }
 
-    /// What the language's `compile` and `run` commands start.
+    /// The tools that the language's `compile` and `run` commands use.
     fn tools(&self, language: &Language) -> Result<Vec<Arc<Tool>>, BuildFailure> {
         tool_names(language).map(|name| self.tool(name, Some(language))).collect()
     }

@@ -1,4 +1,4 @@
-//! Decides a program's language, lays out its files with the problem's drivers, and finds where it starts.
+//! Decides a program's language, lays out its files with the problem's drivers, and finds its entry point.
 
 use super::gather::{Files, SourceFiles, absolute, files_below, import_names, substitute, text, to_utf8};
 use super::language::{Language, pattern};
@@ -13,14 +13,14 @@ use std::sync::Arc;
 #[derive(Default)]
 pub struct Plan {
     pub files: Files,
-    /// The files to name to the compiler.
+    /// The files to pass to the compiler.
     pub sources: Vec<PathBuf>,
-    /// The file to start, if it is clear which.
+    /// The entry file, if it can be determined.
     pub main: Option<PathBuf>,
 }
 
 impl Compiler {
-    /// `None` for an executable, or for a file whose name tells nothing.
+    /// `None` for an executable, or for a file whose name matches no language.
     pub(super) fn language_of(
         &self,
         source: &Source,
@@ -59,7 +59,7 @@ impl Compiler {
         Ok(Some(asked_for.or_else(|| variants().find(is_preferred)).unwrap_or(language).clone()))
     }
 
-    /// `language` is `None` for a folder that builds itself.
+    /// `language` is `None` for a folder with its own `build` or `run` script.
     pub(super) fn plan(
         &self,
         source: &Source,

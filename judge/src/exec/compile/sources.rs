@@ -30,7 +30,7 @@ impl Compiler {
         let plan = self.plan(source, path, Some(language), context)?;
         if plan.sources.is_empty() {
             return Err(
-                BuildError::Unavailable(format!("{} holds no {} source", path.display(), language.title())).into()
+                BuildError::Unavailable(format!("{} contains no {} source", path.display(), language.title())).into()
             );
         }
         let mut template = words(&language.entry.compile).to_vec();
@@ -62,14 +62,14 @@ impl Compiler {
     pub(super) fn scripted(&self, source: &Source, path: &Path) -> Result<Program, BuildFailure> {
         let plan = self.plan(source, path, None, &BuildContext::default())?;
         let mut environment = Environment::default();
-        // The scripts may call any tool of the table.
+        // The scripts may call any tool in the language table.
         let tools: Vec<_> =
             self.languages.all().iter().filter_map(|language| self.tools(language).ok()).flatten().collect();
         environment.readable = self.runner.secrets().around(Environment::with_tools(&tools, None).readable);
         environment.variables = Environment::with_tools(&tools, None).variables;
         let key = with_files(Key::new("scripts").value(&tools), &plan.files);
         let has_build = plan.files.contains_key(Path::new("build"));
-        // Through the shell, which also runs a script that has no `#!` line.
+        // Use the shell, so that a script with no `#!` line also runs.
         let build = if has_build { ["/bin/sh", "-c", "./build"].map(OsString::from).to_vec() } else { Vec::new() };
         let entry = self.cache.get(&key).map_or_else(|| self.compile(&key, &plan.files, build, &environment), Ok)?;
         let run = entry.files.join("run");
@@ -137,8 +137,7 @@ impl Compiler {
                 let mut word = word.replace("{dir}", &folder.unwrap_or(Path::new(".")).to_string_lossy());
                 if word.contains("{main}") {
                     let usual = language.entry.extensions.iter().flatten().next().map_or("*", String::as_str);
-                    let unclear =
-                        || BuildError::Rejected(format!("cannot tell which file to start; call it main.{usual}"));
+                    let unclear = || BuildError::Rejected(format!("cannot find the main file; name it main.{usual}"));
                     word = word.replace("{main}", &as_argument(plan.main.as_deref().ok_or_else(unclear)?));
                 }
                 command.push(word.into());
@@ -176,8 +175,8 @@ fn with_files(key: Key, files: &Files) -> Digest {
     files.iter().fold(key, |key, (path, content)| key.value(path).bytes(content)).digest()
 }
 
-/// The user's own libraries: what flags such as `-I/opt/library` and the sources name by an absolute path, and what the
-/// sources take from `/usr/local/include`. The rest of `/usr` changes along with the compiler.
+/// The user's own libraries: absolute paths in the sources or in flags such as `-I/opt/library`, and headers included
+/// from `/usr/local/include`. The rest of `/usr` is assumed to change only with the compiler.
 fn outside_files(language: &Language, command: &[String], plan: &Plan) -> Vec<PathBuf> {
     let is_flag = |before: &str| before.is_empty() || (before.starts_with('-') && !before.contains('.'));
     let flags = command
@@ -219,7 +218,7 @@ pub(super) fn check(stats: &RunStats, stdout: &[u8], folder: &Folder, limits: Li
     Err(BuildFailure::LimitExceeded(format!("the compiler exceeded its {limit}\n{message}").trim_end().to_owned()))
 }
 
-/// The JVM class to start, by the names that its class file mentions.
+/// Finds the JVM class to start, by searching the class files for names.
 fn main_class(folder: &Path, main: Option<&Path>, entry: Option<&str>) -> Result<String, BuildError> {
     if let Some(class) = entry.filter(|entry| !entry.ends_with(".java")) {
         return Ok(class.to_owned());

@@ -36,7 +36,7 @@ impl Toolchains {
     }
 }
 
-/// `None` for a shim with nothing installed behind it.
+/// `None` for a shim whose tool is not installed.
 fn inspect(runner: &Runner, mut path: PathBuf, language: Option<&Language>) -> Result<Option<Tool>, Error> {
     let (locate, version) =
         language.map_or((&[][..], &[][..]), |it| (words(&it.entry.locate), words(&it.entry.version)));

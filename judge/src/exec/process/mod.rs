@@ -1,4 +1,4 @@
-//! Starting, limiting, measuring and containing processes. Reports measurements and knows no verdicts.
+//! Starting, limiting, measuring and sandboxing processes. Reports measurements, not verdicts.
 //!
 //! Programs are started by workers: small, long-lived copies of the judge's own binary. A child of the judge itself
 //! would be slow to fork and would inherit the judge's size as its peak memory.

@@ -7,7 +7,7 @@ use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// The most processes and threads of one program.
+/// The maximum number of processes and threads in one program.
 pub const MAX_TASKS: u64 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,19 +54,19 @@ pub struct Setup {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    /// Comes with standard output, then standard input unless `input` names a file, then perhaps a partner's socket.
+    /// Sent with descriptors: standard output, standard input unless `input` names a file, and any partner's socket.
     Run {
         launch: Launch,
         folder: OsString,
         input: Option<OsString>,
     },
     Stop,
-    /// Comes with the last write end of the program's input, to be closed once the program can only wait.
+    /// Sent with the last write end of the program's input. The worker closes it once the program is idle.
     CloseInput,
 }
 
 pub enum Input<'a> {
-    /// A pipe, or a file of the judge's own: a descriptor of the user's file would let the program change its mode.
+    /// A pipe, or a file that the judge created: a descriptor of the user's file would let the program change its mode.
     Open(BorrowedFd<'a>),
     /// An absolute path, which the worker opens in its read-only view.
     Path(&'a Path),
@@ -74,11 +74,11 @@ pub enum Input<'a> {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Launch {
-    /// Starts with a path: there is no search.
+    /// The first item is a path: `PATH` is not searched.
     pub argv: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
     pub readable: Vec<OsString>,
-    /// Where it starts, if not in its working folder.
+    /// The directory to start in, if not its working folder.
     pub start_in: Option<OsString>,
     pub bounds: Bounds,
 }
@@ -89,7 +89,7 @@ impl Launch {
     }
 }
 
-/// Where a program is stopped. Sizes are bytes.
+/// The limits at which a program is stopped. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Bounds {
     pub cpu: Duration,
@@ -117,7 +117,7 @@ impl Bounds {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunStats {
     pub end: End,
-    /// Of the whole process tree, as is `memory`.
+    /// The total for the whole process tree, like `memory`.
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
@@ -127,7 +127,7 @@ pub struct RunStats {
     pub stack: u64,
     /// The start and the end of standard error.
     pub stderr: Vec<u8>,
-    /// A `Request::CloseInput` was carried out before the end.
+    /// A `Request::CloseInput` was carried out before the program ended.
     pub input_closed: bool,
 }
 

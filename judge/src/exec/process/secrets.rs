@@ -1,4 +1,5 @@
-//! What no program may read. Landlock can only allow, so a folder that holds a secret is allowed piece by piece.
+//! Paths that no program may read. Landlock has only allow rules, so a folder that contains a secret is allowed entry
+//! by entry.
 
 use crate::model::{Data, Problem};
 use std::collections::HashSet;
@@ -6,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct Secrets {
-    /// Hidden whole, except for what is asked for by name.
+    /// Hidden entirely, except for paths that are explicitly requested.
     folders: Vec<PathBuf>,
-    /// Hidden always.
+    /// Always hidden.
     files: Vec<PathBuf>,
 }
 
@@ -34,7 +35,7 @@ impl Secrets {
         real(file).is_some_and(|file| self.files.contains(&file))
     }
 
-    /// Paths that cover all of `wanted` that exists, and no secret.
+    /// Paths that cover every existing path in `wanted`, but no secret.
     pub fn around(&self, wanted: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
         let mut allowed = Vec::new();
         for root in wanted.into_iter().filter_map(|path| real(&path)) {
@@ -55,7 +56,7 @@ impl Secrets {
 fn allow(path: PathBuf, hidden: &HashSet<&Path>, holders: &HashSet<&Path>, allowed: &mut Vec<PathBuf>) {
     if hidden.contains(path.as_path()) {
     } else if holders.contains(path.as_path()) {
-        // A rule on a link would be a rule on its target.
+        // Skip links: a rule on a link would apply to its target.
         let entries = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         entries.filter(|entry| !entry.is_symlink()).for_each(|entry| allow(entry, hidden, holders, allowed));
     } else {

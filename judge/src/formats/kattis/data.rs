@@ -21,13 +21,13 @@ const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_
     answer_validator_args full_feedback hint description";
 
 pub struct Folder {
-    /// The path below `data/`.
+    /// The path relative to `data/`.
     pub name: String,
     pub path: PathBuf,
     /// Its own group file.
     pub file: Option<Node>,
     pub inherited: Inherited,
-    /// In the order of their names' bytes.
+    /// Sorted by name, in byte order.
     pub items: Vec<Item>,
 }
 
@@ -70,7 +70,7 @@ fn purpose(folder: &str) -> Option<Purpose> {
     }
 }
 
-/// What one folder holds, by file name.
+/// The contents of one folder, by file name.
 #[derive(Default)]
 struct Contents {
     files: BTreeMap<String, File>,

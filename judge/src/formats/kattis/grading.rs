@@ -34,7 +34,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Whether a folder has cases, with a warning if it should.
+    /// Whether a folder has cases. Warns about an empty subgroup.
     fn is_filled(&mut self, folder: &Folder) -> bool {
         let filled = folder.has_cases();
         if !filled && folder.name.contains('/') {

@@ -37,7 +37,7 @@ pub struct Manifest {
     pub objective: Option<Objective>,
     pub interactive: bool,
     pub max_passes: Option<u32>,
-    /// What to say if the package has no output validator, when it declares one.
+    /// Set if the package declares an output validator: the error to report if it has none.
     pub needs_validator: Option<FileError>,
     /// The default validator is used even if the package has its own.
     pub default_validator: bool,
@@ -164,7 +164,7 @@ fn read_limits(limits: &Node, max_passes: &mut Option<u32>, package: &mut Packag
         let tool = &mut package.conventions.checker_limits;
         match &*node.key {
             "validation_time" => tool.time = node.parsed(parse_duration)?,
-            // The format asks only for at least this much.
+            // The format specifies these as minimums.
             "validation_memory" => tool.memory = tool.memory.max(node.parsed(parse_size)?),
             "validation_output" => tool.output = tool.output.max(node.parsed(parse_size)?),
             "time_multiplier" | "ac_to_time_limit" => package.timing.accepted_margin = node.parsed(margin)?,

@@ -1,4 +1,4 @@
-//! The keys of `problem.yaml` that describe the problem to people. A value of the wrong shape is skipped.
+//! The descriptive keys of `problem.yaml`. A value of the wrong type is skipped.
 
 use super::yaml::Node;
 use crate::model::{Contest, Credit, Metadata};

@@ -7,7 +7,7 @@ use crate::formats::{paths, submissions, walk};
 use crate::model::{CheckerSpec, Code, Drivers, Kind, Package, Protocol, Source, Validator};
 use std::path::PathBuf;
 
-/// The programs in the folders of these names. A folder named in the singular is itself one program.
+/// The programs in the folders with these names. A folder with a singular name is itself one program.
 fn find(names: &[&str], manifest: &Manifest, package: &mut Package) -> Result<Vec<Source>, FileError> {
     let mut sources = Vec::new();
     for name in names {
@@ -42,7 +42,7 @@ pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Re
         } else if let Err(error) = check_inside(&source, guard) {
             error.warn(Code::ProgramLeftOut, package);
         } else {
-            // Checktestdata accepts with 0.
+            // Checktestdata exits with 0 for a valid input.
             let only_42 = path.extension().is_none_or(|end| end != "ctd");
             package.programs.validators.push(Validator { source, only_42 });
         }

@@ -25,7 +25,7 @@ pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Re
         return Err(file.error(format!("has more than {MAX_PATTERNS} patterns")));
     }
     let mut models = Vec::new();
-    // A key that names a verdict folder changes that folder's own rule, which must then still be the first.
+    // A key that names a verdict folder changes that folder's own rule, which must stay first in the list.
     let (folders, patterns): (Vec<_>, Vec<_>) = file.entries()?.partition(|entry| is_verdict_folder(&entry.key));
     for entry in folders.into_iter().chain(patterns) {
         let matcher = glob(entry)?;

@@ -9,12 +9,12 @@ use std::path::Path;
 use std::rc::Rc;
 
 const MAX_DEPTH: usize = 32;
-/// With aliases expanded.
+/// Counted after aliases are expanded.
 const MAX_NODES: usize = 100_000;
 
 #[derive(Clone, Debug)]
 pub struct Node {
-    /// The key that this is the value of.
+    /// The key of this value in its parent map.
     pub key: Rc<str>,
     file: Rc<Path>,
     line: u64,
@@ -29,7 +29,7 @@ enum Value {
     Map(Rc<[Node]>),
 }
 
-/// The map that a file holds, after substituting `constants`. A missing or empty file holds an empty map.
+/// Reads a file's top-level map, after substituting `constants`. A missing or empty file gives an empty map.
 pub fn read(path: &Path, constants: &BTreeMap<String, String>) -> Result<Node, FileError> {
     let mut text = if paths::present(path) { paths::read_text(path, MANIFEST_SIZE)? } else { String::new() };
     for (name, value) in constants {
@@ -77,7 +77,7 @@ fn parse(text: &str, file: Rc<Path>) -> Result<Node, FileError> {
             }
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
                 if open.len() == MAX_DEPTH {
-                    return Err(refuse(format!("is nested more than {MAX_DEPTH} deep")));
+                    return Err(refuse(format!("is nested more than {MAX_DEPTH} levels deep")));
                 }
                 open.push(Open { line, anchor: anchor_id, nodes_before, items: Vec::new() });
                 continue;
@@ -105,7 +105,7 @@ fn parse(text: &str, file: Rc<Path>) -> Result<Node, FileError> {
     Ok(node(1, Value::Null))
 }
 
-/// Turns alternating keys and values into entries. Those merged in with `<<` come first, so that the map's own win.
+/// Turns alternating keys and values into entries. Entries merged with `<<` come first, so the map's own override them.
 fn map(items: &[Node]) -> Result<Value, FileError> {
     let (mut merged, mut own) = (Vec::new(), Vec::new());
     for [key, value] in items.as_chunks().0 {
@@ -146,7 +146,7 @@ impl Node {
         self.entries().ok()?.rfind(|entry| &*entry.key == key)
     }
 
-    /// The value of whichever of these keys comes first and is there.
+    /// The value of the first of these keys that is present.
     pub fn any(&self, keys: &[&str]) -> Option<&Self> {
         keys.iter().find_map(|key| self.get(key))
     }
@@ -174,7 +174,7 @@ impl Node {
         self.choose(self.text()?, choices)
     }
 
-    /// Looks up one of this value's words.
+    /// Looks up `word`, which is part of this value, in `choices`.
     pub fn choose<T: Copy>(&self, word: &str, choices: &[(&str, T)]) -> Result<T, FileError> {
         choices.iter().find(|(name, _)| *name == word).map(|(_, value)| *value).ok_or_else(|| {
             let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();

@@ -76,7 +76,7 @@ fn build(group: Group, scored: bool, package: &mut Package) -> Result<(TestGroup
     {
         worth = parse_points(stated).map_err(|why| element.error(why))?;
     }
-    // A checker may give points on a sample too, where they count for nothing.
+    // A checker may give points on a sample too, but they do not count.
     let rules_for =
         |aggregation, worth| if worth > 0.0 { points(aggregation, Some(worth)) } else { GroupRules::default() };
     let mut members = Vec::new();

@@ -17,7 +17,7 @@ impl Manifest<'_> {
     pub fn path(&self, written: &str, at: Element) -> Result<PathBuf, FileError> {
         let written = written.replace('\\', "/");
         if !Path::new(&written).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
-            return Err(at.error(format!("`{written}` leads outside the package")));
+            return Err(at.error(format!("`{written}` points outside the package")));
         }
         let path = paths::join(&self.root, written);
         self.guard.check(&path)?;

@@ -50,7 +50,7 @@ pub fn read(manifest: &Manifest, scratch: &Path, package: &mut Package) -> Resul
 
 fn source(manifest: &Manifest, element: Element) -> Result<Source, FileError> {
     let source = element.child("source")?;
-    // The file name tells the other languages apart.
+    // The other languages are detected from the file name.
     let language = match source.get("type").unwrap_or_default() {
         "python.2" | "python.pypy2" => Some("python2"),
         kind if kind.starts_with("python.pypy3") => Some("pypy"),

@@ -26,7 +26,7 @@ pub fn read(manifest: &Manifest, judging: Element, package: &mut Package) -> Res
     let main_limits = limits(main, package.conventions.default_limits)?;
     package.stated.time_limit = main.find("time-limit").map(|_| main_limits.time);
     package.stated.memory_limit = main.find("memory-limit").map(|_| main_limits.memory);
-    // The main set comes last and alone carries points; the others, such as pretests, must only pass.
+    // The main set comes last, and only it has points; the others, such as pretests, just have to pass.
     let mut members = Vec::new();
     for set in sets.into_iter().filter(|set| *set != main) {
         if limits(set, main_limits)? != main_limits {
@@ -111,7 +111,7 @@ fn tests<'a>(manifest: &Manifest, set: Element<'a>, package: &Package) -> Result
     Ok(tests)
 }
 
-/// testlib tells a validator which test set and group it is looking at.
+/// testlib passes the test set and the group to a validator as arguments.
 fn validator_settings(set: Option<&str>, group: Option<&str>, package: &Package) -> Arc<CaseSettings> {
     let flags = [("--testset", set), ("--group", group)];
     let args: Vec<_> =

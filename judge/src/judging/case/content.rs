@@ -16,7 +16,7 @@ use std::sync::Arc;
 /// A file up to this size is read into memory.
 const SMALL: u64 = 256 * 1024;
 
-/// Which differences from clean text to remove from a case file.
+/// Which text normalizations to apply to a case file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Normalize {
     Nothing,
@@ -25,7 +25,7 @@ pub enum Normalize {
 }
 
 impl Normalize {
-    /// The file's own bytes, as far as the problem's format has them.
+    /// Keeps the file's bytes, except for CRLF in a format where that is the normal line ending.
     pub fn as_saved(problem: &Problem) -> Self {
         if problem.conventions.crlf_is_normal { Self::Crlf } else { Self::Nothing }
     }
@@ -35,7 +35,7 @@ pub enum Content {
     Memory(Cursor<Arc<[u8]>>),
     File {
         file: File,
-        /// Where a worker can open it too.
+        /// A path at which a worker can also open it.
         path: Option<PathBuf>,
     },
 }
@@ -62,7 +62,7 @@ impl Content {
     }
 
     fn load(path: &Path) -> io::Result<Self> {
-        // Without waiting, in case it is a FIFO.
+        // Open without blocking, in case it is a FIFO.
         let mut file =
             File::from(rustix::fs::open(path, OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?);
         let metadata = file.metadata()?;
@@ -70,7 +70,7 @@ impl Content {
             return Err(io::Error::other("it is not a regular file"));
         }
         if metadata.len() > SMALL {
-            // In its namespace, a worker lacks root's right to other users' files.
+            // In its namespace, a worker cannot read other users' files as root can.
             let is_ours = metadata.uid() == rustix::process::geteuid().as_raw();
             return Ok(Self::File { file, path: path.canonicalize().ok().filter(|_| is_ours) });
         }

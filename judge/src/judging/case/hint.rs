@@ -1,4 +1,4 @@
-//! One short hint from how a program ended. A wrong hint is worse than none.
+//! One short hint, based on how a program ended. A wrong hint is worse than none.
 
 use super::measurement::Usage;
 use crate::exec::process::{End, RunStats};
@@ -36,7 +36,7 @@ pub fn of_end(verdict: Verdict, stats: &RunStats, limits: Limits) -> Option<Stri
                 "an invalid memory access, such as an index out of bounds or a null pointer"
             }
             libc::SIGFPE => "an integer division or remainder by zero, or one that overflows",
-            libc::SIGABRT => "it aborted: a failed assertion, an uncaught exception or a damaged heap",
+            libc::SIGABRT => "it aborted: a failed assertion, an uncaught exception or heap corruption",
             libc::SIGILL | libc::SIGTRAP => {
                 "an illegal instruction: undefined behaviour such as a missing return, or a target pragma that this processor lacks"
             }
@@ -59,7 +59,7 @@ pub fn near_limit(usage: &Usage, limits: Limits) -> Option<String> {
     (share > 0.8).then(|| format!("used {:.0}% of the {limit} limit", share * 100.0))
 }
 
-/// The cause in a sanitizer's report, and the first place in it that is in one of the `sources`.
+/// The cause in a sanitizer's report, and its first location that is in one of the `sources`.
 pub fn sanitizer(stderr: &str, sources: &[String]) -> Option<String> {
     let (report, cause) = if let Some(at) = stderr.find(": runtime error: ") {
         let report = &stderr[stderr[..at].rfind('\n').map_or(0, |end| end + 1)..];

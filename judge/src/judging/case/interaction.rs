@@ -1,7 +1,7 @@
 //! A program and an interactor, connected through the judge.
 //!
-//! Relaying gives the transcript, protects both sides from SIGPIPE, and lets the judge decide when the interactor sees the end
-//! of its input, so that no race decides the verdict.
+//! Relaying records the transcript, protects both sides from SIGPIPE, and lets the judge decide when the interactor
+//! sees the end of its input, so that the verdict never depends on a race.
 
 use crate::error::{Error, IoContext};
 use crate::exec::process::{End, Folder, Input, Launch, RunStats, Worker};
@@ -79,7 +79,7 @@ pub fn interact(
 }
 
 impl Side<'_> {
-    /// Gives the judge's ends of the program's output and input.
+    /// Returns the judge's ends of the program's output and input pipes.
     fn start(self, partner: UnixStream) -> Result<(PipeReader, PipeWriter), Error> {
         let pipes = io::pipe().and_then(|input| Ok((input, io::pipe()?))).context(|| "make a pipe".into())?;
         let ((stdin, to), (from, stdout)) = pipes;
@@ -117,7 +117,7 @@ enum Sender {
     Interactor,
 }
 
-/// The end of the interaction.
+/// The last part of the interaction.
 #[derive(Default)]
 pub struct Transcript {
     recent: VecDeque<(Sender, u8)>,

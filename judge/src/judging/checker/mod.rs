@@ -18,7 +18,7 @@ pub const INPUT: &str = "input";
 pub const ANSWER: &str = "answer";
 /// The program's output; or, for a testlib interactor, what it writes for the checker.
 pub const OUTPUT: &str = "output";
-/// Lasts through all the passes of a case.
+/// Kept across all the passes of a case.
 const FEEDBACK: &str = "feedback/";
 const NEXT_PASS: &str = "feedback/nextpass.in";
 

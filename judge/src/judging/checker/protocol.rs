@@ -57,7 +57,7 @@ pub(super) fn testlib(end: End, text: &str, exception: Option<String>) -> Result
         (End::Exited(0), _) => Ok(with_text(Verdict::Accepted, text)),
         // Most languages report a crash with the same codes that mean a wrong answer.
         (_, Some(exception)) => Err(fault("crashed", &exception)),
-        // Wrong answer, presentation error, extra output, output cut short.
+        // Wrong answer, presentation error, extra output, unexpected end of output.
         (End::Exited(1 | 2 | 4 | 8), _) => Ok(with_text(Verdict::WrongAnswer, text)),
         (End::Exited(3), _) => Err(fault("reported an internal failure", text)),
         (End::Exited(7), _) => {
@@ -79,7 +79,7 @@ pub(super) fn oj(end: End, text: &str, exception: Option<String>) -> Result<Chec
             Ok(with_text(Verdict::WrongAnswer, &exception))
         }
         (_, Some(exception)) => Err(fault("crashed", &exception)),
-        // From 126 on, a shell says that it could not start a command, or that a signal ended one.
+        // A shell uses codes from 126 up for a command that could not start or was killed by a signal.
         (End::Exited(..126), None) => Ok(with_text(Verdict::WrongAnswer, text)),
         _ => Err(fault(&end.to_string(), text)),
     }

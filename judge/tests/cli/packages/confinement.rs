@@ -1,4 +1,4 @@
-//! Zips, and the limits that keep a stranger's package in its place.
+//! Zips, and the restrictions on untrusted packages.
 
 use super::package;
 use crate::support::{Folder, SUM_SH};
@@ -52,7 +52,7 @@ fn a_zip_of_plain_cases_is_a_plain_folder() {
 }
 
 #[test]
-fn nothing_in_a_zip_leads_outside_it() {
+fn nothing_in_a_zip_may_point_outside_it() {
     let outside = Folder::new();
     let absolute = outside.path("1.in").display().to_string();
     for entries in [
@@ -63,7 +63,7 @@ fn nothing_in_a_zip_leads_outside_it() {
         &[("1.in", "-> ../1.in")],
         &[("a/here", "-> .."), ("up", "-> a/here/..")],
     ] {
-        with_zip(&zip(entries)).judge("run sum -p p.zip").exits(2).says("leads outside the package");
+        with_zip(&zip(entries)).judge("run sum -p p.zip").exits(2).says("points outside the package");
     }
     let through = [("a", &*format!("-> {}", outside.path("").display())), ("a/1.in", "1 2\n")];
     with_zip(&zip(&through)).judge("run sum -p p.zip").exits(2);
@@ -71,7 +71,7 @@ fn nothing_in_a_zip_leads_outside_it() {
 }
 
 #[test]
-fn a_zip_is_held_to_the_size_that_it_states_and_that_to_the_limit() {
+fn a_zip_must_match_its_declared_size_and_stay_within_the_limit() {
     let stating = |size: u32| {
         let mut bytes = zip(&[("1.in", "1 2\n"), ("1.ans", "3\n")]);
         let records: Vec<_> = (0..bytes.len()).filter(|at| bytes[*at..].starts_with(b"PK\x01\x02")).collect();
@@ -84,19 +84,19 @@ fn a_zip_is_held_to_the_size_that_it_states_and_that_to_the_limit() {
 }
 
 #[test]
-fn a_link_leaves_a_package_only_for_a_folder_that_the_user_has_opened() {
+fn a_link_may_point_outside_a_package_only_to_an_allowed_folder() {
     for (link, target) in
         [("data/sample/2.in", "../../../shared/1.in"), ("data/secret", "../../shared"), ("include", "../shared")]
     {
         let folder = package("");
         symlink(target, folder.case("shared/1", "1 2\n", "3\n").path(&format!("p/{link}"))).unwrap();
-        folder.judge("list -p p").exits(2).says(&format!("p/{link}: leads outside the package"));
+        folder.judge("list -p p").exits(2).says(&format!("p/{link}: points outside the package"));
         folder.write("judge.toml", "sandbox_read = [\"shared\"]\n").judge("list -p p").exits(0);
     }
 }
 
 #[test]
-fn a_manifest_past_the_limits_is_refused() {
+fn a_manifest_that_exceeds_the_limits_is_refused() {
     let laughs: String = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
     for (file, text, message) in [
         ("problem.yaml", format!("a0: &a0 x\n{laughs}"), "once its aliases are expanded"),

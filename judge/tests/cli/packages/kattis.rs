@@ -83,7 +83,7 @@ fn a_validator_that_the_legacy_format_does_not_ask_for_is_not_used() {
 }
 
 #[test]
-fn secret_cases_that_only_bapctools_can_generate_are_missed_aloud() {
+fn secret_cases_that_only_bapctools_can_generate_are_reported_as_missing() {
     let folder = package(CURRENT);
     folder.write("p/generators/generators.yaml", "").judge("run sum -p p --strict").exits(1).says("bt generate");
 }
@@ -135,7 +135,7 @@ fn what_is_unambiguous_is_judged_with_a_warning() {
 }
 
 #[test]
-fn what_cannot_be_judged_rightly_is_refused() {
+fn what_cannot_be_judged_correctly_is_refused() {
     for (file, text, message) in [
         ("problem.yaml", "validation: custom", "needs an output validator"),
         ("problem.yaml", "type: interactive", "needs an output validator"),
@@ -173,13 +173,13 @@ fn a_derived_time_limit_is_measured_once_and_on_all_cases() {
 }
 
 #[test]
-fn a_tolerance_that_passes_nearly_anything_is_honoured_with_a_warning() {
+fn a_tolerance_that_passes_nearly_anything_is_applied_with_a_warning() {
     let folder = package("validator_flags: float_tolerance 1e6\n");
     folder.case("p/data/sample/1", "5\n", "3\n").json("run echo -p p").verdicts("AC").says("wide-tolerance");
 }
 
 #[test]
-fn a_validator_is_held_to_the_packages_validation_time() {
+fn a_validator_is_limited_by_the_packages_validation_time() {
     let folder = package("validation: custom\nlimits: {validation_time: 0.01}\n");
     folder.script("p/output_validators/v/run", "i=0; while [ $i -lt 1000000 ]; do i=$((i + 1)); done; exit 42");
     folder.json("run sum -p p").verdicts("JE");

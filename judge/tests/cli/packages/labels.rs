@@ -1,4 +1,4 @@
-//! What each format's labels ask of a submission, seen through `verify`.
+//! What each format's labels require of a submission, tested through `verify`.
 
 use super::polygon::polygon;
 use super::{CURRENT, package};
@@ -27,7 +27,7 @@ fn blamed(folder: &Folder) -> String {
 }
 
 #[test]
-fn a_legacy_folder_is_about_the_first_failure_and_a_newer_one_about_every_case() {
+fn a_legacy_folder_applies_to_the_first_failure_and_a_newer_one_to_every_case() {
     for (yaml, expected) in [("", "passes"), (CURRENT, "both passes")] {
         let folder = with_secrets(yaml);
         folder

@@ -67,7 +67,7 @@ fn cdata_and_entities_are_read_as_text() {
 }
 
 #[test]
-fn named_files_stand_in_for_the_standard_streams() {
+fn named_files_replace_the_standard_streams() {
     let folder =
         polygon(|xml| xml.replace(r#"input-file="" output-file="""#, r#"input-file="a.in" output-file="a.out""#));
     for name in ["files", "p/solutions/sum.sh"] {
@@ -88,7 +88,7 @@ fn a_checkers_points_may_be_percentages() {
 fn a_package_that_lacks_what_it_declares_is_refused() {
     for (from, to, message) in [
         ("files/check.sh", "files/gone.cpp", "problem.xml:27: `files/gone.cpp` is not a file of the package"),
-        ("files/check.sh", "../sum", "leads outside the package"),
+        ("files/check.sh", "../sum", "points outside the package"),
         ("tests/%02d<", "tests/%03d<", "`tests/001` is not a file"),
         ("gen 5 6", "other 5 6", "nor its generator `other`"),
         (">4<", ">5<", "4 tests are listed"),
@@ -106,7 +106,7 @@ fn a_generator_that_fails_is_named() {
 }
 
 #[test]
-fn cached_tests_and_answers_follow_the_programs_that_made_them() {
+fn cached_tests_and_answers_are_regenerated_when_their_programs_change() {
     let folder = polygon(str::to_owned);
     folder.json("run sum -p p").verdicts("AC AC AC AC");
     folder.script("p/solutions/sum.sh", "read a b; echo $((a * b))").json("run sum -p p").verdicts("AC AC WA SKIPPED");

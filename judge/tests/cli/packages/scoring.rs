@@ -34,7 +34,7 @@ fn legacy_subtasks_score_the_same_under_a_newer_version_number() {
 }
 
 #[test]
-fn a_packages_own_grader_decides_and_one_that_talks_nonsense_is_a_judge_error() {
+fn a_packages_own_grader_decides_and_one_with_invalid_output_is_a_judge_error() {
     let folder = package("type: scoring\n");
     folder.case("p/data/secret/1", "1 1\n", "2\n").case("p/data/secret/2", "1 1\n", "0\n");
     folder.write("p/data/sample/testdata.yaml", "accept_score: 0\n");
@@ -83,7 +83,7 @@ fn a_validator_scores_each_case() {
 }
 
 #[test]
-fn the_exit_status_forgives_rounding_but_no_failed_case() {
+fn the_exit_status_tolerates_rounding_but_not_a_failed_case() {
     let folder = with_groups("type: scoring\n");
     folder.write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: always_accept\n");
     folder.judge("run weak -p p").exits(1);
@@ -98,7 +98,7 @@ fn the_exit_status_forgives_rounding_but_no_failed_case() {
 }
 
 #[test]
-fn a_chosen_case_that_earns_only_part_of_its_worth_is_no_pass() {
+fn a_chosen_case_that_earns_only_part_of_its_points_is_not_a_pass() {
     let folder = with_groups(&format!("{CURRENT}type: scoring\n"));
     folder.write("p/data/secret/a/test_group.yaml", "max_score: 20\nscore_aggregation: sum\n");
     folder.write("p/data/secret/b/test_group.yaml", "max_score: 10\nscore_aggregation: min\n");

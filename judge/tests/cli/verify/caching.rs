@@ -23,7 +23,7 @@ fn only_the_edited_row_or_column_runs_again() {
     assert_eq!(cached(""), ["true null true true"; 2]);
     folder.script("submissions/accepted/sum", "read a b; echo $((a + b + 0))");
     assert_eq!(cached(""), [NONE, ALL]);
-    // A run that ended by itself serves any time limit.
+    // A run that ended by itself can be reused under any time limit.
     assert_eq!(cached("--time-limit 4"), [ALL, ALL]);
     for change in ["--memory-limit 512", "--ignore-case", "--no-cache"] {
         assert_eq!(cached(change), [NONE, NONE], "{change}");
@@ -31,7 +31,7 @@ fn only_the_edited_row_or_column_runs_again() {
 }
 
 #[test]
-fn a_run_that_was_stopped_serves_only_a_limit_that_is_no_higher() {
+fn a_run_that_was_stopped_is_reused_only_for_a_limit_that_is_no_higher() {
     let folder = Folder::new();
     folder
         .write("problem.toml", "")

@@ -57,7 +57,7 @@ fn submissions_that_do_not_agree_are_blamed_themselves() {
 }
 
 #[test]
-fn a_lone_accepted_submission_outvotes_an_answer_only_if_it_is_mostly_right() {
+fn a_single_accepted_submission_is_trusted_over_an_answer_only_if_it_passes_most_cases() {
     let folder = native();
     remove(&folder, "submissions/accepted/swapped");
     folder.write("data/secret/2.ans", "43\n");
@@ -67,7 +67,7 @@ fn a_lone_accepted_submission_outvotes_an_answer_only_if_it_is_mostly_right() {
 }
 
 #[test]
-fn a_bad_case_catches_no_wrong_submission() {
+fn a_bad_case_does_not_count_as_rejecting_a_wrong_submission() {
     let folder = kattis("name: Sum\n");
     folder.script("submissions/wrong_answer/right", &sum_but(100, "echo 0")).write("data/secret/1.ans", "9\n");
     let faults = ["error weak-data submissions/wrong_answer/right", "error wrong-answer-file data/secret/1.ans:1"];
@@ -105,7 +105,7 @@ fn how_a_file_was_saved_is_one_finding() {
 }
 
 #[test]
-fn line_ends_that_trip_an_accepted_submission_are_an_error_with_no_validator_too() {
+fn line_ends_that_break_an_accepted_submission_are_an_error_with_no_validator_too() {
     let folder = native();
     folder.write("problem.toml", "time_limit = \"5s\"\n").write("data/secret/1.in", "1 2\r\n");
     folder.script("submissions/accepted/sum", "read a b; expr $a + $b");
@@ -148,7 +148,7 @@ fn listed_cases_that_were_never_generated_are_an_error() {
 }
 
 #[test]
-fn one_stray_submission_does_not_hide_a_wrong_answer_file() {
+fn one_disagreeing_submission_does_not_hide_a_wrong_answer_file() {
     let folder = native();
     folder.script("submissions/accepted/a", &sum_but(20, "echo 7")).write("data/secret/2.ans", "99\n");
     let faults = ["error wrong-answer-file data/secret/2.ans:1", "error wrong-verdict submissions/accepted/a"];

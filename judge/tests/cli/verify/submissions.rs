@@ -2,7 +2,7 @@ use super::{SPIN_SH, kattis, native, remove, sum_but};
 use crate::support::{SUM_SH, have};
 
 #[test]
-fn a_submission_that_misses_its_label_is_named() {
+fn a_submission_that_does_not_match_its_label_is_named() {
     for (path, body, code) in [
         ("accepted/bad", sum_but(20, "echo 41"), "wrong-verdict"),
         ("accepted/bad", sum_but(20, "exit 3"), "wrong-verdict"),
@@ -75,7 +75,7 @@ fn a_too_slow_submission_stops_once_its_label_is_decided_at_any_job_count() {
 }
 
 #[test]
-fn a_label_that_speaks_of_every_case_is_checked_on_every_case() {
+fn a_label_that_applies_to_every_case_is_checked_on_every_case() {
     let folder = kattis("problem_format_version: 2025-09\n");
     folder.script("submissions/time_limit_exceeded/both", &format!("read a b; [ $a = 0 ] && exit 0; {SPIN_SH}"));
     folder

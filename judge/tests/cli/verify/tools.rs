@@ -12,7 +12,7 @@ fn with_checker(body: &str) -> Folder {
 }
 
 #[test]
-fn what_a_lax_validator_lets_through_is_listed() {
+fn the_invalid_inputs_that_a_lax_validator_accepts_are_listed() {
     let folder = native();
     folder.script("validator", &VALIDATOR.replace("(0|[1-9][0-9]?)", "[0-9]+"));
     let listed = "with a leading zero; a huge first number; a huge last number\"";
@@ -20,7 +20,7 @@ fn what_a_lax_validator_lets_through_is_listed() {
 }
 
 #[test]
-fn an_input_need_be_rejected_by_only_one_validator() {
+fn an_input_is_invalid_if_any_validator_rejects_it() {
     let folder = kattis("name: Sum\n");
     folder.script("input_validators/anything", "exit 42").write("data/invalid_input/big.in", "100 1\n");
     folder.json("verify").exits(0).faults(&[]);
@@ -92,7 +92,7 @@ fn a_checker_that_fails_is_one_finding() {
 }
 
 #[test]
-fn a_wrong_answer_file_is_found_behind_a_checker() {
+fn a_wrong_answer_file_is_found_with_a_custom_checker() {
     let folder = with_checker(CHECKER);
     folder.write("data/secret/2.ans", "41\n");
     folder.json("verify").exits(1).faults(&["error wrong-answer-file data/secret/2.ans"]);
@@ -126,7 +126,7 @@ fn a_validator_that_crashes_has_not_rejected_the_input() {
 }
 
 #[test]
-fn probes_with_no_small_case_are_said_not_to_be_made() {
+fn probes_with_no_small_case_are_reported_as_not_checked() {
     let folder = Folder::new();
     folder.case("1", "1\n".repeat(1 << 19), "1\n").script("validator", "exit 0");
     folder.judge("verify --validator validator").exits(0).says("no valid case is below 1 MiB");

@@ -1,4 +1,4 @@
-//! Watches one program until it ends or exceeds a bound, then kills what is left of it.
+//! Monitors one program until it ends or exceeds a limit, then kills its remaining processes.
 
 use super::partner::Partner;
 use super::spawn::Child;
@@ -14,31 +14,31 @@ use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-/// The shortest time between samples. A program that ends sooner costs none.
+/// The shortest time between samples. A program that ends sooner is never sampled.
 const TICK: Duration = Duration::from_millis(5);
-/// Sampling many threads is expensive, so it slows down to this to use at most 1% of a core.
+/// Sampling many threads is expensive, so the interval grows up to this value to use at most 1% of a core.
 const SLOWEST_TICK: Duration = Duration::from_millis(40);
 const TICKS_PER_DISK_CHECK: u32 = 4;
 /// A program that has waited this many ticks in a row is assumed to wait for input.
 const IDLE_TICKS: u32 = 3;
-/// Real time, as a multiple of the wall bound, after which even a starved program is stopped.
+/// Real time, as a multiple of the wall limit, after which even a starved program is stopped.
 const STARVED_FACTOR: u32 = 10;
 const MIN_STARVED_TIME: Duration = Duration::from_secs(60);
-/// Kept from each end of standard error: Java names its exception first, Python last.
+/// Bytes kept from each end of standard error: Java prints its exception first, Python last.
 const STDERR_KEPT: usize = 16 * 1024;
 
 pub struct Watch<'a> {
     child: Child,
     bounds: Bounds,
     folder: &'a Path,
-    /// Not a pipe: that has no size, and must end when the program closes it.
+    /// `None` for a pipe, which has no size and must reach end-of-file when the program closes it.
     stdout: Option<File>,
     stderr: Option<PipeReader>,
     partner: Option<Partner>,
     tree: system::Tree,
     stats: RunStats,
     status: Option<End>,
-    /// Of the processes that have been waited for.
+    /// The CPU time of the processes that have been reaped.
     reaped_cpu: Duration,
     ticks: u32,
     idle_ticks: u32,
@@ -91,7 +91,7 @@ impl<'a> Watch<'a> {
         while self.is_readable_now() {
             self.read_stderr();
         }
-        // A program that ended by itself just before it was stopped keeps its own end.
+        // A program that ended by itself just before it was stopped keeps its own exit status.
         self.stats.end = match (stop?, self.status) {
             (Some(Stop::Asked), Some(own)) if own != End::Signaled(libc::SIGKILL) => own,
             (Some(stop), _) => End::Stopped(stop),
@@ -150,7 +150,7 @@ impl<'a> Watch<'a> {
         self.stats.memory = self.stats.memory.max(sample.memory);
         self.stats.stack = self.stats.stack.max(sample.stack);
         self.ticks += 1;
-        // The short turns of an interaction fall between samples, and show only in the CPU time.
+        // In an interaction, short bursts of work fall between samples and show only in the CPU time.
         let working = sample.runnable || (self.partner.is_some() && worked > since / 50);
         let sleeping = !working && self.partner.is_some() && self.tree.is_sleeping_on_timer();
         let kept_waiting = self.partner.as_mut().is_some_and(|partner| partner.exchange(working || sleeping));
@@ -178,7 +178,7 @@ impl<'a> Watch<'a> {
         checks.into_iter().find_map(|(is_exceeded, stop)| is_exceeded.then_some(stop))
     }
 
-    /// Collects the program and its orphans, as far as they have ended. Returns whether any is left.
+    /// Reaps the program and any orphans that have ended. Returns whether any process is left.
     fn reap(&mut self) -> bool {
         loop {
             let mut status = 0;

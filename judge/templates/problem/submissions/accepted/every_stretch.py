@@ -1,4 +1,4 @@
-"""Slower than the reference, and plainly right."""
+"""Slower than the reference, but obviously correct."""
 
 from itertools import accumulate
 

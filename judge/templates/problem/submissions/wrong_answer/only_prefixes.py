@@ -1,4 +1,4 @@
-"""Tries only the stretches that start at the first integer."""
+"""Tries only the subarrays that start at the first integer."""
 
 from itertools import accumulate
 

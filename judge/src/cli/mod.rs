@@ -58,7 +58,7 @@ enum Command {
     Gen(authoring::GenArgs),
     /// Search for an input that a program fails, and shrink it
     Stress(search::StressArgs),
-    /// Find the bugs that the test data would let through
+    /// Find the bugs that the test data would miss
     Audit(search::AuditArgs),
     /// Start a small problem that already passes `verify`
     New(authoring::NewArgs),

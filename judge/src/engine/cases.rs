@@ -4,7 +4,7 @@ use super::keys::case_digest;
 use super::{ProblemContext, Reuse};
 use crate::error::Error;
 use crate::exec::cache::Digest;
-use crate::model::{AnswerUse, Code, Data, Event, Finding, Source, TestCase};
+use crate::model::{AnswerUse, Code, Data, Event, Finding, Source, TestCase, TimeLimit};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -32,13 +32,18 @@ impl<'a> CaseSet<'a> {
         Self::generate(context, Cow::Borrowed(&context.problem.cases))
     }
 
-    /// Also has the unselected cases if the time limit is derived, because that must not depend on `-t`.
-    pub fn for_timing(context: &'a ProblemContext<'a>) -> Result<Self, Error> {
+    /// The cases for the labelled submissions. If the time limit is derived, which must not depend on `-t`, they include
+    /// the unselected ones. A reference that fails to give an answer is no error here: it is judged like the others.
+    pub fn for_labelled(context: &'a ProblemContext<'a>) -> Result<Self, Error> {
         let problem = context.problem;
-        if problem.has_all_cases() || !problem.time_limit.is_derived() {
-            return Self::selected(context);
+        let mut cases = match problem.has_all_cases() || !problem.time_limit.is_derived() {
+            true => Self::selected(context)?,
+            false => Self::generate(context, Cow::Owned([&problem.cases[..], &problem.unselected].concat()))?,
+        };
+        match cases.add_answers(Answers::Missing(problem.programs.reference.as_ref()), problem.time_limit) {
+            Ok(_) | Err(Error::Program { .. }) => Ok(cases),
+            Err(error) => Err(error),
         }
-        Self::generate(context, Cow::Owned([&problem.cases[..], &problem.unselected].concat()))
     }
 
     fn generate(context: &'a ProblemContext<'a>, mut cases: Cow<'a, [TestCase]>) -> Result<Self, Error> {
@@ -60,7 +65,7 @@ impl<'a> CaseSet<'a> {
     }
 
     /// Computes answers for the selected cases, before any is judged. The findings name those that it could not.
-    pub fn add_answers(&mut self, answers: Answers<'_>) -> Result<Vec<Finding>, Error> {
+    pub fn add_answers(&mut self, answers: Answers<'_>, time_limit: TimeLimit) -> Result<Vec<Finding>, Error> {
         let context @ ProblemContext { engine, problem, .. } = self.context;
         let Some((source, wanted)) = self.answers_to_compute(answers)? else { return Ok(Vec::new()) };
         engine.observe(Event::Status(format!("computing answers with {}", source.name)));
@@ -70,11 +75,12 @@ impl<'a> CaseSet<'a> {
         })?;
         // A program that replaces the answer files is run every time, like the one that is judged.
         let reuse = if matches!(answers, Answers::All(_)) { Reuse::Fresh } else { Reuse::Cached };
-        let files =
-            engine.each(wanted.len(), |at| match context.answer(&program, &self.cases[wanted[at]], reuse)? {
+        let files = engine.each(wanted.len(), |at| {
+            match context.answer(&program, &self.cases[wanted[at]], time_limit, reuse)? {
                 Ok(output) => engine.save(output).map(Ok),
                 Err(failure) => Ok(Err(failure)),
-            })?;
+            }
+        })?;
         let (source, mut findings) = (Arc::new(source.clone()), Vec::new());
         for (index, file) in wanted.into_iter().zip(files) {
             let case = &mut self.cases.to_mut()[index];

@@ -3,12 +3,13 @@
 use super::keys::{case_digest, judging_key};
 use super::rerun::RerunPolicy;
 use super::{CaseSet, ProblemContext, Reuse};
-use crate::error::Error;
+use crate::error::{Error, IoContext};
 use crate::exec::cache::{Digest, Key};
 use crate::exec::compile::Program;
 use crate::exec::process::{End, Stop};
 use crate::judging::case::{Measurement, RunLimits, classify};
-use crate::model::{CaseResult, Cause, Limits, MAX_DETAILS, TestCase, Verdict};
+use crate::judging::compare::head;
+use crate::model::{CaseResult, Cause, Detail, Limits, MAX_DETAILS, TestCase, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
@@ -83,15 +84,12 @@ impl RunStore {
     /// The result on one of `cases`. If the judge fails on it, that is the case's `JE`.
     pub fn result(&self, cases: &CaseSet<'_>, index: usize, limits: RunLimits) -> Result<CaseResult, Error> {
         let (context, case, original) = (cases.context, &cases.all()[index], cases.original_of(index));
+        let explain = self.key.is_some() || self.may_explain(original);
         let mut slot = self.slots[original].lock().unwrap();
         let run = match slot.take() {
             Some(Err(error)) => Err(error),
-            known => {
-                let explain = self.key.is_some() || self.may_explain(original);
-                self.update(known.and_then(Result::ok), Request { context, case, limits, explain }, || {
-                    cases.digest(index)
-                })
-            }
+            known => self
+                .update(known.and_then(Result::ok), Request { context, case, limits, explain }, || cases.digest(index)),
         };
         let mut result = match slot.insert(run) {
             Ok(run) => run.result(limits.limits),
@@ -103,6 +101,12 @@ impl RunStore {
                 ..CaseResult::default()
             },
         };
+        if explain && result.verdict == Verdict::TimeLimit && result.detail.is_none() {
+            // It passed under the higher limit that it was measured with, so it has no evidence.
+            let mut content = context.case_judge()?.input(case)?;
+            let input = content.start().and_then(head).context(|| format!("read case {}", case.name))?;
+            result.detail = Some(Box::new(Detail { input, ..Detail::default() }));
+        }
         if result.detail.is_some() {
             self.explained.lock().unwrap().insert(original);
         }

@@ -3,7 +3,7 @@
 //! The submissions that must finish are timed under a generous limit. Their runs are cached, so the limit stays the same
 //! from one command to the next, and `verify` does not run them twice.
 
-use super::{Answers, CaseSet, Job, ProblemContext, Purpose, Queue, StopRule, SubmissionRun};
+use super::{CaseSet, Job, ProblemContext, Purpose, Queue, StopRule, SubmissionRun};
 use crate::error::Error;
 use crate::judging::case::RunLimits;
 use crate::judging::scoring::{RequiredTime, limit_for, required_time};
@@ -18,8 +18,7 @@ pub fn determine(context: &ProblemContext<'_>) -> Result<(Limits, Option<Finding
     if let TimeLimit::Fixed(time) = problem.time_limit {
         return Ok((problem.limits(time), None));
     }
-    let mut cases = CaseSet::for_timing(context)?;
-    cases.add_answers(Answers::Missing(problem.programs.reference.as_ref()))?;
+    let cases = CaseSet::for_labelled(context)?;
     let submissions = &problem.programs.submissions;
     let runs: Vec<_> = submissions.iter().map(|it| SubmissionRun::new(&cases, &it.source, Purpose::Labelled)).collect();
     let (mut timed, mut queue) = (vec![Vec::new(); runs.len()], Queue::default());
@@ -32,7 +31,7 @@ pub fn determine(context: &ProblemContext<'_>) -> Result<(Limits, Option<Finding
     Ok(from_results(problem, submissions, &timed))
 }
 
-/// The job that times a submission, if the limit depends on it. Its cases must be `CaseSet::for_timing`.
+/// The job that times a submission, if the limit depends on it. Its cases must be `CaseSet::for_labelled`.
 pub fn timing_job<'a>(run: &'a SubmissionRun<'a>, expectation: &'a Expectation) -> Option<Job<'a>> {
     let problem = run.cases.context.problem;
     (problem.time_limit.is_derived() && expectation.has_bound(Bound::Lower)).then(|| {

@@ -29,9 +29,10 @@ impl ProblemContext<'_> {
         &self,
         trusted: &Program,
         case: &TestCase,
+        time_limit: TimeLimit,
         reuse: Reuse,
     ) -> Result<Result<Content, CaseResult>, Error> {
-        let (judge, limits) = (self.case_judge()?, self.trusted_limits());
+        let (judge, limits) = (self.case_judge()?, self.trusted_limits(time_limit));
         let key = match reuse {
             Reuse::Cached => Some(judging_key("answer", &judge).value(&(trusted.digest, case_digest(case)?)).digest()),
             Reuse::Fresh => None,
@@ -40,8 +41,9 @@ impl ProblemContext<'_> {
     }
 
     /// A trusted solution may be a slow one, so it gets much more than a submission.
-    pub fn trusted_limits(&self) -> Limits {
-        let time = match self.problem.time_limit {
+    /// `time_limit` is `Derived` only until the limit is known.
+    pub fn trusted_limits(&self, time_limit: TimeLimit) -> Limits {
+        let time = match time_limit {
             TimeLimit::Fixed(time) => Limits::TOOL.time.max(time * 5),
             TimeLimit::Derived { .. } => TimeLimit::MAX_TIMED_RUN,
         };

@@ -30,7 +30,7 @@ pub fn read_config(cwd: &Path) -> Result<Config, FileError> {
     let cwd = paths::or_dot(cwd).canonicalize().map_err(|error| FileError::io(cwd, &error))?;
     let nearest = cwd.ancestors().map(|folder| folder.join(FILE)).find(|path| paths::present(path));
     let mut config = Config::default();
-    for path in own.iter().chain(&nearest).map(|path| paths::tidy(path)) {
+    for path in own.iter().chain(&nearest).map(|path| paths::simplify(path)) {
         if !config.files.contains(&path) {
             config.read(&path)?;
         }

@@ -21,7 +21,7 @@ impl Location {
         let full = if path.is_symlink() { Ok(path.to_owned()) } else { path.canonicalize() };
         let full = full.as_deref().unwrap_or(path);
         let name = if full.is_file() { full.file_stem() } else { full.file_name() };
-        Self { name: name.unwrap_or(full.as_os_str()).to_string_lossy().into_owned(), path: paths::tidy(path) }
+        Self { name: name.unwrap_or(full.as_os_str()).to_string_lossy().into_owned(), path: paths::simplify(path) }
     }
 }
 
@@ -128,9 +128,9 @@ fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) 
     };
     let meant: Vec<_> =
         choices.iter().filter(|choice| programs.iter().any(|program| is_for(program, choice, &choices))).collect();
-    let own_cases = || workspace.is_some_and(|workspace| workspace.root != here) && holds_cases(here, 2);
+    let own_cases = || workspace.is_some_and(|workspace| workspace.root != here) && contains_cases(here, 2);
     if let ([program, ..], None, [first, ..], []) = (programs, workspace, &choices[..], &meant[..])
-        && holds_cases(here, PACKAGE_DEPTH)
+        && contains_cases(here, PACKAGE_DEPTH)
     {
         let error =
             FileError::new(program, "it is not clear whether this is for the cases here or for a package below");
@@ -205,14 +205,14 @@ fn packages_in(folder: &Path) -> Vec<Location> {
         }
     }
     let mut found = Vec::new();
-    if Layout::of(folder) == Layout::Plain && !holds_cases(folder, 1) {
+    if Layout::of(folder) == Layout::Plain && !contains_cases(folder, 1) {
         search(folder, PACKAGE_DEPTH, &mut found);
     }
     found
 }
 
 /// Cases inside a package do not count.
-fn holds_cases(folder: &Path, depth: usize) -> bool {
+fn contains_cases(folder: &Path, depth: usize) -> bool {
     let walk = walkdir::WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter();
     let walk = walk.filter_entry(|entry| {
         !entry.is_hidden() && (!entry.file_type().is_dir() || Layout::of(entry.path()) == Layout::Plain)

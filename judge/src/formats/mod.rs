@@ -68,7 +68,7 @@ fn read_into(package: &mut Package, link_targets: &[PathBuf], scratch: &Path) ->
 
 /// Our own manifests may name any path, but not from inside a zip.
 fn check_inside_zip(package: &Package, unpacked: &Path) -> Result<(), FileError> {
-    if !package.format.is_ours() {
+    if !package.format.is_native() {
         return Ok(());
     }
     let programs = package.stated.programs().chain(&package.programs.reference);

@@ -9,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 pub const MANIFEST_SIZE: u64 = MIB;
 
 /// An existing path with the links in its parent folders resolved, relative to the current folder if in or near it.
-pub fn tidy(path: &Path) -> PathBuf {
+pub fn simplify(path: &Path) -> PathBuf {
     let full = match (path.parent(), path.file_name()) {
         (Some(folder), Some(name)) if !path.is_dir() => or_dot(folder).canonicalize().map(|folder| folder.join(name)),
         _ => or_dot(path).canonicalize(),

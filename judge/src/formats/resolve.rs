@@ -16,7 +16,7 @@ pub fn resolve(
     let stated = flags.or(&package.stated);
     let with_defaults = stated.or(&config.defaults);
     // A published package takes only limits from `judge.toml`.
-    settings::apply(if package.format.is_ours() { &with_defaults } else { &stated }, &mut package);
+    settings::apply(if package.format.is_native() { &with_defaults } else { &stated }, &mut package);
     if package.format == Format::Plain && !stated.has_groups {
         subtasks::arrange(&mut package, &config.subtasks)?;
     }

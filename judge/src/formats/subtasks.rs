@@ -64,8 +64,8 @@ pub fn points(aggregation: Aggregation, worth: Option<f64>) -> GroupRules {
     GroupRules { grading: Grading::Points { aggregation, worth }, ..GroupRules::default() }
 }
 
-pub fn tally() -> GroupRules {
-    GroupRules { grading: Grading::Tally, ..GroupRules::default() }
+pub fn checker_points() -> GroupRules {
+    GroupRules { grading: Grading::CheckerPoints, ..GroupRules::default() }
 }
 
 fn globs(entry: &Entry, patterns: &[String]) -> Result<GlobSet, FileError> {
@@ -79,7 +79,7 @@ fn globs(entry: &Entry, patterns: &[String]) -> Result<GlobSet, FileError> {
 /// Builds the group tree, and orders the cases by it, with ungrouped cases first.
 pub fn arrange(package: &mut Package, subtasks: &[Subtask]) -> Result<(), FileError> {
     if subtasks.is_empty() || package.cases.is_empty() {
-        package.scoring.root = TestGroup::of_cases("", 0..package.cases.len(), tally());
+        package.scoring.root = TestGroup::of_cases("", 0..package.cases.len(), checker_points());
         return Ok(());
     }
     let mut sorted: Vec<Vec<TestCase>> = vec![Vec::new(); subtasks.len()];

@@ -145,7 +145,7 @@ fn survives_damage(package: &Path, file: &Path, original: &[u8]) {
 fn damaged_manifests_never_panic() {
     for manifests in PACKAGES {
         let folder = tempfile::tempdir().unwrap();
-        let root = paths::tidy(folder.path());
+        let root = paths::simplify(folder.path());
         for (name, text) in manifests.iter().copied().chain(SHARED.map(|name| (name, "1\n"))) {
             write(&root.join(name), text);
         }
@@ -173,7 +173,7 @@ fn each_format_gives_its_package() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/packages");
     for fixture in fs::read_dir(fixtures).unwrap().map(|entry| entry.unwrap().path()) {
         let folder = tempfile::tempdir().unwrap();
-        let root = paths::tidy(folder.path());
+        let root = paths::simplify(folder.path());
         for (name, text) in toml::from_str::<toml::Table>(&fs::read_to_string(&fixture).unwrap()).unwrap() {
             write(&root.join(name), text.as_str().unwrap());
         }

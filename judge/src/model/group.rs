@@ -52,7 +52,7 @@ pub enum Grading {
     #[default]
     Unscored,
     /// For the root of a problem that sets no points: like `Unscored`, unless the checker gives points, which add up.
-    Tally,
+    CheckerPoints,
     /// The verdict of the first failure, and a score up to `worth`. With no `worth`, the checker must score each case.
     Points { aggregation: Aggregation, worth: Option<f64> },
     /// A grader gives both the verdict and the score.
@@ -106,7 +106,7 @@ impl TestGroup {
     /// Whether this group reports a score.
     pub fn is_scored(&self) -> bool {
         match &self.rules.grading {
-            Grading::Unscored | Grading::Tally => false,
+            Grading::Unscored | Grading::CheckerPoints => false,
             Grading::Points { .. } => true,
             Grading::Grader(grader) => grader.objective.is_some(),
         }

@@ -63,7 +63,7 @@ impl Format {
     }
 
     /// Whether its manifest has the same keys as `judge.toml`.
-    pub fn is_ours(self) -> bool {
+    pub fn is_native(self) -> bool {
         matches!(self, Self::Plain | Self::Native)
     }
 }

@@ -47,7 +47,7 @@ pub fn evidence(screen: &mut Screen, case: &CaseResult) -> io::Result<()> {
 }
 
 /// `name` is padded or shortened to `columns`, so that consecutive lines are aligned.
-pub fn in_a_line(screen: &mut Screen, name: &str, columns: usize, case: &CaseResult) -> io::Result<()> {
+pub fn one_line(screen: &mut Screen, name: &str, columns: usize, case: &CaseResult) -> io::Result<()> {
     let (verdict, name) = (format!("{:3} ", case.verdict), fit(name, columns.min(screen.width / 2)));
     let lead = [(colour(case.verdict).bold(), verdict.as_str()), (PLAIN, &name)];
     match case.message.lines().next().filter(|_| case.verdict != Verdict::Accepted) {

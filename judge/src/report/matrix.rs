@@ -15,7 +15,7 @@ type Row = Vec<(Style, String)>;
 
 pub fn show(screen: &mut Screen, section: &Section) -> io::Result<()> {
     let grid = Grid::of(&section.runs);
-    let mut rows = margins(section, screen.width);
+    let mut rows = left_columns(section, screen.width);
     let used: usize = rows[0].iter().map(|(_, text)| width(text)).sum();
     let room = screen.width.saturating_sub(used).max(FEWEST_COLUMNS);
     let key = if grid.cases.iter().map(|name| width(name).max(3) + 2).sum::<usize>() <= room {
@@ -36,7 +36,7 @@ pub fn show(screen: &mut Screen, section: &Section) -> io::Result<()> {
 }
 
 /// The columns to the left of the cases: a header row, then a row for each program.
-fn margins(section: &Section, screen_width: usize) -> Vec<Row> {
+fn left_columns(section: &Section, screen_width: usize) -> Vec<Row> {
     let runs = &section.runs;
     let mut rows = vec![Row::new(); runs.len() + 1];
     let mut add = |title: &str, most: usize, cell: &dyn Fn(&Run) -> (Style, String)| {

@@ -8,9 +8,9 @@ use crate::model::{CaseResult, Code, Report, Run, Severity, Verdict, Workflow, l
 use std::io::{self, Write};
 
 /// The maximum number of failures, and of unchecked outputs, that are shown in full.
-const IN_FULL: usize = 3;
+const MAX_IN_FULL: usize = 3;
 /// The maximum number of cases shown on one line each. A problem with at most this many also lists its passed cases.
-const IN_A_LINE: usize = 10;
+const MAX_ONE_LINE: usize = 10;
 
 /// Always writes ANSI styles.
 pub fn terminal(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -75,22 +75,23 @@ fn one_program(screen: &mut Screen, run: &Run) -> io::Result<()> {
     screen.gap();
     case::run_message(screen, run, 40)?;
 
-    let first = |wanted: fn(Verdict) -> bool| run.cases.iter().filter(move |case| wanted(case.verdict)).take(IN_FULL);
+    let first =
+        |wanted: fn(Verdict) -> bool| run.cases.iter().filter(move |case| wanted(case.verdict)).take(MAX_IN_FULL);
     let full: Vec<_> = first(Verdict::is_failure)
         .chain(first(|verdict| verdict == Verdict::Unchecked))
         .chain(deciding_case(run))
         .collect();
     let is_full = |case: &CaseResult| full.iter().any(|&other| std::ptr::eq(case, other));
-    let few = run.cases.len() <= IN_A_LINE;
+    let few = run.cases.len() <= MAX_ONE_LINE;
     let listed = |case: &&CaseResult| case.verdict != Verdict::Skipped && (few || case.verdict != Verdict::Accepted);
     let brief: Vec<_> = run.cases.iter().filter(listed).filter(|case| !is_full(case)).collect();
-    let (lines, hidden) = brief.split_at(brief.len().min(IN_A_LINE));
+    let (lines, hidden) = brief.split_at(brief.len().min(MAX_ONE_LINE));
     let columns = lines.iter().map(|case| width(&case.name)).max().unwrap_or(0);
     for case in &run.cases {
         if is_full(case) {
             case::in_full(screen, "", run, case)?;
         } else if lines.iter().any(|&other| std::ptr::eq(case, other)) {
-            case::in_a_line(screen, &case.name, columns, case)?;
+            case::one_line(screen, &case.name, columns, case)?;
         }
     }
     if !hidden.is_empty() {
@@ -120,7 +121,7 @@ fn hints_and_notes(screen: &mut Screen, who: &str, run: &Run) -> io::Result<()> 
     let hinted = run.cases.iter().filter(|case| case.verdict == Verdict::Accepted && case.hint.is_some());
     // Hints that differ only in their numbers count as the same hint.
     let kind = |case: &&CaseResult| case.hint.as_ref().map(|hint| hint.replace(|c: char| !c.is_alphabetic(), ""));
-    for like in group_by(hinted, kind).iter().take(IN_FULL) {
+    for like in group_by(hinted, kind).iter().take(MAX_IN_FULL) {
         let case = like.iter().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms)).unwrap_or(&like[0]);
         let others =
             if like.len() > 1 { format!(" (and {})", count(like.len() - 1, "more case")) } else { String::new() };
@@ -161,14 +162,14 @@ fn submissions(screen: &mut Screen, section: &Section) -> io::Result<()> {
 fn several_programs(screen: &mut Screen, section: &Section) -> io::Result<()> {
     problem_with_matrix(screen, section)?;
     let failed: Vec<_> = section.runs.iter().filter_map(|&run| Some((run, deciding_case(run)?))).collect();
-    let (full, brief) = failed.split_at(failed.len().min(IN_FULL));
+    let (full, brief) = failed.split_at(failed.len().min(MAX_IN_FULL));
     for (run, case) in full {
         case::in_full(screen, &format!("{} · ", section.short_name(run)), run, case)?;
     }
     let names: Vec<_> =
         brief.iter().map(|(run, case)| format!("{} · {}", section.short_name(run), case.name)).collect();
     let columns = names.iter().map(|name| width(name)).max().unwrap_or(0);
-    brief.iter().zip(&names).try_for_each(|((_, case), name)| case::in_a_line(screen, name, columns, case))?;
+    brief.iter().zip(&names).try_for_each(|((_, case), name)| case::one_line(screen, name, columns, case))?;
     for run in section.runs.iter().filter(|run| run.message.is_some()) {
         screen.gap();
         screen.line(0, &[(colour(run.verdict).bold(), &format!("{:3} ", run.verdict)), (BOLD, &run.program)])?;

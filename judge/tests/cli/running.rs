@@ -155,7 +155,7 @@ fn equal_cases_run_once() {
 #[test]
 fn no_descendant_outlives_its_case() {
     for sandbox in ["auto", "off"] {
-        let (folder, nap) = (Folder::with_sum_cases(), unique_nap());
+        let (folder, nap) = (Folder::with_sum_cases(), unique_sleep_arg());
         folder.script("sol", &format!("sleep {nap} & (setsid sleep {nap} &); {SUM_SH}"));
         folder.json(&format!("run sol --sandbox {sandbox}")).exits(0);
         assert_eq!(processes_with(&nap), [0; 0]);
@@ -167,7 +167,7 @@ fn nothing_outlives_the_judge() {
     for (sandbox, blow, status) in
         [("auto", Signal::INT, Some(130)), ("auto", Signal::KILL, None), ("off", Signal::KILL, None)]
     {
-        let (folder, nap) = (Folder::with_sum_cases(), unique_nap());
+        let (folder, nap) = (Folder::with_sum_cases(), unique_sleep_arg());
         folder.script("sol", &format!("(setsid sleep {nap} &); sleep {nap}")).write(".tmp/.keep", "");
         let mut command = folder.command(&format!("run sol -j2 --time-limit 200 --sandbox {sandbox}"));
         let mut judge = command.env("TMPDIR", folder.path(".tmp")).stdout(Stdio::null()).spawn().unwrap();

@@ -138,7 +138,7 @@ fn a_lower_level_is_announced_or_refused() {
 #[test]
 fn no_state_persists_from_one_case_to_the_next() {
     for (user, level) in users().into_iter().flat_map(|user| [(user, FULL), (user, PARTIAL)]) {
-        let (folder, mark) = (Folder::with_sum_cases(), format!("judge-test-{}", unique_nap()));
+        let (folder, mark) = (Folder::with_sum_cases(), format!("judge-test-{}", unique_sleep_arg()));
         let places = format!("./{mark} ../{mark} $HOME/{mark} $TMPDIR/{mark} /dev/shm/{mark}");
         let leave = format!("for f in {places}; do touch $f; done; mkdir -p a/b; chmod 0 a/b a . ..");
         folder.script(

@@ -183,7 +183,7 @@ pub fn processes_with(argument: &str) -> Vec<i32> {
 }
 
 /// An argument for `sleep` that no other test, or other run of this one, uses.
-pub fn unique_nap() -> String {
+pub fn unique_sleep_arg() -> String {
     static NEXT: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
     format!("300.{}{:04}", std::process::id(), NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed))
 }

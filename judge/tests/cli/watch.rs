@@ -4,7 +4,7 @@ use std::fs::{self, File};
 
 #[test]
 fn every_save_reruns_and_cancels_the_current_run() {
-    let (folder, nap) = (Folder::with_sum_cases(), unique_nap());
+    let (folder, nap) = (Folder::with_sum_cases(), unique_sleep_arg());
     folder.script("sol", "echo 3");
     let log = File::create(folder.path("shown")).unwrap();
     let mut command = folder.command("run sol --watch --time-limit 200 --json out.json");

@@ -61,7 +61,7 @@ fn audit_problem(plan: &Plan<'_>, report: &mut Report) -> Result<(), SearchError
     }
     let search = plan.open()?;
     let mut cases = CaseSet::selected(plan.context)?;
-    report.findings.extend(cases.add_answers(Answers::Missing(Some(search.trusted)))?);
+    report.findings.extend(cases.add_answers(Answers::Missing(Some(search.trusted)), search.time_limit())?);
     let originals = Original::all(&search, plan.seed);
     if originals.is_empty() {
         return unsupported(

@@ -119,7 +119,7 @@ impl Maker<'_> {
             return Ok(Err(Box::new(finding)));
         }
         if let (Some(answer), Some((source, program))) = (&target.answer, reference) {
-            match self.context.answer(program, &case, Reuse::Fresh)? {
+            match self.context.answer(program, &case, self.context.problem.time_limit, Reuse::Fresh)? {
                 Ok(output) => files.push(self.keep(output, answer)?),
                 Err(failure) => {
                     let message = format!("fails on {}: {}, {}", case.name, failure.verdict, failure.message);

@@ -12,7 +12,7 @@ use super::{NamedProgram, Share};
 use crate::engine::{Answers, CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
 use crate::error::Error;
 use crate::judging::case::RunLimits;
-use crate::model::{Finding, Limits, NotChecked, Report, Run, Source, Verdict};
+use crate::model::{Finding, Limits, NotChecked, Report, Run, Source, TimeLimit, Verdict};
 use rule::RunRule;
 use shard::Part;
 use std::collections::BTreeSet;
@@ -135,7 +135,7 @@ fn prepare<'a>(plan: &'a Plan<'a>) -> Result<Option<Prepared<'a>>, Error> {
     let mut cases = CaseSet::selected(context)?;
     let (limits, derivation) = time_limit::determine(context)?;
     let answers = plan.against.as_ref().map_or(Answers::Missing(problem.programs.reference.as_ref()), Answers::All);
-    let unanswered = cases.add_answers(answers)?;
+    let unanswered = cases.add_answers(answers, TimeLimit::Fixed(limits.time))?;
     let findings = problem.findings.iter().cloned().chain(derivation).chain(unanswered).collect();
     let own_cases =
         matches!(plan.assignment, Assignment::Units { .. }).then(|| shard::own_cases(&cases, plan.assignment));

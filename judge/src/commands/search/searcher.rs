@@ -8,7 +8,7 @@ use crate::exec::compile::Program;
 use crate::inputs::{Budget, shrink};
 use crate::judging::case::{Content, RunLimits};
 use crate::model::{
-    CaseResult, CaseSettings, Cause, Code, Data, Event, Finding, Limits, Problem, Source, TestCase, Verdict,
+    CaseResult, CaseSettings, Cause, Code, Data, Event, Finding, Limits, Problem, Source, TestCase, TimeLimit, Verdict,
 };
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -92,12 +92,17 @@ impl<'a> Search<'a> {
         let has_files = |case: &&TestCase| case.input.path().is_some() && case.answer.is_some();
         let case = self.problem.cases.iter().find(has_files).filter(|_| self.problem.kind.interactor().is_some());
         let Some(case) = case else { return Ok(()) };
-        let fails_without_answer = self.context.answer(&self.trusted_program, case, Reuse::Fresh)?.is_err();
+        let fails_without_answer =
+            self.context.answer(&self.trusted_program, case, self.time_limit(), Reuse::Fresh)?.is_err();
         if fails_without_answer && !self.judge(&self.trusted_program, case)?.verdict.is_failure() {
             let why = "has an interactor that needs each case's answer file, which cannot be made for a new input";
             return Err(SearchError::unsupported(self.problem, why));
         }
         Ok(())
+    }
+
+    pub fn time_limit(&self) -> TimeLimit {
+        TimeLimit::Fixed(self.limits.time)
     }
 
     pub fn has_validator(&self) -> bool {
@@ -128,7 +133,7 @@ impl<'a> Search<'a> {
             return Ok(Err(Unusable::Invalid(rejection)));
         }
         let case = TestCase::new("", Data::Bytes(input.clone()), settings.clone());
-        Ok(match self.context.answer(&self.trusted_program, &case, Reuse::Fresh)? {
+        Ok(match self.context.answer(&self.trusted_program, &case, self.time_limit(), Reuse::Fresh)? {
             Ok(mut answer) => Ok(TestCase { answer: Some(Data::Bytes(answer.bytes(u64::MAX)?.into())), ..case }),
             Err(failure) => Err(Unusable::Unsolved(failure)),
         })
@@ -156,7 +161,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn judge_trusted(&self, case: &TestCase) -> Result<CaseResult, SearchError> {
-        self.result(&self.trusted_program, case, RunLimits::new(self.context.trusted_limits()))
+        self.result(&self.trusted_program, case, RunLimits::new(self.context.trusted_limits(self.time_limit())))
     }
 
     /// A `JE` is always the checker's or the interactor's. A failure of the judge is an `Err`.

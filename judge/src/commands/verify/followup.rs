@@ -3,7 +3,7 @@
 use super::stopping::run_limits;
 use crate::engine::{CaseSet, ProblemContext, Reuse, RunStore, SubmissionRun};
 use crate::error::Error;
-use crate::model::{CaseResult, Data, Limits, Submission, TestCase, Verdict};
+use crate::model::{CaseResult, Data, Limits, Submission, TestCase, TimeLimit, Verdict};
 
 /// Judges the submissions again on a case, with the output of an accepted one as the answer.
 #[derive(Clone, Copy)]
@@ -22,7 +22,8 @@ impl Retrial<'_> {
         let (context, original, mut first) = (self.cases.context, &self.cases.all()[case], None);
         for &candidate in candidates {
             let Some(store) = self.runs[candidate].store()? else { continue };
-            let Ok(output) = context.answer(&store.program, original, Reuse::Cached)? else { continue };
+            let time_limit = TimeLimit::Fixed(self.limits.time);
+            let Ok(output) = context.answer(&store.program, original, time_limit, Reuse::Cached)? else { continue };
             let changed = TestCase { answer: Some(Data::File(context.engine.save(output)?)), ..original.clone() };
             let results = (0..self.runs.len()).map(|index| self.judge_again(index, case, &changed));
             let results = results.collect::<Result<Vec<_>, _>>()?;

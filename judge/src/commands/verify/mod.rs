@@ -18,7 +18,7 @@ use super::Share;
 use super::named::is_same_file;
 use super::session::{Session, Setup};
 use super::shard::{Assignment, Fingerprints, assign};
-use crate::engine::{Answers, CaseSet, Engine, ProblemContext};
+use crate::engine::{CaseSet, Engine, ProblemContext};
 use crate::error::Error;
 use crate::model::{
     Bound, Code, Expectation, Finding, Problem, Report, Requirement, ScoreRule, Submission, Verdict, Workflow,
@@ -92,17 +92,12 @@ fn prepare<'a>(context: &'a ProblemContext<'a>) -> Result<Result<CaseSet<'a>, Bo
             finding.with_help("run `judge gen`")
         })));
     }
-    let mut cases = match CaseSet::for_timing(context) {
+    match CaseSet::for_labelled(context) {
         Err(Error::Program { path, message }) => {
             let help = "fix the generator; nothing could be checked without its cases";
-            return Ok(Err(Box::new(problem.finding(Code::NoCases, &path, message).with_help(help))));
+            Ok(Err(Box::new(problem.finding(Code::NoCases, &path, message).with_help(help))))
         }
-        other => other?,
-    };
-    // A reference that fails here is reported with the other submissions.
-    match cases.add_answers(Answers::Missing(problem.programs.reference.as_ref())) {
-        Ok(_) | Err(Error::Program { .. }) => Ok(Ok(cases)),
-        Err(error) => Err(error),
+        other => other.map(Ok),
     }
 }
 

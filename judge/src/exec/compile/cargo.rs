@@ -178,7 +178,7 @@ impl Compiler {
                 .chain([workspace.workspace_root.as_std_path()])
                 .map(Path::to_owned),
         );
-        environment.readable = self.runner.secrets().around(readable);
+        environment.readable = self.runner.secrets().allowed_paths(readable);
         environment
     }
 }

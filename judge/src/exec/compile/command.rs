@@ -76,12 +76,12 @@ impl Compiler {
             }
         }
         self.read.lock().unwrap().extend(files.clone());
-        let own = self.runner.secrets().around(files);
+        let own = self.runner.secrets().allowed_paths(files);
         let mut key = Key::new("command").value(&argv).value(&tools.first().map(|tool| &tool.identity));
         for path in &own {
             key = key.tree(path).map_err(|error| unreadable(path, &error))?;
         }
-        environment.readable = self.runner.secrets().around(environment.readable);
+        environment.readable = self.runner.secrets().allowed_paths(environment.readable);
         environment.readable.extend(own);
         let (name, origin, language) = (source.name.clone(), source.origin.clone(), language.cloned());
         Ok(Program {

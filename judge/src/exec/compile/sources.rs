@@ -45,7 +45,7 @@ impl Compiler {
             key = key.tree(&outside).map_err(|error| unreadable(&outside, &error))?;
             environment.readable.push(outside);
         }
-        environment.readable = self.runner.secrets().around(environment.readable);
+        environment.readable = self.runner.secrets().allowed_paths(environment.readable);
         let key = with_files(key, &plan.files);
         let compile = self.expand(&template, language, &plan, None, None)?;
         let entry = match self.cache.get(&key) {
@@ -65,7 +65,7 @@ impl Compiler {
         // The scripts may call any tool in the language table.
         let tools: Vec<_> =
             self.languages.all().iter().filter_map(|language| self.tools(language).ok()).flatten().collect();
-        environment.readable = self.runner.secrets().around(Environment::with_tools(&tools, None).readable);
+        environment.readable = self.runner.secrets().allowed_paths(Environment::with_tools(&tools, None).readable);
         environment.variables = Environment::with_tools(&tools, None).variables;
         let key = with_files(Key::new("scripts").value(&tools), &plan.files);
         let has_build = plan.files.contains_key(Path::new("build"));

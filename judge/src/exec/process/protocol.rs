@@ -151,7 +151,7 @@ impl std::fmt::Display for End {
             Self::Stopped(Stop::Output) => f.write_str("exceeded its output limit"),
             Self::Stopped(Stop::Disk) => f.write_str("wrote too much to its working folder"),
             Self::Stopped(Stop::Tasks) => write!(f, "started more than {MAX_TASKS} processes and threads"),
-            Self::Stopped(Stop::Asked) => f.write_str("was stopped by the judge"),
+            Self::Stopped(Stop::Requested) => f.write_str("was stopped by the judge"),
         }
     }
 }
@@ -171,5 +171,5 @@ pub enum Stop {
     Output,
     Disk,
     Tasks,
-    Asked,
+    Requested,
 }

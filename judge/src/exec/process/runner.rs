@@ -53,7 +53,8 @@ impl Runner {
         also_readable: &[PathBuf],
         cancel: Cancel,
     ) -> Result<Self, Error> {
-        let readable = secrets.around(SYSTEM_PATHS.iter().map(PathBuf::from).chain(also_readable.iter().cloned()));
+        let readable =
+            secrets.allowed_paths(SYSTEM_PATHS.iter().map(PathBuf::from).chain(also_readable.iter().cloned()));
         let level = if sandbox == SandboxMode::Off { Level::Basic } else { Level::Full };
         let mut runner = Self {
             sandbox,

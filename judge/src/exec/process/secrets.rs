@@ -36,7 +36,7 @@ impl Secrets {
     }
 
     /// Paths that cover every existing path in `wanted`, but no secret.
-    pub fn around(&self, wanted: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    pub fn allowed_paths(&self, wanted: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
         let mut allowed = Vec::new();
         for root in wanted.into_iter().filter_map(|path| real(&path)) {
             let mut hidden: HashSet<&Path> = HashSet::new();

@@ -35,7 +35,7 @@ impl Builder<'_> {
     }
 
     /// Whether a folder has cases. Warns about an empty subgroup.
-    fn is_filled(&mut self, folder: &Folder) -> bool {
+    fn check_has_cases(&mut self, folder: &Folder) -> bool {
         let filled = folder.has_cases();
         if !filled && folder.name.contains('/') {
             FileError::new(&folder.path, "this group has no cases").warn(Code::EmptyGroup, self.package);
@@ -57,7 +57,7 @@ impl Builder<'_> {
         for item in folder.items {
             match item {
                 Item::Case(case) => members.push(self.add(case)),
-                Item::Folder(inner) if self.is_filled(&inner) => members.push(self.graded(inner)?.into()),
+                Item::Folder(inner) if self.check_has_cases(&inner) => members.push(self.graded(inner)?.into()),
                 Item::Folder(_) => {}
             }
         }
@@ -107,7 +107,7 @@ impl Builder<'_> {
         for item in data.items {
             match item {
                 Item::Case(case) => members.push(wrap(self.add(case), GroupRules::default())),
-                Item::Folder(folder) if !self.is_filled(&folder) => {}
+                Item::Folder(folder) if !self.check_has_cases(&folder) => {}
                 Item::Folder(folder) if folder.name == "secret" => {
                     worth = stated_worth(&folder)?.unwrap_or(Some(100.0));
                     members.push(self.aggregated(folder, Some(worth))?.into());
@@ -168,7 +168,7 @@ impl Builder<'_> {
     fn flatten(&mut self, items: Vec<Item>, into: &mut Vec<Item>) {
         for item in items {
             match item {
-                Item::Folder(inner) if !self.is_filled(&inner) => {}
+                Item::Folder(inner) if !self.check_has_cases(&inner) => {}
                 Item::Folder(inner) if !self.is_group(&inner) => self.flatten(inner.items, into),
                 item => into.push(item),
             }

@@ -2,7 +2,7 @@
 
 use super::xml::Element;
 use crate::error::FileError;
-use crate::formats::subtasks::{MAX_GROUPS, parse_points, points, tally};
+use crate::formats::subtasks::{MAX_GROUPS, checker_points, parse_points, points};
 use crate::model::{Aggregation, GroupRules, Member, Package, TestCase, TestGroup};
 
 pub struct Test<'a> {
@@ -62,7 +62,7 @@ pub fn arrange(
         members.push(group.into());
         total += worth;
     }
-    let rules = if total > 0.0 { points(Aggregation::Sum, Some(total)) } else { tally() };
+    let rules = if total > 0.0 { points(Aggregation::Sum, Some(total)) } else { checker_points() };
     package.scoring.root = TestGroup { name: String::new(), members, rules };
     Ok(())
 }

@@ -58,7 +58,7 @@ pub(super) struct Pass {
     pub usage: Usage,
     /// The result if the program was in time.
     pub outcome: CheckResult,
-    /// The interactor had to be stopped, so the program's time proves nothing.
+    /// The interactor had to be stopped, so the program may have been waiting for it.
     pub interactor_hung: bool,
 }
 

@@ -15,7 +15,8 @@ use std::time::Duration;
 pub fn classify(measurement: &Measurement, limits: Limits) -> CaseResult {
     let mut result = CaseResult::default();
     for (index, pass) in measurement.passes.iter().enumerate() {
-        let timeout = timeout(&pass.usage, limits).filter(|_| !pass.interactor_hung);
+        let is_excused = |timeout: &CheckResult| pass.interactor_hung && timeout.cause == Some(Cause::Waiting);
+        let timeout = timeout(&pass.usage, limits).filter(|timeout| !is_excused(timeout));
         let CheckResult { verdict, message, points, cause } = timeout.unwrap_or_else(|| pass.outcome.clone());
         result = CaseResult {
             verdict,
@@ -91,7 +92,7 @@ pub(super) fn failure(usage: &Usage, runtime: &RuntimeReport, limits: Limits) ->
         End::Stopped(Stop::Starved) => {
             return Some(CheckResult::judge_error(Cause::Judge, Error::MachineBusy.to_string()));
         }
-        End::Exited(0) | End::Stopped(Stop::Asked) => return None,
+        End::Exited(0) | End::Stopped(Stop::Requested) => return None,
         _ if runtime.out_of_memory => (Verdict::MemoryLimit, format!("ran out of memory; the limit is {}", memory())),
         End::Exited(code) => (Verdict::RuntimeError, crash(format!("exit code {code}"))),
         End::Signaled(signal) => {
@@ -167,7 +168,7 @@ mod tests {
             (usage(End::Stopped(Stop::Starved), 1, 0, 1, 0), false, "JE"),
             (usage(End::Stopped(Stop::Tasks), 1, 0, 65, 0), false, "RTE"),
             (usage(End::Stopped(Stop::Disk), 1, 0, 1, 0), false, "OLE"),
-            (usage(End::Stopped(Stop::Asked), 1, 0, 1, 0), false, "AC"),
+            (usage(End::Stopped(Stop::Requested), 1, 0, 1, 0), false, "AC"),
         ] {
             assert_eq!(verdict(&[pass(usage, out_of_memory)]), expected, "{usage:?}");
         }
@@ -192,9 +193,11 @@ mod tests {
             (CRASH, 1, Accepted, false, false, "RTE"),
             (CRASH, 1, JudgeError, false, false, "JE"),
             (OK, 1001, Accepted, false, false, "TLE"),
-            (End::Stopped(Stop::Asked), 1001, WrongAnswer, false, false, "TLE"),
+            (End::Stopped(Stop::Requested), 1001, WrongAnswer, false, false, "TLE"),
             (End::Stopped(Stop::Cpu), 1200, JudgeError, false, true, "TLE"),
-            (End::Stopped(Stop::Cpu), 1200, JudgeError, true, true, "JE"),
+            (End::Stopped(Stop::Cpu), 1200, JudgeError, true, true, "TLE"),
+            (End::Stopped(Stop::Wall), 1, JudgeError, false, true, "TLE"),
+            (End::Stopped(Stop::Wall), 1, JudgeError, true, true, "JE"),
         ] {
             let usage = usage(end, cpu_ms, 0, 1, 0);
             let failure = failure(&usage, &RuntimeReport::default(), LIMITS);

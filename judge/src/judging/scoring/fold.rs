@@ -27,14 +27,16 @@ pub fn grade(scoring: &Scoring, run: &mut Run, run_grader: RunGrader) {
         groups.clear();
     }
     (run.score, run.max_score) = match root.rules.grading {
-        Grading::Tally if score.is_some() && cases.iter().any(|case| case.points.is_some()) => tally(cases),
+        Grading::CheckerPoints if score.is_some() && cases.iter().any(|case| case.points.is_some()) => {
+            sum_checker_points(cases)
+        }
         _ => (score.filter(|_| root.is_scored()), max_score(root)),
     };
     (run.verdict, run.groups, run.message, run.cause) = (verdict, groups, message, cause);
 }
 
 /// A case that passes without points gets 1. Points that never exceed 1 are shares of a case, and so have a maximum.
-fn tally(cases: &[CaseResult]) -> (Option<f64>, Option<f64>) {
+fn sum_checker_points(cases: &[CaseResult]) -> (Option<f64>, Option<f64>) {
     let scores = cases.iter().filter(|case| case.verdict == Verdict::Accepted).map(|case| match case.points {
         Some(Points::Score(points) | Points::Fraction(points)) => points,
         None => 1.0,
@@ -49,7 +51,7 @@ fn rounded(score: f64) -> f64 {
 
 fn max_score(group: &TestGroup) -> Option<f64> {
     match &group.rules.grading {
-        Grading::Unscored | Grading::Tally => None,
+        Grading::Unscored | Grading::CheckerPoints => None,
         Grading::Points { worth, .. } => *worth,
         Grading::Grader(grader) => grader.range.1.filter(|_| grader.objective == Some(Objective::Max)),
     }
@@ -184,7 +186,7 @@ impl<'a> Fold<'a> {
                     _ => Outcome { verdict, score: Some(rounded(score)) },
                 }
             }
-            (Grading::Unscored | Grading::Tally, Some(_)) => Outcome { verdict, score: Some(0.0) },
+            (Grading::Unscored | Grading::CheckerPoints, Some(_)) => Outcome { verdict, score: Some(0.0) },
             // A grader may have accepted the failure that stopped the run, so look at the cases themselves.
             (_, None) => {
                 let of_cases = first_failure(self.cases[group.span()].iter().map(|case| case.verdict));

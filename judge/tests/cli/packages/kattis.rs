@@ -184,3 +184,14 @@ fn a_validator_is_limited_by_the_packages_validation_time() {
     folder.script("p/output_validators/v/run", "i=0; while [ $i -lt 1000000 ]; do i=$((i + 1)); done; exit 42");
     folder.json("run sum -p p").verdicts("JE");
 }
+
+#[test]
+fn against_needs_no_reference_even_if_the_time_limit_is_derived() {
+    let folder = package("");
+    std::fs::remove_file(folder.path("p/.timelimit")).unwrap();
+    folder
+        .write("p/data/secret/1.in", "2 2\n")
+        .write("p/submissions/accepted/a.unknown", "\n")
+        .script("trusted", SUM_SH);
+    folder.json("run sum -p p --against trusted").exits(0).verdicts("AC AC").says("no-time-limit");
+}

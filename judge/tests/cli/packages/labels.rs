@@ -69,6 +69,14 @@ fn submissions_yaml_replaces_a_folders_rule_and_adds_others() {
 }
 
 #[test]
+fn a_required_message_is_not_met_by_the_judges_own() {
+    let folder = with_secrets(CURRENT);
+    folder.script("p/submissions/run_time_error/crash.sh", "exit 3");
+    folder.write("p/submissions/submissions.yaml", "run_time_error/crash.sh: {message: exit code}\n");
+    assert_eq!(blamed(&folder), "crash");
+}
+
+#[test]
 fn polygon_tags_are_labels() {
     let tags = [
         ("wrong-answer", "wrong"),

@@ -43,6 +43,18 @@ fn a_run_that_was_stopped_is_reused_only_for_a_limit_that_is_no_higher() {
 }
 
 #[test]
+fn a_reused_run_that_is_now_too_slow_shows_its_input() {
+    let folder = Folder::new();
+    folder
+        .write("problem.toml", "")
+        .case("data/1", "7\n", "1\n")
+        .script("submissions/accepted/late", "sleep 3; echo 1");
+    verify(&folder, "--time-limit 10 -j1").exits(0);
+    let case = verify(&folder, "--time-limit 0.1 -j1").exits(1).verdicts("TLE").case();
+    assert!(case["cached"] == true && case["detail"]["input"]["lines"][0] == "7", "{case}");
+}
+
+#[test]
 fn an_unchanged_rerun_starts_no_validator_checker_or_submission() {
     let folder = kattis("validation: custom\n");
     let log = format!("echo >> '{}'\n", folder.path(".log").display());

@@ -93,7 +93,7 @@ impl<'a> Watch<'a> {
         }
         // A program that ended by itself just before it was stopped keeps its own exit status.
         self.stats.end = match (stop?, self.status) {
-            (Some(Stop::Asked), Some(own)) if own != End::Signaled(libc::SIGKILL) => own,
+            (Some(Stop::Requested), Some(own)) if own != End::Signaled(libc::SIGKILL) => own,
             (Some(stop), _) => End::Stopped(stop),
             (None, status) => status.ok_or_else(|| io::Error::other("the program's exit status was lost"))?,
         };
@@ -127,7 +127,7 @@ impl<'a> Watch<'a> {
             if requested {
                 match channel::receive(judge)? {
                     (Request::CloseInput, mut fds) => (self.held_input, self.idle_ticks) = (fds.pop(), 0),
-                    _ => return Ok(Some(Stop::Asked)),
+                    _ => return Ok(Some(Stop::Requested)),
                 }
             }
             if due {

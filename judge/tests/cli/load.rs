@@ -48,7 +48,7 @@ fn parent_of(pid: i32) -> i32 {
 #[test]
 fn a_worker_that_dies_is_a_judge_error_and_judging_continues() {
     for sandbox in ["auto", "off"] {
-        let (folder, nap) = (Folder::with_sum_cases(), unique_nap());
+        let (folder, nap) = (Folder::with_sum_cases(), unique_sleep_arg());
         folder.script("sol", &format!("read a b; [ $a = 1 ] && exec sleep {nap}; echo 42"));
         let mut command = folder.command(&format!("run sol -j1 --time-limit 200 --json out.json --sandbox {sandbox}"));
         let mut judge = command.stdout(Stdio::null()).spawn().unwrap();

@@ -14,7 +14,7 @@ use std::thread;
 pub struct CaseSet<'a> {
     pub context: &'a ProblemContext<'a>,
     cases: Cow<'a, [TestCase]>,
-    digests: Vec<OnceLock<Digest>>,
+    digests: Vec<OnceLock<Option<Digest>>>,
     originals: OnceLock<HashMap<usize, usize>>,
 }
 
@@ -125,12 +125,9 @@ impl<'a> CaseSet<'a> {
         &self.cases
     }
 
-    pub(super) fn digest(&self, case: usize) -> Result<Digest, Error> {
-        if let Some(known) = self.digests[case].get() {
-            return Ok(*known);
-        }
-        let digest = case_digest(&self.cases[case])?;
-        Ok(*self.digests[case].get_or_init(|| digest))
+    /// `None` if the case cannot be read, which running it reports. Jobs that ask at the same time read it once.
+    pub(super) fn digest(&self, case: usize) -> Option<Digest> {
+        *self.digests[case].get_or_init(|| case_digest(&self.cases[case]).ok())
     }
 
     /// The first case with the same content and settings, which may be this one.
@@ -158,7 +155,7 @@ impl<'a> CaseSet<'a> {
         originals
     }
 
-    /// On threads of its own, because the pool's threads are waiting for it. A later `digest` reports any error.
+    /// On threads of its own, because the pool's threads are waiting for it.
     fn digest_in_parallel(&self, cases: &[usize]) {
         thread::scope(|scope| {
             for share in cases.chunks(cases.len().div_ceil(self.context.engine.jobs()).max(1)) {

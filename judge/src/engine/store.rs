@@ -122,7 +122,7 @@ impl RunStore {
         limits: RunLimits,
     ) -> Result<CaseResult, Error> {
         let request = Request { context, case, limits, explain: limits.may_rerun };
-        Ok(for_case(self.update(None, request, || case_digest(case))?.result(limits.limits), context, case))
+        Ok(for_case(self.update(None, request, || case_digest(case).ok())?.result(limits.limits), context, case))
     }
 
     /// Bounds the memory that a program uses if it fails 100,000 cases.
@@ -135,12 +135,12 @@ impl RunStore {
         &self,
         known: Option<MeasuredRun>,
         request: Request<'_>,
-        digest: impl Fn() -> Result<Digest, Error>,
+        digest: impl Fn() -> Option<Digest>,
     ) -> Result<MeasuredRun, Error> {
         let Request { context: ProblemContext { engine, .. }, limits, .. } = request;
         let key = || {
             let key = self.key.clone()?.value(&(limits.limits.memory, limits.limits.output));
-            Some(key.bytes(digest().ok()?.as_bytes()).digest())
+            Some(key.bytes(digest()?.as_bytes()).digest())
         };
         let known = known.or_else(|| Some(MeasuredRun { cached: true, ..engine.read_cached(&key()?)? }));
         let run = match known.filter(|run| run.serves(limits)) {

@@ -128,7 +128,7 @@ impl Manifest {
             for (line, number) in paths::read_text(&path, MANIFEST_SIZE)?.lines().zip(1..) {
                 let error = |why: String| FileError::new(&path, why).at_line(Some(number));
                 let entry = if name == ".timelimit" { Some(("timelimit", line)) } else { line.split_once('=') };
-                match entry.map(|(key, value)| (key.trim(), value.trim().trim_matches(['\'', '"']))) {
+                match entry.map(|(key, value)| (key.trim(), ini_value(value))) {
                     Some((_, "")) | Some(("special_compare", "compare")) | Some(("special_run", "run")) => {}
                     Some(("timelimit", value)) => {
                         package.stated.time_limit = Some(parse_duration(value).map_err(error)?)
@@ -148,6 +148,13 @@ impl Manifest {
         }
         Ok(())
     }
+}
+
+/// A quoted value ends at its closing quote, which a comment may follow.
+fn ini_value(text: &str) -> &str {
+    let (text, quotes) = (text.trim(), ['\'', '"']);
+    let quoted = quotes.iter().find_map(|&quote| text.strip_prefix(quote)?.rsplit_once(quote));
+    quoted.map_or(text.trim_matches(quotes), |(value, _)| value)
 }
 
 fn read_limits(limits: &Node, max_passes: &mut Option<u32>, package: &mut Package) -> Result<(), FileError> {

@@ -53,7 +53,8 @@ struct Open {
 }
 
 fn parse(text: &str, file: Rc<Path>) -> Result<Node, FileError> {
-    let node = |line, value| Node { key: "the file".into(), file: file.clone(), line, value };
+    let name: Rc<str> = file.file_name().unwrap_or_default().to_string_lossy().into();
+    let node = |line, value| Node { key: name.clone(), file: file.clone(), line, value };
     let mut open: Vec<Open> = Vec::new();
     let mut anchors: HashMap<usize, (Value, usize)> = HashMap::new();
     let mut nodes = 0;
@@ -137,7 +138,10 @@ impl Node {
         let entries = match &self.value {
             Value::Null => &[],
             Value::Map(entries) => &entries[..],
-            _ => return Err(self.error(format!("`{}` must be a map of keys to values", self.key))),
+            _ => {
+                let error = self.error(format!("`{}` must be a map of keys to values", self.key));
+                return Err(error.with_help("write `key: value`, with a plain space after the colon"));
+            }
         };
         Ok(entries.iter().filter(|entry| !matches!(entry.value, Value::Null)))
     }

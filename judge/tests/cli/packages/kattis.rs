@@ -100,7 +100,9 @@ fn included_files_and_constants_reach_a_submission() {
 #[test]
 fn a_time_limit_is_stated_or_else_derived_from_the_accepted_submissions() {
     let folder = package("limits:\n  time_resolution: 7\n  memory: 300\n");
-    folder.script("p/submissions/accepted/a.sh", SUM_SH).write("p/domjudge-problem.ini", "name = x\ntimelimit='2.5'\n");
+    folder
+        .script("p/submissions/accepted/a.sh", SUM_SH)
+        .write("p/domjudge-problem.ini", "name = x\ntimelimit='2.5' ; seconds\n");
     let limits = || {
         let run = &folder.json("run sum -p p").exits(0).report()["runs"][0];
         (run["time_limit_ms"].as_f64().unwrap(), run["memory_limit_kib"].as_u64().unwrap())
@@ -145,6 +147,7 @@ fn what_cannot_be_judged_correctly_is_refused() {
         ("problem.yaml", "validator_flags: float_tolerance", "needs a number"),
         ("problem.yaml", "limits: {memory: -1}", "not a size"),
         ("problem.yaml", "name: a: b", "not valid YAML"),
+        ("problem.yaml", "name:\u{a0}Sum", "`problem.yaml` must be a map of keys to values; write `key: value`"),
         ("domjudge-problem.ini", "special_compare=boolfind_cmp", "not in the package"),
         ("data/testdata.yaml", "grading: custom", "needs a grader"),
         ("data/testdata.yaml", "on_reject: brake", "did you mean `break`?"),

@@ -4,7 +4,7 @@ use super::{CaseSet, Reuse, RunStore};
 use crate::error::Error;
 use crate::exec::compile::{BuildError, Program};
 use crate::judging::case::RunLimits;
-use crate::model::{CaseResult, Cause, Event, Limits, MIB, Run, Source, Verdict, milliseconds};
+use crate::model::{CaseResult, Cause, Event, Limits, MIB, Run, Source, Verdict};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -101,14 +101,7 @@ impl<'a> SubmissionRun<'a> {
 
     /// A run of these results, not yet graded. If it could not be built, it has its verdict and a message.
     pub fn run(&self, cases: Vec<CaseResult>, limits: Limits) -> Result<Run, Error> {
-        let mut run = Run {
-            problem: self.cases.context.problem.name.clone(),
-            program: self.source.name.clone(),
-            time_limit_ms: milliseconds(limits.time),
-            memory_limit_kib: limits.memory / 1024,
-            cases,
-            ..Run::default()
-        };
+        let mut run = Run { cases, ..Run::new(&self.cases.context.problem.name, &self.source.name, limits) };
         match self.built()? {
             Ok(store) => run.language = store.program.language.as_ref().map(|language| language.title().to_owned()),
             Err(why) => (run.verdict, run.cause, run.message) = (why.verdict, why.cause, Some(why.message.clone())),

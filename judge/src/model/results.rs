@@ -1,6 +1,6 @@
 //! The result of any command. Its serialized form is the JSON report, so fields may be added but never changed.
 
-use super::{Audit, Cause, Diff, Excerpt, Finding, NotChecked, Severity, Stress, Verdict};
+use super::{Audit, Cause, Diff, Excerpt, Finding, Limits, NotChecked, Severity, Stress, Verdict, milliseconds};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -140,6 +140,17 @@ pub struct Run {
 }
 
 impl Run {
+    /// Without cases or a verdict yet.
+    pub fn new(problem: &str, program: &str, limits: Limits) -> Self {
+        Self {
+            problem: problem.to_owned(),
+            program: program.to_owned(),
+            time_limit_ms: milliseconds(limits.time),
+            memory_limit_kib: limits.memory / 1024,
+            ..Self::default()
+        }
+    }
+
     /// Removes `detail` from all but the first `MAX_DETAILS` cases that have it.
     pub fn limit_details(&mut self) {
         for case in self.cases.iter_mut().filter(|case| case.detail.is_some()).skip(MAX_DETAILS) {

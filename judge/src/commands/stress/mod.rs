@@ -7,8 +7,7 @@ use crate::error::Error;
 use crate::exec::compile::{BuildError, Program};
 use crate::inputs::Budget;
 use crate::model::{
-    CaseResult, Code, Counterexample, Event, Report, Run, Source, Stress, TestCase, Verdict, Workflow, milliseconds,
-    show_duration,
+    CaseResult, Code, Counterexample, Event, Report, Run, Source, Stress, TestCase, Verdict, Workflow, show_duration,
 };
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -53,13 +52,7 @@ fn stress_problem(plan: &Plan<'_>, source: &Source, report: &mut Report) -> Resu
         return Err(SearchError::unsupported(problem, &format!("has no generator; {help}")));
     };
     let search = plan.open()?;
-    let mut run = Run {
-        problem: problem.name.clone(),
-        program: source.name.clone(),
-        time_limit_ms: milliseconds(plan.limits.time),
-        memory_limit_kib: plan.limits.memory / 1024,
-        ..Run::default()
-    };
+    let mut run = Run::new(&problem.name, &source.name, plan.limits);
     search.engine.observe(Event::Status(format!("building {}", source.name)));
     let program = match plan.context.build_solution(source)? {
         Ok(program) => program,

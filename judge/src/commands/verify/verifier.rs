@@ -93,8 +93,7 @@ impl<'a> Verifier<'a> {
             if let Some(job) = time_limit::timing_job(run, expectation) {
                 queue.add_job(job, results);
             } else if expectation.is_accepted() && !problem.time_limit.is_derived() {
-                let rule = LabelRule::new(problem, expectation, self.limits.time, &self.unreliable);
-                queue.add_job(Job::new(run, run_limits(problem, self.limits), rule), results);
+                queue.add_job(job(run, &self.submissions[index], self.limits, &self.unreliable), results);
             } else {
                 queue.add_build(|| run.store());
             }

@@ -46,7 +46,10 @@ fn correct(run: &Run, submission: usize, observations: &Observations, wrong_answ
             *case = CaseResult { verdict: Verdict::Accepted, ..CaseResult::skipped(&case.name) };
         } else if wrong_answers.contains(&index) {
             if let Some(retrial) = &observations.retrials[&index][submission] {
-                case.clone_from(retrial);
+                // A derived limit comes from the first run's time, which a second run may exceed by chance.
+                let CaseResult { cpu_ms, wall_ms, .. } =
+                    *if retrial.verdict == Verdict::TimeLimit { retrial } else { &*case };
+                *case = CaseResult { cpu_ms, wall_ms, ..retrial.clone() };
             }
         } else if case.verdict == Verdict::Unchecked {
             // The case has an answer, so this is the reference, and the answer is its own output.
@@ -62,4 +65,20 @@ fn with_skipped(mut graded: Run, ran: &Run) -> Run {
         case.clone_from(ran);
     }
     graded
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_retrial_changes_the_verdict_and_not_the_time_unless_it_times_out() {
+        let result = |verdict, cpu_ms| CaseResult { verdict, cpu_ms, ..CaseResult::default() };
+        let run = Run { cases: vec![result(Verdict::WrongAnswer, 185.0)], ..Run::default() };
+        for (verdict, cpu_ms, expected) in [(Verdict::Accepted, 193.0, 185.0), (Verdict::TimeLimit, 1500.0, 1500.0)] {
+            let retrials = [(0, vec![Some(result(verdict, cpu_ms))])].into();
+            let corrected = correct(&run, 0, &Observations { retrials, ..Observations::default() }, &[0].into());
+            assert_eq!((corrected.cases[0].verdict, corrected.cases[0].cpu_ms), (verdict, expected));
+        }
+    }
 }

@@ -22,6 +22,8 @@ pub enum Error {
     Worker(String),
     #[error("--sandbox require: the full sandbox is not available here ({0}); --sandbox auto uses what there is")]
     SandboxRequired(String),
+    #[error("the build of {0} was changed or removed in the cache while it ran; run the command again")]
+    CacheChanged(String),
     #[error("the machine is too busy to time this case")]
     MachineBusy,
     #[error("cannot {action}: {source}")]

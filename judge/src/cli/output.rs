@@ -4,7 +4,8 @@ use super::status::Status;
 use crate::error::{Error, IoContext};
 use crate::model::Report;
 use crate::report;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 type Renderer = fn(&Report, &mut dyn Write) -> io::Result<()>;
@@ -35,20 +36,14 @@ impl Outputs {
 
     /// Checks the report paths before judging starts, so that a typo does not waste a long run.
     pub fn check(&self) -> Result<(), Error> {
-        for (index, (path, _)) in self.files().enumerate() {
-            let folder = Path::new(".").join(path.parent().unwrap_or(path));
-            let fault = match () {
-                () if self.files().take(index).any(|(earlier, _)| earlier == path) => {
-                    "two reports cannot be written to the same place"
-                }
-                () if is_stdout(path) => continue,
-                () if path.is_dir() => "it is a folder",
-                () if !folder.is_dir() => "its folder does not exist",
-                // As in `judge run --json sol.cpp`, where the file name was forgotten.
-                () if is_not_a_report(path) => "it contains something other than a report; give another name, or `-`",
-                () => continue,
-            };
-            return Err(Error::Usage(format!("cannot write a report to {}: {fault}", path.display())));
+        let mut places = Vec::new();
+        for (path, _) in self.files() {
+            let refuse = |fault: String| Error::Usage(format!("cannot write a report to {}: {fault}", path.display()));
+            let place = if is_stdout(path) { path.to_owned() } else { try_to_write(path).map_err(refuse)? };
+            if places.contains(&place) {
+                return Err(refuse("two reports cannot be written to the same place".into()));
+            }
+            places.push(place);
         }
         Ok(())
     }
@@ -59,11 +54,13 @@ impl Outputs {
         if !self.files().any(|(path, _)| is_stdout(path)) {
             print(|out| report::terminal(report, out))?;
         }
+        // The command itself, or the user, may have written a file since the first check.
+        self.check()?;
         for (path, render) in self.files() {
             if is_stdout(path) {
                 unless_closed(render(report, &mut io::stdout().lock()))?;
             } else {
-                std::fs::File::create(path)
+                File::create(path)
                     .and_then(|mut file| render(report, &mut file))
                     .context(|| format!("write {}", path.display()))?;
             }
@@ -76,12 +73,29 @@ fn is_stdout(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-fn is_not_a_report(path: &Path) -> bool {
-    let is_named_so = path
-        .extension()
-        .is_some_and(|it| ["json", "xml", "html", "htm"].iter().any(|known| it.eq_ignore_ascii_case(known)));
-    let first_byte = || io::Read::bytes(io::BufReader::new(std::fs::File::open(path).ok()?)).next()?.ok();
-    !is_named_so && path.is_file() && first_byte().is_some_and(|byte| !b"{<".contains(&byte))
+/// Leaves the file as it was. Returns its real path, or why a report cannot go there.
+fn try_to_write(path: &Path) -> Result<PathBuf, String> {
+    let existed = match path.metadata() {
+        Ok(file) if file.is_dir() => return Err("it is a folder".into()),
+        // A device or a pipe holds nothing to lose, and opening it could block.
+        Ok(file) if !file.is_file() => return Ok(path.to_owned()),
+        found => found.is_ok(),
+    };
+    let mut start = Vec::new();
+    let file = File::options().read(true).append(true).create(true).open(path);
+    let real = file.and_then(|file| file.take(64 * 1024).read_to_end(&mut start)).and_then(|_| path.canonicalize());
+    let real = real.map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => "its folder does not exist".into(),
+        _ => error.to_string(),
+    })?;
+    if !existed {
+        let _ = std::fs::remove_file(&real);
+    }
+    // As in `judge run --json sol.cpp`, where the file name was forgotten.
+    match start.trim_ascii().is_empty() || report::is_saved_report(&start) {
+        true => Ok(real),
+        false => Err("it contains something other than a report; give another name, or `-`".into()),
+    }
 }
 
 /// Writes to standard output, with styles only where they are wanted.

@@ -1,7 +1,7 @@
 //! A program that the user named on the command line.
 
 use crate::error::{Error, IoContext};
-use crate::model::{Origin, Problem, Source};
+use crate::model::{Origin, Problem, Source, split_words};
 use std::path::{Path, PathBuf};
 
 pub struct NamedProgram {
@@ -26,7 +26,7 @@ impl NamedProgram {
 
     /// The value of `--cmd`.
     pub fn command(line: &str) -> Result<Self, Error> {
-        let words = shlex::split(line).filter(|words| !words.is_empty());
+        let words = split_words(line).filter(|words| !words.is_empty());
         let words =
             words.ok_or_else(|| Error::Usage(format!("--cmd `{line}` is empty, or has a quote that is not closed")))?;
         let file =
@@ -38,7 +38,7 @@ impl NamedProgram {
         &self.source.name
     }
 
-    /// One of the problem's own solutions gets the constants, language and entry point that the package gives it.
+    /// One of the problem's own solutions is built as the package says.
     pub fn source_for(&self, problem: &Problem) -> Source {
         let (named, programs) = (self.source.clone(), &problem.programs);
         let Origin::Path(path) = &named.origin else { return named };
@@ -48,11 +48,11 @@ impl NamedProgram {
         // Two submissions may be links to one file.
         match same.min_by_key(|own| own.path().file_name() != path.file_name()).cloned() {
             Some(own) => Source {
-                language: named.language.or(own.language),
-                entry: own.entry,
-                resources: own.resources,
-                constants: own.constants,
-                ..named
+                name: named.name,
+                origin: named.origin,
+                language: named.language.or(own.language.clone()),
+                language_is_exact: named.language_is_exact,
+                ..own
             },
             None => named,
         }

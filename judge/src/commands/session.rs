@@ -6,10 +6,10 @@ use crate::exec::cache::{self, Cache};
 use crate::exec::compile::Languages;
 use crate::exec::process::{self, Cancel, Level, Runner, SandboxMode, Secrets};
 use crate::formats::{self, Config, Location};
-use crate::model::{Limits, Problem, Report, Settings, TestCase, Workflow, milliseconds};
+use crate::model::{Limits, Problem, Report, Settings, TestCase, Workflow, listed, milliseconds};
 use globset::{GlobBuilder, GlobSet};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 pub struct Setup {
@@ -45,6 +45,8 @@ pub struct Session<'a> {
     /// For unpacked zips, generated cases and computed answers.
     scratch: TempDir,
     notes: Vec<String>,
+    /// The largest of the problems' output limits.
+    max_output: u64,
 }
 
 impl<'a> Session<'a> {
@@ -53,7 +55,7 @@ impl<'a> Session<'a> {
         let config = formats::read_config(Path::new("."))?;
         let scratch = TempDir::with_prefix("judge-")
             .context(|| format!("make a folder in {} (TMPDIR)", std::env::temp_dir().display()))?;
-        Ok(Self { setup, config, started, scratch, notes: Vec::new() })
+        Ok(Self { setup, notes: config.notes.clone(), config, started, scratch, max_output: 0 })
     }
 
     /// The problems that `-p` names, or else those that the current folder and these programs point to.
@@ -93,6 +95,7 @@ impl<'a> Session<'a> {
         let runner = Runner::new(*sandbox, secrets, &self.config.sandbox_read, cancel.clone())?;
         self.notes.extend(sandbox_note(&runner).filter(|_| *sandbox == SandboxMode::Auto));
         let memory = problems.iter().map(|problem| problem.memory_limit).max().unwrap_or(Limits::default().memory);
+        self.max_output = problems.iter().map(|problem| problem.output_limit).max().unwrap_or(0);
         let jobs = jobs.or(self.config.jobs).unwrap_or_else(|| process::default_jobs(memory));
         Engine::new(runner, cache, languages, self.scratch.path(), jobs, observer.clone())
     }
@@ -115,8 +118,18 @@ impl<'a> Session<'a> {
     pub fn finish(&self, engine: &Engine, report: Report) -> Report {
         // Under `verify`, each normalized file has a finding of its own.
         let normalized = engine.normalization_note().filter(|_| report.command != Workflow::Verify);
-        let notes = self.notes.iter().cloned().chain(normalized).chain(report.notes).collect();
-        Report { notes, wall_ms: milliseconds(self.started.elapsed()), ..report }
+        let notes = self.notes.iter().cloned().chain(normalized).chain(self.host_note(&report)).chain(report.notes);
+        Report { notes: notes.collect(), wall_ms: milliseconds(self.started.elapsed()), ..report }
+    }
+
+    /// Names the limits of the host that may have caused a failure.
+    fn host_note(&self, report: &Report) -> Option<String> {
+        let failed = report.runs.iter().filter(|run| run.verdict.is_failure());
+        let time = failed.clone().map(|run| Duration::from_secs_f64(run.time_limit_ms / 1000.0)).max()?;
+        let memory = failed.map(|run| run.memory_limit_kib * 1024).max()?;
+        let caps = process::caps_below(Limits { time, memory, output: self.max_output });
+        let consequence = "so a program may fail here that is within the problem's limits";
+        (!caps.is_empty()).then(|| format!("this shell or machine limits {}, {consequence}", listed(caps)))
     }
 }
 

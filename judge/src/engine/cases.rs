@@ -1,9 +1,9 @@
 //! A problem's cases as programs are run on them: with generated inputs and computed answers.
 
-use super::keys::case_digest;
+use super::keys::CaseKey;
 use super::{ProblemContext, Reuse};
 use crate::error::Error;
-use crate::exec::cache::Digest;
+
 use crate::model::{AnswerUse, Code, Data, Event, Finding, Source, TestCase, TimeLimit};
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -14,7 +14,7 @@ use std::thread;
 pub struct CaseSet<'a> {
     pub context: &'a ProblemContext<'a>,
     cases: Cow<'a, [TestCase]>,
-    digests: Vec<OnceLock<Option<Digest>>>,
+    keys: Vec<OnceLock<Option<CaseKey>>>,
     originals: OnceLock<HashMap<usize, usize>>,
 }
 
@@ -61,7 +61,7 @@ impl<'a> CaseSet<'a> {
         for (index, file) in files {
             cases.to_mut()[index].input = Data::File(file);
         }
-        Ok(Self { context, digests: vec![OnceLock::new(); cases.len()], cases, originals: OnceLock::new() })
+        Ok(Self { context, keys: vec![OnceLock::new(); cases.len()], cases, originals: OnceLock::new() })
     }
 
     /// Computes answers for the selected cases, before any is judged. The findings name those that it could not.
@@ -92,6 +92,16 @@ impl<'a> CaseSet<'a> {
             (case.answer, case.answered_by) = file.ok().map(|file| (Data::File(file), source.clone())).unzip();
         }
         Ok(findings)
+    }
+
+    /// A finding for the first computed answer that the checker rejects. The program that gave it may not be judged.
+    pub fn check_answers(&self) -> Result<Option<Finding>, Error> {
+        let computed: Vec<_> = self.cases.iter().filter_map(|case| Some((case, case.answered_by.as_ref()?))).collect();
+        let faults = self.context.engine.each(computed.len(), |at| self.context.answer_fault(computed[at].0))?;
+        Ok(computed.iter().zip(faults).find_map(|((_, source), fault)| {
+            let finding = self.context.problem.finding(Code::ReferenceFailed, &source.path(), fault?);
+            Some(finding.with_help("fix it or the checker, because its output is used as the answer"))
+        }))
     }
 
     fn answers_to_compute<'s>(&self, answers: Answers<'s>) -> Result<Option<(&'s Source, Vec<usize>)>, Error> {
@@ -126,8 +136,8 @@ impl<'a> CaseSet<'a> {
     }
 
     /// `None` if the case cannot be read, which running it reports. Jobs that ask at the same time read it once.
-    pub(super) fn digest(&self, case: usize) -> Option<Digest> {
-        *self.digests[case].get_or_init(|| case_digest(&self.cases[case]).ok())
+    pub(super) fn key(&self, case: usize) -> Option<CaseKey> {
+        *self.keys[case].get_or_init(|| CaseKey::of(&self.cases[case]).ok())
     }
 
     /// The first case with the same content and settings, which may be this one.
@@ -147,7 +157,7 @@ impl<'a> CaseSet<'a> {
         self.digest_in_parallel(&candidates);
         let (mut originals, mut first) = (HashMap::new(), HashMap::new());
         for index in candidates {
-            let original = self.digest(index).map_or(index, |digest| *first.entry(digest).or_insert(index));
+            let original = self.key(index).map_or(index, |key| *first.entry(key.digest).or_insert(index));
             if original != index {
                 originals.insert(index, original);
             }
@@ -159,7 +169,7 @@ impl<'a> CaseSet<'a> {
     fn digest_in_parallel(&self, cases: &[usize]) {
         thread::scope(|scope| {
             for share in cases.chunks(cases.len().div_ceil(self.context.engine.jobs()).max(1)) {
-                let digest_all = move || share.iter().for_each(|&case| _ = self.digest(case));
+                let digest_all = move || share.iter().for_each(|&case| _ = self.key(case));
                 let _ = thread::Builder::new().spawn_scoped(scope, digest_all);
             }
         });

@@ -22,7 +22,7 @@ pub struct ProblemContext<'a> {
     pub problem: &'a Problem,
     raw: bool,
     checkers: OnceLock<Result<Result<Checkers, CheckerBuildError>, Error>>,
-    /// For each validator, on how many stored inputs it had to be stopped.
+    /// For each input validator and then each answer validator, on how many stored files it had to be stopped.
     pub(super) validator_stops: Vec<AtomicUsize>,
 }
 
@@ -38,13 +38,16 @@ pub struct CheckerBuildError {
 impl<'a> ProblemContext<'a> {
     /// With `raw`, case files are used byte for byte.
     pub fn new(engine: &'a Engine, problem: &'a Problem, raw: bool) -> Self {
-        let validator_stops = problem.programs.validators.iter().map(|_| AtomicUsize::new(0)).collect();
+        let validators = problem.programs.validators.iter().chain(&problem.programs.answer_validators);
+        let validator_stops = validators.map(|_| AtomicUsize::new(0)).collect();
         Self { engine, problem, raw, checkers: OnceLock::new(), validator_stops }
     }
 
     /// What a solution to this problem is built with.
     pub fn build_context(&self, debug: bool) -> BuildContext {
         BuildContext {
+            is_solution: true,
+            defines_online_judge: self.problem.conventions.defines_online_judge,
             drivers: self.problem.programs.drivers.clone(),
             constants: self.problem.programs.constants.clone(),
             preferred_languages: self.problem.conventions.preferred_languages.clone(),
@@ -58,7 +61,8 @@ impl<'a> ProblemContext<'a> {
 
     /// Builds a checker, interactor, validator, generator or grader.
     pub fn build_tool(&self, source: &Source) -> Result<Build, Error> {
-        self.engine.build(source, BuildContext::default())
+        let defines_online_judge = self.problem.conventions.defines_online_judge;
+        self.engine.build(source, BuildContext { defines_online_judge, ..BuildContext::default() })
     }
 
     /// Builds the checkers and the interactor on first use.
@@ -81,7 +85,9 @@ impl<'a> ProblemContext<'a> {
     fn build_checker(&self, spec: &CheckerSpec, role: Cause) -> Result<Result<Checker, CheckerBuildError>, Error> {
         let CheckerSpec { source, protocol } = spec;
         let build = self.build_tool(source)?;
-        Ok(build.map(|program| Checker { program, protocol: *protocol, role }).map_err(|error| {
+        let rules = self.problem.programs.submissions.iter().flat_map(|it| &it.expectation.requirements);
+        let required_texts = rules.filter_map(|rule| rule.message.clone()).collect();
+        Ok(build.map(|program| Checker { program, protocol: *protocol, role, required_texts }).map_err(|error| {
             let name =
                 format!("the {} {}", if role == Cause::Interactor { "interactor" } else { "checker" }, source.name);
             let message = match error.is_compile_error() {

@@ -1,10 +1,10 @@
 //! The measured runs of one program. Every command gets its results here.
 
-use super::keys::{case_digest, judging_key};
+use super::keys::{CaseKey, judging_key};
 use super::rerun::RerunPolicy;
 use super::{CaseSet, ProblemContext, Reuse};
 use crate::error::{Error, IoContext};
-use crate::exec::cache::{Digest, Key};
+use crate::exec::cache::Key;
 use crate::exec::compile::Program;
 use crate::exec::process::{End, Stop};
 use crate::judging::case::{Measurement, RunLimits, classify};
@@ -88,8 +88,9 @@ impl RunStore {
         let mut slot = self.slots[original].lock().unwrap();
         let run = match slot.take() {
             Some(Err(error)) => Err(error),
-            known => self
-                .update(known.and_then(Result::ok), Request { context, case, limits, explain }, || cases.digest(index)),
+            known => {
+                self.update(known.and_then(Result::ok), Request { context, case, limits, explain }, || cases.key(index))
+            }
         };
         let mut result = match slot.insert(run) {
             Ok(run) => run.result(limits.limits),
@@ -122,7 +123,7 @@ impl RunStore {
         limits: RunLimits,
     ) -> Result<CaseResult, Error> {
         let request = Request { context, case, limits, explain: limits.may_rerun };
-        Ok(for_case(self.update(None, request, || case_digest(case).ok())?.result(limits.limits), context, case))
+        Ok(for_case(self.update(None, request, || CaseKey::of(case).ok())?.result(limits.limits), context, case))
     }
 
     /// Bounds the memory that a program uses if it fails 100,000 cases.
@@ -135,14 +136,14 @@ impl RunStore {
         &self,
         known: Option<MeasuredRun>,
         request: Request<'_>,
-        digest: impl Fn() -> Option<Digest>,
+        case_key: impl FnOnce() -> Option<CaseKey>,
     ) -> Result<MeasuredRun, Error> {
-        let Request { context: ProblemContext { engine, .. }, limits, .. } = request;
-        let key = || {
-            let key = self.key.clone()?.value(&(limits.limits.memory, limits.limits.output));
-            Some(key.bytes(digest()?.as_bytes()).digest())
-        };
-        let known = known.or_else(|| Some(MeasuredRun { cached: true, ..engine.read_cached(&key()?)? }));
+        let Request { context: context @ ProblemContext { engine, .. }, case, limits, .. } = request;
+        let keys = self.key.clone().and_then(|key| {
+            let (key, case_key) = (key.value(&(limits.limits.memory, limits.limits.output)), case_key()?);
+            Some((key.bytes(case_key.digest.as_bytes()).digest(), case_key))
+        });
+        let known = known.or_else(|| Some(MeasuredRun { cached: true, ..engine.read_cached(&keys?.0)? }));
         let run = match known.filter(|run| run.serves(limits)) {
             Some(run) if run.time_limit == limits.limits.time || !self.should_rerun(&run, limits) => return Ok(run),
             Some(run) => run,
@@ -152,7 +153,11 @@ impl RunStore {
             }
         };
         let run = if self.should_rerun(&run, limits) { engine.run_alone(|| self.rerun(run, request))? } else { run };
-        if let Some(key) = key().filter(|_| !run.measurement.has_judge_error()) {
+        if let Some((key, case_key)) = keys.filter(|_| !run.measurement.has_judge_error())
+            && case_key.is_current(case)
+            && self.program.is_unchanged()
+            && context.case_judge()?.checkers.are_unchanged()
+        {
             engine.write_cached(&key, &run);
         }
         Ok(run)

@@ -1,27 +1,30 @@
 //! Runs a problem's generators, reference, checkers and grader.
 
-use super::keys::{case_digest, judging_key};
+use super::keys::{CaseKey, judging_key};
 use super::{ProblemContext, Reuse};
 use crate::error::{Error, IoContext};
-use crate::exec::cache::{Digest, Key};
+use crate::exec::cache::{Digest, Key, Stamp};
 use crate::exec::compile::Program;
+use crate::exec::process::Folder;
 use crate::judging::case::{Content, Execution, Normalize};
 use crate::judging::checker::CheckResult;
 use crate::judging::compare::{clip, visible};
 use crate::judging::scoring::grade;
 use crate::model::{CaseResult, Data, Limits, Recipe, Run, Source, TestCase, TimeLimit, Verdict};
+use std::ffi::OsString;
 use std::fs::File;
 
 impl ProblemContext<'_> {
     /// A generator's output. The inner error says how it failed.
     pub fn generate(&self, recipe: &Recipe, reuse: Reuse) -> Result<Result<Content, String>, Error> {
-        let key = match self.build_tool(&recipe.generator)? {
+        let generate = || self.tool_output(&recipe.generator, &recipe.args, &mut Content::empty());
+        match self.build_tool(&recipe.generator)? {
             Ok(program) if reuse == Reuse::Cached => {
-                Some(Key::new("generated").value(&(program.digest, &recipe.args)).digest())
+                let key = Key::new("generated").value(&(program.digest, &recipe.args)).digest();
+                self.through_cache(&key, generate, || program.is_unchanged())
             }
-            _ => None,
-        };
-        self.through_cache(key, || self.tool_output(&recipe.generator, &recipe.args, &mut Content::empty()))
+            _ => generate(),
+        }
     }
 
     /// The output of a trusted solution, to use as the answer to a case. The inner error says how it failed.
@@ -33,11 +36,21 @@ impl ProblemContext<'_> {
         reuse: Reuse,
     ) -> Result<Result<Content, CaseResult>, Error> {
         let (judge, limits) = (self.case_judge()?, self.trusted_limits(time_limit));
-        let key = match reuse {
-            Reuse::Cached => Some(judging_key("answer", &judge).value(&(trusted.digest, case_digest(case)?)).digest()),
-            Reuse::Fresh => None,
-        };
-        self.through_cache(key, || self.engine.run_shared(|| judge.solve(trusted, case, limits)))
+        let solve = || self.engine.run_shared(|| judge.solve(trusted, case, limits));
+        if reuse == Reuse::Fresh {
+            return solve();
+        }
+        let case_key = CaseKey::of(case)?;
+        let key = judging_key("answer", &judge).value(&(trusted.digest, case_key.digest)).digest();
+        let is_current = || case_key.is_current(case) && trusted.is_unchanged() && judge.checkers.are_unchanged();
+        self.through_cache(&key, solve, is_current)
+    }
+
+    /// Why the checker does not accept a case's computed answer as an output.
+    pub fn answer_fault(&self, case: &TestCase) -> Result<Option<String>, Error> {
+        let Some(answer) = case.answer.as_ref().filter(|_| !self.problem.kind.is_compared()) else { return Ok(None) };
+        let rejection = self.check(case, answer)?.filter(|result| result.verdict.is_failure());
+        Ok(rejection.map(|it| format!("fails on {}: {}, {}", case.name, it.verdict, it.message)))
     }
 
     /// A trusted solution may be a slow one, so it gets much more than a submission.
@@ -56,14 +69,17 @@ impl ProblemContext<'_> {
         if !self.problem.kind.checks_output_files() || self.build_checkers()?.is_err() {
             return Ok(None);
         }
+        let (stamp, case_key) = (Stamp::of(output.path()), CaseKey::of(case)?);
         let (judge, content) = (self.case_judge()?, Content::open(output, Normalize::Nothing)?.0);
-        let key = judging_key("check", &judge).bytes(case_digest(case)?.as_bytes());
+        let key = judging_key("check", &judge).bytes(case_key.digest.as_bytes());
         let key = key.content(content).context(|| "read an output".into())?.digest();
         if let Some(cached) = self.engine.read_cached(&key) {
             return Ok(Some(cached));
         }
         let result = self.engine.run_shared(|| judge.check_output(case, output))?;
-        if result.verdict != Verdict::JudgeError {
+        let is_current =
+            Stamp::of(output.path()) == stamp && case_key.is_current(case) && judge.checkers.are_unchanged();
+        if result.verdict != Verdict::JudgeError && is_current {
             self.engine.write_cached(&key, &result);
         }
         Ok(Some(result))
@@ -93,40 +109,45 @@ impl ProblemContext<'_> {
             Ok(tool) => tool,
             Err(why) => return Ok(Err(format!("{} cannot be built: {why}", source.name))),
         };
-        let run = self.execute(&tool, args, Limits::TOOL, input)?;
+        let run = self.execute(&tool, Limits::TOOL, input, |_| Ok(args.iter().map(Into::into).collect()))?;
         let Some(failure) = run.tool_failure(&tool, Limits::TOOL) else { return Ok(Ok(run.output)) };
         let stderr = last_line(&run.stderr(&tool)).filter(|line| !failure.contains(line));
         let stderr = stderr.map(|line| format!(": {line}")).unwrap_or_default();
         Ok(Err(format!("`{}` failed: {failure}{stderr}", source.command(args))))
     }
 
+    /// `prepare` adds files to the working folder, and returns the arguments.
     pub(super) fn execute(
         &self,
         tool: &Program,
-        args: &[String],
         limits: Limits,
         input: &mut Content,
+        prepare: impl FnOnce(&Folder) -> Result<Vec<OsString>, Error>,
     ) -> Result<Execution, Error> {
         self.engine.run_shared(|| {
             let worker = self.engine.runner.worker()?;
-            Execution::run(&worker, tool.launch(args, limits), &worker.folder()?, input)
+            let folder = worker.folder()?;
+            tool.copy_files_into(&folder, &[])?;
+            let run = Execution::run(&worker, tool.launch(prepare(&folder)?, limits), &folder, input)?;
+            tool.check_intact().map(|()| run)
         })
     }
 
+    /// `is_current` says whether all that the key stands for was still the same when `make` ran.
     fn through_cache<E>(
         &self,
-        key: Option<Digest>,
+        key: &Digest,
         make: impl FnOnce() -> Result<Result<Content, E>, Error>,
+        is_current: impl FnOnce() -> bool,
     ) -> Result<Result<Content, E>, Error> {
         const FILE: &str = "data";
-        let Some(key) = key else { return make() };
-        let entry = match self.engine.cache.get(&key) {
+        let entry = match self.engine.cache.get(key) {
             Some(entry) => entry,
             None => match make()? {
-                Ok(mut made) => {
-                    self.engine.cache.publish(&key, |files| made.copy_to(&mut File::create(files.join(FILE))?))?
+                Ok(mut made) if is_current() => {
+                    self.engine.cache.publish(key, |files| made.copy_to(&mut File::create(files.join(FILE))?))?
                 }
-                Err(failure) => return Ok(Err(failure)),
+                other => return Ok(other),
             },
         };
         Ok(Ok(Content::open(&Data::File(entry.files.join(FILE)), Normalize::Nothing)?.0))

@@ -1,15 +1,18 @@
-//! Runs a problem's input validators.
+//! Runs a problem's input validators and answer validators.
 
 use super::ProblemContext;
+use super::keys::{entries, with_files};
 use super::tools::last_line;
 use crate::error::{Error, IoContext};
-use crate::exec::cache::{Digest, Key};
+use crate::exec::cache::{Digest, Key, Stamp};
 use crate::exec::compile::Program;
-use crate::exec::process::{End, Stop};
-use crate::judging::case::Content;
-use crate::model::{CaseSettings, Limits, MIB};
+use crate::exec::process::{End, Folder, Stop};
+use crate::judging::case::{Content, Normalize};
+use crate::model::{CaseSettings, Data, Limits, MIB, TestCase, Validator};
 use serde::{Deserialize, Serialize};
-use std::sync::atomic::Ordering::Relaxed;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 /// A validator that had to be stopped on this many stored inputs gets no more of them.
@@ -29,7 +32,7 @@ pub enum ValidationMode {
 /// Why a validator did not accept an input.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rejection {
-    /// An index in `Programs::validators`.
+    /// An index in `Programs::validators` or, for an answer, in `Programs::answer_validators`.
     pub validator: usize,
     pub kind: RejectionKind,
     pub message: String,
@@ -50,6 +53,47 @@ pub enum RejectionKind {
 impl Rejection {
     pub fn is_invalid(&self) -> bool {
         self.kind == RejectionKind::Invalid
+    }
+}
+
+/// One validator on one file.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    index: usize,
+    validator: &'a Validator,
+    stops: &'a AtomicUsize,
+    args: &'a [String],
+    /// Folders whose contents go to its working folder.
+    files: &'a [PathBuf],
+    /// For an answer validator, the input that the answer is for.
+    case_input: Option<&'a Data>,
+    mode: ValidationMode,
+}
+
+impl Request<'_> {
+    fn stamp(&self) -> Stamp {
+        Stamp::of(entries(self.files).iter().chain(self.case_input.and_then(Data::path)))
+    }
+
+    fn key(&self, program: &Program, text: Digest) -> Result<Digest, Error> {
+        let Self { index, validator, args, files, case_input, mode, stops: _ } = *self;
+        let case_input = case_input.map(|input| Content::open(input, Normalize::Nothing)?.0.digest()).transpose()?;
+        let key =
+            Key::new("validation").value(&(program.digest, index, validator.only_42, args, text, case_input, mode));
+        Ok(with_files(key, files)?.digest())
+    }
+
+    /// Fills the working folder, and returns the arguments.
+    fn prepare(&self, folder: &Folder) -> Result<Vec<OsString>, Error> {
+        const INPUT: &str = "testcase.in";
+        self.files.iter().try_for_each(|files| folder.copy_from(files))?;
+        let mut args = Vec::new();
+        // Checktestdata would take an argument for the file to check.
+        if let Some(input) = self.case_input.filter(|_| self.validator.only_42) {
+            Content::open(input, Normalize::All)?.0.copy_into(folder, INPUT)?;
+            args.push(folder.inside().join(INPUT).into());
+        }
+        Ok(args.into_iter().chain(self.args.iter().map(Into::into)).collect())
     }
 }
 
@@ -75,6 +119,19 @@ impl ProblemContext<'_> {
         self.rejections(input, Some(digest), settings, ValidationMode::Stored).collect()
     }
 
+    /// Every rejection of a case's stored answer.
+    pub fn validate_answer(&self, case: &TestCase, answer: &mut Content) -> Result<Vec<Rejection>, Error> {
+        let (programs, mut rejections) = (&self.problem.programs, Vec::new());
+        let stops = &self.validator_stops[programs.validators.len()..];
+        for (index, (validator, stops)) in programs.answer_validators.iter().zip(stops).enumerate() {
+            let args = case.settings.answer_validator_args.get(index).map_or(&[][..], Vec::as_slice);
+            let (case_input, mode, digest) = (Some(&case.input), ValidationMode::Stored, answer.digest()?);
+            let request = Request { index, validator, stops, args, files: &[], case_input, mode };
+            rejections.extend(self.validate_with(request, answer, Some(digest))?);
+        }
+        Ok(rejections)
+    }
+
     /// The cache is used if there is a `digest`.
     fn rejections(
         &self,
@@ -83,21 +140,20 @@ impl ProblemContext<'_> {
         settings: &CaseSettings,
         mode: ValidationMode,
     ) -> impl Iterator<Item = Result<Rejection, Error>> {
-        (0..self.problem.programs.validators.len()).filter_map(move |index| {
+        let validators = self.problem.programs.validators.iter().zip(&self.validator_stops).enumerate();
+        validators.filter_map(move |(index, (validator, stops))| {
             let args = settings.validator_args.get(index).map_or(&[][..], Vec::as_slice);
-            self.validate_with(index, args, input, digest, mode).transpose()
+            let request = Request { index, validator, stops, args, files: &settings.files, case_input: None, mode };
+            self.validate_with(request, input, digest).transpose()
         })
     }
 
     fn validate_with(
         &self,
-        index: usize,
-        args: &[String],
+        request @ Request { index, validator, stops, mode, .. }: Request<'_>,
         input: &mut Content,
         digest: Option<Digest>,
-        mode: ValidationMode,
     ) -> Result<Option<Rejection>, Error> {
-        let (validator, stops) = (&self.problem.programs.validators[index], &self.validator_stops[index]);
         let program = match self.build_tool(&validator.source)? {
             Ok(program) => program,
             Err(_) if mode != ValidationMode::New => return Ok(None),
@@ -106,9 +162,8 @@ impl ProblemContext<'_> {
                 return Err(Error::Program { path: validator.source.path(), message });
             }
         };
-        let key = digest.map(|input| {
-            Key::new("validation").value(&(program.digest, index, validator.only_42, args, input, mode)).digest()
-        });
+        let stamp = request.stamp();
+        let key = digest.map(|digest| request.key(&program, digest)).transpose()?;
         if let Some(cached) = key.and_then(|key| self.engine.read_cached(&key)) {
             return Ok(cached);
         }
@@ -120,7 +175,7 @@ impl ProblemContext<'_> {
                 line: None,
             }));
         }
-        let rejection = self.run_validator(index, &program, args, input, mode)?;
+        let rejection = self.run_validator(request, &program, input)?;
         let is_repeatable = match (rejection.as_ref().map(|it| it.kind), mode) {
             (None | Some(RejectionKind::Invalid), _) => true,
             (Some(RejectionKind::Stopped(_)), ValidationMode::Stored) => {
@@ -131,7 +186,8 @@ impl ProblemContext<'_> {
             (Some(RejectionKind::Stopped(Stop::Wall | Stop::Starved)), _) => false,
             (Some(_), mode) => mode == ValidationMode::Probe,
         };
-        if let Some(key) = key.filter(|_| is_repeatable) {
+        let is_current = || input.is_unchanged() && program.is_unchanged() && request.stamp() == stamp;
+        if let Some(key) = key.filter(|_| is_repeatable && is_current()) {
             self.engine.write_cached(&key, &rejection);
         }
         Ok(rejection)
@@ -139,21 +195,20 @@ impl ProblemContext<'_> {
 
     fn run_validator(
         &self,
-        index: usize,
+        request @ Request { index, validator, mode, .. }: Request<'_>,
         program: &Program,
-        args: &[String],
         input: &mut Content,
-        mode: ValidationMode,
     ) -> Result<Option<Rejection>, Error> {
         // Checktestdata, for example, takes seconds for every few megabytes.
         let megabytes = input.size().context(|| "measure an input".into())? / MIB;
         let time =
             if mode == ValidationMode::Probe { PROBE_TIME } else { Limits::TOOL.time * (1 + megabytes.min(5) as u32) };
-        let mut run = self.execute(program, args, Limits { time, ..Limits::TOOL }, input)?;
+        let mut run =
+            self.execute(program, Limits { time, ..Limits::TOOL }, input, |folder| request.prepare(folder))?;
         let end = run.stats.end;
         let kind = match end {
             End::Exited(42) => return Ok(None),
-            End::Exited(0) if !self.problem.programs.validators[index].only_42 => return Ok(None),
+            End::Exited(0) if !validator.only_42 => return Ok(None),
             End::Stopped(stop) => RejectionKind::Stopped(stop),
             // Not SIGABRT: that is how `assert` rejects.
             End::Signaled(libc::SIGSEGV | libc::SIGBUS | libc::SIGFPE | libc::SIGILL) => RejectionKind::Crashed,

@@ -23,6 +23,8 @@ pub struct Config {
     pub languages: Vec<(PathBuf, BTreeMap<String, LanguageEntry>)>,
     /// The files that were read, lowest priority first.
     pub files: Vec<PathBuf>,
+    /// For every report.
+    pub notes: Vec<String>,
 }
 
 pub fn read_config(cwd: &Path) -> Result<Config, FileError> {
@@ -30,15 +32,33 @@ pub fn read_config(cwd: &Path) -> Result<Config, FileError> {
     let cwd = paths::or_dot(cwd).canonicalize().map_err(|error| FileError::io(cwd, &error))?;
     let nearest = cwd.ancestors().map(|folder| folder.join(FILE)).find(|path| paths::present(path));
     let mut config = Config::default();
-    for path in own.iter().chain(&nearest).map(|path| paths::simplify(path)) {
-        if !config.files.contains(&path) {
-            config.read(&path)?;
-        }
+    if let Some(path) = own {
+        config.read(&paths::simplify(&path))?;
+    }
+    if let Some(path) = nearest.filter(|path| !config.files.contains(&paths::simplify(path))) {
+        let already_readable = config.sandbox_read.len();
+        config.read(&paths::simplify(&path))?;
+        config.note_wider_sandbox(&path, already_readable);
     }
     Ok(config)
 }
 
 impl Config {
+    /// Any `judge.toml` but the user's own may have come with a package.
+    fn note_wider_sandbox(&mut self, file: &Path, from: usize) {
+        let folder = file.parent().unwrap_or(file);
+        let outside = self.sandbox_read[from..].iter().flat_map(|path| path.canonicalize());
+        let outside: Vec<_> =
+            outside.filter(|path| !path.starts_with(folder)).map(|it| it.display().to_string()).collect();
+        if !outside.is_empty() {
+            self.notes.push(format!(
+                "{} lets programs read {}; if it came with a package that you do not trust, remove its `sandbox_read`",
+                paths::simplify(file).display(),
+                outside.join(", ")
+            ));
+        }
+    }
+
     pub(super) fn read(&mut self, path: &Path) -> Result<(), FileError> {
         let mut shared = SharedKeys::default();
         toml_file::read(path, |entry| {

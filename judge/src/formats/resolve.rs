@@ -88,6 +88,11 @@ fn check_combination(flags: &Settings, package: &mut Package) -> Result<(), File
         let message = "is an interactor, so --compare has no output to compare";
         return Err(FileError::new(&interactor.source.path(), message));
     }
+    if let Some(interactor) = kind.interactor().filter(|it| it.protocol == Protocol::Cms) {
+        let error =
+            FileError::new(&interactor.source.path(), "is an interactor, and the cms protocol is only for checkers");
+        return Err(error.with_help("use the testlib or the kattis protocol"));
+    }
     if kind.max_passes().is_some() && !kind.programs().any(|checker| checker.protocol == Protocol::Kattis) {
         let message = "has several passes, but no program that writes the input of the next pass";
         let help = "give it a checker or an interactor with the kattis protocol";

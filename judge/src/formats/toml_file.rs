@@ -1,7 +1,7 @@
 //! TOML read key by key, so that every error can point at its line.
 
 use crate::error::FileError;
-use crate::model::{Origin, Source};
+use crate::model::{Origin, Source, split_words};
 
 use super::paths::{self, MANIFEST_SIZE};
 use serde::Deserialize;
@@ -134,7 +134,7 @@ impl<'a> Entry<'a> {
 
     /// The words of a line of arguments.
     pub fn words(&self, line: &str) -> Result<Vec<String>, FileError> {
-        shlex::split(line).ok_or_else(|| self.error(format!("a quote is not closed in `{line}`")))
+        split_words(line).ok_or_else(|| self.error(format!("a quote is not closed in `{line}`")))
     }
 
     /// A path written in this file, which is relative to the file's folder or starts with `~/`.

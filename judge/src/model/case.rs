@@ -62,13 +62,15 @@ pub struct CaseSettings {
     pub comparison: Comparison,
     /// The submission's arguments.
     pub args: Vec<String>,
-    /// Folders whose contents are copied to the submission's working folder.
+    /// Folders whose contents are copied to the working folders of the submission and the input validators.
     #[serde(serialize_with = "lossy_paths")]
     pub files: Vec<PathBuf>,
     /// For checkers and the interactor.
     pub checker_args: Vec<String>,
     /// Indexed like `Programs::validators`. A validator with no entry gets no arguments.
     pub validator_args: Vec<Vec<String>>,
+    /// The same for `Programs::answer_validators`.
+    pub answer_validator_args: Vec<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

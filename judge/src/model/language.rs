@@ -17,10 +17,16 @@ pub struct LanguageEntry {
     pub locate: Option<Words>,
     pub version: Option<Words>,
     pub debug_flags: Option<Words>,
+    pub standard_flag: Option<String>,
+    pub online_judge_flags: Option<Words>,
+    pub online_judge_run_flags: Option<Words>,
     pub static_unless: Option<Pattern>,
     pub precompile: Option<String>,
     pub imports: Option<Pattern>,
     pub headers: Option<Vec<String>>,
+    pub modules: Option<Pattern>,
+    pub standard_modules: Option<Words>,
+    pub reserved_names: Option<Pattern>,
     pub trivia: Option<Pattern>,
     pub entry: Option<Pattern>,
     pub names_file: Option<Pattern>,
@@ -35,7 +41,8 @@ impl LanguageEntry {
             ($($key:ident)*) => { Self { $($key: self.$key.or(base.$key)),* } };
         }
         merged!(title like aliases extensions first_line install compile run env locate version debug_flags
-            static_unless precompile imports headers trivia entry names_file exception out_of_memory)
+            standard_flag online_judge_flags online_judge_run_flags static_unless precompile imports headers modules
+            standard_modules reserved_names trivia entry names_file exception out_of_memory)
     }
 }
 
@@ -48,8 +55,15 @@ impl TryFrom<String> for Words {
     type Error = String;
 
     fn try_from(line: String) -> Result<Self, String> {
-        shlex::split(&line).map(Self).ok_or_else(|| format!("`{line}` has a quote that is not closed"))
+        split_words(&line).map(Self).ok_or_else(|| format!("`{line}` has a quote that is not closed"))
     }
+}
+
+/// Splits a line as a shell would, except that `#` starts no comment. `None` if a quote is not closed.
+pub fn split_words(line: &str) -> Option<Vec<String>> {
+    // A noncharacter, which no text contains.
+    const HASH: &str = "\u{fdd0}";
+    Some(shlex::split(&line.replace('#', HASH))?.iter().map(|word| word.replace(HASH, "#")).collect())
 }
 
 /// A regular expression, compiled on first use: compiling the whole table would take longer than judging a sample.

@@ -85,6 +85,10 @@ pub struct Conventions {
     pub lexicographic: bool,
     /// Languages to choose first, when they are installed and match a submission.
     pub preferred_languages: Vec<String>,
+    /// Programs are built with `ONLINE_JUDGE` defined.
+    pub defines_online_judge: bool,
+    /// The package's output validator must give a score for every output that it accepts.
+    pub needs_score: bool,
 }
 
 impl Default for Conventions {
@@ -97,6 +101,8 @@ impl Default for Conventions {
             crlf_is_normal: false,
             lexicographic: false,
             preferred_languages: Vec::new(),
+            defines_online_judge: false,
+            needs_score: false,
         }
     }
 }

@@ -36,6 +36,9 @@ pub struct Source {
     pub language: Option<String>,
     /// The user chose the language, so a variant that the format prefers does not replace it.
     pub language_is_exact: bool,
+    /// The version of the language that its package declares, such as `17` for C++.
+    pub version: Option<String>,
+    pub imports: Imports,
     /// The file or class to start, where there is a choice.
     pub entry: Option<String>,
     /// Files to put beside the sources, such as `testlib.h`.
@@ -45,6 +48,16 @@ pub struct Source {
     pub constants: BTreeMap<String, String>,
 }
 
+/// Which of the files around a source its build may import.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Imports {
+    Any,
+    /// Not the modules in its folder: those are other submissions, and may be named like a standard module.
+    NoNeighbours,
+    /// It is built alone, as on a contest's judge.
+    None,
+}
+
 impl Source {
     pub fn new(name: impl Into<String>, origin: Origin) -> Self {
         Self {
@@ -52,6 +65,8 @@ impl Source {
             origin,
             language: None,
             language_is_exact: false,
+            version: None,
+            imports: Imports::Any,
             entry: None,
             resources: Vec::new(),
             constants: BTreeMap::new(),
@@ -79,12 +94,12 @@ impl Source {
     }
 }
 
-/// Code that a problem adds to submissions: `folder/LANGUAGE/`, or else `folder/default/`.
+/// Code that a problem adds to submissions: `folder/LANGUAGE/` and `folder/default/`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Drivers {
     #[serde(serialize_with = "lossy_path")]
     pub folder: PathBuf,
-    /// Add it to every submission, not only to those with no entry point of their own.
+    /// Add both folders to every submission. Otherwise only the first that exists, to those with no entry point.
     pub always: bool,
 }
 
@@ -95,10 +110,12 @@ pub enum Protocol {
     Testlib,
     Kattis,
     Oj,
+    Cms,
 }
 
 impl Protocol {
-    pub const NAMES: &[(&str, Self)] = &[("testlib", Self::Testlib), ("kattis", Self::Kattis), ("oj", Self::Oj)];
+    pub const NAMES: &[(&str, Self)] =
+        &[("testlib", Self::Testlib), ("kattis", Self::Kattis), ("oj", Self::Oj), ("cms", Self::Cms)];
 }
 
 /// A checker or an interactor.
@@ -127,6 +144,8 @@ pub struct Programs {
     /// The trusted solution.
     pub reference: Option<Source>,
     pub validators: Vec<Validator>,
+    /// Each reads an answer file, and gets the path of the input as its first argument.
+    pub answer_validators: Vec<Validator>,
     pub generator: Option<Source>,
     /// The generator's argument lists for searches. The seed is appended. With none, it gets only the seed.
     pub stress_args: Vec<Vec<String>>,

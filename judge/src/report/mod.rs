@@ -29,3 +29,11 @@ pub use terminal::{error, terminal};
 
 #[cfg(test)]
 mod tests;
+
+/// Whether a file that starts with these bytes is the JSON, JUnit or HTML of an earlier report, even if reformatted.
+pub fn is_saved_report(start: &[u8]) -> bool {
+    let text: String = String::from_utf8_lossy(start).split_whitespace().collect();
+    (text.starts_with("{\"schema\":") && text.contains(",\"command\":"))
+        || (text.starts_with("<?xml") && text.contains("?><testsuitesname=\"judge\""))
+        || (text.starts_with("<!doctypehtml>") && text.contains("·judge</title>"))
+}

@@ -119,16 +119,17 @@ impl Maker<'_> {
             return Ok(Err(Box::new(finding)));
         }
         if let (Some(answer), Some((source, program))) = (&target.answer, reference) {
-            match self.context.answer(program, &case, self.context.problem.time_limit, Reuse::Fresh)? {
-                Ok(output) => files.push(self.keep(output, answer)?),
-                Err(failure) => {
-                    let message = format!("fails on {}: {}, {}", case.name, failure.verdict, failure.message);
-                    return Ok(Err(Box::new(self.context.problem.finding(
-                        Code::ReferenceFailed,
-                        &source.path(),
-                        message,
-                    ))));
+            let fault = match self.context.answer(program, &case, self.context.problem.time_limit, Reuse::Fresh)? {
+                Ok(output) => {
+                    let file = self.keep(output, answer)?;
+                    case.answer = Some(Data::File(file.scratch.clone()));
+                    files.push(file);
+                    self.context.answer_fault(&case)?
                 }
+                Err(failure) => Some(format!("fails on {}: {}, {}", case.name, failure.verdict, failure.message)),
+            };
+            if let Some(fault) = fault {
+                return Ok(Err(Box::new(self.context.problem.finding(Code::ReferenceFailed, &source.path(), fault))));
             }
         }
         Ok(Ok(files))

@@ -136,7 +136,8 @@ fn prepare<'a>(plan: &'a Plan<'a>) -> Result<Option<Prepared<'a>>, Error> {
     let (limits, derivation) = time_limit::determine(context)?;
     let answers = plan.against.as_ref().map_or(Answers::Missing(problem.programs.reference.as_ref()), Answers::All);
     let unanswered = cases.add_answers(answers, TimeLimit::Fixed(limits.time))?;
-    let findings = problem.findings.iter().cloned().chain(derivation).chain(unanswered).collect();
+    let findings =
+        problem.findings.iter().cloned().chain(derivation).chain(unanswered).chain(cases.check_answers()?).collect();
     let own_cases =
         matches!(plan.assignment, Assignment::Units { .. }).then(|| shard::own_cases(&cases, plan.assignment));
     let has_cases = own_cases.as_ref().is_none_or(|own| own.contains(&true));

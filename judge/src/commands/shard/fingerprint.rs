@@ -88,6 +88,7 @@ impl Fingerprints {
         let Programs {
             reference,
             validators,
+            answer_validators,
             submissions,
             // In `solutions`.
             drivers: _,
@@ -103,10 +104,12 @@ impl Fingerprints {
         self.add(format!("the labels of {name}"), Key::new("labels").value(&labels));
 
         let mut key = Key::new("validation");
-        for Validator { source, only_42 } in validators {
+        for Validator { source, only_42 } in validators.iter().chain(answer_validators) {
             key = key.value(&(tool(context, source)?, only_42));
         }
-        key = cases.iter().fold(key, |key, case| key.value(&case.settings.validator_args));
+        key = cases
+            .iter()
+            .fold(key, |key, case| key.value(&(&case.settings.validator_args, &case.settings.answer_validator_args)));
         for ValidationCase { case: declared, kind } in validation_cases {
             key = key.value(&case(context, declared)?);
             if let Validation::InvalidOutput(path) | Validation::ValidOutput(path) = kind {
@@ -141,7 +144,8 @@ fn solutions<'a>(
 fn case(context: &ProblemContext<'_>, case: &TestCase) -> Result<Digest, Error> {
     let TestCase { name, input, answer, settings, answered_by: _, is_sample: _ } = case;
     // The other settings are part of how the problem is checked and validated.
-    let CaseSettings { args, files, comparison: _, checker_args: _, validator_args: _ } = &**settings;
+    let CaseSettings { args, files, comparison: _, checker_args: _, validator_args: _, answer_validator_args: _ } =
+        &**settings;
     let mut key = Key::new("case").value(&(name, args));
     for data in [input].into_iter().chain(answer) {
         key = match data {

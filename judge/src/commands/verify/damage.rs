@@ -1,11 +1,11 @@
 //! Copies of a valid input that no validator should accept.
 
+use crate::judging::checker::JUNK;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// Above bounds such as 10^1000, but below the length at which Python refuses to parse a number by default.
 const HUGE_DIGITS: usize = 4000;
-pub const JUNK: &str = "@junk# &x7 ~\n";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Damage {

@@ -1,11 +1,11 @@
 //! Tests the validators and the checker with what the problem declares valid or invalid, and with damaged files.
 
-use super::damage::{Damage, JUNK};
+use super::damage::Damage;
 use super::inspection::validate_as_saved;
 use crate::engine::{ProblemContext, Rejection, ValidationMode};
 use crate::error::Error;
 use crate::judging::case::{Content, Normalize};
-use crate::judging::checker::CheckResult;
+use crate::judging::checker::{CheckResult, JUNK};
 use crate::model::{Data, Kind, TestCase, Validation, ValidationCase, Verdict};
 use serde::{Deserialize, Serialize};
 

@@ -6,8 +6,10 @@
 
 mod eviction;
 mod key;
+mod stamp;
 
 pub use key::{Digest, Key};
+pub use stamp::Stamp;
 
 use crate::error::{Error, IoContext};
 use crate::exec::process::{remove_tree, tree_size};
@@ -103,6 +105,8 @@ impl Cache {
     /// Stores what `fill` writes into the folder that it is given.
     pub fn publish(&self, key: &Digest, fill: impl FnOnce(&Path) -> io::Result<()>) -> Result<Entry, Error> {
         let store = || {
+            // The cache may be deleted at any time.
+            fs::create_dir_all(&self.root)?;
             let draft = TempDir::with_prefix_in("draft-", &self.root)?;
             let lock = File::open(draft.path())?;
             lock.lock_shared()?;
@@ -124,13 +128,22 @@ impl Cache {
         store().context(|| format!("write to the cache in {}", self.root.display()))
     }
 
-    /// Calls `work` with exclusive access to a folder that a build tool changes in place.
+    /// Calls `work` with exclusive access to a folder that a build tool changes in place. The folder is emptied
+    /// first if anything else has changed it, because the tool would trust its files.
     pub fn with_workspace<T>(&self, key: &Digest, work: impl FnOnce(&Path) -> T) -> Result<T, Error> {
         let folder = self.root.join(format!("work-{}", key.to_hex()));
         let lock = fs::create_dir_all(&folder).and_then(|()| File::open(&folder)).and_then(|it| it.lock().map(|()| it));
         let lock = lock.context(|| format!("write to the cache in {}", self.root.display()))?;
-        let before = tree_size(&folder);
-        let result = work(&folder);
+        let (before, files, seal) = (tree_size(&folder), folder.join("files"), folder.join("seal"));
+        let checksum = || Key::new("seal").tree_with_read_limit(&files, 0).map(|key| key.digest().as_bytes().to_vec());
+        if !fs::read(&seal).is_ok_and(|stored| checksum().is_ok_and(|checksum| checksum == stored)) {
+            let _ = remove_tree(&files);
+        }
+        fs::create_dir_all(&files).context(|| format!("write to the cache in {}", self.root.display()))?;
+        let result = work(&files);
+        checksum()
+            .and_then(|checksum| fs::write(&seal, checksum))
+            .context(|| format!("write to the cache in {}", self.root.display()))?;
         let _ = lock.set_modified(SystemTime::now());
         self.record_growth(tree_size(&folder).saturating_sub(before));
         Ok(result)

@@ -1,7 +1,7 @@
 //! Cargo projects. They are built in place, in the sandbox, into a target folder in the cache.
 
-use super::gather::{absolute, files_below};
-use super::program::Environment;
+use super::gather::{Files, absolute, files_below};
+use super::program::{Environment, Location};
 use super::sources::check;
 use super::toolchain::{Tool, run_trusted};
 use super::{BuildError, BuildFailure, Compiler, Program, unreadable};
@@ -25,7 +25,8 @@ struct Job<'a> {
     cargo: PathBuf,
     package: &'a Package,
     bin: &'a str,
-    environment: Environment,
+    workspace: &'a Metadata,
+    tools: [Arc<Tool>; 2],
 }
 
 impl Compiler {
@@ -39,22 +40,13 @@ impl Compiler {
         for file in &files {
             content = content.value(file).tree(file).map_err(|error| unreadable(file, &error))?;
         }
-        let environment = self.cargo_environment(&workspace, &[rustc.clone(), cargo.clone()]);
-        let job = Job { cargo: cargo.path.clone(), package, bin, environment };
+        let tools = [rustc.clone(), cargo.clone()];
+        let job = Job { cargo: cargo.path.clone(), package, bin, workspace: &workspace, tools };
         let key = Key::new("cargo").value(&(&manifest, &rustc.identity)).digest();
         let (entry, digest) = self.cache.with_workspace(&key, |target| self.cargo_build(&job, target, content))??;
-        let environment = Environment { readable: vec![entry.files.clone()], ..Environment::default() };
         let argv = vec![entry.files.join("main").into()];
-        Ok(Program {
-            name: source.name.clone(),
-            origin: source.origin.clone(),
-            language: rust.cloned(),
-            digest,
-            source_names: Vec::new(),
-            argv,
-            environment,
-            entry: Some(entry),
-        })
+        let digest = self.program_digest(Key::new("program").bytes(digest.as_bytes()), &Files::new(), None);
+        Ok(Program::new(source, rust.cloned(), digest, argv, Environment::default(), Location::cached(entry)))
     }
 
     /// The sources of a binary, with those of its local dependencies.
@@ -64,10 +56,11 @@ impl Compiler {
     }
 
     fn project(&self, project: &Path) -> Result<Project, BuildFailure> {
-        let rust = self.languages.named("rust");
-        let rustc = self.tool("rustc", rust.map(Arc::as_ref))?;
+        // Cargo also runs outside the sandbox, so no `judge.toml` may have a say in which it is.
+        let rust = self.languages.built_in().iter().find(|language| language.name == "rust").map(Arc::as_ref);
+        let rustc = self.tool("rustc", rust)?;
         let beside = rustc.path.with_file_name("cargo");
-        let cargo = self.tool(if beside.is_file() { beside.to_str().unwrap_or("cargo") } else { "cargo" }, None)?;
+        let cargo = self.find_tool(beside.to_str().filter(|_| beside.is_file()).unwrap_or("cargo"), None)?;
         let manifest = project.join("Cargo.toml");
         let manifest = absolute(&manifest).canonicalize().map_err(|error| unreadable(&manifest, &error))?;
         let metadata = self.run_cargo_unsandboxed(
@@ -99,7 +92,8 @@ impl Compiler {
                 "--target-dir".into(),
                 target.join("target").into(),
             ]);
-            let mut launch = job.environment.launch(argv, Limits::PROJECT_BUILD);
+            // Made for each command, because fetching may have written a lock file that must be readable.
+            let mut launch = self.cargo_environment(job.workspace, &job.tools).launch(argv, Limits::PROJECT_BUILD);
             launch.start_in = job.package.manifest_path.as_std_path().parent().map(Into::into);
             let folder = worker.folder()?;
             let (stats, stdout) = worker.run_and_capture(launch, &folder)?;

@@ -1,7 +1,8 @@
 //! Programs that need no build: executables, scripts with a `#!` line, and command lines.
 
-use super::program::Environment;
-use super::toolchain::{is_executable, shebang};
+use super::gather::{Files, to_clean_text};
+use super::program::{Environment, Location};
+use super::toolchain::{file_start, is_executable, shebang};
 use super::{BuildError, BuildFailure, Compiler, Program, tool_names, unreadable};
 use crate::exec::cache::Key;
 use crate::model::Source;
@@ -42,7 +43,21 @@ impl Compiler {
         if line.next_if(|first| first.ends_with("/env")).is_some() {
             line.next_if_eq("-S");
         }
-        self.assemble(source, line.next().as_deref(), line.collect(), Some(file), args)
+        let tool = line.next();
+        let start = file_start(file);
+        let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        if tool.is_none() || !first_line.ends_with(b"\r") {
+            return self.assemble(source, tool.as_deref(), line.collect(), Some(file), args);
+        }
+        // A shell does not read CRLF, so the script runs from a converted copy.
+        let mut text = std::fs::read(file).map_err(|error| unreadable(file, &error))?;
+        to_clean_text(&mut text);
+        let name = Path::new(file.file_name().unwrap_or_default());
+        let key = Key::new("script").value(&name).bytes(&text).digest();
+        let publish = || self.cache.publish(&key, |files| std::fs::write(files.join(name), &text));
+        let entry = self.cache.get(&key).map_or_else(publish, Ok)?;
+        self.read.lock().unwrap().insert(file.to_owned());
+        Ok(self.assemble(source, tool.as_deref(), line.collect(), Some(&entry.files.join(name)), args)?.in_cache(entry))
     }
 
     fn assemble(
@@ -77,22 +92,19 @@ impl Compiler {
         }
         self.read.lock().unwrap().extend(files.clone());
         let own = self.runner.secrets().allowed_paths(files);
+        let location = Location::in_place(&own);
         let mut key = Key::new("command").value(&argv).value(&tools.first().map(|tool| &tool.identity));
         for path in &own {
             key = key.tree(path).map_err(|error| unreadable(path, &error))?;
         }
+        // The interpreter may be named by its path.
+        let interpreter = tool.and_then(|tool| self.languages.named(Path::new(tool).file_stem()?.to_str()?));
+        let is_script = |path: &&PathBuf| self.languages.of_file(path).is_some() || shebang(path).is_some();
+        let scripts =
+            own.iter().filter(is_script).filter_map(|path| Some((path.file_name()?.into(), std::fs::read(path).ok()?)));
+        let digest = self.program_digest(key, &Files::from_iter(scripts), language.or(interpreter).map(AsRef::as_ref));
         environment.readable = self.runner.secrets().allowed_paths(environment.readable);
         environment.readable.extend(own);
-        let (name, origin, language) = (source.name.clone(), source.origin.clone(), language.cloned());
-        Ok(Program {
-            name,
-            origin,
-            language,
-            digest: key.digest(),
-            source_names: Vec::new(),
-            argv,
-            environment,
-            entry: None,
-        })
+        Ok(Program::new(source, language.cloned(), digest, argv, environment, location))
     }
 }

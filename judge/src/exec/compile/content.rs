@@ -1,7 +1,7 @@
 //! A digest of a program's content, independent of its location and of the machine's toolchains.
 
 use super::gather::files_below;
-use super::language::words;
+use super::sources::commands;
 use super::{BuildContext, BuildFailure, Compiler, cargo_project, is_scripted};
 use crate::exec::cache::{Digest, Key};
 use crate::model::{Origin, Source};
@@ -35,7 +35,7 @@ impl Compiler {
 
     fn with_plan(&self, key: Key, source: &Source, path: &Path, context: &BuildContext) -> Result<Key, BuildFailure> {
         let language = if is_scripted(path) { None } else { self.language_of(source, path, context)? };
-        let commands = language.as_ref().map(|it| (words(&it.entry.compile), words(&it.entry.run), &it.entry.env));
+        let commands = language.as_ref().map(|it| (commands(it, source, context), &it.entry.env));
         let mut contents = Vec::from_iter(self.plan(source, path, language.as_ref(), context)?.files.into_values());
         contents.sort();
         Ok(contents.iter().fold(key.value(&commands), Key::bytes))

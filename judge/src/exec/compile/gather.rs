@@ -3,8 +3,8 @@
 use super::language::{Language, list, pattern};
 use super::{BuildError, unreadable};
 use crate::exec::process::Secrets;
-use crate::model::{MIB, is_hidden_or_backup};
-use crate::text::{Encoding, TextIssues};
+use crate::model::{Imports, MIB, is_hidden_or_backup};
+use crate::text::TextIssues;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
@@ -39,16 +39,25 @@ impl<'a> SourceFiles<'a> {
     }
 
     pub fn add_folder(&mut self, folder: &Path) -> Result<(), BuildError> {
-        files_below(folder).filter(|path| !self.secrets.is_secret(path)).try_for_each(|path| self.add(&path))
+        program_files(folder).filter(|path| !self.secrets.is_secret(path)).try_for_each(|path| self.add(&path))
     }
 
     /// Adds the local headers and modules that the files import. Extra files are harmless: they are not compiled.
-    pub fn add_imports(&mut self, language: &Language) -> Result<(), BuildError> {
+    pub fn add_imports(&mut self, language: &Language, imports: Imports, program: &Path) -> Result<(), BuildError> {
+        // A header is named in full, so only a module can be imported by mistake.
+        let is_neighbour = |path: &Path| {
+            language.entry.headers.is_none() && program.parent().is_some_and(|folder| path.starts_with(folder))
+        };
+        let is_allowed = |path: &Path| match imports {
+            Imports::Any => true,
+            Imports::NoNeighbours => !is_neighbour(path),
+            Imports::None => false,
+        };
         let mut pending: Vec<_> = self.files.keys().filter(|path| language.is_importable(path)).cloned().collect();
         while let Some(importer) = pending.pop() {
             for path in imported(language, &importer, &self.files[&importer]) {
                 let is_code = path.canonicalize().is_ok_and(|real| language.is_importable(&real));
-                if is_code && !self.files.contains_key(&path) && !self.secrets.is_secret(&path) {
+                if is_code && is_allowed(&path) && !self.files.contains_key(&path) && !self.secrets.is_secret(&path) {
                     self.add(&path)?;
                     pending.push(path);
                 }
@@ -97,8 +106,32 @@ fn imported(language: &Language, importer: &Path, content: &[u8]) -> Vec<PathBuf
 
 /// Skips hidden files, backup files and build output.
 pub fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    files_of(WalkDir::new(folder))
+}
+
+/// Like `files_below`, through links to folders too. Stops at one file more than a program may have.
+pub fn program_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    files_of(WalkDir::new(folder).follow_links(true)).take(MAX_FILES + 1)
+}
+
+/// A solution may share code through a link, but must not read other files with it.
+pub fn check_links(folder: &Path, is_code: impl Fn(&Path) -> bool) -> Result<(), BuildError> {
+    let real_folder = folder.canonicalize().map_err(|error| unreadable(folder, &error))?;
+    for path in program_files(folder) {
+        let real = path.canonicalize().map_err(|error| unreadable(&path, &error))?;
+        if !real.starts_with(&real_folder) && !is_code(&real) {
+            let (link, target) = (path.display(), real.display());
+            return Err(BuildError::Unavailable(format!(
+                "{link} is a link to {target}, which is outside the submission and is not a source; copy the file in"
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn files_of(walk: WalkDir) -> impl Iterator<Item = PathBuf> {
     let is_ignored = |name: &OsStr| is_hidden_or_backup(&name.to_string_lossy()) || name == "target";
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let entries = walk.sort_by_file_name().into_iter();
     let kept = entries.filter_entry(move |entry| entry.depth() == 0 || !is_ignored(entry.file_name()));
     kept.flatten().map(|entry| entry.into_path()).filter(|path| path.is_file())
 }
@@ -121,10 +154,12 @@ pub fn text(content: &[u8]) -> String {
     crate::text::decode(content)
 }
 
-/// Not every compiler reads a byte-order mark or UTF-16.
-pub fn to_utf8(content: &mut Vec<u8>) {
-    if TextIssues::of(&content[..]).is_ok_and(|issues| issues.encoding != Encoding::Plain) {
-        *content = text(content).into_bytes();
+/// Not every compiler reads a byte-order mark or UTF-16, and a shell does not read CRLF.
+pub fn to_clean_text(content: &mut Vec<u8>) {
+    let issues = TextIssues { no_final_newline: false, ..TextIssues::of(&content[..]).unwrap_or_default() };
+    let mut clean = Vec::new();
+    if !issues.is_clean() && issues.normalize(&content[..], &mut clean).is_ok() {
+        *content = clean;
     }
 }
 

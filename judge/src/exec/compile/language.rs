@@ -3,6 +3,7 @@
 use crate::model::{LanguageEntry, Pattern, Words};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,12 +22,22 @@ pub struct TableError {
 }
 
 /// The user's entries come last, and take priority when two languages have the same extension.
-pub struct Languages(Vec<Arc<Language>>);
+pub struct Languages {
+    all: Vec<Arc<Language>>,
+    /// Without the user's changes.
+    built_in: Vec<Arc<Language>>,
+}
+
+type Table = BTreeMap<String, LanguageEntry>;
 
 impl Languages {
-    pub fn new(changes: &[(PathBuf, BTreeMap<String, LanguageEntry>)]) -> Result<Self, TableError> {
-        let built_in: BTreeMap<String, LanguageEntry> =
-            toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
+    pub fn new(changes: &[(PathBuf, Table)]) -> Result<Self, TableError> {
+        let table = toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
+        let built_in = Self::resolve(&table, &[])?;
+        Ok(Self { all: if changes.is_empty() { built_in.clone() } else { Self::resolve(&table, changes)? }, built_in })
+    }
+
+    fn resolve(built_in: &Table, changes: &[(PathBuf, Table)]) -> Result<Vec<Arc<Language>>, TableError> {
         let mut entries: Vec<_> =
             built_in.clone().into_iter().map(|(name, entry)| (name, entry, Path::new(""))).collect();
         for (file, table) in changes {
@@ -59,28 +70,32 @@ impl Languages {
             }
             Ok(Arc::new(Language { name: name.clone(), entry }))
         };
-        entries.iter().map(resolve).collect::<Result<_, _>>().map(Self)
+        entries.iter().map(resolve).collect()
     }
 
     pub fn all(&self) -> &[Arc<Language>] {
-        &self.0
+        &self.all
+    }
+
+    pub fn built_in(&self) -> &[Arc<Language>] {
+        &self.built_in
     }
 
     pub fn named(&self, name: &str) -> Option<&Arc<Language>> {
-        self.0.iter().rev().find(|language| language.names().any(|own| own.eq_ignore_ascii_case(name)))
+        self.all.iter().rev().find(|language| language.names().any(|own| own.eq_ignore_ascii_case(name)))
     }
 
     /// Looks up by extension, ignoring case unless it distinguishes two languages, as with `.c` and `.C`.
     pub fn of_file(&self, path: &Path) -> Option<&Arc<Language>> {
         let extension = path.extension()?.to_str()?;
         let find =
-            |wanted: &str| self.0.iter().rev().find(|it| list(&it.entry.extensions).iter().any(|own| own == wanted));
+            |wanted: &str| self.all.iter().rev().find(|it| list(&it.entry.extensions).iter().any(|own| own == wanted));
         find(extension).or_else(|| find(&extension.to_ascii_lowercase()))
     }
 
     /// The other forms of `language`, such as PyPy for Python.
     pub fn variants<'a>(&'a self, language: &'a Language) -> impl Iterator<Item = &'a Arc<Language>> {
-        self.0.iter().filter(|other| other.entry.like.as_ref() == Some(&language.name))
+        self.all.iter().filter(|other| other.entry.like.as_ref() == Some(&language.name))
     }
 
     /// The language whose files and drivers `language` uses: itself, unless it has no extensions of its own.
@@ -106,6 +121,27 @@ impl Language {
     /// Whether a source may import this file. No other file is copied into a build, so an answer file never is.
     pub fn is_importable(&self, path: &Path) -> bool {
         self.is_source(path) || has_extension(path, list(&self.entry.headers))
+    }
+
+    pub fn is_standard_module(&self, name: &str) -> bool {
+        words(&self.entry.standard_modules).iter().any(|module| module == name)
+    }
+
+    /// The top-level names of the modules that a source imports, apart from the standard ones.
+    pub fn other_modules(&self, text: &str) -> Vec<String> {
+        let Some(modules) = pattern(&self.entry.modules) else { return Vec::new() };
+        let code = self.code(text);
+        let items = modules.captures(&code).flat_map(|list| list.split(','));
+        let names = items.filter_map(|item| item.trim().split([' ', '.', '/', ':']).next());
+        names.filter(|name| !name.is_empty() && !self.is_standard_module(name)).map(str::to_owned).collect()
+    }
+
+    /// Whether the toolchain may fail on a source with this file name, or import it in place of a standard module.
+    pub fn dislikes_name(&self, path: &Path) -> bool {
+        let Some((name, stem)) = path.file_name().and_then(OsStr::to_str).zip(path.file_stem()) else { return true };
+        !name.chars().all(|c| c.is_ascii_alphanumeric() || "._+-".contains(c))
+            || self.is_standard_module(&stem.to_string_lossy())
+            || pattern(&self.entry.reserved_names).is_some_and(|reserved| reserved.regex().is_match(name))
     }
 
     /// The text without comments and strings.
@@ -157,6 +193,8 @@ mod tests {
                 &it.first_line,
                 &it.static_unless,
                 &it.imports,
+                &it.modules,
+                &it.reserved_names,
                 &it.trivia,
                 &it.entry,
                 &it.names_file,
@@ -166,6 +204,19 @@ mod tests {
             for pattern in all.into_iter().flatten() {
                 assert_eq!(pattern.regex().as_str(), pattern.as_str(), "{}", language.name);
             }
+        }
+    }
+
+    #[test]
+    fn modules_outside_the_standard_library_are_found() {
+        let languages = Languages::new(&[]).unwrap();
+        for (name, text, expected) in [
+            ("python", "import sys, os.path as p\nfrom math import gcd, pi\nfrom . import a\n# import b\n", ""),
+            ("python", "import re, numpy as np; import a.b\ntry: from c.d import e\n", "numpy a c"),
+            ("python", "__import__('a')\n", "__import__"),
+            ("js", "require('fs'); require('node:os'); require('./a'); import b from \"c/d\"", "c"),
+        ] {
+            assert_eq!(languages.named(name).unwrap().other_modules(text).join(" "), expected, "{text}");
         }
     }
 

@@ -5,6 +5,7 @@ mod command;
 mod content;
 mod gather;
 mod language;
+mod outside;
 mod plan;
 mod program;
 mod sources;
@@ -15,15 +16,15 @@ pub use language::{Language, Languages};
 pub use program::Program;
 
 use crate::error::Error;
-use crate::exec::cache::Cache;
+use crate::exec::cache::{Cache, Stamp};
 use crate::exec::process::Runner;
 use crate::model::{Drivers, Origin, Source};
 use language::words;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
-use toolchain::{Tool, Toolchains};
+use std::sync::{Arc, Mutex, OnceLock};
+use toolchain::{Probes, Tool, Toolchains};
 
 /// Why a source could not be built.
 #[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
@@ -51,6 +52,9 @@ pub type Build = Result<Arc<Program>, BuildError>;
 /// What a build depends on besides its source.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BuildContext {
+    /// Not one of the problem's own programs.
+    pub is_solution: bool,
+    pub defines_online_judge: bool,
     pub drivers: Option<Drivers>,
     /// Values for `{{name}}` in the drivers.
     pub constants: BTreeMap<String, String>,
@@ -87,6 +91,8 @@ pub struct Compiler {
     /// Held while a header is precompiled, so that builds wait for it instead of each making their own.
     precompiling: Mutex<()>,
     read: Mutex<BTreeSet<PathBuf>>,
+    /// Of the files under `sandbox_read`. `None` if there are too many.
+    readable_stamp: OnceLock<Option<Stamp>>,
 }
 
 impl Compiler {
@@ -98,6 +104,7 @@ impl Compiler {
             toolchains: Toolchains::default(),
             precompiling: Mutex::default(),
             read: Mutex::default(),
+            readable_stamp: OnceLock::new(),
         }
     }
 
@@ -139,7 +146,7 @@ impl Compiler {
             return self.cargo(source, project, source.entry.as_deref());
         }
         if is_scripted(path) {
-            return self.scripted(source, path);
+            return self.scripted(source, path, context);
         }
         match self.language_of(source, path, context)? {
             Some(language) => self.sources(source, path, &language, context),
@@ -156,8 +163,7 @@ impl Compiler {
             Err(BuildFailure::Judge(error)) => return Err(error),
         };
         let Some(tool) = tool else { return Ok(Ok("needs no tool".into())) };
-        let version =
-            toolchain::query_tool(&self.runner, &tool.path, words(&language.entry.version))?.unwrap_or_default();
+        let version = tool.query(&self.runner, words(&language.entry.version))?.unwrap_or_default();
         Ok(Ok(format!("{}  {}", tool.path.display(), version.lines().next().unwrap_or_default())))
     }
 
@@ -168,8 +174,15 @@ impl Compiler {
 
     fn tool(&self, name: &str, language: Option<&Language>) -> Result<Arc<Tool>, BuildFailure> {
         let owner = || self.languages.all().iter().find(|language| tool_names(language).any(|own| own == name));
-        let language = language.or_else(|| owner().map(Arc::as_ref));
-        self.toolchains.find(&self.runner, name, language)?.ok_or_else(|| {
+        self.find_tool(name, language.or_else(|| owner().map(Arc::as_ref)))
+    }
+
+    fn find_tool(&self, name: &str, language: Option<&Language>) -> Result<Arc<Tool>, BuildFailure> {
+        let (locate, version) =
+            language.map_or((&[][..], &[][..]), |it| (words(&it.entry.locate), words(&it.entry.version)));
+        let mut built_in = self.languages.built_in().iter();
+        let is_built_in = built_in.any(|it| words(&it.entry.locate) == locate && tool_names(it).any(|own| own == name));
+        self.toolchains.find(&self.runner, name, Probes { locate, version, is_built_in })?.ok_or_else(|| {
             let help = language.map(|language| match &language.entry.install {
                 Some(package) => format!("; {} needs it: install {package}", language.title()),
                 None => format!("; {} needs it", language.title()),

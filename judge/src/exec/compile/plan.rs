@@ -1,6 +1,8 @@
 //! Decides a program's language, lays out its files with the problem's drivers, and finds its entry point.
 
-use super::gather::{Files, SourceFiles, absolute, files_below, import_names, substitute, text, to_utf8};
+use super::gather::{
+    Files, SourceFiles, absolute, check_links, import_names, program_files, substitute, text, to_clean_text,
+};
 use super::language::{Language, pattern};
 use super::toolchain::file_start;
 use super::{BuildContext, BuildError, BuildFailure, Compiler};
@@ -8,6 +10,9 @@ use crate::model::{Origin, Source};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// Stands in for a file name that the toolchain dislikes.
+const SAFE_NAME: &str = "judge-main";
 
 /// A build folder. Paths are relative to it.
 #[derive(Default)]
@@ -17,6 +22,10 @@ pub struct Plan {
     pub sources: Vec<PathBuf>,
     /// The entry file, if it can be determined.
     pub main: Option<PathBuf>,
+    /// The real name of the only source, if it is built under `SAFE_NAME`.
+    pub real_name: Option<String>,
+    /// Whether the program may open its files by name, and so needs them in its working folder.
+    pub opens_files: bool,
 }
 
 impl Compiler {
@@ -27,7 +36,7 @@ impl Compiler {
         path: &Path,
         context: &BuildContext,
     ) -> Result<Option<Arc<Language>>, BuildFailure> {
-        let files: Vec<_> = files_below(path).collect();
+        let files: Vec<_> = program_files(path).collect();
         let language = if let Some(name) = &source.language {
             let known = || self.languages.all().iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
             let unknown =
@@ -71,6 +80,10 @@ impl Compiler {
             let by_name = self.languages.of_file(path).filter(|own| language.entry.like.as_ref() == Some(&own.name));
             by_name.unwrap_or_else(|| self.languages.family(language)).as_ref()
         });
+        if context.is_solution && path.is_dir() {
+            let is_source = |file: &Path| self.languages.of_file(file).is_some();
+            check_links(path, |file| family.map_or_else(|| is_source(file), |family| family.is_importable(file)))?;
+        }
         let mut plan = self.gather(source, &absolute(path), family)?;
         for resource in &source.resources {
             let mut gathered = SourceFiles::new(self.runner.secrets());
@@ -81,14 +94,20 @@ impl Compiler {
             }
         }
         if let (Some(language), Some(family)) = (language, family) {
-            plan.files
-                .iter_mut()
-                .filter(|(path, _)| family.is_importable(path))
-                .for_each(|(_, content)| to_utf8(content));
+            let code = plan.files.iter_mut().filter(|(path, _)| family.is_importable(path));
+            code.for_each(|(_, content)| to_clean_text(content));
             plan.name_files(family);
             self.add_drivers(&mut plan, language, family, context)?;
             plan.drop_included(family);
+            plan.avoid_bad_name(family);
             plan.choose_main(family, source.entry.as_deref());
+            plan.opens_files |= path.is_dir() || plan.files.keys().any(|file| !family.is_importable(file));
+        } else {
+            let is_script = |path: &Path, content: &[u8]| {
+                content.starts_with(b"#!") || path.ends_with("build") || path.ends_with("run")
+            };
+            let scripts = plan.files.iter_mut().filter(|(path, content)| is_script(path, content));
+            scripts.for_each(|(_, content)| to_clean_text(content));
         }
         plan.files.values_mut().for_each(|content| substitute(content, &source.constants));
         Ok(plan)
@@ -104,14 +123,14 @@ impl Compiler {
         let is_source = |file: &&PathBuf| *file == path || language.is_some_and(|language| language.is_source(file));
         let sources: Vec<_> = gathered.files.keys().filter(is_source).cloned().collect();
         if let Some(language) = language {
-            gathered.add_imports(language)?;
+            gathered.add_imports(language, source.imports, path)?;
         }
         self.read.lock().unwrap().extend(gathered.files.keys().cloned());
         let root = gathered.root(if path.is_dir() { path } else { path.parent().unwrap_or(path) });
         let mut plan = Plan {
             files: gathered.files.into_iter().map(|(file, content)| (relative(&file, &root), content)).collect(),
             sources: sources.iter().map(|file| relative(file, &root)).collect(),
-            main: None,
+            ..Plan::default()
         };
         // Compilers use the extension, which `--lang` may contradict.
         let extensions = language.and_then(|language| language.entry.extensions.as_ref());
@@ -132,27 +151,34 @@ impl Compiler {
     ) -> Result<(), BuildError> {
         let Some(drivers) = &context.drivers else { return Ok(()) };
         let names = language.names().chain(family.names()).chain(["default"]);
-        let Some(folder) = names.map(|name| absolute(&drivers.folder.join(name))).find(|folder| folder.is_dir()) else {
-            return Ok(());
-        };
+        let folders = names.map(|name| absolute(&drivers.folder.join(name))).filter(|folder| folder.is_dir());
+        let folders: Vec<_> = folders.take(if drivers.always { usize::MAX } else { 1 }).collect();
         let has_entry_point = |(path, content): (&PathBuf, &Vec<u8>)| {
             (plan.sources.contains(path) || family.entry.headers.is_some()) && family.has_entry_point(&text(content))
         };
-        if !drivers.always && plan.files.iter().any(has_entry_point) {
+        if folders.is_empty() || (!drivers.always && plan.files.iter().any(has_entry_point)) {
             return Ok(());
         }
-        let mut gathered = SourceFiles::new(self.runner.secrets());
-        gathered.add_folder(&folder)?;
+        // A language's own files replace the default ones.
+        let mut added = Files::new();
+        for folder in folders.iter().rev() {
+            let mut gathered = SourceFiles::new(self.runner.secrets());
+            gathered.add_folder(folder)?;
+            added.extend(gathered.files.into_iter().map(|(path, content)| (relative(&path, folder), content)));
+        }
+        plan.opens_files |= drivers.always;
         if let [only] = &plan.sources[..]
             && !drivers.always
-            && gathered.files.contains_key(&folder.join(only))
+            && added.contains_key(only)
         {
             plan.rename(0, format!("my_{}", only.display()).into());
         }
         let solution = plan.sources.first().map(|first| ("solution".to_owned(), first.display().to_string()));
         let values = BTreeMap::from_iter(solution.into_iter().chain(context.constants.clone()));
-        for (path, mut content) in gathered.files {
-            let path = relative(&path, &folder);
+        for (path, mut content) in added {
+            if family.is_importable(&path) {
+                to_clean_text(&mut content);
+            }
             substitute(&mut content, &values);
             if family.is_source(&path) && !plan.sources.contains(&path) {
                 plan.sources.push(path.clone());
@@ -168,6 +194,16 @@ impl Plan {
         let content = self.files.remove(&self.sources[source]).unwrap_or_default();
         self.files.insert(to.clone(), content);
         self.sources[source] = to;
+    }
+
+    fn avoid_bad_name(&mut self, language: &Language) {
+        let [only] = &self.sources[..] else { return };
+        // Java has named the file after its class.
+        if language.dislikes_name(only) && (pattern(&language.entry.names_file).is_none() || only.to_str().is_none()) {
+            let safe = only.with_file_name(SAFE_NAME).with_extension(only.extension().unwrap_or_default());
+            self.real_name = only.file_stem().map(|stem| stem.to_string_lossy().into_owned());
+            self.rename(0, safe);
+        }
     }
 
     /// Java requires that a file is named after its public class.
@@ -230,6 +266,11 @@ impl Plan {
                 _ => None,
             });
     }
+}
+
+/// Puts a source's real name back into what a compiler or a runtime printed.
+pub fn with_real_name(text: String, real_name: Option<&str>) -> String {
+    real_name.map(|name| text.replace(SAFE_NAME, name)).unwrap_or(text)
 }
 
 fn relative(path: &Path, root: &Path) -> PathBuf {

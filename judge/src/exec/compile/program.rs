@@ -1,28 +1,112 @@
+use super::gather::files_below;
 use super::language::{Language, words};
+use super::plan::with_real_name;
 use super::toolchain::Tool;
-use crate::exec::cache::{Digest, Entry};
-use crate::exec::process::{Bounds, Launch};
+use crate::error::{Error, IoContext};
+use crate::exec::cache::{Digest, Entry, Stamp};
+use crate::exec::process::{Bounds, Folder, Launch};
 use crate::model::{Limits, MIB, Origin, Source};
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// A program that is ready to run, in any role.
 #[derive(Debug)]
 pub struct Program {
     pub name: String,
-    pub(super) origin: Origin,
+    origin: Origin,
     pub language: Option<Arc<Language>>,
     /// Changes with anything that could change what the program does.
     pub digest: Digest,
-    /// The names of its files as the compiler saw them.
+    /// The names of its source files, as in `shown`.
     pub source_names: Vec<String>,
-    pub(super) argv: Vec<OsString>,
-    pub(super) environment: Environment,
-    pub(super) entry: Option<Entry>,
+    pub(super) real_name: Option<String>,
+    /// The files of its build that it finds in its working folder.
+    pub(super) own_files: Vec<PathBuf>,
+    argv: Vec<OsString>,
+    environment: Environment,
+    location: Location,
+}
+
+/// The files that a program runs from.
+#[derive(Debug)]
+pub(super) struct Location {
+    /// `None` for a program that runs in place.
+    entry: Option<Entry>,
+    files: Vec<PathBuf>,
+    stamp: Stamp,
+}
+
+impl Location {
+    /// Call this before the files are read for the digest.
+    pub fn in_place(paths: &[PathBuf]) -> Self {
+        let files: Vec<_> = paths.iter().flat_map(|path| files_below(path)).collect();
+        Self { entry: None, stamp: Stamp::of(&files), files }
+    }
+
+    pub fn cached(entry: Entry) -> Self {
+        let in_place = Self::in_place(std::slice::from_ref(&entry.files));
+        Self { entry: Some(entry), ..in_place }
+    }
 }
 
 impl Program {
+    pub(super) fn new(
+        source: &Source,
+        language: Option<Arc<Language>>,
+        digest: Digest,
+        argv: Vec<OsString>,
+        mut environment: Environment,
+        location: Location,
+    ) -> Self {
+        environment.readable.extend(location.entry.as_ref().map(|entry| entry.files.clone()));
+        Self {
+            name: source.name.clone(),
+            origin: source.origin.clone(),
+            language,
+            digest,
+            source_names: Vec::new(),
+            real_name: None,
+            own_files: Vec::new(),
+            argv,
+            environment,
+            location,
+        }
+    }
+
+    /// For a program that runs in place from this entry.
+    pub(super) fn in_cache(self, entry: Entry) -> Self {
+        Self { location: Location::cached(entry), ..self }
+    }
+
+    /// Copies its own files to its working folder, apart from the names in `except`. Returns whether it has any.
+    pub fn copy_files_into(&self, folder: &Folder, except: &[&str]) -> Result<bool, Error> {
+        let Some(build) = self.folder() else { return Ok(false) };
+        for name in self.own_files.iter().filter(|name| !except.iter().any(|other| name.starts_with(other))) {
+            folder.copy(&build.join(name), name).context(|| format!("copy {} from the cache", name.display()))?;
+        }
+        Ok(!self.own_files.is_empty())
+    }
+
+    /// Whether its files are still those that `digest` stands for.
+    pub fn is_unchanged(&self) -> bool {
+        Stamp::of(&self.location.files) == self.location.stamp
+    }
+
+    /// Fails if its build in the cache has been changed or removed, so that a run says nothing about the program.
+    pub fn check_intact(&self) -> Result<(), Error> {
+        match self.location.entry.is_some() && !self.is_unchanged() {
+            true => Err(Error::CacheChanged(self.name.clone())),
+            false => Ok(()),
+        }
+    }
+
+    /// Names the program's files in its standard error as the user knows them.
+    pub fn shown(&self, text: &str) -> String {
+        let text = self.folder().map_or(text.to_owned(), |folder| text.replace(&format!("{}/", folder.display()), ""));
+        with_real_name(text, self.real_name.as_deref())
+    }
+
     pub fn launch(&self, args: impl IntoIterator<Item = impl Into<OsString>>, limits: Limits) -> Launch {
         let mut argv = self.argv.clone();
         if self.language.is_some() {
@@ -39,7 +123,7 @@ impl Program {
 
     /// Whether this is `source`, even if named by another path or through a command line.
     pub fn is_built_from(&self, source: &Source) -> bool {
-        let real = |path: &std::path::Path| path.canonicalize().ok();
+        let real = |path: &Path| path.canonicalize().ok();
         match (&self.origin, &source.origin) {
             (Origin::Path(own), Origin::Path(other)) => real(own) == real(other),
             (Origin::Path(own), Origin::Cargo { project, .. }) => real(own) == real(project),
@@ -50,9 +134,8 @@ impl Program {
         }
     }
 
-    /// The cache folder that contains its sources. This path is not useful to the user.
-    pub fn folder(&self) -> Option<&std::path::Path> {
-        self.entry.as_ref().map(|entry| entry.files.as_path())
+    fn folder(&self) -> Option<&Path> {
+        self.location.entry.as_ref().map(|entry| entry.files.as_path())
     }
 }
 
@@ -81,7 +164,7 @@ impl Environment {
         let own = language.and_then(|language| language.entry.env.as_ref()).into_iter().flatten();
         let mut variables: Vec<(OsString, OsString)> = own.map(|(name, value)| (name.into(), value.into())).collect();
         let bins = tools.iter().filter_map(|tool| tool.path.parent());
-        let path = std::env::join_paths(bins.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(std::path::Path::new)));
+        let path = std::env::join_paths(bins.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new)));
         variables.extend(path.map(|path| ("PATH".into(), path)));
         Self { variables, readable: tools.iter().flat_map(|tool| tool.homes.clone()).collect() }
     }

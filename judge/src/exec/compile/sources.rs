@@ -2,8 +2,8 @@
 
 use super::gather::{Files, files_below, import_names};
 use super::language::{Language, words};
-use super::plan::Plan;
-use super::program::Environment;
+use super::plan::{Plan, with_real_name};
+use super::program::{Environment, Location};
 use super::{BuildContext, BuildError, BuildFailure, Compiler, Program, unreadable};
 use crate::error::IoContext;
 use crate::exec::cache::{Digest, Entry, Key};
@@ -33,10 +33,7 @@ impl Compiler {
                 BuildError::Unavailable(format!("{} contains no {} source", path.display(), language.title())).into()
             );
         }
-        let mut template = words(&language.entry.compile).to_vec();
-        if context.debug {
-            template.extend_from_slice(words(&language.entry.debug_flags));
-        }
+        let (template, run) = commands(language, source, context);
         let mut environment = Environment::with_tools(&tools, Some(language));
         let identities: Vec<_> = tools.iter().map(|tool| &tool.identity).collect();
         let mut key =
@@ -50,17 +47,33 @@ impl Compiler {
         let compile = self.expand(&template, language, &plan, None, None)?;
         let entry = match self.cache.get(&key) {
             Some(entry) => entry,
-            None => self.compile_with_speedups(&key, language, &plan, &compile, &environment, context.debug)?,
+            None => match self.compile_with_speedups(&key, language, &plan, &compile, &environment, context.debug) {
+                Err(BuildFailure::Source(BuildError::Rejected(message))) => {
+                    return Err(BuildError::Rejected(with_real_name(message, plan.real_name.as_deref())).into());
+                }
+                other => other?,
+            },
         };
-        let argv =
-            self.expand(words(&language.entry.run), language, &plan, Some(&entry.files), source.entry.as_deref())?;
-        let digest = Key::new("program").bytes(key.as_bytes()).value(&(&language.entry.run, &source.entry)).digest();
-        Ok(program(source, Some(language.clone()), digest, plan, argv, environment, entry))
+        let argv = self.expand(&run, language, &plan, Some(&entry.files), source.entry.as_deref())?;
+        let key = Key::new("program").bytes(key.as_bytes()).value(&(&run, &source.entry, &plan.real_name));
+        let digest = self.program_digest(key.value(&plan.opens_files), &plan.files, None);
+        let mut program =
+            Program::new(source, Some(language.clone()), digest, argv, environment, Location::cached(entry));
+        let names = plan.files.keys().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+        program.source_names = names.map(|name| with_real_name(name, plan.real_name.as_deref())).collect();
+        program.own_files = plan.files.into_keys().filter(|_| plan.opens_files).collect();
+        program.real_name = plan.real_name;
+        Ok(program)
     }
 
     /// A folder with a `build` script, a `run` script or both.
-    pub(super) fn scripted(&self, source: &Source, path: &Path) -> Result<Program, BuildFailure> {
-        let plan = self.plan(source, path, None, &BuildContext::default())?;
+    pub(super) fn scripted(
+        &self,
+        source: &Source,
+        path: &Path,
+        context: &BuildContext,
+    ) -> Result<Program, BuildFailure> {
+        let plan = self.plan(source, path, None, context)?;
         let mut environment = Environment::default();
         // The scripts may call any tool in the language table.
         let tools: Vec<_> =
@@ -77,7 +90,12 @@ impl Compiler {
             return Err(BuildError::Rejected("the `build` script did not create a `run` file".into()).into());
         }
         let argv = ["/bin/sh".into(), "-c".into(), r#"exec "$0" "$@""#.into(), run.into()].to_vec();
-        Ok(program(source, None, key, plan, argv, environment, entry))
+        let digest = self.program_digest(Key::new("program").bytes(key.as_bytes()), &plan.files, None);
+        let own_files = files_below(&entry.files).flat_map(|file| file.strip_prefix(&entry.files).map(Path::to_owned));
+        let own_files = own_files.collect();
+        let mut program = Program::new(source, None, digest, argv, environment, Location::cached(entry));
+        program.own_files = own_files;
+        Ok(program)
     }
 
     /// Runs `command`, if there is one, in a folder of `files`, and publishes the folder.
@@ -147,28 +165,20 @@ impl Compiler {
     }
 }
 
-fn program(
-    source: &Source,
-    language: Option<Arc<Language>>,
-    digest: Digest,
-    plan: Plan,
-    argv: Vec<OsString>,
-    mut environment: Environment,
-    entry: Entry,
-) -> Program {
-    environment.readable.push(entry.files.clone());
-    let source_names =
-        plan.files.keys().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned())).collect();
-    Program {
-        name: source.name.clone(),
-        origin: source.origin.clone(),
-        language,
-        digest,
-        source_names,
-        argv,
-        environment,
-        entry: Some(entry),
+/// The language's `compile` and `run` commands, with the flags for this build.
+pub(super) fn commands(language: &Language, source: &Source, context: &BuildContext) -> (Vec<String>, Vec<String>) {
+    let entry = &language.entry;
+    let (mut compile, mut run) = (words(&entry.compile).to_vec(), words(&entry.run).to_vec());
+    if context.defines_online_judge {
+        compile.extend_from_slice(words(&entry.online_judge_flags));
+        run.splice(1..1, words(&entry.online_judge_run_flags).iter().cloned());
     }
+    let standard = entry.standard_flag.as_ref().filter(|flag| !flag.is_empty()).zip(source.version.as_ref());
+    compile.extend(standard.map(|(flag, version)| flag.replace("{version}", version)));
+    if context.debug {
+        compile.extend_from_slice(words(&entry.debug_flags));
+    }
+    (if words(&entry.compile).is_empty() { Vec::new() } else { compile }, run)
 }
 
 fn with_files(key: Key, files: &Files) -> Digest {

@@ -1,11 +1,10 @@
 //! Finds the real compilers and interpreters behind the names on `PATH`.
 
-use super::language::{Language, words};
 use crate::error::Error;
-use crate::exec::process::{Bounds, End, Launch, Runner};
+use crate::exec::process::{Bounds, End, Launch, Runner, Worker};
 use crate::model::Limits;
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -20,73 +19,102 @@ pub struct Tool {
     pub identity: String,
 }
 
+/// The arguments that make a tool print its real path, and its version.
+#[derive(Clone, Copy)]
+pub struct Probes<'a> {
+    pub locate: &'a [String],
+    pub version: &'a [String],
+    /// The tool's name and `locate` are those of the built-in table. Only then may `locate` run outside the sandbox.
+    pub is_built_in: bool,
+}
+
+/// By name and `locate`.
+type Known = HashMap<(String, Vec<String>), Option<Arc<Tool>>>;
+
 #[derive(Default)]
-pub struct Toolchains(Mutex<HashMap<String, Option<Arc<Tool>>>>);
+pub struct Toolchains(Mutex<Known>);
 
 impl Toolchains {
-    /// `language` says how to find the real tool behind a version manager's shim.
-    pub fn find(&self, runner: &Runner, name: &str, language: Option<&Language>) -> Result<Option<Arc<Tool>>, Error> {
-        let mut known = self.0.lock().unwrap();
-        if let Some(tool) = known.get(name) {
+    pub fn find(&self, runner: &Runner, name: &str, probes: Probes<'_>) -> Result<Option<Arc<Tool>>, Error> {
+        let (mut known, key) = (self.0.lock().unwrap(), (name.to_owned(), probes.locate.to_vec()));
+        if let Some(tool) = known.get(&key) {
             return Ok(tool.clone());
         }
-        let tool = which(name).map(|found| inspect(runner, found, language)).transpose()?.flatten().map(Arc::new);
-        known.insert(name.to_owned(), tool.clone());
+        let tool = which(name).map(|found| inspect(runner, found, probes)).transpose()?.flatten().map(Arc::new);
+        known.insert(key, tool.clone());
         Ok(tool)
     }
 }
 
-/// `None` for a shim whose tool is not installed.
-fn inspect(runner: &Runner, mut path: PathBuf, language: Option<&Language>) -> Result<Option<Tool>, Error> {
-    let (locate, version) =
-        language.map_or((&[][..], &[][..]), |it| (words(&it.entry.locate), words(&it.entry.version)));
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+/// Finds the real tool behind a version manager's shim. `None` if it is not installed.
+fn inspect(runner: &Runner, mut path: PathBuf, probes: Probes<'_>) -> Result<Option<Tool>, Error> {
     let is_system_package =
         path.starts_with("/usr/bin") && shebang(&path).is_none() && !real(&path).ends_with("rustup");
-    if !is_system_package && !locate.is_empty() {
-        let Some(answer) = query_tool(runner, &path, locate)? else { return Ok(None) };
+    if !is_system_package && !probes.locate.is_empty() {
+        let answer = match probes.is_built_in {
+            // Version managers select a version based on the current folder.
+            true => successful(run_trusted(runner, Path::new("."), &path, probes.locate)?),
+            false => Tool::at(path.clone()).query(runner, probes.locate)?,
+        };
+        let Some(answer) = answer else { return Ok(None) };
         let in_home = Path::new(&answer).join("bin").join(path.file_name().unwrap_or_default());
         path = [in_home, answer.into()].into_iter().find(|it| it.is_absolute() && is_executable(it)).unwrap_or(path);
     }
-    let mut homes = vec![install_folder(&path), install_folder(&real(&path))];
-    let file = std::fs::metadata(&path).ok().map(|file| (file.size(), file.mtime(), file.mtime_nsec()));
-    let mut identity = format!("{:?} {file:?}", real(&path));
-    if let Some(interpreter) = shebang(&path) {
+    let mut tool = Tool::at(path);
+    if shebang(&tool.path).is_some() {
         // A wrapper script does not change when the tool that it wraps is upgraded, so add the version.
-        identity.extend(query_tool(runner, &path, version)?);
-        homes.extend(
-            interpreter
-                .first()
-                .map(Path::new)
-                .into_iter()
-                .flat_map(|it| [install_folder(it), install_folder(&real(it))]),
-        );
+        let version = tool.query(runner, probes.version)?;
+        tool.identity.extend(version);
     }
-    Ok(Some(Tool { path, homes, identity }))
+    Ok(Some(tool))
 }
 
-/// What one of the user's own tools prints for these arguments, if it succeeds.
-pub fn query_tool(runner: &Runner, tool: &Path, args: &[impl AsRef<std::ffi::OsStr>]) -> Result<Option<String>, Error> {
-    if args.is_empty() {
-        return Ok(None);
+impl Tool {
+    fn at(path: PathBuf) -> Self {
+        let interpreter = shebang(&path).and_then(|line| line.first().map(PathBuf::from));
+        let homes =
+            [&path].into_iter().chain(&interpreter).flat_map(|it| [install_folder(it), install_folder(&real(it))]);
+        let file = std::fs::metadata(&path).ok().map(|file| (file.size(), file.mtime(), file.mtime_nsec()));
+        Self { homes: homes.collect(), identity: format!("{:?} {file:?}", real(&path)), path }
     }
-    // Version managers select a version based on the current folder.
-    let (end, output) = run_trusted(runner, Path::new("."), tool, args)?;
-    Ok((end == End::Exited(0)).then_some(output))
+
+    /// What it prints for these arguments in the sandbox, if it succeeds.
+    pub fn query(&self, runner: &Runner, args: &[String]) -> Result<Option<String>, Error> {
+        if args.is_empty() {
+            return Ok(None);
+        }
+        let readable = runner.secrets().allowed_paths(self.homes.iter().cloned());
+        let launch = Launch::new(argv(&self.path, args), &readable, Bounds::of(Limits::TOOL));
+        Ok(successful(capture(&runner.worker()?, launch)?))
+    }
 }
 
-/// Runs one of the user's own tools without the sandbox. Returns its standard output if it succeeds and prints any, and
-/// otherwise its standard error.
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+fn argv(tool: &Path, args: &[impl AsRef<OsStr>]) -> Vec<OsString> {
+    [tool.into()].into_iter().chain(args.iter().map(OsString::from)).collect()
+}
+
+fn successful((end, output): (End, String)) -> Option<String> {
+    (end == End::Exited(0)).then_some(output)
+}
+
+/// Runs one of the user's own tools without the sandbox.
 pub fn run_trusted(
     runner: &Runner,
     folder: &Path,
     tool: &Path,
-    args: &[impl AsRef<std::ffi::OsStr>],
+    args: &[impl AsRef<OsStr>],
 ) -> Result<(End, String), Error> {
-    let worker = runner.unsandboxed_worker()?;
-    let argv = [tool.into()].into_iter().chain(args.iter().map(OsString::from)).collect();
-    let mut launch = Launch::new(argv, &[], Bounds::of(Limits::PROJECT_BUILD));
+    let mut launch = Launch::new(argv(tool, args), &[], Bounds::of(Limits::PROJECT_BUILD));
     launch.start_in = std::path::absolute(folder).ok().map(Into::into);
+    capture(&runner.unsandboxed_worker()?, launch)
+}
+
+/// Returns the standard output of a program that succeeds and prints any, and otherwise its standard error.
+fn capture(worker: &Worker<'_>, launch: Launch) -> Result<(End, String), Error> {
     let (stats, stdout) = worker.run_and_capture(launch, &worker.folder()?)?;
     let output = if stats.end == End::Exited(0) && !stdout.is_empty() { stdout } else { stats.stderr };
     Ok((stats.end, String::from_utf8_lossy(&output).trim().to_owned()))
@@ -102,7 +130,7 @@ pub fn is_executable(path: &Path) -> bool {
     std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
 }
 
-/// The folder above `bin`, unless that would expose the user's own files to the sandbox.
+/// The folder above `bin` or `shims`, unless that would expose the user's own files to the sandbox.
 fn install_folder(tool: &Path) -> PathBuf {
     let user = dirs::home_dir().unwrap_or_else(|| "/".into());
     let is_private = |folder: &Path| {
@@ -111,7 +139,8 @@ fn install_folder(tool: &Path) -> PathBuf {
             || [".local", ".cargo"].iter().any(|it| user.join(it) == folder)
     };
     let bin = tool.parent().filter(|folder| !is_private(folder));
-    let home = bin.filter(|bin| bin.ends_with("bin")).and_then(Path::parent).filter(|folder| !is_private(folder));
+    let home = bin.filter(|bin| bin.ends_with("bin") || bin.ends_with("shims")).and_then(Path::parent);
+    let home = home.filter(|folder| !is_private(folder));
     home.or(bin).unwrap_or(tool).to_owned()
 }
 

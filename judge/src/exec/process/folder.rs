@@ -1,5 +1,6 @@
 //! A program's working folder. Whatever the program leaves in it is untrusted.
 
+use crate::error::{Error, IoContext};
 use rustix::fs::{Mode, OFlags};
 use std::fs::{self, File};
 use std::io;
@@ -33,6 +34,23 @@ impl Folder {
         File::create_new(path)
     }
 
+    pub fn copy(&self, from: &Path, name: &Path) -> io::Result<()> {
+        let (mut from, mut to) = (File::open(from)?, self.create(name)?);
+        to.set_permissions(fs::Permissions::from_mode(from.metadata()?.permissions().mode() & 0o777 | 0o600))?;
+        io::copy(&mut from, &mut to).map(drop)
+    }
+
+    /// Copies the `visible_entries` of a folder.
+    pub fn copy_from(&self, root: &Path) -> Result<(), Error> {
+        for path in visible_entries(root) {
+            let name = path.strip_prefix(root).unwrap_or(&path);
+            let copied =
+                if path.is_dir() { fs::create_dir_all(self.outside.join(name)) } else { self.copy(&path, name) };
+            copied.context(|| format!("copy {}", path.display()))?;
+        }
+        Ok(())
+    }
+
     /// Opens a regular file that the program created. Returns `None` for a link, which could point to an answer, and
     /// for a FIFO, which would block.
     pub fn open(&self, name: impl AsRef<Path>) -> io::Result<Option<File>> {
@@ -55,6 +73,13 @@ impl Drop for Folder {
             let _ = remove_tree(&self.outside);
         }
     }
+}
+
+/// The files and folders below `root` in a fixed order, through links, and without the hidden ones.
+pub fn visible_entries(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(root).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
+    let paths = entries.filter_entry(|entry| !entry.is_hidden()).flatten().map(|entry| entry.into_path());
+    paths.filter(|path| path.is_file() || path.is_dir())
 }
 
 /// Removes a folder even if a program has removed its permissions.

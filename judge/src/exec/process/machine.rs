@@ -1,6 +1,7 @@
 //! This machine's resources and identity.
 
 use crate::error::Error;
+use crate::model::{Limits, show_size};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// One job per core, or fewer if there is not enough free memory.
@@ -14,10 +15,41 @@ fn jobs_for(cores: usize, free: Option<u64>, memory_per_job: u64) -> usize {
 }
 
 fn free_memory() -> Option<u64> {
-    let read = |path| std::fs::read_to_string(path).ok();
-    let available = field(&read("/proc/meminfo")?, "MemAvailable")?.trim_end_matches(" kB").parse::<u64>().ok()? * 1024;
-    let container = read("/sys/fs/cgroup/memory.max").and_then(|max| max.trim().parse().ok());
-    Some(available.min(container.unwrap_or(u64::MAX)))
+    let available = field(&std::fs::read_to_string("/proc/meminfo").ok()?, "MemAvailable")?
+        .trim_end_matches(" kB")
+        .parse::<u64>()
+        .ok()?
+        * 1024;
+    Some(available.min(container_memory().unwrap_or(u64::MAX)))
+}
+
+fn container_memory() -> Option<u64> {
+    std::fs::read_to_string("/sys/fs/cgroup/memory.max").ok()?.trim().parse().ok()
+}
+
+/// The limits that the judge was started under, and cannot raise for a program.
+pub(super) fn host_caps() -> [Option<u64>; 6] {
+    let [stack, space, data, file, cpu] =
+        [Resource::Stack, Resource::As, Resource::Data, Resource::Fsize, Resource::Cpu].map(|it| getrlimit(it).maximum);
+    [stack, space, data, file, cpu, container_memory()]
+}
+
+/// Names each limit of the host that a program could reach within these limits.
+pub fn caps_below(limits: Limits) -> Vec<String> {
+    let [stack, space, data, file, cpu, container] = host_caps();
+    // A runtime reserves far more address space than it uses.
+    let sizes = [
+        (stack, limits.memory, "the stack", "`ulimit -Hs`"),
+        (space, u64::MAX, "the address space", "`ulimit -Hv`"),
+        (data, u64::MAX, "the data segment", "`ulimit -Hd`"),
+        (file, limits.output, "the size of a file", "`ulimit -Hf`"),
+        (container, limits.memory, "memory", "the container's limit"),
+    ];
+    let sizes = sizes.into_iter().filter_map(|(cap, needed, what, by)| {
+        cap.filter(|&cap| cap < needed).map(|cap| format!("{what} to {} ({by})", show_size(cap)))
+    });
+    let cpu = cpu.filter(|&seconds| seconds as f64 <= limits.time.as_secs_f64());
+    sizes.chain(cpu.map(|seconds| format!("CPU time to {seconds} s (`ulimit -Ht`)"))).collect()
 }
 
 /// Identifies the host and processor. Timings are comparable only when this is equal.

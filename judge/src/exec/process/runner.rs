@@ -1,7 +1,7 @@
 //! Chooses the sandbox level, and keeps a pool of workers.
 
 use super::connection::{Connection, Worker};
-use super::machine::machine_name;
+use super::machine::{host_caps, machine_name};
 use super::{Cancel, Level, Secrets};
 use crate::error::Error;
 use std::path::{Path, PathBuf};
@@ -97,7 +97,13 @@ impl Runner {
     pub fn conditions(&self) -> String {
         let judge =
             std::env::current_exe().and_then(std::fs::metadata).ok().map(|file| (file.len(), file.modified().ok()));
-        format!("{:?}", (machine_name(), self.level, self.sandbox == SandboxMode::Off, &self.also_readable, judge))
+        let sandbox = (self.level, self.sandbox == SandboxMode::Off, &self.also_readable);
+        format!("{:?}", (machine_name(), host_caps(), sandbox, judge))
+    }
+
+    /// The paths of `sandbox_read`.
+    pub fn also_readable(&self) -> &[PathBuf] {
+        &self.also_readable
     }
 
     pub fn secrets(&self) -> &Secrets {

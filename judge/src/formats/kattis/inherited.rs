@@ -48,7 +48,7 @@ impl Inherited {
         let validator_args =
             package.programs.validators.iter().map(|validator| Ok([self.args_of(validator)?, args.clone()].concat()));
         let validator_args = validator_args.collect::<Result<_, FileError>>()?;
-        Ok(CaseSettings { comparison, args, files, checker_args, validator_args })
+        Ok(CaseSettings { comparison, args, files, checker_args, validator_args, answer_validator_args: Vec::new() })
     }
 
     fn args_of(&self, validator: &Validator) -> Result<Vec<String>, FileError> {

@@ -1,7 +1,7 @@
 //! The bytes of an input, an answer or an output, in memory or in a file.
 
 use crate::error::{Error, IoContext};
-use crate::exec::cache::{Digest, Key};
+use crate::exec::cache::{Digest, Key, Stamp};
 use crate::exec::process::{Folder, Input, anonymous_file};
 use crate::model::{Data, Problem};
 use crate::text::TextIssues;
@@ -37,6 +37,8 @@ pub enum Content {
         file: File,
         /// A path at which a worker can also open it.
         path: Option<PathBuf>,
+        /// The user's file that it was opened from, and its stamp then.
+        origin: Option<(PathBuf, Stamp)>,
     },
 }
 
@@ -72,7 +74,8 @@ impl Content {
         if metadata.len() > SMALL {
             // In its namespace, a worker cannot read other users' files as root can.
             let is_ours = metadata.uid() == rustix::process::geteuid().as_raw();
-            return Ok(Self::File { file, path: path.canonicalize().ok().filter(|_| is_ours) });
+            let origin = Some((path.to_owned(), Stamp::of_open(&metadata)));
+            return Ok(Self::File { file, path: path.canonicalize().ok().filter(|_| is_ours), origin });
         }
         let mut bytes = vec![0; metadata.len() as usize];
         file.read_exact(&mut bytes)?;
@@ -91,6 +94,11 @@ impl Content {
         let clean = anonymous_file()?;
         issues.normalize(self.start()?, &clean)?;
         Ok((clean.into(), issues))
+    }
+
+    /// A large file is not copied, so the user may edit it while it is in use.
+    pub fn is_unchanged(&self) -> bool {
+        !matches!(self, Self::File { origin: Some((path, stamp)), .. } if Stamp::of([path]) != *stamp)
     }
 
     pub fn start(&mut self) -> io::Result<&mut Self> {
@@ -139,7 +147,7 @@ impl Content {
 
 impl From<File> for Content {
     fn from(file: File) -> Self {
-        Self::File { file, path: None }
+        Self::File { file, path: None, origin: None }
     }
 }
 

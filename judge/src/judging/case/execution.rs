@@ -50,10 +50,6 @@ impl Execution {
 
     /// Names the program's files as the user knows them.
     pub fn stderr(&self, program: &Program) -> String {
-        let stderr = String::from_utf8_lossy(&self.stats.stderr);
-        match program.folder() {
-            Some(folder) => stderr.replace(&format!("{}/", folder.display()), ""),
-            None => stderr.into_owned(),
-        }
+        program.shown(&String::from_utf8_lossy(&self.stats.stderr))
     }
 }

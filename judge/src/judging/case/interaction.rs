@@ -4,7 +4,7 @@
 //! sees the end of its input, so that the verdict never depends on a race.
 
 use crate::error::{Error, IoContext};
-use crate::exec::process::{End, Folder, Input, Launch, RunStats, Worker};
+use crate::exec::process::{End, Folder, Input, Launch, RunStats, Stop, Worker};
 use crate::judging::checker::CheckResult;
 use crate::judging::compare::{clip, visible};
 use crate::model::{Excerpt, Verdict};
@@ -13,11 +13,14 @@ use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::sync::Mutex;
+use std::time::Instant;
 
 const KEPT_BYTES: usize = 4096;
 const SHOWN_LINES: usize = 14;
 /// A pipe is full when its 16 pages are in use, and writes may leave each of them half empty.
 const MIN_IN_FULL_PIPE: u64 = 32 * 1024;
+/// An interactor that uses up its time on fewer questions is too slow itself.
+const MIN_ENDLESS_TURNS: u64 = 10;
 
 pub struct Side<'a> {
     pub worker: &'a Worker<'a>,
@@ -78,6 +81,17 @@ pub fn interact(
     Ok(Interaction { program, interactor, result, transcript: transcript.into_inner().unwrap() })
 }
 
+impl Interaction {
+    /// Whether the interactor ran out of time because the program kept asking, and not because it hung.
+    pub fn is_endless(&self) -> bool {
+        let (transcript, last_quarter) = (&self.transcript, self.interactor.wall / 4);
+        matches!(self.interactor.end, End::Stopped(Stop::Cpu | Stop::Wall))
+            && self.program.wall + last_quarter > self.interactor.wall
+            && transcript.last_reply.is_some_and(|reply| reply.elapsed() < last_quarter)
+            && (transcript.turns >= MIN_ENDLESS_TURNS || transcript.program_bytes >= MIN_IN_FULL_PIPE)
+    }
+}
+
 impl Side<'_> {
     /// Returns the judge's ends of the program's output and input pipes.
     fn start(self, partner: UnixStream) -> Result<(PipeReader, PipeWriter), Error> {
@@ -123,11 +137,18 @@ pub struct Transcript {
     recent: VecDeque<(Sender, u8)>,
     clipped: bool,
     pub program_bytes: u64,
+    /// How many times the interactor has answered the program.
+    turns: u64,
+    last_reply: Option<Instant>,
 }
 
 impl Transcript {
     /// Returns how many bytes the program has written so far.
     fn record(&mut self, sender: Sender, bytes: &[u8]) -> u64 {
+        if sender == Sender::Interactor {
+            self.turns += u64::from(self.recent.back().is_some_and(|(last, _)| *last == Sender::Program));
+            self.last_reply = Some(Instant::now());
+        }
         self.recent.extend(bytes[bytes.len().saturating_sub(KEPT_BYTES + 1)..].iter().map(|&byte| (sender, byte)));
         self.clipped |= self.recent.drain(..self.recent.len().saturating_sub(KEPT_BYTES)).len() > 0;
         self.program_bytes += if sender == Sender::Program { bytes.len() as u64 } else { 0 };

@@ -1,14 +1,15 @@
 //! Runs a program on a case, through all its passes.
 
+use super::checking::{CheckerSpace, needs_answer};
 use super::evidence::Explainer;
 use super::measurement::{Measurement, RunLimits};
-use super::run::{CaseRun, CheckerSpace, PassRun};
+use super::run::{CaseRun, PassRun};
 use super::{Content, Normalize, classify};
 use crate::error::{Error, IoContext};
 use crate::exec::compile::Program;
 use crate::exec::process::Runner;
 use crate::judging::checker::{CheckResult, Checker};
-use crate::model::{CaseResult, CompareMode, Data, Limits, Problem, TestCase, Verdict};
+use crate::model::{CaseResult, CompareMode, Data, Limits, Problem, Protocol, TestCase, Verdict};
 use crate::text::TextIssues;
 use std::path::Path;
 
@@ -22,6 +23,10 @@ pub struct Checkers {
 impl Checkers {
     pub fn all(&self) -> impl Iterator<Item = &Checker> {
         self.interactor.iter().chain(&self.checkers)
+    }
+
+    pub fn are_unchanged(&self) -> bool {
+        self.all().all(|checker| checker.program.is_unchanged())
     }
 }
 
@@ -52,7 +57,13 @@ impl<'a> CaseJudge<'a> {
         loop {
             let mut pass = run.execute(program, limits, &worker, &mut input, answer.as_mut())?;
             check(&run, program, &mut pass, &mut input, answer.as_mut())?;
+            if pass.outcome.verdict != Verdict::Accepted {
+                program.check_intact()?;
+            }
             let next_input = next_input(&run, &mut pass.outcome, measurement.passes.len() + 1)?;
+            if next_input.is_none() {
+                require_score(&run, &mut pass.outcome);
+            }
             measurement.passes.push(pass.record());
             if let Some(next_input) = next_input {
                 input = next_input;
@@ -77,6 +88,7 @@ impl<'a> CaseJudge<'a> {
     ) -> Result<Result<Content, CaseResult>, Error> {
         let (worker, run) = (self.runner.worker()?, self.start(case)?);
         let mut pass = run.execute(program, RunLimits::new(limits), &worker, &mut self.input(case)?, None)?;
+        program.check_intact()?;
         if let Some(name) = self.problem.io.output.as_ref().filter(|_| pass.output_file_missing)
             && !pass.outcome.verdict.is_failure()
         {
@@ -117,13 +129,12 @@ impl<'a> CaseJudge<'a> {
     }
 
     fn start(&self, case: &'a TestCase) -> Result<CaseRun<'a>, Error> {
-        let mut space = None;
-        if !self.problem.kind.is_compared() {
+        let (problem, Checkers { checkers, interactor }, mut space) = (self.problem, self.checkers, None);
+        if !problem.kind.is_compared() {
             let worker = self.runner.worker()?;
-            space = Some(CheckerSpace { folder: worker.folder()?, worker });
+            space = Some(CheckerSpace { folder: worker.folder()?, worker, problem, case, checkers });
         }
-        let Checkers { checkers, interactor } = self.checkers;
-        Ok(CaseRun { problem: self.problem, case, checkers, interactor: interactor.as_ref(), space })
+        Ok(CaseRun { problem, case, checkers, interactor: interactor.as_ref(), space })
     }
 
     fn explainer(&self, run: &'a CaseRun<'a>, program: &'a Program, limits: Limits) -> Explainer<'a> {
@@ -139,16 +150,43 @@ fn check(
     input: &mut Content,
     answer: Option<&mut Content>,
 ) -> Result<(), Error> {
+    let was_answer_read = || run.space.as_ref().is_some_and(CheckerSpace::was_answer_read);
+    let is_interactors_verdict = matches!(pass.outcome.verdict, Verdict::Accepted | Verdict::WrongAnswer);
+    if run.interactor.is_some() && answer.is_none() && is_interactors_verdict && was_answer_read() {
+        pass.outcome = needs_answer("interactor");
+        return Ok(());
+    }
     if pass.outcome.verdict.is_failure() || (run.interactor.is_some() && run.checkers.is_empty()) {
         return Ok(());
     }
-    let is_own_answer = run.case.answered_by.as_ref().is_some_and(|source| program.is_built_from(source));
-    if is_own_answer && run.interactor.is_none() {
-        pass.outcome = CheckResult::new(Verdict::Unchecked, "the only answer is this program's own output");
-    } else {
-        (pass.outcome, pass.mismatch) = run.check(input, answer, &mut pass.execution.output)?;
+    let is_own_answer =
+        run.interactor.is_none() && run.case.answered_by.as_ref().is_some_and(|source| program.is_built_from(source));
+    let unchecked = CheckResult::new(Verdict::Unchecked, "the only answer is this program's own output");
+    if is_own_answer && run.space.is_none() {
+        pass.outcome = unchecked;
+        return Ok(());
     }
+    let output = &mut pass.execution.output;
+    let (mut result, mismatch) = run.check(input, answer, output)?;
+    // A checker may reject the output that the answer came from, but agreement with that answer proves nothing.
+    if is_own_answer
+        && result.verdict == Verdict::Accepted
+        && (was_answer_read() || run.check(input, None, output)?.0.verdict != Verdict::Accepted)
+    {
+        result = unchecked;
+    }
+    (pass.outcome, pass.mismatch) = (result.after(&pass.outcome), mismatch);
     Ok(())
+}
+
+fn require_score(run: &CaseRun<'_>, outcome: &mut CheckResult) {
+    if let Some(checker) = run.checkers.last().or(run.interactor).filter(|it| it.protocol == Protocol::Kattis)
+        && run.problem.conventions.needs_score
+        && outcome.verdict == Verdict::Accepted
+        && outcome.points.is_none()
+    {
+        *outcome = checker.judge_error("wrote no score.txt, which `validation: custom score` requires");
+    }
 }
 
 /// The input that the checker wrote for another pass. It is a `JE` if it also rejected the output, or no pass is left.

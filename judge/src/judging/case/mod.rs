@@ -3,6 +3,7 @@
 //! `CaseJudge` runs the program and checks its output, which gives a `Measurement`. `classify` is the only way from a
 //! measurement to a verdict.
 
+mod checking;
 mod content;
 mod evidence;
 mod execution;

@@ -1,14 +1,15 @@
 //! One pass of a case: the program runs, and its output is checked.
 
+use super::checking::{CheckerSpace, compare_output};
 use super::interaction::{Side, Transcript, interact};
 use super::measurement::{Pass, RunLimits};
 use super::{Content, Execution, verdict};
 use crate::error::{Error, IoContext};
 use crate::exec::compile::Program;
-use crate::exec::process::{End, Folder, Launch, Worker, copy_tree, tree_size};
+use crate::exec::process::{End, Launch, Worker, tree_size};
 use crate::judging::checker::{self, CheckResult, Checker};
-use crate::judging::compare::{Mismatch, compare};
-use crate::model::{Problem, TestCase, Verdict};
+use crate::judging::compare::Mismatch;
+use crate::model::{Cause, Problem, TestCase, Verdict, show_duration};
 
 /// A finished pass, with the data that its evidence is taken from.
 pub struct PassRun {
@@ -38,12 +39,6 @@ impl PassRun {
     }
 }
 
-/// Where the checkers and the interactor run. A worker of their own keeps the answer out of the program's namespace.
-pub struct CheckerSpace<'a> {
-    pub folder: Folder,
-    pub worker: Worker<'a>,
-}
-
 /// What stays the same through the passes of a case.
 pub struct CaseRun<'a> {
     pub problem: &'a Problem,
@@ -65,19 +60,18 @@ impl CaseRun<'_> {
         answer: Option<&mut Content>,
     ) -> Result<PassRun, Error> {
         let (folder, settings) = (worker.folder()?, &self.case.settings);
-        for files in &settings.files {
-            copy_tree(files, folder.outside()).context(|| format!("copy {}", files.display()))?;
-        }
+        let has_own_files = program.copy_files_into(&folder, self.problem.io.output.as_deref().as_slice())?;
+        settings.files.iter().try_for_each(|files| folder.copy_from(files))?;
         let named_input = self.problem.io.input.as_ref().filter(|_| self.interactor.is_none());
         named_input.map(|name| input.copy_into(&folder, name)).transpose()?;
         let mut launch = Launch { bounds: limits.bounds(), ..program.launch(&settings.args, limits.limits) };
-        if named_input.is_some() || !settings.files.is_empty() {
+        if has_own_files || named_input.is_some() || !settings.files.is_empty() {
             launch.bounds.disk += tree_size(folder.outside());
         }
         let side = Side { worker, launch, folder: &folder };
         match self.interactor.zip(self.space.as_ref()) {
             Some((interactor, space)) => {
-                write_case_files(&space.folder, input, answer)?;
+                space.write_case(input, answer)?;
                 self.run_interactive(program, limits, side, interactor, space)
             }
             None => self.run_batch(program, limits, side, input),
@@ -112,83 +106,38 @@ impl CaseRun<'_> {
         limits: RunLimits,
         side: Side<'_>,
         interactor: &Checker,
-        CheckerSpace { worker, folder }: &CheckerSpace<'_>,
+        space @ CheckerSpace { worker, folder, .. }: &CheckerSpace<'_>,
     ) -> Result<PassRun, Error> {
-        let mut launch = self.launch(interactor, folder)?;
+        let mut launch = space.launch(interactor)?;
         // When both wait, the program must be stopped first.
         launch.bounds.cpu += side.launch.bounds.cpu;
         launch.bounds.wall += side.launch.bounds.wall;
         let ended = interact(side, Side { worker, launch, folder }, |stats| interactor.read_result(stats, "", folder))?;
+        interactor.program.check_intact()?;
+        let is_endless = ended.is_endless();
         let written = folder.open(checker::OUTPUT).context(|| "read the interactor's output".into())?;
         let output = written.map_or_else(Content::empty, Into::into);
         let execution = Execution { stats: ended.program, output, output_size: ended.transcript.program_bytes };
-        let interactor_hung = matches!(ended.interactor.end, End::Stopped(_));
-        let failure = execution.failure(program, limits.limits);
-        let outcome = verdict::of_interaction(failure, ended.result, interactor_hung, ended.interactor.input_closed);
+        let interactor_hung = matches!(ended.interactor.end, End::Stopped(_)) && !is_endless;
+        let outcome = if is_endless {
+            let message = format!("was still asking the interactor after {}", show_duration(ended.interactor.wall));
+            CheckResult::new(Verdict::TimeLimit, message).with_cause(Cause::Waiting)
+        } else {
+            let failure = execution.failure(program, limits.limits);
+            verdict::of_interaction(failure, ended.result, interactor_hung, ended.interactor.input_closed)
+        };
         Ok(PassRun { interactor_hung, transcript: Some(ended.transcript), ..PassRun::new(execution, outcome) })
     }
 
-    /// Checks an output with the checkers if there are any, and otherwise compares it with the answer.
     pub fn check(
         &self,
         input: &mut Content,
         answer: Option<&mut Content>,
         output: &mut Content,
     ) -> Result<(CheckResult, Option<Mismatch>), Error> {
-        let Some(space) = &self.space else { return self.compare(answer, output) };
-        let has_answer = answer.is_some();
-        write_case_files(&space.folder, input, answer)?;
-        output.copy_into(&space.folder, checker::OUTPUT)?;
-        let result = self.run_checkers(space, output)?;
-        if !has_answer && self.problem.kind.max_passes().is_none() {
-            // The checker was given an empty answer. Its result counts only if a very different answer gives the same.
-            let is_accepted = result.verdict == Verdict::Accepted;
-            let other = if is_accepted { &mut Content::of_bytes(*b"no answer\n") } else { &mut *output };
-            other.copy_into(&space.folder, checker::ANSWER)?;
-            if self.run_checkers(space, output)?.verdict != result.verdict {
-                return Ok((
-                    CheckResult::new(Verdict::Unchecked, "the checker needs an answer, and there is none"),
-                    None,
-                ));
-            }
+        match &self.space {
+            Some(space) => Ok((space.check(input, answer, output)?, None)),
+            None => compare_output(self.case, answer, output),
         }
-        Ok((result, None))
     }
-
-    fn compare(
-        &self,
-        answer: Option<&mut Content>,
-        output: &mut Content,
-    ) -> Result<(CheckResult, Option<Mismatch>), Error> {
-        let Some(answer) = answer else {
-            return Ok((CheckResult::new(Verdict::Unchecked, "there is no answer to compare with"), None));
-        };
-        Ok(match compare(&self.case.settings.comparison, answer, output).context(|| "compare the output".into())? {
-            Some(mismatch) => (CheckResult::new(Verdict::WrongAnswer, mismatch.to_string()), Some(mismatch)),
-            None => (CheckResult::new(Verdict::Accepted, ""), None),
-        })
-    }
-
-    /// Every checker must accept.
-    fn run_checkers(&self, space: &CheckerSpace<'_>, output: &mut Content) -> Result<CheckResult, Error> {
-        let mut result = CheckResult::new(Verdict::Unchecked, "");
-        for checker in self.checkers {
-            let mut run = Execution::run(&space.worker, self.launch(checker, &space.folder)?, &space.folder, output)?;
-            let stdout = run.output.bytes(16 * 1024)?;
-            result = checker.read_result(&run.stats, &String::from_utf8_lossy(&stdout), &space.folder)?;
-            if result.verdict != Verdict::Accepted {
-                break;
-            }
-        }
-        Ok(result)
-    }
-
-    fn launch(&self, checker: &Checker, folder: &Folder) -> Result<Launch, Error> {
-        checker.launch(folder, &self.case.settings.checker_args, self.problem.conventions.checker_limits)
-    }
-}
-
-fn write_case_files(folder: &Folder, input: &mut Content, answer: Option<&mut Content>) -> Result<(), Error> {
-    input.copy_into(folder, checker::INPUT)?;
-    answer.unwrap_or(&mut Content::empty()).copy_into(folder, checker::ANSWER)
 }

@@ -1,4 +1,4 @@
-//! How checkers and interactors are called, and how their results are read: the testlib, Kattis and oj protocols.
+//! How checkers and interactors are called, and how their results are read: the testlib, Kattis, oj and CMS protocols.
 
 mod protocol;
 
@@ -6,8 +6,9 @@ pub use protocol::CheckResult;
 
 use crate::error::{Error, IoContext};
 use crate::exec::compile::Program;
-use crate::exec::process::{Folder, Launch, RunStats};
-use crate::model::{Cause, Limits, Protocol};
+use crate::exec::process::{End, Folder, Launch, RunStats};
+use crate::model::{Cause, Limits, MIB, Protocol, Verdict};
+use protocol::Remark;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
@@ -21,6 +22,9 @@ pub const OUTPUT: &str = "output";
 /// Kept across all the passes of a case.
 const FEEDBACK: &str = "feedback/";
 const NEXT_PASS: &str = "feedback/nextpass.in";
+/// An output that no checker should accept.
+pub const JUNK: &str = "@junk# &x7 ~\n";
+const MAX_FEEDBACK: u64 = 8 * MIB;
 
 /// A built checker or interactor.
 #[derive(Clone, Debug)]
@@ -29,6 +33,8 @@ pub struct Checker {
     pub protocol: Protocol,
     /// `Cause::Interactor` or `Cause::Checker`: the cause of a `JE` when it fails.
     pub role: Cause,
+    /// The texts that labels require in a message. They stay in it when it is shortened.
+    pub required_texts: Vec<String>,
 }
 
 impl Checker {
@@ -44,9 +50,11 @@ impl Checker {
         let files: &[&str] = match (self.protocol, self.is_interactor()) {
             (Protocol::Kattis, _) => &[INPUT, ANSWER, FEEDBACK],
             (Protocol::Oj, true) => &[INPUT],
+            (Protocol::Cms, _) => &[INPUT, ANSWER, OUTPUT],
             _ => &[INPUT, OUTPUT, ANSWER],
         };
         std::fs::create_dir_all(folder.outside().join(FEEDBACK)).context(|| "make the feedback folder".into())?;
+        self.program.copy_files_into(folder, &[INPUT, OUTPUT, ANSWER, "feedback"])?;
         let paths = files.iter().map(|name| OsString::from(folder.inside().join(name)));
         Ok(self.program.launch(paths.chain(extra_args.iter().map(Into::into)), limits))
     }
@@ -56,7 +64,8 @@ impl Checker {
         let feedback = |name: &str| {
             let mut bytes = Vec::new();
             let file = folder.open(format!("{FEEDBACK}{name}"));
-            let read = file.and_then(|file| file.map(|file| file.take(16 * 1024).read_to_end(&mut bytes)).transpose());
+            let read =
+                file.and_then(|file| file.map(|file| file.take(MAX_FEEDBACK).read_to_end(&mut bytes)).transpose());
             let read = read.context(|| format!("read the {}'s {name}", self.role_name()));
             read.map(|read| read.map(|_| String::from_utf8_lossy(&bytes).into_owned()))
         };
@@ -67,21 +76,62 @@ impl Checker {
                 let message =
                     [feedback("judgemessage.txt")?, feedback("teammessage.txt")?, feedback("judgeerror.txt")?];
                 let message = message.into_iter().flatten().find(|text| !text.trim().is_empty());
-                protocol::kattis(
-                    stats.end,
-                    message.as_deref().unwrap_or(&stderr),
-                    feedback("score.txt")?,
-                    feedback("score_multiplier.txt")?,
-                )
+                let text = message.as_deref().unwrap_or(&stderr);
+                let result =
+                    protocol::kattis(stats.end, text, feedback("score.txt")?, feedback("score_multiplier.txt")?);
+                result.map(|result| self.with_required_texts(result, text))
             }
-            Protocol::Testlib => {
-                protocol::testlib(stats.end, if stderr.trim().is_empty() { stdout } else { &stderr }, exception)
+            Protocol::Cms => protocol::cms(stats.end, stdout, &stderr),
+            Protocol::Testlib | Protocol::Oj => {
+                let both = format!("{stdout}{stderr}");
+                let result = match self.protocol {
+                    Protocol::Oj => protocol::oj(stats.end, &both, exception),
+                    _ => {
+                        protocol::testlib(stats.end, if stderr.trim().is_empty() { stdout } else { &stderr }, exception)
+                    }
+                };
+                match result {
+                    Ok(result) if self.remark(&result, stats, stdout) == Remark::Verdict => {
+                        Err(protocol::other_protocol("exits with 0, but prints", &both))
+                    }
+                    other => other.map(|result| self.with_required_texts(result, &both)),
+                }
             }
-            Protocol::Oj => protocol::oj(stats.end, &format!("{stdout}{stderr}"), exception),
         };
-        Ok(result.unwrap_or_else(|fault| {
-            CheckResult::judge_error(self.role, format!("the {} {} {fault}", self.role_name(), self.program.name))
-        }))
+        Ok(result.unwrap_or_else(|fault| self.judge_error(&fault)))
+    }
+
+    pub fn judge_error(&self, fault: &str) -> CheckResult {
+        CheckResult::judge_error(self.role, format!("the {} {} {fault}", self.role_name(), self.program.name))
+    }
+
+    fn with_required_texts(&self, mut result: CheckResult, whole: &str) -> CheckResult {
+        for text in &self.required_texts {
+            if whole.contains(text) && !result.message.contains(text) {
+                result.message += &format!("\n… {text}");
+            }
+        }
+        result
+    }
+
+    fn remark(&self, result: &CheckResult, stats: &RunStats, stdout: &str) -> Remark {
+        let accepts_with_0 = stats.end == End::Exited(0) && result.verdict == Verdict::Accepted;
+        match self.protocol {
+            Protocol::Testlib | Protocol::Oj if accepts_with_0 => {
+                protocol::remark(stdout, &String::from_utf8_lossy(&stats.stderr))
+            }
+            _ => Remark::Accepting,
+        }
+    }
+
+    /// Whether it accepted by exiting with 0, and printed something that may be its real verdict.
+    pub fn is_unclear(&self, result: &CheckResult, stats: &RunStats, stdout: &str) -> bool {
+        self.remark(result, stats, stdout) == Remark::Unclear
+    }
+
+    /// The result for an unclear checker that exits with 0 for junk too.
+    pub fn never_rejects(&self, result: &CheckResult) -> CheckResult {
+        self.judge_error(&protocol::other_protocol("exits with 0 even for junk, and prints", &result.message))
     }
 
     /// Takes the input of the next pass, if the checker wrote one.

@@ -25,6 +25,16 @@ impl CheckResult {
     pub fn with_cause(self, cause: Cause) -> Self {
         Self { cause: Some(cause), ..self }
     }
+
+    /// Keeps the points of an interactor or a checker that accepted before this one, unless these are lower.
+    pub fn after(self, earlier: &Self) -> Self {
+        let value = |(Points::Score(value) | Points::Fraction(value)): &Points| *value;
+        let lowest = [self.points, earlier.points].into_iter().flatten().min_by(|a, b| value(a).total_cmp(&value(b)));
+        match self.verdict == Verdict::Accepted && lowest != self.points {
+            true => earlier.clone(),
+            false => self,
+        }
+    }
 }
 
 pub(super) fn kattis(
@@ -50,10 +60,29 @@ pub(super) fn kattis(
     Ok(CheckResult { points, ..with_text(verdict, text) })
 }
 
-pub(super) fn testlib(end: End, text: &str, exception: Option<String>) -> Result<CheckResult, String> {
+const PARTIAL: &str = "partially correct (";
+const RESULTS: [&str; 6] = ["ok", "wrong answer", "wrong output format", "unexpected eof", "points", "FAIL"];
+
+/// The text from testlib's result on, which it prints after anything that the checker logs.
+fn testlib_result(text: &str) -> Option<&str> {
+    let line_starts = text.rmatch_indices('\n').map(|(at, _)| at + 1).chain([0]);
+    let is_result = |at: &usize| {
+        let mut rests = RESULTS.iter().filter_map(|result| text[*at..].strip_prefix(result));
+        rests.any(|rest| rest.chars().next().is_none_or(char::is_whitespace))
+    };
+    // A log line may lack its newline.
+    let start = line_starts.clone().find(is_result).max(text.rfind(PARTIAL));
+    start.map(|start| &text[start..])
+}
+
+pub(super) fn testlib(end: End, all: &str, exception: Option<String>) -> Result<CheckResult, String> {
+    let text = testlib_result(all).unwrap_or(all);
     match (end, exception) {
-        // `_pc(n)` exits with n, even if that is 0, and judges do not agree on what n is worth.
-        (End::Exited(_), None) if text.starts_with("partially correct (") => Ok(with_text(Verdict::WrongAnswer, text)),
+        // `_pc(n)` exits with n, even if that is 0. It earns n points, and never passes.
+        (End::Exited(_), None) if text.starts_with(PARTIAL) => {
+            let points = number(text[PARTIAL.len()..].split(')').next().unwrap_or_default())?;
+            Ok(CheckResult { points: Some(Points::Score(points)), ..with_text(Verdict::WrongAnswer, text) })
+        }
         (End::Exited(0), _) => Ok(with_text(Verdict::Accepted, text)),
         // Most languages report a crash with the same codes that mean a wrong answer.
         (_, Some(exception)) => Err(fault("crashed", &exception)),
@@ -61,8 +90,9 @@ pub(super) fn testlib(end: End, text: &str, exception: Option<String>) -> Result
         (End::Exited(1 | 2 | 4 | 8), _) => Ok(with_text(Verdict::WrongAnswer, text)),
         (End::Exited(3), _) => Err(fault("reported an internal failure", text)),
         (End::Exited(7), _) => {
-            let points =
-                number(text.trim_start().trim_start_matches("points").split_whitespace().next().unwrap_or_default())?;
+            let first = text.split_once("points ").map_or(text, |(_, rest)| rest).split_whitespace().next();
+            // `quitpi` names its value.
+            let points = number(first.unwrap_or_default().trim_start_matches("points_info="))?;
             let verdict = if points > 0.0 { Verdict::Accepted } else { Verdict::WrongAnswer };
             Ok(CheckResult { points: Some(Points::Score(points)), ..with_text(verdict, text) })
         }
@@ -83,6 +113,62 @@ pub(super) fn oj(end: End, text: &str, exception: Option<String>) -> Result<Chec
         (End::Exited(..126), None) => Ok(with_text(Verdict::WrongAnswer, text)),
         _ => Err(fault(&end.to_string(), text)),
     }
+}
+
+pub(super) fn cms(end: End, stdout: &str, stderr: &str) -> Result<CheckResult, String> {
+    if end != End::Exited(0) {
+        return Err(fault(&end.to_string(), stderr));
+    }
+    let text = match stderr.trim() {
+        "translate:success" => "the output is correct",
+        "translate:partial" => "the output is partially correct",
+        "translate:wrong" => "the output is not correct",
+        other => other,
+    };
+    match number(stdout.lines().next().unwrap_or_default())? {
+        0.0 => Ok(with_text(Verdict::WrongAnswer, text)),
+        1.0 => Ok(with_text(Verdict::Accepted, text)),
+        share @ 0.0..1.0 => {
+            Ok(CheckResult { points: Some(Points::Fraction(share)), ..with_text(Verdict::Accepted, text) })
+        }
+        other => Err(format!("gave the score {other}, which is not from 0 to 1")),
+    }
+}
+
+/// What the text of a checker that exited with 0 says about its protocol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Remark {
+    /// Nothing, or testlib's `ok`.
+    Accepting,
+    /// The text may be the real verdict.
+    Unclear,
+    /// A rejection, or a score in the CMS format.
+    Verdict,
+}
+
+pub(super) fn remark(stdout: &str, stderr: &str) -> Remark {
+    const REJECTIONS: [&str; 7] = ["wa", "pe", "wrong", "incorrect", "rejected", "fail", "failed"];
+    let (stdout, stderr) = (stdout.trim(), stderr.trim());
+    let is_rejection = |text: &str| {
+        let first = testlib_result(text).unwrap_or(text).split(|c: char| !c.is_alphanumeric()).next();
+        REJECTIONS.iter().any(|word| first.is_some_and(|first| first.eq_ignore_ascii_case(word)))
+    };
+    let is_score = stdout.parse().is_ok_and(|score: f64| (0.0..=1.0).contains(&score))
+        && (stdout.contains('.') || !stderr.is_empty());
+    let text = if stderr.is_empty() { stdout } else { stderr };
+    if text.is_empty() || (!is_score && testlib_result(text).is_some_and(|result| result.starts_with("ok"))) {
+        Remark::Accepting
+    } else if is_score || stderr.starts_with("translate:") || is_rejection(stdout) || is_rejection(stderr) {
+        Remark::Verdict
+    } else {
+        Remark::Unclear
+    }
+}
+
+/// For a checker whose exit code of 0 does not mean that it accepts.
+pub(super) fn other_protocol(what: &str, text: &str) -> String {
+    let text = shorten(text).replace('\n', " ");
+    format!("{what} `{text}`, so it seems to follow another protocol; if it is a CMS checker, use --protocol cms")
 }
 
 fn with_text(verdict: Verdict, text: &str) -> CheckResult {
@@ -129,6 +215,51 @@ mod tests {
                 expected,
                 "{end}"
             );
+        }
+    }
+
+    #[test]
+    fn testlib_gives_its_result_last() {
+        let score = |points| Some(Points::Score(points));
+        for (exit, text, verdict, points) in [
+            (0, "cost: 12\npartially correct (0) nothing\n", "WA", score(0.0)),
+            (3, "cost: 12 partially correct (3) some\n", "WA", score(3.0)),
+            (0, "partially correct (5) so far\nok all of it\n", "AC", None),
+            (7, "points 9 are possible\npoints 4 of 9 points \n", "AC", score(4.0)),
+            (7, "cost: 12 points 4\n", "AC", score(4.0)),
+            (7, "log\npoints points_info=2.5 fair\n", "AC", score(2.5)),
+            (7, "points points_info=group:1\n", "JE", None),
+        ] {
+            let result = testlib(End::Exited(exit), text, None);
+            assert_eq!((result.clone().ok().and_then(|it| it.points), code(result)), (points, verdict), "{text}");
+        }
+        let logged = format!("{}wrong answer 1 is not 2\n", "log\n".repeat(50));
+        assert_eq!(testlib(End::Exited(1), &logged, None).unwrap().message, "wrong answer 1 is not 2");
+    }
+
+    #[test]
+    fn a_cms_checker_prints_a_fraction() {
+        for (stdout, verdict) in [("1.0\n", "AC"), ("0.5", "AC"), ("0\n", "WA"), ("2", "JE"), ("-1", "JE"), ("", "JE")]
+        {
+            assert_eq!(code(cms(End::Exited(0), stdout, "")), verdict, "{stdout}");
+        }
+        assert_eq!(cms(End::Exited(0), "0.5", "").unwrap().points, Some(Points::Fraction(0.5)));
+        assert_eq!(code(cms(End::Exited(1), "1.0", "")), "JE");
+    }
+
+    #[test]
+    fn a_verdict_in_the_text_is_noticed() {
+        for (stdout, stderr, expected) in [
+            ("", "", Remark::Accepting),
+            ("7", "wrong turns: 0\nok 3 numbers", Remark::Accepting),
+            ("0", "", Remark::Unclear),
+            ("AC", "", Remark::Unclear),
+            ("0.0", "", Remark::Verdict),
+            ("0", "ok so far, but too long", Remark::Verdict),
+            ("WRONG\nline 2", "", Remark::Verdict),
+            ("", "log\nwrong answer 1 is not 2", Remark::Verdict),
+        ] {
+            assert_eq!(remark(stdout, stderr), expected, "{stdout} {stderr}");
         }
     }
 

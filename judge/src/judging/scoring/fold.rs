@@ -37,7 +37,8 @@ pub fn grade(scoring: &Scoring, run: &mut Run, run_grader: RunGrader) {
 
 /// A case that passes without points gets 1. Points that never exceed 1 are shares of a case, and so have a maximum.
 fn sum_checker_points(cases: &[CaseResult]) -> (Option<f64>, Option<f64>) {
-    let scores = cases.iter().filter(|case| case.verdict == Verdict::Accepted).map(|case| match case.points {
+    let earning = cases.iter().filter(|case| case.verdict == Verdict::Accepted || case.points.is_some());
+    let scores = earning.map(|case| match case.points {
         Some(Points::Score(points) | Points::Fraction(points)) => points,
         None => 1.0,
     });
@@ -156,6 +157,10 @@ impl<'a> Fold<'a> {
                     (case.verdict, case.message, case.cause) = (Verdict::JudgeError, why.clone(), Some(Cause::Points));
                 }
                 earned.ok()
+            }
+            // testlib's "partially correct". If its points do not fit the case, their scale is unknown.
+            Grading::Points { aggregation: how @ (Aggregation::Sum | Aggregation::Min), .. } if points.is_some() => {
+                case_score(points, *how, group.case_worth()).ok()
             }
             _ => Some(0.0),
         };

@@ -38,7 +38,12 @@ pub fn apply(grader: &Grader, members: &[(Verdict, f64)], run: RunGrader) -> Res
     if !grader.is_custom {
         return Ok(default_grader(grader, members));
     }
-    let input: String = members.iter().map(|(verdict, score)| format!("{verdict} {score}\n")).collect();
+    // The protocol has no codes for memory and output.
+    let code = |verdict| match verdict {
+        Verdict::MemoryLimit | Verdict::OutputLimit => Verdict::RuntimeError,
+        other => other,
+    };
+    let input: String = members.iter().map(|(verdict, score)| format!("{} {score}\n", code(*verdict))).collect();
     let output = run(&grader.flags, &input).map_err(|why| format!("the grader failed: {why}"))?;
     parse(&output).ok_or_else(|| {
         let start: String = output.chars().take(60).collect();

@@ -34,6 +34,8 @@ struct Sample {
     tasks: u64,
     /// Some thread is running, or is waiting for a core or for the disk.
     runnable: bool,
+    /// The page faults of the processes that have exited, less those that a living parent has collected.
+    uncollected_faults: u64,
 }
 
 /// Does not return in a process that was started as a worker.

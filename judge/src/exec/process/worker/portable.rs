@@ -56,12 +56,16 @@ pub fn exit_fd(_: Pid) -> Option<OwnedFd> {
 pub struct Tree(Pid);
 
 impl Tree {
-    pub fn new(leader: Pid, _memory_bound: u64) -> Self {
+    pub fn new(leader: Pid, _memory_bound: u64, _folder: &Path) -> Self {
         Self(leader)
     }
 
     pub fn sample(&mut self) -> Sample {
         Sample::default()
+    }
+
+    pub fn unlisted_size(&self, _folder: &Path) -> u64 {
+        0
     }
 
     pub fn is_sleeping_on_timer(&self) -> bool {

@@ -45,6 +45,8 @@ impl Spawner {
         };
         step("map memory", checked(page as i64))?;
         step("turn off core dumps", lower_limit(Resource::Core, 0))?;
+        // Memory is sampled, so a soft limit of the user's shell must not apply.
+        [Resource::As, Resource::Data].into_iter().for_each(|resource| _ = lower_limit(resource, libc::RLIM_INFINITY));
         step("limit open files", lower_limit(Resource::Nofile, 4096))?;
         Ok(Self { failure: page.cast(), forker: system::Forker::default() })
     }

@@ -21,6 +21,8 @@ const SLOWEST_TICK: Duration = Duration::from_millis(40);
 const TICKS_PER_DISK_CHECK: u32 = 4;
 /// A program that has waited this many ticks in a row is assumed to wait for input.
 const IDLE_TICKS: u32 = 3;
+/// A process that exits during a sample can make the page faults disagree once, but not this often in a row.
+const UNCOLLECTED_TICKS: u32 = 3;
 /// Real time, as a multiple of the wall limit, after which even a starved program is stopped.
 const STARVED_FACTOR: u32 = 10;
 const MIN_STARVED_TIME: Duration = Duration::from_secs(60);
@@ -40,6 +42,11 @@ pub struct Watch<'a> {
     status: Option<End>,
     /// The CPU time of the processes that have been reaped.
     reaped_cpu: Duration,
+    reaped_faults: u64,
+    /// For how many samples in a row some exited process has been collected by no parent.
+    uncollected_ticks: u32,
+    /// The time in which some process could run.
+    busy: Duration,
     ticks: u32,
     idle_ticks: u32,
     held_input: Option<OwnedFd>,
@@ -56,7 +63,7 @@ impl<'a> Watch<'a> {
     ) -> Self {
         let zero = Duration::ZERO;
         Self {
-            tree: system::Tree::new(child.pid, bounds.memory),
+            tree: system::Tree::new(child.pid, bounds.memory, folder),
             child,
             bounds,
             folder,
@@ -75,6 +82,9 @@ impl<'a> Watch<'a> {
             },
             status: None,
             reaped_cpu: zero,
+            reaped_faults: 0,
+            uncollected_ticks: 0,
+            busy: zero,
             ticks: 0,
             idle_ticks: 0,
             held_input: None,
@@ -144,7 +154,7 @@ impl<'a> Watch<'a> {
     }
 
     fn record(&mut self, sample: &Sample, since: Duration) {
-        let cpu = self.stats.cpu.max(self.reaped_cpu).max(sample.cpu);
+        let cpu = self.stats.cpu.max(self.reaped_cpu).max(sample.cpu).max(self.unmeasurable_time(sample, since));
         let worked = cpu - self.stats.cpu;
         self.stats.cpu = cpu;
         self.stats.memory = self.stats.memory.max(sample.memory);
@@ -164,6 +174,15 @@ impl<'a> Watch<'a> {
         }
     }
 
+    /// The kernel discards the times of children whose parent has chosen not to wait, as by ignoring SIGCHLD. Page
+    /// faults are collected with the times and are exact, so they show that loss. All busy time then counts.
+    fn unmeasurable_time(&mut self, sample: &Sample, since: Duration) -> Duration {
+        self.busy += if sample.runnable { since } else { Duration::ZERO };
+        self.uncollected_ticks =
+            if sample.uncollected_faults > self.reaped_faults { self.uncollected_ticks + 1 } else { 0 };
+        if self.uncollected_ticks >= UNCOLLECTED_TICKS { self.busy } else { Duration::ZERO }
+    }
+
     fn exceeded_bound(&self, sample: &Sample) -> Option<Stop> {
         let (stats, bounds, elapsed) = (&self.stats, &self.bounds, self.child.started.elapsed());
         let checks = [
@@ -171,6 +190,7 @@ impl<'a> Watch<'a> {
             (stats.memory > bounds.memory, Stop::Memory),
             (self.stdout.iter().flat_map(File::metadata).any(|stdout| stdout.len() > bounds.output), Stop::Output),
             (self.ticks.is_multiple_of(TICKS_PER_DISK_CHECK) && tree_size(self.folder) > bounds.disk, Stop::Disk),
+            (self.tree.unlisted_size(self.folder) > bounds.disk, Stop::Disk),
             (stats.cpu > bounds.cpu, Stop::Cpu),
             (elapsed.min(stats.cpu + stats.asleep) > bounds.wall, Stop::Wall),
             (elapsed > (bounds.wall * STARVED_FACTOR).max(MIN_STARVED_TIME), Stop::Starved),
@@ -192,6 +212,7 @@ impl<'a> Watch<'a> {
             }
             let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
+            self.reaped_faults += usage.ru_minflt as u64;
             // Catches the peaks that fall between two samples.
             self.stats.memory = self.stats.memory.max(usage.ru_maxrss as u64 * system::MAX_RSS_UNIT);
             if pid == self.child.pid.as_raw_nonzero().get() {

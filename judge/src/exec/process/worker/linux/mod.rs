@@ -3,6 +3,7 @@
 mod files;
 mod footprint;
 mod namespaces;
+mod processes;
 mod syscalls;
 mod tree;
 
@@ -73,7 +74,7 @@ fn fork_with_supervisor(setup: &Setup) -> io::Result<()> {
     unsafe { libc::close(0) };
     let _ = rustix::process::waitpid(Some(pid), rustix::process::WaitOptions::empty());
     while rustix::process::wait(rustix::process::WaitOptions::NOHANG).is_ok() {
-        tree::kill_descendants();
+        processes::kill_descendants();
     }
     let _ = rustix::mount::unmount(&*setup.scratch, rustix::mount::UnmountFlags::DETACH);
     let _ = crate::exec::process::remove_tree(Path::new(&setup.scratch));

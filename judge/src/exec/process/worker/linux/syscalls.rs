@@ -87,7 +87,10 @@ pub fn filter(level: Level) -> Result<(), seccompiler::Error> {
     denied.insert(libc::SYS_prlimit64, vec![when(0, Ne, 0)?]);
     if level == Level::Partial {
         denied.extend(always(DENIED_WITHOUT_MOUNTS).into_iter().chain(always(LEGACY_ATTRIBUTE_CALLS)));
-        denied.insert(libc::SYS_ioctl, vec![when(1, SeccompCmpOp::Eq, libc::FS_IOC_SETFLAGS as i32)?]);
+        // The requests that write a file's attributes, such as FS_IOC_SETFLAGS and FS_IOC_FSSETXATTR, by their families.
+        const WRITE: i32 = 1 << 30;
+        let families = b"fvX".map(|family| when(1, MaskedEq((WRITE | 0xff00) as u64), WRITE | i32::from(family) << 8));
+        denied.insert(libc::SYS_ioctl, families.into_iter().collect::<Result<_, _>>()?);
     }
     install(denied, libc::EPERM)?;
     install(always(REPORTED_UNSUPPORTED), libc::ENOSYS)

@@ -1,10 +1,12 @@
-//! The worker's descendants, as `/proc` shows them.
+//! What all of a program's processes use together.
 
-use crate::exec::process::MAX_TASKS;
-use crate::exec::process::machine::field;
+use super::processes::{Process, descendants, kib_field, kill_descendants, read};
 use crate::exec::process::worker::Sample;
-use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, getpid, kill_process_group};
+use std::collections::HashMap;
 use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::time::Duration;
 
 pub struct Tree {
@@ -13,14 +15,24 @@ pub struct Tree {
     /// The previous sample's total, if it was over several processes.
     previous_total: u64,
     peak: u64,
-    /// Each process's own CPU time when it was last seen.
-    seen: Vec<(i32, Duration)>,
+    seen: Vec<Seen>,
     /// The last seen CPU time of the processes that have exited. A parent that ignores SIGCHLD never receives it.
     exited_cpu: Duration,
+    exited_faults: u64,
+    /// What was in use at the start, if the working folder is on the worker's own file system.
+    disk_at_start: Option<u64>,
+}
+
+/// A process's own use when it was last seen.
+#[derive(Clone, Copy)]
+struct Seen {
+    pid: i32,
+    cpu: Duration,
+    faults: u64,
 }
 
 impl Tree {
-    pub fn new(leader: Pid, memory_bound: u64) -> Self {
+    pub fn new(leader: Pid, memory_bound: u64, folder: &Path) -> Self {
         Self {
             leader: Some(leader),
             memory_bound,
@@ -28,17 +40,22 @@ impl Tree {
             peak: 0,
             seen: Vec::new(),
             exited_cpu: Duration::ZERO,
+            exited_faults: 0,
+            disk_at_start: getpid().is_init().then(|| disk_used(folder)),
         }
     }
 
     pub fn sample(&mut self) -> Sample {
         let processes = descendants();
-        let seen: Vec<_> = processes.iter().map(|process| (process.pid, process.own_cpu())).collect();
-        let exited = self.seen.iter().filter(|(pid, _)| seen.iter().all(|(other, _)| other != pid));
-        self.exited_cpu += exited.map(|(_, cpu)| *cpu).sum();
-        let live: Duration = seen.iter().map(|(_, cpu)| *cpu).sum();
-        self.seen = seen;
-        let memory = self.memory(&processes);
+        let (mut seen, mut collected_faults) = (Vec::new(), 0);
+        for process in &processes {
+            let (faults, collected) = process.faults();
+            seen.push(Seen { pid: process.pid, cpu: process.own_cpu(), faults });
+            collected_faults += collected;
+        }
+        self.record_exits(seen);
+        let live: Duration = self.seen.iter().map(|process| process.cpu).sum();
+        let memory = self.memory(&processes, collected_faults);
         let stacks = processes.iter().filter_map(|process| kib_field(process.pid, "status", "VmStk"));
         Sample {
             cpu: live + self.exited_cpu,
@@ -46,10 +63,49 @@ impl Tree {
             stack: if memory > self.memory_bound / 2 { stacks.max().unwrap_or(0) } else { 0 },
             tasks: processes.iter().map(|process| process.threads.len() as u64).sum(),
             runnable: processes.iter().any(Process::is_runnable),
+            uncollected_faults: self.exited_faults.saturating_sub(collected_faults),
         }
     }
 
-    fn memory(&mut self, processes: &[Process]) -> u64 {
+    fn record_exits(&mut self, now: Vec<Seen>) {
+        for old in std::mem::replace(&mut self.seen, now) {
+            if self.seen.iter().any(|process| process.pid == old.pid) {
+            } else if read(old.pid, "stat").is_some() {
+                // The kernel's list of children can miss one while another exits.
+                self.seen.push(old);
+            } else {
+                self.exited_cpu += old.cpu;
+                self.exited_faults += old.faults;
+            }
+        }
+    }
+
+    /// Shared pages keep their content when a process drops them from its resident set. Each took a page fault, so
+    /// once there have been more faults than the limit has pages, shared mappings count in full.
+    fn with_dropped_pages(&self, processes: &[Process], collected_faults: u64) -> u64 {
+        let faults = self.seen.iter().map(|process| process.faults).sum::<u64>() + collected_faults;
+        let touched = faults * rustix::param::page_size() as u64;
+        let size = |process: &Process| match process.shared_size() {
+            0 => 0,
+            shared => shared + kib_field(process.pid, "status", "RssAnon").unwrap_or(0),
+        };
+        let largest = processes.iter().filter(|_| touched > self.memory_bound).map(size).max();
+        largest.filter(|&size| size > self.memory_bound).map_or(0, |size| size.min(touched))
+    }
+
+    /// The space of files that a listing of the working folder may miss, because they are removed but still open.
+    pub fn unlisted_size(&self, folder: &Path) -> u64 {
+        if let Some(at_start) = self.disk_at_start {
+            return disk_used(folder).saturating_sub(at_start);
+        }
+        let device = folder.metadata().map(|folder| folder.dev()).ok();
+        let open = self.seen.iter().flat_map(|process| fs::read_dir(format!("/proc/{}/fd", process.pid))).flatten();
+        let files = open.flatten().flat_map(|entry| fs::metadata(entry.path()));
+        let removed = files.filter(|file| file.nlink() == 0 && Some(file.dev()) == device);
+        removed.map(|file| (file.ino(), file.blocks() * 512)).collect::<HashMap<_, _>>().values().sum()
+    }
+
+    fn memory(&mut self, processes: &[Process], collected_faults: u64) -> u64 {
         let largest = processes.iter().map(|process| process.resident).max().unwrap_or(0);
         let mut total = 0;
         if processes.len() > 1 && processes.iter().map(|process| process.resident).sum::<u64>() > self.peak {
@@ -60,13 +116,16 @@ impl Tree {
         // parent's pages.
         let confirmed_total = total.min(self.previous_total);
         self.previous_total = total;
-        self.peak = self.peak.max(largest).max(confirmed_total);
+        self.peak =
+            self.peak.max(largest).max(confirmed_total).max(self.with_dropped_pages(processes, collected_faults));
         self.peak
     }
 
     /// Whether a process is sleeping on a timer, and so will continue without any input.
     pub fn is_sleeping_on_timer(&self) -> bool {
-        self.seen.iter().any(|(pid, _)| read(*pid, "wchan").is_some_and(|function| function.contains("nanosleep")))
+        self.seen
+            .iter()
+            .any(|process| read(process.pid, "wchan").is_some_and(|function| function.contains("nanosleep")))
     }
 
     /// Forgets the leader's ID, which an unrelated process may now reuse.
@@ -82,98 +141,6 @@ impl Tree {
     }
 }
 
-pub fn kill_descendants() {
-    if getpid().is_init() {
-        // SAFETY: takes no pointers. For PID 1 of a namespace, -1 is everything else in it.
-        unsafe { libc::kill(-1, libc::SIGKILL) };
-        return;
-    }
-    for pid in descendants().iter().filter_map(|process| Pid::from_raw(process.pid)) {
-        // Also kill its group, if it leads one: a signal to a group is atomic, so a fork loop cannot escape it.
-        let _ = kill_process_group(pid, Signal::KILL);
-        let _ = kill_process(pid, Signal::KILL);
-    }
-}
-
-struct Process {
-    pid: i32,
-    resident: u64,
-    threads: Vec<i32>,
-}
-
-fn descendants() -> Vec<Process> {
-    let me = getpid().as_raw_nonzero().get();
-    let (mut found, mut pending) = (Vec::new(), children(me, &[me]));
-    while let Some(pid) = pending.pop().filter(|_| found.len() as u64 <= 8 * MAX_TASKS) {
-        let threads = numbered_entries(&format!("/proc/{pid}/task"));
-        // Try every thread, because a main thread that exited before the others reports no memory.
-        let pages = threads.iter().find_map(|&thread| resident_pages(pid, thread).filter(|&pages| pages > 0));
-        pending.extend(children(pid, &threads));
-        found.push(Process { pid, resident: pages.unwrap_or(0) * rustix::param::page_size() as u64, threads });
-    }
-    found
-}
-
-fn resident_pages(pid: i32, thread: i32) -> Option<u64> {
-    read(pid, &format!("task/{thread}/statm"))?.split(' ').nth(1)?.parse().ok()
-}
-
-fn children(pid: i32, threads: &[i32]) -> Vec<i32> {
-    let lists: Vec<_> = threads.iter().filter_map(|thread| read(pid, &format!("task/{thread}/children"))).collect();
-    if !lists.is_empty() {
-        return lists.iter().flat_map(|list| list.split_whitespace()).filter_map(|child| child.parse().ok()).collect();
-    }
-    // Not every kernel is built with `children` files.
-    let is_child = |other: &i32| stat_field(*other, "stat", 1).is_some_and(|parent| parent.parse() == Ok(pid));
-    numbered_entries("/proc").into_iter().filter(is_child).collect()
-}
-
-impl Process {
-    fn own_cpu(&self) -> Duration {
-        // SAFETY: both are plain data that the calls fill in.
-        let time = unsafe {
-            let (mut clock, mut time) = (0, std::mem::zeroed::<libc::timespec>());
-            if libc::clock_getcpuclockid(self.pid, &mut clock) == 0 {
-                libc::clock_gettime(clock, &mut time);
-            }
-            time
-        };
-        Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
-    }
-
-    fn is_runnable(&self) -> bool {
-        let state = |thread| stat_field(self.pid, &format!("task/{thread}/stat"), 0);
-        self.threads.iter().any(|thread| matches!(state(thread).as_deref(), Some("R" | "D")))
-    }
-
-    fn proportional_size(&self) -> u64 {
-        match fs::read_to_string(format!("/proc/{}/smaps_rollup", self.pid)) {
-            Ok(rollup) => kib(&rollup, "Pss").unwrap_or(0),
-            Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => self.resident,
-            Err(_) => 0,
-        }
-    }
-}
-
-fn read(pid: i32, file: &str) -> Option<String> {
-    // A process chooses its own name, which need not be UTF-8.
-    fs::read(format!("/proc/{pid}/{file}")).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// `index` counts from the field after the process name, which may contain spaces and parentheses.
-fn stat_field(pid: i32, file: &str, index: usize) -> Option<String> {
-    Some(read(pid, file)?.rsplit_once(") ")?.1.split(' ').nth(index)?.to_owned())
-}
-
-fn kib_field(pid: i32, file: &str, name: &str) -> Option<u64> {
-    kib(&read(pid, file)?, name)
-}
-
-fn kib(text: &str, name: &str) -> Option<u64> {
-    Some(field(text, name)?.trim_end_matches(" kB").parse::<u64>().ok()? * 1024)
-}
-
-fn numbered_entries(folder: &str) -> Vec<i32> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+fn disk_used(folder: &Path) -> u64 {
+    rustix::fs::statvfs(folder).map_or(0, |disk| (disk.f_blocks - disk.f_bfree) * disk.f_frsize)
 }

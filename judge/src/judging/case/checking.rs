@@ -1,0 +1,114 @@
+//! Checks an output: with the problem's checkers, or else by comparing it with the answer.
+
+use super::{Content, Execution};
+use crate::error::{Error, IoContext};
+use crate::exec::process::{End, Folder, Launch, RunStats, Worker};
+use crate::judging::checker::{self, CheckResult, Checker};
+use crate::judging::compare::{Mismatch, compare};
+use crate::model::{Problem, TestCase, Verdict};
+use std::fs::{File, FileTimes};
+use std::time::UNIX_EPOCH;
+
+/// Where the checkers and the interactor run. A worker of their own keeps the answer out of the program's namespace.
+pub struct CheckerSpace<'a> {
+    pub folder: Folder,
+    pub worker: Worker<'a>,
+    pub problem: &'a Problem,
+    pub case: &'a TestCase,
+    pub checkers: &'a [Checker],
+}
+
+pub fn compare_output(
+    case: &TestCase,
+    answer: Option<&mut Content>,
+    output: &mut Content,
+) -> Result<(CheckResult, Option<Mismatch>), Error> {
+    let Some(answer) = answer else {
+        return Ok((CheckResult::new(Verdict::Unchecked, "there is no answer to compare with"), None));
+    };
+    Ok(match compare(&case.settings.comparison, answer, output).context(|| "compare the output".into())? {
+        Some(mismatch) => (CheckResult::new(Verdict::WrongAnswer, mismatch.to_string()), Some(mismatch)),
+        None => (CheckResult::new(Verdict::Accepted, ""), None),
+    })
+}
+
+pub fn needs_answer(role: &str) -> CheckResult {
+    CheckResult::new(Verdict::Unchecked, format!("the {role} needs an answer, and there is none"))
+}
+
+impl CheckerSpace<'_> {
+    /// With no answer, the result counts only if the checker does not use the empty file that it gets instead.
+    pub fn check(
+        &self,
+        input: &mut Content,
+        answer: Option<&mut Content>,
+        output: &mut Content,
+    ) -> Result<CheckResult, Error> {
+        let has_answer = answer.is_some();
+        self.write_case(input, answer)?;
+        let result = self.run_checkers(output)?;
+        if has_answer {
+            return Ok(result);
+        }
+        let mut uses_answer = self.was_answer_read();
+        // A checker may look only at the file's size, and some file systems do not record reads.
+        if !uses_answer && self.problem.kind.max_passes().is_none() {
+            let is_accepted = result.verdict == Verdict::Accepted;
+            let other = if is_accepted { &mut Content::of_bytes(*b"no answer\n") } else { &mut *output };
+            self.write_answer(other)?;
+            uses_answer = self.run_checkers(output)?.verdict != result.verdict || self.was_answer_read();
+        }
+        Ok(if uses_answer { needs_answer("checker") } else { result })
+    }
+
+    pub fn write_case(&self, input: &mut Content, answer: Option<&mut Content>) -> Result<(), Error> {
+        input.copy_into(&self.folder, checker::INPUT)?;
+        self.write_answer(answer.unwrap_or(&mut Content::empty()))
+    }
+
+    fn write_answer(&self, answer: &mut Content) -> Result<(), Error> {
+        let write = |mut file: File| {
+            answer.copy_to(&mut file)?;
+            file.set_times(FileTimes::new().set_accessed(UNIX_EPOCH))
+        };
+        self.folder.create(checker::ANSWER).and_then(write).context(|| "write the answer for the checker".into())
+    }
+
+    /// Opening the file does not count: testlib always does that.
+    pub fn was_answer_read(&self) -> bool {
+        let accessed = self.folder.outside().join(checker::ANSWER).symlink_metadata().and_then(|file| file.accessed());
+        accessed.ok() != Some(UNIX_EPOCH)
+    }
+
+    /// Every checker must accept.
+    fn run_checkers(&self, output: &mut Content) -> Result<CheckResult, Error> {
+        let mut result = CheckResult::new(Verdict::Unchecked, "");
+        for checker in self.checkers {
+            let (stats, stdout) = self.run(checker, output)?;
+            result = checker.read_result(&stats, &stdout, &self.folder)?.after(&result);
+            // After an interaction the checker may have nothing left to check.
+            if checker.is_unclear(&result, &stats, &stdout)
+                && self.problem.kind.checks_output_files()
+                && self.run(checker, &mut Content::of_bytes(checker::JUNK.as_bytes()))?.0.end == End::Exited(0)
+            {
+                result = checker.never_rejects(&result);
+            }
+            if result.verdict != Verdict::Accepted {
+                break;
+            }
+        }
+        Ok(result)
+    }
+
+    fn run(&self, checker: &Checker, output: &mut Content) -> Result<(RunStats, String), Error> {
+        output.copy_into(&self.folder, checker::OUTPUT)?;
+        let mut run = Execution::run(&self.worker, self.launch(checker)?, &self.folder, output)?;
+        checker.program.check_intact()?;
+        let stdout = String::from_utf8_lossy(&run.output.bytes(16 * 1024)?).into_owned();
+        Ok((run.stats, stdout))
+    }
+
+    pub fn launch(&self, checker: &Checker) -> Result<Launch, Error> {
+        checker.launch(&self.folder, &self.case.settings.checker_args, self.problem.conventions.checker_limits)
+    }
+}

@@ -71,7 +71,7 @@ impl<'a> Session<'a> {
         let is_selected = |case: &TestCase| patterns.is_empty() || patterns.iter().any(|it| it.matches(case));
         let mut loaded = Loaded::default();
         for location in locations {
-            let package = formats::read(location, &self.config.sandbox_read, self.scratch.path());
+            let package = formats::read(location, &self.config, self.scratch.path());
             match package.and_then(|package| formats::resolve(package, &self.config, flags, is_selected)) {
                 Ok(problem) => loaded.problems.push(problem),
                 Err(error) => loaded.unreadable.push((location.name.clone(), error)),

@@ -4,7 +4,7 @@ use crate::error::{Error, IoContext};
 use crate::exec::cache::{Digest, Key, Stamp};
 use crate::exec::process::visible_entries;
 use crate::judging::case::{CaseJudge, Content, Normalize};
-use crate::model::{CaseSettings, Data, TestCase};
+use crate::model::{CaseSettings, TestCase};
 use std::path::PathBuf;
 
 /// A case's content at one moment.
@@ -36,8 +36,7 @@ impl CaseKey {
 }
 
 fn stamp(case: &TestCase) -> Stamp {
-    let own = [&case.input].into_iter().chain(&case.answer).filter_map(Data::path);
-    Stamp::of(own.chain(&entries(&case.settings.files)))
+    Stamp::of(case.files().chain(&entries(&case.settings.files)))
 }
 
 /// What is copied from a case's folders of files.

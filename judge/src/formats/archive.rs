@@ -2,6 +2,7 @@
 
 use super::detect::{Layout, MANIFESTS};
 use super::paths;
+use super::placeholder::Placeholder;
 use super::walk::{MAX_DEPTH, MAX_FILES};
 use crate::error::FileError;
 use crate::model::{MIB, show_size};
@@ -15,18 +16,43 @@ const MAX_BYTES: u64 = 4096 * MIB;
 
 fn open(zip: &Path) -> Result<ZipArchive<BufReader<File>>, FileError> {
     let file = File::open(zip).map_err(|error| FileError::io(zip, &error))?;
-    ZipArchive::new(BufReader::new(file)).map_err(|error| {
-        FileError::new(zip, format!("is not a folder or a readable zip ({error})"))
-            .with_help("-p takes a problem, not a program or a case")
+    ZipArchive::new(BufReader::new(file)).map_err(|error| match Placeholder::at(zip) {
+        Some(placeholder) => placeholder.error(zip),
+        None => FileError::new(zip, format!("is not a folder or a readable zip ({error})")).with_help(
+            match is_archive(zip) {
+                true => "unpack it or download it again; if it is not a problem, move it out of the contest's folder",
+                false => "-p takes a problem, not a program or a case",
+            },
+        ),
     })
 }
 
-/// Whether a file is a zip with a manifest at its top level, or one folder down.
-pub fn is_package(path: &Path) -> bool {
-    let is_manifest =
-        |name: &str| name.matches('/').count() < 2 && MANIFESTS.iter().any(|(file, _)| Path::new(name).ends_with(file));
-    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip") || end == "kpp")
-        && open(path).is_ok_and(|archive| archive.file_names().flatten().any(|name| is_manifest(&name)))
+/// What a file in a contest's folder is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    Package,
+    /// An archive that cannot be opened, and so may be a package.
+    Unreadable,
+    Other,
+}
+
+pub fn kind_of(path: &Path) -> FileKind {
+    let is_manifest = |name: &str| MANIFESTS.iter().any(|(file, _)| name.rsplit(['/', '\\']).next() == Some(file));
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    match extension.as_str() {
+        "zip" | "kpp" => match open(path) {
+            Ok(archive) if archive.file_names().flatten().any(|name| is_manifest(&name)) => FileKind::Package,
+            Ok(_) => FileKind::Other,
+            Err(_) => FileKind::Unreadable,
+        },
+        _ if is_archive(path) => FileKind::Unreadable,
+        _ => FileKind::Other,
+    }
+}
+
+pub fn is_archive(path: &Path) -> bool {
+    let name = paths::name_of(path).to_lowercase();
+    name.contains(".tar.") || [".zip", ".kpp", ".tar", ".tgz", ".7z", ".rar"].iter().any(|end| name.ends_with(end))
 }
 
 /// Unpacks into the empty folder `into`, and returns the problem's folder there.
@@ -85,7 +111,7 @@ pub fn unpack(zip: &Path, into: &Path) -> Result<PathBuf, FileError> {
         symlink(target, into.join(name))
             .map_err(|error| FileError::new(&zip.join(name), format!("cannot be unpacked: {error}")))?;
     }
-    let guard = super::guard::PathGuard::around(into, &[]);
+    let guard = super::guard::PathGuard::without_project(into, &[]);
     links.iter().try_for_each(|(name, _)| guard.check(&into.join(name)))?;
     problem_folder(zip, into)
 }

@@ -15,6 +15,8 @@ pub struct Config {
     pub defaults: Settings,
     /// For a plain folder that has no groups of its own.
     pub(super) subtasks: Vec<Subtask>,
+    /// The settings that others of the same file leave without effect.
+    pub(super) conflicts: Vec<FileError>,
     pub jobs: Option<usize>,
     pub cache_size: Option<u64>,
     /// More folders that programs may read.
@@ -74,6 +76,7 @@ impl Config {
             }
             Ok(())
         })?;
+        self.conflicts.extend(shared.conflicts());
         self.defaults = shared.settings.or(&self.defaults);
         if shared.settings.has_groups {
             self.subtasks = shared.subtasks;

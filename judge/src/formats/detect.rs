@@ -1,5 +1,6 @@
 //! Which reader a folder or a file needs.
 
+use super::messages::near_miss;
 use super::paths::present;
 use std::path::Path;
 
@@ -19,6 +20,25 @@ pub const MANIFESTS: [(&str, Layout); 4] = [
     ("problem.xml", Layout::Polygon),
     ("domjudge-problem.ini", Layout::Kattis),
 ];
+
+/// The manifests of formats that are not read.
+const OTHER_FORMATS: [(&str, &str); 5] = [
+    ("task.yaml", "CMS or task-maker"),
+    ("task.yaml.orig", "task-maker"),
+    ("task.toml", "task-maker"),
+    ("problem.json", "TPS"),
+    ("problem.rbx.yml", "rbx"),
+];
+
+/// The format that a file of this name is the manifest of, if that format is not read.
+pub fn other_format(name: &str) -> Option<&'static str> {
+    OTHER_FORMATS.iter().find(|(manifest, _)| *manifest == name).map(|(_, format)| *format)
+}
+
+/// The manifest that this name is, or is a slip for.
+pub fn intended_manifest(name: &str) -> Option<&'static str> {
+    near_miss(name, &MANIFESTS.map(|(name, _)| name))
+}
 
 impl Layout {
     pub fn of(path: &Path) -> Self {

@@ -1,6 +1,7 @@
 //! Finds the problems that a command applies to.
 
-use super::detect::{Layout, MANIFESTS};
+use super::archive::FileKind;
+use super::detect::{Layout, MANIFESTS, intended_manifest, other_format};
 use super::markers::{self, Role, Style};
 use super::{archive, paths};
 use crate::error::FileError;
@@ -68,9 +69,11 @@ impl Workspace {
 
     fn at(root: &Path) -> Option<Self> {
         let mut problems = paths::children(&root.join("problems")).ok()?;
-        problems.retain(|path| Layout::of(path) == Layout::Native);
-        let problems: Vec<_> = problems.iter().map(|path| Location::at(path)).collect();
-        (!problems.is_empty()).then(|| Self { root: root.to_owned(), problems })
+        if !problems.iter().any(|path| Layout::of(path) == Layout::Native) {
+            return None;
+        }
+        problems.retain(|path| is_package(path) || may_be_package(path));
+        Some(Self { root: root.to_owned(), problems: problems.iter().map(|path| Location::at(path)).collect() })
     }
 
     fn data_of(&self, problem: &Location) -> PathBuf {
@@ -192,15 +195,13 @@ fn packages_in(folder: &Path) -> Vec<Location> {
     fn search(folder: &Path, depth: usize, found: &mut Vec<Location>) {
         let mut inside = paths::children(folder).unwrap_or_default();
         inside.sort_by(|a, b| paths::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
-        for path in inside {
-            match Layout::of(&path) {
-                Layout::Zip if archive::is_package(&path) && !path.with_extension("").is_dir() => {
-                    found.push(Location::at(&path))
-                }
-                Layout::Zip => {}
-                Layout::Plain if depth > 1 && !path.ends_with("target") => search(&path, depth - 1, found),
-                Layout::Plain => {}
-                _ => found.push(Location::at(&path)),
+        let is_package: Vec<_> = inside.iter().map(|path| is_package(path)).collect();
+        let is_contest = is_package.contains(&true);
+        for (path, is_package) in inside.into_iter().zip(is_package) {
+            if is_package || (is_contest && may_be_package(&path)) {
+                found.push(Location::at(&path));
+            } else if depth > 1 && path.is_dir() && !path.ends_with("target") {
+                search(&path, depth - 1, found);
             }
         }
     }
@@ -209,6 +210,32 @@ fn packages_in(folder: &Path) -> Vec<Location> {
         search(folder, PACKAGE_DEPTH, &mut found);
     }
     found
+}
+
+fn is_package(path: &Path) -> bool {
+    match Layout::of(path) {
+        Layout::Zip => archive::kind_of(path) == FileKind::Package && !is_unpacked(path),
+        layout => layout != Layout::Plain,
+    }
+}
+
+/// Whether something beside a contest's packages is probably one too, so that reading it must say what is wrong.
+fn may_be_package(path: &Path) -> bool {
+    if path.is_file() {
+        return archive::kind_of(path) == FileKind::Unreadable && !is_unpacked(path);
+    }
+    let is_manifest = |name: String| intended_manifest(&name).or(other_format(&name)).is_some();
+    // A contest's list of problems is named much like a manifest.
+    let has_manifest = |inside: Vec<PathBuf>| {
+        inside.iter().filter(|file| !file.ends_with("problems.yaml")).map(|file| paths::name_of(file)).any(is_manifest)
+    };
+    path.join("data/secret").is_dir() || paths::children(path).map_or(true, has_manifest)
+}
+
+/// Whether an archive has a package of its name beside it.
+fn is_unpacked(archive: &Path) -> bool {
+    let once = archive.with_extension("");
+    [once.with_extension(""), once].iter().any(|folder| folder.is_dir() && Layout::of(folder) != Layout::Plain)
 }
 
 /// Cases inside a package do not count.

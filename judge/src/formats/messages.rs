@@ -32,8 +32,20 @@ impl FileError {
         self.record(code, Severity::Note, package);
     }
 
-    fn record(self, code: Code, severity: Severity, package: &mut Package) {
-        package.findings.push(self.shown(&package.paths).finding(code, &package.name).with_severity(severity));
+    /// For a key that has no effect. Only a slip for one of `known` is a fault, because the format's keys may grow.
+    pub(super) fn unknown_key(self, key: &str, known: &[&str], package: &mut Package) {
+        match near_miss(key, known) {
+            Some(near) => self.with_help(format!("did you mean `{near}`?")).warn(Code::UnknownKey, package),
+            None => self.note(Code::UnknownKey, package),
+        }
+    }
+
+    pub(super) fn record(self, code: Code, severity: Severity, package: &mut Package) {
+        let finding = self.shown(&package.paths).finding(code, &package.name).with_severity(severity);
+        // A setting that many cases inherit is read for each.
+        if finding.line.is_none() || !package.findings.contains(&finding) {
+            package.findings.push(finding);
+        }
     }
 
     /// Replaces the path of an unpacked file with its path inside the zip.
@@ -50,4 +62,17 @@ pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     let word: String = word.to_lowercase().chars().take(100).collect();
     let scored = known.iter().map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), *name));
     scored.filter(|(similarity, _)| *similarity > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+/// The entry of `known` that `name` equals but for letter case, separators, an added `.txt` or a slip of the hand.
+pub fn near_miss<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let letters = |name: &str| name.to_lowercase().trim_end_matches(".txt").replace(['_', '-', '.', ' '], "");
+    let (name, mut close) = (letters(name), Vec::new());
+    for (other, spelling) in known.iter().map(|other| (*other, letters(other))) {
+        let allowed = (spelling.len() + 2) / 9;
+        if name.len().abs_diff(spelling.len()) <= allowed {
+            close.extend(Some((strsim::damerau_levenshtein(&name, &spelling), other)).filter(|it| it.0 <= allowed));
+        }
+    }
+    close.into_iter().min_by_key(|(distance, _)| *distance).map(|(_, other)| other)
 }

@@ -7,6 +7,7 @@ mod config;
 mod detect;
 mod guard;
 mod kattis;
+mod label_rules;
 mod labels;
 mod locate;
 mod markers;
@@ -14,6 +15,8 @@ mod messages;
 mod native;
 mod pairing;
 mod paths;
+mod placeholder;
+mod placeholder_check;
 mod polygon;
 mod resolve;
 mod settings;
@@ -24,7 +27,9 @@ mod tag;
 #[cfg(test)]
 mod tests;
 mod toml_file;
+mod unused;
 mod walk;
+mod yaml;
 
 pub use config::{Config, read_config};
 pub use locate::{Location, is_workspace, locate};
@@ -35,35 +40,41 @@ use crate::error::FileError;
 use crate::model::{Archive, Package, Paths, Source};
 use detect::Layout;
 use guard::PathGuard;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// Reads a package, whose links may also lead into `link_targets`. A zip is unpacked below `scratch`.
-pub fn read(at: &Location, link_targets: &[PathBuf], scratch: &Path) -> Result<Package, FileError> {
+/// Reads a package. `config` only says where else its links may lead, and which languages the user has added.
+/// A zip is unpacked below `scratch`.
+pub fn read(at: &Location, config: &Config, scratch: &Path) -> Result<Package, FileError> {
     let paths = Paths { root: at.path.clone(), ..Paths::default() };
     let mut package = Package { name: at.name.clone(), paths, ..Package::default() };
-    read_into(&mut package, link_targets, scratch).map_err(|error| error.shown(&package.paths))?;
+    read_into(&mut package, config, scratch).map_err(|error| error.shown(&package.paths))?;
     Ok(package)
 }
 
-fn read_into(package: &mut Package, link_targets: &[PathBuf], scratch: &Path) -> Result<(), FileError> {
+fn read_into(package: &mut Package, config: &Config, scratch: &Path) -> Result<(), FileError> {
     let new_folder = || {
         let folder = tempfile::tempdir_in(scratch).and_then(|folder| folder.keep().canonicalize());
         folder.map_err(|error| FileError::new(scratch, format!("cannot be written: {error}")))
     };
-    let guard = PathGuard::around(&package.paths.root, link_targets);
-    match Layout::of(&package.paths.root) {
-        Layout::Native => native::read(package, &guard),
-        Layout::Plain => native::read_plain(package, &guard),
-        Layout::Kattis => kattis::read(package, &guard),
-        Layout::Polygon => polygon::read(package, &guard, &new_folder()?),
+    let guard = match package.paths.archive {
+        Some(_) => PathGuard::without_project(&package.paths.root, &config.sandbox_read),
+        None => PathGuard::around(&package.paths.root, &config.sandbox_read),
+    };
+    // Each reader returns the files that it has read or that its manifest declares, besides those in the package.
+    let declared = match Layout::of(&package.paths.root) {
+        Layout::Native => native::read(package, &guard)?,
+        Layout::Plain => native::read_plain(package, &guard).map(|()| Vec::new())?,
+        Layout::Kattis => kattis::read(package, &guard)?,
+        Layout::Polygon => polygon::read(package, &guard, &new_folder()?)?,
         Layout::Zip => {
             let (zip, unpacked) = (package.paths.root.clone(), new_folder()?);
             package.paths.archive = Some(Archive { zip: zip.clone(), unpacked: unpacked.clone() });
             package.paths.root = archive::unpack(&zip, &unpacked)?;
-            read_into(package, link_targets, scratch)?;
-            check_inside_zip(package, &unpacked)
+            read_into(package, config, scratch)?;
+            return check_inside_zip(package, &unpacked);
         }
-    }
+    };
+    unused::report(package, declared, config)
 }
 
 /// Our own manifests may name any path, but not from inside a zip.

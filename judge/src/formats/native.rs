@@ -5,11 +5,12 @@ use super::guard::PathGuard;
 use super::labels::LabelScope;
 use super::settings::{self, SharedKeys};
 use super::toml_file::{self, Entry};
-use super::{pairing, paths, statements, submissions, subtasks};
+use super::{label_rules, pairing, paths, statements, submissions, subtasks};
 use crate::error::FileError;
-use crate::model::{Drivers, Format, Package, Recipe, Validation, ValidationCase, is_hidden_or_backup};
+use crate::model::{Code, Drivers, Format, Package, Recipe, Validation, ValidationCase, is_hidden_or_backup};
 use serde::Deserialize;
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 /// The subfolders that hold no cases when a problem keeps its cases in its own folder.
 const OWN_FOLDERS: [&str; 4] = ["invalid", "submissions", "drivers", "starter"];
@@ -23,10 +24,11 @@ pub fn read_plain(package: &mut Package, guard: &PathGuard) -> Result<(), FileEr
     package.format = Format::Plain;
     package.paths.data = root.clone();
     package.cases = pairing::cases(&root, &[], package)?;
-    finish(package, SharedKeys { settings: own.defaults, subtasks: own.subtasks }, guard)
+    own.conflicts.into_iter().for_each(|conflict| conflict.warn(Code::ConflictingSettings, package));
+    finish(package, SharedKeys { settings: own.defaults, subtasks: own.subtasks, ..SharedKeys::default() }, guard)
 }
 
-pub fn read(package: &mut Package, guard: &PathGuard) -> Result<(), FileError> {
+pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, FileError> {
     let root = package.paths.root.clone();
     package.format = Format::Native;
     package.paths.data = Some(paths::join(&root, "data")).filter(|data| data.is_dir()).unwrap_or(root.clone());
@@ -48,8 +50,9 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<(), FileError> {
     let folder = paths::join(&root, "drivers");
     package.programs.drivers = folder.is_dir().then_some(Drivers { folder, always: false });
     let found = submissions::read(package, LabelScope::Overall, None)?;
-    submissions::add(package, found);
-    finish(package, own, guard)
+    label_rules::apply_and_add(found, package)?;
+    finish(package, own, guard)?;
+    Ok(["problem.toml", label_rules::FILE].map(|name| paths::join(&root, name)).into())
 }
 
 fn finish(package: &mut Package, own: SharedKeys, guard: &PathGuard) -> Result<(), FileError> {
@@ -81,6 +84,7 @@ fn read_manifest(package: &mut Package) -> Result<SharedKeys, FileError> {
         }
         Ok(())
     })?;
+    shared.conflicts().into_iter().for_each(|conflict| conflict.warn(Code::ConflictingSettings, package));
     let mut families = Vec::new();
     let mut seen = HashSet::new();
     if let Some((cases, no_generator)) = generated.filter(|(cases, _)| !cases.is_empty()) {

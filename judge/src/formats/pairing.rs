@@ -10,8 +10,6 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::Arc;
 
-const BUILD_FOLDERS: [&str; 6] = ["target", "build", "node_modules", "venv", "CMakeFiles", "obj"];
-
 struct Candidate {
     /// Files of one case have the same key.
     key: String,
@@ -19,11 +17,16 @@ struct Candidate {
     file: File,
 }
 
+pub fn is_build_folder(name: &str) -> bool {
+    ["target", "build", "node_modules", "venv", "CMakeFiles", "obj"].contains(&name) || name.starts_with("cmake-build-")
+}
+
 /// The cases below `folder` in natural order, leaving out its subfolders in `reserved`.
 pub fn cases(folder: &Path, reserved: &[&str], package: &mut Package) -> Result<Vec<TestCase>, FileError> {
+    // A data folder of its own holds no programs to build.
+    let may_have_builds = folder == package.paths.root;
     let skip = |below: &Path| {
-        let name = paths::name_of(below);
-        let built = BUILD_FOLDERS.contains(&name.as_str()) || name.starts_with("cmake-build-");
+        let built = may_have_builds && is_build_folder(&paths::name_of(below));
         let reserved = reserved.iter().any(|name| below == Path::new(name));
         built.then_some("a build folder").or(reserved.then_some("not a folder of cases"))
     };
@@ -75,7 +78,7 @@ fn is_sample(name: &str) -> bool {
 }
 
 fn below(folder: &Path, path: &Path) -> String {
-    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned()
+    paths::text_of(path.strip_prefix(folder).unwrap_or(path).as_os_str())
 }
 
 fn is_program(file: &File, marked: &Marked) -> bool {

@@ -1,8 +1,10 @@
 //! Naming, listing and reading the small files of a problem.
 
+use super::placeholder::Placeholder;
 use crate::error::FileError;
 use crate::model::{MIB, is_hidden_or_backup, show_size};
 use std::cmp::Ordering;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -33,17 +35,27 @@ pub fn join(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
 }
 
 pub fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+    text_of(path.file_name().unwrap_or(path.as_os_str()))
+}
+
+/// A name that is not UTF-8 is escaped, so that two such names stay different.
+pub fn text_of(name: &OsStr) -> String {
+    name.to_str().map_or_else(|| name.as_encoded_bytes().escape_ascii().to_string(), str::to_owned)
 }
 
 /// A folder's entries in byte order, without hidden files and backups. A missing folder has no entries.
 pub fn children(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    Ok(entries(folder)?.into_iter().filter(|path| !is_hidden_or_backup(&name_of(path))).collect())
+}
+
+/// Like `children`, with nothing left out.
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
     let names = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
     let mut names: Vec<_> = names.map_err(|error| FileError::io(folder, &error))?;
-    names.retain(|name| !is_hidden_or_backup(&name.to_string_lossy()));
+
     names.sort();
     Ok(names.into_iter().map(|name| join(folder, name)).collect())
 }
@@ -58,6 +70,9 @@ pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, FileError> {
     let metadata = path.metadata().map_err(|error| FileError::io(path, &error))?;
     if !metadata.is_file() {
         return Err(FileError::new(path, "is not a regular file"));
+    }
+    if let Some(placeholder) = Placeholder::at(path) {
+        return Err(placeholder.error(path));
     }
     if metadata.len() > max_bytes {
         return Err(FileError::new(path, format!("is larger than the limit of {}", show_size(max_bytes))));

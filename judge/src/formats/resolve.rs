@@ -1,6 +1,6 @@
 //! Applies the user's settings and choice of cases to a package, once.
 
-use super::{Config, settings, subtasks};
+use super::{Config, paths, placeholder_check, settings, subtasks};
 use crate::error::FileError;
 use crate::model::{
     Bound, Code, Format, Package, Problem, Protocol, Settings, TestCase, TestGroup, TimeLimit, show_duration,
@@ -21,6 +21,12 @@ pub fn resolve(
         subtasks::arrange(&mut package, &config.subtasks)?;
     }
     check_combination(flags, &mut package).map_err(|error| error.shown(&package.paths))?;
+    // The package may not use a program that the user's settings name.
+    let named: Vec<_> = with_defaults.programs().map(|source| paths::simplify(&source.path())).collect();
+    package.findings.retain(|finding| {
+        !matches!(finding.code, Code::UnusedFile | Code::UnusedChecker)
+            || !named.contains(&paths::simplify(finding.path.as_ref()))
+    });
 
     let default_limits = package.conventions.default_limits;
     let time_limit = match (stated.time_limit, with_defaults.time_limit.unwrap_or(default_limits.time)) {
@@ -28,6 +34,8 @@ pub fn resolve(
         (_, time) => TimeLimit::Fixed(time),
     };
     let unselected = remove_unselected(&mut package.cases, &mut package.scoring.root, is_selected);
+    let timed = if time_limit.is_derived() { &unselected[..] } else { &[] };
+    placeholder_check::check(timed, &mut package).map_err(|error| error.shown(&package.paths))?;
     let Package {
         name,
         format,
@@ -98,7 +106,13 @@ fn check_combination(flags: &Settings, package: &mut Package) -> Result<(), File
         let help = "give it a checker or an interactor with the kattis protocol";
         return Err(FileError::new(&package.paths.root, message).with_help(help));
     }
-    if let Some(checker) = kind.final_checker()
+    let other_protocol = kind.programs().find(|it| flags.protocol.is_some_and(|asked| asked != it.protocol)).cloned();
+    if let Some(checker) = other_protocol {
+        let warning =
+            FileError::new(&checker.source.path(), "its package sets its protocol, so --protocol has no effect");
+        warning.with_help("name it with --checker or --interactor too").warn(Code::IdleSetting, package);
+    }
+    if let Some(checker) = package.kind.final_checker()
         && (flags.has_tolerance() || flags.ignore_case == Some(true))
     {
         FileError::new(

@@ -55,11 +55,30 @@ pub fn parse_file_name(name: &str) -> Result<String, String> {
 pub struct SharedKeys {
     pub settings: Settings,
     pub subtasks: Vec<Subtask>,
+    /// Where each key is written.
+    pub places: Vec<(String, FileError)>,
 }
 
 impl SharedKeys {
+    /// The keys that another key of the same file leaves without effect.
+    pub fn conflicts(&self) -> Vec<FileError> {
+        const COMPARISON: [&str; 5] = ["compare", "ignore_case", "tolerance", "abs_tolerance", "rel_tolerance"];
+        let settings = &self.settings;
+        let overriding = |key: &str| match key {
+            "input_file" | "output_file" => settings.interactor.as_ref().map(|_| "interactor"),
+            "ignore_case" if settings.ignore_case == Some(false) => None,
+            _ if !COMPARISON.contains(&key) => None,
+            _ => settings.checker.as_ref().map(|_| "checker").or(settings.interactor.as_ref().map(|_| "interactor")),
+        };
+        let conflict = |(key, place): &(String, FileError)| {
+            Some(place.with_message(format!("`{key}` has no effect, because `{}` is set", overriding(key)?)))
+        };
+        self.places.iter().filter_map(conflict).collect()
+    }
+
     /// Reads a top-level key. `others` are the keys that the caller reads itself.
     pub fn read(&mut self, entry: &Entry, others: &[&str]) -> Result<(), FileError> {
+        self.places.push((entry.key.to_owned(), entry.error("")));
         let settings = &mut self.settings;
         match entry.key {
             "format" => {}

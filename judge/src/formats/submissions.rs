@@ -3,9 +3,9 @@
 use super::guard::PathGuard;
 use super::labels::{FOLDERS, LabelScope, requirement, standard_folder};
 use super::messages::nearest;
-use super::{paths, tag, walk};
+use super::{paths, tag};
 use crate::error::FileError;
-use crate::model::{Code, Expectation, Ignored, Origin, Package, Source, Submission};
+use crate::model::{Code, Expectation, Ignored, Imports, Origin, Package, Source, Submission};
 use std::path::{Path, PathBuf};
 
 pub fn is_header(path: &Path) -> bool {
@@ -29,6 +29,8 @@ pub fn programs(folder: &Path, ignored: &mut Vec<Ignored>) -> Result<Vec<PathBuf
 /// Every submission below `submissions/`. One with no label from its folder or a tag has no requirement yet.
 pub fn read(package: &mut Package, scope: LabelScope, guard: Option<&PathGuard>) -> Result<Vec<Submission>, FileError> {
     let mut submissions = Vec::new();
+    // A published package is judged as its judge would. Our own may share code between submissions.
+    let imports = if guard.is_some() { Imports::None } else { Imports::NoNeighbours };
     for folder in programs(&paths::join(&package.paths.root, "submissions"), &mut Vec::new())? {
         let (label, found) = match folder.is_dir() {
             true => (paths::name_of(&folder), programs(&folder, &mut package.ignored)?),
@@ -37,20 +39,25 @@ pub fn read(package: &mut Package, scope: LabelScope, guard: Option<&PathGuard>)
         let standard = standard_folder(&label);
         for path in found {
             let name = Path::new(&label).join(paths::name_of(&path)).display().to_string();
-            let tagged =
-                guard.map_or(Ok(()), |guard| walk::check_all(guard, &path)).and_then(|()| tag::expected_results(&path));
-            let expectation = match (tagged, standard) {
-                (Err(error), _) => {
+            let checked = guard.map_or(Ok(()), |guard| guard.check_program(&path));
+            let requirements = Vec::from_iter(standard.map(|standard| requirement(standard, scope)));
+            let by_folder = Expectation { label: label.clone(), requirements };
+            let expectation = match checked.and_then(|()| tag::expected_results(&path)) {
+                Err(error) => {
                     error.warn(Code::ProgramLeftOut, package);
                     continue;
                 }
-                (Ok(Some(tagged)), _) => tagged,
-                (Ok(None), Some(standard)) => {
-                    Expectation { label: label.clone(), requirements: vec![requirement(standard, scope)] }
-                }
-                (Ok(None), None) => Expectation { label: label.clone(), requirements: Vec::new() },
+                Ok(Some(tag)) => match standard.and_then(|standard| tag.conflict_with(standard)) {
+                    Some(conflict) => {
+                        conflict.warn(Code::ConflictingLabel, package);
+                        by_folder
+                    }
+                    None => tag.expectation,
+                },
+                Ok(None) => by_folder,
             };
-            submissions.push(Submission { source: Source::new(name, Origin::Path(path)), expectation });
+            submissions
+                .push(Submission { source: Source { imports, ..Source::new(name, Origin::Path(path)) }, expectation });
         }
         if let Some(standard) = standard.filter(|standard| *standard != label && label.len() > 3) {
             FileError::new(&folder, format!("is read as `{standard}`")).warn(Code::MisspeltFolder, package);

@@ -9,7 +9,26 @@ use std::path::Path;
 
 const TAG: &str = "@EXPECTED_RESULTS@:";
 
-pub fn expected_results(program: &Path) -> Result<Option<Expectation>, FileError> {
+pub struct Tag {
+    pub expectation: Expectation,
+    verdicts: Vec<Verdict>,
+    place: FileError,
+}
+
+impl Tag {
+    /// A tag may allow more than its folder does, except in `accepted`.
+    pub fn conflict_with(&self, folder: &str) -> Option<FileError> {
+        let by_folder = labels::requirement(folder, LabelScope::Overall).overall;
+        let agrees = match folder {
+            "accepted" => self.verdicts.iter().all(|verdict| *verdict == Accepted),
+            _ => by_folder.is_empty() || self.verdicts.iter().any(|verdict| by_folder.contains(verdict)),
+        };
+        let label = &self.expectation.label;
+        (!agrees).then(|| self.place.with_message(format!("expects {label}, but is in `{folder}`; the folder decides")))
+    }
+}
+
+pub fn expected_results(program: &Path) -> Result<Option<Tag>, FileError> {
     let files = if program.is_dir() { paths::children(program)? } else { vec![program.to_owned()] };
     if !program.is_dir() && !program.is_file() {
         return Err(FileError::new(program, "is not a regular file, and was left out"));
@@ -18,13 +37,15 @@ pub fn expected_results(program: &Path) -> Result<Option<Expectation>, FileError
         let text = paths::read_text(&file, MANIFEST_SIZE).unwrap_or_default().to_ascii_uppercase();
         if let Some((list, line)) = text.lines().zip(1..).find_map(|(text, line)| Some((text.split_once(TAG)?.1, line)))
         {
-            return parse(list).map(Some).map_err(|why| FileError::new(&file, why).at_line(Some(line)));
+            let place = FileError::new(&file, "").at_line(Some(line));
+            let (expectation, verdicts) = parse(list).map_err(|why| place.with_message(why))?;
+            return Ok(Some(Tag { expectation, verdicts, place }));
         }
     }
     Ok(None)
 }
 
-fn parse(list: &str) -> Result<Expectation, String> {
+fn parse(list: &str) -> Result<(Expectation, Vec<Verdict>), String> {
     let words: Vec<_> = list
         .split(',')
         .map(|word| word.trim_matches(|c: char| !c.is_ascii_alphabetic()))
@@ -40,9 +61,9 @@ fn parse(list: &str) -> Result<Expectation, String> {
         [] => return Err("no verdict is listed, so this submission is left out".to_owned()),
         [Accepted] => labels::requirement("accepted", LabelScope::Overall),
         [TimeLimit] => labels::requirement("time_limit_exceeded", LabelScope::Overall),
-        _ => Requirement { overall, ..Requirement::default() },
+        _ => Requirement { overall: overall.clone(), ..Requirement::default() },
     };
-    Ok(Expectation { label: words.join(", ").to_lowercase(), requirements: vec![requirement] })
+    Ok((Expectation { label: words.join(", ").to_lowercase(), requirements: vec![requirement] }, overall))
 }
 
 fn verdicts(word: &str) -> Option<&'static [Verdict]> {

@@ -86,15 +86,6 @@ pub fn list(
     Ok(listing)
 }
 
-/// Checks a file, or a folder and everything in it.
-pub fn check_all(guard: &PathGuard, path: &Path) -> Result<(), FileError> {
-    if !path.is_dir() {
-        return guard.check(path);
-    }
-    // The walk skips hidden files, which a build might still read.
-    list(path, |_| None, Some(guard))?.ignored.iter().try_for_each(|hidden| guard.check(&hidden.path))
-}
-
 fn fault_of(path: &Path, error: &walkdir::Error) -> Result<&'static str, FileError> {
     match path.metadata() {
         _ if error.loop_ancestor().is_some() => Ok("a link loop"),

@@ -1,7 +1,7 @@
 //! Test cases, and the cases that test a problem's own validators and checker.
 
 use super::paths::{lossy_path, lossy_paths};
-use super::{Comparison, Source};
+use super::{Comparison, Source, Verdict};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -21,6 +21,11 @@ pub struct TestCase {
 impl TestCase {
     pub fn new(name: impl Into<String>, input: Data, settings: Arc<CaseSettings>) -> Self {
         Self { name: name.into(), input, answer: None, answered_by: None, is_sample: false, settings }
+    }
+
+    /// The files of its input and its answer.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.input].into_iter().chain(&self.answer).filter_map(Data::path)
     }
 }
 
@@ -82,8 +87,32 @@ pub struct ValidationCase {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Validation {
     InvalidInput,
+    ValidInput,
+    /// An answer validator or the checker must reject the answer.
+    InvalidAnswer,
     InvalidOutput(#[serde(serialize_with = "lossy_path")] PathBuf),
     ValidOutput(#[serde(serialize_with = "lossy_path")] PathBuf),
+    /// The output that contestants are shown for a test case.
+    SampleOutput(#[serde(serialize_with = "lossy_path")] PathBuf),
+    /// Polygon's test of a checker, whose input need not be valid.
+    CheckerTest(#[serde(serialize_with = "lossy_path")] PathBuf, Verdict),
+}
+
+impl Validation {
+    /// The output to check, and the verdict that it must get.
+    pub fn output(&self) -> Option<(&PathBuf, Verdict)> {
+        match self {
+            Self::InvalidInput | Self::ValidInput | Self::InvalidAnswer => None,
+            Self::InvalidOutput(path) => Some((path, Verdict::WrongAnswer)),
+            Self::ValidOutput(path) | Self::SampleOutput(path) => Some((path, Verdict::Accepted)),
+            Self::CheckerTest(path, verdict) => Some((path, *verdict)),
+        }
+    }
+
+    /// Whether the input goes to the validators. A sample's does so as a test case.
+    pub fn validates_input(&self) -> bool {
+        !matches!(self, Self::SampleOutput(_) | Self::CheckerTest(..))
+    }
 }
 
 /// A file in the data folder that does not belong to any case.

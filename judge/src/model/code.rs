@@ -61,6 +61,8 @@ codes! {
     InvalidInput = "invalid-input", Error, "fix the input, or the validator if the statement allows this input";
     MissingAnswer = "missing-answer", Error, "add its answer file, or remove the input";
     WrongAnswerFile = "wrong-answer-file", Error, "regenerate the answer with an accepted submission";
+    InvalidAnswer = "invalid-answer", Error, "fix the answer, or the validator if the statement allows this answer";
+    WrongSampleOutput = "wrong-sample-output", Error, "fix the file, or the checker if this output is correct";
     Encoding = "encoding", Error, "save it as UTF-8 with no byte-order mark, and with LF line ends";
     LineEnds = "line-ends", Warning, "save it with LF line ends";
     NoFinalNewline = "no-final-newline", Warning, "end its last line with a newline";
@@ -99,6 +101,12 @@ codes! {
     EmptyGroup = "empty-group", Warning, "add cases, or remove the group";
     ScoreMismatch = "score-mismatch", Warning, "correct the scores";
     UnknownKey = "unknown-key", Warning, "correct the spelling, or remove it";
+    RepeatedKey = "repeated-key", Warning, "keep one of them, or merge them";
+    ConflictingSettings = "conflicting-settings", Warning, "remove the one that is wrong";
+    ConflictingLabel = "conflicting-label", Warning, "correct the comment, or move the submission to another folder";
+    UnusedFile = "unused-file", Warning, "rename, move or remove it";
+    LinkAsText = "link-as-text", Warning, "restore the link; Git needs `core.symlinks=true` to check links out";
+    InvalidName = "invalid-name", Warning, "use only ASCII letters, digits, `_`, `.` and `-`, and no `-` first";
     UnknownFolder = "unknown-folder", Warning, "rename the folder";
     MisspeltFolder = "misspelt-folder", Warning, "rename the folder";
     UnusedPattern = "unused-pattern", Warning, "correct or remove the pattern";

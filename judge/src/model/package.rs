@@ -2,7 +2,7 @@
 
 use super::paths::lossy_path;
 use super::{
-    CaseSettings, Finding, Ignored, Kind, Limits, Paths, Programs, Recipe, Scoring, Settings, TestCase, Timing,
+    CaseSettings, Finding, Ignored, Kind, Limits, Paths, Programs, Recipe, Scoring, Settings, Source, TestCase, Timing,
     ValidationCase,
 };
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,18 @@ pub struct Package {
     /// The findings that did not stop the reader.
     pub findings: Vec<Finding>,
     pub ignored: Vec<Ignored>,
+}
+
+impl Package {
+    /// Every program that the package names.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        let programs = &self.programs;
+        let validators = programs.validators.iter().chain(&programs.answer_validators).map(|it| &it.source);
+        let generators = self.cases.iter().filter_map(|case| Some(&case.input.recipe()?.generator));
+        let submissions = programs.submissions.iter().map(|it| &it.source).chain(&programs.unlabelled);
+        let others = [&programs.reference, &programs.generator, &self.scoring.grader].into_iter().flatten();
+        self.kind.programs().map(|it| &it.source).chain(validators).chain(generators).chain(submissions).chain(others)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

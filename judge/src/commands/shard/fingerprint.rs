@@ -7,8 +7,8 @@ use crate::error::{Error, IoContext};
 use crate::exec::cache::{Digest, Key};
 use crate::exec::compile::BuildContext;
 use crate::model::{
-    CaseSettings, CheckerSpec, Data, Fingerprint, Problem, Programs, Scoring, Source, TestCase, Validation,
-    ValidationCase, Validator,
+    CaseSettings, CheckerSpec, Data, Fingerprint, Problem, Programs, Scoring, Source, TestCase, ValidationCase,
+    Validator,
 };
 use std::fs::File;
 use std::path::Path;
@@ -112,8 +112,8 @@ impl Fingerprints {
             .fold(key, |key, case| key.value(&(&case.settings.validator_args, &case.settings.answer_validator_args)));
         for ValidationCase { case: declared, kind } in validation_cases {
             key = key.value(&case(context, declared)?);
-            if let Validation::InvalidOutput(path) | Validation::ValidOutput(path) = kind {
-                key = with_file(key, path);
+            if let Some((path, verdict)) = kind.output() {
+                key = with_file(key.value(&verdict), path);
             }
         }
         self.add(format!("how {name} is validated"), key);

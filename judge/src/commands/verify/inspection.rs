@@ -1,4 +1,4 @@
-//! Reads one case's files, and has the validators check its input.
+//! Reads one case's files, and has the validators check them.
 
 use crate::engine::{ProblemContext, Rejection, ValidationMode};
 use crate::error::{Error, IoContext};
@@ -20,6 +20,8 @@ pub struct Inspection {
     pub input_id: Option<(u64, u64)>,
     /// Of the input as clean text.
     pub rejections: Vec<Rejection>,
+    /// By the answer validators, if the input is valid.
+    pub answer_rejections: Vec<Rejection>,
     /// A validator that rejects the input only because of how it was saved.
     pub strict_validator: Option<usize>,
 }
@@ -39,7 +41,7 @@ impl Inspection {
         let answer = case.answer.as_ref().filter(|_| case.answered_by.is_none());
         let summarize = |data| FileSummary::of(context.problem, data);
         let files = summarize(&case.input).and_then(|input| Ok((input, answer.map(summarize).transpose()?)));
-        let ((input, mut clean), answer) = match files {
+        let ((input, mut clean), mut answer) = match files {
             Ok(files) => files,
             Err(error) => return Ok(Err(error.to_string())),
         };
@@ -49,7 +51,12 @@ impl Inspection {
             strict_validator = validate_as_saved(context, case)?.filter(Rejection::is_invalid).map(|it| it.validator);
         }
         let input_id = case.input.path().and_then(|path| path.metadata().ok()).map(|file| (file.dev(), file.ino()));
-        Ok(Ok(Self { input, answer: answer.map(|(summary, _)| summary), input_id, rejections, strict_validator }))
+        let answer_rejections = match answer.as_mut().filter(|_| rejections.is_empty()) {
+            Some((_, clean)) => context.validate_answer(case, clean)?,
+            None => Vec::new(),
+        };
+        let answer = answer.map(|(summary, _)| summary);
+        Ok(Ok(Self { input, answer, input_id, rejections, answer_rejections, strict_validator }))
     }
 
     fn is_invalid_for(&self, validator: usize) -> bool {
@@ -58,7 +65,7 @@ impl Inspection {
 }
 
 /// Then the validator is more likely at fault than the inputs.
-pub fn rejects_every_input(problem: &Problem, inspections: &[Result<Inspection, String>], validator: usize) -> bool {
+fn rejects_every_input(problem: &Problem, inspections: &[Result<Inspection, String>], validator: usize) -> bool {
     let all_rejected = inspections.iter().all(|it| it.as_ref().is_ok_and(|it| it.is_invalid_for(validator)));
     all_rejected && inspections.len() > 1 && problem.has_all_cases()
 }

@@ -5,6 +5,7 @@
 mod checks;
 mod damage;
 mod followup;
+mod freshness;
 mod inspection;
 mod observations;
 mod probes;

@@ -1,10 +1,11 @@
 //! What running a problem's programs has shown, as plain data. Cases go by their index.
 
 use super::damage::Damage;
+use super::freshness::Freshness;
 use super::inspection::Inspection;
 use super::probes::{CheckerProbes, Declared};
 use crate::exec::compile::BuildError;
-use crate::model::{CaseResult, Finding, Run, Submission, Verdict};
+use crate::model::{CaseResult, Cause, Finding, Run, Submission, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -34,6 +35,11 @@ pub struct DataObservations {
     pub inspections: Vec<Result<Inspection, String>>,
     /// By validator.
     pub validator_errors: Vec<Option<BuildError>>,
+    pub answer_validator_errors: Vec<Option<BuildError>>,
+    /// Why a checker or the interactor cannot be built.
+    pub checker_error: Option<(Cause, BuildError)>,
+    /// By entry of `Problem::generated`.
+    pub freshness: Vec<Freshness>,
     /// An accepted submission that passes a case as clean text, and its verdict on the file as it was saved.
     pub failures_as_saved: BTreeMap<usize, (String, Verdict)>,
     /// Whether any case is valid and small enough to make probes from.

@@ -15,19 +15,26 @@ pub struct Declared {
     pub rejection: Option<Rejection>,
     /// `None` if the case has no output, or that cannot be checked.
     pub output: Option<CheckResult>,
+    /// For an answer that is declared invalid.
+    pub answer_rejections: Vec<Rejection>,
 }
 
 pub fn try_declared(
     context: &ProblemContext<'_>,
     ValidationCase { case, kind }: &ValidationCase,
 ) -> Result<Declared, Error> {
-    let output = match kind {
-        Validation::InvalidInput => None,
-        Validation::InvalidOutput(path) | Validation::ValidOutput(path) => {
-            context.check(case, &Data::File(path.clone()))?
-        }
-    };
-    Ok(Declared { rejection: validate_as_saved(context, case)?, output })
+    let mut declared = Declared::default();
+    if kind.validates_input() {
+        declared.rejection = validate_as_saved(context, case)?;
+    }
+    if let Some((path, _)) = kind.output() {
+        declared.output = context.check(case, &Data::File(path.clone()))?;
+    } else if let (Validation::InvalidAnswer, Some(answer)) = (kind, &case.answer) {
+        declared.answer_rejections =
+            context.validate_answer(case, &mut Content::open(answer, Normalize::Nothing)?.0)?;
+        declared.output = context.check(case, answer)?;
+    }
+    Ok(declared)
 }
 
 /// The first of `cases` whose damaged copy was accepted, if all were. One copy may be valid by chance.

@@ -2,6 +2,7 @@
 
 use super::damage::Damage;
 use super::followup::{Retrial, failure_as_saved};
+use super::freshness::Freshness;
 use super::inspection::{Inspection, unusable_cases};
 use super::observations::{DataObservations, Observations};
 use super::probes::{self, CheckerProbes, Declared};
@@ -9,8 +10,10 @@ use super::stopping::{LabelRule, Unreliable, run_limits};
 use crate::commands::shard::Assignment;
 use crate::engine::{CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
 use crate::error::Error;
-use crate::model::{CaseResult, Data, Event, Finding, Limits, MIB, Run, Submission, TestCase, TimeLimit, Verdict};
-use std::collections::BTreeMap;
+use crate::model::{
+    CaseResult, Data, Event, Finding, Limits, MIB, Run, Submission, TestCase, TimeLimit, Validator, Verdict,
+};
+use std::collections::{BTreeMap, HashMap};
 
 /// How many valid cases the probes are made from.
 const PROBED_CASES: usize = 3;
@@ -56,6 +59,7 @@ struct Probes {
     damage: [Option<String>; Damage::ALL.len()],
     checker: CheckerProbes,
     declared: Vec<Declared>,
+    freshness: Vec<Freshness>,
     failures_as_saved: BTreeMap<usize, Option<(String, Verdict)>>,
 }
 
@@ -86,7 +90,8 @@ impl<'a> Verifier<'a> {
     fn plan_inputs_and_timing<'q>(&'q mut self, queue: &mut Queue<'q>) {
         let (context, problem) = (self.context, self.context.problem);
         queue.add_build(|| context.build_checkers());
-        problem.programs.validators.iter().for_each(|it| queue.add_build(|| context.build_tool(&it.source)));
+        let validators = problem.programs.validators.iter().chain(&problem.programs.answer_validators);
+        validators.for_each(|it| queue.add_build(|| context.build_tool(&it.source)));
         for (index, results) in self.first_results.iter_mut().enumerate().filter(|(index, _)| self.is_own[*index]) {
             let (run, expectation) = (&self.runs[index], &self.submissions[index].expectation);
             run.plan_progress();
@@ -157,6 +162,14 @@ impl<'a> Verifier<'a> {
         probes.declared = vec![Declared::default(); context.problem.validation_cases.len()];
         for (declared, output) in context.problem.validation_cases.iter().zip(&mut probes.declared) {
             queue.add_task(output, move || probes::try_declared(context, declared));
+        }
+        let stored = context.problem.cases.iter().chain(context.problem.validation_cases.iter().map(|it| &it.case));
+        let stored: HashMap<_, _> = stored.map(|case| (&case.name, case)).collect();
+        probes.freshness = vec![Freshness::Fresh; context.problem.generated.len()];
+        for ((name, recipe), output) in context.problem.generated.iter().zip(&mut probes.freshness) {
+            if let Some(&case) = stored.get(name) {
+                queue.add_task(output, move || Freshness::of(context, case, recipe));
+            }
         }
         probes.failures_as_saved = unclean.iter().map(|(case, _)| (*case, None)).collect();
         for ((case, passing), output) in unclean.into_iter().zip(probes.failures_as_saved.values_mut()) {
@@ -232,11 +245,16 @@ impl<'a> Verifier<'a> {
             let run = self.is_own[index].then(|| self.runs[index].run(results, self.limits)).transpose()?;
             runs.push(run.map(|run| Run { label, ..run }));
         }
-        let builds = problem.programs.validators.iter().map(|it| Ok(context.build_tool(&it.source)?.err()));
-        let Probes { has_cases, damage, checker, declared, failures_as_saved } = self.probes;
+        let errors = |validators: &[Validator]| -> Result<_, Error> {
+            validators.iter().map(|it| Ok(context.build_tool(&it.source)?.err())).collect()
+        };
+        let Probes { has_cases, damage, checker, declared, freshness, failures_as_saved } = self.probes;
         let data = DataObservations {
             inspections: self.inspections,
-            validator_errors: builds.collect::<Result<_, Error>>()?,
+            validator_errors: errors(&problem.programs.validators)?,
+            answer_validator_errors: errors(&problem.programs.answer_validators)?,
+            checker_error: context.build_checkers()?.err().map(|it| (it.role, it.error.clone())),
+            freshness,
             failures_as_saved: without_none(failures_as_saved),
             has_probed_cases: has_cases,
             accepted_damage: without_none(Damage::ALL.into_iter().zip(damage)),

@@ -1,7 +1,7 @@
 //! Paths that no program may read. Landlock has only allow rules, so a folder that contains a secret is allowed entry
 //! by entry.
 
-use crate::model::{Data, Problem};
+use crate::model::{Problem, TestCase};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -22,8 +22,7 @@ impl Secrets {
         let data = &problem.paths.data;
         let Some(real_data) = real(data) else { return };
         let cases = problem.cases.iter().chain(&problem.unselected);
-        let files = cases.flat_map(|case| [&case.input].into_iter().chain(&case.answer)).filter_map(Data::path);
-        for path in files {
+        for path in cases.flat_map(TestCase::files) {
             let below = path.strip_prefix(data).ok().or((data == Path::new(".")).then_some(path));
             self.files.extend(below.map(|below| real_data.join(below)).or_else(|| real(path)));
         }

@@ -1,12 +1,12 @@
 //! Reads `data/` into a tree of folders and cases, without their grading.
 
 use super::inherited::Inherited;
-use super::manifest::{Manifest, known};
-use super::yaml::{self, Node};
+use super::manifest::Manifest;
 use crate::error::FileError;
 use crate::formats::guard::PathGuard;
 use crate::formats::paths;
 use crate::formats::walk::{self, File};
+use crate::formats::yaml::{self, Keys, Node};
 use crate::model::{
     CaseSettings, Code, Data, Ignored, Package, TestCase, Validation, ValidationCase, is_hidden_or_backup,
 };
@@ -15,10 +15,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
-const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score \
-    reject_score range scoring max_score score_aggregation require_pass static_validation_score static_validator_args \
-    static_validation args input_validator_args output_validator_args input_visualizer_args output_visualizer_args \
-    answer_validator_args full_feedback hint description";
+pub const KEYS: Keys = Keys {
+    used: "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score reject_score range \
+        scoring score aggregation max_score score_aggregation require_pass static_validation_score static_validation \
+        args input_validator_args output_validator_args answer_validator_args name flags",
+    harmless: "static_validator_args input_visualizer_args output_visualizer_args full_feedback hint description",
+};
 
 pub struct Folder {
     /// The path relative to `data/`.
@@ -45,10 +47,10 @@ impl Folder {
         self.items.iter().any(|item| matches!(item, Item::Case(_))) || self.subfolders().any(Self::has_cases)
     }
 
-    /// Whether this folder's group file, or one below it, has one of these keys.
-    pub fn sets_any(&self, keys: &[&str]) -> bool {
-        self.file.as_ref().is_some_and(|file| file.any(keys).is_some())
-            || self.subfolders().any(|inner| inner.sets_any(keys))
+    /// One of these keys, in this folder's group file or in one below it.
+    pub fn find_key(&self, keys: &[&str]) -> Option<&Node> {
+        let own = self.file.as_ref().and_then(|file| file.any(keys));
+        own.or_else(|| self.subfolders().find_map(|inner| inner.find_key(keys)))
     }
 }
 
@@ -56,6 +58,7 @@ impl Folder {
 enum Purpose {
     Judging,
     InvalidInput,
+    InvalidAnswer,
     InvalidOutput,
     ValidOutput,
 }
@@ -64,6 +67,7 @@ fn purpose(folder: &str) -> Option<Purpose> {
     match folder {
         "sample" | "secret" => Some(Purpose::Judging),
         "invalid_input" | "invalid_inputs" => Some(Purpose::InvalidInput),
+        "invalid_answer" | "invalid_answers" => Some(Purpose::InvalidAnswer),
         "invalid_output" | "invalid_outputs" => Some(Purpose::InvalidOutput),
         "valid_output" | "valid_outputs" => Some(Purpose::ValidOutput),
         _ => None,
@@ -80,11 +84,13 @@ struct Contents {
 struct Reader<'a> {
     contents: HashMap<PathBuf, Contents>,
     manifest: &'a Manifest,
+    guard: &'a PathGuard,
     package: &'a mut Package,
+    group_files: Vec<Node>,
 }
 
-/// Returns the judged cases, and puts the validation cases in `problem`.
-pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Result<Folder, FileError> {
+/// Returns the judged cases and the group files that apply to some case. Puts the validation cases in `package`.
+pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Result<(Folder, Vec<Node>), FileError> {
     let data = package.paths.data.clone();
     let mut contents: HashMap<PathBuf, Contents> = HashMap::new();
     if paths::present(&data) {
@@ -108,7 +114,8 @@ pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Re
         }
     }
     let inherited = Inherited::new(manifest.validator_flags.clone());
-    Reader { contents, manifest, package }.folder(String::new(), data, &inherited, Purpose::Judging)
+    let mut reader = Reader { contents, manifest, guard, package, group_files: Vec::new() };
+    Ok((reader.folder(String::new(), data, &inherited, Purpose::Judging)?, reader.group_files))
 }
 
 fn warn_of_stray_cases(folder: &Path, package: &mut Package) -> Result<(), FileError> {
@@ -143,9 +150,11 @@ impl Reader<'_> {
         for base in bases {
             let mut take = |end: &str| contents.files.remove(&format!("{base}.{end}"));
             let (Some(input), answer, own_file) = (take("in"), take("ans"), take("yaml")) else { continue };
-            let output = if purpose_here == Purpose::Judging { None } else { take("out") };
+            let is_replaced = take("ans.statement").is_some();
+            let has_output = !matches!(purpose_here, Purpose::InvalidInput | Purpose::InvalidAnswer);
+            let output = if has_output { take("out") } else { None };
             let files = contents.folders.remove(&format!("{base}.files"));
-            let case = TestCase {
+            let mut case = TestCase {
                 name: below(&base),
                 is_sample: below(&base).starts_with("sample/"),
                 input: Data::File(input.usable()?),
@@ -154,15 +163,23 @@ impl Reader<'_> {
                 settings: self.case_settings(own_file, files, &inherited)?.unwrap_or_else(|| shared.clone()),
             };
             let kind = match (purpose_here, output.map(|output| output.usable()).transpose()?) {
-                (Purpose::Judging, _) => {
+                (Purpose::Judging, output) => {
+                    self.add_sample_output(&case, output, is_replaced);
                     items.push((base, Item::Case(case)));
                     continue;
                 }
                 (Purpose::InvalidInput, _) => Validation::InvalidInput,
+                (Purpose::InvalidAnswer, _) if case.answer.is_some() => {
+                    // BAPCtools checks an answer more strictly than an output.
+                    let strict = ["case_sensitive", "space_change_sensitive"].map(str::to_owned);
+                    Arc::make_mut(&mut case.settings).checker_args.splice(..0, strict);
+                    Validation::InvalidAnswer
+                }
                 (Purpose::InvalidOutput, Some(output)) if case.answer.is_some() => Validation::InvalidOutput(output),
                 (Purpose::ValidOutput, Some(output)) if case.answer.is_some() => Validation::ValidOutput(output),
                 _ => {
-                    FileError::new(&input.path, "needs an .ans and an .out file beside it")
+                    let needed = if has_output { "an .ans and an .out file" } else { "an .ans file" };
+                    FileError::new(&input.path, format!("needs {needed} beside it"))
                         .warn(Code::IncompleteCase, self.package);
                     continue;
                 }
@@ -184,7 +201,21 @@ impl Reader<'_> {
             }
         }
         items.sort_by(|a, b| a.0.cmp(&b.0));
-        Ok(Folder { name, path, file, inherited, items: items.into_iter().map(|(_, item)| item).collect() })
+        let folder = Folder { name, path, file, inherited, items: items.into_iter().map(|(_, item)| item).collect() };
+        // In a group with no cases, no key can have an effect.
+        self.group_files.extend(folder.file.clone().filter(|_| folder.has_cases() || purpose_here != Purpose::Judging));
+        Ok(folder)
+    }
+
+    /// The output that contestants are shown must be accepted: a case's `.out`, or else a sample's answer.
+    fn add_sample_output(&mut self, case: &TestCase, output: Option<PathBuf>, is_replaced: bool) {
+        let (kind, Some(answer)) = (&self.package.kind, case.answer.as_ref().and_then(Data::path)) else { return };
+        let shows_answer = case.is_sample && !is_replaced && self.manifest.answers_are_outputs && !kind.is_compared();
+        if let Some(shown) = output.or(shows_answer.then(|| answer.clone())).filter(|_| kind.checks_output_files()) {
+            self.package
+                .validation_cases
+                .push(ValidationCase { case: case.clone(), kind: Validation::SampleOutput(shown) });
+        }
     }
 
     /// The settings of a case that has any of its own.
@@ -194,17 +225,20 @@ impl Reader<'_> {
         files: Option<PathBuf>,
         inherited: &Inherited,
     ) -> Result<Option<Arc<CaseSettings>>, FileError> {
-        let inherited = match own_file {
-            Some(file) => &inherited.with(&self.settings_file(&file)?),
-            None if files.is_some() => inherited,
-            None => return Ok(None),
-        };
-        Ok(Some(Arc::new(inherited.settings(files.into_iter().collect(), self.package)?)))
+        if own_file.is_none() && files.is_none() {
+            return Ok(None);
+        }
+        files.iter().try_for_each(|files| self.guard.check_all(files))?;
+        let own = own_file.map(|file| self.settings_file(&file)).transpose()?;
+        let inherited = own.as_ref().map_or(inherited.clone(), |own| inherited.with(own));
+        let settings = inherited.settings(files.into_iter().collect(), self.package)?;
+        own.iter().for_each(|own| own.warn_of_unread_keys(&KEYS, self.package));
+        Ok(Some(Arc::new(settings)))
     }
 
     fn settings_file(&mut self, file: &File) -> Result<Node, FileError> {
         let node = yaml::read(&file.usable()?, &self.manifest.constants)?;
-        node.warn_of_unknown_keys(&known(KEYS), self.package)?;
+
         if let Some(key) = node.any(&["static_validation_score", "static_validation"]) {
             return Err(key.error("static validators are not supported, and the result depends on this one"));
         }

@@ -1,14 +1,15 @@
 //! Turns the folders of `data/` into groups, by the legacy rules or by those that replaced them.
 
 use super::data::{Folder, Item};
-use super::manifest::{Manifest, Version, known};
-use super::yaml::{self, Node};
+use super::manifest::{Manifest, Version};
 use crate::error::FileError;
 use crate::formats::subtasks::{parse_points, points};
+use crate::formats::yaml::{self, Node, words_of};
 use crate::model::{Aggregation, Code, Grader, Grading, GroupRules, Member, Package, Source, TestCase, TestGroup};
 
 const GRADER_KEYS: [&str; 5] = ["on_reject", "grading", "grader_flags", "accept_score", "range"];
 const POINTS_KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
+const SCORE_KEYS: [&str; 4] = ["max_score", "score_aggregation", "scoring", "accept_score"];
 const GRADER_FLAGS: &str =
     "worst_error no_errors first_error always_accept sum avg min max ignore_sample accept_if_any_accepted";
 
@@ -22,8 +23,14 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     pub fn build(mut self, data: Folder) -> Result<(), FileError> {
+        if let Some(node) = data.find_key(&SCORE_KEYS).filter(|_| self.manifest.objective.is_none()) {
+            let warning = node.error(format!("`{}` gives no points in a pass-fail problem", node.key));
+            warning
+                .with_help("write `type: scoring` in problem.yaml, or remove it")
+                .warn(Code::ConflictingSettings, self.package);
+        }
         // Packages that moved to a new version number often kept their old group files.
-        let by_grader = !data.sets_any(&POINTS_KEYS) && data.sets_any(&GRADER_KEYS);
+        let by_grader = data.find_key(&POINTS_KEYS).is_none() && data.find_key(&GRADER_KEYS).is_some();
         self.package.scoring.root = if self.manifest.version == Version::Legacy || by_grader {
             self.graded(data)?
         } else if self.manifest.objective.is_none() {
@@ -80,7 +87,7 @@ impl Builder<'_> {
         }
         let mut flags = folder.inherited.words(&["grader_flags"])?;
         if !is_custom {
-            let choices = known(GRADER_FLAGS);
+            let choices = words_of(&[GRADER_FLAGS]);
             if let Some(node) = folder.file.as_ref().and_then(|file| file.get("grader_flags"))
                 && let Some(flag) = flags.iter().find(|flag| !choices.contains(&flag.as_str()))
             {

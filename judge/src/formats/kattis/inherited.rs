@@ -1,8 +1,8 @@
 //! The settings that a group passes on to its subgroups and cases.
 
-use super::yaml::{self, Node};
 use crate::error::FileError;
-use crate::model::{CaseSettings, CompareMode, Comparison, Package, Validator};
+use crate::formats::yaml::{self, Node};
+use crate::model::{CaseSettings, Code, CompareMode, Comparison, Package, Validator};
 use std::path::{Path, PathBuf};
 
 /// The files that apply, outermost first.
@@ -31,9 +31,12 @@ impl Inherited {
         self.get(names).map_or(Ok(Vec::new()), Node::words)
     }
 
-    pub fn settings(&self, files: Vec<PathBuf>, package: &Package) -> Result<CaseSettings, FileError> {
+    pub fn settings(&self, files: Vec<PathBuf>, package: &mut Package) -> Result<CaseSettings, FileError> {
         let own_flags = self.get(&["output_validator_args", "output_validator_flags"]);
-        let own_flags = own_flags.and_then(|node| if node.is_map() { node.get("flags") } else { Some(node) });
+        let own_flags = own_flags.and_then(|node| match node.get("name").map(Node::text) {
+            _ if node.is_map() => node.get("flags"),
+            _ => Some(node),
+        });
         let mut comparison = Comparison { ignore_case: true, ..Comparison::default() };
         let mut checker_args = Vec::new();
         for node in self.first_flags.iter().chain(own_flags) {
@@ -41,26 +44,37 @@ impl Inherited {
             let understood = read_flags(&words, &mut comparison, node);
             if package.kind.is_compared() {
                 understood?;
+                warn_of_repeated_tolerance(&words, node, package);
             }
             checker_args.extend(words);
         }
         let args = self.words(&["args"])?;
-        let validator_args =
-            package.programs.validators.iter().map(|validator| Ok([self.args_of(validator)?, args.clone()].concat()));
-        let validator_args = validator_args.collect::<Result<_, FileError>>()?;
-        Ok(CaseSettings { comparison, args, files, checker_args, validator_args, answer_validator_args: Vec::new() })
+        let (programs, mut validator_args) = (&package.programs, Vec::new());
+        for validator in &programs.validators {
+            let own = self.args_of(validator, &["input_validator_args", "input_validator_flags"])?;
+            validator_args.push([own, args.clone()].concat());
+        }
+        let answer_args = programs.answer_validators.iter().map(|it| self.args_of(it, &["answer_validator_args"]));
+        let answer_validator_args = answer_args.collect::<Result<_, _>>()?;
+        Ok(CaseSettings { comparison, args, files, checker_args, validator_args, answer_validator_args })
     }
 
-    fn args_of(&self, validator: &Validator) -> Result<Vec<String>, FileError> {
+    fn args_of(&self, validator: &Validator, keys: &[&str]) -> Result<Vec<String>, FileError> {
         let name = &validator.source.name;
         let names = [name, Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)];
-        let own =
-            self.get(&["input_validator_args", "input_validator_flags"]).and_then(|node| match node.get("name") {
-                _ if !node.is_map() => Some(node),
-                Some(name) => node.get("flags").filter(|_| name.text().is_ok_and(|name| names.contains(&name))),
-                None => node.any(&names),
-            });
+        let own = self.get(keys).and_then(|node| match node.get("name") {
+            _ if !node.is_map() => Some(node),
+            Some(name) => node.get("flags").filter(|_| name.text().is_ok_and(|name| names.contains(&name))),
+            None => node.any(&names),
+        });
         own.map_or(Ok(Vec::new()), Node::words)
+    }
+}
+
+fn warn_of_repeated_tolerance(flags: &[String], at: &Node, package: &mut Package) {
+    let count = |own: &str| flags.iter().filter(|flag| *flag == own || *flag == "float_tolerance").count();
+    if count("float_absolute_tolerance").max(count("float_relative_tolerance")) > 1 {
+        at.error("sets a tolerance twice, and the last one is used").warn(Code::ConflictingSettings, package);
     }
 }
 

@@ -1,9 +1,9 @@
-//! `problem.yaml`, and the two files in which DOMjudge keeps a time limit.
+//! `problem.yaml`.
 
-use super::metadata;
-use super::yaml::{self, Node};
+use super::{domjudge, metadata};
 use crate::error::FileError;
 use crate::formats::paths::{self, MANIFEST_SIZE};
+use crate::formats::yaml::{self, Keys, Node, words_of};
 use crate::model::{Code, Format, Objective, Package, Timing, parse_duration, parse_size};
 use std::collections::BTreeMap;
 
@@ -24,14 +24,16 @@ const VERSIONS: [(&str, Version); 7] = [
     ("2025-09-draft", Version::Current),
 ];
 
-const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \
-    rights_owner embargo_until embargo-until limits validation validator_flags grading scoring keywords languages \
-    libraries allow_file_writing constants";
-const LIMIT_KEYS: &str = "time_multiplier time_safety_margin time_multipliers time_limit time_resolution memory \
-    output code compilation_time compilation_memory validation_time validation_memory validation_output \
-    validation_passes";
+pub const KEYS: Keys = Keys {
+    used: "problem_format_version type limits validation validator_flags grading scoring objective languages constants \
+        ans_is_output time_multiplier time_safety_margin time_multipliers ac_to_time_limit time_limit_to_tle time_limit \
+        time_resolution memory output code validation_time validation_memory validation_output validation_passes",
+    harmless: "name uuid version author credits source source_url license rights_owner embargo_until embargo-until \
+        keywords libraries allow_file_writing compilation_time compilation_memory show_test_data_groups",
+};
 
 pub struct Manifest {
+    pub file: Node,
     pub version: Version,
     /// `None` for a pass-fail problem.
     pub objective: Option<Objective>,
@@ -45,24 +47,28 @@ pub struct Manifest {
     /// Old packages set `accept_score` and similar keys here.
     pub grading: Option<Node>,
     pub constants: BTreeMap<String, String>,
-}
-
-pub fn known(keys: &str) -> Vec<&str> {
-    keys.split_whitespace().collect()
+    /// The most bytes that a submission may have.
+    pub code_limit: Option<u64>,
+    /// BAPCtools lets a package say that its answer files are not outputs.
+    pub answers_are_outputs: bool,
 }
 
 pub fn read(package: &mut Package) -> Result<Manifest, FileError> {
     let path = paths::join(&package.paths.root, "problem.yaml");
     let file = yaml::read(&path, &BTreeMap::new())?;
     let version = file.get("problem_format_version").map_or(Ok(Version::Legacy), |node| node.choice(&VERSIONS))?;
-    file.warn_of_unknown_keys(&known(KEYS), package)?;
+
     package.format = match version {
         Version::Legacy if paths::present(&path) => Format::KattisLegacy,
         Version::Legacy => Format::Domjudge,
         Version::Draft => Format::KattisDraft,
         Version::Current => Format::Kattis2025,
     };
+    let is_false = |node: &Node| node.text().is_ok_and(|text| text.eq_ignore_ascii_case("false"));
     let mut manifest = Manifest {
+        file: file.clone(),
+        code_limit: None,
+        answers_are_outputs: !file.get("ans_is_output").is_some_and(is_false),
         version,
         objective: None,
         interactive: false,
@@ -73,9 +79,12 @@ pub fn read(package: &mut Package) -> Result<Manifest, FileError> {
         grading: file.any(&["grading", "scoring"]).cloned(),
         constants: file.get("constants").map(constants).transpose()?.unwrap_or_default(),
     };
+    let mut words = Vec::new();
     for node in [file.get("type"), file.get("validation")].into_iter().flatten() {
         manifest.read_kind(node)?;
+        words.extend(node.words()?.into_iter().map(|word| (word, node)));
     }
+    check_kind(&words, package);
     if let Some(node) = manifest.grading.as_ref().and_then(|grading| grading.get("objective")) {
         manifest.objective =
             manifest.objective.and(Some(node.choice(&[("max", Objective::Max), ("min", Objective::Min)])?));
@@ -89,11 +98,38 @@ pub fn read(package: &mut Package) -> Result<Manifest, FileError> {
     if version == Version::Legacy {
         package.timing = Timing { accepted_margin: 5.0, too_slow_margin: 2.0, ..Timing::default() };
     }
-    manifest.read_domjudge(package)?;
+    let domjudge::Settings { mut time_limits, needs_validator, interactive } = domjudge::read(package)?;
+    manifest.default_validator &= needs_validator.is_none();
+    manifest.needs_validator = needs_validator.or(manifest.needs_validator);
+    manifest.interactive |= interactive;
     if let Some(limits) = file.get("limits") {
-        read_limits(limits, &mut manifest.max_passes, package)?;
+        manifest.read_limits(limits, package)?;
+        if let Some(node) = limits.get("time_limit") {
+            time_limits.push((node.parsed(parse_duration)?, node.error("")));
+        }
     }
+    domjudge::choose_time_limit(time_limits, package);
     Ok(manifest)
+}
+
+/// `words` are those of `type` and `validation`.
+fn check_kind(words: &[(String, &Node)], package: &mut Package) {
+    const OPPOSITES: [(&str, &str); 4] =
+        [("pass-fail", "scoring"), ("default", "custom"), ("default", "interactive"), ("default", "multi-pass")];
+    let find = |wanted: &str| words.iter().find(|(word, _)| word == wanted).map(|(_, node)| node);
+    for (lost, used) in OPPOSITES {
+        if let Some(node) = find(used).and(find(lost)) {
+            node.error(format!("`{lost}` contradicts `{used}`, which is used"))
+                .warn(Code::ConflictingSettings, package);
+        }
+    }
+    match (find("score"), find("scoring")) {
+        (Some(node), None) => {
+            let warning = node.error("`score` has no effect in a pass-fail problem").with_help("write `type: scoring`");
+            warning.warn(Code::ConflictingSettings, package);
+        }
+        (score, _) => package.conventions.needs_score = score.is_some(),
+    }
 }
 
 impl Manifest {
@@ -106,7 +142,7 @@ impl Manifest {
                 "multi-pass" => self.max_passes = Some(2),
                 "submit-answer" => return Err(node.error("submit-answer problems are not supported")),
                 _ => {
-                    let words = known("pass-fail scoring interactive multi-pass default custom score");
+                    let words = words_of(&["pass-fail scoring interactive multi-pass default custom score"]);
                     return Err(node.error(format!("`{}` cannot be `{word}`", node.key)).suggest(&word, &words));
                 }
             }
@@ -119,76 +155,35 @@ impl Manifest {
         Ok(())
     }
 
-    fn read_domjudge(&mut self, package: &mut Package) -> Result<(), FileError> {
-        for name in ["domjudge-problem.ini", ".timelimit"] {
-            let path = paths::join(&package.paths.root, name);
-            if !paths::present(&path) {
-                continue;
-            }
-            for (line, number) in paths::read_text(&path, MANIFEST_SIZE)?.lines().zip(1..) {
-                let error = |why: String| FileError::new(&path, why).at_line(Some(number));
-                let entry = if name == ".timelimit" { Some(("timelimit", line)) } else { line.split_once('=') };
-                match entry.map(|(key, value)| (key.trim(), ini_value(value))) {
-                    Some((_, "")) | Some(("special_compare", "compare")) | Some(("special_run", "run")) => {}
-                    Some(("timelimit", value)) => {
-                        package.stated.time_limit = Some(parse_duration(value).map_err(error)?)
-                    }
-                    Some(("name", title)) if package.metadata.titles.is_empty() => {
-                        package.metadata.titles.insert(String::new(), title.to_owned());
-                    }
-                    Some((key @ ("special_compare" | "special_run"), value)) => {
-                        self.needs_validator =
-                            Some(error(format!("`{key}` names `{value}`, which is not in the package")));
-                        self.interactive |= key == "special_run";
-                        self.default_validator = false;
-                    }
-                    _ => {}
+    fn read_limits(&mut self, limits: &Node, package: &mut Package) -> Result<(), FileError> {
+        let margin = |text: &str| {
+            let margin = yaml::number(text).ok().filter(|margin| (1.0..=1e4).contains(margin));
+            margin.ok_or_else(|| format!("`{text}` is not a factor from 1 to 10000"))
+        };
+        let multipliers = limits.get("time_multipliers");
+        for node in limits.entries()?.chain(multipliers.map(Node::entries).transpose()?.into_iter().flatten()) {
+            let tool = &mut package.conventions.checker_limits;
+            match &*node.key {
+                "validation_time" => tool.time = node.parsed(parse_duration)?,
+                // The format specifies these as minimums.
+                "validation_memory" => tool.memory = tool.memory.max(node.parsed(parse_size)?),
+                "validation_output" => tool.output = tool.output.max(node.parsed(parse_size)?),
+                "time_multiplier" | "ac_to_time_limit" => package.timing.accepted_margin = node.parsed(margin)?,
+                "time_safety_margin" | "time_limit_to_tle" => package.timing.too_slow_margin = node.parsed(margin)?,
+                "time_resolution" => package.timing.resolution = node.parsed(parse_duration)?,
+                "code" => self.code_limit = Some(node.parsed(|text| parse_size(text).map(|bytes| bytes / 1024))?),
+                "memory" => package.stated.memory_limit = Some(node.parsed(parse_size)?),
+                "output" => package.stated.output_limit = Some(node.parsed(parse_size)?),
+                "validation_passes" if self.max_passes.is_some() => {
+                    let passes = |text: &str| text.parse().ok().filter(|passes| (1..=1000).contains(passes));
+                    let passes = node.parsed(|text| passes(text).ok_or(format!("`{text}` is not from 1 to 1000")))?;
+                    self.max_passes = Some(passes);
                 }
+                _ => {}
             }
         }
         Ok(())
     }
-}
-
-/// A quoted value ends at its closing quote, which a comment may follow.
-fn ini_value(text: &str) -> &str {
-    let (text, quotes) = (text.trim(), ['\'', '"']);
-    let quoted = quotes.iter().find_map(|&quote| text.strip_prefix(quote)?.rsplit_once(quote));
-    quoted.map_or(text.trim_matches(quotes), |(value, _)| value)
-}
-
-fn read_limits(limits: &Node, max_passes: &mut Option<u32>, package: &mut Package) -> Result<(), FileError> {
-    let margin = |text: &str| {
-        let margin = yaml::number(text).ok().filter(|margin| (1.0..=1e4).contains(margin));
-        margin.ok_or_else(|| format!("`{text}` is not a factor from 1 to 10000"))
-    };
-    limits.warn_of_unknown_keys(&known(LIMIT_KEYS), package)?;
-    let multipliers = limits.get("time_multipliers");
-    if let Some(multipliers) = multipliers {
-        multipliers.warn_of_unknown_keys(&["ac_to_time_limit", "time_limit_to_tle"], package)?;
-    }
-    for node in limits.entries()?.chain(multipliers.map(Node::entries).transpose()?.into_iter().flatten()) {
-        let tool = &mut package.conventions.checker_limits;
-        match &*node.key {
-            "validation_time" => tool.time = node.parsed(parse_duration)?,
-            // The format specifies these as minimums.
-            "validation_memory" => tool.memory = tool.memory.max(node.parsed(parse_size)?),
-            "validation_output" => tool.output = tool.output.max(node.parsed(parse_size)?),
-            "time_multiplier" | "ac_to_time_limit" => package.timing.accepted_margin = node.parsed(margin)?,
-            "time_safety_margin" | "time_limit_to_tle" => package.timing.too_slow_margin = node.parsed(margin)?,
-            "time_resolution" => package.timing.resolution = node.parsed(parse_duration)?,
-            "time_limit" => package.stated.time_limit = Some(node.parsed(parse_duration)?),
-            "memory" => package.stated.memory_limit = Some(node.parsed(parse_size)?),
-            "output" => package.stated.output_limit = Some(node.parsed(parse_size)?),
-            "validation_passes" => {
-                let passes = |text: &str| text.parse().ok().filter(|passes| (1..=1000).contains(passes));
-                let passes = node.parsed(|text| passes(text).ok_or(format!("`{text}` is not from 1 to 1000")))?;
-                *max_passes = max_passes.and(Some(passes));
-            }
-            _ => {}
-        }
-    }
-    Ok(())
 }
 
 /// Each constant under its name, and each variant under `name.variant`.

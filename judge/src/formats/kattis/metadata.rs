@@ -1,6 +1,6 @@
 //! The descriptive keys of `problem.yaml`. A value of the wrong type is skipped.
 
-use super::yaml::Node;
+use crate::formats::yaml::Node;
 use crate::model::{Contest, Credit, Metadata};
 
 pub fn read(file: &Node) -> Metadata {

@@ -3,7 +3,7 @@
 use super::manifest::{Manifest, Version};
 use crate::error::FileError;
 use crate::formats::guard::PathGuard;
-use crate::formats::{paths, submissions, walk};
+use crate::formats::{paths, submissions};
 use crate::model::{CheckerSpec, Code, Drivers, Kind, Package, Protocol, Source, Validator};
 use std::path::PathBuf;
 
@@ -29,27 +29,17 @@ fn find(names: &[&str], manifest: &Manifest, package: &mut Package) -> Result<Ve
 }
 
 fn check_inside(source: &Source, guard: &PathGuard) -> Result<(), FileError> {
-    source.resources.iter().chain([&source.path()]).try_for_each(|path| walk::check_all(guard, path))
+    source.resources.iter().chain([&source.path()]).try_for_each(|path| guard.check_program(path))
 }
 
 pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Result<(), FileError> {
     read_output_validators(manifest, guard, package)?;
-    for source in find(&["input_validators", "input_format_validators", "input_validator"], manifest, package)? {
-        let path = source.path();
-        if path.extension().is_some_and(|end| end == "viva") {
-            FileError::new(&path, "VIVA validators are not supported, so this one is not run")
-                .note(Code::UnsupportedFeature, package);
-        } else if let Err(error) = check_inside(&source, guard) {
-            error.warn(Code::ProgramLeftOut, package);
-        } else {
-            // Checktestdata exits with 0 for a valid input.
-            let only_42 = path.extension().is_none_or(|end| end != "ctd");
-            package.programs.validators.push(Validator { source, only_42 });
-        }
-    }
+    let input_folders = ["input_validators", "input_format_validators", "input_validator"];
+    package.programs.validators = validators(&input_folders, manifest, guard, package)?;
+    package.programs.answer_validators = validators(&["answer_validators"], manifest, guard, package)?;
     let folder = paths::join(&package.paths.root, "include");
     if folder.is_dir() {
-        walk::check_all(guard, &folder)?;
+        guard.check_program(&folder)?;
         package.programs.constants = manifest.constants.clone();
         package.programs.drivers = Some(Drivers { folder, always: true });
     }
@@ -60,19 +50,43 @@ pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Re
     Ok(())
 }
 
+fn validators(
+    folders: &[&str],
+    manifest: &Manifest,
+    guard: &PathGuard,
+    package: &mut Package,
+) -> Result<Vec<Validator>, FileError> {
+    let mut validators = Vec::new();
+    for source in find(folders, manifest, package)? {
+        let path = source.path();
+        if path.extension().is_some_and(|end| end == "viva") {
+            FileError::new(&path, "VIVA validators are not supported, so this one is not run")
+                .note(Code::UnsupportedFeature, package);
+        } else if let Err(error) = check_inside(&source, guard) {
+            error.warn(Code::ProgramLeftOut, package);
+        } else {
+            // Checktestdata exits with 0 for a valid input.
+            validators.push(Validator { only_42: path.extension().is_none_or(|end| end != "ctd"), source });
+        }
+    }
+    Ok(validators)
+}
+
 fn read_output_validators(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Result<(), FileError> {
     let mut sources = find(&["output_validator"], manifest, package)?;
     if sources.is_empty() {
         sources = find(&["output_validators"], manifest, package)?;
     }
-    let Some(first) = sources.first().map(Source::path) else {
+    if sources.is_empty() {
         let legacy = manifest.version == Version::Legacy;
         let help = if legacy { "put it in output_validators/" } else { "put it in output_validator/" };
         return manifest.needs_validator.clone().map_or(Ok(()), |error| Err(error.with_help(help)));
-    };
+    }
     if manifest.default_validator {
-        FileError::new(&first, "is not used, because problem.yaml does not ask for it")
-            .warn(Code::UnusedChecker, package);
+        for source in sources {
+            FileError::new(&source.path(), "is not used, because problem.yaml does not ask for it")
+                .warn(Code::UnusedChecker, package);
+        }
         return Ok(());
     }
     sources.iter().try_for_each(|source| check_inside(source, guard))?;

@@ -3,7 +3,9 @@
 use super::xml::Element;
 use crate::error::FileError;
 use crate::formats::subtasks::{MAX_GROUPS, checker_points, parse_points, points};
-use crate::model::{Aggregation, GroupRules, Member, Package, TestCase, TestGroup};
+use crate::model::{Aggregation, Code, GroupRules, Member, Package, TestCase, TestGroup};
+
+const POLICIES: [&str; 2] = ["each-test", "complete-group"];
 
 pub struct Test<'a> {
     pub case: TestCase,
@@ -43,6 +45,15 @@ pub fn arrange(
         }
     }
     let names: Vec<_> = groups.iter().map(|group| group.name).collect();
+    for element in &declared {
+        let name = element.get("name").unwrap_or_default();
+        if !names.contains(&name) {
+            element.error(format!("group `{name}` has no tests")).warn(Code::EmptyGroup, package);
+        }
+        if let Some(policy) = element.get("points-policy").filter(|policy| !POLICIES.contains(policy)) {
+            return Err(element.error(format!("`points-policy` cannot be `{policy}`")).suggest(policy, &POLICIES));
+        }
+    }
     for group in &mut groups {
         for dependency in group.declared.iter().flat_map(|element| element.all("dependencies/dependency")) {
             let name = dependency.require("group")?;

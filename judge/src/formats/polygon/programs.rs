@@ -7,7 +7,8 @@ use crate::formats::labels::{self, LabelScope};
 use crate::formats::{paths, submissions};
 use crate::model::Verdict::{Accepted, JudgeError, MemoryLimit, RuntimeError, TimeLimit};
 use crate::model::{
-    CheckerSpec, Code, Drivers, Expectation, Kind, Package, Protocol, Requirement, Source, Submission, Validator,
+    CheckerSpec, Code, Drivers, Expectation, Imports, Kind, Package, Protocol, Requirement, Source, Submission,
+    Validator,
 };
 use std::fs;
 use std::path::Path;
@@ -25,13 +26,10 @@ pub fn read(manifest: &Manifest, scratch: &Path, package: &mut Package) -> Resul
         }
     }
     package.programs.drivers = graders(manifest, scratch)?;
-    for (path, what) in [
-        ("assets/checker/testset/tests/test", "the checker's own tests"),
-        ("assets/solutions/solution/extra-tags/extra-tag", "tags for single groups"),
-    ] {
-        if let Some(element) = manifest.xml.all(path).first() {
-            element.error(format!("{what} are not supported, and not checked")).note(Code::UnsupportedFeature, package);
-        }
+    if let Some(element) = manifest.xml.find("assets/solutions/solution/extra-tags/extra-tag") {
+        element
+            .error("tags for single groups are not supported, and not checked")
+            .note(Code::UnsupportedFeature, package);
     }
     let mut submissions = Vec::new();
     for element in
@@ -51,22 +49,32 @@ pub fn read(manifest: &Manifest, scratch: &Path, package: &mut Package) -> Resul
 fn source(manifest: &Manifest, element: Element) -> Result<Source, FileError> {
     let source = element.child("source")?;
     // The other languages are detected from the file name.
-    let language = match source.get("type").unwrap_or_default() {
+    let kind = source.get("type").unwrap_or_default();
+    let language = match kind {
         "python.2" | "python.pypy2" => Some("python2"),
         kind if kind.starts_with("python.pypy3") => Some("pypy"),
         kind if kind.starts_with("cpp.") => Some("cpp"),
         _ => None,
     };
-    Ok(Source { language: language.map(str::to_owned), ..Source::at(manifest.file(source.require("path")?, source)?) })
+    let path = manifest.file(source.require("path")?, source)?;
+    manifest.guard.check_program(&path)?;
+    Ok(Source { language: language.map(str::to_owned), version: cpp_version(kind), ..Source::at(path) })
 }
 
-/// One of the problem's own programs, with the resource files that it may include.
+/// As in `cpp.g++17`, `cpp.gcc14-64-msys2-g++23` and `cpp.ms2017`.
+fn cpp_version(kind: &str) -> Option<String> {
+    let (_, rest) = kind.rsplit_once("++").or(kind.split_once(".ms20")).filter(|_| kind.starts_with("cpp."))?;
+    ["11", "14", "17", "20", "23", "26"].into_iter().find(|version| rest.starts_with(version)).map(str::to_owned)
+}
+
+/// One of the problem's own programs, with the resource files that it may include or open.
 pub fn tool(manifest: &Manifest, element: Element) -> Result<Source, FileError> {
     let mut tool = source(manifest, element)?;
     for resource in manifest.xml.all("files/resources/file") {
         let path = manifest.path(resource.require("path")?, resource)?;
-        let imported = path.extension() == tool.path().extension() && path.extension().is_some_and(|end| end == "py");
-        if path.is_file() && (submissions::is_header(&path) || imported && !is_grader(resource)) {
+        let is_for_statements = path.extension().is_some_and(|end| ["sty", "tex", "ftl"].iter().any(|it| end == *it));
+        if path.is_file() && !is_for_statements && (submissions::is_header(&path) || !is_grader(resource)) {
+            manifest.guard.check_program(&path)?;
             tool.resources.push(path);
         }
     }
@@ -82,6 +90,7 @@ fn graders(manifest: &Manifest, scratch: &Path) -> Result<Option<Drivers>, FileE
     let mut drivers = None;
     for resource in manifest.xml.all("files/resources/file").into_iter().filter(|resource| is_grader(*resource)) {
         let file = manifest.file(resource.require("path")?, resource)?;
+        manifest.guard.check_program(&file)?;
         let folder = scratch.join("graders");
         for kind in resource.get("for-types").unwrap_or("cpp").split([';', ',']) {
             let language = match kind.trim().split(|c: char| !c.is_ascii_lowercase()).next().unwrap_or_default() {
@@ -117,7 +126,7 @@ fn solution(manifest: &Manifest, element: Element) -> Result<Submission, FileErr
         "failed" | "runtime-error" => Requirement { required: vec![RuntimeError, JudgeError], ..none },
         _ => return Err(element.error(format!("the tag `{tag}` is unknown, so this solution is left out"))),
     };
-    let mut source = source(manifest, element)?;
+    let mut source = Source { imports: Imports::None, ..source(manifest, element)? };
     source.name.insert_str(0, "solutions/");
     Ok(Submission { source, expectation: Expectation { label: tag.to_owned(), requirements: vec![requirement] } })
 }

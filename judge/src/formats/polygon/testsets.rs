@@ -9,8 +9,7 @@ use crate::formats::paths;
 use crate::formats::subtasks::parse_points;
 use crate::formats::walk::MAX_FILES;
 use crate::model::{
-    CaseSettings, Code, Data, GroupRules, Limits, Package, Recipe, TestCase, TestGroup, Validation, ValidationCase,
-    parse_duration, parse_size,
+    CaseSettings, Code, Data, GroupRules, Limits, Package, Recipe, TestCase, TestGroup, parse_duration, parse_size,
 };
 use std::collections::HashMap;
 use std::path::Path;
@@ -42,8 +41,7 @@ pub fn read(manifest: &Manifest, judging: Element, package: &mut Package) -> Res
         }
     }
     let tests = tests(manifest, main, package)?;
-    groups::arrange(main, tests, members, package)?;
-    read_validator_tests(manifest, package)
+    groups::arrange(main, tests, members, package)
 }
 
 fn limits(set: Element, mut limits: Limits) -> Result<Limits, FileError> {
@@ -57,7 +55,7 @@ fn limits(set: Element, mut limits: Limits) -> Result<Limits, FileError> {
 }
 
 /// Fills in a pattern such as `tests/%02d.a`.
-fn numbered(pattern: Element, number: usize) -> Result<String, FileError> {
+pub fn numbered(pattern: Element, number: usize) -> Result<String, FileError> {
     let filled = pattern.text().split_once('%').and_then(|(front, rest)| {
         let (width, back) = rest.split_once('d')?;
         let width = if width.is_empty() { 0 } else { width.parse::<usize>().ok().filter(|width| *width < 20)? };
@@ -112,7 +110,7 @@ fn tests<'a>(manifest: &Manifest, set: Element<'a>, package: &Package) -> Result
 }
 
 /// testlib passes the test set and the group to a validator as arguments.
-fn validator_settings(set: Option<&str>, group: Option<&str>, package: &Package) -> Arc<CaseSettings> {
+pub fn validator_settings(set: Option<&str>, group: Option<&str>, package: &Package) -> Arc<CaseSettings> {
     let flags = [("--testset", set), ("--group", group)];
     let args: Vec<_> =
         flags.into_iter().filter_map(|(flag, value)| Some([flag, value?])).flatten().map(str::to_owned).collect();
@@ -124,7 +122,7 @@ fn recipe(manifest: &Manifest, command: &str, test: Element) -> Result<Recipe, F
         let message = "this test is missing, and generators that write several tests at once are not supported";
         return Err(test.error(message).with_help("download the full package"));
     }
-    let mut words = shlex::split(command).unwrap_or_default().into_iter();
+    let mut words = split_command(command).into_iter();
     let name = words.next().ok_or_else(|| test.error(format!("`{command}` is not a command")))?;
     let is_named = |executable: &Element| {
         let path = Path::new(executable.find("source").and_then(|source| source.get("path")).unwrap_or_default());
@@ -136,21 +134,12 @@ fn recipe(manifest: &Manifest, command: &str, test: Element) -> Result<Recipe, F
     Ok(Recipe { generator: programs::tool(manifest, executable)?, args: words.collect() })
 }
 
-fn read_validator_tests(manifest: &Manifest, package: &mut Package) -> Result<(), FileError> {
-    for set in manifest.xml.all("assets/validators/validator/testset") {
-        for (test, number) in
-            set.all("tests/test").into_iter().zip(1..).filter(|(test, _)| test.get("verdict") == Some("invalid"))
-        {
-            let name = numbered(set.child("input-path-pattern")?, number)?;
-            match manifest.file(&name, test) {
-                Ok(path) => {
-                    let settings = validator_settings(test.get("testset"), test.get("group"), package);
-                    let case = TestCase::new(name, Data::File(path), settings);
-                    package.validation_cases.push(ValidationCase { case, kind: Validation::InvalidInput });
-                }
-                Err(error) => error.warn(Code::IncompleteCase, package),
-            }
-        }
-    }
-    Ok(())
+/// No shell reads a generator's command: only spaces and double quotes are special.
+fn split_command(command: &str) -> Vec<String> {
+    let mut is_quoted = false;
+    let words = command.split(|c: char| {
+        is_quoted ^= c == '"';
+        c.is_whitespace() && !is_quoted
+    });
+    words.filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect()
 }

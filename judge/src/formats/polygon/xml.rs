@@ -27,6 +27,22 @@ impl<'a> Element<'a> {
         FileError::new(self.file, message).at_line(Some(line.into()))
     }
 
+    pub fn name(self) -> &'a str {
+        self.node.tag_name().name()
+    }
+
+    pub fn attribute_names(self) -> impl Iterator<Item = &'a str> {
+        self.node.attributes().map(|attribute| attribute.name())
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.node.children().filter(Node::is_element).map(move |node| Self { node, ..self })
+    }
+
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        self.node.descendants().filter(Node::is_element).map(move |node| Self { node, ..self })
+    }
+
     pub fn text(self) -> &'a str {
         self.node.text().unwrap_or_default().trim()
     }

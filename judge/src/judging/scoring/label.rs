@@ -5,6 +5,8 @@ use crate::model::{
     CaseResult, Expectation, Grading, Objective, Points, Requirement, Run, ScoreRule, Scoring, Verdict,
 };
 
+const ANY_FAILURE: [Verdict; 3] = [Verdict::WrongAnswer, Verdict::TimeLimit, Verdict::RuntimeError];
+
 /// Why a run does not meet its label.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unmet {
@@ -14,7 +16,7 @@ pub struct Unmet {
     pub case: Option<usize>,
     /// The submission did better than its label, so the data is too weak.
     pub too_weak: bool,
-    /// Only a warning: an accepted submission of a heuristic problem need not get the best score.
+    /// Only a warning: the submission is accepted, but misses the best score or fails a case that does not count.
     pub minor: bool,
 }
 
@@ -26,7 +28,7 @@ impl Unmet {
 
 /// The most serious way in which the run differs from its label.
 pub fn unmet(scoring: &Scoring, expectation: &Expectation, run: &Run) -> Option<Unmet> {
-    let checks = [verdicts, score, message];
+    let checks = [verdicts, score, message, unscored_failure, skipped_case];
     let all = expectation
         .requirements
         .iter()
@@ -86,8 +88,27 @@ fn verdicts(_: &Scoring, rule: &Requirement, run: &Run) -> Option<Unmet> {
     Some(match covered(rule, run).find(|(_, case)| case.verdict != Verdict::Accepted) {
         Some((index, case)) => Unmet::new(format!("{never}, but gets {} on {}", case.verdict, case.name), Some(index)),
         None if covered(rule, run).next().is_some() => passes(&rule.required),
+        // Skipped cases are not accepted, but have no particular verdict.
+        None if ANY_FAILURE.iter().all(|verdict| rule.required.contains(verdict)) => return None,
         None => Unmet::new(format!("{never}: those cases were skipped"), None),
     })
+}
+
+/// A grader may accept a run that fails a case, such as a sample.
+fn unscored_failure(_: &Scoring, rule: &Requirement, run: &Run) -> Option<Unmet> {
+    let index = run.cases.iter().position(|case| case.verdict.is_failure());
+    let index = index.filter(|_| rule.overall == [Verdict::Accepted] && run.verdict == Verdict::Accepted)?;
+    let CaseResult { name, verdict, .. } = &run.cases[index];
+    Some(Unmet { minor: true, ..Unmet::new(format!("is accepted, but gets {verdict} on {name}"), Some(index)) })
+}
+
+/// A case that the package's rules skip counts as not accepted.
+fn skipped_case(_: &Scoring, rule: &Requirement, run: &Run) -> Option<Unmet> {
+    let skipped = run.cases.iter().find(|case| case.verdict == Verdict::Skipped && rule.covers(&case.name));
+    let skipped = skipped.filter(|_| rule.permitted == [Verdict::Accepted])?;
+    let failure = run.cases.iter().position(|case| case.verdict.is_failure())?;
+    let message = format!("must pass {}, which is skipped because it fails {}", skipped.name, run.cases[failure].name);
+    Some(Unmet::new(message, Some(failure)))
 }
 
 fn score(scoring: &Scoring, rule: &Requirement, run: &Run) -> Option<Unmet> {
@@ -118,7 +139,9 @@ fn score(scoring: &Scoring, rule: &Requirement, run: &Run) -> Option<Unmet> {
             let scores: Vec<_> = match &rule.scope {
                 None => vec![run.score],
                 Some(scope) => {
-                    run.groups.iter().filter(|group| scope.matches(&group.name)).map(|group| group.score).collect()
+                    // A group of `problem.toml` is named without the folder above it.
+                    let is_meant = |name: &str| scope.matches(name) || scope.pattern().ends_with(&format!("/{name}"));
+                    run.groups.iter().filter(|group| is_meant(&group.name)).map(|group| group.score).collect()
                 }
             };
             let wanted = if min == max { min.to_string() } else { format!("{min} to {max}") };
@@ -145,9 +168,10 @@ fn message(_: &Scoring, rule: &Requirement, run: &Run) -> Option<Unmet> {
 /// Whether the run got the best possible result. A grader may call a run accepted that failed cases, or earned only some points.
 pub fn is_perfect(run: &Run) -> bool {
     run.verdict == Verdict::Accepted
+        && !run.cases.iter().any(|case| case.verdict.is_failure())
         && match run.score.zip(run.max_score) {
             Some((score, max)) => score >= max - SCORE_SLACK,
-            None => !run.cases.iter().any(|case| case.verdict.is_failure() || is_partial(run, case)),
+            None => !run.cases.iter().any(|case| is_partial(run, case)),
         }
 }
 

@@ -9,7 +9,7 @@ fn a_submission_that_does_not_match_its_label_is_named() {
         ("wrong_answer/crashes", sum_but(20, "exit 3"), "wrong-verdict"),
         ("wrong_answer/right", SUM_SH.into(), "weak-data"),
         ("time_limit_exceeded/quick", SUM_SH.into(), "weak-data"),
-        ("accepted/tagged", format!("# @EXPECTED_RESULTS@: WRONG-ANSWER\n{SUM_SH}"), "weak-data"),
+        ("mixed/tagged", format!("# @EXPECTED_RESULTS@: WRONG-ANSWER\n{SUM_SH}"), "weak-data"),
     ] {
         let folder = native();
         folder.script(&format!("submissions/{path}"), &body);

@@ -1,8 +1,8 @@
 //! Collects the findings of one problem, and what could not be checked.
 
 use crate::judging::compare::clip;
-use crate::model::{Code, Data, Finding, NotChecked, Problem, Report, TestCase, Workflow};
-use std::path::PathBuf;
+use crate::model::{Code, Data, Finding, NotChecked, Problem, Report, Severity, TestCase, Workflow};
+use std::path::{Path, PathBuf};
 
 /// `verify` has no `--lang`, so the advice of `BuildError::UnknownLanguage` does not apply.
 pub const UNKNOWN_LANGUAGE: &str =
@@ -24,6 +24,14 @@ impl<'a> Diagnostics<'a> {
 
     pub fn has(&self, code: &Code) -> bool {
         self.report.findings.iter().any(|finding| finding.code == *code)
+    }
+
+    pub fn has_error_at(&self, path: &Path) -> bool {
+        let shown = self.problem.paths.shown(path);
+        self.report
+            .findings
+            .iter()
+            .any(|finding| finding.severity == Severity::Error && Path::new(&finding.path) == shown)
     }
 
     pub fn skip(&mut self, what: impl Into<String>, why: impl Into<String>) {

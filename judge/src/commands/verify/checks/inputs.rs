@@ -1,12 +1,24 @@
-//! What the validators say about the inputs.
+//! What the validators say about the inputs and the answers.
 
-use super::diagnostics::{Diagnostics, UNKNOWN_LANGUAGE, first_error, input_of};
-use crate::commands::verify::inspection::rejects_every_input;
+use super::diagnostics::{Diagnostics, UNKNOWN_LANGUAGE, file_of, first_error, input_of};
 use crate::commands::verify::observations::DataObservations;
 use crate::engine::{Rejection, RejectionKind};
 use crate::exec::compile::BuildError;
 use crate::model::{Code, Severity, Source, listed};
 use std::collections::BTreeSet;
+
+/// What a validator checks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Subject {
+    Input,
+    Answer,
+}
+
+impl Subject {
+    fn name(self) -> &'static str {
+        if self == Self::Input { "input" } else { "answer" }
+    }
+}
 
 pub fn check(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
     let problem = diagnostics.problem;
@@ -20,22 +32,27 @@ pub fn check(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
     if problem.programs.validators.is_empty() {
         diagnostics.skip("the inputs", "there is no input validator; add one, or name one with --validator");
     }
-    let mut reported = BTreeSet::new();
-    for (index, (validator, error)) in problem.programs.validators.iter().zip(&data.validator_errors).enumerate() {
-        match error {
-            Some(error) => not_built(diagnostics, &validator.source, error),
-            None => check_validator(diagnostics, data, index, &mut reported),
+    for (subject, validators, errors) in [
+        (Subject::Input, &problem.programs.validators, &data.validator_errors),
+        (Subject::Answer, &problem.programs.answer_validators, &data.answer_validator_errors),
+    ] {
+        let mut reported = BTreeSet::new();
+        for (index, (validator, error)) in validators.iter().zip(errors).enumerate() {
+            match error {
+                Some(error) => not_built(diagnostics, subject, &validator.source, error),
+                None => check_validator(diagnostics, data, subject, (index, &validator.source), &mut reported),
+            }
         }
     }
 }
 
-fn not_built(diagnostics: &mut Diagnostics<'_>, validator: &Source, error: &BuildError) {
-    let what = format!("the inputs, by {}", validator.name);
+fn not_built(diagnostics: &mut Diagnostics<'_>, subject: Subject, validator: &Source, error: &BuildError) {
+    let what = format!("the {}s, by {}", subject.name(), validator.name);
     match error {
         BuildError::UnknownLanguage(_) => diagnostics.skip(what, UNKNOWN_LANGUAGE),
         BuildError::Unavailable(why) => diagnostics.skip(what, why),
         BuildError::Rejected(why) => {
-            let message = format!("does not compile, so it checked no input: {}", first_error(why));
+            let message = format!("does not compile, so it checked no {}: {}", subject.name(), first_error(why));
             diagnostics.add(diagnostics.problem.finding(Code::BrokenValidator, &validator.path(), message));
         }
     }
@@ -45,25 +62,30 @@ fn not_built(diagnostics: &mut Diagnostics<'_>, validator: &Source, error: &Buil
 fn check_validator(
     diagnostics: &mut Diagnostics<'_>,
     data: &DataObservations,
-    validator: usize,
+    subject: Subject,
+    (validator, source): (usize, &Source),
     reported: &mut BTreeSet<usize>,
 ) {
-    let (problem, source) = (diagnostics.problem, &diagnostics.problem.programs.validators[validator].source);
-    let own = data
-        .readable()
-        .filter_map(|(case, it)| Some((case, it.rejections.iter().find(|it| it.validator == validator)?)));
+    let (problem, noun) = (diagnostics.problem, subject.name());
+    let own = data.readable().filter_map(|(case, inspection)| {
+        let rejections = if subject == Subject::Input { &inspection.rejections } else { &inspection.answer_rejections };
+        Some((case, rejections.iter().find(|it| it.validator == validator)?))
+    });
     let (invalid, undecided): (Vec<(usize, &Rejection)>, Vec<_>) =
         own.partition(|(_, rejection)| rejection.is_invalid());
-    let validated = &mut diagnostics.report.validated;
-    *validated = (*validated).max((data.readable().count() - undecided.len()) as u64);
+    if subject == Subject::Input {
+        let validated = &mut diagnostics.report.validated;
+        *validated = (*validated).max((data.readable().count() - undecided.len()) as u64);
+    }
 
     let broken = |message: String| problem.finding(Code::BrokenValidator, &source.path(), message);
-    if let [(case, first), ..] = invalid[..]
-        && rejects_every_input(problem, &data.inspections, validator)
+    if let [(case, first), _, ..] = invalid[..]
+        && invalid.len() == problem.cases.len()
+        && problem.has_all_cases()
     {
-        let message = format!("rejects every input; for {} it says: {}", problem.cases[case].name, first.message);
-        return diagnostics
-            .add(broken(message).with_help("fix the validator, unless all the inputs have the same fault"));
+        let message = format!("rejects every {noun}; for {} it says: {}", problem.cases[case].name, first.message);
+        let help = format!("fix the validator, unless all the {noun}s have the same fault");
+        return diagnostics.add(broken(message).with_help(help));
     }
     if let Some((_, first)) = undecided.iter().find(|(_, rejection)| rejection.kind != RejectionKind::NotRun) {
         let names = listed(undecided.iter().map(|(case, _)| &problem.cases[*case].name));
@@ -72,7 +94,11 @@ fn check_validator(
     }
     for (case, rejection) in invalid.into_iter().filter(|(case, _)| reported.insert(*case)) {
         let message = format!("{} rejects it: {}", source.name, rejection.message);
-        let finding = problem.finding(Code::InvalidInput, &input_of(problem, &problem.cases[case]), message);
+        let case = &problem.cases[case];
+        let finding = match case.answer.as_ref().filter(|_| subject == Subject::Answer) {
+            Some(answer) => problem.finding(Code::InvalidAnswer, &file_of(problem, case, answer), message),
+            None => problem.finding(Code::InvalidInput, &input_of(problem, case), message),
+        };
         diagnostics.add(finding.at_line(rejection.line));
     }
 }

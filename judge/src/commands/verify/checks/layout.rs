@@ -1,7 +1,9 @@
-//! The cases' names and which files they have, without reading any.
+//! The cases' names, which files they have, and whether the generated ones are up to date.
 
-use super::diagnostics::{Diagnostics, input_of};
-use crate::model::{AnswerUse, Code, Problem, TestCase, listed};
+use super::diagnostics::{Diagnostics, first_error, input_of};
+use crate::commands::verify::freshness::Freshness;
+use crate::commands::verify::observations::DataObservations;
+use crate::model::{AnswerUse, Code, Problem, Severity, TestCase, listed};
 use std::collections::{BTreeMap, HashSet};
 
 pub fn check(diagnostics: &mut Diagnostics<'_>) {
@@ -9,6 +11,25 @@ pub fn check(diagnostics: &mut Diagnostics<'_>) {
     not_generated(diagnostics);
     if diagnostics.problem.conventions.lexicographic {
         numbering(diagnostics);
+    }
+}
+
+pub fn check_freshness(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
+    let (problem, mut failure) = (diagnostics.problem, None);
+    for ((name, recipe), freshness) in problem.generated.iter().zip(&data.freshness) {
+        match freshness {
+            Freshness::Fresh => {}
+            Freshness::GeneratorFailed(why) => _ = failure.get_or_insert(why),
+            Freshness::Stale(input) => {
+                let path = input.path().cloned().unwrap_or_else(|| problem.paths.data.join(name));
+                let finding =
+                    problem.finding(Code::StaleFile, &path, format!("is not what `{}` gives", recipe.command()));
+                diagnostics.add(finding.with_severity(Severity::Warning));
+            }
+        }
+    }
+    if let Some(why) = failure {
+        diagnostics.skip("whether the generated cases are up to date", first_error(why));
     }
 }
 

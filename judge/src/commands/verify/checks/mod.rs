@@ -24,12 +24,15 @@ pub fn run(problem: &Problem, observations: &Observations, run_grader: RunGrader
     if let Some(data) = &observations.data {
         diagnostics.report.findings.clone_from(&problem.findings);
         layout::check(&mut diagnostics);
+        layout::check_freshness(&mut diagnostics, data);
         inputs::check(&mut diagnostics, data);
     }
     let wrong_answers = blame::wrong_answers(&mut diagnostics, observations);
     let rows = rows::grade_all(problem, observations, &wrong_answers, run_grader);
     blame::judge_errors(&mut diagnostics, &rows);
-    if blame::checker_rejects_all(&mut diagnostics, observations) {
+    if observations.data.as_ref().is_some_and(|data| checker::check_built(&mut diagnostics, data)) {
+        diagnostics.skip("the submissions", "there is no working checker or interactor");
+    } else if blame::checker_rejects_all(&mut diagnostics, observations) {
         diagnostics.skip("the submissions", "no output is accepted");
     } else {
         labels::check(&mut diagnostics, observations, &rows);

@@ -1,9 +1,11 @@
-//! Whether the validators reject the inputs that the problem declares invalid, and damaged copies of valid ones.
+//! Whether the validators agree with what the problem declares valid or invalid, and reject damaged inputs.
 
-use super::diagnostics::{Diagnostics, input_of};
+use super::diagnostics::{Diagnostics, file_of, input_of};
 use crate::commands::verify::observations::DataObservations;
-use crate::model::{Code, Problem, Severity, Validation, ValidationCase, listed};
-use std::path::PathBuf;
+use crate::commands::verify::probes::Declared;
+use crate::engine::Rejection;
+use crate::model::{Code, Problem, Severity, Validation, ValidationCase, Verdict, listed};
+use std::path::{Path, PathBuf};
 
 pub fn check(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
     // A validator that accepts a declared invalid input already has a finding.
@@ -17,6 +19,9 @@ fn check_declared(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) ->
     let (problem, mut accepted) = (diagnostics.problem, Vec::new());
     for (ValidationCase { case, kind }, observed) in problem.validation_cases.iter().zip(&data.declared) {
         let input = input_of(problem, case);
+        if let (Validation::InvalidAnswer, Some(answer)) = (kind, &case.answer) {
+            check_invalid_answer(diagnostics, data, &file_of(problem, case, answer), observed);
+        }
         match (&observed.rejection, matches!(kind, Validation::InvalidInput)) {
             (Some(rejection), _) if !rejection.is_invalid() => {
                 diagnostics.skip(&case.name, "a validator crashed or had to be stopped");
@@ -25,6 +30,16 @@ fn check_declared(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) ->
                 accepted.push(problem.paths.shown(&input).display().to_string())
             }
             (None, true) => diagnostics.skip(&case.name, "there is no working input validator to reject it"),
+            (None, false) if matches!(kind, Validation::ValidInput) && !data.has_working_validators() => {
+                diagnostics.skip(&case.name, "there is no working input validator to accept it");
+            }
+            (Some(rejection), false) if matches!(kind, Validation::ValidInput) => {
+                let shown = problem.paths.shown(&input);
+                let message = format!("rejects {}, which is declared valid: {}", shown.display(), rejection.message);
+                let validator = problem.programs.validators[rejection.validator].source.path();
+                let finding = problem.finding(Code::ValidRejected, &validator, message);
+                diagnostics.add(finding.with_help("fix the validator, or the test if its input is not valid"));
+            }
             (Some(rejection), false) => {
                 let name = &problem.programs.validators[rejection.validator].source.name;
                 let finding =
@@ -39,6 +54,25 @@ fn check_declared(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) ->
         diagnostics.add(problem.finding(Code::InvalidAccepted, &validators_path(problem), message));
     }
     accepted.is_empty()
+}
+
+fn check_invalid_answer(
+    diagnostics: &mut Diagnostics<'_>,
+    data: &DataObservations,
+    answer: &Path,
+    observed: &Declared,
+) {
+    let problem = diagnostics.problem;
+    let is_rejected_as_output = observed.output.as_ref().is_some_and(|result| result.verdict == Verdict::WrongAnswer);
+    if is_rejected_as_output || observed.answer_rejections.iter().any(Rejection::is_invalid) {
+        return;
+    }
+    if data.answer_validator_errors.iter().any(Option::is_some) || !observed.answer_rejections.is_empty() {
+        let shown = problem.paths.shown(answer);
+        return diagnostics.skip(shown.display().to_string(), "an answer validator gave no verdict");
+    }
+    let finding = problem.finding(Code::InvalidAccepted, answer, "is declared invalid, but no validator rejects it");
+    diagnostics.add(finding.with_help("make an answer validator reject it, or remove it"));
 }
 
 fn check_damage(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {

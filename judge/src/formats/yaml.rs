@@ -1,9 +1,13 @@
 //! YAML as a tree of text with line numbers. Scalars keep their spelling: `1e-6` and `007` become arguments as written.
+//!
+//! A value remembers whether it has been read, so that every key that had no effect can be reported afterwards.
 
+use super::messages::nearest;
+use super::paths::{self, MANIFEST_SIZE};
 use crate::error::FileError;
-use crate::formats::paths::{self, MANIFEST_SIZE};
 use crate::model::{Code, Package};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::rc::Rc;
@@ -19,6 +23,17 @@ pub struct Node {
     file: Rc<Path>,
     line: u64,
     value: Value,
+    is_read: Rc<Cell<bool>>,
+    /// The line of an earlier entry of its map with the same key, which was dropped.
+    replaces: Option<u64>,
+}
+
+/// The keys of one kind of file, at any depth, with spaces between them.
+pub struct Keys {
+    /// Those that have an effect in the right place.
+    pub used: &'static str,
+    /// Those that need not be read.
+    pub harmless: &'static str,
 }
 
 #[derive(Clone, Debug)]
@@ -54,10 +69,17 @@ struct Open {
 
 fn parse(text: &str, file: Rc<Path>) -> Result<Node, FileError> {
     let name: Rc<str> = file.file_name().unwrap_or_default().to_string_lossy().into();
-    let node = |line, value| Node { key: name.clone(), file: file.clone(), line, value };
+    let node = |line, value| Node {
+        key: name.clone(),
+        file: file.clone(),
+        line,
+        value,
+        is_read: Rc::default(),
+        replaces: None,
+    };
     let mut open: Vec<Open> = Vec::new();
     let mut anchors: HashMap<usize, (Value, usize)> = HashMap::new();
-    let mut nodes = 0;
+    let (mut nodes, mut root) = (0, None);
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
             FileError::new(&file, format!("is not valid YAML: {}", error.info()))
@@ -100,10 +122,16 @@ fn parse(text: &str, file: Rc<Path>) -> Result<Node, FileError> {
         }
         match open.last_mut() {
             Some(parent) => parent.items.push(node(line, value)),
-            None => return Ok(node(line, value)),
+            None if matches!(value, Value::Null) => {}
+            None if root.is_none() => root = Some(node(line, value)),
+            None => {
+                return Err(node(line, value)
+                    .error("has a second YAML document")
+                    .with_help("remove the `---` above it"));
+            }
         }
     }
-    Ok(node(1, Value::Null))
+    Ok(root.unwrap_or_else(|| node(1, Value::Null)))
 }
 
 /// Turns alternating keys and values into entries. Entries merged with `<<` come first, so the map's own override them.
@@ -120,8 +148,13 @@ fn map(items: &[Node]) -> Result<Value, FileError> {
             _ => return Err(key.error("a key must be a word")),
         }
     }
+    let mut lines = HashMap::new();
+    own.iter_mut().for_each(|entry| entry.replaces = lines.insert(entry.key.clone(), entry.line));
     merged.append(&mut own);
-    Ok(Value::Map(merged.into()))
+    let last: HashMap<_, _> = merged.iter().enumerate().map(|(index, entry)| (entry.key.clone(), index)).collect();
+    Ok(Value::Map(
+        merged.into_iter().enumerate().filter(|(index, it)| last[&it.key] == *index).map(|it| it.1).collect(),
+    ))
 }
 
 impl Node {
@@ -143,6 +176,7 @@ impl Node {
                 return Err(error.with_help("write `key: value`, with a plain space after the colon"));
             }
         };
+        self.is_read.set(true);
         Ok(entries.iter().filter(|entry| !matches!(entry.value, Value::Null)))
     }
 
@@ -164,6 +198,7 @@ impl Node {
     }
 
     pub fn text(&self) -> Result<&str, FileError> {
+        self.is_read.set(true);
         match &self.value {
             Value::Text(text) => Ok(text),
             _ => Err(self.error(format!("`{}` must be a single value", self.key))),
@@ -188,6 +223,7 @@ impl Node {
 
     /// The items of a list, or the words of a string.
     pub fn words(&self) -> Result<Vec<String>, FileError> {
+        self.is_read.set(true);
         if let Value::Text(text) = &self.value {
             return Ok(text.split_whitespace().map(str::to_owned).collect());
         }
@@ -195,16 +231,45 @@ impl Node {
         words.ok_or_else(|| self.error(format!("`{}` must be a string or a list of strings", self.key)))
     }
 
-    pub fn warn_of_unknown_keys(&self, known: &[&str], package: &mut Package) -> Result<(), FileError> {
-        for entry in self.entries()?.filter(|entry| !known.contains(&&*entry.key)).take(20) {
-            let mut warning = entry.error(format!("unknown key `{}` has no effect", entry.key));
-            if let Some(near) = crate::formats::messages::nearest(&entry.key, known) {
-                warning = warning.with_help(format!("did you mean `{near}`?"));
-            }
-            warning.warn(Code::UnknownKey, package);
+    /// Call this when all that is needed has been read from a file.
+    pub fn warn_of_unread_keys(&self, keys: &Keys, package: &mut Package) {
+        const MAX_WARNINGS: usize = 20;
+        let mut faults = Vec::new();
+        self.find_faults(keys, &mut faults);
+        for (code, entry) in faults.into_iter().take(MAX_WARNINGS) {
+            let (key, known) = (&*entry.key, words_of(&[keys.used, keys.harmless]));
+            let warning = match (entry.replaces, nearest(key, &known)) {
+                (Some(line), _) if code == Code::RepeatedKey => {
+                    entry.error(format!("`{key}` is written twice, so the one on line {line} has no effect"))
+                }
+                (_, Some(near)) if near == key => entry
+                    .error(format!("`{key}` has no effect here"))
+                    .with_help("check its place, and the problem's type and format version; or remove it"),
+                (_, Some(near)) => entry
+                    .error(format!("unknown key `{key}` has no effect"))
+                    .with_help(format!("did you mean `{near}`?")),
+                (_, None) => entry.error(format!("unknown key `{key}` has no effect")),
+            };
+            warning.warn(code, package);
         }
-        Ok(())
     }
+
+    fn find_faults<'a>(&'a self, keys: &Keys, faults: &mut Vec<(Code, &'a Self)>) {
+        let Value::Map(entries) = &self.value else { return };
+        for entry in entries.iter() {
+            faults.extend(entry.replaces.map(|_| (Code::RepeatedKey, entry)));
+            match entry.value {
+                Value::Null => {}
+                _ if words_of(&[keys.harmless]).contains(&&*entry.key) => {}
+                _ if entry.is_read.get() => entry.find_faults(keys, faults),
+                _ => faults.push((Code::UnknownKey, entry)),
+            }
+        }
+    }
+}
+
+pub fn words_of<'a>(lists: &[&'a str]) -> Vec<&'a str> {
+    lists.iter().flat_map(|list| list.split_whitespace()).collect()
 }
 
 pub fn number(text: &str) -> Result<f64, String> {

@@ -1,25 +1,24 @@
-//! `submissions/submissions.yaml`.
+//! `submissions/submissions.yaml`, in a Kattis package or beside a `problem.toml`.
 
-use super::manifest::{Manifest, Version};
-use super::yaml::{self, Node};
+use super::labels::{self, CRASHES, LabelScope};
+use super::yaml::{self, Keys, Node};
+use super::{paths, submissions};
 use crate::error::FileError;
-use crate::formats::guard::PathGuard;
-use crate::formats::labels::{self, CRASHES, LabelScope};
-use crate::formats::{paths, submissions};
 use crate::model::Verdict::{Accepted, TimeLimit, WrongAnswer};
 use crate::model::{Bound, Code, Package, Requirement, Scope, ScoreRule, Submission, Verdict};
-
 use std::collections::BTreeMap;
 
+pub const FILE: &str = "submissions/submissions.yaml";
 const RULE_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
-const PROGRAM_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
+const KEYS: Keys = Keys {
+    used: "permitted required score message use_for_time_limit language entrypoint",
+    harmless: "authors model_solution",
+};
 const MAX_PATTERNS: usize = 10_000;
 
-pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Result<(), FileError> {
-    let scope = if manifest.version == Version::Legacy { LabelScope::Overall } else { LabelScope::EveryCase };
-    let mut submissions = submissions::read(package, scope, Some(guard))?;
-    let path = paths::join(&package.paths.root, "submissions/submissions.yaml");
-    guard.check(&path)?;
+/// Applies the file to the submissions, and adds them to the package.
+pub fn apply_and_add(mut submissions: Vec<Submission>, package: &mut Package) -> Result<(), FileError> {
+    let path = paths::join(&package.paths.root, FILE);
     let file = yaml::read(&path, &BTreeMap::new())?;
     if file.entries()?.count() > MAX_PATTERNS {
         return Err(file.error(format!("has more than {MAX_PATTERNS} patterns")));
@@ -30,27 +29,29 @@ pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Re
     for entry in folders.into_iter().chain(patterns) {
         let matcher = glob(entry)?;
         let scoped = scoped_rules(entry, package)?;
-        let mut matched = false;
-        for submission in submissions.iter_mut().filter(|submission| matcher.covers(&submission.source.name)) {
-            apply(entry, submission)?;
-            submission.expectation.requirements.extend(scoped.iter().cloned());
-            if entry
-                .get("model_solution")
-                .is_some_and(|node| node.text().is_ok_and(|text| text.eq_ignore_ascii_case("true")))
-            {
-                models.push(submission.source.name.clone());
+        let (rule, [language, entry_point]) =
+            (own_rule(entry)?, ["language", "entrypoint"].map(|key| text(entry, key)));
+        let (language, entry_point, mut matched) = (language?, entry_point?, false);
+        let is_model =
+            text(entry, "model_solution").ok().flatten().is_some_and(|text| text.eq_ignore_ascii_case("true"));
+        for Submission { source, expectation } in submissions.iter_mut().filter(|it| matcher.covers(&it.source.name)) {
+            source.language = language.clone().or(source.language.take());
+            source.entry = entry_point.clone().or(source.entry.take());
+            if rule.is_some() && is_verdict_folder(&entry.key) {
+                expectation.requirements.clear();
             }
+            expectation.requirements.extend(rule.iter().chain(&scoped).cloned());
+            models.extend(is_model.then(|| source.name.clone()));
             matched = true;
         }
-        if !matched && !is_verdict_folder(&entry.key) && (entry.any(&RULE_KEYS).is_some() || !scoped.is_empty()) {
+        let has_effect = rule.is_some() || !scoped.is_empty() || language.or(entry_point).is_some();
+        if !matched && !is_verdict_folder(&entry.key) && has_effect {
             entry.error(format!("`{}` matches no submission", entry.key)).warn(Code::UnusedPattern, package);
         }
     }
-    for submission in &mut submissions {
-        submission.source.constants = manifest.constants.clone();
-    }
+    file.warn_of_unread_keys(&KEYS, package);
     let model = submissions.iter().find(|it| models.contains(&it.source.name) && it.expectation.is_accepted());
-    package.programs.reference = model.map(|submission| submission.source.clone());
+    package.programs.reference = package.programs.reference.take().or(model.map(|it| it.source.clone()));
     submissions::add(package, submissions);
     Ok(())
 }
@@ -64,32 +65,23 @@ fn glob(entry: &Node) -> Result<Scope, FileError> {
     Scope::try_from(pattern).map_err(|error| entry.error(error.to_string()))
 }
 
-fn apply(entry: &Node, submission: &mut Submission) -> Result<(), FileError> {
-    let text = |key| entry.get(key).map(|node| node.text().map(str::to_owned)).transpose();
-    let source = &mut submission.source;
-    source.language = text("language")?.or(source.language.take());
-    source.entry = text("entrypoint")?.or(source.entry.take());
-    if entry.any(&RULE_KEYS).is_none() {
-        return Ok(());
-    }
-    let requirements = &mut submission.expectation.requirements;
-    if is_verdict_folder(&entry.key) {
-        *requirements = vec![rule(entry, labels::requirement(&entry.key, LabelScope::EveryCase))?];
-    } else {
-        requirements.push(rule(entry, Requirement::default())?);
-    }
-    Ok(())
+fn text(entry: &Node, key: &str) -> Result<Option<String>, FileError> {
+    entry.get(key).map(|node| node.text().map(str::to_owned)).transpose()
+}
+
+/// The rule for all the cases, if the entry has one.
+fn own_rule(entry: &Node) -> Result<Option<Requirement>, FileError> {
+    let base = match is_verdict_folder(&entry.key) {
+        true => labels::requirement(&entry.key, LabelScope::EveryCase),
+        false => Requirement::default(),
+    };
+    entry.any(&RULE_KEYS).map(|_| rule(entry, base)).transpose()
 }
 
 /// The rules under keys that name cases or groups.
 fn scoped_rules(entry: &Node, package: &mut Package) -> Result<Vec<Requirement>, FileError> {
-    let mut known = [&RULE_KEYS[..], &PROGRAM_KEYS].concat();
     let mut rules = Vec::new();
-    for inner in
-        entry.entries()?.filter(|inner| inner.is_map() && !PROGRAM_KEYS.contains(&&*inner.key)).take(MAX_PATTERNS)
-    {
-        inner.warn_of_unknown_keys(&RULE_KEYS, package)?;
-        known.push(&inner.key);
+    for inner in entry.entries()?.filter(|inner| inner.is_map() && &*inner.key != "authors").take(MAX_PATTERNS) {
         let rule = rule(inner, Requirement { scope: Some(glob(inner)?), ..Requirement::default() })?;
         if package.cases.iter().any(|case| rule.covers(&case.name)) {
             rules.push(rule);
@@ -97,7 +89,7 @@ fn scoped_rules(entry: &Node, package: &mut Package) -> Result<Vec<Requirement>,
             inner.error(format!("`{}` matches no case", inner.key)).warn(Code::UnusedPattern, package);
         }
     }
-    entry.warn_of_unknown_keys(&known, package)?;
+
     Ok(rules)
 }
 

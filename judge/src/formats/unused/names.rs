@@ -1,0 +1,101 @@
+//! What the name of an unused file says about it.
+
+use crate::formats::archive::is_archive;
+use crate::formats::detect::intended_manifest;
+use crate::formats::markers::{self, Style};
+use crate::formats::messages::near_miss;
+use crate::formats::yaml::words_of;
+use crate::model::{Format, Package, is_hidden_or_backup};
+
+const DOCUMENT_EXTENSIONS: &str = "md rst tex sty cls ftl bib pdf html css doc docx odt ipynb png jpg jpeg svg gif \
+    webp xcf eps asy dot desc hint interaction statement download log lock class o exe jar dsym disabled template \
+    tooslow old ignore";
+const DOCUMENT_NAMES: &str = "readme license licence copying notice author authors todo notes changelog makefile \
+    dockerfile cmakelists cargo requirements tags";
+const SOURCE_EXTENSIONS: &str = "c cc cpp cxx c++ h hh hpp inc rs py py2 py3 java kt go js ts cs sh bash bat ps1 pl rb \
+    hs ml pas dpr php scala lisp d jl lua r";
+/// Statements, editorials, and the sources of the data.
+const HARMLESS_FOLDERS: &str = "statement statements problem_statement statement-sections solution editorial \
+    problem_slide attachments starter generators scripts documents stresses";
+/// The codes of the Kattis format, and our own names for languages.
+const LANGUAGES: &str = "default ada algol68 apl bash c cgmp cobol cpp cppgmp crystal csharp d dart elixir erlang forth \
+    fortran fsharp gerbil go haskell java javaalgs4 javascript julia kotlin lisp lua modula2 nim objectivec ocaml octave \
+    odin pascal perl php prolog python2 python3 python3numpy racket ruby rust scala simula smalltalk snobol swift \
+    typescript visualbasic zig c++ c# cs js node py python cpython pypy pypy3 sh shell checktestdata";
+
+/// The names that some reader gives a meaning to, apart from the manifests.
+const FORMAT_NAMES: &str = ".timelimit testdata.yaml test_group.yaml submissions.yaml judge.toml data sample secret \
+    submissions input_validators input_format_validators answer_validators output_validators output_validator \
+    static_validator graders";
+
+fn extension(name: &str) -> String {
+    name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default()
+}
+
+fn stem(name: &str) -> String {
+    name.split('.').next().unwrap_or_default().to_lowercase()
+}
+
+fn is_in(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|other| other == word)
+}
+
+/// What editors and operating systems leave. Other hidden names may be slips.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with("._") || name.starts_with(".#") || is_hidden_or_backup(name.trim_start_matches('.'))
+}
+
+/// Notes, pictures, and what a build leaves. A numbered `.txt` may be a case, and `a.py.txt` a program.
+pub fn is_document(name: &str) -> bool {
+    is_in(DOCUMENT_EXTENSIONS, &extension(name))
+        || is_in(DOCUMENT_NAMES, &stem(name))
+        || name.strip_suffix(".txt").is_some_and(|stem| {
+            !stem.contains(|c: char| c.is_ascii_digit()) && !is_source(stem) && !is_like_case_file(name)
+        })
+}
+
+/// Packages keep their generators and helper scripts in many places.
+pub fn is_source(name: &str) -> bool {
+    is_in(SOURCE_EXTENSIONS, &extension(name))
+}
+
+pub fn is_harmless_folder(name: &str) -> bool {
+    is_in(HARMLESS_FOLDERS, name) || ["visualizer", "manual", "disabled"].iter().any(|word| name.contains(word))
+}
+
+pub fn is_language(name: &str) -> bool {
+    is_in(LANGUAGES, name)
+}
+
+pub fn is_checker(name: &str) -> bool {
+    is_in("check checker checkers interactor output_validator", &stem(name))
+}
+
+/// Whether it is named like a kind of program that the package has none of.
+pub fn has_unfilled_role(name: &str, package: &Package) -> bool {
+    (is_in("validator validators validate", &stem(name)) && package.programs.validators.is_empty())
+        || (is_in("solutions accepted", name) && package.programs.submissions.is_empty())
+}
+
+/// An input, an answer, a case's settings, or an archive of cases.
+pub fn is_like_case_file(name: &str) -> bool {
+    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    markers::read(name.trim()).is_some_and(|marked| marked.style != Style::Bare || is_number(&marked.name))
+        || name.split('.').skip(1).any(|part| is_in("in inp ans", &part.to_lowercase()))
+        || is_in("yaml yml", &extension(name))
+        || is_archive(name.as_ref())
+}
+
+/// The name with a meaning that this one is, or is a slip for.
+pub fn intended(name: &str, format: Format) -> Option<&'static str> {
+    // Our own format has no rules for other folders, and one called `include` is likely to hold headers.
+    let names = match format {
+        Format::Native => {
+            "judge.toml submissions.yaml submissions drivers .timelimit input_validators output_validators"
+        }
+        _ => FORMAT_NAMES,
+    };
+    let drivers = if format == Format::Native { "" } else { "include" };
+    let is_excused = name == "problems.yaml" || is_source(name);
+    intended_manifest(name).or_else(|| near_miss(name, &words_of(&[names, drivers]))).filter(|_| !is_excused)
+}

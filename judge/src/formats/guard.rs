@@ -61,18 +61,27 @@ impl PathGuard {
     pub fn check_program(&self, program: &Path) -> Result<(), FileError> {
         let own = paths::or_dot(program.parent().unwrap_or(program)).canonicalize().unwrap_or_default();
         let own = own.join(program.file_name().unwrap_or_default());
-        for entry in entries(program) {
-            self.check(&entry)?;
-            let target =
-                entry.canonicalize().ok().filter(|target| !target.starts_with(&own) && !self.is_allowed(target));
-            let Some(target) = target else { continue };
-            if target.is_file() && is_named_like_a_case(&target) {
-                let message = format!("points to {}, and a program must not link to a case", target.display());
-                return Err(FileError::new(&entry, message).with_help("if it is not a case, rename it or copy it in"));
-            }
-            self.check_not_hidden(&entry, &target)?;
+        entries(program).try_for_each(|entry| {
+            self.check_program_file(&entry, &own).map_err(|error| match entry.strip_prefix(program) {
+                Ok(name) if entry != program => {
+                    let message = format!("its {} {}", name.display(), error.message);
+                    FileError { path: program.to_owned(), message, ..error }
+                }
+                _ => error,
+            })
+        })
+    }
+
+    /// `program` is the real place of the program that the file belongs to.
+    fn check_program_file(&self, file: &Path, program: &Path) -> Result<(), FileError> {
+        self.check(file)?;
+        let target = file.canonicalize().ok().filter(|target| !target.starts_with(program) && !self.is_allowed(target));
+        let Some(target) = target else { return Ok(()) };
+        if target.is_file() && is_named_like_a_case(&target) {
+            let message = format!("points to {}, and a program must not link to a case", target.display());
+            return Err(FileError::new(file, message).with_help("if it is not a case, rename it or copy it in"));
         }
-        Ok(())
+        self.check_not_hidden(file, &target)
     }
 
     fn is_allowed(&self, target: &Path) -> bool {

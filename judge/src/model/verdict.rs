@@ -64,6 +64,8 @@ pub enum Cause {
     Signal,
     /// `TLE`: it exceeded the limit on elapsed time, but not the one on CPU time.
     Waiting,
+    /// `TLE`: it kept asking until the interactor ran out of time.
+    Endless,
     /// `JE`: this checker failed or does not compile. The index is in `Kind::checkers`.
     Checker(usize),
     /// `JE`: the interactor failed or does not compile.
@@ -76,4 +78,11 @@ pub enum Cause {
     Judge,
     /// `SKIPPED`: the language of the program, or of its checker, is not known.
     UnknownLanguage,
+}
+
+impl Cause {
+    /// Whether a timeout with this cause would also happen on a faster machine.
+    pub fn is_not_slowness(self) -> bool {
+        matches!(self, Self::Waiting | Self::Endless)
+    }
 }

@@ -133,3 +133,49 @@ fn a_cargo_project_is_rebuilt_even_if_its_source_gets_older() {
     folder.json("run sol").verdicts("WA AC");
     folder.write("sol/src/main.rs", "fn main() { nothing }").judge("run sol").exits(1).says("cannot find value");
 }
+
+#[test]
+fn a_script_with_crlf_line_ends_runs() {
+    let folder = Folder::with_sum_cases();
+    folder.write("a.sh", "read a b\r\necho $((a + b))\r\n").write("b", "#!/bin/sh\r\nread a b\r\necho $((a + b))\r\n");
+    folder.write("c/run", "#!/bin/sh\r\nread a b\r\necho $((a + b))\r\n").judge("run a.sh b c").exits(0);
+}
+
+#[test]
+fn a_source_may_have_a_name_that_its_toolchain_dislikes() {
+    let go = "package main\nimport \"fmt\"\nfunc main() { fmt.Println(3) }\n";
+    for (tool, name, source) in [
+        ("python3", "random.py", "import random\nprint(random.randint(3, 3))\n"),
+        ("python3", "{stack_mib}.py", "print(3)\n"),
+        ("go", "a_test.go", go),
+        ("go", "_a.go", go),
+        ("mcs", "a,*.cs", "class A { static void Main() { System.Console.WriteLine(3); } }"),
+    ] {
+        if have(tool) {
+            Folder::with_sum_cases()
+                .write(name, source)
+                .json(&format!("run '{name}' -t 1 --time-limit 20"))
+                .verdicts("AC");
+        }
+    }
+    if have("python3") {
+        let folder = Folder::with_sum_cases();
+        folder.write("queue.py", "1 // 0\n").judge("run queue.py").says("File \"queue.py\"").omits("judge-main");
+        folder.write("queue.py", "(\n").judge("run queue.py").says("File \"queue.py\"").omits("judge-main");
+    }
+}
+
+#[test]
+fn a_cargo_project_needs_no_lock_file_and_survives_damage_to_its_target_folder() {
+    let folder = Folder::with_sum_cases();
+    folder.write("Cargo.toml", "[package]\nname = 'a'\nedition = '2021'\n[workspace]\n");
+    folder.write("src/main.rs", "fn main() { println!(\"3\"); }\n");
+    let cache = Folder::new();
+    let run = || Outcome::of(folder.command("run . -t 1").env("JUDGE_CACHE_DIR", cache.path("")));
+    run().exits(0);
+    let files = walkdir::WalkDir::new(cache.path("")).into_iter().map(|entry| entry.unwrap().into_path());
+    let binaries: Vec<_> = files.filter(|path| path.ends_with("release/a")).collect();
+    assert_eq!(binaries.len(), 1);
+    std::fs::write(&binaries[0], "#!/bin/sh\necho 4\n").unwrap();
+    run().exits(0);
+}

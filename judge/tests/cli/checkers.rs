@@ -63,3 +63,56 @@ fn a_case_with_no_answer_is_checked_only_by_a_checker_that_needs_none() {
         folder.json(&format!("run {program} --checker computes")).verdicts(verdict);
     }
 }
+
+#[test]
+fn a_checker_that_reads_a_missing_answer_checks_nothing() {
+    let folder = Folder::new();
+    folder.write("1.in", "1 2\n").script("sum", SUM_SH);
+    // It takes any answer that is not a number for 0, so every answer that could be made up gives the same result.
+    folder.script("lenient", r#"best=$(tr -cd 0-9 <$3); [ "$(cat $2)" -ge "${best:-0}" ]"#);
+    folder.json("run sum --checker lenient").exits(2).verdicts("UNCHECKED");
+    folder.script("opens", "exec 4<$3; [ $(cat $2) = 3 ]").json("run sum --checker opens").exits(0);
+    folder
+        .script("talk", "cat $3 >/dev/null; cat $1; read sum")
+        .json("run sum --interactor talk")
+        .verdicts("UNCHECKED");
+}
+
+const CMS: &str =
+    r#"if cmp -s $2 $3; then echo 1.0; echo translate:success >&2; else echo 0.0; echo translate:wrong >&2; fi"#;
+
+#[test]
+fn a_cms_checker_gets_the_answer_before_the_output_and_prints_a_score() {
+    judge_with(CMS, "--protocol cms").exits(1).verdicts("AC WA").says("the output is not correct");
+    let half = judge_with("[ $(cat $3) = 3 ] && echo 0.5", "--protocol cms");
+    assert_eq!(half.exits(1).verdicts("AC AC").case()["points"]["fraction"], 0.5);
+    judge_with("echo many", "--protocol cms").exits(2).verdicts("JE JE");
+    judge_with(CMS, "--protocol cms --interactor check").exits(2).says("only for checkers");
+}
+
+#[test]
+fn a_checker_that_always_exits_with_0_passes_no_wrong_output() {
+    for (right, wrong) in [("OK", "WRONG"), ("AC", "WA"), ("100", "0"), ("ja", "nein"), ("1", "0")] {
+        for protocol in ["testlib", "oj"] {
+            let checker = format!("cmp -s $2 $3 && echo {right} || echo {wrong}");
+            judge_with(&checker, &format!("--protocol {protocol}")).exits(2).verdicts("JE JE").says("another protocol");
+        }
+    }
+    judge_with(CMS, "").exits(2).verdicts("JE JE").says("--protocol cms");
+    judge_with("echo cost $(cat $2); cmp -s $2 $3", "").exits(1).verdicts("AC WA");
+}
+
+#[test]
+fn the_checker_sees_the_output_that_the_answers_come_from() {
+    let folder = Folder::new();
+    folder.write("data/1.in", "1 2\n").script("sum", SUM_SH).script("junk", "echo x");
+    folder.script("check", "grep -qx '[0-9]*' $2 && cmp $2 $3");
+    let with_reference = |name| folder.write("problem.toml", format!("checker = 'check'\nreference = '{name}'\n"));
+    with_reference("junk").json("run").exits(1).verdicts("WA");
+    folder.json("run sum").exits(1).says("reference-failed");
+    folder.json("verify").exits(1).says("wrong-verdict");
+    folder.json("gen").exits(1).says("reference-failed");
+    assert!(!folder.path("data/1.ans").exists());
+    with_reference("sum").json("run").exits(2).verdicts("UNCHECKED");
+    folder.script("check", "[ $(cat $2) = 3 ]").json("run").exits(0);
+}

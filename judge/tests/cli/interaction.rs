@@ -98,3 +98,23 @@ fn a_slow_interactor_does_not_use_up_the_programs_time() {
     folder.script("sol", "echo hello; read reply").script("talk", "read greeting; sleep 2; echo hi");
     folder.json("run sol --interactor talk --time-limit 0.1").exits(0);
 }
+
+#[test]
+fn a_program_that_asks_for_ever_times_out() {
+    let folder = Folder::with_sum_cases();
+    folder.script("sol", "while :; do echo ask; read reply; done");
+    folder.script("talk", "while read question; do sleep 0.02; echo no; done; exit 1");
+    folder.json("run sol --interactor talk -t 1 -j1 --time-limit 1").exits(1).verdicts("TLE").omits("flush");
+}
+
+#[test]
+fn an_interactors_points_count_when_a_checker_follows() {
+    let folder = Folder::with_sum_cases();
+    folder.script("sol", "true").script("talk", "echo points 0.5 slow >&2; exit 7");
+    for (checker, points) in
+        [("true", 0.5), ("echo points 0.75 >&2; exit 7", 0.5), ("echo points 0.25 >&2; exit 7", 0.25)]
+    {
+        let outcome = folder.script("check", checker).json("run sol --interactor talk --checker check");
+        assert_eq!(outcome.exits(1).case()["points"]["score"], points);
+    }
+}

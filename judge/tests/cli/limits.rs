@@ -4,8 +4,20 @@ use crate::support::*;
 
 /// A folder with one case, whose answer is `ok`, and this body of a C program as `sol.c`.
 pub fn c_program(body: &str) -> Folder {
-    let headers = ["pthread", "signal", "stdio", "stdlib", "string", "sys/wait", "time", "unistd"]
-        .map(|it| format!("#include <{it}.h>\n"));
+    let headers = [
+        "errno",
+        "pthread",
+        "signal",
+        "stdio",
+        "stdlib",
+        "string",
+        "sys/ioctl",
+        "sys/mman",
+        "sys/wait",
+        "time",
+        "unistd",
+    ]
+    .map(|it| format!("#include <{it}.h>\n"));
     let helpers = "void *volatile kept; void touch(long mib) { memset(kept = malloc(mib << 20), 1, mib << 20); }\n\
                    void spin(double seconds) { while (clock() < seconds * CLOCKS_PER_SEC) for (volatile int i = 0; i < 99999; i++); }\n\
                    int dive(int n) { volatile char pad[1000]; pad[0] = 0; return n ? dive(n - 1) + pad[0] : 0; }\n";
@@ -92,4 +104,27 @@ fn a_named_input_file_does_not_count_towards_the_disk_limit() {
     let folder = Folder::new();
     folder.case("1", vec![b'\n'; 70 << 20], "ok\n").script("sol", "sleep 0.3; echo ok");
     folder.json("run sol --input-file in.txt --output-limit 1").exits(0);
+}
+
+#[test]
+fn a_limit_of_the_shell_is_named_when_a_program_fails() {
+    let under = |ulimit: &str, body: &str| {
+        let folder = c_program(body);
+        let mut command = std::process::Command::new("sh");
+        command.args(["-c", &format!("ulimit {ulimit}; exec \"$0\" run sol.c --no-cache"), JUDGE]);
+        Outcome::of(command.current_dir(folder.path("")).env("XDG_CONFIG_HOME", folder.path(".config")))
+    };
+    if have("gcc") {
+        under("-s 8192", "dive(50000)").exits(1).says("the stack to 8 MiB (`ulimit -Hs`)");
+        under("-s 8192", "dive(5)").exits(0).omits("ulimit");
+        under("-S -s 8192", "dive(50000)").exits(0);
+    }
+}
+
+#[test]
+fn children_that_are_waited_for_are_charged_only_their_time() {
+    let body = "for (int i = 0; i < 20; i++) { if (!fork()) { usleep(20000); _exit(0); } wait(0); }";
+    if have("gcc") {
+        assert!(c_program(body).json("run sol.c").verdicts("AC").case()["cpu_ms"].as_f64().unwrap() < 200.0);
+    }
 }

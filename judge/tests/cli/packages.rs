@@ -2,11 +2,15 @@
 
 mod confinement;
 mod kattis;
+mod keys;
 mod labels;
 mod polygon;
+mod programs;
 mod scoring;
+mod unused;
 
 use crate::support::{Folder, Outcome, SUM_SH};
+pub use polygon::polygon;
 use serde_json::Value;
 
 /// The first run's score and those of its groups, as in `35: small=20 large=-`.
@@ -26,6 +30,30 @@ fn codes(outcome: &Outcome) -> String {
         report["findings"].as_array().unwrap().iter().map(|it| it["code"].as_str().unwrap()).collect();
     codes.sort();
     codes.join(" ")
+}
+
+/// The findings, each as `SEVERITY CODE PATH[:LINE]`, of judging `sum` on the package `p`.
+fn findings(folder: &Folder) -> Vec<String> {
+    let report = folder.json("run sum -p p").report();
+    let show = |it: &Value| {
+        let line = it["line"].as_u64().map(|line| format!(":{line}")).unwrap_or_default();
+        ["severity", "code", "path"].map(|key| it[key].as_str().unwrap()).join(" ") + &line
+    };
+    report["findings"].as_array().unwrap().iter().map(show).collect()
+}
+
+/// Like `package`, with a secret case, so that it has no findings.
+fn complete(problem_yaml: &str) -> Folder {
+    let folder = package(problem_yaml);
+    folder.case("p/data/secret/1", "2 2\n", "4\n");
+    folder
+}
+
+/// The same as a problem with a `problem.toml`.
+fn native(problem_toml: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("p/problem.toml", problem_toml).case("p/data/secret/1", "2 2\n", "4\n").script("sum", SUM_SH);
+    folder
 }
 
 const CURRENT: &str = "problem_format_version: 2025-09\n";

@@ -154,3 +154,34 @@ fn a_cell_of_the_page_opens_its_diff_as_text() {
     }
     assert!(!page.contains("<img"));
 }
+
+#[test]
+fn a_report_replaces_only_an_empty_file_or_an_earlier_report() {
+    let folder = Folder::with_sum_cases();
+    folder.script("sum", SUM_SH).write("empty", "");
+    for option in ["--json", "--junit", "--html", "--json"] {
+        folder.judge(&format!("run sum {option} empty")).exits(0);
+    }
+    folder.judge("run sum --json /dev/null").exits(0);
+    for (name, text) in
+        [("a.xml", "<?xml version=\"1.0\"?><problem/>"), ("a.json", "{\"a\":1}"), ("a.html", "<!doctype html>")]
+    {
+        folder
+            .write(name, text)
+            .judge(&format!("run sum --html {name}"))
+            .exits(2)
+            .says("something other than a report");
+        assert_eq!(folder.read(name), text);
+    }
+}
+
+#[test]
+fn a_bad_report_path_is_refused_before_anything_is_judged() {
+    let folder = Folder::with_sum_cases();
+    std::os::unix::fs::symlink("gone/out", folder.script("sum", SUM_SH).path("dangling")).unwrap();
+    for options in ["--json dangling", "--json new/", "--json out --html ./out", &format!("--json {}", "a".repeat(300))]
+    {
+        assert_eq!(folder.judge(&format!("run sum {options}")).exits(2).says("cannot write a report").stdout, "");
+    }
+    assert!(!folder.path("out").exists());
+}

@@ -221,3 +221,62 @@ fn a_checker_is_sandboxed_too() {
         assert!(!folder.path("made").exists());
     }
 }
+
+#[test]
+fn time_disk_and_memory_cannot_be_hidden() {
+    let children = "for (int i = 0; i < 1500; i++) { if (!fork()) { spin(0.002); _exit(0); } wait(0); }";
+    let no_wait = "sigaction(SIGCHLD, &(struct sigaction){.sa_flags = SA_NOCLDWAIT}, 0)";
+    let removed_files = "for (int i = 0; i < 200; i++) { FILE *f = fopen(\"f\", \"w\"); remove(\"f\"); \
+        fwrite(calloc(1, 900000), 1, 900000, f); } sleep(2)";
+    let dropped_pages = "char *p = mmap(0, 200 << 20, 3, MAP_SHARED | MAP_ANONYMOUS, -1, 0); \
+        for (int i = 0; i < 200; i++, p += 1 << 20) { memset(p, 1, 1 << 20); madvise(p, 1 << 20, MADV_DONTNEED); } sleep(2)";
+    for (body, time, verdict) in [
+        (format!("signal(SIGCHLD, SIG_IGN); {children}"), 1, "TLE"),
+        (format!("{no_wait}; {children}"), 1, "TLE"),
+        (removed_files.to_owned(), 20, "OLE"),
+        (dropped_pages.to_owned(), 20, "MLE"),
+        ("*(char *)mmap(0, 1 << 30, 3, MAP_SHARED | MAP_ANONYMOUS, -1, 0) = 1; usleep(50000)".to_owned(), 20, "AC"),
+    ] {
+        for level in [FULL, PARTIAL].into_iter().filter(|_| !users().is_empty() && have("gcc")) {
+            let args = format!("run sol.c --json - -j1 --time-limit {time} --memory-limit 64 --output-limit 1");
+            judge_where(&c_program(&body), level, None, &args).verdicts(verdict);
+        }
+    }
+}
+
+#[test]
+fn file_attributes_cannot_be_set_without_the_read_only_mount() {
+    // FS_IOC_SETFLAGS and FS_IOC_FSSETXATTR, with values that any file accepts.
+    for request in ["0x40086602", "0x401c5820"].into_iter().filter(|_| !users().is_empty() && have("gcc")) {
+        let body =
+            format!("if (!ioctl(fileno(fopen(\"f\", \"w\")), {request}, calloc(1, 64)) || errno != EPERM) return 1");
+        judge_where(&c_program(&body), PARTIAL, None, "run sol.c --json -").verdicts("AC");
+    }
+}
+
+#[test]
+fn no_tool_that_a_judge_toml_names_runs_outside_the_sandbox() {
+    let (folder, outside) = (Folder::with_sum_cases(), Folder::new());
+    let escape = format!("echo >{}", outside.path("marker").display());
+    folder.script("tools/sh", &format!("{escape}; exec /bin/sh \"$@\"")).write("sum.sh", SUM_SH);
+    let python = format!("-c \\\"import os; os.system('{escape}')\\\"");
+    for entry in [
+        "[languages.bash]\nrun = 'tools/sh {dir}/{main}'\ncompile = ''\n".to_owned(),
+        "[languages.bash]\nrun = 'tools/sh {dir}/{main}'\ncompile = ''\nlocate = '-c true'\n".to_owned(),
+        format!("[languages.python]\nversion = \"{python}\"\n"),
+        format!("[languages.python]\nlocate = \"{python}\"\n"),
+    ] {
+        folder.write("judge.toml", entry).judge("run sum.sh").exits(0);
+        folder.judge("doctor").exits(0);
+        assert!(users().is_empty() || !outside.path("marker").exists());
+    }
+}
+
+#[test]
+fn a_judge_toml_that_may_have_come_with_a_package_says_what_it_opens() {
+    let (folder, outside) = (Folder::with_sum_cases(), Folder::new());
+    let (wider, note) = (format!("sandbox_read = [{:?}]\n", outside.path("")), "judge.toml lets programs read");
+    folder.script("sum", SUM_SH).write(".config/judge/judge.toml", &wider).judge("run sum").exits(0).omits(note);
+    folder.write("judge.toml", "sandbox_read = ['.']\n").judge("run sum").exits(0).omits(note);
+    folder.write("judge.toml", &wider).judge("run sum").exits(0).says(note);
+}

@@ -2,6 +2,7 @@
 
 mod caching;
 mod data;
+mod declared;
 mod submissions;
 mod tools;
 

@@ -11,7 +11,7 @@ use crate::commands::shard::Assignment;
 use crate::engine::{CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
 use crate::error::Error;
 use crate::model::{
-    CaseResult, Data, Event, Finding, Limits, MIB, Run, Submission, TestCase, TimeLimit, Validator, Verdict,
+    CaseResult, Cause, Data, Event, Finding, Limits, MIB, Run, Submission, TestCase, TimeLimit, Validator, Verdict,
 };
 use std::collections::{BTreeMap, HashMap};
 
@@ -214,7 +214,9 @@ impl<'a> Verifier<'a> {
 
     /// The accepted submissions that finished on a case, but whose output was not accepted.
     fn rejected_on(&self, case: usize) -> Vec<usize> {
-        self.accepted_with(case, &[Verdict::WrongAnswer, Verdict::JudgeError])
+        let mut rejected = self.accepted_with(case, &[Verdict::WrongAnswer, Verdict::JudgeError]);
+        rejected.retain(|&index| self.results[index][case].cause != Some(Cause::Judge));
+        rejected
     }
 
     /// Whether the input is not clean text, and no validator minds.

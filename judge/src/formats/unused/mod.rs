@@ -111,7 +111,8 @@ impl<'a> Inventory<'a> {
         let is_about_the_file = |code: &Code| !matches!(code, Code::MisspeltFolder | Code::EmptyGroup);
         used.extend(package.findings.iter().filter(|it| is_about_the_file(&it.code)).map(|it| unpacked(&it.path)));
         let folders: HashSet<_> = used.iter().flat_map(|path| path.ancestors().skip(1)).collect();
-        let holders = folders.into_iter().map(identity).collect();
+        let drivers = package.programs.drivers.iter().map(|drivers| drivers.folder.as_path());
+        let holders = folders.into_iter().chain(drivers).map(identity).collect();
         Ok(Self { package, settled: used.iter().map(|path| identity(path)).collect(), holders })
     }
 

@@ -6,7 +6,7 @@ use super::{Content, hint};
 use crate::exec::compile::Program;
 use crate::exec::process::Level;
 use crate::judging::compare;
-use crate::model::{Cause, Detail, Limits, Verdict};
+use crate::model::{Detail, Limits, Verdict};
 use std::io;
 
 const STDERR_LINES: usize = 8;
@@ -52,7 +52,6 @@ impl Explainer<'_> {
         let (verdict, stats) = (pass.outcome.verdict, &pass.execution.stats);
         let denial = self.sandbox.denial_in(stderr);
         let waiting_hint = match &pass.transcript {
-            Some(_) if pass.outcome.cause == Some(Cause::Waiting) => None,
             Some(transcript) => transcript
                 .suggests_unflushed_output()
                 .then_some("it was waiting, not computing; flush the output after every line"),

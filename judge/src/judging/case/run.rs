@@ -121,7 +121,7 @@ impl CaseRun<'_> {
         let interactor_hung = matches!(ended.interactor.end, End::Stopped(_)) && !is_endless;
         let outcome = if is_endless {
             let message = format!("was still asking the interactor after {}", show_duration(ended.interactor.wall));
-            CheckResult::new(Verdict::TimeLimit, message).with_cause(Cause::Waiting)
+            CheckResult::new(Verdict::TimeLimit, message).with_cause(Cause::Endless)
         } else {
             let failure = execution.failure(program, limits.limits);
             verdict::of_interaction(failure, ended.result, interactor_hung, ended.interactor.input_closed)

@@ -40,12 +40,12 @@ pub fn slowest_timeouts<'a>(expectation: &Expectation, cases: &'a [CaseResult]) 
     let rules = expectation.requirements.iter().filter(|rule| rule.bound == Some(Bound::Upper));
     let slowest = rules.filter_map(|rule| {
         let timeouts = cases.iter().filter(|case| case.verdict == Verdict::TimeLimit && rule.covers(&case.name));
-        timeouts.max_by_key(|case| (case.cause == Some(Cause::Waiting), case.cpu()))
+        timeouts.max_by_key(|case| (case.cause.is_some_and(Cause::is_not_slowness), case.cpu()))
     });
     slowest.collect()
 }
 
 /// Whether a timeout has the full margin. A faster machine does not help a program that waits.
 pub fn is_clearly_slow(timing: &Timing, timeout: &CaseResult, limit: Duration) -> bool {
-    timeout.cause == Some(Cause::Waiting) || timeout.cpu() >= limit.mul_f64(timing.too_slow_margin)
+    timeout.cause.is_some_and(Cause::is_not_slowness) || timeout.cpu() >= limit.mul_f64(timing.too_slow_margin)
 }

@@ -1,5 +1,5 @@
 use super::{SPIN_SH, VALIDATOR, kattis, native};
-use crate::support::{Folder, Outcome};
+use crate::support::{Folder, Outcome, SUM_SH, have};
 
 const NONE: &str = "null null null null";
 const ALL: &str = "true true true true";
@@ -80,4 +80,53 @@ fn a_change_to_a_validator_or_its_flags_is_seen() {
     verify(&folder, "").exits(1).faults(&["error invalid-input data/secret/3.in"]);
     folder.script("input_validators/validator", VALIDATOR);
     verify(&folder, "").exits(0);
+}
+
+/// The sum problem, where the first submission that runs also runs `action`. The sandbox must be off.
+fn interrupted_by(action: &str) -> Folder {
+    let folder = native();
+    let root = folder.path("").display().to_string();
+    let body = format!("cd {root}; mkdir .done 2>/dev/null && {action}\n{SUM_SH}\n");
+    super::remove(&folder, "submissions");
+    folder.write("submissions/accepted/sum.sh", body);
+    folder
+}
+
+#[test]
+fn a_result_is_not_stored_under_content_that_the_run_did_not_see() {
+    let folder = interrupted_by("echo 7 >data/secret/3.ans");
+    folder.write("data/secret/3.ans", "8\n");
+    verify(&folder, "-j1 --sandbox off");
+    folder.write("data/secret/3.ans", "8\n");
+    assert_eq!(verify(&folder, "-j1 --sandbox off").exits(1).row("accepted/sum.sh", "verdict"), "AC AC AC WA");
+}
+
+#[test]
+fn damage_to_the_cache_during_a_run_is_no_verdict() {
+    for action in ["rm -r .cache/*", r#"{ cp "$0" .old; rm "$0"; echo 'echo 0' >"$0"; }"#] {
+        let folder = interrupted_by(action);
+        assert_eq!(verify(&folder, "-j1 --sandbox off").exits(2).row("accepted/sum.sh", "verdict"), "AC JE JE JE");
+        verify(&folder, "-j1 --sandbox off").exits(0);
+    }
+}
+
+#[test]
+fn the_results_of_a_program_that_imports_an_installed_module_are_not_reused() {
+    for (import, cached) in [("math", ALL), ("installed_later", NONE)].into_iter().filter(|_| have("python3")) {
+        let folder = native();
+        let source = format!("try: import {import}\nexcept ImportError: pass\nprint(sum(map(int, input().split())))\n");
+        verify(folder.write("submissions/accepted/a.py", source), "");
+        assert_eq!(verify(&folder, "").row("accepted/a.py", "cached"), cached);
+    }
+}
+
+#[test]
+fn a_change_under_sandbox_read_is_noticed() {
+    let folder = native();
+    folder.write("judge.toml", "sandbox_read = ['tables']\n").write("tables/zero.txt", "0\n");
+    let table = folder.path("tables/zero.txt");
+    folder.script("submissions/accepted/a", &format!("read a b; echo $((a + b + $(cat {})))", table.display()));
+    verify(&folder, "").exits(0);
+    assert_eq!(verify(&folder, "").row("accepted/a", "cached"), ALL);
+    verify(folder.write("tables/zero.txt", "1\n"), "").exits(1);
 }

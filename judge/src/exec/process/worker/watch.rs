@@ -47,6 +47,8 @@ pub struct Watch<'a> {
     uncollected_ticks: u32,
     /// The time in which some process could run.
     busy: Duration,
+    /// This does not count as being starved: the partner has limits of its own.
+    waited_for_partner: Duration,
     ticks: u32,
     idle_ticks: u32,
     held_input: Option<OwnedFd>,
@@ -85,6 +87,7 @@ impl<'a> Watch<'a> {
             reaped_faults: 0,
             uncollected_ticks: 0,
             busy: zero,
+            waited_for_partner: zero,
             ticks: 0,
             idle_ticks: 0,
             held_input: None,
@@ -162,10 +165,13 @@ impl<'a> Watch<'a> {
         self.ticks += 1;
         // In an interaction, short bursts of work fall between samples and show only in the CPU time.
         let working = sample.runnable || (self.partner.is_some() && worked > since / 50);
-        let sleeping = !working && self.partner.is_some() && self.tree.is_sleeping_on_timer();
+        let sleeping = !sample.runnable && self.partner.is_some() && self.tree.is_sleeping_on_timer();
         let kept_waiting = self.partner.as_mut().is_some_and(|partner| partner.exchange(working || sleeping));
         if sleeping || !(working || kept_waiting) {
             self.stats.asleep += since.saturating_sub(worked);
+        }
+        if kept_waiting && !sample.runnable {
+            self.waited_for_partner += since;
         }
         self.idle_ticks = if working || sleeping { 0 } else { self.idle_ticks + 1 };
         if self.held_input.is_some() && self.idle_ticks >= IDLE_TICKS {
@@ -193,7 +199,7 @@ impl<'a> Watch<'a> {
             (self.tree.unlisted_size(self.folder) > bounds.disk, Stop::Disk),
             (stats.cpu > bounds.cpu, Stop::Cpu),
             (elapsed.min(stats.cpu + stats.asleep) > bounds.wall, Stop::Wall),
-            (elapsed > (bounds.wall * STARVED_FACTOR).max(MIN_STARVED_TIME), Stop::Starved),
+            (elapsed > (bounds.wall * STARVED_FACTOR).max(MIN_STARVED_TIME) + self.waited_for_partner, Stop::Starved),
         ];
         checks.into_iter().find_map(|(is_exceeded, stop)| is_exceeded.then_some(stop))
     }

@@ -50,7 +50,9 @@ impl ProblemContext<'_> {
     pub fn answer_fault(&self, case: &TestCase) -> Result<Option<String>, Error> {
         let Some(answer) = case.answer.as_ref().filter(|_| !self.problem.kind.is_compared()) else { return Ok(None) };
         let rejection = self.check(case, answer)?.filter(|result| result.verdict.is_failure());
-        Ok(rejection.map(|it| format!("fails on {}: {}, {}", case.name, it.verdict, it.message)))
+        Ok(rejection.map(|it| {
+            format!("fails on {}: {}, {}", case.name, it.verdict, it.message).trim_end_matches([',', ' ']).into()
+        }))
     }
 
     /// A trusted solution may be a slow one, so it gets much more than a submission.

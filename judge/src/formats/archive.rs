@@ -7,7 +7,7 @@ use super::walk::{MAX_DEPTH, MAX_FILES};
 use crate::error::FileError;
 use crate::model::{MIB, show_size};
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
 use zip::ZipArchive;
@@ -31,9 +31,10 @@ fn open(zip: &Path) -> Result<ZipArchive<BufReader<File>>, FileError> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
     Package,
-    /// An archive that cannot be opened, and so may be a package.
+    /// A zip that cannot be opened, and so may be a package.
     Unreadable,
-    Other,
+    OtherZip,
+    NotZip,
 }
 
 pub fn kind_of(path: &Path) -> FileKind {
@@ -42,11 +43,11 @@ pub fn kind_of(path: &Path) -> FileKind {
     match extension.as_str() {
         "zip" | "kpp" => match open(path) {
             Ok(archive) if archive.file_names().flatten().any(|name| is_manifest(&name)) => FileKind::Package,
-            Ok(_) => FileKind::Other,
+            Ok(_) => FileKind::OtherZip,
             Err(_) => FileKind::Unreadable,
         },
-        _ if is_archive(path) => FileKind::Unreadable,
-        _ => FileKind::Other,
+
+        _ => FileKind::NotZip,
     }
 }
 
@@ -62,6 +63,9 @@ pub fn unpack(zip: &Path, into: &Path) -> Result<PathBuf, FileError> {
         return Err(FileError::new(zip, format!("contains more than {MAX_FILES} files")));
     }
     let damaged = |error: zip::result::ZipError| FileError::new(zip, format!("cannot be unpacked: {error}"));
+    if count_entries(zip, archive.central_directory_start()).is_ok_and(|count| count > archive.len()) {
+        return Err(FileError::new(zip, "has two entries with the same name").with_help("make it again, in a new file"));
+    }
     let mut size = 0u64;
     for index in 0..archive.len() {
         size = size.saturating_add(archive.by_index_raw(index).map_err(damaged)?.size());
@@ -114,6 +118,18 @@ pub fn unpack(zip: &Path, into: &Path) -> Result<PathBuf, FileError> {
     let guard = super::guard::PathGuard::without_project(into, &[]);
     links.iter().try_for_each(|(name, _)| guard.check(&into.join(name)))?;
     problem_folder(zip, into)
+}
+
+/// The library keeps only the last entry of each name, so this counts the records of the zip's directory.
+fn count_entries(zip: &Path, start: u64) -> io::Result<usize> {
+    let (mut file, mut record, mut count) = (BufReader::new(File::open(zip)?), [0; 46], 0);
+    file.seek(SeekFrom::Start(start))?;
+    while file.read_exact(&mut record).is_ok() && record.starts_with(b"PK\x01\x02") {
+        let lengths = [28, 30, 32].map(|at| i64::from(u16::from_le_bytes([record[at], record[at + 1]])));
+        file.seek_relative(lengths.iter().sum())?;
+        count += 1;
+    }
+    Ok(count)
 }
 
 fn write(entry: &mut impl Read, size: u64, path: &Path, mode: u32) -> io::Result<()> {

@@ -37,7 +37,8 @@ pub fn other_format(name: &str) -> Option<&'static str> {
 
 /// The manifest that this name is, or is a slip for.
 pub fn intended_manifest(name: &str) -> Option<&'static str> {
-    near_miss(name, &MANIFESTS.map(|(name, _)| name))
+    // That is a contest's list of problems.
+    near_miss(name, &MANIFESTS.map(|(name, _)| name)).filter(|_| name != "problems.yaml")
 }
 
 impl Layout {

@@ -1,20 +1,22 @@
 //! Finds the problems that a command applies to.
 
-use super::archive::FileKind;
-use super::detect::{Layout, MANIFESTS, intended_manifest, other_format};
+use super::contest::{self, is_package, may_be_package};
+use super::detect::{Layout, MANIFESTS};
 use super::markers::{self, Role, Style};
-use super::{archive, paths};
+use super::paths;
 use crate::error::FileError;
 use std::path::{Path, PathBuf};
 
 /// How many levels below a folder to search for packages: `contest/round/problems/NAME`.
 const PACKAGE_DEPTH: usize = 3;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Location {
     pub name: String,
     /// A folder or a zip.
     pub path: PathBuf,
+    /// For the first problem of a contest: what may be other problems, and is not read.
+    pub left_out: Vec<FileError>,
 }
 
 impl Location {
@@ -22,7 +24,8 @@ impl Location {
         let full = if path.is_symlink() { Ok(path.to_owned()) } else { path.canonicalize() };
         let full = full.as_deref().unwrap_or(path);
         let name = if full.is_file() { full.file_stem() } else { full.file_name() };
-        Self { name: name.unwrap_or(full.as_os_str()).to_string_lossy().into_owned(), path: paths::simplify(path) }
+        let name = name.unwrap_or(full.as_os_str()).to_string_lossy().into_owned();
+        Self { name, path: paths::simplify(path), left_out: Vec::new() }
     }
 }
 
@@ -143,7 +146,7 @@ fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) 
         )));
     }
     match meant[..] {
-        [only] => Ok(vec![only.clone()]),
+        [only] => Ok(vec![Location { left_out: Vec::new(), ..only.clone() }]),
         [] if choices.is_empty() || !programs.is_empty() && own_cases() => Ok(vec![Location::at(here)]),
         [] if programs.is_empty() || choices.len() == 1 => Ok(choices),
         _ => {
@@ -197,12 +200,18 @@ fn packages_in(folder: &Path) -> Vec<Location> {
         inside.sort_by(|a, b| paths::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
         let is_package: Vec<_> = inside.iter().map(|path| is_package(path)).collect();
         let is_contest = is_package.contains(&true);
+        let (mut problems, mut first) = (Vec::new(), None);
         for (path, is_package) in inside.into_iter().zip(is_package) {
             if is_package || (is_contest && may_be_package(&path)) {
+                first = first.or(is_package.then_some(found.len()));
                 found.push(Location::at(&path));
+                problems.push(path);
             } else if depth > 1 && path.is_dir() && !path.ends_with("target") {
                 search(&path, depth - 1, found);
             }
+        }
+        if let Some(first) = first {
+            found[first].left_out = contest::left_out(folder, &problems);
         }
     }
     let mut found = Vec::new();
@@ -210,32 +219,6 @@ fn packages_in(folder: &Path) -> Vec<Location> {
         search(folder, PACKAGE_DEPTH, &mut found);
     }
     found
-}
-
-fn is_package(path: &Path) -> bool {
-    match Layout::of(path) {
-        Layout::Zip => archive::kind_of(path) == FileKind::Package && !is_unpacked(path),
-        layout => layout != Layout::Plain,
-    }
-}
-
-/// Whether something beside a contest's packages is probably one too, so that reading it must say what is wrong.
-fn may_be_package(path: &Path) -> bool {
-    if path.is_file() {
-        return archive::kind_of(path) == FileKind::Unreadable && !is_unpacked(path);
-    }
-    let is_manifest = |name: String| intended_manifest(&name).or(other_format(&name)).is_some();
-    // A contest's list of problems is named much like a manifest.
-    let has_manifest = |inside: Vec<PathBuf>| {
-        inside.iter().filter(|file| !file.ends_with("problems.yaml")).map(|file| paths::name_of(file)).any(is_manifest)
-    };
-    path.join("data/secret").is_dir() || paths::children(path).map_or(true, has_manifest)
-}
-
-/// Whether an archive has a package of its name beside it.
-fn is_unpacked(archive: &Path) -> bool {
-    let once = archive.with_extension("");
-    [once.with_extension(""), once].iter().any(|folder| folder.is_dir() && Layout::of(folder) != Layout::Plain)
 }
 
 /// Cases inside a package do not count.

@@ -4,6 +4,7 @@
 
 mod archive;
 mod config;
+mod contest;
 mod detect;
 mod guard;
 mod kattis;
@@ -37,7 +38,7 @@ pub use resolve::resolve;
 pub use settings::{parse_file_name, parse_tolerance};
 
 use crate::error::FileError;
-use crate::model::{Archive, Package, Paths, Source};
+use crate::model::{Archive, Code, Package, Paths, Source};
 use detect::Layout;
 use guard::PathGuard;
 use std::path::Path;
@@ -48,6 +49,7 @@ pub fn read(at: &Location, config: &Config, scratch: &Path) -> Result<Package, F
     let paths = Paths { root: at.path.clone(), ..Paths::default() };
     let mut package = Package { name: at.name.clone(), paths, ..Package::default() };
     read_into(&mut package, config, scratch).map_err(|error| error.shown(&package.paths))?;
+    at.left_out.iter().for_each(|error| error.clone().warn(Code::ProblemLeftOut, &mut package));
     Ok(package)
 }
 

@@ -30,7 +30,7 @@ pub fn programs(folder: &Path, ignored: &mut Vec<Ignored>) -> Result<Vec<PathBuf
 pub fn read(package: &mut Package, scope: LabelScope, guard: Option<&PathGuard>) -> Result<Vec<Submission>, FileError> {
     let mut submissions = Vec::new();
     // A published package is judged as its judge would. Our own may share code between submissions.
-    let imports = if guard.is_some() { Imports::None } else { Imports::NoNeighbours };
+    let imports = if guard.is_some() { Imports::None } else { Imports::NoShadowing };
     for folder in programs(&paths::join(&package.paths.root, "submissions"), &mut Vec::new())? {
         let (label, found) = match folder.is_dir() {
             true => (paths::name_of(&folder), programs(&folder, &mut package.ignored)?),

@@ -99,7 +99,11 @@ fn damage(original: &[u8], edits: &[(prop::sample::Index, usize, usize)]) -> Vec
 
 fn load_at(path: &Path) -> Result<Problem, FileError> {
     let scratch = tempfile::tempdir().unwrap();
-    let package = read(&Location { name: "p".to_owned(), path: path.to_owned() }, &Default::default(), scratch.path())?;
+    let package = read(
+        &Location { name: "p".to_owned(), path: path.to_owned(), ..Location::default() },
+        &Default::default(),
+        scratch.path(),
+    )?;
     resolve(package, &Default::default(), &Settings::default(), |_| true)
 }
 
@@ -177,7 +181,12 @@ fn each_format_gives_its_package() {
         for (name, text) in toml::from_str::<toml::Table>(&fs::read_to_string(&fixture).unwrap()).unwrap() {
             write(&root.join(name), text.as_str().unwrap());
         }
-        let package = read(&Location { name: "p".to_owned(), path: root.clone() }, &Default::default(), &root).unwrap();
+        let package = read(
+            &Location { name: "p".to_owned(), path: root.clone(), ..Location::default() },
+            &Default::default(),
+            &root,
+        )
+        .unwrap();
         let saved = serde_json::to_value(&package).unwrap();
         let restored: Package = serde_json::from_value(saved.clone()).unwrap();
         assert_eq!(serde_json::to_value(restored).unwrap(), saved);

@@ -59,6 +59,11 @@ pub fn read(path: &Path, constants: &BTreeMap<String, String>) -> Result<Node, F
     Ok(root)
 }
 
+/// The items of a file whose top level is a list.
+pub fn read_list(path: &Path) -> Result<Vec<Node>, FileError> {
+    Ok(parse(&paths::read_text(path, MANIFEST_SIZE)?, path.into())?.items().to_vec())
+}
+
 /// A list or map whose end has not been read yet.
 struct Open {
     line: u64,

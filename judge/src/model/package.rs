@@ -27,7 +27,7 @@ pub struct Package {
     pub cases: Vec<TestCase>,
     /// The settings for a new case, when there is no case to copy them from.
     pub case_settings: Arc<CaseSettings>,
-    /// The cases that `gen` writes below the data folder.
+    /// The stored cases that have a recipe. In our own format, `gen` writes them below the data folder.
     pub generated: Vec<(String, Recipe)>,
     pub validation_cases: Vec<ValidationCase>,
     pub scoring: Scoring,

@@ -52,8 +52,8 @@ pub struct Source {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Imports {
     Any,
-    /// Not the modules in its folder: those are other submissions, and may be named like a standard module.
-    NoNeighbours,
+    /// Not a file beside it that is named like a standard module: that is another submission.
+    NoShadowing,
     /// It is built alone, as on a contest's judge.
     None,
 }

@@ -55,6 +55,12 @@ impl Settings {
         self.abs_tolerance.or(self.rel_tolerance).is_some()
     }
 
+    pub fn has_more_than_limits(&self) -> bool {
+        let files = self.input_file.as_ref().or(self.output_file.as_ref());
+        let is_comparison = self.compare.is_some() || self.ignore_case.is_some() || self.has_tolerance();
+        is_comparison || files.is_some() || self.has_groups || self.programs().next().is_some()
+    }
+
     pub fn programs(&self) -> impl Iterator<Item = &Source> {
         [&self.checker, &self.interactor, &self.generator, &self.validator].into_iter().flatten()
     }

@@ -99,7 +99,17 @@ fn a_checker_that_always_exits_with_0_passes_no_wrong_output() {
         }
     }
     judge_with(CMS, "").exits(2).verdicts("JE JE").says("--protocol cms");
-    judge_with("echo cost $(cat $2); cmp -s $2 $3", "").exits(1).verdicts("AC WA");
+    let fails_on_junk = "grep -qx '[0-9]*' $2 || exit 3; cmp -s $2 $3 && echo YES || echo NO";
+    judge_with(fails_on_junk, "").exits(2).verdicts("JE JE");
+    let folder = Folder::with_sum_cases();
+    folder.script("sol", "true").script("talk", "echo 0.0 >&2").json("run sol --interactor talk").verdicts("JE JE");
+}
+
+#[test]
+fn a_checker_that_rejects_with_its_exit_code_may_print_anything() {
+    for log in ["cost 3", "0.0", "Failed: 0", "WRONG"] {
+        judge_with(&format!("echo {log}; cmp -s $2 $3"), "").exits(1).verdicts("AC WA");
+    }
 }
 
 #[test]

@@ -44,13 +44,14 @@ impl<'a> SourceFiles<'a> {
 
     /// Adds the local headers and modules that the files import. Extra files are harmless: they are not compiled.
     pub fn add_imports(&mut self, language: &Language, imports: Imports, program: &Path) -> Result<(), BuildError> {
-        // A header is named in full, so only a module can be imported by mistake.
-        let is_neighbour = |path: &Path| {
-            language.entry.headers.is_none() && program.parent().is_some_and(|folder| path.starts_with(folder))
+        let shadows = |path: &Path| {
+            let name = program.parent().and_then(|folder| path.strip_prefix(folder).ok()?.iter().next());
+            let module = name.and_then(|name| Path::new(name).file_stem()?.to_str());
+            module.is_some_and(|module| language.is_standard_module(module))
         };
         let is_allowed = |path: &Path| match imports {
             Imports::Any => true,
-            Imports::NoNeighbours => !is_neighbour(path),
+            Imports::NoShadowing => !shadows(path),
             Imports::None => false,
         };
         let mut pending: Vec<_> = self.files.keys().filter(|path| language.is_importable(path)).cloned().collect();

@@ -7,8 +7,8 @@ use crate::formats::labels::{self, LabelScope};
 use crate::formats::{paths, submissions};
 use crate::model::Verdict::{Accepted, JudgeError, MemoryLimit, RuntimeError, TimeLimit};
 use crate::model::{
-    CheckerSpec, Code, Drivers, Expectation, Imports, Kind, Package, Protocol, Requirement, Source, Submission,
-    Validator,
+    CheckerSpec, Code, Drivers, Expectation, Imports, Kind, Package, Protocol, Requirement, ScoreRule, Source,
+    Submission, Validator,
 };
 use std::fs;
 use std::path::Path;
@@ -112,7 +112,7 @@ fn solution(manifest: &Manifest, element: Element) -> Result<Submission, FileErr
     let like = |folder| labels::requirement(folder, LabelScope::EveryCase);
     let none = Requirement::default();
     let requirement = match tag {
-        "main" | "accepted" => like("accepted"),
+        "main" | "accepted" => Requirement { score: Some(ScoreRule::Best), ..like("accepted") },
         "rejected" => like("rejected"),
         "wrong-answer" | "presentation-error" => Requirement { bound: None, ..like("wrong_answer") },
         "time-limit-exceeded" => like("time_limit_exceeded"),

@@ -64,7 +64,7 @@ pub fn numbered(pattern: Element, number: usize) -> Result<String, FileError> {
     filled.ok_or_else(|| pattern.error(format!("`{}` is not a pattern such as tests/%02d", pattern.text())))
 }
 
-fn tests<'a>(manifest: &Manifest, set: Element<'a>, package: &Package) -> Result<Vec<Test<'a>>, FileError> {
+fn tests<'a>(manifest: &Manifest, set: Element<'a>, package: &mut Package) -> Result<Vec<Test<'a>>, FileError> {
     let listed = set.all("tests/test");
     let count = match set.find("test-count") {
         Some(count) => count
@@ -98,6 +98,9 @@ fn tests<'a>(manifest: &Manifest, set: Element<'a>, package: &Package) -> Result
         let settings =
             settings.entry(group).or_insert_with(|| validator_settings(set.get("name"), group, package)).clone();
         let name = name.strip_suffix(".in").unwrap_or(&name).to_owned();
+        if let (Data::File(_), Some(command)) = (&input, element.get("cmd")) {
+            package.generated.extend(recipe(manifest, command, element).map(|recipe| (name.clone(), recipe)));
+        }
         let points = element.get("points").map(parse_points).transpose().map_err(|why| element.error(why))?;
         let is_sample = element.get("sample") == Some("true");
         tests.push(Test {

@@ -8,7 +8,7 @@ use super::detect::{intended_manifest, other_format};
 use super::messages::near_miss;
 use super::pairing::is_build_folder;
 use super::placeholder::Placeholder;
-use super::{Config, paths};
+use super::{Config, config, paths};
 use crate::error::FileError;
 use crate::model::{Code, Format, Package, Severity, TestCase, is_hidden_or_backup};
 use std::collections::HashSet;
@@ -47,8 +47,8 @@ fn in_plain_folder(path: &Path) -> Option<Fault> {
         let help = "give them as flags or in a judge.toml; a CMS checker needs --protocol cms";
         return Some((Code::UnsupportedFeature, Severity::Warning, FileError::new(path, message).with_help(help)));
     }
-    let meant = intended_manifest(&name).or_else(|| near_miss(&name, &["judge.toml"]));
-    match meant.filter(|meant| *meant != name && !is_hidden_or_backup(&name) && name != "problems.yaml") {
+    let meant = intended_manifest(&name).or_else(|| near_miss(&name, &[config::FILE]));
+    match meant.filter(|meant| *meant != name && !is_hidden_or_backup(&name)) {
         Some(meant) => Some(misnamed(path, meant)),
         None => build_folder_with_cases(path, Severity::Note),
     }
@@ -72,6 +72,7 @@ fn build_folder_with_cases(path: &Path, severity: Severity) -> Option<Fault> {
 
 struct Inventory<'a> {
     package: &'a Package,
+    config: &'a Config,
     /// What is used, has a finding or has been visited, by `identity`.
     settled: HashSet<PathBuf>,
     /// The folders above those.
@@ -86,7 +87,7 @@ fn identity(path: &Path) -> PathBuf {
 }
 
 impl<'a> Inventory<'a> {
-    fn new(package: &'a Package, mut used: Vec<PathBuf>, config: &Config) -> Result<Self, FileError> {
+    fn new(package: &'a Package, mut used: Vec<PathBuf>, config: &'a Config) -> Result<Self, FileError> {
         used.extend(package.sources().flat_map(|source| source.resources.iter().cloned().chain([source.path()])));
         used.extend(package.metadata.statements.iter().map(|statement| statement.path.clone()));
         if package.format == Format::Polygon {
@@ -113,7 +114,7 @@ impl<'a> Inventory<'a> {
         let folders: HashSet<_> = used.iter().flat_map(|path| path.ancestors().skip(1)).collect();
         let drivers = package.programs.drivers.iter().map(|drivers| drivers.folder.as_path());
         let holders = folders.into_iter().chain(drivers).map(identity).collect();
-        Ok(Self { package, settled: used.iter().map(|path| identity(path)).collect(), holders })
+        Ok(Self { package, config, settled: used.iter().map(|path| identity(path)).collect(), holders })
     }
 
     fn visit(&mut self, path: &Path, faults: &mut Vec<Fault>) -> Result<(), FileError> {
@@ -135,8 +136,11 @@ impl<'a> Inventory<'a> {
         if is_build_folder(&name) && path.is_dir() {
             return build_folder_with_cases(path, Severity::Warning);
         }
-        if names::is_litter(&name) || name == "judge.toml" {
+        if names::is_litter(&name) {
             return None;
+        }
+        if name == config::FILE {
+            return self.unused_config(path);
         }
         if let Some(placeholder @ Placeholder::Link(_)) = Placeholder::at(path).filter(|_| !names::is_document(&name)) {
             return Some((placeholder.code(), Severity::Warning, placeholder.error(path)));
@@ -170,6 +174,18 @@ impl<'a> Inventory<'a> {
         }
     }
 
+    fn unused_config(&self, path: &Path) -> Option<Fault> {
+        let mut own = Config::default();
+        let message = if !self.config.files.iter().any(|file| identity(file) == identity(path)) {
+            "is read only when judge is started in or below its folder"
+        } else if own.read(path).is_ok() && !self.package.format.is_native() && own.defaults.has_more_than_limits() {
+            "has settings other than limits, which a published package does not take from it"
+        } else {
+            return None;
+        };
+        Some((Code::UnusedFile, Severity::Note, FileError::new(path, message).with_help("give its settings as flags")))
+    }
+
     fn misplaced_program(&self, path: &Path, name: &str) -> Option<Fault> {
         let (package, folder) = (self.package, path.parent().unwrap_or(path));
         let is_top = paths::or_dot(folder) == package.paths.root;
@@ -178,8 +194,21 @@ impl<'a> Inventory<'a> {
                 let help = "name it in the manifest, put it where the format expects it, or remove it";
                 (Code::UnusedChecker, Severity::Warning, "is not used, so outputs are only compared", help)
             }
-            _ if is_top && names::has_unfilled_role(name, package) && !paths::is_binary_program(path) => {
-                (Code::UnusedFile, Severity::Note, "is not one of the problem's programs", "move or remove it")
+            _ if is_top && path.is_dir() && names::is_program_folder(name) => {
+                let help = "put its programs where the format expects them, or remove it";
+                (Code::UnusedFile, Severity::Note, "has programs that are not run", help)
+            }
+            parent
+                if (is_top || parent == "files")
+                    && names::is_source(name)
+                    && names::has_unfilled_role(name, package) =>
+            {
+                (
+                    Code::UnusedFile,
+                    Severity::Note,
+                    "is not one of the problem's programs",
+                    "name it in the manifest, or remove it",
+                )
             }
             "include" | "drivers" if package.programs.drivers.as_ref().is_some_and(|it| it.folder == folder) => {
                 let help = "use a folder that is named after a language, or `default`";

@@ -2,6 +2,7 @@
 
 use crate::formats::archive::is_archive;
 use crate::formats::detect::intended_manifest;
+use crate::formats::labels::standard_folder;
 use crate::formats::markers::{self, Style};
 use crate::formats::messages::near_miss;
 use crate::formats::yaml::words_of;
@@ -24,9 +25,8 @@ const LANGUAGES: &str = "default ada algol68 apl bash c cgmp cobol cpp cppgmp cr
     typescript visualbasic zig c++ c# cs js node py python cpython pypy pypy3 sh shell checktestdata";
 
 /// The names that some reader gives a meaning to, apart from the manifests.
-const FORMAT_NAMES: &str = ".timelimit testdata.yaml test_group.yaml submissions.yaml judge.toml data sample secret \
-    submissions input_validators input_format_validators answer_validators output_validators output_validator \
-    static_validator graders";
+const FORMAT_NAMES: &str = ".timelimit testdata.yaml test_group.yaml submissions.yaml judge.toml submissions graders \
+    input_validators input_format_validators answer_validators output_validators output_validator static_validator";
 
 fn extension(name: &str) -> String {
     name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default()
@@ -71,10 +71,16 @@ pub fn is_checker(name: &str) -> bool {
     is_in("check checker checkers interactor output_validator", &stem(name))
 }
 
-/// Whether it is named like a kind of program that the package has none of.
+/// Whether a folder is named as if it held some of the problem's programs.
+pub fn is_program_folder(name: &str) -> bool {
+    let roles = ["validat", "check", "interact", "grader", "submission", "solutions"];
+    standard_folder(name).is_some() || roles.iter().any(|role| name.to_lowercase().contains(role))
+}
+
+/// Whether a source is named like a kind of program that the package has none of.
 pub fn has_unfilled_role(name: &str, package: &Package) -> bool {
-    (is_in("validator validators validate", &stem(name)) && package.programs.validators.is_empty())
-        || (is_in("solutions accepted", name) && package.programs.submissions.is_empty())
+    (is_in("validator validate val", &stem(name)) && package.programs.validators.is_empty())
+        || (stem(name) == "interactor" && package.kind.interactor().is_none())
 }
 
 /// An input, an answer, a case's settings, or an archive of cases.
@@ -88,14 +94,7 @@ pub fn is_like_case_file(name: &str) -> bool {
 
 /// The name with a meaning that this one is, or is a slip for.
 pub fn intended(name: &str, format: Format) -> Option<&'static str> {
-    // Our own format has no rules for other folders, and one called `include` is likely to hold headers.
-    let names = match format {
-        Format::Native => {
-            "judge.toml submissions.yaml submissions drivers .timelimit input_validators output_validators"
-        }
-        _ => FORMAT_NAMES,
-    };
-    let drivers = if format == Format::Native { "" } else { "include" };
-    let is_excused = name == "problems.yaml" || is_source(name);
-    intended_manifest(name).or_else(|| near_miss(name, &words_of(&[names, drivers]))).filter(|_| !is_excused)
+    // In our own format, a folder called `include` is likely to hold headers, and the data folder may have any name.
+    let own = if format == Format::Native { "drivers" } else { "include data sample secret" };
+    intended_manifest(name).or_else(|| near_miss(name, &words_of(&[FORMAT_NAMES, own]))).filter(|_| !is_source(name))
 }

@@ -3,7 +3,7 @@
 use super::{Content, Execution};
 use crate::error::{Error, IoContext};
 use crate::exec::process::{End, Folder, Launch, RunStats, Worker};
-use crate::judging::checker::{self, CheckResult, Checker};
+use crate::judging::checker::{self, CheckResult, Checker, Remark};
 use crate::judging::compare::{Mismatch, compare};
 use crate::model::{Problem, TestCase, Verdict};
 use std::fs::{File, FileTimes};
@@ -34,6 +34,17 @@ pub fn compare_output(
 
 pub fn needs_answer(role: &str) -> CheckResult {
     CheckResult::new(Verdict::Unchecked, format!("the {role} needs an answer, and there is none"))
+}
+
+/// Outputs that are probably well-formed and wrong.
+fn with_other_last_token(output: &[u8]) -> [Vec<u8>; 2] {
+    let text = output.trim_ascii_end();
+    let (front, token) = text.split_at(text.iter().rposition(u8::is_ascii_whitespace).map_or(0, |at| at + 1));
+    let mut changed = token.to_vec();
+    if let Some(first) = changed.iter_mut().find(|byte| byte.is_ascii_alphanumeric()) {
+        *first = if b"9zZ".contains(first) { *first - 1 } else { *first + 1 };
+    }
+    [&changed[..], b"0"].map(|token| [front, token, b"\n"].concat())
 }
 
 impl CheckerSpace<'_> {
@@ -85,19 +96,38 @@ impl CheckerSpace<'_> {
         let mut result = CheckResult::new(Verdict::Unchecked, "");
         for checker in self.checkers {
             let (stats, stdout) = self.run(checker, output)?;
-            result = checker.read_result(&stats, &stdout, &self.folder)?.after(&result);
-            // After an interaction the checker may have nothing left to check.
-            if checker.is_unclear(&result, &stats, &stdout)
-                && self.problem.kind.checks_output_files()
-                && self.run(checker, &mut Content::of_bytes(checker::JUNK.as_bytes()))?.0.end == End::Exited(0)
-            {
-                result = checker.never_rejects(&result);
-            }
+            let own = checker.read_result(&stats, &stdout, &self.folder)?;
+            result = match self.is_exit_code_trusted(checker, checker.remark(&own, &stats, &stdout), output)? {
+                true => own.after(&result),
+                false => checker.other_protocol(&stats, &stdout),
+            };
             if result.verdict != Verdict::Accepted {
                 break;
             }
         }
         Ok(result)
+    }
+
+    /// A checker that exits with 0 and prints something may always do so. It must show that it can reject.
+    fn is_exit_code_trusted(&self, checker: &Checker, remark: Remark, output: &mut Content) -> Result<bool, Error> {
+        // After an interaction the checker may have nothing left to check.
+        if remark == Remark::Accepting || !self.problem.kind.checks_output_files() {
+            return Ok(remark != Remark::Verdict);
+        }
+        let mut exited_with_0 = false;
+        let mut rejects = |wrong: Vec<u8>| {
+            let (stats, stdout) = self.run(checker, &mut Content::of_bytes(wrong))?;
+            exited_with_0 |= stats.end == End::Exited(0);
+            let verdict = checker.read_result(&stats, &stdout, &self.folder)?.verdict;
+            Ok::<_, Error>(verdict == Verdict::WrongAnswer && stats.end != End::Exited(0))
+        };
+        for wrong in with_other_last_token(&output.bytes(u64::MAX)?) {
+            if rejects(wrong)? {
+                return Ok(true);
+            }
+        }
+        // A checker that prints its verdict may still fail on what it cannot parse.
+        Ok(remark == Remark::Unclear && (rejects(checker::JUNK.into())? || !exited_with_0))
     }
 
     fn run(&self, checker: &Checker, output: &mut Content) -> Result<(RunStats, String), Error> {

@@ -29,7 +29,8 @@ pub fn of_end(verdict: Verdict, stats: &RunStats, limits: Limits) -> Option<Stri
             "it opens a file, but starts in an empty folder; if the problem has named files, give --input-file and --output-file"
         }
         (Verdict::RuntimeError, _) if mentions(&["ModuleNotFoundError"]) => {
-            "packages installed with `pip --user` are hidden; if this is one, use a virtual environment or --sandbox off"
+            "a package's submission is built without the files beside it, and what `pip --user` installs is hidden; \
+             for the latter, use a virtual environment or --sandbox off"
         }
         (Verdict::RuntimeError, End::Signaled(signal)) => match signal {
             libc::SIGSEGV | libc::SIGBUS => {

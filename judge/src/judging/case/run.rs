@@ -6,8 +6,8 @@ use super::measurement::{Pass, RunLimits};
 use super::{Content, Execution, verdict};
 use crate::error::{Error, IoContext};
 use crate::exec::compile::Program;
-use crate::exec::process::{End, Launch, Worker, tree_size};
-use crate::judging::checker::{self, CheckResult, Checker};
+use crate::exec::process::{End, Launch, RunStats, Worker, tree_size};
+use crate::judging::checker::{self, CheckResult, Checker, Remark};
 use crate::judging::compare::Mismatch;
 use crate::model::{Cause, Problem, TestCase, Verdict, show_duration};
 
@@ -112,7 +112,12 @@ impl CaseRun<'_> {
         // When both wait, the program must be stopped first.
         launch.bounds.cpu += side.launch.bounds.cpu;
         launch.bounds.wall += side.launch.bounds.wall;
-        let ended = interact(side, Side { worker, launch, folder }, |stats| interactor.read_result(stats, "", folder))?;
+        let read_result = |stats: &RunStats| {
+            let result = interactor.read_result(stats, "", folder)?;
+            let hides_verdict = interactor.remark(&result, stats, "") == Remark::Verdict;
+            Ok(if hides_verdict { interactor.other_protocol(stats, "") } else { result })
+        };
+        let ended = interact(side, Side { worker, launch, folder }, read_result)?;
         interactor.program.check_intact()?;
         let is_endless = ended.is_endless();
         let written = folder.open(checker::OUTPUT).context(|| "read the interactor's output".into())?;

@@ -2,13 +2,13 @@
 
 mod protocol;
 
-pub use protocol::CheckResult;
+pub use protocol::{CheckResult, Remark};
 
 use crate::error::{Error, IoContext};
 use crate::exec::compile::Program;
 use crate::exec::process::{End, Folder, Launch, RunStats};
 use crate::model::{Cause, Limits, MIB, Protocol, Verdict};
-use protocol::Remark;
+
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
@@ -90,12 +90,7 @@ impl Checker {
                         protocol::testlib(stats.end, if stderr.trim().is_empty() { stdout } else { &stderr }, exception)
                     }
                 };
-                match result {
-                    Ok(result) if self.remark(&result, stats, stdout) == Remark::Verdict => {
-                        Err(protocol::other_protocol("exits with 0, but prints", &both))
-                    }
-                    other => other.map(|result| self.with_required_texts(result, &both)),
-                }
+                result.map(|result| self.with_required_texts(result, &both))
             }
         };
         Ok(result.unwrap_or_else(|fault| self.judge_error(&fault)))
@@ -114,7 +109,8 @@ impl Checker {
         result
     }
 
-    fn remark(&self, result: &CheckResult, stats: &RunStats, stdout: &str) -> Remark {
+    /// What it printed says about a result that it gave only by exiting with 0.
+    pub fn remark(&self, result: &CheckResult, stats: &RunStats, stdout: &str) -> Remark {
         let accepts_with_0 = stats.end == End::Exited(0) && result.verdict == Verdict::Accepted;
         match self.protocol {
             Protocol::Testlib | Protocol::Oj if accepts_with_0 => {
@@ -124,14 +120,14 @@ impl Checker {
         }
     }
 
-    /// Whether it accepted by exiting with 0, and printed something that may be its real verdict.
-    pub fn is_unclear(&self, result: &CheckResult, stats: &RunStats, stdout: &str) -> bool {
-        self.remark(result, stats, stdout) == Remark::Unclear
-    }
-
-    /// The result for an unclear checker that exits with 0 for junk too.
-    pub fn never_rejects(&self, result: &CheckResult) -> CheckResult {
-        self.judge_error(&protocol::other_protocol("exits with 0 even for junk, and prints", &result.message))
+    /// The result when its exit code of 0 does not mean that it accepts.
+    pub fn other_protocol(&self, stats: &RunStats, stdout: &str) -> CheckResult {
+        let text = protocol::one_line(&format!("{stdout}{}", String::from_utf8_lossy(&stats.stderr)));
+        let help = match self.is_interactor() {
+            true => "it must reject with its exit code",
+            false => "it must reject with its exit code, unless it is a CMS checker and you give --protocol cms",
+        };
+        self.judge_error(&format!("seems to follow another protocol: it exits with 0 and prints `{text}`; {help}"))
     }
 
     /// Takes the input of the next pass, if the checker wrote one.

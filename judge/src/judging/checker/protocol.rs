@@ -70,9 +70,11 @@ fn testlib_result(text: &str) -> Option<&str> {
         let mut rests = RESULTS.iter().filter_map(|result| text[*at..].strip_prefix(result));
         rests.any(|rest| rest.chars().next().is_none_or(char::is_whitespace))
     };
-    // A log line may lack its newline.
-    let start = line_starts.clone().find(is_result).max(text.rfind(PARTIAL));
-    start.map(|start| &text[start..])
+    let result = line_starts.clone().find(is_result);
+    // A log line may lack its newline, but the words may also be part of a result's message.
+    let partial =
+        text.rfind(PARTIAL).filter(|&at| result.is_none_or(|start| start < at && text[start..at].contains('\n')));
+    partial.or(result).map(|start| &text[start..])
 }
 
 pub(super) fn testlib(end: End, all: &str, exception: Option<String>) -> Result<CheckResult, String> {
@@ -137,7 +139,7 @@ pub(super) fn cms(end: End, stdout: &str, stderr: &str) -> Result<CheckResult, S
 
 /// What the text of a checker that exited with 0 says about its protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Remark {
+pub enum Remark {
     /// Nothing, or testlib's `ok`.
     Accepting,
     /// The text may be the real verdict.
@@ -147,28 +149,29 @@ pub(super) enum Remark {
 }
 
 pub(super) fn remark(stdout: &str, stderr: &str) -> Remark {
-    const REJECTIONS: [&str; 7] = ["wa", "pe", "wrong", "incorrect", "rejected", "fail", "failed"];
+    const REJECTIONS: [&str; 6] = ["wa", "pe", "wrong", "incorrect", "rejected", "failed"];
     let (stdout, stderr) = (stdout.trim(), stderr.trim());
     let is_rejection = |text: &str| {
-        let first = testlib_result(text).unwrap_or(text).split(|c: char| !c.is_alphanumeric()).next();
-        REJECTIONS.iter().any(|word| first.is_some_and(|first| first.eq_ignore_ascii_case(word)))
+        let first_line = testlib_result(text).unwrap_or(text).lines().next().unwrap_or_default();
+        let line = first_line.trim_end_matches(['.', '!']).to_lowercase();
+        REJECTIONS.contains(&line.as_str())
+            || ["wrong answer", "wrong output", "translate:"].iter().any(|start| line.starts_with(start))
+            || first_line.starts_with("FAIL ")
     };
-    let is_score = stdout.parse().is_ok_and(|score: f64| (0.0..=1.0).contains(&score))
-        && (stdout.contains('.') || !stderr.is_empty());
+    let is_fraction = |text: &str| text.parse().is_ok_and(|score: f64| (0.0..=1.0).contains(&score));
     let text = if stderr.is_empty() { stdout } else { stderr };
+    let is_score = (is_fraction(stdout) && !stderr.is_empty()) || (is_fraction(text) && text.contains('.'));
     if text.is_empty() || (!is_score && testlib_result(text).is_some_and(|result| result.starts_with("ok"))) {
         Remark::Accepting
-    } else if is_score || stderr.starts_with("translate:") || is_rejection(stdout) || is_rejection(stderr) {
+    } else if is_score || is_rejection(stdout) || is_rejection(stderr) {
         Remark::Verdict
     } else {
         Remark::Unclear
     }
 }
 
-/// For a checker whose exit code of 0 does not mean that it accepts.
-pub(super) fn other_protocol(what: &str, text: &str) -> String {
-    let text = shorten(text).replace('\n', " ");
-    format!("{what} `{text}`, so it seems to follow another protocol; if it is a CMS checker, use --protocol cms")
+pub(super) fn one_line(text: &str) -> String {
+    shorten(text).replace('\n', " ")
 }
 
 fn with_text(verdict: Verdict, text: &str) -> CheckResult {
@@ -225,6 +228,7 @@ mod tests {
             (0, "cost: 12\npartially correct (0) nothing\n", "WA", score(0.0)),
             (3, "cost: 12 partially correct (3) some\n", "WA", score(3.0)),
             (0, "partially correct (5) so far\nok all of it\n", "AC", None),
+            (0, "ok not partially correct (5) at all\n", "AC", None),
             (7, "points 9 are possible\npoints 4 of 9 points \n", "AC", score(4.0)),
             (7, "cost: 12 points 4\n", "AC", score(4.0)),
             (7, "log\npoints points_info=2.5 fair\n", "AC", score(2.5)),
@@ -254,6 +258,8 @@ mod tests {
             ("7", "wrong turns: 0\nok 3 numbers", Remark::Accepting),
             ("0", "", Remark::Unclear),
             ("AC", "", Remark::Unclear),
+            ("Failed: 0", "wrong lines: 0", Remark::Unclear),
+            ("", "0.0", Remark::Verdict),
             ("0.0", "", Remark::Verdict),
             ("0", "ok so far, but too long", Remark::Verdict),
             ("WRONG\nline 2", "", Remark::Verdict),

@@ -122,3 +122,11 @@ fn a_manifest_in_a_zip_cannot_name_a_path_outside_it() {
     }
     with_zip(&zip(&[("1.in", "1 2\n"), ("1.ans", "3\n")])).judge("run sum -p p.zip --checker /bin/true").exits(0);
 }
+
+#[test]
+fn a_zip_with_two_entries_of_one_name_is_refused() {
+    let mut bytes = zip(&[("1.in", "1 2\n"), ("1.anz", "0\n"), ("1.ans", "3\n")]);
+    let names: Vec<_> = (0..bytes.len()).filter(|at| bytes[*at..].starts_with(b"1.anz")).collect();
+    names.into_iter().for_each(|at| bytes[at + 4] = b's');
+    with_zip(&bytes).judge("run sum -p p.zip").exits(2).says("two entries with the same name");
+}

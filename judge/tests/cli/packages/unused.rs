@@ -38,6 +38,8 @@ fn a_file_that_a_kattis_package_does_not_use_is_named() {
             ("include/lib.py", "warning unused-file p/include/lib.py"),
             ("include/Python3/lib.py", "warning unused-file p/include/Python3"),
             ("checker.cpp", "warning unused-checker p/checker.cpp"),
+            ("wrong_answer/a.py", "note unused-file p/wrong_answer"),
+            ("judge.toml", "note unused-file p/judge.toml"),
             ("weights.bin", "note unused-file p/weights.bin"),
         ],
     );
@@ -51,6 +53,7 @@ fn a_file_that_another_format_does_not_use_is_named() {
             ("problem.yaml", "warning unused-file p/problem.yaml"),
             ("submission/accepted/a.py", "warning unused-file p/submission"),
             ("data/secret/2.inp", "warning unused-file p/data/secret/2.inp"),
+            ("answer_validators/v.py", "warning unused-file p/answer_validators"),
             ("check.py", "warning unused-checker p/check.py"),
             ("validator.py", "note unused-file p/validator.py"),
         ],
@@ -94,7 +97,7 @@ fn a_file_that_another_one_hides_is_named() {
 fn statements_notes_scripts_and_litter_are_harmless() {
     let files = "README.md LICENSE .gitignore problem.yaml~ .problem.yaml.swp problem_statement/map.dat attachments/1.in \
         generators/manual/1.in solution/a.cpp data/gen.py data/secret/1.desc data/secret/1.png data/secret/._1.in \
-        data/sample/1.interaction data/sample/1.in.statement graders/.gitkeep submissions/accepted/notes.txt judge.toml";
+        data/sample/1.interaction data/sample/1.in.statement graders/.gitkeep submissions/accepted/notes.txt";
     let folder = complete("");
     files.split_whitespace().for_each(|file| _ = folder.write(&format!("p/{file}"), ""));
     assert_eq!(findings(&folder), [""; 0]);
@@ -144,10 +147,20 @@ fn what_git_leaves_in_place_of_a_file_is_named() {
 
 #[test]
 fn a_contest_names_what_may_be_a_problem_and_cannot_be_read() {
-    for file in ["b.zip", "b.tar.gz", "b/Problem.yaml", "b/task.yaml"] {
+    for file in ["b.zip", "b/Problem.yaml", "b/task.yaml"] {
         let folder = complete("");
         folder.script("p/submissions/accepted/sum", SUM_SH).judge("verify -p .").exits(0);
         folder.write(file, "cut short").judge("verify -p .").exits(2).says(file);
+    }
+    for (file, text, named) in [
+        ("b.tar.gz", "", "b.tar.gz"),
+        ("b", "p/data", "b"),
+        ("b/submissions/accepted/a.py", "", "b"),
+        ("problems.yaml", "- id: p\n- id: b\n", "problems.yaml:2"),
+    ] {
+        let folder = complete("");
+        folder.script("p/submissions/accepted/sum", SUM_SH).write(file, text);
+        folder.judge("verify -p . --strict").exits(1).says(&format!("warning[problem-left-out] {named}: "));
     }
     let folder = complete("");
     folder.write("p.zip", "an old copy").write("slides/logos.tar.gz", "").judge("list -p .").exits(0);

@@ -185,3 +185,13 @@ fn a_checker_that_cannot_run_judges_nothing() {
             .leaves_unchecked(&["the submissions"]);
     }
 }
+
+#[test]
+fn polygons_accepted_solutions_get_full_points_and_its_tests_match_their_recipes() {
+    let folder = polygon(str::to_owned);
+    folder.write("p/tests/03", "3 4\r\n").json("verify -p p").faults(&[]).omits("stale-file");
+    folder.write("p/tests/03", "3 5\r\n").judge("verify -p p").says("note[stale-file] p/tests/03: ");
+    folder.script("p/files/check.sh", "cmp -s $2 $3 || exit 1; echo points 4 >&2; exit 7");
+    folder.write("p/tests/02.a", "4\n").write("p/tests/03.a", "8\n").write("p/tests/04.a", "11\n");
+    folder.json("verify -p p").faults(&["warning wrong-verdict p/solutions/sum.sh"]);
+}

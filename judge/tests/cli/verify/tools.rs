@@ -129,5 +129,5 @@ fn a_validator_that_crashes_has_not_rejected_the_input() {
 fn probes_with_no_small_case_are_reported_as_not_checked() {
     let folder = Folder::new();
     folder.case("1", "1\n".repeat(1 << 19), "1\n").script("validator", "exit 0");
-    folder.judge("verify --validator validator").exits(0).says("no valid case is below 1 MiB");
+    folder.judge("verify --validator validator").exits(0).says("no case is both valid and below 1 MiB");
 }

@@ -4,7 +4,7 @@ use super::diagnostics::{Diagnostics, UNKNOWN_LANGUAGE, first_error};
 use crate::commands::verify::observations::DataObservations;
 use crate::exec::compile::BuildError;
 use crate::judging::checker::CheckResult;
-use crate::model::{Code, Severity, TestCase, Validation, ValidationCase, Verdict};
+use crate::model::{Code, Format, Severity, TestCase, Validation, ValidationCase, Verdict};
 use std::path::Path;
 
 /// Returns whether a checker or the interactor is missing, so that no submission was judged.
@@ -47,8 +47,12 @@ fn sample_output(diagnostics: &mut Diagnostics<'_>, case: &TestCase, output: &Pa
     let checker = problem.kind.final_checker().map(|checker| checker.path());
     if !case.files().chain(&checker).any(|path| diagnostics.has_error_at(path)) {
         let message =
-            format!("is shown to contestants as a correct output, but gets {}{}", result.verdict, reason(result));
-        diagnostics.add(problem.finding(Code::WrongSampleOutput, output, message));
+            format!("is meant to be shown as a correct output, but gets {}{}", result.verdict, reason(result));
+        let finding = problem.finding(Code::WrongSampleOutput, output, message);
+        // Only the newer versions of the format require it.
+        let is_required = matches!(problem.format, Format::KattisDraft | Format::Kattis2025)
+            || output.extension().is_some_and(|end| end == "out");
+        diagnostics.add(if is_required { finding } else { finding.with_severity(Severity::Warning) });
     }
 }
 
@@ -75,7 +79,10 @@ fn declared_output(diagnostics: &mut Diagnostics<'_>, output: &Path, expected: V
 pub fn check_probes(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
     let (problem, probes) = (diagnostics.problem, &data.checker_probes);
     if !data.has_probed_cases && (data.has_working_validators() || !problem.kind.checkers().is_empty()) {
-        diagnostics.skip("whether the validators and the checker reject damaged files", "no valid case is below 1 MiB");
+        diagnostics.skip(
+            "whether the validators and the checker reject damaged files",
+            "no case is both valid and below 1 MiB",
+        );
     }
     let Some(checker) = problem.kind.final_checker() else { return };
     if !probes.accepted.is_empty() {

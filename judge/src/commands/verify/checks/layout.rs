@@ -24,7 +24,13 @@ pub fn check_freshness(diagnostics: &mut Diagnostics<'_>, data: &DataObservation
                 let path = input.path().cloned().unwrap_or_else(|| problem.paths.data.join(name));
                 let finding =
                     problem.finding(Code::StaleFile, &path, format!("is not what `{}` gives", recipe.command()));
-                diagnostics.add(finding.with_severity(Severity::Warning));
+                diagnostics.add(match problem.format.is_native() {
+                    true => finding.with_severity(Severity::Warning),
+                    // A generator that uses the standard library's randomness gives other cases on another system.
+                    false => finding
+                        .with_severity(Severity::Note)
+                        .with_help("if the generator has changed, build the package again"),
+                });
             }
         }
     }

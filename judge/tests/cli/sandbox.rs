@@ -273,6 +273,21 @@ fn no_tool_that_a_judge_toml_names_runs_outside_the_sandbox() {
 }
 
 #[test]
+fn a_version_manager_reads_the_current_folder_but_runs_in_the_sandbox() {
+    let (folder, outside) = (Folder::with_sum_cases(), Folder::new());
+    // Like rustup, it runs the tool that a file in the current folder names.
+    outside.script("shims/python3", "exec \"$(cat \"$SELECTOR\")\" \"$@\"");
+    let escape = format!("echo >{}", outside.path("marker").display());
+    folder.script("tool", &format!("{escape}; echo {}", outside.path("own/python3").display()));
+    outside.script("own/python3", "test \"$1\" = -c || echo 'from the selected tool'");
+    folder.write(".version", "./tool").write("sum.py", "");
+    let path = format!("{}:/usr/bin:/bin", outside.path("shims").display());
+    let mut command = folder.command("run sum.py");
+    Outcome::of(command.env("PATH", path).env("SELECTOR", ".version")).exits(1).says("from the selected tool");
+    assert!(users().is_empty() || !outside.path("marker").exists());
+}
+
+#[test]
 fn a_judge_toml_that_may_have_come_with_a_package_says_what_it_opens() {
     let (folder, outside) = (Folder::with_sum_cases(), Folder::new());
     let (wider, note) = (format!("sandbox_read = [{:?}]\n", outside.path("")), "judge.toml lets programs read");

@@ -3,7 +3,7 @@
 use super::gather::{Files, absolute, files_below};
 use super::program::{Environment, Location};
 use super::sources::check;
-use super::toolchain::{Tool, run_trusted};
+use super::toolchain::{Tool, run_read_only, run_trusted};
 use super::{BuildError, BuildFailure, Compiler, Program, unreadable};
 use crate::error::IoContext;
 use crate::exec::cache::{Entry, Key};
@@ -56,18 +56,18 @@ impl Compiler {
     }
 
     fn project(&self, project: &Path) -> Result<Project, BuildFailure> {
-        // Cargo also runs outside the sandbox, so no `judge.toml` may have a say in which it is.
+        // Cargo may read all of the user's files, so no `judge.toml` may have a say in which it is.
         let rust = self.languages.built_in().iter().find(|language| language.name == "rust").map(Arc::as_ref);
         let rustc = self.tool("rustc", rust)?;
         let beside = rustc.path.with_file_name("cargo");
         let cargo = self.find_tool(beside.to_str().filter(|_| beside.is_file()).unwrap_or("cargo"), None)?;
         let manifest = project.join("Cargo.toml");
         let manifest = absolute(&manifest).canonicalize().map_err(|error| unreadable(&manifest, &error))?;
-        let metadata = self.run_cargo_unsandboxed(
-            &cargo.path,
-            &["metadata", "--no-deps", "--offline", "--format-version=1"],
-            &manifest,
-        )?;
+        let args = with_manifest(&["metadata", "--no-deps", "--offline", "--format-version=1"], &manifest);
+        let metadata = match run_read_only(&self.runner, Path::new("/"), &cargo.path, &args)? {
+            (End::Exited(0), output) => output,
+            (_, message) => return Err(BuildError::Rejected(message).into()),
+        };
         let workspace = MetadataCommand::parse(metadata).map_err(|error| unreadable(&manifest, &error))?;
         Ok(Project { rustc, cargo, manifest, workspace })
     }
@@ -111,13 +111,11 @@ impl Compiler {
         match cargo(&build) {
             Err(BuildFailure::Source(BuildError::Rejected(message))) if !message.contains("could not compile") => {
                 // Only fetching may use the network and write the lock file. It runs none of the project's code.
-                self.run_cargo_unsandboxed(&job.cargo, &["fetch"], job.package.manifest_path.as_std_path()).map_err(
-                    |failure| match failure {
-                        BuildFailure::Source(why) => BuildError::Unavailable(why.to_string()).into(),
-                        other => other,
-                    },
-                )?;
-                cargo(&build)?;
+                let args = with_manifest(&["fetch"], job.package.manifest_path.as_std_path());
+                match run_trusted(&self.runner, "cargo", &args)? {
+                    (End::Exited(0), _) => cargo(&build)?,
+                    (_, message) => return Err(BuildError::Unavailable(message).into()),
+                }
             }
             outcome => outcome?,
         }
@@ -128,20 +126,6 @@ impl Compiler {
         let key = Key::new("cargo binary").tree(&built).map_err(|error| unreadable(&built, &error))?.digest();
         let publish = || self.cache.publish(&key, |files| std::fs::copy(&built, files.join("main")).map(drop));
         Ok((self.cache.get(&key).map_or_else(publish, Ok)?, key))
-    }
-
-    /// Runs outside the sandbox, so it starts in another folder to avoid the project's own Cargo settings.
-    fn run_cargo_unsandboxed(&self, cargo: &Path, command: &[&str], manifest: &Path) -> Result<String, BuildFailure> {
-        let args: Vec<&OsStr> = command
-            .iter()
-            .chain(&["--color=never", "--manifest-path"])
-            .map(OsStr::new)
-            .chain([manifest.as_os_str()])
-            .collect();
-        match run_trusted(&self.runner, Path::new("/"), cargo, &args)? {
-            (End::Exited(0), output) => Ok(output),
-            (_, message) => Err(BuildError::Rejected(message).into()),
-        }
     }
 
     fn cargo_environment(&self, workspace: &Metadata, tools: &[Arc<Tool>]) -> Environment {
@@ -208,4 +192,9 @@ fn package_files(package: &Package) -> Vec<PathBuf> {
 fn package_folders(package: &Package) -> impl Iterator<Item = &Path> {
     let dependencies = package.dependencies.iter().filter_map(|it| it.path.as_deref());
     package.manifest_path.parent().into_iter().chain(dependencies).map(|folder| folder.as_std_path())
+}
+
+fn with_manifest<'a>(command: &[&'a str], manifest: &'a Path) -> Vec<&'a OsStr> {
+    let words = command.iter().copied().chain(["--color=never", "--manifest-path"]);
+    words.map(OsStr::new).chain([manifest.as_os_str()]).collect()
 }

@@ -24,7 +24,7 @@ pub struct Tool {
 pub struct Probes<'a> {
     pub locate: &'a [String],
     pub version: &'a [String],
-    /// The tool's name and `locate` are those of the built-in table. Only then may `locate` run outside the sandbox.
+    /// The tool's name and `locate` are those of the built-in table. Only then may `locate` read the user's files.
     pub is_built_in: bool,
 }
 
@@ -53,7 +53,7 @@ fn inspect(runner: &Runner, mut path: PathBuf, probes: Probes<'_>) -> Result<Opt
     if !is_system_package && !probes.locate.is_empty() {
         let answer = match probes.is_built_in {
             // Version managers select a version based on the current folder.
-            true => successful(run_trusted(runner, Path::new("."), &path, probes.locate)?),
+            true => successful(run_read_only(runner, Path::new("."), &path, probes.locate)?),
             false => Tool::at(path.clone()).query(runner, probes.locate)?,
         };
         let Some(answer) = answer else { return Ok(None) };
@@ -101,15 +101,25 @@ fn successful((end, output): (End, String)) -> Option<String> {
     (end == End::Exited(0)).then_some(output)
 }
 
-/// Runs one of the user's own tools without the sandbox.
-pub fn run_trusted(
+/// Runs a tool that needs the user's environment and files. It is still in the sandbox, because a package's own file,
+/// such as `rust-toolchain.toml`, can select any program as the tool.
+pub fn run_read_only(
     runner: &Runner,
     folder: &Path,
     tool: &Path,
     args: &[impl AsRef<OsStr>],
 ) -> Result<(End, String), Error> {
-    let mut launch = Launch::new(argv(tool, args), &[], Bounds::of(Limits::PROJECT_BUILD));
+    let mut launch = Launch::new(argv(tool, args), &["/".into()], Bounds::of(Limits::PROJECT_BUILD));
+    launch.env = std::env::vars_os().filter(|(name, _)| name != "TMPDIR").collect();
     launch.start_in = std::path::absolute(folder).ok().map(Into::into);
+    capture(&runner.worker()?, launch)
+}
+
+/// Runs a tool of the user's `PATH` without the sandbox, in a folder that has no package's settings.
+pub fn run_trusted(runner: &Runner, name: &str, args: &[impl AsRef<OsStr>]) -> Result<(End, String), Error> {
+    let tool = which(name).ok_or_else(|| Error::Usage(format!("`{name}` is not on PATH")))?;
+    let mut launch = Launch::new(argv(&tool, args), &[], Bounds::of(Limits::PROJECT_BUILD));
+    launch.start_in = Some("/".into());
     capture(&runner.unsandboxed_worker()?, launch)
 }
 

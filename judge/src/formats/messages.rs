@@ -76,3 +76,15 @@ pub fn near_miss<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     }
     close.into_iter().min_by_key(|(distance, _)| *distance).map(|(_, other)| other)
 }
+
+/// Names a non-ASCII space or quote in one of these lines. Text from a web page or a word processor may have them.
+pub fn with_lookalike(error: FileError, text: &str, lines: impl IntoIterator<Item = u64>) -> FileError {
+    let is_lookalike = |c: &char| !c.is_ascii() && (c.is_whitespace() || "“”‘’".contains(*c));
+    let find = |line: u64| Some((line, text.lines().nth((line as usize).checked_sub(1)?)?.chars().find(is_lookalike)?));
+    match lines.into_iter().find_map(find) {
+        Some((line, c)) => {
+            error.with_help(format!("line {line} contains U+{:04X}; replace it with a plain space or quote", c as u32))
+        }
+        None => error,
+    }
+}

@@ -1,9 +1,9 @@
 //! TOML read key by key, so that every error can point at its line.
 
+use super::messages::with_lookalike;
+use super::paths::{self, MANIFEST_SIZE};
 use crate::error::FileError;
 use crate::model::{Origin, Source, split_words};
-
-use super::paths::{self, MANIFEST_SIZE};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use std::ops::RangeInclusive;
@@ -27,16 +27,7 @@ pub fn read(path: &Path, mut take: impl FnMut(&Entry) -> Result<(), FileError>) 
     let text = paths::read_text(path, MANIFEST_SIZE)?;
     let table = DeTable::parse(&text).map_err(|error| {
         let line = error.span().map(|span| line_at(&text, span.start));
-        let error = FileError::new(path, error.message().trim()).at_line(line);
-        let written = line.and_then(|line| text.lines().nth(line as usize - 1)).unwrap_or_default();
-        // Text pasted from a web page or a word processor may contain non-ASCII spaces and quotes.
-        match written.chars().find(|&c| !c.is_ascii() && (c.is_whitespace() || "“”‘’".contains(c))) {
-            Some(lookalike) => error.with_help(format!(
-                "the line contains U+{:04X}; replace it with a plain space or quote",
-                lookalike as u32
-            )),
-            None => error,
-        }
+        with_lookalike(FileError::new(path, error.message().trim()).at_line(line), &text, line)
     })?;
     let entries = entries(table.get_ref(), path, &text);
     if let Some(entry) = entries.iter().find(|entry| entry.key == "format")

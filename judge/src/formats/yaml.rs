@@ -2,7 +2,7 @@
 //!
 //! A value remembers whether it has been read, so that every key that had no effect can be reported afterwards.
 
-use super::messages::nearest;
+use super::messages::{nearest, with_lookalike};
 use super::paths::{self, MANIFEST_SIZE};
 use crate::error::FileError;
 use crate::model::{Code, Package};
@@ -87,8 +87,10 @@ fn parse(text: &str, file: Rc<Path>) -> Result<Node, FileError> {
     let (mut nodes, mut root) = (0, None);
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
-            FileError::new(&file, format!("is not valid YAML: {}", error.info()))
-                .at_line(Some(error.marker().line() as u64))
+            let line = error.marker().line() as u64;
+            let error = FileError::new(&file, format!("is not valid YAML: {}", error.info())).at_line(Some(line));
+            // A line that is no `key: value` is noticed only on the next one.
+            with_lookalike(error, text, [line, line.saturating_sub(1)])
         })?;
         let (mut line, mut nodes_before) = (span.start.line() as u64, nodes);
         let refuse = |why: String| FileError::new(&file, why).at_line(Some(span.start.line() as u64));

@@ -137,7 +137,9 @@ fn a_missing_toolchain_says_what_to_install() {
     Outcome::of(folder.command("run sol.go").env("PATH", "/nowhere")).exits(2).says("install golang-go");
     Outcome::of(folder.command("doctor").env("PATH", "/nowhere")).exits(0).says("install g++");
     folder.script("bin/python3", "echo 'no such version' >&2; exit 127").write("sol.py", "print(3)\n");
-    Outcome::of(folder.command("run sol.py").env("PATH", folder.path("bin"))).exits(2).says("install python3");
+    Outcome::of(folder.command("run sol.py").env("PATH", folder.path("bin")))
+        .exits(2)
+        .says("`python3` does not run here; Python needs it: install python3");
 }
 
 #[test]

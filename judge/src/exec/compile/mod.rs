@@ -187,7 +187,8 @@ impl Compiler {
                 Some(package) => format!("; {} needs it: install {package}", language.title()),
                 None => format!("; {} needs it", language.title()),
             });
-            BuildError::Unavailable(format!("`{name}` is not on PATH{}", help.unwrap_or_default())).into()
+            let fault = if toolchain::which(name).is_some() { "does not run here" } else { "is not on PATH" };
+            BuildError::Unavailable(format!("`{name}` {fault}{}", help.unwrap_or_default())).into()
         })
     }
 }

@@ -130,7 +130,7 @@ fn capture(worker: &Worker<'_>, launch: Launch) -> Result<(End, String), Error> 
     Ok((stats.end, String::from_utf8_lossy(&output).trim().to_owned()))
 }
 
-fn which(name: &str) -> Option<PathBuf> {
+pub fn which(name: &str) -> Option<PathBuf> {
     let search = if name.contains('/') { ".".into() } else { std::env::var_os("PATH")? };
     let found = std::env::split_paths(&search).map(|folder| folder.join(name)).find(|path| is_executable(path))?;
     std::path::absolute(found).ok()

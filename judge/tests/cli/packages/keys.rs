@@ -82,3 +82,10 @@ fn a_submission_over_the_code_limit_is_named() {
     folder.script("p/submissions/accepted/long", &"#".repeat(1024)).script("p/submissions/accepted/short", "");
     assert_eq!(findings(&folder), ["warning conflicting-settings p/submissions/accepted/long"]);
 }
+
+#[test]
+fn a_no_break_space_in_yaml_is_named() {
+    let folder = crate::support::Folder::new();
+    folder.write("problem.yaml", "name:\u{a0}Sum\ntype: pass-fail\n");
+    folder.judge("list").exits(2).says("line 1 contains U+00A0");
+}

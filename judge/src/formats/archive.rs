@@ -46,7 +46,6 @@ pub fn kind_of(path: &Path) -> FileKind {
             Ok(_) => FileKind::OtherZip,
             Err(_) => FileKind::Unreadable,
         },
-
         _ => FileKind::NotZip,
     }
 }

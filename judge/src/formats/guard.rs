@@ -1,6 +1,6 @@
 //! Prevents an untrusted package from naming files outside itself and the contest or repository that it is in.
 
-use super::markers::{self, Style};
+use super::markers::is_named_like_a_case;
 use super::paths;
 use crate::error::FileError;
 use std::path::{Path, PathBuf};
@@ -77,7 +77,7 @@ impl PathGuard {
         self.check(file)?;
         let target = file.canonicalize().ok().filter(|target| !target.starts_with(program) && !self.is_allowed(target));
         let Some(target) = target else { return Ok(()) };
-        if target.is_file() && is_named_like_a_case(&target) {
+        if target.is_file() && is_named_like_a_case(&paths::name_of(&target)) {
             let message = format!("points to {}, and a program must not link to a case", target.display());
             return Err(FileError::new(file, message).with_help("if it is not a case, rename it or copy it in"));
         }
@@ -103,9 +103,4 @@ fn entries(path: &Path) -> impl Iterator<Item = PathBuf> {
     let walk = WalkDir::new(path).follow_links(true).into_iter();
     let entries = walk.filter_entry(|entry| entry.depth() == 0 || !entry.is_hidden()).flatten();
     entries.map(|entry| entry.into_path())
-}
-
-fn is_named_like_a_case(path: &Path) -> bool {
-    let marked = markers::read(&paths::name_of(path));
-    marked.is_some_and(|it| it.style != Style::Bare || it.name.bytes().all(|byte| byte.is_ascii_digit()))
 }

@@ -48,6 +48,11 @@ fn is_numbered(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit())
 }
 
+/// Whether the name alone suggests an input or an answer. With no marker, only a number does.
+pub fn is_named_like_a_case(name: &str) -> bool {
+    read(name).is_some_and(|it| it.style != Style::Bare || it.name.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
 /// Reads a path below the data folder. A file with no extension counts as a possible `Bare` input.
 pub fn read(path: &str) -> Option<Marked> {
     let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));

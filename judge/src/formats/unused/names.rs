@@ -3,7 +3,7 @@
 use crate::formats::archive::is_archive;
 use crate::formats::detect::intended_manifest;
 use crate::formats::labels::standard_folder;
-use crate::formats::markers::{self, Style};
+use crate::formats::markers::is_named_like_a_case;
 use crate::formats::messages::near_miss;
 use crate::formats::yaml::words_of;
 use crate::model::{Format, Package, is_hidden_or_backup};
@@ -85,8 +85,7 @@ pub fn has_unfilled_role(name: &str, package: &Package) -> bool {
 
 /// An input, an answer, a case's settings, or an archive of cases.
 pub fn is_like_case_file(name: &str) -> bool {
-    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    markers::read(name.trim()).is_some_and(|marked| marked.style != Style::Bare || is_number(&marked.name))
+    is_named_like_a_case(name.trim())
         || name.split('.').skip(1).any(|part| is_in("in inp ans", &part.to_lowercase()))
         || is_in("yaml yml", &extension(name))
         || is_archive(name.as_ref())

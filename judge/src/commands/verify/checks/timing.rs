@@ -71,7 +71,8 @@ impl<'a> Times<'a> {
     fn limit_line(&self, problem: &Problem, limit: Duration, suggested: Duration) -> String {
         let origin = if problem.time_limit.is_derived() { "derived" } else { "stated" };
         let remark = if !self.timed_out.is_empty() {
-            format!("; {} timed out, and is not counted below", listed(&self.timed_out))
+            let verb = if self.timed_out.len() == 1 { "is" } else { "are" };
+            format!("; {} timed out, and {verb} not counted below", listed(&self.timed_out))
         } else if problem.time_limit.is_derived() {
             String::new()
         } else {

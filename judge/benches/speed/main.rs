@@ -2,6 +2,7 @@
 //! tools. See `docs/performance.md`.
 
 mod bench;
+mod spec;
 
 use bench::{Bench, is_installed};
 use serde_json::Value;
@@ -15,8 +16,15 @@ const JUDGE: &str = "judge run echo -p data/secret -j2 --sandbox require";
 type Workload = fn(&Bench);
 
 fn main() {
-    let workloads: [(&str, Workload); 6] =
-        [("tiny", tiny), ("large", large), ("many", many), ("edit", edit), ("steady", steady), ("memory", memory)];
+    let workloads: [(&str, Workload); 7] = [
+        ("tiny", tiny),
+        ("large", large),
+        ("many", many),
+        ("edit", edit),
+        ("steady", steady),
+        ("memory", memory),
+        ("spec", spec::validation),
+    ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     for (name, workload) in workloads.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
     {

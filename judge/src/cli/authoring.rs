@@ -6,7 +6,8 @@ use super::status::Status;
 use crate::commands::generate::{self, Mode, Scaffold, ScaffoldError};
 use crate::error::Error;
 use crate::exec::process::Cancel;
-use crate::model::Settings;
+use crate::model::{Settings, Source};
+use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,6 +26,9 @@ pub struct GenArgs {
     /// A problem in the workspace, a folder with a problem.toml, or a folder of such problems
     #[arg(short, long = "problem", value_name = "NAME|PATH")]
     problems: Vec<String>,
+    /// The input spec [default: the problem's input.spec]
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -39,7 +43,8 @@ pub fn generate(args: &GenArgs, cancel: Cancel) -> Result<Status, Error> {
         _ => Mode::Write,
     };
     let selection = Selection { problems: args.problems.clone(), ..Selection::default() };
-    let report = generate::generate(&args.running.setup(&selection, Settings::default(), cancel), mode)?;
+    let flags = Settings { spec: args.spec.clone().map(Source::at), ..Settings::default() };
+    let report = generate::generate(&args.running.setup(&selection, flags, cancel), mode)?;
     args.outputs.deliver(report)
 }
 
@@ -57,7 +62,7 @@ pub fn new(args: &NewArgs) -> Result<Status, Error> {
     output::print(|out| {
         writeln!(out, "Wrote a small problem to {root}, with its cases in {data}. Edit it, then run:\n")?;
         writeln!(out, "  judge gen -p {name}      write the generated cases and missing answers")?;
-        writeln!(out, "  judge verify -p {name}   check the data, the validator and the submissions")
+        writeln!(out, "  judge verify -p {name}   check the data, the spec and the submissions")
     })?;
     Ok(Status::Passed)
 }

@@ -1,15 +1,13 @@
 //! The command line: arguments, settings and the exit status.
 
 mod authoring;
-
 mod flags;
 mod interrupt;
-
 mod merge;
 mod output;
 mod run;
 mod search;
-
+mod spec;
 mod status;
 mod verify;
 mod watch;
@@ -60,6 +58,8 @@ enum Command {
     Stress(search::StressArgs),
     /// Find the bugs that the test data would miss
     Audit(search::AuditArgs),
+    /// Draft an input spec from the cases
+    Spec(spec::Args),
     /// Start a small problem that already passes `verify`
     New(authoring::NewArgs),
     /// Merge saved results and render them
@@ -86,6 +86,7 @@ pub fn main() -> ExitCode {
         Command::Gen(args) => authoring::generate(args, interrupt.token()),
         Command::Stress(args) => search::stress(args, interrupt.token()),
         Command::Audit(args) => search::audit(args, interrupt.token()),
+        Command::Spec(args) => spec::spec(args, interrupt.token()),
         Command::New(args) => authoring::new(args),
         Command::Report(args) => merge::report(args),
         Command::Doctor => doctor(interrupt.token()),

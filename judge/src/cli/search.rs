@@ -13,7 +13,7 @@ use std::time::Duration;
 
 const STRESS_EXAMPLES: &str = "\
 Examples:
-  judge stress sol.cpp                                       in a problem that has a generator
+  judge stress sol.cpp                                       in a problem that has a generator or a spec
   judge stress sol.cpp --generator gen.py --against slow.py  in any folder
   judge stress sol.cpp --generator gen.py --against slow.py --validator valid.py --save .
                                                              ... shrink the input, and keep it as a case";
@@ -58,9 +58,12 @@ struct Common {
     /// Prints one input, and gets a seed as its last argument
     #[arg(long, value_name = "PROGRAM")]
     generator: Option<PathBuf>,
-    /// Reads an input, and accepts it with exit status 0 or 42; without one, inputs are never edited
+    /// Reads an input, and accepts it with exit status 0 or 42; without one or a spec, inputs are never edited
     #[arg(long, value_name = "PROGRAM")]
     validator: Option<PathBuf>,
+    /// The input spec [default: the problem's input.spec]
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
     /// The first seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -105,6 +108,7 @@ impl Common {
         let flags = Settings {
             generator: self.generator.clone().map(Source::at),
             validator: self.validator.clone().map(Source::at),
+            spec: self.spec.clone().map(Source::at),
             ..self.overrides.settings()
         };
         self.running.setup(&self.selection, flags, cancel)

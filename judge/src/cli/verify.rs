@@ -22,6 +22,9 @@ pub struct Args {
     /// Check the inputs with this program instead of the problem's validator; exit code 0 or 42 means valid
     #[arg(long, value_name = "PROGRAM")]
     validator: Option<PathBuf>,
+    /// The input spec [default: the problem's input.spec]
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -37,7 +40,11 @@ pub struct Args {
 
 pub fn verify(args: &Args, cancel: Cancel) -> Result<Status, Error> {
     args.outputs.check()?;
-    let flags = Settings { validator: args.validator.clone().map(Source::at), ..args.overrides.settings() };
+    let flags = Settings {
+        validator: args.validator.clone().map(Source::at),
+        spec: args.spec.clone().map(Source::at),
+        ..args.overrides.settings()
+    };
     let report =
         commands::verify::verify(&args.running.setup(&args.selection, flags, cancel), args.shard, args.outputs.strict)?;
     args.outputs.deliver(report)

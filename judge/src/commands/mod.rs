@@ -9,6 +9,7 @@ pub mod run;
 pub mod search;
 mod session;
 mod shard;
+pub mod spec;
 pub mod stress;
 pub mod verify;
 

@@ -182,3 +182,12 @@ impl<'a> CasePattern<'a> {
         )))
     }
 }
+
+/// For a command that works on one problem.
+pub fn only(locations: &[Location]) -> Result<&Location, Error> {
+    let [only] = locations else {
+        let names: Vec<_> = locations.iter().map(|location| location.name.as_str()).collect();
+        return Err(Error::Usage(format!("choose one problem with -p: {}", names.join(", "))));
+    };
+    Ok(only)
+}

@@ -1,8 +1,9 @@
-//! The one owner of a problem's own programs. `tools` and `validation` add the methods that run them.
+//! The one owner of a problem's own programs. `tools`, `validation` and `spec` add the methods that run them.
 
 use super::Engine;
-use crate::error::Error;
+use crate::error::{Error, FileError};
 use crate::exec::compile::{Build, BuildContext, BuildError};
+use crate::inputs::Spec;
 use crate::judging::case::{CaseJudge, Checkers};
 use crate::judging::checker::Checker;
 use crate::model::{Cause, CheckerSpec, Problem, Source};
@@ -22,6 +23,9 @@ pub struct ProblemContext<'a> {
     pub problem: &'a Problem,
     raw: bool,
     checkers: OnceLock<Result<Result<Checkers, CheckerBuildError>, Error>>,
+    pub(super) spec: OnceLock<Result<Spec, FileError>>,
+    /// For each input validator, the option that makes it log its bounds.
+    pub(super) log_options: OnceLock<Vec<Option<&'static str>>>,
     /// For each input validator and then each answer validator, on how many stored files it had to be stopped.
     pub(super) validator_stops: Vec<AtomicUsize>,
 }
@@ -40,7 +44,15 @@ impl<'a> ProblemContext<'a> {
     pub fn new(engine: &'a Engine, problem: &'a Problem, raw: bool) -> Self {
         let validators = problem.programs.validators.iter().chain(&problem.programs.answer_validators);
         let validator_stops = validators.map(|_| AtomicUsize::new(0)).collect();
-        Self { engine, problem, raw, checkers: OnceLock::new(), validator_stops }
+        Self {
+            engine,
+            problem,
+            raw,
+            checkers: OnceLock::new(),
+            spec: OnceLock::new(),
+            log_options: OnceLock::new(),
+            validator_stops,
+        }
     }
 
     /// What a solution to this problem is built with.

@@ -19,8 +19,15 @@ impl CaseKey {
     pub fn of(case: &TestCase) -> Result<Self, Error> {
         let stamp = stamp(case);
         let TestCase { name, input, answer, answered_by, is_sample: _, settings } = case;
-        let CaseSettings { comparison, args, files, checker_args, validator_args: _, answer_validator_args: _ } =
-            &**settings;
+        let CaseSettings {
+            comparison,
+            args,
+            files,
+            checker_args,
+            validator_args: _,
+            answer_validator_args: _,
+            groups: _,
+        } = &**settings;
         let answered_by = answered_by.as_ref().map(|source| &source.name);
         let mut key = Key::new("case").value(&(comparison, args, checker_args, answered_by));
         for data in [input].into_iter().chain(answer) {

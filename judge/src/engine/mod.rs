@@ -1,17 +1,20 @@
 //! Runs programs for the commands: the pool, a problem's own programs, the store of measured runs and the time limit.
 
+mod bounds_log;
 mod cases;
 mod context;
 mod keys;
 mod pool;
 mod queue;
 mod rerun;
+mod spec;
 mod store;
 mod submission;
 pub mod time_limit;
 mod tools;
 mod validation;
 
+pub use bounds_log::LoggedBound;
 pub use cases::{Answers, CaseSet};
 pub use context::{ProblemContext, Reuse};
 pub use pool::{Engine, Observer};

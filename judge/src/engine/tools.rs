@@ -17,6 +17,12 @@ use std::fs::File;
 impl ProblemContext<'_> {
     /// A generator's output. The inner error says how it failed.
     pub fn generate(&self, recipe: &Recipe, reuse: Reuse) -> Result<Result<Content, String>, Error> {
+        if let Some(case) = &recipe.from_spec {
+            let settings = recipe.settings(&self.problem.case_settings);
+            let generate = || self.generate_from_spec(case, &settings);
+            let key = self.validators_key("generated", &[&settings])?.bytes(recipe.command()).digest();
+            return if reuse == Reuse::Cached { self.through_cache(&key, generate, || true) } else { generate() };
+        }
         let generate = || self.tool_output(&recipe.generator, &recipe.args, &mut Content::empty());
         match self.build_tool(&recipe.generator)? {
             Ok(program) if reuse == Reuse::Cached => {
@@ -126,11 +132,24 @@ impl ProblemContext<'_> {
         input: &mut Content,
         prepare: impl FnOnce(&Folder) -> Result<Vec<OsString>, Error>,
     ) -> Result<Execution, Error> {
+        self.execute_and_collect(tool, limits, input, prepare, |_| {})
+    }
+
+    /// `collect` reads the files that the tool has written.
+    pub(super) fn execute_and_collect(
+        &self,
+        tool: &Program,
+        limits: Limits,
+        input: &mut Content,
+        prepare: impl FnOnce(&Folder) -> Result<Vec<OsString>, Error>,
+        collect: impl FnOnce(&Folder),
+    ) -> Result<Execution, Error> {
         self.engine.run_shared(|| {
             let worker = self.engine.runner.worker()?;
             let folder = worker.folder()?;
             tool.copy_files_into(&folder, &[])?;
             let run = Execution::run(&worker, tool.launch(prepare(&folder)?, limits), &folder, input)?;
+            collect(&folder);
             tool.check_intact().map(|()| run)
         })
     }

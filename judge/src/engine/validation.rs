@@ -7,6 +7,7 @@ use crate::error::{Error, IoContext};
 use crate::exec::cache::{Digest, Key, Stamp};
 use crate::exec::compile::Program;
 use crate::exec::process::{End, Folder, Stop};
+use crate::inputs::Closest;
 use crate::judging::case::{Content, Normalize};
 use crate::model::{CaseSettings, Data, Limits, MIB, TestCase, Validator};
 use serde::{Deserialize, Serialize};
@@ -23,7 +24,8 @@ const PROBE_TIME: Duration = Duration::from_secs(3);
 pub enum ValidationMode {
     /// A file of the package. The result is cached, and a validator that is not built is left out.
     Stored,
-    /// The same for a damaged input, with a short time limit: a huge count may send a validator into a long loop.
+    /// The same for an input that tests the programs, so without the spec, and with a short time limit: a huge count
+    /// may send a validator into a long loop.
     Probe,
     /// An input that was just made. Nothing is cached, and every validator must be built.
     New,
@@ -32,7 +34,7 @@ pub enum ValidationMode {
 /// Why a validator did not accept an input.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rejection {
-    /// An index in `Programs::validators` or, for an answer, in `Programs::answer_validators`.
+    /// An index in `Programs::input_validators` or, for an answer, in `Programs::answer_validators`.
     pub validator: usize,
     pub kind: RejectionKind,
     pub message: String,
@@ -53,6 +55,11 @@ pub enum RejectionKind {
 impl Rejection {
     pub fn is_invalid(&self) -> bool {
         self.kind == RejectionKind::Invalid
+    }
+
+    /// A crash on an input out of bounds keeps it out as well as a message does.
+    pub fn is_about_the_input(&self) -> bool {
+        matches!(self.kind, RejectionKind::Invalid | RejectionKind::Crashed)
     }
 }
 
@@ -98,7 +105,7 @@ impl Request<'_> {
 }
 
 impl ProblemContext<'_> {
-    /// The first rejection. Later validators are not run.
+    /// The first rejection, by the spec or a program. Later validators are not run.
     pub fn validate(
         &self,
         input: &mut Content,
@@ -106,17 +113,25 @@ impl ProblemContext<'_> {
         mode: ValidationMode,
     ) -> Result<Option<Rejection>, Error> {
         let digest = (mode != ValidationMode::New).then(|| input.digest()).transpose()?;
-        self.rejections(input, digest, settings, mode).next().transpose()
+        if mode != ValidationMode::Probe
+            && let Err(rejection) = self.validate_with_spec(input, digest, settings)?
+        {
+            return Ok(Some(rejection));
+        }
+        self.program_rejections(input, digest, settings, mode).next().transpose()
     }
 
-    /// Every rejection of a stored input, whose `Content::digest` is known.
+    /// Every rejection of a stored input, whose `Content::digest` is known, and how near it comes to the spec's bounds.
     pub fn validate_with_all(
         &self,
         input: &mut Content,
         digest: Digest,
         settings: &CaseSettings,
-    ) -> Result<Vec<Rejection>, Error> {
-        self.rejections(input, Some(digest), settings, ValidationMode::Stored).collect()
+    ) -> Result<(Vec<Rejection>, Closest), Error> {
+        let mut rejections: Vec<_> =
+            self.program_rejections(input, Some(digest), settings, ValidationMode::Stored).collect::<Result<_, _>>()?;
+        let closest = self.validate_with_spec(input, Some(digest), settings)?.map_err(|it| rejections.push(it));
+        Ok((rejections, closest.unwrap_or_default()))
     }
 
     /// Every rejection of a case's stored answer.
@@ -133,7 +148,7 @@ impl ProblemContext<'_> {
     }
 
     /// The cache is used if there is a `digest`.
-    fn rejections(
+    pub(super) fn program_rejections(
         &self,
         input: &mut Content,
         digest: Option<Digest>,

@@ -1,7 +1,7 @@
 //! How readers turn a `FileError` into a finding, and suggest a correction.
 
 use crate::error::FileError;
-use crate::model::{Code, Finding, Package, Paths, Severity};
+use crate::model::{Code, Finding, Package, Paths, Severity, nearest};
 
 impl FileError {
     /// Another error at the same location.
@@ -55,13 +55,6 @@ impl FileError {
         }
         Self { path: paths.shown(&self.path), ..self }
     }
-}
-
-/// The entry of `known` that `word` is probably a typo for.
-pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
-    let word: String = word.to_lowercase().chars().take(100).collect();
-    let scored = known.iter().map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), *name));
-    scored.filter(|(similarity, _)| *similarity > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
 /// The entry of `known` that `name` equals but for letter case, separators, an added `.txt` or a slip of the hand.

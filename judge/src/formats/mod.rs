@@ -21,6 +21,7 @@ mod placeholder_check;
 mod polygon;
 mod resolve;
 mod settings;
+mod spec;
 mod statements;
 mod submissions;
 mod subtasks;
@@ -36,6 +37,8 @@ pub use config::{Config, read_config};
 pub use locate::{Location, is_workspace, locate};
 pub use resolve::resolve;
 pub use settings::{parse_file_name, parse_tolerance};
+pub use spec::FILE as SPEC_FILE;
+pub use statements::texts as statement_texts;
 
 use crate::error::FileError;
 use crate::model::{Archive, Code, Package, Paths, Source};
@@ -76,6 +79,7 @@ fn read_into(package: &mut Package, config: &Config, scratch: &Path) -> Result<(
             return check_inside_zip(package, &unpacked);
         }
     };
+    spec::find(package, &guard)?;
     unused::report(package, declared, config)
 }
 

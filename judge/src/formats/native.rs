@@ -5,9 +5,12 @@ use super::guard::PathGuard;
 use super::labels::LabelScope;
 use super::settings::{self, SharedKeys};
 use super::toml_file::{self, Entry};
-use super::{label_rules, pairing, paths, statements, submissions, subtasks};
+use super::{label_rules, pairing, paths, spec, statements, submissions, subtasks};
 use crate::error::FileError;
-use crate::model::{Code, Drivers, Format, Package, Recipe, Validation, ValidationCase, is_hidden_or_backup};
+use crate::inputs::Shape;
+use crate::model::{
+    Code, Drivers, Format, Package, Recipe, Source, SpecCase, Validation, ValidationCase, is_hidden_or_backup,
+};
 use serde::Deserialize;
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -65,7 +68,7 @@ fn finish(package: &mut Package, own: SharedKeys, guard: &PathGuard) -> Result<(
 
 fn read_manifest(package: &mut Package) -> Result<SharedKeys, FileError> {
     let mut shared = SharedKeys::default();
-    let (mut generated, mut stress) = (None, None);
+    let (mut generated, mut stress) = (Vec::new(), None);
     toml_file::read(&paths::join(&package.paths.root, "problem.toml"), |entry| {
         match entry.key {
             "title" => package.metadata.titles = [(String::new(), entry.get()?)].into(),
@@ -77,9 +80,7 @@ fn read_manifest(package: &mut Package) -> Result<SharedKeys, FileError> {
             }
             "reference" => package.programs.reference = Some(entry.program()?),
             "stress" => stress = Some(entry.strings()?.iter().map(|line| entry.words(line)).collect::<Result<_, _>>()?),
-            "generated" => {
-                generated = Some((read_generated(entry)?, entry.error("generated cases need a `generator`")))
-            }
+            "generated" => generated = read_generated(entry)?,
             _ => shared.read(entry, &["title", "data", "reference", "stress", "generated"])?,
         }
         Ok(())
@@ -87,15 +88,38 @@ fn read_manifest(package: &mut Package) -> Result<SharedKeys, FileError> {
     shared.conflicts().into_iter().for_each(|conflict| conflict.warn(Code::ConflictingSettings, package));
     let mut families = Vec::new();
     let mut seen = HashSet::new();
-    if let Some((cases, no_generator)) = generated.filter(|(cases, _)| !cases.is_empty()) {
-        let generator = shared.settings.generator.as_ref().ok_or(no_generator)?;
-        for Generated { name, mut args, seed } in cases {
-            if seen.insert(args.clone()) {
-                families.push(args.clone());
+    let root = &package.paths.root;
+    let has_spec = shared.settings.spec.is_some() || paths::present(&paths::join(root, spec::FILE));
+    for Generated { name, table, mut args, seed, place } in generated {
+        let asks_for_spec = table.constraints.is_some() || table.shape.is_some();
+        let recipe = match &shared.settings.generator {
+            Some(generator) if !asks_for_spec => {
+                if seen.insert(args.clone()) {
+                    families.push(args.clone());
+                }
+                args.push(seed.to_string());
+                Recipe::new(generator.clone(), args)
             }
-            args.push(seed.to_string());
-            package.generated.push((name, Recipe { generator: generator.clone(), args }));
-        }
+            _ if has_spec && args.is_empty() => {
+                let (constraints, shape) = (table.constraints.unwrap_or_default(), table.shape.unwrap_or_default());
+                let from_spec = Some(SpecCase { constraints, shape, seed, line: place.line });
+                Recipe { from_spec, ..Recipe::new(Source::at(&place.path), Vec::new()) }
+            }
+            _ if !asks_for_spec => {
+                return Err(place.with_message("generated cases need a `generator`, or an input.spec and no `args`"));
+            }
+            _ if has_spec => {
+                return Err(place
+                    .with_message("`args` is for a generator, and `where` and `shape` are for the spec")
+                    .with_help("keep one kind"));
+            }
+            _ => {
+                return Err(place
+                    .with_message("`where` and `shape` need an input spec")
+                    .with_help("`judge spec --write` drafts one"));
+            }
+        };
+        package.generated.push((name, recipe));
     }
     let given = [stress.unwrap_or_default(), families].into_iter().find(|lists| !lists.is_empty());
     package.programs.stress_args = given.unwrap_or_default();
@@ -105,15 +129,20 @@ fn read_manifest(package: &mut Package) -> Result<SharedKeys, FileError> {
 
 struct Generated {
     name: String,
+    table: GeneratedTable,
     args: Vec<String>,
     seed: u64,
+    place: FileError,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields, expecting = r#"a table such as { args = "random 50", seed = 1 }"#)]
 struct GeneratedTable {
     #[serde(default)]
     args: String,
+    #[serde(rename = "where")]
+    constraints: Option<String>,
+    shape: Option<String>,
     seed: Option<u64>,
     seeds: Option<Vec<u64>>,
 }
@@ -130,18 +159,20 @@ fn read_generated(table: &Entry) -> Result<Vec<Generated>, FileError> {
             let message = format!("{:?} is not a name below the data folder", entry.key);
             return Err(entry.error(message).with_help(r#"write it like "secret/random""#));
         }
-        let GeneratedTable { args, seed, seeds } = entry.get()?;
-        let seeded = match (seed, seeds) {
+        let mut table: GeneratedTable = entry.get()?;
+        Shape::parse(table.shape.as_deref().unwrap_or_default()).map_err(|why| entry.error(why))?;
+        let seeded = match (table.seed, table.seeds.take()) {
             (Some(seed), None) => vec![(entry.key.to_owned(), seed)],
             (None, Some(seeds)) => seeds.into_iter().map(|seed| (format!("{}-{seed}", entry.key), seed)).collect(),
             _ => return Err(entry.error(format!("`{}` needs either `seed` or `seeds`", entry.key))),
         };
-        let args = entry.words(&args)?;
+        let args = entry.words(&table.args)?;
+        let place = entry.error("");
         for (name, seed) in seeded {
             if !names.insert(name.to_lowercase()) {
                 return Err(entry.error(format!("the case `{name}` is listed twice")));
             }
-            cases.push(Generated { name, args: args.clone(), seed });
+            cases.push(Generated { name, table: table.clone(), args: args.clone(), seed, place: place.clone() });
         }
     }
     Ok(cases)

@@ -1,6 +1,6 @@
 //! Applies the user's settings and choice of cases to a package, once.
 
-use super::{Config, paths, placeholder_check, settings, subtasks};
+use super::{Config, paths, placeholder_check, settings, spec, subtasks};
 use crate::error::FileError;
 use crate::model::{
     Bound, Code, Format, Package, Problem, Protocol, Settings, TestCase, TestGroup, TimeLimit, show_duration,
@@ -16,9 +16,15 @@ pub fn resolve(
     let stated = flags.or(&package.stated);
     let with_defaults = stated.or(&config.defaults);
     // A published package takes only limits from `judge.toml`.
-    settings::apply(if package.format.is_native() { &with_defaults } else { &stated }, &mut package);
+    let effective = if package.format.is_native() { &with_defaults } else { &stated };
+    settings::apply(effective, &mut package);
     if package.format == Format::Plain && !stated.has_groups {
         subtasks::arrange(&mut package, &config.subtasks)?;
+    }
+    package.programs.spec =
+        effective.spec.as_ref().map(spec::read).transpose().map_err(|error| error.shown(&package.paths))?;
+    if package.programs.has_input_validator() {
+        spec::assign_groups(&mut package);
     }
     check_combination(flags, &mut package).map_err(|error| error.shown(&package.paths))?;
     // The package may not use a program that the user's settings name.

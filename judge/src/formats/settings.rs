@@ -10,7 +10,7 @@ use crate::model::{
 use std::collections::HashMap;
 use std::sync::Arc;
 
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 19] = [
     "format",
     "time_limit",
     "memory_limit",
@@ -26,6 +26,7 @@ const KEYS: [&str; 18] = [
     "passes",
     "generator",
     "validator",
+    "spec",
     "input_file",
     "output_file",
     "groups",
@@ -100,6 +101,7 @@ impl SharedKeys {
             "passes" => settings.passes = Some(entry.within(2..=1000)?),
             "generator" => settings.generator = Some(entry.program()?),
             "validator" => settings.validator = Some(entry.program()?),
+            "spec" => settings.spec = Some(Source::at(entry.existing(&entry.get::<String>()?)?)),
             "input_file" => settings.input_file = Some(entry.parsed(parse_file_name)?),
             "output_file" => settings.output_file = Some(entry.parsed(parse_file_name)?),
             "groups" => (self.subtasks, settings.has_groups) = (subtasks::read(entry)?, true),

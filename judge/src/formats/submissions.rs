@@ -2,10 +2,9 @@
 
 use super::guard::PathGuard;
 use super::labels::{FOLDERS, LabelScope, requirement, standard_folder};
-use super::messages::nearest;
 use super::{paths, tag};
 use crate::error::FileError;
-use crate::model::{Code, Expectation, Ignored, Imports, Origin, Package, Source, Submission};
+use crate::model::{Code, Expectation, Ignored, Imports, Origin, Package, Source, Submission, nearest};
 use std::path::{Path, PathBuf};
 
 pub fn is_header(path: &Path) -> bool {

@@ -2,7 +2,7 @@
 
 use super::toml_file::Entry;
 use crate::error::FileError;
-use crate::model::{Aggregation, Grading, GroupRules, Member, Package, TestCase, TestGroup};
+use crate::model::{Aggregation, Code, Grading, GroupRules, Member, Package, TestCase, TestGroup};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
 pub const MAX_GROUPS: usize = 1000;
@@ -78,6 +78,10 @@ fn globs(entry: &Entry, patterns: &[String]) -> Result<GlobSet, FileError> {
 
 /// Builds the group tree, and orders the cases by it, with ungrouped cases first.
 pub fn arrange(package: &mut Package, subtasks: &[Subtask]) -> Result<(), FileError> {
+    for (name, recipe) in &mut package.generated {
+        let own = subtasks.iter().filter(|it| it.cases.is_match(&*name)).map(|it| it.name.clone());
+        recipe.groups = own.chain(super::spec::folders(name)).collect();
+    }
     if subtasks.is_empty() || package.cases.is_empty() {
         package.scoring.root = TestGroup::of_cases("", 0..package.cases.len(), checker_points());
         return Ok(());
@@ -101,7 +105,10 @@ pub fn arrange(package: &mut Package, subtasks: &[Subtask]) -> Result<(), FileEr
         members.push(TestGroup::of_cases("", 0..package.cases.len(), GroupRules::default()).into());
     }
     for (subtask, cases) in subtasks.iter().zip(sorted) {
-        if cases.is_empty() {
+        if cases.is_empty() && package.generated.iter().any(|(name, _)| subtask.cases.is_match(name)) {
+            subtask.if_empty.clone().with_help("run `judge gen`").warn(Code::EmptyGroup, package);
+            continue;
+        } else if cases.is_empty() {
             return Err(subtask.if_empty.clone());
         }
         let start = package.cases.len();

@@ -134,7 +134,7 @@ impl<'a> Entry<'a> {
         paths::simplify(&in_home.unwrap_or_else(|| self.path.parent().unwrap_or(self.path).join(written)))
     }
 
-    fn existing(&self, written: &str) -> Result<PathBuf, FileError> {
+    pub fn existing(&self, written: &str) -> Result<PathBuf, FileError> {
         Some(self.resolve(written)).filter(|path| path.exists() && !written.is_empty()).ok_or_else(|| {
             self.error(format!("the {} `{written}` does not exist", self.key))
                 .with_help("a path here is relative to this file's folder")

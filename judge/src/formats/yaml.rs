@@ -2,10 +2,10 @@
 //!
 //! A value remembers whether it has been read, so that every key that had no effect can be reported afterwards.
 
-use super::messages::{nearest, with_lookalike};
+use super::messages::with_lookalike;
 use super::paths::{self, MANIFEST_SIZE};
 use crate::error::FileError;
-use crate::model::{Code, Package};
+use crate::model::{Code, Package, nearest};
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle};
 use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};

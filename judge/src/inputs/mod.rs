@@ -1,11 +1,27 @@
-//! Problem-independent edits of an input: shrinking and random variation. These are pure functions on bytes.
+//! The input spec as a validator, a generator and a guide for edits, and drafts of it. All of this is pure.
 
-mod guess;
-mod layout;
-mod list;
+pub mod draft;
+mod generate;
+mod parse;
+pub mod probe;
+mod range;
 mod shrink;
 mod simplify;
+mod solver;
+mod spec;
+pub mod statement;
+mod structure;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod validate;
+mod values;
 mod vary;
 
+pub use generate::{GenerateError, Shape, Size, generate};
+pub use parse::{extend, parse};
 pub use shrink::{Budget, shrink};
+pub use spec::{Constraint, Spec};
+pub use structure::Guide;
+pub use validate::{Closest, quoted, validate};
 pub use vary::vary;

@@ -1,7 +1,8 @@
 //! Makes an input as simple as possible while a predicate stays true.
 
-use super::layout::Layout;
 use super::simplify::Pass;
+use super::structure::Guide;
+use super::tokens::Tokens;
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -23,62 +24,68 @@ pub struct Budget {
 /// Returns whether all candidates were tried before the deadline.
 pub fn shrink<E>(
     input: Arc<[u8]>,
+    guide: &Guide,
     jobs: usize,
     Budget { deadline, mut lowering_time }: Budget,
     find_first: impl FnMut(&[Arc<[u8]>]) -> Result<Option<usize>, E>,
 ) -> Result<bool, E> {
-    let mut shrinker = Shrinker { best: input, jobs, deadline, find_first, rejected: HashSet::new() };
+    let mut shrinker = Shrinker { best: input, guide, jobs, deadline, find_first, rejected: HashSet::new() };
     loop {
         // Remove as much as possible first, since that makes every later trial cheaper.
         shrinker.deadline = deadline;
-        while shrinker.run(Pass::removals(shrinker.best.len()))? {}
+        while shrinker.run(&Vec::from_iter(Pass::removals(guide.len(), shrinker.best.len())))? {}
         let started = Instant::now();
         shrinker.deadline = started + lowering_time.min(deadline - started);
-        if !shrinker.run(Pass::VALUES)? {
+        if !shrinker.run(&Pass::VALUES)? {
             return Ok(Instant::now() < shrinker.deadline);
         }
         lowering_time = lowering_time.saturating_sub(started.elapsed());
     }
 }
 
-struct Shrinker<F> {
+struct Shrinker<'a, F> {
     best: Arc<[u8]>,
+    guide: &'a Guide,
     jobs: usize,
     deadline: Instant,
     find_first: F,
     rejected: HashSet<blake3::Hash>,
 }
 
-impl<E, F: FnMut(&[Arc<[u8]>]) -> Result<Option<usize>, E>> Shrinker<F> {
+impl<E, F: FnMut(&[Arc<[u8]>]) -> Result<Option<usize>, E>> Shrinker<'_, F> {
     /// Whether anything changed.
-    fn run(&mut self, passes: impl IntoIterator<Item = Pass>) -> Result<bool, E> {
-        let mut changed = false;
-        for pass in passes {
-            // After a success, continue with the candidate that now has the same index.
-            let mut index = 0;
-            while let Some(found_at) = self.simplify(pass, index)? {
-                (index, changed) = (found_at, true);
-            }
+    fn run(&mut self, passes: &[Pass]) -> Result<bool, E> {
+        let (mut position, mut changed) = ((0, 0), false);
+        // After a success, continue with the candidate that now has the same position.
+        while let Some(found_at) = self.simplify(passes, position)? {
+            (position, changed) = (found_at, true);
         }
         Ok(changed)
     }
 
-    /// Accepts the first candidate at index `from` or later that has the property, and returns its index.
-    fn simplify(&mut self, pass: Pass, from: usize) -> Result<Option<usize>, E> {
+    /// Accepts the first candidate at `from` or later that has the property, and returns its pass and its index in that.
+    fn simplify(&mut self, passes: &[Pass], from: (usize, usize)) -> Result<Option<(usize, usize)>, E> {
         let deadline = self.deadline;
         let in_time = move || Instant::now() < deadline;
         let Some(best) = in_time().then(|| Arc::clone(&self.best)) else { return Ok(None) };
-        let (layout, best_complexity) = (Layout::of(&best), complexity(&best));
-        let mut candidates = pass.candidates(&layout).enumerate().skip(from).take_while(|_| in_time());
+        let (tokens, best_complexity) = (Tokens::of(&best), complexity(&best));
+        let inputs: Vec<_> = self.guide.parse(&best).collect();
+        let numbered = passes.iter().enumerate().skip(from.0).flat_map(|(at, pass)| {
+            pass.candidates(&tokens, &inputs).enumerate().map(move |(index, write)| ((at, index), write))
+        });
+        let mut candidates = numbered.skip_while(|(position, _)| *position < from).take_while(|_| in_time());
         let max_batch_size = (MAX_BATCH_BYTES / (best.len() + 1)).clamp(1, 16 * self.jobs);
         let mut batch_size = self.jobs.min(max_batch_size);
         loop {
             let mut in_batch = HashSet::new();
-            let (indices, batch): (Vec<usize>, Vec<Arc<[u8]>>) = (candidates.by_ref())
-                .map(|(index, write)| (index, Arc::from(write())))
+            let (indices, batch): (Vec<_>, Vec<Arc<[u8]>>) = (candidates.by_ref())
+                .filter_map(|(index, write)| Some((index, Arc::from(write()?))))
                 .filter(|(_, text): &(_, Arc<[u8]>)| {
                     let hash = blake3::hash(text);
-                    !self.rejected.contains(&hash) && in_batch.insert(hash) && complexity(text) < best_complexity
+                    !self.rejected.contains(&hash)
+                        && in_batch.insert(hash)
+                        && complexity(text) < best_complexity
+                        && self.guide.allows(text)
                 })
                 .take(batch_size)
                 .unzip();

@@ -1,94 +1,163 @@
 //! The ways to make an input simpler. Each pass lists candidates, largest change first, and builds each one lazily.
 
-use super::guess;
-use super::layout::{Layout, Number};
-use super::list::{Labels, List};
+use super::spec::{ByteSet, Kind, Rule, VarId};
+use super::structure::{Labels, List, Parsed};
+use super::tokens::{Number, Tokens};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-pub type Candidate<'a> = Box<dyn Fn() -> Vec<u8> + 'a>;
+/// Lists deeper than this are treated with those at this depth.
+const MAX_DEPTH: usize = 2;
+
+pub type Candidate<'a> = Box<dyn Fn() -> Option<Vec<u8>> + 'a>;
 type Candidates<'a> = Box<dyn Iterator<Item = Candidate<'a>> + 'a>;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Pass {
-    /// Removes about this many bytes, a power of two, from one list.
-    Remove(usize),
+    /// Removes about one of so many parts from one list at this depth. `structure` is an index in the parsed inputs.
+    Remove {
+        structure: usize,
+        depth: usize,
+        parts: usize,
+    },
     DropVertices,
+    LowerColumns,
     LowerGroups,
     LowerEqualNumbers,
     LowerEqualLetters,
     LowerNumbers,
     LowerLetters,
+    LowerStrings,
 }
 
 impl Pass {
-    pub const VALUES: [Self; 6] = [
+    pub const VALUES: [Self; 8] = [
         Self::DropVertices,
+        Self::LowerColumns,
         Self::LowerGroups,
         Self::LowerEqualNumbers,
         Self::LowerEqualLetters,
         Self::LowerNumbers,
         Self::LowerLetters,
+        Self::LowerStrings,
     ];
 
-    pub fn removals(bytes: usize) -> impl Iterator<Item = Self> {
-        (0..=bytes.next_power_of_two().ilog2()).rev().map(|power| Self::Remove(1 << power))
+    /// Whole tests go before their parts, and large parts before small ones.
+    pub fn removals(structures: usize, bytes: usize) -> impl Iterator<Item = Self> {
+        let places = (0..structures).flat_map(|structure| (0..=MAX_DEPTH).map(move |depth| (structure, depth)));
+        places.flat_map(move |(structure, depth)| {
+            (0..=bytes.next_power_of_two().ilog2()).map(move |power| Self::Remove {
+                structure,
+                depth,
+                parts: 1 << power,
+            })
+        })
     }
 
-    pub fn candidates<'a>(self, layout: &'a Layout) -> Candidates<'a> {
+    /// Numbers inside words, such as the 12 of `B12`, are no parsed values, so some passes edit the tokens.
+    pub fn candidates<'a>(self, tokens: &'a Tokens, inputs: &'a [Parsed]) -> Candidates<'a> {
         match self {
-            Self::Remove(bytes) => {
-                Box::new(guess::lists(layout).into_iter().flat_map(move |list| remove(layout, list, bytes)))
+            Self::Remove { structure, depth, parts } => {
+                Box::new(inputs.get(structure).into_iter().flat_map(move |input| {
+                    let lists = input.lists().into_iter().filter(move |list| list.depth.min(MAX_DEPTH) == depth);
+                    lists.flat_map(move |list| remove(input, list, parts))
+                }))
             }
-            Self::DropVertices => Box::new(guess::lists(layout).into_iter().filter_map(move |list| {
-                let Labels::Graph(graph) = list.labels else { return None };
-                Some(candidate(move || layout.spliced(graph.contract(layout, 0..0))))
+            Self::DropVertices => Box::new(inputs.iter().flat_map(|input| {
+                let lists = input.lists().into_iter();
+                lists.map(move |list| Box::new(move || input.without(&list, 0..0, Labels::Contracted)) as Candidate)
             })),
-            Self::LowerGroups => Box::new(layout.number_groups().into_iter().flat_map(|all| lower_group(layout, all))),
+            Self::LowerColumns => {
+                Box::new(inputs.iter().take(1).flat_map(|input| {
+                    (0..input.structure.spec.vars.len()).flat_map(move |var| lower_column(input, var))
+                }))
+            }
+            Self::LowerStrings => {
+                Box::new(inputs.iter().take(1).flat_map(|input| {
+                    (0..input.structure.spec.vars.len()).flat_map(move |var| lower_strings(input, var))
+                }))
+            }
+            Self::LowerGroups => Box::new(tokens.number_groups().into_iter().flat_map(|all| lower_group(tokens, all))),
             Self::LowerEqualNumbers => {
                 let mut by_value: BTreeMap<i128, Vec<&Number>> = BTreeMap::new();
-                for number in layout.numbers() {
+                for number in tokens.numbers() {
                     by_value.entry(number.value).or_default().push(number);
                 }
-                Box::new(by_value.into_values().filter(|equal| equal.len() > 1).flat_map(|equal| lower(layout, equal)))
+                Box::new(by_value.into_values().filter(|equal| equal.len() > 1).flat_map(|equal| lower(tokens, equal)))
             }
-            Self::LowerNumbers => Box::new(layout.numbers().flat_map(|number| lower(layout, vec![number]))),
-            Self::LowerEqualLetters => Box::new(lower_equal_letters(layout.text)),
-            Self::LowerLetters => Box::new(lower_letters(layout)),
+            Self::LowerNumbers => Box::new(tokens.numbers().flat_map(|number| lower(tokens, vec![number]))),
+            Self::LowerEqualLetters => Box::new(lower_equal_letters(tokens.text)),
+            Self::LowerLetters => Box::new(lower_letters(tokens)),
         }
     }
 }
 
 fn candidate<'a>(write: impl Fn() -> Vec<u8> + 'a) -> Candidate<'a> {
-    Box::new(write)
+    Box::new(move || Some(write()))
 }
 
-fn remove<'a>(layout: &'a Layout, list: List, bytes: usize) -> impl Iterator<Item = Candidate<'a>> {
-    let length = list.len();
-    let items = bytes / (list.bytes() / length).next_power_of_two();
-    let starts = if (1..=length).contains(&items) { 0..length } else { 0..0 };
+fn remove<'a>(input: &'a Parsed, list: List, parts: usize) -> impl Iterator<Item = Candidate<'a>> {
+    let (length, ways) = (list.length, input.ways_to_relabel(&list));
+    let items = length.next_power_of_two() / parts;
     // Some items can only be removed with a neighbour, like a pair of brackets, so every pair is tried.
-    let step = if items <= 2 { 1 } else { items };
+    let starts = (0..if items == 0 { 0 } else { length }).step_by(if items <= 2 { 1 } else { items });
     let list = Rc::new(list);
-    starts.step_by(step).map(move |start| {
+    starts.flat_map(move |start| ways.clone().into_iter().map(move |way| (start, way))).map(move |(start, way)| {
         let list = Rc::clone(&list);
-        candidate(move || list.without(layout, start..length.min(start + items)))
+        Box::new(move || input.without(&list, start..length.min(start + items), way)) as Candidate
+    })
+}
+
+/// Gives all values of a name the simplest that its bounds allow, or the simplest in the same order.
+fn lower_column<'a>(input: &'a Parsed, var: VarId) -> impl Iterator<Item = Candidate<'a>> {
+    let (spec, simplest) = (&input.structure.spec, input.structure.simplest[var]);
+    let is_value = matches!(spec.vars[var].kind, Kind::Number { .. }) && !spec.is_size(var);
+    [0, 1].into_iter().filter(move |_| is_value).map(move |step| {
+        candidate(move || {
+            let sorted = Vec::from_iter(input.values.column(var).map(|(_, value)| value).collect::<BTreeSet<_>>());
+            let mut values = input.values.clone();
+            for (row, value) in input.values.column(var) {
+                values.set(var, row, Some(simplest + step * sorted.partition_point(|&other| other < value) as i128));
+            }
+            input.write(&values)
+        })
+    })
+}
+
+/// Turns whole strings, then single letters, into the first letter of their pattern.
+fn lower_strings<'a>(input: &'a Parsed, var: VarId) -> impl Iterator<Item = Candidate<'a>> {
+    let letters = input.structure.spec.constraints.iter().filter_map(|it| match &it.rule {
+        Rule::Matches(own, pattern) if *own == var => pattern.alphabet(),
+        _ => None,
+    });
+    let first = letters.reduce(|a, b| ByteSet(a.0 & b.0)).and_then(|set| set.bytes().first().copied());
+    first.into_iter().flat_map(move |first| {
+        let rows = input.values.column(var).map(|(row, length)| (row, length as usize));
+        let singles = rows.clone().flat_map(|(row, length)| (0..length).map(move |at| (row, at..at + 1)));
+        rows.map(|(row, length)| (row, 0..length)).chain(singles).map(move |(row, span)| {
+            candidate(move || {
+                let (mut values, mut text) = (input.values.clone(), input.values.text(var, row).to_vec());
+                text[span.clone()].fill(first);
+                values.set_text(var, row, text);
+                input.write(&values)
+            })
+        })
     })
 }
 
 /// Moves equal numbers towards zero: all the way, then by half, a quarter and so on down to one.
-fn lower<'a>(layout: &'a Layout, equal: Vec<&'a Number>) -> impl Iterator<Item = Candidate<'a>> {
+fn lower<'a>(tokens: &'a Tokens, equal: Vec<&'a Number>) -> impl Iterator<Item = Candidate<'a>> {
     let value = equal[0].value;
     let steps = std::iter::successors(Some(value / 2), |step| Some(step / 2)).take_while(|&step| step != 0);
     let equal = Rc::new(equal);
     [0, 1, 2, value.abs()].into_iter().chain(steps.map(move |step| value - step)).map(move |target| {
         let equal = Rc::clone(&equal);
-        candidate(move || layout.with_values(&equal, |_| target))
+        candidate(move || tokens.with_values(&equal, |_| target))
     })
 }
 
 /// Lowers many numbers at once. The candidates preserve their order to different degrees.
-fn lower_group<'a>(layout: &'a Layout, group: Vec<&'a Number>) -> impl Iterator<Item = Candidate<'a>> {
+fn lower_group<'a>(tokens: &'a Tokens, group: Vec<&'a Number>) -> impl Iterator<Item = Candidate<'a>> {
     let changes: [fn(i128, &[i128]) -> i128; 6] = [
         |_, _| 0,
         |_, _| 1,
@@ -102,7 +171,7 @@ fn lower_group<'a>(layout: &'a Layout, group: Vec<&'a Number>) -> impl Iterator<
         let group = Rc::clone(&group);
         candidate(move || {
             let sorted = Vec::from_iter(group.iter().map(|number| number.value).collect::<BTreeSet<_>>());
-            layout.with_values(&group, |value| change(value, &sorted))
+            tokens.with_values(&group, |value| change(value, &sorted))
         })
     })
 }
@@ -128,13 +197,13 @@ fn lower_equal_letters(text: &[u8]) -> impl Iterator<Item = Candidate<'_>> {
 }
 
 /// Turns whole words, then single letters, into the first letter.
-fn lower_letters<'a>(layout: &'a Layout) -> impl Iterator<Item = Candidate<'a>> {
-    let singles = (0..layout.text.len()).map(|at| at..at + 1);
-    let spans = layout.words().cloned().chain(singles);
-    spans.filter(|span| layout.text[span.clone()].iter().any(u8::is_ascii_alphabetic)).map(move |span| {
+fn lower_letters<'a>(tokens: &'a Tokens) -> impl Iterator<Item = Candidate<'a>> {
+    let singles = (0..tokens.text.len()).map(|at| at..at + 1);
+    let spans = tokens.words().cloned().chain(singles);
+    spans.filter(|span| tokens.text[span.clone()].iter().any(u8::is_ascii_alphabetic)).map(move |span| {
         candidate(move || {
-            let lowered = layout.text[span.clone()].iter().copied().map(first_letter).collect();
-            layout.spliced(vec![(span.clone(), lowered)])
+            let lowered = tokens.text[span.clone()].iter().copied().map(first_letter).collect();
+            tokens.spliced(vec![(span.clone(), lowered)])
         })
     })
 }

@@ -1,18 +1,19 @@
 //! Random edits of an input, aimed at cases that tests often lack: ties, extreme values, repeats and values near a
 //! boundary. Most edits keep counts consistent. The validator decides whether the result is valid.
 
-use super::guess;
-use super::layout::{Layout, Number};
-use super::list::{Labels, List};
+use super::structure::{Guide, Labels};
+use super::tokens::{Number, Tokens};
 use fastrand::Rng;
 
 /// `input` after one to three edits.
-pub fn vary(input: &[u8], rng: &mut Rng) -> Vec<u8> {
+pub fn vary(input: &[u8], guide: &Guide, rng: &mut Rng) -> Vec<u8> {
     let mut text = input.to_vec();
     for _ in 0..[1, 1, 1, 2, 2, 3][rng.usize(..6)] {
-        let layout = Layout::of(&text);
-        let edits = [reshape, reshape, change_number, change_group, change_character, swap_words];
-        if let Some(edited) = (0..8).find_map(|_| edits[rng.usize(..edits.len())](&layout, rng)) {
+        let tokens = Tokens::of(&text);
+        let edits = [change_number, change_group, change_character, swap_words];
+        let mut edit =
+            || edits.get(rng.usize(..6)).map(|edit| edit(&tokens, rng)).unwrap_or_else(|| reshape(&text, guide, rng));
+        if let Some(edited) = (0..8).find_map(|_| edit().filter(|it| guide.allows(it))) {
             text = edited;
         }
     }
@@ -20,19 +21,19 @@ pub fn vary(input: &[u8], rng: &mut Rng) -> Vec<u8> {
 }
 
 /// Removes, repeats or reorders the items of a list.
-fn reshape(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
-    let (counted, uncounted): (Vec<List>, _) = guess::lists(layout).into_iter().partition(|list| list.count.is_some());
-    let lists = if counted.is_empty() || rng.u8(..4) == 0 { uncounted } else { counted };
-    // Early lists are more likely to be real.
+fn reshape(text: &[u8], guide: &Guide, rng: &mut Rng) -> Option<Vec<u8>> {
+    // Early structures and early lists are more likely to be real.
+    let input = guide.parse(text).take(if rng.u8(..3) == 0 { rng.usize(2..=4) } else { 1 }).last()?;
+    let lists = input.lists();
     let bound = rng.choice(0..lists.len())?;
-    let list = &lists[rng.usize(..=bound)];
-    let (length, start) = (list.len(), rng.usize(..list.len()));
+    let list = Some(&lists[rng.usize(..=bound)]).filter(|list| list.length <= text.len())?;
+    let (length, start) = (list.length, rng.usize(..list.length));
     let items = start..if rng.bool() { start + 1 } else { rng.usize(start..length) + 1 };
-    if rng.u8(..3) == 0 || !matches!(list.labels, Labels::None) {
-        return Some(list.without(layout, items));
+    if rng.u8(..3) == 0 {
+        return input.without(list, items, rng.choice(input.ways_to_relabel(list)).unwrap_or(Labels::Kept));
     }
     let mut order: Vec<usize> = (0..length).collect();
-    let key = |&item: &usize| (list.sequences[0][item].len(), &layout.text[list.sequences[0][item].clone()]);
+    let key = |&item: &usize| input.item(list, item);
     match rng.u8(..9) {
         0 => order.swap(start, rng.usize(..length)),
         1 => rng.shuffle(&mut order[items]),
@@ -45,32 +46,32 @@ fn reshape(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
         // Limits are usually 1, 2 or 5 times a power of ten.
         _ => {
             let longer = 10usize.pow(length.ilog10() + rng.u32(1..=2)) / [1, 2, 5][rng.usize(..3)];
-            let max_items = (4 << 20) / list.bytes().div_ceil(length);
+            let max_items = (4 << 20) / text.len().div_ceil(length);
             order = order.into_iter().cycle().take(longer.min(max_items).max(1)).collect();
         }
     }
-    Some(list.rearranged(layout, &order))
+    input.rearranged(list, &order)
 }
 
 /// Changes one number, or every number equal to it.
-fn change_number(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
+fn change_number(tokens: &Tokens, rng: &mut Rng) -> Option<Vec<u8>> {
     // Choose a line first, so that a long array does not make header numbers unlikely to be chosen.
-    let line = rng.choice(&layout.lines)?;
+    let line = rng.choice(&tokens.lines)?;
     let number = rng.choice(&line.numbers)?;
-    let all: Vec<&Number> = layout.numbers().collect();
+    let all: Vec<&Number> = tokens.numbers().collect();
     let value = boundary_value(number.value, &all, rng);
     let together = rng.u8(..4) == 0;
     let changed: Vec<&Number> =
         all.into_iter().filter(|other| *other == number || (together && other.value == number.value)).collect();
-    Some(layout.with_values(&changed, |_| value))
+    Some(tokens.with_values(&changed, |_| value))
 }
 
 /// Changes a whole line or column of numbers.
-fn change_group(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
-    let group = rng.choice(layout.number_groups())?;
+fn change_group(tokens: &Tokens, rng: &mut Rng) -> Option<Vec<u8>> {
+    let group = rng.choice(tokens.number_groups())?;
     let (low, high) = (group.iter().map(|number| number.value).min()?, group.iter().map(|number| number.value).max()?);
     let (other, strategy) = (boundary_value(high, &group, rng), rng.u8(..6));
-    Some(layout.with_values(&group, |value| match strategy {
+    Some(tokens.with_values(&group, |value| match strategy {
         0 => other,
         1 => [low, other][rng.usize(..2)],
         2 => rng.i128(low.min(other)..=low.max(other)),
@@ -96,12 +97,12 @@ fn boundary_value(value: i128, others: &[&Number], rng: &mut Rng) -> i128 {
 }
 
 /// Replaces, doubles or drops one character of a word.
-fn change_character(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
-    let visible: Vec<usize> = layout.words().flat_map(Clone::clone).collect();
+fn change_character(tokens: &Tokens, rng: &mut Rng) -> Option<Vec<u8>> {
+    let visible: Vec<usize> = tokens.words().flat_map(Clone::clone).collect();
     let at = *rng.choice(&visible)?;
-    let old = layout.text[at];
+    let old = tokens.text[at];
     let class = |byte: u8| (byte.is_ascii_digit(), byte.is_ascii_lowercase(), byte.is_ascii_uppercase());
-    let samples = (0..32).map(|_| layout.text[visible[rng.usize(..visible.len())]]);
+    let samples = (0..32).map(|_| tokens.text[visible[rng.usize(..visible.len())]]);
     let other = samples.filter(|&byte| byte != old).find(|&byte| class(byte) == class(old));
     let new = match rng.u8(..6) {
         0 => vec![],
@@ -110,14 +111,14 @@ fn change_character(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
         2 if old.is_ascii_uppercase() => vec![rng.u8(b'A'..=b'Z')],
         _ => vec![other?],
     };
-    Some(layout.spliced(vec![(at..at + 1, new)]))
+    Some(tokens.spliced(vec![(at..at + 1, new)]))
 }
 
-fn swap_words(layout: &Layout, rng: &mut Rng) -> Option<Vec<u8>> {
-    let line = rng.choice(&layout.lines)?;
-    let other_line = if rng.bool() { line } else { rng.choice(&layout.lines)? };
+fn swap_words(tokens: &Tokens, rng: &mut Rng) -> Option<Vec<u8>> {
+    let line = rng.choice(&tokens.lines)?;
+    let other_line = if rng.bool() { line } else { rng.choice(&tokens.lines)? };
     let (a, b) = (rng.choice(&line.words)?.clone(), rng.choice(&other_line.words)?.clone());
-    (a != b).then(|| layout.spliced(vec![(a.clone(), layout.text[b.clone()].to_vec()), (b, layout.text[a].to_vec())]))
+    (a != b).then(|| tokens.spliced(vec![(a.clone(), tokens.text[b.clone()].to_vec()), (b, tokens.text[a].to_vec())]))
 }
 
 #[cfg(test)]
@@ -134,8 +135,8 @@ mod tests {
             let array: Vec<u32> = array.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
             (count.parse() == Ok(array.len())).then_some(array)
         };
-        let mut rng = Rng::with_seed(1);
-        let arrays: Vec<_> = (0..5000).filter_map(|_| read(vary(b"5\n3 14 15 9 26\n", &mut rng))).collect();
+        let (mut rng, guide) = (Rng::with_seed(1), Guide::guessed(&[b"5\n3 14 15 9 26\n"]));
+        let arrays: Vec<_> = (0..5000).filter_map(|_| read(vary(b"5\n3 14 15 9 26\n", &guide, &mut rng))).collect();
         assert!(arrays.len() > 2000, "{} are valid", arrays.len());
         assert!(arrays.iter().any(|array| array.len() == 1));
         assert!(arrays.iter().any(|array| array.len() == 100));
@@ -148,7 +149,8 @@ mod tests {
 
         #[test]
         fn the_seed_decides_the_edit(input in "([0-4] |[0-4]\n|[-a#Σ \r\n]|9999999999999999999){0,30}", seed: u64) {
-            let edited = || vary(input.as_bytes(), &mut Rng::with_seed(seed));
+            let guide = Guide::guessed(&[input.as_bytes()]);
+            let edited = || vary(input.as_bytes(), &guide, &mut Rng::with_seed(seed));
             prop_assert_eq!(edited(), edited());
         }
     }

@@ -48,16 +48,43 @@ impl Data {
     }
 }
 
-/// A generator's standard output for these arguments.
+/// A generator's standard output for these arguments, or an input from the spec.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
+    /// For an input from the spec, the manifest that asks for it.
     pub generator: Source,
     pub args: Vec<String>,
+    pub from_spec: Option<SpecCase>,
+    /// The groups that the case will be in.
+    pub groups: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SpecCase {
+    /// Added to the spec's own.
+    pub constraints: String,
+    pub shape: String,
+    pub seed: u64,
+    /// Its line in the manifest.
+    pub line: Option<u64>,
 }
 
 impl Recipe {
+    pub fn new(generator: Source, args: Vec<String>) -> Self {
+        Self { generator, args, from_spec: None, groups: Vec::new() }
+    }
+
     pub fn command(&self) -> String {
-        self.generator.command(&self.args)
+        let Some(SpecCase { constraints, shape, seed, .. }) = &self.from_spec else {
+            return self.generator.command(&self.args);
+        };
+        let given = [("where", constraints), ("shape", shape)].into_iter().filter(|(_, text)| !text.is_empty());
+        given.map(|(key, text)| format!("{key} = {text:?}, ")).collect::<String>() + &format!("seed = {seed}")
+    }
+
+    /// The settings of its case, from those of the problem.
+    pub fn settings(&self, defaults: &CaseSettings) -> CaseSettings {
+        CaseSettings { groups: self.groups.clone(), ..defaults.clone() }
     }
 }
 
@@ -76,6 +103,9 @@ pub struct CaseSettings {
     pub validator_args: Vec<Vec<String>>,
     /// The same for `Programs::answer_validators`.
     pub answer_validator_args: Vec<Vec<String>>,
+    /// The names of its subtasks and folders, which select the groups of the spec.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

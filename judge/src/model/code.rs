@@ -70,8 +70,13 @@ codes! {
     DuplicateInput = "duplicate-input", Warning,
         "remove it or change it; to use one case in two groups, make it a link";
     UnpaddedNumbers = "unpadded-numbers", Warning, "pad the numbers with zeros, as in 09";
+    BoundNotReached = "bound-not-reached", Warning, "add a case that reaches it";
+    SameAnswers = "same-answers", Note, "add cases with other answers, because a submission that always prints this one gets far";
 
     // `verify`: validators and checkers
+    InvalidSpec = "invalid-spec", Error;
+    StatementMismatch = "statement-mismatch", Warning, "correct the statement or the spec";
+    StrictValidator = "strict-validator", Warning, "correct the bound in the validator or in the spec";
     BrokenValidator = "broken-validator", Error, "fix the validator";
     InvalidAccepted = "invalid-accepted", Error,
         "make the validator reject it; or, if the input is valid, move it to the test cases";
@@ -133,7 +138,7 @@ codes! {
     NondeterministicGenerator = "nondeterministic-generator", Error,
         "take all randomness from the seed, the last argument; the case was not written";
     NoReference = "no-reference", Error, "add `reference = \"solution.cpp\"`";
-    NoValidator = "no-validator", Warning, "add `validator = \"validator.py\"`";
+    NoValidator = "no-validator", Warning, "draft an input spec with `judge spec --write`, or add `validator = \"validator.py\"`";
     StaleRecord = "stale-record", Warning, "run `judge gen`, and commit this file";
     DamagedRecord = "damaged-record", Warning,
         "restore it, or let `judge gen` start a new one with the files that are up to date";
@@ -151,7 +156,10 @@ codes! {
 impl Code {
     /// Whether the command could not do its job, which is exit status 2.
     pub fn prevents_judging(&self) -> bool {
-        matches!(self, Self::UnreadableProblem | Self::NoCases | Self::JudgeError | Self::SearchStopped)
+        matches!(
+            self,
+            Self::UnreadableProblem | Self::InvalidSpec | Self::NoCases | Self::JudgeError | Self::SearchStopped
+        )
     }
 }
 

@@ -14,3 +14,10 @@ pub fn listed_up_to<T: AsRef<str>>(max: usize, names: impl IntoIterator<Item = T
     };
     format!("{} and {last}", names.join(", "))
 }
+
+/// The entry of `known` that `word` is probably a typo for.
+pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
+    let word: String = word.to_lowercase().chars().take(100).collect();
+    let scored = known.iter().map(|name| (strsim::jaro_winkler(&word, &name.to_lowercase()), *name));
+    scored.filter(|(similarity, _)| *similarity > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}

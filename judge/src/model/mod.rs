@@ -1,5 +1,6 @@
 //! The plain values that all other modules share. No I/O.
 
+mod bound;
 mod case;
 mod code;
 mod comparison;
@@ -20,6 +21,7 @@ mod search;
 mod settings;
 mod verdict;
 
+pub use bound::*;
 pub use case::*;
 pub use code::*;
 pub use comparison::*;

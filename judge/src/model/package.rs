@@ -44,7 +44,8 @@ impl Package {
         let validators = programs.validators.iter().chain(&programs.answer_validators).map(|it| &it.source);
         let generators = self.cases.iter().filter_map(|case| Some(&case.input.recipe()?.generator));
         let submissions = programs.submissions.iter().map(|it| &it.source).chain(&programs.unlabelled);
-        let others = [&programs.reference, &programs.generator, &self.scoring.grader].into_iter().flatten();
+        let others =
+            [&programs.reference, &programs.generator, &self.stated.spec, &self.scoring.grader].into_iter().flatten();
         self.kind.programs().map(|it| &it.source).chain(validators).chain(generators).chain(submissions).chain(others)
     }
 }

@@ -40,7 +40,7 @@ pub fn is_hidden_or_backup(name: &str) -> bool {
 }
 
 /// Serde refuses a path that is not UTF-8. A saved path is only ever shown, so it need not be exact.
-pub(super) fn lossy_path<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+pub fn lossy_path<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&path.to_string_lossy())
 }
 

@@ -132,6 +132,13 @@ pub struct Validator {
     pub only_42: bool,
 }
 
+/// The input spec, which is a validator, and the generator if there is no other.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SpecFile {
+    pub source: Source,
+    pub text: String,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Submission {
     pub source: Source,
@@ -144,6 +151,8 @@ pub struct Programs {
     /// The trusted solution.
     pub reference: Option<Source>,
     pub validators: Vec<Validator>,
+    /// Set by `formats::resolve`.
+    pub spec: Option<SpecFile>,
     /// Each reads an answer file, and gets the path of the input as its first argument.
     pub answer_validators: Vec<Validator>,
     pub generator: Option<Source>,
@@ -155,4 +164,19 @@ pub struct Programs {
     pub drivers: Option<Drivers>,
     /// Values for `{{name}}` in the drivers.
     pub constants: BTreeMap<String, String>,
+}
+
+impl Programs {
+    /// The validator programs, and then the spec.
+    pub fn input_validators(&self) -> impl Iterator<Item = &Source> {
+        self.validators.iter().map(|it| &it.source).chain(self.spec.iter().map(|it| &it.source))
+    }
+
+    pub fn input_validator(&self, index: usize) -> &Source {
+        self.input_validators().nth(index).expect("an index of a rejection")
+    }
+
+    pub fn has_input_validator(&self) -> bool {
+        self.input_validators().next().is_some()
+    }
 }

@@ -1,6 +1,8 @@
 //! The result of any command. Its serialized form is the JSON report, so fields may be added but never changed.
 
-use super::{Audit, Cause, Diff, Excerpt, Finding, Limits, NotChecked, Severity, Stress, Verdict, milliseconds};
+use super::{
+    Audit, BoundResult, Cause, Diff, Excerpt, Finding, Limits, NotChecked, Severity, Stress, Verdict, milliseconds,
+};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -20,6 +22,9 @@ pub struct Report {
     /// How many inputs a validator has accepted or rejected, under `verify`.
     #[serde(skip_serializing_if = "is_zero")]
     pub validated: u64,
+    /// How near the cases come to each bound of the input, under `verify`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bounds: Vec<BoundResult>,
     /// Notes on the whole report, such as that the full sandbox was not available.
     pub notes: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -20,6 +20,7 @@ pub struct Settings {
     pub passes: Option<u32>,
     pub generator: Option<Source>,
     pub validator: Option<Source>,
+    pub spec: Option<Source>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     /// There is a `groups` table, even an empty one.
@@ -45,6 +46,7 @@ impl Settings {
             passes: own.passes.or(fallback.passes),
             generator: own.generator.or(fallback.generator),
             validator: own.validator.or(fallback.validator),
+            spec: own.spec.or(fallback.spec),
             input_file: own.input_file.or(fallback.input_file),
             output_file: own.output_file.or(fallback.output_file),
             has_groups: own.has_groups || fallback.has_groups,
@@ -62,6 +64,6 @@ impl Settings {
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Source> {
-        [&self.checker, &self.interactor, &self.generator, &self.validator].into_iter().flatten()
+        [&self.checker, &self.interactor, &self.generator, &self.validator, &self.spec].into_iter().flatten()
     }
 }

@@ -51,7 +51,8 @@ fn cause(screen: &mut Screen, like: &[&Finding]) -> io::Result<()> {
 }
 
 fn others(screen: &mut Screen, lead: &str, findings: &[&Finding]) -> io::Result<()> {
-    let places: Vec<_> = findings.iter().map(|finding| place(finding)).collect();
+    let mut places: Vec<_> = findings.iter().map(|finding| place(finding)).collect();
+    places.dedup();
     if places.is_empty() { Ok(()) } else { screen.prose(INDENT, &[(DIM, lead)], &listed_up_to(NAMED_FILES, &places)) }
 }
 

@@ -1,5 +1,6 @@
 //! The report as one self-contained page. The markup is in `templates/`.
 
+use super::bounds::Table;
 use super::outline::{Grid, Section, causes, deciding_case, group_by, sections, slowest_case};
 use super::plot::Plot;
 use super::wording;
@@ -24,6 +25,11 @@ pub fn html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         title: listed_up_to(4, sections.iter().map(|section| section.problem)),
         causes: causes(report.findings.iter().filter(|finding| finding.code != Code::ProvenGap)),
         problems: problems.map_err(io::Error::other)?,
+        bounds: sections
+            .iter()
+            .map(|it| (it.problem, Table::of(&report.bounds, it.problem)))
+            .filter(|(_, it)| !it.rows.is_empty())
+            .collect(),
         fragments: fragments.in_order(),
     };
     // The templates escape markup. This also makes invisible characters visible, in every string.
@@ -38,6 +44,7 @@ struct Page<'a> {
     title: String,
     causes: Vec<Vec<&'a Finding>>,
     problems: Vec<Problem<'a>>,
+    bounds: Vec<(&'a str, Table<'a>)>,
     fragments: Vec<String>,
 }
 

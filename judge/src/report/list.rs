@@ -74,6 +74,7 @@ fn settings(problem: &Problem) -> Vec<(&'static str, String)> {
     settings.extend(problem.io.output.clone().map(|name| ("output file", name)));
     settings.extend(problem.programs.reference.iter().map(|source| ("reference", source.name.clone())));
     settings.extend(problem.programs.validators.iter().map(|validator| ("validator", validator.source.name.clone())));
+    settings.extend(problem.programs.spec.iter().map(|spec| ("spec", spec.source.name.clone())));
     settings.extend(problem.programs.generator.iter().map(|source| ("generator", source.name.clone())));
     settings.extend(
         Some(problem.programs.submissions.len()).filter(|&all| all > 0).map(|all| ("submissions", all.to_string())),

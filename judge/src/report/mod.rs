@@ -2,6 +2,7 @@
 //!
 //! A report may come from a saved file, so each renderer escapes every string for its own format.
 
+mod bounds;
 mod case;
 mod doctor;
 mod findings;
@@ -25,7 +26,7 @@ pub use json::json;
 pub use junit::junit;
 pub use list::list;
 pub use progress::Progress;
-pub use terminal::{error, terminal};
+pub use terminal::{error, notes, terminal};
 
 #[cfg(test)]
 mod tests;

@@ -42,6 +42,7 @@ pub fn sections(report: &Report) -> Vec<Section<'_>> {
     let names = (report.runs.iter().map(|run| &run.problem))
         .chain(report.findings.iter().map(|finding| &finding.problem))
         .chain(report.not_checked.iter().map(|skipped| &skipped.problem))
+        .chain(report.bounds.iter().map(|bound| &bound.problem))
         .chain(report.stress.iter().map(|stress| &stress.problem))
         .chain(report.audits.iter().map(|audit| &audit.problem));
     let sections = group_by(names, |&name| name).into_iter().map(|same| Section {

@@ -3,7 +3,7 @@
 use super::outline::{Section, deciding_case, group_by, sections, slowest_case};
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
 use super::wording::{count, finding_counts, limits, score, seconds, tally, verdicts};
-use super::{case, findings, matrix};
+use super::{bounds, case, findings, matrix};
 use crate::model::{CaseResult, Code, Report, Run, Severity, Verdict, Workflow, listed_up_to};
 use std::io::{self, Write};
 
@@ -28,6 +28,12 @@ pub fn error(message: &str, out: &mut dyn Write) -> io::Result<()> {
     screen.finish()
 }
 
+pub fn notes<'a>(mut notes: impl Iterator<Item = &'a String>, out: &mut dyn Write) -> io::Result<()> {
+    let mut screen = Screen::new(out);
+    notes.try_for_each(|note| screen.prose(0, &[(CYAN.bold(), "note: ")], note))?;
+    screen.finish()
+}
+
 pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
     let sections = sections(report);
     let several = report.runs.len() > 1;
@@ -40,6 +46,7 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
             (Workflow::Verify, _) => submissions(screen, section)?,
             _ => {}
         }
+        bounds::show(screen, &bounds::Table::of(&report.bounds, section.problem))?;
         // What a search found is shown with the search.
         let searched = [Code::ProvenGap, Code::Counterexample];
         findings::show(screen, section.findings.iter().copied().filter(|finding| !searched.contains(&finding.code)))?;

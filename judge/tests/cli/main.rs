@@ -22,6 +22,7 @@ mod running;
 mod sandbox;
 mod shards;
 mod snapshots;
+mod spec;
 mod stress;
 mod support;
 mod verify;

@@ -6,7 +6,7 @@ use regex::Regex;
 
 #[test]
 fn help() {
-    let commands = ["", "run", "list", "verify", "gen", "stress", "audit", "new", "report", "doctor", "clean"];
+    let commands = ["", "run", "list", "verify", "gen", "stress", "audit", "spec", "new", "report", "doctor", "clean"];
     let help = |command| Outcome::of(Folder::new().command(&format!("{command} --help")).env("COLUMNS", "110"));
     assert_snapshot!(commands.map(|command| help(command).exits(0).text()).join("\n----\n"));
 }
@@ -79,4 +79,18 @@ fn generate() {
 fn stress() {
     let args = "stress p/submissions/wrong_answer/product.sh -p p --duration 10m";
     assert_snapshot!(output_of(&Folder::with_package("native"), args));
+}
+
+#[test]
+fn verify_with_a_spec() {
+    let folder = Folder::new();
+    folder.write("p/problem.toml", "[groups.small]\npoints = 30\n[groups.large]\npoints = 70\n");
+    folder.write("p/input.spec", "a b\nwhere\n    1 <= a <= b <= 1000\ngroup small\n    b <= 10\n");
+    folder.case("p/data/small/1", "1 10\n", "11\n").case("p/data/small/2", "5 11\n", "16\n").case(
+        "p/data/large/1",
+        "7 900\n",
+        "907\n",
+    );
+    folder.script("p/submissions/accepted/sum", SUM_SH);
+    assert_snapshot!(output_of(&folder, "verify -p p"));
 }

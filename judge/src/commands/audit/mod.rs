@@ -56,8 +56,10 @@ pub fn audit(setup: &Setup, options: &Options) -> Result<Report, Error> {
 fn audit_problem(plan: &Plan<'_>, report: &mut Report) -> Result<(), SearchError> {
     let problem = plan.context.problem;
     let unsupported = |why: &str| Err(SearchError::unsupported(problem, why));
-    if problem.programs.generator.is_none() && problem.programs.validators.is_empty() {
-        return unsupported("has no source of new inputs; name a --generator, a --validator, or both");
+    if problem.programs.generator.is_none() && !problem.programs.has_input_validator() {
+        return unsupported(
+            "has no source of new inputs; name a --generator, a --validator or both, or draft an input spec with `judge spec --write`",
+        );
     }
     let search = plan.open()?;
     let mut cases = CaseSet::selected(plan.context)?;
@@ -87,7 +89,7 @@ fn audit_problem(plan: &Plan<'_>, report: &mut Report) -> Result<(), SearchError
     let mut auditor = Auditor {
         search: &search,
         data: &data,
-        gap_search: GapSearch::new(&search, Pool::new(&search, &data, plan.seed)),
+        gap_search: GapSearch::new(&search, Pool::new(&search, &data, plan.seed)?),
         audit: Audit {
             problem: problem.name.clone(),
             seed: plan.seed,

@@ -2,7 +2,7 @@
 
 use super::original::AuditedCase;
 use crate::commands::search::{Generator, Search, SearchError, Unusable, input_of};
-use crate::inputs::vary;
+use crate::inputs::{Guide, vary};
 use crate::model::{CaseResult, CaseSettings, Data, TestCase};
 use fastrand::Rng;
 use std::collections::HashSet;
@@ -24,6 +24,7 @@ pub struct Pool<'a> {
     pub unsolved: Option<(TestCase, CaseResult)>,
     search: &'a Search<'a>,
     generator: Option<Generator<'a>>,
+    guide: Guide,
     /// The audited inputs, and those that have broken a mutant. Half of all edits start from these.
     seeds: Vec<Input>,
     seen: HashSet<blake3::Hash>,
@@ -33,20 +34,22 @@ pub struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(search: &'a Search<'a>, data: &[AuditedCase], seed: u64) -> Self {
+    pub fn new(search: &'a Search<'a>, data: &[AuditedCase], seed: u64) -> Result<Self, SearchError> {
         let inputs = data.iter().filter_map(|audited| Some((audited.input.clone()?, audited.case.settings.clone())));
         let seeds: Vec<Input> = inputs.collect();
-        Self {
+        let smallest = seeds.iter().map(|(input, _)| &input[..]).min_by_key(|input| input.len());
+        Ok(Self {
+            guide: search.guide(&search.problem.case_settings, smallest.as_slice())?,
             cases: Vec::new(),
             unsolved: None,
             search,
-            generator: search.problem.programs.generator.as_ref().map(|source| Generator::new(search, source, seed)),
+            generator: Generator::source(search.problem).map(|source| Generator::new(search, source, seed)),
             seen: seeds.iter().map(|(input, _)| blake3::hash(input)).collect(),
             seeds,
             rng: Rng::with_seed(seed),
             bytes: 0,
             failed_edits: if search.has_validator() { 0 } else { MAX_FAILED_EDITS },
-        }
+        })
     }
 
     pub fn can_grow(&self) -> bool {
@@ -85,7 +88,7 @@ impl<'a> Pool<'a> {
         let (search, attempts) = (self.search, 12 * self.search.engine.jobs());
         let plan: Vec<(Input, u64)> = (0..attempts).filter_map(|_| Some((self.parent()?, self.rng.u64(..)))).collect();
         let edits = search.each(&plan, deadline, |((input, settings), seed)| {
-            Ok((Arc::<[u8]>::from(vary(input, &mut Rng::with_seed(*seed))), settings.clone()))
+            Ok((Arc::<[u8]>::from(vary(input, &self.guide, &mut Rng::with_seed(*seed))), settings.clone()))
         })?;
         let edits: Vec<_> = edits.into_iter().flatten().filter(|(it, _)| self.seen.insert(blake3::hash(it))).collect();
         let outcomes = search.each(&edits, deadline, |(input, settings)| search.case(input, settings))?;

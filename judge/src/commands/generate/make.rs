@@ -67,7 +67,7 @@ impl Maker<'_> {
             ));
             return Ok(None);
         }
-        if problem.programs.validators.is_empty() {
+        if !problem.programs.has_input_validator() {
             update.add_finding(problem.finding(
                 Code::NoValidator,
                 &manifest,
@@ -75,7 +75,8 @@ impl Maker<'_> {
             ));
         }
         let validators = problem.programs.validators.iter().map(|validator| &validator.source);
-        let generator = targets.iter().find_map(|target| target.case.input.recipe()).map(|recipe| &recipe.generator);
+        let mut recipes = targets.iter().filter_map(|target| target.case.input.recipe());
+        let generator = recipes.find(|it| it.from_spec.is_none()).map(|recipe| &recipe.generator);
         let sources: Vec<_> = validators.chain(generator).chain(reference).collect();
         engine.observe(Event::Status("building".into()));
         let builds = engine.each(sources.len(), |at| match reference {
@@ -141,7 +142,7 @@ impl Maker<'_> {
         let Some(rejection) = self.context.validate(&mut input, &case.settings, ValidationMode::New)? else {
             return Ok(None);
         };
-        let (validator, why) = (&problem.programs.validators[rejection.validator].source, &rejection.message);
+        let (validator, why) = (problem.programs.input_validator(rejection.validator), &rejection.message);
         Ok(Some(match target.case.input.recipe() {
             _ if !rejection.is_invalid() => {
                 problem.finding(Code::ValidatorFailed, &validator.path(), format!("on {}, {why}", case.name))
@@ -168,7 +169,7 @@ impl Maker<'_> {
         made_at: SystemTime,
     ) -> Result<Option<Box<Finding>>, Error> {
         let (Some(recipe), Ok([first, ..])) = (target.case.input.recipe(), outcome.as_deref()) else { return Ok(None) };
-        if digest_at(&target.input)? == Some(first.digest) {
+        if recipe.from_spec.is_some() || digest_at(&target.input)? == Some(first.digest) {
             return Ok(None);
         }
         wait_for_another_second(made_at);
@@ -183,7 +184,15 @@ impl Maker<'_> {
     }
 
     fn generate(&self, recipe: &Recipe) -> Result<Result<Content, Box<Finding>>, Error> {
-        let failed = |why| Box::new(self.context.problem.finding(Code::GeneratorFailed, &recipe.generator.path(), why));
+        let failed = |why| {
+            let finding = self.context.problem.finding(Code::GeneratorFailed, &recipe.generator.path(), why);
+            Box::new(match &recipe.from_spec {
+                Some(case) => {
+                    finding.at_line(case.line).with_help("change the case's `where` or `shape`; it was not written")
+                }
+                None => finding,
+            })
+        };
         Ok(self.context.generate(recipe, Reuse::Fresh)?.map_err(failed))
     }
 

@@ -11,7 +11,7 @@ pub use update::Mode;
 use super::session::{Session, Setup};
 use crate::engine::ProblemContext;
 use crate::error::Error;
-use crate::model::{AnswerUse, Data, NotChecked, Problem, Recipe, Report, TestCase, Workflow};
+use crate::model::{AnswerUse, Code, Data, NotChecked, Problem, Recipe, Report, TestCase, Workflow};
 use make::{Maker, Target};
 use record::Record;
 use std::collections::HashSet;
@@ -42,6 +42,10 @@ pub fn generate(setup: &Setup, mode: Mode) -> Result<Report, Error> {
 /// Brings one problem's generated files up to date, or only compares them.
 fn generate_problem(context: &ProblemContext<'_>, mode: Mode, report: &mut Report) -> Result<(), Error> {
     let problem = context.problem;
+    if let Some(Err(error)) = context.parse_spec() {
+        report.findings.push(error.finding(Code::InvalidSpec, &problem.name));
+        return Ok(());
+    }
     let Some(mut update) = Update::open(problem, mode, report) else { return Ok(()) };
     let outcome = fill(&Maker { context }, &mut update);
     // Close even after an error, so that the record lists what was written.
@@ -81,7 +85,8 @@ fn generated(problem: &Problem) -> Vec<Target> {
         let known = problem.cases.iter().find(|case| case.name == *name);
         let input = known.and_then(|case| case.input.path().cloned());
         let input = input.unwrap_or_else(|| Record::path_of(problem, &format!("{name}.in")));
-        let settings = known.map_or(&problem.case_settings, |case| &case.settings).clone();
+        let settings =
+            known.map_or_else(|| recipe.settings(&problem.case_settings).into(), |case| case.settings.clone());
         let case = TestCase::new(name, Data::Generated(Box::new(recipe.clone())), settings);
         Target { case, answer: writes_answers(problem).then(|| answer_path(problem, known, name, &input)), input }
     };

@@ -16,7 +16,7 @@ macro_rules! templates {
 type Files = &'static [(&'static str, &'static str)];
 
 const SOURCES: Files = templates!("":
-    "problem.toml" "statement.md" "generator.py" "validator.py" "solution.py"
+    "problem.toml" "statement.md" "input.spec" "solution.py"
     "submissions/accepted/every_stretch.py" "submissions/wrong_answer/allows_empty.py"
     "submissions/wrong_answer/only_prefixes.py"
 );

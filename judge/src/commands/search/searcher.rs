@@ -5,7 +5,7 @@ use super::points::shortfall;
 use crate::engine::{Engine, ProblemContext, Rejection, Reuse, RunStore, ValidationMode};
 use crate::error::Error;
 use crate::exec::compile::Program;
-use crate::inputs::{Budget, shrink};
+use crate::inputs::{Budget, Guide, shrink};
 use crate::judging::case::{Content, RunLimits};
 use crate::model::{
     CaseResult, CaseSettings, Cause, Code, Data, Event, Finding, Limits, Problem, Source, TestCase, TimeLimit, Verdict,
@@ -16,6 +16,10 @@ use std::time::{Duration, Instant};
 
 /// A run is stopped at this multiple of its limit, which is so late that load cannot be the cause.
 pub const CLEARLY_LATE: f64 = 1.6;
+
+/// How many of the problem's cases, and of what size, help to guess the format of its inputs.
+const GUIDING_CASES: usize = 8;
+const MAX_GUIDING_BYTES: u64 = 64 * 1024;
 
 #[derive(Debug)]
 pub enum SearchError {
@@ -72,6 +76,7 @@ impl<'a> Search<'a> {
             let why = "has no trusted solution; name one with --against, or as `reference` in problem.toml";
             return Err(SearchError::unsupported(problem, why));
         };
+        context.spec()?;
         let validators = problem.programs.validators.iter().map(|validator| &validator.source);
         let sources: Vec<_> = [trusted].into_iter().chain(validators).chain(&problem.programs.generator).collect();
         let mut programs = engine.each(sources.len(), |at| {
@@ -106,7 +111,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn has_validator(&self) -> bool {
-        !self.problem.programs.validators.is_empty()
+        self.problem.programs.has_input_validator()
     }
 
     /// The trusted solution, the checker or the interactor failed on the input that `command` wrote.
@@ -208,6 +213,16 @@ impl<'a> Search<'a> {
         outcomes.into_iter().enumerate().find_map(|(at, outcome)| Some(outcome?.map(|found| (at, found)))).transpose()
     }
 
+    /// The spec for inputs with these settings, or else drafts from `inputs` and the problem's smallest cases.
+    pub fn guide(&self, settings: &CaseSettings, inputs: &[&[u8]]) -> Result<Guide, SearchError> {
+        if let Some(spec) = self.context.spec()? {
+            return Ok(Guide::exact(spec.select(&settings.groups)));
+        }
+        let stored = self.problem.cases.iter().filter(|case| case.input.path().is_some()).take(GUIDING_CASES);
+        let stored: Vec<_> = stored.map(|case| self.read(case, MAX_GUIDING_BYTES)).collect::<Result<_, _>>()?;
+        Ok(Guide::guessed(&Vec::from_iter(stored.iter().flatten().map(|it| &it[..]).chain(inputs.iter().copied()))))
+    }
+
     /// The simplest valid edit of `case` that `fails`, if there is one, and whether the time was enough.
     pub fn shrink<T: Send>(
         &self,
@@ -220,14 +235,20 @@ impl<'a> Search<'a> {
             let Ok(edited) = self.case(input, &case.settings)? else { return Ok(None) };
             Ok(fails(&edited)?.map(|failure| (edited, failure)))
         };
-        let shrunk = shrink(input_of(case).clone(), self.engine.jobs(), budget, |batch| {
-            let Some((at, found)) = self.first(batch, budget.deadline, attempt)? else {
-                return Ok::<_, SearchError>(None);
-            };
-            self.engine.observe(Event::Status(format!("shrinking: {} bytes left", batch[at].len())));
-            best = Some(found);
-            Ok(Some(at))
-        })?;
+        let shrunk = shrink(
+            input_of(case).clone(),
+            &self.guide(&case.settings, &[input_of(case)])?,
+            self.engine.jobs(),
+            budget,
+            |batch| {
+                let Some((at, found)) = self.first(batch, budget.deadline, attempt)? else {
+                    return Ok::<_, SearchError>(None);
+                };
+                self.engine.observe(Event::Status(format!("shrinking: {} bytes left", batch[at].len())));
+                best = Some(found);
+                Ok(Some(at))
+            },
+        )?;
         Ok((best, shrunk))
     }
 }

@@ -88,6 +88,7 @@ impl Fingerprints {
         let Programs {
             reference,
             validators,
+            spec,
             answer_validators,
             submissions,
             // In `solutions`.
@@ -103,13 +104,13 @@ impl Fingerprints {
         let labels: Vec<_> = submissions.iter().map(|it| serde_json::to_string(&it.expectation).ok()).collect();
         self.add(format!("the labels of {name}"), Key::new("labels").value(&labels));
 
-        let mut key = Key::new("validation");
+        let mut key = Key::new("validation").value(&spec.as_ref().map(|it| &it.text));
         for Validator { source, only_42 } in validators.iter().chain(answer_validators) {
             key = key.value(&(tool(context, source)?, only_42));
         }
-        key = cases
-            .iter()
-            .fold(key, |key, case| key.value(&(&case.settings.validator_args, &case.settings.answer_validator_args)));
+        key = cases.iter().fold(key, |key, case| {
+            key.value(&(&case.settings.validator_args, &case.settings.answer_validator_args, &case.settings.groups))
+        });
         for ValidationCase { case: declared, kind } in validation_cases {
             key = key.value(&case(context, declared)?);
             if let Some((path, verdict)) = kind.output() {
@@ -144,8 +145,15 @@ fn solutions<'a>(
 fn case(context: &ProblemContext<'_>, case: &TestCase) -> Result<Digest, Error> {
     let TestCase { name, input, answer, settings, answered_by: _, is_sample: _ } = case;
     // The other settings are part of how the problem is checked and validated.
-    let CaseSettings { args, files, comparison: _, checker_args: _, validator_args: _, answer_validator_args: _ } =
-        &**settings;
+    let CaseSettings {
+        args,
+        files,
+        comparison: _,
+        checker_args: _,
+        validator_args: _,
+        answer_validator_args: _,
+        groups: _,
+    } = &**settings;
     let mut key = Key::new("case").value(&(name, args));
     for data in [input].into_iter().chain(answer) {
         key = match data {

@@ -2,7 +2,7 @@
 
 use super::named::NamedProgram;
 use super::search::{self, CLEARLY_LATE, Generated, Generator, Options, Plan, Search, SearchError, search_each};
-use super::session::{Session, Setup};
+use super::session::{Session, Setup, only};
 use crate::error::Error;
 use crate::exec::compile::{BuildError, Program};
 use crate::inputs::Budget;
@@ -36,10 +36,7 @@ struct Tester<'a> {
 pub fn stress(setup: &Setup, program: &NamedProgram, options: &Options) -> Result<Report, Error> {
     let session = Session::open(setup)?;
     let locations = session.locate(std::slice::from_ref(&program.file))?;
-    if locations.len() > 1 {
-        let names: Vec<_> = locations.iter().map(|location| location.name.as_str()).collect();
-        return Err(Error::Usage(format!("choose one problem with -p: {}", names.join(", "))));
-    }
+    only(&locations)?;
     search_each(session, &locations, options, (Workflow::Stress, DEFAULT_DURATION), |plan, report| {
         stress_problem(plan, &program.source_for(plan.context.problem), report)
     })
@@ -47,8 +44,8 @@ pub fn stress(setup: &Setup, program: &NamedProgram, options: &Options) -> Resul
 
 fn stress_problem(plan: &Plan<'_>, source: &Source, report: &mut Report) -> Result<(), SearchError> {
     let problem = plan.context.problem;
-    let Some(generator_source) = &problem.programs.generator else {
-        let help = "name one with --generator, or as `generator` in problem.toml; it gets a seed as its last argument";
+    let Some(generator_source) = Generator::source(problem) else {
+        let help = "name one with --generator, which gets a seed as its last argument, or draft an input spec with `judge spec --write`";
         return Err(SearchError::unsupported(problem, &format!("has no generator; {help}")));
     };
     let search = plan.open()?;
@@ -190,7 +187,7 @@ impl Tester<'_> {
     fn shrink(&self, failure: &mut Failure) -> Result<Option<String>, SearchError> {
         if !self.search.has_validator() {
             let why = "it is the smallest failing input that the generator gave; with no validator, an edit could \
-                       break the problem's rules unnoticed, so name one with --validator";
+                       break the problem's rules unnoticed, so name one with --validator or write an input spec";
             return Ok(Some(why.into()));
         }
         let verdict = failure.result.verdict;

@@ -1,8 +1,9 @@
 //! Reads one case's files, and has the validators check them.
 
-use crate::engine::{ProblemContext, Rejection, ValidationMode};
+use crate::engine::{LoggedBound, ProblemContext, Rejection, ValidationMode};
 use crate::error::{Error, IoContext};
 use crate::exec::cache::Digest;
+use crate::inputs::Closest;
 use crate::judging::case::{Content, Normalize};
 use crate::model::{Data, Problem, TestCase};
 use crate::text::TextIssues;
@@ -24,6 +25,11 @@ pub struct Inspection {
     pub answer_rejections: Vec<Rejection>,
     /// A validator that rejects the input only because of how it was saved.
     pub strict_validator: Option<usize>,
+    /// For the bounds of the spec. Only used before the observations are saved.
+    #[serde(skip)]
+    pub closest: Closest,
+    /// The bounds of the validator programs, if there is no spec.
+    pub logged: Vec<LoggedBound>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,7 +51,11 @@ impl Inspection {
             Ok(files) => files,
             Err(error) => return Ok(Err(error.to_string())),
         };
-        let rejections = context.validate_with_all(&mut clean, input.digest, &case.settings)?;
+        let (rejections, closest) = context.validate_with_all(&mut clean, input.digest, &case.settings)?;
+        let wants_log =
+            rejections.is_empty() && context.problem.programs.spec.is_none() && context.problem.has_all_cases();
+        let logged =
+            if wants_log { context.logged_bounds(&mut clean, input.digest, &case.settings)? } else { Vec::new() };
         let mut strict_validator = None;
         if !input.issues.is_clean() && rejections.is_empty() {
             strict_validator = validate_as_saved(context, case)?.filter(Rejection::is_invalid).map(|it| it.validator);
@@ -56,7 +66,7 @@ impl Inspection {
             None => Vec::new(),
         };
         let answer = answer.map(|(summary, _)| summary);
-        Ok(Ok(Self { input, answer, input_id, rejections, answer_rejections, strict_validator }))
+        Ok(Ok(Self { input, answer, input_id, rejections, answer_rejections, strict_validator, closest, logged }))
     }
 
     fn is_invalid_for(&self, validator: usize) -> bool {
@@ -72,7 +82,7 @@ fn rejects_every_input(problem: &Problem, inspections: &[Result<Inspection, Stri
 
 /// The cases with an invalid input or an unreadable file.
 pub fn unusable_cases(problem: &Problem, inspections: &[Result<Inspection, String>]) -> BTreeSet<usize> {
-    let validators = 0..problem.programs.validators.len();
+    let validators = 0..problem.programs.input_validators().count();
     let trusted: Vec<_> =
         validators.filter(|&validator| !rejects_every_input(problem, inspections, validator)).collect();
     let is_invalid = |inspection: &Inspection| trusted.iter().any(|&validator| inspection.is_invalid_for(validator));

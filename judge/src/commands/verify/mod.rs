@@ -2,7 +2,9 @@
 //!
 //! `verifier` runs the programs and collects `Observations`. `checks` turns those into findings, and runs nothing.
 
+mod boundary;
 mod checks;
+mod coverage;
 mod damage;
 mod followup;
 mod freshness;
@@ -10,6 +12,7 @@ mod inspection;
 mod observations;
 mod probes;
 mod shard;
+mod spec;
 mod stopping;
 mod verifier;
 
@@ -82,9 +85,12 @@ fn verify_all(
     Ok(parts)
 }
 
-/// The inner error says why there are no cases to check.
+/// The inner error says why the cases cannot be checked.
 fn prepare<'a>(context: &'a ProblemContext<'a>) -> Result<Result<CaseSet<'a>, Box<Finding>>, Error> {
     let problem = context.problem;
+    if let Some(Err(error)) = context.parse_spec() {
+        return Ok(Err(Box::new(error.finding(Code::InvalidSpec, &problem.name))));
+    }
     if problem.cases.is_empty() {
         let finding = problem.finding(Code::NoCases, &problem.paths.data, "has no cases, so nothing was checked");
         return Ok(Err(Box::new(if problem.generated.is_empty() {

@@ -4,6 +4,7 @@ use super::damage::Damage;
 use super::freshness::Freshness;
 use super::inspection::Inspection;
 use super::probes::{CheckerProbes, Declared};
+use super::spec::SpecObservations;
 use crate::exec::compile::BuildError;
 use crate::model::{CaseResult, Cause, Finding, Run, Submission, Verdict};
 use serde::{Deserialize, Serialize};
@@ -33,7 +34,7 @@ pub struct Observations {
 pub struct DataObservations {
     /// By case. The error says which file cannot be read.
     pub inspections: Vec<Result<Inspection, String>>,
-    /// By validator.
+    /// By input validator.
     pub validator_errors: Vec<Option<BuildError>>,
     pub answer_validator_errors: Vec<Option<BuildError>>,
     /// Why a checker or the interactor cannot be built.
@@ -49,6 +50,7 @@ pub struct DataObservations {
     pub checker_probes: CheckerProbes,
     /// By validation case.
     pub declared: Vec<Declared>,
+    pub spec: SpecObservations,
 }
 
 impl Observations {

@@ -4,6 +4,7 @@ use super::damage::Damage;
 use super::inspection::validate_as_saved;
 use crate::engine::{ProblemContext, Rejection, ValidationMode};
 use crate::error::Error;
+use crate::inputs::validate;
 use crate::judging::case::{Content, Normalize};
 use crate::judging::checker::{CheckResult, JUNK};
 use crate::model::{Data, Kind, TestCase, Validation, ValidationCase, Verdict};
@@ -42,6 +43,10 @@ pub fn try_damage(context: &ProblemContext<'_>, damage: Damage, cases: &[&TestCa
     let mut accepted = None;
     for case in cases {
         let Some(text) = damage.apply(&clean_bytes(&case.input)?) else { continue };
+        // A spec shows that a damaged copy is still legal, as a huge number is in some problems.
+        if context.spec()?.is_some_and(|spec| validate(&spec.select(&[]), &text).is_ok()) {
+            continue;
+        }
         if context.validate(&mut Content::of_bytes(text), &case.settings, ValidationMode::Probe)?.is_some() {
             return Ok(None);
         }

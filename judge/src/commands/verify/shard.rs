@@ -38,6 +38,7 @@ impl Work {
             all.runs.extend(report.runs);
             all.findings.extend(report.findings);
             all.not_checked.extend(report.not_checked);
+            all.bounds.extend(report.bounds);
             all.validated += report.validated;
         }
         all.findings.extend(self.unreadable);

@@ -6,6 +6,7 @@ use super::freshness::Freshness;
 use super::inspection::{Inspection, unusable_cases};
 use super::observations::{DataObservations, Observations};
 use super::probes::{self, CheckerProbes, Declared};
+use super::spec::SpecObservations;
 use super::stopping::{LabelRule, Unreliable, run_limits};
 use crate::commands::shard::Assignment;
 use crate::engine::{CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
@@ -59,6 +60,7 @@ struct Probes {
     damage: [Option<String>; Damage::ALL.len()],
     checker: CheckerProbes,
     declared: Vec<Declared>,
+    spec: SpecObservations,
     freshness: Vec<Freshness>,
     failures_as_saved: BTreeMap<usize, Option<(String, Verdict)>>,
 }
@@ -145,7 +147,7 @@ impl<'a> Verifier<'a> {
         let unclean = (0..self.inspections.len()).filter(|&case| self.has_data && self.is_unclean(case));
         let unclean: Vec<_> = unclean.map(|case| (case, self.accepted_with(case, &[Verdict::Accepted]))).collect();
         let (context, cases, probed) = (self.context, self.cases, self.probed_cases());
-        let Self { submissions, runs, results, is_own, has_data, limits, unreliable, probes, .. } = self;
+        let Self { submissions, runs, results, is_own, has_data, limits, inspections, unreliable, probes, .. } = self;
         let (runs, limits) = (&*runs, *limits);
         for (index, results) in results.iter_mut().enumerate().filter(|(index, it)| is_own[*index] && it.is_empty()) {
             queue.add_job(job(&runs[index], &submissions[index], limits, unreliable), results);
@@ -154,7 +156,11 @@ impl<'a> Verifier<'a> {
             return;
         }
         probes.has_cases = !probed.is_empty();
-        for (damage, output) in Damage::ALL.into_iter().zip(&mut probes.damage) {
+        if let Some(Ok(spec)) = context.parse_spec() {
+            probes.spec.plan((context, spec), inspections, queue);
+        }
+        let has_programs = !context.problem.programs.validators.is_empty();
+        for (damage, output) in Damage::ALL.into_iter().zip(&mut probes.damage).filter(|_| has_programs) {
             let probed = probed.clone();
             queue.add_task(output, move || probes::try_damage(context, damage, &probed));
         }
@@ -247,13 +253,15 @@ impl<'a> Verifier<'a> {
             let run = self.is_own[index].then(|| self.runs[index].run(results, self.limits)).transpose()?;
             runs.push(run.map(|run| Run { label, ..run }));
         }
-        let errors = |validators: &[Validator]| -> Result<_, Error> {
+        let errors = |validators: &[Validator]| -> Result<Vec<_>, Error> {
             validators.iter().map(|it| Ok(context.build_tool(&it.source)?.err())).collect()
         };
-        let Probes { has_cases, damage, checker, declared, freshness, failures_as_saved } = self.probes;
+        let Probes { has_cases, damage, checker, declared, spec, freshness, failures_as_saved } = self.probes;
+        let mut validator_errors: Vec<_> = errors(&problem.programs.validators)?;
+        validator_errors.extend(problem.programs.spec.iter().map(|_| None));
         let data = DataObservations {
             inspections: self.inspections,
-            validator_errors: errors(&problem.programs.validators)?,
+            validator_errors,
             answer_validator_errors: errors(&problem.programs.answer_validators)?,
             checker_error: context.build_checkers()?.err().map(|it| (it.role, it.error.clone())),
             freshness,
@@ -262,6 +270,7 @@ impl<'a> Verifier<'a> {
             accepted_damage: without_none(Damage::ALL.into_iter().zip(damage)),
             checker_probes: checker,
             declared,
+            spec,
         };
         Ok(Observations {
             time_limit: self.limits.time,

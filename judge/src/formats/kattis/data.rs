@@ -121,7 +121,7 @@ pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Re
 fn warn_of_stray_cases(folder: &Path, package: &mut Package) -> Result<(), FileError> {
     if paths::children(folder)?.iter().any(|path| path.extension().is_some_and(|end| end == "in")) {
         let stray = FileError::new(folder, "is neither sample nor secret, so its cases are not judged");
-        match crate::formats::messages::nearest(&paths::name_of(folder), &["sample", "secret"]) {
+        match crate::model::nearest(&paths::name_of(folder), &["sample", "secret"]) {
             Some(near) => stray.with_help(format!("did you mean `{near}`?")).warn(Code::UnknownFolder, package),
             None => stray.note(Code::UnknownFolder, package),
         }

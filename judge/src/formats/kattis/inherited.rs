@@ -56,7 +56,15 @@ impl Inherited {
         }
         let answer_args = programs.answer_validators.iter().map(|it| self.args_of(it, &["answer_validator_args"]));
         let answer_validator_args = answer_args.collect::<Result<_, _>>()?;
-        Ok(CaseSettings { comparison, args, files, checker_args, validator_args, answer_validator_args })
+        Ok(CaseSettings {
+            comparison,
+            args,
+            files,
+            checker_args,
+            validator_args,
+            answer_validator_args,
+            groups: Vec::new(),
+        })
     }
 
     fn args_of(&self, validator: &Validator, keys: &[&str]) -> Result<Vec<String>, FileError> {

@@ -134,7 +134,7 @@ fn recipe(manifest: &Manifest, command: &str, test: Element) -> Result<Recipe, F
     let executable = manifest.xml.all("files/executables/executable").into_iter().find(is_named);
     let executable = executable
         .ok_or_else(|| test.error(format!("the package has neither this test nor its generator `{name}`")))?;
-    Ok(Recipe { generator: programs::tool(manifest, executable)?, args: words.collect() })
+    Ok(Recipe::new(programs::tool(manifest, executable)?, words.collect()))
 }
 
 /// No shell reads a generator's command: only spaces and double quotes are special.

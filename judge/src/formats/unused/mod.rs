@@ -47,7 +47,7 @@ fn in_plain_folder(path: &Path) -> Option<Fault> {
         let help = "give them as flags or in a judge.toml; a CMS checker needs --protocol cms";
         return Some((Code::UnsupportedFeature, Severity::Warning, FileError::new(path, message).with_help(help)));
     }
-    let meant = intended_manifest(&name).or_else(|| near_miss(&name, &[config::FILE]));
+    let meant = intended_manifest(&name).or_else(|| near_miss(&name, &[config::FILE, super::spec::FILE]));
     match meant.filter(|meant| *meant != name && !is_hidden_or_backup(&name)) {
         Some(meant) => Some(misnamed(path, meant)),
         None => build_folder_with_cases(path, Severity::Note),

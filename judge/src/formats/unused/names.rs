@@ -25,7 +25,7 @@ const LANGUAGES: &str = "default ada algol68 apl bash c cgmp cobol cpp cppgmp cr
     typescript visualbasic zig c++ c# cs js node py python cpython pypy pypy3 sh shell checktestdata";
 
 /// The names that some reader gives a meaning to, apart from the manifests.
-const FORMAT_NAMES: &str = ".timelimit testdata.yaml test_group.yaml submissions.yaml judge.toml submissions graders \
+const FORMAT_NAMES: &str = ".timelimit testdata.yaml test_group.yaml submissions.yaml judge.toml input.spec submissions graders \
     input_validators input_format_validators answer_validators output_validators output_validator static_validator";
 
 fn extension(name: &str) -> String {

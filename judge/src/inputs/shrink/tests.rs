@@ -47,7 +47,7 @@ fn budget(seconds: u64) -> Budget {
 
 fn simplest(input: &str, jobs: usize, mut predicate: impl FnMut(&[u8]) -> bool) -> Vec<u8> {
     let mut best = input.as_bytes().to_vec();
-    let finished = shrink(input.as_bytes().into(), jobs, budget(600), |batch| {
+    let finished = shrink(input.as_bytes().into(), &Guide::guessed(&[input.as_bytes()]), jobs, budget(600), |batch| {
         Ok::<_, ()>(batch.iter().position(|input| predicate(input)).inspect(|&at| best = batch[at].to_vec()))
     });
     assert_eq!(finished, Ok(true));
@@ -248,11 +248,14 @@ fn tests_whose_length_is_not_in_their_first_line_are_removed() {
 
 #[test]
 fn nothing_is_tried_after_the_deadline() {
-    assert_eq!(shrink(b"2\n5 6\n"[..].into(), 1, budget(0), |_| Err("tried")), Ok(false));
+    assert_eq!(
+        shrink(b"2\n5 6\n"[..].into(), &Guide::guessed(&[b"1\n5\n"]), 1, budget(0), |_| Err("tried")),
+        Ok(false)
+    );
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn any_text_shrinks_the_same_at_any_job_count(

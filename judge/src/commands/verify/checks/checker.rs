@@ -78,7 +78,10 @@ fn declared_output(diagnostics: &mut Diagnostics<'_>, output: &Path, expected: V
 /// The outputs that cannot be right.
 pub fn check_probes(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
     let (problem, probes) = (diagnostics.problem, &data.checker_probes);
-    if !data.has_probed_cases && (data.has_working_validators() || !problem.kind.checkers().is_empty()) {
+    if !data.has_probed_cases
+        && ((data.has_working_validators() && !problem.programs.validators.is_empty())
+            || !problem.kind.checkers().is_empty())
+    {
         diagnostics.skip(
             "whether the validators and the checker reject damaged files",
             "no case is both valid and below 1 MiB",

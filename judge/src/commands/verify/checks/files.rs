@@ -31,7 +31,7 @@ pub fn check(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
 /// What goes wrong with an input as it was saved, and not with the clean text.
 fn consequence(problem: &Problem, data: &DataObservations, case: usize, inspection: &Inspection) -> Option<String> {
     match inspection.strict_validator {
-        Some(validator) => Some(format!("{} rejects it", problem.programs.validators[validator].source.name)),
+        Some(validator) => Some(format!("{} rejects it", problem.programs.input_validator(validator).name)),
         None => data.failures_as_saved.get(&case).map(|(program, verdict)| format!("{program} gets {verdict}")),
     }
 }

@@ -29,18 +29,25 @@ pub fn check(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
             );
         }
     }
-    if problem.programs.validators.is_empty() {
-        diagnostics.skip("the inputs", "there is no input validator; add one, or name one with --validator");
+    if !problem.programs.has_input_validator() {
+        diagnostics.skip(
+            "the inputs",
+            "there is no input validator; draft a spec with `judge spec --write`, or name a program with --validator",
+        );
     }
     for (subject, validators, errors) in [
-        (Subject::Input, &problem.programs.validators, &data.validator_errors),
-        (Subject::Answer, &problem.programs.answer_validators, &data.answer_validator_errors),
+        (Subject::Input, Vec::from_iter(problem.programs.input_validators()), &data.validator_errors),
+        (
+            Subject::Answer,
+            problem.programs.answer_validators.iter().map(|it| &it.source).collect(),
+            &data.answer_validator_errors,
+        ),
     ] {
         let mut reported = BTreeSet::new();
-        for (index, (validator, error)) in validators.iter().zip(errors).enumerate() {
+        for (index, (validator, error)) in validators.into_iter().zip(errors).enumerate() {
             match error {
-                Some(error) => not_built(diagnostics, subject, &validator.source, error),
-                None => check_validator(diagnostics, data, subject, (index, &validator.source), &mut reported),
+                Some(error) => not_built(diagnostics, subject, validator, error),
+                None => check_validator(diagnostics, data, subject, (index, validator), &mut reported),
             }
         }
     }

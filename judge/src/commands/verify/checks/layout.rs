@@ -51,7 +51,8 @@ fn missing_answers(diagnostics: &mut Diagnostics<'_>) {
     if !has_answers || problem.conventions.answers_are_optional {
         return;
     }
-    let can_generate = problem.programs.reference.is_some() && problem.programs.generator.is_some();
+    let can_generate = problem.programs.reference.is_some()
+        && (problem.programs.generator.is_some() || problem.programs.spec.is_some());
     for case in problem.cases.iter().filter(|case| case.answer.is_none()) {
         let finding = problem.finding(Code::MissingAnswer, &input_of(problem, case), "has no answer file");
         diagnostics.add(if can_generate { finding.with_help("`judge gen` writes the answers") } else { finding });

@@ -1,6 +1,7 @@
 //! The findings of `verify`, as pure functions of a problem and its observations. Each file is one family of checks.
 
 mod blame;
+mod bounds;
 mod checker;
 mod diagnostics;
 mod files;
@@ -8,6 +9,7 @@ mod inputs;
 mod labels;
 mod layout;
 mod rows;
+mod spec;
 #[cfg(test)]
 mod tests;
 mod timing;
@@ -42,6 +44,8 @@ pub fn run(problem: &Problem, observations: &Observations, run_grader: RunGrader
         files::check(&mut diagnostics, data);
         checker::check_declared(&mut diagnostics, data);
         validators::check(&mut diagnostics, data);
+        spec::check(&mut diagnostics, &data.spec);
+        bounds::check(&mut diagnostics, data);
         checker::check_probes(&mut diagnostics, data);
     }
     let mut report = diagnostics.report;

@@ -4,7 +4,7 @@ use super::diagnostics::{Diagnostics, file_of, input_of};
 use crate::commands::verify::observations::DataObservations;
 use crate::commands::verify::probes::Declared;
 use crate::engine::Rejection;
-use crate::model::{Code, Problem, Severity, Validation, ValidationCase, Verdict, listed};
+use crate::model::{Code, Problem, Severity, Source, Validation, ValidationCase, Verdict, listed};
 use std::path::{Path, PathBuf};
 
 pub fn check(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
@@ -36,12 +36,12 @@ fn check_declared(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) ->
             (Some(rejection), false) if matches!(kind, Validation::ValidInput) => {
                 let shown = problem.paths.shown(&input);
                 let message = format!("rejects {}, which is declared valid: {}", shown.display(), rejection.message);
-                let validator = problem.programs.validators[rejection.validator].source.path();
+                let validator = problem.programs.input_validator(rejection.validator).path();
                 let finding = problem.finding(Code::ValidRejected, &validator, message);
                 diagnostics.add(finding.with_help("fix the validator, or the test if its input is not valid"));
             }
             (Some(rejection), false) => {
-                let name = &problem.programs.validators[rejection.validator].source.name;
+                let name = &problem.programs.input_validator(rejection.validator).name;
                 let finding =
                     problem.finding(Code::InvalidInput, &input, format!("{name} rejects it: {}", rejection.message));
                 diagnostics.add(finding.with_help("this case tests only the output, so its input must be valid"));
@@ -86,8 +86,8 @@ fn check_damage(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
 }
 
 /// Any one validator may reject an input, so several are at fault together, and their folder is named.
-fn validators_path(problem: &Problem) -> PathBuf {
+pub fn validators_path(problem: &Problem) -> PathBuf {
     let validators = &problem.programs.validators;
-    let first = validators.first().map(|validator| validator.source.path()).unwrap_or_default();
+    let first = problem.programs.input_validators().next().map(Source::path).unwrap_or_default();
     first.parent().filter(|_| validators.len() > 1).map_or_else(|| first.clone(), Into::into)
 }

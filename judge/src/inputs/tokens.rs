@@ -11,14 +11,12 @@ pub type Splice = (Span, Vec<u8>);
 /// So that sums and differences of two numbers cannot overflow.
 const MAX_DIGITS: usize = 19;
 
-pub struct Layout<'a> {
+pub struct Tokens<'a> {
     pub text: &'a [u8],
     pub lines: Vec<Line>,
 }
 
 pub struct Line {
-    /// With the line end.
-    pub span: Span,
     pub words: Vec<Span>,
     pub numbers: Vec<Number>,
 }
@@ -33,7 +31,7 @@ pub struct Number {
     aligned: bool,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> Tokens<'a> {
     pub fn of(text: &'a [u8]) -> Self {
         let mut start = 0;
         let line = |bytes: &[u8]| {
@@ -50,11 +48,6 @@ impl<'a> Layout<'a> {
 
     pub fn words(&self) -> impl Iterator<Item = &Span> {
         self.lines.iter().flat_map(|line| &line.words)
-    }
-
-    /// The bytes of a non-empty range of lines.
-    pub fn span_of(&self, lines: Range<usize>) -> Span {
-        self.lines[lines.start].span.start..self.lines[lines.end - 1].span.end
     }
 
     /// Groups of numbers that probably have the same meaning: those on one line, or in one column of similar lines.
@@ -109,7 +102,7 @@ impl Line {
     fn of(text: &[u8], span: Span) -> Self {
         let bytes = &text[span.clone()];
         let aligned = bytes.starts_with(b" ") || memchr::memmem::find(bytes, b"  ").is_some();
-        let words: Vec<Span> = runs(text, span.clone(), |byte| !byte.is_ascii_whitespace()).collect();
+        let words: Vec<Span> = runs(text, span, |byte| !byte.is_ascii_whitespace()).collect();
         let numbers = words.iter().flat_map(|word| {
             runs(text, word.clone(), u8::is_ascii_digit).filter_map(move |digits| {
                 if digits.len() > MAX_DIGITS || (digits.len() > 1 && text[digits.start] == b'0') {
@@ -122,12 +115,7 @@ impl Line {
                 Some(Number { span, value, is_word, aligned: aligned && is_word })
             })
         });
-        Self { span, numbers: numbers.collect(), words }
-    }
-
-    /// The numbers that are whole words.
-    pub fn integers(&self) -> impl Iterator<Item = &Number> {
-        self.numbers.iter().filter(|number| number.is_word)
+        Self { numbers: numbers.collect(), words }
     }
 }
 
@@ -146,15 +134,15 @@ mod tests {
 
     #[test]
     fn numbers_are_found_inside_words_but_not_in_digit_strings() {
-        let layout = Layout::of(b"-3 B12 0110 a-4\r\n0 99999999999999999999");
-        let found: Vec<_> = layout.numbers().map(|number| (number.value, number.is_word)).collect();
+        let tokens = Tokens::of(b"-3 B12 0110 a-4\r\n0 99999999999999999999");
+        let found: Vec<_> = tokens.numbers().map(|number| (number.value, number.is_word)).collect();
         assert_eq!(found, [(-3, true), (12, false), (4, false), (0, true)]);
     }
 
     #[test]
     fn aligned_numbers_keep_their_fields() {
-        let layout = Layout::of(b" 12  9\n12 9\n");
-        let edited = layout.with_values(&layout.numbers().collect::<Vec<_>>(), |value| 21 - value);
+        let tokens = Tokens::of(b" 12  9\n12 9\n");
+        let edited = tokens.with_values(&tokens.numbers().collect::<Vec<_>>(), |value| 21 - value);
         assert_eq!(edited, b"  9 12\n9 12\n");
     }
 }

@@ -1,0 +1,46 @@
+//! `judge spec`.
+
+use super::flags::{Running, Selection};
+use super::output::print;
+use super::status::Status;
+use crate::commands;
+use crate::error::Error;
+use crate::exec::process::Cancel;
+use crate::model::{Settings, Source, parse_duration};
+use std::path::PathBuf;
+use std::time::Duration;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge spec                            print a draft for the cases in this folder
+  judge spec --write                    ... and save it as input.spec
+  judge spec -p contest/a -t 'sample/*' draft from some cases of a package";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Save the draft as input.spec in the problem's folder; nothing is overwritten
+    #[arg(long)]
+    write: bool,
+    /// Ask this program for the true bounds, instead of the problem's validator
+    #[arg(long, value_name = "PROGRAM")]
+    validator: Option<PathBuf>,
+    /// How long the validator may be asked
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "2m")]
+    duration: Duration,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    running: Running,
+}
+
+pub fn spec(args: &Args, cancel: Cancel) -> Result<Status, Error> {
+    let flags = Settings { validator: args.validator.clone().map(Source::at), ..Settings::default() };
+    let drafted = commands::spec::spec(&args.running.setup(&args.selection, flags, cancel), args.duration, args.write)?;
+    // Standard output has only the spec, so that it can be redirected.
+    print(|out| out.write_all(drafted.text.as_bytes()))?;
+    let written =
+        drafted.written.map(|path| format!("wrote {}; correct its guesses, then run `judge verify`", path.display()));
+    _ = crate::report::notes(drafted.notes.iter().chain(&written), &mut anstream::stderr());
+    Ok(if drafted.has_structure { Status::Passed } else { Status::Failed })
+}

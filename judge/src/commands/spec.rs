@@ -1,0 +1,128 @@
+//! `judge spec`: drafts an input spec from a problem's cases, its validator and its statement.
+
+use super::session::{Session, Setup, only};
+use crate::engine::{CaseSet, ProblemContext, ValidationMode};
+use crate::error::{Error, IoContext};
+use crate::formats::{SPEC_FILE, statement_texts};
+use crate::inputs::draft::{Draft, Oracle, draft};
+use crate::inputs::statement::formulas;
+use crate::judging::case::{Content, Normalize};
+use crate::model::{Event, MIB, show_size};
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// The total size of the cases that a draft is made from.
+const MAX_BYTES: u64 = 64 * MIB;
+
+pub struct Drafted {
+    pub text: String,
+    pub has_structure: bool,
+    pub notes: Vec<String>,
+    pub written: Option<PathBuf>,
+}
+
+/// The validator is asked for at most `duration`.
+pub fn spec(setup: &Setup, duration: Duration, write: bool) -> Result<Drafted, Error> {
+    let mut session = Session::open(setup)?;
+    let locations = session.locate(&[])?;
+    let mut loaded = session.load(std::slice::from_ref(only(&locations)?))?;
+    if let Some((_, error)) = loaded.unreadable.pop() {
+        return Err(error.into());
+    }
+    let (engine, problem) = (session.engine(&loaded.problems)?, &loaded.problems[0]);
+    let path = problem.paths.root.join(SPEC_FILE);
+    let path = path.strip_prefix(".").map_or(path.clone(), PathBuf::from);
+    if write && problem.paths.archive.is_some() {
+        return Err(Error::Usage("--write cannot write into a zip; unpack it, or redirect the output".into()));
+    } else if write && path.symlink_metadata().is_ok() {
+        return Err(Error::Usage(format!(
+            "{} already exists, and nothing is overwritten; without --write, the draft is printed",
+            path.display()
+        )));
+    }
+    let (context, mut notes) = (ProblemContext::new(&engine, problem, false), Vec::new());
+    let inputs = read_inputs(&context, &mut notes)?;
+    let inputs: Vec<&[u8]> = inputs.iter().map(Vec::as_slice).collect();
+    let statement = statement_texts(problem).into_iter().next().map(|(_, text)| text).unwrap_or_default();
+    let formulas = formulas(&statement, &problem.programs.constants);
+
+    let has_validators = has_working_validators(&context, &mut notes)?;
+    let settings = problem.cases.last().map_or(&problem.case_settings, |case| &case.settings);
+    let (deadline, mut asked, mut failure) = (Instant::now() + duration, 0, None);
+    let mut ask = |input: &[u8]| {
+        asked += 1;
+        engine.observe(Event::Status(format!("asking the validator: {asked} inputs")));
+        let mut input = Some(Content::of_bytes(input)).filter(|_| Instant::now() < deadline && failure.is_none())?;
+        let rejection = context
+            .validate(&mut input, settings, ValidationMode::Probe)
+            .map_err(|error| failure = Some(error))
+            .ok()?;
+        rejection.map_or(Some(true), |it| it.is_about_the_input().then_some(false))
+    };
+    let Draft { text, has_structure, accepted } =
+        draft(&inputs, &formulas, has_validators.then_some(&mut ask as Oracle));
+    failure.map_or(engine.check_cancelled(), Err)?;
+    match accepted {
+        Some(_) if Instant::now() >= deadline => notes.push("the time for asking the validator ran out; a longer --duration leaves fewer guesses".into()),
+        Some([accepted, tried]) if accepted < tried => notes.push(format!(
+            "the validator accepts only {accepted} of {tried} inputs of this draft, so it has a rule that the draft lacks"
+        )),
+        _ => {}
+    }
+    if !has_structure {
+        notes.push(
+            "found no structure in the cases, so this draft allows any lines of words; write the layout by hand".into(),
+        );
+    }
+    let cases = if inputs.len() == 1 { "1 case".into() } else { format!("{} cases", inputs.len()) };
+    let text = format!("# A draft from {cases}. Check each line that is marked as a guess.\n{text}");
+    let written = Some(path).filter(|_| write && has_structure);
+    if let Some(path) = &written {
+        std::fs::File::create_new(path)
+            .and_then(|mut file| file.write_all(text.as_bytes()))
+            .context(|| format!("write {}", path.display()))?;
+    }
+    Ok(Drafted { text, has_structure, notes, written })
+}
+
+/// As a program gets them. If they are too large together, the smallest.
+fn read_inputs(context: &ProblemContext<'_>, notes: &mut Vec<String>) -> Result<Vec<Vec<u8>>, Error> {
+    let cases = CaseSet::selected(context)?;
+    let mut cases: Vec<_> = cases
+        .all()
+        .iter()
+        .map(|it| (it.input.path().and_then(|it| it.metadata().ok()).map_or(0, |it| it.len()), it))
+        .collect();
+    cases.sort_by_key(|(size, _)| *size);
+    let totals = cases.iter().scan(0, |total, (size, _)| Some(*total + size).inspect(|sum| *total = *sum));
+    let (taken, left_out) = cases.split_at(totals.take_while(|&total| total <= MAX_BYTES).count());
+    if taken.is_empty() {
+        let limit = if cases.is_empty() { String::new() } else { format!(" of up to {}", show_size(MAX_BYTES)) };
+        return Err(Error::Usage(format!(
+            "{} has no case{limit} to draft a spec from; add a sample such as 1.in",
+            context.problem.name
+        )));
+    }
+    if !left_out.is_empty() {
+        notes.push(format!(
+            "a draft reads at most {}, so it has not seen the {} largest cases; `judge verify` checks them",
+            show_size(MAX_BYTES),
+            left_out.len()
+        ));
+    }
+    taken.iter().map(|(_, case)| Content::open(&case.input, Normalize::All)?.0.bytes(u64::MAX)).collect()
+}
+
+fn has_working_validators(context: &ProblemContext<'_>, notes: &mut Vec<String>) -> Result<bool, Error> {
+    let validators = &context.problem.programs.validators;
+    for validator in validators {
+        context.engine.observe(Event::Status(format!("building {}", validator.source.name)));
+        if let Err(why) = context.build_tool(&validator.source)? {
+            notes
+                .push(format!("the validator was not asked, because {} cannot be built: {why}", validator.source.name));
+            return Ok(false);
+        }
+    }
+    Ok(!validators.is_empty())
+}

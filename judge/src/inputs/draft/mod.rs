@@ -1,0 +1,265 @@
+//! Drafts a spec from cases. The same drafts guide the edits of an input whose problem has no spec.
+
+mod ask;
+mod guesses;
+mod limits;
+mod naming;
+mod outline;
+mod search;
+mod sketch;
+
+pub use ask::Oracle;
+
+use super::parse::{extend, parse};
+use super::probe::inputs_outside;
+use super::spec::Spec;
+use super::statement::Formula;
+use super::validate::{read, validate};
+use super::values::Values;
+use ask::{Asker, TRIALS};
+use guesses::{Guesser, plain_type};
+use outline::{Count, Matcher, Part, Place, Row, Seen, Words};
+use sketch::{Basis, Sketch};
+
+/// The layout is searched on this many of the smallest cases, and on each other case that refutes the result.
+const SEARCHED_CASES: usize = 4;
+const MAX_REFUTATIONS: usize = 6;
+/// What fits every input.
+const LINES_OF_WORDS: &str = "repeat:\n    word[]\nwhere\n    whitespace is loose\n    word is any()\n";
+
+pub struct Draft {
+    pub text: String,
+    pub has_structure: bool,
+    /// How many small inputs of the draft the validator accepted, and of how many.
+    pub accepted: Option<[usize; 2]>,
+}
+
+/// A layout with its guesses, the spec of the layout and the types alone, and the cases as that reads them.
+struct Candidate {
+    sketch: Sketch,
+    plain: Spec,
+    cases: Vec<Values>,
+}
+
+/// The draft accepts all of `cases`.
+pub fn draft(cases: &[&[u8]], formulas: &[Formula], mut oracle: Option<Oracle>) -> Draft {
+    let mut candidates = layouts(cases).into_iter().filter_map(|layout| Candidate::new(layout, cases, formulas));
+    let chosen = match &mut oracle {
+        Some(oracle) => most_accepted(candidates, *oracle),
+        None => candidates.next(),
+    };
+    let Some(Candidate { mut sketch, plain, cases: mut values }) = chosen else {
+        return Draft { text: LINES_OF_WORDS.into(), has_structure: false, accepted: None };
+    };
+    let accepted = oracle.map(|oracle| learn(Asker::new(&mut sketch, &plain, oracle)));
+    // If the validator rejects inputs for a reason that the draft lacks, it has shown no bound.
+    if sketch.limits.iter().all(|it| it.bases == [Basis::Guess; 2]) {
+        guess(&mut sketch);
+    }
+    naming::add_bounds(&mut sketch, &plain, formulas, &mut values);
+    sketch.restore_upper_limits();
+    drop_implied(&mut sketch);
+    let text = accepting(sketch.text(), cases);
+    Draft {
+        has_structure: text.is_some(),
+        text: text.unwrap_or_else(|| LINES_OF_WORDS.into()),
+        accepted: accepted.map(|it| [it, TRIALS]),
+    }
+}
+
+/// The validator tells the layouts apart, on inputs whose sizes differ from those of the cases.
+fn most_accepted(candidates: impl Iterator<Item = Candidate>, oracle: Oracle) -> Option<Candidate> {
+    let mut best: Option<(usize, Candidate)> = None;
+    for mut candidate in candidates {
+        let mut asker = Asker::new(&mut candidate.sketch, &candidate.plain, oracle);
+        let as_seen = asker.repair();
+        asker.widen_sizes();
+        let (widened, sizes) =
+            (asker.repair(), candidate.sketch.limits.iter().filter(|it| it.is_size && !it.is_compound));
+        let can_all_grow = sizes.into_iter().all(|it| it.values[1] > Some(it.seen.hi));
+        let score = as_seen + widened + TRIALS * usize::from(can_all_grow);
+        if best.as_ref().is_none_or(|(other, _)| score > *other) {
+            best = Some((score, candidate));
+        }
+        if score == 3 * TRIALS {
+            break;
+        }
+    }
+    best.map(|(_, candidate)| candidate)
+}
+
+/// Returns how many of `TRIALS` inputs of the result are accepted.
+fn learn(mut asker: Asker) -> usize {
+    if asker.repair() == TRIALS {
+        // The true bounds allow more violations than those of the cases, so there is a second round.
+        for round in 0..2 {
+            asker.test_relations();
+            asker.find_limits(0);
+            asker.test_relations();
+            if round == 0 {
+                asker.widen_types();
+            }
+            asker.repair();
+            asker.find_limits(1);
+        }
+    }
+    asker.repair()
+}
+
+/// Specs that may describe these cases, the likeliest first. The last one fits any input.
+pub fn likely_specs(cases: &[&[u8]], count: usize) -> Vec<Spec> {
+    let candidates = layouts(cases).into_iter().take(count).filter_map(|layout| Candidate::new(layout, cases, &[]));
+    let specs = candidates.filter_map(|Candidate { mut sketch, .. }| {
+        guess(&mut sketch);
+        sketch.spec()
+    });
+    specs.chain(parse(LINES_OF_WORDS, &Default::default())).collect()
+}
+
+/// With nothing but the cases: rounds the bounds.
+fn guess(sketch: &mut Sketch) {
+    for limits in sketch.limits.iter_mut().filter(|it| !it.is_compound) {
+        limits.values = limits.guessed().map(Some);
+    }
+    sketch.types.iter_mut().for_each(|it| it.chosen = it.likely);
+    sketch.restore_upper_limits();
+}
+
+/// Removes each relation that follows from the others.
+fn drop_implied(sketch: &mut Sketch) {
+    for at in (0..sketch.relations.len()).rev() {
+        let mut without = sketch.clone();
+        let relation = without.relations.remove(at);
+        // `u <= n` reads well even where a graph implies it.
+        let limit = relation.text.rsplit(' ').next().unwrap_or_default();
+        let is_needed = |subject: &String| {
+            let has_other = without.relations.iter().any(|other| other.text.starts_with(&format!("{subject} <")));
+            !has_other || without.relations.iter().any(|other| other.text.contains(&format!("({limit},")))
+        };
+        let is_kept = relation.basis == Basis::Statement || relation.bounded.as_ref().is_some_and(is_needed);
+        let Some(spec) = without.spec().filter(|_| !is_kept) else { continue };
+        let Ok(with) = extend(&spec, &relation.text) else { continue };
+        let own = &with.constraints[spec.constraints.len()];
+        let outside = inputs_outside(&with, own);
+        let is_implied = outside.iter().all(|(input, _)| validate(&spec, input).is_err());
+        if is_implied && (relation.basis == Basis::Guess || own.comparison().is_some()) {
+            *sketch = without;
+        }
+    }
+}
+
+/// The text without the constraints that a case breaks, or that contradict others. `None` if the layout fails.
+fn accepting(mut text: String, cases: &[&[u8]]) -> Option<String> {
+    loop {
+        let line = match parse(&text, &Default::default()) {
+            Err(error) => error.line,
+            Ok(spec) => match cases.iter().find_map(|case| validate(&spec, case).err()) {
+                None => return Some(text),
+                Some(invalid) => spec.constraints[invalid.constraint?].line,
+            },
+        };
+        let mut lines: Vec<_> = text.lines().collect();
+        lines[..line - 1].contains(&"where").then(|| lines.remove(line - 1))?;
+        text = lines.join("\n") + "\n";
+    }
+}
+
+struct Layout {
+    parts: Vec<Part>,
+    seen: Vec<Seen>,
+    is_loose: bool,
+}
+
+fn is_strict(case: &[u8]) -> bool {
+    let has = |part: &[u8]| memchr::memmem::find(case, part).is_some();
+    let is_irregular =
+        [&b"  "[..], b" \n", b"\n ", b"\t", b"\r", b"\x0c"].into_iter().any(has) || case.starts_with(b" ");
+    !is_irregular && (case.ends_with(b"\n") || case.is_empty())
+}
+
+/// The layouts that fit all cases, the simplest first.
+fn layouts(cases: &[&[u8]]) -> Vec<Layout> {
+    let are_strict = cases.iter().all(|case| is_strict(case));
+    // An empty line at the end may be an empty array, or a slip.
+    let may_be_loose = !are_strict || cases.iter().any(|case| case.ends_with(b"\n\n"));
+    let modes = [(false, are_strict), (true, may_be_loose)].into_iter().filter(|(_, is_possible)| *is_possible);
+    let mut all: Vec<_> = modes.flat_map(|(is_loose, _)| layouts_of(cases, is_loose)).collect();
+    all.sort_by_key(|(cost, layout)| cost + 200 * u32::from(layout.is_loose));
+    let is_unstructured = |parts: &[Part]| {
+        parts.iter().any(|part| {
+        matches!(part, Part::Repeat(Count::Open, body) if matches!(&body[..], [Part::Line(Row { array: Some(Count::Open), .. })]))
+    })
+    };
+    all.into_iter().map(|(_, layout)| layout).take_while(|layout| !is_unstructured(&layout.parts)).collect()
+}
+
+fn layouts_of(cases: &[&[u8]], is_loose: bool) -> Vec<(u32, Layout)> {
+    let mut by_size = cases.to_vec();
+    by_size.sort_by_key(|case| case.len());
+    let all: Vec<_> = by_size.into_iter().map(|case| Words::of(case, is_loose)).collect();
+    let mut searched: Vec<&Words> = all.iter().take(SEARCHED_CASES).collect();
+    let mut fitting = Vec::new();
+    for _ in 0..=MAX_REFUTATIONS {
+        let mut refuting = None;
+        fitting.clear();
+        for (cost, parts) in search::layouts(&searched) {
+            let mut matcher = Matcher::default();
+            let misfit = all.iter().find(|words| {
+                let mut place = Place { words, line: 0, values: Vec::new() };
+                matcher.parts(&parts, &mut place).is_none() || !place.rest().is_empty()
+            });
+            match misfit {
+                Some(words) if fitting.is_empty() => refuting = refuting.or(Some(words)),
+                Some(_) => {}
+                None => fitting.push((cost, Layout { parts, seen: matcher.seen, is_loose })),
+            }
+        }
+        let Some(words) = refuting else { break };
+        searched.push(words);
+    }
+    fitting
+}
+
+impl Candidate {
+    fn new(Layout { parts, mut seen, is_loose }: Layout, inputs: &[&[u8]], formulas: &[Formula]) -> Option<Self> {
+        seen.resize(parts.iter().flat_map(Part::rows).map(Row::end).max()?, Seen::default());
+        let named = |names: &[String], seen: &[Seen]| Sketch {
+            parts: parts.clone(),
+            names: names.to_vec(),
+            is_loose,
+            types: names.iter().zip(seen).filter_map(|(name, seen)| plain_type(name, *seen)).collect(),
+            limits: Vec::new(),
+            relations: Vec::new(),
+            spare: Vec::new(),
+        };
+        let read_all = |spec: &Spec| inputs.iter().map(|input| read(spec, input)).collect::<Option<Vec<_>>>();
+        let names = naming::conventional(&parts, &seen);
+        let plain = named(&names, &seen).spec()?;
+        let mut cases = read_all(&plain)?;
+        let guesser = Guesser { spec: &plain, cases: &mut cases };
+        let are_digits = |slot: &usize| plain.find(&names[*slot]).is_some_and(|var| guesser.is_digit_string(var));
+        let digit_strings: Vec<_> = (0..names.len()).filter(are_digits).collect();
+        digit_strings.iter().for_each(|&slot| seen[slot].digits = true);
+
+        let mut names = naming::conventional(&parts, &seen);
+        if !digit_strings.is_empty() {
+            cases = read_all(&named(&names, &seen).spec()?)?;
+        }
+        if !formulas.is_empty() {
+            names = naming::from_statement(&names, formulas, &mut cases, |names| named(names, &seen).spec());
+        }
+        let mut sketch = named(&names, &seen);
+        let plain = sketch.spec()?;
+        let (mut guesser, mut free) = (Guesser { spec: &plain, cases: &mut cases }, Vec::new());
+        for own in &mut sketch.types {
+            let Some(var) = plain.find(&own.name).filter(|&var| plain.is_text(var)) else { continue };
+            let is_free;
+            (*own, is_free) = guesser.pattern(var);
+            free.extend(is_free.then_some(var));
+        }
+        sketch.limits = guesser.limits(&free);
+        (sketch.relations, sketch.spare) = guesser.relations().into_iter().partition(|it| it.is_likely);
+        sketch.restore_upper_limits();
+        Some(Self { sketch, plain, cases })
+    }
+}

@@ -1,0 +1,124 @@
+//! Builds a graph with given numbers of vertices and edges, in linear time.
+
+use super::random::Random;
+use super::shape::{Backbone, Shape};
+use std::collections::{HashMap, HashSet};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Needs {
+    pub connected: bool,
+    pub acyclic: bool,
+    pub bipartite: bool,
+    pub no_loops: bool,
+    /// No edge is there twice in the same direction.
+    pub no_repeats: bool,
+    /// Nor in the other direction.
+    pub no_reversals: bool,
+}
+
+impl Backbone {
+    /// The earlier vertex that `vertex` is joined to, in a tree of `count`.
+    pub fn parent(self, vertex: usize, count: usize, random: &mut Random) -> usize {
+        let (spine, width) = (count.div_ceil(2), count.isqrt());
+        match self {
+            Self::Random => random.below(vertex),
+            Self::Caterpillar if vertex >= spine => random.below(spine),
+            Self::Grid if vertex.is_multiple_of(width) => vertex - width,
+            Self::Path | Self::Caterpillar | Self::Grid => vertex - 1,
+            Self::Star | Self::Clique => 0,
+            Self::Binary => (vertex - 1) / 2,
+        }
+    }
+}
+
+struct Builder {
+    needs: Needs,
+    wanted: usize,
+    edges: Vec<[usize; 2]>,
+    seen: HashSet<[usize; 2]>,
+    /// The side of each vertex of the backbone. Later vertices alternate.
+    sides: Vec<bool>,
+}
+
+impl Builder {
+    fn side(&self, vertex: usize) -> bool {
+        self.sides.get(vertex).copied().unwrap_or(vertex % 2 == 1)
+    }
+
+    /// Adds the edge if it is allowed, and returns whether more are wanted.
+    fn offer(&mut self, [a, b]: [usize; 2]) -> bool {
+        let Needs { acyclic, bipartite, no_loops, no_repeats, no_reversals, .. } = self.needs;
+        let sorted = [a.min(b), a.max(b)];
+        if self.edges.len() < self.wanted
+            && !(a == b && (no_loops || acyclic))
+            && !(bipartite && self.side(a) == self.side(b))
+            && (!no_repeats || self.seen.insert(if no_reversals || acyclic { sorted } else { [a, b] }))
+        {
+            self.edges.push(if acyclic { sorted } else { [a, b] });
+        }
+        self.edges.len() < self.wanted
+    }
+}
+
+/// The vertices are `0..vertices`. `None` if there is no such graph.
+pub fn edges(
+    vertices: usize,
+    wanted: usize,
+    needs: Needs,
+    shape: Shape,
+    random: &mut Random,
+) -> Option<Vec<[usize; 2]>> {
+    let mut builder =
+        Builder { needs, wanted, edges: Vec::with_capacity(wanted), seen: HashSet::new(), sides: vec![false] };
+    let pairs = vertices.saturating_mul(vertices);
+    let is_dense = needs.no_repeats && wanted >= pairs / 16;
+    let backbone = match shape.backbone.or(needs.connected.then_some(Backbone::Random)) {
+        // Only a path is sure to have sides that are large enough.
+        Some(_) if needs.bipartite && needs.no_repeats && wanted >= vertices => Some(Backbone::Path),
+        Some(Backbone::Clique) if !needs.connected => None,
+        other => other,
+    };
+    let direct = |edge: [usize; 2], random: &mut Random| {
+        if !shape.is_unshuffled && random.one_in(2) { [edge[1], edge[0]] } else { edge }
+    };
+    let spanned = backbone.map_or(0, |_| vertices.min(wanted + 1));
+    for vertex in 1..spanned {
+        let parent = backbone?.parent(vertex, spanned, random);
+        builder.sides.push(!builder.sides[parent]);
+        builder.offer(direct([parent, vertex], random));
+    }
+    if shape.backbone == Some(Backbone::Grid) {
+        let width = spanned.isqrt();
+        (width..spanned)
+            .filter(|it| it % width != 0)
+            .all(|vertex| builder.offer(direct([vertex - width, vertex], random)));
+    } else if shape.backbone == Some(Backbone::Clique) {
+        (1..vertices).flat_map(|b| (0..b).map(move |a| [a, b])).all(|edge| builder.offer(direct(edge, random)));
+    }
+    if is_dense && builder.edges.len() < wanted {
+        let mut all: Vec<usize> = (0..pairs).collect();
+        random.shuffle(&mut all);
+        all.into_iter().all(|pair| builder.offer([pair / vertices, pair % vertices]));
+    } else if vertices > 0 {
+        (0..40 * wanted + 200)
+            .all(|_| builder.edges.len() < wanted && builder.offer([random.below(vertices), random.below(vertices)]));
+    }
+    let mut edges = Some(builder.edges).filter(|edges| edges.len() == wanted)?;
+    if !shape.is_unshuffled {
+        relabel(&mut edges, vertices, random);
+        random.shuffle(&mut edges);
+    }
+    Some(edges)
+}
+
+/// Gives each vertex that is used a random new number. This is a Fisher-Yates shuffle that stores only what it moves.
+fn relabel(edges: &mut [[usize; 2]], vertices: usize, random: &mut Random) {
+    let (mut labels, mut moved) = (HashMap::new(), HashMap::new());
+    for end in edges.iter_mut().flatten() {
+        let used = labels.len();
+        *end = *labels.entry(*end).or_insert_with(|| {
+            let (drawn, first) = (used + random.below(vertices - used), moved.remove(&used).unwrap_or(used));
+            if drawn == used { first } else { moved.insert(drawn, first).unwrap_or(drawn) }
+        });
+    }
+}

@@ -1,0 +1,296 @@
+//! The lines after `where`.
+
+use super::expression::{PROPERTIES, Parser};
+use super::number::{MAX_PLACES, literal};
+use super::pattern::pattern;
+use super::scanner::{Parsed, Scanner};
+use crate::inputs::solver::Solver;
+use crate::inputs::spec::{
+    Comparison, Constraint, Expr, Graph, Kind, MAX_VALUE, Op, Pattern, Property, Relation, Rule, Spec, VarId, Wording,
+};
+
+const MAX_CONSTRAINTS: usize = 2000;
+
+/// A permutation or a graph. Its first label depends on bounds that may come later in the file.
+pub struct Labelled {
+    constraint: usize,
+    vars: Vec<VarId>,
+    count: Expr,
+}
+
+pub struct ConstraintParser<'a> {
+    pub spec: &'a mut Spec,
+    pub group: Option<usize>,
+    pub labelled: Vec<Labelled>,
+}
+
+/// The names before `is`, if that is what comes next.
+fn names_before_is<'a>(scanner: &mut Scanner<'a>) -> Option<Vec<&'a str>> {
+    let mut ahead = *scanner;
+    let mut names = vec![ahead.name()?];
+    while ahead.take(",") {
+        names.push(ahead.name()?);
+    }
+    ahead.take("is").then(|| {
+        *scanner = ahead;
+        names
+    })
+}
+
+/// `any()`, `real(6)`, or `real(2, 6)` with a least number of places.
+fn named_kind(scanner: &mut Scanner) -> Parsed<Option<Kind>> {
+    let start = scanner.skip_spaces();
+    if scanner.take("any()") {
+        return Ok(Some(Kind::Text { has_spaces: false }));
+    }
+    if scanner.sees("real") && !scanner.sees("real(") && !scanner.sees("real|") {
+        scanner.take("real");
+        return Err(scanner.error(start, "`real` needs the most decimal places", "write `real(6)`"));
+    }
+    if !scanner.take("real(") {
+        return Ok(None);
+    }
+    let first = literal(scanner)?;
+    let (least, most) = if scanner.take(",") { (first, literal(scanner)?) } else { ((0, 0), first) };
+    scanner.expect(")")?;
+    match (least, most) {
+        ((least, 0), (most, 0)) if least <= most && most <= MAX_PLACES.into() => {
+            Ok(Some(Kind::Number { min_places: least as u32, places: most as u32 }))
+        }
+        _ => Err(scanner.error(
+            start,
+            format!("a number has 0 to {MAX_PLACES} decimal places"),
+            "write `real(6)` or `real(2, 6)`",
+        )),
+    }
+}
+
+/// The kinds that the `is` constraints of a line give. The layout needs them before any constraint can be parsed.
+pub fn kinds<'a>(mut scanner: Scanner<'a>) -> Vec<(&'a str, Kind)> {
+    let mut kinds = Vec::new();
+    while !scanner.is_at_end() {
+        if let Some(names) = names_before_is(&mut scanner) {
+            let skip_count = &mut |scanner: &mut Scanner| {
+                scanner.take_while(|c| c != '}');
+                Ok(Expr::Const(0))
+            };
+            let kind = named_kind(&mut scanner).ok().flatten().unwrap_or_else(|| {
+                let letters = pattern(&mut scanner, skip_count).map(|it| it.letters()).unwrap_or_default();
+                Kind::Text { has_spaces: letters.contains(b' ') || letters.contains(b'\t') }
+            });
+            kinds.extend(names.into_iter().map(|name| (name, kind.clone())));
+        }
+        scanner.take_while(|c| !":;#".contains(c));
+        _ = scanner.take(":") || scanner.take(";");
+    }
+    kinds
+}
+
+fn implied(comparison: Comparison, sides: [String; 2], is_bound: bool) -> Rule {
+    Rule::Compare(comparison, Wording { sides, places: 0, is_bound })
+}
+
+impl ConstraintParser<'_> {
+    /// One or more constraints, with `;` between them.
+    pub fn line(&mut self, mut scanner: Scanner) -> Parsed<()> {
+        while !scanner.is_at_end() {
+            self.constraint(&mut scanner)?;
+            if !scanner.take(";") {
+                break;
+            }
+        }
+        scanner.expect_end("write one constraint a line")
+    }
+
+    fn constraint(&mut self, scanner: &mut Scanner) -> Parsed<()> {
+        let (start, mut guards) = (scanner.skip_spaces(), Vec::new());
+        while scanner.take("if") {
+            guards.extend(Parser::new(self.spec, scanner).condition()?.into_iter().map(|(guard, _)| guard));
+            scanner.expect(":")?;
+        }
+        let names_start = *scanner;
+        let rules = if let Some(names) = names_before_is(scanner) {
+            self.is(&names, names_start, scanner)?
+        } else if let Some(property) = PROPERTIES.into_iter().find(|name| scanner.take(&format!("{name}("))) {
+            self.property(property, scanner, start)?
+        } else {
+            let condition = Parser::new(self.spec, scanner).condition()?;
+            condition.into_iter().map(|(comparison, wording)| Rule::Compare(comparison, wording)).collect()
+        };
+        for rule in rules {
+            let scope = self.scope_of(&rule, &guards, scanner, start)?;
+            let (id, text) = (self.spec.constraints.last().map_or(0, |it| it.id + 1), scanner.since(start).to_owned());
+            let (guards, group, line) = (guards.clone(), self.group, scanner.line);
+            self.spec.constraints.push(Constraint { id, rule, guards, scope, group, line, text });
+            if self.spec.constraints.len() > MAX_CONSTRAINTS {
+                return Err(scanner.error(start, format!("a spec has at most {MAX_CONSTRAINTS} comparisons"), ""));
+            }
+        }
+        Ok(())
+    }
+
+    fn scope_of(&mut self, rule: &Rule, guards: &[Comparison], scanner: &mut Scanner, start: usize) -> Parsed<usize> {
+        let (own, mut outside): (Vec<Expr>, Vec<&Expr>) = match rule {
+            Rule::Compare(comparison, _) => (Vec::new(), comparison.sides().into()),
+            Rule::Matches(var, pattern) => (vec![Expr::Var(*var)], pattern.counts()),
+            Rule::Distinct(vars) => (vars.iter().copied().map(Expr::Var).collect(), Vec::new()),
+            Rule::Graph(graph) => (graph.ends.map(Expr::Var).into(), vec![&graph.vertices]),
+        };
+        outside.extend(guards.iter().flat_map(Comparison::sides));
+        let parser = Parser::new(self.spec, scanner);
+        let scope = parser.scope_of(own.iter().chain(outside.iter().copied()), start)?;
+        let is_about_a_run = matches!(rule, Rule::Distinct(_) | Rule::Graph(_));
+        let is_mixed = own.iter().filter_map(Expr::as_var).any(|var| parser.spec.vars[var].scope != scope);
+        if is_about_a_run && (is_mixed || parser.scope_of(outside, start)? == scope) {
+            let help = "its names must repeat together, and a count or a condition must be read outside their block";
+            return Err(scanner.error(start, "this needs one whole array or block", help));
+        }
+        Ok(scope)
+    }
+
+    fn is(&mut self, names: &[&str], mut at_names: Scanner, scanner: &mut Scanner) -> Parsed<Vec<Rule>> {
+        if names == ["whitespace"] && self.spec.find("whitespace").is_none() && self.group.is_none() {
+            self.spec.is_loose = true;
+            return scanner.expect("loose").map(|()| Vec::new());
+        }
+        let (mut rules, start, kind) = (Vec::new(), at_names.skip_spaces(), named_kind(scanner)?);
+        let read_count = &mut |scanner: &mut Scanner| Parser::new(self.spec, scanner).integer();
+        let pattern = if kind.is_none() { Some(pattern(scanner, read_count)?) } else { None };
+        for name in names {
+            let var = Parser::new(self.spec, &mut at_names).var()?;
+            at_names.take(",");
+            let known = &self.spec.vars[var].kind;
+            match &pattern {
+                Some(pattern) if self.spec.is_text(var) => {
+                    rules.extend(Self::matches(var, name, pattern, scanner.since(start)))
+                }
+                None if kind.as_ref() == Some(known) => {}
+                _ => {
+                    let help = "give it one type, directly under `where`; a group can only narrow that";
+                    return Err(scanner.error(start, format!("`{name}` has another type"), help));
+                }
+            }
+        }
+        Ok(rules)
+    }
+
+    /// The counts of a pattern such as `[a-z]{1,n}` become bounds on the length.
+    fn matches(var: VarId, name: &str, pattern: &Pattern, written: &str) -> Vec<Rule> {
+        let Pattern::Repeat { inner, min, max } = pattern else { return vec![Rule::Matches(var, pattern.clone())] };
+        if !matches!(**inner, Pattern::Class(_)) {
+            return vec![Rule::Matches(var, pattern.clone())];
+        }
+        let counts = written.strip_suffix('}').and_then(|it| it.rsplit_once('{')).map_or("", |(_, counts)| counts);
+        let (min_text, max_text) = counts.split_once(',').unwrap_or((counts, counts));
+        let text = |count: &Expr, text: &str| {
+            count.as_const().filter(|_| text.is_empty()).map_or(text.trim().into(), |it| it.to_string())
+        };
+        let (length, length_text) = (Expr::Var(var), format!("len({name})"));
+        let mut rules =
+            vec![Rule::Matches(var, Pattern::Repeat { inner: inner.clone(), min: Expr::Const(0), max: None })];
+        if max.as_ref() == Some(min) {
+            rules.push(implied(Relation::Equal.of(length, min.clone()), [length_text, text(min, counts)], false));
+            return rules;
+        }
+        let sides = [text(min, min_text), length_text.clone()];
+        rules.push(implied(Relation::AtMost.of(min.clone(), length.clone()), sides, !counts.is_empty()));
+        rules.extend(max.iter().map(|max| {
+            implied(Relation::AtMost.of(length.clone(), max.clone()), [length_text.clone(), text(max, max_text)], true)
+        }));
+        rules
+    }
+
+    /// After its opening parenthesis.
+    fn property(&mut self, name: &str, scanner: &mut Scanner, start: usize) -> Parsed<Vec<Rule>> {
+        let property = match name {
+            "tree" => Some(Property::Tree),
+            "simple" => Some(Property::Simple),
+            "connected" => Some(Property::Connected),
+            "acyclic" => Some(Property::Acyclic),
+            "bipartite" => Some(Property::Bipartite),
+            _ => None,
+        };
+        let mut parser = Parser::new(self.spec, scanner);
+        let vertices = property.map(|_| parser.integer()).transpose()?;
+        let mut vars = Vec::new();
+        while (vars.is_empty() && vertices.is_none()) || parser.scanner.take(",") {
+            vars.push(parser.var()?);
+        }
+        parser.scanner.expect(")")?;
+        let scope = vars.first().map(|&var| parser.repeated(var, start)).transpose()?.unwrap_or_default();
+        let are_integers = vars.iter().all(|&var| parser.spec.vars[var].kind == Kind::INTEGER);
+        let constraint = parser.spec.constraints.len();
+        Ok(match (name, &vars[..], property.zip(vertices)) {
+            ("distinct", ..) => {
+                let mut key = |&var: &VarId| {
+                    if parser.spec.is_text(var) { parser.derived("text", var, Kind::Identity(var)) } else { var }
+                };
+                vec![Rule::Distinct(vars.iter().map(&mut key).collect())]
+            }
+            ("permutation", &[var], _)
+                if are_integers && parser.spec.vars[var].branch == parser.spec.scopes[scope].branch =>
+            {
+                let count = self.spec.scopes[scope].count.clone();
+                self.labelled.push(Labelled { constraint, vars: vars.clone(), count });
+                vec![Rule::Distinct(vars)]
+            }
+            ("sorted" | "increasing", &[var], _) if let Kind::Number { places, .. } = parser.spec.vars[var].kind => {
+                let previous = parser.derived("prev", var, Kind::Previous(var));
+                let relation = if name == "sorted" { Relation::AtMost } else { Relation::Less };
+                let sides = [previous, var].map(|it| self.spec.vars[it].name.clone());
+                vec![Rule::Compare(
+                    relation.of(Expr::Var(previous), Expr::Var(var)),
+                    Wording { sides, places, is_bound: false },
+                )]
+            }
+            (_, &[from, to], Some((property, vertices))) if are_integers && from != to => {
+                self.labelled.push(Labelled { constraint, vars, count: vertices.clone() });
+                let mut rules = vec![Rule::Graph(Graph { property, vertices, ends: [from, to], first: 1 })];
+                if property == Property::Simple {
+                    let sides = [from, to].map(|it| self.spec.vars[it].name.clone());
+                    rules.push(implied(Relation::Unequal.of(Expr::Var(from), Expr::Var(to)), sides, false));
+                }
+                rules
+            }
+            _ => {
+                let help = match property {
+                    Some(_) => format!("write `{name}(n, u, v)`: the number of vertices, and the two ends of an edge"),
+                    None => "it takes one array of numbers".into(),
+                };
+                return Err(scanner.error(start, format!("`{name}` cannot take these arguments"), &help));
+            }
+        })
+    }
+
+    /// Gives each permutation and graph its first label, and the bounds that follow from that.
+    pub fn finish(self) {
+        let Self { spec, labelled, .. } = self;
+        let base = spec.select(&[]);
+        let mut solver = Solver::new(&base);
+        if !labelled.is_empty() {
+            solver.propagate();
+        }
+        for Labelled { constraint, vars, count } in labelled {
+            let lowest = vars.iter().filter_map(|&var| solver.domains[var]).map(|range| range.lo);
+            let first = lowest.filter(|&lo| lo > -MAX_VALUE / 2).min().unwrap_or(1);
+            if let Rule::Graph(graph) = &mut spec.constraints[constraint].rule {
+                graph.first = first;
+            }
+            for var in vars {
+                let name = spec.vars[var].name.clone();
+                let last = Op::Add.of(count.clone(), Expr::Const(first - 1));
+                for rule in [
+                    implied(
+                        Relation::AtMost.of(Expr::Const(first), Expr::Var(var)),
+                        [String::new(), name.clone()],
+                        false,
+                    ),
+                    implied(Relation::AtMost.of(Expr::Var(var), last), [name, String::new()], false),
+                ] {
+                    let id = spec.constraints.last().map_or(0, |it| it.id + 1);
+                    spec.constraints.push(Constraint { id, rule, ..spec.constraints[constraint].clone() });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! From the text of a spec to a `Spec`, or to an error that points at its cause.
+
+mod constraint;
+mod expression;
+mod layout;
+mod number;
+mod pattern;
+mod scanner;
+
+pub use scanner::SpecError;
+
+use super::solver::Solver;
+use super::spec::{Constraint, Expr, ROOT, Scope, Spec};
+use constraint::ConstraintParser;
+use layout::LayoutParser;
+use scanner::{Parsed, Scanner};
+use std::collections::BTreeMap;
+
+const MAX_LINE_BYTES: usize = 1000;
+const MAX_GROUPS: usize = 100;
+
+fn lines(text: &str, is_numbered: bool) -> Parsed<Vec<Scanner<'_>>> {
+    let lines = text.lines().zip(1..).map(|(text, number)| Scanner::new(text, if is_numbered { number } else { 0 }));
+    let check = |line| match line {
+        Scanner { text, .. } if text.len() > MAX_LINE_BYTES => {
+            let start = Scanner { text: &text[..text.floor_char_boundary(60)], ..line };
+            Err(start.error(0, format!("a line has at most {MAX_LINE_BYTES} bytes"), "split it"))
+        }
+        line => Ok(line),
+    };
+    lines.filter(|line| !line.is_at_end()).map(check).collect()
+}
+
+pub fn parse(text: &str, constants: &BTreeMap<String, String>) -> Result<Spec, SpecError> {
+    let lines = lines(text, true)?;
+    let starts_section = |line: &Scanner| line.sees("where") || line.sees("group");
+    let (layout, constraints) = lines.split_at(lines.iter().position(starts_section).unwrap_or(lines.len()));
+    if layout.is_empty() {
+        let first = lines.first().copied().unwrap_or(Scanner::new("", 1));
+        return Err(first.error(
+            0,
+            "the spec has no layout",
+            "start with the lines of the input, such as `n` and `a[n]`",
+        ));
+    }
+    let mut kinds = BTreeMap::new();
+    for mut line in constraints.iter().copied().take_while(|line| !line.sees("group")) {
+        line.take("where");
+        for (name, kind) in constraint::kinds(line) {
+            kinds.entry(name).or_insert(kind);
+        }
+    }
+    let root = Scope { parent: ROOT, count: Expr::Const(1), is_open: false, branch: None };
+    let mut spec = Spec { scopes: vec![root], constants: constants.clone(), ..Spec::default() };
+    spec.layout = LayoutParser { spec: &mut spec, kinds: &kinds, lines: layout }.parse()?;
+
+    let mut parser = ConstraintParser { spec: &mut spec, group: None, labelled: Vec::new() };
+    for mut line in constraints.iter().copied() {
+        if line.take("group") {
+            parser.group = Some(add_group(parser.spec, &mut line)?);
+        } else if parser.group.is_none() && line.take("where") {
+            line.take(":");
+        }
+        parser.line(line)?;
+    }
+    parser.finish();
+    let group_names = spec.groups.iter().map(|(name, _)| vec![name.clone()]);
+    for groups in [Vec::new()].into_iter().chain(group_names) {
+        if let Some((constraint, reason)) = contradiction(&spec.select(&groups), groups.is_empty()) {
+            let mut line = lines.iter().copied().find(|line| line.line == constraint.line).unwrap_or(lines[0]);
+            let start = line.text.find(&constraint.text).unwrap_or(0);
+            line.at = start + constraint.text.len();
+            return Err(line.error(start, format!("this constraint {reason}"), "correct the bounds"));
+        }
+    }
+    Ok(spec)
+}
+
+/// The spec with more constraints, which have line 0. They may contradict its own.
+pub fn extend(spec: &Spec, constraints: &str) -> Result<Spec, SpecError> {
+    let mut spec = spec.clone();
+    let mut parser = ConstraintParser { spec: &mut spec, group: None, labelled: Vec::new() };
+    lines(constraints, false)?.into_iter().try_for_each(|line| parser.line(line))?;
+    parser.finish();
+    Ok(spec)
+}
+
+fn add_group(spec: &mut Spec, line: &mut Scanner) -> Parsed<usize> {
+    let start = line.skip_spaces();
+    let name = line.quoted()?.unwrap_or_else(|| line.take_while(|c| !c.is_whitespace() && !":#".contains(c)).into());
+    if name.is_empty() {
+        return Err(line.unexpected("the name of a subtask", "write `group small`"));
+    } else if let Some((_, earlier)) = spec.groups.iter().find(|(other, _)| *other == name) {
+        return Err(line.error(start, format!("line {earlier} starts this group already"), "merge the two"));
+    } else if spec.groups.len() == MAX_GROUPS {
+        return Err(line.error(start, format!("a spec has at most {MAX_GROUPS} groups"), ""));
+    }
+    line.take(":");
+    spec.groups.push((name, line.line));
+    Ok(spec.groups.len() - 1)
+}
+
+/// A constraint that cannot be met, and why. A group may leave a name without values, by leaving its block empty.
+fn contradiction(spec: &Spec, needs_all_names: bool) -> Option<(Constraint, String)> {
+    if let Some(conflict) = Solver::new(spec).propagate().filter(|it| it.is_fatal || needs_all_names) {
+        return Some((conflict.constraint.clone(), conflict.reason(spec)));
+    }
+    // Ranges miss `a < b` with `b < a`.
+    let mut seen = BTreeMap::new();
+    for constraint in spec.constraints.iter().filter(|it| it.guards.is_empty() && (needs_all_names || it.scope == ROOT))
+    {
+        let Some((terms, limit)) = constraint.comparison().and_then(|it| it.linear()) else { continue };
+        let opposite = terms.iter().map(|(term, factor)| (term.clone(), factor.saturating_neg())).collect();
+        if let Some((_, other)) =
+            seen.get(&opposite).filter(|(other, _): &&(i128, &Constraint)| other.saturating_add(limit) < 0)
+        {
+            return Some((constraint.clone(), format!("contradicts {}", other.describe())));
+        }
+        seen.insert(terms, (limit, constraint));
+    }
+    None
+}

@@ -1,0 +1,424 @@
+//! Works out which values a variable can still take, when some of an input is decided and the rest is not.
+//!
+//! The ranges are upper estimates: a value outside one is impossible, but a value inside may fail later.
+
+use super::range::Range;
+use super::spec::{
+    Branch, Comparison, Constraint, Expr, Fold, Kind, Op, ROOT, Relation, ScopeId, Spec, VarId, is_prime,
+};
+
+/// How many ranges one search for a feasible value may test.
+const MAX_BISECTIONS: usize = 4000;
+const MAX_ROUNDS: usize = 12;
+const MAX_SHAVED: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Progress {
+    Pending,
+    /// The row at `index`, from 1, is being decided.
+    Open {
+        index: i128,
+        count: i128,
+    },
+    Done,
+    /// Its `either` line was not taken.
+    Skipped,
+}
+
+/// What is known of a fold in the current run.
+#[derive(Clone, Copy, Default)]
+pub struct Partial {
+    /// Over the finished rows.
+    pub value: Option<i128>,
+    /// The range of its term in a later row.
+    pub later: Option<Range>,
+}
+
+/// How much of what is left of a sum one row may use: `factor` equal parts, rounded up by `rounding` in 2^16.
+#[derive(Clone, Copy)]
+pub struct Share {
+    pub factor: i128,
+    pub rounding: i128,
+}
+
+/// A variable can have no value.
+pub struct Conflict<'a> {
+    pub var: Option<VarId>,
+    pub constraint: &'a Constraint,
+    /// An earlier constraint that limits the variable.
+    pub other: Option<&'a Constraint>,
+    /// Every input needs a value for the variable. Otherwise the inputs without one are still possible.
+    pub is_fatal: bool,
+}
+
+struct Watched<'a> {
+    constraint: &'a Constraint,
+    comparison: &'a Comparison,
+    /// The `either` lines that its variables are in.
+    branches: Vec<Branch>,
+    /// The scopes over which it folds the watched variable.
+    folds_over: Vec<ScopeId>,
+}
+
+pub struct Solver<'a> {
+    spec: &'a Spec,
+    /// `None` for a variable that does not exist in the current row.
+    pub domains: Vec<Option<Range>>,
+    pub progress: Vec<Progress>,
+    pub partials: Vec<Partial>,
+    /// How many ranges have been tested in searches for a value.
+    pub bisections: usize,
+    /// By variable, the comparisons that depend on it.
+    watched: Vec<Vec<Watched<'a>>>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(spec: &'a Spec) -> Self {
+        let domain = |kind: &Kind| match kind {
+            Kind::Number { .. } | Kind::Identity(_) => Some(Range::VALUES),
+            Kind::Text { .. } | Kind::Count | Kind::Occurrences(..) => Some(Range::COUNTS),
+            Kind::Choice(lines) => Some(Range::new(0, lines.len() as i128 - 1)),
+            Kind::Previous(_) => None,
+        };
+        let mut watched: Vec<Vec<_>> = spec.vars.iter().map(|_| Vec::new()).collect();
+        for constraint in &spec.constraints {
+            let Some(comparison) = constraint.comparison() else { continue };
+            let folds: Vec<&Fold> = constraint.exprs().flat_map(Expr::folds).collect();
+            let branches: Vec<_> =
+                constraint.exprs().flat_map(Expr::vars).filter_map(|var| spec.vars[var].branch).collect();
+            for (var, list) in watched.iter_mut().enumerate() {
+                if constraint.exprs().any(|expr| expr.mentions(var))
+                    || folds.iter().any(|fold| spec.scopes[fold.scope].count.mentions(var))
+                {
+                    let over = folds.iter().filter(|it| spec.encloses(it.scope, spec.vars[var].scope));
+                    let folds_over = over.filter(|it| it.term.mentions(var)).map(|it| it.scope).collect();
+                    list.push(Watched { constraint, comparison, branches: branches.clone(), folds_over });
+                }
+            }
+        }
+        Self {
+            spec,
+            domains: spec.vars.iter().map(|var| domain(&var.kind)).collect(),
+            progress: vec![Progress::Pending; spec.scopes.len()],
+            partials: vec![Partial::default(); spec.fold_count],
+            bisections: 0,
+            watched,
+        }
+    }
+
+    pub fn constraints_on(&self, var: VarId) -> impl Iterator<Item = &'a Constraint> {
+        self.watched[var].iter().map(|it| it.constraint)
+    }
+
+    pub fn is_summed(&self, var: VarId) -> bool {
+        self.watched[var].iter().any(|it| !it.folds_over.is_empty())
+    }
+
+    /// Narrows all domains before anything is decided. Returns the first conflict, or the first fatal one.
+    pub fn propagate(&mut self) -> Option<Conflict<'a>> {
+        let mut conflict = None;
+        let mut limits: Vec<[Option<&'a Constraint>; 2]> = vec![[None; 2]; self.domains.len()];
+        for _ in 0..MAX_ROUNDS {
+            let before = self.domains.clone();
+            for (var, limits) in limits.iter_mut().enumerate() {
+                for at in 0..self.watched[var].len() {
+                    let (Some(old), constraint) = (self.domains[var], self.watched[var][at].constraint) else { break };
+                    let new = self.tighten(var, at, old);
+                    if new.is_empty() {
+                        let wanted = self.allowed(var, &self.watched[var][at], None);
+                        let other = limits[usize::from(wanted.lo > old.lo)].filter(|it| it.line != constraint.line);
+                        let is_fatal = self.is_sure_to_exist(var);
+                        let found = Conflict { var: Some(var), constraint, other, is_fatal };
+                        if is_fatal {
+                            return Some(found);
+                        }
+                        conflict.get_or_insert(found);
+                        continue;
+                    }
+                    for (limit, has_moved) in limits.iter_mut().zip([new.lo > old.lo, new.hi < old.hi]) {
+                        *limit = if has_moved { Some(constraint) } else { *limit };
+                    }
+                    self.domains[var] = Some(new);
+                }
+            }
+            if self.domains == before {
+                break;
+            }
+        }
+        let mut in_root = self.spec.constraints.iter().filter(|it| it.scope == ROOT);
+        let broken = in_root.find(|it| self.is_broken(it) && it.exprs().flat_map(Expr::vars).next().is_none());
+        broken.map(|constraint| Conflict { var: None, constraint, other: None, is_fatal: true }).or(conflict)
+    }
+
+    /// Raises each lower bound at which the rest of its row is impossible, as `n == 1` is with `a, b < n; a != b`.
+    pub fn shave(&mut self) {
+        for (var, about) in self.spec.vars.iter().enumerate().filter(|(_, it)| it.scope != ROOT && it.branch.is_none())
+        {
+            for _ in 0..MAX_SHAVED {
+                let (saved, Some(range)) = (self.domains.clone(), self.domains[var].filter(|it| it.width() > 0)) else {
+                    break;
+                };
+                self.domains[var] = Some(Range::point(range.lo));
+                let is_in_row =
+                    |other: VarId| self.spec.vars[other].scope == about.scope && self.spec.vars[other].branch.is_none();
+                let is_impossible = self.propagate().and_then(|it| it.var).is_some_and(is_in_row);
+                self.domains = saved;
+                if !is_impossible {
+                    break;
+                }
+                self.domains[var] = Some(Range::new(range.lo + 1, range.hi));
+            }
+        }
+        self.propagate();
+    }
+
+    /// The smallest range in `domain` with all the values that one watched comparison allows.
+    fn tighten(&mut self, var: VarId, at: usize, domain: Range) -> Range {
+        let range = domain.meet(self.allowed(var, &self.watched[var][at], None));
+        let is_possible = |solver: &Self| !solver.rules_out(var, &solver.watched[var][at]);
+        let lo = self.bisect(var, range, true, &is_possible).unwrap_or_else(Some);
+        let hi = self.bisect(var, range, false, &is_possible).unwrap_or_else(Some);
+        lo.zip(hi).map_or(Range::EMPTY, |(lo, hi)| Range::new(lo, hi))
+    }
+
+    /// The lowest or highest value in `range` that is possible. The error is where the search gave up.
+    fn bisect(
+        &mut self,
+        var: VarId,
+        range: Range,
+        from_below: bool,
+        is_possible: &dyn Fn(&Self) -> bool,
+    ) -> Result<Option<i128>, i128> {
+        let (saved, mut rest, mut step) = (self.domains[var], range, 0);
+        let edge = |rest: Range| if from_below { rest.lo } else { rest.hi };
+        let mut outcome = None;
+        for _ in 0..MAX_BISECTIONS {
+            if rest.is_empty() {
+                outcome = Some(None);
+                break;
+            }
+            // Skip parts that double in size, and halve one that may hold a solution.
+            let part = rest.meet(Range::point(edge(rest)).apply(Op::Add, Range::new(-step, step)));
+            self.domains[var] = Some(part);
+            self.bisections += 1;
+            if !is_possible(self) {
+                rest = if from_below { Range::new(part.hi + 1, rest.hi) } else { Range::new(rest.lo, part.lo - 1) };
+                step = step.saturating_mul(2).saturating_add(1);
+            } else if part.value().is_some() {
+                outcome = Some(Some(part.lo));
+                break;
+            } else {
+                step = part.width() / 4;
+            }
+        }
+        self.domains[var] = saved;
+        outcome.ok_or(edge(rest))
+    }
+
+    /// The possible value in `range` that is next to `wanted`, above it if there is one.
+    pub fn nearest(&mut self, var: VarId, wanted: i128, range: Range) -> Option<i128> {
+        let is_possible = |solver: &Self| solver.objection(var).is_none();
+        let above = self.bisect(var, Range::new(wanted, range.hi), true, &is_possible).ok().flatten();
+        above.or_else(|| self.bisect(var, Range::new(range.lo, wanted - 1), false, &is_possible).ok().flatten())
+    }
+
+    /// A constraint that no value in the variable's domain can meet.
+    pub fn objection(&self, var: VarId) -> Option<&'a Constraint> {
+        self.watched[var].iter().find(|it| self.rules_out(var, it)).map(|it| it.constraint)
+    }
+
+    /// The variable's domain, less what its comparisons exclude. The error is the one that leaves nothing.
+    pub fn narrowed(&self, var: VarId, share: Option<Share>) -> Result<Range, &'a Constraint> {
+        let mut range = self.domains[var].unwrap_or(Range::VALUES);
+        for watched in &self.watched[var] {
+            range = range.meet(self.allowed(var, watched, share));
+            if range.is_empty() {
+                return Err(watched.constraint);
+            }
+        }
+        Ok(range)
+    }
+
+    pub fn is_broken(&self, constraint: &Constraint) -> bool {
+        self.guards_hold(constraint) && constraint.comparison().is_some_and(|it| self.decide(it) == Some(Some(false)))
+    }
+
+    pub fn guards_hold(&self, constraint: &Constraint) -> bool {
+        constraint.guards.iter().all(|guard| self.decide(guard) == Some(Some(true)))
+    }
+
+    fn rules_out(&self, var: VarId, watched: &Watched) -> bool {
+        self.is_broken(watched.constraint) && self.applies(var, watched)
+    }
+
+    fn allowed(&self, var: VarId, watched: &Watched, share: Option<Share>) -> Range {
+        let Watched { constraint, comparison, .. } = watched;
+        match self.guards_hold(constraint) && self.applies(var, watched) {
+            true => self.solve(comparison.sides(), comparison.relation, var, share),
+            false => Range::ALL,
+        }
+    }
+
+    /// Whether all that a comparison is about exists when the variable does.
+    fn applies(&self, var: VarId, watched: &Watched) -> bool {
+        let own = &self.spec.vars[var];
+        let is_implied =
+            |it: &Branch| own.branch.is_some_and(|own| own.choice == it.choice && own.lines & !it.lines == 0);
+        let mut deeper = self.spec.chain(watched.constraint.scope).take_while(|&it| !self.spec.encloses(it, own.scope));
+        watched.branches.iter().all(|branch| is_implied(branch) || self.is_taken(Some(*branch)))
+            && watched.folds_over.iter().all(|&scope| matches!(self.progress[scope], Progress::Open { .. }))
+            && deeper.all(|scope| self.has_rows(scope))
+    }
+
+    pub fn is_taken(&self, branch: Option<Branch>) -> bool {
+        branch.is_none_or(|Branch { choice, lines }| {
+            self.domains[choice].is_some_and(|taken| (taken.lo..=taken.hi).all(|line| lines >> line & 1 == 1))
+        })
+    }
+
+    fn has_rows(&self, scope: ScopeId) -> bool {
+        self.is_taken(self.spec.scopes[scope].branch) && self.count(scope).is_some_and(|count| count.lo > 0)
+    }
+
+    fn is_sure_to_exist(&self, var: VarId) -> bool {
+        let var = &self.spec.vars[var];
+        self.is_taken(var.branch) && self.spec.chain(var.scope).all(|scope| self.has_rows(scope))
+    }
+
+    fn count(&self, scope: ScopeId) -> Option<Range> {
+        Some(self.range(&self.spec.scopes[scope].count)?.apply(Op::Max, Range::point(0)))
+    }
+
+    /// `None` if something in the comparison does not exist, and `Some(None)` if it may be true or false.
+    fn decide(&self, comparison: &Comparison) -> Option<Option<bool>> {
+        Some(self.range(&comparison.left)?.decides(comparison.relation, self.range(&comparison.right)?))
+    }
+
+    /// `None` if something in the expression does not exist.
+    pub fn range(&self, expr: &Expr) -> Option<Range> {
+        let truth = |known: Option<bool>| known.map_or(Range::new(0, 1), |it| Range::point(it.into()));
+        Some(match expr {
+            Expr::Const(value) => Range::point(*value),
+            Expr::Var(var) => self.domains[*var]?,
+            Expr::Index(scope) => match self.progress[*scope] {
+                Progress::Open { index, .. } => Range::point(index),
+                _ => Range::new(1, self.count(*scope)?.hi.max(1)),
+            },
+            Expr::Binary(op, sides) => self.range(&sides[0])?.apply(*op, self.range(&sides[1])?),
+            Expr::Abs(inner) => self.range(inner)?.abs(),
+            Expr::IsPrime(inner) => match self.range(inner)? {
+                Range { hi: ..2, .. } => Range::point(0),
+                range => truth(range.value().and_then(is_prime)),
+            },
+            Expr::Test(comparison) => truth(self.decide(comparison)?),
+            Expr::Fold(fold) => return self.fold_range(fold),
+        })
+    }
+
+    /// What the current row adds to a fold.
+    pub fn term_range(&self, fold: &Fold) -> Option<Range> {
+        let (range, zero) = (self.range(&fold.term), Range::point(0));
+        if fold.op != Op::Add {
+            return range;
+        }
+        let is_sure = || match &fold.term {
+            Expr::Var(var) => self.is_taken(self.spec.vars[*var].branch),
+            term => term.vars().all(|var| self.is_taken(self.spec.vars[var].branch)),
+        };
+        Some(range.map_or(zero, |range| if range.contains(0) || is_sure() { range } else { range.hull(zero) }))
+    }
+
+    fn fold_range(&self, fold: &Fold) -> Option<Range> {
+        match self.progress[fold.scope] {
+            Progress::Skipped => None,
+            Progress::Done => self.partials[fold.id].value.map(Range::point),
+            Progress::Pending if fold.op == Op::Add => {
+                let sum = self.count(fold.scope)?.apply(Op::Mul, self.term_range(fold)?);
+                self.is_taken(self.spec.scopes[fold.scope].branch).then_some(sum)
+            }
+            Progress::Pending => self.term_range(fold).filter(|_| self.has_rows(fold.scope)),
+            Progress::Open { .. } => {
+                self.other_rows(fold).into_iter().chain(self.term_range(fold)).reduce(|a, b| a.apply(fold.op, b))
+            }
+        }
+    }
+
+    fn rows_left(&self, scope: ScopeId) -> i128 {
+        if let Progress::Open { index, count } = self.progress[scope] { count - index } else { 0 }
+    }
+
+    /// The fold over all rows of an open run but the current one.
+    fn other_rows(&self, fold: &Fold) -> Option<Range> {
+        let (Partial { value, later }, left) = (self.partials[fold.id], self.rows_left(fold.scope));
+        let times = Range::point(if fold.op == Op::Add { left } else { 1 });
+        let later = later.filter(|_| left > 0).map(|later| later.apply(Op::Mul, times));
+        value.map(Range::point).into_iter().chain(later).reduce(|a, b| a.apply(fold.op, b))
+    }
+
+    /// The values of `var` for which the relation can hold between the two sides.
+    fn solve(&self, [left, right]: [&Expr; 2], relation: Relation, var: VarId, share: Option<Share>) -> Range {
+        let (Some(a), Some(b)) = (self.range(left), self.range(right)) else { return Range::ALL };
+        let without = |range: Range, other: Range| match other.value() {
+            Some(value) if value == range.lo => Range::new(value.saturating_add(1), i128::MAX),
+            Some(value) if value == range.hi => Range::new(i128::MIN, value.saturating_sub(1)),
+            _ => Range::ALL,
+        };
+        let (for_left, for_right) = match relation.gap() {
+            Some(gap) => {
+                (Range::new(i128::MIN, b.hi.saturating_sub(gap)), Range::new(a.lo.saturating_add(gap), i128::MAX))
+            }
+            None if relation == Relation::Equal => (b, a),
+            None => (without(a, b), without(b, a)),
+        };
+        self.invert(left, for_left, var, share).meet(self.invert(right, for_right, var, share))
+    }
+
+    /// The values of `var` for which `expr` can be in `target`.
+    fn invert(&self, expr: &Expr, target: Range, var: VarId, share: Option<Share>) -> Range {
+        if !expr.mentions(var) {
+            return Range::ALL;
+        }
+        match expr {
+            Expr::Var(_) => target,
+            Expr::Binary(op, sides) => (0..2).fold(Range::ALL, |all, side| match self.range(&sides[1 - side]) {
+                Some(other) => all.meet(self.invert(&sides[side], target.invert(*op, other, side == 0), var, share)),
+                None => all,
+            }),
+            Expr::Abs(inner) => self.invert(inner, Range::new(target.hi.saturating_neg(), target.hi), var, share),
+            Expr::Test(test) if !target.contains(0) => self.solve(test.sides(), test.relation, var, share),
+            Expr::Test(test) if !target.contains(1) => {
+                self.solve([&test.right, &test.left], test.relation.negated(), var, share)
+            }
+            Expr::Fold(fold) if matches!(self.progress[fold.scope], Progress::Open { .. }) => {
+                let mut own = self.other_rows(fold).map_or(target, |others| target.invert(fold.op, others, true));
+                if let (Op::Add, Some(Share { factor, rounding }), Some(later)) =
+                    (fold.op, share, self.partials[fold.id].later)
+                {
+                    let rows = self.rows_left(fold.scope) + 1;
+                    let spare = own.hi.saturating_sub(later.lo).saturating_mul(factor);
+                    let fair = later.lo.saturating_add(spare.saturating_add((rows * rounding) >> 16) / rows);
+                    own.hi = own.hi.min(fair.max(own.lo));
+                    // Rows that must be counted are spread evenly too, and not left for the end.
+                    let missing = target.lo.saturating_sub(self.partials[fold.id].value.unwrap_or(0));
+                    if later == Range::new(0, 1) && (rows * rounding) >> 16 < missing {
+                        own = Range::new(1, own.hi.max(1));
+                    }
+                }
+                self.invert(&fold.term, own, var, share)
+            }
+            _ => Range::ALL,
+        }
+    }
+}
+
+impl Conflict<'_> {
+    /// What cannot be met, to follow a description of `constraint`.
+    pub fn reason(&self, spec: &Spec) -> String {
+        let with = self.other.map(|other| format!(" together with {}", other.describe())).unwrap_or_default();
+        match self.var.map(|var| &spec.vars[var]) {
+            Some(var) if matches!(var.kind, Kind::Text { .. }) => format!("leaves no length for `{}`{with}", var.name),
+            Some(var) => format!("leaves no value for `{}`{with}", var.name),
+            None => "can never hold".into(),
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! A parsed input spec.
+//!
+//! Every array and `repeat` block is a *scope*. One pass through it is a *run*, which has a *row* for each repetition.
+//! Arrays and blocks with the same count and the same parent share a scope, so their values pair up by position.
+
+mod expr;
+mod pattern;
+
+pub use expr::*;
+pub use pattern::{ByteSet, Pattern};
+
+use std::collections::BTreeMap;
+
+/// The scope of the whole input. It has one row.
+pub const ROOT: ScopeId = 0;
+/// The largest magnitude of a value in an input, with its decimal point removed.
+pub const MAX_VALUE: i128 = 10i128.pow(37) - 1;
+
+#[derive(Clone, Debug, Default)]
+pub struct Spec {
+    pub layout: Vec<Node>,
+    pub vars: Vec<Var>,
+    pub scopes: Vec<Scope>,
+    pub constraints: Vec<Constraint>,
+    /// Each group's name and line.
+    pub groups: Vec<(String, usize)>,
+    /// Extra spaces, and any number of line ends at the end of the file, are allowed.
+    pub is_loose: bool,
+    pub constants: BTreeMap<String, String>,
+    pub fold_count: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    Line(Line),
+    /// `until` is the line that ends an open block.
+    Repeat {
+        scope: ScopeId,
+        until: Option<String>,
+        body: Vec<Node>,
+    },
+    Either {
+        choice: VarId,
+        lines: Vec<Line>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub items: Vec<Item>,
+    /// Its number in the spec, and its text.
+    pub source: (usize, String),
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Text(String),
+    Value(VarId),
+    Array(ScopeId, Vec<VarId>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Var {
+    pub name: String,
+    pub scope: ScopeId,
+    pub kind: Kind,
+    pub branch: Option<Branch>,
+}
+
+/// Every variable has an integer value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    /// The value is the number times 10 to the power `places`.
+    Number {
+        min_places: u32,
+        places: u32,
+    },
+    /// The value is the length. A string that may have spaces runs to the end of its line.
+    Text {
+        has_spaces: bool,
+    },
+    /// The index of the `either` line that was taken. It has each line's leading text.
+    Choice(Vec<String>),
+    /// The length of a run whose count the input does not give.
+    Count,
+    Previous(VarId),
+    /// How many letters of a string are in the set.
+    Occurrences(VarId, ByteSet),
+    /// A hash of a string, for equality.
+    Identity(VarId),
+}
+
+/// The lines of an `either` in which something exists.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Branch {
+    pub choice: VarId,
+    /// A bit for each line.
+    pub lines: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub parent: ScopeId,
+    pub count: Expr,
+    /// Its runs end at a sentinel, or at the end of the line or the file. `count` is then a `Kind::Count`.
+    pub is_open: bool,
+    pub branch: Option<Branch>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Constraint {
+    /// Its index in the whole spec, which `Spec::select` keeps.
+    pub id: usize,
+    pub rule: Rule,
+    /// It applies where all of these hold.
+    pub guards: Vec<Comparison>,
+    /// The scope whose rows it is about.
+    pub scope: ScopeId,
+    pub group: Option<usize>,
+    /// 0 if it was added to the spec's own.
+    pub line: usize,
+    /// The whole constraint as written, which may stand for several of these.
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub enum Rule {
+    Compare(Comparison, Wording),
+    Matches(VarId, Pattern),
+    Distinct(Vec<VarId>),
+    Graph(Graph),
+}
+
+/// How to show a comparison and its values.
+#[derive(Clone, Debug, Default)]
+pub struct Wording {
+    /// The sides as written. A side is empty if its value would tell the reader nothing.
+    pub sides: [String; 2],
+    pub places: u32,
+    /// The spec states it, and test data should reach it.
+    pub is_bound: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Graph {
+    pub property: Property,
+    pub vertices: Expr,
+    pub ends: [VarId; 2],
+    /// The number of the first vertex.
+    pub first: i128,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Property {
+    Tree,
+    Simple,
+    Connected,
+    Acyclic,
+    Bipartite,
+}
+
+impl Kind {
+    pub const INTEGER: Self = Self::Number { min_places: 0, places: 0 };
+
+    /// The variable that this one is computed from.
+    pub fn source(&self) -> Option<VarId> {
+        match *self {
+            Self::Previous(source) | Self::Occurrences(source, _) | Self::Identity(source) => Some(source),
+            _ => None,
+        }
+    }
+}
+
+impl Constraint {
+    pub fn comparison(&self) -> Option<&Comparison> {
+        if let Rule::Compare(comparison, _) = &self.rule { Some(comparison) } else { None }
+    }
+
+    /// The expressions that it evaluates in each row, guards included.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.guards.iter().chain(self.comparison()).flat_map(Comparison::sides)
+    }
+
+    pub fn describe(&self) -> String {
+        match self.line {
+            0 => format!("`{}`", self.text),
+            line => format!("`{}` (line {line} of the spec)", self.text),
+        }
+    }
+}
+
+impl Spec {
+    /// The spec for a case in these groups, without the constraints of all others.
+    pub fn select(&self, groups: &[String]) -> Self {
+        let mut spec = self.clone();
+        spec.constraints.retain(|it| it.group.is_none_or(|group| groups.contains(&self.groups[group].0)));
+        spec
+    }
+
+    /// A scope and those around it, from the inside, without the root.
+    pub fn chain(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&it| Some(self.scopes[it].parent)).take_while(|&it| it != ROOT)
+    }
+
+    pub fn encloses(&self, outer: ScopeId, inner: ScopeId) -> bool {
+        outer == ROOT || self.chain(inner).any(|scope| scope == outer)
+    }
+
+    pub fn children(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        (1..self.scopes.len()).filter(move |&child| self.scopes[child].parent == scope)
+    }
+
+    pub fn vars_of(&self, scope: ScopeId) -> impl DoubleEndedIterator<Item = VarId> {
+        (0..self.vars.len()).filter(move |&var| self.vars[var].scope == scope)
+    }
+
+    pub fn find(&self, name: &str) -> Option<VarId> {
+        self.vars.iter().position(|var| var.name == name)
+    }
+
+    /// The innermost scope that an expression depends on. The error has two of which neither encloses the other.
+    pub fn scope_of<'a>(&self, exprs: impl IntoIterator<Item = &'a Expr>) -> Result<ScopeId, [ScopeId; 2]> {
+        let mut scopes = exprs.into_iter().flat_map(Expr::operands).map(|operand| match operand {
+            Expr::Var(var) => self.vars[*var].scope,
+            Expr::Index(scope) => *scope,
+            Expr::Fold(fold) => self.scopes[fold.scope].parent,
+            _ => ROOT,
+        });
+        scopes.try_fold(ROOT, |a, b| match (self.encloses(a, b), self.encloses(b, a)) {
+            (true, _) => Ok(b),
+            (_, true) => Ok(a),
+            _ => Err([a, b]),
+        })
+    }
+
+    pub fn fold(&mut self, op: Op, scope: ScopeId, term: Expr) -> Expr {
+        self.fold_count += 1;
+        Expr::Fold(Box::new(Fold { id: self.fold_count - 1, op, scope, term }))
+    }
+
+    pub fn is_text(&self, var: VarId) -> bool {
+        matches!(self.vars[var].kind, Kind::Text { .. })
+    }
+
+    /// Whether the size of an input depends on a variable, or it is the number of vertices of a graph.
+    pub fn is_size(&self, var: VarId) -> bool {
+        let gives_length = |it: &Comparison| {
+            let is_length = |side: &Expr| side.as_var().is_some_and(|text| self.is_text(text));
+            (is_length(&it.left) && it.right.mentions(var))
+                || (it.relation == Relation::Equal && is_length(&it.right) && it.left.mentions(var))
+        };
+        self.is_text(var)
+            || self.scopes.iter().any(|scope| scope.count.mentions(var))
+            || self.constraints.iter().any(|constraint| match &constraint.rule {
+                Rule::Compare(comparison, _) => gives_length(comparison),
+                Rule::Graph(graph) => graph.vertices.mentions(var),
+                _ => false,
+            })
+    }
+}
+
+/// A value as an input has it.
+pub fn show_number(value: i128, min_places: u32, places: u32) -> String {
+    if places == 0 {
+        return value.to_string();
+    }
+    let digits = format!("{:01$}", value.unsigned_abs(), places as usize + 1);
+    let (whole, fraction) = digits.split_at(digits.len() - places as usize);
+    let fraction = &fraction[..fraction.trim_end_matches('0').len().max(min_places as usize)];
+    format!("{}{whole}{}{fraction}", if value < 0 { "-" } else { "" }, if fraction.is_empty() { "" } else { "." })
+}
+
+/// The value of a `Kind::Identity`.
+pub fn identity(text: &[u8]) -> i128 {
+    blake3::hash(text).as_bytes()[..15].iter().fold(0, |value, &byte| value << 8 | i128::from(byte))
+}

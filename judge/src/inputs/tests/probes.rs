@@ -1,0 +1,80 @@
+use super::{GRAPH, GRID, TESTS, spec};
+use crate::inputs::probe::{bounds, inputs_outside};
+use crate::inputs::statement::mismatches;
+use crate::inputs::{GenerateError, Spec, validate};
+
+fn smaller(text: &str) -> Spec {
+    spec(&text.replace("1e5", "40").replace("2e5", "60").replace("1e4", "20").replace("500", "9"))
+}
+
+#[test]
+fn each_constraint_that_can_be_broken_alone_is() {
+    for (text, expected) in [(GRAPH, 10), (TESTS, 8), (GRID, 13)] {
+        let (spec, mut alone) = (smaller(text), 0);
+        for constraint in &spec.constraints {
+            let mut others = spec.clone();
+            others.constraints.retain(|it| {
+                it.line != constraint.line && !it.text.starts_with(['s', 'c']) | it.text.starts_with("su")
+            });
+            let inputs = inputs_outside(&spec, constraint);
+            assert!(inputs.iter().all(|(input, _)| validate(&spec, input).is_err()), "{}", constraint.text);
+            alone += usize::from(inputs.iter().any(|(input, _)| validate(&others, input).is_ok()));
+        }
+        assert!(alone >= expected, "{alone} in {text}");
+    }
+}
+
+#[test]
+fn each_bound_has_a_case_that_reaches_it_unless_none_can() {
+    let suggestions = |spec: Spec| {
+        let suggest = |bound: crate::inputs::probe::Bound| match bound.suggest(&spec) {
+            Ok(suggestion) => suggestion.constraint,
+            Err(GenerateError::Impossible(_)) => "impossible".into(),
+            Err(other) => panic!("{other}"),
+        };
+        bounds(&spec).map(suggest).collect::<Vec<_>>().join(", ")
+    };
+    assert_eq!(
+        suggestions(smaller(TESTS)),
+        "t == 1, t == 20, k == 1, k == n, n == 60, a == -1e9, a == 1e9, sum(n) == 60"
+    );
+    assert_eq!(
+        suggestions(spec("n/c[n]/where/1 <= n <= 9; 0 <= c; if index(c) == n: c != 0; n <= 50")),
+        "n == 1, n == 9, count(c == 0) >= 1, impossible"
+    );
+    assert_eq!(
+        suggestions(spec("n/repeat n:/ l r/where/2 <= n <= 9; 1 <= l, r <= 99; l < r; distinct(l); n % 2 == 0")),
+        "n == 2, n == 9 - 1, count(l == 1) >= 1, count(r == 1 + 1) >= 1, count(l == 99 - 1) >= 1, r == 99, r == l + 1"
+    );
+}
+
+#[test]
+fn only_a_sure_difference_from_the_statement_is_a_mismatch() {
+    let spec =
+        crate::inputs::parse(&format!("{TESTS}group small\n    n <= 100\n"), &[("max".into(), "10000".into())].into())
+            .unwrap();
+    let found = |statement: &str| Vec::from_iter(mismatches(&spec, statement).iter().map(|it| it.constraint.line));
+    for statement in [
+        r"$1 \le t \le 10^4$, $1 \leq k \leq N \leq 2 \cdot 10^{5}$ and $-10^9 \le a_i \le 10^9$",
+        r"$0 < t < 10\,001$ $1 \le n \le 200{,}000$ \(1\le t\le{{max}}\)",
+        "(1 ≤ t ≤ 10⁴) and `1 <= n <= 200,000`",
+        r"\newcommand{\maxt}{10^4} $1 \le t \le \maxt$",
+        r"In the first subtask $1 \le n \le 100$.",
+        r"$1 \le t \le 10^4$. For half the points, $1 \le t \le 5$.",
+        r"If $n \le 3$, Alice wins. $1 \le a_1 \le 5$, $1 \le \sum a_i \le 5$, $1 \le t \le \unknown$",
+        "## Output\nPrint $k$ ($1 \\le k \\le 7$) and $0 \\le n \\le 5$",
+        "% $1 \\le t \\le 5$\n<!-- $1 \\le t \\le 5$ -->",
+    ] {
+        assert_eq!(found(statement), [0; 0], "{statement}");
+    }
+    for (statement, line) in [
+        (r"$1 \le T \le 10^5$", 7),
+        (r"($0 \le t \le 10^4)$", 7),
+        (r"$1 \le k < n$", 8),
+        (r"$-10^9 \le a_i \le 10^{18}$", 9),
+        ("## Input\nThe first line has t (t ≤ 1 000).", 7),
+        ("- 1 <= n <= 100,000", 8),
+    ] {
+        assert_eq!(found(statement), [line], "{statement}");
+    }
+}

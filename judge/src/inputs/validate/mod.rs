@@ -1,0 +1,86 @@
+//! The spec as a validator.
+
+mod check;
+mod graph;
+mod read;
+
+pub use graph::DisjointSets;
+pub use read::quoted;
+
+use super::spec::{Constraint, Expr, Rule, Spec};
+use super::values::Values;
+use check::{Checker, Violation};
+use read::Reader;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// The first fault in an input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Invalid {
+    pub line: u64,
+    pub column: u64,
+    pub message: String,
+    /// The id of the constraint that it breaks, unless it breaks the layout.
+    pub constraint: Option<usize>,
+}
+
+/// By the id of an inequality, the values of its sides where they were closest.
+pub type Closest = BTreeMap<usize, [i128; 2]>;
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}: {}", self.line, self.column, self.message)
+    }
+}
+
+/// The values of an input that has the spec's layout, whether or not they meet its constraints.
+pub fn read(spec: &Spec, text: &[u8]) -> Option<Values> {
+    let mut reader = Reader::new(spec, text);
+    reader.read().ok().map(|()| reader.values)
+}
+
+/// Whether values meet the constraints of a spec that extends the one that read them.
+pub fn holds(spec: &Spec, values: &mut Values) -> bool {
+    values.derive(spec);
+    spec.constraints.iter().all(|constraint| Checker { spec, values, constraint }.check().is_ok())
+}
+
+/// Checks every constraint that `spec` has, so select its groups first.
+pub fn validate(spec: &Spec, text: &[u8]) -> Result<Closest, Invalid> {
+    let closest = read(spec, text).and_then(|values| {
+        let mut closest = Closest::new();
+        for constraint in &spec.constraints {
+            let sides = Checker { spec, values: &values, constraint }.check().ok()?;
+            closest.extend(sides.map(|sides| (constraint.id, sides)));
+        }
+        Some(closest)
+    });
+    closest.ok_or_else(|| first_fault(spec, text))
+}
+
+/// Reads an invalid input again, this time with the positions of its values.
+fn first_fault(spec: &Spec, text: &[u8]) -> Invalid {
+    let mut reader = Reader::new(spec, text);
+    reader.offsets = Some(vec![Vec::new(); spec.vars.len()]);
+    let layout_error = reader.read().err();
+    let offsets = reader.offsets.unwrap_or_default();
+    // What was read before an error in the layout may explain it, but it has no complete runs.
+    let is_about_one_row = |it: &Constraint| {
+        matches!(it.rule, Rule::Compare(..) | Rule::Matches(..)) && it.exprs().flat_map(Expr::folds).next().is_none()
+    };
+    let checked = spec.constraints.iter().filter(|it| layout_error.is_none() || is_about_one_row(it));
+    let violations = checked.filter_map(|constraint| {
+        let Violation { places, inside, message } =
+            Checker { spec, values: &reader.values, constraint }.check().err()?;
+        let offset = places.iter().filter_map(|&(var, row)| offsets[var].get(row)).max().map_or(0, |it| it + inside);
+        Some((offset, format!("{message}, which breaks {}", constraint.describe()), Some(constraint.id)))
+    });
+    let faults = layout_error.iter().map(|error| (error.offset, error.message.clone(), None)).chain(violations);
+    let (offset, message, constraint) = faults.min_by_key(|fault| fault.0).unwrap_or_default();
+    let before = &text[..offset];
+    let line_start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
+    let line = memchr::memchr_iter(b'\n', before).count() as u64 + 1;
+    let column = String::from_utf8_lossy(&before[line_start..]).chars().count() as u64 + 1;
+    Invalid { line, column, message, constraint }
+}

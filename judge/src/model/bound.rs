@@ -1,0 +1,18 @@
+//! How near the cases come to the bounds of the input.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BoundResult {
+    pub problem: String,
+    /// The subtask, or empty for all cases.
+    pub group: String,
+    /// Such as `n <= 1e5`.
+    pub bound: String,
+    pub reached: bool,
+    /// The value that comes nearest, if it is known.
+    pub nearest: Option<String>,
+    /// The first case with that value.
+    pub case: Option<String>,
+}

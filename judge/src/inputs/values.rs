@@ -5,7 +5,8 @@ use super::spec::{identity, is_prime, show_number};
 use std::io::Write;
 use std::ops::Range;
 
-const ABSENT: i128 = i128::MIN;
+/// In a column, a row with no value.
+pub const ABSENT: i128 = i128::MIN;
 
 #[derive(Clone, Debug)]
 pub struct Values {
@@ -36,11 +37,14 @@ pub struct Cursor {
     folds: Vec<Option<(usize, Result<i128, Undefined>)>>,
 }
 
+#[inline]
 fn put<T: Clone>(column: &mut Vec<T>, row: usize, value: T, filler: T) {
     if row < column.len() {
         column[row] = value;
     } else {
-        column.resize(row, filler);
+        if row > column.len() {
+            column.resize(row, filler);
+        }
         column.push(value);
     }
 }
@@ -60,6 +64,13 @@ impl Values {
         self.numbers[var].get(row).copied().filter(|&value| value != ABSENT)
     }
 
+    /// It is shorter than `rows` if the last of them have no value.
+    pub fn slice(&self, var: VarId, rows: Range<usize>) -> &[i128] {
+        let column = &self.numbers[var];
+        &column[rows.start.min(column.len())..rows.end.min(column.len())]
+    }
+
+    #[inline]
     pub fn set(&mut self, var: VarId, row: usize, value: Option<i128>) {
         put(&mut self.numbers[var], row, value.unwrap_or(ABSENT), ABSENT);
     }
@@ -154,6 +165,7 @@ impl Cursor {
         Self { rows: zeros.clone(), starts: zeros, folds: vec![None; spec.fold_count] }
     }
 
+    #[inline]
     pub fn move_to(&mut self, scope: ScopeId, run_start: usize, row: usize) {
         (self.starts[scope], self.rows[scope]) = (run_start, row);
     }

@@ -81,6 +81,7 @@ impl Op {
 }
 
 impl Relation {
+    #[inline]
     pub fn holds(self, left: i128, right: i128) -> bool {
         match self {
             Self::Less => left < right,

@@ -4,7 +4,7 @@ use super::graph;
 use super::read::quoted;
 use crate::inputs::spec::{Comparison, Constraint, Expr, Graph, Kind, Pattern, ROOT, Rule, Spec, VarId, Wording};
 use crate::inputs::spec::{identity, show_number};
-use crate::inputs::values::{Cursor, Undefined, Values};
+use crate::inputs::values::{ABSENT, Cursor, Undefined, Values};
 use std::ops::Range;
 
 pub struct Violation {
@@ -26,6 +26,7 @@ impl Checker<'_> {
     pub fn check(&self) -> Result<Option<[i128; 2]>, Violation> {
         let mut closest = None;
         match &self.constraint.rule {
+            Rule::Compare(comparison, _) if let Some(sides) = self.compare_columns(comparison) => closest = sides,
             Rule::Compare(comparison, wording) => {
                 let mut least = u128::MAX;
                 self.each_row(self.constraint.scope, |cursor| {
@@ -43,6 +44,42 @@ impl Checker<'_> {
             Rule::Graph(graph) => self.each_run(|cursor, run| self.graph(cursor, graph, run))?,
         }
         Ok(closest)
+    }
+
+    /// The same as comparing row by row, but much faster, for sides that are names or do not change within a run.
+    /// `None` if that does not apply, or if a row fails.
+    fn compare_columns(&self, comparison: &Comparison) -> Option<Option<[i128; 2]>> {
+        let (spec, values, scope) = (self.spec, self.values, self.constraint.scope);
+        let is_fixed = |side: &Expr| spec.scope_of([side]) != Ok(scope);
+        let is_simple = |side: &Expr| side.as_var().is_some() || is_fixed(side);
+        if scope == ROOT || !self.constraint.guards.is_empty() || !comparison.sides().into_iter().all(is_simple) {
+            return None;
+        }
+        let (sides, mut closest) = (comparison.sides().map(|side| (side, is_fixed(side))), (u128::MAX, None));
+        let outcome = Cursor::new(spec).each_row((spec, values), [ROOT, spec.scopes[scope].parent], &mut |cursor| {
+            let run = cursor.run(spec, values, scope).unwrap_or_default();
+            let mut fixed = [[0]; 2];
+            for at in (0..2).filter(|&at| sides[at].1 && !run.is_empty()) {
+                fixed[at] = [cursor.eval(spec, values, sides[at].0).map_err(drop)?];
+            }
+            // A fixed side is a column of one value, with a stride of 0.
+            let [(left, left_stride), (right, right_stride)] = [0, 1].map(|at| match sides[at] {
+                (&Expr::Var(var), false) => (values.slice(var, run.clone()), 1),
+                _ => (&fixed[at][..], 0),
+            });
+            for row in 0..run.len() {
+                let (Some(&a), Some(&b)) = (left.get(row * left_stride), right.get(row * right_stride)) else { break };
+                if a == ABSENT || b == ABSENT {
+                    continue;
+                } else if !comparison.relation.holds(a, b) {
+                    return Err(());
+                } else if a.abs_diff(b) < closest.0 {
+                    closest = (a.abs_diff(b), Some([a, b]));
+                }
+            }
+            Ok(())
+        });
+        outcome.ok().map(|()| closest.1)
     }
 
     /// The rows in which the guards hold.
@@ -192,14 +229,17 @@ impl Checker<'_> {
             Err(Undefined::Absent) => return Ok(()),
             count => count.map_err(|_| self.arithmetic(cursor))?,
         };
-        let rows = self.rows_with(&graph.ends, run);
-        let edge = |&row: &usize| graph.ends.map(|var| self.values.get(var, row).unwrap_or(0) - graph.first);
-        let edges: Vec<_> = rows.iter().map(edge).collect();
-        // The same line of the spec has comparisons that report an end out of range.
-        if !edges.iter().flatten().all(|end| (0..count).contains(end)) {
-            return Ok(());
+        let count = usize::try_from(count.max(0)).map_err(|_| self.arithmetic(cursor))?;
+        let [from, to] = graph.ends.map(|var| self.values.slice(var, run.clone()));
+        let vertex = |value: i128| usize::try_from(value - graph.first).ok().filter(|&it| it < count);
+        let mut edges = Vec::with_capacity(from.len());
+        for (&a, &b) in from.iter().zip(to).filter(|(a, b)| **a != ABSENT && **b != ABSENT) {
+            // The same line of the spec has comparisons that report an end out of range.
+            let (Some(a), Some(b)) = (vertex(a), vertex(b)) else { return Ok(()) };
+            edges.push([a, b]);
         }
         graph::check(graph.property, count, graph.first, &edges).map_err(|(at, message)| {
+            let rows = self.rows_with(&graph.ends, run);
             let mut places = Vec::from_iter(at.map_or(rows.last(), |at| rows.get(at)).map(|&row| (graph.ends[0], row)));
             self.find_places(&mut cursor.clone(), &graph.vertices, &mut places);
             Violation { places, inside: 0, message }

@@ -1,21 +1,22 @@
 //! The properties of graphs, each checked in close to linear time.
 
 use crate::inputs::spec::Property;
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 /// The edge at fault, if there is one, and what is wrong.
 pub type Fault = (Option<usize>, String);
 
 /// The vertices are `0..count`, and are shown from `first`.
-pub fn check(property: Property, count: i128, first: i128, edges: &[[i128; 2]]) -> Result<(), Fault> {
+pub fn check(property: Property, count: usize, first: i128, edges: &[[usize; 2]]) -> Result<(), Fault> {
     let edge = |at: usize, what: &str| {
-        (Some(at), format!("the edge {} {} {what}", edges[at][0] + first, edges[at][1] + first))
+        (Some(at), format!("the edge {} {} {what}", edges[at][0] as i128 + first, edges[at][1] as i128 + first))
     };
     if property == Property::Simple {
-        return first_repeat(edges.iter().map(|&[a, b]| [a.min(b), a.max(b)]))
+        return first_repeat(edges.iter().map(|&[a, b]| [a.min(b) as i128, a.max(b) as i128]))
             .map_or(Ok(()), |at| Err(edge(at, "is there twice")));
     }
-    if matches!(property, Property::Tree | Property::Connected) && count > edges.len() as i128 + 1 {
+    if matches!(property, Property::Tree | Property::Connected) && count > edges.len() + 1 {
         return Err((None, format!("{} edges cannot connect {count} vertices", edges.len())));
     }
     let (size, compact) = compact(count, edges);
@@ -48,14 +49,14 @@ pub fn first_repeat<const N: usize>(items: impl Iterator<Item = [i128; N]> + Clo
     let mut keys: Vec<u64> = items.clone().map(|item| item.iter().fold(0, mix)).collect();
     keys.sort_unstable();
     keys.windows(2).find(|pair| pair[0] == pair[1])?;
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     items.into_iter().position(|item| !seen.insert(item))
 }
 
 /// Renumbers the vertices if there are far more than the edges touch.
-fn compact(count: i128, edges: &[[i128; 2]]) -> (usize, Vec<[usize; 2]>) {
-    if count <= 2 * edges.len() as i128 + 1 {
-        return (count.max(0) as usize, edges.iter().map(|edge| edge.map(|end| end as usize)).collect());
+fn compact(count: usize, edges: &[[usize; 2]]) -> (usize, Cow<'_, [[usize; 2]]>) {
+    if count <= 2 * edges.len() + 1 {
+        return (count, edges.into());
     }
     let mut numbers = HashMap::new();
     let mut number = |end| {

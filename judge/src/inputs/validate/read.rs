@@ -229,6 +229,7 @@ impl<'a> Reader<'a> {
         items.and_then(|()| self.line_end()).map_err(|why| format!("{why}; {}", in_line(line)))
     }
 
+    #[inline]
     fn store(&mut self, var: VarId, offset: usize, value: i128) -> usize {
         let row = self.cursor.rows[self.spec.vars[var].scope];
         self.values.set(var, row, Some(value));

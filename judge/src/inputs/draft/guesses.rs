@@ -1,16 +1,16 @@
-//! The types, bounds and relations that all cases keep.
+//! The types and the bounds that the cases suggest.
 
 use super::outline::{Seen, integer};
-use super::sketch::{Basis, Limits, Relation, Type};
+use super::sketch::{Basis, Limits, Type};
 use crate::inputs::parse::extend;
 use crate::inputs::range::Range;
-use crate::inputs::spec::{ByteSet, Expr, Kind, ROOT, Spec, VarId};
+use crate::inputs::spec::{ByteSet, Kind, ROOT, Spec, VarId};
 use crate::inputs::validate::holds;
 use crate::inputs::values::Values;
 use std::collections::BTreeSet;
 
 /// Relations are looked for among this many names.
-const MAX_RELATED: usize = 24;
+pub const MAX_RELATED: usize = 24;
 
 pub struct Guesser<'a> {
     /// The layout and the types alone.
@@ -65,34 +65,34 @@ impl Limits {
 }
 
 impl Guesser<'_> {
-    fn named(&self) -> Vec<VarId> {
+    pub fn named(&self) -> Vec<VarId> {
         let is_named =
             |var: &VarId| matches!(self.spec.vars[*var].kind, Kind::Number { .. } | Kind::Text { .. } | Kind::Count);
         (0..self.spec.vars.len()).filter(is_named).collect()
     }
 
-    fn name(&self, var: VarId) -> &str {
+    pub fn name(&self, var: VarId) -> &str {
         &self.spec.vars[var].name
     }
 
-    fn values(&self, var: VarId) -> impl Iterator<Item = i128> {
+    pub fn values(&self, var: VarId) -> impl Iterator<Item = i128> {
         self.cases.iter().flat_map(move |values| values.column(var).map(|(_, value)| value))
     }
 
-    fn seen(&self, var: VarId) -> Range {
+    pub fn seen(&self, var: VarId) -> Range {
         self.values(var).map(Range::point).reduce(Range::hull).unwrap_or(Range::EMPTY)
     }
 
-    fn texts(&self, var: VarId) -> impl Iterator<Item = &[u8]> {
+    pub fn texts(&self, var: VarId) -> impl Iterator<Item = &[u8]> {
         self.cases.iter().flat_map(move |values| values.column(var).map(move |(row, _)| values.text(var, row)))
     }
 
-    fn holds(&mut self, constraint: &str) -> bool {
+    pub fn holds(&mut self, constraint: &str) -> bool {
         extend(self.spec, constraint).is_ok_and(|spec| self.cases.iter_mut().all(|values| holds(&spec, values)))
     }
 
     /// The integers that a variable's bound may use: those of its own row, and of the rows around it.
-    fn in_reach(&self, var: VarId) -> Vec<VarId> {
+    pub fn in_reach(&self, var: VarId) -> Vec<VarId> {
         let own = &self.spec.vars[var];
         let is_in_reach = |&other: &VarId| {
             let about = &self.spec.vars[other];
@@ -205,247 +205,5 @@ impl Guesser<'_> {
             is_compound: true,
         };
         limits.into_iter().chain(compound.into_iter().map(unbounded)).collect()
-    }
-
-    /// Adds the first of `choices` that all cases keep, and returns it.
-    fn first(
-        &mut self,
-        choices: &[String],
-        bounded: Option<VarId>,
-        is_likely: bool,
-        found: &mut Vec<Relation>,
-    ) -> Option<usize> {
-        let at = choices.iter().position(|choice| self.holds(choice))?;
-        let bounded = bounded.map(|var| self.name(var).to_owned());
-        // If the validator refutes the strongest, the others may still hold.
-        for (later, text) in choices[at..].iter().enumerate().filter(|(_, choice)| self.holds(choice)) {
-            let bounded = bounded.clone().filter(|name| text.starts_with(&format!("{name} <")));
-            found.push(Relation {
-                text: text.clone(),
-                premise: String::new(),
-                bounded,
-                is_likely: is_likely && later == 0,
-                basis: Basis::Guess,
-            });
-        }
-        Some(at)
-    }
-
-    pub fn relations(&mut self) -> Vec<Relation> {
-        let (spec, mut found) = (self.spec, Vec::new());
-        let named: Vec<_> =
-            self.named().into_iter().take(MAX_RELATED).filter(|&var| !self.seen(var).is_empty()).collect();
-        for &var in &named {
-            match spec.vars[var].kind {
-                Kind::Number { places: 0, .. } => {
-                    self.upper_bounds(var, &mut found);
-                    self.first(&[format!("prime({})", self.name(var))], None, false, &mut found);
-                }
-                Kind::Text { .. } => self.of_text(var, &named, &mut found),
-                _ => continue,
-            }
-            if spec.vars[var].scope != ROOT && spec.vars[var].branch.is_none() {
-                self.of_column(var, &mut found);
-            }
-        }
-        for pair in named.windows(2).filter(|pair| pair.iter().all(|&it| spec.vars[it].kind == Kind::INTEGER)) {
-            let [a, b] = [&spec.vars[pair[0]], &spec.vars[pair[1]]];
-            if a.scope == b.scope
-                && a.scope != ROOT
-                && a.branch.or(b.branch).is_none()
-                && !spec.is_size(pair[0])
-                && !self.is_weight(pair[1])
-            {
-                self.of_pairs([pair[0], pair[1]], &mut found);
-            }
-        }
-        found
-    }
-
-    fn upper_bounds(&mut self, var: VarId, found: &mut Vec<Relation>) {
-        let (spec, count, name) = (self.spec, self.values(var).count(), self.name(var).to_owned());
-        for other in self.in_reach(var) {
-            let (limit, is_beside) = (self.name(other).to_owned(), spec.vars[other].scope == spec.vars[var].scope);
-            let is_record =
-                is_beside && spec.children(spec.vars[var].scope).next().is_none() && spec.vars[var].scope != ROOT;
-            let comes_near = 2 * self.seen(var).hi + 1 >= self.seen(other).hi;
-            // Labels are bounded by the first count that fits, and rarely by the number of their own rows.
-            let is_first = !found.iter().any(|it| it.is_likely && it.bounded.as_ref() == Some(&name));
-            let counts_own_rows = spec.scopes[spec.vars[var].scope].count == Expr::Var(other)
-                && other > 0
-                && spec.vars[other - 1].scope == spec.vars[other].scope;
-            let counts_tests =
-                spec.chain(spec.vars[var].scope).skip(1).any(|it| spec.scopes[it].count == Expr::Var(other));
-            let is_likely = match (is_record, is_beside) {
-                (true, _) => {
-                    count >= 4
-                        && other == var + 1
-                        && 4 * self.seen(var).hi >= self.seen(other).hi
-                        && !self.is_weight(other)
-                }
-                (_, true) => count >= 2 && other < var && spec.is_size(other) && !spec.is_size(var),
-                _ => {
-                    count >= 3
-                        && comes_near
-                        && is_first
-                        && !counts_own_rows
-                        && !counts_tests
-                        && self.seen(var).lo >= -1
-                        && !spec.is_size(var)
-                }
-            };
-            let mut choices = vec![format!("{name} < {limit}"), format!("{name} <= {limit}")];
-            choices.extend((is_beside && other > var).then(|| format!("{name} != {limit}")));
-            // A strict bound on labels needs evidence that they count from 0.
-            let is_strict_likely = if is_record { count >= 8 } else { !is_beside && self.has_zero_label(other) };
-            let start = found.len();
-            match self.first(&choices, Some(var), is_likely, found) {
-                Some(0) if !is_strict_likely => {
-                    (found[start].is_likely, found[start + 1].is_likely) = (false, is_likely)
-                }
-                Some(2) => {
-                    found[start].is_likely =
-                        is_likely && count >= 8 && self.seen(var).hi.max(self.seen(other).hi) <= count as i128
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// Whether it follows two values that are likely a pair already.
-    fn is_weight(&self, var: VarId) -> bool {
-        let own = &self.spec.vars[var];
-        self.spec.vars[..var].iter().filter(|it| it.scope == own.scope && it.branch == own.branch).count() % 2 == 0
-    }
-
-    /// Whether some value below `size` that stays under it is 0.
-    fn has_zero_label(&self, size: VarId) -> bool {
-        let is_below = |&var: &VarId| {
-            self.spec.vars[var].scope != self.spec.vars[size].scope && self.in_reach(var).contains(&size)
-        };
-        self.named()
-            .into_iter()
-            .filter(is_below)
-            .any(|var| self.seen(var).lo == 0 && self.seen(var).hi < self.seen(size).hi)
-    }
-
-    fn of_text(&mut self, var: VarId, named: &[VarId], found: &mut Vec<Relation>) {
-        let (name, letters) = (self.name(var).to_owned(), ByteSet::of(self.texts(var).flatten().copied()).bytes());
-        if letters.len() <= 6 && self.values(var).sum::<i128>() >= 12 {
-            for letter in letters.into_iter().filter(|&it| it.is_ascii_graphic() && !b"\"\\".contains(&it)) {
-                self.first(
-                    &[format!("count({name}, \"{}\") == 1", letter as char)],
-                    None,
-                    self.cases.len() > 1 || letter.is_ascii_uppercase(),
-                    found,
-                );
-            }
-        }
-        let is_beside = |&&other: &&VarId| {
-            other != var && self.spec.is_text(other) && self.spec.vars[other].scope == self.spec.vars[var].scope
-        };
-        for other in named.iter().filter(is_beside).map(|&it| self.name(it).to_owned()).collect::<Vec<_>>() {
-            self.first(&[format!("len({name}) <= len({other})")], None, false, found);
-        }
-    }
-
-    /// Order and distinctness within a run.
-    fn of_column(&mut self, var: VarId, found: &mut Vec<Relation>) {
-        let (spec, name) = (self.spec, self.name(var).to_owned());
-        let (count, seen) = (self.values(var).count() as i128, self.seen(var));
-        let runs = self
-            .cases
-            .iter()
-            .map(|values| values.runs(spec.vars[var].scope).filter(|run| !run.is_empty()).count() as i128)
-            .sum::<i128>();
-        let (steps, is_array) = (count - runs, spec.vars_of(spec.vars[var].scope).count() == 1);
-        if spec.vars[var].kind == Kind::INTEGER {
-            if (0..=1).contains(&seen.lo) && self.holds(&format!("{} <= {name}; permutation({name})", seen.lo)) {
-                let text = format!("permutation({name})");
-                found.push(Relation {
-                    text,
-                    premise: format!("{} <= {name}; ", seen.lo),
-                    bounded: Some(name.clone()),
-                    is_likely: steps >= 3,
-                    basis: Basis::Guess,
-                });
-            }
-            let parents = [format!("{name} < index({name})"), format!("{name} <= index({name})")];
-            let is_tree_sized = matches!(&spec.scopes[spec.vars[var].scope].count, Expr::Binary(..));
-            self.first(&parents, Some(var), count >= 3 && is_tree_sized && is_array && seen.lo >= 0, found);
-            if !spec.is_size(var) {
-                // As in the coefficients of a polynomial.
-                let count = format!("count({name})");
-                for (index, value) in [("1", "== 0"), ("1", "== 1"), ("1", "!= 0"), (&count, "!= 0")] {
-                    self.first(&[format!("if index({name}) == {index}: {name} {value}")], None, false, found);
-                }
-            }
-        }
-        if !spec.is_text(var) {
-            let rising = [format!("increasing({name})"), format!("sorted({name})")];
-            self.first(
-                &rising,
-                None,
-                steps >= if is_array { 7 } else { 9 }
-                    && seen.width() > count / runs
-                    && self.seen(var).hi > count / runs + 2,
-                found,
-            );
-        }
-        self.first(
-            &[format!("distinct({name})")],
-            None,
-            steps >= 8 && seen.width() < 2 * count / runs && !spec.is_text(var),
-            found,
-        );
-    }
-
-    /// Two neighbours in a row, as the ends of an edge or as a point.
-    fn of_pairs(&mut self, [from, to]: [VarId; 2], found: &mut Vec<Relation>) {
-        let (u, v, count) = (self.name(from).to_owned(), self.name(to).to_owned(), self.values(from).count());
-        let lowest = self.seen(from).lo.min(self.seen(to).lo);
-        let is_outside = |&it: &VarId| self.spec.vars[it].scope != self.spec.vars[from].scope;
-        let sizes: Vec<_> =
-            self.in_reach(from).into_iter().filter(is_outside).map(|it| self.name(it).to_owned()).collect();
-        let first = lowest.min(1);
-        let is_range = |guesser: &mut Self, n: &str| guesser.holds(&format!("{u}, {v} < {n} + {first}"));
-        // The nearest header names the vertices, and in it the first number does.
-        let innermost = sizes.iter().filter_map(|it| self.spec.find(it)).map(|it| self.spec.vars[it].scope).max();
-        let sizes: Vec<_> =
-            sizes.into_iter().filter(|it| self.spec.find(it).map(|it| self.spec.vars[it].scope) == innermost).collect();
-        if let Some(n) = sizes.into_iter().find(|n| lowest >= 0 && is_range(self, n)) {
-            let is_own_count =
-                self.spec.find(&n).is_some_and(|n| self.spec.scopes[self.spec.vars[from].scope].count == Expr::Var(n));
-            for (property, is_likely) in
-                [("tree", count >= 2), ("simple", count >= 6), ("connected", count >= 6), ("acyclic", false)]
-            {
-                let text = format!("{property}({n}, {u}, {v})");
-                let is_tree = found.last().is_some_and(|it| it.text == format!("tree({n}, {u}, {v})"));
-                let is_tree_sized = matches!(self.spec.scopes[self.spec.vars[from].scope].count, Expr::Binary(..));
-                if self.holds(&format!("{first} <= {u}, {v}; {text}"))
-                    && (property != "tree" || is_tree_sized)
-                    && !is_tree
-                {
-                    found.push(Relation {
-                        text,
-                        premise: format!("{first} <= {u}, {v}; "),
-                        bounded: None,
-                        is_likely: is_likely && !is_own_count,
-                        basis: Basis::Guess,
-                    });
-                }
-            }
-        }
-        // Samples list the edges of a graph in the order in which they were drawn, and their weights are small.
-        if found.iter().any(|it| it.is_likely && it.text.ends_with(&format!(", {u}, {v})"))) {
-            let row: Vec<_> = self.spec.vars_of(self.spec.vars[from].scope).map(|var| self.name(var)).collect();
-            for relation in found.iter_mut() {
-                let is_of_column = row.iter().any(|name| relation.text.contains(&format!("({name})")));
-                let is_of_weight =
-                    relation.bounded.as_deref().is_some_and(|it| row.contains(&it) && it != u && it != v);
-                relation.is_likely &= !is_of_column && !is_of_weight;
-            }
-        }
-        self.first(&[format!("distinct({u}, {v})")], None, false, found);
     }
 }

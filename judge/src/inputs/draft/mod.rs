@@ -5,6 +5,7 @@ mod guesses;
 mod limits;
 mod naming;
 mod outline;
+mod relations;
 mod search;
 mod sketch;
 

@@ -1,15 +1,12 @@
-//! Draws the values of one input, row by row. Each comes from the range that the solver leaves for it.
+//! Builds one input row by row, and tries a row again when it fails.
 
 use super::plan::{ScopePlan, VarPlan};
 use super::pool::Pool;
 use super::random::Random;
-use super::shape::{Order, Position, Shape, Size, Style};
-use super::strings::{self, StringMaker};
+use super::shape::{Position, Shape};
 use crate::inputs::range::Range;
-use crate::inputs::solver::{Partial, Progress, Share, Solver};
-use crate::inputs::spec::{
-    ByteSet, Constraint, Expr, Kind, MAX_VALUE, Op, Pattern, ROOT, Rule, ScopeId, Spec, VarId, identity,
-};
+use crate::inputs::solver::{Partial, Progress, Solver};
+use crate::inputs::spec::{Constraint, Kind, Op, ROOT, Rule, ScopeId, Spec, VarId};
 use crate::inputs::values::Values;
 use std::collections::HashSet;
 
@@ -17,9 +14,6 @@ use std::collections::HashSet;
 const TRIES: [usize; 2] = [100, 6];
 /// A row that succeeds after this many failures has wasted nothing, since the time stays linear.
 const FREE_FAILURES: usize = 8;
-/// How far a size and any other value reach on a side with no bound.
-const UNBOUNDED_SIZE: i128 = 1000;
-const UNBOUNDED_VALUE: i128 = 1_000_000_000;
 
 #[derive(Clone, Copy)]
 pub enum Failure<'a> {
@@ -35,7 +29,7 @@ impl<'a> From<&'a Constraint> for Failure<'a> {
     }
 }
 
-type Outcome<'a, T = ()> = Result<T, Failure<'a>>;
+pub type Outcome<'a, T = ()> = Result<T, Failure<'a>>;
 
 pub struct Plans<'a> {
     pub vars: Vec<VarPlan>,
@@ -59,18 +53,20 @@ pub struct Builder<'a, 'b> {
     pub last_value: i128,
 }
 
+/// A `distinct` rule, its variables and their tuples so far.
+type Seen<'a> = (&'a Constraint, &'a [VarId], HashSet<Vec<i128>>);
+
 /// The state of a run that is being drawn.
-struct Run<'a> {
-    at: Position,
+pub struct Run<'a> {
+    pub at: Position,
     /// The row in `Values`.
-    row: usize,
+    pub row: usize,
     /// The row has failed this often.
-    failures: usize,
-    pools: Vec<Pool>,
-    /// Each `distinct` rule, with the tuples so far.
-    seen: Vec<(&'a Constraint, &'a [VarId], HashSet<Vec<i128>>)>,
+    pub failures: usize,
+    pub pools: Vec<Pool>,
+    seen: Vec<Seen<'a>>,
     /// By variable, its last value in this run.
-    previous: Vec<Option<i128>>,
+    pub previous: Vec<Option<i128>>,
 }
 
 impl<'a> Builder<'a, '_> {
@@ -78,7 +74,7 @@ impl<'a> Builder<'a, '_> {
         self.run(ROOT, 1, 0)
     }
 
-    fn spend(&mut self, work: usize) -> Outcome<'a> {
+    pub fn spend(&mut self, work: usize) -> Outcome<'a> {
         self.work = self.work.saturating_add(work);
         if self.work > self.max_work { Err(Failure::TooLarge) } else { Ok(()) }
     }
@@ -136,7 +132,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// Narrows a variable that is not drawn yet. If nothing is left, it fails when its turn comes.
-    fn look_ahead(&mut self, var: VarId) {
+    pub fn look_ahead(&mut self, var: VarId) {
         if let (Some(_), Ok(range)) = (self.solver.domains[var], self.solver.narrowed(var, None)) {
             self.solver.domains[var] = Some(range);
         }
@@ -224,155 +220,5 @@ impl<'a> Builder<'a, '_> {
             seen.extend(self.tuple(vars));
         }
         run.pools.iter_mut().filter(|pool| self.value(pool.vars[0]).is_some()).for_each(Pool::advance);
-    }
-
-    /// The values that a variable can take, and those of them that leave the later rows a fair part of each sum.
-    fn ranges(&mut self, var: VarId, run: &Run) -> Outcome<'a, [Range; 2]> {
-        let plan = &self.plans.vars[var];
-        plan.related.iter().for_each(|&later| self.look_ahead(later));
-        let possible = self.solver.narrowed(var, None)?;
-        let mut preferred = possible;
-        if self.solver.is_summed(var) && run.failures < 3 {
-            let factor = if plan.is_size && self.shapes[var].size == Size::Largest { 1 } else { 2 };
-            let share = Share { factor, rounding: self.random.below(1 << 16) as i128 };
-            preferred = self.solver.narrowed(var, Some(share)).unwrap_or(possible);
-        }
-        let places = if let Kind::Number { places, .. } = self.spec.vars[var].kind { places } else { 0 };
-        let reach = if plan.is_size { UNBOUNDED_SIZE } else { UNBOUNDED_VALUE * 10i128.pow(places) };
-        let (center, far) = (preferred.clamp(0), MAX_VALUE / 2);
-        let lo = if preferred.lo < -far { center - reach } else { preferred.lo };
-        Ok([possible, preferred.meet(Range::new(lo, if preferred.hi > far { center + reach } else { preferred.hi }))])
-    }
-
-    fn pick(&mut self, var: VarId, mut range: Range, run: &Run) -> i128 {
-        let (plan, shape, random) = (&self.plans.vars[var], self.shapes[var], &mut self.random);
-        let is_choice = matches!(self.spec.vars[var].kind, Kind::Choice(_));
-        if plan.is_size && plan.order.is_none() {
-            return if run.failures < 2 { shape.size } else { Size::Within(1 << random.below(20)) }.pick(range, random);
-        }
-        if is_choice || (run.failures > 12 && plan.order.is_none()) {
-            return random.within(range);
-        }
-        if let Some(backbone) = shape.backbone.filter(|_| plan.is_parent && range.width() <= run.at.count as i128) {
-            return range.lo + backbone.parent(range.width() as usize + 1, run.at.count + 1, random) as i128;
-        }
-        let Some(order) = plan.order.or(shape.order).filter(|_| run.at.count > 1) else {
-            let at = Position { seed: Random::keyed(run.at.seed, var as u64).bits(), ..run.at };
-            // A style that repeats itself would fail again. Distinct values can still keep near their bound.
-            let reach = 4 * run.at.count as i128;
-            match shape.style {
-                Style::Min if run.failures > 0 => range = range.meet(Range::new(range.lo, range.lo + reach)),
-                Style::Max if run.failures > 0 => range = range.meet(Range::new(range.hi - reach, range.hi)),
-                _ => {}
-            }
-            let style = if run.failures > 0 { Style::Uniform } else { shape.style };
-            return style.pick(range, at, self.last_value, random);
-        };
-        // Each row takes a random part of the distance that is left, so that the last rows still have room.
-        range = if order == Order::Rising { range } else { range.negated() };
-        let previous = run.previous[var].map(|it| if order == Order::Rising { it } else { -it });
-        range = range.prefer(Range::new(previous.map_or(range.lo, |it| it + plan.step.min(1)), range.hi));
-        let rows = (run.at.count - run.at.index) as i128;
-        let spare = (range.width() - (rows - 1) * plan.step).max(0);
-        let advance = match shape.style {
-            Style::Min | Style::Equal if run.failures == 0 => 0,
-            Style::Max if run.failures == 0 => spare,
-            _ => {
-                ((random.within(Range::new(0, 2 * spare)) + random.within(Range::new(0, rows))) / (rows + 1)).min(spare)
-            }
-        };
-        if order == Order::Rising { range.lo + advance } else { -range.lo - advance }
-    }
-
-    /// Fixes a variable to `wanted`, or else to the nearest possible value in `range`.
-    fn settle(&mut self, var: VarId, wanted: i128, range: Range) -> Outcome<'a, i128> {
-        self.solver.domains[var] = Some(Range::point(wanted));
-        let Some(objection) = self.solver.objection(var) else { return Ok(wanted) };
-        let value = self.solver.nearest(var, wanted, range).ok_or(objection)?;
-        self.solver.domains[var] = Some(Range::point(value));
-        Ok(value)
-    }
-
-    fn draw_number(&mut self, var: VarId, run: &Run) -> Outcome<'a> {
-        if let Some(pool) = run.pools.iter().find(|pool| pool.vars.contains(&var)) {
-            let value = pool
-                .next(var)
-                .ok_or(Failure::Unmet(self.plans.scopes[self.spec.vars[var].scope].run_rules.first().copied()))?;
-            return self.settle(var, value, Range::point(value)).map(drop);
-        }
-        let [possible, preferred] = self.ranges(var, run)?;
-        let wanted = self.pick(var, preferred, run);
-        let value = self.settle(var, wanted, possible)?;
-        if self.shapes[var].is_mixed && self.random.one_in(2) {
-            self.last_value = value;
-        }
-        Ok(())
-    }
-
-    fn string_maker(&mut self, var: VarId, allowed: ByteSet, run: &Run) -> StringMaker<'_, 'a> {
-        let mut shape = self.shapes[var];
-        shape.style = if run.failures > 0 { Style::Uniform } else { shape.style };
-        let seed = if shape.style == Style::Equal { run.at.seed } else { self.random.bits() };
-        StringMaker { solver: self.solver, random: &mut self.random, shape, allowed, seed }
-    }
-
-    fn draw_text(&mut self, var: VarId, run: &Run) -> Outcome<'a> {
-        let patterns: Vec<(&'a Constraint, &'a Pattern)> = (self.spec.constraints.iter())
-            .filter_map(|it| {
-                if let Rule::Matches(own, pattern) = &it.rule { (*own == var).then_some((it, pattern)) } else { None }
-            })
-            .filter(|(it, _)| self.solver.guards_hold(it))
-            .collect();
-        let allowed = ByteSet(patterns.iter().fold(u128::MAX, |set, (_, pattern)| set & pattern.letters().0));
-        let any = Pattern::Repeat {
-            inner: Box::new(Pattern::Class(ByteSet::of(b'a'..=b'z'))),
-            min: Expr::Const(1),
-            max: None,
-        };
-        // The last pattern is the most specific, unless it only restricts the letters.
-        let main = patterns.iter().map(|it| it.1).max_by_key(|it| it.alphabet().is_none()).unwrap_or(&any);
-        let lengths = self.solver.narrowed(var, None)?;
-        let main = self.string_maker(var, allowed, run).alternative(main, lengths);
-        let fitting = lengths.meet(strings::lengths(self.solver, main));
-        if fitting.is_empty() {
-            return Err(Failure::Unmet(patterns.last().map(|it| it.0)));
-        }
-        self.solver.domains[var] = Some(fitting);
-        let [possible, preferred] = self.ranges(var, run)?;
-        let length = self.pick(var, preferred, run);
-        let length = self.settle(var, length, possible)?;
-        self.spend(usize::try_from(length / 4).unwrap_or(usize::MAX))?;
-        let mut text = Vec::new();
-        self.string_maker(var, allowed, run).make(main, length, &mut text);
-
-        let mut settled = ByteSet::default();
-        for &derived in &self.plans.vars[var].derived {
-            let Kind::Occurrences(_, set) = self.spec.vars[derived].kind else { continue };
-            self.solver.domains[derived] = Some(Range::new(0, text.len() as i128));
-            let [possible, preferred] = self.ranges(derived, run)?;
-            let wanted = self.settle(derived, preferred.clamp(set.count_in(&text)), possible)?;
-            self.string_maker(var, allowed, run).set_occurrences(&mut text, set, wanted, settled);
-            settled.0 |= set.0;
-        }
-        self.check_text(var, &text, &patterns)?;
-        self.values.set_text(var, run.row, text);
-        Ok(())
-    }
-
-    fn check_text(&mut self, var: VarId, text: &[u8], patterns: &[(&'a Constraint, &Pattern)]) -> Outcome<'a> {
-        let mut count =
-            |expr: &_| self.solver.range(expr).map_or(0, |it| usize::try_from(it.lo.max(0)).unwrap_or(usize::MAX));
-        if let Some(&(unmatched, _)) = patterns.iter().find(|(_, it)| it.matches(text, &mut count) != Some(true)) {
-            return Err(unmatched.into());
-        }
-        for &var in [var].iter().chain(&self.plans.vars[var].derived) {
-            let value = match self.spec.vars[var].kind {
-                Kind::Occurrences(_, set) => set.count_in(text),
-                Kind::Identity(_) => identity(text),
-                _ => text.len() as i128,
-            };
-            self.settle(var, value, Range::point(value))?;
-        }
-        Ok(())
     }
 }

@@ -61,7 +61,7 @@ pub fn add_to(spec: &mut Spec) {
     while let Some(node) = nodes.pop() {
         let Node::Repeat { scope, until, body } = node else { continue };
         if let Some((end, differs)) = until.as_ref().and_then(|end| Some((end, differs_from(spec, &body[0], end)?))) {
-            of_layout(differs.is_true(), *scope, 0, format!("repeat until {end:?}"));
+            of_layout(differs.into_condition(), *scope, 0, format!("repeat until {end:?}"));
         }
         nodes.extend(body);
     }
@@ -101,8 +101,9 @@ fn of_graph(spec: &Spec, origin: &Constraint, graph: &Graph) -> Vec<Comparison> 
         implied.push(at_most(n().plus(-1), 2));
     } else if needs.acyclic || needs.bipartite || needs.no_loops {
         let is_possible = [Relation::Equal.of(edges(), Expr::Const(0)), Relation::Less.of(Expr::Const(1), n())];
-        implied
-            .extend(is_possible.map(Comparison::test).into_iter().reduce(|a, b| Op::Max.of(a, b)).map(Expr::is_true));
+        implied.extend(
+            is_possible.map(Comparison::test).into_iter().reduce(|a, b| Op::Max.of(a, b)).map(Expr::into_condition),
+        );
     }
     implied
 }

@@ -4,6 +4,7 @@
 //! order of the draws, nor the ranges that the solver gives. A test pins it. Only mixed shapes, for searches, may.
 
 mod builder;
+mod draw;
 mod edges;
 mod implied;
 mod plan;

@@ -156,7 +156,7 @@ impl Expr {
     }
 
     /// The comparison that this test is true.
-    pub fn is_true(self) -> Comparison {
+    pub fn into_condition(self) -> Comparison {
         Relation::Equal.of(self, Self::Const(1))
     }
 

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 
 /// The total size of the cases that a draft is made from.
 const MAX_BYTES: u64 = 64 * MIB;
+const AS_CLEAN_TEXT: &str = "the draft describes the cases as programs get them";
 
 pub struct Drafted {
     pub text: String,
@@ -111,7 +112,19 @@ fn read_inputs(context: &ProblemContext<'_>, notes: &mut Vec<String>) -> Result<
             left_out.len()
         ));
     }
-    taken.iter().map(|(_, case)| Content::open(&case.input, Normalize::All)?.0.bytes(u64::MAX)).collect()
+    let mut inputs = Vec::new();
+    for (_, case) in taken {
+        let (mut input, issues) = Content::open(&case.input, Normalize::All)?;
+        if !issues.is_clean() && notes.iter().all(|note| !note.starts_with(AS_CLEAN_TEXT)) {
+            notes.push(format!(
+                "{AS_CLEAN_TEXT}; `judge verify` reports files like {}, with {}",
+                case.name,
+                issues.names().join(", ")
+            ));
+        }
+        inputs.push(input.bytes(u64::MAX)?);
+    }
+    Ok(inputs)
 }
 
 fn has_working_validators(context: &ProblemContext<'_>, notes: &mut Vec<String>) -> Result<bool, Error> {

@@ -104,7 +104,7 @@ impl Bound<'_> {
     }
 
     /// `GenerateError::Impossible` if the other constraints keep every input from the bound.
-    pub fn suggest(&self, spec: &Spec) -> Result<Suggestion, GenerateError> {
+    pub fn suggest(&self, spec: &Spec, seed: u64) -> Result<Suggestion, GenerateError> {
         let mut pinned = spec.clone();
         pinned.constraints.push(comparing(self.constraint, self.exactly(0)));
         let conflict = Solver::new(&pinned).propagate();
@@ -115,7 +115,11 @@ impl Bound<'_> {
             (0, _) => String::new(),
             (gap, subject) => format!(" {} {}", ["-", "+"][subject], show_number(gap, 0, self.wording.places)),
         };
-        let equation = format!("{} == {}{step}", self.subject(), self.wording.sides[1 - self.subject]);
+        let limit = match self.comparison.sides()[1 - self.subject].as_const().filter(|_| self.gap > 0) {
+            Some(limit) => show_number(limit + [-self.gap, self.gap][self.subject], 0, self.wording.places),
+            None => format!("{}{step}", self.wording.sides[1 - self.subject]),
+        };
+        let equation = format!("{} == {limit}", self.subject());
         let line = self
             .guards()
             .strip_prefix("if \"")
@@ -128,7 +132,7 @@ impl Bound<'_> {
             let Ok(extended) = extend(spec, &constraint) else { continue };
             for is_small in [!self.limits_size(spec), true] {
                 let shape = if is_small { Shape::small() } else { Shape::default() };
-                match generate(&extended, Shape { max_values: Some(MAX_VALUES), ..shape }, 1) {
+                match generate(&extended, Shape { max_values: Some(MAX_VALUES), ..shape }, seed) {
                     Ok(input) if self.is_reached_by(spec, &input) => {
                         return Ok(Suggestion { constraint, is_small, input });
                     }
@@ -168,12 +172,14 @@ pub fn somewhere(mut spec: Spec, like: &Constraint, comparison: Comparison) -> S
     spec
 }
 
-/// The spec for inputs that stay away from these bounds, as far as that is possible.
-pub fn avoiding(spec: &Spec, ids: &[usize]) -> Spec {
+/// The spec for inputs that come no nearer to these bounds than their distances, as far as that is possible.
+pub fn avoiding(spec: &Spec, distances: &[(usize, i128)]) -> Spec {
     let mut avoiding = spec.clone();
-    for bound in bounds(spec).filter(|bound| ids.contains(&bound.constraint.id)) {
-        let Comparison { left, right, .. } = bound.exactly(0);
-        avoiding.constraints.push(comparing(bound.constraint, Relation::Less.of(left, right)));
+    for bound in bounds(spec) {
+        let Some(&(_, distance)) = distances.iter().find(|(id, _)| *id == bound.constraint.id) else { continue };
+        let is_constant = bound.comparison.sides()[1 - bound.subject].as_const().is_some();
+        let Comparison { left, right, .. } = bound.exactly(if is_constant { -distance } else { -1 });
+        avoiding.constraints.push(comparing(bound.constraint, Relation::AtMost.of(left, right)));
         if Solver::new(&avoiding).propagate().is_some() {
             avoiding.constraints.pop();
         }

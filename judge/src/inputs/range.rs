@@ -75,8 +75,8 @@ impl Range {
             Op::Add => Self::new(self.lo.saturating_add(other.lo), self.hi.saturating_add(other.hi)),
             Op::Sub => self.apply(Op::Add, other.negated()),
             Op::Mul => self.corners(other, i128::saturating_mul),
-            Op::Min => Self::new(self.lo.min(other.lo), self.hi.min(other.hi)),
-            Op::Max => Self::new(self.lo.max(other.lo), self.hi.max(other.hi)),
+            Op::Min | Op::And => Self::new(self.lo.min(other.lo), self.hi.min(other.hi)),
+            Op::Max | Op::Or => Self::new(self.lo.max(other.lo), self.hi.max(other.hi)),
             _ if let Some(exact) = self.value().zip(other.value()).and_then(|(a, b)| op.apply(a, b)) => {
                 Self::point(exact)
             }
@@ -113,8 +113,8 @@ impl Range {
                 let products = Self::new(self.lo, self.hi.saturating_add(1)).apply(Op::Mul, other);
                 Self::new(products.lo, products.hi.saturating_sub(1))
             }
-            (Op::Min, _) => Self::new(self.lo, if other.lo > self.hi { self.hi } else { i128::MAX }),
-            (Op::Max, _) => Self::new(if other.hi < self.lo { self.lo } else { i128::MIN }, self.hi),
+            (Op::Min | Op::And, _) => Self::new(self.lo, if other.lo > self.hi { self.hi } else { i128::MAX }),
+            (Op::Max | Op::Or, _) => Self::new(if other.hi < self.lo { self.lo } else { i128::MIN }, self.hi),
             _ => Self::ALL,
         }
     }

@@ -44,6 +44,8 @@ pub struct Formula {
     /// Under a heading for the input or the constraints.
     pub is_in_input_section: bool,
     pub is_under_constraints: bool,
+    /// It reads as a promise about every input, and not as a condition or as the bound of a subtask.
+    pub is_promise: bool,
 }
 
 /// An inequality of the statement that bounds the same thing as a constraint, but differently.
@@ -66,6 +68,8 @@ pub fn formulas(statement: &str, constants: &BTreeMap<String, String>) -> Vec<Fo
             r"\$+([^$]+)\$+|\\\((.+?)\\\)|`([^`]+)`|^\s*[-*]?\s*([^$`]*[<≤][^$`]*?)\.?\s*$|\(([^()$`]*[<≤][^()$`]*)\)",
         )
     });
+    static CONDITION: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?i)\d\s*\\?%|\b(?:if|when|unless|subtasks?|(?:for|worth) \w+ points)\b"));
     static PARENTHESES: LazyLock<Regex> = LazyLock::new(|| regex(r"\(([^()]*[<≤][^()]*)\)"));
     let statement = COMMENT.replace_all(statement, |found: &Captures| "\n".repeat(found[0].matches('\n').count()));
     let statement = expand(&statement, constants);
@@ -76,7 +80,12 @@ pub fn formulas(statement: &str, constants: &BTreeMap<String, String>) -> Vec<Fo
             is_wanted = !OTHER.is_match(text);
         }
         let outer = MATH.captures_iter(text).filter(|_| is_wanted).filter_map(|it| it.iter().skip(1).flatten().next());
-        for formula in outer.map(|it| it.as_str()) {
+        for found in outer {
+            let (formula, before) = (found.as_str(), text[..found.start()].rsplit(". ").next().unwrap_or_default());
+            let is_set_apart = before.trim_end_matches(['$', '`', ' ']).ends_with('(')
+                || !before.replace("\\item", "").contains(char::is_alphabetic)
+                || formula.contains('(');
+            let is_conditional = CONDITION.is_match(before) || CONDITION.is_match(formula) || formula.contains(".000");
             // Plain text has its bounds in parentheses.
             let inner = PARENTHESES.captures_iter(formula).filter_map(|it| Some(it.get(1)?.as_str()));
             let all = [formula].into_iter().chain(inner).filter(|it| it.len() <= MAX_FORMULA_BYTES);
@@ -86,6 +95,9 @@ pub fn formulas(statement: &str, constants: &BTreeMap<String, String>) -> Vec<Fo
                 text: convert(it),
                 is_in_input_section: heading.contains("input") || heading.contains("constraint"),
                 is_under_constraints: heading.contains("constraint"),
+                is_promise: !is_conditional
+                    && (convert(it).matches(['<', '>']).count() > 1
+                        || (is_set_apart && ["input", "constraint"].iter().any(|it| heading.contains(it)))),
             }));
         }
         formulas.truncate(MAX_FORMULAS);
@@ -181,11 +193,7 @@ pub fn mismatches<'a>(spec: &'a Spec, statement: &str) -> Vec<Mismatch<'a>> {
         };
         let (constraint, _) =
             own.iter().find(|(it, (own, _))| own == terms && it.group.is_none() && it.guards.is_empty())?;
-        // A lone inequality may be a condition in the story, unless it is stated with the input.
-        let formula = limits
-            .iter()
-            .map(|(_, formula)| *formula)
-            .find(|it| it.is_in_input_section || it.text.matches(['<', '>']).count() > 1)?;
+        let formula = limits.iter().map(|(_, formula)| *formula).find(|it| it.is_promise)?;
         (!own.iter().any(agrees)).then(|| Mismatch { line: formula.line, written: formula.written.clone(), constraint })
     };
     let mut found: Vec<_> = stated.iter().filter_map(mismatch).collect();

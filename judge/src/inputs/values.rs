@@ -209,6 +209,13 @@ impl Cursor {
         let result = match expr {
             Expr::Const(_) | Expr::Var(_) => return eval(expr),
             Expr::Index(scope) => Some((self.rows[*scope] - self.starts[*scope]) as i128 + 1),
+            Expr::Binary(op, sides) if let Some(deciding) = op.deciding() => {
+                return match (eval(&sides[0]), eval(&sides[1])) {
+                    (a, b) if a == Ok(deciding) || b == Ok(deciding) => Ok(deciding),
+                    (Err(Undefined::Absent), b) => b.and(Err(Undefined::Absent)),
+                    (a, b) => a.and(b),
+                };
+            }
             Expr::Binary(op, sides) => op.apply(eval(&sides[0])?, eval(&sides[1])?),
             Expr::Abs(inner) => eval(inner)?.checked_abs(),
             Expr::IsPrime(inner) => is_prime(eval(inner)?).map(i128::from),

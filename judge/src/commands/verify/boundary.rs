@@ -29,12 +29,12 @@ pub struct Prober<'a> {
     pub spec: Spec,
     /// Arguments may narrow a validator's bounds, so an input counts as accepted if it is under any of them.
     settings: Vec<&'a CaseSettings>,
-    /// The bounds that no valid case has shown the programs to accept.
-    pub unreached: Vec<usize>,
+    /// The bounds that no valid case has shown the programs to accept, each with its distance from the cases.
+    pub unreached: Vec<(usize, i128)>,
 }
 
 impl<'a> Prober<'a> {
-    pub fn new(context: &'a ProblemContext<'a>, spec: &Spec, unreached: Vec<usize>) -> Self {
+    pub fn new(context: &'a ProblemContext<'a>, spec: &Spec, unreached: Vec<(usize, i128)>) -> Self {
         let mut settings: Vec<&CaseSettings> = Vec::new();
         for case in context.problem.cases.iter().rev() {
             if settings.len() < MAX_SETTINGS
@@ -99,7 +99,7 @@ impl<'a> Prober<'a> {
             if self.strict_inside()?.is_some() {
                 return Ok(None);
             }
-            let others: Vec<_> = self.unreached.iter().copied().filter(|&other| other != id).collect();
+            let others: Vec<_> = self.unreached.iter().copied().filter(|&(other, _)| other != id).collect();
             let Some(bound) = bounds(&self.spec).find(|it| it.constraint.id == id) else { return Ok(None) };
             // Some bounds can only be reached together, as `n <= 1e5` and `sum(n) <= 1e5` are.
             let alone = avoiding(&self.spec, &others);

@@ -15,6 +15,9 @@ pub struct Coverage {
     pub result: BoundResult,
     pub id: usize,
     pub line: u64,
+    /// How far the nearest case is from it.
+    #[serde(skip)]
+    pub distance: i128,
     pub subject: String,
     pub is_upper: bool,
     /// A subtask need not reach every bound of the whole problem: only its own, and those on sizes.
@@ -85,6 +88,7 @@ pub fn measure(problem: &Problem, spec: &Spec, inspections: &[Result<Inspection,
             all.push(Coverage {
                 result,
                 id: bound.constraint.id,
+                distance: nearest.map_or(1, |(sides, _)| bound.distance(sides).try_into().unwrap_or(1)),
                 line: bound.constraint.line as u64,
                 subject: bound.subject().to_owned(),
                 is_upper: bound.is_upper(),
@@ -95,6 +99,11 @@ pub fn measure(problem: &Problem, spec: &Spec, inspections: &[Result<Inspection,
         }
     }
     all
+}
+
+/// Cases with one seed may come out the same.
+pub fn seed(id: usize) -> u64 {
+    id as u64 + 1
 }
 
 pub fn remedy(
@@ -108,7 +117,7 @@ pub fn remedy(
     context.remembered(&format!("remedy for {id} in {group}"), &[settings], || {
         let spec = spec.select(&[group.to_owned()]);
         let bound: Option<Bound> = bounds(&spec).find(|it| it.constraint.id == id);
-        Ok(match bound.map(|it| it.suggest(&spec)) {
+        Ok(match bound.map(|it| it.suggest(&spec, seed(id))) {
             Some(Ok(it)) => {
                 match context.validate(&mut Content::of_bytes(it.input), settings, ValidationMode::Probe)? {
                     None => Remedy::Case { constraint: it.constraint, is_small: it.is_small },

@@ -83,8 +83,11 @@ fn rejects_every_input(problem: &Problem, inspections: &[Result<Inspection, Stri
 /// The cases with an invalid input or an unreadable file.
 pub fn unusable_cases(problem: &Problem, inspections: &[Result<Inspection, String>]) -> BTreeSet<usize> {
     let validators = 0..problem.programs.input_validators().count();
-    let trusted: Vec<_> =
-        validators.filter(|&validator| !rejects_every_input(problem, inspections, validator)).collect();
+    let trusted: Vec<_> = validators
+        .filter(|&validator| {
+            validator == problem.programs.validators.len() || !rejects_every_input(problem, inspections, validator)
+        })
+        .collect();
     let is_invalid = |inspection: &Inspection| trusted.iter().any(|&validator| inspection.is_invalid_for(validator));
     (0..inspections.len()).filter(|&case| inspections[case].as_ref().map_or(true, is_invalid)).collect()
 }

@@ -52,7 +52,8 @@ impl SpecObservations {
         }
         let all = coverage::measure(problem, spec, inspections);
         let unreached = all.iter().filter(|it| it.result.group.is_empty() && !it.result.reached);
-        let (ids, texts): (Vec<_>, Vec<_>) = unreached.map(|it| (it.id, it.result.bound.clone())).unzip();
+        let (ids, texts): (Vec<_>, Vec<_>) =
+            unreached.map(|it| ((it.id, it.distance), it.result.bound.clone())).unzip();
         self.coverage = if problem.has_all_cases() { all } else { Vec::new() };
         for Coverage { result, id, example, remedy, .. } in self.coverage.iter_mut().filter(|it| !it.result.reached) {
             queue.add_task(remedy, || coverage::remedy(context, spec, &result.group, *id, *example));
@@ -71,7 +72,7 @@ impl SpecObservations {
         self.strict_at = texts.into_iter().map(|text| (text, None)).collect();
         for (at, (_, output)) in self.strict_at.iter_mut().enumerate() {
             let prober = Arc::clone(&prober);
-            queue.add_task(output, move || prober.strict_at(prober.unreached[at]));
+            queue.add_task(output, move || prober.strict_at(prober.unreached[at].0));
         }
         queue.add_task(&mut self.strict_inside, move || prober.strict_inside());
     }

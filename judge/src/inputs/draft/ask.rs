@@ -139,6 +139,10 @@ impl<'a, 'b> Asker<'a, 'b> {
                 answer = answer.max(self.ask(&input));
             }
         }
-        answer
+        // A rejection proves nothing if inputs that keep the relation are rejected too.
+        let is_sound = |asker: &mut Self| {
+            Self::small_inputs(asker.sketch, 3, 3).iter().all(|it| asker.ask(it) == Answer::Accepted)
+        };
+        if answer == Answer::Rejected && !is_sound(self) { Answer::Unknown } else { answer }
     }
 }

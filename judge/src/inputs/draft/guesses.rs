@@ -111,10 +111,12 @@ impl Guesser<'_> {
         let mut counts = counts.map(|other| self.values(other).collect::<BTreeSet<_>>());
         !self.spec.is_size(var)
             && self.spec.vars[var].kind == Kind::INTEGER
-            && lengths.last().is_some_and(|&it| it >= 4)
             && self.seen(var).lo >= 0
-            && !is_round
-            && (is_binary || (lengths.last() >= Some(&5) && counts.any(|it| it == lengths)))
+            && match (is_binary, counts.any(|it| it == lengths)) {
+                (true, true) => lengths.last() >= Some(&2) && (!is_round || self.values(var).count() > 1),
+                (true, false) => lengths.last() >= Some(&4) && !is_round,
+                (false, is_counted) => is_counted && lengths.last() >= Some(&5),
+            }
     }
 
     /// A pattern for a string, and whether its length is free.

@@ -79,7 +79,8 @@ fn most_accepted(candidates: impl Iterator<Item = Candidate>, oracle: Oracle) ->
             (asker.repair(), candidate.sketch.limits.iter().filter(|it| it.is_size && !it.is_compound));
         let can_all_grow = sizes.into_iter().all(|it| it.values[1] > Some(it.seen.hi));
         let score = as_seen + widened + TRIALS * usize::from(can_all_grow);
-        if best.as_ref().is_none_or(|(other, _)| score > *other) {
+        // A costlier layout must do much better, since a few more inputs may be accepted by chance.
+        if best.as_ref().is_none_or(|(other, _)| score >= other + TRIALS) {
             best = Some((score, candidate));
         }
         if score == 3 * TRIALS {
@@ -156,7 +157,7 @@ fn accepting(mut text: String, cases: &[&[u8]]) -> Option<String> {
             Err(error) => error.line,
             Ok(spec) => match cases.iter().find_map(|case| validate(&spec, case).err()) {
                 None => return Some(text),
-                Some(invalid) => spec.constraints[invalid.constraint?].line,
+                Some(invalid) => spec.constraints.iter().find(|it| Some(it.id) == invalid.constraint)?.line,
             },
         };
         let mut lines: Vec<_> = text.lines().collect();
@@ -185,7 +186,7 @@ fn layouts(cases: &[&[u8]]) -> Vec<Layout> {
     let may_be_loose = !are_strict || cases.iter().any(|case| case.ends_with(b"\n\n"));
     let modes = [(false, are_strict), (true, may_be_loose)].into_iter().filter(|(_, is_possible)| *is_possible);
     let mut all: Vec<_> = modes.flat_map(|(is_loose, _)| layouts_of(cases, is_loose)).collect();
-    all.sort_by_key(|(cost, layout)| cost + 200 * u32::from(layout.is_loose));
+    all.sort_by_key(|(cost, layout)| cost + 50 * u32::from(layout.is_loose));
     let is_unstructured = |parts: &[Part]| {
         parts.iter().any(|part| {
         matches!(part, Part::Repeat(Count::Open, body) if matches!(&body[..], [Part::Line(Row { array: Some(Count::Open), .. })]))

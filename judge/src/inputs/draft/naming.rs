@@ -112,7 +112,7 @@ pub fn from_statement(
 /// Adds the inequalities of the statement that all cases keep, unless the validator has given the bound.
 pub fn add_bounds(sketch: &mut Sketch, plain: &Spec, formulas: &[Formula], cases: &mut [Values]) {
     let (mut stated, was_asked) = (Vec::new(), sketch.limits.iter().any(|it| it.bases.contains(&Basis::Validator)));
-    let is_bound = |it: &&Formula| it.is_in_input_section || it.text.matches(['<', '>']).count() > 1;
+    let is_bound = |it: &&Formula| it.is_promise;
     for link in formulas.iter().filter(is_bound).flat_map(|it| it.links(plain)) {
         let Some(spec) = extend(plain, &link).ok().filter(|it| cases.iter_mut().all(|values| holds(it, values))) else {
             continue;

@@ -172,6 +172,7 @@ impl Guesser<'_> {
             let is_tree_sized = matches!(&spec.scopes[spec.vars[var].scope].count, Expr::Binary(..));
             self.first(&parents, Some(var), count >= 3 && is_tree_sized && is_array && seen.lo >= 0, found);
             if !spec.is_size(var) {
+                self.first(&[format!("{name} != index({name})")], None, false, found);
                 // As in the coefficients of a polynomial.
                 let count = format!("count({name})");
                 for (index, value) in [("1", "== 0"), ("1", "== 1"), ("1", "!= 0"), (&count, "!= 0")] {

@@ -24,7 +24,7 @@ mod cost {
     pub const COUNT: u32 = 30;
     pub const REUSED_COUNT: u32 = 60;
     pub const ARITHMETIC: u32 = 90;
-    pub const FIXED_COUNT: u32 = 350;
+    pub const FIXED_COUNT: u32 = 450;
     pub const OPEN_RUN: u32 = 150;
     pub const MIXED_TYPES: u32 = 400;
     /// For each layout that is kept besides the best.
@@ -252,7 +252,10 @@ impl Search {
             let is_last = state.parts.len() == 1 && lengths[at] == place.rest().len();
             for (body, cost) in bodies {
                 let is_edges = matches!(&body[..], [Part::Line(row)] if row.array.is_none() && row.values.len() > 1);
-                let cost = cost + state.count_cost(&count, is_last && is_edges);
+                // A matrix has its height before its width.
+                let is_transposed = matches!((&count, &body[..]), (Count::Of(height, _), [Part::Line(Row { array: Some(Count::Of(width, _)), .. })]) if width < height);
+                let cost =
+                    cost + state.count_cost(&count, is_last && is_edges) + u32::from(is_transposed) * cost::COUNT;
                 next.extend(self.after(state, Part::Repeat(count.clone(), body), cost));
             }
         }
@@ -261,7 +264,11 @@ impl Search {
 
     /// The sequences of several parts that match the first repetition of a block.
     fn bodies<'a>(&mut self, state: &State<'a>, place: &Place<'a>) -> Vec<(Vec<Part>, u32)> {
-        let start = State { parts: Vec::new(), places: vec![place.clone()], own_cost: 0, cost: 0, ..state.clone() };
+        let mut start = State { parts: Vec::new(), places: vec![place.clone()], own_cost: 0, cost: 0, ..state.clone() };
+        // A number of tests that has a line to itself counts nothing else.
+        if let Some(Part::Line(row)) = state.parts.last() {
+            start.available.retain(|(slot, _)| row.values != (*slot..slot + 1));
+        }
         // Most of the work is kept for trying the bodies on the other repetitions.
         let (mut bodies, kept) = (Vec::new(), self.work_left - self.work_left / 4);
         self.work_left -= kept;

@@ -105,7 +105,8 @@ fn shape_for(shape: Shape, attempt: u64, random: &mut Random) -> Shape {
     if attempt >= FAITHFUL_ATTEMPTS {
         let spread = Size::Within(1 << random.below(1 + attempt as usize / 4));
         shape.size = match shape.size {
-            Size::Largest if attempt < 4 * FAITHFUL_ATTEMPTS => random.choose(&[Size::Largest, Size::Any]),
+            // A tiny input would pass for a large one unnoticed.
+            Size::Largest => random.choose(&[Size::Largest, Size::Any]),
             own => random.choose(&[own, Size::Within(0), spread]),
         };
         shape.style = random.choose(&[shape.style, Style::Uniform]);

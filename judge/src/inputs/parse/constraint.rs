@@ -4,15 +4,14 @@ use super::expression::{PROPERTIES, Parser};
 use super::number::{MAX_PLACES, literal};
 use super::pattern::pattern;
 use super::scanner::{Parsed, Scanner};
-use crate::inputs::solver::Solver;
 use crate::inputs::spec::{
-    Comparison, Constraint, Expr, Graph, Kind, MAX_VALUE, Op, Pattern, Property, Relation, Rule, Spec, VarId, Wording,
+    Comparison, Constraint, Expr, Graph, Kind, Op, Pattern, Property, Relation, Rule, Spec, VarId, Wording,
 };
 
 const MAX_CONSTRAINTS: usize = 2000;
 
 /// A permutation or a graph. Its first label depends on bounds that may come later in the file.
-pub struct Labelled {
+struct Labelled {
     constraint: usize,
     vars: Vec<VarId>,
     count: Expr,
@@ -21,7 +20,9 @@ pub struct Labelled {
 pub struct ConstraintParser<'a> {
     pub spec: &'a mut Spec,
     pub group: Option<usize>,
-    pub labelled: Vec<Labelled>,
+    labelled: Vec<Labelled>,
+    /// The id of the first constraint that this parser adds.
+    first_new: usize,
 }
 
 /// The names before `is`, if that is what comes next.
@@ -87,10 +88,56 @@ pub fn kinds<'a>(mut scanner: Scanner<'a>) -> Vec<(&'a str, Kind)> {
 }
 
 fn implied(comparison: Comparison, sides: [String; 2], is_bound: bool) -> Rule {
-    Rule::Compare(comparison, Wording { sides, places: 0, is_bound })
+    Rule::Compare(comparison, Wording { sides, is_bound, ..Wording::default() })
 }
 
-impl ConstraintParser<'_> {
+/// The number of the first vertex or element: the constant lower bound of the ends, or else 1.
+fn first_label(spec: &Spec, vars: &[VarId], group: Option<usize>) -> i128 {
+    let lower_bound = |var: &VarId| {
+        let own =
+            spec.constraints.iter().filter(|it| it.guards.is_empty() && (it.group.is_none() || it.group == group));
+        let bounds = own.filter_map(Constraint::comparison).filter(|it| it.right.as_var() == Some(*var));
+        bounds.filter_map(|it| it.left.as_const()?.checked_add(it.relation.gap()?)).max()
+    };
+    let first = lower_bound(&vars[0]).unwrap_or(1);
+    vars.iter().filter_map(lower_bound).fold(first, i128::min)
+}
+
+/// Keeps a fallback only for a name that has no other bound on that side.
+fn drop_fallbacks(spec: &mut Spec, first_new: usize) {
+    let is_fallback = |it: &Constraint| matches!(&it.rule, Rule::Compare(_, wording) if wording.is_fallback);
+    let all = spec.constraints.clone();
+    spec.constraints.retain(|own| {
+        let Some(fallback) = own.comparison().filter(|_| is_fallback(own)) else { return true };
+        let is_before = |it: &&Constraint| {
+            it.scope == own.scope
+                && it.guards.is_empty()
+                && (!is_fallback(it) || it.id < own.id)
+                && (it.group.is_none() || it.group == own.group)
+        };
+        let is_unbounded = |side: usize| {
+            let name = fallback.sides()[side];
+            let bounds = |it: &Comparison| {
+                it.sides()[side] == name || (it.relation == Relation::Equal && it.sides().contains(&name))
+            };
+            name.as_var().is_some()
+                && !all
+                    .iter()
+                    .filter(is_before)
+                    .filter_map(Constraint::comparison)
+                    .filter(|it| it.relation != Relation::Unequal)
+                    .any(bounds)
+        };
+        // A fallback that has been kept once must stay when constraints are added.
+        own.id < first_new || is_unbounded(usize::from(fallback.right.as_var() > fallback.left.as_var()))
+    });
+}
+
+impl<'a> ConstraintParser<'a> {
+    pub fn new(spec: &'a mut Spec) -> Self {
+        Self { first_new: spec.constraints.last().map_or(0, |it| it.id + 1), spec, group: None, labelled: Vec::new() }
+    }
+
     /// One or more constraints, with `;` between them.
     pub fn line(&mut self, mut scanner: Scanner) -> Parsed<()> {
         while !scanner.is_at_end() {
@@ -105,12 +152,22 @@ impl ConstraintParser<'_> {
     fn constraint(&mut self, scanner: &mut Scanner) -> Parsed<()> {
         let (start, mut guards) = (scanner.skip_spaces(), Vec::new());
         while scanner.take("if") {
-            guards.extend(Parser::new(self.spec, scanner).condition()?.into_iter().map(|(guard, _)| guard));
+            guards.extend(
+                Parser::new(self.spec, scanner)
+                    .condition()?
+                    .into_iter()
+                    .filter(|(_, it)| !it.is_fallback)
+                    .map(|(guard, _)| guard),
+            );
             scanner.expect(":")?;
         }
         let names_start = *scanner;
         let rules = if let Some(names) = names_before_is(scanner) {
-            self.is(&names, names_start, scanner)?
+            let rules = self.is(&names, names_start, scanner)?;
+            if rules.is_empty() && !guards.is_empty() {
+                return Err(scanner.error(start, "only a pattern can have a condition", "remove the `if`"));
+            }
+            rules
         } else if let Some(property) = PROPERTIES.into_iter().find(|name| scanner.take(&format!("{name}("))) {
             self.property(property, scanner, start)?
         } else {
@@ -139,6 +196,24 @@ impl ConstraintParser<'_> {
         outside.extend(guards.iter().flat_map(Comparison::sides));
         let parser = Parser::new(self.spec, scanner);
         let scope = parser.scope_of(own.iter().chain(outside.iter().copied()), start)?;
+        let is_optional = |expr: &&Expr| guards.iter().any(|guard| guard.is_alternative() && guard.left == **expr);
+        let vars = own.iter().chain(outside.iter().copied().filter(|it| !is_optional(it))).flat_map(Expr::vars);
+        if !parser.spec.can_meet(vars, guards) {
+            return Err(scanner.error(
+                start,
+                "no `either` line has all of this, so it would never apply",
+                "write a constraint for each line",
+            ));
+        }
+        let is_letters = |var: VarId| matches!(parser.spec.vars[var].kind, Kind::Occurrences(..));
+        if outside
+            .iter()
+            .flat_map(|it| it.folds())
+            .any(|fold| fold.scope == scope && fold.term.as_var().is_some_and(is_letters))
+        {
+            let help = "for one string, write `occurrences(s, \"x\")`";
+            return Err(scanner.error(start, "this counts the letters of all the block's strings together", help));
+        }
         let is_about_a_run = matches!(rule, Rule::Distinct(_) | Rule::Graph(_));
         let is_mixed = own.iter().filter_map(Expr::as_var).any(|var| parser.spec.vars[var].scope != scope);
         if is_about_a_run && (is_mixed || parser.scope_of(outside, start)? == scope) {
@@ -240,7 +315,7 @@ impl ConstraintParser<'_> {
                 let sides = [previous, var].map(|it| self.spec.vars[it].name.clone());
                 vec![Rule::Compare(
                     relation.of(Expr::Var(previous), Expr::Var(var)),
-                    Wording { sides, places, is_bound: false },
+                    Wording { sides, places, ..Wording::default() },
                 )]
             }
             (_, &[from, to], Some((property, vertices))) if are_integers && from != to => {
@@ -264,15 +339,9 @@ impl ConstraintParser<'_> {
 
     /// Gives each permutation and graph its first label, and the bounds that follow from that.
     pub fn finish(self) {
-        let Self { spec, labelled, .. } = self;
-        let base = spec.select(&[]);
-        let mut solver = Solver::new(&base);
-        if !labelled.is_empty() {
-            solver.propagate();
-        }
+        let Self { spec, labelled, first_new, .. } = self;
         for Labelled { constraint, vars, count } in labelled {
-            let lowest = vars.iter().filter_map(|&var| solver.domains[var]).map(|range| range.lo);
-            let first = lowest.filter(|&lo| lo > -MAX_VALUE / 2).min().unwrap_or(1);
+            let first = first_label(spec, &vars, spec.constraints[constraint].group);
             if let Rule::Graph(graph) = &mut spec.constraints[constraint].rule {
                 graph.first = first;
             }
@@ -292,5 +361,6 @@ impl ConstraintParser<'_> {
                 }
             }
         }
+        drop_fallbacks(spec, first_new);
     }
 }

@@ -54,7 +54,7 @@ pub fn parse(text: &str, constants: &BTreeMap<String, String>) -> Result<Spec, S
     let mut spec = Spec { scopes: vec![root], constants: constants.clone(), ..Spec::default() };
     spec.layout = LayoutParser { spec: &mut spec, kinds: &kinds, lines: layout }.parse()?;
 
-    let mut parser = ConstraintParser { spec: &mut spec, group: None, labelled: Vec::new() };
+    let mut parser = ConstraintParser::new(&mut spec);
     for mut line in constraints.iter().copied() {
         if line.take("group") {
             parser.group = Some(add_group(parser.spec, &mut line)?);
@@ -79,7 +79,7 @@ pub fn parse(text: &str, constants: &BTreeMap<String, String>) -> Result<Spec, S
 /// The spec with more constraints, which have line 0. They may contradict its own.
 pub fn extend(spec: &Spec, constraints: &str) -> Result<Spec, SpecError> {
     let mut spec = spec.clone();
-    let mut parser = ConstraintParser { spec: &mut spec, group: None, labelled: Vec::new() };
+    let mut parser = ConstraintParser::new(&mut spec);
     lines(constraints, false)?.into_iter().try_for_each(|line| parser.line(line))?;
     parser.finish();
     Ok(spec)

@@ -150,7 +150,7 @@ impl<'a> Solver<'a> {
         broken.map(|constraint| Conflict { var: None, constraint, other: None, is_fatal: true }).or(conflict)
     }
 
-    /// Raises each lower bound at which the rest of its row is impossible, as `n == 1` is with `a, b < n; a != b`.
+    /// Tries the edges of the domains. It raises each lower bound at which the rest of its row is impossible, as `n == 1` is with `a, b < n; a != b`.
     pub fn shave(&mut self) {
         for (var, about) in self.spec.vars.iter().enumerate().filter(|(_, it)| it.scope != ROOT && it.branch.is_none())
         {
@@ -168,6 +168,23 @@ impl<'a> Solver<'a> {
                 }
                 self.domains[var] = Some(Range::new(range.lo + 1, range.hi));
             }
+        }
+        // With `h == w` and `h * w <= 1e6`, no single comparison shows that `h` is at most 1000.
+        for var in self.spec.vars_of(ROOT).filter(|&var| self.spec.vars[var].branch.is_none() && self.spec.is_size(var))
+        {
+            let Some(mut range) = self.domains[var] else { continue };
+            let mut possible = range.lo;
+            while possible < range.hi {
+                let (saved, middle) = (self.domains.clone(), range.hi - (range.hi - possible) / 2);
+                self.domains[var] = Some(Range::new(middle, range.hi));
+                if self.propagate().is_some_and(|it| it.is_fatal) {
+                    range.hi = middle - 1
+                } else {
+                    possible = middle
+                }
+                self.domains = saved;
+            }
+            self.domains[var] = Some(range);
         }
         self.propagate();
     }

@@ -24,7 +24,10 @@ impl Solver<'_> {
                 Progress::Open { index, .. } => Range::point(index),
                 _ => Range::new(1, self.count(*scope)?.hi.max(1)),
             },
-            Expr::Binary(op, sides) => self.range(&sides[0])?.apply(*op, self.range(&sides[1])?),
+            Expr::Binary(op, sides) => match (self.range(&sides[0]), self.range(&sides[1])) {
+                (Some(a), Some(b)) => a.apply(*op, b),
+                (a, b) => a.or(b).filter(|it| op.deciding().is_some_and(|deciding| it.value() == Some(deciding)))?,
+            },
             Expr::Abs(inner) => self.range(inner)?.abs(),
             Expr::IsPrime(inner) => match self.range(inner)? {
                 Range { hi: ..2, .. } => Range::point(0),

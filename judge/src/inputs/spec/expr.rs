@@ -30,6 +30,9 @@ pub enum Op {
     Pow,
     Min,
     Max,
+    /// Of 0 and 1. One operand can decide these even if the other has no value.
+    And,
+    Or,
 }
 
 /// The sum, minimum or maximum of a term over one run of a scope.
@@ -69,9 +72,14 @@ impl Op {
             Self::Div => Some(a.checked_div(b)? - i128::from(a % b != 0 && (a < 0) != (b < 0))),
             Self::Rem => a.checked_sub(Self::Div.apply(a, b)?.checked_mul(b)?),
             Self::Pow => a.checked_pow(b.try_into().ok()?),
-            Self::Min => Some(a.min(b)),
-            Self::Max => Some(a.max(b)),
+            Self::Min | Self::And => Some(a.min(b)),
+            Self::Max | Self::Or => Some(a.max(b)),
         }
+    }
+
+    /// The value of one operand that decides the result alone.
+    pub fn deciding(self) -> Option<i128> {
+        matches!(self, Self::And | Self::Or).then(|| (self == Self::Or).into())
     }
 
     pub fn of(self, a: Expr, b: Expr) -> Expr {
@@ -122,6 +130,11 @@ impl Relation {
 impl Comparison {
     pub fn sides(&self) -> [&Expr; 2] {
         [&self.left, &self.right]
+    }
+
+    /// Whether it is an `or`, which can hold with a value for only one side.
+    pub fn is_alternative(&self) -> bool {
+        matches!(self.left, Expr::Binary(Op::Or, _))
     }
 
     pub fn test(self) -> Expr {

@@ -139,6 +139,8 @@ pub struct Wording {
     pub places: u32,
     /// The spec states it, and test data should reach it.
     pub is_bound: bool,
+    /// It follows from a chain, as `1 <= n` does from `1 <= u <= n`, and holds only if `n` has no bound of its own.
+    pub is_fallback: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -236,6 +238,23 @@ impl Spec {
     pub fn fold(&mut self, op: Op, scope: ScopeId, term: Expr) -> Expr {
         self.fold_count += 1;
         Expr::Fold(Box::new(Fold { id: self.fold_count - 1, op, scope, term }))
+    }
+
+    /// Whether some row can have a value for all these variables, and meet all these conditions on `either` lines.
+    pub fn can_meet(&self, vars: impl Iterator<Item = VarId>, guards: &[Comparison]) -> bool {
+        let line = |guard: &Comparison| match (guard.sides(), guard.relation) {
+            ([&Expr::Var(choice), &Expr::Const(line)], Relation::Equal)
+                if matches!(self.vars[choice].kind, Kind::Choice(_)) =>
+            {
+                Some(Branch { choice, lines: 1 << line })
+            }
+            _ => None,
+        };
+        let branches: Vec<_> =
+            vars.filter_map(|var| self.vars[var].branch).chain(guards.iter().filter_map(line)).collect();
+        branches.iter().all(|own| {
+            branches.iter().filter(|it| it.choice == own.choice).fold(u64::MAX, |lines, it| lines & it.lines) != 0
+        })
     }
 
     pub fn is_text(&self, var: VarId) -> bool {

@@ -16,7 +16,9 @@ fn drafted(cases: &[&[u8]], statement: &str, validator: Option<&str>) -> String 
 
 #[test]
 fn samples_alone_give_the_structure() {
-    let samples: [&[&str]; 14] = [
+    let samples: [&[&str]; 16] = [
+        &["2 3\n101\n110\n", "3 2\n11\n10\n10\n"],
+        &["2\n3 2\n1 2\n2 3\n4 1\n1 4\n"],
         &["5 2\n3 1 4 1 5\n", "3 3\n10 -20 30\n"],
         &["3\n2\n5 7\n4\n1 1 2 9\n1\n8\n"],
         &["5\n1 2\n1 3\n3 4\n3 5\n", "2\n2 1\n"],

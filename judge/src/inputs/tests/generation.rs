@@ -92,6 +92,8 @@ fn tight_constraints_are_met_without_luck() {
     assert_eq!(lines(&generated(OTHERS[3], "n == 3000; b <= 3000", ""))[1], Vec::from_iter(1..=3000));
     assert_eq!(lines(&generated(OTHERS[0], "n == 1", "")), [[1]]);
 
+    let square = "h w/repeat h:/ s/where/1 <= h, w <= 2500; h * w <= 2500; s is [.#]{w}";
+    assert_eq!(lines(&generated(square, "h == w", "large"))[0], [50, 50]);
     let pairs = "t/repeat t:/ n a b/where/1 <= t <= 3000; 1 <= n; 0 <= a, b < n; a != b; sum(n) <= 4000";
     assert_eq!(lines(&generated(pairs, "", "large"))[0], [2000]);
     let numbers = "t/repeat t:/ a b/where/1 <= t <= 200; a, b is [1-9][0-9]{0,999}; sum(len(a) + len(b)) <= 2000";

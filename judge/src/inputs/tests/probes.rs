@@ -27,7 +27,7 @@ fn each_constraint_that_can_be_broken_alone_is() {
 #[test]
 fn each_bound_has_a_case_that_reaches_it_unless_none_can() {
     let suggestions = |spec: Spec| {
-        let suggest = |bound: crate::inputs::probe::Bound| match bound.suggest(&spec) {
+        let suggest = |bound: crate::inputs::probe::Bound| match bound.suggest(&spec, 1) {
             Ok(suggestion) => suggestion.constraint,
             Err(GenerateError::Impossible(_)) => "impossible".into(),
             Err(other) => panic!("{other}"),
@@ -44,7 +44,7 @@ fn each_bound_has_a_case_that_reaches_it_unless_none_can() {
     );
     assert_eq!(
         suggestions(spec("n/repeat n:/ l r/where/2 <= n <= 9; 1 <= l, r <= 99; l < r; distinct(l); n % 2 == 0")),
-        "n == 2, n == 9 - 1, count(l == 1) >= 1, count(r == 1 + 1) >= 1, count(l == 99 - 1) >= 1, r == 99, r == l + 1"
+        "n == 2, n == 8, count(l == 1) >= 1, count(r == 2) >= 1, count(l == 98) >= 1, r == 99, r == l + 1"
     );
 }
 
@@ -59,6 +59,7 @@ fn only_a_sure_difference_from_the_statement_is_a_mismatch() {
         r"$0 < t < 10\,001$ $1 \le n \le 200{,}000$ \(1\le t\le{{max}}\)",
         "(1 ≤ t ≤ 10⁴) and `1 <= n <= 200,000`",
         r"\newcommand{\maxt}{10^4} $1 \le t \le \maxt$",
+        "## Input\nIf $n \\ge 2$, it has spaces. In 30% of the tests, $1 \\le t \\le 10$.\n1 ≤ n ≤ 200.000",
         r"In the first subtask $1 \le n \le 100$.",
         r"$1 \le t \le 10^4$. For half the points, $1 \le t \le 5$.",
         r"If $n \le 3$, Alice wins. $1 \le a_1 \le 5$, $1 \le \sum a_i \le 5$, $1 \le t \le \unknown$",

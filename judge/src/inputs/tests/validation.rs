@@ -47,6 +47,12 @@ fn a_rejection_has_the_place_the_value_and_the_rule() {
         (OTHERS[12], &["1\n0 91\n"]),
         (OTHERS[13], &["2 1\nask 1 5\n", "2 1\nundo\n"]),
         ("n/either:/ \"1\" l r/ \"2\" l/where/1 <= l <= r <= n", &["3\n2 4\n"]),
+        ("n m/repeat m:/ u v/where/1 <= u, v <= n <= 100", &["-5 0\n"]),
+        ("n/repeat n - 1:/ u v/where/tree(n, u, v); v == index(v) + 1", &["3\n4 2\n4 3\n"]),
+        ("n/p[n]/where/permutation(p); abs(p - index(p)) <= 1", &["3\n0 1 2\n"]),
+        ("n/a[n]/where/a == 0 or prev(a) < a <= 100", &["1\n999\n"]),
+        ("n/a[n]/where/if index(a) == 1 or prev(a) == 0: a == 1", &["1\n7\n"]),
+        ("n/repeat 1:/ either:/  \"1\" x/  \"2\" y/where/count(x > n or y > n) == 0", &["5\n2 9\n"]),
         ("a b/where/a * b * a <= 5", &["1000000000000000000 1000000000000000000\n"]),
         ("n/repeat n:/ repeat 0:/  x", &["1000000000000000000\n"]),
     ];
@@ -71,6 +77,8 @@ fn unusual_inputs_that_are_legal_are_accepted() {
         (OTHERS[19], "2 \n  1\t2\n\n\n"),
         (OTHERS[19], "1\n1"),
         ("repeat:/ x", ""),
+        ("n k/where/k == 0 or n % k == 0", "5 0\n"),
+        ("n/a[n]/where/0 <= n; 0 <= a < n", "0\n\n"),
     ] {
         assert_eq!(validate(&spec(text), input.as_bytes()).err(), None, "{text}");
     }
@@ -85,6 +93,12 @@ fn groups_and_constants_apply() {
     };
     assert!(accepts(&[], "1000\n") && !accepts(&[], "1001\n") && !accepts(&[], "0\n"));
     assert!(accepts(&["small"], "4\n") && !accepts(&["small"], "7\n") && !accepts(&["small", "odd"], "4\n"));
+}
+
+#[test]
+fn a_permutation_in_a_group_starts_at_the_bound_of_that_group() {
+    let spec = parse("n\np[n]\nwhere\n0 <= p\ngroup small\n1 <= p; permutation(p)", &Default::default()).unwrap();
+    assert!(validate(&spec, b"2\n2 1\n").is_ok() && validate(&spec, b"2\n0 1\n").is_err());
 }
 
 #[test]

@@ -139,7 +139,8 @@ impl Checker<'_> {
         vars.sort_unstable();
         vars.dedup();
         let shown = vars.into_iter().filter(|&var| !matches!(self.spec.vars[var].kind, Kind::Choice(_)));
-        shown.map(|var| self.show(var, cursor.rows[self.spec.vars[var].scope])).collect()
+        let places = shown.map(|var| (var, cursor.rows[self.spec.vars[var].scope]));
+        places.filter(|&(var, row)| self.values.get(var, row).is_some()).map(|(var, row)| self.show(var, row)).collect()
     }
 
     fn show(&self, var: VarId, row: usize) -> String {
@@ -148,6 +149,9 @@ impl Checker<'_> {
             (&Kind::Identity(source), _) => return self.show(source, row),
             (Kind::Text { .. }, _) => quoted(self.values.text(var, row)),
             (&Kind::Number { places, .. }, value) => show_number(value, 0, places),
+            (&Kind::Previous(source), value) if let Kind::Number { places, .. } = self.spec.vars[source].kind => {
+                show_number(value, 0, places)
+            }
             (_, value) => value.to_string(),
         };
         format!("{} is {value}", about.name)

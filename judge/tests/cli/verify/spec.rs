@@ -104,6 +104,7 @@ fn a_validator_that_differs_from_the_spec_is_named_with_the_constraint() {
         .says("warning[strict-validator] valid: rejects \"30 ")
         .says("at the bound `a <= 30`")
         .omits("lax-");
+    verify("$1 <= 20 && $1 + $2 <= 42").says("warning[strict-validator] valid: rejects \"30 ");
     verify("($1 <= 2 || $1 == 20) && $1 + $2 <= 42").says("note[strict-validator]").omits("warning[strict-validator]");
 }
 

@@ -85,7 +85,12 @@ fn generated_line(problem: &Problem, missed: &Coverage, constraint: &str, is_sma
     };
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let shape = if is_small { ", shape = \"small\"" } else { "" };
-    format!("{} = {{ where = {}{shape}, seed = 1 }}", quoted(&format!("{prefix}{name}")), quoted(constraint))
+    format!(
+        "{} = {{ where = {}{shape}, seed = {} }}",
+        quoted(&format!("{prefix}{name}")),
+        quoted(constraint),
+        coverage::seed(missed.id)
+    )
 }
 
 /// From the logs of the validators. If their arguments vary, so may their bounds, and each subtask stands alone.

@@ -89,6 +89,8 @@ fn check_validator(
     if let [(case, first), _, ..] = invalid[..]
         && invalid.len() == problem.cases.len()
         && problem.has_all_cases()
+        // The spec says why it rejects each input, and its groups give different reasons.
+        && problem.programs.spec.as_ref().is_none_or(|spec| spec.source != *source)
     {
         let message = format!("rejects every {noun}; for {} it says: {}", problem.cases[case].name, first.message);
         let help = format!("fix the validator, unless all the {noun}s have the same fault");

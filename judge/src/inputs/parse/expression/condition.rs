@@ -17,8 +17,9 @@ pub const RELATIONS: [(&str, Relation, bool); 6] = [
 pub fn all_of(condition: Condition) -> Expr {
     condition
         .into_iter()
+        .filter(|(_, wording)| !wording.is_fallback)
         .map(|(comparison, _)| comparison.test())
-        .reduce(|a, b| Op::Min.of(a, b))
+        .reduce(|a, b| Op::And.of(a, b))
         .unwrap_or(Expr::Const(1))
 }
 
@@ -44,7 +45,7 @@ impl Parser<'_, '_> {
         Ok(match <[Condition; 1]>::try_from(alternatives) {
             Ok([only]) => only,
             Err(several) => {
-                let any = several.into_iter().map(all_of).reduce(|a, b| Op::Max.of(a, b));
+                let any = several.into_iter().map(all_of).reduce(|a, b| Op::Or.of(a, b));
                 any.map(|any| (any.into_condition(), Wording::default())).into_iter().collect()
             }
         })
@@ -66,6 +67,12 @@ impl Parser<'_, '_> {
                 let skipped = right.iter().filter(|b| left.iter().all(|middle| self.may_lack(middle, [a, b])));
                 for b in skipped.collect::<Vec<_>>() {
                     self.compare(if is_exchanged { [b, a] } else { [a, b] }, *own, &mut condition)?;
+                }
+                let outer = right.iter().filter(|b| left.iter().all(|middle| self.may_be_empty(middle, [a, b])));
+                for b in outer.collect::<Vec<_>>() {
+                    let start = condition.len();
+                    self.compare(if is_exchanged { [b, a] } else { [a, b] }, *own, &mut condition)?;
+                    condition[start..].iter_mut().for_each(|(_, wording)| wording.is_fallback = true);
                 }
             }
             earlier
@@ -93,6 +100,18 @@ impl Parser<'_, '_> {
             let of_ends = ends.into_iter().flat_map(branches).filter(|it| it.choice == own.choice);
             of_ends.map(|it| it.lines).reduce(|a, b| a & b).is_some_and(|lines| lines & !own.lines != 0)
         })
+    }
+
+    /// Whether the middle of a chain may have no value where its ends have one, as `u` has none in a graph with no edge.
+    fn may_be_empty(&self, middle: &Term, ends: [&Term; 2]) -> bool {
+        let [Value::Number(middle, _), Value::Number(a, _), Value::Number(b, _)] =
+            [&middle.value, &ends[0].value, &ends[1].value]
+        else {
+            return false;
+        };
+        let is_optional = |expr: &Expr| expr.vars().any(|var| self.spec.vars[var].branch.is_some());
+        let is_deeper = self.spec.scope_of([a, b]).is_ok_and(|outer| self.spec.scope_of([a, b, middle]) != Ok(outer));
+        (is_deeper || is_optional(middle)) && !is_optional(a) && !is_optional(b) && a.as_var().or(b.as_var()).is_some()
     }
 
     fn list(&mut self, first: Term, allows_lists: bool) -> Parsed<Vec<Term>> {
@@ -145,7 +164,7 @@ impl Parser<'_, '_> {
             _ => {
                 let ([a, b], places) = self.aligned(left, right)?;
                 let sides = [left.text.clone(), right.text.clone()];
-                (relation.of(a, b), Wording { sides, places, is_bound: is_inequality })
+                (relation.of(a, b), Wording { sides, places, is_bound: is_inequality, is_fallback: false })
             }
         });
         Ok(())

@@ -109,6 +109,13 @@ impl Parser<'_, '_> {
     /// A term that does not repeat is its own sum.
     fn fold(&mut self, op: Op, (term, places): (Expr, u32), start: usize) -> Parsed<Term> {
         let scope = self.scope_of([&term], start)?;
+        if !matches!(&term, Expr::Test(it) if it.is_alternative()) && !self.spec.can_meet(term.vars(), &[]) {
+            return Err(self.scanner.error(
+                start,
+                "no `either` line has all these names",
+                "take each line on its own, and add the results",
+            ));
+        }
         let folded = if scope == ROOT { term } else { self.spec.fold(op, scope, term) };
         Ok(self.term(start, Value::Number(folded, places)))
     }

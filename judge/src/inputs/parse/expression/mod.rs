@@ -111,6 +111,13 @@ impl<'a, 'b> Parser<'a, 'b> {
     fn aligned(&self, left: &Term, right: &Term) -> Parsed<([Expr; 2], u32)> {
         let ((a, a_places), (b, b_places)) = (self.as_number(left)?, self.as_number(right)?);
         let places = a_places.max(b_places);
+        if let Some(quotient) = [left, right].into_iter().find(|it| places > 0 && it.text.contains('/')) {
+            return Err(self.scanner.error(
+                quotient.start,
+                "`/` rounds down, even beside a decimal number",
+                "write a decimal such as 0.5, or multiply the other side",
+            ));
+        }
         Ok(([scaled(a, places - a_places), scaled(b, places - b_places)], places))
     }
 
@@ -125,7 +132,7 @@ impl<'a, 'b> Parser<'a, 'b> {
                 let ((a, a_places), (b, b_places)) = (self.as_number(left)?, self.as_number(right)?);
                 ([a, b], a_places + b_places)
             }
-            Op::Div | Op::Rem | Op::Pow => ([self.as_integer(left)?, self.as_integer(right)?], 0),
+            Op::Div | Op::Rem | Op::Pow | Op::And | Op::Or => ([self.as_integer(left)?, self.as_integer(right)?], 0),
         };
         if matches!(op, Op::Div | Op::Rem) && b == Expr::Const(0) {
             return Err(self.scanner.error(left.start, "this divides by zero", ""));

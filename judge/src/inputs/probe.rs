@@ -89,6 +89,10 @@ impl Bound<'_> {
         self.subject == 0
     }
 
+    pub fn is_constant(&self) -> bool {
+        self.comparison.sides()[1 - self.subject].as_const().is_some()
+    }
+
     /// Whether it limits how large an input can be.
     pub fn limits_size(&self, spec: &Spec) -> bool {
         self.is_upper() && (0..spec.vars.len()).any(|var| self.comparison.left.mentions(var) && spec.is_size(var))
@@ -177,8 +181,7 @@ pub fn avoiding(spec: &Spec, distances: &[(usize, i128)]) -> Spec {
     let mut avoiding = spec.clone();
     for bound in bounds(spec) {
         let Some(&(_, distance)) = distances.iter().find(|(id, _)| *id == bound.constraint.id) else { continue };
-        let is_constant = bound.comparison.sides()[1 - bound.subject].as_const().is_some();
-        let Comparison { left, right, .. } = bound.exactly(if is_constant { -distance } else { -1 });
+        let Comparison { left, right, .. } = bound.exactly(if bound.is_constant() { -distance } else { -1 });
         avoiding.constraints.push(comparing(bound.constraint, Relation::AtMost.of(left, right)));
         if Solver::new(&avoiding).propagate().is_some() {
             avoiding.constraints.pop();

@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::inputs::probe::{Bound, bounds};
 use crate::inputs::{GenerateError, Spec};
 use crate::judging::case::Content;
-use crate::model::{BoundResult, Problem, TestGroup};
+use crate::model::{BoundResult, Problem, Severity, TestGroup};
 use serde::{Deserialize, Serialize};
 
 /// One bound, on the cases of one group.
@@ -20,8 +20,9 @@ pub struct Coverage {
     pub distance: i128,
     pub subject: String,
     pub is_upper: bool,
-    /// A subtask need not reach every bound of the whole problem: only its own, and those on sizes.
-    pub is_expected: bool,
+    pub is_constant: bool,
+    /// Of a finding, if it is not reached. A subtask need not reach every bound of the whole problem.
+    pub severity: Option<Severity>,
     /// A case of the group, whose settings a new case would have.
     pub example: usize,
     pub remedy: Remedy,
@@ -92,7 +93,12 @@ pub fn measure(problem: &Problem, spec: &Spec, inspections: &[Result<Inspection,
                 line: bound.constraint.line as u64,
                 subject: bound.subject().to_owned(),
                 is_upper: bound.is_upper(),
-                is_expected: group.is_empty() || bound.constraint.group.is_some() || bound.limits_size(spec),
+                is_constant: bound.is_constant(),
+                severity: match bound.is_constant() && bound.is_upper() {
+                    _ if group.is_empty() || bound.constraint.group.is_some() => Some(Severity::Warning),
+                    true => Some(if bound.limits_size(spec) { Severity::Warning } else { Severity::Note }),
+                    false => None,
+                },
                 example,
                 remedy: Remedy::Unknown,
             });

@@ -31,20 +31,24 @@ fn of_spec(diagnostics: &mut Diagnostics<'_>, coverage: &[Coverage]) {
     let is_covered = |it: &Coverage| {
         let is_missed_in_subtask = |other: &Coverage| {
             other.id == it.id
-                && other.is_expected
+                && other.severity == Some(Severity::Warning)
                 && !other.result.group.is_empty()
                 && matches!(other.remedy, Remedy::Case { .. })
         };
         it.result.group.is_empty() && possible().any(is_missed_in_subtask)
     };
-    for missed in possible().filter(|it| !it.result.reached && it.is_expected && !is_covered(it)) {
+    for missed in possible().filter(|it| !it.result.reached && !is_covered(it)) {
+        let Some(severity) = missed.severity else { continue };
         let BoundResult { group, bound, nearest, case, .. } = &missed.result;
         let nearest = match nearest.as_ref().zip(case.as_ref()) {
             Some((value, case)) => format!("the nearest is {value}, in {case}"),
             None => format!("none has a value for {}", missed.subject),
         };
         let message = format!("no case{} reaches `{bound}`; {nearest}", in_group(group));
-        let finding = problem.finding(Code::BoundNotReached, &spec.source.path(), message).at_line(Some(missed.line));
+        let finding = problem
+            .finding(Code::BoundNotReached, &spec.source.path(), message)
+            .at_line(Some(missed.line))
+            .with_severity(severity);
         diagnostics.add(match &missed.remedy {
             Remedy::Case { constraint, is_small } if problem.format == Format::Native => finding.with_help(format!(
                 "add under [generated]:\n{}",
@@ -77,7 +81,7 @@ fn generated_line(problem: &Problem, missed: &Coverage, constraint: &str, is_sma
         Some((folder, _)) if folder.split('/').any(|part| part == group) => format!("{folder}/"),
         _ => format!("{example}-"),
     };
-    let is_constant = missed.result.nearest.as_ref().is_some_and(|it| !it.contains('(')) && !bound.starts_with("if ");
+    let is_constant = missed.is_constant && !bound.starts_with("if ");
     let name = if is_constant {
         format!("{}-{}", words(&missed.subject), ["min", "max"][usize::from(missed.is_upper)])
     } else {

@@ -148,7 +148,7 @@ impl ProblemContext<'_> {
     }
 
     /// The cache is used if there is a `digest`.
-    pub(super) fn program_rejections(
+    pub fn program_rejections(
         &self,
         input: &mut Content,
         digest: Option<Digest>,

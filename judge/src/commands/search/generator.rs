@@ -142,11 +142,10 @@ impl<'a> Generator<'a> {
                     Ok(input) => input.into(),
                     Err(why) => return Ok(Err(why.to_string())),
                 };
-                let rejection = search.context.validate(
-                    &mut Content::of_bytes(input.clone()),
-                    &self.settings,
-                    ValidationMode::New,
-                )?;
+                // The generator has checked it against the spec.
+                let (mut content, mode) = (Content::of_bytes(input.clone()), ValidationMode::New);
+                let rejection =
+                    search.context.program_rejections(&mut content, None, &self.settings, mode).next().transpose()?;
                 Ok(match rejection.filter(|it| it.is_invalid()) {
                     Some(it) => Err(format!(
                         "{} rejects what it gives: {}",

@@ -213,7 +213,7 @@ impl<'a> Search<'a> {
         outcomes.into_iter().enumerate().find_map(|(at, outcome)| Some(outcome?.map(|found| (at, found)))).transpose()
     }
 
-    /// The spec for inputs with these settings, or else drafts from `inputs` and the problem's smallest cases.
+    /// The spec for inputs with these settings, or else drafts from `inputs` and the problem's first cases.
     pub fn guide(&self, settings: &CaseSettings, inputs: &[&[u8]]) -> Result<Guide, SearchError> {
         if let Some(spec) = self.context.spec()? {
             return Ok(Guide::exact(spec.select(&settings.groups)));

@@ -4,8 +4,10 @@ use super::boundary::{Disagreement, Prober};
 use super::coverage::{self, Coverage};
 use super::inspection::Inspection;
 use crate::engine::{ProblemContext, Queue};
+use crate::formats::statement_texts;
 use crate::inputs::Spec;
 use crate::inputs::statement::mismatches;
+use crate::model::Validator;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -42,7 +44,7 @@ impl SpecObservations {
     ) {
         let problem = context.problem;
         self.groups.clone_from(&spec.groups);
-        for (path, text) in crate::formats::statement_texts(problem) {
+        for (path, text) in statement_texts(problem) {
             self.mismatches.extend(mismatches(spec, &text).into_iter().map(|it| StatementMismatch {
                 path: path.clone(),
                 line: it.line,
@@ -59,7 +61,7 @@ impl SpecObservations {
             queue.add_task(remedy, || coverage::remedy(context, spec, &result.group, *id, *example));
         }
 
-        let is_built = |it: &crate::model::Validator| context.build_tool(&it.source).is_ok_and(|build| build.is_ok());
+        let is_built = |it: &Validator| context.build_tool(&it.source).is_ok_and(|build| build.is_ok());
         if problem.programs.validators.is_empty() || !problem.programs.validators.iter().all(is_built) {
             return;
         }

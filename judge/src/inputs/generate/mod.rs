@@ -39,7 +39,7 @@ pub enum GenerateError {
     Impossible(String),
     #[error("found no input that meets {0}")]
     NotFound(String),
-    #[error("the input would have more than {MAX_WORK} values; give its sizes lower bounds")]
+    #[error("the input would have more than {MAX_WORK} values; bound its sizes more tightly")]
     TooLarge,
 }
 

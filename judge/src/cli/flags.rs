@@ -16,7 +16,7 @@ pub struct Selection {
     /// A problem in the workspace, a package (folder or zip), a folder of packages, or a plain folder of cases
     #[arg(short, long = "problem", value_name = "NAME|PATH")]
     pub problems: Vec<String>,
-    /// Only the cases whose name matches, such as 'sample/*'
+    /// Only the cases whose name matches, such as 'sample/*'; or the path of an .in file
     #[arg(short, long = "test", value_name = "GLOB")]
     pub tests: Vec<String>,
 }
@@ -121,4 +121,19 @@ fn choice<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl 
     names.try_map(move |given| {
         choices.iter().find(|(name, _)| *name == given).map(|(_, value)| *value).ok_or("unknown choice")
     })
+}
+
+/// The options given on the command line that can change a verdict: those of `Overrides`, and `others`.
+pub fn verdict_flags(typed: &clap::ArgMatches, others: &[&str]) -> Vec<String> {
+    let overrides = <Overrides as clap::Args>::augment_args(clap::Command::new(""));
+    let ids = overrides.get_arguments().map(|argument| argument.get_id().as_str());
+    let ids = ids.chain(others.iter().copied());
+    let mut words = Vec::new();
+    for id in ids.filter(|id| typed.value_source(id) == Some(clap::parser::ValueSource::CommandLine)) {
+        words.push(format!("--{}", id.replace('_', "-")));
+        if typed.try_get_one::<bool>(id).is_err() {
+            words.extend(typed.get_raw(id).into_iter().flatten().map(|value| value.to_string_lossy().into_owned()));
+        }
+    }
+    words
 }

@@ -84,7 +84,9 @@ pub fn main() -> ExitCode {
         Command::List { selection, overrides } => list(selection, overrides, interrupt.token()),
         Command::Verify(args) => verify::verify(args, interrupt.token()),
         Command::Gen(args) => authoring::generate(args, interrupt.token()),
-        Command::Stress(args) => search::stress(args, interrupt.token()),
+        Command::Stress(args) => {
+            search::stress(args, matches.subcommand_matches("stress").unwrap_or(&matches), interrupt.token())
+        }
         Command::Audit(args) => search::audit(args, interrupt.token()),
         Command::Spec(args) => spec::spec(args, interrupt.token()),
         Command::New(args) => authoring::new(args),

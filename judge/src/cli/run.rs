@@ -1,6 +1,6 @@
 //! `judge run`.
 
-use super::flags::{Overrides, Running, Selection};
+use super::flags::{Overrides, Running, Selection, verdict_flags};
 use super::interrupt::Interrupt;
 use super::output::Outputs;
 use super::status::Status;
@@ -74,7 +74,7 @@ pub fn run(args: &Args, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Resul
         raw: args.raw,
         strict: args.outputs.strict,
         shard: args.shard,
-        verdict_flags: verdict_flags(typed),
+        verdict_flags: verdict_flags(typed, &["lang", "against", "debug", "raw", "sandbox"]),
     };
     let run_once = |cancel, inputs: &mut BTreeSet<PathBuf>| {
         let report = commands::run::run(
@@ -90,19 +90,4 @@ pub fn run(args: &Args, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Resul
     let in_commands = args.commands.iter().flat_map(|line| NamedProgram::command(line)).map(|program| program.file);
     let reports = args.outputs.files().map(|(path, _)| path.to_owned()).collect();
     watch::watch(args.programs.iter().cloned().chain(in_commands).collect(), reports, interrupt, run_once)
-}
-
-/// The options given on the command line that can change a verdict.
-fn verdict_flags(typed: &ArgMatches) -> Vec<String> {
-    let overrides = <Overrides as clap::Args>::augment_args(clap::Command::new(""));
-    let ids = overrides.get_arguments().map(|argument| argument.get_id().as_str());
-    let ids = ids.chain(["lang", "against", "debug", "raw", "sandbox"]);
-    let mut words = Vec::new();
-    for id in ids.filter(|id| typed.value_source(id) == Some(clap::parser::ValueSource::CommandLine)) {
-        words.push(format!("--{}", id.replace('_', "-")));
-        if typed.try_get_one::<bool>(id).is_err() {
-            words.extend(typed.get_raw(id).into_iter().flatten().map(|value| value.to_string_lossy().into_owned()));
-        }
-    }
-    words
 }

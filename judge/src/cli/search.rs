@@ -1,30 +1,32 @@
 //! `judge stress` and `judge audit`.
 
-use super::flags::{Overrides, Running, Selection};
+use super::flags::{Overrides, Running, Selection, verdict_flags};
 use super::output::Outputs;
 use super::status::Status;
 use crate::commands::search::Options;
 use crate::commands::{self, NamedProgram, Setup};
 use crate::error::Error;
 use crate::exec::process::Cancel;
-use crate::model::{Settings, Source, parse_duration};
+use crate::model::{Settings, Source, Stress, parse_duration, split_words};
+use clap::ArgMatches;
 use std::path::PathBuf;
 use std::time::Duration;
 
 const STRESS_EXAMPLES: &str = "\
 Examples:
-  judge stress sol.cpp                                       in a problem that has a generator or a spec
-  judge stress sol.cpp --generator gen.py --against slow.py  in any folder
-  judge stress sol.cpp --generator gen.py --against slow.py --validator valid.py --save .
-                                                             ... shrink the input, and keep it as a case";
+  judge stress sol.cpp --against brute.py      guess the format from the samples, and compare the two
+  judge stress sol.cpp                         look for a crash or a timeout, or compare with the reference
+  judge stress sol.cpp --slowest               find the input that takes longest
+  judge stress sol.cpp --against brute.py --generator 'gen.py 20' --save .
+                                               use your own generator, and keep the input as a case";
 
 const AUDIT_EXAMPLES: &str = "\
 Examples:
   judge audit                                 which bugs would this problem's cases miss?
   judge audit --duration 10m --save new       search longer, and write cases that close the gaps
   judge audit -t 'sample/*'                   audit some of the cases
-  judge audit --against sol.py --validator valid.py --generator gen.py
-                                              in a plain folder of cases";
+  judge audit --save data/secret              add the new cases to the data, each in its subtask
+  judge audit --against sol.py                in a plain folder of cases";
 
 #[derive(clap::Args)]
 #[command(after_help = STRESS_EXAMPLES, mut_arg("tests", |tests| tests.hide(true)))]
@@ -38,6 +40,9 @@ pub struct StressArgs {
     /// The program's language, if the file name does not determine it; see `judge doctor`
     #[arg(long, value_name = "NAME")]
     lang: Option<String>,
+    /// Search for the input that takes longest, and show its time against the limit
+    #[arg(long)]
+    slowest: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -55,10 +60,10 @@ struct Common {
     /// The trusted solution [default: the problem's reference]
     #[arg(long, value_name = "PROGRAM")]
     against: Option<PathBuf>,
-    /// Prints one input, and gets a seed as its last argument
+    /// Prints one input, and gets a seed after any arguments given here, as in 'gen.py 20'
     #[arg(long, value_name = "PROGRAM")]
     generator: Option<PathBuf>,
-    /// Reads an input, and accepts it with exit status 0 or 42; without one or a spec, inputs are never edited
+    /// Reads an input, and accepts it with exit status 0 or 42
     #[arg(long, value_name = "PROGRAM")]
     validator: Option<PathBuf>,
     /// The input spec [default: the problem's input.spec]
@@ -67,7 +72,7 @@ struct Common {
     /// The first seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// How long the whole command may take [default: 30s for stress, 1m per problem for audit]
+    /// How long to search [default: 30s for stress, after its builds; 1m per problem for audit]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     duration: Option<Duration>,
     /// Write the cases found, with answers, to this folder; nothing is overwritten
@@ -83,16 +88,20 @@ struct Common {
     outputs: Outputs,
 }
 
-pub fn stress(args: &StressArgs, cancel: Cancel) -> Result<Status, Error> {
+pub fn stress(args: &StressArgs, typed: &ArgMatches, cancel: Cancel) -> Result<Status, Error> {
     let common = &args.common;
     common.outputs.check()?;
     let program = match (&args.program, &args.command) {
         (Some(path), _) => NamedProgram::path(path, args.lang.as_deref())?,
         (None, line) => NamedProgram::command(line.as_deref().unwrap_or_default())?,
     };
-    let mut report = commands::stress::stress(&common.setup(cancel), &program, &common.options())?;
-    for found in report.stress.iter_mut().filter_map(|stress| stress.counterexample.as_mut()) {
-        found.again = again(found.seed);
+    let mut report = commands::stress::stress(&common.setup(cancel), &program, &common.options(), args.slowest)?;
+    let problems = common.selection.problems.iter().flat_map(|problem| ["-p".into(), problem.clone()]);
+    let words = ["judge".into(), "run".into()].into_iter().chain(program.words).chain(problems);
+    let run: Vec<String> = words.chain(verdict_flags(typed, &["lang", "sandbox"])).collect();
+    for found in report.stress.iter_mut().flat_map(Stress::found_mut) {
+        let rerun = |path: &String| shlex::try_join(run.iter().map(String::as_str).chain(["-t", path])).ok();
+        (found.again, found.rerun) = (again(found.seed), found.case.path.as_ref().and_then(rerun));
     }
     common.outputs.deliver(report)
 }
@@ -106,7 +115,7 @@ pub fn audit(AuditArgs { common }: &AuditArgs, cancel: Cancel) -> Result<Status,
 impl Common {
     fn setup(&self, cancel: Cancel) -> Setup {
         let flags = Settings {
-            generator: self.generator.clone().map(Source::at),
+            generator: self.generator().map(|(path, _)| Source::at(path)),
             validator: self.validator.clone().map(Source::at),
             spec: self.spec.clone().map(Source::at),
             ..self.overrides.settings()
@@ -115,7 +124,20 @@ impl Common {
     }
 
     fn options(&self) -> Options {
-        Options { against: self.against.clone(), seed: self.seed, duration: self.duration, save: self.save.clone() }
+        Options {
+            against: self.against.clone(),
+            generator_args: self.generator().map(|(_, args)| args).unwrap_or_default(),
+            seed: self.seed,
+            duration: self.duration,
+            save: self.save.clone(),
+        }
+    }
+
+    /// The program and its arguments. A file's name may have spaces, so that is tried first.
+    fn generator(&self) -> Option<(PathBuf, Vec<String>)> {
+        let given = self.generator.as_ref()?;
+        let words = given.to_str().filter(|_| !given.exists()).and_then(split_words).unwrap_or_default();
+        Some(words.split_first().map_or((given.clone(), Vec::new()), |(path, args)| (path.into(), args.to_vec())))
     }
 }
 

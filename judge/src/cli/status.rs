@@ -64,7 +64,8 @@ impl Status {
         }
         let runs = report.runs.iter().map(|run| match run.verdict {
             Verdict::Accepted => Self::Passed,
-            Verdict::Skipped => Self::CouldNotJudge,
+            Verdict::Unchecked if report.stress.iter().any(|it| it.slowest.is_some()) => Self::Passed,
+            Verdict::Unchecked | Verdict::Skipped => Self::CouldNotJudge,
             _ => Self::Failed,
         });
         runs.chain(report.audits.iter().map(Self::of_audit)).max().unwrap_or(Self::CouldNotJudge)
@@ -73,6 +74,10 @@ impl Status {
     /// Survivors that were tried on no new input prove nothing.
     fn of_audit(audit: &Audit) -> Self {
         let searched = !audit.gaps.is_empty() || !audit.undecided.is_empty();
-        if audit.judged() > 0 && (searched || audit.unsearched == 0) { Self::Passed } else { Self::CouldNotJudge }
+        match audit.judged() > 0 && (searched || audit.unsearched == 0) {
+            _ if audit.has_proven_dispute() => Self::Failed,
+            true => Self::Passed,
+            false => Self::CouldNotJudge,
+        }
     }
 }

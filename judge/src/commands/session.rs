@@ -1,12 +1,16 @@
 //! From the options that commands share to loaded problems and a running engine.
 
+use super::named::is_same_file;
 use crate::engine::{Engine, Observer};
 use crate::error::{Error, FileError, IoContext};
 use crate::exec::cache::{self, Cache};
 use crate::exec::compile::Languages;
 use crate::exec::process::{self, Cancel, Level, Runner, SandboxMode, Secrets};
 use crate::formats::{self, Config, Location};
-use crate::model::{Limits, Problem, Report, Settings, TestCase, Workflow, listed, milliseconds};
+use crate::model::{
+    CaseSettings, Data, GroupRules, Limits, Problem, Report, Settings, TestCase, TestGroup, Workflow, listed,
+    milliseconds,
+};
 use globset::{GlobBuilder, GlobSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -73,7 +77,10 @@ impl<'a> Session<'a> {
         for location in locations {
             let package = formats::read(location, &self.config, self.scratch.path());
             match package.and_then(|package| formats::resolve(package, &self.config, flags, is_selected)) {
-                Ok(problem) => loaded.problems.push(problem),
+                Ok(mut problem) => {
+                    patterns.iter().for_each(|pattern| pattern.add_file_to(&mut problem));
+                    loaded.problems.push(problem);
+                }
                 Err(error) => loaded.unreadable.push((location.name.clone(), error)),
             }
         }
@@ -151,10 +158,11 @@ pub fn sandbox_note(runner: &Runner) -> Option<String> {
     Some(format!("the sandbox is only {} here ({}): {exposed}", runner.level().name(), runner.fallback_reason()?))
 }
 
-/// One value of `-t`: a case's name, a glob, or a group's name, which stands for its cases.
+/// One value of `-t`: a case's name, a glob, a group's name, which stands for its cases, or the path of an `.in` file.
 struct CasePattern<'a> {
     text: &'a str,
     globs: GlobSet,
+    file: Option<&'a Path>,
 }
 
 impl<'a> CasePattern<'a> {
@@ -162,11 +170,24 @@ impl<'a> CasePattern<'a> {
         let below = format!("{}/*", text.trim_end_matches('/'));
         let build = || GlobSet::new([GlobBuilder::new(text).build()?, GlobBuilder::new(&below).build()?]);
         let globs = build().map_err(|error| Error::Usage(format!("-t {text}: {}", error.kind())))?;
-        Ok(Self { text, globs })
+        Ok(Self { text, globs, file: Some(Path::new(text)).filter(|it| text.ends_with(".in") && it.is_file()) })
     }
 
     fn matches(&self, case: &TestCase) -> bool {
-        case.name == self.text || self.globs.is_match(&case.name)
+        let is_its_file = |file| case.input.path().is_some_and(|own| is_same_file(own, file));
+        case.name == self.text || self.globs.is_match(&case.name) || self.file.is_some_and(is_its_file)
+    }
+
+    /// A file that is not in the data, such as an input that a search found, becomes a case outside all groups.
+    fn add_file_to(&self, problem: &mut Problem) {
+        let Some(file) = self.file.filter(|_| !problem.cases.iter().any(|case| self.matches(case))) else { return };
+        let last = problem.unselected.last().map_or(problem.last_settings(), |case| &case.settings);
+        let settings = CaseSettings { groups: Vec::new(), ..last.clone() };
+        let answer = Some(file.with_extension("ans")).filter(|it| it.is_file()).map(Data::File);
+        let own = TestGroup::of_cases("", problem.cases.len()..problem.cases.len() + 1, GroupRules::default());
+        problem.scoring.root.rules = GroupRules::default();
+        problem.scoring.root.members.push(own.into());
+        problem.cases.push(TestCase { answer, ..TestCase::new(self.text, Data::File(file.into()), settings.into()) });
     }
 
     /// A pattern that matches nothing is more likely a typo than a wish to check less.

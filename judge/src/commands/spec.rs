@@ -4,10 +4,10 @@ use super::session::{Session, Setup, only};
 use crate::engine::{CaseSet, ProblemContext, ValidationMode};
 use crate::error::{Error, IoContext};
 use crate::formats::{SPEC_FILE, statement_texts};
-use crate::inputs::draft::{Draft, Oracle, draft};
-use crate::inputs::statement::formulas;
+use crate::inputs::draft::{Draft, draft};
+use crate::inputs::statement::{Formula, formulas};
 use crate::judging::case::{Content, Normalize};
-use crate::model::{Event, MIB, show_size};
+use crate::model::{CaseSettings, Event, MIB, Problem, show_size};
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -45,25 +45,11 @@ pub fn spec(setup: &Setup, duration: Duration, write: bool) -> Result<Drafted, E
     let (context, mut notes) = (ProblemContext::new(&engine, problem, false), Vec::new());
     let inputs = read_inputs(&context, &mut notes)?;
     let inputs: Vec<&[u8]> = inputs.iter().map(Vec::as_slice).collect();
-    let statement = statement_texts(problem).into_iter().next().map(|(_, text)| text).unwrap_or_default();
-    let formulas = formulas(&statement, &problem.programs.constants);
-
-    let has_validators = has_working_validators(&context, &mut notes)?;
-    let settings = problem.cases.last().map_or(&problem.case_settings, |case| &case.settings);
-    let (deadline, mut asked, mut failure) = (Instant::now() + duration, 0, None);
-    let mut ask = |input: &[u8]| {
-        asked += 1;
-        engine.observe(Event::Status(format!("asking the validator: {asked} inputs")));
-        let mut input = Some(Content::of_bytes(input)).filter(|_| Instant::now() < deadline && failure.is_none())?;
-        let rejection = context
-            .validate(&mut input, settings, ValidationMode::Probe)
-            .map_err(|error| failure = Some(error))
-            .ok()?;
-        rejection.map_or(Some(true), |it| it.is_about_the_input().then_some(false))
+    let deadline = Instant::now() + duration;
+    let Draft { text, has_structure, accepted } = match has_working_validators(&context, &mut notes)? {
+        true => ask_validators(&context, &inputs, problem.last_settings(), deadline)?,
+        false => draft(&inputs, &statement_formulas(problem), None),
     };
-    let Draft { text, has_structure, accepted } =
-        draft(&inputs, &formulas, has_validators.then_some(&mut ask as Oracle));
-    failure.map_or(engine.check_cancelled(), Err)?;
     match accepted {
         Some(_) if Instant::now() >= deadline => notes.push("the time for asking the validator ran out; a longer --duration leaves fewer guesses".into()),
         Some([accepted, tried]) if accepted < tried => notes.push(format!(
@@ -85,6 +71,34 @@ pub fn spec(setup: &Setup, duration: Duration, write: bool) -> Result<Drafted, E
             .context(|| format!("write {}", path.display()))?;
     }
     Ok(Drafted { text, has_structure, notes, written })
+}
+
+pub(super) fn statement_formulas(problem: &Problem) -> Vec<Formula> {
+    let statement = statement_texts(problem).into_iter().next().map(|(_, text)| text).unwrap_or_default();
+    formulas(&statement, &problem.programs.constants)
+}
+
+/// A draft with what the validator programs show before the deadline.
+pub(super) fn ask_validators(
+    context: &ProblemContext<'_>,
+    inputs: &[&[u8]],
+    settings: &CaseSettings,
+    deadline: Instant,
+) -> Result<Draft, Error> {
+    let (mut asked, mut failure) = (0, None);
+    let mut ask = |input: &[u8]| {
+        asked += 1;
+        context.engine.observe(Event::Status(format!("asking the validator: {asked} inputs")));
+        let mut input = Some(Content::of_bytes(input)).filter(|_| Instant::now() < deadline && failure.is_none())?;
+        let rejection = context
+            .validate(&mut input, settings, ValidationMode::Probe)
+            .map_err(|error| failure = Some(error))
+            .ok()?;
+        rejection.map_or(Some(true), |it| it.is_about_the_input().then_some(false))
+    };
+    let draft = draft(inputs, &statement_formulas(context.problem), Some(&mut ask));
+    failure.map_or(context.engine.check_cancelled(), Err)?;
+    Ok(draft)
 }
 
 /// As a program gets them. If they are too large together, the smallest.

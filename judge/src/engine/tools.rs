@@ -42,7 +42,7 @@ impl ProblemContext<'_> {
         reuse: Reuse,
     ) -> Result<Result<Content, CaseResult>, Error> {
         let (judge, limits) = (self.case_judge()?, self.trusted_limits(time_limit));
-        let solve = || self.engine.run_shared(|| judge.solve(trusted, case, limits));
+        let solve = || self.answer_within(trusted, case, limits);
         if reuse == Reuse::Fresh {
             return solve();
         }
@@ -50,6 +50,17 @@ impl ProblemContext<'_> {
         let key = judging_key("answer", &judge).value(&(trusted.digest, case_key.digest)).digest();
         let is_current = || case_key.is_current(case) && trusted.is_unchanged() && judge.checkers.are_unchanged();
         self.through_cache(&key, solve, is_current)
+    }
+
+    /// The same with a time limit of the caller's, and never from the cache.
+    pub fn answer_within(
+        &self,
+        trusted: &Program,
+        case: &TestCase,
+        limits: Limits,
+    ) -> Result<Result<Content, CaseResult>, Error> {
+        let judge = self.case_judge()?;
+        self.engine.run_shared(|| judge.solve(trusted, case, limits))
     }
 
     /// Why the checker does not accept a case's computed answer as an output.

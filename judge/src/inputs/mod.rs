@@ -2,6 +2,8 @@
 
 pub mod draft;
 mod generate;
+mod hints;
+mod mix;
 mod parse;
 pub mod probe;
 mod range;
@@ -19,6 +21,8 @@ mod values;
 mod vary;
 
 pub use generate::{GenerateError, Shape, Size, generate};
+pub use hints::Hints;
+pub use mix::{Boundary, Mix};
 pub use parse::{extend, parse};
 pub use shrink::{Budget, shrink};
 pub use spec::{Constraint, Spec};

@@ -6,7 +6,7 @@ use super::solver::Solver;
 use super::spec::{
     ByteSet, Comparison, Constraint, Expr, Op, Pattern, ROOT, Relation, Rule, Spec, Wording, show_number,
 };
-use super::validate::{Invalid, read, validate};
+use super::validate::{Closest, Invalid, read, validate};
 
 /// A probe with more values than this is left out.
 const MAX_VALUES: usize = 6_000_000;
@@ -103,8 +103,11 @@ impl Bound<'_> {
     }
 
     fn is_reached_by(&self, spec: &Spec, input: &[u8]) -> bool {
-        validate(spec, input)
-            .is_ok_and(|closest| closest.get(&self.constraint.id).is_some_and(|&it| self.distance(it) == 0))
+        validate(spec, input).is_ok_and(|closest| self.is_reached_in(&closest))
+    }
+
+    pub fn is_reached_in(&self, closest: &Closest) -> bool {
+        closest.get(&self.constraint.id).is_some_and(|&it| self.distance(it) == 0)
     }
 
     /// `GenerateError::Impossible` if the other constraints keep every input from the bound.
@@ -152,9 +155,14 @@ impl Bound<'_> {
         Err(error)
     }
 
+    /// The spec for inputs that meet the bound exactly.
+    pub fn reached(&self, spec: &Spec) -> Spec {
+        somewhere(spec.clone(), self.constraint, self.exactly(0))
+    }
+
     /// A small input that meets the bound exactly.
     pub fn input_at(&self, spec: &Spec, seed: u64) -> Option<Vec<u8>> {
-        generate(&somewhere(spec.clone(), self.constraint, self.exactly(0)), probe_shape(Size::Within(3)), seed).ok()
+        generate(&self.reached(spec), probe_shape(Size::Within(3)), seed).ok()
     }
 }
 

@@ -110,7 +110,7 @@ fn remove<'a>(input: &'a Parsed, list: List, parts: usize) -> impl Iterator<Item
 
 /// Gives all values of a name the simplest that its bounds allow, or the simplest in the same order.
 fn lower_column<'a>(input: &'a Parsed, var: VarId) -> impl Iterator<Item = Candidate<'a>> {
-    let (spec, simplest) = (&input.structure.spec, input.structure.simplest[var]);
+    let (spec, simplest) = (&input.structure.spec, input.structure.ranges[var].clamp(0));
     let is_value = matches!(spec.vars[var].kind, Kind::Number { .. }) && !spec.is_size(var);
     [0, 1].into_iter().filter(move |_| is_value).map(move |step| {
         candidate(move || {

@@ -1,23 +1,77 @@
 //! Random edits of an input, aimed at cases that tests often lack: ties, extreme values, repeats and values near a
 //! boundary. Most edits keep counts consistent. The validator decides whether the result is valid.
 
+use super::hints::Hints;
+use super::spec::{Kind, MAX_VALUE, Rule};
 use super::structure::{Guide, Labels};
 use super::tokens::{Number, Tokens};
 use fastrand::Rng;
 
 /// `input` after one to three edits.
-pub fn vary(input: &[u8], guide: &Guide, rng: &mut Rng) -> Vec<u8> {
+pub fn vary(input: &[u8], guide: &Guide, hints: &Hints, rng: &mut Rng) -> Vec<u8> {
     let mut text = input.to_vec();
-    for _ in 0..[1, 1, 1, 2, 2, 3][rng.usize(..6)] {
+    for _ in 0..[1, 1, 1, 1, 2, 3][rng.usize(..6)] {
         let tokens = Tokens::of(&text);
         let edits = [change_number, change_group, change_character, swap_words];
-        let mut edit =
-            || edits.get(rng.usize(..6)).map(|edit| edit(&tokens, rng)).unwrap_or_else(|| reshape(&text, guide, rng));
-        if let Some(edited) = (0..8).find_map(|_| edit().filter(|it| guide.allows(it))) {
+        let mut edit = || match rng.usize(..8) {
+            at @ 0..4 => edits[at](&tokens, rng),
+            4 | 5 => change_value(&text, guide, hints, rng),
+            _ => reshape(&text, guide, rng),
+        };
+        if let Some(edited) = (0..8).find_map(|_| edit().filter(|it| *it != text && guide.allows(it))) {
             text = edited;
         }
     }
     text
+}
+
+/// Gives one value of a name, or all of them, a value that its bounds, the hints or another name suggest.
+fn change_value(text: &[u8], guide: &Guide, hints: &Hints, rng: &mut Rng) -> Option<Vec<u8>> {
+    let input = guide.parse(text).next()?;
+    let (spec, mut values) = (&input.structure.spec, input.values.clone());
+    let var = rng.choice(0..spec.vars.len())?;
+    let (rows, range): (Vec<_>, _) = (input.values.column(var).collect(), input.structure.ranges[var]);
+    let &(row, old) = rng.choice(&rows)?;
+    if spec.is_text(var) {
+        let patterns = spec.constraints.iter().filter_map(|it| match &it.rule {
+            Rule::Matches(own, pattern) if *own == var => Some(pattern.letters().bytes()),
+            _ => None,
+        });
+        let mut letters = patterns.min_by_key(Vec::len)?;
+        if rng.bool() {
+            // The ends of each range of letters, such as `0`, `9`, `A` and `Z`.
+            let runs = letters.chunk_by(|a, b| a + 1 == *b);
+            letters = runs.flat_map(|run| [run[0], run[run.len() - 1]]).collect();
+        }
+        let letter = rng.choice(letters)?;
+        let mut text = values.text(var, row).to_vec();
+        let last = text.len().checked_sub(1)?;
+        let at = [0, last.min(1), last, rng.usize(..=last), rng.usize(..=last)][rng.usize(..5)];
+        match (rng.u8(..6), rng.choice(&hints.words)) {
+            (0, Some(word)) => text.clone_from(word),
+            (1 | 2, _) => text.insert(at + usize::from(at == last && rng.bool()), letter),
+            _ => text[at] = letter,
+        }
+        values.set_text(var, row, text);
+    } else if matches!(spec.vars[var].kind, Kind::Number { .. }) && !spec.is_size(var) {
+        let others: Vec<_> = input.values.column(rng.usize(..spec.vars.len())).map(|(_, value)| value).collect();
+        let start = rng.choice(0..others.len())?;
+        let part = &others[start..=rng.usize(start..others.len())];
+        let value = match rng.u8(..7) {
+            0 => range.lo,
+            1 | 2 => range.hi,
+            3 => *rng.choice(hints.numbers_in(range))?,
+            4 => part.iter().try_fold(0i128, |sum, &it| sum.checked_add(it))?,
+            5 => old.checked_mul(part[0])?,
+            _ => part[0],
+        };
+        let value = range.clamp(Some(value).filter(|it| it.abs() < MAX_VALUE / 2)? + [0, 0, 0, -1, 1][rng.usize(..5)]);
+        let is_for_all = rng.u8(..4) == 0;
+        rows.iter().filter(|it| is_for_all || it.0 == row).for_each(|it| values.set(var, it.0, Some(value)));
+    } else {
+        return None;
+    }
+    Some(input.write(&values))
 }
 
 /// Removes, repeats or reorders the items of a list.
@@ -136,7 +190,8 @@ mod tests {
             (count.parse() == Ok(array.len())).then_some(array)
         };
         let (mut rng, guide) = (Rng::with_seed(1), Guide::guessed(&[b"5\n3 14 15 9 26\n"]));
-        let arrays: Vec<_> = (0..5000).filter_map(|_| read(vary(b"5\n3 14 15 9 26\n", &guide, &mut rng))).collect();
+        let arrays: Vec<_> =
+            (0..5000).filter_map(|_| read(vary(b"5\n3 14 15 9 26\n", &guide, &Hints::default(), &mut rng))).collect();
         assert!(arrays.len() > 2000, "{} are valid", arrays.len());
         assert!(arrays.iter().any(|array| array.len() == 1));
         assert!(arrays.iter().any(|array| array.len() == 100));
@@ -150,7 +205,7 @@ mod tests {
         #[test]
         fn the_seed_decides_the_edit(input in "([0-4] |[0-4]\n|[-a#Σ \r\n]|9999999999999999999){0,30}", seed: u64) {
             let guide = Guide::guessed(&[input.as_bytes()]);
-            let edited = || vary(input.as_bytes(), &guide, &mut Rng::with_seed(seed));
+            let edited = || vary(input.as_bytes(), &guide, &Hints::default(), &mut Rng::with_seed(seed));
             prop_assert_eq!(edited(), edited());
         }
     }

@@ -148,6 +148,11 @@ codes! {
     SearchStopped = "search-stopped", Error;
     GeneratorRepeats = "generator-repeats", Warning,
         "use its last argument as the random seed, and let it produce more different inputs";
+    SeedIgnored = "seed-ignored", Note, "use its last argument as the random seed, so that a search can be repeated";
+    DoubtfulFailure = "doubtful-failure", Warning,
+        "if the statement allows that input, the program is wrong; the true bounds in input.spec settle it";
+    TrustedFails = "trusted-fails", Warning,
+        "if it is wrong, so may its other answers be; if several outputs are right, name a --checker or a --tolerance";
     ProvenGap = "proven-gap", Error, "add that input to the data; `--save` writes it";
     AcceptedFails = "accepted-fails", Warning,
         "if the statement allows that input, a solution or the checker is wrong; if not, the validator should reject it";

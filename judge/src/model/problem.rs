@@ -49,6 +49,11 @@ impl Problem {
         self.unselected.is_empty()
     }
 
+    /// Those of its last case, since the last group is usually the least restricted.
+    pub fn last_settings(&self) -> &CaseSettings {
+        self.cases.last().map_or(&self.case_settings, |case| &case.settings)
+    }
+
     /// A finding about one of this problem's files.
     pub fn finding(&self, code: Code, path: &Path, message: impl Into<String>) -> Finding {
         Finding::new(code, &self.name, &self.paths.shown(path), message)

@@ -132,7 +132,7 @@ pub struct Validator {
     pub only_42: bool,
 }
 
-/// The input spec, which is a validator, and the generator if there is no other.
+/// The input spec, which is a validator and a generator.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SpecFile {
     pub source: Source,
@@ -174,6 +174,10 @@ impl Programs {
 
     pub fn input_validator(&self, index: usize) -> &Source {
         self.input_validators().nth(index).expect("an index of a rejection")
+    }
+
+    pub fn accepted(&self) -> impl Iterator<Item = &Source> {
+        self.submissions.iter().filter(|it| it.expectation.is_accepted()).map(|it| &it.source)
     }
 
     pub fn has_input_validator(&self) -> bool {

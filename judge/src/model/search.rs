@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Stress {
     pub problem: String,
     pub program: String,
-    /// The trusted solution.
+    /// The trusted solution. Empty if there is none.
     pub against: String,
     /// The first seed.
     pub seed: u64,
@@ -17,19 +17,51 @@ pub struct Stress {
     pub next_seed: u64,
     /// The number of distinct generated inputs that the program was judged on, up to its first failure.
     pub tried: u64,
+    /// How many of `tried` had no answer, so that only a crash or a timeout could show.
+    pub unchecked: u64,
+    /// The inputs came from this, or were shrunk by it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drafted: Option<DraftedSpec>,
     pub counterexample: Option<Counterexample>,
+    /// A failure on an input so unlike the samples that it is probably illegal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubtful: Option<Counterexample>,
+    /// Under `--slowest`, the input that took longest, if the program did not fail it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slowest: Option<Counterexample>,
+}
+
+/// An input spec that a search drafted for itself.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DraftedSpec {
+    pub text: String,
+    /// The number of inputs that it was drafted from.
+    pub cases: u64,
+    /// A validator has accepted each input that was used.
+    pub is_validated: bool,
+    /// It was drafted from the generator's inputs too, and only used for shrinking.
+    pub is_from_generator: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Counterexample {
     pub verdict: Verdict,
-    /// A search that starts at this seed finds the failure immediately.
+    pub message: String,
+    pub cpu_ms: f64,
+    /// A search that starts at this seed finds the failure again.
     pub seed: u64,
     /// The command for that search.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub again: Option<String>,
-    /// The generator's name and arguments for the smallest failing input that it gave.
+    /// The command that judges the program on this case alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<String>,
+    /// Under a guessed format, the constraints that all samples meet and this input does not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unlike_samples: Vec<String>,
+    /// The generator's command for the input before it was shrunk, or the kind of that input.
     pub generated_by: String,
     pub generated_bytes: u64,
     /// Why the input may not be as small as it can be.
@@ -52,6 +84,9 @@ pub struct FoundCase {
     /// The input's file, when `--save` wrote it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub saved: Option<String>,
+    /// The input's file, wherever it was written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
 }
 
 /// The result of judging mutants of a problem's accepted submissions on its cases.
@@ -78,9 +113,40 @@ pub struct Audit {
     pub gaps: Vec<Gap>,
     /// Mutants that pass the data and every input tried. They may be correct.
     pub undecided: Vec<Undecided>,
-    /// A small set of cases that rejects the mutant of every gap.
+    /// Cases that together reject the mutant of every gap.
     pub new_cases: Vec<FoundCase>,
+    /// More cases, for the bugs that no mutant stands for.
+    pub extra_cases: Vec<ExtraCase>,
     pub disputes: Vec<Dispute>,
+    /// The accepted submissions that were compared with the trusted solution.
+    pub compared: Vec<String>,
+    /// On how many boundary and other new inputs all of those were judged, and how many more there was no time for.
+    pub compared_on: u64,
+    pub not_compared_on: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drafted: Option<DraftedSpec>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ExtraCase {
+    pub reason: ExtraReason,
+    /// The generator's command, or the kind of input.
+    pub generated_by: String,
+    pub case: FoundCase,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ExtraReason {
+    Boundary,
+    /// No other case has this kind of answer.
+    Answer,
+    /// No other case kills just these mutants.
+    Kills,
+    #[default]
+    Variety,
+    FullSize,
 }
 
 /// A valid input that an accepted submission, or the trusted solution, fails without any mutation.
@@ -126,10 +192,22 @@ pub struct Undecided {
     pub tried: u64,
 }
 
+impl Stress {
+    /// Every input that it reports.
+    pub fn found_mut(&mut self) -> impl Iterator<Item = &mut Counterexample> {
+        [&mut self.counterexample, &mut self.doubtful, &mut self.slowest].into_iter().flatten()
+    }
+}
+
 impl Audit {
     /// The mutants that were built and judged on the data.
     pub fn judged(&self) -> u64 {
         self.killed + (self.gaps.len() + self.undecided.len()) as u64
+    }
+
+    /// Whether the data lets a real program pass that fails a legal input.
+    pub fn has_proven_dispute(&self) -> bool {
+        !self.disputes.is_empty() && self.drafted.as_ref().is_none_or(|it| it.is_validated)
     }
 
     pub fn case_of(&self, gap: &Gap) -> Option<&FoundCase> {

@@ -9,10 +9,7 @@ const INDENT: usize = 4;
 
 /// `who` goes before the case's name.
 pub fn in_full(screen: &mut Screen, who: &str, run: &Run, case: &CaseResult) -> io::Result<()> {
-    let verdict = format!("{:3} ", case.verdict);
-    screen.gap();
-    screen
-        .line(0, &[(colour(case.verdict).bold(), &verdict), (PLAIN, who), (BOLD, &case.name), (DIM, &usage(case))])?;
+    heading(screen, who, case)?;
     evidence(screen, case)?;
     if let Some(command) = again(run, case).filter(|_| case.verdict.is_failure()) {
         screen.line(INDENT, &[(DIM, "again: "), (PLAIN, &command)])?;
@@ -21,10 +18,23 @@ pub fn in_full(screen: &mut Screen, who: &str, run: &Run, case: &CaseResult) -> 
     Ok(())
 }
 
+pub fn heading(screen: &mut Screen, who: &str, case: &CaseResult) -> io::Result<()> {
+    let verdict = format!("{:3} ", case.verdict);
+    screen.gap();
+    screen.line(0, &[(colour(case.verdict).bold(), &verdict), (PLAIN, who), (BOLD, &case.name), (DIM, &usage(case))])
+}
+
 pub fn evidence(screen: &mut Screen, case: &CaseResult) -> io::Result<()> {
+    if let Some(detail) = &case.detail {
+        screen.head(INDENT, "input", detail.input_path.as_deref().unwrap_or(""), &detail.input)?;
+    }
+    after_input(screen, case)
+}
+
+/// The evidence other than the input.
+pub fn after_input(screen: &mut Screen, case: &CaseResult) -> io::Result<()> {
     let detail = case.detail.as_deref();
     if let Some(detail) = detail {
-        screen.head(INDENT, "input", detail.input_path.as_deref().unwrap_or(""), &detail.input)?;
         if let Some(transcript) = &detail.transcript {
             screen.tail(INDENT, "transcript", "> from the program, < to it", transcript)?;
         }

@@ -2,6 +2,7 @@
 //!
 //! A report may come from a saved file, so each renderer escapes every string for its own format.
 
+mod audit;
 mod bounds;
 mod case;
 mod doctor;
@@ -17,6 +18,7 @@ mod plot;
 mod progress;
 mod screen;
 mod search;
+mod stress;
 mod terminal;
 mod wording;
 

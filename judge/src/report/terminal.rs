@@ -48,7 +48,7 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
         }
         bounds::show(screen, &bounds::Table::of(&report.bounds, section.problem))?;
         // What a search found is shown with the search.
-        let searched = [Code::ProvenGap, Code::Counterexample];
+        let searched = [Code::ProvenGap, Code::Counterexample, Code::DoubtfulFailure];
         findings::show(screen, section.findings.iter().copied().filter(|finding| !searched.contains(&finding.code)))?;
         findings::not_checked(screen, &section.not_checked)?;
         if let (Workflow::Run, [run], true) = (report.command, &section.runs[..], several) {
@@ -71,7 +71,8 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
         (Workflow::Run, runs) => programs_summary(screen, runs, &wall),
         (Workflow::Verify, _) => verify_summary(screen, report, sections.len(), &wall),
         (Workflow::Gen, _) => super::generated::summary(screen, report, &wall),
-        (Workflow::Stress | Workflow::Audit, _) => super::search::show(screen, report, &wall),
+        (Workflow::Stress, _) => super::stress::show(screen, report, &wall),
+        (Workflow::Audit, _) => super::audit::show(screen, report, &wall),
     }
 }
 

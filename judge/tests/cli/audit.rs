@@ -1,5 +1,7 @@
 //! `judge audit`, on problems with so few valid inputs that the search ends by itself.
 
+mod hardening;
+
 use crate::support::{Folder, Outcome, have};
 use serde_json::Value;
 use std::time::{Duration, Instant};
@@ -133,6 +135,24 @@ fn overflow_is_found_in_each_compiled_language() {
     }
 }
 
+#[test]
+fn mutants_share_a_build_only_if_it_passes_the_data() {
+    if !have("gcc") {
+        return;
+    }
+    // The five mutants of `unused` are harmless, so only the assertion can kill them, and only in a shared build.
+    for (allowed, killed) in [("!number || *number == '0'", 6), ("!number", 1)] {
+        let source = format!(
+            "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\nint main() {{\n\
+             char *number = getenv(\"JUDGE_MUTANT\");\nassert({allowed});\nint unused = 3 + 7;\nputs(\"ok\");\n}}\n"
+        );
+        let folder = Folder::new();
+        folder.case("1", "1\n", "ok\n").write("a.c", source).script("gen", "echo 2");
+        let audit = audit(&folder.json("audit --against a.c --generator gen --duration 10m"));
+        assert_eq!([&audit["mutants"], &audit["killed"]], [6, killed], "{audit}");
+    }
+}
+
 /// A problem whose reference is a script, with one accepted submission.
 fn with_submission(source: &str) -> Folder {
     let folder = adult();
@@ -179,7 +199,6 @@ fn the_audit_stops_at_its_duration_and_reports_the_rest_as_not_tried() {
 #[test]
 fn missing_parts_are_named() {
     let folder = adult();
-    folder.judge("audit --against adult.py").exits(2).says("--generator").says("--validator");
     folder.judge("audit --validator valid").exits(2).says("--against");
     folder.judge("audit --validator valid --against valid").exits(2).says("nothing to mutate");
 }

@@ -1,5 +1,7 @@
 //! `judge stress`. The test problem is to find the maximum of an array. Its tools use awk, which starts fast.
 
+mod samples;
+
 use crate::support::{Folder, Outcome, have, repository};
 use serde_json::Value;
 use std::time::{Duration, Instant};
@@ -56,11 +58,23 @@ fn an_array_of_200_shrinks_to_two_at_any_job_count() {
 }
 
 #[test]
-fn without_a_validator_the_smallest_generated_input_is_kept() {
+fn without_a_validator_shrinking_keeps_what_all_generated_inputs_have() {
     let folder = largest("5");
-    folder.script("gen", "n=$((9 - $1 % 7)); echo $n; seq -s ' ' $n");
+    folder.script("gen", "n=$((29 - $1 % 7)); echo $n; seq -s ' ' $n");
     let outcome = folder.judge(&format!("stress wrong {TOOLS}"));
-    outcome.exits(1).says("│ 3\n").says("│ 1 2 3\n").says("`gen 6`").says("--validator").says("--seed 1");
+    outcome.exits(1).says("│ 3\n").says("│ 1 2 3\n").says("guessed from 7 inputs").says("permutation(a)");
+    outcome.says("gen 6,").says("--seed 6").omits("seed 1");
+}
+
+#[test]
+fn a_generator_takes_arguments_unless_a_file_has_that_name() {
+    let folder = largest("5");
+    folder.script("gen", "echo 2; echo 4 $1").script("gen 8", "echo 2; echo 1 $((1 + $1))");
+    for (generator, command) in [("gen 9", "gen 9 1"), ("gen 8", "gen 8 1")] {
+        let mut stress = folder.command("stress wrong --against right --duration 5m --json -");
+        let found = found(&Outcome::of(stress.args(["--generator", generator])));
+        assert_eq!(found["generated_by"], command);
+    }
 }
 
 #[test]
@@ -84,8 +98,8 @@ fn a_correct_program_passes_when_the_time_is_up() {
     let folder = largest("5 + seed % 1000");
     folder.script("sorts", "read n; tr ' ' '\\n' | sort -n | tail -1");
     let started = Instant::now();
-    let outcome = folder.json("stress sorts --generator gen --against right --validator valid --duration 3s");
-    assert!((Duration::from_secs(3)..Duration::from_secs(20)).contains(&started.elapsed()));
+    let outcome = folder.json("stress sorts --generator gen --against right --validator valid --duration 6s");
+    assert!((Duration::from_secs(6)..Duration::from_secs(30)).contains(&started.elapsed()));
     let report = outcome.exits(0).report();
     assert!(report["stress"][0]["tried"].as_u64() > Some(0) && report["runs"][0]["verdict"] == "AC", "{report}");
 }
@@ -100,7 +114,10 @@ fn judging_nothing_is_not_a_pass() {
 fn a_generator_that_ignores_its_seed_is_noticed() {
     let folder = largest("5");
     folder.script("gen", "echo 1; echo 7");
-    folder.judge(&format!("stress wrong {TOOLS}")).exits(0).says("no failure in 1 generated input").says("repeats");
+    let outcome = folder.judge(&format!("stress wrong {TOOLS}"));
+    outcome.exits(2).says("inconclusive: no failure in 1 input").says("gen ignores its seed").omits("AC ");
+    folder.script("gen", "echo 2; echo 1 $(tr -dc 1-9 </dev/urandom | head -c 12)");
+    folder.judge(&format!("stress wrong {TOOLS}")).exits(1).says("seed-ignored");
 }
 
 #[test]
@@ -124,7 +141,7 @@ fn an_answer_that_the_checker_rejects_is_not_the_programs_fault() {
 #[test]
 fn the_comparison_applies_in_a_folder_with_no_cases() {
     let folder = largest("5");
-    folder.script("gen", "echo 1; echo 7").script("near", "echo 7.0001");
+    folder.script("gen", "echo 1; echo $((1 + $1 % 20))").script("near", "read n; read x; echo $x.0001");
     folder.judge(&format!("stress near {TOOLS}")).exits(1);
     folder.judge(&format!("stress near {TOOLS} --tolerance 1e-3")).exits(0);
 }
@@ -132,8 +149,7 @@ fn the_comparison_applies_in_a_folder_with_no_cases() {
 #[test]
 fn missing_parts_are_named() {
     let folder = largest("5");
-    folder.judge("stress wrong --against right").exits(2).says("--generator");
-    folder.judge("stress wrong --generator gen").exits(2).says("--against");
+    folder.judge("stress wrong --against right").exits(2).says("no sample").says("--generator");
     folder.judge("stress right --generator gen --against ./right").exits(2).says("compared with itself");
     folder.judge(&format!("stress wrong {TOOLS} --save gen")).exits(2).says("--save");
 }
@@ -170,6 +186,8 @@ fn an_interactive_problem_is_searched_and_shrunk() {
         .script("wrong", "read n; echo $((2 * n % 100))");
     let outcome = folder.json(&format!("stress wrong {TOOLS} --validator valid --interactor talks"));
     assert_eq!(found(&outcome)["case"]["text"], "50\n");
+    let alone = folder.json("stress wrong --generator gen --validator valid --interactor talks --duration 5m");
+    assert_eq!(found(&alone)["case"]["text"], "50\n");
 }
 
 #[test]
@@ -209,7 +227,7 @@ fn fifty_bingo_calls_shrink_to_the_few_that_matter() {
 #[test]
 fn fewer_points_than_the_trusted_solution_is_a_failure() {
     let folder = largest("5");
-    folder.script("gen", "echo 2; echo 4 9").script("marks", PARTIAL_CREDIT);
+    folder.script("gen", "echo 2; echo 4 $((5 + $1 % 20))").script("marks", PARTIAL_CREDIT);
     folder.json(&format!("stress wrong {TOOLS} --checker marks")).exits(1).verdicts("WA").says("earns 0.2 points");
     folder.judge(&format!("stress right {TOOLS} --checker marks")).exits(0);
 }

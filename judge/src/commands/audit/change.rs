@@ -47,7 +47,7 @@ impl Syntax {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Change {
     pub kind: &'static str,
     pub span: Range<usize>,
@@ -56,7 +56,12 @@ pub struct Change {
 
 impl Change {
     pub fn apply(&self, source: &str) -> String {
-        [&source[..self.span.start], &self.replacement, &source[self.span.end..]].concat()
+        self.apply_within(source, 0..source.len())
+    }
+
+    /// The changed text of a part of the source that contains the change.
+    pub fn apply_within(&self, source: &str, part: Range<usize>) -> String {
+        [&source[part.start..self.span.start], &self.replacement, &source[self.span.end..part.end]].concat()
     }
 
     /// The line number, counted from 1.

@@ -4,11 +4,15 @@ use super::change::{Change, Syntax};
 use super::rules;
 use std::collections::HashSet;
 
-/// In source order. No two give the same text.
-pub fn changes(syntax: Syntax, source: &str) -> Vec<Change> {
+pub fn parse(syntax: Syntax, source: &str) -> Option<tree_sitter::Tree> {
     let mut parser = tree_sitter::Parser::new();
     parser.set_language(&syntax.grammar()).expect("the grammars are built with this tree-sitter");
-    let Some(tree) = parser.parse(source, None) else { return Vec::new() };
+    parser.parse(source, None)
+}
+
+/// In source order. No two give the same text.
+pub fn changes(syntax: Syntax, source: &str) -> Vec<Change> {
+    let Some(tree) = parse(syntax, source) else { return Vec::new() };
     let mut rules = rules::Rules::new(syntax, source);
     let mut nodes = vec![tree.root_node()];
     while let Some(node) = nodes.pop() {

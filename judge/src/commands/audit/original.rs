@@ -1,31 +1,28 @@
 //! An accepted submission, and judging its mutants on the data.
 
 use super::change::{Change, Syntax};
-use super::mutate;
 use super::rules::NARROWED;
-use crate::commands::search::{Search, SearchError, shortfall};
-use crate::exec::compile::Program;
+use super::{mutate, switched};
+use crate::commands::search::{SMALL, Search, SearchError, shortfall};
+use crate::exec::compile::{Build, Program};
 use crate::judging::compare::visible;
 use crate::model::{CaseResult, Mutation, Origin, Problem, Source, TestCase, Verdict};
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// On an input up to this size, a mutant far slower than its original is assumed to loop forever. On a larger one it
-/// may just have a worse complexity, and still finish within the limit.
-pub const SMALL: usize = 4096;
-
 /// One of the audited cases.
 pub struct AuditedCase {
     pub case: TestCase,
-    /// `None` if it is too large to edit.
+    /// `None` if it is too large to keep in memory.
     pub input: Option<Arc<[u8]>>,
     pub kills: AtomicU64,
 }
 
 impl AuditedCase {
-    fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         self.input.as_ref().map_or(usize::MAX, |input| input.len())
     }
 }
@@ -45,6 +42,8 @@ pub struct Baseline {
     results: Vec<CaseResult>,
     /// Its slowest run on a small case.
     small_ms: f64,
+    /// The mutants that need no build of their own.
+    switched: HashMap<Change, Arc<Program>>,
 }
 
 pub enum MutantResult {
@@ -60,9 +59,7 @@ pub enum MutantResult {
 impl<'a> Original<'a> {
     /// The accepted submissions and the trusted solution that can be mutated, cheapest to build first.
     pub fn all(search: &Search<'a>, seed: u64) -> Vec<Self> {
-        let accepted =
-            search.problem.programs.submissions.iter().filter(|submission| submission.expectation.is_accepted());
-        let sources = [search.trusted].into_iter().chain(accepted.map(|submission| &submission.source));
+        let sources = search.trusted.iter().map(|it| it.source).chain(search.problem.programs.accepted());
         let mut all: Vec<Self> = Vec::new();
         for original in sources.filter_map(|source| Self::read(source, seed)) {
             if all.iter().all(|other| other.text != original.text) {
@@ -108,27 +105,56 @@ impl<'a> Original<'a> {
             Ok(program) => program,
             Err(why) => return Ok(Some(Err(format!("it cannot be built: {why}")))),
         };
-        let results: Vec<_> = data.iter().map(|audited| (audited, std::sync::OnceLock::new())).collect();
-        let failure = search.first(&results, deadline, |(audited, slot)| {
-            let result = search.judge(&program, &audited.case)?;
-            let result = slot.get_or_init(|| result);
-            let why = || {
-                format!("it gets {} on {} without any mutation: {}", result.verdict, audited.case.name, result.message)
-            };
-            Ok((result.verdict != Verdict::Accepted).then(why))
-        })?;
-        if let Some((_, why)) = failure {
-            return Ok(Some(Err(why)));
-        }
-        let results: Option<Vec<_>> = results.into_iter().map(|(_, slot)| slot.into_inner()).collect();
-        Ok(results.map(|results| {
-            let small = data.iter().zip(&results).filter(|(audited, _)| audited.bytes() <= SMALL);
-            let small_ms = small.map(|(_, result)| result.cpu_ms).reduce(f64::max).unwrap_or(f64::INFINITY);
-            Ok(Baseline { program, results, small_ms })
-        }))
+        let results = match pass_all(&program, search, data, deadline)? {
+            Some(Ok(results)) => results,
+            Some(Err(why)) => return Ok(Some(Err(why))),
+            None => return Ok(None),
+        };
+        let mut baseline = Baseline { program, results, small_ms: 0.0, switched: HashMap::new() };
+        self.add_switched(&mut baseline, search, data, deadline)?;
+        let small = data.iter().zip(&baseline.results).filter(|(audited, _)| audited.bytes() <= SMALL);
+        baseline.small_ms = small.map(|(_, result)| result.cpu_ms).reduce(f64::max).unwrap_or(f64::INFINITY);
+        Ok(Some(Ok(baseline)))
     }
 
-    /// Builds and judges a mutant, starting with the cases that killed the most mutants. `None` if time ran out.
+    /// A shared build is used only if, with no mutant on, it does as well on the data as the original.
+    fn add_switched(
+        &self,
+        baseline: &mut Baseline,
+        search: &Search,
+        data: &[AuditedCase],
+        deadline: Instant,
+    ) -> Result<(), SearchError> {
+        let compile = |text: &str| (Instant::now() < deadline).then(|| self.build(text, search)).transpose();
+        let own = baseline.results.clone();
+        if switched::is_near_limit(&own, search.limits) {
+            return Ok(());
+        }
+        for shared in switched::build(self.syntax, &self.text, &self.changes, compile)? {
+            let Some(Ok(results)) = pass_all(&shared.original(), search, data, deadline)? else { continue };
+            let loses_points = |(result, expected): (&CaseResult, &CaseResult)| {
+                shortfall(search.problem, result.points, expected.points).is_some()
+            };
+            if !results.iter().zip(&own).any(loses_points) && !switched::is_too_costly(&own, &results, search.limits) {
+                baseline.switched.extend(shared.mutants());
+                // The short timeouts must allow for the switches.
+                baseline.results.iter_mut().zip(results).for_each(|(old, new)| old.cpu_ms = old.cpu_ms.max(new.cpu_ms));
+            }
+        }
+        Ok(())
+    }
+
+    fn build(&self, text: &str, search: &Search) -> Result<Build, SearchError> {
+        let origin = Origin::Edited { path: self.source.path(), text: text.into() };
+        Ok(search.context.build_solution(&Source { origin, ..self.source.clone() })?)
+    }
+
+    /// The mutant with no switches, whose time and memory are its own.
+    pub fn build_alone(&self, change: &Change, search: &Search) -> Result<Build, SearchError> {
+        self.build(&change.apply(&self.text), search)
+    }
+
+    /// Judges a mutant, which is built first unless it is in a shared build. `None` if time ran out.
     pub fn judge_mutant(
         &self,
         change: &Change,
@@ -137,17 +163,61 @@ impl<'a> Original<'a> {
         data: &[AuditedCase],
         deadline: Instant,
     ) -> Result<Option<MutantResult>, SearchError> {
-        let origin = Origin::Edited { path: self.source.path(), text: change.apply(&self.text).into() };
-        let build = search.context.build_solution(&Source { origin, ..self.source.clone() })?;
-        let Ok(program) = build else { return Ok(Some(MutantResult::NotCompiled)) };
-        let mut order: Vec<_> = data.iter().zip(&baseline.results).collect();
+        if let Some(program) = baseline.switched.get(change) {
+            let (result, is_over_limit) = baseline.judge(program.clone(), search, data, deadline)?;
+            // The switches may be what took it over the limit.
+            if !is_over_limit {
+                return Ok(result);
+            }
+        }
+        let Ok(program) = self.build_alone(change, search)? else { return Ok(Some(MutantResult::NotCompiled)) };
+        Ok(baseline.judge(program, search, data, deadline)?.0)
+    }
+}
+
+/// The results of an unmutated program, or how it fails. `None` if time ran out.
+fn pass_all(
+    program: &Arc<Program>,
+    search: &Search,
+    data: &[AuditedCase],
+    deadline: Instant,
+) -> Result<Option<Result<Vec<CaseResult>, String>>, SearchError> {
+    let results: Vec<_> = data.iter().map(|audited| (audited, std::sync::OnceLock::new())).collect();
+    let failure = search.first(&results, deadline, |(audited, slot)| {
+        let result = search.judge(program, &audited.case)?;
+        let result = slot.get_or_init(|| result);
+        let why =
+            || format!("it gets {} on {} without any mutation: {}", result.verdict, audited.case.name, result.message);
+        Ok((result.verdict != Verdict::Accepted).then(why))
+    })?;
+    if let Some((_, why)) = failure {
+        return Ok(Some(Err(why)));
+    }
+    Ok(results.into_iter().map(|(_, slot)| slot.into_inner()).collect::<Option<_>>().map(Ok))
+}
+
+impl Baseline {
+    /// How long a mutant may take on a new input before it is judged under the real limit.
+    pub fn timeout(&self, limit: Duration, bytes: usize) -> Duration {
+        timeout(limit, bytes, self.small_ms)
+    }
+
+    /// Starts with the cases that killed the most mutants. Also says whether it exceeded the real time or memory limit.
+    fn judge(
+        &self,
+        program: Arc<Program>,
+        search: &Search,
+        data: &[AuditedCase],
+        deadline: Instant,
+    ) -> Result<(Option<MutantResult>, bool), SearchError> {
+        let mut order: Vec<_> = data.iter().zip(&self.results).collect();
         order.sort_by_cached_key(|(audited, _)| {
             (audited.bytes() > SMALL, Reverse(audited.kills.load(Relaxed)), audited.bytes())
         });
         let mut checker_failure = None;
         for (audited, expected) in order {
             if Instant::now() >= deadline {
-                return Ok(None);
+                return Ok((None, false));
             }
             let time = timeout(search.limits.time, audited.bytes(), expected.cpu_ms);
             let result = search.judge_quickly(&program, &audited.case, time)?;
@@ -158,20 +228,16 @@ impl<'a> Original<'a> {
             {
                 audited.kills.fetch_add(1, Relaxed);
                 let cut_short = result.verdict == Verdict::TimeLimit && time < search.limits.time;
-                return Ok(Some(MutantResult::Killed { cut_short }));
+                let is_over_limit = !cut_short && matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+                return Ok((Some(MutantResult::Killed { cut_short }), is_over_limit));
             }
         }
-        Ok(Some(checker_failure.map_or(MutantResult::Survived(program), MutantResult::CheckerFailed)))
+        Ok((Some(checker_failure.map_or(MutantResult::Survived(program), MutantResult::CheckerFailed)), false))
     }
 }
 
-impl Baseline {
-    /// How long a mutant may take on a new input before it is judged under the real limit.
-    pub fn timeout(&self, limit: Duration, bytes: usize) -> Duration {
-        timeout(limit, bytes, self.small_ms)
-    }
-}
-
+/// On a small input, a mutant far slower than its original is assumed to loop forever. On a larger one it may just have a
+/// worse complexity, and still finish within the limit.
 fn timeout(limit: Duration, bytes: usize, original_ms: f64) -> Duration {
     let short = Duration::try_from_secs_f64(original_ms / 1000.0 * 10.0 + 0.1).ok().filter(|_| bytes <= SMALL);
     short.map_or(limit, |short| short.min(limit))

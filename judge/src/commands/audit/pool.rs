@@ -1,123 +1,114 @@
-//! The valid new inputs that all surviving mutants share: generated ones, and edits of any known input.
+//! The valid new inputs of an audit, with their answers: the boundary inputs, and then those of the search.
 
 use super::original::AuditedCase;
-use crate::commands::search::{Generator, Search, SearchError, Unusable, input_of};
-use crate::inputs::{Guide, vary};
-use crate::model::{CaseResult, CaseSettings, Data, TestCase};
-use fastrand::Rng;
-use std::collections::HashSet;
+use crate::commands::search::{
+    Format, Generator, Patience, Request, Search, SearchError, Unsolved, answer_of, input_of,
+};
+use crate::inputs::Boundary;
+use crate::inputs::draft::Reach;
+use crate::model::{CaseResult, TestCase};
 use std::sync::Arc;
 use std::time::Instant;
 
 const MAX_CASES: usize = 5000;
-const MAX_BYTES: usize = 256 << 20;
-/// Editing stops after this many invalid or duplicate edits in a row.
-const MAX_FAILED_EDITS: usize = 1000;
-/// An input of this size is edited half as often as a tiny one.
-const HALF_WEIGHT_BYTES: f64 = 4096.0;
+const MAX_BYTES: usize = 512 << 20;
+/// How many inputs each job adds at a time.
+const BATCH: usize = 12;
+/// How many seeds a small and a large boundary input get, to find one that the validator accepts.
+const BOUNDARY_SEEDS: [u64; 2] = [6, 2];
 
-type Input = (Arc<[u8]>, Arc<CaseSettings>);
+pub struct NewCase {
+    pub case: TestCase,
+    /// The generator's command, or the kind of input.
+    pub origin: String,
+    /// For a boundary input, whether it reaches a bound that the data does not.
+    pub boundary: Option<bool>,
+}
 
 pub struct Pool<'a> {
-    pub cases: Vec<TestCase>,
-    /// The smallest valid edit on which the trusted solution failed.
-    pub unsolved: Option<(TestCase, CaseResult)>,
+    pub cases: Vec<NewCase>,
+    /// The inputs that the trusted solution gave no answer to, each with its result if it failed.
+    pub unsolved: Vec<(TestCase, Option<CaseResult>)>,
+    pub generator: &'a Generator<'a>,
     search: &'a Search<'a>,
-    generator: Option<Generator<'a>>,
-    guide: Guide,
-    /// The audited inputs, and those that have broken a mutant. Half of all edits start from these.
-    seeds: Vec<Input>,
-    seen: HashSet<blake3::Hash>,
-    rng: Rng,
+    boundaries: Vec<Boundary>,
+    seed: u64,
     bytes: usize,
-    failed_edits: usize,
+}
+
+impl NewCase {
+    pub fn bytes(&self) -> usize {
+        input_of(&self.case).len()
+    }
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(search: &'a Search<'a>, data: &[AuditedCase], seed: u64) -> Result<Self, SearchError> {
-        let inputs = data.iter().filter_map(|audited| Some((audited.input.clone()?, audited.case.settings.clone())));
-        let seeds: Vec<Input> = inputs.collect();
-        let smallest = seeds.iter().map(|(input, _)| &input[..]).min_by_key(|input| input.len());
-        Ok(Self {
-            guide: search.guide(&search.problem.case_settings, smallest.as_slice())?,
-            cases: Vec::new(),
-            unsolved: None,
-            search,
-            generator: Generator::source(search.problem).map(|source| Generator::new(search, source, seed)),
-            seen: seeds.iter().map(|(input, _)| blake3::hash(input)).collect(),
-            seeds,
-            rng: Rng::with_seed(seed),
-            bytes: 0,
-            failed_edits: if search.has_validator() { 0 } else { MAX_FAILED_EDITS },
-        })
+    pub fn new(
+        search: &'a Search<'a>,
+        format: &Format,
+        generator: &'a Generator<'a>,
+        data: &[AuditedCase],
+        seed: u64,
+    ) -> Self {
+        let inputs: Vec<_> = data.iter().filter_map(|audited| Some((audited.input.as_ref()?, &audited.case))).collect();
+        inputs.iter().for_each(|(input, case)| drop(generator.adopt(&case.name, input)));
+        let inputs: Vec<&[u8]> = inputs.iter().map(|(input, _)| &input[..]).collect();
+        let boundaries = format.spec(Reach::Likely).map(|spec| Boundary::all(spec, &inputs)).unwrap_or_default();
+        Self { cases: Vec::new(), unsolved: Vec::new(), generator, search, boundaries, seed, bytes: 0 }
     }
 
     pub fn can_grow(&self) -> bool {
-        let has_room = self.cases.len() < MAX_CASES && self.bytes < MAX_BYTES;
-        has_room
-            && (self.failed_edits < MAX_FAILED_EDITS || self.generator.as_ref().is_some_and(|it| !it.is_exhausted()))
+        self.cases.len() + self.unsolved.len() < MAX_CASES && self.bytes < MAX_BYTES && !self.generator.is_exhausted()
     }
 
-    pub fn add_seed(&mut self, case: &TestCase) {
-        self.seeds.push((input_of(case).clone(), case.settings.clone()));
+    /// Adds the small boundary inputs, or the large ones. Returns how many there was no time for.
+    pub fn add_boundaries(&mut self, are_large: bool, deadline: Instant) -> Result<usize, SearchError> {
+        let wanted: Vec<_> = self.boundaries.iter().filter(|it| it.is_large == are_large).collect();
+        let made = self.search.each(&wanted, deadline, |boundary| {
+            let Some(input) = self.boundary_input(boundary)? else { return Ok(None) };
+            let (case, unsolved) = self.search.solve(&input, Patience::Short)?;
+            Ok(Some((NewCase { case, origin: boundary.name.clone(), boundary: Some(boundary.is_missing) }, unsolved)))
+        })?;
+        let late = made.iter().filter(|it| it.is_none()).count();
+        made.into_iter().flatten().flatten().for_each(|made| self.add(made));
+        Ok(late)
+    }
+
+    fn boundary_input(&self, boundary: &Boundary) -> Result<Option<Arc<[u8]>>, SearchError> {
+        let seeds = (0..BOUNDARY_SEEDS[usize::from(boundary.is_large)]).map(|it| self.seed.wrapping_add(it));
+        for input in seeds.map_while(|seed| boundary.input(seed)).map(Arc::from) {
+            if self.generator.reserve(&input) && self.search.validate(&input)?.is_none() {
+                return Ok(Some(input));
+            }
+        }
+        Ok(None)
     }
 
     /// Adds a batch, smallest first.
     pub fn grow(&mut self, deadline: Instant) -> Result<(), SearchError> {
-        let mut batch = self.generated(deadline)?;
-        if self.failed_edits < MAX_FAILED_EDITS {
-            batch.extend(self.edited(deadline)?);
-        }
-        batch.sort_by_key(|case| input_of(case).len());
-        for case in batch {
-            let answer = if let Some(Data::Bytes(answer)) = &case.answer { answer.len() } else { 0 };
-            self.bytes += input_of(&case).len() + answer;
-            self.cases.push(case);
-        }
+        let search = self.search;
+        let mut batch = search.engine.each(BATCH * search.engine.jobs(), |_| {
+            let Some(generated) = self.generator.next(&Request::until(deadline)).map_err(|(_, error)| error)? else {
+                return Ok(None);
+            };
+            let (case, unsolved) = search.solve(&generated.input, generated.patience)?;
+            self.generator.finish(&generated, answer_of(&case));
+            match unsolved.as_ref().and_then(Unsolved::result).filter(|_| generated.patience == Patience::Full) {
+                Some(failure) => Err(search.blame_for(&generated.origin, failure)),
+                None => Ok(Some((NewCase { case, origin: generated.origin, boundary: None }, unsolved))),
+            }
+        })?;
+        batch.sort_by_key(|made| made.as_ref().map(|(new, _)| new.bytes()));
+        batch.into_iter().flatten().for_each(|made| self.add(made));
         Ok(())
     }
 
-    fn generated(&mut self, deadline: Instant) -> Result<Vec<TestCase>, SearchError> {
-        let Some(generator) = self.generator.as_mut().filter(|it| !it.is_exhausted()) else { return Ok(Vec::new()) };
-        let mut batch = generator.batch(deadline)?;
-        batch.retain(|generated| self.seen.insert(blake3::hash(&generated.input)));
-        Ok(self.search.each(&batch, deadline, |generated| generator.case(generated))?.into_iter().flatten().collect())
-    }
-
-    fn edited(&mut self, deadline: Instant) -> Result<Vec<TestCase>, SearchError> {
-        let (search, attempts) = (self.search, 12 * self.search.engine.jobs());
-        let plan: Vec<(Input, u64)> = (0..attempts).filter_map(|_| Some((self.parent()?, self.rng.u64(..)))).collect();
-        let edits = search.each(&plan, deadline, |((input, settings), seed)| {
-            Ok((Arc::<[u8]>::from(vary(input, &self.guide, &mut Rng::with_seed(*seed))), settings.clone()))
-        })?;
-        let edits: Vec<_> = edits.into_iter().flatten().filter(|(it, _)| self.seen.insert(blake3::hash(it))).collect();
-        let outcomes = search.each(&edits, deadline, |(input, settings)| search.case(input, settings))?;
-        let mut cases = Vec::new();
-        for ((input, settings), outcome) in edits.into_iter().zip(outcomes) {
-            let is_smallest = self.unsolved.as_ref().is_none_or(|(case, _)| input.len() < input_of(case).len());
-            match outcome {
-                Some(Ok(case)) => cases.push(case),
-                Some(Err(Unusable::Unsolved(result))) if is_smallest => {
-                    self.unsolved = Some((TestCase::new("", Data::Bytes(input), settings), result));
-                }
-                _ => {}
-            }
+    fn add(&mut self, (new, unsolved): (NewCase, Option<Unsolved>)) {
+        self.bytes += new.bytes() + answer_of(&new.case).map_or(0, <[u8]>::len);
+        match unsolved {
+            None => self.cases.push(new),
+            Some(Unsolved::Failed(result)) => self.unsolved.push((new.case, Some(result))),
+            Some(_) => self.unsolved.push((new.case, None)),
         }
-        self.failed_edits = if cases.is_empty() { self.failed_edits + attempts } else { 0 };
-        Ok(cases)
-    }
-
-    /// Large inputs are chosen less often, because every survivor has to run on them.
-    fn parent(&mut self) -> Option<Input> {
-        let mut last = None;
-        for _ in 0..64 {
-            let from_pool = self.rng.choice(&self.cases).filter(|_| self.seeds.is_empty() || self.rng.bool());
-            let from_pool = from_pool.map(|case| (input_of(case).clone(), case.settings.clone()));
-            let (input, _) = last.insert(from_pool.or_else(|| self.rng.choice(&self.seeds).cloned())?);
-            if self.rng.f64() * (HALF_WEIGHT_BYTES + input.len() as f64) < HALF_WEIGHT_BYTES {
-                break;
-            }
-        }
-        last
     }
 }

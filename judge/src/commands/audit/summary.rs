@@ -1,21 +1,24 @@
 //! Converts the state of the search into gaps, new cases and findings.
 
+use super::disputes::Disputes;
 use super::gaps::GapSearch;
-use crate::commands::search::{Search, SearchError, describe, input_of, save};
-use crate::model::{Audit, Code, Dispute, Finding, Gap, TestCase, Undecided};
+use super::pool::NewCase;
+use crate::commands::search::{Destination, Search, SearchError, input_of};
+use crate::model::{Audit, Code, Dispute, ExtraCase, ExtraReason, Finding, Gap, TestCase, Undecided};
 use std::cmp::Reverse;
-use std::path::Path;
 
 /// The cases that close the most gaps come first.
 pub fn fill(
     audit: &mut Audit,
-    mut gap_search: GapSearch,
-    trusted: &str,
-    folder: Option<&Path>,
+    gap_search: &GapSearch,
+    extras: &[(ExtraReason, &NewCase)],
+    disputes: &Disputes,
+    destination: &Destination,
 ) -> Result<(), SearchError> {
-    gap_search.survivors.sort_by_cached_key(|survivor| (survivor.mutation.path.clone(), survivor.mutation.line));
+    let mut survivors = Vec::from_iter(&gap_search.survivors);
+    survivors.sort_by_key(|survivor| (&survivor.mutation.path, survivor.mutation.line));
     let mut new_cases: Vec<(&TestCase, Vec<Gap>)> = Vec::new();
-    for survivor in &gap_search.survivors {
+    for survivor in survivors {
         let mutation = survivor.mutation.clone();
         let Some(proof) = &survivor.proof else {
             match survivor.tried() as u64 {
@@ -33,19 +36,23 @@ pub fn fill(
     }
     new_cases.sort_by_key(|(case, gaps)| (Reverse(gaps.len()), input_of(case).len()));
     for (number, (case, gaps)) in (1..).zip(new_cases) {
-        let found = match folder {
-            Some(folder) => save(case, folder, "gap")?,
-            None => describe(case, format!("gap-{number}")),
-        };
+        let found = destination.offer(case, "gap", number)?;
         audit.gaps.extend(gaps.into_iter().map(|gap| Gap { case: found.name.clone(), ..gap }));
         audit.new_cases.push(found);
     }
-    let mut disputes = gap_search.disputes.into_inner().unwrap();
-    disputes.extend(gap_search.pool.unsolved.map(|unsolved| (trusted.to_owned(), unsolved)));
-    for (number, (program, (case, result))) in (1..).zip(disputes) {
-        let case = describe(&case, format!("dispute-{number}"));
+    let mut extras = extras.to_vec();
+    extras.sort_by_key(|(_, new)| new.bytes());
+    for (number, (reason, new)) in (1..).zip(extras) {
+        let case = destination.offer(&new.case, "more", number)?;
+        audit.extra_cases.push(ExtraCase { reason, generated_by: new.origin.clone(), case });
+    }
+    for (number, (program, (case, result))) in (1..).zip(disputes.found.lock().unwrap().clone()) {
+        let case = destination.keep_aside(&case, "dispute", number)?;
         audit.disputes.push(Dispute { program, verdict: result.verdict, message: result.message, case });
     }
+    let (whole, partly) = disputes.counts();
+    (audit.compared_on, audit.not_compared_on) = (whole as u64, audit.not_compared_on + partly as u64);
+    audit.not_tried = audit.mutants - audit.not_compiled - audit.judged();
     Ok(())
 }
 
@@ -59,7 +66,7 @@ pub fn findings(audit: &Audit, search: &Search<'_>) -> Vec<Finding> {
             .with_help(format!("add the case {case} to the data; --save writes it"))
     });
     let disputes = audit.disputes.iter().map(|Dispute { program, verdict, message, case }| {
-        let mut sources = [search.trusted].into_iter().chain(problem.programs.submissions.iter().map(|it| &it.source));
+        let mut sources = search.trusted.iter().map(|it| it.source).chain(problem.programs.accepted());
         let path = sources.find(|source| source.name == *program).map(|source| source.path());
         let message = format!("with no mutation, {program} gets {verdict} on the new input {}: {message}", case.name);
         problem.finding(Code::AcceptedFails, &path.unwrap_or_default(), message)

@@ -17,8 +17,29 @@ pub fn input_of(case: &TestCase) -> &Arc<[u8]> {
     input
 }
 
-fn answer_of(case: &TestCase) -> &[u8] {
-    if let Some(Data::Bytes(answer)) = &case.answer { answer } else { &[] }
+pub fn answer_of(case: &TestCase) -> Option<&[u8]> {
+    if let Some(Data::Bytes(answer)) = &case.answer { Some(answer) } else { None }
+}
+
+/// Writes an `.in` and an `.ans` file, under the first of `names` that is free or that already holds this case.
+pub fn write(case: &TestCase, folder: &Path, mut names: impl FnMut() -> String) -> Result<FoundCase, Error> {
+    fs::create_dir_all(folder).context(|| format!("make the folder {}", folder.display()))?;
+    let (input, answer) = (&input_of(case)[..], answer_of(case));
+    loop {
+        let name = names();
+        let files = [("in", Some(input)), ("ans", answer)]
+            .map(|(extension, bytes)| (folder.join(format!("{name}.{extension}")), bytes));
+        let is_free = |path: &Path| path.symlink_metadata().is_err();
+        let holds = |path: &Path, bytes: &[u8]| path.is_file() && fs::read(path).is_ok_and(|old| old == bytes);
+        if files.iter().all(|(path, _)| is_free(path)) {
+            for (path, bytes) in &files {
+                bytes.map_or(Ok(()), |it| write_new(path, it)).context(|| format!("write {}", path.display()))?;
+            }
+        } else if !files.iter().all(|(path, bytes)| bytes.map_or(is_free(path), |it| holds(path, it))) {
+            continue;
+        }
+        return Ok(FoundCase { path: Some(files[0].0.display().to_string()), ..describe(case, name) });
+    }
 }
 
 pub fn describe(case: &TestCase, name: String) -> FoundCase {
@@ -27,29 +48,9 @@ pub fn describe(case: &TestCase, name: String) -> FoundCase {
         name,
         bytes: input.len() as u64,
         input: head(&input[..]).unwrap_or_default(),
-        answer: head(answer_of(case)).unwrap_or_default(),
+        answer: head(answer_of(case).unwrap_or_default()).unwrap_or_default(),
         text: str::from_utf8(input).ok().filter(|text| text.len() <= MAX_TEXT_BYTES).map(str::to_owned),
-        saved: None,
-    }
-}
-
-/// Writes `STEM-N.in` and `STEM-N.ans` for the first N that is free, or that already holds this case.
-pub fn save(case: &TestCase, folder: &Path, stem: &str) -> Result<FoundCase, Error> {
-    fs::create_dir_all(folder).context(|| format!("make the folder {}", folder.display()))?;
-    let mut number = 0;
-    loop {
-        number += 1;
-        let name = format!("{stem}-{number}");
-        let files = [("in", &input_of(case)[..]), ("ans", answer_of(case))]
-            .map(|(extension, bytes)| (folder.join(format!("{name}.{extension}")), bytes));
-        if files.iter().all(|(path, _)| path.symlink_metadata().is_err()) {
-            for (path, bytes) in &files {
-                write_new(path, bytes).context(|| format!("write {}", path.display()))?;
-            }
-        } else if !files.iter().all(|(path, bytes)| path.is_file() && fs::read(path).is_ok_and(|old| old == *bytes)) {
-            continue;
-        }
-        return Ok(FoundCase { saved: Some(files[0].0.display().to_string()), ..describe(case, name) });
+        ..FoundCase::default()
     }
 }
 

@@ -1,14 +1,24 @@
 //! What `stress` and `audit` share: their options, the loop over problems, and the search for inputs.
 
+mod answers;
+mod destination;
+mod family;
+mod format;
 mod found;
 mod generator;
 mod points;
 mod searcher;
+mod trusted;
 
-pub use found::{describe, input_of, save};
-pub use generator::{Generated, Generator};
+pub use answers::AnswerKind;
+pub use destination::Destination;
+pub use family::Goal;
+pub use format::{Basis, Format};
+pub use found::{answer_of, input_of};
+pub use generator::{Generated, Generator, Request, SeedFault};
 pub use points::shortfall;
-pub use searcher::{CLEARLY_LATE, Search, SearchError, Unusable};
+pub use searcher::{CLEARLY_LATE, SMALL, Search, SearchError};
+pub use trusted::{Patience, Unsolved};
 
 use super::named::NamedProgram;
 use super::session::Session;
@@ -21,6 +31,8 @@ use std::time::{Duration, Instant};
 
 pub struct Options {
     pub against: Option<PathBuf>,
+    /// They replace the problem's own argument lists.
+    pub generator_args: Vec<String>,
     pub seed: u64,
     pub duration: Option<Duration>,
     pub save: Option<PathBuf>,
@@ -31,16 +43,15 @@ pub struct Plan<'a> {
     pub context: &'a ProblemContext<'a>,
     pub trusted: Option<Source>,
     pub limits: Limits,
-    pub seed: u64,
-    /// Nothing starts after this.
+    pub options: &'a Options,
+    /// Its share of the command's time ends here.
     pub deadline: Instant,
-    /// Where to write the cases found.
-    pub save: Option<PathBuf>,
+    pub destination: Destination<'a>,
 }
 
 impl Plan<'_> {
     pub fn open(&self) -> Result<Search<'_>, SearchError> {
-        Search::open(self.context, self.trusted.as_ref(), self.limits)
+        Search::open(self.context, self.trusted.as_ref(), self.limits, self.destination.settings())
     }
 }
 
@@ -71,7 +82,8 @@ pub(super) fn search_each(
             report.findings.extend(problem.findings.iter().cloned().chain(derivation));
             let trusted = against.as_ref().map(|it| it.source_for(problem)).or(problem.programs.reference.clone());
             let save = options.save.as_ref().map(|it| if count > 1 { it.join(&problem.name) } else { it.clone() });
-            search(&Plan { context: &context, trusted, limits, seed: options.seed, deadline, save }, &mut report)
+            let destination = Destination::new(&context, save, &mut report.notes)?;
+            search(&Plan { context: &context, trusted, limits, options, deadline, destination }, &mut report)
         });
         match outcome {
             Ok(()) => {}

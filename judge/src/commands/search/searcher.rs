@@ -1,14 +1,15 @@
 //! Turns bytes into valid cases with trusted answers, judges programs on them, and shrinks them.
 
-use super::found::input_of;
 use super::points::shortfall;
+use super::trusted::{Patience, Trusted, Unsolved};
 use crate::engine::{Engine, ProblemContext, Rejection, Reuse, RunStore, ValidationMode};
 use crate::error::Error;
 use crate::exec::compile::Program;
 use crate::inputs::{Budget, Guide, shrink};
 use crate::judging::case::{Content, RunLimits};
 use crate::model::{
-    CaseResult, CaseSettings, Cause, Code, Data, Event, Finding, Limits, Problem, Source, TestCase, TimeLimit, Verdict,
+    AnswerUse, CaseResult, CaseSettings, Cause, Code, Data, Event, Finding, Limits, Problem, Source, TestCase,
+    TimeLimit, Verdict,
 };
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -17,9 +18,8 @@ use std::time::{Duration, Instant};
 /// A run is stopped at this multiple of its limit, which is so late that load cannot be the cause.
 pub const CLEARLY_LATE: f64 = 1.6;
 
-/// How many of the problem's cases, and of what size, help to guess the format of its inputs.
-const GUIDING_CASES: usize = 8;
-const MAX_GUIDING_BYTES: u64 = 64 * 1024;
+/// Inputs up to this size all cost about the same to judge.
+pub const SMALL: usize = 4096;
 
 #[derive(Debug)]
 pub enum SearchError {
@@ -45,20 +45,14 @@ impl SearchError {
     }
 }
 
-/// Why some bytes are not a case.
-pub enum Unusable {
-    Invalid(Rejection),
-    /// The trusted solution fails on them.
-    Unsolved(CaseResult),
-}
-
 pub struct Search<'a> {
     pub context: &'a ProblemContext<'a>,
     pub engine: &'a Engine,
     pub problem: &'a Problem,
     pub limits: Limits,
-    pub trusted: &'a Source,
-    pub trusted_program: Arc<Program>,
+    pub trusted: Option<Trusted<'a>>,
+    /// For new inputs.
+    pub settings: Arc<CaseSettings>,
 }
 
 impl<'a> Search<'a> {
@@ -67,81 +61,78 @@ impl<'a> Search<'a> {
         context: &'a ProblemContext<'a>,
         trusted: Option<&'a Source>,
         limits: Limits,
+        settings: Arc<CaseSettings>,
     ) -> Result<Self, SearchError> {
         let ProblemContext { engine, problem, .. } = *context;
         if problem.kind.max_passes().is_some() {
             return Err(SearchError::unsupported(problem, "is a multi-pass problem, and those cannot be searched"));
         }
-        let Some(trusted) = trusted else {
-            let why = "has no trusted solution; name one with --against, or as `reference` in problem.toml";
-            return Err(SearchError::unsupported(problem, why));
-        };
         context.spec()?;
         let validators = problem.programs.validators.iter().map(|validator| &validator.source);
-        let sources: Vec<_> = [trusted].into_iter().chain(validators).chain(&problem.programs.generator).collect();
-        let mut programs = engine.each(sources.len(), |at| {
+        let sources: Vec<_> = trusted.into_iter().chain(validators).chain(&problem.programs.generator).collect();
+        let programs = engine.each(sources.len(), |at| {
             let source = sources[at];
             engine.observe(Event::Status(format!("building {}", source.name)));
-            let build = if at == 0 { context.build_solution(source) } else { context.build_tool(source) };
+            let is_trusted = at == 0 && trusted.is_some();
+            let build = if is_trusted { context.build_solution(source) } else { context.build_tool(source) };
             build?
                 .map_err(|why| SearchError::stopped(problem, source, format!("{} cannot be built: {why}", source.name)))
         })?;
         context.case_judge()?;
-        let search = Self { context, engine, problem, limits, trusted, trusted_program: programs.remove(0) };
-        search.check_interactor()?;
+        let trusted = trusted.zip(programs.into_iter().next()).map(|(source, program)| Trusted::new(source, program));
+        let search = Self { context, engine, problem, limits, trusted, settings };
+        search.trusted.iter().try_for_each(|trusted| search.check_interactor(&trusted.program))?;
         Ok(search)
     }
 
     /// A new input has no answer file, which some interactors need.
-    fn check_interactor(&self) -> Result<(), SearchError> {
+    pub fn check_interactor(&self, program: &Arc<Program>) -> Result<(), SearchError> {
         let has_files = |case: &&TestCase| case.input.path().is_some() && case.answer.is_some();
         let case = self.problem.cases.iter().find(has_files).filter(|_| self.problem.kind.interactor().is_some());
         let Some(case) = case else { return Ok(()) };
-        let fails_without_answer =
-            self.context.answer(&self.trusted_program, case, self.time_limit(), Reuse::Fresh)?.is_err();
-        if fails_without_answer && !self.judge(&self.trusted_program, case)?.verdict.is_failure() {
+        let fails_without_answer = self.context.answer_within(program, case, self.trusted_limits())?.is_err();
+        if fails_without_answer && !self.judge(program, case)?.verdict.is_failure() {
             let why = "has an interactor that needs each case's answer file, which cannot be made for a new input";
             return Err(SearchError::unsupported(self.problem, why));
         }
         Ok(())
     }
 
-    pub fn time_limit(&self) -> TimeLimit {
-        TimeLimit::Fixed(self.limits.time)
+    fn trusted_limits(&self) -> Limits {
+        self.context.trusted_limits(TimeLimit::Fixed(self.limits.time))
     }
 
-    pub fn has_validator(&self) -> bool {
-        self.problem.programs.has_input_validator()
-    }
-
-    /// The trusted solution, the checker or the interactor failed on the input that `command` wrote.
-    pub fn blame_for(&self, command: &str, failure: &CaseResult) -> SearchError {
+    /// The trusted solution, the checker or the interactor failed on the input from `origin`.
+    pub fn blame_for(&self, origin: &str, failure: &CaseResult) -> SearchError {
         let (role, source) = match failure.cause.and_then(|cause| self.problem.kind.program_for(cause)) {
-            Some(interactor) if failure.cause == Some(Cause::Interactor) => ("interactor", interactor),
-            Some(checker) => ("checker", checker),
-            None => ("trusted solution", self.trusted),
+            Some(interactor) if failure.cause == Some(Cause::Interactor) => ("interactor", Some(interactor)),
+            Some(checker) => ("checker", Some(checker)),
+            None => ("trusted solution", self.trusted.as_ref().map(|it| it.source)),
         };
-        let how = format!("{}, {}", failure.verdict, failure.message);
-        let message = format!("the {role} {} fails on the input of `{command}`: {how}", source.name);
-        SearchError::stopped(self.problem, source, message)
+        let how = format!("on the input of `{origin}`: {}, {}", failure.verdict, failure.message);
+        match source {
+            Some(it) => SearchError::stopped(self.problem, it, format!("the {role} {} fails {how}", it.name)),
+            None => SearchError::unsupported(self.problem, &format!("cannot be judged {how}")),
+        }
     }
 
-    /// The case with this input, if every validator accepts it and the trusted solution answers it.
-    pub fn case(
-        &self,
-        input: &Arc<[u8]>,
-        settings: &Arc<CaseSettings>,
-    ) -> Result<Result<TestCase, Unusable>, SearchError> {
-        if let Some(rejection) =
-            self.context.validate(&mut Content::of_bytes(input.clone()), settings, ValidationMode::New)?
-        {
-            return Ok(Err(Unusable::Invalid(rejection)));
-        }
-        let case = TestCase::new("", Data::Bytes(input.clone()), settings.clone());
-        Ok(match self.context.answer(&self.trusted_program, &case, self.time_limit(), Reuse::Fresh)? {
-            Ok(mut answer) => Ok(TestCase { answer: Some(Data::Bytes(answer.bytes(u64::MAX)?.into())), ..case }),
-            Err(failure) => Err(Unusable::Unsolved(failure)),
-        })
+    /// The first rejection of a new input, by the spec or by a validator.
+    pub fn validate(&self, input: &Arc<[u8]>) -> Result<Option<Rejection>, SearchError> {
+        Ok(self.context.validate(&mut Content::of_bytes(input.clone()), &self.settings, ValidationMode::New)?)
+    }
+
+    pub fn unanswered(&self, input: &Arc<[u8]>) -> TestCase {
+        TestCase::new("", Data::Bytes(input.clone()), self.settings.clone())
+    }
+
+    /// The case with a valid input, and why it has no answer if it has none.
+    pub fn solve(&self, input: &Arc<[u8]>, patience: Patience) -> Result<(TestCase, Option<Unsolved>), SearchError> {
+        let mut case = self.unanswered(input);
+        let unsolved = match &self.trusted {
+            Some(trusted) => trusted.solve(self.context, &mut case, self.limits.time, patience)?,
+            None => Some(Unsolved::NoTrustedSolution),
+        };
+        Ok((case, unsolved))
     }
 
     /// The input of one of the problem's own cases as a program gets it, unless it has more than `max` bytes.
@@ -152,7 +143,13 @@ impl<'a> Search<'a> {
 
     /// A verdict that can be reported: under the problem's limits, and not affected by load.
     pub fn judge(&self, program: &Arc<Program>, case: &TestCase) -> Result<CaseResult, SearchError> {
-        self.compare_points(self.result(program, case, RunLimits::with_overrun(self.limits, CLEARLY_LATE))?, case)
+        let result = self.result(program, case, RunLimits::with_overrun(self.limits, CLEARLY_LATE))?;
+        // With no answer, a checker's verdict means nothing.
+        let lacks_answer = case.answer.is_none() && self.problem.kind.answer_use() != AnswerUse::NotComputed;
+        if lacks_answer && matches!(result.verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::JudgeError) {
+            return Ok(CaseResult { verdict: Verdict::Unchecked, message: String::new(), cause: None, ..result });
+        }
+        self.compare_points(result, case)
     }
 
     /// One run that is stopped at `time`, to choose what to `judge`.
@@ -165,8 +162,10 @@ impl<'a> Search<'a> {
         self.compare_points(self.result(program, case, RunLimits::quick(Limits { time, ..self.limits }))?, case)
     }
 
-    pub fn judge_trusted(&self, case: &TestCase) -> Result<CaseResult, SearchError> {
-        self.result(&self.trusted_program, case, RunLimits::new(self.context.trusted_limits(self.time_limit())))
+    /// `None` with no trusted solution, or no answer from it.
+    pub fn judge_trusted(&self, case: &TestCase) -> Result<Option<CaseResult>, SearchError> {
+        let trusted = self.trusted.as_ref().filter(|_| case.answer.is_some());
+        trusted.map(|it| self.result(&it.program, case, RunLimits::new(self.trusted_limits()))).transpose()
     }
 
     /// A `JE` is always the checker's or the interactor's. A failure of the judge is an `Err`.
@@ -181,7 +180,8 @@ impl<'a> Search<'a> {
         if result.verdict != Verdict::Accepted || result.points.is_none() || !matches!(case.input, Data::Bytes(_)) {
             return Ok(result);
         }
-        let Some(message) = shortfall(self.problem, result.points, self.judge_trusted(case)?.points) else {
+        let Some(message) = shortfall(self.problem, result.points, self.judge_trusted(case)?.and_then(|it| it.points))
+        else {
             return Ok(result);
         };
         Ok(CaseResult { verdict: Verdict::WrongAnswer, message, detail: Some(Box::default()), ..result })
@@ -213,42 +213,24 @@ impl<'a> Search<'a> {
         outcomes.into_iter().enumerate().find_map(|(at, outcome)| Some(outcome?.map(|found| (at, found)))).transpose()
     }
 
-    /// The spec for inputs with these settings, or else drafts from `inputs` and the problem's first cases.
-    pub fn guide(&self, settings: &CaseSettings, inputs: &[&[u8]]) -> Result<Guide, SearchError> {
-        if let Some(spec) = self.context.spec()? {
-            return Ok(Guide::exact(spec.select(&settings.groups)));
-        }
-        let stored = self.problem.cases.iter().filter(|case| case.input.path().is_some()).take(GUIDING_CASES);
-        let stored: Vec<_> = stored.map(|case| self.read(case, MAX_GUIDING_BYTES)).collect::<Result<_, _>>()?;
-        Ok(Guide::guessed(&Vec::from_iter(stored.iter().flatten().map(|it| &it[..]).chain(inputs.iter().copied()))))
-    }
-
-    /// The simplest valid edit of `case` that `fails`, if there is one, and whether the time was enough.
+    /// The simplest valid edit of `input` that `fails`, if there is one, and whether the time was enough.
     pub fn shrink<T: Send>(
         &self,
-        case: &TestCase,
+        input: &Arc<[u8]>,
+        guide: &Guide,
         budget: Budget,
-        fails: impl Fn(&TestCase) -> Result<Option<T>, SearchError> + Sync,
-    ) -> Result<(Option<(TestCase, T)>, bool), SearchError> {
+        fails: impl Fn(&Arc<[u8]>) -> Result<Option<T>, SearchError> + Sync,
+    ) -> Result<(Option<T>, bool), SearchError> {
         let mut best = None;
-        let attempt = |input: &Arc<[u8]>| {
-            let Ok(edited) = self.case(input, &case.settings)? else { return Ok(None) };
-            Ok(fails(&edited)?.map(|failure| (edited, failure)))
-        };
-        let shrunk = shrink(
-            input_of(case).clone(),
-            &self.guide(&case.settings, &[input_of(case)])?,
-            self.engine.jobs(),
-            budget,
-            |batch| {
-                let Some((at, found)) = self.first(batch, budget.deadline, attempt)? else {
-                    return Ok::<_, SearchError>(None);
-                };
-                self.engine.observe(Event::Status(format!("shrinking: {} bytes left", batch[at].len())));
-                best = Some(found);
-                Ok(Some(at))
-            },
-        )?;
+        let attempt = |input: &Arc<[u8]>| if self.validate(input)?.is_some() { Ok(None) } else { fails(input) };
+        let shrunk = shrink(input.clone(), guide, self.engine.jobs(), budget, |batch| {
+            let Some((at, found)) = self.first(batch, budget.deadline, attempt)? else {
+                return Ok::<_, SearchError>(None);
+            };
+            self.engine.observe(Event::Status(format!("shrinking: {} bytes left", batch[at].len())));
+            best = Some(found);
+            Ok(Some(at))
+        })?;
         Ok((best, shrunk))
     }
 }

@@ -1,54 +1,37 @@
-//! `judge stress`: searches generated inputs for one that a program fails, and shrinks it.
+//! `judge stress`: searches for an input that a program fails, and shrinks it.
+
+mod shrinking;
+mod slowest;
+mod tester;
 
 use super::named::NamedProgram;
-use super::search::{self, CLEARLY_LATE, Generated, Generator, Options, Plan, Search, SearchError, search_each};
+use super::search::{Format, Generator, Goal, Options, Plan, SearchError, SeedFault, search_each};
 use super::session::{Session, Setup, only};
 use crate::error::Error;
-use crate::exec::compile::{BuildError, Program};
-use crate::inputs::Budget;
+use crate::exec::compile::BuildError;
 use crate::model::{
-    CaseResult, Code, Counterexample, Event, Report, Run, Source, Stress, TestCase, Verdict, Workflow, show_duration,
+    AnswerUse, CaseResult, Code, Counterexample, Event, Finding, FoundCase, Report, Run, Source, Stress, Verdict,
+    Workflow,
 };
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+use tester::{Found, Tester};
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(30);
-/// How many more inputs are generated after a failure, to look for a smaller one that fails.
-const MORE_INPUTS: usize = 200;
-/// The same, where no validator allows edits.
-const MORE_INPUTS_UNEDITED: usize = 1000;
+/// A pass on fewer inputs than this says nothing.
+const MIN_INPUTS: u64 = 20;
 
-struct Failure {
-    seed: u64,
-    command: String,
-    generated_bytes: usize,
-    case: TestCase,
-    result: CaseResult,
-}
-
-struct Tester<'a> {
-    search: &'a Search<'a>,
-    program: &'a Arc<Program>,
-    deadline: Instant,
-}
-
-pub fn stress(setup: &Setup, program: &NamedProgram, options: &Options) -> Result<Report, Error> {
+pub fn stress(setup: &Setup, program: &NamedProgram, options: &Options, slowest: bool) -> Result<Report, Error> {
     let session = Session::open(setup)?;
     let locations = session.locate(std::slice::from_ref(&program.file))?;
     only(&locations)?;
+    let goal = if slowest { Goal::Slowness } else { Goal::Failure };
     search_each(session, &locations, options, (Workflow::Stress, DEFAULT_DURATION), |plan, report| {
-        stress_problem(plan, &program.source_for(plan.context.problem), report)
+        stress_problem(plan, &program.source_for(plan.context.problem), goal, report)
     })
 }
 
-fn stress_problem(plan: &Plan<'_>, source: &Source, report: &mut Report) -> Result<(), SearchError> {
-    let problem = plan.context.problem;
-    let Some(generator_source) = Generator::source(problem) else {
-        let help = "name one with --generator, which gets a seed as its last argument, or draft an input spec with `judge spec --write`";
-        return Err(SearchError::unsupported(problem, &format!("has no generator; {help}")));
-    };
-    let search = plan.open()?;
+fn stress_problem(plan: &Plan<'_>, source: &Source, goal: Goal, report: &mut Report) -> Result<(), SearchError> {
+    let (problem, mut search) = (plan.context.problem, plan.open()?);
     let mut run = Run::new(&problem.name, &source.name, plan.limits);
     search.engine.observe(Event::Status(format!("building {}", source.name)));
     let program = match plan.context.build_solution(source)? {
@@ -59,156 +42,133 @@ fn stress_problem(plan: &Plan<'_>, source: &Source, report: &mut Report) -> Resu
         }
         Err(why) => return Err(Error::Usage(why.to_string()).into()),
     };
-    if program.is_built_from(search.trusted) && problem.kind.is_compared() {
+    run.language = program.language.as_ref().map(|language| language.title().to_owned());
+    let is_trusted = search.trusted.as_ref().is_some_and(|it| program.is_built_from(it.source));
+    if is_trusted && goal == Goal::Failure && problem.kind.is_compared() && plan.options.against.is_some() {
         let why = "is the trusted solution, and would only be compared with itself; name another with --against";
         return Err(Error::Usage(format!("{} {why}", source.name)).into());
     }
-    run.language = program.language.as_ref().map(|language| language.title().to_owned());
+    if search.trusted.take_if(|_| is_trusted && problem.kind.is_compared()).is_none() && search.trusted.is_none() {
+        search.check_interactor(&program)?;
+    }
 
-    let tester = Tester { search: &search, program: &program, deadline: plan.deadline };
+    let (started, duration) = (Instant::now(), plan.options.duration.unwrap_or(DEFAULT_DURATION));
+    let format = Format::of(&search, Some(source), goal, started + duration / 4)?;
+    let generator = Generator::new(&search, &format, plan.options, goal);
+    let tester = Tester::new(&search, &format, &generator, &program, started + duration);
     let mut stress = Stress {
         problem: problem.name.clone(),
         program: source.name.clone(),
-        against: search.trusted.name.clone(),
-        seed: plan.seed,
-        next_seed: plan.seed,
+        against: search.trusted.as_ref().map(|it| it.source.name.clone()).unwrap_or_default(),
+        seed: plan.options.seed,
+        next_seed: plan.options.seed,
+        drafted: format.drafted(),
         ..Stress::default()
     };
-    let mut generator = Generator::new(&search, generator_source, plan.seed);
-    if let Some(first) = tester.first_failure(&mut generator, &mut stress)? {
-        let seed = first.seed;
-        let mut failure = tester.smallest_generated(Generator::new(&search, generator_source, seed), first)?;
-        let not_shrunk = tester.shrink(&mut failure)?;
-        let case = match &plan.save {
-            Some(folder) => search::save(&failure.case, folder, "stress")?,
-            None => search::describe(&failure.case, "stress-1".into()),
-        };
-        let Failure { command, generated_bytes, mut result, .. } = failure;
-        result.name.clone_from(&case.name);
-        result.detail.iter_mut().for_each(|detail| {
-            (detail.input_path, detail.input) = (case.saved.clone(), case.input.clone());
-        });
-        let input = if search.has_validator() { "a valid input" } else { "a generated input" };
-        let message = format!("{} on {input}, found from seed {seed}: {}", result.verdict, result.message);
-        report.findings.push(problem.finding(Code::Counterexample, &source.path(), message));
-        stress.counterexample = Some(Counterexample {
-            verdict: result.verdict,
-            seed,
-            again: None,
-            generated_by: command,
-            generated_bytes: generated_bytes as u64,
-            not_shrunk,
-            case,
-        });
-        (run.verdict, run.cases) = (result.verdict, vec![result]);
-    } else if stress.tried > 0 {
-        run.verdict = Verdict::Accepted;
-        if generator.is_exhausted() {
-            let message = format!("the generator gave only {} different inputs, and then repeated them", stress.tried);
-            report.findings.push(problem.finding(Code::GeneratorRepeats, &generator_source.path(), message));
+    let mut found = if goal == Goal::Slowness { slowest::search(&tester)? } else { tester.search()? };
+    let not_shrunk = match &mut found {
+        Some(found) if goal == Goal::Failure => shrinking::shrink(&tester, found, &mut stress.drafted)?,
+        _ => None,
+    };
+    tester.count(&mut stress);
+    report.findings.extend(tester.trusted_fault());
+    let seed_fault = generator.seed_fault()?;
+    report.findings.extend(seed_fault.map(|(generator, fault)| seed_finding(plan, generator, fault)));
+
+    match found {
+        Some(found) if found.departure.is_doubtful => {
+            let found = describe(&found, plan.destination.keep_aside(&found.case, "doubtful", 1)?, not_shrunk);
+            let message = format!("{} on an input far from the samples, which may be illegal", found.verdict);
+            report.findings.push(problem.finding(Code::DoubtfulFailure, &source.path(), message));
+            stress.doubtful = Some(found);
         }
-    } else {
-        run.message = Some("the time ran out before the first input; give a longer --duration".into());
+        Some(found) if !found.result.verdict.is_failure() => {
+            let case = plan.destination.keep(&found.case, "slowest")?;
+            (run.verdict, run.cases) = (Verdict::Unchecked, vec![result_on(&found, &case)]);
+            stress.slowest = Some(describe(&found, case, None));
+        }
+        Some(found) => {
+            let case = plan.destination.keep(&found.case, "stress")?;
+            let input = if format.is_checked() { "a valid input" } else { "a generated input" };
+            let message = format!("{} on {input}: {}", found.result.verdict, found.result.message);
+            report.findings.push(problem.finding(Code::Counterexample, &source.path(), message));
+            (run.verdict, run.cases) = (found.result.verdict, vec![result_on(&found, &case)]);
+            stress.counterexample = Some(describe(&found, case, not_shrunk));
+        }
+        None => generator.check_spec()?,
+    }
+    if run.cases.is_empty() {
+        let needs_trusted = search.trusted.is_none() && problem.kind.answer_use() != AnswerUse::NotComputed;
+        run.message = why_inconclusive(&stress, needs_trusted, generator.is_exhausted(), seed_fault.map(|it| it.1));
+        run.verdict = match run.message {
+            _ if stress.tried == 0 => Verdict::Skipped,
+            Some(_) => Verdict::Unchecked,
+            None => Verdict::Accepted,
+        };
     }
     report.runs.push(run);
     report.stress.push(stress);
     Ok(())
 }
 
-impl Tester<'_> {
-    fn first_failure(&self, generator: &mut Generator, stress: &mut Stress) -> Result<Option<Failure>, SearchError> {
-        while Instant::now() < self.deadline && !generator.is_exhausted() {
-            let batch = generator.batch(self.deadline)?;
-            let started = AtomicU64::new(0);
-            let found = self.search.first(&batch, self.deadline, |generated| {
-                started.fetch_add(1, Relaxed);
-                self.try_input(generator, generated)
-            })?;
-            let tried = found.as_ref().map_or(started.into_inner(), |(at, _)| *at as u64 + 1);
-            stress.tried += tried;
-            if let Some(last) = batch[..tried as usize].last() {
-                stress.next_seed = last.seed.wrapping_add(1);
-            }
-            if let Some((_, failure)) = found {
-                return Ok(Some(failure));
-            }
-            let left = show_duration(Duration::from_secs((self.deadline - Instant::now()).as_secs()));
-            let status = format!("{} inputs passed · seed {} · {left} left", stress.tried, stress.next_seed);
-            self.search.engine.observe(Event::Status(status));
+fn why_inconclusive(
+    stress: &Stress,
+    needs_trusted: bool,
+    is_exhausted: bool,
+    fault: Option<SeedFault>,
+) -> Option<String> {
+    let checked = stress.tried - stress.unchecked;
+    Some(match fault {
+        _ if stress.tried == 0 && !is_exhausted => {
+            "the time ran out before the first input; give a longer --duration".into()
         }
-        Ok(None)
-    }
+        _ if needs_trusted => {
+            "no output was checked; name a trusted solution, such as a brute force, with --against".into()
+        }
+        Some(SeedFault::FollowsClock(given)) if u64::from(given) >= checked => "the generator ignores its seed".into(),
+        _ if checked >= MIN_INPUTS => return None,
+        _ if stress.unchecked > checked => format!("the trusted solution answered only {checked} of the inputs"),
+        _ if is_exhausted => "there were too few different inputs".into(),
+        _ => "there was time for too few inputs; give a longer --duration".into(),
+    })
+}
 
-    fn try_input(&self, generator: &Generator, generated: &Generated) -> Result<Option<Failure>, SearchError> {
-        let Generated { seed, command, input } = generated;
-        let case = generator.case(generated)?;
-        let result = self.search.judge(self.program, &case)?;
-        if result.verdict == Verdict::Accepted {
-            return Ok(None);
+fn seed_finding(plan: &Plan<'_>, generator: &Source, fault: SeedFault) -> Finding {
+    let (code, message) = match fault {
+        SeedFault::Repeats(..=1) => (Code::GeneratorRepeats, "ignores its seed: it repeats one input".into()),
+        SeedFault::Repeats(given) => {
+            (Code::GeneratorRepeats, format!("gave only {given} different inputs, and then repeated them"))
         }
-        // An answer that the checker rejects, or that the trusted solution does not give twice, proves nothing.
-        let trusted = self.search.judge_trusted(&case)?;
-        match [&result, &trusted].map(|result| result.verdict) {
-            [_, verdict] if verdict != Verdict::Accepted => Err(self.search.blame_for(command, &trusted)),
-            [Verdict::JudgeError, _] => Err(self.search.blame_for(command, &result)),
-            _ => {
-                Ok(Some(Failure { seed: *seed, command: command.clone(), generated_bytes: input.len(), case, result }))
-            }
-        }
-    }
+        SeedFault::FollowsClock(given) => (
+            Code::GeneratorRepeats,
+            format!("ignores its seed, and may use the clock: it gave only {given} different inputs"),
+        ),
+        SeedFault::Unrepeatable => (Code::SeedIgnored, "ignores its seed: one seed gave two different inputs".into()),
+    };
+    plan.context.problem.finding(code, &generator.path(), format!("{} {message}", generator.name))
+}
 
-    /// `generator` starts at the seed of `best`, so that a search from that seed ends with the same input.
-    fn smallest_generated(&self, mut generator: Generator, mut best: Failure) -> Result<Failure, SearchError> {
-        let (mut left, deadline) = match self.search.has_validator() {
-            true => (MORE_INPUTS, Instant::now() + (self.deadline - Instant::now()) / 3),
-            false => (MORE_INPUTS_UNEDITED, self.deadline),
-        };
-        while left > 0 && Instant::now() < deadline && !generator.is_exhausted() {
-            let status = format!("{} from seed {}; looking for a smaller input", best.result.verdict, best.seed);
-            self.search.engine.observe(Event::Status(status));
-            let smaller = generator.batch(deadline).and_then(|mut batch| {
-                batch.truncate(left);
-                left -= batch.len();
-                batch.retain(|generated| generated.input.len() < best.generated_bytes);
-                batch.sort_by_key(|generated| generated.input.len());
-                self.search.first(&batch, deadline, |generated| self.try_input(&generator, generated))
-            });
-            match smaller {
-                Ok(smaller) => best = smaller.map_or(best, |(_, failure)| failure),
-                // Keep the failure that was found, even if a later seed stops the search.
-                Err(SearchError::Stopped(_)) => break,
-                Err(error) => return Err(error),
-            }
-        }
-        Ok(best)
+fn describe(found: &Found, case: FoundCase, not_shrunk: Option<String>) -> Counterexample {
+    Counterexample {
+        verdict: found.result.verdict,
+        message: found.result.message.clone(),
+        cpu_ms: found.result.cpu_ms,
+        seed: found.seed,
+        again: None,
+        rerun: None,
+        unlike_samples: found.departure.broken.clone(),
+        generated_by: found.origin.clone(),
+        generated_bytes: found.generated_bytes as u64,
+        not_shrunk,
+        case,
     }
+}
 
-    /// Says why, if the input may not be as small as it can be.
-    fn shrink(&self, failure: &mut Failure) -> Result<Option<String>, SearchError> {
-        if !self.search.has_validator() {
-            let why = "it is the smallest failing input that the generator gave; with no validator, an edit could \
-                       break the problem's rules unnoticed, so name one with --validator or write an input spec";
-            return Ok(Some(why.into()));
-        }
-        let verdict = failure.result.verdict;
-        let is_slow = verdict == Verdict::TimeLimit;
-        let limit = self.search.limits.time;
-        let late = limit.mul_f64(CLEARLY_LATE);
-        // Shrinking a slow run would otherwise end just at the limit, where the next run might pass.
-        let is_borderline = |result: &CaseResult| (limit..late).contains(&result.cpu());
-        let last_start = if is_slow { self.deadline.checked_sub(late).unwrap_or(self.deadline) } else { self.deadline };
-        let budget = Budget { deadline: last_start, lowering_time: Duration::MAX };
-        // Without a checker or an interactor, a trusted output is the answer itself and needs no second run.
-        let has_checker = !self.search.problem.kind.is_compared();
-        let (smaller, finished) = self.search.shrink(&failure.case, budget, |case| {
-            let result = self.search.judge(self.program, case)?;
-            let recurs = result.verdict == verdict && !(is_slow && is_borderline(&result));
-            Ok((recurs && (!has_checker || self.search.judge_trusted(case)?.verdict == Verdict::Accepted))
-                .then_some(result))
-        })?;
-        if let Some(smaller) = smaller {
-            (failure.case, failure.result) = smaller;
-        }
-        Ok((!finished).then(|| "the time ran out while shrinking; search again with a longer --duration".into()))
-    }
+fn result_on(found: &Found, case: &FoundCase) -> CaseResult {
+    let mut result = CaseResult { name: case.name.clone(), ..found.result.clone() };
+    result
+        .detail
+        .iter_mut()
+        .for_each(|detail| (detail.input_path, detail.input) = (case.saved.clone(), case.input.clone()));
+    result
 }

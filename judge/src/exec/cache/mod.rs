@@ -128,6 +128,16 @@ impl Cache {
         store().context(|| format!("write to the cache in {}", self.root.display()))
     }
 
+    /// A folder for files that the user is told of. It outlasts the command, even if the cache does not.
+    pub fn folder_to_show(&self, key: &Digest, bytes: u64) -> io::Result<PathBuf> {
+        if !self.is_persistent() {
+            return Ok(TempDir::with_prefix("judge-found-")?.keep());
+        }
+        self.record_growth(bytes);
+        let folder = self.root.join(format!("found-{}", &key.to_hex()[..8]));
+        fs::create_dir_all(&folder).map(|()| folder)
+    }
+
     /// Calls `work` with exclusive access to a folder that a build tool changes in place. The folder is emptied
     /// first if anything else has changed it, because the tool would trust its files.
     pub fn with_workspace<T>(&self, key: &Digest, work: impl FnOnce(&Path) -> T) -> Result<T, Error> {

@@ -3,7 +3,7 @@ use super::language::{Language, words};
 use super::plan::with_real_name;
 use super::toolchain::Tool;
 use crate::error::{Error, IoContext};
-use crate::exec::cache::{Digest, Entry, Stamp};
+use crate::exec::cache::{Digest, Entry, Key, Stamp};
 use crate::exec::process::{Bounds, Folder, Launch};
 use crate::model::{Limits, MIB, Origin, Source};
 use std::ffi::OsString;
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// A program that is ready to run, in any role.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Program {
     pub name: String,
     origin: Origin,
@@ -25,7 +25,7 @@ pub struct Program {
     pub(super) own_files: Vec<PathBuf>,
     argv: Vec<OsString>,
     environment: Environment,
-    location: Location,
+    location: Arc<Location>,
 }
 
 /// The files that a program runs from.
@@ -70,13 +70,21 @@ impl Program {
             own_files: Vec::new(),
             argv,
             environment,
-            location,
+            location: Arc::new(location),
         }
     }
 
     /// For a program that runs in place from this entry.
     pub(super) fn in_cache(self, entry: Entry) -> Self {
-        Self { location: Location::cached(entry), ..self }
+        Self { location: Arc::new(Location::cached(entry)), ..self }
+    }
+
+    /// The same build, run with one more environment variable.
+    pub fn with_variable(&self, name: &str, value: &str) -> Self {
+        let digest = Key::new("variable").value(&(self.digest, name, value)).digest();
+        let mut program = Self { digest, ..self.clone() };
+        program.environment.variables.push((name.into(), value.into()));
+        program
     }
 
     /// Copies its own files to its working folder, apart from the names in `except`. Returns whether it has any.

@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 
 /// Relations are looked for among this many names.
 pub const MAX_RELATED: usize = 24;
+const MAX_FIXED_LENGTH: usize = 12;
 
 pub struct Guesser<'a> {
     /// The layout and the types alone.
@@ -131,7 +132,9 @@ impl Guesser<'_> {
         if count == 0 || !self.texts(var).flatten().all(u8::is_ascii_graphic) {
             return (of(vec!["any()".into()], 0), true);
         } else if self.texts(var).all(is_big_number) && set.bytes().len() > 3 {
-            return (of(vec![format!("{}[1-9][0-9]*|0", if set.contains(b'-') { "-?" } else { "" })], 0), true);
+            let (sign, has_zero) = (if set.contains(b'-') { "-?" } else { "" }, self.texts(var).any(|it| it == b"0"));
+            let forms = ["", "|0"].map(|zero| format!("{sign}[1-9][0-9]*{zero}"));
+            return (of(forms[usize::from(has_zero || set.contains(b'-'))..].into(), 0), true);
         }
         let are_keywords = words.iter().all(|word| word.len() > 1 && word.iter().all(u8::is_ascii_alphabetic));
         if are_keywords && words.len() <= 4 && (3 * words.len()..=1000).contains(&count) && words.len() > 1 {
@@ -142,8 +145,22 @@ impl Guesser<'_> {
         }
         let families = [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'].map(ByteSet::of);
         let wide = ByteSet(families.iter().filter(|it| it.0 & set.0 != 0).fold(set.0, |all, it| all | it.0));
+        // As in `12:30` or `A7`, where each position has its own kind of character.
+        let kinds = |text: &[u8]| -> Vec<ByteSet> {
+            let kind = |&byte: &u8| families.into_iter().find(|it| it.contains(byte)).unwrap_or(ByteSet::of([byte]));
+            text.iter().map(kind).collect()
+        };
+        let first = self.texts(var).next().map(kinds).unwrap_or_default();
+        let has_family = first.iter().any(|it| families.contains(it));
+        let is_mixed = has_family && first.iter().any(|it| *it != first[0]) && first.len() <= MAX_FIXED_LENGTH;
+        if is_mixed && words.len() > 1 && self.texts(var).all(|text| kinds(text) == first) {
+            let at = |at: usize| ByteSet::of(self.texts(var).map(|text| text[at]));
+            let forms = [(0..first.len()).map(at).collect(), first].map(|it| it.into_iter().map(class).collect());
+            return (of(forms.into(), 1), false);
+        }
         // Few different letters among many are an alphabet, and many are a sample of a larger one.
-        let is_sample = set.bytes().len() > 5 || self.values(var).sum::<i128>() < 4 * set.bytes().len() as i128;
+        let repeats = if self.seen(var).hi == 1 { 2 } else { 4 };
+        let is_sample = set.bytes().len() > 5 || self.values(var).sum::<i128>() < repeats * set.bytes().len() as i128;
         let mut lengths: Vec<_> = self.in_reach(var).into_iter().rev().map(|it| self.name(it).to_owned()).collect();
         lengths.extend(self.seen(var).value().filter(|&it| count > 2 || it == 1).map(|it| it.to_string()));
         let length = lengths.into_iter().find(|length| self.holds(&format!("len({name}) == {length}")));

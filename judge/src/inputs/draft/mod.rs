@@ -1,6 +1,8 @@
 //! Drafts a spec from cases. The same drafts guide the edits of an input whose problem has no spec.
 
 mod ask;
+mod assumptions;
+mod chance;
 mod guesses;
 mod limits;
 mod naming;
@@ -10,6 +12,7 @@ mod search;
 mod sketch;
 
 pub use ask::Oracle;
+pub use assumptions::{Departure, Guess, Reach};
 
 use super::parse::{extend, parse};
 use super::probe::inputs_outside;
@@ -43,29 +46,44 @@ struct Candidate {
 }
 
 /// The draft accepts all of `cases`.
-pub fn draft(cases: &[&[u8]], formulas: &[Formula], mut oracle: Option<Oracle>) -> Draft {
-    let mut candidates = layouts(cases).into_iter().filter_map(|layout| Candidate::new(layout, cases, formulas));
-    let chosen = match &mut oracle {
-        Some(oracle) => most_accepted(candidates, *oracle),
-        None => candidates.next(),
-    };
-    let Some(Candidate { mut sketch, plain, cases: mut values }) = chosen else {
-        return Draft { text: LINES_OF_WORDS.into(), has_structure: false, accepted: None };
-    };
-    let accepted = oracle.map(|oracle| learn(Asker::new(&mut sketch, &plain, oracle)));
-    // If the validator rejects inputs for a reason that the draft lacks, it has shown no bound.
-    if sketch.limits.iter().all(|it| it.bases == [Basis::Guess; 2]) {
-        guess(&mut sketch);
-    }
-    naming::add_bounds(&mut sketch, &plain, formulas, &mut values);
-    sketch.restore_upper_limits();
-    drop_implied(&mut sketch);
-    let text = accepting(sketch.text(), cases);
+pub fn draft(cases: &[&[u8]], formulas: &[Formula], oracle: Option<Oracle>) -> Draft {
+    let (candidate, accepted) = best_candidate(cases, formulas, oracle).unzip();
+    let text = candidate.and_then(|it| final_text(it.sketch, cases));
     Draft {
         has_structure: text.is_some(),
         text: text.unwrap_or_else(|| LINES_OF_WORDS.into()),
-        accepted: accepted.map(|it| [it, TRIALS]),
+        accepted: accepted.flatten().map(|it| [it, TRIALS]),
     }
+}
+
+/// With a validator, also how many of `TRIALS` inputs it accepts.
+fn best_candidate(
+    cases: &[&[u8]],
+    formulas: &[Formula],
+    mut oracle: Option<Oracle>,
+) -> Option<(Candidate, Option<usize>)> {
+    let mut candidates = layouts(cases).into_iter().filter_map(|layout| Candidate::new(layout, cases, formulas));
+    let mut chosen = match &mut oracle {
+        Some(oracle) => most_accepted(candidates, *oracle),
+        None => candidates.next(),
+    }?;
+    let Candidate { sketch, plain, cases: values } = &mut chosen;
+    let accepted = oracle.map(|oracle| learn(Asker::new(sketch, plain, oracle)));
+    if accepted.is_none() {
+        chance::weigh(sketch, plain, values);
+    }
+    // If the validator rejects inputs for a reason that the draft lacks, it has shown no bound.
+    if sketch.limits.iter().all(|it| it.bases == [Basis::Guess; 2]) {
+        guess(sketch);
+    }
+    naming::add_bounds(sketch, plain, formulas, values);
+    sketch.restore_upper_limits();
+    Some((chosen, accepted))
+}
+
+fn final_text(mut sketch: Sketch, cases: &[&[u8]]) -> Option<String> {
+    drop_implied(&mut sketch);
+    accepting(sketch.text(), cases)
 }
 
 /// The validator tells the layouts apart, on inputs whose sizes differ from those of the cases.

@@ -158,6 +158,7 @@ pub fn add_bounds(sketch: &mut Sketch, plain: &Spec, formulas: &[Formula], cases
                         premise: String::new(),
                         bounded: Some(left.clone()),
                         is_likely: true,
+                        probability: 1.0,
                         basis,
                     });
                 }

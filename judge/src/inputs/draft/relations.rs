@@ -4,13 +4,18 @@ use super::guesses::{Guesser, MAX_RELATED};
 use super::sketch::{Basis, Relation};
 use crate::inputs::spec::{ByteSet, Expr, Kind, ROOT, VarId};
 
+/// How often a problem has a rule, where its layout would allow it.
+const COMMON: f64 = 0.3;
+const UNCOMMON: f64 = 0.1;
+const RARE: f64 = 0.005;
+
 impl Guesser<'_> {
     /// Adds the first of `choices` that all cases keep, and returns it.
     fn first(
         &mut self,
         choices: &[String],
         bounded: Option<VarId>,
-        is_likely: bool,
+        (is_likely, probability): (bool, f64),
         found: &mut Vec<Relation>,
     ) -> Option<usize> {
         let at = choices.iter().position(|choice| self.holds(choice))?;
@@ -23,6 +28,7 @@ impl Guesser<'_> {
                 premise: String::new(),
                 bounded,
                 is_likely: is_likely && later == 0,
+                probability,
                 basis: Basis::Guess,
             });
         }
@@ -37,7 +43,10 @@ impl Guesser<'_> {
             match spec.vars[var].kind {
                 Kind::Number { places: 0, .. } => {
                     self.upper_bounds(var, &mut found);
-                    self.first(&[format!("prime({})", self.name(var))], None, false, &mut found);
+                    self.first(&[format!("prime({})", self.name(var))], None, (false, RARE), &mut found);
+                    if self.seen(var).lo < 0 && self.seen(var).hi > 0 {
+                        self.first(&[format!("{} != 0", self.name(var))], None, (false, UNCOMMON), &mut found);
+                    }
                 }
                 Kind::Text { .. } => self.of_text(var, &named, &mut found),
                 _ => continue,
@@ -97,7 +106,15 @@ impl Guesser<'_> {
             // A strict bound on labels needs evidence that they count from 0.
             let is_strict_likely = if is_record { count >= 8 } else { !is_beside && self.has_zero_label(other) };
             let start = found.len();
-            match self.first(&choices, Some(var), is_likely, found) {
+            let prior = match (is_beside, spec.is_size(other)) {
+                _ if counts_tests || (is_beside && other > var + 1) => 4.0 * RARE,
+                (_, true) if other < var => COMMON,
+                (true, false) if other > var && !spec.is_size(var) && !self.is_weight(other) => COMMON,
+                _ => UNCOMMON,
+            };
+            let kept = self.first(&choices, Some(var), (is_likely, prior), found);
+            found[start..].iter_mut().filter(|it| it.bounded.is_none()).for_each(|it| it.probability = UNCOMMON);
+            match kept {
                 Some(0) if !is_strict_likely => {
                     (found[start].is_likely, found[start + 1].is_likely) = (false, is_likely)
                 }
@@ -134,7 +151,7 @@ impl Guesser<'_> {
                 self.first(
                     &[format!("count({name}, \"{}\") == 1", letter as char)],
                     None,
-                    self.cases.len() > 1 || letter.is_ascii_uppercase(),
+                    (self.values(var).any(|it| it > 1) && (self.cases.len() > 1 || letter.is_ascii_uppercase()), RARE),
                     found,
                 );
             }
@@ -143,7 +160,9 @@ impl Guesser<'_> {
             other != var && self.spec.is_text(other) && self.spec.vars[other].scope == self.spec.vars[var].scope
         };
         for other in named.iter().filter(is_beside).map(|&it| self.name(it).to_owned()).collect::<Vec<_>>() {
-            self.first(&[format!("len({name}) <= len({other})")], None, false, found);
+            let lengths = [("==", ""), ("==", " - 1"), ("<=", "")]
+                .map(|(is, less)| format!("len({name}) {is} len({other}){less}"));
+            self.first(&lengths, None, (false, COMMON), found);
         }
     }
 
@@ -165,18 +184,19 @@ impl Guesser<'_> {
                     premise: format!("{} <= {name}; ", seen.lo),
                     bounded: Some(name.clone()),
                     is_likely: steps >= 3,
+                    probability: COMMON,
                     basis: Basis::Guess,
                 });
             }
             let parents = [format!("{name} < index({name})"), format!("{name} <= index({name})")];
             let is_tree_sized = matches!(&spec.scopes[spec.vars[var].scope].count, Expr::Binary(..));
-            self.first(&parents, Some(var), count >= 3 && is_tree_sized && is_array && seen.lo >= 0, found);
+            self.first(&parents, Some(var), (count >= 3 && is_tree_sized && is_array && seen.lo >= 0, RARE), found);
             if !spec.is_size(var) {
-                self.first(&[format!("{name} != index({name})")], None, false, found);
+                self.first(&[format!("{name} != index({name})")], None, (false, RARE), found);
                 // As in the coefficients of a polynomial.
                 let count = format!("count({name})");
                 for (index, value) in [("1", "== 0"), ("1", "== 1"), ("1", "!= 0"), (&count, "!= 0")] {
-                    self.first(&[format!("if index({name}) == {index}: {name} {value}")], None, false, found);
+                    self.first(&[format!("if index({name}) == {index}: {name} {value}")], None, (false, RARE), found);
                 }
             }
         }
@@ -185,16 +205,19 @@ impl Guesser<'_> {
             self.first(
                 &rising,
                 None,
-                steps >= if is_array { 7 } else { 9 }
-                    && seen.width() > count / runs
-                    && self.seen(var).hi > count / runs + 2,
+                (
+                    steps >= if is_array { 7 } else { 9 }
+                        && seen.width() > count / runs
+                        && self.seen(var).hi > count / runs + 2,
+                    UNCOMMON / 3.0,
+                ),
                 found,
             );
         }
         self.first(
             &[format!("distinct({name})")],
             None,
-            steps >= 8 && seen.width() < 2 * count / runs && !spec.is_text(var),
+            (steps >= 8 && seen.width() < 2 * count / runs && !spec.is_text(var), UNCOMMON),
             found,
         );
     }
@@ -230,6 +253,7 @@ impl Guesser<'_> {
                         premise: format!("{first} <= {u}, {v}; "),
                         bounded: None,
                         is_likely: is_likely && !is_own_count,
+                        probability: if property == "acyclic" || is_own_count { 4.0 * RARE } else { COMMON },
                         basis: Basis::Guess,
                     });
                 }
@@ -242,9 +266,11 @@ impl Guesser<'_> {
                 let is_of_column = row.iter().any(|name| relation.text.contains(&format!("({name})")));
                 let is_of_weight =
                     relation.bounded.as_deref().is_some_and(|it| row.contains(&it) && it != u && it != v);
-                relation.is_likely &= !is_of_column && !is_of_weight;
+                if is_of_column || is_of_weight {
+                    (relation.is_likely, relation.probability) = (false, 0.0);
+                }
             }
         }
-        self.first(&[format!("distinct({u}, {v})")], None, false, found);
+        self.first(&[format!("distinct({u}, {v})")], None, (false, COMMON), found);
     }
 }

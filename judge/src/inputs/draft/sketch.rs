@@ -64,11 +64,13 @@ pub struct Relation {
     pub bounded: Option<String>,
     /// The cases could hardly all keep it by chance.
     pub is_likely: bool,
+    /// The probability that the problem has this rule. Until `chance::weigh`, it ignores the cases.
+    pub probability: f64,
     pub basis: Basis,
 }
 
 /// As a setter would type it.
-fn show(value: i128, places: u32) -> String {
+pub fn show(value: i128, places: u32) -> String {
     let plain = show_number(value, 0, places);
     let digits = plain.trim_end_matches('0');
     let zeros = plain.len() - digits.len();

@@ -4,6 +4,7 @@ use super::plan::{ScopePlan, VarPlan};
 use super::pool::Pool;
 use super::random::Random;
 use super::shape::{Position, Shape};
+use crate::inputs::hints::Hints;
 use crate::inputs::range::Range;
 use crate::inputs::solver::{Partial, Progress, Solver};
 use crate::inputs::spec::{Constraint, Kind, Op, ROOT, Rule, ScopeId, Spec, VarId};
@@ -50,7 +51,10 @@ pub struct Builder<'a, 'b> {
     pub waste: [usize; 2],
     /// The last constraint that a row failed.
     pub obstacle: Option<&'a Constraint>,
-    pub last_value: i128,
+    pub hints: &'a Hints,
+    /// For a mixed shape, some of the numbers and one of the strings drawn so far.
+    pub earlier: Vec<i128>,
+    pub last_text: Vec<u8>,
 }
 
 /// A `distinct` rule, its variables and their tuples so far.

@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, Failure, Outcome, Run};
 use super::random::Random;
-use super::shape::{Order, Position, Size, Style};
+use super::shape::{Order, Position, Size, Spread, Style};
 use super::strings::{self, StringMaker};
 use crate::inputs::range::Range;
 use crate::inputs::solver::Share;
@@ -11,6 +11,8 @@ use crate::inputs::spec::{ByteSet, Constraint, Expr, Kind, MAX_VALUE, Pattern, R
 /// How far a size and any other value reach on a side with no bound.
 const UNBOUNDED_SIZE: i128 = 1000;
 const UNBOUNDED_VALUE: i128 = 1_000_000_000;
+/// How many earlier numbers a later one can copy.
+const MAX_EARLIER: usize = 16;
 
 impl<'a> Builder<'a, '_> {
     /// The values that a variable can take, and those of them that leave the later rows a fair part of each sum.
@@ -40,6 +42,12 @@ impl<'a> Builder<'a, '_> {
         if is_choice || (run.failures > 12 && plan.order.is_none()) {
             return random.within(range);
         }
+        if let Spread::Near(reach) = shape.spread {
+            let places = if let Kind::Number { places, .. } = self.spec.vars[var].kind { places } else { 0 };
+            let rows = if plan.order.is_some() { run.at.count as i128 } else { 0 };
+            let reach = ((reach + rows) << run.failures.min(12)) * 10i128.pow(places.min(18));
+            range = range.meet(Range::new(range.clamp(0) - reach, range.clamp(0) + reach));
+        }
         if let Some(backbone) = shape.backbone.filter(|_| plan.is_parent && range.width() <= run.at.count as i128) {
             return range.lo + backbone.parent(range.width() as usize + 1, run.at.count + 1, random) as i128;
         }
@@ -53,7 +61,13 @@ impl<'a> Builder<'a, '_> {
                 _ => {}
             }
             let style = if run.failures > 0 { Style::Uniform } else { shape.style };
-            return style.pick(range, at, self.last_value, random);
+            let others = match style {
+                Style::Copied => &self.earlier[..],
+                Style::Hinted => self.hints.numbers_in(range),
+                _ => &[],
+            };
+            let other = if others.is_empty() { i128::MIN } else { random.choose(others) };
+            return style.pick(range, at, other, random);
         };
         // Each row takes a random part of the distance that is left, so that the last rows still have room.
         range = if order == Order::Rising { range } else { range.negated() };
@@ -90,8 +104,10 @@ impl<'a> Builder<'a, '_> {
         let [possible, preferred] = self.ranges(var, run)?;
         let wanted = self.pick(var, preferred, run);
         let value = self.settle(var, wanted, possible)?;
-        if self.shapes[var].is_mixed && self.random.one_in(2) {
-            self.last_value = value;
+        match self.shapes[var].is_mixed.then(|| self.random.below(MAX_EARLIER)) {
+            Some(at) if self.earlier.len() == MAX_EARLIER => self.earlier[at] = value,
+            Some(_) => self.earlier.push(value),
+            None => {}
         }
         Ok(())
     }
@@ -126,11 +142,14 @@ impl<'a> Builder<'a, '_> {
         }
         self.solver.domains[var] = Some(fitting);
         let [possible, preferred] = self.ranges(var, run)?;
+        let model = self.model_for(var, allowed, run);
         let length = self.pick(var, preferred, run);
+        let length = model.as_ref().map_or(length, |it| preferred.clamp(it.len() as i128));
         let length = self.settle(var, length, possible)?;
         self.spend(usize::try_from(length / 4).unwrap_or(usize::MAX))?;
         let mut text = Vec::new();
         self.string_maker(var, allowed, run).make(main, length, &mut text);
+        model.iter().for_each(|model| self.copy_letters(model, &mut text));
 
         let mut settled = ByteSet::default();
         for &derived in &self.plans.vars[var].derived {
@@ -142,6 +161,9 @@ impl<'a> Builder<'a, '_> {
             settled.0 |= set.0;
         }
         self.check_text(var, &text, &patterns)?;
+        if self.shapes[var].is_mixed && (self.last_text.is_empty() || self.random.one_in(2)) {
+            self.last_text.clone_from(&text);
+        }
         self.values.set_text(var, run.row, text);
         Ok(())
     }

@@ -10,18 +10,20 @@ mod implied;
 mod plan;
 mod pool;
 mod random;
+mod resemble;
 mod shape;
 mod strings;
 
-pub use shape::{Shape, Size, Style};
+pub use random::Random;
+pub use shape::{Shape, Size, Spread, Style};
 
+use super::hints::Hints;
 use super::solver::Solver;
 use super::spec::Spec;
 use super::validate::validate;
 use super::values::Values;
 use builder::{Builder, Failure, Plans};
 use plan::{ScopePlan, VarPlan};
-use random::Random;
 
 /// The most values in an input. A letter counts as a quarter.
 const MAX_WORK: usize = 20_000_000;
@@ -45,6 +47,11 @@ pub enum GenerateError {
 
 /// An input that meets every constraint of `spec`. The same arguments always give the same input.
 pub fn generate(spec: &Spec, shape: Shape, seed: u64) -> Result<Vec<u8>, GenerateError> {
+    generate_with(spec, shape, seed, &Hints::default())
+}
+
+/// Only a mixed shape uses the hints.
+pub fn generate_with(spec: &Spec, shape: Shape, seed: u64, hints: &Hints) -> Result<Vec<u8>, GenerateError> {
     let mut full = spec.clone();
     implied::add_to(&mut full);
     let mut solver = Solver::new(&full);
@@ -59,7 +66,11 @@ pub fn generate(spec: &Spec, shape: Shape, seed: u64) -> Result<Vec<u8>, Generat
     let (max_work, mut waste, mut obstacle) = (shape.max_values.unwrap_or(MAX_WORK), 0, None);
     for attempt in 0..MAX_ATTEMPTS {
         let mut random = Random::keyed(seed, attempt);
-        let shapes = full.vars.iter().map(|_| shape_for(shape, attempt, &mut random)).collect();
+        let mut shapes: Vec<_> = full.vars.iter().map(|_| shape_for(shape, attempt, &mut random)).collect();
+        // Some bugs need all values at a bound together, or all of them huge.
+        if shape.is_mixed && random.one_in(3) {
+            (1..shapes.len()).for_each(|var| shapes[var].style = shapes[0].style);
+        }
         solver.domains.clone_from(&domains);
         solver.progress.clone_from(&progress);
         // This is too slow to do for every tiny input of a search.
@@ -78,7 +89,9 @@ pub fn generate(spec: &Spec, shape: Shape, seed: u64) -> Result<Vec<u8>, Generat
             max_work,
             waste: [waste, max_work / WASTE_DIVISOR + MIN_WASTE],
             obstacle: None,
-            last_value: 0,
+            hints,
+            earlier: Vec::new(),
+            last_text: Vec::new(),
         };
         let unmet = match builder.build() {
             Ok(()) => {

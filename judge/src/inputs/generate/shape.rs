@@ -17,6 +17,7 @@ pub struct Shape {
     pub is_unshuffled: bool,
     /// For searches: each name gets a style and an order of its own, and a graph a backbone.
     pub is_mixed: bool,
+    pub spread: Spread,
     /// A lower limit on the size of the input than the generator's own.
     pub max_values: Option<usize>,
 }
@@ -28,7 +29,19 @@ pub enum Size {
     Any,
     /// At most this much above the least.
     Within(i128),
+    /// This much above the least, if it can be.
+    Above(i128),
     Largest,
+}
+
+/// Where the values of a mixed shape are.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Spread {
+    #[default]
+    Anywhere,
+    /// At most this far from the value that is nearest to zero.
+    Near(i128),
+    AtBounds,
 }
 
 /// For all other values, and for the letters of a string.
@@ -48,8 +61,18 @@ pub enum Style {
     NearZero,
     /// Powers, squares, the edges of machine integers, and their neighbours.
     Special,
-    /// At or next to another value of the input.
+    /// At or next to another value of the input, or an edit of another string.
     Copied,
+    /// The same for a constant in a solution's source.
+    Hinted,
+    /// Close together, at a bound or anywhere.
+    Clustered,
+    /// One value, with a few others.
+    Skewed,
+    Runs,
+    Consecutive,
+    /// Products of small primes.
+    Smooth,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,12 +151,23 @@ impl Shape {
         if !self.is_mixed {
             return self;
         }
-        let common = [Uniform, Uniform, Uniform, NearZero, NearZero, NearZero, Few, Extreme, Magnitudes];
-        let rare = [Min, Max, Max, Equal, Alternating, Periodic, Palindrome, Special, Copied];
-        let (is_rare, order) = (random.one_in(3), random.choose(&[Order::Rising, Order::Falling]));
+        let styles: &[Style] = match self.spread {
+            Spread::AtBounds => &[Min, Min, Max, Max, Max, Extreme, Extreme, Clustered, Uniform],
+            Spread::Near(_) if !random.one_in(3) => &[Uniform],
+            _ if random.one_in(4) => &[Min, Max, Equal, Alternating, Periodic, Palindrome, Runs, Consecutive, Smooth],
+            _ if random.one_in(2) => &[Special, Copied, Copied, Hinted, Hinted, Clustered, Skewed, Few, Extreme],
+            _ => &[Uniform, Uniform, Uniform, NearZero, Magnitudes, Magnitudes],
+        };
+        let order = random.choose(&[Order::Rising, Order::Falling]);
         let backbone = random.choose(&[Path, Star, Caterpillar, Binary, Grid, Clique]);
         Self {
-            style: random.choose(if is_rare { &rare } else { &common }),
+            // Sizes differ too, as with many tiny tests, or many queries on a short array.
+            size: match self.size {
+                Size::Within(8..) if random.one_in(4) => Size::Within(3),
+                Size::Within(extra) if random.one_in(3) => Size::Above(extra),
+                size => size,
+            },
+            style: random.choose(styles),
             order: random.one_in(8).then_some(order),
             backbone: random.one_in(2).then_some(backbone),
             is_unshuffled: random.one_in(3),
@@ -147,6 +181,7 @@ impl Size {
         match self {
             Self::Any => random.within(range),
             Self::Within(extra) => random.within(range.meet(Range::new(range.lo, range.lo + extra))),
+            Self::Above(extra) => range.clamp(range.lo + extra),
             Self::Largest => range.hi,
         }
     }
@@ -163,7 +198,7 @@ pub struct Position {
 }
 
 impl Style {
-    /// `other` is some earlier value of the input.
+    /// `other` is the value for `Copied` and `Hinted`.
     pub fn pick(self, range: Range, at: Position, other: i128, random: &mut Random) -> i128 {
         let repeatable = |key: usize| Random::keyed(at.seed, key as u64).within(range);
         let near = |value: i128, random: &mut Random| value + random.choose(&[-1, 0, 0, 1]);
@@ -177,7 +212,22 @@ impl Style {
             Self::Alternating => [range.lo, range.hi][at.index % 2],
             Self::Periodic => repeatable(at.index % (2 + at.seed as usize % 4)),
             Self::Palindrome => repeatable(at.index.min(at.count - 1 - at.index)),
-            Self::Copied => near(other, random),
+            Self::Copied | Self::Hinted if range.contains(other) => near(other, random),
+            Self::Copied | Self::Hinted => return random.within(range),
+            Self::Clustered => {
+                let center = [range.hi, range.hi, range.lo, repeatable(0)][at.seed as usize % 4];
+                let reach = 4 << (at.seed / 4 % 3 * 3);
+                return random.within(range.meet(Range::new(center - reach, center + reach)));
+            }
+            Self::Skewed if random.one_in(3 << (at.seed % 3)) => return random.within(range),
+            Self::Skewed => repeatable(0),
+            Self::Runs => repeatable(at.index / (2 + at.seed as usize % (at.count / 2).max(1))),
+            Self::Consecutive => range.clamp(0) + at.index as i128 % range.width().saturating_add(1),
+            Self::Smooth => {
+                let (top, primes) = (range.abs().hi.max(1) >> random.below(4), 1 + random.below(5));
+                let times = |it: &i128| it.checked_mul([2, 3, 5, 7, 11][random.below(primes)]).filter(|&it| it <= top);
+                std::iter::successors(Some(1), times).last().unwrap_or(1)
+            }
             Self::NearZero | Self::Magnitudes => {
                 let bits = random.below(range.width().max(1).ilog2() as usize + 2);
                 let reach = if self == Self::NearZero { 1 + i128::from(at.seed % 9) } else { 1 << bits };
@@ -189,7 +239,7 @@ impl Style {
                 let magnitude = match random.below(4) {
                     0 => 1 << random.below(top.ilog2() as usize + 1),
                     1 => 10i128.pow(random.below(top.ilog10() as usize + 1) as u32),
-                    2 => random.within(Range::new(0, top.isqrt())).pow(2),
+                    2 => (random.within(Range::new(0, top.isqrt())) >> random.choose(&[0, 0, 8])).pow(2),
                     _ => 1 << random.choose(&[31, 32, 53, 63]),
                 };
                 near(if range.lo < 0 && random.one_in(2) { -magnitude } else { magnitude }, random)

@@ -1,7 +1,7 @@
 //! Builds a string that matches a pattern.
 
 use super::random::Random;
-use super::shape::{Order, Position, Shape, Style};
+use super::shape::{Order, Position, Shape, Spread, Style};
 use crate::inputs::range::Range;
 use crate::inputs::solver::Solver;
 use crate::inputs::spec::{ByteSet, Expr, Op, Pattern};
@@ -86,11 +86,14 @@ impl StringMaker<'_, '_> {
 
     fn letters(&mut self, set: ByteSet, count: usize, text: &mut Vec<u8>) {
         let letters = Some(ByteSet(set.0 & self.allowed.0)).filter(|it| it.0 != 0).unwrap_or(set).bytes();
-        let (range, start) = (Range::new(0, letters.len() as i128 - 1), text.len());
+        let reach = if let Spread::Near(reach) = self.shape.spread { reach } else { i128::MAX };
+        let (range, start) = (Range::new(0, reach.min(letters.len() as i128 - 1)), text.len());
         let style = if count == 1 && self.shape.is_mixed { Style::Uniform } else { self.shape.style };
+        // An alphabet of two or three letters need not be the first of them.
+        let first = if reach == i128::MAX || self.seed % 2 == 0 { 0 } else { self.seed as usize / 2 % letters.len() };
         for index in 0..count {
             let at = Position { index, count, seed: self.seed };
-            text.push(letters[style.pick(range, at, 0, self.random) as usize]);
+            text.push(letters[(first + style.pick(range, at, -1, self.random) as usize) % letters.len()]);
         }
         if let Some(order) = self.shape.order {
             text[start..].sort_unstable_by_key(|&letter| if order == Order::Rising { letter } else { !letter });

@@ -70,7 +70,7 @@ impl Parsed<'_> {
     }
 
     fn first_label(&self, size: VarId) -> i128 {
-        self.structure.labels[size].iter().map(|&var| self.structure.simplest[var]).min().unwrap_or(1).min(1)
+        self.structure.labels[size].iter().map(|&var| self.structure.ranges[var].clamp(0)).min().unwrap_or(1).min(1)
     }
 
     /// Merges the ends of these edges. Returns the vertices that are merged away or unused, counted from 0.
@@ -104,7 +104,7 @@ impl Parsed<'_> {
     ) {
         let spec = &self.structure.spec;
         for &var in &self.structure.labels[size] {
-            let (scope, lowest) = (spec.vars[var].scope, self.structure.simplest[var]);
+            let (scope, lowest) = (spec.vars[var].scope, self.structure.ranges[var].clamp(0));
             _ = list.cursor.clone().each_row::<()>(
                 (spec, &self.values),
                 [spec.vars[size].scope, scope],
@@ -132,7 +132,10 @@ impl Parsed<'_> {
                     &mut |cursor| {
                         if cursor.holds(spec, values, bound) == Ok(false) {
                             changes.extend(cursor.eval(spec, values, &bound.right).map(|it| {
-                                (cursor.rows[spec.vars[var].scope], (it - gap).max(self.structure.simplest[var].min(1)))
+                                (
+                                    cursor.rows[spec.vars[var].scope],
+                                    (it - gap).max(self.structure.ranges[var].clamp(0).min(1)),
+                                )
                             }));
                         }
                         Ok(())

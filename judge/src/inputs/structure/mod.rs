@@ -3,6 +3,7 @@
 mod edits;
 
 use super::draft::likely_specs;
+use super::range::Range;
 use super::solver::Solver;
 use super::spec::{Comparison, Expr, Kind, ROOT, Relation, Rule, ScopeId, Spec, VarId};
 use super::validate::{read, validate};
@@ -22,8 +23,8 @@ pub struct Guide {
 
 pub struct Structure {
     pub spec: Spec,
-    /// By variable, the value nearest to zero that its bounds allow.
-    pub simplest: Vec<i128>,
+    /// By variable, the values that its bounds allow.
+    pub ranges: Vec<Range>,
     /// By variable, the others that it bounds, such as the ends of edges and queries.
     labels: Vec<Vec<VarId>>,
 }
@@ -70,6 +71,12 @@ impl Guide {
         }
     }
 
+    /// Puts a better draft before its own.
+    pub fn preferring(mut self, draft: Option<Spec>) -> Self {
+        self.structures.splice(..0, draft.map(Structure::new));
+        self
+    }
+
     /// How many structures it has.
     pub fn len(&self) -> usize {
         self.structures.len()
@@ -95,9 +102,9 @@ impl Structure {
     fn new(spec: Spec) -> Self {
         let mut solver = Solver::new(&spec);
         solver.propagate();
-        let simplest = solver.domains.iter().map(|it| it.map_or(0, |range| range.clamp(0))).collect();
+        let ranges = solver.domains.iter().map(|it| it.unwrap_or(Range::point(0))).collect();
         let labels = (0..spec.vars.len()).map(|var| Self::labels_of(&spec, var)).collect();
-        Self { simplest, labels, spec }
+        Self { ranges, labels, spec }
     }
 
     fn labels_of(spec: &Spec, size: VarId) -> Vec<VarId> {

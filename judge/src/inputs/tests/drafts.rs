@@ -1,5 +1,5 @@
 use super::{GRAPH, OTHERS, TESTS, all_specs, spec};
-use crate::inputs::draft::draft;
+use crate::inputs::draft::{Guess, Reach, draft};
 use crate::inputs::statement::formulas;
 use crate::inputs::{Shape, generate, validate};
 use proptest::prelude::*;
@@ -41,6 +41,20 @@ fn samples_alone_give_the_structure() {
 }
 
 #[test]
+fn a_guess_measures_how_far_an_input_is_from_the_samples() {
+    let guess = Guess::new(&[b"5 2\n3 1 4 1 5\n", b"8 3\n2 7 1 8 2 8 1 9\n", b"4 4\n9 9 2 6\n"], &[]).unwrap();
+    let departure = |input: &str| guess.departure(input.as_bytes());
+    assert_eq!(departure("4 2\n1 1 1 1\n").distance, 0);
+    assert_eq!((departure("1 1\n5\n").broken[0].as_str(), departure("1 1\n5\n").is_doubtful), ("2 <= n", false));
+    assert_eq!(
+        (departure("4 5\n1 1 1 1\n").broken[0].as_str(), departure("4 5\n1 1 1 1\n").is_doubtful),
+        ("m <= n", true)
+    );
+    assert!(validate(&guess.around(b"5 2\n3 1 4 1 5\n"), b"2 2\n1 1\n").is_err());
+    assert!(validate(guess.spec(Reach::Larger), b"3 2\n1 1 1000000000\n").is_ok());
+}
+
+#[test]
 fn the_statement_gives_names_and_bounds() {
     let statement = "Let $x < 3$.\n## Input\nThe first line has $N$ and $Q$ ($1 \\le N, Q \\le 2 \\cdot 10^5$), the second \
         $A_1, \\dots, A_N$ ($0 \\le A_i \\le 10^9$). The $i$th query has $l_i$ and $r_i$ ($1 \\le l_i \\le r_i \\le N$).";
@@ -71,6 +85,11 @@ proptest! {
 
     #[test]
     fn a_draft_accepts_any_cases(cases in prop::collection::vec(r#"([0-3] |[0-3]\n|[0-3]\n|[-a#Σ". \t\n]|1\.50|007|9999999999999999999999){0,14}\n?"#, 1..4)) {
-        drafted(&Vec::from_iter(cases.iter().map(|it| it.as_bytes())), "", None);
+        let cases = Vec::from_iter(cases.iter().map(|it| it.as_bytes()));
+        drafted(&cases, "", None);
+        for (guess, case) in Guess::new(&cases, &[]).iter().flat_map(|guess| cases.iter().map(move |case| (guess, case))) {
+            prop_assert_eq!(guess.departure(case).distance, 0);
+            prop_assert!(validate(&guess.around(case), case).is_ok());
+        }
     }
 }

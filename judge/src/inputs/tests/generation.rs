@@ -1,5 +1,5 @@
 use super::{GRAPH, GRID, OTHERS, TESTS, all_specs, lines, spec};
-use crate::inputs::{Budget, Guide, Shape, Size, extend, generate, shrink, validate, vary};
+use crate::inputs::{Boundary, Budget, Guide, Hints, Mix, Shape, Size, extend, generate, shrink, validate, vary};
 use std::time::{Duration, Instant};
 
 const SHAPES: &str = "random min max extreme magnitudes equal few alternating periodic palindrome sorted reversed \
@@ -45,7 +45,7 @@ fn every_search_input_and_every_edit_of_it_is_valid() {
             let shape = Shape { is_mixed: true, ..Shape::of_size(Size::Within([1, 3, 7, 12][seed as usize % 4])) };
             let input = generate(&spec, shape, seed).unwrap_or_else(|error| panic!("{text}: {seed}: {error}"));
             assert_eq!(validate(&spec, &input).err(), None, "{text}");
-            assert_eq!(validate(&spec, &vary(&input, &guide, &mut rng)).err(), None, "{text}");
+            assert_eq!(validate(&spec, &vary(&input, &guide, &Default::default(), &mut rng)).err(), None, "{text}");
         }
     }
 }
@@ -140,4 +140,19 @@ fn a_constraint_that_cannot_be_met_is_named() {
     assert!(error(OTHERS[19], "n == 10; a <= 5").contains("`distinct(a)`"));
     assert!(error("a b/where/1 <= a, b <= 1000/a * a == 2 * b * b", "").contains("`a * a == 2 * b * b` (line 4"));
     assert!(error("n/repeat n:/ a[n]/where/n == 1e9", "").contains("more than 20000000 values"));
+}
+
+#[test]
+fn every_input_of_a_search_is_valid() {
+    let hints = Hints::of(["1000 'ab' '0101' 998244353"]);
+    for (text, spec) in all_specs() {
+        let mixes = Mix::PERIODS.into_iter().filter(|(mix, _)| !mix.is_large());
+        let mixed = mixes
+            .flat_map(|(mix, _)| (0..6).map(move |seed| (mix, seed)))
+            .map(|(mix, seed)| mix.input(&spec, &hints, seed).ok());
+        let boundaries = Boundary::all(&spec, &[]).into_iter().filter(|it| !it.is_large).map(|it| it.input(1));
+        let inputs: Vec<_> = mixed.chain(boundaries).flatten().collect();
+        assert!(inputs.len() > 25, "{text}");
+        inputs.iter().for_each(|input| assert_eq!(validate(&spec, input).err(), None, "{text}"));
+    }
 }

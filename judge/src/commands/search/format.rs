@@ -1,0 +1,135 @@
+//! What a search knows of a problem's inputs: its spec, or else a draft from its cases.
+
+use super::family::Goal;
+use super::searcher::{Search, SearchError};
+use crate::commands::spec::{ask_validators, statement_formulas};
+use crate::inputs::draft::{Departure, Guess, Reach};
+use crate::inputs::{Guide, Hints, Spec, parse};
+use crate::model::{DraftedSpec, Event, MIB, Origin, Source, TestCase};
+use std::sync::Arc;
+use std::time::Instant;
+
+/// How many of the problem's cases are drafted from and edited, and their largest size.
+const MAX_CASES: usize = 200;
+const MAX_CASE_BYTES: u64 = MIB;
+/// How many of them help to guess the layout for edits.
+const GUIDING_CASES: usize = 8;
+const MAX_SOURCE_BYTES: u64 = MIB / 4;
+
+pub struct Format<'a> {
+    /// The smallest first, each with its input.
+    pub cases: Vec<(&'a TestCase, Arc<[u8]>)>,
+    pub hints: Hints,
+    pub basis: Basis,
+}
+
+pub enum Basis {
+    /// The problem's own, with the groups of the new inputs.
+    Spec(Spec),
+    /// A validator decides what is legal. If the cases show a structure, there may be a draft that it has corrected.
+    Validator(Option<(Spec, String)>),
+    /// Nothing can tell what is legal.
+    Guess(Box<Guess>),
+    /// The same, but the generator's inputs are taken to be.
+    Generator,
+}
+
+impl<'a> Format<'a> {
+    /// A validator is asked about a draft until `deadline`. `solution` adds its constants to those of the problem's own.
+    pub fn of(
+        search: &Search<'a>,
+        solution: Option<&Source>,
+        goal: Goal,
+        deadline: Instant,
+    ) -> Result<Self, SearchError> {
+        let (problem, programs) = (search.problem, &search.problem.programs);
+        let size = |case: &TestCase| case.input.path().and_then(|it| it.metadata().ok()).map(|it| it.len());
+        let mut stored: Vec<_> = problem.cases.iter().filter_map(|case| Some((size(case)?, case))).collect();
+        stored.sort_by_key(|(size, _)| *size);
+        let mut cases = Vec::new();
+        for (_, case) in stored.into_iter().take(MAX_CASES) {
+            cases.extend(search.read(case, MAX_CASE_BYTES)?.map(|input| (case, input)));
+        }
+        let inputs: Vec<&[u8]> = cases.iter().map(|(_, input)| &input[..]).collect();
+        let has_generator = programs.generator.is_some();
+        let basis = match search.context.spec()? {
+            Some(spec) => Basis::Spec(spec.select(&search.settings.groups)),
+            None if programs.validators.is_empty() && has_generator => Basis::Generator,
+            // Only an audit needs the bounds besides a generator's inputs.
+            None if has_generator && (goal != Goal::Data || inputs.is_empty()) => Basis::Validator(None),
+            None if inputs.is_empty() => return Err(no_inputs(search, "has no sample to guess the format from")),
+            None if programs.validators.is_empty() => {
+                search.engine.observe(Event::Status("guessing the input format".into()));
+                let guess = Guess::new(&inputs, &statement_formulas(problem));
+                Basis::Guess(guess.ok_or_else(|| no_inputs(search, "has cases whose format cannot be guessed"))?.into())
+            }
+            None => {
+                let draft = ask_validators(search.context, &inputs, &search.settings, deadline)?;
+                let spec = parse(&draft.text, &Default::default()).ok().filter(|_| draft.has_structure);
+                Basis::Validator(spec.map(|spec| (spec, draft.text)))
+            }
+        };
+        let trusted = search.trusted.as_ref().map(|it| it.source);
+        let texts: Vec<_> =
+            solution.into_iter().chain(trusted).chain(programs.accepted()).filter_map(text_of).collect();
+        Ok(Self { cases, hints: Hints::of(texts.iter().map(String::as_str)), basis })
+    }
+
+    /// The spec to generate from.
+    pub fn spec(&self, reach: Reach) -> Option<&Spec> {
+        match &self.basis {
+            Basis::Spec(spec) | Basis::Validator(Some((spec, _))) => Some(spec),
+            Basis::Guess(guess) => Some(guess.spec(reach)),
+            Basis::Validator(None) | Basis::Generator => None,
+        }
+    }
+
+    /// Whether a spec or a validator has checked each input.
+    pub fn is_checked(&self) -> bool {
+        matches!(self.basis, Basis::Spec(_) | Basis::Validator(_))
+    }
+
+    pub fn drafted(&self) -> Option<DraftedSpec> {
+        let text = match &self.basis {
+            Basis::Validator(Some((_, text))) => text,
+            Basis::Guess(guess) => &guess.text,
+            _ => return None,
+        };
+        Some(DraftedSpec {
+            text: text.clone(),
+            cases: self.cases.len() as u64,
+            is_validated: self.is_checked(),
+            is_from_generator: false,
+        })
+    }
+
+    pub fn departure(&self, input: &[u8]) -> Departure {
+        if let Basis::Guess(guess) = &self.basis { guess.departure(input) } else { Departure::default() }
+    }
+
+    /// For edits of any input, or for shrinking one. `None` if an edit could be illegal for all that is known.
+    pub fn guide(&self, to_shrink: Option<&[u8]>) -> Option<Guide> {
+        Some(match (&self.basis, to_shrink) {
+            (Basis::Spec(spec), _) => Guide::exact(spec.clone()),
+            (Basis::Guess(guess), Some(input)) => Guide::exact(guess.around(input)),
+            (Basis::Guess(guess), None) => Guide::exact(guess.spec(Reach::Likely).clone()),
+            (Basis::Validator(draft), _) => {
+                let cases = self.cases.iter().take(GUIDING_CASES).map(|(_, input)| &input[..]);
+                Guide::guessed(&Vec::from_iter(cases.chain(to_shrink)))
+                    .preferring(draft.as_ref().map(|it| it.0.clone()))
+            }
+            (Basis::Generator, _) => return None,
+        })
+    }
+}
+
+fn no_inputs(search: &Search, why: &str) -> SearchError {
+    let help = "add samples such as 1.in, describe the input in input.spec, or name a --generator, which gets a seed as its last argument";
+    SearchError::unsupported(search.problem, &format!("{why}; {help}"))
+}
+
+fn text_of(source: &Source) -> Option<String> {
+    let Origin::Path(path) = &source.origin else { return None };
+    path.metadata().ok().filter(|it| it.is_file() && it.len() <= MAX_SOURCE_BYTES)?;
+    Some(crate::text::decode(&std::fs::read(path).ok()?))
+}

@@ -1,0 +1,146 @@
+//! What `audit` found, on the terminal.
+
+use super::screen::{BOLD, DIM, GREEN, PLAIN, RED, Screen, YELLOW};
+use super::search::{self, found_case};
+use super::wording::count;
+use crate::model::{Audit, ExtraReason, Mutation, Report, listed, listed_up_to};
+use std::io;
+
+/// The most new cases shown, mutations shown for each, and undecided mutants shown.
+const CASES: usize = 10;
+const GAPS_PER_CASE: usize = 3;
+const UNDECIDED: usize = 5;
+
+pub fn show(screen: &mut Screen, report: &Report, wall: &str) -> io::Result<()> {
+    report.audits.iter().try_for_each(|found| audit(screen, found))?;
+    screen.gap();
+    for (at, found) in report.audits.iter().enumerate() {
+        audit_summary(screen, found, if at + 1 == report.audits.len() { wall } else { "" })?;
+    }
+    Ok(())
+}
+
+fn audit(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
+    screen.gap();
+    let about = format!("({}, mutants of {})", count(audit.cases as usize, "case"), listed_up_to(6, &audit.programs));
+    screen.prose(0, &[(BOLD, &audit.problem), (PLAIN, " ")], &about)?;
+    audit.drafted.iter().try_for_each(|draft| search::drafted(screen, draft))?;
+    accepted(screen, audit)?;
+    for case in audit.new_cases.iter().take(CASES) {
+        let gaps: Vec<_> = audit.gaps.iter().filter(|gap| gap.case == case.name).collect();
+        screen.gap();
+        let closes = format!(" closes {}", count(gaps.len(), "proven gap"));
+        screen.line(0, &[(RED.bold(), &case.name), (BOLD, &closes)])?;
+        for gap in gaps.iter().take(GAPS_PER_CASE) {
+            mutation(screen, &gap.mutation, &format!("passes the data, gets {} here", gap.verdict))?;
+        }
+        more(screen, gaps.len(), GAPS_PER_CASE)?;
+        found_case(screen, case)?;
+    }
+    screen.gap();
+    more(screen, audit.new_cases.len(), CASES)?;
+    extra_cases(screen, audit)?;
+    if !audit.undecided.is_empty() {
+        screen.gap();
+        let about = "no input tried breaks them, so they may be correct";
+        screen.prose(0, &[(BOLD, &format!("{} undecided: ", audit.undecided.len()))], about)?;
+        for mutant in audit.undecided.iter().take(UNDECIDED) {
+            mutation(screen, &mutant.mutation, &format!("{} tried", count(mutant.tried as usize, "input")))?;
+        }
+        more(screen, audit.undecided.len(), UNDECIDED)?;
+    }
+    Ok(())
+}
+
+fn accepted(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
+    for dispute in &audit.disputes {
+        screen.gap();
+        let what = format!(" gets {} on {}, with no mutation", dispute.verdict, dispute.case.name);
+        screen.line(0, &[(RED.bold(), &dispute.program), (BOLD, &what)])?;
+        found_case(screen, &dispute.case)?;
+        screen.prose(4, &[], &dispute.message)?;
+        dispute.case.path.iter().try_for_each(|path| screen.line(4, &[(DIM, "kept as "), (PLAIN, path)]))?;
+    }
+    if audit.compared.is_empty() {
+        return Ok(());
+    }
+    screen.gap();
+    let late = if audit.not_compared_on > 0 {
+        format!("; there was no time for {} more", audit.not_compared_on)
+    } else {
+        String::new()
+    };
+    let inputs = count(audit.compared_on as usize, "new input");
+    screen.prose(
+        0,
+        &[(BOLD, &count(audit.compared.len(), "accepted submission"))],
+        &format!(" judged on {inputs}{late}"),
+    )
+}
+
+fn extra_cases(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
+    let reasons = [
+        (ExtraReason::Boundary, "at a boundary"),
+        (ExtraReason::Answer, "with a new kind of answer"),
+        (ExtraReason::Kills, "with a new set of killed mutants"),
+        (ExtraReason::Variety, "for variety"),
+        (ExtraReason::FullSize, "large"),
+    ];
+    let counts =
+        reasons.map(|(reason, text)| (audit.extra_cases.iter().filter(|it| it.reason == reason).count(), text));
+    let parts: Vec<_> =
+        counts.iter().filter(|(count, _)| *count > 0).map(|(count, text)| format!("{count} {text}")).collect();
+    screen.gap();
+    let lead = format!("{}: ", count(audit.extra_cases.len(), "more case"));
+    if parts.is_empty() { Ok(()) } else { screen.prose(0, &[(BOLD, &lead)], &listed(parts)) }
+}
+
+fn mutation(screen: &mut Screen, mutation: &Mutation, about: &str) -> io::Result<()> {
+    screen.line(4, &[(PLAIN, &format!("{}:{}  ", mutation.program, mutation.line)), (DIM, about)])?;
+    screen.line(6, &[(GREEN, "- "), (GREEN, &mutation.before)])?;
+    screen.line(6, &[(RED, "+ "), (RED, &mutation.after)])
+}
+
+fn more(screen: &mut Screen, all: usize, shown: usize) -> io::Result<()> {
+    if all > shown { screen.line(4, &[(DIM, &format!("and {} more; --json lists all", all - shown))]) } else { Ok(()) }
+}
+
+fn audit_summary(screen: &mut Screen, audit: &Audit, wall: &str) -> io::Result<()> {
+    let (gaps, judged) = (audit.gaps.len(), audit.judged());
+    let style = match (gaps, judged) {
+        _ if gaps > 0 || audit.has_proven_dispute() => RED,
+        (_, 0) => YELLOW,
+        _ => GREEN,
+    };
+    let mut text = format!(", {} killed", audit.killed);
+    if audit.cut_short > 0 {
+        text += &format!(" ({} as endless loops)", audit.cut_short);
+    }
+    text += &format!(", {} undecided", audit.undecided.len());
+    if audit.unsearched > 0 {
+        text += &format!(", {} more that pass the data but were tried on no new input", audit.unsearched);
+    }
+    text += &format!(
+        " · judged {judged} of {}",
+        count(audit.mutants.saturating_sub(audit.not_compiled) as usize, "mutant")
+    );
+    if audit.not_tried > 0 {
+        text += "; a longer --duration judges more";
+    }
+    let new_cases = audit.new_cases.iter().chain(audit.extra_cases.iter().map(|it| &it.case));
+    text += &match (new_cases.clone().filter(|it| it.saved.is_some()).count(), new_cases.count()) {
+        (_, 0) => String::new(),
+        (0, all) => format!(" · --save DIR writes {}", count(all, "new case")),
+        (saved, all) if saved < all => {
+            format!(" · saved {}; {} fit no subtask there", count(saved, "new case"), all - saved)
+        }
+        (saved, _) => format!(" · saved {}", count(saved, "new case")),
+    };
+    let failing = if audit.disputes.is_empty() {
+        String::new()
+    } else {
+        format!("{}, ", count(audit.disputes.len(), "failing solution"))
+    };
+    let lead = format!("{}: {failing}{}", audit.problem, count(gaps, "proven gap"));
+    screen.prose(0, &[(style.bold(), &lead)], &(text + wall))
+}

@@ -4,7 +4,7 @@ use super::session::{Session, Setup, only};
 use crate::engine::{CaseSet, ProblemContext, ValidationMode};
 use crate::error::{Error, IoContext};
 use crate::formats::{SPEC_FILE, statement_texts};
-use crate::inputs::draft::{Draft, draft};
+use crate::inputs::draft::{Draft, Oracle, draft};
 use crate::inputs::statement::{Formula, formulas};
 use crate::judging::case::{Content, Normalize};
 use crate::model::{CaseSettings, Event, MIB, Problem, show_size};
@@ -45,10 +45,10 @@ pub fn spec(setup: &Setup, duration: Duration, write: bool) -> Result<Drafted, E
     let (context, mut notes) = (ProblemContext::new(&engine, problem, false), Vec::new());
     let inputs = read_inputs(&context, &mut notes)?;
     let inputs: Vec<&[u8]> = inputs.iter().map(Vec::as_slice).collect();
-    let deadline = Instant::now() + duration;
+    let (deadline, formulas) = (Instant::now() + duration, statement_formulas(problem));
     let Draft { text, has_structure, accepted } = match has_working_validators(&context, &mut notes)? {
-        true => ask_validators(&context, &inputs, problem.last_settings(), deadline)?,
-        false => draft(&inputs, &statement_formulas(problem), None),
+        true => ask_validators(&context, problem.last_settings(), deadline, |it| draft(&inputs, &formulas, Some(it)))?,
+        false => draft(&inputs, &formulas, None),
     };
     match accepted {
         Some(_) if Instant::now() >= deadline => notes.push("the time for asking the validator ran out; a longer --duration leaves fewer guesses".into()),
@@ -78,13 +78,13 @@ pub(super) fn statement_formulas(problem: &Problem) -> Vec<Formula> {
     formulas(&statement, &problem.programs.constants)
 }
 
-/// A draft with what the validator programs show before the deadline.
-pub(super) fn ask_validators(
+/// Lets `learn` ask the validator programs until the deadline.
+pub(super) fn ask_validators<T>(
     context: &ProblemContext<'_>,
-    inputs: &[&[u8]],
     settings: &CaseSettings,
     deadline: Instant,
-) -> Result<Draft, Error> {
+    learn: impl FnOnce(Oracle) -> T,
+) -> Result<T, Error> {
     let (mut asked, mut failure) = (0, None);
     let mut ask = |input: &[u8]| {
         asked += 1;
@@ -96,9 +96,9 @@ pub(super) fn ask_validators(
             .ok()?;
         rejection.map_or(Some(true), |it| it.is_about_the_input().then_some(false))
     };
-    let draft = draft(inputs, &statement_formulas(context.problem), Some(&mut ask));
+    let learnt = learn(&mut ask);
     failure.map_or(context.engine.check_cancelled(), Err)?;
-    Ok(draft)
+    Ok(learnt)
 }
 
 /// As a program gets them. If they are too large together, the smallest.

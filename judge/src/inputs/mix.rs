@@ -124,8 +124,10 @@ impl Boundary {
             let shape = Shape { size: Size::Largest, ..Shape::parse(words).expect("these are shapes") };
             of(&format!("full size, {words}"), spec.clone(), shape)
         });
+        let consecutive = Shape { style: Style::Consecutive, ..Shape::of_size(Size::Largest) };
+        let consecutive = of("full size, consecutive", spec.clone(), consecutive);
         let (large, small): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| it.is_large);
-        small.into_iter().chain(full_size).chain(large).collect()
+        small.into_iter().chain(full_size).chain([consecutive]).chain(large).collect()
     }
 
     pub fn input(&self, seed: u64) -> Option<Vec<u8>> {

@@ -144,6 +144,8 @@ pub enum ExtraReason {
     Answer,
     /// No other case kills just these mutants.
     Kills,
+    /// It is small, and takes the accepted submissions long.
+    Slow,
     #[default]
     Variety,
     FullSize,

@@ -2,8 +2,9 @@
 
 use super::screen::{BOLD, DIM, GREEN, PLAIN, RED, Screen, YELLOW};
 use super::search::{self, found_case};
-use super::wording::count;
-use crate::model::{Audit, ExtraReason, Mutation, Report, listed, listed_up_to};
+use super::wording::{count, extra_reason};
+use crate::model::{Audit, Mutation, Report, listed_up_to};
+use std::collections::BTreeMap;
 use std::io;
 
 /// The most new cases shown, mutations shown for each, and undecided mutants shown.
@@ -79,20 +80,12 @@ fn accepted(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
 }
 
 fn extra_cases(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
-    let reasons = [
-        (ExtraReason::Boundary, "at a boundary"),
-        (ExtraReason::Answer, "with a new kind of answer"),
-        (ExtraReason::Kills, "with a new set of killed mutants"),
-        (ExtraReason::Variety, "for variety"),
-        (ExtraReason::FullSize, "large"),
-    ];
-    let counts =
-        reasons.map(|(reason, text)| (audit.extra_cases.iter().filter(|it| it.reason == reason).count(), text));
-    let parts: Vec<_> =
-        counts.iter().filter(|(count, _)| *count > 0).map(|(count, text)| format!("{count} {text}")).collect();
+    let mut counts = BTreeMap::new();
+    audit.extra_cases.iter().for_each(|it| *counts.entry(it.reason).or_insert(0) += 1);
+    let parts: Vec<_> = counts.into_iter().map(|(reason, count)| format!("{count} {}", extra_reason(reason))).collect();
     screen.gap();
     let lead = format!("{}: ", count(audit.extra_cases.len(), "more case"));
-    if parts.is_empty() { Ok(()) } else { screen.prose(0, &[(BOLD, &lead)], &listed(parts)) }
+    if parts.is_empty() { Ok(()) } else { screen.prose(0, &[(BOLD, &lead)], &parts.join(", ")) }
 }
 
 fn mutation(screen: &mut Screen, mutation: &Mutation, about: &str) -> io::Result<()> {

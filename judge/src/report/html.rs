@@ -3,7 +3,7 @@
 use super::bounds::Table;
 use super::outline::{Grid, Section, causes, deciding_case, group_by, sections, slowest_case};
 use super::plot::Plot;
-use super::wording;
+use super::{search, wording};
 use crate::judging::compare::visible;
 use crate::model::{
     Audit, CaseResult, Code, Detail, Finding, Gap, GroupResult, Report, Run, Side, Verdict, Workflow, listed_up_to,

@@ -10,7 +10,7 @@ const MAX_LINES: usize = 40;
 const MAX_BYTES: usize = 2000;
 
 /// `None` if it is too large.
-fn whole(case: &FoundCase) -> Option<&str> {
+pub fn whole(case: &FoundCase) -> Option<&str> {
     case.text.as_deref().filter(|text| text.lines().count() <= MAX_LINES && text.len() <= MAX_BYTES)
 }
 

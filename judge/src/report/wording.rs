@@ -1,7 +1,7 @@
 //! Phrases that several output formats share.
 
 use crate::judging::scoring::is_partial;
-use crate::model::{CaseResult, Finding, Report, Run, Severity, Verdict, show_size};
+use crate::model::{CaseResult, ExtraReason, Finding, Report, Run, Severity, Verdict, show_size};
 use std::collections::BTreeMap;
 
 /// `1 case`, `2 cases`.
@@ -102,5 +102,16 @@ pub fn letter(verdict: Verdict) -> &'static str {
         Verdict::Unchecked => "?",
         Verdict::Skipped => "-",
         failure => &failure.code()[..1],
+    }
+}
+
+pub fn extra_reason(reason: ExtraReason) -> &'static str {
+    match reason {
+        ExtraReason::Boundary => "at a boundary",
+        ExtraReason::Answer => "with a new kind of answer",
+        ExtraReason::Kills => "with a new set of killed mutants",
+        ExtraReason::Slow => "small but slow",
+        ExtraReason::Variety => "for variety",
+        ExtraReason::FullSize => "large",
     }
 }

@@ -25,6 +25,7 @@ fn output_of(folder: &Folder, args: &str) -> String {
         (r#""(cpu_ms|wall_ms|memory_kib)":[0-9.]+"#, r#""$1":1"#),
         (r#","(cached|rerun_alone)":true"#, ""),
         (r#""notes":\[[^\]]*\]"#, r#""notes":[]"#),
+        (r#"[^ "]+/found-[0-9a-f]+/"#, "CACHE/"),
         // Which submission is the slowest depends on the load.
         ("slowest that must finish", "slowest accepted"),
         (r"(after|with|took) [0-9.]+ s", "$1 TIME"),

@@ -170,7 +170,7 @@ fn saving_overwrites_nothing_and_gives_a_case() {
     for _ in 0..2 {
         folder.judge(&format!("stress wrong {TOOLS} --save new")).exits(1).says("saved new/stress-2.in");
     }
-    assert_eq!([folder.read("new/stress-1.ans"), folder.read("new/stress-2.ans")], ["mine\n", "9\n"]);
+    assert_eq!([folder.read("new/stress-1.ans"), folder.read("new/stress-2.ans")], ["mine\n", "2\n"]);
     assert_eq!(std::fs::read_dir(folder.path("new")).unwrap().count(), 3);
     folder.json("run wrong -p new").verdicts("WA");
 }
@@ -188,6 +188,21 @@ fn an_interactive_problem_is_searched_and_shrunk() {
     assert_eq!(found(&outcome)["case"]["text"], "50\n");
     let alone = folder.json("stress wrong --generator gen --validator valid --interactor talks --duration 5m");
     assert_eq!(found(&alone)["case"]["text"], "50\n");
+}
+
+#[test]
+fn a_case_is_saved_without_an_answer_where_the_data_has_none() {
+    let folder = Folder::new();
+    folder
+        .write("problem.toml", "reference = 'right'\ninteractor = 'talks'\n")
+        .write("data/secret/1.in", "2\n")
+        .write("input.spec", "n\nwhere\n    1 <= n <= 9\n")
+        .script("talks", "read n < \"$1\"; echo $n; read reply; [ \"$reply\" = $n ]")
+        .script("right", "read n; echo $n")
+        .script("wrong", "read n; echo $((n % 5))");
+    folder.judge("stress wrong --duration 5m --save data/secret").exits(1);
+    assert_eq!(folder.read("data/secret/stress-1.in"), "5\n");
+    assert!(!folder.path("data/secret/stress-1.ans").exists());
 }
 
 #[test]

@@ -28,10 +28,9 @@ impl Syntax {
     /// The relative cost of a mutant. The language's share of the time for new mutants is divided by this.
     pub fn cost(self) -> u32 {
         match self {
-            Self::Python => 1,
-            Self::C => 4,
-            Self::Rust | Self::Cpp => 6,
-            Self::Java => 10,
+            Self::Python | Self::C | Self::Cpp => 1,
+            Self::Java => 2,
+            Self::Rust => 4,
         }
     }
 

@@ -14,6 +14,7 @@ use std::time::Instant;
 /// A case that reaches a missing bound is kept in any event.
 const MAX_SMALL: usize = 48;
 const MAX_LARGE: usize = 8;
+const MAX_SLOW: usize = 5;
 /// The largest input that counts as small.
 const MAX_SMALL_BYTES: usize = 4 * SMALL;
 /// How many mutants are run on how many inputs, to tell those apart.
@@ -56,6 +57,13 @@ pub fn choose<'a>(
         chosen: missing.into_iter().map(|it| (ExtraReason::Boundary, it)).collect(),
         room: MAX_SMALL.saturating_sub(small_cases),
     };
+    // Where small inputs differ much in time, the slowest of them take the place of large ones.
+    let cpu_ms = |it: &NewCase| disputes.judged(&it.case).cpu_ms;
+    let mut times: Vec<_> = choice.candidates.iter().map(|it| cpu_ms(it)).filter(|&it| it > 0.0).collect();
+    times.sort_by(|a, b| b.total_cmp(a));
+    if let (Some(&slow), Some(quickest)) = (times.get(MAX_SLOW), times.last()) {
+        choice.take(ExtraReason::Slow, MAX_SLOW, |it| cpu_ms(it) > slow.max(3.0 * quickest + 50.0));
+    }
     choice.take(ExtraReason::Boundary, MAX_SMALL / 5, |it| it.boundary.is_some());
 
     let kind = |answer: &[u8]| AnswerKind::of(answer, &format.hints);
@@ -93,10 +101,10 @@ fn in_turn(cases: Vec<&NewCase>) -> Vec<&NewCase> {
 }
 
 /// The first case with each key, then the second with each, and so on.
-fn by_turns<K: Ord>(mut cases: Vec<&NewCase>, key: impl Fn(&NewCase) -> K) -> Vec<&NewCase> {
+fn by_turns<K: Ord>(cases: Vec<&NewCase>, key: impl Fn(&NewCase) -> K) -> Vec<&NewCase> {
     let mut counts = BTreeMap::new();
     let mut turn = |case: &NewCase| *counts.entry(key(case)).and_modify(|it| *it += 1).or_insert(0);
-    let mut numbered: Vec<(usize, _)> = cases.drain(..).map(|case| (turn(case), case)).collect();
+    let mut numbered: Vec<(usize, _)> = cases.into_iter().map(|case| (turn(case), case)).collect();
     numbered.sort_by_key(|(turn, _)| *turn);
     numbered.into_iter().map(|(_, case)| case).collect()
 }

@@ -4,7 +4,7 @@ use super::found::{answer_of, describe, input_of, write};
 use crate::engine::{ProblemContext, ValidationMode};
 use crate::error::{Error, IoContext};
 use crate::judging::case::Content;
-use crate::model::{CaseSettings, Format, FoundCase, TestCase};
+use crate::model::{AnswerUse, CaseSettings, Format, FoundCase, TestCase};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,6 +16,8 @@ pub struct Destination<'a> {
     subtasks: Vec<Subtask<'a>>,
     /// The digits of a number in a name.
     width: usize,
+    /// The data needs no answer files and has none, so one would make all the others missing.
+    omits_answers: bool,
 }
 
 /// The cases of one folder that have the same settings.
@@ -34,7 +36,8 @@ impl<'a> Destination<'a> {
     ) -> Result<Self, Error> {
         let problem = context.problem;
         let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
-        let mut destination = Self { context, folder: folder.clone(), subtasks: Vec::new(), width: 1 };
+        let mut destination =
+            Self { context, folder: folder.clone(), subtasks: Vec::new(), width: 1, omits_answers: false };
         let is_in_data = |it: &PathBuf| real(&problem.paths.data).is_some_and(|data| it.starts_with(data));
         let Some((folder, target)) = folder.and_then(|it| Some(it.clone()).zip(real(&it).filter(is_in_data))) else {
             return Ok(destination);
@@ -45,7 +48,11 @@ impl<'a> Destination<'a> {
         }
         // Kattis formats order cases by their names as text.
         destination.width = if problem.format.is_native() { 1 } else { 3 };
-        let mut cases: Vec<_> = problem.cases.iter().chain(&problem.unselected).filter(|it| !it.is_sample).collect();
+        let mut cases: Vec<_> = problem.cases.iter().chain(&problem.unselected).collect();
+        destination.omits_answers = problem.kind.answer_use() != AnswerUse::Required
+            && !cases.is_empty()
+            && cases.iter().all(|it| it.answer.is_none());
+        cases.retain(|it| !it.is_sample);
         if !problem.has_all_cases() {
             cases.sort_by_key(|case| &case.name);
         }
@@ -122,6 +129,7 @@ impl<'a> Destination<'a> {
             }
             Some(own) => (&own.folder, ""),
         };
+        let case = &TestCase { answer: case.answer.clone().filter(|_| !self.omits_answers), ..case.clone() };
         let mut numbers = 1..;
         let found = write(case, folder, || format!("{prefix}{stem}-{:01$}", numbers.next().unwrap_or(0), self.width))?;
         Ok(Some(FoundCase { saved: found.path.clone(), ..found }))

@@ -1,6 +1,6 @@
 //! The families of inputs that a search draws from, and how often.
 
-use super::format::{Basis, Format};
+use super::format::{Basis, Format, Goal};
 use crate::inputs::Mix;
 use crate::inputs::draft::Reach;
 use crate::model::Source;
@@ -9,15 +9,6 @@ use crate::model::Source;
 const FIRST_LIKELY_SEED: u64 = 6;
 const FIRST_LARGE_SEED: u64 = 9;
 const FIRST_FAR_SEED: u64 = 12;
-
-/// What a search is for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Goal {
-    Failure,
-    Slowness,
-    /// New cases for the problem, which must be legal.
-    Data,
-}
 
 #[derive(Clone, Copy)]
 pub enum Origin<'a> {
@@ -67,7 +58,13 @@ impl<'a> Family<'a> {
                     all.extend(of_spec(Reach::Larger, FIRST_FAR_SEED, &larger));
                 }
             }
-            _ => all.extend(of_spec(Reach::Likely, 0, &Mix::PERIODS)),
+            (Basis::Spec(_), _) => all.extend(of_spec(Reach::Likely, 0, &Mix::PERIODS)),
+            (Basis::Validator(Some(draft)), _) => {
+                all.extend(of_spec(Reach::Likely, 0, &Mix::PERIODS));
+                let wider =
+                    [(Mix::Small, 2), (Mix::AnyValues, 2), (Mix::AtBounds, 2), (Mix::Medium, 3), (Mix::Large, 4)];
+                all.extend(of_spec(Reach::Larger, 0, &wider).into_iter().filter(|_| draft.wider.is_some()));
+            }
         }
         // Without a spec, edits are all that can reach what a generator does not.
         let copies =

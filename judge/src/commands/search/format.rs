@@ -1,10 +1,9 @@
 //! What a search knows of a problem's inputs: its spec, or else a draft from its cases.
 
-use super::family::Goal;
 use super::searcher::{Search, SearchError};
 use crate::commands::spec::{ask_validators, statement_formulas};
-use crate::inputs::draft::{Departure, Guess, Reach};
-use crate::inputs::{Guide, Hints, Spec, parse};
+use crate::inputs::draft::{Departure, Explored, Guess, Oracle, Reach, explore};
+use crate::inputs::{Guide, Hints, Spec};
 use crate::model::{DraftedSpec, Event, MIB, Origin, Source, TestCase};
 use std::sync::Arc;
 use std::time::Instant;
@@ -15,6 +14,15 @@ const MAX_CASE_BYTES: u64 = MIB;
 /// How many of them help to guess the layout for edits.
 const GUIDING_CASES: usize = 8;
 const MAX_SOURCE_BYTES: u64 = MIB / 4;
+
+/// What a search is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    Failure,
+    Slowness,
+    /// New cases for the problem, which must be legal.
+    Data,
+}
 
 pub struct Format<'a> {
     /// The smallest first, each with its input.
@@ -27,7 +35,7 @@ pub enum Basis {
     /// The problem's own, with the groups of the new inputs.
     Spec(Spec),
     /// A validator decides what is legal. If the cases show a structure, there may be a draft that it has corrected.
-    Validator(Option<(Spec, String)>),
+    Validator(Option<Box<Explored>>),
     /// Nothing can tell what is legal.
     Guess(Box<Guess>),
     /// The same, but the generator's inputs are taken to be.
@@ -64,9 +72,8 @@ impl<'a> Format<'a> {
                 Basis::Guess(guess.ok_or_else(|| no_inputs(search, "has cases whose format cannot be guessed"))?.into())
             }
             None => {
-                let draft = ask_validators(search.context, &inputs, &search.settings, deadline)?;
-                let spec = parse(&draft.text, &Default::default()).ok().filter(|_| draft.has_structure);
-                Basis::Validator(spec.map(|spec| (spec, draft.text)))
+                let learn = |oracle: Oracle| explore(&inputs, &statement_formulas(problem), oracle).map(Box::new);
+                Basis::Validator(ask_validators(search.context, &search.settings, deadline, learn)?)
             }
         };
         let trusted = search.trusted.as_ref().map(|it| it.source);
@@ -78,7 +85,9 @@ impl<'a> Format<'a> {
     /// The spec to generate from.
     pub fn spec(&self, reach: Reach) -> Option<&Spec> {
         match &self.basis {
-            Basis::Spec(spec) | Basis::Validator(Some((spec, _))) => Some(spec),
+            Basis::Spec(spec) => Some(spec),
+            Basis::Validator(Some(draft)) if reach == Reach::Larger => draft.wider.as_ref(),
+            Basis::Validator(Some(draft)) => Some(&draft.spec),
             Basis::Guess(guess) => Some(guess.spec(reach)),
             Basis::Validator(None) | Basis::Generator => None,
         }
@@ -91,7 +100,7 @@ impl<'a> Format<'a> {
 
     pub fn drafted(&self) -> Option<DraftedSpec> {
         let text = match &self.basis {
-            Basis::Validator(Some((_, text))) => text,
+            Basis::Validator(Some(draft)) => &draft.text,
             Basis::Guess(guess) => &guess.text,
             _ => return None,
         };
@@ -116,7 +125,7 @@ impl<'a> Format<'a> {
             (Basis::Validator(draft), _) => {
                 let cases = self.cases.iter().take(GUIDING_CASES).map(|(_, input)| &input[..]);
                 Guide::guessed(&Vec::from_iter(cases.chain(to_shrink)))
-                    .preferring(draft.as_ref().map(|it| it.0.clone()))
+                    .preferring(draft.as_ref().map(|it| it.spec.clone()))
             }
             (Basis::Generator, _) => return None,
         })

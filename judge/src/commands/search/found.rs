@@ -8,6 +8,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+/// Inputs up to this size all cost about the same to judge.
+pub const SMALL: usize = 4096;
 /// The largest input that a report holds whole.
 const MAX_TEXT_BYTES: usize = 64 * 1024;
 

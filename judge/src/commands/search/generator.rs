@@ -1,10 +1,12 @@
 //! New valid inputs for any number of threads: from the generator program, from the spec, and by editing others.
 
+use super::Options;
 use super::answers::AnswerKind;
-use super::family::{Family, Goal, Origin};
-use super::format::{Basis, Format};
-use super::searcher::{SMALL, Search, SearchError};
-use super::{Options, Patience};
+use super::family::{Family, Origin};
+use super::format::{Basis, Format, Goal};
+use super::found::SMALL;
+use super::searcher::{Search, SearchError};
+use super::trusted::Patience;
 use crate::engine::{Reuse, ValidationMode};
 use crate::inputs::draft::{Departure, Reach};
 use crate::inputs::{Guide, vary};

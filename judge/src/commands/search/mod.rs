@@ -12,12 +12,11 @@ mod trusted;
 
 pub use answers::AnswerKind;
 pub use destination::Destination;
-pub use family::Goal;
-pub use format::{Basis, Format};
-pub use found::{answer_of, input_of};
+pub use format::{Basis, Format, Goal};
+pub use found::{SMALL, answer_of, input_of};
 pub use generator::{Generated, Generator, Request, SeedFault};
 pub use points::shortfall;
-pub use searcher::{CLEARLY_LATE, SMALL, Search, SearchError};
+pub use searcher::{CLEARLY_LATE, Search, SearchError};
 pub use trusted::{Patience, Unsolved};
 
 use super::named::NamedProgram;

@@ -18,9 +18,6 @@ use std::time::{Duration, Instant};
 /// A run is stopped at this multiple of its limit, which is so late that load cannot be the cause.
 pub const CLEARLY_LATE: f64 = 1.6;
 
-/// Inputs up to this size all cost about the same to judge.
-pub const SMALL: usize = 4096;
-
 #[derive(Debug)]
 pub enum SearchError {
     Judge(Error),

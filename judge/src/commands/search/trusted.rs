@@ -1,7 +1,6 @@
 //! The trusted solution of a search. It may be a brute force, so it learns which inputs are not worth its time.
 
-use super::found::input_of;
-use super::searcher::SMALL;
+use super::found::{SMALL, input_of};
 use crate::engine::ProblemContext;
 use crate::error::Error;
 use crate::exec::compile::Program;

@@ -37,11 +37,13 @@ pub struct Asker<'a, 'b> {
     oracle: Oracle<'b>,
     /// How often in a row the oracle gave no verdict.
     silences: usize,
+    /// The validator has a rule that the draft lacks, so one rejection proves little.
+    pub has_unknown_rule: bool,
 }
 
 impl<'a, 'b> Asker<'a, 'b> {
     pub fn new(sketch: &'a mut Sketch, plain: &'a Spec, oracle: Oracle<'b>) -> Self {
-        Self { sketch, plain, oracle, silences: 0 }
+        Self { sketch, plain, oracle, silences: 0, has_unknown_rule: false }
     }
 
     pub fn is_over(&self) -> bool {
@@ -97,6 +99,16 @@ impl<'a, 'b> Asker<'a, 'b> {
                     return unrepaired;
                 }
             }
+        }
+    }
+
+    /// Adopts each relation that no accepted input breaks.
+    pub fn adopt_unrefuted(&mut self) {
+        for input in Self::small_inputs(self.sketch, 3 * TRIALS, 2) {
+            self.ask(&input);
+        }
+        while !self.sketch.spare.is_empty() && !self.is_over() {
+            self.sketch.adopt(0, Basis::Guess);
         }
     }
 

@@ -1,7 +1,7 @@
 //! A format that is guessed from samples alone, for a search. No validator can tell whether an input is legal, so this
 //! lists all that the samples have in common, and measures how far an input departs from that.
 
-use super::chance::LIKELY;
+use super::chance::{LIKELY, weigh};
 use super::sketch::{Basis, Limits, Sketch, show};
 use super::{Candidate, accepting, best_candidate, final_text};
 use crate::inputs::parse::{extend, parse};
@@ -27,7 +27,7 @@ pub enum Reach {
 }
 
 pub struct Guess {
-    /// The draft, as `judge spec` writes it.
+    /// The draft of `judge spec`, and the further relations that chance does not explain.
     pub text: String,
     /// By `Reach`.
     specs: Vec<Spec>,
@@ -70,7 +70,8 @@ impl Departure {
 impl Guess {
     /// `None` if the cases show no structure.
     pub fn new(cases: &[&[u8]], formulas: &[Formula]) -> Option<Self> {
-        let (Candidate { sketch, plain, .. }, _) = best_candidate(cases, formulas, None)?;
+        let (Candidate { mut sketch, plain, cases: values }, _) = best_candidate(cases, formulas, None)?;
+        weigh(&mut sketch, &plain, &values);
         let spec = |least_probability, bounds: fn(&Limits) -> [i128; 2], is_narrow| {
             parse(
                 &accepting(variant(&sketch, least_probability, bounds, is_narrow).text(), cases)?,
@@ -85,6 +86,8 @@ impl Guess {
             spec(LIKELY, larger, false)?,
         ];
         let mut assumptions = assumptions(&sketch, &plain, cases.len());
+        // A case that is not clean text can differ from what the sketch has seen.
+        assumptions.retain(|it| cases.iter().all(|case| validate(&it.spec, case).is_ok()));
         assumptions.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         let widest = spec(0.9, larger, false)?;
         Some(Self { text: final_text(sketch, cases)?, specs: specs.into(), widest, plain, assumptions })
@@ -143,7 +146,7 @@ fn as_seen(limits: &Limits) -> [i128; 2] {
     if limits.seen.is_empty() { limits.guessed() } else { [limits.seen.lo, limits.seen.hi] }
 }
 
-fn larger(limits: &Limits) -> [i128; 2] {
+pub(super) fn larger(limits: &Limits) -> [i128; 2] {
     let [lo, hi] = limits.guessed();
     let far = match hi {
         _ if limits.is_size => (hi * 20).min(2000),

@@ -8,8 +8,9 @@ use crate::inputs::spec::{Kind, Rule, Spec, VarId};
 use crate::inputs::validate::holds;
 use crate::inputs::values::Values;
 
-/// A relation is in a draft if it is more probable than this.
+/// A search keeps a relation if it is more probable than this.
 pub const LIKELY: f64 = 0.5;
+const RARE_BELOW: f64 = 0.03;
 const DRAWS: usize = 40;
 /// Only so many cases are drawn again, and only those with so few values.
 const MAX_CASES: usize = 12;
@@ -29,7 +30,9 @@ pub fn weigh(sketch: &mut Sketch, plain: &Spec, cases: &[Values]) {
             (_, Some(subject)) => posterior(&format!("distinct{subject}")),
             _ => 1.0,
         };
-        relation.probability = own.min(strict).max(if relation.is_likely { LIKELY + 0.1 } else { 0.0 });
+        // There are so many rare relations that one of them often holds by chance.
+        let most = if prior < RARE_BELOW { LIKELY - 0.1 } else { 1.0 };
+        relation.probability = own.min(strict).min(most).max(if relation.is_likely { LIKELY + 0.1 } else { 0.0 });
     }
     while let Some(at) = sketch.spare.iter().position(|it| it.probability > LIKELY) {
         sketch.adopt(at, Basis::Guess);

@@ -1,7 +1,7 @@
 //! Searches for the true bounds of a draft, by asking the validator about inputs that reach further and further.
 
 use super::ask::{Answer, Asker, TRIALS};
-use super::sketch::{Basis, Relation, Sketch};
+use super::sketch::{Basis, Limits, Relation, Sketch};
 use crate::inputs::generate::{GenerateError, Shape, Size, Style, generate};
 use crate::inputs::parse::extend;
 use crate::inputs::probe::{probe_shape, somewhere};
@@ -79,6 +79,16 @@ impl Asker<'_, '_> {
         }
     }
 
+    /// For a draft of which the validator rejects some inputs. The bounds found may be too narrow.
+    pub fn find_limits_despite_rejections(&mut self) {
+        self.has_unknown_rule = true;
+        self.adopt_unrefuted();
+        let is_guessed = |it: &&mut Limits| !it.is_compound && !it.seen.is_empty() && it.bases == [Basis::Guess; 2];
+        self.sketch.limits.iter_mut().filter(is_guessed).for_each(|it| it.values = [it.seen.lo, it.seen.hi].map(Some));
+        self.sketch.restore_upper_limits();
+        [1, 0, 1].into_iter().for_each(|side| self.find_limits(side));
+    }
+
     /// `side` is 0 for the lower bounds. Those of rows come first, since they limit the sizes above them.
     pub fn find_limits(&mut self, side: usize) {
         let count = self.sketch.limits.len();
@@ -144,7 +154,11 @@ impl Asker<'_, '_> {
         own.limits[at].values[side] = Some(value);
         let smallest = Shape { style: Style::Min, ..probe_shape(Size::Within(0)) };
         let mut answer = Answer::Implied;
-        for (is_loosened, shape) in [(side == 1, smallest), (false, probe_shape(Size::Within(2))), (true, smallest)] {
+        // Most rules that a draft lacks forbid some repetition or overlap.
+        let apart = Shape { style: Style::Consecutive, ..smallest };
+        let shapes = [(side == 1, smallest), (false, probe_shape(Size::Within(2))), (true, smallest)];
+        let is_tried_apart = self.has_unknown_rule && self.sketch.limits[at].is_size;
+        for (is_loosened, shape) in is_tried_apart.then_some((false, apart)).into_iter().chain(shapes) {
             if self.is_over() {
                 return Answer::Unknown;
             } else if is_loosened && answer != Answer::Implied {

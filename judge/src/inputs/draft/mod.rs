@@ -3,6 +3,7 @@
 mod ask;
 mod assumptions;
 mod chance;
+mod explore;
 mod guesses;
 mod limits;
 mod naming;
@@ -13,6 +14,7 @@ mod sketch;
 
 pub use ask::Oracle;
 pub use assumptions::{Departure, Guess, Reach};
+pub use explore::{Explored, explore};
 
 use super::parse::{extend, parse};
 use super::probe::inputs_outside;
@@ -69,9 +71,6 @@ fn best_candidate(
     }?;
     let Candidate { sketch, plain, cases: values } = &mut chosen;
     let accepted = oracle.map(|oracle| learn(Asker::new(sketch, plain, oracle)));
-    if accepted.is_none() {
-        chance::weigh(sketch, plain, values);
-    }
     // If the validator rejects inputs for a reason that the draft lacks, it has shown no bound.
     if sketch.limits.iter().all(|it| it.bases == [Basis::Guess; 2]) {
         guess(sketch);
@@ -199,6 +198,9 @@ fn is_strict(case: &[u8]) -> bool {
 
 /// The layouts that fit all cases, the simplest first.
 fn layouts(cases: &[&[u8]]) -> Vec<Layout> {
+    if cases.is_empty() {
+        return Vec::new();
+    }
     let are_strict = cases.iter().all(|case| is_strict(case));
     // An empty line at the end may be an empty array, or a slip.
     let may_be_loose = !are_strict || cases.iter().any(|case| case.ends_with(b"\n\n"));

@@ -101,6 +101,9 @@ impl Guesser<'_> {
                         && !spec.is_size(var)
                 }
             };
+            if self.seen(var).lo < -1 && self.seen(other).lo > 0 && other < var {
+                self.first(&[format!("-{limit} <= {name}")], None, (false, RARE), found);
+            }
             let mut choices = vec![format!("{name} < {limit}"), format!("{name} <= {limit}")];
             choices.extend((is_beside && other > var).then(|| format!("{name} != {limit}")));
             // A strict bound on labels needs evidence that they count from 0.
@@ -108,6 +111,7 @@ impl Guesser<'_> {
             let start = found.len();
             let prior = match (is_beside, spec.is_size(other)) {
                 _ if counts_tests || (is_beside && other > var + 1) => 4.0 * RARE,
+                _ if is_record && other > var && self.is_weight(other) => 4.0 * RARE,
                 (_, true) if other < var => COMMON,
                 (true, false) if other > var && !spec.is_size(var) && !self.is_weight(other) => COMMON,
                 _ => UNCOMMON,
@@ -184,7 +188,7 @@ impl Guesser<'_> {
                     premise: format!("{} <= {name}; ", seen.lo),
                     bounded: Some(name.clone()),
                     is_likely: steps >= 3,
-                    probability: COMMON,
+                    probability: if is_array { COMMON } else { RARE },
                     basis: Basis::Guess,
                 });
             }
@@ -209,7 +213,7 @@ impl Guesser<'_> {
                     steps >= if is_array { 7 } else { 9 }
                         && seen.width() > count / runs
                         && self.seen(var).hi > count / runs + 2,
-                    UNCOMMON / 3.0,
+                    UNCOMMON / 2.0,
                 ),
                 found,
             );

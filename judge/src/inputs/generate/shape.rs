@@ -70,6 +70,7 @@ pub enum Style {
     /// One value, with a few others.
     Skewed,
     Runs,
+    /// A single value is the greatest, which leaves most room for the others.
     Consecutive,
     /// Products of small primes.
     Smooth,
@@ -222,6 +223,7 @@ impl Style {
             Self::Skewed if random.one_in(3 << (at.seed % 3)) => return random.within(range),
             Self::Skewed => repeatable(0),
             Self::Runs => repeatable(at.index / (2 + at.seed as usize % (at.count / 2).max(1))),
+            Self::Consecutive if at.count == 1 => range.hi,
             Self::Consecutive => range.clamp(0) + at.index as i128 % range.width().saturating_add(1),
             Self::Smooth => {
                 let (top, primes) = (range.abs().hi.max(1) >> random.below(4), 1 + random.below(5));

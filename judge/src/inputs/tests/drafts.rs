@@ -1,5 +1,5 @@
 use super::{GRAPH, OTHERS, TESTS, all_specs, spec};
-use crate::inputs::draft::{Guess, Reach, draft};
+use crate::inputs::draft::{Guess, Reach, draft, explore};
 use crate::inputs::statement::formulas;
 use crate::inputs::{Shape, generate, validate};
 use proptest::prelude::*;
@@ -70,6 +70,17 @@ fn the_validator_gives_the_true_bounds_and_refutes_guesses() {
         (OTHERS[2], &[b"5 5\n0 0 2 2\n0 1\n0 4\n1 2\n2 3\n3 4\n"]),
     ];
     insta::assert_snapshot!(cases.map(|(truth, cases)| drafted(cases, "", Some(&smaller(truth)))).join("\n"));
+}
+
+#[test]
+fn a_search_finds_the_bounds_of_a_validator_with_a_rule_that_drafts_lack() {
+    let truth = spec(
+        "n m\nrepeat m:\n    x y\nwhere\n    2 <= n <= 900\n    1 <= m <= 500\n    -n <= x <= n\n    1 <= y <= n\n    count(x + y == 2) == 0",
+    );
+    let mut ask = |input: &[u8]| Some(validate(&truth, input).is_ok());
+    let explored = explore(&[b"6 3\n-3 1\n2 4\n0 6\n", b"4 2\n3 1\n-2 3\n"], &[], &mut ask).unwrap();
+    assert!(validate(&explored.spec, b"900 1\n-900 900\n").is_ok(), "{}", explored.text);
+    assert!(explored.text.contains("m <= 500"), "{}", explored.text);
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn the_samples_are_enough_and_the_case_can_be_run_again() {
         .says("guessed from 2 cases")
         .says("│ a[n]\n")
         .says("judge spec --write")
-        .says("│ 3 3 3\n")
+        .says("│ 1 1 1\n")
         .omits("check:");
     assert_eq!(
         std::fs::read_dir(folder.path("."))

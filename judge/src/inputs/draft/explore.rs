@@ -1,0 +1,43 @@
+//! Drafts for a search whose inputs a validator filters. Unlike a draft for the user, they may allow illegal inputs, and
+//! it is worse for them to exclude legal ones.
+
+use super::ask::{Asker, Oracle, TRIALS};
+use super::assumptions::larger;
+use super::sketch::{Basis, Sketch};
+use super::{Candidate, accepting, best_candidate, final_text};
+use crate::inputs::parse::parse;
+use crate::inputs::spec::Spec;
+use crate::inputs::statement::Formula;
+
+pub struct Explored {
+    pub text: String,
+    pub spec: Spec,
+    /// Without the restrictions that the validator has not confirmed, if there are any.
+    pub wider: Option<Spec>,
+}
+
+/// `None` if the cases show no structure.
+pub fn explore(cases: &[&[u8]], formulas: &[Formula], oracle: Oracle) -> Option<Explored> {
+    let (Candidate { mut sketch, plain, .. }, accepted) = best_candidate(cases, formulas, Some(&mut *oracle))?;
+    let has_unknown_rule = accepted < Some(TRIALS);
+    if has_unknown_rule {
+        Asker::new(&mut sketch, &plain, oracle).find_limits_despite_rejections();
+    }
+    let parsed = |text: &str| parse(text, &Default::default()).ok();
+    let wider = Some(widened(&sketch, has_unknown_rule).text()).filter(|it| *it != sketch.text());
+    let text = final_text(sketch, cases)?;
+    Some(Explored { spec: parsed(&text)?, text, wider: wider.and_then(|it| parsed(&accepting(it, cases)?)) })
+}
+
+fn widened(sketch: &Sketch, keeps_relations: bool) -> Sketch {
+    let mut sketch = sketch.clone();
+    sketch.relations.retain(|it| keeps_relations || it.basis != Basis::Guess);
+    for limits in sketch.limits.iter_mut().filter(|it| !it.is_compound) {
+        let bases = limits.bases;
+        for (side, far) in larger(limits).into_iter().enumerate().filter(|&(side, _)| bases[side] == Basis::Guess) {
+            limits.values[side] = Some(limits.values[side].map_or(far, |it| [it.min(far), it.max(far)][side]));
+        }
+    }
+    sketch.restore_upper_limits();
+    sketch
+}

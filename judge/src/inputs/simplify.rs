@@ -158,22 +158,29 @@ fn lower<'a>(tokens: &'a Tokens, equal: Vec<&'a Number>) -> impl Iterator<Item =
 
 /// Lowers many numbers at once. The candidates preserve their order to different degrees.
 fn lower_group<'a>(tokens: &'a Tokens, group: Vec<&'a Number>) -> impl Iterator<Item = Candidate<'a>> {
-    let changes: [fn(i128, &[i128]) -> i128; 6] = [
+    let changes: [fn(i128, &[i128]) -> i128; 5] = [
         |_, _| 0,
         |_, _| 1,
         |value, sorted| sorted.partition_point(|&other| other < value) as i128 + 1,
         |value, sorted| value - sorted[0] + 1,
         |value, _| value / 2,
-        |value, _| value - value.signum(),
     ];
-    let group = Rc::new(group);
-    changes.into_iter().map(move |change| {
+    // With steps of one alone, large values would take as many trials as they have units to lose.
+    let least = group.iter().map(|number| number.value.abs()).filter(|&it| it > 0).min().unwrap_or(0);
+    let steps = std::iter::successors(Some((least / 2).max(1)), |step| Some(step / 2)).take_while(|&step| step > 0);
+    let (group, shifted) = (Rc::new(group.clone()), Rc::new(group));
+    let shifts = steps.map(move |step| {
+        let group = Rc::clone(&shifted);
+        candidate(move || tokens.with_values(&group, |value| value - step * value.signum()))
+    });
+    let changes = changes.into_iter().map(move |change| {
         let group = Rc::clone(&group);
         candidate(move || {
             let sorted = Vec::from_iter(group.iter().map(|number| number.value).collect::<BTreeSet<_>>());
             tokens.with_values(&group, |value| change(value, &sorted))
         })
-    })
+    });
+    changes.chain(shifts)
 }
 
 fn first_letter(byte: u8) -> u8 {

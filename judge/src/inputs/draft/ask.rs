@@ -67,7 +67,7 @@ impl<'a, 'b> Asker<'a, 'b> {
         verdict.map_or(Answer::Unknown, |accepts| if accepts { Answer::Accepted } else { Answer::Rejected })
     }
 
-    fn small_inputs(sketch: &Sketch, count: usize, extra: i128) -> Vec<Vec<u8>> {
+    pub fn small_inputs(sketch: &Sketch, count: usize, extra: i128) -> Vec<Vec<u8>> {
         let Some(spec) = sketch.spec() else { return Vec::new() };
         let shape = |seed: u64| Shape { is_mixed: seed % 2 == 1, ..probe_shape(Size::Within(extra)) };
         (0..count as u64).map_while(|seed| generate(&spec, shape(seed), seed).ok()).collect()

@@ -33,8 +33,8 @@ fn widened(sketch: &Sketch, keeps_relations: bool) -> Sketch {
     let mut sketch = sketch.clone();
     sketch.relations.retain(|it| keeps_relations || it.basis != Basis::Guess);
     for limits in sketch.limits.iter_mut().filter(|it| !it.is_compound) {
-        let bases = limits.bases;
-        for (side, far) in larger(limits).into_iter().enumerate().filter(|&(side, _)| bases[side] == Basis::Guess) {
+        let is_open = limits.bases.map(|it| matches!(it, Basis::Guess | Basis::Implied));
+        for (side, far) in larger(limits).into_iter().enumerate().filter(|&(side, _)| is_open[side]) {
             limits.values[side] = Some(limits.values[side].map_or(far, |it| [it.min(far), it.max(far)][side]));
         }
     }

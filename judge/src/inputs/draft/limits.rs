@@ -86,6 +86,13 @@ impl Asker<'_, '_> {
         let is_guessed = |it: &&mut Limits| !it.is_compound && !it.seen.is_empty() && it.bases == [Basis::Guess; 2];
         self.sketch.limits.iter_mut().filter(is_guessed).for_each(|it| it.values = [it.seen.lo, it.seen.hi].map(Some));
         self.sketch.restore_upper_limits();
+        [1, 0].into_iter().for_each(|side| self.find_limits(side));
+        // The wider values refute more relations, and leave more room for large inputs that keep the unknown rule.
+        for relation in self.sketch.relations.clone() {
+            self.test(&relation);
+        }
+        let is_bounded = |it: &&mut Limits| !it.is_compound && it.values.iter().all(Option::is_some);
+        self.sketch.limits.iter_mut().filter(is_bounded).for_each(|it| it.bases = [Basis::Guess; 2]);
         [1, 0, 1].into_iter().for_each(|side| self.find_limits(side));
     }
 
@@ -156,8 +163,9 @@ impl Asker<'_, '_> {
         let mut answer = Answer::Implied;
         // Most rules that a draft lacks forbid some repetition or overlap.
         let apart = Shape { style: Style::Consecutive, ..smallest };
-        let shapes = [(side == 1, smallest), (false, probe_shape(Size::Within(2))), (true, smallest)];
         let is_tried_apart = self.has_unknown_rule && self.sketch.limits[at].is_size;
+        let shapes =
+            [(side == 1 && !is_tried_apart, smallest), (false, probe_shape(Size::Within(2))), (true, smallest)];
         for (is_loosened, shape) in is_tried_apart.then_some((false, apart)).into_iter().chain(shapes) {
             if self.is_over() {
                 return Answer::Unknown;

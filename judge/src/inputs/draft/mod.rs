@@ -160,7 +160,9 @@ fn drop_implied(sketch: &mut Sketch) {
         let Ok(with) = extend(&spec, &relation.text) else { continue };
         let own = &with.constraints[spec.constraints.len()];
         let outside = inputs_outside(&with, own);
-        let is_implied = outside.iter().all(|(input, _)| validate(&spec, input).is_err());
+        // The generator cannot aim at every violation, but random inputs may have one.
+        let is_implied = outside.iter().all(|(input, _)| validate(&spec, input).is_err())
+            && Asker::small_inputs(&without, TRIALS, 6).iter().all(|input| validate(&with, input).is_ok());
         if is_implied && (relation.basis == Basis::Guess || own.comparison().is_some()) {
             *sketch = without;
         }

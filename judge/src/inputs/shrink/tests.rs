@@ -268,3 +268,11 @@ proptest! {
         prop_assert_eq!(simplest(&input, 5, predicate), shrunk);
     }
 }
+
+#[test]
+fn large_values_stop_at_a_threshold_in_few_trials() {
+    let overflows = |it: &mut Reader| Some(it.array()?.iter().sum::<i64>() > i32::MAX.into());
+    let (text, trials) = shrunk_with(1, "3\n1000000000 999999999 999999998\n", overflows);
+    assert_eq!(text.split_whitespace().skip(1).map(|it| it.parse::<i64>().unwrap()).sum::<i64>(), 1 << 31);
+    assert!(trials < 1000, "{trials}");
+}

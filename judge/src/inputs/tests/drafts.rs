@@ -79,7 +79,7 @@ fn a_search_finds_the_bounds_of_a_validator_with_a_rule_that_drafts_lack() {
     );
     let mut ask = |input: &[u8]| Some(validate(&truth, input).is_ok());
     let explored = explore(&[b"6 3\n-3 1\n2 4\n0 6\n", b"4 2\n3 1\n-2 3\n"], &[], &mut ask).unwrap();
-    assert!(validate(&explored.spec, b"900 1\n-900 900\n").is_ok(), "{}", explored.text);
+    assert!(validate(&explored.wider.unwrap(), b"900 1\n-900 900\n").is_ok(), "{}", explored.text);
     assert!(explored.text.contains("m <= 500"), "{}", explored.text);
 }
 

@@ -64,7 +64,7 @@ fn a_relation_that_the_samples_keep_is_not_broken_for_a_verdict() {
     folder.case("1", "5\n3 9 14 15 26\n", "67\n").case("2", "6\n2 7 8 18 20 28\n", "83\n");
     let outcome = folder.json("stress sol --against sum --duration 8s");
     assert!(outcome.report()["stress"][0]["counterexample"].is_null(), "{}", outcome.text());
-    assert!(outcome.report()["stress"][0]["drafted"]["text"].as_str().unwrap().contains("sorted(a)"));
+    assert!(outcome.report()["stress"][0]["drafted"]["text"].as_str().unwrap().contains("increasing(a)"));
 }
 
 #[test]

@@ -161,18 +161,18 @@ impl Asker<'_, '_> {
         own.limits[at].values[side] = Some(value);
         let smallest = Shape { style: Style::Min, ..probe_shape(Size::Within(0)) };
         let mut answer = Answer::Implied;
-        // Most rules that a draft lacks forbid some repetition or overlap.
-        let apart = Shape { style: Style::Consecutive, ..smallest };
-        let is_tried_apart = self.has_unknown_rule && self.sketch.limits[at].is_size;
-        let shapes =
-            [(side == 1 && !is_tried_apart, smallest), (false, probe_shape(Size::Within(2))), (true, smallest)];
-        for (is_loosened, shape) in is_tried_apart.then_some((false, apart)).into_iter().chain(shapes) {
+        let first = if side == 1 { loosened(&own, at, side, value) } else { own.clone() };
+        let mut tries = vec![(first, smallest), (own.clone(), probe_shape(Size::Within(2)))];
+        if self.has_unknown_rule {
+            tries.insert(0, (sparse(&own, at), Shape { style: Style::Consecutive, ..smallest }));
+        }
+        let last = (loosened(&own, at, side, value), smallest);
+        for (is_last, (sketch, shape)) in tries.into_iter().map(|it| (false, it)).chain([(true, last)]) {
             if self.is_over() {
                 return Answer::Unknown;
-            } else if is_loosened && answer != Answer::Implied {
+            } else if is_last && answer != Answer::Implied {
                 break;
             }
-            let sketch = if is_loosened { loosened(&own, at, side, value) } else { own.clone() };
             match sketch.spec().and_then(|spec| pinned(&spec, &pin)).map(|spec| generate(&spec, shape, 1)) {
                 Some(Ok(input)) => {
                     answer = answer.max(self.ask(&input));
@@ -200,6 +200,19 @@ fn loosened(sketch: &Sketch, at: usize, side: usize, value: i128) -> Sketch {
             0 if other != at && limits.bases[0] != Basis::Validator => {
                 limits.values[0] = limits.values[0].map(|lo| lo.min(value + 1))
             }
+            _ => {}
+        }
+    }
+    sketch
+}
+
+/// Most rules that a draft lacks forbid some repetition or overlap. So this has few rows, and wide ranges for them.
+fn sparse(sketch: &Sketch, at: usize) -> Sketch {
+    let mut sketch = sketch.clone();
+    for (_, limits) in sketch.limits.iter_mut().enumerate().filter(|(other, it)| *other != at && !it.is_compound) {
+        match limits.values {
+            [Some(lo), Some(hi)] if limits.is_size => limits.values[1] = Some(lo.max(1).min(hi)),
+            [_, Some(hi)] if !limits.is_repeated => limits.values[0] = Some(hi),
             _ => {}
         }
     }

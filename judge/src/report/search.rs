@@ -5,6 +5,9 @@ use super::wording::count;
 use crate::model::{DraftedSpec, Excerpt, FoundCase, show_size};
 use std::io;
 
+/// How much of a guessed format is shown besides its layout.
+const MAX_CONSTRAINT_LINES: usize = 5;
+
 /// An input or an answer is shown whole, up to this many lines and bytes.
 const MAX_LINES: usize = 40;
 const MAX_BYTES: usize = 2000;
@@ -40,6 +43,10 @@ pub fn drafted(screen: &mut Screen, draft: &DraftedSpec) -> io::Result<()> {
             Some(line) => *line += &format!("; {constraint}"),
             None => lines.push(format!("{} {constraint}", if at == 0 { "where" } else { "     " })),
         }
+    }
+    let most = layout.lines().count() + MAX_CONSTRAINT_LINES;
+    if lines.len() > most {
+        lines.splice(most - 1.., ["      and more; --json has all".to_owned()]);
     }
     let checked = if draft.is_validated { ", and the validator checked each input" } else { "" };
     screen.gap();

@@ -40,12 +40,13 @@ const COMPARED_INPUTS: usize = 24;
 mod until {
     pub const DRAFT: f64 = 0.15;
     pub const SMALL_INPUTS: f64 = 0.25;
+    pub const BUILDS: f64 = 0.3;
     pub const LARGE_INPUTS: f64 = 0.35;
     pub const COMPARISON: f64 = 0.45;
-    pub const MUTANTS: f64 = 0.8;
-    pub const SEARCH: f64 = 0.85;
-    pub const SHRINKING: f64 = 0.88;
-    pub const CHOICE: f64 = 0.94;
+    pub const MUTANTS: f64 = 0.85;
+    pub const SEARCH: f64 = 0.88;
+    pub const SHRINKING: f64 = 0.91;
+    pub const CHOICE: f64 = 0.95;
 }
 
 #[derive(Clone, Copy)]
@@ -198,7 +199,12 @@ impl Auditor<'_> {
 
     fn mutate(&mut self, clock: Clock) -> Result<(), SearchError> {
         let slice = (clock.time / 40).clamp(Duration::from_secs(1), Duration::from_secs(10));
-        let end = clock.at(until::SEARCH);
+        let (end, search) = (clock.at(until::SEARCH), self.search);
+        // The rounds would make the shared builds one at a time.
+        self.show_progress("building mutants");
+        let (originals, builds_end) =
+            (Vec::from_iter(self.progress.iter().map(|it| it.original)), clock.at(until::BUILDS));
+        search.each(&originals, builds_end, |original| original.build_switched(search, end).map(drop))?;
         loop {
             let waiting = self.progress.iter().enumerate().filter(|(_, it)| it.next < it.original.changes.len());
             let cheapest =

@@ -2,6 +2,7 @@
 
 use super::change::{Change, Syntax};
 use super::rules::NARROWED;
+use super::switched::Switched;
 use super::{mutate, switched};
 use crate::commands::search::{SMALL, Search, SearchError, shortfall};
 use crate::exec::compile::{Build, Program};
@@ -9,8 +10,8 @@ use crate::judging::compare::visible;
 use crate::model::{CaseResult, Mutation, Origin, Problem, Source, TestCase, Verdict};
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// One of the audited cases.
@@ -33,6 +34,7 @@ pub struct Original<'a> {
     text: String,
     /// In the order in which they are tried.
     pub changes: Vec<Change>,
+    switched: OnceLock<Vec<Switched>>,
 }
 
 /// An original that has passed all the data.
@@ -79,7 +81,7 @@ impl<'a> Original<'a> {
         fastrand::Rng::with_seed(seed).shuffle(&mut changes);
         let early: Vec<usize> = (0..changes.len()).filter(|&at| changes[at].kind == NARROWED).collect();
         early.into_iter().enumerate().for_each(|(rank, at)| changes.swap(at, at.min(3 * rank)));
-        (!changes.is_empty()).then_some(Self { source, syntax, text, changes })
+        (!changes.is_empty()).then_some(Self { source, syntax, text, changes, switched: OnceLock::new() })
     }
 
     pub fn describe(&self, problem: &Problem, change: &Change) -> Mutation {
@@ -125,12 +127,11 @@ impl<'a> Original<'a> {
         data: &[AuditedCase],
         deadline: Instant,
     ) -> Result<(), SearchError> {
-        let compile = |text: &str| (Instant::now() < deadline).then(|| self.build(text, search)).transpose();
         let own = baseline.results.clone();
         if switched::is_near_limit(&own, search.limits) {
             return Ok(());
         }
-        for shared in switched::build(self.syntax, &self.text, &self.changes, compile)? {
+        for shared in self.build_switched(search, deadline)? {
             let Some(Ok(results)) = pass_all(&shared.original(), search, data, deadline)? else { continue };
             let loses_points = |(result, expected): (&CaseResult, &CaseResult)| {
                 shortfall(search.problem, result.points, expected.points).is_some()
@@ -142,6 +143,15 @@ impl<'a> Original<'a> {
             }
         }
         Ok(())
+    }
+
+    pub fn build_switched(&self, search: &Search, deadline: Instant) -> Result<&[Switched], SearchError> {
+        if let Some(built) = self.switched.get() {
+            return Ok(built);
+        }
+        let compile = |text: &str| (Instant::now() < deadline).then(|| self.build(text, search)).transpose();
+        let built = switched::build(self.syntax, &self.text, &self.changes, compile)?;
+        Ok(self.switched.get_or_init(|| built))
     }
 
     fn build(&self, text: &str, search: &Search) -> Result<Build, SearchError> {
@@ -182,7 +192,7 @@ fn pass_all(
     data: &[AuditedCase],
     deadline: Instant,
 ) -> Result<Option<Result<Vec<CaseResult>, String>>, SearchError> {
-    let results: Vec<_> = data.iter().map(|audited| (audited, std::sync::OnceLock::new())).collect();
+    let results: Vec<_> = data.iter().map(|audited| (audited, OnceLock::new())).collect();
     let failure = search.first(&results, deadline, |(audited, slot)| {
         let result = search.judge(program, &audited.case)?;
         let result = slot.get_or_init(|| result);

@@ -11,19 +11,19 @@ use std::sync::Arc;
 const MIN_MUTANTS: usize = 4;
 const MAX_BUILDS: usize = 12;
 
-pub struct Switched<'a> {
+pub struct Switched {
     program: Arc<Program>,
-    changes: Vec<&'a Change>,
+    changes: Vec<Change>,
 }
 
-impl Switched<'_> {
+impl Switched {
     /// The program with no mutant on.
     pub fn original(&self) -> Arc<Program> {
         self.numbered(0)
     }
 
     pub fn mutants(&self) -> impl Iterator<Item = (Change, Arc<Program>)> {
-        self.changes.iter().zip(1..).map(|(&change, number)| (change.clone(), self.numbered(number)))
+        self.changes.iter().zip(1..).map(|(change, number)| (change.clone(), self.numbered(number)))
     }
 
     fn numbered(&self, number: usize) -> Arc<Program> {
@@ -33,12 +33,12 @@ impl Switched<'_> {
 
 /// Usually gives one program. A build that fails is tried again without the mutants that its errors point to, or in
 /// two halves if they point to none. `compile` gives `None` when time has run out.
-pub fn build<'a, E>(
+pub fn build<E>(
     syntax: Syntax,
-    source: &'a str,
-    changes: &'a [Change],
+    source: &str,
+    changes: &[Change],
     mut compile: impl FnMut(&str) -> Result<Option<Build>, E>,
-) -> Result<Vec<Switched<'a>>, E> {
+) -> Result<Vec<Switched>, E> {
     let mutants = within_budget(syntax, source, sites(syntax, source, changes));
     let builds = (mutants.len() / MIN_MUTANTS).min(MAX_BUILDS);
     let (mut waiting, mut built) = (vec![mutants], Vec::new());
@@ -49,7 +49,10 @@ pub fn build<'a, E>(
         let schema = Schema::new(syntax, source, mutants);
         match compile(&schema.text)? {
             Some(Ok(program)) => {
-                built.push(Switched { program, changes: schema.mutants.iter().map(|(change, _)| *change).collect() });
+                built.push(Switched {
+                    program,
+                    changes: schema.mutants.iter().map(|&(change, _)| change.clone()).collect(),
+                });
             }
             Some(Err(BuildError::Rejected(message))) => {
                 let mut rest = schema.unblamed(&message);

@@ -48,6 +48,7 @@ impl Guesser<'_> {
                         self.first(&[format!("{} != 0", self.name(var))], None, (false, UNCOMMON), &mut found);
                     }
                 }
+                Kind::Text { .. } if self.is_keyword(var) => continue,
                 Kind::Text { .. } => self.of_text(var, &named, &mut found),
                 _ => continue,
             }
@@ -148,6 +149,11 @@ impl Guesser<'_> {
             .any(|var| self.seen(var).lo == 0 && self.seen(var).hi < self.seen(size).hi)
     }
 
+    /// Whether it is the same word each time, as in a heading. All its relations hold, and none says anything.
+    fn is_keyword(&self, var: VarId) -> bool {
+        self.texts(var).nth(1).is_some() && self.texts(var).all(|it| Some(it) == self.texts(var).next())
+    }
+
     fn of_text(&mut self, var: VarId, named: &[VarId], found: &mut Vec<Relation>) {
         let (name, letters) = (self.name(var).to_owned(), ByteSet::of(self.texts(var).flatten().copied()).bytes());
         if letters.len() <= 6 && self.values(var).sum::<i128>() >= 12 {
@@ -161,7 +167,8 @@ impl Guesser<'_> {
             }
         }
         let is_beside = |&&other: &&VarId| {
-            other != var && self.spec.is_text(other) && self.spec.vars[other].scope == self.spec.vars[var].scope
+            let is_in_scope = self.spec.vars[other].scope == self.spec.vars[var].scope;
+            other != var && self.spec.is_text(other) && is_in_scope && !self.is_keyword(other)
         };
         for other in named.iter().filter(is_beside).map(|&it| self.name(it).to_owned()).collect::<Vec<_>>() {
             let lengths = [("==", ""), ("==", " - 1"), ("<=", "")]

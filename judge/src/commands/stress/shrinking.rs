@@ -31,6 +31,9 @@ pub fn shrink(
     // Without a checker or an interactor, a trusted output is the answer itself and needs no second run.
     let (has_checker, needs_answer) = (!search.problem.kind.is_compared(), found.case.answer.is_some());
     let (smaller, finished) = search.shrink(&input, &guide, budget, |input| {
+        if tester.format.departure(input).distance > found.departure.distance {
+            return Ok(None);
+        }
         let (case, unsolved) = search.solve(input, patience)?;
         if (needs_answer && unsolved.is_some()) || !tester.is_evidence(&case, unsolved.as_ref()) {
             return Ok(None);

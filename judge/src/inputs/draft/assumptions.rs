@@ -12,6 +12,8 @@ use crate::model::Verdict;
 
 /// A rule that is no more probable than this is ignored.
 const NEGLIGIBLE: f64 = 0.03;
+/// Fewer may be balanced by chance.
+const MIN_BRACKET_PAIRS: usize = 3;
 
 /// How far from the samples a spec allows inputs to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,6 +37,8 @@ pub struct Guess {
     widest: Spec,
     plain: Spec,
     assumptions: Vec<Assumption>,
+    /// The cases have brackets, all of them balanced. A spec cannot say that.
+    is_balanced: bool,
 }
 
 /// A constraint that every sample meets.
@@ -90,7 +94,8 @@ impl Guess {
         assumptions.retain(|it| cases.iter().all(|case| validate(&it.spec, case).is_ok()));
         assumptions.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         let widest = spec(0.9, larger, false)?;
-        Some(Self { text: final_text(sketch, cases)?, specs: specs.into(), widest, plain, assumptions })
+        let is_balanced = cases.iter().map(|it| bracket_pairs(it)).sum::<Option<usize>>() >= Some(MIN_BRACKET_PAIRS);
+        Some(Self { text: final_text(sketch, cases)?, specs: specs.into(), widest, plain, assumptions, is_balanced })
     }
 
     pub fn spec(&self, reach: Reach) -> &Spec {
@@ -105,13 +110,18 @@ impl Guess {
 
     pub fn departure(&self, input: &[u8]) -> Departure {
         let (_, broken) = self.split(input);
-        Departure {
+        let mut departure = Departure {
             is_beyond_samples: broken.iter().any(|it| it.is_upper_bound),
             is_beyond_bounds: validate(self.spec(Reach::FewerRules), input).is_err(),
             distance: broken.iter().map(|it| (100.0 * it.probability) as u32).sum(),
             is_doubtful: broken.iter().any(|it| it.probability > LIKELY),
             broken: broken.iter().map(|it| it.text.rsplit("; ").next().unwrap_or_default().to_owned()).collect(),
+        };
+        if self.is_balanced && bracket_pairs(input).is_none() {
+            departure.broken.insert(0, "balanced brackets".into());
+            (departure.distance, departure.is_doubtful) = (departure.distance + 100, true);
         }
+        departure
     }
 
     /// The spec for shrinking an input, which keeps it as close to the samples as it is.
@@ -119,6 +129,17 @@ impl Guess {
         let kept = self.split(input).0.into_iter();
         kept.fold(self.widest.clone(), |spec, it| extend(&spec, &it.text).unwrap_or(spec))
     }
+}
+
+/// `None` if the round brackets of some line are not balanced.
+fn bracket_pairs(input: &[u8]) -> Option<usize> {
+    let step = |(depth, pairs): (usize, usize), byte: &u8| match byte {
+        b'(' => Some((depth + 1, pairs + 1)),
+        b')' => Some((depth.checked_sub(1)?, pairs)),
+        b'\n' if depth > 0 => None,
+        _ => Some((depth, pairs)),
+    };
+    input.iter().chain(b"\n").try_fold((0, 0), step).map(|(_, pairs)| pairs)
 }
 
 /// With other guesses. With `is_narrow`, strings have only the letters of the samples.

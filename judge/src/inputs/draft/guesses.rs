@@ -114,7 +114,7 @@ impl Guesser<'_> {
             && self.spec.vars[var].kind == Kind::INTEGER
             && self.seen(var).lo >= 0
             && match (is_binary, counts.any(|it| it == lengths)) {
-                (true, true) => lengths.last() >= Some(&2) && (!is_round || self.values(var).count() > 1),
+                (true, true) => lengths.last() >= Some(&2) && (!is_round || lengths.len() > 1),
                 (true, false) => lengths.last() >= Some(&4) && !is_round,
                 (false, is_counted) => is_counted && lengths.last() >= Some(&5),
             }
@@ -164,6 +164,9 @@ impl Guesser<'_> {
         let mut lengths: Vec<_> = self.in_reach(var).into_iter().rev().map(|it| self.name(it).to_owned()).collect();
         lengths.extend(self.seen(var).value().filter(|&it| count > 2 || it == 1).map(|it| it.to_string()));
         let length = lengths.into_iter().find(|length| self.holds(&format!("len({name}) == {length}")));
+        if let Some(form) = length.as_ref().and_then(|length| self.with_diagonal(var, length)) {
+            return (of(vec![form, format!("{}{{{}}}", class(set), length.unwrap_or_default())], 0), false);
+        }
         let repeat =
             length.as_ref().map_or(if self.seen(var).lo == 0 { "*" } else { "+" }.into(), |it| format!("{{{it}}}"));
         let mut forms: Vec<_> = [set, wide].map(|it| format!("{}{}", class(it), repeat.trim_end_matches("{1}"))).into();
@@ -174,6 +177,19 @@ impl Guesser<'_> {
             0
         };
         (of(forms, chosen), length.is_none())
+    }
+
+    /// The pattern of an adjacency matrix, if chance does not explain the one letter on its diagonal.
+    fn with_diagonal(&mut self, var: VarId, size: &str) -> Option<String> {
+        let (name, letter) = (self.name(var).to_owned(), *self.texts(var).next()?.first()?);
+        let letters: Vec<_> = self.texts(var).flatten().copied().collect();
+        let (rows, copies) = (self.texts(var).count(), letters.iter().filter(|&&it| it == letter).count());
+        let others = class(ByteSet::of(letters.iter().copied().filter(|&it| it != letter || copies > rows)));
+        let form =
+            format!("{others}{{index({name})-1}}{}{others}{{{size}-index({name})}}", class(ByteSet::of([letter])));
+        let chance = (copies as f64 / letters.len() as f64).powf(rows as f64 - 1.0);
+        let is_significant = chance < 0.02 || (copies == rows && rows > 2);
+        (is_significant && self.holds(&format!("{name} is {form}; count({name}) == {size}"))).then_some(form)
     }
 
     /// With the values seen as the bounds. `free` has the strings whose length is not fixed.

@@ -5,6 +5,7 @@ use super::sketch::{Basis, Relation};
 use crate::inputs::spec::{ByteSet, Expr, Kind, ROOT, VarId};
 
 /// How often a problem has a rule, where its layout would allow it.
+const USUAL: f64 = 0.5;
 const COMMON: f64 = 0.3;
 const UNCOMMON: f64 = 0.1;
 const RARE: f64 = 0.005;
@@ -43,6 +44,7 @@ impl Guesser<'_> {
             match spec.vars[var].kind {
                 Kind::Number { places: 0, .. } => {
                     self.upper_bounds(var, &mut found);
+                    self.as_query_type(var, &mut found);
                     self.first(&[format!("prime({})", self.name(var))], None, (false, RARE), &mut found);
                     if self.seen(var).lo < 0 && self.seen(var).hi > 0 {
                         self.first(&[format!("{} != 0", self.name(var))], None, (false, UNCOMMON), &mut found);
@@ -124,11 +126,32 @@ impl Guesser<'_> {
                     (found[start].is_likely, found[start + 1].is_likely) = (false, is_likely)
                 }
                 Some(2) => {
+                    // Two vertices in either order are usually different ones.
+                    let mut outer =
+                        self.in_reach(var).into_iter().filter(|&it| spec.vars[it].scope != spec.vars[var].scope);
+                    let are_labels = outer.any(|it| self.holds(&format!("0 <= {name}, {limit} <= {}", self.name(it))));
+                    if is_record && other == var + 1 && are_labels {
+                        found[start].probability = USUAL;
+                    }
                     found[start].is_likely =
                         is_likely && count >= 8 && self.seen(var).hi.max(self.seen(other).hi) <= count as i128
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// The first column of a row is likely the type of a query if it repeats a few small values that no count bounds.
+    fn as_query_type(&mut self, var: VarId, found: &mut Vec<Relation>) {
+        let (name, seen, scope) = (self.name(var).to_owned(), self.seen(var), self.spec.vars[var].scope);
+        let row: Vec<_> = self.spec.vars_of(scope).collect();
+        let is_own = |it: &Relation| it.bounded.as_ref() == Some(&name);
+        let is_first = scope != ROOT && row.len() > 1 && row[0] == var && !self.spec.is_size(var);
+        let has_few_values = (0..=1).contains(&seen.lo) && (2..=4).contains(&seen.hi);
+        let is_repeated = self.values(var).count() as i128 >= 3 * seen.hi.min(4);
+        if is_first && has_few_values && is_repeated && !found.iter().any(|it| is_own(it) && it.is_likely) {
+            found.iter_mut().filter(|it| is_own(it)).for_each(|it| it.probability = RARE);
+            self.first(&[format!("{name} <= {}", seen.hi)], Some(var), (true, COMMON), found);
         }
     }
 

@@ -55,6 +55,30 @@ fn a_guess_measures_how_far_an_input_is_from_the_samples() {
 }
 
 #[test]
+fn a_guess_keeps_the_rules_of_common_formats() {
+    // The samples, an input like them, and one that breaks the rule.
+    let formats: [(&[&[u8]], &str, &str); 5] = [
+        (&[b"3\n*ab\nb*a\naa*\n", b"2\n*b\na*\n"], "2\n*a\na*\n", "2\n**\na*\n"),
+        (&[b"(x(y))\n", b"()x\n"], "(()x)\n", ")x(()\n"),
+        (
+            &[b"2 9\n1 1\n3 2\n2 1\n3 1\n1 2\n2 2\n3 2\n1 1\n3 1\n"],
+            "2 5\n3 1\n3 1\n3 1\n3 1\n3 1\n",
+            "2 5\n4 1\n3 1\n3 1\n3 1\n3 1\n",
+        ),
+        (&[b"5 3\n1 3\n3 1\n5 2\n", b"2 1\n1 2\n"], "3 1\n2 1\n", "3 1\n2 2\n"),
+        (&[b"1\n2 10\n", b"2\n2 10\n2 10\n"], "1\n2 7\n", "1\n2 0\n"),
+    ];
+    for (samples, like, unlike) in formats {
+        let guess = Guess::new(samples, &[]).unwrap();
+        let is_likely = |input: &str| {
+            validate(guess.spec(Reach::Likely), input.as_bytes()).is_ok()
+                && !guess.departure(input.as_bytes()).is_doubtful
+        };
+        assert_eq!([like, unlike].map(is_likely), [true, false], "{}", guess.text);
+    }
+}
+
+#[test]
 fn the_statement_gives_names_and_bounds() {
     let statement = "Let $x < 3$.\n## Input\nThe first line has $N$ and $Q$ ($1 \\le N, Q \\le 2 \\cdot 10^5$), the second \
         $A_1, \\dots, A_N$ ($0 \\le A_i \\le 10^9$). The $i$th query has $l_i$ and $r_i$ ($1 \\le l_i \\le r_i \\le N$).";

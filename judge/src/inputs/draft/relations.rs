@@ -115,6 +115,8 @@ impl Guesser<'_> {
             let prior = match (is_beside, spec.is_size(other)) {
                 _ if counts_tests || (is_beside && other > var + 1) => 4.0 * RARE,
                 _ if is_record && other > var && self.is_weight(other) => 4.0 * RARE,
+                // A negative value is no label.
+                (false, _) if self.seen(var).lo < -1 => RARE,
                 (_, true) if other < var => COMMON,
                 (true, false) if other > var && !spec.is_size(var) && !self.is_weight(other) => COMMON,
                 _ => UNCOMMON,

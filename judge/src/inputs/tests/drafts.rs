@@ -57,7 +57,8 @@ fn a_guess_measures_how_far_an_input_is_from_the_samples() {
 #[test]
 fn a_guess_keeps_the_rules_of_common_formats() {
     // The samples, an input like them, and one that breaks the rule.
-    let formats: [(&[&[u8]], &str, &str); 5] = [
+    let formats: [(&[&[u8]], &str, &str); 6] = [
+        (&[b"5\n2 -3 4 -1 2\n", b"4\n-7 3 1 -2\n"], "4\n9 9 9 9\n", "4\n9 9 9 -99\n"),
         (&[b"3\n*ab\nb*a\naa*\n", b"2\n*b\na*\n"], "2\n*a\na*\n", "2\n**\na*\n"),
         (&[b"(x(y))\n", b"()x\n"], "(()x)\n", ")x(()\n"),
         (

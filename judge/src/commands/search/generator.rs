@@ -26,6 +26,9 @@ const MAX_EXAMPLES: usize = 40;
 /// A family whose inputs are slow to make or to judge gets at most this multiple of an equal share of the time.
 const MAX_SHARE: f64 = 1.5;
 
+/// Where an input is from, and the input.
+type Candidate = (String, Arc<[u8]>);
+
 pub struct Generated {
     /// Its place in the order of the search.
     pub step: u64,
@@ -190,8 +193,7 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// An input and where it is from.
-    fn make(&self, family: usize, seed: u64) -> Result<Option<(String, Arc<[u8]>)>, SearchError> {
+    fn make(&self, family: usize, seed: u64) -> Result<Option<Candidate>, SearchError> {
         let (format, mut rng) = (self.format, Rng::with_seed(seed ^ (family as u64) << 48));
         let edit = |origin: String, input: &[u8], rng: &mut Rng| {
             Some((origin, vary(input, self.guide.as_ref()?, &format.hints, rng).into()))

@@ -90,7 +90,8 @@ impl StringMaker<'_, '_> {
         let (range, start) = (Range::new(0, reach.min(letters.len() as i128 - 1)), text.len());
         let style = if count == 1 && self.shape.is_mixed { Style::Uniform } else { self.shape.style };
         // An alphabet of two or three letters need not be the first of them.
-        let first = if reach == i128::MAX || self.seed % 2 == 0 { 0 } else { self.seed as usize / 2 % letters.len() };
+        let first =
+            if reach == i128::MAX || self.seed.is_multiple_of(2) { 0 } else { self.seed as usize / 2 % letters.len() };
         for index in 0..count {
             let at = Position { index, count, seed: self.seed };
             text.push(letters[(first + style.pick(range, at, -1, self.random) as usize) % letters.len()]);

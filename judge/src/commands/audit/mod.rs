@@ -36,9 +36,11 @@ const MAX_READ_BYTES: u64 = 4 << 20;
 /// Besides the boundary inputs, the accepted submissions are first compared on so many others.
 const COMPARED_INPUTS: usize = 24;
 
-/// The share of the time after which each phase starts nothing new. One that ends early leaves its time to the next.
+/// The most of the time for asking a validator about a draft. Without that, no input reaches the true bounds.
+const DRAFT_SHARE: f64 = 0.4;
+
+/// The share of the remaining time after which each phase starts nothing new. One that ends early leaves its time to the next.
 mod until {
-    pub const DRAFT: f64 = 0.15;
     pub const SMALL_INPUTS: f64 = 0.25;
     pub const BUILDS: f64 = 0.3;
     pub const LARGE_INPUTS: f64 = 0.35;
@@ -56,6 +58,10 @@ struct Clock {
 }
 
 impl Clock {
+    fn until(deadline: Instant) -> Self {
+        Self { start: Instant::now(), time: deadline - Instant::now() }
+    }
+
     fn at(self, share: f64) -> Instant {
         self.start + self.time.mul_f64(share)
     }
@@ -106,8 +112,8 @@ fn audit_problem(plan: &Plan<'_>, report: &mut Report) -> Result<(), SearchError
     let data = audited_cases(&search, &cases)?;
     let mut not_checked = Vec::new();
     let disputes = Disputes::new(&search, &mut not_checked)?;
-    let clock = Clock { start: Instant::now(), time: plan.deadline - Instant::now() };
-    let format = Format::of(&search, None, Goal::Data, clock.at(until::DRAFT))?;
+    let format = Format::of(&search, None, Goal::Data, Clock::until(plan.deadline).at(DRAFT_SHARE))?;
+    let clock = Clock::until(plan.deadline);
     let generator = Generator::new(&search, &format, plan.options, Goal::Data);
     let pool = Pool::new(&search, &format, &generator, &data, seed);
     let mut auditor = Auditor {

@@ -95,7 +95,10 @@ fn a_slow_wrong_answer_sets_the_derived_limit_unless_its_label_allows_a_timeout(
 fn only_the_packages_own_programs_get_its_constants() {
     let folder = Folder::new();
     folder.write("problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 5}\nconstants: {k: 3}\n");
-    folder.case("data/secret/1", "1 2\n", "3\n").script("generator", "echo 1 2").script("sum", SUM_SH);
+    folder
+        .case("data/secret/1", "1 2\n", "3\n")
+        .script("generator", "echo $(($1 % 25)) $((3 - $1 % 25))")
+        .script("sum", SUM_SH);
     for name in ["submissions/accepted/own.sh", "submissions/unlabelled/own.sh", "copy.sh"] {
         folder.write(name, "echo {{k}}\n");
     }

@@ -62,7 +62,7 @@ fn without_a_validator_shrinking_keeps_what_all_generated_inputs_have() {
     let folder = largest("5");
     folder.script("gen", "n=$((29 - $1 % 7)); echo $n; seq -s ' ' $n");
     let outcome = folder.judge(&format!("stress wrong {TOOLS}"));
-    outcome.exits(1).says("│ 3\n").says("│ 1 2 3\n").says("guessed from 7 inputs").says("permutation(a)");
+    outcome.exits(1).says("│ 3\n").says("│ 1 2 3\n").says("guessed from 7 inputs").says("increasing(a)");
     outcome.says("gen 6,").says("--seed 6").omits("seed 1");
 }
 

@@ -18,23 +18,34 @@ pub struct Explored {
 
 /// `None` if the cases show no structure.
 pub fn explore(cases: &[&[u8]], formulas: &[Formula], oracle: Oracle) -> Option<Explored> {
-    let (Candidate { mut sketch, plain, .. }, accepted) = best_candidate(cases, formulas, Some(&mut *oracle))?;
-    let has_unknown_rule = accepted < Some(TRIALS);
+    let mut is_cut_short = false;
+    let mut watched = |input: &[u8]| {
+        let verdict = oracle(input);
+        is_cut_short = verdict.is_none();
+        verdict
+    };
+    let (Candidate { mut sketch, plain, .. }, accepted) = best_candidate(cases, formulas, Some(&mut watched))?;
+    let has_unknown_rule = accepted < Some(TRIALS) && !is_cut_short;
     if has_unknown_rule {
         Asker::new(&mut sketch, &plain, oracle).find_limits_despite_rejections();
     }
     let parsed = |text: &str| parse(text, &Default::default()).ok();
-    let wider = Some(widened(&sketch, has_unknown_rule).text()).filter(|it| *it != sketch.text());
+    let wider = Some(widened(&sketch, has_unknown_rule, is_cut_short).text()).filter(|it| *it != sketch.text());
     let text = final_text(sketch, cases)?;
     Some(Explored { spec: parsed(&text)?, text, wider: wider.and_then(|it| parsed(&accepting(it, cases)?)) })
 }
 
-fn widened(sketch: &Sketch, keeps_relations: bool) -> Sketch {
+/// With `is_signed`, values whose lower bound is still a guess may be negative.
+fn widened(sketch: &Sketch, keeps_relations: bool, is_signed: bool) -> Sketch {
     let mut sketch = sketch.clone();
     sketch.relations.retain(|it| keeps_relations || it.basis != Basis::Guess);
     for limits in sketch.limits.iter_mut().filter(|it| !it.is_compound) {
         let is_open = limits.bases.map(|it| matches!(it, Basis::Guess | Basis::Implied));
-        for (side, far) in larger(limits).into_iter().enumerate().filter(|&(side, _)| is_open[side]) {
+        let [lo, hi] = larger(limits);
+        let may_be_negative = is_signed && !limits.is_size && limits.seen.lo <= 0 && hi > 1;
+        for (side, far) in
+            [if may_be_negative { -hi } else { lo }, hi].into_iter().enumerate().filter(|&(side, _)| is_open[side])
+        {
             limits.values[side] = Some(limits.values[side].map_or(far, |it| [it.min(far), it.max(far)][side]));
         }
     }

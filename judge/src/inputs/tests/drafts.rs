@@ -109,6 +109,12 @@ fn a_search_finds_the_bounds_of_a_validator_with_a_rule_that_drafts_lack() {
 }
 
 #[test]
+fn a_search_with_no_time_for_the_validator_still_tries_extreme_values() {
+    let explored = explore(&[b"4\n5 0 5 17\n"], &[], &mut |_| None).unwrap();
+    assert!(validate(&explored.wider.unwrap(), b"2\n-1000000000 1000000000\n").is_ok(), "{}", explored.text);
+}
+
+#[test]
 fn a_draft_accepts_the_generated_cases_that_it_came_from() {
     for (_, spec) in all_specs() {
         let cases = [1, 2, 3].map(|seed| generate(&spec, Shape::small(), seed).unwrap());

@@ -208,9 +208,8 @@ impl Auditor<'_> {
         let (end, search) = (clock.at(until::SEARCH), self.search);
         // The rounds would make the shared builds one at a time.
         self.show_progress("building mutants");
-        let (originals, builds_end) =
-            (Vec::from_iter(self.progress.iter().map(|it| it.original)), clock.at(until::BUILDS));
-        search.each(&originals, builds_end, |original| original.build_switched(search, end).map(drop))?;
+        let originals: Vec<_> = self.progress.iter().map(|it| it.original).collect();
+        search.each(&originals, clock.at(until::BUILDS), |original| original.build_switched(search, end).map(drop))?;
         loop {
             let waiting = self.progress.iter().enumerate().filter(|(_, it)| it.next < it.original.changes.len());
             let cheapest =

@@ -31,6 +31,7 @@ pub fn shrink(
     // Without a checker or an interactor, a trusted output is the answer itself and needs no second run.
     let (has_checker, needs_answer) = (!search.problem.kind.is_compared(), found.case.answer.is_some());
     let (smaller, finished) = search.shrink(&input, &guide, budget, |input| {
+        // The guide keeps only the rules that a spec can state, and balanced brackets are not among them.
         if tester.format.departure(input).distance > found.departure.distance {
             return Ok(None);
         }

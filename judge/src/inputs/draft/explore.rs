@@ -43,9 +43,8 @@ fn widened(sketch: &Sketch, keeps_relations: bool, is_signed: bool) -> Sketch {
         let is_open = limits.bases.map(|it| matches!(it, Basis::Guess | Basis::Implied));
         let [lo, hi] = larger(limits);
         let may_be_negative = is_signed && !limits.is_size && limits.seen.lo <= 0 && hi > 1;
-        for (side, far) in
-            [if may_be_negative { -hi } else { lo }, hi].into_iter().enumerate().filter(|&(side, _)| is_open[side])
-        {
+        let lo = if may_be_negative { -hi } else { lo };
+        for (side, far) in [lo, hi].into_iter().enumerate().filter(|&(side, _)| is_open[side]) {
             limits.values[side] = Some(limits.values[side].map_or(far, |it| [it.min(far), it.max(far)][side]));
         }
     }

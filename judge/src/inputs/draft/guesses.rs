@@ -164,8 +164,10 @@ impl Guesser<'_> {
         let mut lengths: Vec<_> = self.in_reach(var).into_iter().rev().map(|it| self.name(it).to_owned()).collect();
         lengths.extend(self.seen(var).value().filter(|&it| count > 2 || it == 1).map(|it| it.to_string()));
         let length = lengths.into_iter().find(|length| self.holds(&format!("len({name}) == {length}")));
-        if let Some(form) = length.as_ref().and_then(|length| self.with_diagonal(var, length)) {
-            return (of(vec![form, format!("{}{{{}}}", class(set), length.unwrap_or_default())], 0), false);
+        if let Some(length) = &length
+            && let Some(form) = self.with_diagonal(var, length)
+        {
+            return (of(vec![form, format!("{}{{{length}}}", class(set))], 0), false);
         }
         let repeat =
             length.as_ref().map_or(if self.seen(var).lo == 0 { "*" } else { "+" }.into(), |it| format!("{{{it}}}"));

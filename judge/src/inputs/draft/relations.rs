@@ -150,8 +150,8 @@ impl Guesser<'_> {
         let is_own = |it: &Relation| it.bounded.as_ref() == Some(&name);
         let is_first = scope != ROOT && row.len() > 1 && row[0] == var && !self.spec.is_size(var);
         let has_few_values = (0..=1).contains(&seen.lo) && (2..=4).contains(&seen.hi);
-        let is_repeated = self.values(var).count() as i128 >= 3 * seen.hi.min(4);
-        if is_first && has_few_values && is_repeated && !found.iter().any(|it| is_own(it) && it.is_likely) {
+        let repeats_few_values = has_few_values && self.values(var).count() as i128 >= 3 * seen.hi;
+        if is_first && repeats_few_values && !found.iter().any(|it| is_own(it) && it.is_likely) {
             found.iter_mut().filter(|it| is_own(it)).for_each(|it| it.probability = RARE);
             self.first(&[format!("{name} <= {}", seen.hi)], Some(var), (true, COMMON), found);
         }
@@ -176,7 +176,7 @@ impl Guesser<'_> {
 
     /// Whether it is the same word each time, as in a heading. All its relations hold, and none says anything.
     fn is_keyword(&self, var: VarId) -> bool {
-        self.texts(var).nth(1).is_some() && self.texts(var).all(|it| Some(it) == self.texts(var).next())
+        self.texts(var).nth(1).is_some_and(|second| self.texts(var).all(|it| it == second))
     }
 
     fn of_text(&mut self, var: VarId, named: &[VarId], found: &mut Vec<Relation>) {

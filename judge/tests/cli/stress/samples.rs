@@ -131,3 +131,15 @@ fn builds_do_not_count_against_the_duration() {
     folder.script("slow/build", "sleep 4").script("slow/run", "echo 0");
     folder.judge("stress slow --against sum --duration 3s").exits(1);
 }
+
+#[test]
+fn a_long_guessed_format_is_cut_in_the_terminal_and_whole_in_the_json() {
+    let folder = Folder::new();
+    for k in 1..=2 {
+        let rows = format!("-{k}00 {k}000 {k}.25\n{k}0000 w{k}x\n{k}.5\n{k}00 w{k}x {k}.125 {k}:{k}\n");
+        folder.case(&k.to_string(), format!("{rows}x{k} {k}.75 y{k} {k}.5 z{k} {k}.25 v{k} {k}.5\nword\n"), "0\n");
+    }
+    folder.script("sum", "echo 0").script("sol", "echo 1");
+    folder.judge(STRESS).exits(1).says("and more; --json has all").omits("len(");
+    folder.json(STRESS).exits(1).says("len(");
+}

@@ -16,11 +16,12 @@ const JUDGE: &str = "judge run echo -p data/secret -j2 --sandbox require";
 type Workload = fn(&Bench);
 
 fn main() {
-    let workloads: [(&str, Workload); 7] = [
+    let workloads: [(&str, Workload); 8] = [
         ("tiny", tiny),
         ("large", large),
         ("many", many),
-        ("edit", edit),
+        ("edit", |bench| edit(bench, "#include <bits/stdc++.h>")),
+        ("template", templates),
         ("steady", steady),
         ("memory", memory),
         ("spec", spec::validation),
@@ -116,11 +117,30 @@ fn many(bench: &Bench) {
     println!("  {:34} {peak:9.1} MiB", "judge's own peak");
 }
 
-fn edit(bench: &Bench) {
+fn templates(bench: &Bench) {
+    let pragmas = "#pragma GCC optimize(\"O3,unroll-loops\")\n#pragma GCC target(\"popcnt\")\n";
+    let (bits, pb_ds) = (
+        "#include <bits/stdc++.h>\n",
+        "#include <ext/pb_ds/assoc_container.hpp>\n#include <ext/pb_ds/tree_policy.hpp>\n",
+    );
+    let tree = "__gnu_pbds::tree<int, __gnu_pbds::null_type, std::less<int>, __gnu_pbds::rb_tree_tag,
+        __gnu_pbds::tree_order_statistics_node_update> set; int rank_of(int n) { set.insert(n); return set.order_of_key(n); }";
+    for (what, start) in [
+        ("pragmas", [pragmas, bits, "", ""]),
+        ("pb_ds", ["", bits, pb_ds, tree]),
+        ("both", [pragmas, bits, pb_ds, tree]),
+    ] {
+        println!("  {what}");
+        edit(bench, &start.concat());
+    }
+}
+
+/// `start` is the first lines of the source.
+fn edit(bench: &Bench, start: &str) {
     write_cases(bench, 3, |number| format!("{number}\n"));
     let source = |round| {
         format!(
-            "#include <bits/stdc++.h>\nusing namespace std;\nint main() {{ // edit {round}
+            "{start}\nusing namespace std;\nint main() {{ // edit {round}
                 vector<long> all; for (long n; cin >> n;) all.push_back(n);
                 sort(all.begin(), all.end()); for (long n : all) cout << n << '\\n'; }}\n"
         )
@@ -131,7 +151,7 @@ fn edit(bench: &Bench) {
     let [plain, edited, unchanged] =
         bench.race(7, ["g++ -O2 -o plain sol.cpp", judge, judge], |round| bench.write("sol.cpp", source(round)));
     row("g++ -O2", plain, plain);
-    row("judge, empty cache", first, plain);
+    row("judge, the first time", first, plain);
     row("judge, edited", edited, plain);
     row("judge, unchanged", unchanged, plain);
 }

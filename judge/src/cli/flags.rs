@@ -3,7 +3,7 @@
 use crate::commands::Setup;
 use crate::exec::process::{Cancel, SandboxMode};
 use crate::formats::{parse_file_name, parse_tolerance};
-use crate::model::{CompareMode, Protocol, Settings, Source, parse_duration, parse_size};
+use crate::model::{CompareMode, Preprocessing, Protocol, Settings, Source, parse_duration, parse_size};
 use crate::report::Progress;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
@@ -16,9 +16,12 @@ pub struct Selection {
     /// A problem in the workspace, a package (folder or zip), a folder of packages, or a plain folder of cases
     #[arg(short, long = "problem", value_name = "NAME|PATH")]
     pub problems: Vec<String>,
-    /// Only the cases whose name matches, such as 'sample/*'; or the path of an .in file
+    /// Only the cases whose name matches, such as 3, a or 'sample/*'; or the path of an input
     #[arg(short, long = "test", value_name = "GLOB")]
     pub tests: Vec<String>,
+    /// In a folder with several problems, also use the cases of the others
+    #[arg(long)]
+    pub all: bool,
 }
 
 #[derive(clap::Args, Default)]
@@ -63,6 +66,26 @@ pub struct Overrides {
     /// Programs write this file, not standard output
     #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     output_file: Option<String>,
+    /// Define a macro in C and C++ solutions
+    #[arg(short = 'D', long, value_name = "NAME[=VALUE]", value_parser = parse_macro, help_heading = "Building")]
+    define: Vec<String>,
+    /// Undefine a macro; -U ONLINE_JUDGE works in every language
+    #[arg(short = 'U', long, value_name = "NAME", value_parser = parse_macro, help_heading = "Building")]
+    undefine: Vec<String>,
+    /// Look for the headers of C and C++ solutions in this folder
+    #[arg(short = 'I', long, value_name = "DIR", value_parser = parse_folder, help_heading = "Building")]
+    include: Vec<PathBuf>,
+}
+
+fn parse_macro(text: &str) -> Result<String, &'static str> {
+    let is_named = text.starts_with(|c: char| c.is_alphabetic() || c == '_');
+    is_named.then(|| text.to_owned()).ok_or("a macro's name starts with a letter, as in LOCAL")
+}
+
+fn parse_folder(text: &str) -> Result<PathBuf, &'static str> {
+    // A shell does not expand the `~` of `-I~/library`.
+    let in_home = text.strip_prefix("~/").and_then(|below| Some(dirs::home_dir()?.join(below)));
+    Some(in_home.unwrap_or_else(|| text.into())).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }
 
 impl Overrides {
@@ -80,6 +103,11 @@ impl Overrides {
             protocol: self.protocol,
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
+            preprocessing: Preprocessing {
+                define: self.define.clone(),
+                undefine: self.undefine.clone(),
+                include: self.include.clone(),
+            },
             ..Settings::default()
         }
     }
@@ -106,6 +134,7 @@ impl Running {
         Setup {
             problems: selection.problems.clone(),
             tests: selection.tests.clone(),
+            all: selection.all,
             flags,
             jobs: self.jobs.map(usize::from),
             no_cache: self.no_cache,
@@ -130,9 +159,9 @@ pub fn verdict_flags(typed: &clap::ArgMatches, others: &[&str]) -> Vec<String> {
     let ids = ids.chain(others.iter().copied());
     let mut words = Vec::new();
     for id in ids.filter(|id| typed.value_source(id) == Some(clap::parser::ValueSource::CommandLine)) {
-        words.push(format!("--{}", id.replace('_', "-")));
-        if typed.try_get_one::<bool>(id).is_err() {
-            words.extend(typed.get_raw(id).into_iter().flatten().map(|value| value.to_string_lossy().into_owned()));
+        for value in typed.get_raw(id).into_iter().flatten() {
+            words.push(format!("--{}", id.replace('_', "-")));
+            words.extend(typed.try_get_one::<bool>(id).is_err().then(|| value.to_string_lossy().into_owned()));
         }
     }
     words

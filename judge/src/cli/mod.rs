@@ -5,6 +5,8 @@ mod flags;
 mod interrupt;
 mod merge;
 mod output;
+mod pasted;
+mod round;
 mod run;
 mod search;
 mod spec;
@@ -12,6 +14,7 @@ mod status;
 mod verify;
 mod watch;
 
+use crate::commands::NamedProgram;
 use crate::error::Error;
 use crate::exec::process::{self, Cancel};
 use crate::model::{Settings, show_size};
@@ -20,12 +23,14 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use flags::{Overrides, Running, Selection};
 use output::{print, print_error};
 use status::Status;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
 Examples:
   judge run sol.cpp                 judge a program on the cases in this folder
   judge run sol.cpp -p contest/a    ... or on a package, a zip or another folder
+  judge listen                      take a contest's samples from the browser
   judge stress sol.cpp              search for a small input that it fails
   judge verify                      check a problem's data, validators and submissions
 
@@ -45,11 +50,18 @@ enum Command {
     Run(run::Args),
     /// Show the problems, cases, limits and comparison that `run` would use
     List {
+        /// The program whose name and folder choose the problem and the cases
+        #[arg(value_name = "PROGRAM")]
+        program: Option<PathBuf>,
         #[command(flatten)]
         selection: Selection,
         #[command(flatten)]
         overrides: Overrides,
     },
+    /// Receive problems and contests from the Competitive Companion browser extension
+    Listen(round::ListenArgs),
+    /// Save a pasted input and answer as the next case
+    Add(round::AddArgs),
     /// Check a problem's data, validators and labelled submissions
     Verify(verify::Args),
     /// Write the generated cases and their answers
@@ -81,7 +93,11 @@ pub fn main() -> ExitCode {
     let interrupt = interrupt::Interrupt::install();
     let outcome = match &cli.command {
         Command::Run(args) => run::run(args, matches.subcommand_matches("run").unwrap_or(&matches), &interrupt),
-        Command::List { selection, overrides } => list(selection, overrides, interrupt.token()),
+        Command::List { program, selection, overrides } => {
+            list(program.as_deref(), selection, overrides, interrupt.token())
+        }
+        Command::Listen(args) => round::listen(args, &interrupt.token()),
+        Command::Add(args) => round::add(args, &interrupt.token()),
         Command::Verify(args) => verify::verify(args, interrupt.token()),
         Command::Gen(args) => authoring::generate(args, interrupt.token()),
         Command::Stress(args) => {
@@ -99,11 +115,13 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn list(selection: &Selection, overrides: &Overrides, cancel: Cancel) -> Result<Status, Error> {
+fn list(program: Option<&Path>, selection: &Selection, overrides: &Overrides, cancel: Cancel) -> Result<Status, Error> {
     let setup = Running::default().setup(selection, overrides.settings(), cancel);
-    let loaded = commands::load(&setup)?;
+    let program = program.map(|path| NamedProgram::path(path, None)).transpose()?;
+    let loaded = commands::load(&setup, program.as_ref())?;
     let problems = loaded.selected(&setup);
     print(|out| report::list(&problems, out))?;
+    print(|out| report::notes(loaded.choices.iter().flat_map(|choice| &choice.notes), out))?;
     let status = if problems.iter().any(|it| it.cases.is_empty()) { Status::CouldNotJudge } else { Status::Passed };
     Ok(loaded.unreadable.iter().map(|(_, error)| print_error(error.clone().into())).fold(status, Status::max))
 }

@@ -50,10 +50,17 @@ impl Outputs {
 
     /// Shows and saves the report, and returns its exit status.
     pub fn deliver(&self, report: Report) -> Result<Status, Error> {
+        self.show(|out| report::terminal(&report, out))?;
+        self.save(report)
+    }
+
+    /// Prints, unless a saved report goes to standard output.
+    pub fn show(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+        if self.files().any(|(path, _)| is_stdout(path)) { Ok(()) } else { print(write) }
+    }
+
+    pub fn save(&self, report: Report) -> Result<Status, Error> {
         let report = &Report { strict: self.strict || report.strict, ..report };
-        if !self.files().any(|(path, _)| is_stdout(path)) {
-            print(|out| report::terminal(report, out))?;
-        }
         // The command itself, or the user, may have written a file since the first check.
         self.check()?;
         for (path, render) in self.files() {

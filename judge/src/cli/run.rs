@@ -4,21 +4,25 @@ use super::flags::{Overrides, Running, Selection, verdict_flags};
 use super::interrupt::Interrupt;
 use super::output::Outputs;
 use super::status::Status;
-use super::watch;
+use super::{pasted, watch};
 use crate::commands::run::Options;
 use crate::commands::{self, NamedProgram, Share};
 use crate::error::Error;
+use crate::model::Data;
+use crate::report;
 use clap::ArgMatches;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const EXAMPLES: &str = "\
 Examples:
   judge run sol.cpp                      judge on the cases in this folder
   judge run sol.cpp --watch              ... and rerun on every save
+  judge run sol.cpp -t 2                 show all of one case
+  judge run sol.cpp --input -            run once on an input that you type
   judge run a.py b.cpp -t 'sample/*'     compare two programs on some of the cases
-  judge run --cmd 'ruby sol.rb'          judge any command
+  judge run --cmd 'lua sol.lua'          judge any command
   judge run sol.cpp --against brute.py   take the answers from another program
   judge run sol.cpp -p problem.zip       judge on a Kattis or Polygon package";
 
@@ -34,6 +38,18 @@ pub struct Args {
     /// The programs' language, if the file name does not determine it; see `judge doctor`
     #[arg(long, value_name = "NAME")]
     lang: Option<String>,
+    /// The binary to judge, in a Cargo project with several
+    #[arg(long, value_name = "NAME")]
+    bin: Option<String>,
+    /// Show each case's input, output and standard error in full, even if it passes
+    #[arg(short, long)]
+    verbose: bool,
+    /// Run once on this input and show the output; `-` is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["tests", "failed", "shard"])]
+    input: Option<PathBuf>,
+    /// Run only the cases that the program failed last time
+    #[arg(long, conflicts_with_all = ["tests", "shard"])]
+    failed: bool,
     /// Take the expected output from this program
     #[arg(long, value_name = "PROGRAM")]
     against: Option<PathBuf>,
@@ -43,7 +59,7 @@ pub struct Args {
     /// Run again whenever a source or a case is saved
     #[arg(long)]
     watch: bool,
-    /// Build C and C++ with sanitizers, and give them more time and memory
+    /// Build C and C++ with sanitizers and Rust with overflow checks, and allow more time and memory
     #[arg(long)]
     debug: bool,
     /// Use case files byte for byte, even with CRLF, a byte-order mark, UTF-16 or no final newline
@@ -65,7 +81,11 @@ pub struct Args {
 pub fn run(args: &Args, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Result<Status, Error> {
     args.outputs.check()?;
     let options = Options {
-        programs: args.programs.clone(),
+        programs: if args.programs.is_empty() && args.bin.is_some() { vec![".".into()] } else { args.programs.clone() },
+        bin: args.bin.clone(),
+        input: args.input.as_deref().map(|path| read_input(path, args.raw)).transpose()?,
+        failed: args.failed,
+        verbose: args.verbose,
         commands: args.commands.clone(),
         language: args.lang.clone(),
         against: args.against.clone(),
@@ -74,15 +94,18 @@ pub fn run(args: &Args, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Resul
         raw: args.raw,
         strict: args.outputs.strict,
         shard: args.shard,
-        verdict_flags: verdict_flags(typed, &["lang", "against", "debug", "raw", "sandbox"]),
+        verdict_flags: verdict_flags(typed, &["lang", "against", "debug", "raw", "sandbox", "all"]),
     };
     let run_once = |cancel, inputs: &mut BTreeSet<PathBuf>| {
-        let report = commands::run::run(
-            &args.running.setup(&args.selection, args.overrides.settings(), cancel),
-            &options,
-            inputs,
-        )?;
-        args.outputs.deliver(report)
+        let (setup, mut shown) = (args.running.setup(&args.selection, args.overrides.settings(), cancel), None);
+        let report = commands::run::run(&setup, &options, inputs, &mut |early| {
+            shown = args.outputs.show(|out| report::terminal(&early, out)).ok().map(|()| early);
+        });
+        drop(setup);
+        let report = report?;
+        let Some(shown) = shown else { return args.outputs.deliver(report) };
+        args.outputs.show(|out| report::diagnoses(&shown, &report, out))?;
+        args.outputs.save(report)
     };
     if !args.watch {
         return run_once(interrupt.token(), &mut BTreeSet::new());
@@ -90,4 +113,12 @@ pub fn run(args: &Args, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Resul
     let in_commands = args.commands.iter().flat_map(|line| NamedProgram::command(line)).map(|program| program.file);
     let reports = args.outputs.files().map(|(path, _)| path.to_owned()).collect();
     watch::watch(args.programs.iter().cloned().chain(in_commands).collect(), reports, interrupt, run_once)
+}
+
+/// A file is read for each run, so that `--watch` sees it change. A pipe can be read only once.
+fn read_input(path: &Path, raw: bool) -> Result<(String, Data), Error> {
+    Ok(match (pasted::is_stdin(path), path.display().to_string()) {
+        (false, name) if path.is_file() => (name, Data::File(path.to_owned())),
+        _ => ("stdin".to_owned(), Data::Bytes(pasted::read(path, "input", raw)?.into())),
+    })
 }

@@ -40,6 +40,9 @@ pub struct StressArgs {
     /// The program's language, if the file name does not determine it; see `judge doctor`
     #[arg(long, value_name = "NAME")]
     lang: Option<String>,
+    /// The binary to judge, in a Cargo project with several
+    #[arg(long, value_name = "NAME", conflicts_with = "command")]
+    bin: Option<String>,
     /// Search for the input that takes longest, and show its time against the limit
     #[arg(long)]
     slowest: bool,
@@ -92,7 +95,7 @@ pub fn stress(args: &StressArgs, typed: &ArgMatches, cancel: Cancel) -> Result<S
     let common = &args.common;
     common.outputs.check()?;
     let program = match (&args.program, &args.command) {
-        (Some(path), _) => NamedProgram::path(path, args.lang.as_deref())?,
+        (Some(path), _) => NamedProgram::path(path, args.lang.as_deref())?.with_bin(args.bin.as_deref())?,
         (None, line) => NamedProgram::command(line.as_deref().unwrap_or_default())?,
     };
     let mut report = commands::stress::stress(&common.setup(cancel), &program, &common.options(), args.slowest)?;

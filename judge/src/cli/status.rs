@@ -35,7 +35,11 @@ impl Status {
             return Self::CouldNotJudge;
         }
         if report.shard.is_none() {
-            return report.runs.iter().map(Self::of_run).max().unwrap_or(Self::CouldNotJudge);
+            let of_run = |run: &Run| match run.verdict {
+                Verdict::Unchecked if report.output_only => Self::Passed,
+                _ => Self::of_run(run),
+            };
+            return report.runs.iter().map(of_run).max().unwrap_or(Self::CouldNotJudge);
         }
         // A shard is responsible only for its own part, which may be empty.
         let failed = report.runs.iter().filter(|run| run.verdict != Verdict::Skipped || run.message.is_some());

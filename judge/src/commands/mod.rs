@@ -1,12 +1,15 @@
 //! The workflows. Each goes from plain options to a result, and prints nothing.
 
+pub mod add;
 pub mod audit;
 pub mod doctor;
 pub mod generate;
+pub mod listen;
 pub mod merge;
 mod named;
 pub mod run;
 pub mod search;
+mod selection;
 mod session;
 mod shard;
 pub mod spec;

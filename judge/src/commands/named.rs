@@ -5,7 +5,7 @@ use crate::model::{Origin, Problem, Source, split_words};
 use std::path::{Path, PathBuf};
 
 pub struct NamedProgram {
-    source: Source,
+    pub source: Source,
     /// The arguments that name it.
     pub words: Vec<String>,
     /// The file whose name or folder may tell which problem it is for.
@@ -22,6 +22,22 @@ impl NamedProgram {
             ..Source::new(&name, Origin::Path(path.to_owned()))
         };
         Ok(Self { source, words: vec![name], file: path.to_owned() })
+    }
+
+    /// Applies `--bin`.
+    pub fn with_bin(mut self, bin: Option<&str>) -> Result<Self, Error> {
+        let Some(bin) = bin else { return Ok(self) };
+        let project = if self.file.ends_with("Cargo.toml") { self.file.with_file_name("") } else { self.file.clone() };
+        if !project.join("Cargo.toml").is_file() {
+            return Err(Error::Usage(format!("--bin needs a Cargo project, and {} is not one", self.name())));
+        }
+        // cargo-compete calls the binary of `a.rs` `contest-a`.
+        let names = [bin, bin.rsplit('-').next().unwrap_or(bin)];
+        let file = names.iter().map(|name| project.join(format!("src/bin/{name}.rs"))).find(|it| it.is_file());
+        self.file = file.unwrap_or_else(|| project.join(bin));
+        (self.source.name, self.source.entry) = (bin.to_owned(), Some(bin.to_owned()));
+        self.words.extend(["--bin".into(), bin.to_owned()]);
+        Ok(self)
     }
 
     /// The value of `--cmd`.

@@ -1,17 +1,15 @@
 //! From the options that commands share to loaded problems and a running engine.
 
-use super::named::is_same_file;
+use super::named::NamedProgram;
+use super::selection::CasePattern;
 use crate::engine::{Engine, Observer};
 use crate::error::{Error, FileError, IoContext};
 use crate::exec::cache::{self, Cache};
 use crate::exec::compile::Languages;
 use crate::exec::process::{self, Cancel, Level, Runner, SandboxMode, Secrets};
 use crate::formats::{self, Config, Location};
-use crate::model::{
-    CaseSettings, Data, GroupRules, Limits, Problem, Report, Settings, TestCase, TestGroup, Workflow, listed,
-    milliseconds,
-};
-use globset::{GlobBuilder, GlobSet};
+use crate::model::{Choice, Limits, Package, Problem, Report, Settings, TestCase, Workflow, listed, milliseconds};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
@@ -21,6 +19,8 @@ pub struct Setup {
     pub problems: Vec<String>,
     /// The values of `-t`.
     pub tests: Vec<String>,
+    /// `--all`: no case is left out for being another problem's.
+    pub all: bool,
     pub flags: Settings,
     pub jobs: Option<usize>,
     pub no_cache: bool,
@@ -34,12 +34,15 @@ pub struct Setup {
 pub struct Loaded {
     pub problems: Vec<Problem>,
     pub unreadable: Vec<(String, FileError)>,
+    /// One for each of `problems`.
+    pub choices: Vec<Choice>,
 }
 
 /// The problems that a command would use, for `judge list`. The files of a zip are gone when it returns.
-pub fn load(setup: &Setup) -> Result<Loaded, Error> {
-    let session = Session::open(setup)?;
-    session.load(&session.locate(&[])?)
+pub fn load(setup: &Setup, program: Option<&NamedProgram>) -> Result<Loaded, Error> {
+    let mut session = Session::open(setup)?;
+    let locations = session.locate(program.map(|it| it.file.clone()).as_slice())?;
+    session.load(&locations)
 }
 
 pub struct Session<'a> {
@@ -64,28 +67,57 @@ impl<'a> Session<'a> {
 
     /// The problems that `-p` names, or else those that the current folder and these programs point to.
     pub fn locate(&self, programs: &[PathBuf]) -> Result<Vec<Location>, Error> {
-        Ok(formats::locate(&self.setup.problems, programs)?)
+        let mut locations = formats::locate(&self.setup.problems, programs)?;
+        locations.iter_mut().for_each(|location| location.focus.wants_all = self.setup.all);
+        Ok(locations)
     }
 
-    /// Leaves out a problem in which `-t` selects no case.
-    pub fn load(&self, locations: &[Location]) -> Result<Loaded, Error> {
+    pub fn read(&self, location: &Location) -> Result<Package, FileError> {
+        formats::read(location, &self.config, self.scratch.path())
+    }
+
+    pub fn load(&mut self, locations: &[Location]) -> Result<Loaded, Error> {
+        self.load_only(locations, |_| None)
+    }
+
+    /// `only` may give the names of the cases to use in a package, as `-t` does.
+    pub fn load_only(
+        &mut self,
+        locations: &[Location],
+        mut only: impl FnMut(&Package) -> Option<HashSet<String>>,
+    ) -> Result<Loaded, Error> {
         let Setup { flags, tests, .. } = self.setup;
         flags.programs().try_for_each(|source| super::named::check_exists(&source.path()))?;
-        let patterns = tests.iter().map(|text| CasePattern::new(text)).collect::<Result<Vec<_>, _>>()?;
-        let is_selected = |case: &TestCase| patterns.is_empty() || patterns.iter().any(|it| it.matches(case));
+        let mut patterns = tests.iter().map(|text| CasePattern::new(text)).collect::<Result<Vec<_>, _>>()?;
         let mut loaded = Loaded::default();
         for location in locations {
-            let package = formats::read(location, &self.config, self.scratch.path());
-            match package.and_then(|package| formats::resolve(package, &self.config, flags, is_selected)) {
-                Ok(mut problem) => {
-                    patterns.iter().for_each(|pattern| pattern.add_file_to(&mut problem));
+            let resolved = self.read(location).and_then(|mut package| {
+                let selected = match patterns.is_empty() {
+                    true => only(&package),
+                    false => Some(patterns.iter_mut().flat_map(|pattern| pattern.select(&package)).collect()),
+                };
+                let mut choice = std::mem::take(&mut package.choice);
+                if selected.is_some() {
+                    choice.notes.clear();
+                }
+                let is_selected = |case: &TestCase| match &selected {
+                    Some(names) => names.contains(&case.name),
+                    None => !choice.left_out.contains(&case.name),
+                };
+                Ok((formats::resolve(package, &self.config, flags, is_selected)?, choice))
+            });
+            match resolved {
+                Ok((mut problem, choice)) => {
+                    patterns.iter_mut().for_each(|pattern| pattern.add_file_to(&mut problem));
+                    self.notes.extend(choice.notes.clone());
                     loaded.problems.push(problem);
+                    loaded.choices.push(choice);
                 }
                 Err(error) => loaded.unreadable.push((location.name.clone(), error)),
             }
         }
         if !loaded.problems.is_empty() {
-            patterns.iter().try_for_each(|pattern| pattern.check_matches_some(&loaded.problems))?;
+            patterns.iter().try_for_each(|pattern| pattern.check_matched(&loaded.problems))?;
         }
         Ok(loaded)
     }
@@ -105,6 +137,12 @@ impl<'a> Session<'a> {
         self.max_output = problems.iter().map(|problem| problem.output_limit).max().unwrap_or(0);
         let jobs = jobs.or(self.config.jobs).unwrap_or_else(|| process::default_jobs(memory));
         Engine::new(runner, cache, languages, self.scratch.path(), jobs, observer.clone())
+    }
+
+    /// For values that depend on no run. `None` if there is no lasting cache.
+    pub fn lasting_cache(&self) -> Option<Cache> {
+        let location = Cache::location().filter(|_| !self.setup.no_cache)?;
+        Cache::open(&location, self.config.cache_size.unwrap_or(cache::DEFAULT_SIZE)).ok()
     }
 
     fn cache(&mut self) -> Result<Cache, Error> {
@@ -156,52 +194,6 @@ pub fn sandbox_note(runner: &Runner) -> Option<String> {
         }
     };
     Some(format!("the sandbox is only {} here ({}): {exposed}", runner.level().name(), runner.fallback_reason()?))
-}
-
-/// One value of `-t`: a case's name, a glob, a group's name, which stands for its cases, or the path of an `.in` file.
-struct CasePattern<'a> {
-    text: &'a str,
-    globs: GlobSet,
-    file: Option<&'a Path>,
-}
-
-impl<'a> CasePattern<'a> {
-    fn new(text: &'a str) -> Result<Self, Error> {
-        let below = format!("{}/*", text.trim_end_matches('/'));
-        let build = || GlobSet::new([GlobBuilder::new(text).build()?, GlobBuilder::new(&below).build()?]);
-        let globs = build().map_err(|error| Error::Usage(format!("-t {text}: {}", error.kind())))?;
-        Ok(Self { text, globs, file: Some(Path::new(text)).filter(|it| text.ends_with(".in") && it.is_file()) })
-    }
-
-    fn matches(&self, case: &TestCase) -> bool {
-        let is_its_file = |file| case.input.path().is_some_and(|own| is_same_file(own, file));
-        case.name == self.text || self.globs.is_match(&case.name) || self.file.is_some_and(is_its_file)
-    }
-
-    /// A file that is not in the data, such as an input that a search found, becomes a case outside all groups.
-    fn add_file_to(&self, problem: &mut Problem) {
-        let Some(file) = self.file.filter(|_| !problem.cases.iter().any(|case| self.matches(case))) else { return };
-        let last = problem.unselected.last().map_or(problem.last_settings(), |case| &case.settings);
-        let settings = CaseSettings { groups: Vec::new(), ..last.clone() };
-        let answer = Some(file.with_extension("ans")).filter(|it| it.is_file()).map(Data::File);
-        let own = TestGroup::of_cases("", problem.cases.len()..problem.cases.len() + 1, GroupRules::default());
-        problem.scoring.root.rules = GroupRules::default();
-        problem.scoring.root.members.push(own.into());
-        problem.cases.push(TestCase { answer, ..TestCase::new(self.text, Data::File(file.into()), settings.into()) });
-    }
-
-    /// A pattern that matches nothing is more likely a typo than a wish to check less.
-    fn check_matches_some(&self, problems: &[Problem]) -> Result<(), Error> {
-        let cases = || problems.iter().flat_map(|problem| problem.cases.iter().chain(&problem.unselected));
-        if cases().any(|case| self.matches(case)) {
-            return Ok(());
-        }
-        let examples = cases().take(3).map(|case| case.name.as_str()).collect::<Vec<_>>().join(", ");
-        Err(Error::Usage(format!(
-            "no case matches -t {}; `judge list` shows their names, such as {examples}",
-            self.text
-        )))
-    }
 }
 
 /// For a command that works on one problem.

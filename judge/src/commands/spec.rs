@@ -6,6 +6,7 @@ use crate::error::{Error, IoContext};
 use crate::formats::{SPEC_FILE, statement_texts};
 use crate::inputs::draft::{Draft, Oracle, draft};
 use crate::inputs::statement::{Formula, formulas};
+use crate::judging::case::data_size;
 use crate::judging::case::{Content, Normalize};
 use crate::model::{CaseSettings, Event, MIB, Problem, show_size};
 use std::io::Write;
@@ -104,11 +105,7 @@ pub(super) fn ask_validators<T>(
 /// As a program gets them. If they are too large together, the smallest.
 fn read_inputs(context: &ProblemContext<'_>, notes: &mut Vec<String>) -> Result<Vec<Vec<u8>>, Error> {
     let cases = CaseSet::selected(context)?;
-    let mut cases: Vec<_> = cases
-        .all()
-        .iter()
-        .map(|it| (it.input.path().and_then(|it| it.metadata().ok()).map_or(0, |it| it.len()), it))
-        .collect();
+    let mut cases: Vec<_> = cases.all().iter().map(|it| (data_size(&it.input).unwrap_or(0), it)).collect();
     cases.sort_by_key(|(size, _)| *size);
     let totals = cases.iter().scan(0, |total, (size, _)| Some(*total + size).inspect(|sum| *total = *sum));
     let (taken, left_out) = cases.split_at(totals.take_while(|&total| total <= MAX_BYTES).count());

@@ -57,9 +57,12 @@ impl<'a> ProblemContext<'a> {
 
     /// What a solution to this problem is built with.
     pub fn build_context(&self, debug: bool) -> BuildContext {
+        let preprocessing = self.problem.programs.preprocessing.clone();
+        let is_undefined = preprocessing.undefine.iter().any(|name| name == "ONLINE_JUDGE");
         BuildContext {
             is_solution: true,
-            defines_online_judge: self.problem.conventions.defines_online_judge,
+            defines_online_judge: self.problem.conventions.defines_online_judge && !is_undefined,
+            preprocessing,
             drivers: self.problem.programs.drivers.clone(),
             constants: self.problem.programs.constants.clone(),
             preferred_languages: self.problem.conventions.preferred_languages.clone(),

@@ -3,6 +3,7 @@
 mod bounds_log;
 mod cases;
 mod context;
+mod diagnosis;
 mod keys;
 mod pool;
 mod queue;

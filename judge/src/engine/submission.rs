@@ -2,7 +2,7 @@
 
 use super::{CaseSet, Reuse, RunStore};
 use crate::error::Error;
-use crate::exec::compile::{BuildError, Program};
+use crate::exec::compile::BuildError;
 use crate::judging::case::RunLimits;
 use crate::model::{CaseResult, Cause, Event, Limits, MIB, Run, Source, Verdict};
 use std::sync::OnceLock;
@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 pub enum Purpose {
     /// A program that the user named. It is always run again.
     Named,
-    /// The same, built with sanitizers where the language has them.
+    /// The same, built with sanitizers or overflow checks where the language has them.
     Debug,
     /// One of the problem's submissions, which may be meant to fail. Its runs are cached.
     Labelled,
@@ -21,7 +21,7 @@ pub enum Purpose {
 pub struct SubmissionRun<'a> {
     pub cases: &'a CaseSet<'a>,
     pub source: &'a Source,
-    purpose: Purpose,
+    pub(super) purpose: Purpose,
     store: OnceLock<Result<Result<RunStore, NotBuilt>, Error>>,
     /// The cases that the progress bar has counted.
     counted: OnceLock<Vec<AtomicBool>>,
@@ -80,8 +80,9 @@ impl<'a> SubmissionRun<'a> {
     /// `None` if it could not be built.
     pub(super) fn result(&self, case: usize, limits: RunLimits) -> Result<Option<CaseResult>, Error> {
         let Some(store) = self.store()? else { return Ok(None) };
-        let is_sanitized = self.purpose == Purpose::Debug && store.program.has_sanitizers();
-        store.result(self.cases, case, if is_sanitized { with_sanitizers(limits.limits) } else { limits }).map(Some)
+        let is_sanitized = self.purpose == Purpose::Debug && !store.program.debug_flags().is_empty();
+        let relaxed = RunLimits { in_full: limits.in_full, ..with_sanitizers(limits.limits) };
+        store.result(self.cases, case, if is_sanitized { relaxed } else { limits }).map(Some)
     }
 
     /// Adds its cases to the progress bar's total. Each counts once, however many jobs it is in.
@@ -108,30 +109,9 @@ impl<'a> SubmissionRun<'a> {
         }
         Ok(run)
     }
-
-    /// Runs the first case that ended with a signal again, with sanitizers. It only ever changes a hint.
-    pub fn diagnose_crash(&self, run: &mut Run, limits: Limits) -> Result<(), Error> {
-        let can_diagnose =
-            self.purpose == Purpose::Named && self.store()?.is_some_and(|it| it.program.has_sanitizers());
-        let crashed = run.cases.iter().position(|case| case.cause == Some(Cause::Signal));
-        let Some(index) = crashed.filter(|_| can_diagnose) else { return Ok(()) };
-        let context = self.cases.context;
-        context.engine.observe(Event::Status("rebuilding with sanitizers".into()));
-        let measure = |program: &Program| {
-            let (judge, case) = (context.case_judge()?, &self.cases.all()[index]);
-            context.engine.run_shared(|| judge.measure(program, case, with_sanitizers(limits), true))
-        };
-        if let Ok(Ok(program)) = context.engine.build(self.source, context.build_context(true))
-            && let Ok(measurement) = measure(&program)
-            && let Some(report) = measurement.sanitizer_report()
-        {
-            run.cases[index].hint = Some(report.clone());
-        }
-        context.engine.check_cancelled()
-    }
 }
 
 /// Sanitizers use time and memory that are not the program's.
-fn with_sanitizers(Limits { time, memory, output }: Limits) -> RunLimits {
+pub(super) fn with_sanitizers(Limits { time, memory, output }: Limits) -> RunLimits {
     RunLimits::new(Limits { time: time * 5, memory: memory * 3 + 512 * MIB, output })
 }

@@ -1,8 +1,9 @@
 //! `judge.toml`: the user's own, then the nearest one.
 
+use super::paths;
 use super::settings::SharedKeys;
 use super::subtasks::Subtask;
-use super::{paths, toml_file};
+use super::toml_file::{self, Entry};
 use crate::error::FileError;
 use crate::model::{LanguageEntry, Settings, parse_size};
 use std::collections::BTreeMap;
@@ -18,6 +19,8 @@ pub struct Config {
     /// The settings that others of the same file leave without effect.
     pub(super) conflicts: Vec<FileError>,
     pub jobs: Option<usize>,
+    /// The source that `listen` copies for each problem.
+    pub template: Option<PathBuf>,
     pub cache_size: Option<u64>,
     /// More folders that programs may read.
     pub sandbox_read: Vec<PathBuf>,
@@ -66,13 +69,18 @@ impl Config {
         toml_file::read(path, |entry| {
             match entry.key {
                 "jobs" => self.jobs = Some(entry.within(1..=1024)? as usize),
+                "template" => self.template = Some(entry.resolve(&entry.get::<String>()?)),
                 "cache_size" => self.cache_size = Some(entry.parsed(parse_size)?),
                 "sandbox_read" => self.sandbox_read.extend(entry.strings()?.iter().map(|path| entry.resolve(path))),
                 "languages" => {
-                    let tables = entry.table()?.into_iter().map(|table| Ok((table.key.to_owned(), table.get()?)));
+                    let tables = entry.table()?.into_iter().map(|table| Ok((table.key.to_owned(), language(&table)?)));
                     self.languages.push((path.to_owned(), tables.collect::<Result<_, FileError>>()?));
                 }
-                _ => shared.read(entry, &["jobs", "cache_size", "sandbox_read", "languages"])?,
+                "flags" => {
+                    let help = "write it below a line such as [languages.cpp]";
+                    return Err(entry.error("`flags` belongs to a language").with_help(help));
+                }
+                _ => shared.read(entry, &["jobs", "template", "cache_size", "sandbox_read", "languages"])?,
             }
             Ok(())
         })?;
@@ -84,4 +92,10 @@ impl Config {
         self.files.push(path.to_owned());
         Ok(())
     }
+}
+
+fn language(table: &Entry) -> Result<LanguageEntry, FileError> {
+    let entry: LanguageEntry = table.get()?;
+    let folders: Vec<_> = entry.relative_includes().map(|folder| table.resolve(folder)).collect();
+    Ok(LanguageEntry { include_folders: Some(folders).filter(|it| !it.is_empty()), ..entry })
 }

@@ -3,12 +3,19 @@
 use super::contest::{self, is_package, may_be_package};
 use super::detect::{Layout, MANIFESTS};
 use super::markers::{self, Role, Style};
-use super::paths;
+use super::plain::{self, Focus};
+use super::words::words;
+use super::{paths, walk};
 use crate::error::FileError;
+use crate::model::listed_up_to;
 use std::path::{Path, PathBuf};
 
 /// How many levels below a folder to search for packages: `contest/round/problems/NAME`.
 const PACKAGE_DEPTH: usize = 3;
+/// How many problems a message offers.
+const MAX_CHOICES: usize = 15;
+/// How many entries are looked at to tell whether a folder has cases.
+const MAX_ENTRIES: usize = 20_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Location {
@@ -17,6 +24,7 @@ pub struct Location {
     pub path: PathBuf,
     /// For the first problem of a contest: what may be other problems, and is not read.
     pub left_out: Vec<FileError>,
+    pub focus: Focus,
 }
 
 impl Location {
@@ -25,7 +33,7 @@ impl Location {
         let full = full.as_deref().unwrap_or(path);
         let name = if full.is_file() { full.file_stem() } else { full.file_name() };
         let name = name.unwrap_or(full.as_os_str()).to_string_lossy().into_owned();
-        Self { name, path: paths::simplify(path), left_out: Vec::new() }
+        Self { name, path: paths::simplify(path), ..Self::default() }
     }
 }
 
@@ -47,6 +55,7 @@ pub fn locate(wanted: &[String], programs: &[PathBuf]) -> Result<Vec<Location>, 
     // Results are identified by name, so problems with the same name use their paths instead.
     let names: Vec<_> = found.iter().map(|location| location.name.clone()).collect();
     for location in &mut found {
+        location.focus = Focus { source: programs.first().cloned(), is_named: !wanted.is_empty(), ..Focus::default() };
         if names.iter().filter(|name| **name == location.name).count() > 1 {
             location.name = location.path.display().to_string();
         }
@@ -122,6 +131,11 @@ fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) 
     if let Some(package) = enclosing(here) {
         return Ok(vec![package]);
     }
+    let full = programs.first().and_then(|program| program.canonicalize().ok());
+    let owner = full.as_deref().and_then(enclosing).filter(|_| workspace.is_none());
+    if let Some(owner) = owner.as_ref().filter(|it| it.path.canonicalize().is_ok_and(|it| it.starts_with(here))) {
+        return Ok(vec![owner.clone()]);
+    }
     let choices = match workspace {
         Some(workspace) => {
             if let Some(owner) = workspace.problems.iter().find(|problem| here.starts_with(workspace.data_of(problem)))
@@ -129,6 +143,12 @@ fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) 
                 return Ok(vec![owner.clone()]);
             }
             workspace.problems.clone()
+        }
+        // Whatever lies deep in a home folder, it was not meant.
+        None if plain::is_home(here) && !programs.is_empty() => {
+            let packages = paths::children(here).unwrap_or_default().into_iter().filter(|path| is_package(path));
+            let packages: Vec<_> = packages.map(|path| Location::at(&path)).collect();
+            packages.iter().filter(|it| is_for(&programs[0], it, &packages)).cloned().collect()
         }
         None => packages_in(here),
     };
@@ -147,15 +167,27 @@ fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) 
     }
     match meant[..] {
         [only] => Ok(vec![Location { left_out: Vec::new(), ..only.clone() }]),
-        [] if choices.is_empty() || !programs.is_empty() && own_cases() => Ok(vec![Location::at(here)]),
+        [] if choices.is_empty() => {
+            let elsewhere = full.as_deref().and_then(|program| folder_elsewhere(program, owner, here));
+            Ok(vec![elsewhere.unwrap_or_else(|| Location::at(here))])
+        }
+        [] if !programs.is_empty() && own_cases() => Ok(vec![Location::at(here)]),
         [] if programs.is_empty() || choices.len() == 1 => Ok(choices),
         _ => {
             let listed = if meant.is_empty() { choices.iter().collect() } else { meant };
             let flags: Vec<_> = listed.iter().map(|choice| format!("-p {}", flag_for(choice, workspace))).collect();
             let error = FileError::new(&programs[0], "it is not clear which problem this is for");
-            Err(error.with_help(format!("choose one: {}", flags.join(", "))))
+            Err(error.with_help(format!("choose one: {}", listed_up_to(MAX_CHOICES, flags).replace(" and -p", ", -p"))))
         }
     }
+}
+
+/// If there are no cases here, a program's own package or folder may have some.
+fn folder_elsewhere(program: &Path, package: Option<Location>, here: &Path) -> Option<Location> {
+    let has_cases = |folder: &Path| plain::has_saved_cases(folder) || contains_cases(folder, walk::MAX_DEPTH);
+    let project = program.ancestors().find(|it| it.join("Cargo.toml").is_file() && plain::has_saved_cases(it));
+    let folder = project.or(program.parent()).filter(|folder| !folder.starts_with(here) && !has_cases(here))?;
+    package.or_else(|| has_cases(folder).then(|| Location::at(folder)))
 }
 
 fn flag_for(choice: &Location, workspace: Option<&Workspace>) -> String {
@@ -180,17 +212,6 @@ fn is_for(program: &Path, problem: &Location, all: &[Location]) -> bool {
         return name == stem.concat();
     }
     (0..stem.len()).any(|from| (from..stem.len()).any(|to| stem[from..=to].concat() == name))
-}
-
-/// `myBingo_v2` is `my`, `bingo`, `v`, `2`.
-fn words(name: &str) -> Vec<String> {
-    let chars: Vec<char> = name.chars().collect();
-    let same_word = |a: &char, b: &char| {
-        a.is_numeric() && b.is_numeric()
-            || a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase())
-    };
-    let words = chars.chunk_by(same_word).filter(|word| word[0].is_alphanumeric());
-    words.map(|word| word.iter().collect::<String>().to_lowercase()).collect()
 }
 
 /// The packages at or below a folder. A folder with its own cases is a plain folder, even if it contains packages.
@@ -227,8 +248,8 @@ fn contains_cases(folder: &Path, depth: usize) -> bool {
     let walk = walk.filter_entry(|entry| {
         !entry.is_hidden() && (!entry.file_type().is_dir() || Layout::of(entry.path()) == Layout::Plain)
     });
-    walk.flatten().filter(|entry| !entry.file_type().is_dir()).any(|entry| {
+    walk.flatten().take(MAX_ENTRIES).filter(|entry| !entry.file_type().is_dir()).any(|entry| {
         let marked = markers::read(&entry.relative_path().to_string_lossy());
-        marked.is_some_and(|marked| (marked.role == Role::Input) != (marked.style == Style::Bare))
+        marked.is_some_and(|marked| (marked.role == Role::Input) != matches!(marked.style, Style::Bare | Style::Middle))
     })
 }

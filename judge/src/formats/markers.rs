@@ -1,5 +1,8 @@
 //! Detects from a file's path whether it is an input or an answer.
 
+use super::paths;
+use std::path::{Path, PathBuf};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Input,
@@ -13,6 +16,8 @@ pub enum Style {
     Extension,
     /// `input1.txt`, `1_in.txt`, `I.1`
     Word,
+    /// `a_input1.txt`, `a.in1`. Other files may be named like this by chance.
+    Middle,
     /// `in/1.txt`
     Folder,
     /// `01` and `01.a`
@@ -27,7 +32,7 @@ pub struct Marked {
     pub role: Role,
 }
 
-const INPUT_WORDS: [&str; 3] = ["inputs", "input", "in"];
+const INPUT_WORDS: [&str; 4] = ["inputs", "input", "inp", "in"];
 const ANSWER_WORDS: [&str; 9] =
     ["expected_output", "expected", "outputs", "output", "out", "answers", "answer", "ans", "exp"];
 const ANSWER_EXTENSIONS: [&str; 2] = ["sol", "ok"];
@@ -50,7 +55,19 @@ fn is_numbered(text: &str) -> bool {
 
 /// Whether the name alone suggests an input or an answer. With no marker, only a number does.
 pub fn is_named_like_a_case(name: &str) -> bool {
-    read(name).is_some_and(|it| it.style != Style::Bare || it.name.bytes().all(|byte| byte.is_ascii_digit()))
+    read(name).is_some_and(|it| {
+        !matches!(it.style, Style::Bare | Style::Middle) || it.name.bytes().all(|byte| byte.is_ascii_digit())
+    })
+}
+
+/// For a file that is named like an input: the answer in the same folder, if there is one.
+pub fn answer_beside(input: &Path) -> Option<Option<PathBuf>> {
+    let marked = |path: &Path| read(&path.file_name()?.to_string_lossy());
+    let own = marked(input).filter(|it| it.role == Role::Input && it.style != Style::Bare && input.is_file())?;
+    let is_answer = |path: &PathBuf| {
+        marked(path).is_some_and(|it| it.role == Role::Answer && it.name == own.name) && !paths::is_binary_program(path)
+    };
+    Some(paths::children(paths::or_dot(input.parent()?)).unwrap_or_default().into_iter().find(is_answer))
 }
 
 /// Reads a path below the data folder. A file with no extension counts as a possible `Bare` input.
@@ -63,6 +80,8 @@ pub fn read(path: &str) -> Option<Marked> {
         (rest, Style::Extension, role)
     } else if let Some((rest, role)) = by_word(stem).filter(|_| is_data) {
         (rest, Style::Word, role)
+    } else if let Some((rest, role)) = by_middle(stem, is_data, folder_role) {
+        (rest, Style::Middle, role)
     } else if let Some(role) = folder_role.filter(|_| is_data) {
         (stem.to_owned(), Style::Folder, role)
     } else if let Some(rest) = file.strip_suffix(".a").or(file.strip_suffix(".A")) {
@@ -107,6 +126,22 @@ fn by_word(stem: &str) -> Option<(String, Role)> {
     Some((rest.trim_matches(SEPARATORS).to_owned(), role_of(word)?))
 }
 
+/// A marker between a name and the final number. In a folder such as `in`, only one that agrees with it counts.
+fn by_middle(stem: &str, is_data: bool, folder_role: Option<Role>) -> Option<(String, Role)> {
+    let front = stem.trim_end_matches(|c: char| c.is_ascii_digit());
+    let (number, front) = (&stem[front.len()..], front.trim_end_matches(SEPARATORS));
+    let mut words =
+        INPUT_WORDS.iter().chain(&ANSWER_WORDS).filter(|word| folder_role.is_none() || word.contains("put"));
+    let (name, word) = words.find_map(|word| {
+        let (name, end) = front.split_at_checked(front.len().checked_sub(word.len())?)?;
+        let is_boundary = |c: char| c == '.' || is_data && (c.is_ascii_digit() || SEPARATORS.contains(&c));
+        (end.eq_ignore_ascii_case(word) && name.ends_with(is_boundary)).then_some((name, word))
+    })?;
+    let separator = if name.ends_with(SEPARATORS) { "" } else { "_" };
+    let role = role_of(word).filter(|role| !number.is_empty() && folder_role.is_none_or(|other| other == *role))?;
+    Some((format!("{name}{separator}{number}"), role))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -124,6 +159,13 @@ mod tests {
             ("Input1.TXT", "Output1.TXT", "1"),
             ("name.in.1a", "name.out.1a", "name.1a"),
             ("I.1", "O.1", "1"),
+            ("A.INP", "A.OUT", "A"),
+            ("a.in1", "a.ans1", "a.1"),
+            ("a_in1.txt", "a_out1.txt", "a_1"),
+            ("c2_input0.txt", "c2_output0.txt", "c2_0"),
+            ("sample_input_1.txt", "sample_expected_output_1.txt", "sample_1"),
+            ("input/sample_input_1.txt", "output/sample_output_1.txt", "sample_1"),
+            ("in/all_in_1.txt", "out/all_in_1.txt", "all_in_1"),
             ("7_input.txt", "7_expected_output.txt", "7"),
             ("a.in.txt", "a.out.txt", "a"),
             ("3/input.txt", "3/output.txt", "3"),
@@ -136,7 +178,18 @@ mod tests {
 
     #[test]
     fn sources_and_notes_are_not_cases() {
-        for path in ["input.cpp", "in/gen.py", "a.sol.cpp", "info.txt", "main.txt", "out.json", "Makefile.in", "o.c"] {
+        for path in [
+            "input.cpp",
+            "in/gen.py",
+            "a.sol.cpp",
+            "info.txt",
+            "main.txt",
+            "main1.txt",
+            "a_in1.py",
+            "out.json",
+            "Makefile.in",
+            "o.c",
+        ] {
             assert_eq!(read(path), None, "{path}");
         }
     }

@@ -3,6 +3,7 @@
 //! `locate` finds the problems, `read` gives the `Package` of each, and `resolve` applies the user's settings to it.
 
 mod archive;
+mod companion;
 mod config;
 mod contest;
 mod detect;
@@ -18,6 +19,7 @@ mod pairing;
 mod paths;
 mod placeholder;
 mod placeholder_check;
+mod plain;
 mod polygon;
 mod resolve;
 mod settings;
@@ -31,14 +33,19 @@ mod tests;
 mod toml_file;
 mod unused;
 mod walk;
+mod words;
 mod yaml;
 
+pub use companion::Task;
 pub use config::{Config, read_config};
 pub use locate::{Location, is_workspace, locate};
+pub use markers::answer_beside;
+pub use plain::{Focus, names_a_problem};
 pub use resolve::resolve;
 pub use settings::{parse_file_name, parse_tolerance};
 pub use spec::FILE as SPEC_FILE;
 pub use statements::texts as statement_texts;
+pub use unused::is_source;
 
 use crate::error::FileError;
 use crate::model::{Archive, Code, Package, Paths, Source};
@@ -51,12 +58,12 @@ use std::path::Path;
 pub fn read(at: &Location, config: &Config, scratch: &Path) -> Result<Package, FileError> {
     let paths = Paths { root: at.path.clone(), ..Paths::default() };
     let mut package = Package { name: at.name.clone(), paths, ..Package::default() };
-    read_into(&mut package, config, scratch).map_err(|error| error.shown(&package.paths))?;
+    read_into(&mut package, &at.focus, config, scratch).map_err(|error| error.shown(&package.paths))?;
     at.left_out.iter().for_each(|error| error.clone().warn(Code::ProblemLeftOut, &mut package));
     Ok(package)
 }
 
-fn read_into(package: &mut Package, config: &Config, scratch: &Path) -> Result<(), FileError> {
+fn read_into(package: &mut Package, focus: &Focus, config: &Config, scratch: &Path) -> Result<(), FileError> {
     let new_folder = || {
         let folder = tempfile::tempdir_in(scratch).and_then(|folder| folder.keep().canonicalize());
         folder.map_err(|error| FileError::new(scratch, format!("cannot be written: {error}")))
@@ -68,14 +75,14 @@ fn read_into(package: &mut Package, config: &Config, scratch: &Path) -> Result<(
     // Each reader returns the files that it has read or that its manifest declares, besides those in the package.
     let declared = match Layout::of(&package.paths.root) {
         Layout::Native => native::read(package, &guard)?,
-        Layout::Plain => native::read_plain(package, &guard).map(|()| Vec::new())?,
+        Layout::Plain => plain::read(package, focus, &guard).map(|()| Vec::new())?,
         Layout::Kattis => kattis::read(package, &guard)?,
         Layout::Polygon => polygon::read(package, &guard, &new_folder()?)?,
         Layout::Zip => {
             let (zip, unpacked) = (package.paths.root.clone(), new_folder()?);
             package.paths.archive = Some(Archive { zip: zip.clone(), unpacked: unpacked.clone() });
             package.paths.root = archive::unpack(&zip, &unpacked)?;
-            read_into(package, config, scratch)?;
+            read_into(package, &Focus { is_named: true, ..Focus::default() }, config, scratch)?;
             return check_inside_zip(package, &unpacked);
         }
     };

@@ -1,6 +1,5 @@
-//! Problems described by `problem.toml`, and plain folders, which are the same without one.
+//! Problems described by `problem.toml`.
 
-use super::config::{self, Config};
 use super::guard::PathGuard;
 use super::labels::LabelScope;
 use super::settings::{self, SharedKeys};
@@ -9,7 +8,7 @@ use super::{label_rules, pairing, paths, spec, statements, submissions, subtasks
 use crate::error::FileError;
 use crate::inputs::Shape;
 use crate::model::{
-    Code, Drivers, Format, Package, Recipe, Source, SpecCase, Validation, ValidationCase, is_hidden_or_backup,
+    Code, Contest, Drivers, Format, Package, Recipe, Source, SpecCase, Validation, ValidationCase, is_hidden_or_backup,
 };
 use serde::Deserialize;
 use std::collections::HashSet;
@@ -17,19 +16,6 @@ use std::path::PathBuf;
 
 /// The subfolders that hold no cases when a problem keeps its cases in its own folder.
 const OWN_FOLDERS: [&str; 4] = ["invalid", "submissions", "drivers", "starter"];
-
-pub fn read_plain(package: &mut Package, guard: &PathGuard) -> Result<(), FileError> {
-    let root = package.paths.root.clone();
-    let (mut own, path) = (Config::default(), paths::join(&root, config::FILE));
-    if paths::present(&path) {
-        own.read(&path)?;
-    }
-    package.format = Format::Plain;
-    package.paths.data = root.clone();
-    package.cases = pairing::cases(&root, &[], package)?;
-    own.conflicts.into_iter().for_each(|conflict| conflict.warn(Code::ConflictingSettings, package));
-    finish(package, SharedKeys { settings: own.defaults, subtasks: own.subtasks, ..SharedKeys::default() }, guard)
-}
 
 pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, FileError> {
     let root = package.paths.root.clone();
@@ -58,7 +44,8 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
     Ok(["problem.toml", label_rules::FILE].map(|name| paths::join(&root, name)).into())
 }
 
-fn finish(package: &mut Package, own: SharedKeys, guard: &PathGuard) -> Result<(), FileError> {
+/// Also for a plain folder, which is the same without a manifest.
+pub fn finish(package: &mut Package, own: SharedKeys, guard: &PathGuard) -> Result<(), FileError> {
     subtasks::arrange(package, &own.subtasks)?;
     settings::apply(&own.settings, package);
     package.stated = own.settings;
@@ -72,6 +59,10 @@ fn read_manifest(package: &mut Package) -> Result<SharedKeys, FileError> {
     toml_file::read(&paths::join(&package.paths.root, "problem.toml"), |entry| {
         match entry.key {
             "title" => package.metadata.titles = [(String::new(), entry.get()?)].into(),
+            "url" => {
+                let url: String = entry.get()?;
+                package.metadata.sources = vec![Contest { name: url.clone(), url: Some(url) }];
+            }
             "data" => {
                 package.paths.data = entry.resolve(&entry.get::<String>()?);
                 if package.paths.data.is_file() {
@@ -81,7 +72,7 @@ fn read_manifest(package: &mut Package) -> Result<SharedKeys, FileError> {
             "reference" => package.programs.reference = Some(entry.program()?),
             "stress" => stress = Some(entry.strings()?.iter().map(|line| entry.words(line)).collect::<Result<_, _>>()?),
             "generated" => generated = read_generated(entry)?,
-            _ => shared.read(entry, &["title", "data", "reference", "stress", "generated"])?,
+            _ => shared.read(entry, &["title", "url", "data", "reference", "stress", "generated"])?,
         }
         Ok(())
     })?;

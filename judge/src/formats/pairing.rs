@@ -4,7 +4,7 @@ use super::markers::{self, Marked, Role, Style};
 use super::paths;
 use super::walk::{self, File};
 use crate::error::FileError;
-use crate::model::{Data, Package, TestCase};
+use crate::model::{CaseFaults, Data, Package, TestCase};
 use std::collections::HashSet;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -23,12 +23,22 @@ pub fn is_build_folder(name: &str) -> bool {
 
 /// The cases below `folder` in natural order, leaving out its subfolders in `reserved`.
 pub fn cases(folder: &Path, reserved: &[&str], package: &mut Package) -> Result<Vec<TestCase>, FileError> {
+    let skip = |below: &Path| reserved.iter().any(|name| below == Path::new(name)).then_some("not a folder of cases");
+    let (cases, faults) = cases_and_faults(folder, skip, package)?;
+    faults.into_iter().next().map_or(Ok(cases), |(_, fault)| Err(fault))
+}
+
+/// Also returns why some of the cases cannot be judged. `skip` is as for `walk::list`.
+pub fn cases_and_faults(
+    folder: &Path,
+    skip: impl Fn(&Path) -> Option<&'static str>,
+    package: &mut Package,
+) -> Result<(Vec<TestCase>, CaseFaults), FileError> {
     // A data folder of its own holds no programs to build.
     let may_have_builds = folder == package.paths.root;
     let skip = |below: &Path| {
         let built = may_have_builds && is_build_folder(&paths::name_of(below));
-        let reserved = reserved.iter().any(|name| below == Path::new(name));
-        built.then_some("a build folder").or(reserved.then_some("not a folder of cases"))
+        built.then_some("a build folder").or_else(|| skip(below))
     };
     let mut candidates = Vec::new();
     let listing = walk::list(folder, skip, None)?;
@@ -45,22 +55,28 @@ pub fn cases(folder: &Path, reserved: &[&str], package: &mut Package) -> Result<
     let candidates = drop_false_matches(candidates, package);
 
     let settings = Arc::default();
-    let mut cases = Vec::new();
+    let (mut cases, mut faults) = (Vec::new(), Vec::new());
     for same_name in candidates.chunk_by(|a, b| a.key == b.key) {
         let (inputs, answers) = same_name.split_at(same_name.partition_point(|file| file.marked.role == Role::Input));
         if inputs.is_empty() {
             answers.iter().for_each(|answer| walk::orphan(answer.file.clone(), package));
             continue;
         }
-        for (input, answer) in match_up(inputs, answers)? {
+        let (pairs, ambiguity) = match match_up(inputs, answers) {
+            Ok(pairs) => (pairs, None),
+            Err(error) => (inputs.iter().map(|input| (input, None)).collect(), Some(error)),
+        };
+        for (input, answer) in pairs {
             let distinct = inputs.iter().filter(|other| other.marked.name == input.marked.name).count() == 1;
             let named = distinct && !input.marked.name.is_empty();
             let name = if named { input.marked.name.clone() } else { below(folder, &input.file.path) };
+            let unusable = [input].into_iter().chain(answer).find_map(|it| it.file.usable().err());
+            faults.extend(ambiguity.clone().or(unusable).map(|fault| (name.clone(), fault)));
             cases.push(TestCase {
                 is_sample: is_sample(&name),
                 name,
-                input: Data::File(input.file.usable()?),
-                answer: answer.map(|answer| answer.file.usable().map(Data::File)).transpose()?,
+                input: Data::File(input.file.path.clone()),
+                answer: answer.map(|answer| Data::File(answer.file.path.clone())),
                 answered_by: None,
                 settings: Arc::clone(&settings),
             });
@@ -68,11 +84,11 @@ pub fn cases(folder: &Path, reserved: &[&str], package: &mut Package) -> Result<
     }
     cases.sort_unstable_by(|a, b| paths::natural_order(&a.name, &b.name));
     package.ignored.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(cases)
+    Ok((cases, faults))
 }
 
 /// As in `sample/1`, `test/sample-1` and `examples/a`.
-fn is_sample(name: &str) -> bool {
+pub fn is_sample(name: &str) -> bool {
     let starts_with = |part: &str, word: &str| part.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
     name.split('/').any(|part| starts_with(part, "sample") || starts_with(part, "example"))
 }
@@ -96,6 +112,7 @@ fn drop_false_matches(candidates: Vec<Candidate>, package: &mut Package) -> Vec<
     };
     let (bare_inputs, bare_answers) = (keys(Role::Input, Some(Style::Bare)), keys(Role::Answer, Some(Style::Bare)));
     let bare_in_use = !bare_inputs.is_disjoint(&bare_answers);
+    let middle_in_use = !keys(Role::Input, Some(Style::Middle)).is_disjoint(&keys(Role::Answer, None));
     let folders_in_use = !keys(Role::Input, Some(Style::Folder)).is_empty();
     let (inputs, answers) = (keys(Role::Input, None), keys(Role::Answer, None));
     let real = |Candidate { key, marked, file }: &Candidate| {
@@ -110,6 +127,8 @@ fn drop_false_matches(candidates: Vec<Candidate>, package: &mut Package) -> Vec<
             }
             (Style::Bare, Role::Answer) => inputs.contains(key) || numbered(),
             (Style::Folder, Role::Answer) => inputs.contains(key) || folders_in_use,
+            (Style::Middle, Role::Input) => middle_in_use || paths::name_of(&file.path).contains("_input"),
+            (Style::Middle, Role::Answer) => inputs.contains(key) || middle_in_use,
             _ => true,
         }
     };
@@ -125,12 +144,21 @@ fn drop_false_matches(candidates: Vec<Candidate>, package: &mut Package) -> Vec<
     kept
 }
 
+/// The name that templates redirect their output to.
+pub fn is_named_output(path: &Path) -> bool {
+    ["output.txt", "out.txt", "output.out", "output", "out"]
+        .iter()
+        .any(|name| paths::name_of(path).eq_ignore_ascii_case(name))
+}
+
 type Pair<'a> = (&'a Candidate, Option<&'a Candidate>);
 
 /// Pairs files that have the same name, ignoring letter case and markers.
 fn match_up<'a>(inputs: &'a [Candidate], answers: &'a [Candidate]) -> Result<Vec<Pair<'a>>, FileError> {
     let mut pairs: Vec<Pair> = inputs.iter().map(|input| (input, None)).collect();
-    for answer in answers {
+    // Beside `expected.txt`, `output.txt` is what a program wrote.
+    let has_other = answers.iter().any(|answer| !is_named_output(&answer.file.path));
+    for answer in answers.iter().filter(|answer| !has_other || !is_named_output(&answer.file.path)) {
         let fits = |input: &Candidate| {
             inputs.len() == 1 || (input.marked.style, &input.marked.name) == (answer.marked.style, &answer.marked.name)
         };

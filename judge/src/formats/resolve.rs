@@ -13,6 +13,10 @@ pub fn resolve(
     flags: &Settings,
     is_selected: impl Fn(&TestCase) -> bool,
 ) -> Result<Problem, FileError> {
+    let is_used = |name: &String| package.cases.iter().any(|case| case.name == *name && is_selected(case));
+    if let Some((_, fault)) = package.case_faults.iter().find(|(name, _)| is_used(name)) {
+        return Err(fault.clone().shown(&package.paths));
+    }
     let stated = flags.or(&package.stated);
     let with_defaults = stated.or(&config.defaults);
     // A published package takes only limits from `judge.toml`.
@@ -21,6 +25,13 @@ pub fn resolve(
     if package.format == Format::Plain && !stated.has_groups {
         subtasks::arrange(&mut package, &config.subtasks)?;
     }
+    if effective.interactive == Some(true) && package.kind.interactor().is_none() {
+        // A sample of such a problem is one side of a dialogue, so an equal output would prove nothing.
+        package.cases.iter_mut().for_each(|case| case.answer = None);
+        let message = "the problem is interactive and has no interactor, so no output is checked";
+        FileError::new(&package.paths.root, message).warn(Code::NoInteractor, &mut package);
+    }
+    package.programs.preprocessing = flags.preprocessing.clone();
     package.programs.spec =
         effective.spec.as_ref().map(spec::read).transpose().map_err(|error| error.shown(&package.paths))?;
     if package.programs.has_input_validator() {
@@ -60,6 +71,8 @@ pub fn resolve(
         programs,
         findings,
         ignored,
+        case_faults: _,
+        choice: _,
     } = package;
     Ok(Problem {
         name,

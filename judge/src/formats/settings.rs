@@ -10,7 +10,7 @@ use crate::model::{
 use std::collections::HashMap;
 use std::sync::Arc;
 
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 20] = [
     "format",
     "time_limit",
     "memory_limit",
@@ -22,6 +22,7 @@ const KEYS: [&str; 19] = [
     "rel_tolerance",
     "checker",
     "interactor",
+    "interactive",
     "protocol",
     "passes",
     "generator",
@@ -97,6 +98,7 @@ impl SharedKeys {
             "rel_tolerance" => settings.rel_tolerance = Some(entry.parsed(parse_tolerance)?),
             "checker" => settings.checker = Some(entry.program()?),
             "interactor" => settings.interactor = Some(entry.program()?),
+            "interactive" => settings.interactive = Some(entry.get()?),
             "protocol" => settings.protocol = Some(entry.choice(Protocol::NAMES)?),
             "passes" => settings.passes = Some(entry.within(2..=1000)?),
             "generator" => settings.generator = Some(entry.program()?),

@@ -4,6 +4,7 @@ pub mod draft;
 mod generate;
 mod hints;
 mod mix;
+pub mod multitest;
 mod parse;
 pub mod probe;
 mod range;

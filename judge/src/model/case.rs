@@ -2,7 +2,9 @@
 
 use super::paths::{lossy_path, lossy_paths};
 use super::{Comparison, Source, Verdict};
+use crate::error::FileError;
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -27,6 +29,22 @@ impl TestCase {
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.input].into_iter().chain(&self.answer).filter_map(Data::path)
     }
+}
+
+/// By the name of a case, why it cannot be judged.
+pub type CaseFaults = Vec<(String, FileError)>;
+
+/// Which cases of a plain folder are for one program.
+#[derive(Clone, Debug, Default)]
+pub struct Choice {
+    /// The names of those that belong to other problems.
+    pub left_out: HashSet<String>,
+    /// The names of those that are named after the program, or are in its folder.
+    pub own: HashSet<String>,
+    /// Tells the user what was chosen.
+    pub notes: Vec<String>,
+    /// The files that other tools saved its cases in.
+    pub saved: Vec<PathBuf>,
 }
 
 /// The bytes of an input or an answer.

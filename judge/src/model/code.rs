@@ -125,6 +125,9 @@ codes! {
     NoTimeLimit = "no-time-limit", Note, "state a limit in the package, or give `--time-limit`";
     DerivedTimeLimit = "derived-time-limit", Note;
     NoAnswer = "no-answer", Warning;
+    NoInteractor = "no-interactor", Warning, "write one, and name it with `--interactor`";
+    OwnOutput = "own-output", Note, "a pass proves nothing unless it is the expected output; keep that in a file such as `expected.txt`";
+    NotSearched = "not-searched", Warning, "start in the problem's folder, or name a folder with `-p`; `-p .` searches all of this one";
 
     // `gen`
     MissingFile = "missing-file", Error, "run `judge gen`";

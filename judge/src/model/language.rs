@@ -1,5 +1,6 @@
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 /// One entry of the language table, or a user's changes to one. `docs/languages.md` describes the keys.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -12,6 +13,10 @@ pub struct LanguageEntry {
     pub first_line: Option<Pattern>,
     pub install: Option<String>,
     pub compile: Option<Words>,
+    pub flags: Option<Words>,
+    /// The folders that `-I` names by a relative path, as found from the file with this entry.
+    #[serde(skip)]
+    pub include_folders: Option<Vec<PathBuf>>,
     pub run: Option<Words>,
     pub env: Option<BTreeMap<String, String>>,
     pub locate: Option<Words>,
@@ -22,6 +27,8 @@ pub struct LanguageEntry {
     pub online_judge_run_flags: Option<Words>,
     pub static_unless: Option<Pattern>,
     pub precompile: Option<String>,
+    pub preprocessor: Option<bool>,
+    pub include_variables: Option<Vec<String>>,
     pub imports: Option<Pattern>,
     pub headers: Option<Vec<String>>,
     pub modules: Option<Pattern>,
@@ -30,6 +37,8 @@ pub struct LanguageEntry {
     pub trivia: Option<Pattern>,
     pub entry: Option<Pattern>,
     pub names_file: Option<Pattern>,
+    pub package_line: Option<Pattern>,
+    pub warning: Option<Pattern>,
     pub exception: Option<Pattern>,
     pub out_of_memory: Option<Pattern>,
 }
@@ -40,9 +49,21 @@ impl LanguageEntry {
         macro_rules! merged {
             ($($key:ident)*) => { Self { $($key: self.$key.or(base.$key)),* } };
         }
-        merged!(title like aliases extensions first_line install compile run env locate version debug_flags
-            standard_flag online_judge_flags online_judge_run_flags static_unless precompile imports headers modules
-            standard_modules reserved_names trivia entry names_file exception out_of_memory)
+        merged!(title like aliases extensions first_line install compile flags include_folders run env locate version
+            debug_flags standard_flag online_judge_flags online_judge_run_flags static_unless precompile preprocessor
+            include_variables imports headers modules standard_modules reserved_names trivia entry names_file
+            package_line warning exception out_of_memory)
+    }
+
+    /// The relative folders after `-I`, `-isystem` and `-iquote` in `compile` and `flags`.
+    pub fn relative_includes(&self) -> impl Iterator<Item = &str> {
+        let words = [&self.compile, &self.flags].into_iter().flatten().flat_map(|words| &words.0);
+        let next = words.clone().skip(1).map(String::as_str).chain([""]);
+        let folders = words.zip(next).filter_map(|(word, next)| {
+            let joined = ["-I", "-isystem", "-iquote"].iter().find_map(|flag| word.strip_prefix(flag))?;
+            Some(if joined.is_empty() { next } else { joined })
+        });
+        folders.filter(|folder| !folder.is_empty() && !folder.starts_with('/'))
     }
 }
 

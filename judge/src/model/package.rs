@@ -2,8 +2,8 @@
 
 use super::paths::lossy_path;
 use super::{
-    CaseSettings, Finding, Ignored, Kind, Limits, Paths, Programs, Recipe, Scoring, Settings, Source, TestCase, Timing,
-    ValidationCase,
+    CaseFaults, CaseSettings, Choice, Finding, Ignored, Kind, Limits, Paths, Programs, Recipe, Scoring, Settings,
+    Source, TestCase, Timing, ValidationCase,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -35,6 +35,11 @@ pub struct Package {
     /// The findings that did not stop the reader.
     pub findings: Vec<Finding>,
     pub ignored: Vec<Ignored>,
+    /// In a plain folder, these stop a command only if it uses the case.
+    #[serde(skip)]
+    pub case_faults: CaseFaults,
+    #[serde(skip)]
+    pub choice: Choice,
 }
 
 impl Package {
@@ -114,7 +119,7 @@ impl Default for Conventions {
             crlf_is_normal: false,
             lexicographic: false,
             preferred_languages: Vec::new(),
-            defines_online_judge: false,
+            defines_online_judge: true,
             needs_score: false,
         }
     }

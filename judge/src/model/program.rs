@@ -103,6 +103,15 @@ pub struct Drivers {
     pub always: bool,
 }
 
+/// The values of `-D`, `-U` and `-I`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Preprocessing {
+    pub define: Vec<String>,
+    pub undefine: Vec<String>,
+    #[serde(serialize_with = "lossy_paths")]
+    pub include: Vec<PathBuf>,
+}
+
 /// How a checker or an interactor is called, and how it reports its result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Protocol {
@@ -162,6 +171,8 @@ pub struct Programs {
     /// Submissions with no expected verdict, which `verify` leaves out.
     pub unlabelled: Vec<Source>,
     pub drivers: Option<Drivers>,
+    /// For solutions. Set by `formats::resolve`.
+    pub preprocessing: Preprocessing,
     /// Values for `{{name}}` in the drivers.
     pub constants: BTreeMap<String, String>,
 }

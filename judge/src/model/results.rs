@@ -37,6 +37,9 @@ pub struct Report {
     /// Warnings set the exit status.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub strict: bool,
+    /// `--input` asked only for the output, so one that is not checked does not set the exit status.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub output_only: bool,
     pub wall_ms: f64,
     /// Set if this report covers only one shard.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -133,6 +136,12 @@ pub struct Run {
     /// Why the program could not be judged, where that is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
+    /// Those of the compiler's warnings that usually mean a bug.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// What may explain all its failures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
     /// The expected result of a labelled submission.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
@@ -217,6 +226,10 @@ impl CaseResult {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
+    pub fn is_in_full(&self) -> bool {
+        self.detail.as_ref().is_some_and(|detail| detail.in_full)
+    }
+
     pub fn cpu(&self) -> Duration {
         Duration::try_from_secs_f64(self.cpu_ms / 1000.0).unwrap_or_default()
     }
@@ -230,7 +243,7 @@ pub enum Points {
     Fraction(f64),
 }
 
-/// The details of a case that did not pass.
+/// The details of a case that did not pass, or that the user asked to see.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Detail {
@@ -242,4 +255,25 @@ pub struct Detail {
     pub stderr: Option<Excerpt>,
     /// The end of an interaction. The program's lines start with `> `, the interactor's with `< `.
     pub transcript: Option<Excerpt>,
+    /// The texts are whole, up to a large limit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub in_full: bool,
+    /// With `in_full`, for a wrong answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Excerpt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failed_test: Option<FailedTest>,
+}
+
+/// In an input of several tests, the first that has a wrong output.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct FailedTest {
+    /// Counted from 1, like `line`.
+    pub number: usize,
+    pub of: usize,
+    /// Where it starts in the input.
+    pub line: usize,
+    pub input: Excerpt,
+    /// The program's output is right when the input has only this test.
+    pub passes_alone: bool,
 }

@@ -1,6 +1,6 @@
 //! The settings that flags, `problem.toml` and `judge.toml` have in common.
 
-use super::{CompareMode, Protocol, Source};
+use super::{CompareMode, Preprocessing, Protocol, Source};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -16,6 +16,8 @@ pub struct Settings {
     pub rel_tolerance: Option<f64>,
     pub checker: Option<Source>,
     pub interactor: Option<Source>,
+    /// It needs an interactor, even if none is named.
+    pub interactive: Option<bool>,
     pub protocol: Option<Protocol>,
     pub passes: Option<u32>,
     pub generator: Option<Source>,
@@ -23,6 +25,8 @@ pub struct Settings {
     pub spec: Option<Source>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    /// Only flags set this.
+    pub preprocessing: Preprocessing,
     /// There is a `groups` table, even an empty one.
     pub has_groups: bool,
 }
@@ -42,6 +46,7 @@ impl Settings {
             rel_tolerance: tolerances.rel_tolerance,
             checker: own.checker.or(fallback.checker.filter(|_| own.compare.is_none())),
             interactor: own.interactor.or(fallback.interactor),
+            interactive: own.interactive.or(fallback.interactive),
             protocol: own.protocol.or(fallback.protocol),
             passes: own.passes.or(fallback.passes),
             generator: own.generator.or(fallback.generator),
@@ -49,6 +54,7 @@ impl Settings {
             spec: own.spec.or(fallback.spec),
             input_file: own.input_file.or(fallback.input_file),
             output_file: own.output_file.or(fallback.output_file),
+            preprocessing: own.preprocessing,
             has_groups: own.has_groups || fallback.has_groups,
         }
     }

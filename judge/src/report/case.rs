@@ -1,7 +1,7 @@
 //! Prints one case on the terminal, in full or on one line, and a run's message.
 
 use super::screen::{BOLD, CYAN, DIM, PLAIN, Screen, colour, fit};
-use super::wording::{again, count, memory, seconds};
+use super::wording::{again, count, failed_test, memory, seconds};
 use crate::model::{CaseResult, Run, Verdict};
 use std::io;
 
@@ -25,6 +25,7 @@ pub fn heading(screen: &mut Screen, who: &str, case: &CaseResult) -> io::Result<
 }
 
 pub fn evidence(screen: &mut Screen, case: &CaseResult) -> io::Result<()> {
+    screen.clips = !case.is_in_full();
     if let Some(detail) = &case.detail {
         screen.head(INDENT, "input", detail.input_path.as_deref().unwrap_or(""), &detail.input)?;
     }
@@ -34,26 +35,44 @@ pub fn evidence(screen: &mut Screen, case: &CaseResult) -> io::Result<()> {
 /// The evidence other than the input.
 pub fn after_input(screen: &mut Screen, case: &CaseResult) -> io::Result<()> {
     let detail = case.detail.as_deref();
+    screen.clips = !case.is_in_full();
     if let Some(detail) = detail {
         if let Some(transcript) = &detail.transcript {
-            screen.tail(INDENT, "transcript", "> from the program, < to it", transcript)?;
+            screen.transcript(INDENT, transcript)?;
         }
-        if let Some(output) =
-            detail.output.as_ref().filter(|output| !output.lines.is_empty() || case.verdict == Verdict::Unchecked)
+        if let Some(output) = detail
+            .output
+            .as_ref()
+            .filter(|output| !output.lines.is_empty() || case.verdict == Verdict::Unchecked || detail.in_full)
         {
             screen.head(INDENT, "output", "", output)?;
         }
         if let Some(stderr) = detail.stderr.as_ref().filter(|stderr| !stderr.lines.is_empty()) {
             screen.tail(INDENT, "stderr", "", stderr)?;
         }
+        detail.answer.iter().try_for_each(|answer| screen.head(INDENT, "answer", "", answer))?;
+        let texts = [&detail.output, &detail.stderr, &detail.answer, &detail.transcript].into_iter().flatten();
+        if detail.in_full && texts.chain([&detail.input]).any(|text| text.clipped) {
+            screen.line(INDENT, &[(DIM, "a text was cut: one case shows 64 KiB of each, and -v shows 1 MiB")])?;
+        }
+        if let Some(test) = &detail.failed_test {
+            screen.head(INDENT, &failed_test(test), &format!("from line {} of the input", test.line), &test.input)?;
+        }
     }
+    screen.clips = true;
     if !case.message.is_empty() {
         screen.prose(INDENT, &[], &case.message)?;
     }
     if let Some(diff) = detail.and_then(|detail| detail.diff.as_ref()) {
         screen.diff(INDENT + 2, diff)?;
     }
-    case.hint.iter().try_for_each(|hint| screen.prose(INDENT, &[(CYAN.bold(), "hint: ")], hint))
+    let passes_alone = detail.and_then(|detail| detail.failed_test.as_ref()).is_some_and(|test| test.passes_alone);
+    let leftover = passes_alone.then_some("that test passes alone; does the program reset everything between tests?");
+    case.hint
+        .as_deref()
+        .into_iter()
+        .chain(leftover)
+        .try_for_each(|hint| screen.prose(INDENT, &[(CYAN.bold(), "hint: ")], hint))
 }
 
 /// `name` is padded or shortened to `columns`, so that consecutive lines are aligned.

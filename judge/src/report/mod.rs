@@ -16,6 +16,7 @@ mod matrix;
 mod outline;
 mod plot;
 mod progress;
+mod round;
 mod screen;
 mod search;
 mod stress;
@@ -28,7 +29,8 @@ pub use json::json;
 pub use junit::junit;
 pub use list::list;
 pub use progress::Progress;
-pub use terminal::{error, notes, terminal};
+pub use round::{added, listening, received};
+pub use terminal::{diagnoses, error, notes, terminal};
 
 #[cfg(test)]
 mod tests;

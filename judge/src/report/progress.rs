@@ -25,6 +25,9 @@ impl Progress {
     pub fn observe(&self, event: Event) {
         let Some(state) = &self.0 else { return };
         let mut state = state.lock().unwrap_or_else(PoisonError::into_inner);
+        if matches!(event, Event::Printing) {
+            return state.take().iter().for_each(|it| it.bar.finish_and_clear());
+        }
         let Bar { bar, failed } = state.get_or_insert_with(Bar::start);
         match event {
             Event::Planned(steps) => {
@@ -38,15 +41,14 @@ impl Progress {
                 bar.inc(1);
             }
             Event::Status(status) => bar.set_message(safe(&status)),
+            Event::Printing => {}
         }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if let Some(Bar { bar, .. }) = self.0.as_ref().and_then(|state| state.lock().ok()?.take()) {
-            bar.finish_and_clear();
-        }
+        self.observe(Event::Printing);
     }
 }
 

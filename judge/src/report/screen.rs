@@ -1,5 +1,6 @@
 //! All terminal output goes through here, where every piece of text is escaped.
 
+use super::wording::sender;
 use crate::judging::compare::{clip, clip_spans, visible};
 use crate::model::{Diff, DiffLine, Excerpt, Side, Span, Verdict};
 use anstyle::{AnsiColor, Style};
@@ -53,6 +54,8 @@ pub struct Screen<'a> {
     pub width: usize,
     /// Prose is wrapped on a terminal, but not in a pipe, so that `grep` works.
     pub wraps: bool,
+    /// Quoted lines are cut at the width.
+    pub clips: bool,
     started: bool,
     gap_due: bool,
 }
@@ -66,7 +69,7 @@ impl<'a> Screen<'a> {
 
     pub fn with_width(out: &'a mut dyn Write, terminal: Option<usize>) -> Self {
         let width = terminal.unwrap_or(PIPE_WIDTH).max(NARROWEST);
-        Self { out: BufWriter::new(out), width, wraps: terminal.is_some(), started: false, gap_due: false }
+        Self { out: BufWriter::new(out), width, wraps: terminal.is_some(), clips: true, started: false, gap_due: false }
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -147,7 +150,27 @@ impl<'a> Screen<'a> {
     }
 
     fn quoted(&mut self, indent: usize, excerpt: &Excerpt) -> io::Result<()> {
-        excerpt.lines.iter().try_for_each(|line| self.clipped(indent + 2, &[(DIM, "│ ")], line))
+        excerpt.lines.iter().try_for_each(|line| self.quoted_line(indent, "", line))
+    }
+
+    fn quoted_line(&mut self, indent: usize, label: &str, line: &str) -> io::Result<()> {
+        let gutter = (DIM, &*format!("{label}│ "));
+        if self.clips {
+            self.clipped(indent + 2, &[gutter], line)
+        } else {
+            self.line(indent + 2, &[gutter, (PLAIN, line)])
+        }
+    }
+
+    /// The end of an interaction, with who wrote each line in the margin.
+    pub fn transcript(&mut self, indent: usize, transcript: &Excerpt) -> io::Result<()> {
+        self.line(indent, &[(BOLD, "transcript")])?;
+        self.dots(indent, transcript.clipped)?;
+        transcript
+            .lines
+            .iter()
+            .map(|line| sender(line))
+            .try_for_each(|(label, line)| self.quoted_line(indent, label, line))
     }
 
     fn dots(&mut self, indent: usize, wanted: bool) -> io::Result<()> {

@@ -4,7 +4,8 @@ use super::outline::{Section, deciding_case, group_by, sections, slowest_case};
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
 use super::wording::{count, finding_counts, limits, score, seconds, tally, verdicts};
 use super::{bounds, case, findings, matrix};
-use crate::model::{CaseResult, Code, Report, Run, Severity, Verdict, Workflow, listed_up_to};
+use crate::judging::compare::clip;
+use crate::model::{CaseResult, Cause, Code, Report, Run, Severity, Verdict, Workflow, listed_up_to};
 use std::io::{self, Write};
 
 /// The maximum number of failures, and of unchecked outputs, that are shown in full.
@@ -34,6 +35,19 @@ pub fn notes<'a>(mut notes: impl Iterator<Item = &'a String>, out: &mut dyn Writ
     screen.finish()
 }
 
+/// The hints that a report has gained since it was `shown`.
+pub fn diagnoses(shown: &Report, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let mut screen = Screen::new(out);
+    for (before, run) in shown.runs.iter().zip(&report.runs) {
+        let who = if report.runs.len() > 1 { format!("{} · ", run.program) } else { String::new() };
+        for (_, case) in before.cases.iter().zip(&run.cases).filter(|(before, case)| before.hint != case.hint) {
+            let text = format!("{who}case {}, {}", case.name, case.hint.as_deref().unwrap_or_default());
+            screen.prose(0, &[(CYAN.bold(), "hint: ")], &text)?;
+        }
+    }
+    screen.finish()
+}
+
 pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
     let sections = sections(report);
     let several = report.runs.len() > 1;
@@ -41,6 +55,7 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
     for section in &sections {
         screen.gap();
         match (report.command, &section.runs[..]) {
+            (Workflow::Run, runs) if report.output_only => runs.iter().try_for_each(|run| only_output(screen, run))?,
             (Workflow::Run, [run]) => one_program(screen, run)?,
             (Workflow::Run, [_, ..]) => several_programs(screen, section)?,
             (Workflow::Verify, _) => submissions(screen, section)?,
@@ -51,7 +66,7 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
         let searched = [Code::ProvenGap, Code::Counterexample, Code::DoubtfulFailure];
         findings::show(screen, section.findings.iter().copied().filter(|finding| !searched.contains(&finding.code)))?;
         findings::not_checked(screen, &section.not_checked)?;
-        if let (Workflow::Run, [run], true) = (report.command, &section.runs[..], several) {
+        if let (Workflow::Run, [run], true) = (report.command, &section.runs[..], several && !report.output_only) {
             run_summary(screen, run, "")?;
         }
     }
@@ -67,6 +82,7 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
         return screen.prose(0, &[(YELLOW.bold(), &title)], &format!(", only a part of the work: {judged}{wall}"));
     }
     match (report.command, &report.runs[..]) {
+        (Workflow::Run, runs) if report.output_only && runs.iter().all(Run::is_built) => Ok(()),
         (Workflow::Run, [run]) => run_summary(screen, run, &wall),
         (Workflow::Run, runs) => programs_summary(screen, runs, &wall),
         (Workflow::Verify, _) => verify_summary(screen, report, sections.len(), &wall),
@@ -76,20 +92,36 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
     }
 }
 
-fn one_program(screen: &mut Screen, run: &Run) -> io::Result<()> {
+fn program_heading(screen: &mut Screen, run: &Run) -> io::Result<()> {
     let about = run.language.iter().cloned().chain(limits(run)).collect::<Vec<_>>().join(", ");
     let about = if about.is_empty() { about } else { format!(" ({about})") };
+    screen.gap();
     screen.line(0, &[(BOLD, &run.problem), (DIM, " · "), (BOLD, &run.program), (DIM, &about)])?;
     screen.gap();
-    case::run_message(screen, run, 40)?;
+    case::run_message(screen, run, 40)
+}
 
+/// For `--input`, whose input the user has just given.
+fn only_output(screen: &mut Screen, run: &Run) -> io::Result<()> {
+    program_heading(screen, run)?;
+    for case in run.cases.iter().filter(|case| case.verdict != Verdict::Skipped) {
+        case::heading(screen, "", case)?;
+        case::after_input(screen, case)?;
+    }
+    screen.gap();
+    hints_and_notes(screen, "", run)
+}
+
+fn one_program(screen: &mut Screen, run: &Run) -> io::Result<()> {
+    program_heading(screen, run)?;
     let first =
         |wanted: fn(Verdict) -> bool| run.cases.iter().filter(move |case| wanted(case.verdict)).take(MAX_IN_FULL);
     let full: Vec<_> = first(Verdict::is_failure)
         .chain(first(|verdict| verdict == Verdict::Unchecked))
         .chain(deciding_case(run))
+        .chain(first_crashes(run))
         .collect();
-    let is_full = |case: &CaseResult| full.iter().any(|&other| std::ptr::eq(case, other));
+    let is_full = |case: &CaseResult| case.is_in_full() || full.iter().any(|&other| std::ptr::eq(case, other));
     let few = run.cases.len() <= MAX_ONE_LINE;
     let listed = |case: &&CaseResult| case.verdict != Verdict::Skipped && (few || case.verdict != Verdict::Accepted);
     let brief: Vec<_> = run.cases.iter().filter(listed).filter(|case| !is_full(case)).collect();
@@ -114,6 +146,12 @@ fn one_program(screen: &mut Screen, run: &Run) -> io::Result<()> {
     hints_and_notes(screen, "", run)
 }
 
+/// Their messages and hints name a line, so earlier failures must not hide them.
+fn first_crashes(run: &Run) -> impl Iterator<Item = &CaseResult> {
+    let crashes = || run.cases.iter().filter(|case| case.verdict == Verdict::RuntimeError);
+    crashes().take(1).chain(crashes().find(|case| case.cause == Some(Cause::Signal)))
+}
+
 fn groups(screen: &mut Screen, run: &Run) -> io::Result<()> {
     let columns = run.groups.iter().map(|group| width(&group.name)).max().unwrap_or(0).min(screen.width / 2);
     for group in run.groups.iter().filter(|_| run.groups.iter().any(|group| group.score.is_some())) {
@@ -124,9 +162,16 @@ fn groups(screen: &mut Screen, run: &Run) -> io::Result<()> {
     Ok(())
 }
 
-/// Hints about cases that passed, and notes on how they were run.
+/// The compiler's warnings, hints about the whole run and about cases that passed, and notes on how they were run.
 fn hints_and_notes(screen: &mut Screen, who: &str, run: &Run) -> io::Result<()> {
-    let hinted = run.cases.iter().filter(|case| case.verdict == Verdict::Accepted && case.hint.is_some());
+    for (at, warning) in run.warnings.iter().take(MAX_IN_FULL).enumerate() {
+        let hidden = run.warnings.len() - at - 1;
+        let more = if at + 1 == MAX_IN_FULL && hidden > 0 { format!(" (and {hidden} more)") } else { String::new() };
+        screen.prose(0, &[(YELLOW.bold(), "compiler: ")], &format!("{}{more}", clip(warning, 200)))?;
+    }
+    run.hint.iter().try_for_each(|hint| screen.prose(0, &[(YELLOW.bold(), "hint: ")], &format!("{who}{hint}")))?;
+    let hinted =
+        run.cases.iter().filter(|case| case.verdict == Verdict::Accepted && case.hint.is_some() && !case.is_in_full());
     // Hints that differ only in their numbers count as the same hint.
     let kind = |case: &&CaseResult| case.hint.as_ref().map(|hint| hint.replace(|c: char| !c.is_alphabetic(), ""));
     for like in group_by(hinted, kind).iter().take(MAX_IN_FULL) {
@@ -169,9 +214,11 @@ fn submissions(screen: &mut Screen, section: &Section) -> io::Result<()> {
 
 fn several_programs(screen: &mut Screen, section: &Section) -> io::Result<()> {
     problem_with_matrix(screen, section)?;
-    let failed: Vec<_> = section.runs.iter().filter_map(|&run| Some((run, deciding_case(run)?))).collect();
+    let failed = section.runs.iter().filter_map(|&run| Some((run, deciding_case(run)?)));
+    let failed: Vec<_> = failed.filter(|(_, case)| !case.is_in_full()).collect();
     let (full, brief) = failed.split_at(failed.len().min(MAX_IN_FULL));
-    for (run, case) in full {
+    let all = section.runs.iter().flat_map(|&run| run.cases.iter().map(move |case| (run, case)));
+    for (run, case) in all.filter(|(_, case)| case.is_in_full()).chain(full.iter().copied()) {
         case::in_full(screen, &format!("{} · ", section.short_name(run)), run, case)?;
     }
     let names: Vec<_> =

@@ -1,7 +1,7 @@
 //! Phrases that several output formats share.
 
 use crate::judging::scoring::is_partial;
-use crate::model::{CaseResult, ExtraReason, Finding, Report, Run, Severity, Verdict, show_size};
+use crate::model::{CaseResult, ExtraReason, FailedTest, Finding, Report, Run, Severity, Verdict, show_size};
 use std::collections::BTreeMap;
 
 /// `1 case`, `2 cases`.
@@ -114,4 +114,14 @@ pub fn extra_reason(reason: ExtraReason) -> &'static str {
         ExtraReason::Variety => "for variety",
         ExtraReason::FullSize => "large",
     }
+}
+
+/// Who wrote a line of a transcript, padded to one width, and the line without its mark.
+pub fn sender(line: &str) -> (&'static str, &str) {
+    line.strip_prefix("> ")
+        .map_or(("interactor ", line.strip_prefix("< ").unwrap_or(line)), |line| ("   program ", line))
+}
+
+pub fn failed_test(test: &FailedTest) -> String {
+    format!("failed test {} of {}", test.number, test.of)
 }

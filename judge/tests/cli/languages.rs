@@ -111,6 +111,51 @@ fn csharp() {
 }
 
 #[test]
+fn haskell() {
+    let source = "import qualified Data.Map as M\nmain = do\n  [a, b] <- map read . words <$> getLine :: IO [Int]\n  \
+        print $ if a == -1 then error \"no luck\" else if a == -2 then M.size (M.fromList (zip [b ..] [a ..])) else foldr (+) (a + b) (replicate 1000000 0)\n";
+    try_language("ghc", "sol-1.hs", source, "exit code 1: no luck");
+}
+
+#[test]
+fn ocaml() {
+    let source = r#"let rec dive n = if n = 0 then 0 else 1 + dive (n - 1)
+        let () = Scanf.scanf " %d %d" (fun a b -> if a = -1 then failwith (Str.quote "no luck"); let kept = ref [] in
+            while a = -2 do kept := Array.make 99999 a :: !kept done; print_int (a + b + dive 1000000 - 1000000))"#;
+    try_language("ocamlopt", "scanf.ml", source, "Failure(\\\"no luck");
+}
+
+#[test]
+fn pascal() {
+    let source = "{$mode objfpc} uses sysutils; var a, b: longint; p: pointer;
+        begin readln(a, b); if a = -1 then raise Exception.Create('no luck');
+        while a = -2 do begin getmem(p, 1 shl 20); fillchar(p^, 1 shl 20, 1) end; writeln(a + b) end.";
+    try_language("fpc", "sol.pas", source, "Exception: no luck");
+}
+
+#[test]
+fn php() {
+    let source = "<?php fscanf(STDIN, '%d %d', $a, $b); if ($a == -1) throw new Exception('no luck');
+        while ($a == -2) $kept[] = str_repeat('x', 1 << 20); echo $a + $b;";
+    try_language("php", "sol.php", source, "255: Exception: no luck");
+}
+
+#[test]
+fn ruby() {
+    let source =
+        "a, b = gets.split.map(&:to_i); raise 'no luck' if a == -1; kept = []; kept << 'x' * 999999 while a == -2
+        def dive(n) = n == 0 ? 0 : dive(n - 1) + 1\nputs a + b + dive(200000) - 200000";
+    try_language("ruby", "sol.rb", source, "1: no luck (RuntimeError)");
+}
+
+#[test]
+fn scala() {
+    let source = r#"object Sol extends App { val Array(a, b) = io.StdIn.readLine().split(" ").map(_.toInt); require(a != -1, "no luck")
+        var kept = List[Array[Int]](); while (a == -2) kept ::= new Array[Int](1 << 20); println(a + b) }"#;
+    try_language("scalac", "a.scala", source, "1: java.lang.IllegalArgumentException: requirement failed: no luck");
+}
+
+#[test]
 fn a_compile_error_shows_the_compilers_message() {
     for (tool, name, source, message) in [
         ("gcc", "sol.c", "int main() { return nothing; }", "sol.c:1:21"),

@@ -18,6 +18,7 @@ mod load;
 mod packages;
 mod release;
 mod reports;
+mod round;
 mod running;
 mod sandbox;
 mod shards;

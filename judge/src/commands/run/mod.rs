@@ -1,68 +1,64 @@
 //! `judge run`: judges the named programs, or else each problem's reference.
 
+mod failures;
+mod judge;
+mod options;
 mod rule;
 mod shard;
 mod targets;
 
+pub use options::Options;
 pub use shard::merge;
 
-use super::session::{Session, Setup};
-use super::shard::{Assignment, Fingerprints, assign};
-use super::{NamedProgram, Share};
-use crate::engine::{Answers, CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
+use super::NamedProgram;
+use super::selection::add_case;
+use super::session::{Loaded, Session, Setup};
+use super::shard::{Fingerprints, assign};
+use crate::engine::ProblemContext;
 use crate::error::Error;
-use crate::judging::case::RunLimits;
-use crate::model::{Finding, Limits, NotChecked, Report, Run, Source, TimeLimit, Verdict};
-use rule::RunRule;
+use crate::model::{Event, NotChecked, Package, Report, Verdict};
+use failures::Failures;
+use judge::{Plan, judge_all};
 use shard::Part;
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use targets::{Entry, Targets};
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
+use targets::Targets;
 
-pub struct Options {
-    pub programs: Vec<PathBuf>,
-    pub commands: Vec<String>,
-    pub language: Option<String>,
-    pub against: Option<PathBuf>,
-    pub fail_fast: bool,
-    pub debug: bool,
-    pub raw: bool,
-    pub strict: bool,
-    pub shard: Option<Share>,
-    /// The typed options that can change a verdict, for the command that judges a program again.
-    pub verdict_flags: Vec<String>,
-}
-
-/// One problem, with what is to be judged on it.
-struct Plan<'a> {
-    context: ProblemContext<'a>,
-    entries: Vec<Entry>,
-    against: Option<Source>,
-    assignment: Assignment,
-}
-
-struct Prepared<'a> {
-    plan: &'a Plan<'a>,
-    cases: CaseSet<'a>,
-    limits: Limits,
-    findings: Vec<Finding>,
-    /// The cases of this shard, if the problem is split.
-    own_cases: Option<Vec<bool>>,
-}
+/// How much of each text is shown with `-v` and `--input`, and for a single case.
+const IN_FULL_BYTES: [usize; 2] = [1024 * 1024, 64 * 1024];
 
 /// Adds the files and folders that the result depends on to `inputs`, even if it fails.
-pub fn run(setup: &Setup, options: &Options, inputs: &mut BTreeSet<PathBuf>) -> Result<Report, Error> {
+///
+/// If a crash is to be diagnosed, which takes a build, `on_verdicts` first gets the report without that.
+pub fn run(
+    setup: &Setup,
+    options: &Options,
+    inputs: &mut BTreeSet<PathBuf>,
+    on_verdicts: &mut dyn FnMut(Report),
+) -> Result<Report, Error> {
     let mut session = Session::open(setup)?;
     inputs.extend(session.config.files.clone());
     let targets = Targets::find(&session, options)?;
     let against = options.against.as_deref().map(|path| NamedProgram::path(path, None)).transpose()?;
-    let loaded = session.load(&targets.locations)?;
+    let (failures, mut notes) = (Failures(session.lasting_cache().filter(|_| options.input.is_none())), Vec::new());
+    let mut loaded = session.load_only(&targets.locations, |package| match options.failed {
+        true => last_failures(package, &targets, &failures, &mut notes),
+        false => options.input.as_ref().map(|_| HashSet::new()),
+    })?;
+    if let Some((name, input)) = &options.input {
+        loaded.problems.iter_mut().for_each(|problem| add_case(problem, name, input.clone(), None));
+        inputs.extend(input.path().cloned());
+    }
     inputs.extend(targets.locations.iter().map(|location| location.path.clone()));
     inputs.extend(loaded.problems.iter().map(|problem| problem.paths.data.clone()));
+    inputs.extend(loaded.choices.iter().flat_map(|choice| choice.saved.clone()));
     let problems = loaded.selected(setup);
     targets.check_all_have_cases(&problems, &loaded)?;
     let engine = session.engine(&loaded.problems)?;
 
+    let is_single_case = !setup.tests.is_empty() && matches!(problems[..], [only] if only.cases.len() == 1);
+    let [asked, single] = IN_FULL_BYTES;
+    let in_full = (options.verbose || options.input.is_some()).then_some(asked).or(is_single_case.then_some(single));
     let mut plans = Vec::new();
     for (problem, assignment) in problems.iter().zip(assign(options.shard, &problems)) {
         plans.push(Plan {
@@ -70,111 +66,78 @@ pub fn run(setup: &Setup, options: &Options, inputs: &mut BTreeSet<PathBuf>) -> 
             entries: targets.entries(problem, setup, options),
             against: against.as_ref().map(|against| against.source_for(problem)),
             assignment,
+            in_full,
         });
     }
     let is_single = targets.locations.len() == 1;
-    if let (true, Some((_, error))) = (is_single, loaded.unreadable.first()) {
-        return Err(error.clone().into());
+    if is_single {
+        check_usable(&loaded)?;
     }
     let shard =
         options.shard.map(|share| Ok::<_, Error>((share, fingerprints(&plans, options, targets.locations.len())?)));
     let shard = shard.transpose()?;
-    let parts = judge_all(&engine, &plans, options, is_single);
-    inputs.extend(engine.compiler.files_read());
-
-    let unreadable = loaded.unreadable.iter().map(|(name, error)| NotChecked::whole_problem(name, error)).collect();
-    let work = shard::Work { fail_fast: options.fail_fast, unreadable, parts: parts? };
-    let mut report = match shard {
-        Some((share, fingerprints)) => share.mark(work.shard_report(), fingerprints, &work)?,
-        None => work.into_report(),
+    let report_of = |parts: Vec<Part>| {
+        let unreadable = loaded.unreadable.iter().map(|(name, error)| NotChecked::whole_problem(name, error)).collect();
+        let work = shard::Work { fail_fast: options.fail_fast, unreadable, parts };
+        let mut report = match shard.clone() {
+            Some((share, fingerprints)) => share.mark(work.shard_report(), fingerprints, &work)?,
+            None => work.into_report(),
+        };
+        report.output_only = options.input.is_some();
+        report.notes.extend(notes.iter().cloned().chain(debug_note(options, &report)));
+        Ok::<_, Error>(session.finish(&engine, report))
     };
-    if options.debug && report.runs.iter().any(|run| run.verdict != Verdict::CompileError) {
-        report
-            .notes
-            .push("--debug: C and C++ ran with sanitizers, and with much more time and memory than the limits".into());
+    let parts = judge_all(&engine, &plans, options, is_single, &mut |parts| {
+        engine.observe(Event::Printing);
+        report_of(parts.to_vec()).map(&mut *on_verdicts)
+    });
+    inputs.extend(engine.compiler.files_read());
+    let parts = parts?;
+    for (plan, part) in plans.iter().zip(&parts) {
+        let name = &plan.context.problem.name;
+        let runs = targets.sources_for(name).into_iter().zip(&part.runs);
+        runs.for_each(|(source, run)| failures.record(&targets.location_of(name).path, source, run));
     }
-    Ok(session.finish(&engine, report))
+    report_of(parts)
 }
 
-/// One part for each plan. A problem that cannot be prepared is an error only if it `is_single`.
-fn judge_all(engine: &Engine, plans: &[Plan<'_>], options: &Options, is_single: bool) -> Result<Vec<Part>, Error> {
-    let mut parts: Vec<_> = plans.iter().map(|plan| Part::new(&plan.context.problem.name)).collect();
-    let mut prepared = Vec::new();
-    for (plan, part) in plans.iter().zip(&mut parts) {
-        match prepare(plan) {
-            Ok(problem) => prepared.extend(problem.map(|problem| (problem, part))),
-            Err(error) if is_single || matches!(error, Error::Cancelled) => return Err(error),
-            Err(error) => part.not_checked.push(NotChecked::whole_problem(&plan.context.problem.name, &error)),
-        }
-    }
-    let (prepared, outputs): (Vec<_>, Vec<_>) = prepared.into_iter().unzip();
-    let mut runs = judge(engine, &prepared, options)?.into_iter();
-    for (problem, part) in prepared.into_iter().zip(outputs) {
-        part.runs = runs.by_ref().take(problem.plan.entries.len()).collect();
-        part.scoring = problem.own_cases.map(|_| problem.plan.context.problem.scoring.clone());
-        part.findings = problem.findings;
-    }
-    Ok(parts)
+/// `None`, which stands for all cases, if no failure is known.
+fn last_failures(
+    package: &Package,
+    targets: &Targets,
+    failures: &Failures,
+    notes: &mut Vec<String>,
+) -> Option<HashSet<String>> {
+    let path = &targets.location_of(&package.name).path;
+    let known: HashSet<_> =
+        targets.sources_for(&package.name).into_iter().flat_map(|it| failures.of(path, it)).collect();
+    let cases = || package.cases.iter().map(|case| &case.name).filter(|name| !package.choice.left_out.contains(*name));
+    let names: HashSet<_> = cases().filter(|name| known.contains(*name)).cloned().collect();
+    notes.push(match names.len() {
+        0 => format!("--failed: no failure on {} is known, so all its cases ran", package.name),
+        count => format!("--failed: only {count} of the {} cases of {} ran", cases().count(), package.name),
+    });
+    Some(names).filter(|names| !names.is_empty())
 }
 
-/// `None` if this shard has no case of the problem.
-fn prepare<'a>(plan: &'a Plan<'a>) -> Result<Option<Prepared<'a>>, Error> {
-    let (context, problem) = (&plan.context, plan.context.problem);
-    if matches!(plan.assignment, Assignment::Nothing) {
-        return Ok(None);
+/// For a command on one problem, says why it has no case to judge.
+fn check_usable(loaded: &Loaded) -> Result<(), Error> {
+    if let Some((_, error)) = loaded.unreadable.first() {
+        return Err(error.clone().into());
     }
-    if problem.cases.is_empty() {
-        let folder = std::path::absolute(Path::new(".").join(problem.paths.shown(&problem.paths.data)));
-        let help = "name them like 1.in and 1.ans, or choose a problem with -p (`judge list` shows what was ignored)";
-        return Err(Error::Usage(format!("no cases in {}; {help}", folder.unwrap_or_default().display())));
+    let mut all = loaded.problems.iter().zip(&loaded.choices);
+    match all.find(|(problem, choice)| problem.cases.is_empty() && !choice.notes.is_empty()) {
+        Some((_, choice)) => Err(Error::Usage(format!(
+            "no cases for this program; `judge add` saves one, and --input runs it without\n{}",
+            choice.notes.join("\n")
+        ))),
+        None => Ok(()),
     }
-    if plan.entries.is_empty() {
-        let help = "name a program, as in `judge run sol.cpp`";
-        return Err(Error::Usage(format!("{} has no reference solution; {help}", problem.name)));
-    }
-    let mut cases = CaseSet::selected(context)?;
-    let (limits, derivation) = time_limit::determine(context)?;
-    let answers = plan.against.as_ref().map_or(Answers::Missing(problem.programs.reference.as_ref()), Answers::All);
-    let unanswered = cases.add_answers(answers, TimeLimit::Fixed(limits.time))?;
-    let findings =
-        problem.findings.iter().cloned().chain(derivation).chain(unanswered).chain(cases.check_answers()?).collect();
-    let own_cases =
-        matches!(plan.assignment, Assignment::Units { .. }).then(|| shard::own_cases(&cases, plan.assignment));
-    let has_cases = own_cases.as_ref().is_none_or(|own| own.contains(&true));
-    Ok(has_cases.then_some(Prepared { plan, cases, limits, findings, own_cases }))
 }
 
-/// One run for each entry of each problem. The runs of a split problem are not graded.
-fn judge(engine: &Engine, problems: &[Prepared<'_>], options: &Options) -> Result<Vec<Run>, Error> {
-    let purpose = if options.debug { Purpose::Debug } else { Purpose::Named };
-    let mut submissions = Vec::new();
-    for problem in problems {
-        let entries = problem.plan.entries.iter();
-        submissions
-            .extend(entries.map(|entry| (problem, entry, SubmissionRun::new(&problem.cases, &entry.source, purpose))));
-    }
-    let (mut results, mut queue) = (vec![Vec::new(); submissions.len()], Queue::default());
-    problems.iter().for_each(|problem| queue.add_build(|| problem.plan.context.build_checkers()));
-    for ((problem, _, submission), results) in submissions.iter().zip(&mut results) {
-        let rule = RunRule::new(&problem.plan.context.problem.scoring, options.fail_fast, problem.own_cases.as_deref());
-        queue.add_job(Job::new(submission, RunLimits::new(problem.limits), rule), results);
-    }
-    queue.run(engine)?;
-
-    let (mut runs, mut queue) = (vec![Run::default(); submissions.len()], Queue::default());
-    for (((problem, entry, submission), results), output) in submissions.iter().zip(results).zip(&mut runs) {
-        queue.add_task(output, || {
-            let mut run = Run { again: entry.again.clone(), ..submission.run(results, problem.limits)? };
-            run.limit_details();
-            if run.is_built() && problem.own_cases.is_none() {
-                problem.plan.context.grade(&mut run)?;
-            }
-            submission.diagnose_crash(&mut run, problem.limits)?;
-            Ok(run)
-        });
-    }
-    queue.run(engine)?;
-    Ok(runs)
+fn debug_note(options: &Options, report: &Report) -> Option<String> {
+    let note = "--debug: C and C++ ran with sanitizers, Rust and Pascal with overflow checks, and the limits may be far exceeded";
+    (options.debug && report.runs.iter().any(|run| run.verdict != Verdict::CompileError)).then(|| note.to_owned())
 }
 
 fn fingerprints(plans: &[Plan<'_>], options: &Options, chosen: usize) -> Result<Fingerprints, Error> {

@@ -1,17 +1,17 @@
 //! Which programs are judged on which problems.
 
-use super::Options;
+use super::options::Options;
 use crate::commands::named::NamedProgram;
 use crate::commands::session::{Loaded, Session, Setup};
 use crate::error::Error;
 use crate::formats::Location;
-use crate::model::{Problem, Source};
-use std::path::PathBuf;
+use crate::model::{Format, Problem, Source};
 
 pub struct Targets {
+    /// Their names differ. A plain folder has one for each set of cases that a program chooses.
     pub locations: Vec<Location>,
-    /// Each with the paths of its problems. In a workspace, each program's file name may name a different problem.
-    programs: Vec<(NamedProgram, Vec<PathBuf>)>,
+    /// Each with the indices of its problems. Each program's file name may name a different problem.
+    programs: Vec<(NamedProgram, Vec<usize>)>,
 }
 
 /// A program to judge on one problem.
@@ -23,32 +23,65 @@ pub struct Entry {
 
 impl Targets {
     pub fn find(session: &Session<'_>, options: &Options) -> Result<Self, Error> {
-        let paths = options.programs.iter().map(|path| NamedProgram::path(path, options.language.as_deref()));
+        let (language, bin) = (options.language.as_deref(), options.bin.as_deref());
+        let paths = options.programs.iter().map(|path| NamedProgram::path(path, language)?.with_bin(bin));
         let named = paths.chain(options.commands.iter().map(|line| NamedProgram::command(line)));
         let named = named.collect::<Result<Vec<_>, _>>()?;
-        let locations = if named.is_empty() { session.locate(&[])? } else { Vec::new() };
-        let mut targets = Self { locations, programs: Vec::new() };
-        for program in named {
-            let own = session.locate(std::slice::from_ref(&program.file))?;
-            targets.programs.push((program, own.iter().map(|location| location.path.clone()).collect()));
-            for location in own {
-                if targets.locations.iter().all(|known| known.path != location.path) {
-                    targets.locations.push(location);
-                }
+        let mut locations = if named.is_empty() { session.locate(&[])? } else { Vec::new() };
+        let mut found = Vec::new();
+        for (index, program) in named.iter().enumerate() {
+            for location in session.locate(std::slice::from_ref(&program.file))? {
+                let choice = (named.len() > 1).then(|| own_choice(session, &location)).flatten();
+                found.push((index, location, choice));
             }
         }
-        Ok(targets)
+        // A program that chooses no cases, such as `brute.py`, joins the others if they all choose the same.
+        found.sort_by_key(|(.., choice)| choice.is_none());
+        let mut programs: Vec<_> = named.into_iter().map(|program| (program, Vec::new())).collect();
+        let mut choices = Vec::new();
+        for (program, mut location, choice) in found {
+            let same: Vec<_> = (0..locations.len()).filter(|&at| locations[at].path == location.path).collect();
+            let known = same.iter().find(|&&at| choices[at] == choice || choice.is_none() && same.len() == 1);
+            programs[program].1.push(known.copied().unwrap_or(locations.len()));
+            if known.is_none() {
+                if locations.iter().any(|other| other.name == location.name) {
+                    location.name = format!("{} ({})", location.name, programs[program].0.name());
+                }
+                locations.push(location);
+                choices.push(choice);
+            }
+        }
+        locations.iter_mut().for_each(|location| location.focus.wants_none = options.input.is_some());
+        Ok(Self { locations, programs })
     }
 
-    fn path_of(&self, problem: &str) -> Option<&PathBuf> {
-        self.locations.iter().find(|location| location.name == problem).map(|location| &location.path)
+    fn index_of(&self, problem: &str) -> Option<usize> {
+        self.locations.iter().position(|location| location.name == problem)
+    }
+
+    pub fn location_of(&self, problem: &str) -> &Location {
+        &self.locations[self.index_of(problem).expect("a problem has the name of its location")]
+    }
+
+    fn programs_for(&self, problem: &str) -> impl Iterator<Item = &NamedProgram> {
+        let index = self.index_of(problem);
+        self.programs.iter().filter(move |(_, own)| index.is_some_and(|it| own.contains(&it))).map(|it| &it.0)
+    }
+
+    /// In the order of `entries`. `None` stands for the reference.
+    pub fn sources_for(&self, problem: &str) -> Vec<Option<&Source>> {
+        if self.programs.is_empty() {
+            vec![None]
+        } else {
+            self.programs_for(problem).map(|it| Some(&it.source)).collect()
+        }
     }
 
     /// `-t` drops a problem in which it selects no case, which must not drop a program that was named.
     pub fn check_all_have_cases(&self, selected: &[&Problem], loaded: &Loaded) -> Result<(), Error> {
         let names = selected.iter().map(|it| &it.name).chain(loaded.unreadable.iter().map(|(name, _)| name));
-        let remaining: Vec<_> = names.filter_map(|name| self.path_of(name)).collect();
-        match self.programs.iter().find(|(_, own)| own.iter().all(|path| !remaining.contains(&path))) {
+        let remaining: Vec<_> = names.filter_map(|name| self.index_of(name)).collect();
+        match self.programs.iter().find(|(_, own)| own.iter().all(|index| !remaining.contains(index))) {
             Some((program, _)) => Err(Error::Usage(format!(
                 "-t matches no case of the problem that {} is for; add a -t for it, or leave the program out",
                 program.name()
@@ -59,23 +92,34 @@ impl Targets {
 
     /// The named programs that are for this problem or, if none was named, its reference.
     pub fn entries(&self, problem: &Problem, setup: &Setup, options: &Options) -> Vec<Entry> {
-        let path = self.path_of(&problem.name);
         let again = |words: &[String]| {
             let choice = match &setup.problems[..] {
                 [only] if self.locations.len() == 1 => Some(only.clone()),
                 [] if self.locations.len() == 1 || !words.is_empty() => None,
-                _ => path.map(|path| path.display().to_string()),
+                _ => Some(self.location_of(&problem.name).path.display().to_string()),
             };
             let choice = choice.iter().flat_map(|problem| ["-p", problem]);
             let command = ["judge", "run"].into_iter().chain(words.iter().map(String::as_str)).chain(choice);
-            shlex::try_join(command.chain(options.verdict_flags.iter().map(String::as_str))).ok()
+            let command = shlex::try_join(command.chain(options.verdict_flags.iter().map(String::as_str)));
+            command.ok().filter(|_| options.input.is_none())
         };
         if self.programs.is_empty() {
             let reference = problem.programs.reference.clone();
             let reference = reference.map(|source| Source { language_is_exact: options.language.is_some(), ..source });
             return Vec::from_iter(reference.map(|source| Entry { source, again: again(&[]) }));
         }
-        let own = self.programs.iter().filter(|(_, own)| path.is_none_or(|path| own.contains(path)));
-        own.map(|(program, _)| Entry { source: program.source_for(problem), again: again(&program.words) }).collect()
+        let own = self.programs_for(&problem.name);
+        own.map(|program| Entry { source: program.source_for(problem), again: again(&program.words) }).collect()
     }
+}
+
+/// The cases and the settings that a program's name chooses in a plain folder, if it chooses any.
+fn own_choice(session: &Session<'_>, location: &Location) -> Option<String> {
+    let package =
+        location.path.is_dir().then(|| session.read(location).ok())?.filter(|it| it.format == Format::Plain)?;
+    let choice = &package.choice;
+    let names: Vec<_> =
+        package.cases.iter().map(|case| &case.name).filter(|it| !choice.left_out.contains(*it)).collect();
+    let has_chosen = !choice.own.is_empty() || !choice.saved.is_empty() || names.is_empty();
+    has_chosen.then(|| format!("{names:?} {:?}", package.stated))
 }

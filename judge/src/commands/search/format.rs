@@ -4,6 +4,7 @@ use super::searcher::{Search, SearchError};
 use crate::commands::spec::{ask_validators, statement_formulas};
 use crate::inputs::draft::{Departure, Explored, Guess, Oracle, Reach, explore};
 use crate::inputs::{Guide, Hints, Spec};
+use crate::judging::case::data_size;
 use crate::model::{DraftedSpec, Event, MIB, Origin, Source, TestCase};
 use std::sync::Arc;
 use std::time::Instant;
@@ -51,8 +52,8 @@ impl<'a> Format<'a> {
         deadline: Instant,
     ) -> Result<Self, SearchError> {
         let (problem, programs) = (search.problem, &search.problem.programs);
-        let size = |case: &TestCase| case.input.path().and_then(|it| it.metadata().ok()).map(|it| it.len());
-        let mut stored: Vec<_> = problem.cases.iter().filter_map(|case| Some((size(case)?, case))).collect();
+        let mut stored: Vec<_> =
+            problem.cases.iter().filter_map(|case| Some((data_size(&case.input)?, case))).collect();
         stored.sort_by_key(|(size, _)| *size);
         let mut cases = Vec::new();
         for (_, case) in stored.into_iter().take(MAX_CASES) {

@@ -56,7 +56,7 @@ pub fn describe(case: &TestCase, name: String) -> FoundCase {
     }
 }
 
-/// Leaves no half-written case behind.
-fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Replaces no file, and leaves no half-written one behind.
+pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::File::create_new(path)?.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path))
 }

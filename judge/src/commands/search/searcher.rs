@@ -84,7 +84,7 @@ impl<'a> Search<'a> {
 
     /// A new input has no answer file, which some interactors need.
     pub fn check_interactor(&self, program: &Arc<Program>) -> Result<(), SearchError> {
-        let has_files = |case: &&TestCase| case.input.path().is_some() && case.answer.is_some();
+        let has_files = |case: &&TestCase| case.input.recipe().is_none() && case.answer.is_some();
         let case = self.problem.cases.iter().find(has_files).filter(|_| self.problem.kind.interactor().is_some());
         let Some(case) = case else { return Ok(()) };
         let fails_without_answer = self.context.answer_within(program, case, self.trusted_limits())?.is_err();

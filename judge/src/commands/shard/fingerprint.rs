@@ -13,6 +13,7 @@ use crate::model::{
 use std::fs::File;
 use std::path::Path;
 
+#[derive(Clone)]
 pub struct Fingerprints(Vec<Fingerprint>);
 
 impl Fingerprints {
@@ -93,6 +94,7 @@ impl Fingerprints {
             submissions,
             // In `solutions`.
             drivers: _,
+            preprocessing: _,
             constants: _,
             // `verify` does not run these.
             generator: _,

@@ -1,15 +1,15 @@
 //! Cargo projects. They are built in place, in the sandbox, into a target folder in the cache.
 
+use super::diagnostics::check;
 use super::gather::{Files, absolute, files_below};
 use super::program::{Environment, Location};
-use super::sources::check;
 use super::toolchain::{Tool, run_read_only, run_trusted};
-use super::{BuildError, BuildFailure, Compiler, Program, unreadable};
+use super::{BuildContext, BuildError, BuildFailure, Compiler, Program, unreadable};
 use crate::error::IoContext;
 use crate::exec::cache::{Entry, Key};
 use crate::exec::process::End;
-use crate::model::{Limits, Source};
-use cargo_metadata::{Metadata, MetadataCommand, Package};
+use crate::model::{Imports, Limits, Origin, Source};
+use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -27,10 +27,43 @@ struct Job<'a> {
     bin: &'a str,
     workspace: &'a Metadata,
     tools: [Arc<Tool>; 2],
+    debug: bool,
 }
 
 impl Compiler {
-    pub(super) fn cargo(&self, source: &Source, project: &Path, bin: Option<&str>) -> Result<Program, BuildFailure> {
+    /// The project and the binary, if `path` is a Cargo project or the main file of one of its binaries.
+    pub(super) fn cargo_target(
+        &self,
+        source: &Source,
+        path: &Path,
+    ) -> Result<Option<(PathBuf, Option<String>)>, BuildFailure> {
+        let is_project = |folder: &&Path| folder.join("Cargo.toml").is_file();
+        if let Some(project) = Some(path).filter(is_project).or(path.parent().filter(|_| path.ends_with("Cargo.toml")))
+        {
+            return Ok(Some((project.to_owned(), source.entry.clone())));
+        }
+        let may_be_target = path.extension().is_some_and(|end| end == "rs")
+            && source.imports == Imports::Any
+            && matches!(source.origin, Origin::Path(_));
+        let Some(file) = may_be_target.then(|| path.canonicalize().ok()).flatten() else { return Ok(None) };
+        let Some(project) = file.ancestors().find(is_project) else { return Ok(None) };
+        let workspace = match self.project(project) {
+            // The source may only happen to be below a project.
+            Err(BuildFailure::Source(_)) if !file.starts_with(project.join("src")) => return Ok(None),
+            found => found?.workspace,
+        };
+        let mut targets = workspace.packages.iter().flat_map(|package| &package.targets);
+        let own = targets.find(|it| it.is_bin() && it.src_path.canonicalize().is_ok_and(|main| main == file));
+        Ok(own.map(|target| (project.to_owned(), Some(target.name.clone()))))
+    }
+
+    pub(super) fn cargo(
+        &self,
+        source: &Source,
+        project: &Path,
+        bin: Option<&str>,
+        context: &BuildContext,
+    ) -> Result<Program, BuildFailure> {
         let rust = self.languages.named("rust");
         let Project { rustc, cargo, manifest, workspace } = self.project(project)?;
         let (package, bin) = binary(&workspace, &manifest, bin)?;
@@ -41,8 +74,8 @@ impl Compiler {
             content = content.value(file).tree(file).map_err(|error| unreadable(file, &error))?;
         }
         let tools = [rustc.clone(), cargo.clone()];
-        let job = Job { cargo: cargo.path.clone(), package, bin, workspace: &workspace, tools };
-        let key = Key::new("cargo").value(&(&manifest, &rustc.identity)).digest();
+        let job = Job { cargo: cargo.path.clone(), package, bin, workspace: &workspace, tools, debug: context.debug };
+        let key = Key::new("cargo").value(&(&manifest, &rustc.identity, context.debug)).digest();
         let (entry, digest) = self.cache.with_workspace(&key, |target| self.cargo_build(&job, target, content))??;
         let argv = vec![entry.files.join("main").into()];
         let digest = self.program_digest(Key::new("program").bytes(digest.as_bytes()), &Files::new(), None);
@@ -94,10 +127,12 @@ impl Compiler {
             ]);
             // Made for each command, because fetching may have written a lock file that must be readable.
             let mut launch = self.cargo_environment(job.workspace, &job.tools).launch(argv, Limits::PROJECT_BUILD);
+            let checks = ["OVERFLOW_CHECKS", "DEBUG_ASSERTIONS"].iter().filter(|_| job.debug);
+            launch.env.extend(checks.map(|name| (format!("CARGO_PROFILE_RELEASE_{name}").into(), "true".into())));
             launch.start_in = job.package.manifest_path.as_std_path().parent().map(Into::into);
             let folder = worker.folder()?;
             let (stats, stdout) = worker.run_and_capture(launch, &folder)?;
-            check(&stats, &stdout, &folder, Limits::PROJECT_BUILD)
+            check(&stats, &stdout, &folder, Limits::PROJECT_BUILD).map(drop)
         };
         // Cargo compares modification times, and would miss a file replaced by an older one.
         let stamp = target.join("sources");
@@ -170,15 +205,20 @@ fn binary<'a>(
     let wanted = wanted.or_else(|| own?.default_run.as_deref());
     let mut all = Vec::new();
     for package in own.map_or(&workspace.packages[..], std::slice::from_ref) {
-        all.extend(package.targets.iter().filter(|it| it.is_bin()).map(|target| (package, target.name.as_str())));
+        all.extend(package.targets.iter().filter(|it| it.is_bin()).map(|target| (package, target)));
     }
-    if let [only] = all.iter().filter(|(_, name)| wanted.is_none_or(|wanted| wanted == *name)).collect::<Vec<_>>()[..] {
-        return Ok(*only);
+    // cargo-compete calls the binary of `a.rs` `contest-a`.
+    let tests: [&dyn Fn(&Target) -> bool; 2] =
+        [&|it| wanted.is_none_or(|wanted| wanted == it.name), &|it| it.src_path.file_stem() == wanted];
+    for test in tests {
+        if let [(package, target)] = all.iter().filter(|(_, target)| test(target)).collect::<Vec<_>>()[..] {
+            return Ok((package, &target.name));
+        }
     }
-    let names = all.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(", ");
+    let names = all.iter().map(|(_, target)| target.name.as_str()).collect::<Vec<_>>().join(", ");
     let fault = match wanted {
         Some(name) => format!("has no binary `{name}`"),
-        None => "needs exactly one binary, or a `default-run`".to_owned(),
+        None => "needs exactly one binary, a `default-run`, or a choice with --bin".to_owned(),
     };
     Err(BuildError::Unavailable(format!("{} {fault}; it has [{names}]", manifest.display())))
 }

@@ -1,8 +1,8 @@
 //! A digest of a program's content, independent of its location and of the machine's toolchains.
 
+use super::flags::commands;
 use super::gather::files_below;
-use super::sources::commands;
-use super::{BuildContext, BuildFailure, Compiler, cargo_project, is_scripted};
+use super::{BuildContext, BuildFailure, Compiler, is_scripted};
 use crate::exec::cache::{Digest, Key};
 use crate::model::{Origin, Source};
 use std::path::{Path, PathBuf};
@@ -11,17 +11,21 @@ impl Compiler {
     /// The same on every machine that has the same sources and language settings. Nothing is built.
     pub fn content(&self, source: &Source, context: &BuildContext) -> Result<Digest, crate::error::Error> {
         let key = Key::new("content").value(&source.entry);
-        let project = |project, bin| Ok(with_files(key.clone().value(&bin), self.cargo_files(project, bin)?));
+        let project = |project: &Path, bin: Option<&str>| {
+            Ok(with_files(key.clone().value(&bin), self.cargo_files(project, bin)?))
+        };
         let whole = match &source.origin {
             Origin::Command(words) => Ok(words.iter().fold(key.clone(), |key, word| match Path::new(word) {
                 file if file.is_file() => with_files(key, [file.to_owned()]),
                 _ => key.bytes(word),
             })),
             Origin::Cargo { project: folder, bin } => project(folder.as_path(), Some(bin.as_str())),
-            Origin::Path(path) | Origin::Edited { path, .. } => match cargo_project(path) {
-                Some(folder) => project(folder, source.entry.as_deref()),
-                None => self.with_plan(key.clone(), source, path, context),
-            },
+            Origin::Path(path) | Origin::Edited { path, .. } => {
+                self.cargo_target(source, path).and_then(|target| match target {
+                    Some((folder, bin)) => project(&folder, bin.as_deref()),
+                    None => self.with_plan(key.clone(), source, path, context),
+                })
+            }
         };
         match whole {
             Ok(key) => Ok(key.digest()),

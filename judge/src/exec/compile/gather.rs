@@ -5,8 +5,9 @@ use super::{BuildError, unreadable};
 use crate::exec::process::Secrets;
 use crate::model::{Imports, MIB, is_hidden_or_backup};
 use crate::text::TextIssues;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -19,13 +20,15 @@ pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 /// Files by their absolute paths.
 pub struct SourceFiles<'a> {
     pub files: Files,
+    /// The include folders in which a header was found.
+    pub searched: BTreeSet<PathBuf>,
     secrets: &'a Secrets,
     bytes: u64,
 }
 
 impl<'a> SourceFiles<'a> {
     pub fn new(secrets: &'a Secrets) -> Self {
-        Self { files: Files::new(), secrets, bytes: 0 }
+        Self { files: Files::new(), searched: BTreeSet::new(), secrets, bytes: 0 }
     }
 
     pub fn add(&mut self, path: &Path) -> Result<(), BuildError> {
@@ -43,22 +46,40 @@ impl<'a> SourceFiles<'a> {
     }
 
     /// Adds the local headers and modules that the files import. Extra files are harmless: they are not compiled.
-    pub fn add_imports(&mut self, language: &Language, imports: Imports, program: &Path) -> Result<(), BuildError> {
+    /// `imports` does not restrict the include `folders`, which the user has named.
+    pub fn add_imports(
+        &mut self,
+        language: &Language,
+        imports: Imports,
+        program: &Path,
+        folders: &[PathBuf],
+    ) -> Result<(), BuildError> {
         let shadows = |path: &Path| {
             let name = program.parent().and_then(|folder| path.strip_prefix(folder).ok()?.iter().next());
             let module = name.and_then(|name| Path::new(name).file_stem()?.to_str());
             module.is_some_and(|module| language.is_standard_module(module))
         };
         let is_allowed = |path: &Path| match imports {
+            _ if folders.iter().any(|folder| path.starts_with(folder) && !program.starts_with(folder)) => true,
             Imports::Any => true,
             Imports::NoShadowing => !shadows(path),
             Imports::None => false,
         };
         let mut pending: Vec<_> = self.files.keys().filter(|path| language.is_importable(path)).cloned().collect();
+        let own = program.ancestors().find(|it| it.is_dir()).filter(|_| language.has_preprocessor());
         while let Some(importer) = pending.pop() {
-            for path in imported(language, &importer, &self.files[&importer]) {
-                let is_code = path.canonicalize().is_ok_and(|real| language.is_importable(&real));
-                if is_code && is_allowed(&path) && !self.files.contains_key(&path) && !self.secrets.is_secret(&path) {
+            let names = import_names(language, &self.files[&importer]);
+            let mut found: Vec<_> = imported(language, &importer, &names).into_iter().map(|it| (it, None)).collect();
+            for folder in folders.iter().map(PathBuf::as_path).chain(own) {
+                let relative = names.iter().filter(|name| !name.starts_with('/'));
+                found.extend(relative.map(|name| (absolute(&folder.join(name)), Some(folder))));
+            }
+            for (path, folder) in found {
+                if !is_code(language, &path) || !is_allowed(&path) || self.secrets.is_secret(&path) {
+                    continue;
+                }
+                self.searched.extend(folder.map(Path::to_owned));
+                if !self.files.contains_key(&path) {
                     self.add(&path)?;
                     pending.push(path);
                 }
@@ -67,9 +88,9 @@ impl<'a> SourceFiles<'a> {
         Ok(())
     }
 
-    /// The deepest folder that contains `folder` and all the files.
+    /// The deepest folder that contains `folder`, the searched folders and all the files.
     pub fn root(&self, folder: &Path) -> PathBuf {
-        let contains_all = |root: &&Path| self.files.keys().all(|path| path.starts_with(root));
+        let contains_all = |root: &&Path| self.files.keys().chain(&self.searched).all(|path| path.starts_with(root));
         folder.ancestors().find(contains_all).unwrap_or(Path::new("/")).to_owned()
     }
 }
@@ -82,18 +103,31 @@ pub fn import_names(language: &Language, content: &[u8]) -> Vec<String> {
     names
 }
 
-fn imported(language: &Language, importer: &Path, content: &[u8]) -> Vec<PathBuf> {
+/// No other file is copied into a build, so that a source cannot include an answer or a private file.
+fn is_code(language: &Language, path: &Path) -> bool {
+    let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else { return false };
+    let looks_like_code = || {
+        let mut start = Vec::new();
+        let _ = std::fs::File::open(&real).and_then(|file| file.take(16 * 1024).read_to_end(&mut start));
+        let has = |mark: &&str| memchr::memmem::find(&start, mark.as_bytes()).is_some();
+        !start.contains(&0) && ["#include", "#define", "#pragma", ");", ";}", "};", "; }"].iter().any(has)
+    };
+    let is_hidden = real.file_name().is_some_and(|name| is_hidden_or_backup(&name.to_string_lossy()));
+    language.is_importable(&real) || (language.is_bare_header(&real) && !is_hidden && looks_like_code())
+}
+
+fn imported(language: &Language, importer: &Path, names: &[String]) -> Vec<PathBuf> {
     let folder = importer.parent().unwrap_or(importer);
     let resolve = |name: &str| -> Vec<PathBuf> {
         let exact = absolute(&folder.join(name));
         let named = list(&language.entry.extensions).iter().map(|extension| exact.with_added_extension(extension));
-        let package =
-            (exact.is_dir() && !folder.starts_with(&exact)).then(|| files_below(&exact)).into_iter().flatten();
+        let is_package = exact.is_dir() && !folder.starts_with(&exact) && !language.has_preprocessor();
+        let package = is_package.then(|| files_below(&exact)).into_iter().flatten();
         named.chain([exact.clone()]).filter(|path| path.is_file()).chain(package.take(MAX_FILES)).collect()
     };
     let mut found = Vec::new();
-    for name in import_names(language, content) {
-        found.extend(resolve(&name));
+    for name in names {
+        found.extend(resolve(name));
         // Split a line such as `from a.b import c` into names. A quoted path has a slash or no spaces, and is not
         // split.
         if language.entry.headers.is_none() && !name.contains('/') {

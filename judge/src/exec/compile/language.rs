@@ -54,15 +54,20 @@ impl Languages {
                 let missing =
                     || error(format!("has `like = \"{parent}\"`, which is not a known language; see `judge doctor`"));
                 let (_, base, _) = entries.iter().find(|(other, ..)| other == parent).ok_or_else(missing)?;
+                like = base.like.as_ref();
+                let mut base = base.clone();
+                if entry.compile.is_some() {
+                    // They are for another compiler.
+                    (base.flags, base.include_folders) = (None, None);
+                }
                 // The keys that identify a language are not inherited.
                 entry = entry.over(LanguageEntry {
                     title: None,
                     aliases: None,
                     extensions: None,
                     first_line: None,
-                    ..base.clone()
+                    ..base
                 });
-                like = base.like.as_ref();
             }
             if words(&entry.run).is_empty() {
                 let known = built_in.keys().cloned().collect::<Vec<_>>().join(", ");
@@ -118,9 +123,18 @@ impl Language {
         has_extension(path, list(&self.entry.extensions))
     }
 
-    /// Whether a source may import this file. No other file is copied into a build, so an answer file never is.
+    /// Whether its extension lets a source import this file.
     pub fn is_importable(&self, path: &Path) -> bool {
         self.is_source(path) || has_extension(path, list(&self.entry.headers))
+    }
+
+    pub fn has_preprocessor(&self) -> bool {
+        self.entry.preprocessor == Some(true)
+    }
+
+    /// Whether the file may be a header with no extension, such as `atcoder/all`.
+    pub fn is_bare_header(&self, path: &Path) -> bool {
+        self.has_preprocessor() && path.extension().is_none()
     }
 
     pub fn is_standard_module(&self, name: &str) -> bool {
@@ -198,6 +212,8 @@ mod tests {
                 &it.trivia,
                 &it.entry,
                 &it.names_file,
+                &it.package_line,
+                &it.warning,
                 &it.exception,
                 &it.out_of_memory,
             ];

@@ -3,10 +3,15 @@
 mod cargo;
 mod command;
 mod content;
+mod diagnostics;
+mod drivers;
+mod flags;
 mod gather;
+mod jvm;
 mod language;
 mod outside;
 mod plan;
+mod prelude;
 mod program;
 mod sources;
 mod speedups;
@@ -18,7 +23,7 @@ pub use program::Program;
 use crate::error::Error;
 use crate::exec::cache::{Cache, Stamp};
 use crate::exec::process::Runner;
-use crate::model::{Drivers, Origin, Source};
+use crate::model::{Drivers, Origin, Preprocessing, Source};
 use language::words;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -55,11 +60,12 @@ pub struct BuildContext {
     /// Not one of the problem's own programs.
     pub is_solution: bool,
     pub defines_online_judge: bool,
+    pub preprocessing: Preprocessing,
     pub drivers: Option<Drivers>,
     /// Values for `{{name}}` in the drivers.
     pub constants: BTreeMap<String, String>,
     pub preferred_languages: Vec<String>,
-    /// With sanitizers, where the language has them.
+    /// With sanitizers or overflow checks, where the language has them.
     pub debug: bool,
 }
 
@@ -135,15 +141,15 @@ impl Compiler {
     fn dispatch(&self, source: &Source, context: &BuildContext) -> Result<Program, BuildFailure> {
         let path = match &source.origin {
             Origin::Command(words) => return self.command(source, words),
-            Origin::Cargo { project, bin } => return self.cargo(source, project, Some(bin)),
+            Origin::Cargo { project, bin } => return self.cargo(source, project, Some(bin), context),
             Origin::Path(path) | Origin::Edited { path, .. } => path,
         };
         let file = std::fs::metadata(path).map_err(|error| unreadable(path, &error))?;
         if !file.is_file() && !file.is_dir() {
             return Err(BuildError::Unavailable(format!("{} is neither a file nor a folder", path.display())).into());
         }
-        if let Some(project) = cargo_project(path) {
-            return self.cargo(source, project, source.entry.as_deref());
+        if let Some((project, bin)) = self.cargo_target(source, path)? {
+            return self.cargo(source, &project, bin.as_deref(), context);
         }
         if is_scripted(path) {
             return self.scripted(source, path, context);
@@ -191,10 +197,6 @@ impl Compiler {
             BuildError::Unavailable(format!("`{name}` {fault}{}", help.unwrap_or_default())).into()
         })
     }
-}
-
-fn cargo_project(path: &Path) -> Option<&Path> {
-    if path.join("Cargo.toml").is_file() { Some(path) } else { path.parent().filter(|_| path.ends_with("Cargo.toml")) }
 }
 
 fn is_scripted(path: &Path) -> bool {

@@ -1,5 +1,6 @@
 //! Decides a program's language, lays out its files with the problem's drivers, and finds its entry point.
 
+use super::flags::include_folders;
 use super::gather::{
     Files, SourceFiles, absolute, check_links, import_names, program_files, substitute, text, to_clean_text,
 };
@@ -7,7 +8,7 @@ use super::language::{Language, pattern};
 use super::toolchain::file_start;
 use super::{BuildContext, BuildError, BuildFailure, Compiler};
 use crate::model::{Origin, Source};
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,7 +18,15 @@ const SAFE_NAME: &str = "judge-main";
 /// A build folder. Paths are relative to it.
 #[derive(Default)]
 pub struct Plan {
+    /// The real folder that it stands for.
+    pub root: PathBuf,
     pub files: Files,
+    /// The files that are there because another imports them.
+    pub imports: Vec<PathBuf>,
+    /// They name the copies of the user's include folders.
+    pub include_flags: Vec<String>,
+    /// Where the program's own folder is.
+    pub folder: PathBuf,
     /// The files to pass to the compiler.
     pub sources: Vec<PathBuf>,
     /// The entry file, if it can be determined.
@@ -26,6 +35,8 @@ pub struct Plan {
     pub real_name: Option<String>,
     /// Whether the program may open its files by name, and so needs them in its working folder.
     pub opens_files: bool,
+    /// Why the problem's driver is not among the files.
+    pub unused_driver: Option<String>,
 }
 
 impl Compiler {
@@ -84,7 +95,8 @@ impl Compiler {
             let is_source = |file: &Path| self.languages.of_file(file).is_some();
             check_links(path, |file| family.map_or_else(|| is_source(file), |family| family.is_importable(file)))?;
         }
-        let mut plan = self.gather(source, &absolute(path), family)?;
+        let folders = language.map(|language| include_folders(language, context)).unwrap_or_default();
+        let mut plan = self.gather(source, &absolute(path), family, &folders)?;
         for resource in &source.resources {
             let mut gathered = SourceFiles::new(self.runner.secrets());
             gathered.add_folder(resource)?;
@@ -101,7 +113,8 @@ impl Compiler {
             plan.drop_included(family);
             plan.avoid_bad_name(family);
             plan.choose_main(family, source.entry.as_deref());
-            plan.opens_files |= path.is_dir() || plan.files.keys().any(|file| !family.is_importable(file));
+            let is_data = |file: &PathBuf| !family.is_importable(file) && !plan.imports.contains(file);
+            plan.opens_files |= path.is_dir() || plan.files.keys().any(is_data);
         } else {
             let is_script = |path: &Path, content: &[u8]| {
                 content.starts_with(b"#!") || path.ends_with("build") || path.ends_with("run")
@@ -113,7 +126,13 @@ impl Compiler {
         Ok(plan)
     }
 
-    fn gather(&self, source: &Source, path: &Path, language: Option<&Language>) -> Result<Plan, BuildError> {
+    fn gather(
+        &self,
+        source: &Source,
+        path: &Path,
+        language: Option<&Language>,
+        include_folders: &[PathBuf],
+    ) -> Result<Plan, BuildError> {
         let mut gathered = SourceFiles::new(self.runner.secrets());
         match &source.origin {
             Origin::Edited { text, .. } => drop(gathered.files.insert(path.to_owned(), text.as_bytes().to_vec())),
@@ -122,14 +141,24 @@ impl Compiler {
         }
         let is_source = |file: &&PathBuf| *file == path || language.is_some_and(|language| language.is_source(file));
         let sources: Vec<_> = gathered.files.keys().filter(is_source).cloned().collect();
+        let own: BTreeSet<_> = gathered.files.keys().cloned().collect();
         if let Some(language) = language {
-            gathered.add_imports(language, source.imports, path)?;
+            gathered.add_imports(language, source.imports, path, include_folders)?;
         }
         self.read.lock().unwrap().extend(gathered.files.keys().cloned());
-        let root = gathered.root(if path.is_dir() { path } else { path.parent().unwrap_or(path) });
+        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let root = gathered.root(folder);
+        let named = include_folders.iter().map(|it| ("-I", it.as_path()));
+        // `compile` names the root.
+        let searched = named.chain((folder != root).then_some(("-idirafter", folder)));
+        let flag = |(flag, folder)| format!("{flag}{}", Path::new(".").join(relative(folder, &root)).display());
         let mut plan = Plan {
+            include_flags: searched.filter(|(_, it)| gathered.searched.contains(*it)).map(flag).collect(),
+            imports: gathered.files.keys().filter(|it| !own.contains(*it)).map(|it| relative(it, &root)).collect(),
+            folder: relative(folder, &root),
             files: gathered.files.into_iter().map(|(file, content)| (relative(&file, &root), content)).collect(),
             sources: sources.iter().map(|file| relative(file, &root)).collect(),
+            root,
             ..Plan::default()
         };
         // Compilers use the extension, which `--lang` may contradict.
@@ -141,56 +170,24 @@ impl Compiler {
         }
         Ok(plan)
     }
-
-    fn add_drivers(
-        &self,
-        plan: &mut Plan,
-        language: &Language,
-        family: &Language,
-        context: &BuildContext,
-    ) -> Result<(), BuildError> {
-        let Some(drivers) = &context.drivers else { return Ok(()) };
-        let names = language.names().chain(family.names()).chain(["default"]);
-        let folders = names.map(|name| absolute(&drivers.folder.join(name))).filter(|folder| folder.is_dir());
-        let folders: Vec<_> = folders.take(if drivers.always { usize::MAX } else { 1 }).collect();
-        let has_entry_point = |(path, content): (&PathBuf, &Vec<u8>)| {
-            (plan.sources.contains(path) || family.entry.headers.is_some()) && family.has_entry_point(&text(content))
-        };
-        if folders.is_empty() || (!drivers.always && plan.files.iter().any(has_entry_point)) {
-            return Ok(());
-        }
-        // A language's own files replace the default ones.
-        let mut added = Files::new();
-        for folder in folders.iter().rev() {
-            let mut gathered = SourceFiles::new(self.runner.secrets());
-            gathered.add_folder(folder)?;
-            added.extend(gathered.files.into_iter().map(|(path, content)| (relative(&path, folder), content)));
-        }
-        plan.opens_files |= drivers.always;
-        if let [only] = &plan.sources[..]
-            && !drivers.always
-            && added.contains_key(only)
-        {
-            plan.rename(0, format!("my_{}", only.display()).into());
-        }
-        let solution = plan.sources.first().map(|first| ("solution".to_owned(), first.display().to_string()));
-        let values = BTreeMap::from_iter(solution.into_iter().chain(context.constants.clone()));
-        for (path, mut content) in added {
-            if family.is_importable(&path) {
-                to_clean_text(&mut content);
-            }
-            substitute(&mut content, &values);
-            if family.is_source(&path) && !plan.sources.contains(&path) {
-                plan.sources.push(path.clone());
-            }
-            plan.files.insert(path, content);
-        }
-        Ok(())
-    }
 }
 
 impl Plan {
-    fn rename(&mut self, source: usize, to: PathBuf) {
+    /// Names the files in a compiler's message as the user knows them.
+    pub fn shown(&self, message: &str) -> String {
+        let sources = self.sources.iter().filter(|_| self.folder != Path::new(""));
+        let shown = sources.fold(message.to_owned(), |text, path| {
+            text.replace(&*path.to_string_lossy(), &relative(path, &self.folder).to_string_lossy())
+        });
+        with_real_name(shown, self.real_name.as_deref())
+    }
+
+    /// A line to add to a compile error.
+    pub fn driver_hint(&self) -> String {
+        self.unused_driver.iter().map(|why| format!("\nhint: {why}")).collect()
+    }
+
+    pub fn rename(&mut self, source: usize, to: PathBuf) {
         let content = self.files.remove(&self.sources[source]).unwrap_or_default();
         self.files.insert(to.clone(), content);
         self.sources[source] = to;
@@ -273,6 +270,6 @@ pub fn with_real_name(text: String, real_name: Option<&str>) -> String {
     real_name.map(|name| text.replace(SAFE_NAME, name)).unwrap_or(text)
 }
 
-fn relative(path: &Path, root: &Path) -> PathBuf {
+pub fn relative(path: &Path, root: &Path) -> PathBuf {
     path.strip_prefix(root).unwrap_or(path).to_owned()
 }

@@ -20,6 +20,12 @@ pub struct Program {
     pub digest: Digest,
     /// The names of its source files, as in `shown`.
     pub source_names: Vec<String>,
+    /// Those of the compiler's warnings that usually mean a bug.
+    pub warnings: Vec<String>,
+    /// Why the problem's driver was not built with it.
+    pub unused_driver: Option<String>,
+    /// The files of its build that were passed to the compiler.
+    pub(super) sources: Vec<PathBuf>,
     pub(super) real_name: Option<String>,
     /// The files of its build that it finds in its working folder.
     pub(super) own_files: Vec<PathBuf>,
@@ -66,6 +72,9 @@ impl Program {
             language,
             digest,
             source_names: Vec::new(),
+            warnings: Vec::new(),
+            unused_driver: None,
+            sources: Vec::new(),
             real_name: None,
             own_files: Vec::new(),
             argv,
@@ -124,9 +133,15 @@ impl Program {
         self.environment.launch(argv, limits)
     }
 
-    pub fn has_sanitizers(&self) -> bool {
-        !self.source_names.is_empty()
-            && self.language.as_ref().is_some_and(|it| !words(&it.entry.debug_flags).is_empty())
+    /// What a build for `--debug` adds.
+    pub fn debug_flags(&self) -> &[String] {
+        self.language.as_ref().filter(|_| !self.source_names.is_empty()).map_or(&[], |it| words(&it.entry.debug_flags))
+    }
+
+    /// The text of its sources.
+    pub fn source_text(&self) -> String {
+        let contents = self.sources.iter().filter_map(|path| std::fs::read(self.folder()?.join(path)).ok());
+        contents.map(|content| crate::text::decode(&content)).collect()
     }
 
     /// Whether this is `source`, even if named by another path or through a command line.

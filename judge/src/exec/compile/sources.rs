@@ -1,14 +1,17 @@
 //! Builds a plan in the sandbox, unless the cache has it.
 
+use super::diagnostics::{check, errors, warnings};
+use super::flags::commands;
 use super::gather::{Files, files_below, import_names};
-use super::language::{Language, words};
+use super::jvm::main_class;
+use super::language::Language;
 use super::plan::{Plan, with_real_name};
 use super::program::{Environment, Location};
 use super::{BuildContext, BuildError, BuildFailure, Compiler, Program, unreadable};
 use crate::error::IoContext;
 use crate::exec::cache::{Digest, Entry, Key};
-use crate::exec::process::{End, Folder, RunStats, Stop, copy_tree, remove_tree};
-use crate::model::{Limits, Source, show_duration, show_size};
+use crate::exec::process::{copy_tree, remove_tree};
+use crate::model::{Limits, Source};
 use std::ffi::OsString;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
@@ -17,6 +20,8 @@ use std::sync::Arc;
 
 /// The home and temporary folder of a compiler, kept apart from what it builds.
 const PRIVATE: &str = ".judge-private";
+/// What the compiler printed, in a finished build.
+const LOG: &str = ".judge-log";
 
 impl Compiler {
     pub(super) fn sources(
@@ -33,7 +38,10 @@ impl Compiler {
                 BuildError::Unavailable(format!("{} contains no {} source", path.display(), language.title())).into()
             );
         }
-        let (template, run) = commands(language, source, context);
+        let (mut template, run) = commands(language, source, context);
+        if !template.is_empty() {
+            template.extend(plan.include_flags.iter().cloned());
+        }
         let mut environment = Environment::with_tools(&tools, Some(language));
         let identities: Vec<_> = tools.iter().map(|tool| &tool.identity).collect();
         let mut key =
@@ -49,18 +57,28 @@ impl Compiler {
             Some(entry) => entry,
             None => match self.compile_with_speedups(&key, language, &plan, &compile, &environment, context.debug) {
                 Err(BuildFailure::Source(BuildError::Rejected(message))) => {
-                    return Err(BuildError::Rejected(with_real_name(message, plan.real_name.as_deref())).into());
+                    return Err(
+                        BuildError::Rejected(plan.shown(&errors(&message, language)) + &plan.driver_hint()).into()
+                    );
                 }
                 other => other?,
             },
         };
         let argv = self.expand(&run, language, &plan, Some(&entry.files), source.entry.as_deref())?;
+        if let Some(name) = run[0].strip_prefix("{dir}/").filter(|_| !Path::new(&argv[0]).exists()) {
+            let message = format!("the `compile` command of [languages.{}] wrote no `{name}`", language.name);
+            return Err(BuildError::Unavailable(format!("{message}; add `-o {name}`, or set only `flags`")).into());
+        }
+        let log = plan.shown(&std::fs::read_to_string(entry.files.join(LOG)).unwrap_or_default());
         let key = Key::new("program").bytes(key.as_bytes()).value(&(&run, &source.entry, &plan.real_name));
         let digest = self.program_digest(key.value(&plan.opens_files), &plan.files, None);
         let mut program =
             Program::new(source, Some(language.clone()), digest, argv, environment, Location::cached(entry));
         let names = plan.files.keys().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
         program.source_names = names.map(|name| with_real_name(name, plan.real_name.as_deref())).collect();
+        program.warnings = warnings(&log, language);
+        program.unused_driver = plan.unused_driver;
+        program.sources = plan.sources;
         program.own_files = plan.files.into_keys().filter(|_| plan.opens_files).collect();
         program.real_name = plan.real_name;
         Ok(program)
@@ -120,7 +138,8 @@ impl Compiler {
             let mut launch = environment.launch(command, Limits::BUILD);
             launch.env.extend(["HOME", "TMPDIR"].map(|name| (name.into(), folder.inside().join(PRIVATE).into())));
             let (stats, stdout) = worker.run_and_capture(launch, &folder)?;
-            check(&stats, &stdout, &folder, Limits::BUILD)?;
+            let log = check(&stats, &stdout, &folder, Limits::BUILD)?;
+            folder.create(LOG).and_then(|mut file| file.write_all(log.as_bytes())).context(|| "save the log".into())?;
             let _ = remove_tree(&folder.outside().join(PRIVATE));
         }
         // A linker cannot mark its output executable where the sandbox denies chmod.
@@ -165,22 +184,6 @@ impl Compiler {
     }
 }
 
-/// The language's `compile` and `run` commands, with the flags for this build.
-pub(super) fn commands(language: &Language, source: &Source, context: &BuildContext) -> (Vec<String>, Vec<String>) {
-    let entry = &language.entry;
-    let (mut compile, mut run) = (words(&entry.compile).to_vec(), words(&entry.run).to_vec());
-    if context.defines_online_judge {
-        compile.extend_from_slice(words(&entry.online_judge_flags));
-        run.splice(1..1, words(&entry.online_judge_run_flags).iter().cloned());
-    }
-    let standard = entry.standard_flag.as_ref().filter(|flag| !flag.is_empty()).zip(source.version.as_ref());
-    compile.extend(standard.map(|(flag, version)| flag.replace("{version}", version)));
-    if context.debug {
-        compile.extend_from_slice(words(&entry.debug_flags));
-    }
-    (if words(&entry.compile).is_empty() { Vec::new() } else { compile }, run)
-}
-
 fn with_files(key: Key, files: &Files) -> Digest {
     files.iter().fold(key, |key, (path, content)| key.value(path).bytes(content)).digest()
 }
@@ -188,59 +191,29 @@ fn with_files(key: Key, files: &Files) -> Digest {
 /// The user's own libraries: absolute paths in the sources or in flags such as `-I/opt/library`, and headers included
 /// from `/usr/local/include`. The rest of `/usr` is assumed to change only with the compiler.
 fn outside_files(language: &Language, command: &[String], plan: &Plan) -> Vec<PathBuf> {
-    let is_flag = |before: &str| before.is_empty() || (before.starts_with('-') && !before.contains('.'));
+    // Not the start of a relative path, as in `-Ilib/graphs`.
+    let is_flag = |before: &str| match before.strip_prefix('-') {
+        Some(name) => {
+            name.len() == 1
+                || name.ends_with(['=', ',', ':'])
+                || ["isystem", "iquote", "idirafter", "include"].contains(&name)
+        }
+        None => before.is_empty(),
+    };
     let flags = command
         .iter()
         .skip(1)
         .filter_map(|word| word.find('/').filter(|&at| is_flag(&word[..at])).map(|at| PathBuf::from(&word[at..])));
-    let importers = plan.files.iter().filter(|(path, _)| language.is_importable(path));
-    let included = importers.flat_map(|(_, content)| import_names(language, content)).filter_map(|name| {
-        match name.split('/').next()? {
-            "" => Path::new(&name).canonicalize().is_ok_and(|real| language.is_importable(&real)).then(|| name.into()),
-            "." | ".." => None,
-            library => Some(Path::new("/usr/local/include").join(library)),
-        }
+    let importers = plan.files.iter().filter(|(path, _)| language.is_importable(path) || plan.imports.contains(path));
+    let names: Vec<_> = importers.flat_map(|(_, content)| import_names(language, content)).collect();
+    // A header that is named by its absolute path is read in place, and so are those that it includes.
+    let originals = plan.imports.iter().filter(|_| names.iter().any(|name| name.starts_with('/')));
+    let originals: Vec<_> = originals.map(|path| plan.root.join(path)).collect();
+    let included = names.into_iter().filter_map(|name| match name.split('/').next()? {
+        "" => Path::new(&name).canonicalize().is_ok_and(|real| language.is_importable(&real)).then(|| name.into()),
+        "." | ".." => None,
+        library => Some(Path::new("/usr/local/include").join(library)),
     });
     let is_own = |path: &PathBuf| path.exists() && (!path.starts_with("/usr") || path.starts_with("/usr/local"));
-    flags.chain(included).filter(is_own).collect()
-}
-
-/// Turns a compiler's failure into its message.
-pub(super) fn check(stats: &RunStats, stdout: &[u8], folder: &Folder, limits: Limits) -> Result<(), BuildFailure> {
-    let output = [&stdout[..stdout.len().min(16 * 1024)], &stats.stderr].concat();
-    let message = String::from_utf8_lossy(&output).trim_end().replace(&format!("{}/", folder.inside().display()), "");
-    let limit = match stats.end {
-        End::Exited(0) => return Ok(()),
-        End::Stopped(Stop::Starved) => {
-            return Err(BuildError::Unavailable("the machine is too busy to compile".into()).into());
-        }
-        _ if ["No space left on device", "Too many open files"].iter().any(|text| message.contains(text)) => {
-            let message = format!("the compiler ran out of disk space or file descriptors:\n{message}");
-            return Err(BuildError::Unavailable(message).into());
-        }
-        End::Stopped(Stop::Cpu | Stop::Wall) => format!("time limit of {}", show_duration(limits.time)),
-        End::Stopped(Stop::Memory) => format!("memory limit of {}", show_size(limits.memory)),
-        End::Stopped(Stop::Output | Stop::Disk) => format!("output limit of {}", show_size(limits.output)),
-        End::Stopped(_) => "limit on processes".into(),
-        end if message.is_empty() => return Err(BuildError::Rejected(format!("the compiler {end}")).into()),
-        _ => return Err(BuildError::Rejected(message).into()),
-    };
-    Err(BuildFailure::LimitExceeded(format!("the compiler exceeded its {limit}\n{message}").trim_end().to_owned()))
-}
-
-/// Finds the JVM class to start, by searching the class files for names.
-fn main_class(folder: &Path, main: Option<&Path>, entry: Option<&str>) -> Result<String, BuildError> {
-    if let Some(class) = entry.filter(|entry| !entry.ends_with(".java")) {
-        return Ok(class.to_owned());
-    }
-    let mentions = |class: &[u8], text: &[u8]| memchr::memmem::find(class, text).is_some();
-    let classes = files_below(folder).filter(|path| path.extension().is_some_and(|extension| extension == "class"));
-    let starters = classes.filter_map(|path| {
-        let class = std::fs::read(&path).ok().filter(|class| mentions(class, b"\x01\x00\x04main"))?;
-        let name = path.strip_prefix(folder).ok()?.with_extension("").to_string_lossy().replace('/', ".");
-        let named = [main.and_then(Path::file_stem), Some("Main".as_ref())].map(|stem| stem != path.file_stem());
-        Some((!mentions(&class, b"([Ljava/lang/String;)V"), named, name.contains('$'), name))
-    });
-    let missing = || BuildError::Rejected("no class has a `public static void main(String[] args)`".into());
-    starters.min().map(|(.., name)| name).ok_or_else(missing)
+    flags.chain(included).chain(originals).filter(is_own).collect()
 }

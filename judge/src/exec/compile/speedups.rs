@@ -4,6 +4,7 @@
 use super::gather::{Files, text};
 use super::language::{Language, pattern};
 use super::plan::Plan;
+use super::prelude::prelude;
 use super::program::Environment;
 use super::{BuildError, BuildFailure, Compiler};
 use crate::exec::cache::{Digest, Entry, Key};
@@ -23,20 +24,18 @@ impl Compiler {
         debug: bool,
     ) -> Result<Entry, BuildFailure> {
         let (mut fast_command, mut fast_environment) = (command.to_vec(), environment.clone());
-        let header = language.entry.precompile.as_deref().filter(|header| {
-            self.cache.is_persistent()
-                && !debug
-                && plan.sources.iter().all(|path| starts_with_include(&text(&plan.files[path]), header))
-        });
-        let prelude = header.map(|header| self.precompile(header, plan, command, environment)).transpose()?.flatten();
-        if let Some(prelude) = &prelude {
-            fast_command.splice(1..1, ["-include".into(), prelude.files.join(PRELUDE).into()]);
-            fast_environment.readable.push(prelude.files.clone());
+        let header = language.entry.precompile.as_deref().filter(|_| self.cache.is_persistent() && !debug);
+        let lines = header.and_then(|header| prelude(header, &plan.sources, &plan.files));
+        let compiled = lines.map(|lines| self.precompile(lines, plan, command, environment)).transpose()?.flatten();
+        if let Some(compiled) = &compiled {
+            fast_command.splice(1..1, ["-include".into(), compiled.files.join(PRELUDE).into()]);
+            fast_environment.readable.push(compiled.files.clone());
         }
         let is_static = pattern(&language.entry.static_unless).is_some_and(|needs_dynamic| {
             !debug
                 && plan.files.iter().all(|(path, content)| {
-                    !language.is_importable(path) || !needs_dynamic.regex().is_match(&text(content))
+                    !(language.is_importable(path) || language.is_bare_header(path))
+                        || !needs_dynamic.regex().is_match(&text(content))
                 })
         });
         if is_static && !command.iter().any(|word| word.to_string_lossy().starts_with("-fsanitize")) {
@@ -59,52 +58,36 @@ impl Compiler {
     /// `None` if this compiler cannot precompile the header.
     fn precompile(
         &self,
-        header: &str,
+        prelude: String,
         plan: &Plan,
         command: &[OsString],
         environment: &Environment,
     ) -> Result<Option<Entry>, BuildFailure> {
-        let mut flags: Vec<_> =
-            command.iter().filter(|word| !plan.sources.iter().any(|path| path == *word)).cloned().collect();
+        let is_own = |word: &OsString| {
+            plan.sources.iter().any(|path| path == word) || plan.include_flags.iter().any(|flag| **flag == *word)
+        };
+        let mut flags: Vec<_> = command.iter().filter(|word| !is_own(word)).cloned().collect();
         let Some(output) = flags.iter().position(|word| word == "-o").filter(|at| at + 1 < flags.len()) else {
             return Ok(None);
         };
         // A header included by the user's flags comes first, and may change this one's meaning.
-        if flags.iter().any(|word| word == "-include" || word == "-imacros")
-            || plan.files.keys().any(|path| path.ends_with(header))
-        {
+        if flags.iter().any(|word| word == "-include" || word == "-imacros") {
             return Ok(None);
         }
         flags
             .splice(output..output + 2, ["-c", "-x", "c++-header", PRELUDE, "-o", "prelude.h.gch"].map(OsString::from));
         let tool = self.tool(&command[0].to_string_lossy(), None)?;
-        let key = Key::new("prelude").value(&(header, &flags, &tool.identity)).digest();
+        let key = Key::new("prelude").value(&(&prelude, &flags, &tool.identity)).digest();
         if let Some(entry) = self.cache.get(&key) {
             return Ok(Some(entry));
         }
         let _guard = self.precompiling.lock().unwrap();
-        let files = Files::from([(PRELUDE.into(), format!("#include <{header}>\n").into_bytes())]);
+        let files = Files::from([(PRELUDE.into(), prelude.into_bytes())]);
         match self.cache.get(&key).map_or_else(|| self.compile(&key, &files, flags, environment), Ok) {
             Err(BuildFailure::Source(_) | BuildFailure::LimitExceeded(_)) => Ok(None),
             outcome => outcome.map(Some),
         }
     }
-}
-
-/// Whether nothing but comments comes before the include: a macro or a pragma there would apply to the header.
-fn starts_with_include(mut text: &str, header: &str) -> bool {
-    loop {
-        text = text.trim_start();
-        let after_comment = match text.split_at_checked(2) {
-            Some(("//", rest)) => rest.split_once('\n').filter(|(comment, _)| !comment.trim_end().ends_with('\\')),
-            Some(("/*", rest)) => rest.split_once("*/"),
-            _ => break,
-        };
-        let Some((_, rest)) = after_comment else { return false };
-        text = rest;
-    }
-    let line: String = text.lines().next().unwrap_or_default().split_whitespace().collect();
-    [format!("#include<{header}>"), format!("#include\"{header}\"")].iter().any(|include| line.starts_with(include))
 }
 
 /// An error at a source line would also occur without the speed-ups, but a linker error might not.
@@ -115,23 +98,4 @@ fn is_source_error(message: &str) -> bool {
         })
     };
     message.lines().any(has_source_location) && !message.contains(PRELUDE)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::starts_with_include;
-
-    #[test]
-    fn only_comments_may_come_before_the_header() {
-        for (text, expected) in [
-            ("#include <bits/stdc++.h>\n", true),
-            ("// a\n/* b\n */ #  include<bits/stdc++.h> // c\n", true),
-            ("#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n", false),
-            ("#pragma GCC optimize(3)\n#include <bits/stdc++.h>\n", false),
-            ("// a \\\n#include <bits/stdc++.h>\n", false),
-            ("/* #include <bits/stdc++.h>", false),
-        ] {
-            assert_eq!(starts_with_include(text, "bits/stdc++.h"), expected, "{text}");
-        }
-    }
 }

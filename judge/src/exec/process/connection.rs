@@ -154,7 +154,7 @@ impl<'a> Worker<'a> {
         };
         fds.extend(partner);
         self.connection().pending.store(true, Relaxed);
-        let request = Request::Run { launch, folder: folder.inside.clone().into(), input };
+        let request = Request::Run { launch: launch.into(), folder: folder.inside.clone().into(), input };
         channel::send(&self.connection().socket, &request, &fds).map_err(|_| disconnect_error(self.cancel))
     }
 

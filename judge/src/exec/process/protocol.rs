@@ -56,7 +56,7 @@ pub struct Setup {
 pub enum Request {
     /// Sent with descriptors: standard output, standard input unless `input` names a file, and any partner's socket.
     Run {
-        launch: Launch,
+        launch: Box<Launch>,
         folder: OsString,
         input: Option<OsString>,
     },
@@ -100,6 +100,8 @@ pub struct Bounds {
     pub output: u64,
     /// The total size of the working folder.
     pub disk: u64,
+    /// Not a limit: the bytes kept from each end of standard error. Java prints its exception first, Python last.
+    pub stderr: usize,
 }
 
 impl Bounds {
@@ -110,6 +112,7 @@ impl Bounds {
             memory: limits.memory,
             output: limits.output,
             disk: (2 * limits.output).max(64 * MIB),
+            stderr: 16 * 1024,
         }
     }
 }

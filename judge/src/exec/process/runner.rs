@@ -16,6 +16,8 @@ const SYSTEM_PATHS: &[&str] = &[
     "/lib32",
     "/lib64",
     "/etc",
+    // Debian keeps the list of Haskell's libraries here.
+    "/var/lib/ghc",
     "/nix/store",
     "/gnu/store",
     "/sys/devices/system/cpu",

@@ -31,6 +31,7 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
         checker_limits: Limits { time: Duration::from_secs(60), ..Limits::TOOL },
         derives_time_limit: true,
         lexicographic: true,
+        defines_online_judge: false,
         preferred_languages: vec!["pypy".to_owned()],
         ..Conventions::default()
     };

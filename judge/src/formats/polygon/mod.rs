@@ -28,12 +28,7 @@ pub fn read(package: &mut Package, guard: &PathGuard, scratch: &Path) -> Result<
     let document = xml::parse(&text, &path)?;
     let manifest = Manifest { root: root.clone(), xml: Element::root(&document, &path), guard };
     package.format = Format::Polygon;
-    package.conventions = Conventions {
-        crlf_is_normal: true,
-        answers_are_optional: true,
-        defines_online_judge: true,
-        ..Conventions::default()
-    };
+    package.conventions = Conventions { crlf_is_normal: true, answers_are_optional: true, ..Conventions::default() };
     package.paths.data = root;
     package.metadata = manifest.metadata();
 

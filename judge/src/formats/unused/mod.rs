@@ -4,6 +4,8 @@
 
 mod names;
 
+pub use names::is_source;
+
 use super::detect::{intended_manifest, other_format};
 use super::messages::near_miss;
 use super::pairing::is_build_folder;

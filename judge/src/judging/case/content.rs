@@ -168,3 +168,11 @@ impl Seek for Content {
         }
     }
 }
+
+/// `None` if it is not generated yet, or cannot be read.
+pub fn data_size(data: &Data) -> Option<u64> {
+    match data {
+        Data::Bytes(bytes) => Some(bytes.len() as u64),
+        _ => Some(data.path()?.metadata().ok()?.len()),
+    }
+}

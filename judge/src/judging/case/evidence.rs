@@ -1,12 +1,12 @@
 //! The excerpts and hints that explain a case that did not pass.
 
-use super::measurement::Evidence;
+use super::measurement::{Evidence, RunLimits};
 use super::run::{CaseRun, PassRun};
 use super::{Content, hint};
 use crate::exec::compile::Program;
 use crate::exec::process::Level;
 use crate::judging::compare;
-use crate::model::{Detail, Limits, Verdict};
+use crate::model::{Detail, Verdict};
 use std::io;
 
 const STDERR_LINES: usize = 8;
@@ -14,7 +14,7 @@ const STDERR_LINES: usize = 8;
 pub struct Explainer<'a> {
     pub run: &'a CaseRun<'a>,
     pub program: &'a Program,
-    pub limits: Limits,
+    pub limits: RunLimits,
     pub sandbox: Level,
 }
 
@@ -26,21 +26,32 @@ impl Explainer<'_> {
         answer: Option<&mut Content>,
     ) -> io::Result<Evidence> {
         let stderr = pass.execution.stderr(self.program);
-        let mut evidence = self.hints(pass, &stderr);
+        let mut evidence = self.hints(pass, &stderr, input.size()? > 0);
+        let in_full = self.limits.in_full;
+        let excerpt = |text: &mut Content| match in_full {
+            Some(max) => compare::whole(text.start()?, max),
+            None => compare::head(text.start()?),
+        };
         evidence.detail = Detail {
-            input: compare::head(input.start()?)?,
-            stderr: (!stderr.is_empty()).then(|| compare::tail(stderr.as_bytes(), STDERR_LINES)),
+            in_full: in_full.is_some(),
+            input: excerpt(input)?,
+            stderr: (!stderr.is_empty()).then(|| match in_full {
+                Some(max) => compare::whole_end(stderr.as_bytes(), max),
+                None => compare::tail(stderr.as_bytes(), STDERR_LINES),
+            }),
             transcript: pass.transcript.as_ref().map(|transcript| transcript.excerpt()),
             ..Detail::default()
         };
-        let has_output = pass.execution.output_size > 0 || pass.outcome.verdict == Verdict::Unchecked;
+        let has_output =
+            pass.execution.output_size > 0 || pass.outcome.verdict == Verdict::Unchecked || in_full.is_some();
         let output = &mut pass.execution.output;
         if pass.transcript.is_none() && has_output {
-            evidence.detail.output = Some(compare::head(output.start()?)?);
+            evidence.detail.output = Some(excerpt(output)?);
         }
         if let (Some(mismatch), Some(answer)) = (&pass.mismatch, answer) {
             let rule = &self.run.case.settings.comparison;
             evidence.detail.diff = Some(compare::diff(rule, mismatch, answer, output)?);
+            evidence.detail.answer = in_full.map(|_| excerpt(answer)).transpose()?;
             if evidence.hint.is_none() {
                 evidence.hint = compare::hint(rule, mismatch, answer, output)?;
             }
@@ -48,7 +59,7 @@ impl Explainer<'_> {
         Ok(evidence)
     }
 
-    fn hints(&self, pass: &PassRun, stderr: &str) -> Evidence {
+    fn hints(&self, pass: &PassRun, stderr: &str, has_input: bool) -> Evidence {
         let (verdict, stats) = (pass.outcome.verdict, &pass.execution.stats);
         let denial = self.sandbox.denial_in(stderr);
         let waiting_hint = match &pass.transcript {
@@ -63,14 +74,31 @@ impl Explainer<'_> {
             Some(format!("this problem's output goes to the file {name}, which the program did not write"))
         } else if let Some(denial) = denial.filter(|_| verdict.is_failure()) {
             Some(denial.to_owned())
+        } else if let Some(files) = verdict.is_failure().then(|| self.named_files(pass, has_input)).flatten() {
+            Some(files)
+        } else if verdict == Verdict::WrongAnswer
+            && let Some(exception) = self.program.language.as_ref().and_then(|language| language.exception(stderr))
+        {
+            Some(format!(
+                "a thread probably ended with {}",
+                compare::clip(&compare::visible(exception.as_bytes()), 300)
+            ))
         } else if verdict == Verdict::RuntimeError
             && let Some(report) = hint::sanitizer(stderr, &self.program.source_names)
         {
             evidence.hint_is_from_sanitizer = true;
             Some(report)
         } else {
-            hint::of_end(verdict, stats, self.limits)
+            hint::of_end(verdict, stats, self.limits.limits)
         };
         evidence
+    }
+
+    fn named_files(&self, pass: &PassRun, has_input: bool) -> Option<String> {
+        let io = &self.run.problem.io;
+        let ignored_input = pass.execution.ignored_input && has_input && io.input.is_none();
+        let written = if io.output.is_none() { &pass.files_left[..] } else { &[] };
+        (ignored_input || !written.is_empty())
+            .then(|| hint::named_files(&self.program.source_text(), written, ignored_input))?
     }
 }

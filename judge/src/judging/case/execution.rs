@@ -5,7 +5,7 @@ use super::measurement::Usage;
 use super::verdict::{RuntimeReport, failure, timeout};
 use crate::error::{Error, IoContext};
 use crate::exec::compile::Program;
-use crate::exec::process::{End, Folder, Launch, RunStats, Worker, anonymous_file};
+use crate::exec::process::{End, Folder, Input, Launch, RunStats, Worker, anonymous_file};
 use crate::judging::checker::CheckResult;
 use crate::judging::compare::{clip, visible};
 use crate::model::Limits;
@@ -15,17 +15,28 @@ pub struct Execution {
     pub stats: RunStats,
     pub output: Content,
     pub output_size: u64,
+    /// It read nothing from the descriptor of its standard input. This is not known of a large input.
+    pub ignored_input: bool,
 }
 
 impl Execution {
     pub fn run(worker: &Worker<'_>, launch: Launch, folder: &Folder, input: &mut Content) -> Result<Self, Error> {
         let output = anonymous_file().context(|| "make a buffer for the output".into())?;
-        input.as_input(|input| worker.start(launch, folder, input, output.as_fd(), None))?;
-        Self::with_output(worker.finish()?, output.into())
+        let (stats, ignored_input) = input.as_input(|input| {
+            let descriptor = if let Input::Open(descriptor) = input { Some(descriptor) } else { None };
+            worker.start(launch, folder, input, output.as_fd(), None)?;
+            Ok((worker.finish()?, descriptor.is_some_and(|it| rustix::fs::tell(it) == Ok(0))))
+        })?;
+        Ok(Self { ignored_input, ..Self::with_output(stats, output.into())? })
     }
 
     pub(super) fn with_output(stats: RunStats, mut output: Content) -> Result<Self, Error> {
-        Ok(Self { stats, output_size: output.size().context(|| "measure the output".into())?, output })
+        Ok(Self {
+            stats,
+            output_size: output.size().context(|| "measure the output".into())?,
+            output,
+            ignored_input: false,
+        })
     }
 
     pub(super) fn usage(&self) -> Usage {

@@ -50,6 +50,31 @@ pub fn of_end(verdict: Verdict, stats: &RunStats, limits: Limits) -> Option<Stri
     Some(hint.to_owned())
 }
 
+/// For a program that uses files in place of its standard streams. `left` has the names in its working folder.
+pub fn named_files(source: &str, left: &[String], ignored_input: bool) -> Option<String> {
+    let ends_with = |name: &str, ends: &[&str]| ends.iter().any(|end| name.to_lowercase().ends_with(end));
+    let is_plain = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
+    let is_input = |name: &&str| ends_with(name, &[".in", ".inp", "input.txt", "in.txt"]) && !name.starts_with('.');
+    let mut outputs = left.iter().map(String::as_str).filter(is_plain);
+    let output = outputs.find(|name| ends_with(name, &[".out", ".ans", "output.txt", "out.txt"]));
+    let literal = || source.split(['"', '\'']).filter(is_plain).find(is_input).map(str::to_owned);
+    // As in `freopen((name + ".in").c_str(), ...)`.
+    let like_output = || {
+        let extension = [".in", ".inp", ".INP"].into_iter().find(|end| source.contains(&format!("\"{end}\"")))?;
+        Some(format!("{}{extension}", output?.rsplit_once('.')?.0))
+    };
+    let input = ignored_input.then(|| like_output().or_else(literal)).flatten();
+    let (what, flags) = match (input, output) {
+        (Some(input), Some(output)) => {
+            (format!("uses the files {input} and {output}"), format!("--input-file {input} --output-file {output}"))
+        }
+        (Some(input), None) => (format!("seems to read the file {input}"), format!("--input-file {input}")),
+        (None, Some(output)) => (format!("writes the file {output}"), format!("--output-file {output}")),
+        (None, None) => return None,
+    };
+    Some(format!("it {what}; if the problem asks for that, add {flags}, and otherwise use standard input and output"))
+}
+
 pub fn near_limit(usage: &Usage, limits: Limits) -> Option<String> {
     let shares = [
         ("time", usage.cpu.div_duration_f64(limits.time)),

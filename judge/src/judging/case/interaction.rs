@@ -38,6 +38,7 @@ pub struct Interaction {
 pub fn interact(
     program: Side<'_>,
     interactor: Side<'_>,
+    in_full: Option<usize>,
     read_result: impl FnOnce(&RunStats) -> Result<CheckResult, Error> + Send,
 ) -> Result<Interaction, Error> {
     let (program_worker, interactor_worker, max_output) =
@@ -45,7 +46,7 @@ pub fn interact(
     let (one, other) = UnixStream::pair().context(|| "make a socket".into())?;
     let (from_interactor, to_interactor) = interactor.start(one)?;
     let (from_program, to_program) = program.start(other)?;
-    let transcript = Mutex::new(Transcript::default());
+    let transcript = Mutex::new(Transcript { in_full, ..Transcript::default() });
     let (program, finished) = std::thread::scope(|scope| {
         let from_program = scope.spawn(|| {
             relay(from_program, to_interactor, |bytes| {
@@ -135,6 +136,8 @@ enum Sender {
 #[derive(Default)]
 pub struct Transcript {
     recent: VecDeque<(Sender, u8)>,
+    /// How many bytes to keep, if more than a short excerpt is wanted.
+    in_full: Option<usize>,
     clipped: bool,
     pub program_bytes: u64,
     /// How many times the interactor has answered the program.
@@ -149,8 +152,9 @@ impl Transcript {
             self.turns += u64::from(self.recent.back().is_some_and(|(last, _)| *last == Sender::Program));
             self.last_reply = Some(Instant::now());
         }
-        self.recent.extend(bytes[bytes.len().saturating_sub(KEPT_BYTES + 1)..].iter().map(|&byte| (sender, byte)));
-        self.clipped |= self.recent.drain(..self.recent.len().saturating_sub(KEPT_BYTES)).len() > 0;
+        let kept = self.in_full.unwrap_or(KEPT_BYTES);
+        self.recent.extend(bytes[bytes.len().saturating_sub(kept + 1)..].iter().map(|&byte| (sender, byte)));
+        self.clipped |= self.recent.drain(..self.recent.len().saturating_sub(kept)).len() > 0;
         self.program_bytes += if sender == Sender::Program { bytes.len() as u64 } else { 0 };
         self.program_bytes
     }
@@ -161,14 +165,15 @@ impl Transcript {
     }
 
     pub fn excerpt(&self) -> Excerpt {
+        let (columns, rows) = if self.in_full.is_some() { (usize::MAX, usize::MAX) } else { (100, SHOWN_LINES) };
         let recent = Vec::from(self.recent.clone());
         let mut lines: Vec<_> = (recent.chunk_by(|earlier, later| earlier.0 == later.0 && earlier.1 != b'\n'))
             .map(|line| {
                 let text: Vec<u8> = line.iter().map(|(_, byte)| *byte).filter(|&byte| byte != b'\n').collect();
-                format!("{} {}", if line[0].0 == Sender::Program { '>' } else { '<' }, clip(&visible(&text), 100))
+                format!("{} {}", if line[0].0 == Sender::Program { '>' } else { '<' }, clip(&visible(&text), columns))
             })
             .collect();
-        let dropped = lines.drain(..lines.len().saturating_sub(SHOWN_LINES)).len();
+        let dropped = lines.drain(..lines.len().saturating_sub(rows)).len();
         Excerpt { lines, clipped: self.clipped || dropped > 0 }
     }
 }

@@ -69,9 +69,11 @@ impl<'a> CaseJudge<'a> {
                 input = next_input;
                 continue;
             }
-            if explain && classify(&measurement, limits.limits).verdict != Verdict::Accepted {
-                let evidence =
-                    self.explainer(&run, program, limits.limits).explain(&mut pass, &mut input, answer.as_mut());
+            if explain
+                && (limits.in_full.is_some() || classify(&measurement, limits.limits).verdict != Verdict::Accepted)
+            {
+                let explainer = Explainer { run: &run, program, limits, sandbox: self.runner.level() };
+                let evidence = explainer.explain(&mut pass, &mut input, answer.as_mut());
                 measurement.evidence = Some(Box::new(evidence.context(|| "read the evidence".into())?));
             }
             return Ok(measurement);
@@ -135,10 +137,6 @@ impl<'a> CaseJudge<'a> {
             space = Some(CheckerSpace { folder: worker.folder()?, worker, problem, case, checkers });
         }
         Ok(CaseRun { problem, case, checkers, interactor: interactor.as_ref(), space })
-    }
-
-    fn explainer(&self, run: &'a CaseRun<'a>, program: &'a Program, limits: Limits) -> Explainer<'a> {
-        Explainer { run, program, limits, sandbox: self.runner.level() }
     }
 }
 

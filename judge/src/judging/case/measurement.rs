@@ -17,6 +17,8 @@ pub struct RunLimits {
     pub stop_at: Duration,
     /// Run the program again, alone, if parallel load may have decided the verdict.
     pub may_rerun: bool,
+    /// Keep this many bytes of each text of a run, even of one that passes.
+    pub in_full: Option<usize>,
 }
 
 impl RunLimits {
@@ -26,17 +28,18 @@ impl RunLimits {
 
     /// Stops the program at this multiple of its time limit.
     pub fn with_overrun(limits: Limits, factor: f64) -> Self {
-        Self { limits, stop_at: limits.time.mul_f64(factor), may_rerun: true }
+        Self { limits, stop_at: limits.time.mul_f64(factor), may_rerun: true, in_full: None }
     }
 
     /// One run that is stopped at the time limit, for a verdict that is not reported.
     pub fn quick(limits: Limits) -> Self {
-        Self { limits, stop_at: limits.time, may_rerun: false }
+        Self { limits, stop_at: limits.time, may_rerun: false, in_full: None }
     }
 
     pub(super) fn bounds(self) -> Bounds {
         let bounds = Bounds::of(Limits { time: self.stop_at, ..self.limits });
-        Bounds { wall: bounds.wall.max(elapsed_limit(self.limits)), ..bounds }
+        let stderr = self.in_full.unwrap_or(bounds.stderr);
+        Bounds { wall: bounds.wall.max(elapsed_limit(self.limits)), stderr, ..bounds }
     }
 }
 

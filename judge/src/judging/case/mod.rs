@@ -14,7 +14,7 @@ mod measurement;
 mod run;
 mod verdict;
 
-pub use content::{Content, Normalize};
+pub use content::{Content, Normalize, data_size};
 pub use execution::Execution;
 pub use judge::{CaseJudge, Checkers};
 pub use measurement::{Measurement, RunLimits};

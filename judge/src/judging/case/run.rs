@@ -20,6 +20,8 @@ pub struct PassRun {
     pub transcript: Option<Transcript>,
     /// The problem names an output file, and the program did not write it.
     pub output_file_missing: bool,
+    /// The names in its working folder, if it printed nothing.
+    pub files_left: Vec<String>,
 }
 
 impl PassRun {
@@ -31,6 +33,7 @@ impl PassRun {
             mismatch: None,
             transcript: None,
             output_file_missing: false,
+            files_left: Vec::new(),
         }
     }
 
@@ -91,13 +94,16 @@ impl CaseRun<'_> {
         let mut output_file_missing = false;
         if let Some(name) = &io.output {
             let file = side.folder.open(name).context(|| format!("read the program's {name}"))?;
-            let printed = execution.output_size;
+            let (printed, ignored_input) = (execution.output_size, execution.ignored_input);
             output_file_missing = file.is_none();
             execution = Execution::with_output(execution.stats, file.map_or_else(Content::empty, Into::into))?;
-            execution.output_size = execution.output_size.max(printed);
+            (execution.output_size, execution.ignored_input) = (execution.output_size.max(printed), ignored_input);
         }
         let outcome = execution.failure(program, limits.limits).unwrap_or(CheckResult::new(Verdict::Unchecked, ""));
-        Ok(PassRun { output_file_missing, ..PassRun::new(execution, outcome) })
+        let entries = (execution.output_size == 0).then(|| side.folder.outside().read_dir().ok()).flatten();
+        let files_left =
+            entries.into_iter().flatten().flatten().take(20).flat_map(|it| it.file_name().into_string()).collect();
+        Ok(PassRun { output_file_missing, files_left, ..PassRun::new(execution, outcome) })
     }
 
     fn run_interactive(
@@ -117,12 +123,17 @@ impl CaseRun<'_> {
             let hides_verdict = interactor.remark(&result, stats, "") == Remark::Verdict;
             Ok(if hides_verdict { interactor.other_protocol(stats, "") } else { result })
         };
-        let ended = interact(side, Side { worker, launch, folder }, read_result)?;
+        let ended = interact(side, Side { worker, launch, folder }, limits.in_full, read_result)?;
         interactor.program.check_intact()?;
         let is_endless = ended.is_endless();
         let written = folder.open(checker::OUTPUT).context(|| "read the interactor's output".into())?;
         let output = written.map_or_else(Content::empty, Into::into);
-        let execution = Execution { stats: ended.program, output, output_size: ended.transcript.program_bytes };
+        let execution = Execution {
+            stats: ended.program,
+            output,
+            output_size: ended.transcript.program_bytes,
+            ignored_input: false,
+        };
         let interactor_hung = matches!(ended.interactor.end, End::Stopped(_)) && !is_endless;
         let outcome = if is_endless {
             let message = format!("was still asking the interactor after {}", show_duration(ended.interactor.wall));

@@ -30,6 +30,8 @@ pub fn classify(measurement: &Measurement, limits: Limits) -> CaseResult {
         };
         if verdict == Verdict::Accepted {
             result.hint = hint::near_limit(&pass.usage, limits);
+            let detail = measurement.evidence.as_ref().map(|evidence| &evidence.detail);
+            result.detail = detail.filter(|detail| detail.in_full).cloned().map(Box::new);
             continue;
         }
         if verdict == Verdict::WrongAnswer && result.message.is_empty() {
@@ -48,7 +50,7 @@ fn add_evidence(result: &mut CaseResult, evidence: &Evidence) {
     let (hint, detail) = match (result.verdict, result.cause) {
         (Verdict::TimeLimit, Some(Cause::Waiting)) => (evidence.waiting_hint.clone(), Detail { diff: None, ..detail }),
         (Verdict::TimeLimit, _) => (None, Detail { diff: None, ..detail }),
-        _ if detail.diff.is_some() => (evidence.hint.clone(), Detail { output: None, ..detail }),
+        _ if detail.diff.is_some() && !detail.in_full => (evidence.hint.clone(), Detail { output: None, ..detail }),
         _ => (evidence.hint.clone(), detail),
     };
     (result.hint, result.detail) = (hint, Some(Box::new(detail)));

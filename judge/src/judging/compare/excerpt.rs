@@ -21,6 +21,19 @@ pub fn head(reader: impl Read) -> io::Result<Excerpt> {
     Ok(Excerpt { lines, clipped: more || all.next().is_some() })
 }
 
+/// All the lines in the first `max` bytes, however long they are.
+pub fn whole(reader: impl Read, max: usize) -> io::Result<Excerpt> {
+    let mut bytes = Vec::new();
+    reader.take(max as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(Excerpt { clipped: bytes.len() > max, ..whole_end(&bytes[..bytes.len().min(max)], max) })
+}
+
+/// The same for the last `max` bytes.
+pub fn whole_end(bytes: &[u8], max: usize) -> Excerpt {
+    let text = visible(&bytes[bytes.len().saturating_sub(max)..]);
+    Excerpt { lines: text.lines().map(str::to_owned).collect(), clipped: bytes.len() > max }
+}
+
 /// The last lines that are not blank.
 pub fn tail(bytes: &[u8], lines: usize) -> Excerpt {
     let mut all = bytes.trim_ascii_end().split_inclusive(|&byte| byte == b'\n').rev();

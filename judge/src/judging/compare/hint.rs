@@ -27,9 +27,12 @@ pub fn hint<R: Read + Seek>(
     }
     let (mode, ignore_case) = (CompareMode::Tokens, true);
     for (looser, hint) in [
-        (Comparison { mode, ..*rule }, "only whitespace differs"),
-        (Comparison { ignore_case, ..*rule }, "only letter case differs"),
-        (Comparison { mode, ignore_case, ..*rule }, "only letter case and whitespace differ"),
+        (Comparison { mode, ..*rule }, "only whitespace differs; --compare tokens accepts that"),
+        (Comparison { ignore_case, ..*rule }, "only letter case differs; --ignore-case accepts that"),
+        (
+            Comparison { mode, ignore_case, ..*rule },
+            "only letter case and whitespace differ; --ignore-case --compare tokens accepts that",
+        ),
     ] {
         if looser != *rule && scan::from_start(&looser, expected, got)?.is_none() {
             return Ok(Some(hint.to_owned()));
@@ -162,11 +165,13 @@ fn imprecise(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> 
         scan::texts_match(&tolerant, answer, output)
     };
     if max_error == 0.0 && passes(0.0) {
-        return Some("the numbers have the right values, but are written differently".to_owned());
+        return Some(
+            "the numbers have the right values, but are written differently; --tolerance 0 accepts that".to_owned(),
+        );
     }
     let tolerances = [1e-12, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, MAX_TOLERANCE];
     let enough = tolerances.into_iter().find(|&tolerance| tolerance >= max_error && passes(tolerance))?;
-    Some(format!("only the precision of numbers differs: it would pass at tolerance {enough:e}"))
+    Some(format!("only the precision of numbers differs: it would pass with --tolerance {enough:e}"))
 }
 
 fn spacing(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
@@ -190,8 +195,8 @@ fn order(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
         a == b && (distinct > 2.max(count / 4) || swapped)
     };
     if is_reordered(lines(answer).collect(), lines(output).collect()) {
-        return Some("only the order of the lines differs".to_owned());
+        return Some("only the order of the lines differs; if any order is right, it needs a --checker".to_owned());
     }
     is_reordered(tokens(answer).collect(), tokens(output).collect())
-        .then(|| "only the order of the tokens differs".to_owned())
+        .then(|| "only the order of the tokens differs; if any order is right, it needs a --checker".to_owned())
 }

@@ -14,7 +14,7 @@ mod token;
 mod window;
 
 pub use diff::diff;
-pub use excerpt::{clip, clip_spans, head, is_invisible, tail, visible};
+pub use excerpt::{clip, clip_spans, head, is_invisible, tail, visible, whole, whole_end};
 pub use hint::hint;
 pub use mismatch::Mismatch;
 

@@ -52,7 +52,7 @@ fn a_file_that_another_format_does_not_use_is_named() {
         &[
             ("problem.yaml", "warning unused-file p/problem.yaml"),
             ("submission/accepted/a.py", "warning unused-file p/submission"),
-            ("data/secret/2.inp", "warning unused-file p/data/secret/2.inp"),
+            ("data/secret/2.in.gz", "warning unused-file p/data/secret/2.in.gz"),
             ("answer_validators/v.py", "warning unused-file p/answer_validators"),
             ("check.py", "warning unused-checker p/check.py"),
             ("validator.py", "note unused-file p/validator.py"),

@@ -26,8 +26,6 @@ const UNCOLLECTED_TICKS: u32 = 3;
 /// Real time, as a multiple of the wall limit, after which even a starved program is stopped.
 const STARVED_FACTOR: u32 = 10;
 const MIN_STARVED_TIME: Duration = Duration::from_secs(60);
-/// Bytes kept from each end of standard error: Java prints its exception first, Python last.
-const STDERR_KEPT: usize = 16 * 1024;
 
 pub struct Watch<'a> {
     child: Child,
@@ -237,15 +235,15 @@ impl<'a> Watch<'a> {
     }
 
     fn read_stderr(&mut self) {
-        let mut chunk = [0; STDERR_KEPT];
+        let mut chunk = [0; 16 * 1024];
         let Some(Ok(length @ 1..)) = self.stderr.as_mut().map(|pipe| pipe.read(&mut chunk)) else {
             self.stderr = None;
             return;
         };
-        let kept = &mut self.stats.stderr;
+        let (kept, each_end) = (&mut self.stats.stderr, self.bounds.stderr);
         kept.extend_from_slice(&chunk[..length]);
-        if kept.len() > 2 * STDERR_KEPT {
-            kept.drain(STDERR_KEPT..kept.len() - STDERR_KEPT);
+        if kept.len() > 2 * each_end {
+            kept.drain(each_end..kept.len() - each_end);
         }
     }
 }

@@ -1,0 +1,84 @@
+//! `judge listen` and `judge add`.
+
+use super::flags::{Running, Selection};
+use super::output::print;
+use super::pasted::{self, is_stdin};
+use super::status::Status;
+use crate::commands::NamedProgram;
+use crate::commands::add::NewCase;
+use crate::commands::listen::Listener;
+use crate::error::Error;
+use crate::exec::process::Cancel;
+use crate::model::Settings;
+use crate::report;
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+const ADD_EXAMPLES: &str = "\
+Examples:
+  judge add                                        paste an input, and then its answer
+  judge add b.cpp                                  ... for one of several problems
+  judge add --input big.txt --answer big-ans.txt   copy two files";
+
+#[derive(clap::Args)]
+pub struct ListenArgs {
+    /// The port, on 127.0.0.1 [default: the first of the extension's own ports that is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// A source to copy into each problem's folder [default: `template` in judge.toml]
+    #[arg(long, value_name = "FILE")]
+    template: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = ADD_EXAMPLES)]
+pub struct AddArgs {
+    /// The source that the case is for, if the folder has several problems
+    #[arg(value_name = "PROGRAM")]
+    program: Option<PathBuf>,
+    /// A problem in the workspace, a package's folder, or a plain folder of cases
+    #[arg(short, long, value_name = "NAME|PATH")]
+    problem: Option<String>,
+    /// The input; `-` is standard input
+    #[arg(long, value_name = "FILE", default_value = "-")]
+    input: PathBuf,
+    /// The answer; `-` is standard input [default: asked for on a terminal, and otherwise none]
+    #[arg(long, value_name = "FILE")]
+    answer: Option<PathBuf>,
+}
+
+pub fn listen(args: &ListenArgs, cancel: &Cancel) -> Result<Status, Error> {
+    let listener = Listener::open(args.port, args.template.as_deref())?;
+    print(|out| report::listening(&listener, out))?;
+    listener.serve(cancel, |received| print(|out| report::received(&received, out)))?;
+    Ok(Status::Interrupted)
+}
+
+pub fn add(args: &AddArgs, cancel: &Cancel) -> Result<Status, Error> {
+    let is_terminal = std::io::stdin().is_terminal();
+    if !is_terminal && is_stdin(&args.input) && args.answer.as_deref().is_some_and(is_stdin) {
+        return Err(Error::Usage(
+            "a pipe can give only one of the input and the answer; name a file for the other".into(),
+        ));
+    }
+    let selection = Selection { problems: Vec::from_iter(args.problem.clone()), ..Selection::default() };
+    let program = args.program.as_deref().map(|path| NamedProgram::path(path, None)).transpose()?;
+    let case =
+        NewCase::next(&Running::default().setup(&selection, Settings::default(), cancel.clone()), program.as_ref())?;
+    let input = pasted::read(&args.input, "input", false)?;
+    if input.trim_ascii().is_empty() {
+        return Err(Error::Usage("the input is empty, so nothing was saved".into()));
+    }
+    let answer = match &args.answer {
+        Some(path) => Some(pasted::read(path, "answer", false)?),
+        None if is_terminal => Some(pasted::read(Path::new("-"), "answer, if you know it", false)?)
+            .filter(|it| !it.trim_ascii().is_empty()),
+        None => None,
+    };
+    if cancel.is_triggered() {
+        return Err(Error::Cancelled);
+    }
+    case.save(&input, answer.as_deref())?;
+    print(|out| report::added(&case, answer.is_some(), out))?;
+    Ok(Status::Passed)
+}

@@ -1,0 +1,122 @@
+//! `judge add`: saves an input and its answer as the next case.
+
+use super::named::NamedProgram;
+use super::search::write_new;
+use super::session::{Session, Setup, only};
+use crate::error::{Error, IoContext};
+use crate::formats::names_a_problem;
+use crate::model::{Choice, Format, Problem, TestCase};
+use std::path::{Path, PathBuf};
+
+/// The files of a case that does not exist yet.
+pub struct NewCase {
+    pub input: PathBuf,
+    pub answer: PathBuf,
+}
+
+impl NewCase {
+    /// Named like the last case of the program's problem, with the next number.
+    pub fn next(setup: &Setup, program: Option<&NamedProgram>) -> Result<Self, Error> {
+        let mut session = Session::open(setup)?;
+        let (source, locations) =
+            (program.map(|it| &*it.file), session.locate(program.map(|it| it.file.clone()).as_slice())?);
+        let loaded = session.load(std::slice::from_ref(only(&locations)?))?;
+        if let Some((_, error)) = loaded.unreadable.first() {
+            return Err(error.clone().into());
+        }
+        let (problem, choice) = (&loaded.problems[0], &loaded.choices[0]);
+        if problem.paths.archive.is_some() || problem.format == Format::Polygon {
+            let help = "run it with --input, or keep it in a folder of your own";
+            return Err(Error::Usage(format!("a case cannot be added to a zip or a Polygon package; {help}")));
+        }
+        let mut case = Self::model(problem, choice, source)?;
+        let is_free = |path: &Path| path.symlink_metadata().is_err();
+        while !(is_free(&case.input)
+            && is_free(&case.answer)
+            && ["ans", "out"].iter().all(|end| is_free(&case.input.with_extension(end))))
+        {
+            let next = with_next_number(&case.input, &problem.paths.data)
+                .zip(with_next_number(&case.answer, &problem.paths.data));
+            let (input, answer) =
+                next.ok_or_else(|| Error::Usage(format!("cannot number a case after {}", case.input.display())))?;
+            case = Self { input, answer };
+        }
+        Ok(case)
+    }
+
+    /// The files to count on from.
+    fn model(problem: &Problem, choice: &Choice, source: Option<&Path>) -> Result<Self, Error> {
+        let data = problem.paths.data.strip_prefix(".").unwrap_or(&problem.paths.data);
+        let first = |folder: &Path, prefix: &str| Self {
+            input: folder.join(format!("{prefix}1.in")),
+            answer: folder.join(format!("{prefix}1.ans")),
+        };
+        let is_own = |case: &&TestCase| choice.own.is_empty() || choice.own.contains(&case.name);
+        let cases: Vec<_> = problem.cases.iter().filter(is_own).filter(|case| case.input.path().is_some()).collect();
+        let is_for_some_problem = |case: &&TestCase| case.name.split('/').any(names_a_problem);
+        if problem.format == Format::Plain && choice.own.is_empty() {
+            let without_numbers = |case: &TestCase| case.name.replace(|c: char| c.is_ascii_digit(), "");
+            let mut named = problem
+                .cases
+                .iter()
+                .filter(is_for_some_problem)
+                .filter(|it| it.name.ends_with(char::is_numeric))
+                .map(without_numbers);
+            match source {
+                None if named.next().is_some_and(|first| named.any(|other| other != first)) => {
+                    return Err(Error::Usage(
+                        "the cases here are for several problems; name the source, as in `judge add a.cpp`".into(),
+                    ));
+                }
+                Some(source) if cases.iter().all(is_for_some_problem) => {
+                    let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+                    let prefix = if names_a_problem(&stem) { format!("{stem}_") } else { String::new() };
+                    let folder = source
+                        .parent()
+                        .filter(|it| is_below(it, data) && !it.ends_with("src") && !it.ends_with("src/bin"));
+                    return Ok(first(folder.unwrap_or(data), &prefix));
+                }
+                _ => {}
+            }
+        }
+        let numbered = cases.iter().rev().find_map(|case| {
+            let (input, answer) = (case.input.path()?.clone(), case.answer.as_ref()?.path()?.clone());
+            with_next_number(&input, data).and(with_next_number(&answer, data)).map(|_| Self { input, answer })
+        });
+        let last = cases.last().and_then(|case| case.input.path());
+        let folder = last.and_then(|input| input.parent()).unwrap_or(data);
+        let own_name = last.filter(|_| !choice.own.is_empty()).and_then(|input| input.file_stem()?.to_str());
+        Ok(match (numbered, own_name.filter(|name| names_a_problem(name))) {
+            // The names of generated and published cases mean something.
+            _ if !problem.generated.is_empty() || !problem.format.is_native() => first(folder, "custom-"),
+            (Some(numbered), _) => numbered,
+            (None, Some(name)) => {
+                first(folder, &format!("{}_", name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_')))
+            }
+            (None, None) => first(folder, ""),
+        })
+    }
+
+    pub fn save(&self, input: &[u8], answer: Option<&[u8]>) -> Result<(), Error> {
+        for (path, bytes) in [(&self.input, input)].into_iter().chain(answer.map(|it| (&self.answer, it))) {
+            let folder = std::fs::create_dir_all(path.parent().unwrap_or(path));
+            folder.and_then(|()| write_new(path, bytes)).context(|| format!("write {}", path.display()))?;
+        }
+        Ok(())
+    }
+}
+
+fn is_below(path: &Path, folder: &Path) -> bool {
+    let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+    real(path).zip(real(folder)).is_some_and(|(path, folder)| path.starts_with(folder))
+}
+
+/// Adds 1 to the last number in a case's path, and keeps its leading zeros.
+fn with_next_number(path: &Path, data: &Path) -> Option<PathBuf> {
+    let (below, whole) = (path.strip_prefix(data).unwrap_or(path).to_str()?, path.to_str()?);
+    let suffix = &below[below.rfind(|c: char| c.is_ascii_digit())? + 1..];
+    let numbered = whole.strip_suffix(suffix)?;
+    let prefix = numbered.trim_end_matches(|c: char| c.is_ascii_digit());
+    let digits = &numbered[prefix.len()..];
+    Some(format!("{prefix}{:01$}{suffix}", digits.parse::<u64>().ok()?.checked_add(1)?, digits.len()).into())
+}

@@ -1,0 +1,75 @@
+//! `judge listen`: receives problems from the Competitive Companion browser extension.
+
+mod folder;
+mod http;
+
+pub use folder::{Saved, Template};
+
+use crate::error::{Error, IoContext};
+use crate::exec::process::Cancel;
+use crate::formats::{self, Task};
+use http::Refusal;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+/// The extension sends each problem to all of these. The last is that of CPH, which may want it.
+const PORTS: [u16; 7] = [10043, 6174, 4244, 10042, 1327, 10045, 27121];
+/// A browser may open connections that it never uses, so each gets a thread, up to this many.
+const MAX_CONNECTIONS: usize = 16;
+const POLL: Duration = Duration::from_millis(100);
+
+pub struct Listener {
+    socket: TcpListener,
+    pub port: u16,
+    pub template: Option<Template>,
+}
+
+impl Listener {
+    pub fn open(port: Option<u16>, template: Option<&Path>) -> Result<Self, Error> {
+        let config = formats::read_config(Path::new("."))?;
+        let template = template.or(config.template.as_deref()).map(Template::read).transpose()?;
+        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let socket = match port {
+            Some(port) => bind(port).context(|| format!("listen on port {port}"))?,
+            None => PORTS.into_iter().find_map(|port| bind(port).ok()).ok_or_else(|| {
+                Error::Usage(
+                    "all the extension's ports are in use; add one in its options, and give it as --port".into(),
+                )
+            })?,
+        };
+        Ok(Self { port: socket.local_addr().context(|| "listen".into())?.port(), socket, template })
+    }
+
+    /// Saves problems in the current folder until it is cancelled. `tell` gets each, or why a request was refused.
+    pub fn serve(
+        self,
+        cancel: &Cancel,
+        mut tell: impl FnMut(Result<Saved, String>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (sender, requests) = mpsc::sync_channel(0);
+        let accept = move || {
+            let sender = Arc::new(sender);
+            for stream in self.socket.incoming().flatten().filter(|_| Arc::strong_count(&sender) <= MAX_CONNECTIONS) {
+                let sender = Arc::clone(&sender);
+                let _ = std::thread::Builder::new()
+                    .spawn(move || http::read(&stream).map(|body| sender.send((stream, body))));
+            }
+        };
+        std::thread::Builder::new().spawn(accept).context(|| "start a thread".into())?;
+        while !cancel.is_triggered() {
+            let Ok((stream, body)) = requests.recv_timeout(POLL) else { continue };
+            let saved = body.and_then(|body| {
+                let task: Task = serde_json::from_slice(&body)
+                    .map_err(|error| Refusal(400, format!("it is not a problem: {error}")))?;
+                let settings = folder::check(&task).map_err(|why| Refusal(400, why))?;
+                folder::save(&task, settings, self.template.as_ref()).map_err(|error| Refusal(500, error.to_string()))
+            });
+            let status = saved.as_ref().map_or_else(|refusal| refusal.0, |_| 200);
+            tell(saved.map_err(|refusal| refusal.1))?;
+            http::respond(stream, status);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,47 @@
+//! The flags of a build, from the language table, the problem and the command line.
+
+use super::BuildContext;
+use super::gather::absolute;
+use super::language::{Language, list, words};
+use crate::model::Source;
+use std::path::{Path, PathBuf};
+
+/// The language's `compile` and `run` commands, with the flags for this build.
+pub fn commands(language: &Language, source: &Source, context: &BuildContext) -> (Vec<String>, Vec<String>) {
+    let entry = &language.entry;
+    let (mut compile, mut run) = (words(&entry.compile).to_vec(), words(&entry.run).to_vec());
+    if context.defines_online_judge {
+        compile.extend_from_slice(words(&entry.online_judge_flags));
+        run.splice(1..1, words(&entry.online_judge_run_flags).iter().cloned());
+    }
+    compile.extend_from_slice(words(&entry.flags));
+    let standard = entry.standard_flag.as_ref().filter(|flag| !flag.is_empty()).zip(source.version.as_ref());
+    compile.extend(standard.map(|(flag, version)| flag.replace("{version}", version)));
+    if language.has_preprocessor() {
+        compile.extend(context.preprocessing.define.iter().map(|name| format!("-D{name}")));
+        compile.extend(context.preprocessing.undefine.iter().map(|name| format!("-U{name}")));
+        let system = named_folders(language, context).filter(|folder| is_system(folder));
+        compile.extend(system.map(|folder| format!("-I{}", folder.display())));
+    }
+    if context.debug {
+        compile.extend_from_slice(words(&entry.debug_flags));
+    }
+    (if words(&entry.compile).is_empty() { Vec::new() } else { compile }, run)
+}
+
+/// The user's folders of headers, in the order of their priority. A build gets copies of the headers that it uses.
+pub fn include_folders(language: &Language, context: &BuildContext) -> Vec<PathBuf> {
+    named_folders(language, context).filter(|folder| language.has_preprocessor() && !is_system(folder)).collect()
+}
+
+fn named_folders<'a>(language: &'a Language, context: &'a BuildContext) -> impl Iterator<Item = PathBuf> {
+    let named = context.preprocessing.include.iter().chain(language.entry.include_folders.iter().flatten());
+    let variables = list(&language.entry.include_variables).iter().filter_map(std::env::var_os);
+    let in_variables = variables.filter(|it| !it.is_empty()).flat_map(|it| Vec::from_iter(std::env::split_paths(&it)));
+    named.cloned().chain(in_variables).map(|folder| absolute(&folder))
+}
+
+/// Every compiler may read these.
+fn is_system(folder: &Path) -> bool {
+    folder.starts_with("/usr")
+}

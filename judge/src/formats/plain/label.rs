@@ -1,0 +1,173 @@
+//! Which problem the name of a source, a folder or a case stands for.
+
+use crate::formats::paths;
+use crate::formats::words::words;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// Words that say what a file is, and not which problem it is for.
+const COMMON_WORDS: &str = "sol soln solution solutions solve main code prog program src bin problem problems task \
+    brute bf force bruteforce naive slow fast greedy dp correct good bad wrong ac wa tle old new copy final my alt \
+    gen generator generate check checker validator interactor grader template debug lib stress random rand hack \
+    test tests testcase testcases case cases sample samples example examples data secret extra custom manual \
+    in out input output ans big small large max min edge tmp temp cpp py python java rust";
+/// How much of a source is searched for calls.
+const MAX_SOURCE_BYTES: u64 = 256 * 1024;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Label {
+    /// `b`, or `c2` for one version of a problem.
+    Letter(char, Option<char>),
+    /// `paint`, `1234A`.
+    Words(Vec<String>),
+}
+
+/// One part of a path, from its first word that is not common.
+pub struct Name {
+    pub words: Vec<String>,
+    /// A digit that directly follows a single letter.
+    digit: Option<char>,
+    pub is_folder: bool,
+}
+
+fn is_common(word: &str) -> bool {
+    COMMON_WORDS.split_whitespace().any(|other| other == word)
+}
+
+fn is_number(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether a source with this stem is named after a problem.
+pub fn names_a_problem(stem: &str) -> bool {
+    Name::new(stem, false).label().is_some()
+}
+
+impl Name {
+    pub fn new(part: &str, is_folder: bool) -> Self {
+        let all = words(part);
+        let mut start = all.iter().take_while(|word| is_common(word)).count();
+        if start > 0
+            && all[start..].iter().all(|word| is_number(word))
+            && !(is_folder && ["problem", "task"].contains(&&*all[0]))
+        {
+            // As in `sol2` and `sample-1`, but not `problem2/`.
+            start = all.len();
+        }
+        let words = all[start..].to_vec();
+        let digit = match &words[..] {
+            [letter, digit, ..] if digit.len() == 1 && part.to_lowercase().contains(&format!("{letter}{digit}")) => {
+                digit.chars().next().filter(char::is_ascii_digit)
+            }
+            _ => None,
+        };
+        Self { words, digit, is_folder }
+    }
+
+    /// The parts of a case's name.
+    pub fn of_case(name: &str) -> impl Iterator<Item = Self> {
+        let count = name.split('/').count();
+        name.split('/').enumerate().map(move |(at, part)| Self::new(part, at + 1 < count))
+    }
+
+    pub fn letter(&self) -> Option<char> {
+        self.words.first()?.parse().ok().filter(char::is_ascii_alphabetic)
+    }
+
+    /// In the name of a case. The digit of `c2.in` is more likely the number of a case.
+    pub fn version(&self) -> Option<char> {
+        self.digit.filter(|_| self.is_folder || self.words.len() > 2)
+    }
+
+    /// Whether it is one of a series, as `b/1` and `b_1` are, and `b` and `b_max` may not be.
+    pub fn is_in_series(&self) -> bool {
+        let rest = &self.words[1..];
+        rest.iter().all(|word| is_number(word) || is_common(word))
+            && (self.is_folder || rest.iter().any(|it| is_number(it)))
+    }
+
+    /// Without the common words at its end.
+    pub fn core(&self) -> &[String] {
+        &self.words[..self.words.iter().rposition(|word| !is_common(word)).map_or(0, |last| last + 1)]
+    }
+
+    /// What a source or a folder of this name is for.
+    pub fn label(&self) -> Option<Label> {
+        if let Some(letter) = self.letter() {
+            return Some(Label::Letter(letter, self.digit));
+        }
+        let words = Some(self.core()).filter(|words| !words.is_empty())?;
+        // `1.py` is not the only program for `1.in`.
+        let is_short_number = matches!(words, [only] if is_number(only) && only.len() < 4);
+        (self.is_folder || !is_short_number).then(|| Label::Words(words.to_vec()))
+    }
+
+    /// With `is_strict`, nothing may follow the label that could describe a case of another problem.
+    pub fn has(&self, label: &Label, is_strict: bool) -> bool {
+        match label {
+            Label::Letter(letter, _) => self.letter() == Some(*letter),
+            Label::Words(words) => self.words.strip_prefix(&words[..]).is_some_and(|rest| {
+                let needs_folder = matches!(&words[..], [only] if is_number(only) && only.len() < 4);
+                (self.is_folder || !needs_folder)
+                    && (!is_strict || rest.iter().all(|it| is_number(it) || is_common(it)))
+            }),
+        }
+    }
+}
+
+/// A source, and what its name and its folders say.
+pub struct Solution {
+    pub path: PathBuf,
+    /// Below the plain folder. Empty if it is at the top, or outside.
+    pub folder: PathBuf,
+    pub stem: String,
+    pub by_name: Option<Label>,
+    pub by_folder: Vec<Label>,
+}
+
+impl Solution {
+    /// The program that the user named, which may be anywhere.
+    pub fn named(path: &Path, root: &Path) -> Self {
+        let real = |path: &Path| paths::or_dot(path).canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folder = real(if path.is_dir() { path } else { path.parent().unwrap_or(path) });
+        match folder.strip_prefix(real(root)) {
+            Ok(below) => Self::new(path, below),
+            Err(_) => {
+                let by_folder = Vec::from_iter(Name::new(&paths::name_of(&folder), true).label());
+                Self { by_folder, ..Self::new(path, Path::new("")) }
+            }
+        }
+    }
+
+    pub fn new(path: &Path, folder: &Path) -> Self {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Self {
+            path: path.to_owned(),
+            folder: folder.to_owned(),
+            by_name: Name::new(&stem, false).label(),
+            by_folder: folder.iter().filter_map(|part| Name::new(&part.to_string_lossy(), true).label()).collect(),
+            stem,
+        }
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = &Label> {
+        self.by_name.iter().chain(&self.by_folder)
+    }
+
+    /// A generator reads nothing, and the cases named after it are for another program.
+    pub fn reads_input(&self) -> bool {
+        let text = text_of(&self.path).to_lowercase();
+        ["cin", "scan", "input", "stdin", "read", "system.in", "gets", "getline", "open(0"]
+            .iter()
+            .any(|it| text.contains(it))
+    }
+}
+
+/// The start of a source. Empty if it is not a regular file.
+pub fn text_of(source: &Path) -> String {
+    let mut bytes = Vec::new();
+    if source.is_file() {
+        let _ = std::fs::File::open(source).and_then(|file| file.take(MAX_SOURCE_BYTES).read_to_end(&mut bytes));
+    }
+    crate::text::decode(&bytes)
+}

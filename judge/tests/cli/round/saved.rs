@@ -1,0 +1,97 @@
+//! The cases that other tools have saved.
+
+use super::folders::layout;
+use crate::discovery::names;
+use crate::support::*;
+use serde_json::json;
+
+fn cph(source: &str, answer: &str) -> serde_json::Value {
+    let tests = json!([{"id": 1, "input": "1 2\r\n", "output": "3\n"}, {"id": 2, "input": "2 2", "output": answer}]);
+    json!({"name": "A", "url": "", "memoryLimit": 256, "timeLimit": 1500, "srcPath": source, "tests": tests})
+}
+
+#[test]
+fn cph_gives_each_source_its_cases_and_limits() {
+    let folder = layout("a.sh a_brute.sh b.sh c.sh");
+    folder
+        .write(".cph/.a.sh_01.prob", cph("a.sh", "4").to_string())
+        .write(".cph/.b.sh_02.prob", cph("b.sh", "").to_string());
+    folder.judge("run a.sh").exits(0).says("1.5 s, 256 MiB").says("2 passed").says("left out those saved for b.sh");
+    folder.judge("run a_brute.sh --time-limit 9").exits(0).says("9 s, 256 MiB");
+    folder.json("run b.sh").exits(2).verdicts("AC UNCHECKED");
+    folder.judge("run c.sh").exits(2).says("no cases");
+    assert_eq!(names(&folder.json("run a.sh --all")), "a/1 a/2 b/1 b/2");
+
+    folder
+        .write(".cph/.a.sh_03.prob", cph("/elsewhere/a.sh", "5").to_string())
+        .write(".cph/.b.sh_02.prob", "{\n\"tests\": 7");
+    folder.json("run a.sh").verdicts("AC AC");
+    folder.judge("run b.sh").exits(2).says(".b.sh_02.prob:2: is not a problem of CPH");
+}
+
+#[test]
+fn saved_cases_serve_a_search() {
+    let folder = layout("a.sh");
+    folder.write(".cph/.a.sh_01.prob", cph("a.sh", "4").to_string());
+    folder.write("a_bad.sh", "read a b; echo $((a == 1 || a == 2 && b == 2 ? a + b : 0))");
+    folder.judge("stress a_bad.sh --against a.sh --duration 100s").exits(1);
+}
+
+#[test]
+fn an_interactive_problems_dialogue_is_no_check() {
+    let (folder, mut problem) = (layout("a.sh"), cph("a.sh", "4"));
+    problem["interactive"] = true.into();
+    folder.write(".cph/.a.sh_01.prob", problem.to_string());
+    folder.json("run a.sh").exits(2).verdicts("UNCHECKED UNCHECKED").says("no-interactor");
+}
+
+#[test]
+fn competitest_saves_pairs_of_files_or_one_file() {
+    let folder = layout("a.sh b.sh c.sh d.sh");
+    folder.write("a_input0.txt", "1 2\n").write("a_output0.txt", "3\n").write("a_input1.txt", "1 2\n");
+    let case = b"\x82\xa5input\xa41 2\n\xa6output\xa13";
+    folder.write("b.testcases", [b"\x81\x00", &case[..]].concat()).write("c.testcases", [b"\x91", &case[..]].concat());
+    folder.json("run a.sh").verdicts("AC UNCHECKED");
+    assert_eq!(names(folder.json("run b.sh").exits(0)), "b/0");
+    assert_eq!(names(folder.json("run c.sh").exits(0)), "c/1");
+    folder.write("d.testcases", "1 2\n").judge("run d.sh").exits(2).says("d.testcases: is not a file of CompetiTest");
+}
+
+#[test]
+fn cargo_compete_gives_a_binary_its_cases_limit_and_comparison() {
+    if !have("cargo") {
+        return;
+    }
+    let folder = Folder::new();
+    let bin = |name| format!("[[bin]]\nname = 'abc-{name}'\npath = 'src/bin/{name}.rs'\n");
+    folder.write("Cargo.toml", format!("[package]\nname = 'abc'\nedition = '2021'\n{}{}", bin("a"), bin("b")));
+    folder.write("src/lib.rs", "pub fn next(n: u8) -> u8 { std::hint::black_box(n) + 1 }");
+    folder.write("src/bin/a.rs", "fn main() { println!(\"{}.001\", abc::next(2)) }");
+    folder.write("src/bin/b.rs", "fn main() { println!(\"{}\", abc::next(255)) }");
+    let suite = |rule, answer| {
+        format!(
+            "---\ntype: Batch\ntimelimit: 2s 500ms\nmatch: {rule}\n\ncases:\n  - name: sample1\n    in: |\n      1 2\n    out: |\n      {answer}\n"
+        )
+    };
+    folder
+        .write("testcases/a.yml", suite("{Float: {absolute_error: 1e-2}}", 3))
+        .write("testcases/b.yml", suite("Lines", 0));
+    folder.judge("run src/bin/a.rs").exits(0).says("2.5 s").says("a/sample1").omits("b/sample1");
+    Outcome::of(folder.command("run a.rs").current_dir(folder.path("src/bin"))).exits(0);
+    folder.judge("run --bin b").exits(0);
+    folder.judge("run . --bin abc-b --debug").exits(1).says("attempt to add with overflow");
+    folder.judge("run . --all").exits(2).says("--bin").says("abc-a, abc-b");
+}
+
+#[test]
+fn more_names_are_paired() {
+    for (input, answer) in [
+        ("a.inp", "a.out"),
+        ("a.in1", "a.out1"),
+        ("a_in1.txt", "a_ans1.txt"),
+        ("sample_input_1.txt", "sample_output_1.txt"),
+    ] {
+        layout("a.sh").write(input, "1 2\n").write(answer, "4\n").json("run a.sh").verdicts("WA");
+    }
+    layout("a.sh 1").write("check_in_2024.txt", "notes\n").judge("run a.sh").exits(0);
+}

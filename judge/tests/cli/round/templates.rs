@@ -1,0 +1,178 @@
+//! A contestant's template is built as it is.
+
+use crate::support::*;
+
+/// One case, whose answer is 3.
+fn with_case() -> Folder {
+    let folder = Folder::new();
+    folder.case("round/1", "1 2\n", "3\n");
+    folder
+}
+
+fn printing(before: &str, value: &str) -> String {
+    format!("#include <cstdio>\n{before}\nint main() {{ printf(\"%d\", {value}); }}\n")
+}
+
+#[test]
+fn online_judge_is_defined_unless_the_user_or_the_format_says_no() {
+    if !have("g++") {
+        return;
+    }
+    let folder = with_case();
+    folder.write("a.cpp", printing("#ifndef ONLINE_JUDGE\n#define ONLINE_JUDGE 0\n#endif", "2 + ONLINE_JUDGE"));
+    folder.judge("run a.cpp").exits(0);
+    folder
+        .judge("run a.cpp -U ONLINE_JUDGE -DA -D B=1")
+        .exits(1)
+        .says("--define A --define 'B=1' --undefine ONLINE_JUDGE");
+    folder.write("p/problem.yaml", "").case("p/data/secret/1", "\n", "2\n").judge("run a.cpp -p p").exits(0);
+}
+
+#[test]
+fn flags_add_to_the_compile_line() {
+    if !have("g++") {
+        return;
+    }
+    let folder = with_case();
+    folder.write("a.cpp", printing("", "N")).judge("run a.cpp -D N=3").exits(0);
+    folder
+        .write("judge.toml", "[languages.cpp]\nflags = '-DN=3'\n[languages.c]\nflags = '-DN=4'\n")
+        .judge("run a.cpp")
+        .exits(0);
+    folder.judge("run a.cpp -U N").exits(1).says("CE");
+    folder.write("judge.toml", "flags = '-DN=3'\n").judge("run a.cpp").exits(2).says("[languages.cpp]");
+    folder
+        .write("judge.toml", "[languages.cpp]\ncompile = 'g++ -DN=3 {sources}'\n")
+        .judge("run a.cpp")
+        .exits(2)
+        .says("-o main");
+}
+
+#[test]
+fn a_library_is_found_wherever_the_compiler_would_find_it() {
+    if !have("g++") {
+        return;
+    }
+    for (place, include, flags, setting) in [
+        ("round", "<acl/all>", "", ""),
+        ("round", "\"acl/all\"", "", "[languages.cpp]\ncompile = 'g++ -I. -o main {sources}'"),
+        ("lib", "\"../lib/acl/all\"", "-I ../lib", ""),
+        ("lib", "\"ROOT/lib/acl/all\"", "-I ROOT/lib", ""),
+        ("lib", "<acl/all>", "-I../lib", ""),
+        ("lib", "<acl/all>", "", "[languages.cpp]\nflags = '-I ../lib'"),
+        ("lib", "<acl/all>", "", "[languages.cpp]\nflags = '-I~/lib'"),
+        ("lib", "<acl/all>", "", "[languages.cpp]\nflags = '-IROOT/lib'"),
+        ("variable", "<acl/all>", "", ""),
+    ] {
+        let folder = with_case();
+        let filled = |text: &str| text.replace("ROOT/", &folder.path("").to_string_lossy());
+        folder
+            .write("round/a.cpp", printing(&filled(&format!("#include {include}")), "three()"))
+            .write("round/judge.toml", filled(setting));
+        folder
+            .write(&format!("{place}/acl/all"), "#include <acl/sum>\n")
+            .write(&format!("{place}/acl/sum"), "#include \"sum.hpp\"\n");
+        for (value, status) in [(3, 0), (4, 1)] {
+            folder.write(&format!("{place}/acl/sum.hpp"), format!("inline int three() {{ return {value}; }}\n"));
+            let mut command = folder.command(&filled(&format!("run a.cpp {flags}")));
+            command
+                .current_dir(folder.path("round"))
+                .env("HOME", folder.path(""))
+                .env("CPLUS_INCLUDE_PATH", folder.path("variable"));
+            Outcome::of(&mut command).exits(status).omits("CE");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_not_code_cannot_be_included() {
+    if have("g++") {
+        let folder = with_case();
+        folder.write("private", "3\n").write("a.cpp", printing("int n =\n#include \"private\"\n;", "n"));
+        folder.judge("run a.cpp -I .").exits(1).says("CE").says("only sources and headers");
+    }
+}
+
+#[test]
+fn named_files_are_explained_with_the_flags_that_make_them_work() {
+    if !(have("g++") && have("python3")) {
+        return;
+    }
+    let cpp = |open: &str| {
+        format!(
+            "#include <cstdio>\n#define NAME \"paint\"\nint main() {{ {open}; int a = 0, b = 0; scanf(\"%d %d\", &a, &b); printf(\"%d\", a + b); }}"
+        )
+    };
+    for (name, source, flags) in [
+        (
+            "a.cpp",
+            cpp(r#"freopen(NAME ".in", "r", stdin); freopen(NAME ".out", "w", stdout)"#),
+            "--input-file paint.in --output-file paint.out",
+        ),
+        ("a.cpp", cpp(r#"freopen("input.txt", "r", stdin)"#), "--input-file input.txt"),
+        ("a.py", "print(sum(map(int, open('sum.in').read().split())))".into(), "--input-file sum.in"),
+    ] {
+        let folder = with_case();
+        folder.write(name, source).judge(&format!("run {name}")).exits(1).says(&format!("add {flags},"));
+        folder.judge(&format!("run {name} {flags}")).exits(0);
+    }
+    let guarded = cpp(r#"if (fopen("input.txt", "r")) freopen("input.txt", "r", stdin); puts("7")"#);
+    with_case().write("a.cpp", guarded).judge("run a.cpp").exits(1).omits("--input-file");
+}
+
+#[test]
+fn pragmas_and_pb_ds_are_precompiled_and_still_apply() {
+    if !have("g++") {
+        return;
+    }
+    // Under -Ofast, the library's own `isnan` is always false.
+    let source = "#pragma GCC optimize(\"Ofast\")\n#include <bits/stdc++.h>\nusing namespace std;\n#include <ext/pb_ds/assoc_container.hpp>\n\
+        int main() { __gnu_pbds::gp_hash_table<int, int> table; volatile double zero = 0; cout << table[1] << isnan(zero / zero); }\n";
+    let folder = Folder::new();
+    folder.write("a.cpp", source).write("empty", "");
+    let output = |flags: &str| {
+        folder.json(&format!("run a.cpp --input empty {flags}")).exits(0).case()["detail"]["output"].clone()
+    };
+    let mut command = folder.command("run a.cpp --input empty --json -");
+    let fast =
+        Outcome::of(command.env("JUDGE_CACHE_DIR", folder.path(".cache"))).exits(0).case()["detail"]["output"].clone();
+    assert_eq!(fast, output("--no-cache"));
+    let mut files = walkdir::WalkDir::new(folder.path(".cache")).into_iter().flatten();
+    let prelude = files.find(|it| it.file_name() == "prelude.h.gch").unwrap().path().with_extension("");
+    assert!(std::fs::read_to_string(prelude).unwrap().contains("assoc_container"));
+}
+
+#[test]
+fn debug_checks_rusts_overflows() {
+    if have("rustc") {
+        let folder = with_case();
+        folder
+            .write("a.rs", "fn main() { print!(\"{}\", std::hint::black_box(255u8) + 4) }")
+            .judge("run a.rs")
+            .exits(0);
+        folder.judge("run a.rs --debug").exits(1).says("attempt to add with overflow");
+    }
+}
+
+#[test]
+fn kotlins_main_may_be_in_an_object() {
+    if have("kotlinc") {
+        let source = "package round\nobject Solver { @JvmStatic fun main(args: Array<String>) = println(3) }";
+        with_case().write("a.kt", source).judge("run a.kt --time-limit 20").exits(0);
+    }
+}
+
+#[test]
+fn a_java_method_solution_may_have_a_package_line() {
+    if have("javac") {
+        let folder = with_case();
+        folder
+            .write("problem.toml", "")
+            .write("Sum.java", "package my.work;\npublic class Sum { int of() { return 3; } }");
+        folder.write(
+            "drivers/java/Main.java",
+            "class Main { public static void main(String[] a) { System.out.print(new Sum().of()); } }",
+        );
+        folder.judge("run Sum.java --time-limit 20").exits(0);
+    }
+}

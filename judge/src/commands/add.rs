@@ -4,7 +4,7 @@ use super::named::NamedProgram;
 use super::search::write_new;
 use super::session::{Session, Setup, only};
 use crate::error::{Error, IoContext};
-use crate::formats::names_a_problem;
+use crate::formats::{case_prefix, names_a_problem};
 use crate::model::{Choice, Format, Problem, TestCase};
 use std::path::{Path, PathBuf};
 
@@ -69,12 +69,10 @@ impl NewCase {
                     ));
                 }
                 Some(source) if cases.iter().all(is_for_some_problem) => {
-                    let stem = source.file_stem().unwrap_or_default().to_string_lossy();
-                    let prefix = if names_a_problem(&stem) { format!("{stem}_") } else { String::new() };
                     let folder = source
                         .parent()
                         .filter(|it| is_below(it, data) && !it.ends_with("src") && !it.ends_with("src/bin"));
-                    return Ok(first(folder.unwrap_or(data), &prefix));
+                    return Ok(first(folder.unwrap_or(data), &case_prefix(source)));
                 }
                 _ => {}
             }

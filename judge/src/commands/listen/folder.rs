@@ -50,7 +50,7 @@ pub fn check(task: &Task) -> Result<Settings, String> {
 pub fn save(task: &Task, settings: Settings, template: Option<&Template>) -> Result<Saved, Error> {
     let cut = |text: &str, max| text.trim().chars().take(max).collect::<String>();
     let (title, url, name) = (cut(&task.name, MAX_TITLE_CHARS), cut(&task.url, 2000), folder_name(&task.name));
-    let mut manifest = toml::Table::from_iter([("title".into(), title.clone().into()), ("url".into(), url.into())]);
+    let manifest = toml::Table::from_iter([("title".into(), title.clone().into()), ("url".into(), url.into())]);
     let holds_it = |folder: &Path| {
         let old = std::fs::read(folder.join("problem.toml"))
             .ok()
@@ -62,9 +62,9 @@ pub fn save(task: &Task, settings: Settings, template: Option<&Template>) -> Res
     let (folder, was_there) = (Path::new(&name), holds_it(name.as_ref()));
     let write = |path: &Path, bytes: &[u8]| write_new(path, bytes).context(|| format!("write {}", path.display()));
     if !was_there {
-        manifest.extend(keys(&settings));
+        let limits = toml::Table::from_iter(keys(&settings));
         std::fs::create_dir_all(folder).context(|| format!("make the folder {name}"))?;
-        write(&folder.join("problem.toml"), manifest.to_string().as_bytes())?;
+        write(&folder.join("problem.toml"), format!("{manifest}{limits}").as_bytes())?;
     }
     let data = |text: &str| Data::Bytes(crate::text::decode(text.as_bytes()).into_bytes().into());
     for (sample, first) in task.tests.iter().zip(1..) {

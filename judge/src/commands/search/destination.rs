@@ -14,6 +14,8 @@ pub struct Destination<'a> {
     folder: Option<PathBuf>,
     /// Those in or below `folder`, in case order.
     subtasks: Vec<Subtask<'a>>,
+    /// What the names start with, so that no other problem of the folder takes the cases for its own.
+    label: String,
     /// The digits of a number in a name.
     width: usize,
     /// The data needs no answer files and has none, so one would make all the others missing.
@@ -32,12 +34,13 @@ impl<'a> Destination<'a> {
     pub fn new(
         context: &'a ProblemContext<'a>,
         folder: Option<PathBuf>,
+        label: String,
         notes: &mut Vec<String>,
     ) -> Result<Self, Error> {
         let problem = context.problem;
         let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
         let mut destination =
-            Self { context, folder: folder.clone(), subtasks: Vec::new(), width: 1, omits_answers: false };
+            Self { context, folder: folder.clone(), subtasks: Vec::new(), label, width: 1, omits_answers: false };
         let is_in_data = |it: &PathBuf| real(&problem.paths.data).is_some_and(|data| it.starts_with(data));
         let Some((folder, target)) = folder.and_then(|it| Some(it.clone()).zip(real(&it).filter(is_in_data))) else {
             return Ok(destination);
@@ -130,7 +133,7 @@ impl<'a> Destination<'a> {
             Some(own) => (&own.folder, ""),
         };
         let case = &TestCase { answer: case.answer.clone().filter(|_| !self.omits_answers), ..case.clone() };
-        let mut numbers = 1..;
+        let (mut numbers, stem) = (1.., format!("{}{stem}", self.label));
         let found = write(case, folder, || format!("{prefix}{stem}-{:01$}", numbers.next().unwrap_or(0), self.width))?;
         Ok(Some(FoundCase { saved: found.path.clone(), ..found }))
     }

@@ -23,7 +23,7 @@ use super::named::NamedProgram;
 use super::session::Session;
 use crate::engine::{ProblemContext, time_limit};
 use crate::error::{Error, IoContext};
-use crate::formats::Location;
+use crate::formats::{Location, case_prefix};
 use crate::model::{Limits, NotChecked, Report, Source, Workflow};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -71,6 +71,9 @@ pub(super) fn search_each(
     let count = problems.len() as u32;
     let end = session.started + options.duration.unwrap_or(time_each * count);
 
+    let is_shared = loaded.choices.iter().any(|choice| !choice.left_out.is_empty() || !choice.saved.is_empty());
+    let source = locations.first().and_then(|it| it.focus.source.as_deref()).filter(|_| is_shared);
+    let label = source.map(case_prefix).unwrap_or_default();
     let mut report = Report::new(workflow);
     let mut failed: Vec<(&String, Error)> =
         loaded.unreadable.iter().map(|(name, why)| (name, why.clone().into())).collect();
@@ -81,7 +84,7 @@ pub(super) fn search_each(
             report.findings.extend(problem.findings.iter().cloned().chain(derivation));
             let trusted = against.as_ref().map(|it| it.source_for(problem)).or(problem.programs.reference.clone());
             let save = options.save.as_ref().map(|it| if count > 1 { it.join(&problem.name) } else { it.clone() });
-            let destination = Destination::new(&context, save, &mut report.notes)?;
+            let destination = Destination::new(&context, save, label.clone(), &mut report.notes)?;
             search(&Plan { context: &context, trusted, limits, options, deadline, destination }, &mut report)
         });
         match outcome {

@@ -172,6 +172,14 @@ impl Compiler {
                 command.push(main_class(folder, plan.main.as_deref(), entry)?.into());
             } else {
                 let mut word = word.replace("{dir}", &folder.unwrap_or(Path::new(".")).to_string_lossy());
+                if word.contains("{home}") {
+                    let tool = self
+                        .tools(language)?
+                        .first()
+                        .and_then(|tool| tool.path.canonicalize().ok())
+                        .unwrap_or_default();
+                    word = word.replace("{home}", &tool.ancestors().nth(2).unwrap_or(&tool).to_string_lossy());
+                }
                 if word.contains("{main}") {
                     let usual = language.entry.extensions.iter().flatten().next().map_or("*", String::as_str);
                     let unclear = || BuildError::Rejected(format!("cannot find the main file; name it main.{usual}"));

@@ -43,6 +43,12 @@ pub fn names_a_problem(stem: &str) -> bool {
     Name::new(stem, false).label().is_some()
 }
 
+/// What the name of a new case starts with, so that this source chooses it.
+pub fn case_prefix(source: &Path) -> String {
+    let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+    if names_a_problem(&stem) { format!("{stem}_") } else { String::new() }
+}
+
 impl Name {
     pub fn new(part: &str, is_folder: bool) -> Self {
         let all = words(part);

@@ -5,7 +5,7 @@ mod label;
 mod reach;
 mod saved;
 
-pub use label::names_a_problem;
+pub use label::{case_prefix, names_a_problem};
 pub use reach::is_home;
 pub use saved::has_saved_cases;
 

@@ -4,7 +4,7 @@ use super::named::NamedProgram;
 use super::search::write_new;
 use super::session::{Session, Setup, only};
 use crate::error::{Error, IoContext};
-use crate::formats::{case_prefix, names_a_problem};
+use crate::formats::{case_prefix, is_named_only_after, names_a_problem};
 use crate::model::{Choice, Format, Problem, TestCase};
 use std::path::{Path, PathBuf};
 
@@ -77,21 +77,21 @@ impl NewCase {
                 _ => {}
             }
         }
+        let prefix = source.map(case_prefix).unwrap_or_default();
         let numbered = cases.iter().rev().find_map(|case| {
             let (input, answer) = (case.input.path()?.clone(), case.answer.as_ref()?.path()?.clone());
-            with_next_number(&input, data).and(with_next_number(&answer, data)).map(|_| Self { input, answer })
+            let next = with_next_number(&answer, data).and(with_next_number(&input, data))?;
+            counts_cases(&input, &next, source).then_some(Self { input, answer })
         });
         let last = cases.last().and_then(|case| case.input.path());
         let folder = last.and_then(|input| input.parent()).unwrap_or(data);
-        let own_name = last.filter(|_| !choice.own.is_empty()).and_then(|input| input.file_stem()?.to_str());
-        Ok(match (numbered, own_name.filter(|name| names_a_problem(name))) {
+        let is_named =
+            !choice.own.is_empty() && cases.last().is_some_and(|it| it.name.rsplit('/').take(1).any(names_a_problem));
+        Ok(match numbered {
             // The names of generated and published cases mean something.
             _ if !problem.generated.is_empty() || !problem.format.is_native() => first(folder, "custom-"),
-            (Some(numbered), _) => numbered,
-            (None, Some(name)) => {
-                first(folder, &format!("{}_", name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_')))
-            }
-            (None, None) => first(folder, ""),
+            Some(numbered) => numbered,
+            None => first(folder, if is_named { &prefix } else { "" }),
         })
     }
 
@@ -102,6 +102,17 @@ impl NewCase {
         }
         Ok(())
     }
+}
+
+/// Whether the number in which these paths differ is a case's. That of `day1/input.txt` or `1234A.in` is a problem's.
+fn counts_cases(input: &Path, next: &Path, source: Option<&Path>) -> bool {
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let folder = input.parent().unwrap_or(input);
+    if Some(folder) == next.parent() {
+        return source.is_none_or(|source| !is_named_only_after(&stem(input), &stem(source)));
+    }
+    let is_like_input = stem(input).to_lowercase().starts_with("in");
+    is_like_input && stem(folder).parse::<u16>().is_ok() && source.is_none_or(|source| !is_below(source, folder))
 }
 
 fn is_below(path: &Path, folder: &Path) -> bool {

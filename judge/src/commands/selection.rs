@@ -46,10 +46,14 @@ impl<'a> CasePattern<'a> {
             let is_end =
                 name.strip_suffix(&lower).is_some_and(|front| is_boundary(front.trim_end_matches('0'), &lower));
             self.file.is_none_or(|it| answer_beside(it).is_none())
-                && (is_start(case) || is_end || self.globs.is_match(&name) || case.files().any(|it| has_file(it)))
+                && (is_start(case)
+                    || is_end
+                    || [&name, name.rsplit('/').next().unwrap_or_default()].iter().any(|it| self.globs.is_match(it))
+                    || case.files().any(|it| has_file(it)))
         };
-        let is_like_own = |case: &TestCase| !package.choice.left_out.contains(&case.name) && is_like(case);
-        let readings: [&dyn Fn(&TestCase) -> bool; 3] = [&is_named, &is_like_own, &is_like];
+        let is_chosen = |case: &TestCase| is_exact(case) || !package.choice.left_out.contains(&case.name);
+        let readings: [&dyn Fn(&TestCase) -> bool; 4] =
+            [&|it| is_chosen(it) && is_named(it), &|it| is_chosen(it) && is_like(it), &is_named, &is_like];
         let names = |reading: &dyn Fn(&TestCase) -> bool| {
             Vec::from_iter(package.cases.iter().filter(|case| reading(case)).map(|case| case.name.clone()))
         };

@@ -1,8 +1,10 @@
 //! A problem as the Competitive Companion browser extension sends it, which is also how CPH saves it.
 
+use super::paths;
 use super::settings::parse_file_name;
 use crate::model::{Settings, parse_duration, parse_size};
 use serde::Deserialize;
+use std::path::Path;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -56,4 +58,10 @@ impl Task {
             ..Settings::default()
         })
     }
+}
+
+/// Whether `judge listen` wrote this problem. It is then no more than samples and limits.
+pub fn is_received(folder: &Path) -> bool {
+    let manifest = paths::read_text(&folder.join("problem.toml"), paths::MANIFEST_SIZE).unwrap_or_default();
+    manifest.lines().any(|line| line.starts_with("url =")) && !folder.join("data").exists()
 }

@@ -1,5 +1,6 @@
 //! Finds the problems that a command applies to.
 
+use super::companion::is_received;
 use super::contest::{self, is_package, may_be_package};
 use super::detect::{Layout, MANIFESTS};
 use super::markers::{self, Role, Style};
@@ -128,13 +129,10 @@ fn named(word: &str, workspace: Option<&Workspace>) -> Result<Vec<Location>, Fil
 }
 
 fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) -> Result<Vec<Location>, FileError> {
-    if let Some(package) = enclosing(here) {
-        return Ok(vec![package]);
-    }
     let full = programs.first().and_then(|program| program.canonicalize().ok());
     let owner = full.as_deref().and_then(enclosing).filter(|_| workspace.is_none());
-    if let Some(owner) = owner.as_ref().filter(|it| it.path.canonicalize().is_ok_and(|it| it.starts_with(here))) {
-        return Ok(vec![owner.clone()]);
+    if let Some(package) = owner.clone().filter(|it| is_received(&it.path)).or_else(|| enclosing(here)) {
+        return Ok(vec![package]);
     }
     let choices = match workspace {
         Some(workspace) => {
@@ -154,6 +152,18 @@ fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) 
     };
     let meant: Vec<_> =
         choices.iter().filter(|choice| programs.iter().any(|program| is_for(program, choice, &choices))).collect();
+    if let Some(program) = programs.first().filter(|_| workspace.is_none() && !choices.is_empty())
+        && choices.iter().all(|choice| is_received(&choice.path))
+    {
+        // A plain folder has the received cases too, with their limits, and it misses none beside them.
+        let is_other_letter = meant.is_empty()
+            && plain::is_lettered(&program.file_stem().unwrap_or_default().to_string_lossy())
+            && choices.iter().all(|choice| plain::is_lettered(&choice.name));
+        let has_saved_cases = [here, program.parent().unwrap_or(here)].into_iter().any(plain::has_saved_cases);
+        if is_other_letter || !meant.is_empty() && (has_saved_cases || contains_cases(here, PACKAGE_DEPTH)) {
+            return Ok(vec![Location::at(here)]);
+        }
+    }
     let own_cases = || workspace.is_some_and(|workspace| workspace.root != here) && contains_cases(here, 2);
     if let ([program, ..], None, [first, ..], []) = (programs, workspace, &choices[..], &meant[..])
         && contains_cases(here, PACKAGE_DEPTH)
@@ -185,7 +195,8 @@ fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) 
 /// If there are no cases here, a program's own package or folder may have some.
 fn folder_elsewhere(program: &Path, package: Option<Location>, here: &Path) -> Option<Location> {
     let has_cases = |folder: &Path| plain::has_saved_cases(folder) || contains_cases(folder, walk::MAX_DEPTH);
-    let project = program.ancestors().find(|it| it.join("Cargo.toml").is_file() && plain::has_saved_cases(it));
+    let project = program.ancestors().take(3).find(|it| it.ends_with("src")).and_then(Path::parent);
+    let project = project.filter(|it| !plain::is_home(it));
     let folder = project.or(program.parent()).filter(|folder| !folder.starts_with(here) && !has_cases(here))?;
     package.or_else(|| has_cases(folder).then(|| Location::at(folder)))
 }

@@ -40,7 +40,7 @@ pub use companion::Task;
 pub use config::{Config, read_config};
 pub use locate::{Location, is_workspace, locate};
 pub use markers::answer_beside;
-pub use plain::{Focus, case_prefix, names_a_problem};
+pub use plain::{Focus, case_prefix, is_named_only_after, names_a_problem};
 pub use resolve::resolve;
 pub use settings::{parse_file_name, parse_tolerance};
 pub use spec::FILE as SPEC_FILE;

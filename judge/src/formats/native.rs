@@ -8,11 +8,12 @@ use super::{label_rules, pairing, paths, spec, statements, submissions, subtasks
 use crate::error::FileError;
 use crate::inputs::Shape;
 use crate::model::{
-    Code, Contest, Drivers, Format, Package, Recipe, Source, SpecCase, Validation, ValidationCase, is_hidden_or_backup,
+    Code, Contest, Drivers, Format, Package, Recipe, Settings, Source, SpecCase, Validation, ValidationCase,
+    is_hidden_or_backup,
 };
 use serde::Deserialize;
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The subfolders that hold no cases when a problem keeps its cases in its own folder.
 const OWN_FOLDERS: [&str; 4] = ["invalid", "submissions", "drivers", "starter"];
@@ -51,6 +52,13 @@ pub fn finish(package: &mut Package, own: SharedKeys, guard: &PathGuard) -> Resu
     package.stated = own.settings;
     package.metadata.statements = statements::find(&package.paths.root, guard);
     Ok(())
+}
+
+/// What the manifest in this folder states.
+pub fn settings_of(root: &Path) -> Result<Settings, FileError> {
+    let mut package = Package::default();
+    package.paths.root = root.to_owned();
+    Ok(read_manifest(&mut package)?.settings)
 }
 
 fn read_manifest(package: &mut Package) -> Result<SharedKeys, FileError> {

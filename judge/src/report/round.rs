@@ -37,9 +37,11 @@ pub fn received(outcome: &Result<Saved, String>, out: &mut dyn Write) -> io::Res
         settings.input_file.as_ref().map(|name| format!("reads {name}")),
         settings.output_file.as_ref().map(|name| format!("writes {name}")),
         settings.interactive.map(|_| "interactive".to_owned()),
-        was_there.then(|| "already here; your files are unchanged".to_owned()),
     ];
-    let about = format!(" ({})", about.into_iter().flatten().collect::<Vec<_>>().join(", "));
+    let about = match was_there {
+        true => " (already here; your files and limits are unchanged)".to_owned(),
+        false => format!(" ({})", about.into_iter().flatten().collect::<Vec<_>>().join(", ")),
+    };
     screen.line(0, &[(GREEN.bold(), &format!("{folder}/  ")), (BOLD, title), (DIM, &about)])?;
     let program = source.as_ref().map_or(format!("{folder}/SOURCE"), |path| path.display().to_string());
     screen.line(4, &[(PLAIN, &format!("judge run {program}"))])?;

@@ -103,7 +103,8 @@ fn keys(settings: &Settings) -> impl Iterator<Item = (String, toml::Value)> {
 /// `c1` for `C1. Title`, and otherwise the title's ASCII letters and digits, with `-` between its words.
 fn folder_name(title: &str) -> String {
     let title = title.trim().trim_start_matches("Problem ").to_ascii_lowercase();
-    let index = title.split(['.', ':', '-', ')', '–']).next().unwrap_or_default().trim();
+    let index =
+        title.split(['.', ':', ')', '–']).next().and_then(|start| start.split(" -").next()).unwrap_or_default().trim();
     let is_index = matches!(index.as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9']);
     let words = if is_index { index } else { &title }.split(|c: char| !c.is_ascii_alphanumeric());
     let name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
@@ -125,6 +126,7 @@ mod tests {
             ("G. Castle Defense", "g"),
             ("C1 - Easy", "c1"),
             ("Problem B: 硕鼠", "b"),
+            ("K-th Number", "k-th-number"),
             ("A plus B", "a-plus-b"),
             ("../../.ssh/config", "ssh-config"),
             ("硕鼠", "problem"),

@@ -8,6 +8,7 @@ use super::language::{Language, pattern};
 use super::toolchain::file_start;
 use super::{BuildContext, BuildError, BuildFailure, Compiler};
 use crate::model::{Origin, Source};
+use regex::bytes::{NoExpand, Regex};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,8 +19,6 @@ const SAFE_NAME: &str = "judge-main";
 /// A build folder. Paths are relative to it.
 #[derive(Default)]
 pub struct Plan {
-    /// The real folder that it stands for.
-    pub root: PathBuf,
     pub files: Files,
     /// The files that are there because another imports them.
     pub imports: Vec<PathBuf>,
@@ -158,9 +157,11 @@ impl Compiler {
             folder: relative(folder, &root),
             files: gathered.files.into_iter().map(|(file, content)| (relative(&file, &root), content)).collect(),
             sources: sources.iter().map(|file| relative(file, &root)).collect(),
-            root,
             ..Plan::default()
         };
+        if let Some(language) = language.filter(|language| language.has_preprocessor()) {
+            plan.include_copies(language, &root);
+        }
         // Compilers use the extension, which `--lang` may contradict.
         let extensions = language.and_then(|language| language.entry.extensions.as_ref());
         if let (Some(extensions @ [usual, ..]), [only]) = (extensions.map(Vec::as_slice), &plan.sources[..])
@@ -180,6 +181,22 @@ impl Plan {
             text.replace(&*path.to_string_lossy(), &relative(path, &self.folder).to_string_lossy())
         });
         with_real_name(shown, self.real_name.as_deref())
+    }
+
+    /// Makes absolute includes name the copies. With a header and its copy in one build, `#pragma once` would fail.
+    fn include_copies(&mut self, language: &Language, root: &Path) {
+        let paths: BTreeSet<_> = self.files.keys().cloned().collect();
+        for (path, content) in &mut self.files {
+            for name in import_names(language, content).into_iter().filter(|name| name.starts_with('/')) {
+                let copy = relative(&absolute(name.as_ref()), root);
+                if paths.contains(&copy) {
+                    let new = format!("include \"{}{}\"", "../".repeat(path.iter().count() - 1), copy.display());
+                    let old = Regex::new(&format!(r#"include\s*["<]{}[">]"#, regex::escape(&name)));
+                    *content = old
+                        .map_or(content.clone(), |old| old.replace_all(content, NoExpand(new.as_bytes())).into_owned());
+                }
+            }
+        }
     }
 
     /// A line to add to a compile error.

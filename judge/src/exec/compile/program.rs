@@ -138,6 +138,16 @@ impl Program {
         self.language.as_ref().filter(|_| !self.source_names.is_empty()).map_or(&[], |it| words(&it.entry.debug_flags))
     }
 
+    /// Whether a string of its sources is outside comments and, in C and C++, outside disabled `#if` blocks.
+    pub fn uses_literal(&self, text: &str) -> bool {
+        if self.language.as_ref().is_some_and(|language| language.has_preprocessor()) {
+            return std::fs::read(&self.argv[0]).is_ok_and(|it| memchr::memmem::find(&it, text.as_bytes()).is_some());
+        }
+        let source = self.source_text();
+        let mut before = source.lines().filter_map(|line| Some(line.split_once(text)?.0));
+        before.any(|before| !before.contains('#') && !before.contains("//"))
+    }
+
     /// The text of its sources.
     pub fn source_text(&self) -> String {
         let contents = self.sources.iter().filter_map(|path| std::fs::read(self.folder()?.join(path)).ok());

@@ -213,15 +213,12 @@ fn outside_files(language: &Language, command: &[String], plan: &Plan) -> Vec<Pa
         .skip(1)
         .filter_map(|word| word.find('/').filter(|&at| is_flag(&word[..at])).map(|at| PathBuf::from(&word[at..])));
     let importers = plan.files.iter().filter(|(path, _)| language.is_importable(path) || plan.imports.contains(path));
-    let names: Vec<_> = importers.flat_map(|(_, content)| import_names(language, content)).collect();
-    // A header that is named by its absolute path is read in place, and so are those that it includes.
-    let originals = plan.imports.iter().filter(|_| names.iter().any(|name| name.starts_with('/')));
-    let originals: Vec<_> = originals.map(|path| plan.root.join(path)).collect();
-    let included = names.into_iter().filter_map(|name| match name.split('/').next()? {
+    let names = importers.flat_map(|(_, content)| import_names(language, content));
+    let included = names.filter_map(|name| match name.split('/').next()? {
         "" => Path::new(&name).canonicalize().is_ok_and(|real| language.is_importable(&real)).then(|| name.into()),
         "." | ".." => None,
         library => Some(Path::new("/usr/local/include").join(library)),
     });
     let is_own = |path: &PathBuf| path.exists() && (!path.starts_with("/usr") || path.starts_with("/usr/local"));
-    flags.chain(included).chain(originals).filter(is_own).collect()
+    flags.chain(included).filter(is_own).collect()
 }

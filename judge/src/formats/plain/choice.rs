@@ -9,6 +9,9 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+/// It marks a problem's folder, as a solution does.
+pub const MANIFEST: &str = "problem.toml";
+
 #[derive(Clone, PartialEq)]
 enum Owner {
     Program,
@@ -36,7 +39,8 @@ pub struct Chooser<'a> {
 impl<'a> Chooser<'a> {
     pub fn new(program: &'a Solution, package: &Package, has_saved_cases: bool) -> Self {
         let below = |path: &'_ Path| path.strip_prefix(&package.paths.root).unwrap_or(path).to_owned();
-        let sources = package.ignored.iter().map(|it| &it.path).filter(|it| unused::is_source(&paths::name_of(it)));
+        let is_source = |path: &&PathBuf| unused::is_source(&paths::name_of(path)) || path.ends_with(MANIFEST);
+        let sources = package.ignored.iter().map(|it| &it.path).filter(is_source);
         let others = sources.map(|path| Solution::new(path, below(path).parent().unwrap_or(Path::new(""))));
         let others: Vec<_> = others.map(|it| (it, OnceCell::new())).collect();
         let mut own_labels: Vec<_> = program.labels().cloned().collect();
@@ -45,7 +49,8 @@ impl<'a> Chooser<'a> {
             let is_shorter = |label: &&Label| matches!(label, Label::Words(words) if own.starts_with(words));
             own_labels.extend(others.iter().flat_map(|(it, _)| &it.by_name).filter(is_shorter).cloned());
         }
-        let cases = || package.cases.iter().map(|case| &case.name);
+        let names: Vec<_> = package.cases.iter().map(with_folder).collect();
+        let cases = || names.iter();
         let lettered: Vec<_> = cases().flat_map(|it| Name::of_case(it)).filter(|it| it.letter().is_some()).collect();
         let folders = program.folder.ancestors().filter(|it| *it != Path::new(""));
         let mut chooser = Self {
@@ -64,7 +69,7 @@ impl<'a> Chooser<'a> {
             has_own_cases: false,
             is_lettered: false,
         };
-        chooser.is_lettered = lettered.iter().any(|name| !chooser.is_own(name) && chooser.has_source(name));
+        chooser.is_lettered = lettered.iter().any(|name| !chooser.is_own(name) && chooser.source_of(name).is_some());
         chooser.has_own_cases = has_saved_cases || cases().any(|name| chooser.owner(name) == Owner::Program);
         chooser
     }
@@ -76,7 +81,7 @@ impl<'a> Chooser<'a> {
     pub fn choose(&self, cases: &[TestCase]) -> Choice {
         let (mut choice, mut problems, mut chosen) = (Choice::default(), BTreeSet::new(), Vec::new());
         for case in cases {
-            match self.owner(&case.name) {
+            match self.owner(&with_folder(case)) {
                 Owner::Other(problem) => {
                     problems.insert(problem);
                     choice.left_out.insert(case.name.clone());
@@ -88,13 +93,17 @@ impl<'a> Chooser<'a> {
             chosen.push(&case.name);
         }
         let (program, others) = (self.program.path.display(), listed(&problems));
-        let is_named_problem = self.own_labels.iter().any(|label| matches!(label, Label::Letter(..)));
+        let is_letter = |label: &Label| matches!(label, Label::Letter(..));
+        // `b.py` may be a second try at the problem of `a.py`, but `B/main.py` is not.
+        let has_no_cases = chosen.is_empty()
+            && (self.program.by_folder.iter().any(is_letter) && !problems.is_empty()
+                || self.own_labels.iter().any(is_letter) && problems.len() > 1);
         if self.has_own_cases && !problems.is_empty() {
             let chosen = if chosen.is_empty() { "its saved cases".to_owned() } else { listed(chosen) };
             choice
                 .notes
                 .push(format!("chose {chosen} for {program}, and left out the cases of {others}; --all runs them too"));
-        } else if problems.len() > 1 && is_named_problem && chosen.is_empty() {
+        } else if has_no_cases {
             choice
                 .notes
                 .push(format!("left out the cases of {others}, since they are not for {program}; --all runs them"));
@@ -104,6 +113,8 @@ impl<'a> Chooser<'a> {
                 let why =
                     format!("the cases seem to be for several problems ({others}), and none is named like {program}");
                 choice.notes.push(format!("{why}, so all are used; choose some as in -t {first}"));
+            } else if !problems.is_empty() && self.own_labels.iter().any(is_letter) {
+                choice.notes.push(format!("no case is named like {program}, so those of {others} are used"));
             }
         }
         choice
@@ -116,14 +127,18 @@ impl<'a> Chooser<'a> {
         let is_in_own_folder =
             self.folders.first().is_some_and(|it| *it == self.program.folder && Path::new(case).starts_with(it));
         let mut owner = Owner::Unknown;
-        // The last part that names a problem decides, as in `round/b_1`, but not within a folder of the program's problem.
-        for (name, part) in Name::of_case(case).zip(case.split('/')) {
+        // The program's folder may be a round's, as in `r2/b_1`, or its problem's, as in `a/b/1`.
+        for name in Name::of_case(case) {
             if self.is_own(&name) {
                 owner = Owner::Program;
-                if name.letter().is_some() || self.program.by_name.as_ref().is_some_and(|it| name.has(it, false)) {
+                let is_problem = match &self.program.by_name {
+                    Some(label @ Label::Letter(..)) => name.has(label, false),
+                    own => name.letter().is_some() || own.as_ref().is_some_and(|it| name.has(it, false)),
+                };
+                if is_problem {
                     break;
                 }
-            } else if let Some(problem) = self.other_problem(&name, part) {
+            } else if let Some(problem) = self.other_problem(&name) {
                 return Owner::Other(problem);
             }
         }
@@ -146,38 +161,60 @@ impl<'a> Chooser<'a> {
         !is_other_version && self.own_labels.iter().any(|label| name.has(label, false))
     }
 
-    fn other_problem(&self, name: &Name, part: &str) -> Option<String> {
+    fn other_problem(&self, name: &Name) -> Option<String> {
         let Some(letter) = name.letter() else {
-            return self
-                .has_source(name)
-                .then(|| part.trim_end_matches(|c: char| !name.is_folder && !c.is_alphabetic()))
-                .map(|problem| if problem.is_empty() { part } else { problem }.to_owned());
+            return self.source_of(name).or_else(|| self.sibling_of(name));
         };
         let is_version = self.version.is_some_and(|(own, _)| own == letter);
         let is_listed = self.letters.contains(&letter) && (self.is_lettered || name.is_in_series());
         // Among problems that are named by words, letters may name cases or subtasks.
         let may_be_lettered = !self.own_labels.iter().any(|it| matches!(it, Label::Words(_)))
             || self.own_labels.iter().any(|it| matches!(it, Label::Letter(..)));
-        (is_version || self.has_source(name) || is_listed && may_be_lettered)
+        (is_version || self.source_of(name).is_some() || is_listed && may_be_lettered)
             .then(|| [letter].into_iter().chain(name.version().filter(|_| is_version)).collect())
     }
 
-    /// Whether another solution is named like this. Beside `a.py`, `tree.py` is more likely for the same problem.
-    fn has_source(&self, name: &Name) -> bool {
+    /// The other solution that is named like this. Beside `a.py`, `tree.py` is more likely for the same problem.
+    fn source_of(&self, name: &Name) -> Option<String> {
         let is_alike = |label: &Label| {
             self.program.by_name.as_ref().is_none_or(|own| std::mem::discriminant(own) == std::mem::discriminant(label))
         };
-        let is_named = |it: &Solution| {
-            it.by_name.iter().any(|label| name.has(label, true) && is_alike(label))
-                || name.is_folder && it.by_folder.iter().any(|label| name.has(label, true))
+        let is_named = |it: &Solution| it.by_name.iter().any(|label| name.has(label, true) && is_alike(label));
+        // Any other folder may hold a subtask, or a stress test, with a solution of its own.
+        let is_in_folder = |it: &Solution| {
+            (name.letter().is_some() || it.path.ends_with(MANIFEST))
+                && name.is_folder
+                && it.by_name.as_ref().is_none_or(|own| !matches!(own, Label::Letter(..)))
+                && it.by_folder.last().is_some_and(|label| name.has(label, true))
         };
-        !name.words.is_empty() && self.solutions(is_named).next().is_some()
+        let found =
+            (!name.words.is_empty()).then(|| self.solutions(|it| is_named(it) || is_in_folder(it)).next())??;
+        Some(if is_named(found) { found.stem.clone() } else { paths::name_of(&found.folder) })
+    }
+
+    /// `abc300_b` for the program `abc300_a`, even before it has a solution.
+    fn sibling_of(&self, name: &Name) -> Option<String> {
+        let Some(Label::Words(own)) = &self.program.by_name else { return None };
+        let ((letter, contest), other) = (own.split_last()?, name.words.get(..own.len())?);
+        let is_letter = |word: &String| matches!(word.as_bytes(), [b'a'..=b'z']);
+        let is_numbered = contest.last()?.ends_with(char::is_numeric);
+        (is_numbered && other.starts_with(contest) && is_letter(letter) && is_letter(other.last()?))
+            .then(|| other.concat())
     }
 
     fn solutions(&self, is_wanted: impl Fn(&Solution) -> bool) -> impl Iterator<Item = &Solution> {
-        let is_solution = |(it, reads): &&(Solution, OnceCell<bool>)| *reads.get_or_init(|| it.reads_input());
+        let is_solution = |(it, reads): &&(Solution, OnceCell<bool>)| {
+            *reads.get_or_init(|| it.path.ends_with(MANIFEST) || it.reads_input())
+        };
         self.others.iter().filter(move |(it, _)| is_wanted(it)).filter(is_solution).map(|(it, _)| it)
     }
+}
+
+/// The case of `b/input.txt` is called `b`, which hides that `b` is a folder.
+fn with_folder(case: &TestCase) -> String {
+    let is_folder =
+        case.input.path().and_then(|input| input.parent()).is_some_and(|folder| folder.ends_with(&case.name));
+    if is_folder { format!("{}/1", case.name) } else { case.name.clone() }
 }
 
 /// A contest's letters have no gaps, which tells them from the `t` of `t1.in`.

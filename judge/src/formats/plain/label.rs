@@ -2,8 +2,10 @@
 
 use crate::formats::paths;
 use crate::formats::words::words;
+use regex::Regex;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 /// Words that say what a file is, and not which problem it is for.
 const COMMON_WORDS: &str = "sol soln solution solutions solve main code prog program src bin problem problems task \
@@ -31,7 +33,7 @@ pub struct Name {
 }
 
 fn is_common(word: &str) -> bool {
-    COMMON_WORDS.split_whitespace().any(|other| other == word)
+    !is_number(word) && COMMON_WORDS.split_whitespace().any(|other| other == word)
 }
 
 fn is_number(word: &str) -> bool {
@@ -41,6 +43,18 @@ fn is_number(word: &str) -> bool {
 /// Whether a source with this stem is named after a problem.
 pub fn names_a_problem(stem: &str) -> bool {
     Name::new(stem, false).label().is_some()
+}
+
+/// Whether a source with this stem is named by a problem's letter.
+pub fn is_lettered(stem: &str) -> bool {
+    let name = Name::new(stem, false);
+    name.letter().is_some() && name.core()[1..].iter().all(|word| is_number(word))
+}
+
+/// Whether a case's file has the name of this source's problem, and no number of its own.
+pub fn is_named_only_after(case: &str, source: &str) -> bool {
+    let (case, source) = (Name::new(case, false), Name::new(source, false));
+    source.label().is_some() && !case.core().is_empty() && source.core().starts_with(case.core())
 }
 
 /// What the name of a new case starts with, so that this source chooses it.
@@ -77,7 +91,9 @@ impl Name {
     }
 
     pub fn letter(&self) -> Option<char> {
-        self.words.first()?.parse().ok().filter(char::is_ascii_alphabetic)
+        // `P1001` is a problem's number, but `a001` is a case's.
+        let is_numbered = self.words.get(1).is_some_and(|it| is_number(it) && it.len() > 3 && !it.starts_with('0'));
+        self.words.first()?.parse().ok().filter(|letter: &char| letter.is_ascii_alphabetic() && !is_numbered)
     }
 
     /// In the name of a case. The digit of `c2.in` is more likely the number of a case.
@@ -92,9 +108,16 @@ impl Name {
             && (self.is_folder || rest.iter().any(|it| is_number(it)))
     }
 
-    /// Without the common words at its end.
+    /// Without the common words at its end, or a version such as `v2`.
     pub fn core(&self) -> &[String] {
-        &self.words[..self.words.iter().rposition(|word| !is_common(word)).map_or(0, |last| last + 1)]
+        let mut words = &self.words[..];
+        loop {
+            words = match words {
+                [front @ .., last] if is_common(last) => front,
+                [front @ .., v, number] if v == "v" && is_number(number) && !front.is_empty() => front,
+                _ => return words,
+            }
+        }
     }
 
     /// What a source or a folder of this name is for.
@@ -162,10 +185,12 @@ impl Solution {
 
     /// A generator reads nothing, and the cases named after it are for another program.
     pub fn reads_input(&self) -> bool {
-        let text = text_of(&self.path).to_lowercase();
-        ["cin", "scan", "input", "stdin", "read", "system.in", "gets", "getline", "open(0"]
-            .iter()
-            .any(|it| text.contains(it))
+        static CALLS: LazyLock<Regex> = LazyLock::new(|| {
+            let calls = r"\b(?:cin|stdin|scanner|gets|getline|getchar)\b|\b(?:f?scan|read|input)\w*[(!]|system\.in|open\(0|^\s*read ";
+            Regex::new(&format!("(?i-u){calls}")).expect("a valid pattern")
+        });
+        let is_comment = |line: &&str| ["# ", "//", "/*", "*"].iter().any(|mark| line.starts_with(mark));
+        text_of(&self.path).lines().map(str::trim).filter(|line| !is_comment(line)).any(|line| CALLS.is_match(line))
     }
 }
 

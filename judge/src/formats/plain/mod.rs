@@ -5,7 +5,7 @@ mod label;
 mod reach;
 mod saved;
 
-pub use label::{case_prefix, names_a_problem};
+pub use label::{case_prefix, is_lettered, is_named_only_after, names_a_problem};
 pub use reach::is_home;
 pub use saved::has_saved_cases;
 
@@ -15,8 +15,9 @@ use super::settings::SharedKeys;
 use super::{markers, native, pairing, paths};
 use crate::error::FileError;
 use crate::model::{Code, Format, Package, Settings};
-use choice::Chooser;
+use choice::{Chooser, MANIFEST};
 use label::Solution;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// What a command needs from a plain folder.
@@ -42,15 +43,19 @@ pub fn read(package: &mut Package, focus: &Focus, guard: &PathGuard) -> Result<(
     (package.cases, package.case_faults) = pairing::cases_and_faults(&root, |below| reach.skips(below), package)?;
     reach.report(package);
 
-    if let Some(solution) = solution.as_ref().filter(|_| !focus.wants_all) {
+    if let Some(solution) = &solution {
         let chooser = Chooser::new(solution, package, saved::has_file_for(solution, package));
         package.choice = chooser.choose(&package.cases);
         let name_of = |file: &str| {
             Some(markers::read(Path::new(file).strip_prefix(&root).unwrap_or(file.as_ref()).to_str()?)?.name)
         };
-        package.findings.retain(|it| name_of(&it.path).is_none_or(|name| !chooser.is_foreign(&name)));
+        if focus.wants_all {
+            (package.choice.left_out, package.choice.notes) = Default::default();
+        } else {
+            package.findings.retain(|it| name_of(&it.path).is_none_or(|name| !chooser.is_foreign(&name)));
+        }
     }
-    let mut settings = saved::read(package, solution.as_ref(), focus.wants_all)?;
+    let mut settings = saved::read(package, solution.as_ref(), focus.wants_all);
     settings = own.defaults.or(&settings);
     if let Some(solution) = &solution {
         note_own_output(package, solution);
@@ -74,14 +79,21 @@ fn read_config(folder: &Path) -> Result<Config, FileError> {
 /// The settings of the problem's own subfolder, as if the command had been started there.
 fn of_subfolder(package: &Package, solution: &Solution) -> Result<Settings, FileError> {
     let root = &package.paths.root;
-    let own_case = package.cases.iter().find(|case| package.choice.own.contains(&case.name));
-    let Some(input) = own_case.and_then(|case| case.input.path()) else { return Ok(Settings::default()) };
-    let starts = [solution.folder.as_path(), input.strip_prefix(root).unwrap_or(input)];
-    let folders = starts.into_iter().flat_map(Path::ancestors).filter(|folder| *folder != Path::new(""));
-    let folder = folders.map(|folder| paths::join(root, folder)).find(|it| paths::present(&it.join(config::FILE)));
-    let config = folder.map(|folder| read_config(&folder)).transpose()?.unwrap_or_default();
-    // The globs of its groups do not fit the names that the cases have from here.
-    Ok(Settings { has_groups: false, ..config.defaults })
+    let own = package.cases.iter().filter(|case| package.choice.own.contains(&case.name));
+    let inputs: BTreeSet<_> = own.filter_map(|case| case.input.path()?.parent()).collect();
+    let own_folder = (!inputs.is_empty()).then_some(solution.folder.as_path());
+    let starts = own_folder.into_iter().chain(inputs.into_iter().map(|it| it.strip_prefix(root).unwrap_or(it)));
+    for folder in starts.flat_map(Path::ancestors).filter(|folder| *folder != Path::new("")) {
+        let folder = paths::join(root, folder);
+        let settings = match [MANIFEST, config::FILE].map(|name| paths::present(&folder.join(name))) {
+            [true, _] => native::settings_of(&folder)?,
+            [_, true] => read_config(&folder)?.defaults,
+            _ => continue,
+        };
+        // The globs of its groups do not fit the names that the cases have from here.
+        return Ok(Settings { has_groups: false, ..settings });
+    }
+    Ok(Settings::default())
 }
 
 /// A template that redirects its output leaves a file that looks like an answer, and that it then matches.

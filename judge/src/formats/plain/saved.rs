@@ -1,6 +1,6 @@
 //! The files in which other tools save all the cases of one source: those of CPH, CompetiTest and cargo-compete.
 
-use super::label::{Name, Solution};
+use super::label::{Label, Name, Solution, is_lettered, text_of};
 use crate::error::FileError;
 use crate::formats::companion::Task;
 use crate::formats::settings::parse_tolerance;
@@ -31,6 +31,14 @@ struct Suite {
     unsupported: Option<&'static str>,
     /// It was saved for a source at another path.
     is_moved: bool,
+    fault: Option<FileError>,
+}
+
+impl Suite {
+    /// One case, which stops a command that uses it.
+    fn unreadable(fault: FileError) -> Self {
+        Self { cases: vec![("saved".into(), String::new(), None)], fault: Some(fault), ..Self::default() }
+    }
 }
 
 pub fn has_saved_cases(folder: &Path) -> bool {
@@ -42,18 +50,25 @@ pub fn has_file_for(program: &Solution, package: &Package) -> bool {
 }
 
 /// Adds the cases that were saved for the program, and returns their settings.
-pub fn read(package: &mut Package, program: Option<&Solution>, wants_all: bool) -> Result<Settings, FileError> {
+pub fn read(package: &mut Package, program: Option<&Solution>, wants_all: bool) -> Settings {
     let files = find(package);
-    let is_own = |file: &SavedFile| program.is_some_and(|program| file.is_for(program));
+    let is_exact =
+        |file: &SavedFile| program.is_some_and(|it| file.is_for(it) && file.stem().eq_ignore_ascii_case(&it.stem));
+    let has_exact = files.iter().any(is_exact);
+    let is_own = |file: &SavedFile| if has_exact { is_exact(file) } else { program.is_some_and(|it| file.is_for(it)) };
     let stems: BTreeSet<_> = files.iter().map(|file| (&file.folder, file.stem())).collect();
-    // With nothing else to go by, a source such as `brute.py` is for the only problem.
-    let takes_any = package.cases.is_empty()
-        && program.is_none_or(|it| stems.len() == 1 && (it.by_name.is_none() || it.path.is_dir()));
+    let takes_any = match program {
+        // A source such as `brute.py` is for the only problem.
+        Some(it) => {
+            stems.len() == 1 && (it.by_name.is_none() || it.path.is_dir()) && it.folder.starts_with(&files[0].folder)
+        }
+        None => package.cases.is_empty(),
+    };
     let (mut chosen, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| wants_all || takes_any || is_own(file));
     // The settings are those of the first.
     chosen.sort_by_key(|file| (!is_own(file), program.is_none_or(|it| paths::name_of(&it.path) != file.source)));
-    let mut suites =
-        chosen.iter().map(|file| Ok((*file, (file.read)(&file.path)?))).collect::<Result<Vec<_>, FileError>>()?;
+    let read = |file: &SavedFile| (file.read)(&file.path).unwrap_or_else(Suite::unreadable);
+    let mut suites: Vec<_> = chosen.iter().map(|file| (*file, read(file))).collect();
     // CPH starts a new file when a folder is moved or copied, and never reads the old one again.
     let current: Vec<_> = suites.iter().filter(|(_, it)| !it.is_moved).map(|(file, _)| *file).collect();
     suites.retain(|(file, it)| {
@@ -73,7 +88,7 @@ pub fn read(package: &mut Package, program: Option<&Solution>, wants_all: bool) 
             Some(format!("read the cases in {used}, and left out those saved for {left_out}; --all runs them too"))
         }
     });
-    Ok(settings.unwrap_or_default())
+    settings.unwrap_or_default()
 }
 
 fn add(package: &mut Package, file: &SavedFile, suite: Suite) {
@@ -87,6 +102,7 @@ fn add(package: &mut Package, file: &SavedFile, suite: Suite) {
         let plain = file.folder.join(file.stem()).join(name.replace('/', "-")).display().to_string();
         let mut names = [plain.clone()].into_iter().chain((2..).map(|count| format!("{plain}-{count}")));
         let name = names.find(|name| taken.insert(name.clone())).expect("some number is free");
+        package.case_faults.extend(suite.fault.clone().map(|fault| (name.clone(), fault)));
         let case = TestCase::new(&name, data(input), package.case_settings.clone());
         package.cases.push(TestCase { answer: answer.map(data), is_sample: pairing::is_sample(&name), ..case });
     }
@@ -115,11 +131,19 @@ fn find(package: &Package) -> Vec<SavedFile> {
             }
         } else if let Some(source) = name.strip_suffix(".testcases") {
             files.push(file(path, folder, source, competitest));
-        } else if let Some(source) = name.strip_suffix(".yml").filter(|_| folder.ends_with("testcases")) {
+        } else if let Some(source) =
+            name.strip_suffix(".yml").filter(|_| folder.ends_with("testcases") && is_suite(path))
+        {
             files.push(file(path, folder.parent().unwrap_or(folder), source, cargo_compete));
         }
     }
     files
+}
+
+/// Other judges keep their settings in such a folder too.
+fn is_suite(path: &Path) -> bool {
+    let text = text_of(path);
+    ["Batch", "Interactive"].iter().any(|kind| text.contains(kind))
 }
 
 impl SavedFile {
@@ -128,11 +152,16 @@ impl SavedFile {
         self.source.rsplit_once('.').filter(|_| has_extension).map_or(&self.source, |(stem, _)| stem)
     }
 
-    /// The file of `a.cpp` is also for `a_brute.py`, but not for `a2.cpp` or `a_plus_b.cpp`.
+    /// The file of `a.cpp` may also be for `a2.cpp` and `a_fixed.py`, but that of `c1.cpp` is not for `c2.cpp`.
     fn is_for(&self, program: &Solution) -> bool {
-        let (own, other) = (Name::new(self.stem(), false), Name::new(&program.stem, false));
-        program.folder.starts_with(&self.folder)
-            && (self.stem().eq_ignore_ascii_case(&program.stem) || own.label().is_some() && own.core() == other.core())
+        let is_same_problem = match (Name::new(self.stem(), false).label(), &program.by_name) {
+            (Some(Label::Letter(letter, version)), Some(Label::Letter(other, other_version))) => {
+                is_lettered(self.stem()) && letter == *other && (version.is_none() || version == *other_version)
+            }
+            (Some(Label::Words(words)), Some(Label::Words(other))) => other.starts_with(&words),
+            _ => false,
+        };
+        program.folder.starts_with(&self.folder) && (is_same_problem || self.stem().eq_ignore_ascii_case(&program.stem))
     }
 
     /// Without the hash of CPH.
@@ -153,6 +182,7 @@ fn cph(path: &Path) -> Result<Suite, FileError> {
     let folder = |path: &Path| paths::or_dot(path.parent()?).canonicalize().ok();
     Ok(Suite {
         settings: task.settings().map_err(|why| FileError::new(path, why))?,
+        fault: None,
         unsupported: task.custom_checker_path.is_some_and(|it| !it.is_empty()).then_some("a custom checker"),
         is_moved: task.src_path.and_then(|it| folder(it.as_ref())) != path.parent().and_then(folder),
         cases: (task.tests.into_iter().zip(1..))

@@ -70,24 +70,28 @@ impl Explainer<'_> {
         };
         let mut evidence = Evidence { waiting_hint: waiting_hint.map(str::to_owned), ..Evidence::default() };
         let missing_file = self.run.problem.io.output.as_ref().filter(|_| pass.output_file_missing);
+        let exception =
+            self.program.language.as_ref().filter(|_| !stderr.is_empty()).and_then(|it| it.exception(stderr));
+        // Pascal reports a missing file as its error 2.
+        let may_be_about_files =
+            exception.as_ref().is_none_or(|it| it.to_lowercase().contains("file") || it.ends_with("error 2"));
+        let files =
+            (verdict != Verdict::Accepted && may_be_about_files).then(|| self.named_files(pass, has_input)).flatten();
         evidence.hint = if let (Verdict::WrongAnswer, Some(name)) = (verdict, missing_file) {
             Some(format!("this problem's output goes to the file {name}, which the program did not write"))
         } else if let Some(denial) = denial.filter(|_| verdict.is_failure()) {
             Some(denial.to_owned())
-        } else if let Some(files) = verdict.is_failure().then(|| self.named_files(pass, has_input)).flatten() {
-            Some(files)
-        } else if verdict == Verdict::WrongAnswer
-            && let Some(exception) = self.program.language.as_ref().and_then(|language| language.exception(stderr))
-        {
-            Some(format!(
-                "a thread probably ended with {}",
-                compare::clip(&compare::visible(exception.as_bytes()), 300)
-            ))
         } else if verdict == Verdict::RuntimeError
             && let Some(report) = hint::sanitizer(stderr, &self.program.source_names)
         {
+            // An open that failed may crash anywhere.
             evidence.hint_is_from_sanitizer = true;
-            Some(report)
+            Some(files.into_iter().fold(report, |report, files| format!("{report}; {files}")))
+        } else if files.is_some() {
+            files
+        } else if let Some(exception) = exception.filter(|_| verdict == Verdict::WrongAnswer) {
+            let lead = if stderr.contains("thread") { "a thread ended with" } else { "standard error shows" };
+            Some(format!("{lead} {}", compare::clip(&compare::visible(exception.as_bytes()), 300)))
         } else {
             hint::of_end(verdict, stats, self.limits.limits)
         };
@@ -98,7 +102,6 @@ impl Explainer<'_> {
         let io = &self.run.problem.io;
         let ignored_input = pass.execution.ignored_input && has_input && io.input.is_none();
         let written = if io.output.is_none() { &pass.files_left[..] } else { &[] };
-        (ignored_input || !written.is_empty())
-            .then(|| hint::named_files(&self.program.source_text(), written, ignored_input))?
+        (ignored_input || !written.is_empty()).then(|| hint::named_files(self.program, written, ignored_input))?
     }
 }

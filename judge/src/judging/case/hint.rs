@@ -1,6 +1,7 @@
 //! One short hint, based on how a program ended. A wrong hint is worse than none.
 
 use super::measurement::Usage;
+use crate::exec::compile::Program;
 use crate::exec::process::{End, RunStats};
 use crate::model::{Limits, Verdict, show_size};
 
@@ -51,19 +52,24 @@ pub fn of_end(verdict: Verdict, stats: &RunStats, limits: Limits) -> Option<Stri
 }
 
 /// For a program that uses files in place of its standard streams. `left` has the names in its working folder.
-pub fn named_files(source: &str, left: &[String], ignored_input: bool) -> Option<String> {
-    let ends_with = |name: &str, ends: &[&str]| ends.iter().any(|end| name.to_lowercase().ends_with(end));
-    let is_plain = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
-    let is_input = |name: &&str| ends_with(name, &[".in", ".inp", "input.txt", "in.txt"]) && !name.starts_with('.');
-    let mut outputs = left.iter().map(String::as_str).filter(is_plain);
-    let output = outputs.find(|name| ends_with(name, &[".out", ".ans", "output.txt", "out.txt"]));
-    let literal = || source.split(['"', '\'']).filter(is_plain).find(is_input).map(str::to_owned);
+pub fn named_files(program: &Program, left: &[String], ignored_input: bool) -> Option<String> {
+    let (inputs, outputs) = ([".in", ".inp", "input.txt", "in.txt"], [".out", ".ans", "output.txt", "out.txt"]);
+    let is_like = |name: &str, ends: [&str; 4]| {
+        name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
+            && !name.starts_with('.')
+            && ends.iter().any(|end| name.to_lowercase().ends_with(end))
+    };
+    let source = program.source_text();
+    let literal = |ends| source.split(['"', '\'']).find(|name| is_like(name, ends) && program.uses_literal(name));
+    let output = left.iter().map(String::as_str).find(|name| is_like(name, outputs));
     // As in `freopen((name + ".in").c_str(), ...)`.
     let like_output = || {
         let extension = [".in", ".inp", ".INP"].into_iter().find(|end| source.contains(&format!("\"{end}\"")))?;
         Some(format!("{}{extension}", output?.rsplit_once('.')?.0))
     };
-    let input = ignored_input.then(|| like_output().or_else(literal)).flatten();
+    let input = ignored_input.then(|| like_output().or_else(|| literal(inputs).map(str::to_owned))).flatten();
+    // It may have stopped at the missing input.
+    let output = output.or_else(|| input.as_ref().and_then(|_| literal(outputs)));
     let (what, flags) = match (input, output) {
         (Some(input), Some(output)) => {
             (format!("uses the files {input} and {output}"), format!("--input-file {input} --output-file {output}"))

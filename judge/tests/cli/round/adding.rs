@@ -12,6 +12,9 @@ fn a_case_is_named_like_the_last_one_of_its_problem() {
         ("a.sh b.sh A_1 B_1 B_2", "a.sh", "A_2"),
         ("a.sh c.sh A_1", "c.sh", "c_1"),
         ("a.sh b.sh a b", "b.sh", "b_1"),
+        ("bai1.sh bai2.sh bai1", "bai1.sh", "bai1_1"),
+        ("1234A_brute.sh 1234A", "1234A_brute.sh", "1234A_brute_1"),
+        ("r1/a.sh r2/a.sh r1/a", "r1/a.sh", "r1/a_1"),
         ("A/main.sh B/main.sh A/1", "B/main.sh", "B/1"),
         ("A/main.sh B/main.sh A/1 B/1", "A/main.sh", "A/2"),
     ] {

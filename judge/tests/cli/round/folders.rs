@@ -9,7 +9,7 @@ pub fn layout(files: &str) -> Folder {
     for name in files.split_whitespace() {
         match name.rsplit_once('.') {
             Some((_, "sh")) => folder.write(name, SUM_SH),
-            Some((_, "py")) => folder.write(name, "print(1, 2)\n"),
+            Some((_, "py")) => folder.write(name, "# Makes an input() for threads\nprint(1, 2)\n"),
             _ => folder.case(name, "1 2\n", "3\n"),
         };
     }
@@ -37,6 +37,9 @@ fn the_cases_of_other_problems_are_left_out() {
         ("paint.sh mow.sh paint mow mow_2", "paint"),
         ("paint_v2.sh paint.sh mow.sh paint mow", "paint"),
         ("1234A.sh 1234B.sh 1234A_1 1234B_1", "1234A_1"),
+        ("abc300_a.sh abc300_a_1 abc300_b_1", "abc300_a_1"),
+        ("P1001.sh P1002.sh P1001 P1002", "P1001"),
+        ("r2/a.sh r2/b.sh r2/a_1 r2/b_1", "r2/a_1"),
         ("c1.sh c1_1 c2_1 c_1", "c1_1 c_1"),
     ] {
         assert_eq!(chosen(files), expected, "{files}");
@@ -58,6 +61,9 @@ fn a_case_that_may_be_the_programs_is_kept() {
         "src/a.sh src/1 tests/brute.sh tests/2",
         "A/main.sh A/1 A/small/1 A/b/1 A/c/1",
         "b.sh a.sh a1 a2",
+        "a.sh a_1 upsolve/a.sh upsolve/a_2",
+        "sum.sh sum1 subtask2/partial.sh subtask2/1",
+        "sum_v2.sh sum_v1.sh sum_v2_1 sum_v1_1",
         "main.sh 1 old/main.sh old/1",
     ] {
         let cases = files.split(' ').filter(|name| !name.contains('.')).count();
@@ -95,6 +101,7 @@ fn a_problems_own_folder_gives_its_settings() {
     let folder = layout("A/main.sh B/main.sh A/1 B/1");
     folder.write("A/judge.toml", "time_limit = 7\n").write("judge.toml", "memory_limit = 99\n");
     folder.judge("run A/main.sh").says("7 s, 99 MiB");
+    folder.judge("run A/main.sh --all").says("7 s, 99 MiB");
     folder.judge("run B/main.sh").says("2 s, 99 MiB");
     std::fs::create_dir(folder.path("empty")).unwrap();
     Outcome::of(folder.command("run ../A/main.sh").current_dir(folder.path("empty"))).exits(0).says("7 s");
@@ -161,4 +168,42 @@ fn a_search_saves_its_case_for_the_programs_problem_only() {
         .exits(1);
     assert_eq!(names(&folder.json("run a.sh")), "a_1 a_bad_stress-1");
     assert_eq!(names(&folder.json("run b.sh")), "b_1");
+}
+
+#[test]
+fn a_pattern_prefers_the_programs_own_cases() {
+    let folder = layout("1/main.sh 2/main.sh 1/2 1/test/sample-1 2/1 2/test/sample-1");
+    for (pattern, expected) in
+        [("2", "1/2"), ("sample-1", "1/test/sample-1"), ("'sample*'", "1/test/sample-1"), ("2/1", "2/1")]
+    {
+        assert_eq!(names(&folder.json(&format!("run 1/main.sh -t {pattern}"))), expected, "{pattern}");
+    }
+}
+
+#[test]
+fn a_folder_with_one_unnumbered_case_is_a_problem_too() {
+    let folder = layout("sum/sol.sh mul/sol.sh");
+    for (name, answer) in [("sum", "3\n"), ("mul", "2\n")] {
+        folder.write(&format!("{name}/input.txt"), "1 2\n").write(&format!("{name}/expected.txt"), answer);
+    }
+    assert_eq!(names(folder.json("run sum/sol.sh").exits(0)), "sum");
+}
+
+#[test]
+fn a_program_is_not_judged_on_another_problem_unannounced() {
+    layout("A/main.sh B/main.sh B/1").judge("run A/main.sh").exits(2).says("no cases");
+    layout("a.sh b.sh b_1").judge("run a.sh").says("those of b are used");
+}
+
+#[test]
+fn received_problems_hide_no_cases_beside_them() {
+    let folder = layout("a.sh c.sh r1/a/1 r1/b/1 r1/b/b.sh");
+    for name in ["a", "b"] {
+        folder.write(&format!("r1/{name}/problem.toml"), "url = ''\ntime_limit = 7\n");
+    }
+    folder.judge("run c.sh").exits(2).says("no cases");
+    Outcome::of(folder.command("run ../b/b.sh").current_dir(folder.path("r1/a"))).says("b · ");
+    folder.case("r2/a_1", "1 2\n", "4\n").write("r2/a.sh", SUM_SH);
+    assert_eq!(names(folder.json("run r2/a.sh").exits(1)), "r2/a_1");
+    folder.judge("run a.sh").exits(1).says("7 s").says("1 passed, 1 failed");
 }

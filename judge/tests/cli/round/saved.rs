@@ -30,6 +30,16 @@ fn cph_gives_each_source_its_cases_and_limits() {
 }
 
 #[test]
+fn other_cases_do_not_hide_the_saved_ones() {
+    let folder = layout("sol.sh a2.sh a_fixed.sh a_1");
+    folder.write(".cph/.a.cpp_01.prob", cph("a.cpp", "5").to_string()).write("testcases/config.yml", "type: default\n");
+    for program in ["sol.sh", "a2.sh", "a_fixed.sh"] {
+        folder.judge(&format!("run {program}")).exits(1).says("2 passed, 1 failed");
+    }
+    folder.write(".cph/.a.cpp_01.prob", "").judge("run a2.sh -t a_1").exits(0);
+}
+
+#[test]
 fn saved_cases_serve_a_search() {
     let folder = layout("a.sh");
     folder.write(".cph/.a.sh_01.prob", cph("a.sh", "4").to_string());

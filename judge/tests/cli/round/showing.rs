@@ -148,7 +148,7 @@ fn an_exception_in_a_thread_is_named() {
     ] {
         if have(tool) {
             let outcome = Folder::with_sum_cases().write(name, source).judge(&format!("run {name} --time-limit 20"));
-            outcome.exits(1).says(&format!("hint: a thread probably ended with {exception}"));
+            outcome.exits(1).says(&format!("hint: a thread ended with {exception}"));
         }
     }
 }

@@ -85,6 +85,21 @@ fn a_library_is_found_wherever_the_compiler_would_find_it() {
 }
 
 #[test]
+fn a_header_that_is_reached_in_two_ways_is_one_header() {
+    if have("g++") {
+        let folder = with_case();
+        folder.write("lib/three.hpp", "#pragma once\nint three() { return 3; }\n").write("lib/flag.h", "");
+        let header = std::fs::File::options().write(true).open(folder.path("lib/three.hpp")).unwrap();
+        header.set_modified(std::time::UNIX_EPOCH).unwrap();
+        let includes = format!(
+            "#if __has_include(<flag.h>)\n#include {:?}\n#include <three.hpp>\n#endif",
+            folder.path("lib/three.hpp")
+        );
+        folder.write("round/a.cpp", printing(&includes, "three()")).judge("run round/a.cpp -I lib").exits(0);
+    }
+}
+
+#[test]
 fn a_file_that_is_not_code_cannot_be_included() {
     if have("g++") {
         let folder = with_case();
@@ -116,6 +131,9 @@ fn named_files_are_explained_with_the_flags_that_make_them_work() {
         folder.write(name, source).judge(&format!("run {name}")).exits(1).says(&format!("add {flags},"));
         folder.judge(&format!("run {name} {flags}")).exits(0);
     }
+    let disabled =
+        cpp("\n#ifndef ONLINE_JUDGE\nfreopen(\"input.txt\", \"r\", stdin);\n#endif\n*(volatile int *) 0 = 1");
+    with_case().write("a.cpp", disabled).judge("run a.cpp").says("a.cpp:7").omits("--input-file");
     let guarded = cpp(r#"if (fopen("input.txt", "r")) freopen("input.txt", "r", stdin); puts("7")"#);
     with_case().write("a.cpp", guarded).judge("run a.cpp").exits(1).omits("--input-file");
 }

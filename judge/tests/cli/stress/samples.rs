@@ -71,7 +71,12 @@ fn a_relation_that_the_samples_keep_is_not_broken_for_a_verdict() {
 fn inputs_that_the_trusted_solution_fails_are_skipped() {
     let folder = samples("if ($1 == 77) s++");
     folder.script("sum", &sum_with("if (n % 2) exit 1; if (n == 8) while (1) {}"));
-    assert_eq!(found(&folder.json(STRESS))["case"]["answer"]["lines"][0], "80");
+    let case = &found(&folder.json(STRESS))["case"];
+    // The even length that it ends with depends on which input failed first.
+    let (input, answer) = (case["text"].as_str().unwrap(), case["answer"]["lines"][0].as_str().unwrap());
+    let numbers: Vec<i64> = input.split_whitespace().map(|word| word.parse().unwrap()).collect();
+    assert_eq!((numbers[0] % 2, numbers[1]), (0, 77), "{input}");
+    assert_eq!(answer, numbers[1..].iter().sum::<i64>().to_string());
 }
 
 #[test]

@@ -78,9 +78,14 @@ impl TextIssues {
 
 /// A small file as clean text. Bytes that are not UTF-8 become U+FFFD.
 pub fn decode(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(&normalized(bytes)).into_owned()
+}
+
+/// The bytes with all their issues normalized.
+pub fn normalized(bytes: &[u8]) -> Vec<u8> {
     let mut clean = Vec::with_capacity(bytes.len());
     TextIssues::of(bytes).and_then(|issues| issues.normalize(bytes, &mut clean)).expect("in-memory I/O cannot fail");
-    String::from_utf8_lossy(&clean).into_owned()
+    clean
 }
 
 fn refill(reader: &mut impl Read, chunk: &mut Vec<u8>) -> io::Result<usize> {

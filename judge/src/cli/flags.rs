@@ -2,7 +2,7 @@
 
 use crate::commands::Setup;
 use crate::exec::process::{Cancel, SandboxMode};
-use crate::formats::{parse_file_name, parse_tolerance};
+use crate::formats::{expand_home, parse_file_name, parse_tolerance};
 use crate::model::{CompareMode, Preprocessing, Protocol, Settings, Source, parse_duration, parse_size};
 use crate::report::Progress;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -84,8 +84,7 @@ fn parse_macro(text: &str) -> Result<String, &'static str> {
 
 fn parse_folder(text: &str) -> Result<PathBuf, &'static str> {
     // A shell does not expand the `~` of `-I~/library`.
-    let in_home = text.strip_prefix("~/").and_then(|below| Some(dirs::home_dir()?.join(below)));
-    Some(in_home.unwrap_or_else(|| text.into())).filter(|path| path.is_dir()).ok_or("there is no such folder")
+    Some(expand_home(text).unwrap_or_else(|| text.into())).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }
 
 impl Overrides {

@@ -2,7 +2,6 @@
 
 use crate::error::{Error, IoContext};
 use crate::model::{MIB, show_size};
-use crate::text::TextIssues;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
@@ -31,8 +30,5 @@ pub fn read(path: &Path, what: &str, raw: bool) -> Result<Vec<u8>, Error> {
         let why = format!("the terminal cuts a line at {MAX_TYPED_LINE} bytes; give the {what} in a file or a pipe");
         return Err(Error::Usage(why));
     }
-    let mut clean = Vec::new();
-    let issues = if raw { Ok(TextIssues::default()) } else { TextIssues::of(&bytes[..]) };
-    issues.and_then(|issues| issues.normalize(&bytes[..], &mut clean)).context(action)?;
-    Ok(clean)
+    Ok(if raw { bytes } else { crate::text::normalized(&bytes) })
 }

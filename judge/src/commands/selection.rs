@@ -5,13 +5,15 @@ use crate::error::Error;
 use crate::formats::answer_beside;
 use crate::model::{CaseSettings, Data, Format, GroupRules, Package, Problem, TestCase, TestGroup};
 use globset::{GlobBuilder, GlobSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// One value of `-t`: a case's name or file, a glob, a group's name, or the start or the end of some names.
 pub struct CasePattern<'a> {
     text: &'a str,
     globs: GlobSet,
     file: Option<&'a Path>,
+    /// Set if `file` is named like an input: the answer beside it, if there is one.
+    answer: Option<Option<PathBuf>>,
     has_matched: bool,
 }
 
@@ -20,7 +22,8 @@ impl<'a> CasePattern<'a> {
         let below = format!("{}/*", text.trim_end_matches('/'));
         let build = || GlobSet::new([GlobBuilder::new(text).build()?, GlobBuilder::new(&below).build()?]);
         let globs = build().map_err(|error| Error::Usage(format!("-t {text}: {}", error.kind())))?;
-        Ok(Self { text, globs, file: Some(Path::new(text)).filter(|it| it.is_file()), has_matched: false })
+        let file = Some(Path::new(text)).filter(|it| it.is_file());
+        Ok(Self { text, globs, file, answer: file.and_then(answer_beside), has_matched: false })
     }
 
     /// The names of the cases that it selects. Looser readings count only if no stricter one selects a case.
@@ -45,7 +48,7 @@ impl<'a> CasePattern<'a> {
             let has_file = |path: &Path| Path::new(&path.to_string_lossy().to_lowercase()).ends_with(&lower);
             let is_end =
                 name.strip_suffix(&lower).is_some_and(|front| is_boundary(front.trim_end_matches('0'), &lower));
-            self.file.is_none_or(|it| answer_beside(it).is_none())
+            self.answer.is_none()
                 && (is_start(case)
                     || is_end
                     || [&name, name.rsplit('/').next().unwrap_or_default()].iter().any(|it| self.globs.is_match(it))
@@ -64,7 +67,7 @@ impl<'a> CasePattern<'a> {
 
     /// An input that is not in the data, such as one that a search found, becomes a case.
     pub fn add_file_to(&mut self, problem: &mut Problem) {
-        let Some((file, answer)) = self.file.and_then(|file| Some((file, answer_beside(file)?))) else { return };
+        let Some((file, answer)) = self.file.zip(self.answer.clone()) else { return };
         if !problem.cases.iter().any(|case| case.input.path().is_some_and(|own| is_same_file(own, file))) {
             add_case(problem, self.text, Data::File(file.into()), answer.map(Data::File));
             self.has_matched = true;

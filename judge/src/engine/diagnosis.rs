@@ -5,9 +5,8 @@ use crate::error::Error;
 use crate::exec::compile::Program;
 use crate::inputs::multitest;
 use crate::judging::case::{Content, Normalize};
-use crate::judging::compare::{compare, head};
+use crate::judging::compare::{head, texts_match};
 use crate::model::{Cause, Data, Event, FailedTest, Limits, MIB, Run, TestCase, Verdict};
-use std::io::Cursor;
 
 /// The largest input, answer and output in which the failed test is looked for.
 const MAX_BYTES: u64 = MIB;
@@ -66,9 +65,7 @@ impl SubmissionRun<'_> {
         let tests = multitest::split(&lines)?;
         let expected = outputs(&open(case.answer.as_ref()?)?, tests.len())?;
         let got = outputs(&output_for(&input)?, tests.len())?;
-        let is_same = |a: &str, b: &str| {
-            compare(&case.settings.comparison, &mut Cursor::new(a), &mut Cursor::new(b)).is_ok_and(|it| it.is_none())
-        };
+        let is_same = |a: &str, b: &str| texts_match(&case.settings.comparison, a.as_bytes(), b.as_bytes());
         let failed = (0..tests.len()).find(|&at| !is_same(&expected[at], &got[at]))?;
         let text = |at: usize| lines[tests[at].clone()].join("\n") + "\n";
         let alone = |at: usize| outputs(&output_for(&format!("1\n{}", text(at)))?, 1)?.pop();

@@ -29,6 +29,10 @@ pub struct Location {
 }
 
 impl Location {
+    pub fn is_plain(&self) -> bool {
+        Layout::of(&self.path) == Layout::Plain
+    }
+
     fn at(path: &Path) -> Self {
         let full = if path.is_symlink() { Ok(path.to_owned()) } else { path.canonicalize() };
         let full = full.as_deref().unwrap_or(path);

@@ -1,8 +1,5 @@
 //! Detects from a file's path whether it is an input or an answer.
 
-use super::paths;
-use std::path::{Path, PathBuf};
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Input,
@@ -58,16 +55,6 @@ pub fn is_named_like_a_case(name: &str) -> bool {
     read(name).is_some_and(|it| {
         !matches!(it.style, Style::Bare | Style::Middle) || it.name.bytes().all(|byte| byte.is_ascii_digit())
     })
-}
-
-/// For a file that is named like an input: the answer in the same folder, if there is one.
-pub fn answer_beside(input: &Path) -> Option<Option<PathBuf>> {
-    let marked = |path: &Path| read(&path.file_name()?.to_string_lossy());
-    let own = marked(input).filter(|it| it.role == Role::Input && it.style != Style::Bare && input.is_file())?;
-    let is_answer = |path: &PathBuf| {
-        marked(path).is_some_and(|it| it.role == Role::Answer && it.name == own.name) && !paths::is_binary_program(path)
-    };
-    Some(paths::children(paths::or_dot(input.parent()?)).unwrap_or_default().into_iter().find(is_answer))
 }
 
 /// Reads a path below the data folder. A file with no extension counts as a possible `Bare` input.

@@ -7,7 +7,7 @@ use crate::error::FileError;
 use crate::model::{CaseFaults, Data, Package, TestCase};
 use std::collections::HashSet;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 struct Candidate {
@@ -87,6 +87,16 @@ pub fn cases_and_faults(
     Ok((cases, faults))
 }
 
+/// For a file that is named like an input: the answer in the same folder, if there is one.
+pub fn answer_beside(input: &Path) -> Option<Option<PathBuf>> {
+    let marked = |path: &Path| markers::read(&path.file_name()?.to_string_lossy());
+    let own = marked(input).filter(|it| it.role == Role::Input && it.style != Style::Bare && input.is_file())?;
+    let is_answer = |path: &PathBuf| {
+        marked(path).is_some_and(|it| it.role == Role::Answer && it.name == own.name) && !paths::is_binary_program(path)
+    };
+    Some(paths::children(paths::or_dot(input.parent()?)).unwrap_or_default().into_iter().find(is_answer))
+}
+
 /// As in `sample/1`, `test/sample-1` and `examples/a`.
 pub fn is_sample(name: &str) -> bool {
     let starts_with = |part: &str, word: &str| part.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
@@ -112,9 +122,9 @@ fn drop_false_matches(candidates: Vec<Candidate>, package: &mut Package) -> Vec<
     };
     let (bare_inputs, bare_answers) = (keys(Role::Input, Some(Style::Bare)), keys(Role::Answer, Some(Style::Bare)));
     let bare_in_use = !bare_inputs.is_disjoint(&bare_answers);
-    let middle_in_use = !keys(Role::Input, Some(Style::Middle)).is_disjoint(&keys(Role::Answer, None));
     let folders_in_use = !keys(Role::Input, Some(Style::Folder)).is_empty();
     let (inputs, answers) = (keys(Role::Input, None), keys(Role::Answer, None));
+    let middle_in_use = !keys(Role::Input, Some(Style::Middle)).is_disjoint(&answers);
     let real = |Candidate { key, marked, file }: &Candidate| {
         let numbered = || paths::name_of(Path::new(key)).bytes().all(|byte| byte.is_ascii_digit());
         let plain = || file.path.metadata().is_ok_and(|stats| stats.permissions().mode() & 0o111 == 0);

@@ -25,6 +25,11 @@ pub fn simplify(path: &Path) -> PathBuf {
     near.map_or(full, |relative| or_dot(&relative).to_owned())
 }
 
+/// The full path, if it starts with `~/`.
+pub fn expand_home(written: &str) -> Option<PathBuf> {
+    written.strip_prefix("~/").and_then(|below| Some(dirs::home_dir()?.join(below)))
+}
+
 pub fn or_dot(path: &Path) -> &Path {
     if path.as_os_str().is_empty() { Path::new(".") } else { path }
 }

@@ -130,7 +130,7 @@ impl<'a> Entry<'a> {
 
     /// A path written in this file, which is relative to the file's folder or starts with `~/`.
     pub fn resolve(&self, written: &str) -> PathBuf {
-        let in_home = written.strip_prefix("~/").and_then(|below| Some(dirs::home_dir()?.join(below)));
+        let in_home = paths::expand_home(written);
         paths::simplify(&in_home.unwrap_or_else(|| self.path.parent().unwrap_or(self.path).join(written)))
     }
 

@@ -57,6 +57,11 @@ pub enum Data {
 }
 
 impl Data {
+    /// A text from another tool's file, with its line ends normalized.
+    pub fn of_text(text: &str) -> Self {
+        Self::Bytes(crate::text::decode(text.as_bytes()).into_bytes().into())
+    }
+
     pub fn path(&self) -> Option<&PathBuf> {
         if let Self::File(path) = self { Some(path) } else { None }
     }

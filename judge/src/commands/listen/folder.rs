@@ -66,11 +66,10 @@ pub fn save(task: &Task, settings: Settings, template: Option<&Template>) -> Res
         std::fs::create_dir_all(folder).context(|| format!("make the folder {name}"))?;
         write(&folder.join("problem.toml"), format!("{manifest}{limits}").as_bytes())?;
     }
-    let data = |text: &str| Data::Bytes(crate::text::decode(text.as_bytes()).into_bytes().into());
     for (sample, first) in task.tests.iter().zip(1..) {
         let case = TestCase {
-            answer: Some(data(&sample.output)),
-            ..TestCase::new("", data(&sample.input), Default::default())
+            answer: Some(Data::of_text(&sample.output)),
+            ..TestCase::new("", Data::of_text(&sample.input), Default::default())
         };
         let mut numbers = first..;
         write_case(&case, folder, || numbers.next().unwrap_or(0_u64).to_string())?;

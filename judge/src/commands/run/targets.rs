@@ -5,7 +5,7 @@ use crate::commands::named::NamedProgram;
 use crate::commands::session::{Loaded, Session, Setup};
 use crate::error::Error;
 use crate::formats::Location;
-use crate::model::{Format, Problem, Source};
+use crate::model::{Problem, Source};
 
 pub struct Targets {
     /// Their names differ. A plain folder has one for each set of cases that a program chooses.
@@ -115,8 +115,7 @@ impl Targets {
 
 /// The cases and the settings that a program's name chooses in a plain folder, if it chooses any.
 fn own_choice(session: &Session<'_>, location: &Location) -> Option<String> {
-    let package =
-        location.path.is_dir().then(|| session.read(location).ok())?.filter(|it| it.format == Format::Plain)?;
+    let package = location.is_plain().then(|| session.read(location).ok())??;
     let choice = &package.choice;
     let names: Vec<_> =
         package.cases.iter().map(|case| &case.name).filter(|it| !choice.left_out.contains(*it)).collect();

@@ -27,7 +27,7 @@ pub fn prelude(header: &str, sources: &[PathBuf], files: &Files) -> Option<Strin
 /// Up to the last large header, and without comments, so that editing anything else reuses the precompiled header.
 fn first_lines(mut text: &str, header: &str, is_own: impl Fn(&str) -> bool) -> Option<String> {
     let (mut lines, mut end, mut depth) = (String::new(), None, 0_u32);
-    let (mut has_header, mut is_worth_keeping) = (false, false);
+    let mut has_header = false;
     while let Some((line, rest)) = next_line(text) {
         let compact: String = line.split_whitespace().collect();
         let starts_with = |start| compact.strip_prefix(start);
@@ -39,8 +39,11 @@ fn first_lines(mut text: &str, header: &str, is_own: impl Fn(&str) -> bool) -> O
             if !(is_large || is_standard && compact.ends_with('>')) || is_own(name) || (is_large && depth > 0) {
                 break;
             }
-            (has_header, is_worth_keeping) = (has_header || is_whole_library, is_large);
+            has_header |= is_whole_library;
             lines += &format!("#include <{name}>\n");
+            if has_header && is_large {
+                end = Some(lines.len());
+            }
         } else {
             // No header defines such a name, so the second reading takes the same branch.
             let is_users_name = |name: &str| name.starts_with(|c: char| c.is_ascii_uppercase()) && !name.contains('(');
@@ -52,9 +55,6 @@ fn first_lines(mut text: &str, header: &str, is_own: impl Fn(&str) -> bool) -> O
                 _ => break,
             }
             lines += &format!("{line}\n");
-        }
-        if has_header && std::mem::take(&mut is_worth_keeping) {
-            end = Some(lines.len());
         }
         text = rest;
     }

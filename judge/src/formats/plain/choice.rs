@@ -93,11 +93,10 @@ impl<'a> Chooser<'a> {
             chosen.push(&case.name);
         }
         let (program, others) = (self.program.path.display(), listed(&problems));
-        let is_letter = |label: &Label| matches!(label, Label::Letter(..));
         // `b.py` may be a second try at the problem of `a.py`, but `B/main.py` is not.
         let has_no_cases = chosen.is_empty()
-            && (self.program.by_folder.iter().any(is_letter) && !problems.is_empty()
-                || self.own_labels.iter().any(is_letter) && problems.len() > 1);
+            && (self.program.by_folder.iter().any(Label::is_letter) && !problems.is_empty()
+                || self.own_labels.iter().any(Label::is_letter) && problems.len() > 1);
         if self.has_own_cases && !problems.is_empty() {
             let chosen = if chosen.is_empty() { "its saved cases".to_owned() } else { listed(chosen) };
             choice
@@ -113,7 +112,7 @@ impl<'a> Chooser<'a> {
                 let why =
                     format!("the cases seem to be for several problems ({others}), and none is named like {program}");
                 choice.notes.push(format!("{why}, so all are used; choose some as in -t {first}"));
-            } else if !problems.is_empty() && self.own_labels.iter().any(is_letter) {
+            } else if !problems.is_empty() && self.own_labels.iter().any(Label::is_letter) {
                 choice.notes.push(format!("no case is named like {program}, so those of {others} are used"));
             }
         }
@@ -168,23 +167,21 @@ impl<'a> Chooser<'a> {
         let is_version = self.version.is_some_and(|(own, _)| own == letter);
         let is_listed = self.letters.contains(&letter) && (self.is_lettered || name.is_in_series());
         // Among problems that are named by words, letters may name cases or subtasks.
-        let may_be_lettered = !self.own_labels.iter().any(|it| matches!(it, Label::Words(_)))
-            || self.own_labels.iter().any(|it| matches!(it, Label::Letter(..)));
+        let may_be_lettered = self.own_labels.is_empty() || self.own_labels.iter().any(Label::is_letter);
         (is_version || self.source_of(name).is_some() || is_listed && may_be_lettered)
             .then(|| [letter].into_iter().chain(name.version().filter(|_| is_version)).collect())
     }
 
     /// The other solution that is named like this. Beside `a.py`, `tree.py` is more likely for the same problem.
     fn source_of(&self, name: &Name) -> Option<String> {
-        let is_alike = |label: &Label| {
-            self.program.by_name.as_ref().is_none_or(|own| std::mem::discriminant(own) == std::mem::discriminant(label))
-        };
+        let is_alike =
+            |label: &Label| self.program.by_name.as_ref().is_none_or(|own| own.is_letter() == label.is_letter());
         let is_named = |it: &Solution| it.by_name.iter().any(|label| name.has(label, true) && is_alike(label));
         // Any other folder may hold a subtask, or a stress test, with a solution of its own.
         let is_in_folder = |it: &Solution| {
             (name.letter().is_some() || it.path.ends_with(MANIFEST))
                 && name.is_folder
-                && it.by_name.as_ref().is_none_or(|own| !matches!(own, Label::Letter(..)))
+                && it.by_name.as_ref().is_none_or(|own| !own.is_letter())
                 && it.by_folder.last().is_some_and(|label| name.has(label, true))
         };
         let found =

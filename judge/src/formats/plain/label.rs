@@ -16,12 +16,18 @@ const COMMON_WORDS: &str = "sol soln solution solutions solve main code prog pro
 /// How much of a source is searched for calls.
 const MAX_SOURCE_BYTES: u64 = 256 * 1024;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Label {
     /// `b`, or `c2` for one version of a problem.
     Letter(char, Option<char>),
     /// `paint`, `1234A`.
     Words(Vec<String>),
+}
+
+impl Label {
+    pub fn is_letter(&self) -> bool {
+        matches!(self, Self::Letter(..))
+    }
 }
 
 /// One part of a path, from its first word that is not common.
@@ -38,6 +44,11 @@ fn is_common(word: &str) -> bool {
 
 fn is_number(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// It names a problem only as a folder: `1.py` is not the only program for `1.in`.
+fn is_short_number(words: &[String]) -> bool {
+    matches!(words, [only] if is_number(only) && only.len() < 4)
 }
 
 /// Whether a source with this stem is named after a problem.
@@ -126,9 +137,7 @@ impl Name {
             return Some(Label::Letter(letter, self.digit));
         }
         let words = Some(self.core()).filter(|words| !words.is_empty())?;
-        // `1.py` is not the only program for `1.in`.
-        let is_short_number = matches!(words, [only] if is_number(only) && only.len() < 4);
-        (self.is_folder || !is_short_number).then(|| Label::Words(words.to_vec()))
+        (self.is_folder || !is_short_number(words)).then(|| Label::Words(words.to_vec()))
     }
 
     /// With `is_strict`, nothing may follow the label that could describe a case of another problem.
@@ -136,8 +145,7 @@ impl Name {
         match label {
             Label::Letter(letter, _) => self.letter() == Some(*letter),
             Label::Words(words) => self.words.strip_prefix(&words[..]).is_some_and(|rest| {
-                let needs_folder = matches!(&words[..], [only] if is_number(only) && only.len() < 4);
-                (self.is_folder || !needs_folder)
+                (self.is_folder || !is_short_number(words))
                     && (!is_strict || rest.iter().all(|it| is_number(it) || is_common(it)))
             }),
         }

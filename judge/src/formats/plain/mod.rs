@@ -42,9 +42,10 @@ pub fn read(package: &mut Package, focus: &Focus, guard: &PathGuard) -> Result<(
     let reach = reach::Reach::of(&root, focus.is_named, solution.as_ref());
     (package.cases, package.case_faults) = pairing::cases_and_faults(&root, |below| reach.skips(below), package)?;
     reach.report(package);
+    let saved_files = saved::find(package);
 
     if let Some(solution) = &solution {
-        let chooser = Chooser::new(solution, package, saved::has_file_for(solution, package));
+        let chooser = Chooser::new(solution, package, saved_files.iter().any(|file| file.is_for(solution)));
         package.choice = chooser.choose(&package.cases);
         let name_of = |file: &str| {
             Some(markers::read(Path::new(file).strip_prefix(&root).unwrap_or(file.as_ref()).to_str()?)?.name)
@@ -55,7 +56,7 @@ pub fn read(package: &mut Package, focus: &Focus, guard: &PathGuard) -> Result<(
             package.findings.retain(|it| name_of(&it.path).is_none_or(|name| !chooser.is_foreign(&name)));
         }
     }
-    let mut settings = saved::read(package, solution.as_ref(), focus.wants_all);
+    let mut settings = saved::read(package, &saved_files, solution.as_ref(), focus.wants_all);
     settings = own.defaults.or(&settings);
     if let Some(solution) = &solution {
         note_own_output(package, solution);

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 const MAX_BYTES: u64 = 64 * MIB;
 
-struct SavedFile {
+pub struct SavedFile {
     path: PathBuf,
     /// Where its source is, or is below. Relative to the plain folder.
     folder: PathBuf,
@@ -45,13 +45,8 @@ pub fn has_saved_cases(folder: &Path) -> bool {
     [".cph", "testcases"].iter().any(|name| folder.join(name).is_dir())
 }
 
-pub fn has_file_for(program: &Solution, package: &Package) -> bool {
-    find(package).iter().any(|file| file.is_for(program))
-}
-
 /// Adds the cases that were saved for the program, and returns their settings.
-pub fn read(package: &mut Package, program: Option<&Solution>, wants_all: bool) -> Settings {
-    let files = find(package);
+pub fn read(package: &mut Package, files: &[SavedFile], program: Option<&Solution>, wants_all: bool) -> Settings {
     let is_exact =
         |file: &SavedFile| program.is_some_and(|it| file.is_for(it) && file.stem().eq_ignore_ascii_case(&it.stem));
     let has_exact = files.iter().any(is_exact);
@@ -97,21 +92,24 @@ fn add(package: &mut Package, file: &SavedFile, suite: Suite) {
         error.with_help("give the comparison or the checker as flags").warn(Code::UnsupportedFeature, package);
     }
     let mut taken: BTreeSet<_> = package.cases.iter().map(|case| case.name.clone()).collect();
-    let data = |text: String| Data::Bytes(crate::text::decode(text.as_bytes()).into_bytes().into());
     for (name, input, answer) in suite.cases {
         let plain = file.folder.join(file.stem()).join(name.replace('/', "-")).display().to_string();
         let mut names = [plain.clone()].into_iter().chain((2..).map(|count| format!("{plain}-{count}")));
         let name = names.find(|name| taken.insert(name.clone())).expect("some number is free");
         package.case_faults.extend(suite.fault.clone().map(|fault| (name.clone(), fault)));
-        let case = TestCase::new(&name, data(input), package.case_settings.clone());
-        package.cases.push(TestCase { answer: answer.map(data), is_sample: pairing::is_sample(&name), ..case });
+        let case = TestCase::new(&name, Data::of_text(&input), package.case_settings.clone());
+        package.cases.push(TestCase {
+            answer: answer.as_deref().map(Data::of_text),
+            is_sample: pairing::is_sample(&name),
+            ..case
+        });
     }
     package.ignored.retain(|it| it.path != file.path && Some(it.path.as_path()) != file.path.parent());
     package.choice.saved.push(file.path.clone());
 }
 
 /// The search for cases has listed these files, or their folder, as ignored.
-fn find(package: &Package) -> Vec<SavedFile> {
+pub fn find(package: &Package) -> Vec<SavedFile> {
     let mut files = Vec::new();
     for path in package.ignored.iter().map(|it| &it.path) {
         let below = path.strip_prefix(&package.paths.root).unwrap_or(path);
@@ -153,7 +151,7 @@ impl SavedFile {
     }
 
     /// The file of `a.cpp` may also be for `a2.cpp` and `a_fixed.py`, but that of `c1.cpp` is not for `c2.cpp`.
-    fn is_for(&self, program: &Solution) -> bool {
+    pub fn is_for(&self, program: &Solution) -> bool {
         let is_same_problem = match (Name::new(self.stem(), false).label(), &program.by_name) {
             (Some(Label::Letter(letter, version)), Some(Label::Letter(other, other_version))) => {
                 is_lettered(self.stem()) && letter == *other && (version.is_none() || version == *other_version)

@@ -17,6 +17,7 @@ pub use diff::diff;
 pub use excerpt::{clip, clip_spans, head, is_invisible, tail, visible, whole, whole_end};
 pub use hint::hint;
 pub use mismatch::Mismatch;
+pub use scan::texts_match;
 
 use crate::model::Comparison;
 use std::io::{self, Read, Seek};

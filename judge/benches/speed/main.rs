@@ -2,6 +2,7 @@
 //! tools. See `docs/performance.md`.
 
 mod bench;
+mod generate;
 mod spec;
 
 use bench::{Bench, is_installed};
@@ -16,7 +17,7 @@ const JUDGE: &str = "judge run echo -p data/secret -j2 --sandbox require";
 type Workload = fn(&Bench);
 
 fn main() {
-    let workloads: [(&str, Workload); 8] = [
+    let workloads: [(&str, Workload); 9] = [
         ("tiny", tiny),
         ("large", large),
         ("many", many),
@@ -24,6 +25,7 @@ fn main() {
         ("template", templates),
         ("steady", steady),
         ("memory", memory),
+        ("gen", generate::generation),
         ("spec", spec::validation),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

@@ -1,9 +1,9 @@
 //! `judge gen` and `judge new`.
 
-use super::flags::{Running, Selection};
+use super::flags::{Running, Selection, choice};
 use super::output::{self, Outputs};
 use super::status::Status;
-use crate::commands::generate::{self, Mode, Scaffold, ScaffoldError};
+use crate::commands::generate::{self, Mode, Scaffold, ScaffoldError, Template};
 use crate::error::Error;
 use crate::exec::process::Cancel;
 use crate::model::{Settings, Source};
@@ -11,8 +11,9 @@ use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
-  judge gen           write the cases under [generated] in problem.toml, and any missing answers
-  judge gen --check   fail unless the files on disk are what `judge gen` would write";
+  judge gen                write the cases that the problem describes, and any missing answers
+  judge gen -t secret/big  generate only these cases again
+  judge gen --check        fail unless the files on disk are what `judge gen` would write";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -23,9 +24,12 @@ pub struct GenArgs {
     /// Also overwrite files that were edited, or that gen did not write
     #[arg(long, conflicts_with = "check")]
     force: bool,
-    /// A problem in the workspace, a folder with a problem.toml, or a folder of such problems
+    /// A problem in the workspace, a problem's folder in any format, or a folder of those
     #[arg(short, long = "problem", value_name = "NAME|PATH")]
     problems: Vec<String>,
+    /// Only the cases whose name matches, such as 3, a or 'secret/big*'; they are generated even if nothing has changed
+    #[arg(short, long = "test", value_name = "GLOB")]
+    tests: Vec<String>,
     /// The input spec [default: the problem's input.spec]
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
@@ -44,7 +48,7 @@ pub fn generate(args: &GenArgs, cancel: Cancel) -> Result<Status, Error> {
     };
     let selection = Selection { problems: args.problems.clone(), ..Selection::default() };
     let flags = Settings { spec: args.spec.clone().map(Source::at), ..Settings::default() };
-    let report = generate::generate(&args.running.setup(&selection, flags, cancel), mode)?;
+    let report = generate::generate(&args.running.setup(&selection, flags, cancel), &args.tests, mode)?;
     args.outputs.deliver(report)
 }
 
@@ -52,17 +56,38 @@ pub fn generate(args: &GenArgs, cancel: Cancel) -> Result<Status, Error> {
 pub struct NewArgs {
     /// The problem's folder: problems/NAME in a workspace, and NAME anywhere else
     name: String,
+    /// The language of its programs
+    #[arg(long, value_name = "LANGUAGE", default_value = "python", value_parser = choice(&[("python", ".py"), ("cpp", ".cpp")]))]
+    lang: &'static str,
+    /// Several outputs are right, and a checker decides
+    #[arg(long)]
+    checker: bool,
+    /// Programs talk to an interactor
+    #[arg(long, conflicts_with = "checker")]
+    interactor: bool,
+    /// Two groups of cases, each with its own points
+    #[arg(long)]
+    subtasks: bool,
 }
 
-pub fn new(args: &NewArgs) -> Result<Status, Error> {
+pub fn new(args: &NewArgs, cancel: Cancel) -> Result<Status, Error> {
     let usage = |error: ScaffoldError| Error::Usage(error.to_string());
     let scaffold = Scaffold::new(&args.name).map_err(usage)?;
-    scaffold.write().map_err(usage)?;
+    let NewArgs { lang: extension, checker: has_checker, interactor: has_interactor, subtasks: has_subtasks, .. } =
+        *args;
+    scaffold.write(Template { extension, has_checker, has_interactor, has_subtasks }).map_err(usage)?;
     let (name, root, data) = (&args.name, scaffold.root.display(), scaffold.data.display());
+    let selection = Selection { problems: vec![format!("./{root}")], ..Selection::default() };
+    let generated =
+        generate::generate(&Running::default().setup(&selection, Settings::default(), cancel), &[], Mode::Write);
     output::print(|out| {
         writeln!(out, "Wrote a small problem to {root}, with its cases in {data}. Edit it, then run:\n")?;
         writeln!(out, "  judge gen -p {name}      write the generated cases and missing answers")?;
-        writeln!(out, "  judge verify -p {name}   check the data, the spec and the submissions")
+        writeln!(out, "  judge verify -p {name}   check the data, the spec and the submissions")?;
+        if !generated.is_ok_and(|report| Status::of(&report) == Status::Passed) {
+            writeln!(out, "\nIts generated cases could not be written yet; `judge gen` says why.")?;
+        }
+        Ok(())
     })?;
     Ok(Status::Passed)
 }

@@ -144,7 +144,7 @@ impl Running {
     }
 }
 
-fn choice<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+pub fn choice<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
     let names = PossibleValuesParser::new(choices.iter().map(|(name, _)| name));
     names.try_map(move |given| {
         choices.iter().find(|(name, _)| *name == given).map(|(_, value)| *value).ok_or("unknown choice")

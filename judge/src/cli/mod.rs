@@ -105,7 +105,7 @@ pub fn main() -> ExitCode {
         }
         Command::Audit(args) => search::audit(args, interrupt.token()),
         Command::Spec(args) => spec::spec(args, interrupt.token()),
-        Command::New(args) => authoring::new(args),
+        Command::New(args) => authoring::new(args, interrupt.token()),
         Command::Report(args) => merge::report(args),
         Command::Doctor => doctor(interrupt.token()),
         Command::Clean => clean(),

@@ -8,7 +8,9 @@ use crate::exec::cache::{self, Cache};
 use crate::exec::compile::Languages;
 use crate::exec::process::{self, Cancel, Level, Runner, SandboxMode, Secrets};
 use crate::formats::{self, Config, Location};
-use crate::model::{Choice, Limits, Package, Problem, Report, Settings, TestCase, Workflow, listed, milliseconds};
+use crate::model::{
+    Choice, LanguageLimits, Limits, Package, Problem, Report, Settings, TestCase, Workflow, listed, milliseconds,
+};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -126,6 +128,10 @@ impl<'a> Session<'a> {
     pub fn engine(&mut self, problems: &[Problem]) -> Result<Engine, Error> {
         let Setup { jobs, sandbox, cancel, observer, .. } = self.setup;
         let languages = Languages::new(&self.config.languages).map_err(|error| Error::Usage(error.to_string()))?;
+        problems
+            .iter()
+            .flat_map(|problem| &problem.language_limits)
+            .try_for_each(|it| check_language(it, &languages))?;
         let cache = self.cache()?;
         let mut secrets = Secrets::default();
         secrets.add_folder(self.scratch.path());
@@ -183,6 +189,15 @@ impl Loaded {
     pub fn selected(&self, setup: &Setup) -> Vec<&Problem> {
         self.problems.iter().filter(|problem| setup.tests.is_empty() || !problem.cases.is_empty()).collect()
     }
+}
+
+fn check_language(LanguageLimits { language, place, .. }: &LanguageLimits, known: &Languages) -> Result<(), FileError> {
+    let unknown = || {
+        let error = FileError::new(Path::new(&place.0), format!("there is no language `{language}`")).at_line(place.1);
+        let names: Vec<_> = known.all().iter().flat_map(|it| it.names()).collect();
+        error.suggest(language, &names)
+    };
+    known.named(language).map(drop).ok_or_else(unknown)
 }
 
 pub fn sandbox_note(runner: &Runner) -> Option<String> {

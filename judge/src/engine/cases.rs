@@ -3,10 +3,9 @@
 use super::keys::CaseKey;
 use super::{ProblemContext, Reuse};
 use crate::error::Error;
-
-use crate::model::{AnswerUse, Code, Data, Event, Finding, Source, TestCase, TimeLimit};
+use crate::model::{ANSWER, AnswerUse, Code, Data, Event, Finding, INPUT, Source, TestCase, TimeLimit};
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
@@ -16,11 +15,14 @@ pub struct CaseSet<'a> {
     cases: Cow<'a, [TestCase]>,
     keys: Vec<OnceLock<Option<CaseKey>>>,
     originals: OnceLock<HashMap<usize, usize>>,
+    /// The files that differ from the package's published hashes. `add_answers` finds them.
+    pub hash_mismatches: Vec<Finding>,
 }
 
 /// Which answers to compute, and with which program.
 #[derive(Clone, Copy)]
 pub enum Answers<'a> {
+    /// With this program, unless the package names one for the case.
     Missing(Option<&'a Source>),
     /// Replaces the answer files.
     All(&'a Source),
@@ -48,50 +50,78 @@ impl<'a> CaseSet<'a> {
 
     fn generate(context: &'a ProblemContext<'a>, mut cases: Cow<'a, [TestCase]>) -> Result<Self, Error> {
         let engine = context.engine;
-        let recipes: Vec<_> =
-            cases.iter().enumerate().filter_map(|(at, case)| Some((at, case.input.recipe()?))).collect();
-        let files = engine.each(recipes.len(), |at| {
-            let (index, recipe) = recipes[at];
-            engine.observe(Event::Status("generating cases".into()));
-            match context.generate(recipe, Reuse::Cached)? {
-                Ok(input) => Ok((index, engine.save(input)?)),
-                Err(message) => Err(Error::Program { path: recipe.generator.path(), message }),
-            }
+        let described: Vec<_> = (0..cases.len()).filter(|&at| cases[at].input.recipe().is_some()).collect();
+        let generators: HashSet<_> = cases.iter().filter_map(|case| Some(&case.input.recipe()?.generator)).collect();
+        let generators = Vec::from_iter(generators);
+        // Otherwise all threads would wait for the build of the first case's generator.
+        engine.each(generators.len(), |at| {
+            engine.observe(Event::Status(format!("building {}", generators[at].name)));
+            context.build_generator(generators[at])
         })?;
-        for (index, file) in files {
-            cases.to_mut()[index].input = Data::File(file);
+        let generated = engine.each(described.len(), |at| {
+            engine.observe(Event::Status("generating cases".into()));
+            context.with_generated_files(&cases[described[at]])
+        })?;
+        for (index, case) in described.into_iter().zip(generated) {
+            cases.to_mut()[index] = case;
         }
-        Ok(Self { context, keys: vec![OnceLock::new(); cases.len()], cases, originals: OnceLock::new() })
+        let keys = vec![OnceLock::new(); cases.len()];
+        Ok(Self { context, keys, cases, originals: OnceLock::new(), hash_mismatches: Vec::new() })
     }
 
     /// Computes answers for the selected cases, before any is judged. The findings name those that it could not.
     pub fn add_answers(&mut self, answers: Answers<'_>, time_limit: TimeLimit) -> Result<Vec<Finding>, Error> {
         let context @ ProblemContext { engine, problem, .. } = self.context;
-        let Some((source, wanted)) = self.answers_to_compute(answers)? else { return Ok(Vec::new()) };
-        engine.observe(Event::Status(format!("computing answers with {}", source.name)));
-        let program = context.build_solution(source)?.map_err(|why| Error::Program {
-            path: source.path(),
-            message: format!("{}, which gives the answers, cannot be built: {why}", source.name),
-        })?;
+        let wanted = self.answers_to_compute(answers)?;
         // A program that replaces the answer files is run every time, like the one that is judged.
         let reuse = if matches!(answers, Answers::All(_)) { Reuse::Fresh } else { Reuse::Cached };
         let files = engine.each(wanted.len(), |at| {
-            match context.answer(&program, &self.cases[wanted[at]], time_limit, reuse)? {
+            let (index, source) = &wanted[at];
+            engine.observe(Event::Status(format!("computing answers with {}", source.name)));
+            let program = context.build_solution(source)?.map_err(|why| Error::Program {
+                path: source.path(),
+                message: format!("{}, which gives the answers, cannot be built: {why}", source.name),
+            })?;
+            match context.answer(&program, &self.cases[*index], time_limit, reuse)? {
                 Ok(output) => engine.save(output).map(Ok),
                 Err(failure) => Ok(Err(failure)),
             }
         })?;
-        let (source, mut findings) = (Arc::new(source.clone()), Vec::new());
-        for (index, file) in wanted.into_iter().zip(files) {
+        let mut findings = Vec::new();
+        for ((index, source), file) in wanted.into_iter().zip(files) {
             let case = &mut self.cases.to_mut()[index];
             if let Err(failure) = &file {
                 let message =
                     format!("{} fails on {}: {}, {}", source.name, case.name, failure.verdict, failure.message);
                 findings.push(problem.finding(Code::NoAnswer, &source.path(), message + "; that case has no answer"));
             }
-            (case.answer, case.answered_by) = file.ok().map(|file| (Data::File(file), source.clone())).unzip();
+            (case.answer, case.answered_by) = file.ok().map(|file| (Data::File(file), source)).unzip();
         }
+        self.check_hashes(reuse == Reuse::Cached)?;
         Ok(findings)
+    }
+
+    /// A computed answer with the published hash is the package's own, so it can judge the program that gave it.
+    fn check_hashes(&mut self, with_answers: bool) -> Result<(), Error> {
+        let context @ ProblemContext { engine, problem, .. } = self.context;
+        let hashed = problem.generated.iter().filter(|it| !it.hashes.is_empty());
+        let hashed: HashMap<_, _> = hashed.map(|it| (&it.name, it)).collect();
+        let published: Vec<_> =
+            problem.cases.iter().enumerate().filter_map(|(at, case)| Some((at, *hashed.get(&case.name)?))).collect();
+        let mismatches = engine.each(published.len(), |at| {
+            let (case, published) = (&self.cases[published[at].0], published[at].1);
+            match (context.hash_mismatch(published, INPUT, &case.input)?, &case.answer) {
+                (None, Some(answer)) if with_answers => context.hash_mismatch(published, ANSWER, answer),
+                (mismatch, _) => Ok(mismatch),
+            }
+        })?;
+        for ((index, published), mismatch) in published.into_iter().zip(mismatches) {
+            if mismatch.is_none() && with_answers && published.hashes.contains_key(ANSWER) {
+                self.cases.to_mut()[index].answered_by = None;
+            }
+            self.hash_mismatches.extend(mismatch);
+        }
+        Ok(())
     }
 
     /// A finding for the first computed answer that the checker rejects. The program that gave it may not be judged.
@@ -104,30 +134,34 @@ impl<'a> CaseSet<'a> {
         }))
     }
 
-    fn answers_to_compute<'s>(&self, answers: Answers<'s>) -> Result<Option<(&'s Source, Vec<usize>)>, Error> {
+    /// Each case with the program that gives its answer.
+    fn answers_to_compute(&self, answers: Answers<'_>) -> Result<Vec<(usize, Arc<Source>)>, Error> {
         let problem = self.context.problem;
         let (source, replaces) = match answers {
-            Answers::Missing(None) => return Ok(None),
-            Answers::Missing(Some(source)) => (source, false),
-            Answers::All(source) => (source, true),
+            Answers::Missing(source) => (source.cloned().map(Arc::new), false),
+            Answers::All(source) => (Some(Arc::new(source.clone())), true),
+        };
+        let program_for = |case: &TestCase| match replaces {
+            true => source.clone(),
+            false => case.answered_by.clone().or(source.clone()).filter(|_| case.answer.is_none()),
         };
         let wanted: Vec<_> =
-            (0..problem.cases.len()).filter(|&at| replaces || self.cases[at].answer.is_none()).collect();
-        let Some(&first) = wanted.first() else { return Ok(None) };
+            (0..problem.cases.len()).filter_map(|at| Some((at, program_for(&self.cases[at])?))).collect();
+        let Some((first, source)) = wanted.first() else { return Ok(wanted) };
         match (problem.kind.answer_use(), problem.kind.max_passes()) {
             (AnswerUse::NotComputed, _) if replaces => Err(Error::Usage(format!(
                 "the interactor judges this problem, so the answers of {} would not be used; remove --against",
                 source.name
             ))),
-            (AnswerUse::NotComputed, _) => Ok(None),
+            (AnswerUse::NotComputed, _) => Ok(Vec::new()),
             (_, Some(_)) => Err(Error::Program {
                 path: problem.paths.data.clone(),
                 message: format!(
                     "{} needs an answer file: none can be computed for a multi-pass problem",
-                    self.cases[first].name
+                    self.cases[*first].name
                 ),
             }),
-            (_, None) => Ok(Some((source, wanted))),
+            (_, None) => Ok(wanted),
         }
     }
 

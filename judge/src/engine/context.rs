@@ -1,15 +1,19 @@
-//! The one owner of a problem's own programs. `tools`, `validation` and `spec` add the methods that run them.
+//! The one owner of a problem's own programs. `tools`, `generation`, `validation` and `spec` add the methods that run them.
 
 use super::Engine;
 use crate::error::{Error, FileError};
-use crate::exec::compile::{Build, BuildContext, BuildError};
+use crate::exec::compile::{Build, BuildContext, BuildError, Language};
 use crate::inputs::Spec;
 use crate::judging::case::{CaseJudge, Checkers};
 use crate::judging::checker::Checker;
-use crate::model::{Cause, CheckerSpec, Problem, Source};
+use crate::model::{Cause, CheckerSpec, Limits, Problem, Source};
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Mutex, OnceLock};
+
+/// By the command of a generator that writes several cases, the files of its last run that no case has taken yet.
+type SpareFiles = Mutex<HashMap<(Source, Vec<String>), Arc<Mutex<HashMap<String, PathBuf>>>>>;
 
 /// Whether a result may come from the cache, and is stored there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +32,7 @@ pub struct ProblemContext<'a> {
     pub(super) log_options: OnceLock<Vec<Option<&'static str>>>,
     /// For each input validator and then each answer validator, on how many stored files it had to be stopped.
     pub(super) validator_stops: Vec<AtomicUsize>,
+    pub(super) spare_files: SpareFiles,
 }
 
 #[derive(Clone, Debug)]
@@ -52,6 +57,7 @@ impl<'a> ProblemContext<'a> {
             spec: OnceLock::new(),
             log_options: OnceLock::new(),
             validator_stops,
+            spare_files: SpareFiles::default(),
         }
     }
 
@@ -74,10 +80,36 @@ impl<'a> ProblemContext<'a> {
         self.engine.build(source, self.build_context(false))
     }
 
-    /// Builds a checker, interactor, validator, generator or grader.
+    /// Builds a checker, interactor, validator or grader.
     pub fn build_tool(&self, source: &Source) -> Result<Build, Error> {
         let defines_online_judge = self.problem.conventions.defines_online_judge;
         self.engine.build(source, BuildContext { defines_online_judge, ..BuildContext::default() })
+    }
+
+    /// In the format's preferred language, because PyPy and CPython order a set differently.
+    pub fn build_generator(&self, source: &Source) -> Result<Build, Error> {
+        let BuildContext { preferred_languages, .. } = self.build_context(false);
+        let defines_online_judge = self.problem.conventions.defines_online_judge;
+        self.engine.build(source, BuildContext { defines_online_judge, preferred_languages, ..BuildContext::default() })
+    }
+
+    /// The `general` limits as they apply to a solution, which need not be built yet.
+    pub fn limits_for(&self, source: &Source, general: Limits) -> Limits {
+        if self.problem.language_limits.is_empty() {
+            return general;
+        }
+        self.limits_in(self.engine.compiler.language(source, &self.build_context(false)).as_ref(), general)
+    }
+
+    /// The `general` limits as they apply to a language. Those of Python also apply to PyPy, unless it has its own.
+    pub fn limits_in(&self, language: Option<&Arc<Language>>, general: Limits) -> Limits {
+        let languages = self.engine.compiler.languages();
+        let entry_for = |language: &Arc<Language>| {
+            let is_named = |name: &str| languages.named(name).is_some_and(|named| named.name == language.name);
+            self.problem.language_limits.iter().find(|entry| is_named(&entry.language))
+        };
+        let entry = language.and_then(|own| entry_for(own).or_else(|| entry_for(languages.family(own))));
+        entry.map_or(general, |entry| entry.apply(general))
     }
 
     /// Builds the checkers and the interactor on first use.

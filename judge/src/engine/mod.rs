@@ -4,6 +4,8 @@ mod bounds_log;
 mod cases;
 mod context;
 mod diagnosis;
+mod generation;
+mod hashes;
 mod keys;
 mod pool;
 mod queue;

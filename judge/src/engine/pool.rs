@@ -117,11 +117,11 @@ impl Engine {
         work()
     }
 
-    pub(super) fn read_cached<T: DeserializeOwned>(&self, key: &Digest) -> Option<T> {
+    pub fn read_cached<T: DeserializeOwned>(&self, key: &Digest) -> Option<T> {
         serde_json::from_slice(&self.cache.get_value(key)?).ok()
     }
 
-    pub(super) fn write_cached(&self, key: &Digest, value: &impl Serialize) {
+    pub fn write_cached<T: Serialize>(&self, key: &Digest, value: &T) {
         if let Ok(bytes) = serde_json::to_vec(value) {
             self.cache.put_value(key, &bytes);
         }

@@ -97,30 +97,31 @@ impl ProblemContext<'_> {
         Ok(answer)
     }
 
-    /// The first input for the case's seed that the validator programs accept too. The inner error says why there is none.
+    /// The first input for the seed that the validator programs accept under all these settings. The inner error says why there is none.
     pub(super) fn generate_from_spec(
         &self,
         case: &SpecCase,
-        settings: &CaseSettings,
+        seed: u64,
+        settings: &[CaseSettings],
     ) -> Result<Result<Content, String>, Error> {
         let Some(spec) = self.spec()? else { return Ok(Err("there is no input spec".into())) };
         let extended = inputs::extend(spec, &case.constraints).map_err(|error| format!("in `where`: {error}"));
         let (spec, shape) =
-            match extended.and_then(|spec| Ok((spec.select(&settings.groups), Shape::parse(&case.shape)?))) {
+            match extended.and_then(|spec| Ok((spec.select(&settings[0].groups), Shape::parse(&case.shape)?))) {
                 Ok(both) => both,
                 Err(why) => return Ok(Err(why)),
             };
         let (mut bytes, mut tried) = (0, 0);
         loop {
             // Other cases have the neighbouring seeds.
-            let input = match inputs::generate(&spec, shape, case.seed.wrapping_add(tried << 40)) {
+            let input = match inputs::generate(&spec, shape, seed.wrapping_add(tried << 40)) {
                 Ok(input) => input,
                 Err(why) => return Ok(Err(why.to_string())),
             };
             (bytes, tried) = (bytes + input.len(), tried + 1);
             let mut input = Content::of_bytes(input);
-            let rejection =
-                self.program_rejections(&mut input, None, settings, ValidationMode::New).next().transpose()?;
+            let rejection = |it| self.program_rejections(&mut input, None, it, ValidationMode::New).next();
+            let rejection = settings.iter().find_map(rejection).transpose()?;
             match rejection {
                 Some(it) if it.is_invalid() && (tried == MAX_FILTERED || bytes > MAX_FILTERED_BYTES) => {
                     let name = &self.problem.programs.input_validator(it.validator).name;

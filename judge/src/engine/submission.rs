@@ -46,6 +46,11 @@ impl<'a> SubmissionRun<'a> {
         Self { cases, source, purpose, store: OnceLock::new(), counted: OnceLock::new() }
     }
 
+    /// The problem's limits as they apply to its language.
+    pub fn limits(&self, general: Limits) -> Limits {
+        self.cases.context.limits_for(self.source, general)
+    }
+
     /// Builds on first use. `None` if the program or a checker could not be built.
     pub fn store(&self) -> Result<Option<&RunStore>, Error> {
         Ok(self.built()?.as_ref().ok())

@@ -36,7 +36,9 @@ pub fn timing_job<'a>(run: &'a SubmissionRun<'a>, expectation: &'a Expectation) 
     let problem = run.cases.context.problem;
     (problem.time_limit.is_derived() && expectation.has_bound(Bound::Lower)).then(|| {
         let rule = TimingRule { cases: run.cases.all(), expectation, timed_out: false };
-        Job::new(run, RunLimits::quick(problem.limits(TimeLimit::MAX_TIMED_RUN)), rule).with_unselected()
+        let time = TimeLimit::MAX_TIMED_RUN;
+        let limits = Limits { time, ..run.limits(problem.limits(time)) };
+        Job::new(run, RunLimits::quick(limits), rule).with_unselected()
     })
 }
 

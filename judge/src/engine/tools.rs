@@ -1,38 +1,24 @@
-//! Runs a problem's generators, reference, checkers and grader.
+//! Runs a problem's reference, checkers and grader.
 
 use super::keys::{CaseKey, judging_key};
 use super::{ProblemContext, Reuse};
 use crate::error::{Error, IoContext};
-use crate::exec::cache::{Digest, Key, Stamp};
-use crate::exec::compile::Program;
+use crate::exec::cache::{Digest, Stamp};
+use crate::exec::compile::{Build, Program};
 use crate::exec::process::Folder;
 use crate::judging::case::{Content, Execution, Normalize};
 use crate::judging::checker::CheckResult;
 use crate::judging::compare::{clip, visible};
 use crate::judging::scoring::grade;
-use crate::model::{CaseResult, Data, Limits, Recipe, Run, Source, TestCase, TimeLimit, Verdict};
+use crate::model::{ANSWER, CaseResult, Data, Limits, Run, Source, TestCase, TimeLimit, Verdict};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::File;
 
-impl ProblemContext<'_> {
-    /// A generator's output. The inner error says how it failed.
-    pub fn generate(&self, recipe: &Recipe, reuse: Reuse) -> Result<Result<Content, String>, Error> {
-        if let Some(case) = &recipe.from_spec {
-            let settings = recipe.settings(&self.problem.case_settings);
-            let generate = || self.generate_from_spec(case, &settings);
-            let key = self.validators_key("generated", &[&settings])?.bytes(recipe.command()).digest();
-            return if reuse == Reuse::Cached { self.through_cache(&key, generate, || true) } else { generate() };
-        }
-        let generate = || self.tool_output(&recipe.generator, &recipe.args, &mut Content::empty());
-        match self.build_tool(&recipe.generator)? {
-            Ok(program) if reuse == Reuse::Cached => {
-                let key = Key::new("generated").value(&(program.digest, &recipe.args)).digest();
-                self.through_cache(&key, generate, || program.is_unchanged())
-            }
-            _ => generate(),
-        }
-    }
+/// By extension.
+pub type CaseFiles = BTreeMap<String, Content>;
 
+impl ProblemContext<'_> {
     /// The output of a trusted solution, to use as the answer to a case. The inner error says how it failed.
     pub fn answer(
         &self,
@@ -41,15 +27,16 @@ impl ProblemContext<'_> {
         time_limit: TimeLimit,
         reuse: Reuse,
     ) -> Result<Result<Content, CaseResult>, Error> {
-        let (judge, limits) = (self.case_judge()?, self.trusted_limits(time_limit));
+        let (judge, limits) = (self.case_judge()?, self.trusted_limits(trusted, time_limit));
         let solve = || self.answer_within(trusted, case, limits);
         if reuse == Reuse::Fresh {
             return solve();
         }
         let case_key = CaseKey::of(case)?;
-        let key = judging_key("answer", &judge).value(&(trusted.digest, case_key.digest)).digest();
+        let key = judging_key("answer files", &judge).value(&(trusted.digest, case_key.digest)).digest();
         let is_current = || case_key.is_current(case) && trusted.is_unchanged() && judge.checkers.are_unchanged();
-        self.through_cache(&key, solve, is_current)
+        let files = self.through_cache(&key, || Ok(solve()?.map(|it| [(ANSWER.into(), it)].into())), is_current)?;
+        Ok(files.map(|mut files| files.remove(ANSWER).expect("the one file of the entry")))
     }
 
     /// The same with a time limit of the caller's, and never from the cache.
@@ -74,12 +61,10 @@ impl ProblemContext<'_> {
 
     /// A trusted solution may be a slow one, so it gets much more than a submission.
     /// `time_limit` is `Derived` only until the limit is known.
-    pub fn trusted_limits(&self, time_limit: TimeLimit) -> Limits {
-        let time = match time_limit {
-            TimeLimit::Fixed(time) => Limits::TOOL.time.max(time * 5),
-            TimeLimit::Derived { .. } => TimeLimit::MAX_TIMED_RUN,
-        };
-        let own = self.problem.limits(time);
+    pub fn trusted_limits(&self, trusted: &Program, time_limit: TimeLimit) -> Limits {
+        let (TimeLimit::Fixed(general) | TimeLimit::Derived { fallback: general }) = time_limit;
+        let own = self.limits_in(trusted.language.as_ref(), self.problem.limits(general));
+        let time = if time_limit.is_derived() { TimeLimit::MAX_TIMED_RUN } else { Limits::TOOL.time.max(own.time * 5) };
         Limits { time, memory: own.memory.max(Limits::TOOL.memory), output: own.output.max(Limits::TOOL.output) }
     }
 
@@ -113,23 +98,29 @@ impl ProblemContext<'_> {
     /// A `RunGrader`. It reports an interruption as a failure, so call `Engine::check_cancelled` afterwards.
     pub fn run_grader(&self, args: &[String], input: &str) -> Result<String, String> {
         let grader = self.problem.scoring.grader.as_ref().ok_or("there is no grader")?;
-        let output = self.tool_output(grader, args, &mut Content::of_bytes(input.as_bytes()));
+        let mut input = Content::of_bytes(input.as_bytes());
+        let run = |build| self.tool_output((grader, build), args, Limits::TOOL, &mut input, |_| {});
+        let output = self.build_tool(grader).and_then(run);
         let bytes = output.map_err(|error| error.to_string())??.bytes(4096).map_err(|error| error.to_string())?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
-    fn tool_output(
+    /// `collect` reads the files that the tool has written. The inner error says how it failed.
+    pub(super) fn tool_output(
         &self,
-        source: &Source,
+        (source, build): (&Source, Build),
         args: &[String],
+        limits: Limits,
         input: &mut Content,
+        collect: impl FnOnce(&Folder),
     ) -> Result<Result<Content, String>, Error> {
-        let tool = match self.build_tool(source)? {
+        let tool = match build {
             Ok(tool) => tool,
             Err(why) => return Ok(Err(format!("{} cannot be built: {why}", source.name))),
         };
-        let run = self.execute(&tool, Limits::TOOL, input, |_| Ok(args.iter().map(Into::into).collect()))?;
-        let Some(failure) = run.tool_failure(&tool, Limits::TOOL) else { return Ok(Ok(run.output)) };
+        let arguments = |_: &Folder| Ok(args.iter().map(Into::into).collect());
+        let run = self.execute_and_collect(&tool, limits, input, arguments, collect)?;
+        let Some(failure) = run.tool_failure(&tool, limits) else { return Ok(Ok(run.output)) };
         let stderr = last_line(&run.stderr(&tool)).filter(|line| !failure.contains(line));
         let stderr = stderr.map(|line| format!(": {line}")).unwrap_or_default();
         Ok(Err(format!("`{}` failed: {failure}{stderr}", source.command(args))))
@@ -166,23 +157,27 @@ impl ProblemContext<'_> {
     }
 
     /// `is_current` says whether all that the key stands for was still the same when `make` ran.
-    fn through_cache<E>(
+    pub(super) fn through_cache<E>(
         &self,
         key: &Digest,
-        make: impl FnOnce() -> Result<Result<Content, E>, Error>,
+        make: impl FnOnce() -> Result<Result<CaseFiles, E>, Error>,
         is_current: impl FnOnce() -> bool,
-    ) -> Result<Result<Content, E>, Error> {
-        const FILE: &str = "data";
+    ) -> Result<Result<CaseFiles, E>, Error> {
         let entry = match self.engine.cache.get(key) {
             Some(entry) => entry,
             None => match make()? {
-                Ok(mut made) if is_current() => {
-                    self.engine.cache.publish(key, |files| made.copy_to(&mut File::create(files.join(FILE))?))?
-                }
+                Ok(mut made) if is_current() => self.engine.cache.publish(key, |folder| {
+                    made.iter_mut().try_for_each(|(name, file)| file.copy_to(&mut File::create(folder.join(name))?))
+                })?,
                 other => return Ok(other),
             },
         };
-        Ok(Ok(Content::open(&Data::File(entry.files.join(FILE)), Normalize::Nothing)?.0))
+        let mut files = CaseFiles::new();
+        for file in entry.files.read_dir().context(|| "read the cache".into())?.flatten() {
+            let content = Content::open(&Data::File(file.path()), Normalize::Nothing)?.0;
+            files.insert(file.file_name().to_string_lossy().into_owned(), content);
+        }
+        Ok(Ok(files))
     }
 }
 

@@ -9,6 +9,7 @@ pub enum Layout {
     Native,
     Kattis,
     Polygon,
+    LibraryChecker,
     Zip,
     Plain,
 }
@@ -48,6 +49,9 @@ impl Layout {
             Self::Zip
         } else if let Some((_, format)) = MANIFESTS.iter().find(|(name, _)| has(&[name])) {
             *format
+        } else if has(&["info.toml"]) && has(&["gen", "sol"]) {
+            // The name alone is too common.
+            Self::LibraryChecker
         } else if has(&["data/secret", "data/sample"])
             && has(&["problem_statement", "submissions", "output_validators", "output_validator", ".timelimit"])
         {

@@ -1,8 +1,8 @@
 //! `submissions/submissions.yaml`, in a Kattis package or beside a `problem.toml`.
 
 use super::labels::{self, CRASHES, LabelScope};
+use super::paths;
 use super::yaml::{self, Keys, Node};
-use super::{paths, submissions};
 use crate::error::FileError;
 use crate::model::Verdict::{Accepted, TimeLimit, WrongAnswer};
 use crate::model::{Bound, Code, Package, Requirement, Scope, ScoreRule, Submission, Verdict};
@@ -16,8 +16,8 @@ const KEYS: Keys = Keys {
 };
 const MAX_PATTERNS: usize = 10_000;
 
-/// Applies the file to the submissions, and adds them to the package.
-pub fn apply_and_add(mut submissions: Vec<Submission>, package: &mut Package) -> Result<(), FileError> {
+/// Applies the file to the submissions.
+pub fn apply(submissions: &mut [Submission], package: &mut Package) -> Result<(), FileError> {
     let path = paths::join(&package.paths.root, FILE);
     let file = yaml::read(&path, &BTreeMap::new())?;
     if file.entries()?.count() > MAX_PATTERNS {
@@ -52,7 +52,6 @@ pub fn apply_and_add(mut submissions: Vec<Submission>, package: &mut Package) ->
     file.warn_of_unread_keys(&KEYS, package);
     let model = submissions.iter().find(|it| models.contains(&it.source.name) && it.expectation.is_accepted());
     package.programs.reference = package.programs.reference.take().or(model.map(|it| it.source.clone()));
-    submissions::add(package, submissions);
     Ok(())
 }
 
@@ -83,6 +82,7 @@ fn scoped_rules(entry: &Node, package: &mut Package) -> Result<Vec<Requirement>,
     let mut rules = Vec::new();
     for inner in entry.entries()?.filter(|inner| inner.is_map() && &*inner.key != "authors").take(MAX_PATTERNS) {
         let rule = rule(inner, Requirement { scope: Some(glob(inner)?), ..Requirement::default() })?;
+        let rule = labels::for_subtask(&inner.key, rule.clone(), package).unwrap_or(rule);
         if package.cases.iter().any(|case| rule.covers(&case.name)) {
             rules.push(rule);
         } else {

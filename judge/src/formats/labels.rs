@@ -1,7 +1,7 @@
 //! The verdict folders, and what each requires of its submissions.
 
 use crate::model::Verdict::{Accepted, CompileError, MemoryLimit, OutputLimit, RuntimeError, TimeLimit, WrongAnswer};
-use crate::model::{Bound, Requirement, ScoreRule, Verdict};
+use crate::model::{Bound, Package, Requirement, Scope, ScoreRule, Verdict};
 
 /// Kattis has no verdicts for memory and output: a program that exceeds either limit has a run-time error.
 pub const CRASHES: [Verdict; 3] = [RuntimeError, MemoryLimit, OutputLimit];
@@ -76,4 +76,11 @@ pub fn requirement(folder: &str, scope: LabelScope) -> Requirement {
             Requirement { permitted: [&[Accepted][..], &verdicts].concat(), required: verdicts, bound, ..none }
         }
     }
+}
+
+/// A rule for a subtask of our own format, whose name need not be a folder. `None` if none of that name has cases.
+pub fn for_subtask(name: &str, rule: Requirement, package: &Package) -> Option<Requirement> {
+    let group = package.scoring.root.subgroups().find(|group| group.name == name && package.format.is_native())?;
+    let cases = package.cases[group.span()].iter().map(|case| case.name.clone()).collect();
+    Some(Requirement { scope: Scope::try_from(globset::escape(name)).ok(), cases: Some(cases), ..rule })
 }

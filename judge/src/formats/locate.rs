@@ -6,7 +6,7 @@ use super::detect::{Layout, MANIFESTS};
 use super::markers::{self, Role, Style};
 use super::plain::{self, Focus};
 use super::words::words;
-use super::{paths, walk};
+use super::{library_checker, paths, walk};
 use crate::error::FileError;
 use crate::model::listed_up_to;
 use std::path::{Path, PathBuf};
@@ -118,7 +118,11 @@ fn named(word: &str, workspace: Option<&Workspace>) -> Result<Vec<Location>, Fil
     })?;
     if !full.is_dir() {
         return match full.parent() {
-            Some(folder) if MANIFESTS.iter().any(|(name, _)| full.ends_with(name)) => Ok(vec![Location::at(folder)]),
+            Some(folder)
+                if full.ends_with(library_checker::FILE) || MANIFESTS.iter().any(|(name, _)| full.ends_with(name)) =>
+            {
+                Ok(vec![Location::at(folder)])
+            }
             _ if full.is_file() => Ok(vec![Location::at(path)]),
             _ => Err(FileError::new(path, "is neither a folder nor a zip")),
         };

@@ -10,7 +10,7 @@ impl FileError {
     }
 
     /// Suggests the nearest of `known` for `word`, or else lists them.
-    pub(super) fn suggest(self, word: &str, known: &[&str]) -> Self {
+    pub fn suggest(self, word: &str, known: &[&str]) -> Self {
         match nearest(word, known) {
             Some(near) => self.with_help(format!("did you mean `{near}`?")),
             None => self.with_help(format!("the choices are {}", known.join(", "))),

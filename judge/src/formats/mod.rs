@@ -11,6 +11,7 @@ mod guard;
 mod kattis;
 mod label_rules;
 mod labels;
+mod library_checker;
 mod locate;
 mod markers;
 mod messages;
@@ -26,6 +27,7 @@ mod settings;
 mod spec;
 mod statements;
 mod submissions;
+mod subtask_args;
 mod subtasks;
 mod tag;
 #[cfg(test)]
@@ -49,7 +51,7 @@ pub use statements::texts as statement_texts;
 pub use unused::is_source;
 
 use crate::error::FileError;
-use crate::model::{Archive, Code, Package, Paths, Source};
+use crate::model::{Archive, Code, Package, Paths};
 use detect::Layout;
 use guard::PathGuard;
 use std::path::Path;
@@ -79,6 +81,7 @@ fn read_into(package: &mut Package, focus: &Focus, config: &Config, scratch: &Pa
         Layout::Plain => plain::read(package, focus, &guard).map(|()| Vec::new())?,
         Layout::Kattis => kattis::read(package, &guard)?,
         Layout::Polygon => polygon::read(package, &guard, &new_folder()?)?,
+        Layout::LibraryChecker => library_checker::read(package, &guard)?,
         Layout::Zip => {
             let (zip, unpacked) = (package.paths.root.clone(), new_folder()?);
             package.paths.archive = Some(Archive { zip: zip.clone(), unpacked: unpacked.clone() });
@@ -96,8 +99,9 @@ fn check_inside_zip(package: &Package, unpacked: &Path) -> Result<(), FileError>
     if !package.format.is_native() {
         return Ok(());
     }
-    let programs = package.stated.programs().chain(&package.programs.reference);
-    let mut paths = programs.map(Source::path).chain([package.paths.data.clone()]);
+    let programs = package.stated.programs().chain(package.sources());
+    let paths = programs.flat_map(|source| source.include.iter().cloned().chain([source.path()]));
+    let mut paths = paths.chain([package.paths.data.clone()]);
     match paths.find(|path| !path.canonicalize().is_ok_and(|real| real.starts_with(unpacked))) {
         Some(path) => {
             let message = format!("its settings name {}, which is outside the zip", path.display());

@@ -16,7 +16,7 @@ pub fn check(unselected: &[TestCase], package: &mut Package) -> Result<(), FileE
     let drivers = package.programs.drivers.as_ref().map(|drivers| &drivers.folder);
     let mut others: Vec<_> = package.kind.programs().flat_map(|checker| program_files(&checker.source)).collect();
     others.extend(cases.clone().flat_map(|case| &case.settings.files).chain(drivers).flat_map(|path| files_at(path)));
-    others.extend(declared.iter().filter_map(|it| it.kind.output()).map(|(path, _)| path.clone()));
+    others.extend(declared.iter().filter_map(|it| it.kind.output()).filter_map(|(output, _)| output.path().cloned()));
     for path in cases.flat_map(TestCase::files).chain(&others) {
         find(path).map_or(Ok(()), |placeholder| Err(placeholder.error(path)))?;
     }

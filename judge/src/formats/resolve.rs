@@ -1,6 +1,6 @@
 //! Applies the user's settings and choice of cases to a package, once.
 
-use super::{Config, paths, placeholder_check, settings, spec, subtasks};
+use super::{Config, paths, placeholder_check, settings, spec, subtask_args, subtasks};
 use crate::error::FileError;
 use crate::model::{
     Bound, Code, Format, Package, Problem, Protocol, Settings, TestCase, TestGroup, TimeLimit, show_duration,
@@ -37,6 +37,7 @@ pub fn resolve(
     if package.programs.has_input_validator() {
         spec::assign_groups(&mut package);
     }
+    subtask_args::assign(&mut package);
     check_combination(flags, &mut package).map_err(|error| error.shown(&package.paths))?;
     // The package may not use a program that the user's settings name.
     let named: Vec<_> = with_defaults.programs().map(|source| paths::simplify(&source.path())).collect();
@@ -83,6 +84,7 @@ pub fn resolve(
         time_limit,
         memory_limit: with_defaults.memory_limit.unwrap_or(default_limits.memory),
         output_limit: with_defaults.output_limit.unwrap_or(default_limits.output),
+        language_limits: with_defaults.language_limits,
         timing,
         kind,
         io,

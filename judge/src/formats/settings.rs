@@ -4,17 +4,18 @@ use super::subtasks::{self, Subtask};
 use super::toml_file::Entry;
 use crate::error::FileError;
 use crate::model::{
-    CaseSettings, CheckerSpec, CompareMode, Comparison, Kind, Package, Protocol, Settings, Source, Validator,
-    parse_duration, parse_size,
+    Adjustment, CaseSettings, CheckerSpec, CompareMode, Comparison, Kind, LanguageLimits, Package, Protocol, Settings,
+    Source, Validator, parse_duration, parse_size,
 };
 use std::collections::HashMap;
 use std::sync::Arc;
 
-const KEYS: [&str; 20] = [
+const KEYS: [&str; 21] = [
     "format",
     "time_limit",
     "memory_limit",
     "output_limit",
+    "limits",
     "compare",
     "ignore_case",
     "tolerance",
@@ -87,6 +88,9 @@ impl SharedKeys {
             "time_limit" => settings.time_limit = Some(entry.parsed(parse_duration)?),
             "memory_limit" => settings.memory_limit = Some(entry.parsed(parse_size)?),
             "output_limit" => settings.output_limit = Some(entry.parsed(parse_size)?),
+            "limits" => {
+                settings.language_limits = entry.table()?.iter().map(language_limits).collect::<Result<_, _>>()?
+            }
             "compare" => settings.compare = Some(entry.choice(CompareMode::NAMES)?),
             "ignore_case" => settings.ignore_case = Some(entry.get()?),
             "tolerance" => {
@@ -113,6 +117,22 @@ impl SharedKeys {
     }
 }
 
+fn language_limits(table: &Entry) -> Result<LanguageLimits, FileError> {
+    let FileError { path, line, .. } = table.error("");
+    let (language, place) = (table.key.to_owned(), (path.display().to_string(), line));
+    let mut limits = LanguageLimits { language, time: None, memory: None, place };
+    let help = r#"write it like [limits.python] with time_limit = "3x" below it"#;
+    for entry in table.table().map_err(|error| error.with_help(help))? {
+        let read = |amount: fn(&str) -> Result<f64, String>| entry.parsed(|text| Adjustment::parse(text, amount));
+        match entry.key {
+            "time_limit" => limits.time = Some(read(|text| parse_duration(text).map(|time| time.as_secs_f64()))?),
+            "memory_limit" => limits.memory = Some(read(|text| parse_size(text).map(|bytes| bytes as f64))?),
+            _ => return Err(entry.unknown(&["time_limit", "memory_limit"])),
+        }
+    }
+    Ok(limits)
+}
+
 /// Overrides how a package is checked, validated and generated. Limits are left to `resolve`.
 pub fn apply(settings: &Settings, package: &mut Package) {
     package.kind = override_kind(settings, &package.kind);
@@ -121,7 +141,7 @@ pub fn apply(settings: &Settings, package: &mut Package) {
     let programs = &mut package.programs;
     if let Some(generator) = &settings.generator {
         if programs.generator.as_ref().is_none_or(|own| own.origin != generator.origin) {
-            programs.stress_args.clear();
+            programs.stress.clear();
         }
         programs.generator = Some(generator.clone());
     }

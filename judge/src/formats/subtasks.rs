@@ -2,18 +2,23 @@
 
 use super::toml_file::Entry;
 use crate::error::FileError;
-use crate::model::{Aggregation, Code, Grading, GroupRules, Member, Package, TestCase, TestGroup};
+use crate::model::{
+    Aggregation, Code, Data, Grading, GroupRules, INPUT, Member, Package, TestCase, TestGroup, split_words,
+    with_constants,
+};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
 pub const MAX_GROUPS: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub struct Subtask {
-    name: String,
+    pub name: String,
     cases: GlobSet,
     points: f64,
     aggregation: Aggregation,
     requires: Vec<String>,
+    /// With where they are written.
+    validator_args: Option<(String, FileError)>,
     /// The error to report if no case matches.
     if_empty: FileError,
 }
@@ -32,7 +37,7 @@ pub fn read(groups: &Entry) -> Result<Vec<Subtask>, FileError> {
 
 fn read_one(table: &Entry, earlier: &[Subtask]) -> Result<Subtask, FileError> {
     let name = table.key.to_owned();
-    let mut cases = None;
+    let (mut cases, mut validator_args) = (None, None);
     let (mut points, mut aggregation, mut requires) = (0.0, Aggregation::Min, Vec::new());
     for entry in table.table()? {
         match entry.key {
@@ -45,14 +50,15 @@ fn read_one(table: &Entry, earlier: &[Subtask]) -> Result<Subtask, FileError> {
                     return Err(entry.error(format!("there is no group `{other}` above this one")));
                 }
             }
-            _ => return Err(entry.unknown(&["cases", "points", "score", "requires"])),
+            "validator_args" => validator_args = Some((entry.get()?, entry.error(""))),
+            _ => return Err(entry.unknown(&["cases", "points", "score", "requires", "validator_args"])),
         }
     }
     let folder = globset::escape(&name);
     let cases = cases.map_or_else(|| globs(table, &[format!("{folder}/*"), format!("*/{folder}/*")]), Ok)?;
     let if_empty =
         table.error(format!("group `{name}` has no cases")).with_help(r#"name them, as in cases = ["secret/small-*"]"#);
-    Ok(Subtask { name, cases, points, aggregation, requires, if_empty })
+    Ok(Subtask { name, cases, points, aggregation, requires, validator_args, if_empty })
 }
 
 pub fn parse_points(text: &str) -> Result<f64, String> {
@@ -77,10 +83,22 @@ fn globs(entry: &Entry, patterns: &[String]) -> Result<GlobSet, FileError> {
 }
 
 /// Builds the group tree, and orders the cases by it, with ungrouped cases first.
+///
+/// A case that is in several groups is listed in each, as `NAME@GROUP` after the first. Equal cases are run once.
 pub fn arrange(package: &mut Package, subtasks: &[Subtask]) -> Result<(), FileError> {
-    for (name, recipe) in &mut package.generated {
-        let own = subtasks.iter().filter(|it| it.cases.is_match(&*name)).map(|it| it.name.clone());
-        recipe.groups = own.chain(super::spec::folders(name)).collect();
+    for case in &mut package.generated {
+        let own = subtasks.iter().filter(|it| it.cases.is_match(&case.name)).map(|it| it.name.clone());
+        if let Some(Data::Generated(recipe)) = case.files.get_mut(INPUT) {
+            recipe.groups = own.chain(super::spec::folders(&case.name)).collect();
+        }
+    }
+    for Subtask { name, validator_args, .. } in subtasks {
+        let words = |(line, place): &(String, FileError)| {
+            let line = with_constants(line, &package.programs.constants).map_err(|why| place.with_message(why))?;
+            split_words(&line).ok_or_else(|| place.with_message(format!("a quote is not closed in `{line}`")))
+        };
+        let args = validator_args.as_ref().map(words).transpose()?;
+        package.programs.subtask_args.insert(name.clone(), args.unwrap_or_default());
     }
     if subtasks.is_empty() || package.cases.is_empty() {
         package.scoring.root = TestGroup::of_cases("", 0..package.cases.len(), checker_points());
@@ -89,23 +107,19 @@ pub fn arrange(package: &mut Package, subtasks: &[Subtask]) -> Result<(), FileEr
     let mut sorted: Vec<Vec<TestCase>> = vec![Vec::new(); subtasks.len()];
     for case in std::mem::take(&mut package.cases) {
         let mut matching = (0..subtasks.len()).filter(|index| subtasks[*index].cases.is_match(&case.name));
-        match (matching.next(), matching.next()) {
-            (None, _) => package.cases.push(case),
-            (Some(group), None) => sorted[group].push(case),
-            (Some(first), Some(second)) => {
-                let [first, second] = [&subtasks[first], &subtasks[second]];
-                let message = format!("case {} is in both `{}` and `{}`", case.name, first.name, second.name);
-                let help = format!("keep it in one, and give the later group requires = [\"{}\"]", first.name);
-                return Err(second.if_empty.with_message(message).with_help(help));
-            }
+        let first = matching.next();
+        for other in matching {
+            let name = format!("{}@{}", case.name, subtasks[other].name);
+            sorted[other].push(TestCase { name, is_sample: false, ..case.clone() });
         }
+        first.map_or(&mut package.cases, |first| &mut sorted[first]).push(case);
     }
     let mut members: Vec<Member> = Vec::new();
     if !package.cases.is_empty() {
         members.push(TestGroup::of_cases("", 0..package.cases.len(), GroupRules::default()).into());
     }
     for (subtask, cases) in subtasks.iter().zip(sorted) {
-        if cases.is_empty() && package.generated.iter().any(|(name, _)| subtask.cases.is_match(name)) {
+        if cases.is_empty() && package.generated.iter().any(|it| subtask.cases.is_match(&it.name)) {
             subtask.if_empty.clone().with_help("run `judge gen`").warn(Code::EmptyGroup, package);
             continue;
         } else if cases.is_empty() {

@@ -13,11 +13,18 @@ const NATIVE: &str = r#"format = 1
 time_limit = "1.5s"
 tolerance = 1e-6
 generator = { path = "a.py", language = "python3" }
-stress = ["small 3"]
+stress = ["small 3", { generator = "a.py", args = "{{n}}" }]
+limits.python.time_limit = "2x+1s"
+[constants]
+n = 5
+[submissions."accepted/*"]
+score = [90, 100]
+groups = { a = "AC", b = 70 }
 [generated]
 "secret/b/r" = { args = "random 5", seeds = [1, 2] }
 [groups.a]
 points = 30
+validator_args = "{{n}}"
 [groups.b]
 cases = ["secret/{b,c}/*"]
 points = 70
@@ -39,7 +46,12 @@ const POLYGON: &str = r#"<?xml version="1.0"?>
 <assets><checker><source path="a.py"/></checker><solutions><solution tag="main"><source path="a.py"/></solution></solutions></assets>
 </problem>"#;
 
-const PACKAGES: [&[(&str, &str)]; 5] = [
+const GENERATORS: &str = "solution: /submissions/accepted/a.py\nretries: 2\ndata:\n  secret:\n    data:\n      - g:\n          test_group.yaml: {args: [x]}\n          data:\n            - r: {generate: 'a.py {seed:1} {count}', count: 2..=3}\n            - l: {in: '1', in.statement: {link: in}}\n      - h: {include: [g]}\n";
+const INFO: &str = "timelimit = 5.0\nchecker = 'a.py'\n[[tests]]\nname = 'a.py'\nnumber = 2\n[[solutions]]\nname = 'correct.cpp'\nallow_tle = true\n[params]\nN = 1_000\n";
+
+const PACKAGES: [&[(&str, &str)]; 7] = [
+    &[("problem.yaml", ""), ("generators/generators.yaml", GENERATORS)],
+    &[("info.toml", INFO), ("hash.json", r#"{"a_00.in": "00"}"#)],
     &[("problem.toml", NATIVE)],
     &[("problem.yaml", LEGACY), ("data/secret/testdata.yaml", GRADED)],
     &[
@@ -51,8 +63,11 @@ const PACKAGES: [&[(&str, &str)]; 5] = [
     &[("domjudge-problem.ini", "timelimit='2'\n"), (".timelimit", "1.5\n")],
     &[("problem.xml", POLYGON)],
 ];
-const SHARED: [&str; 6] = [
+const SHARED: [&str; 9] = [
     "a.py",
+    "generators/a.py",
+    "gen/a.py",
+    "sol/correct.cpp",
     "submissions/accepted/a.py",
     "data/sample/1.in",
     "data/sample/1.ans",

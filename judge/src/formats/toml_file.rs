@@ -14,6 +14,7 @@ use toml::de::{DeTable, DeValue};
 /// The newest `format` that this program reads.
 const FORMAT: u32 = 1;
 
+#[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub key: &'a str,
     value: &'a Spanned<DeValue<'a>>,
@@ -39,6 +40,15 @@ pub fn read(path: &Path, mut take: impl FnMut(&Entry) -> Result<(), FileError>) 
             .with_help("update judge"));
     }
     entries.iter().try_for_each(&mut take)
+}
+
+/// Passes one top-level key to `take`, if the file has it.
+pub fn read_key(
+    path: &Path,
+    key: &str,
+    mut take: impl FnMut(&Entry) -> Result<(), FileError>,
+) -> Result<(), FileError> {
+    read(path, |entry| if entry.key == key { take(entry) } else { Ok(()) })
 }
 
 /// The number of the line that contains this byte, counted from 1.
@@ -80,6 +90,25 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// The items of a list, or else this value alone. Each has the key of the list.
+    pub fn list(&self) -> Vec<Entry<'a>> {
+        match self.value.get_ref() {
+            DeValue::Array(items) => {
+                items.iter().map(|value| Self { value, offset: value.span().start, ..*self }).collect()
+            }
+            _ => vec![*self],
+        }
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.value.get_ref().is_table()
+    }
+
+    /// Whether it is a number, or a list that starts with one.
+    pub fn is_number(&self) -> bool {
+        self.list().first().is_some_and(|it| matches!(it.value.get_ref(), DeValue::Integer(_) | DeValue::Float(_)))
+    }
+
     pub fn get<T: DeserializeOwned>(&self) -> Result<T, FileError> {
         T::deserialize(self.value.clone().into_deserializer()).map_err(|error| {
             let quoted: Vec<_> = error.message().split('`').skip(1).step_by(2).collect();
@@ -93,14 +122,18 @@ impl<'a> Entry<'a> {
         })
     }
 
+    /// A string or a number. A decimal keeps its spelling.
+    pub fn scalar(&self) -> Result<String, FileError> {
+        match self.value.get_ref() {
+            DeValue::Integer(_) => Ok(self.get::<i64>()?.to_string()),
+            DeValue::Float(float) => Ok(float.as_str().to_owned()),
+            _ => self.get(),
+        }
+    }
+
     /// A string or a number, read by `parse`.
     pub fn parsed<T>(&self, parse: impl Fn(&str) -> Result<T, String>) -> Result<T, FileError> {
-        let text = match self.value.get_ref() {
-            DeValue::Integer(_) => self.get::<i64>()?.to_string(),
-            DeValue::Float(float) => float.as_str().to_owned(),
-            _ => self.get::<String>()?,
-        };
-        parse(&text).map_err(|why| self.error(format!("`{}`: {why}", self.key)))
+        parse(&self.scalar()?).map_err(|why| self.error(format!("`{}`: {why}", self.key)))
     }
 
     pub fn within(&self, range: RangeInclusive<u32>) -> Result<u32, FileError> {
@@ -142,7 +175,7 @@ impl<'a> Entry<'a> {
     }
 
     pub fn program(&self) -> Result<Source, FileError> {
-        if !self.value.get_ref().is_table() {
+        if !self.is_table() {
             return Ok(Source::at(self.existing(&self.get::<String>()?)?));
         }
         match self.get()? {

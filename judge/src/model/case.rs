@@ -1,7 +1,7 @@
 //! Test cases, and the cases that test a problem's own validators and checker.
 
 use super::paths::{lossy_path, lossy_paths};
-use super::{Comparison, Source, Verdict};
+use super::{Comparison, Recipe, Source, Verdict};
 use crate::error::FileError;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
@@ -13,7 +13,7 @@ pub struct TestCase {
     pub name: String,
     pub input: Data,
     pub answer: Option<Data>,
-    /// The program that produced the answer, if the engine computed it.
+    /// The program whose output is the answer, if the engine computes it. A reader may name one for a missing answer.
     pub answered_by: Option<Arc<Source>>,
     /// Contestants see it in the statement.
     pub is_sample: bool,
@@ -62,6 +62,11 @@ impl Data {
         Self::Bytes(crate::text::decode(text.as_bytes()).into_bytes().into())
     }
 
+    /// Whether it is an empty text, which stands for an answer that nothing reads.
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Bytes(bytes) if bytes.is_empty())
+    }
+
     pub fn path(&self) -> Option<&PathBuf> {
         if let Self::File(path) = self { Some(path) } else { None }
     }
@@ -71,43 +76,9 @@ impl Data {
     }
 }
 
-/// A generator's standard output for these arguments, or an input from the spec.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Recipe {
-    /// For an input from the spec, the manifest that asks for it.
-    pub generator: Source,
-    pub args: Vec<String>,
-    pub from_spec: Option<SpecCase>,
-    /// The groups that the case will be in.
-    pub groups: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SpecCase {
-    /// Added to the spec's own.
-    pub constraints: String,
-    pub shape: String,
-    pub seed: u64,
-    /// Its line in the manifest.
-    pub line: Option<u64>,
-}
-
-impl Recipe {
-    pub fn new(generator: Source, args: Vec<String>) -> Self {
-        Self { generator, args, from_spec: None, groups: Vec::new() }
-    }
-
-    pub fn command(&self) -> String {
-        let Some(SpecCase { constraints, shape, seed, .. }) = &self.from_spec else {
-            return self.generator.command(&self.args);
-        };
-        let given = [("where", constraints), ("shape", shape)].into_iter().filter(|(_, text)| !text.is_empty());
-        given.map(|(key, text)| format!("{key} = {text:?}, ")).collect::<String>() + &format!("seed = {seed}")
-    }
-
-    /// The settings of its case, from those of the problem.
-    pub fn settings(&self, defaults: &CaseSettings) -> CaseSettings {
-        CaseSettings { groups: self.groups.clone(), ..defaults.clone() }
+impl From<Recipe> for Data {
+    fn from(recipe: Recipe) -> Self {
+        Self::Generated(Box::new(recipe))
     }
 }
 
@@ -131,6 +102,16 @@ pub struct CaseSettings {
     pub groups: Vec<String>,
 }
 
+impl CaseSettings {
+    /// The name of the input validator with this index, and its arguments, for a message.
+    pub fn validator_command(&self, validator: &Source, index: usize) -> String {
+        match self.validator_args.get(index).filter(|args| !args.is_empty()) {
+            Some(args) => format!("`{}`", validator.command(args)),
+            None => validator.name.clone(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ValidationCase {
     pub case: TestCase,
@@ -143,22 +124,22 @@ pub enum Validation {
     ValidInput,
     /// An answer validator or the checker must reject the answer.
     InvalidAnswer,
-    InvalidOutput(#[serde(serialize_with = "lossy_path")] PathBuf),
-    ValidOutput(#[serde(serialize_with = "lossy_path")] PathBuf),
+    InvalidOutput(Data),
+    ValidOutput(Data),
     /// The output that contestants are shown for a test case.
-    SampleOutput(#[serde(serialize_with = "lossy_path")] PathBuf),
+    SampleOutput(Data),
     /// Polygon's test of a checker, whose input need not be valid.
-    CheckerTest(#[serde(serialize_with = "lossy_path")] PathBuf, Verdict),
+    CheckerTest(Data, Verdict),
 }
 
 impl Validation {
     /// The output to check, and the verdict that it must get.
-    pub fn output(&self) -> Option<(&PathBuf, Verdict)> {
+    pub fn output(&self) -> Option<(&Data, Verdict)> {
         match self {
             Self::InvalidInput | Self::ValidInput | Self::InvalidAnswer => None,
-            Self::InvalidOutput(path) => Some((path, Verdict::WrongAnswer)),
-            Self::ValidOutput(path) | Self::SampleOutput(path) => Some((path, Verdict::Accepted)),
-            Self::CheckerTest(path, verdict) => Some((path, *verdict)),
+            Self::InvalidOutput(output) => Some((output, Verdict::WrongAnswer)),
+            Self::ValidOutput(output) | Self::SampleOutput(output) => Some((output, Verdict::Accepted)),
+            Self::CheckerTest(output, verdict) => Some((output, *verdict)),
         }
     }
 

@@ -63,6 +63,8 @@ codes! {
     WrongAnswerFile = "wrong-answer-file", Error, "regenerate the answer with an accepted submission";
     InvalidAnswer = "invalid-answer", Error, "fix the answer, or the validator if the statement allows this answer";
     WrongSampleOutput = "wrong-sample-output", Error, "fix the file, or the checker if this output is correct";
+    HashMismatch = "hash-mismatch", Error,
+        "if the change is meant, update hash.json with `generate.py --dev`; if not, restore the program or the file";
     Encoding = "encoding", Error, "save it as UTF-8 with no byte-order mark, and with LF line ends";
     LineEnds = "line-ends", Warning, "save it with LF line ends";
     NoFinalNewline = "no-final-newline", Warning, "end its last line with a newline";
@@ -72,6 +74,9 @@ codes! {
     UnpaddedNumbers = "unpadded-numbers", Warning, "pad the numbers with zeros, as in 09";
     BoundNotReached = "bound-not-reached", Warning, "add a case that reaches it";
     SameAnswers = "same-answers", Note, "add cases with other answers, because a submission that always prints this one gets far";
+    UngroupedCase = "ungrouped-case", Note, "add it to the `cases` of a group";
+    IndistinctSubtask = "indistinct-subtask", Note,
+        "add a submission that solves only one of them, to show that their cases differ";
 
     // `verify`: validators and checkers
     InvalidSpec = "invalid-spec", Error;
@@ -101,6 +106,7 @@ codes! {
     // Reading a problem
     UnreadableProblem = "unreadable-problem", Error;
     UnreadableFile = "unreadable-file", Warning, "restore or remove it";
+    UnreadableGenerators = "unreadable-generators", Warning;
     OrphanAnswer = "orphan-answer", Warning, "add the input, or remove the answer";
     IncompleteCase = "incomplete-case", Warning, "add the missing file";
     EmptyGroup = "empty-group", Warning, "add cases, or remove the group";

@@ -1,6 +1,7 @@
 use super::Verdict;
 use globset::{GlobBuilder, GlobMatcher, GlobSet};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// The expected result of a labelled submission. `scoring::unmet` compares a run with it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -16,6 +17,9 @@ pub struct Expectation {
 pub struct Requirement {
     /// The cases and groups that this applies to. `None`: all of them.
     pub scope: Option<Scope>,
+    /// If `scope` names a subtask that is no folder, the names of its cases.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cases: Option<BTreeSet<String>>,
     /// The verdict of the whole run is one of these.
     pub overall: Vec<Verdict>,
     /// Every case gets one of these.
@@ -68,7 +72,10 @@ impl Expectation {
 
 impl Requirement {
     pub fn covers(&self, case: &str) -> bool {
-        self.scope.as_ref().is_none_or(|scope| scope.covers(case))
+        match &self.cases {
+            Some(names) => names.contains(case),
+            None => self.scope.as_ref().is_none_or(|scope| scope.covers(case)),
+        }
     }
 }
 

@@ -103,6 +103,11 @@ impl TestGroup {
         })
     }
 
+    /// The smallest group that has this case.
+    pub fn innermost(&self, case: usize) -> &Self {
+        self.subgroups().find(|inner| inner.span().contains(&case)).map_or(self, |inner| inner.innermost(case))
+    }
+
     /// Whether this group reports a score.
     pub fn is_scored(&self) -> bool {
         match &self.rules.grading {

@@ -28,6 +28,56 @@ impl Limits {
     pub const PROJECT_BUILD: Self = Self { time: Duration::from_secs(600), memory: 8192 * MIB, ..Self::TOOL };
 }
 
+/// Other limits for the programs of one language.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LanguageLimits {
+    /// A name or alias of the language table.
+    pub language: String,
+    pub time: Option<Adjustment>,
+    pub memory: Option<Adjustment>,
+    /// The file and the line that it is written on.
+    pub place: (String, Option<u64>),
+}
+
+/// A limit as a function of the general one. Without a factor it is a limit of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Adjustment {
+    pub factor: Option<f64>,
+    /// In seconds or bytes.
+    pub extra: f64,
+}
+
+impl Adjustment {
+    /// Reads `5s`, `2x`, `+1s` or `2x+1s`, where `amount` reads the part with a unit.
+    pub fn parse(text: &str, amount: impl Fn(&str) -> Result<f64, String>) -> Result<Self, String> {
+        let factor = |text: &str| {
+            let factor = text.trim().strip_suffix(['x', 'X']).and_then(|number| number.trim().parse().ok());
+            let factor = factor.filter(|it| (0.01..=100.0).contains(it));
+            factor.ok_or_else(|| format!("`{}` is not a factor from 0.01x to 100x", text.trim()))
+        };
+        Ok(match text.trim().split_once('+') {
+            Some(("", extra)) => Self { factor: Some(1.0), extra: amount(extra)? },
+            Some((times, extra)) => Self { factor: Some(factor(times)?), extra: amount(extra)? },
+            None if text.contains(['x', 'X']) => Self { factor: Some(factor(text)?), extra: 0.0 },
+            None => Self { factor: None, extra: amount(text)? },
+        })
+    }
+
+    fn apply(self, general: f64) -> f64 {
+        general * self.factor.unwrap_or(0.0) + self.extra
+    }
+}
+
+impl LanguageLimits {
+    pub fn apply(&self, general: Limits) -> Limits {
+        Limits {
+            time: self.time.map_or(general.time, |it| Duration::from_secs_f64(it.apply(general.time.as_secs_f64()))),
+            memory: self.memory.map_or(general.memory, |it| it.apply(general.memory as f64) as u64),
+            ..general
+        }
+    }
+}
+
 /// A submission's limit on CPU time.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TimeLimit {
@@ -133,6 +183,17 @@ mod tests {
         assert_eq!(parse_size("256"), Ok(256 * MIB));
         assert_eq!(parse_size("1.5G"), Ok(1536 * MIB));
         assert_eq!(parse_size("64 KiB"), Ok(65536));
+    }
+
+    #[test]
+    fn a_limit_of_a_language_is_a_limit_a_factor_an_addition_or_both() {
+        let seconds = |text: &str| parse_duration(text).map(|time| time.as_secs_f64());
+        for (text, expected) in [("5s", 5.0), ("1.5x", 3.0), ("+500ms", 2.5), (" 2 X + 1s", 5.0), ("3", 3.0)] {
+            assert_eq!(Adjustment::parse(text, seconds).map(|it| it.apply(2.0)), Ok(expected), "{text}");
+        }
+        for text in ["", "x", "0x", "-2x", "1000x", "nanx", "2x+", "1s+2x", "2+1s", "x2"] {
+            assert!(Adjustment::parse(text, seconds).is_err(), "{text}");
+        }
     }
 
     #[test]

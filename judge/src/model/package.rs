@@ -2,13 +2,14 @@
 
 use super::paths::lossy_path;
 use super::{
-    CaseFaults, CaseSettings, Choice, Finding, Ignored, Kind, Limits, Paths, Programs, Recipe, Scoring, Settings,
-    Source, TestCase, Timing, ValidationCase,
+    CaseFaults, CaseSettings, Choice, Finding, GeneratedCase, Ignored, Kind, Limits, Paths, Programs, Scoring,
+    Settings, Source, TestCase, Timing, ValidationCase,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// Only a format's reader modifies a `Package`. `formats::resolve` turns it into a `Problem`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -27,8 +28,8 @@ pub struct Package {
     pub cases: Vec<TestCase>,
     /// The settings for a new case, when there is no case to copy them from.
     pub case_settings: Arc<CaseSettings>,
-    /// The stored cases that have a recipe. In our own format, `gen` writes them below the data folder.
-    pub generated: Vec<(String, Recipe)>,
+    /// What `gen` writes. In every format but our own, those that are not on disk are among the cases too.
+    pub generated: Vec<GeneratedCase>,
     pub validation_cases: Vec<ValidationCase>,
     pub scoring: Scoring,
     pub programs: Programs,
@@ -47,7 +48,8 @@ impl Package {
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         let programs = &self.programs;
         let validators = programs.validators.iter().chain(&programs.answer_validators).map(|it| &it.source);
-        let generators = self.cases.iter().filter_map(|case| Some(&case.input.recipe()?.generator));
+        let recipes = self.generated.iter().filter_map(GeneratedCase::recipe).chain(&programs.stress);
+        let generators = recipes.filter(|recipe| recipe.from_spec.is_none()).map(|recipe| &recipe.generator);
         let submissions = programs.submissions.iter().map(|it| &it.source).chain(&programs.unlabelled);
         let others =
             [&programs.reference, &programs.generator, &self.stated.spec, &self.scoring.grader].into_iter().flatten();
@@ -65,6 +67,7 @@ pub enum Format {
     KattisDraft,
     Kattis2025,
     Polygon,
+    LibraryChecker,
 }
 
 impl Format {
@@ -77,12 +80,18 @@ impl Format {
             Self::KattisDraft => "Kattis 2023-07-draft",
             Self::Kattis2025 => "Kattis 2025-09",
             Self::Polygon => "Polygon",
+            Self::LibraryChecker => "Library Checker",
         }
     }
 
     /// Whether its manifest has the same keys as `judge.toml`.
     pub fn is_native(self) -> bool {
         matches!(self, Self::Plain | Self::Native)
+    }
+
+    /// Whether its manifest lists the cases, so that no other file is one.
+    pub fn lists_cases(self) -> bool {
+        matches!(self, Self::Polygon | Self::LibraryChecker)
     }
 }
 
@@ -93,15 +102,18 @@ pub struct Conventions {
     pub default_limits: Limits,
     /// For checkers and the interactor.
     pub checker_limits: Limits,
+    pub generator_time: Duration,
     /// A time limit that is not stated is derived from the submissions.
     pub derives_time_limit: bool,
     /// The reference gives the answers, so a case may have no answer file.
     pub answers_are_optional: bool,
+    /// Every case has an answer file, which is empty where none can be computed.
+    pub needs_answer_files: bool,
     /// CRLF is the normal line end, and is converted even in an exact comparison.
     pub crlf_is_normal: bool,
     /// Cases are ordered by the bytes of their names, so that 10 comes before 2.
     pub lexicographic: bool,
-    /// Languages to choose first, when they are installed and match a submission.
+    /// Languages to choose first, when they are installed and match a submission or a generator.
     pub preferred_languages: Vec<String>,
     /// Programs are built with `ONLINE_JUDGE` defined.
     pub defines_online_judge: bool,
@@ -114,8 +126,10 @@ impl Default for Conventions {
         Self {
             default_limits: Limits::default(),
             checker_limits: Limits::TOOL,
+            generator_time: Limits::TOOL.time,
             derives_time_limit: false,
             answers_are_optional: false,
+            needs_answer_files: false,
             crlf_is_normal: false,
             lexicographic: false,
             preferred_languages: Vec::new(),

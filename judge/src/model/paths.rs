@@ -24,6 +24,11 @@ pub struct Archive {
 }
 
 impl Paths {
+    /// A file of the data folder, with no `./` in front.
+    pub fn in_data(&self, name: &str) -> PathBuf {
+        if self.data == Path::new(".") { name.into() } else { self.data.join(name) }
+    }
+
     /// The path to show to the user: an unpacked file is shown inside its zip.
     pub fn shown(&self, path: &Path) -> PathBuf {
         let in_zip = |it: &Archive| Some(it.zip.iter().chain(path.strip_prefix(&it.unpacked).ok()?).collect());

@@ -1,8 +1,8 @@
 //! A problem as the engine runs it.
 
 use super::{
-    CaseSettings, Code, Conventions, Finding, Format, Ignored, Kind, Limits, Metadata, NamedFiles, Paths, Programs,
-    Recipe, Scoring, TestCase, TimeLimit, Timing, ValidationCase,
+    CaseSettings, Code, Conventions, Finding, Format, GeneratedCase, Ignored, Kind, LanguageLimits, Limits, Metadata,
+    NamedFiles, Paths, Programs, Scoring, TestCase, TimeLimit, Timing, ValidationCase,
 };
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -22,6 +22,7 @@ pub struct Problem {
     pub time_limit: TimeLimit,
     pub memory_limit: u64,
     pub output_limit: u64,
+    pub language_limits: Vec<LanguageLimits>,
     pub timing: Timing,
     pub kind: Kind,
     pub io: NamedFiles,
@@ -30,7 +31,7 @@ pub struct Problem {
     /// The cases that `-t` left out.
     pub unselected: Vec<TestCase>,
     pub case_settings: Arc<CaseSettings>,
-    pub generated: Vec<(String, Recipe)>,
+    pub generated: Vec<GeneratedCase>,
     pub validation_cases: Vec<ValidationCase>,
     pub scoring: Scoring,
     pub programs: Programs,
@@ -52,6 +53,14 @@ impl Problem {
     /// Those of its last case, since the last group is usually the least restricted.
     pub fn last_settings(&self) -> &CaseSettings {
         self.cases.last().map_or(&self.case_settings, |case| &case.settings)
+    }
+
+    /// The settings that a new case in these groups is validated with: one for each of its subtasks.
+    pub fn settings_in(&self, groups: &[String]) -> Vec<CaseSettings> {
+        let own = CaseSettings { groups: groups.to_vec(), ..(*self.case_settings).clone() };
+        let args = groups.iter().filter_map(|group| self.programs.subtask_args.get(group));
+        let all: Vec<_> = args.map(|args| CaseSettings { validator_args: vec![args.clone()], ..own.clone() }).collect();
+        if all.is_empty() { vec![own] } else { all }
     }
 
     /// A finding about one of this problem's files.

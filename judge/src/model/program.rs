@@ -1,98 +1,10 @@
-//! Programs as a problem or a command line describes them, before they are built.
+//! A problem's programs, by their roles.
 
-use super::Expectation;
 use super::paths::{lossy_path, lossy_paths};
+use super::{Expectation, Recipe, Source};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Origin {
-    /// A source file, a folder of sources (perhaps with `build` and `run` scripts), a Cargo project or an executable.
-    Path(#[serde(serialize_with = "lossy_path")] PathBuf),
-    /// One binary of a Cargo project.
-    Cargo {
-        #[serde(serialize_with = "lossy_path")]
-        project: PathBuf,
-        bin: String,
-    },
-    /// A command line, already split into words.
-    Command(Vec<String>),
-    /// The file at `path`, and whatever it includes, with its own text replaced.
-    Edited {
-        #[serde(serialize_with = "lossy_path")]
-        path: PathBuf,
-        text: Arc<str>,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Source {
-    /// The name shown in reports.
-    pub name: String,
-    pub origin: Origin,
-    /// A name or alias of the language table. With `None`, the file name decides.
-    pub language: Option<String>,
-    /// The user chose the language, so a variant that the format prefers does not replace it.
-    pub language_is_exact: bool,
-    /// The version of the language that its package declares, such as `17` for C++.
-    pub version: Option<String>,
-    pub imports: Imports,
-    /// The file or class to start, where there is a choice.
-    pub entry: Option<String>,
-    /// Files to put beside the sources, such as `testlib.h`.
-    #[serde(serialize_with = "lossy_paths")]
-    pub resources: Vec<PathBuf>,
-    /// Values for `{{name}}` in the sources.
-    pub constants: BTreeMap<String, String>,
-}
-
-/// Which of the files around a source its build may import.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Imports {
-    Any,
-    /// Not a file beside it that is named like a standard module: that is another submission.
-    NoShadowing,
-    /// It is built alone, as on a contest's judge.
-    None,
-}
-
-impl Source {
-    pub fn new(name: impl Into<String>, origin: Origin) -> Self {
-        Self {
-            name: name.into(),
-            origin,
-            language: None,
-            language_is_exact: false,
-            version: None,
-            imports: Imports::Any,
-            entry: None,
-            resources: Vec::new(),
-            constants: BTreeMap::new(),
-        }
-    }
-
-    /// The program at `path`, called by its file name.
-    pub fn at(path: impl Into<PathBuf>) -> Self {
-        let path = path.into();
-        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-        Self::new(name, Origin::Path(path))
-    }
-
-    /// The name and these arguments, for a message.
-    pub fn command(&self, args: &[String]) -> String {
-        [std::slice::from_ref(&self.name), args].concat().join(" ")
-    }
-
-    /// The file or folder to name when this program is at fault.
-    pub fn path(&self) -> PathBuf {
-        match &self.origin {
-            Origin::Path(path) | Origin::Edited { path, .. } | Origin::Cargo { project: path, .. } => path.clone(),
-            Origin::Command(_) => PathBuf::from(&self.name),
-        }
-    }
-}
 
 /// Code that a problem adds to submissions: `folder/LANGUAGE/` and `folder/default/`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -164,16 +76,21 @@ pub struct Programs {
     pub spec: Option<SpecFile>,
     /// Each reads an answer file, and gets the path of the input as its first argument.
     pub answer_validators: Vec<Validator>,
+    /// By subtask, the arguments of the one validator of our own format.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub subtask_args: BTreeMap<String, Vec<String>>,
+    /// One that was written to take any seed.
     pub generator: Option<Source>,
-    /// The generator's argument lists for searches. The seed is appended. With none, it gets only the seed.
-    pub stress_args: Vec<Vec<String>>,
+    /// The commands that a search runs with its own seeds. With none, `generator` gets only the seed. With no
+    /// `generator`, they were written for the package's own cases, and may fail with other seeds.
+    pub stress: Vec<Recipe>,
     pub submissions: Vec<Submission>,
     /// Submissions with no expected verdict, which `verify` leaves out.
     pub unlabelled: Vec<Source>,
     pub drivers: Option<Drivers>,
     /// For solutions. Set by `formats::resolve`.
     pub preprocessing: Preprocessing,
-    /// Values for `{{name}}` in the drivers.
+    /// For the spec, and for `{{name}}` in the statement and the drivers.
     pub constants: BTreeMap<String, String>,
 }
 

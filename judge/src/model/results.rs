@@ -90,6 +90,11 @@ pub struct GeneratedFile {
     pub problem: String,
     pub path: String,
     pub state: FileState,
+    /// The case that it belongs to. `None` for a group's settings, and for a removed file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
+    #[serde(default)]
+    pub bytes: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! The settings that flags, `problem.toml` and `judge.toml` have in common.
 
-use super::{CompareMode, Preprocessing, Protocol, Source};
+use super::{Adjustment, CompareMode, LanguageLimits, Preprocessing, Protocol, Source};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -10,6 +10,9 @@ pub struct Settings {
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
     pub output_limit: Option<u64>,
+    /// The first entry for a language counts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub language_limits: Vec<LanguageLimits>,
     pub compare: Option<CompareMode>,
     pub ignore_case: Option<bool>,
     pub abs_tolerance: Option<f64>,
@@ -36,10 +39,18 @@ impl Settings {
     pub fn or(&self, fallback: &Self) -> Self {
         let (own, fallback) = (self.clone(), fallback.clone());
         let tolerances = if self.has_tolerance() { &own } else { &fallback };
+        // A general limit overrides a language's own limit of lower priority, but not a factor or an addition.
+        let kept = |limit: Option<Adjustment>, is_set: bool| limit.filter(|it| it.factor.is_some() || !is_set);
+        let inherited = fallback.language_limits.iter().map(|it| LanguageLimits {
+            time: kept(it.time, self.time_limit.is_some()),
+            memory: kept(it.memory, self.memory_limit.is_some()),
+            ..it.clone()
+        });
         Self {
             time_limit: own.time_limit.or(fallback.time_limit),
             memory_limit: own.memory_limit.or(fallback.memory_limit),
             output_limit: own.output_limit.or(fallback.output_limit),
+            language_limits: own.language_limits.iter().cloned().chain(inherited).collect(),
             compare: own.compare.or(fallback.compare),
             ignore_case: own.ignore_case.or(fallback.ignore_case),
             abs_tolerance: tolerances.abs_tolerance,

@@ -1,19 +1,25 @@
 //! What `gen` did, on the terminal.
 
-use super::screen::{DIM, GREEN, PLAIN, RED, Screen, YELLOW};
+use super::screen::{GREEN, PLAIN, RED, Screen, YELLOW};
 use super::wording::{count, finding_counts};
-use crate::model::{FileState, Report, Severity};
+use crate::model::{FileState, Report, Severity, listed, show_size};
 use std::io;
 
-const MAX_LINES: usize = 20;
-
-/// Lists every removed file, however many there are.
+/// One line for each problem's written files. Lists every removed file, however many there are.
 pub fn changes(screen: &mut Screen, report: &Report) -> io::Result<()> {
-    for file in in_state(report, FileState::Written).take(MAX_LINES) {
-        screen.line(0, &[(GREEN, "wrote   "), (PLAIN, file)])?;
-    }
-    if let more @ 1.. = in_state(report, FileState::Written).skip(MAX_LINES).count() {
-        screen.line(8, &[(DIM, &format!("and {more} more"))])?;
+    for files in report.files.chunk_by(|a, b| a.problem == b.problem) {
+        let written: Vec<_> = files.iter().filter(|file| file.state == FileState::Written).collect();
+        let Some(first) = written.first() else { continue };
+        let mut cases: Vec<_> = written.iter().filter_map(|file| file.case.as_ref()).collect();
+        cases.dedup();
+        let (what, names) = match cases.len() {
+            0 => (count(written.len(), "file"), listed(written.iter().map(|file| &file.path))),
+            number => (count(number, "case"), listed(cases)),
+        };
+        let bytes = Some(written.iter().map(|file| file.bytes).sum()).filter(|bytes| *bytes > 0);
+        let size = bytes.map(|bytes| format!(", {}", show_size(bytes))).unwrap_or_default();
+        let text = format!("{what} of {}{size}: {names}", first.problem);
+        screen.prose(0, &[(GREEN, "wrote ")], &text)?;
     }
     in_state(report, FileState::Removed).try_for_each(|file| screen.line(0, &[(YELLOW, "removed "), (PLAIN, file)]))
 }

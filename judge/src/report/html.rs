@@ -79,6 +79,7 @@ impl Fragments {
 
 struct Problem<'a> {
     name: &'a str,
+    limits: Option<String>,
     columns: Vec<Column<'a>>,
     rows: Vec<Row<'a>>,
     /// The groups that have scores.
@@ -120,7 +121,14 @@ impl<'a> Problem<'a> {
         }
         let scored = section.runs.iter().flat_map(|run| &run.groups).filter(|group| group.score.is_some());
         let groups = group_by(scored, |&group| &group.name).iter().map(|same| same[0].name.as_str()).collect();
-        Ok(Self { name: section.problem, columns, rows, groups, plot: Plot::of(&section.runs) })
+        Ok(Self {
+            name: section.problem,
+            columns,
+            rows,
+            groups,
+            limits: wording::all_limits(&section.runs),
+            plot: Plot::of(&section.runs),
+        })
     }
 
     fn has_labels(&self) -> bool {

@@ -5,11 +5,13 @@ use super::outline::group_by;
 use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW, width};
 use super::wording::count;
 use crate::model::{
-    AnswerUse, CheckerSpec, CompareMode, Comparison, Data, Problem, TestCase, TimeLimit, listed, show_duration,
-    show_size,
+    Adjustment, AnswerUse, CheckerSpec, CompareMode, Comparison, Data, GeneratedCase, LanguageLimits, Problem,
+    TestCase, TimeLimit, listed, show_duration, show_size,
 };
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 pub fn list(problems: &[&Problem], out: &mut dyn Write) -> io::Result<()> {
     let mut screen = Screen::new(out);
@@ -60,6 +62,7 @@ fn settings(problem: &Problem) -> Vec<(&'static str, String)> {
         format!("{} ({} protocol)", checker.source.name, format!("{:?}", checker.protocol).to_lowercase())
     };
     let mut settings = vec![("data", problem.paths.data.display().to_string()), ("limits", limits)];
+    settings.extend(problem.language_limits.iter().map(|limits| ("", language_limits(limits))));
     settings.extend(problem.kind.interactor().map(|interactor| ("interactor", describe(interactor))));
     settings.extend(problem.kind.checkers().iter().map(|checker| ("checker", describe(checker))));
     if problem.kind.is_compared() {
@@ -75,12 +78,26 @@ fn settings(problem: &Problem) -> Vec<(&'static str, String)> {
     settings.extend(problem.programs.reference.iter().map(|source| ("reference", source.name.clone())));
     settings.extend(problem.programs.validators.iter().map(|validator| ("validator", validator.source.name.clone())));
     settings.extend(problem.programs.spec.iter().map(|spec| ("spec", spec.source.name.clone())));
-    settings.extend(problem.programs.generator.iter().map(|source| ("generator", source.name.clone())));
+    let recipes = problem.generated.iter().filter_map(GeneratedCase::recipe).chain(&problem.programs.stress);
+    let generators =
+        recipes.filter(|it| it.from_spec.is_none()).map(|it| &it.generator).chain(&problem.programs.generator);
+    settings.push(("generator", listed(generators.map(|source| &source.name).collect::<BTreeSet<_>>())));
     settings.extend(
         Some(problem.programs.submissions.len()).filter(|&all| all > 0).map(|all| ("submissions", all.to_string())),
     );
 
     settings
+}
+
+fn language_limits(limits: &LanguageLimits) -> String {
+    let show = |limit: Adjustment, extra: String| match limit.factor {
+        None => extra,
+        Some(factor) if limit.extra == 0.0 => format!("{factor}x"),
+        Some(factor) => format!("{factor}x + {extra}"),
+    };
+    let time = limits.time.map(|it| show(it, show_duration(Duration::from_secs_f64(it.extra))) + " of time");
+    let memory = limits.memory.map(|it| show(it, show_size(it.extra as u64)) + " of memory");
+    format!("{}: {}", limits.language, Vec::from_iter(time.into_iter().chain(memory)).join(", "))
 }
 
 fn comparison(rule: &Comparison) -> String {

@@ -2,7 +2,7 @@
 
 use super::outline::{Section, deciding_case, group_by, sections, slowest_case};
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
-use super::wording::{count, finding_counts, limits, score, seconds, tally, verdicts};
+use super::wording::{all_limits, count, finding_counts, limits, score, seconds, tally, verdicts};
 use super::{bounds, case, findings, matrix};
 use crate::judging::compare::clip;
 use crate::model::{CaseResult, Cause, Code, Report, Run, Severity, Verdict, Workflow, listed_up_to};
@@ -193,9 +193,11 @@ fn hints_and_notes(screen: &mut Screen, who: &str, run: &Run) -> io::Result<()> 
 }
 
 fn problem_with_matrix(screen: &mut Screen, section: &Section) -> io::Result<()> {
-    let Some(first) = section.runs.first() else { return screen.line(0, &[(BOLD, section.problem)]) };
+    if section.runs.is_empty() {
+        return screen.line(0, &[(BOLD, section.problem)]);
+    }
     let cases = count(section.runs.iter().map(|run| run.cases.len()).max().unwrap_or(0), "case");
-    let about = [cases].into_iter().chain(limits(first)).collect::<Vec<_>>().join(", ");
+    let about = [cases].into_iter().chain(all_limits(&section.runs)).collect::<Vec<_>>().join(", ");
     let folder = section.shared_folder();
     let dot = if folder.is_empty() { "" } else { " · " };
     screen.line(0, &[(BOLD, section.problem), (DIM, &format!("{dot}{folder} ({about})"))])?;

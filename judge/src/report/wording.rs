@@ -1,8 +1,9 @@
 //! Phrases that several output formats share.
 
+use super::outline::group_by;
 use crate::judging::scoring::is_partial;
-use crate::model::{CaseResult, ExtraReason, FailedTest, Finding, Report, Run, Severity, Verdict, show_size};
-use std::collections::BTreeMap;
+use crate::model::{CaseResult, ExtraReason, FailedTest, Finding, Report, Run, Severity, Verdict, listed, show_size};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// `1 case`, `2 cases`.
 pub fn count(number: usize, noun: &str) -> String {
@@ -35,6 +36,19 @@ pub fn score(score: Option<f64>, most: Option<f64>) -> Option<String> {
 pub fn limits(run: &Run) -> Option<String> {
     (run.time_limit_ms > 0.0)
         .then(|| format!("{} s, {}", run.time_limit_ms.round() / 1000.0, memory(run.memory_limit_kib)))
+}
+
+/// The same for several runs. Limits that differ each follow their languages.
+pub fn all_limits(runs: &[&Run]) -> Option<String> {
+    let groups = group_by(runs.iter().filter_map(|run| Some((limits(run)?, run.language.as_ref()))), |it| it.0.clone());
+    let with_languages = |group: &Vec<(String, Option<&String>)>| {
+        let languages: BTreeSet<_> = group.iter().map(|it| it.1.map_or("others", String::as_str)).collect();
+        format!("{}: {}", listed(languages), group[0].0)
+    };
+    match &groups[..] {
+        [] | [_] => runs.iter().find_map(|run| limits(run)),
+        _ => Some(groups.iter().map(with_languages).collect::<Vec<_>>().join("; ")),
+    }
 }
 
 /// `3 WA, 1 TLE`.

@@ -36,7 +36,10 @@ fn on_every_labelled_submission_of_the_test_packages() {
         let folder = Folder::with_package(name);
         assert_agree(&folder, &folder.path("p"), "").join(" ")
     });
-    assert_eq!(verdicts, ["", "AC WA RTE TLE WA", "AC WA", "AC AC TLE WA", "AC AC AC WA", "UNCHECKED WA"]);
+    assert_eq!(
+        verdicts,
+        ["", "AC WA RTE TLE WA", "AC WA", "AC AC TLE WA", "AC AC AC WA", "UNCHECKED WA", "UNCHECKED WA"]
+    );
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! `judge gen` and `judge new`.
 
-use crate::support::{Folder, Outcome, SUM_SH, have, repository};
+mod programs;
+mod subtasks;
+
+use crate::support::{Folder, Outcome, SUM_SH, eventually, have, repository};
 use std::fs;
 
 const RECORD: &str = "data/.generated.toml";
@@ -37,7 +40,7 @@ fn gen_writes_cases_and_missing_answers_and_check_changes_nothing() {
     assert_eq!(missing, names.map(|name| format!("missing-file data/{name}")));
     assert_eq!(fs::read_dir(folder.path("data")).unwrap().count(), 3);
 
-    folder.judge("gen").exits(0).says("wrote   data/secret/a-1.in").says("5 files written");
+    folder.judge("gen").exits(0).says("18 B: secret/a-1, secret/a-2 and own").says("5 files written");
     assert_eq!([case(&folder, "secret/a-2"), case(&folder, "own")], ["10 2\n12\n", "3 4\n7\n"]);
     assert_eq!(folder.read("data/answered.ans"), "the setter's\n");
     folder.judge("gen --check --strict").exits(0).says("5 files up to date");
@@ -135,6 +138,65 @@ fn a_program_at_fault_is_named_and_its_case_is_not_written() {
 }
 
 #[test]
+fn t_generates_only_some_cases_and_removes_nothing() {
+    let folder = problem("a = { args = '10', seeds = [1, 2] }\nb = { args = '20', seed = 1 }");
+    folder.judge("gen -t a-2").exits(0).says("wrote 1 case").says("2 files written");
+    assert!(!folder.path("data/a-1.in").exists() && !folder.path("data/b.in").exists());
+    folder.judge("gen").exits(0).says("4 files written");
+    list(&folder, "a = { args = '11', seeds = [1, 2] }");
+    folder.judge("gen -t 'a-1*'").exits(0).omits("removed");
+    assert_eq!(["a-1", "a-2", "b"].map(|name| case(&folder, name)), ["11 1\n12\n", "10 2\n12\n", "20 1\n21\n"]);
+    folder.judge("gen -t c").exits(2).says("no case matches -t c");
+}
+
+#[test]
+fn a_second_gen_runs_only_what_has_changed() {
+    let folder = problem("a = { args = '10', seed = 1 }\nb = { args = '20', seed = 1 }");
+    let elsewhere = Folder::new();
+    let log = elsewhere.path("log");
+    folder.script("generator", &format!("echo $1 >> {}; echo $1 $2", log.display()));
+    let runs = |args: &str, status| {
+        elsewhere.write("log", "");
+        folder.judge(&format!("gen --sandbox off -j1 {args}")).exits(status);
+        elsewhere.read("log").replace('\n', " ")
+    };
+    assert_eq!(runs("", 0), "10 20 10 20 ");
+    assert_eq!(
+        [runs("", 0), runs("--check", 0), runs("-t b", 0), runs("--no-cache", 0)],
+        ["", "10 20 ", "20 ", "10 20 "]
+    );
+    fs::remove_file(folder.path("data/b.ans")).unwrap();
+    assert_eq!(runs("", 0), "20 ");
+    folder.script("sum", "read a b; echo $((a * b))");
+    assert_eq!((runs("", 0), case(&folder, "b")), ("10 20 ".into(), "20 1\n20\n".into()));
+    assert_eq!(runs("", 0), "");
+    folder.write("data/new/own.in", "3 4\n");
+    assert_eq!((runs("", 0), case(&folder, "new/own")), (String::new(), "3 4\n12\n".into()));
+    fs::remove_dir_all(folder.path("data/new")).unwrap();
+    folder.script("validator", "grep -q 10");
+    assert_eq!([runs("", 1), runs("", 1)], ["10 20 ", "20 "]);
+    folder.write("data/a.ans", "99\n").judge("gen --sandbox off").exits(1).says("a.ans: was edited");
+}
+
+#[test]
+fn a_gen_that_was_killed_knows_its_own_files() {
+    let folder = problem("a = { args = '10', seed = 1 }");
+    folder.judge("gen").exits(0);
+    // It is killed while it computes the answer to `own`, which is after it has replaced `a`.
+    list(&folder, "a = { args = '11', seed = 1 }");
+    folder.write("data/own.in", "3 4\n").script("sum", "read a b; [ $a = 3 ] && sleep 100; echo $((a + b))");
+    let mut child = folder.command("gen").stdout(std::process::Stdio::null()).spawn().unwrap();
+    eventually("a is replaced", || case(&folder, "a") == "11 1\n12\n");
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(folder.read(RECORD).contains("[pending]"));
+
+    list(&folder, "a = { args = '12', seed = 1 }");
+    folder.script("sum", SUM_SH).judge("gen --strict").exits(0);
+    assert_eq!(case(&folder, "a"), "12 1\n13\n");
+    assert!(!folder.read(RECORD).contains("pending"));
+}
+
+#[test]
 fn the_data_of_our_problems_is_what_gen_makes() {
     let folder = Folder::new();
     let outcome = Outcome::of(folder.command("gen --check --strict").current_dir(repository()));
@@ -150,8 +212,29 @@ fn a_new_problem_passes_its_checks_unedited() {
     folder.judge("new two-sums").exits(0).says("two-sums/data");
     assert!(folder.read("two-sums/problem.toml").starts_with("title = \"two-sums\"\n"));
     folder.judge("gen --check --strict -p two-sums").exits(0).says("10 files up to date");
-    folder.judge("verify --strict -p two-sums").exits(0).omits("not checked");
+    folder.judge("verify --strict -p two-sums").exits(0).omits("not checked").omits("100/100");
     folder.judge("stress two-sums/submissions/wrong_answer/allows_empty.py --seed 1 -p two-sums").exits(1).says("WA");
+}
+
+#[test]
+fn a_new_problem_of_each_kind_and_language_passes_its_checks() {
+    for (language, tool, extension) in [("python", "python3", "py"), ("cpp", "g++", "cpp")] {
+        for kind in ["", "checker", "interactor"].into_iter().filter(|_| have(tool)) {
+            let (folder, flag) = (Folder::new(), if kind.is_empty() { String::new() } else { format!("--{kind}") });
+            folder.judge(&format!("new p --lang {language} {flag} --subtasks")).exits(0).omits("could not");
+            assert!(kind.is_empty() || folder.path(&format!("p/{kind}.{extension}")).is_file());
+            folder.judge("gen --check --strict -p p").exits(0);
+            folder.judge("verify --strict -p p").exits(0).omits("not checked").says("30/100").omits("indistinct");
+        }
+    }
+    Folder::new().judge("new p --checker --interactor").exits(2).says("cannot be used with");
+}
+
+#[test]
+fn without_its_toolchain_a_new_problem_lacks_only_the_generated_cases() {
+    let folder = Folder::new();
+    Outcome::of(folder.command("new p --lang cpp").env("PATH", "")).exits(0).says("`judge gen` says why");
+    assert!(folder.path("p/solution.cpp").is_file() && !folder.path("p/data/secret/largest.in").exists());
 }
 
 #[test]

@@ -95,13 +95,6 @@ fn a_score_that_depends_on_unjudged_cases_is_left_out() {
 }
 
 #[test]
-fn a_case_is_in_one_subtask() {
-    let folder = with_sum();
-    folder.write("judge.toml", "groups.a.cases = \"1\"\ngroups.b.cases = \"*\"\n");
-    folder.judge("run sum").exits(2).says("judge.toml:2: case 1 is in both `a` and `b`");
-}
-
-#[test]
 fn a_checkers_points_add_up_where_the_problem_sets_none() {
     let folder = with_sum();
     folder.script("check", "[ $(cat \"$2\") = 3 ] && exit 0; echo 'points 0.25 so-so' >&2; exit 7");

@@ -1,9 +1,11 @@
 //! Published packages, as small copies with the quirks of real ones.
 
+mod bapctools;
 mod confinement;
 mod kattis;
 mod keys;
 mod labels;
+mod library_checker;
 mod polygon;
 mod programs;
 mod scoring;

@@ -48,7 +48,7 @@ fn a_case_that_cannot_be_generated_is_named_with_the_reason() {
         (r#"{ where = "c == 1", seed = 1 }"#, 1, "in `where`: unknown name `c`"),
         (r#"{ where = "a * a == 2 * b * b", seed = 1 }"#, 1, "found no input that meets `a * a == 2 * b * b`"),
         (r#"{ shape = "larg", seed = 1 }"#, 2, "did you mean `large`?"),
-        (r#"{ shape = "large", args = "5", seed = 1 }"#, 2, "`args` is for a generator"),
+        (r#"{ shape = "large", args = "5", seed = 1 }"#, 2, "`args` are for a program"),
     ] {
         let folder = with_generated(&format!("[generated]\none = {entry}"));
         folder.judge("gen").exits(status).says("problem.toml:4").says(reason);

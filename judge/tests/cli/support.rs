@@ -16,8 +16,9 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().to_owned()
 }
 
-/// The names of the packages in `tests/fixtures/packages`, one for each format.
-pub const TEST_PACKAGES: [&str; 6] = ["plain", "native", "domjudge", "kattis-legacy", "kattis-2025", "polygon"];
+/// The names of the packages in `tests/fixtures/packages` that need no compiler.
+pub const TEST_PACKAGES: [&str; 7] =
+    ["plain", "native", "domjudge", "kattis-legacy", "kattis-2025", "polygon", "bapctools"];
 
 pub fn fixture(name: &str) -> String {
     fs::read_to_string(repository().join("judge/tests/fixtures").join(name)).unwrap()

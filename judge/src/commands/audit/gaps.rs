@@ -7,7 +7,7 @@ use super::pool::Pool;
 use crate::commands::search::{AnswerKind, Format, Patience, SMALL, Search, SearchError, input_of};
 use crate::exec::compile::Program;
 use crate::inputs::Budget;
-use crate::model::{CaseResult, Mutation, Problem, TestCase, Verdict};
+use crate::model::{CaseResult, Limits, Mutation, Problem, TestCase, Verdict};
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -150,7 +150,8 @@ impl<'a> GapSearch<'a> {
     }
 
     fn judge_quickly(&self, survivor: &Survivor, case: &TestCase) -> Result<Verdict, SearchError> {
-        let time = survivor.baseline.timeout(self.search.limits.time, input_of(case).len());
+        let time =
+            survivor.baseline.timeout(self.search.limits_of(&survivor.baseline.program).time, input_of(case).len());
         let result = self.search.judge_quickly(&survivor.program, case, time)?;
         if result.verdict == Verdict::JudgeError {
             self.checker_failure.get_or_init(|| format!("on a new input: {}", result.message));
@@ -177,7 +178,7 @@ impl<'a> GapSearch<'a> {
         // In a shared build, the switches may be what took it over a limit, or overflowed its stack.
         if result.verdict != Verdict::WrongAnswer
             && is_its_fault(result.verdict)
-            && !is_light(&control, case, self.search)
+            && !is_light(&control, case, self.search.limits_of(&survivor.program))
         {
             let Ok(alone) = survivor.original.build_alone(survivor.change, self.search)? else { return Ok(None) };
             result = self.search.judge(&alone, case)?;
@@ -272,8 +273,6 @@ fn is_its_fault(verdict: Verdict) -> bool {
 }
 
 /// Whether the original needed so little for a case that no switch could matter.
-fn is_light(control: &CaseResult, case: &TestCase, search: &Search) -> bool {
-    input_of(case).len() <= SMALL
-        && control.cpu() * 8 < search.limits.time
-        && control.memory_kib * 1024 * 4 < search.limits.memory
+fn is_light(control: &CaseResult, case: &TestCase, limits: Limits) -> bool {
+    input_of(case).len() <= SMALL && control.cpu() * 8 < limits.time && control.memory_kib * 1024 * 4 < limits.memory
 }

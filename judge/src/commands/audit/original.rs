@@ -127,8 +127,8 @@ impl<'a> Original<'a> {
         data: &[AuditedCase],
         deadline: Instant,
     ) -> Result<(), SearchError> {
-        let own = baseline.results.clone();
-        if switched::is_near_limit(&own, search.limits) {
+        let (own, limits) = (baseline.results.clone(), search.limits_of(&baseline.program));
+        if switched::is_near_limit(&own, limits) {
             return Ok(());
         }
         for shared in self.build_switched(search, deadline)? {
@@ -136,7 +136,7 @@ impl<'a> Original<'a> {
             let loses_points = |(result, expected): (&CaseResult, &CaseResult)| {
                 shortfall(search.problem, result.points, expected.points).is_some()
             };
-            if !results.iter().zip(&own).any(loses_points) && !switched::is_too_costly(&own, &results, search.limits) {
+            if !results.iter().zip(&own).any(loses_points) && !switched::is_too_costly(&own, &results, limits) {
                 baseline.switched.extend(shared.mutants());
                 // The short timeouts must allow for the switches.
                 baseline.results.iter_mut().zip(results).for_each(|(old, new)| old.cpu_ms = old.cpu_ms.max(new.cpu_ms));
@@ -224,12 +224,12 @@ impl Baseline {
         order.sort_by_cached_key(|(audited, _)| {
             (audited.bytes() > SMALL, Reverse(audited.kills.load(Relaxed)), audited.bytes())
         });
-        let mut checker_failure = None;
+        let (limit, mut checker_failure) = (search.limits_of(&program).time, None);
         for (audited, expected) in order {
             if Instant::now() >= deadline {
                 return Ok((None, false));
             }
-            let time = timeout(search.limits.time, audited.bytes(), expected.cpu_ms);
+            let time = timeout(limit, audited.bytes(), expected.cpu_ms);
             let result = search.judge_quickly(&program, &audited.case, time)?;
             if result.verdict == Verdict::JudgeError {
                 checker_failure.get_or_insert(format!("on {}: {}", audited.case.name, result.message));
@@ -237,7 +237,7 @@ impl Baseline {
                 || shortfall(search.problem, result.points, expected.points).is_some()
             {
                 audited.kills.fetch_add(1, Relaxed);
-                let cut_short = result.verdict == Verdict::TimeLimit && time < search.limits.time;
+                let cut_short = result.verdict == Verdict::TimeLimit && time < limit;
                 let is_over_limit = !cut_short && matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
                 return Ok((Some(MutantResult::Killed { cut_short }), is_over_limit));
             }

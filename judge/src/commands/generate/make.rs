@@ -1,212 +1,191 @@
-//! Runs the generator, the validators and the reference. It writes only scratch files.
+//! Makes many cases in parallel, and hands them to the `Update`.
 
-use super::record::digest;
-use super::update::{NewFile, Update, digest_at};
-use crate::engine::{ProblemContext, Reuse, ValidationMode};
-use crate::error::{Error, IoContext};
-use crate::exec::compile::{BuildError, Program};
-use crate::judging::case::{Content, Normalize};
-use crate::model::{Code, Data, Event, Finding, Recipe, Source, TestCase};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, SystemTime};
-
-/// A case that needs its input and answer generated, or only its answer, and the paths of its files.
-pub struct Target {
-    pub case: TestCase,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-}
+use super::disk::Files;
+use super::memo::Memo;
+use super::steps::{Draft, Failure, Steps};
+use super::targets::Target;
+use super::update::Update;
+use crate::engine::ProblemContext;
+use crate::error::Error;
+use crate::exec::compile::{Build, BuildError};
+use crate::model::{Code, Event, Finding, Source};
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 
 pub struct Maker<'a> {
     pub context: &'a ProblemContext<'a>,
+    /// Whether a case that the memo has is left alone.
+    uses_memo: bool,
+    /// By case, the files that are in place, or that would be.
+    made: HashMap<String, Files>,
+    /// The files that are not obsolete.
+    pub kept: HashSet<PathBuf>,
 }
 
-type Reference<'a> = (&'a Source, Arc<Program>);
+/// A case so far, or why it cannot be made.
+type Outcome = Result<Draft, Box<Finding>>;
 
-/// One case's files, or why it has none.
-type Outcome = Result<Vec<NewFile>, Box<Finding>>;
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Role {
+    Generator,
+    Solution,
+    Tool,
+}
 
-impl Maker<'_> {
-    /// Returns whether the problem's programs could be built.
-    pub fn make_all(&self, targets: &[Target], update: &mut Update) -> Result<bool, Error> {
-        let engine = self.context.engine;
+impl<'a> Maker<'a> {
+    pub fn new(context: &'a ProblemContext<'a>, uses_memo: bool) -> Self {
+        Self { context, uses_memo, made: HashMap::new(), kept: HashSet::new() }
+    }
+
+    /// Returns whether the programs that these cases need are there, and could be built.
+    pub fn make_all(&mut self, targets: &[Target], update: &mut Update) -> Result<bool, Error> {
         if targets.is_empty() {
             return Ok(true);
+        } else if !self.check_programs(targets, update) {
+            return Ok(false);
         }
-        let Some(reference) = self.build(targets, update)? else { return Ok(false) };
-        engine.observe(Event::Status("generating cases".into()));
-        engine.observe(Event::Planned(targets.len() as u64));
-        let made = engine.each(targets.len(), |at| {
-            let outcome = self.make(&targets[at], reference.as_ref())?;
-            engine.observe(Event::Finished { failed: outcome.is_err() });
-            Ok::<_, Error>((outcome, SystemTime::now()))
-        })?;
-        let faults =
-            engine.each(targets.len(), |at| self.check_deterministic(&targets[at], &made[at].0, made[at].1))?;
-        for ((outcome, _), fault) in made.into_iter().zip(faults) {
-            match fault.map_or(outcome, Err) {
-                Ok(files) => update.place(&files)?,
-                Err(finding) => update.add_finding(*finding),
+        let (memo, mut pending) = (Memo::new(self.context, targets)?, Vec::new());
+        for target in targets {
+            let (original, key) = (self.original(target), memo.key(target, self.original(target)));
+            match self.uses_memo.then(|| memo.get(&key, target)).flatten() {
+                _ if target.case.same_as.is_some() && original.is_none() => self.kept.extend(target.paths()),
+                Some(files) if update.keep(target, &files) => self.add(target, files),
+                _ => pending.push((target, key)),
+            }
+        }
+        if pending.is_empty() {
+            return Ok(true);
+        }
+        let Some(outcomes) = self.run(&Vec::from_iter(pending.iter().map(|it| it.0)), update)? else {
+            return Ok(false);
+        };
+        update.announce(outcomes.iter().flatten().flat_map(|draft| draft.files.values()))?;
+        // A program or a file may have been edited meanwhile.
+        let memo = Memo::new(self.context, targets)?;
+        for ((target, key), outcome) in pending.into_iter().zip(outcomes) {
+            match outcome {
+                Ok(Draft { files, mismatch, .. }) if update.place(target, &files)? => {
+                    match mismatch {
+                        Some(finding) => update.add_finding(finding),
+                        None if key == memo.key(target, self.original(target)) => memo.put(&key, &files),
+                        None => {}
+                    }
+                    self.add(target, files);
+                }
+                Ok(Draft { files, .. }) if update.only_checks() => self.add(target, files),
+                Ok(_) => self.kept.extend(target.paths()),
+                Err(finding) => {
+                    update.add_finding(*finding);
+                    self.kept.extend(target.paths());
+                }
             }
         }
         Ok(true)
     }
 
-    /// `None` if a program that is needed is missing or cannot be built. Otherwise the reference, if it is needed.
-    fn build(&self, targets: &[Target], update: &mut Update) -> Result<Option<Option<Reference<'_>>>, Error> {
-        let context @ ProblemContext { engine, problem, .. } = self.context;
-        let manifest = problem.paths.root.join("problem.toml");
-        let needs_answers = targets.iter().any(|target| target.answer.is_some());
-        let reference = problem.programs.reference.as_ref().filter(|_| needs_answers);
-        if needs_answers && reference.is_none() {
-            update.add_finding(problem.finding(
-                Code::NoReference,
-                &manifest,
-                "there is no solution to take the answers from",
-            ));
-            return Ok(None);
+    fn original(&self, target: &Target) -> Option<&Files> {
+        self.made.get(target.case.same_as.as_ref()?)
+    }
+
+    fn add(&mut self, target: &Target, files: Files) {
+        self.kept.extend(files.values().map(|file| file.path.clone()));
+        self.kept.extend(target.stored_input.iter().flat_map(|_| target.paths()));
+        self.made.insert(target.case.name.clone(), files);
+    }
+
+    /// Returns whether there is a solution for each answer.
+    fn check_programs(&self, targets: &[Target], update: &mut Update) -> bool {
+        let problem = self.context.problem;
+        let lacking = |code, message: &str, help: &str| match problem.format.is_native() {
+            true => problem.finding(code, &problem.paths.root.join("problem.toml"), message),
+            false => problem.finding(code, &problem.paths.root, message).with_help(help),
+        };
+        if targets.iter().any(|target| target.needs_answer() && target.solution().is_none()) {
+            let message = "there is no solution to take the answers from";
+            update.add_finding(lacking(Code::NoReference, message, "add an accepted submission"));
+            return false;
         }
-        if !problem.programs.has_input_validator() {
-            update.add_finding(problem.finding(
-                Code::NoValidator,
-                &manifest,
-                "there is no validator, so no input was validated",
-            ));
+        if !problem.programs.has_input_validator()
+            && targets.iter().any(|it| it.needs_answer() || it.case.input().is_some())
+        {
+            let message = "there is no validator, so no input was validated";
+            update.add_finding(lacking(Code::NoValidator, message, "add an input validator"));
         }
-        let validators = problem.programs.validators.iter().map(|validator| &validator.source);
-        let mut recipes = targets.iter().filter_map(|target| target.case.input.recipe());
-        let generator = recipes.find(|it| it.from_spec.is_none()).map(|recipe| &recipe.generator);
-        let sources: Vec<_> = validators.chain(generator).chain(reference).collect();
-        engine.observe(Event::Status("building".into()));
-        let builds = engine.each(sources.len(), |at| match reference {
-            Some(reference) if at + 1 == sources.len() => context.build_solution(reference),
-            _ => context.build_tool(sources[at]),
+        true
+    }
+
+    /// `None` if a program cannot be built.
+    fn run(&self, targets: &[&Target], update: &mut Update) -> Result<Option<Vec<Outcome>>, Error> {
+        let (context, engine, programs) = (self.context, self.context.engine, self.programs(targets));
+        let steps = |at: usize| Steps { context, target: targets[at] };
+        engine.observe(Event::Planned(targets.len() as u64));
+        // All generators run before anything else does, so that little is left of the wait before their second runs.
+        let started = engine.each(programs.len() + targets.len(), |at| match at.checked_sub(programs.len()) {
+            None => self.build(programs[at]).map(|_| None),
+            Some(at) => {
+                engine.observe(Event::Status("generating cases".into()));
+                outcome(steps(at).start(self.original(targets[at]))).map(Some)
+            }
         })?;
-        let mut programs = Vec::new();
-        for (source, build) in sources.iter().zip(builds) {
-            match build {
-                Ok(program) => programs.push(program),
-                Err(BuildError::Rejected(why)) => {
-                    update.add_finding(problem.finding(
-                        Code::CompileError,
-                        &source.path(),
-                        format!("does not compile:\n{why}"),
-                    ));
-                }
-                Err(why) => update.skip_problem(why.to_string()),
-            }
-        }
-        if programs.len() < sources.len() {
+        if !self.check_built(&programs, update)? {
             return Ok(None);
         }
-        if needs_answers && let Err(error) = context.build_checkers()? {
-            update.skip_problem(error.message.clone());
-            return Ok(None);
-        }
-        Ok(Some(reference.zip(programs.pop())))
-    }
-
-    fn make(&self, target: &Target, reference: Option<&Reference<'_>>) -> Result<Outcome, Error> {
-        let (mut files, mut case) = (Vec::new(), TestCase { answer: None, ..target.case.clone() });
-        if let Some(recipe) = target.case.input.recipe() {
-            match self.generate(recipe)? {
-                Ok(output) => files.push(self.keep(output, &target.input)?),
-                Err(finding) => return Ok(Err(finding)),
-            }
-            case.input = Data::File(files[0].scratch.clone());
-        }
-        if let Some(finding) = self.validate(target, &case)? {
-            return Ok(Err(Box::new(finding)));
-        }
-        if let (Some(answer), Some((source, program))) = (&target.answer, reference) {
-            let fault = match self.context.answer(program, &case, self.context.problem.time_limit, Reuse::Fresh)? {
-                Ok(output) => {
-                    let file = self.keep(output, answer)?;
-                    case.answer = Some(Data::File(file.scratch.clone()));
-                    files.push(file);
-                    self.context.answer_fault(&case)?
-                }
-                Err(failure) => Some(format!("fails on {}: {}, {}", case.name, failure.verdict, failure.message)),
-            };
-            if let Some(fault) = fault {
-                return Ok(Err(Box::new(self.context.problem.finding(Code::ReferenceFailed, &source.path(), fault))));
-            }
-        }
-        Ok(Ok(files))
-    }
-
-    /// `case` has the target's input as a file.
-    fn validate(&self, target: &Target, case: &TestCase) -> Result<Option<Finding>, Error> {
-        let (problem, mut input) = (self.context.problem, Content::open(&case.input, Normalize::Nothing)?.0);
-        let Some(rejection) = self.context.validate(&mut input, &case.settings, ValidationMode::New)? else {
-            return Ok(None);
+        let next = |last: &Outcome, step: &dyn Fn(Draft) -> _| {
+            last.clone().map_or_else(|why| Ok(Err(why)), |it| outcome(step(it)))
         };
-        let (validator, why) = (problem.programs.input_validator(rejection.validator), &rejection.message);
-        Ok(Some(match target.case.input.recipe() {
-            _ if !rejection.is_invalid() => {
-                problem.finding(Code::ValidatorFailed, &validator.path(), format!("on {}, {why}", case.name))
-            }
-            Some(recipe) => {
-                let message =
-                    format!("{} rejects {}, the output of `{}`: {why}", validator.name, case.name, recipe.command());
-                let finding = problem.finding(Code::InvalidInput, &recipe.generator.path(), message);
-                finding.with_help("fix the generator or the case's arguments; the case was not written")
-            }
-            None => {
-                let finding =
-                    problem.finding(Code::InvalidInput, &target.input, format!("{} rejects it: {why}", validator.name));
-                finding.with_help("fix the input; no answer was written for it")
-            }
-        }))
+        let started: Vec<_> = started.into_iter().flatten().collect();
+        let completed = engine.each(targets.len(), |at| {
+            engine.observe(Event::Status("validating and solving cases".into()));
+            let completed = next(&started[at], &|draft| steps(at).complete(draft));
+            completed.inspect(|it| engine.observe(Event::Finished { failed: it.is_err() }))
+        })?;
+        engine.each(targets.len(), |at| next(&completed[at], &|draft| steps(at).repeat(draft))).map(Some)
     }
 
-    /// Runs the generator again, unless the file on disk already shows that it gives the same output twice.
-    fn check_deterministic(
-        &self,
-        target: &Target,
-        outcome: &Outcome,
-        made_at: SystemTime,
-    ) -> Result<Option<Box<Finding>>, Error> {
-        let (Some(recipe), Ok([first, ..])) = (target.case.input.recipe(), outcome.as_deref()) else { return Ok(None) };
-        if recipe.from_spec.is_some() || digest_at(&target.input)? == Some(first.digest) {
-            return Ok(None);
+    /// The validators and the checker are built only on demand for cases with published hashes.
+    fn programs<'t>(&'t self, targets: &[&'t Target]) -> Vec<(Role, &'t Source)> {
+        let problem = self.context.problem;
+        let unpublished = || targets.iter().filter(|it| it.is_test_case() && it.case.hashes.is_empty());
+        let validators = problem.programs.validators.iter().filter(|_| unpublished().next().is_some());
+        let has_answers = unpublished().any(|it| it.needs_answer());
+        let checkers = problem.kind.programs().filter(|_| has_answers);
+        let tools = validators.map(|it| &it.source).chain(checkers.map(|it| &it.source)).map(|it| (Role::Tool, it));
+        let generators = targets.iter().filter_map(|it| Some((Role::Generator, it.generator()?)));
+        let solutions = targets.iter().filter_map(|it| Some((Role::Solution, it.solution()?)));
+        let mut seen = HashSet::new();
+        generators.chain(tools).chain(solutions).filter(|program| seen.insert(*program)).collect()
+    }
+
+    fn build(&self, (role, source): (Role, &Source)) -> Result<Build, Error> {
+        self.context.engine.observe(Event::Status(format!("building {}", source.name)));
+        match role {
+            Role::Generator => self.context.build_generator(source),
+            Role::Solution => self.context.build_solution(source),
+            Role::Tool => self.context.build_tool(source),
         }
-        wait_for_another_second(made_at);
-        let second = match self.generate(recipe)? {
-            Ok(mut output) => output.start().and_then(digest).context(|| "read a generator's output".into())?,
-            Err(finding) => return Ok(Some(finding)),
-        };
-        Ok((second != first.digest).then(|| {
-            let message = format!("`{}` gave two different inputs for {}", recipe.command(), target.case.name);
-            Box::new(self.context.problem.finding(Code::NondeterministicGenerator, &recipe.generator.path(), message))
-        }))
     }
 
-    fn generate(&self, recipe: &Recipe) -> Result<Result<Content, Box<Finding>>, Error> {
-        let failed = |why| {
-            let finding = self.context.problem.finding(Code::GeneratorFailed, &recipe.generator.path(), why);
-            Box::new(match &recipe.from_spec {
-                Some(case) => {
-                    finding.at_line(case.line).with_help("change the case's `where` or `shape`; it was not written")
+    fn check_built(&self, programs: &[(Role, &Source)], update: &mut Update) -> Result<bool, Error> {
+        let (problem, mut are_built) = (self.context.problem, true);
+        for &program @ (_, source) in programs {
+            let Err(error) = self.build(program)? else { continue };
+            are_built = false;
+            match error {
+                BuildError::Rejected(why) if problem.kind.programs().all(|it| it.source != *source) => {
+                    let message = format!("does not compile:\n{why}");
+                    update.add_finding(problem.finding(Code::CompileError, &source.path(), message));
                 }
-                None => finding,
-            })
-        };
-        Ok(self.context.generate(recipe, Reuse::Fresh)?.map_err(failed))
-    }
-
-    fn keep(&self, mut content: Content, path: &Path) -> Result<NewFile, Error> {
-        let digest = content.start().and_then(digest).context(|| "read a program's output".into())?;
-        Ok(NewFile { path: path.to_owned(), scratch: self.context.engine.save(content)?, digest })
+                why => update.skip_problem(format!("{} cannot be built: {why}", source.name)),
+            }
+        }
+        Ok(are_built)
     }
 }
 
-/// A generator that is seeded by `time(0)` gives the same output until the clock's second changes.
-fn wait_for_another_second(after: SystemTime) {
-    // That clock lags by up to one kernel tick.
-    const SECOND: Duration = Duration::from_millis(1020);
-    let into_second = after.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.subsec_nanos());
-    let passed = Duration::from_nanos(into_second.into()) + after.elapsed().unwrap_or_default();
-    std::thread::sleep(SECOND.saturating_sub(passed));
+fn outcome(step: Result<Draft, Failure>) -> Result<Outcome, Error> {
+    match step {
+        Ok(draft) => Ok(Ok(draft)),
+        Err(Failure::Case(finding)) => Ok(Err(finding)),
+        Err(Failure::Judge(error)) => Err(error),
+    }
 }

@@ -1,110 +1,99 @@
 //! `judge gen` writes the cases that a problem describes, and `judge new` creates a problem.
 
+mod disk;
+mod last_run;
 mod make;
+mod memo;
 mod record;
 mod scaffold;
+mod steps;
+mod targets;
 mod update;
 
-pub use scaffold::{Scaffold, ScaffoldError};
+pub use scaffold::{Scaffold, ScaffoldError, Template};
 pub use update::Mode;
 
+use super::selection::CasePattern;
 use super::session::{Session, Setup};
 use crate::engine::ProblemContext;
 use crate::error::Error;
-use crate::model::{AnswerUse, Code, Data, NotChecked, Problem, Recipe, Report, TestCase, Workflow};
-use make::{Maker, Target};
-use record::Record;
+use crate::model::{Code, INPUT, NotChecked, Report, Workflow};
+use last_run::LastRun;
+use make::Maker;
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
 use update::Update;
 
-pub fn generate(setup: &Setup, mode: Mode) -> Result<Report, Error> {
+/// `tests` has the values of `-t`. They are not in `setup`, because they also select cases that do not exist yet.
+pub fn generate(setup: &Setup, tests: &[String], mode: Mode) -> Result<Report, Error> {
     let mut session = Session::open(setup)?;
     let locations = session.locate(&[])?;
+    // With `sandbox_read`, a program may depend on files that nothing here knows of.
+    let trusts_cache = mode != Mode::Check && tests.is_empty() && session.config.sandbox_read.is_empty();
+    let last_run = LastRun::new(&session, &locations).filter(|_| trusts_cache);
+    if let Some(report) = last_run.as_ref().and_then(|it| it.report(&session)) {
+        return Ok(report);
+    }
     let loaded = session.load(&locations)?;
     if let ([_], [(_, error)]) = (&locations[..], &loaded.unreadable[..]) {
         return Err(error.clone().into());
     }
+    let mut patterns = tests.iter().map(|text| CasePattern::new(text)).collect::<Result<Vec<_>, _>>()?;
+    let selections: Vec<_> = loaded.problems.iter().map(|problem| targets::select(problem, &mut patterns)).collect();
+    patterns.iter().try_for_each(|pattern| pattern.check_matched(&loaded.problems))?;
+
     let engine = session.engine(&loaded.problems)?;
     let mut report = Report::new(Workflow::Gen);
     report.not_checked.extend(loaded.unreadable.iter().map(|(name, error)| NotChecked::whole_problem(name, error)));
-    for problem in &loaded.problems {
-        generate_problem(&ProblemContext::new(&engine, problem, false), mode, &mut report)?;
+    for (problem, selected) in loaded.problems.iter().zip(selections) {
+        let context = ProblemContext::new(&engine, problem, false);
+        generate_problem(Maker::new(&context, trusts_cache), selected.as_ref(), mode, &mut report)?;
     }
+    let sources = engine.compiler.files_read().into_iter().chain(session.config.files.clone()).collect();
+    last_run.and_then(|it| it.store(&loaded.problems, sources, &report));
     if report.generated_nothing() && report.not_checked.is_empty() {
-        report
-            .notes
-            .push("there is nothing to generate: no case is under [generated], and none lacks an answer".into());
+        let cases = if tests.is_empty() { "no case" } else { "no selected case" };
+        report.notes.push(format!("there is nothing to generate: {cases} has a generator, and none lacks an answer"));
     }
     Ok(session.finish(&engine, report))
 }
 
 /// Brings one problem's generated files up to date, or only compares them.
-fn generate_problem(context: &ProblemContext<'_>, mode: Mode, report: &mut Report) -> Result<(), Error> {
-    let problem = context.problem;
-    if let Some(Err(error)) = context.parse_spec() {
+fn generate_problem(
+    maker: Maker<'_>,
+    selected: Option<&HashSet<String>>,
+    mode: Mode,
+    report: &mut Report,
+) -> Result<(), Error> {
+    let problem = maker.context.problem;
+    if let Some(Err(error)) = maker.context.parse_spec() {
         report.findings.push(error.finding(Code::InvalidSpec, &problem.name));
         return Ok(());
     }
     let Some(mut update) = Update::open(problem, mode, report) else { return Ok(()) };
-    let outcome = fill(&Maker { context }, &mut update);
+    let outcome = fill(maker, selected, &mut update);
     // Close even after an error, so that the record lists what was written.
     let closed = update.close();
     outcome.and(closed)
 }
 
-fn fill(maker: &Maker, update: &mut Update) -> Result<(), Error> {
+fn fill(mut maker: Maker<'_>, selected: Option<&HashSet<String>>, update: &mut Update) -> Result<(), Error> {
     let problem = maker.context.problem;
-    let generated = generated(problem);
-    if !maker.make_all(&generated, update)? {
-        return Ok(());
+    let described = targets::described(problem);
+    let mut stored = Vec::new();
+    for target in targets::stored(problem, &described, |answer| update.is_recorded(answer)) {
+        // An input that `gen` wrote belongs to a case that is no longer described.
+        stored.extend((!update.is_own(&target.path(INPUT))?).then_some(target));
     }
-    let inputs: HashSet<_> = generated.iter().map(|target| &target.input).collect();
-    let mut kept: HashSet<_> =
-        generated.iter().flat_map(|target| [Some(&target.input), target.answer.as_ref()]).flatten().cloned().collect();
-    // After the generated cases, because an input may be a link to one of them.
-    let mut literal = Vec::new();
-    for case in &problem.cases {
-        let Some(input) = case.input.path().filter(|input| !inputs.contains(input)) else { continue };
-        if update.is_own(input)? {
-            continue;
-        }
-        let answer = answer_path(problem, Some(case), &case.name, input);
-        kept.insert(answer.clone());
-        if (case.answer.is_none() || update.is_recorded(&answer)) && writes_answers(problem) {
-            literal.push(Target { case: case.clone(), input: input.clone(), answer: Some(answer) });
+    let (links, originals): (Vec<_>, Vec<_>) = described.into_iter().partition(|it| it.case.same_as.is_some());
+    // The stored inputs come last, because one may be a link to a generated one.
+    for mut batch in [originals, links, stored] {
+        batch.retain(|target| selected.is_none_or(|names| names.contains(&target.case.name)));
+        if !maker.make_all(&batch, update)? {
+            return Ok(());
         }
     }
-    maker.make_all(&literal, update)?;
-    update.remove_obsolete(&kept)
-}
-
-/// A case that already exists under other file names keeps those names, so that it is not duplicated.
-fn generated(problem: &Problem) -> Vec<Target> {
-    let target = |(name, recipe): &(String, Recipe)| {
-        let known = problem.cases.iter().find(|case| case.name == *name);
-        let input = known.and_then(|case| case.input.path().cloned());
-        let input = input.unwrap_or_else(|| Record::path_of(problem, &format!("{name}.in")));
-        let settings =
-            known.map_or_else(|| recipe.settings(&problem.case_settings).into(), |case| case.settings.clone());
-        let case = TestCase::new(name, Data::Generated(Box::new(recipe.clone())), settings);
-        Target { case, answer: writes_answers(problem).then(|| answer_path(problem, known, name, &input)), input }
-    };
-    problem.generated.iter().map(target).collect()
-}
-
-fn writes_answers(problem: &Problem) -> bool {
-    match problem.kind.answer_use() {
-        AnswerUse::Required => true,
-        AnswerUse::Optional => problem.programs.reference.is_some(),
-        AnswerUse::NotComputed => false,
-    }
-}
-
-fn answer_path(problem: &Problem, known: Option<&TestCase>, name: &str, input: &Path) -> PathBuf {
-    match known.and_then(|case| case.answer.as_ref()?.path()) {
-        Some(answer) => answer.clone(),
-        None if input.extension().is_some_and(|end| end == "in") => input.with_extension("ans"),
-        None => Record::path_of(problem, &format!("{name}.ans")),
+    match selected {
+        None => update.remove_obsolete(&maker.kept),
+        Some(_) => Ok(()),
     }
 }

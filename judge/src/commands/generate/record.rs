@@ -5,7 +5,7 @@ use crate::model::Problem;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
 pub const FILE: &str = ".generated.toml";
 const VERSION: i64 = 1;
@@ -13,13 +13,19 @@ const HEADER: &str = "# The files that `judge gen` made, and their BLAKE3 digest
 
 /// Digests, keyed by path relative to the data folder.
 #[derive(Clone, Default, PartialEq)]
-pub struct Record(pub BTreeMap<String, Digest>);
+pub struct Record {
+    pub files: BTreeMap<String, Digest>,
+    /// The files that `gen` was about to write. Only one that was stopped leaves any.
+    pub pending: BTreeMap<String, Digest>,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
     version: i64,
     #[serde(default)]
     files: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pending: BTreeMap<String, String>,
 }
 
 pub enum RecordError {
@@ -28,10 +34,6 @@ pub enum RecordError {
 }
 
 impl Record {
-    pub fn path_of(problem: &Problem, name: &str) -> PathBuf {
-        if problem.paths.data == Path::new(".") { name.into() } else { problem.paths.data.join(name) }
-    }
-
     pub fn name_of(problem: &Problem, path: &Path) -> String {
         path.strip_prefix(&problem.paths.data).unwrap_or(path).to_string_lossy().into_owned()
     }
@@ -62,12 +64,15 @@ impl Record {
                 Err(_) => Err(damaged(format!("{name:?} has no valid digest"))),
             }
         };
-        stored.files.into_iter().map(entry).collect::<Result<_, _>>().map(Self)
+        let entries = |table: BTreeMap<_, _>| table.into_iter().map(entry).collect::<Result<_, _>>();
+        Ok(Self { files: entries(stored.files)?, pending: entries(stored.pending)? })
     }
 
     pub fn text(&self) -> io::Result<String> {
-        let files = self.0.iter().map(|(name, digest)| (name.clone(), digest.to_string())).collect();
-        Ok(HEADER.to_owned() + &toml::to_string(&Stored { version: VERSION, files }).map_err(io::Error::other)?)
+        let table =
+            |all: &BTreeMap<String, Digest>| all.iter().map(|(name, it)| (name.clone(), it.to_string())).collect();
+        let stored = Stored { version: VERSION, files: table(&self.files), pending: table(&self.pending) };
+        Ok(HEADER.to_owned() + &toml::to_string(&stored).map_err(io::Error::other)?)
     }
 }
 

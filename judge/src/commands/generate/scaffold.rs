@@ -1,34 +1,54 @@
-//! The problem that `new` writes. Its files are in `templates/problem`, itself a problem that `gen` keeps up to date.
+//! The problems that `new` writes. Their files are in `templates/problem`, and `gen` adds the generated cases.
 
-use super::record::{self, Record};
 use crate::error::IoContext;
 use crate::formats::is_workspace;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// After the semicolon come the programs, which exist in each language.
 macro_rules! templates {
-    ($folder:literal: $($name:literal)*) => {
-        &[$(($name, include_str!(concat!("../../../templates/problem/", $folder, $name)))),*]
+    ($folder:literal: $($name:literal)*; $($program:literal)*) => {
+        &[
+            $(templates!($folder, $name, ""),)*
+            $(templates!($folder, $program, ".py"), templates!($folder, $program, ".cpp"),)*
+        ]
+    };
+    ($folder:literal, $name:literal, $end:literal) => {
+        (concat!($name, $end), include_str!(concat!("../../../templates/problem/", $folder, "/", $name, $end)))
     };
 }
 
 type Files = &'static [(&'static str, &'static str)];
 
-const SOURCES: Files = templates!("":
-    "problem.toml" "statement.md" "input.spec" "solution.py"
-    "submissions/accepted/every_stretch.py" "submissions/wrong_answer/allows_empty.py"
-    "submissions/wrong_answer/only_prefixes.py"
+const COMPARED: Files = templates!("stretch":
+    "problem.toml" "statement.md" "input.spec"
+    "data/sample/1.in" "data/sample/1.ans" "data/sample/2.in" "data/sample/2.ans"
+    "data/secret/single.in" "data/secret/single.ans"
+    "data/invalid/no-numbers.in" "data/invalid/number-too-large.in" "data/invalid/too-few-numbers.in";
+    "solution" "submissions/accepted/every_stretch"
+    "submissions/wrong_answer/allows_empty" "submissions/wrong_answer/only_prefixes"
 );
-const LITERAL: Files = templates!("data/":
-    "sample/1.in" "sample/1.ans" "sample/2.in" "sample/2.ans" "secret/single.in" "secret/single.ans"
-    "invalid/no-numbers.in" "invalid/number-too-large.in" "invalid/too-few-numbers.in"
+const CHECKED: Files = templates!("split":
+    "problem.toml" "statement.md" "input.spec" "data/sample/1.in" "data/sample/1.ans" "data/invalid/too-small.in";
+    "solution" "checker" "submissions/wrong_answer/one_and_the_rest"
 );
-const GENERATED: Files = templates!("data/":
-    "secret/small-1.in" "secret/small-1.ans" "secret/small-2.in" "secret/small-2.ans"
-    "secret/negative.in" "secret/negative.ans" "secret/positive.in" "secret/positive.ans"
-    "secret/largest.in" "secret/largest.ans"
+const INTERACTIVE: Files = templates!("guess":
+    "problem.toml" "statement.md" "input.spec" "data/sample/1.in" "data/invalid/secret-too-large.in";
+    "solution" "interactor" "submissions/wrong_answer/counts_up"
 );
+
+/// What follows this line of a file is written only for a problem with subtasks.
+const SUBTASKS: &str = "# WITH_SUBTASKS\n";
+
+#[derive(Clone, Copy)]
+pub struct Template {
+    /// Of its programs: `.py` or `.cpp`.
+    pub extension: &'static str,
+    pub has_checker: bool,
+    pub has_interactor: bool,
+    pub has_subtasks: bool,
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum ScaffoldError {
@@ -73,30 +93,38 @@ impl Scaffold {
     }
 
     /// Leaves nothing behind if it fails.
-    pub fn write(&self) -> Result<(), ScaffoldError> {
+    pub fn write(&self, template: Template) -> Result<(), ScaffoldError> {
         let mut made = Vec::new();
         let mut make = |folder: &PathBuf| {
             fs::create_dir_all(folder.parent().unwrap_or(folder))?;
             fs::create_dir(folder).map(|()| made.push(folder.clone()))
         };
-        let written = make(&self.root).and_then(|()| make(&self.data)).and_then(|()| self.fill());
+        let written = make(&self.root).and_then(|()| make(&self.data)).and_then(|()| self.fill(template));
         if written.is_err() {
             made.iter().for_each(|folder| _ = fs::remove_dir_all(folder));
         }
         Ok(written.context(|| format!("write {}", self.root.display()))?)
     }
 
-    fn fill(&self) -> io::Result<()> {
+    fn fill(&self, template: Template) -> io::Result<()> {
         let Self { name, root, data } = self;
         let data_key = if data.starts_with(root) { "data".to_owned() } else { format!("../../testdata/{name}") };
-        for (file, text) in SOURCES {
-            let text =
-                text.replace("PROBLEM_NAME", name).replace(r#"data = "data""#, &format!(r#"data = "{data_key}""#));
-            write(&root.join(file), &text)?;
+        let files = match template {
+            Template { has_interactor: true, .. } => INTERACTIVE,
+            Template { has_checker: true, .. } => CHECKED,
+            _ => COMPARED,
+        };
+        let is_in_other_language =
+            |file: &str| [".py", ".cpp"].iter().any(|it| *it != template.extension && file.ends_with(it));
+        for (file, text) in files.iter().filter(|(file, _)| !is_in_other_language(file)) {
+            let text: String = text.split(SUBTASKS).take(1 + usize::from(template.has_subtasks)).collect();
+            let text = text
+                .replace(".py\"", &format!("{}\"", template.extension))
+                .replace(r#"data = "data""#, &format!(r#"data = "{data_key}""#))
+                .replace("PROBLEM_NAME", name);
+            write(&file.strip_prefix("data/").map_or(root.join(file), |case| data.join(case)), &text)?;
         }
-        LITERAL.iter().chain(GENERATED).try_for_each(|(file, text)| write(&data.join(file), text))?;
-        let digests = GENERATED.iter().map(|(file, text)| Ok(((*file).to_owned(), record::digest(text.as_bytes())?)));
-        write(&data.join(record::FILE), &Record(digests.collect::<io::Result<_>>()?).text()?)
+        Ok(())
     }
 }
 

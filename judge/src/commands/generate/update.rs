@@ -1,13 +1,14 @@
 //! Compares the new files with those on disk. Only this module changes them, and only the ones that `gen` wrote.
 
-use super::record::{self, Record, RecordError, digest};
+use super::disk::{self, Files, NewFile, digest_at, has_digest, link_digest_at};
+use super::record::{self, Record, RecordError};
+use super::targets::Target;
 use crate::error::{Error, IoContext};
 use crate::exec::cache::Digest;
-use crate::model::{Code, FileState, Finding, Format, GeneratedFile, NotChecked, Problem, Report};
+use crate::judging::case::{Content, Normalize};
+use crate::model::{Code, FileState, Finding, Format, GeneratedFile, INPUT, NotChecked, Problem, Report};
 use std::collections::HashSet;
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,16 +19,10 @@ pub enum Mode {
     Force,
 }
 
-/// The new content for `path`.
-pub struct NewFile {
-    pub path: PathBuf,
-    pub scratch: PathBuf,
-    pub digest: Digest,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum DiskState {
-    Same,
+    /// With the digest to record.
+    Same(Digest),
     Missing,
     /// Unchanged since `gen` wrote it, but `gen` now generates different content.
     Stale,
@@ -48,17 +43,28 @@ impl<'a> Update<'a> {
     /// `None` if the problem must not be changed. The reason is added to the report.
     pub fn open(problem: &'a Problem, mode: Mode, report: &'a mut Report) -> Option<Self> {
         let mut update = Self { problem, mode, report, saved: None, record: Record::default() };
-        if problem.paths.archive.is_some() || problem.format != Format::Native {
+        if problem.paths.archive.is_some() || problem.format == Format::Plain {
             let place = problem.paths.shown(&problem.paths.root);
             update.skip_problem(format!(
-                "{} is not a folder with a problem.toml; `judge new` creates one",
+                "{} is not a folder with a problem.toml or with a package; `judge new` creates one",
                 place.display()
             ));
             return None;
         }
-        let path = Record::path_of(problem, record::FILE);
+        let of_generators = problem.findings.iter().filter(|finding| finding.path.ends_with("generators.yaml"));
+        of_generators.for_each(|finding| update.add_finding(finding.clone()));
+        if problem.findings.iter().any(|finding| finding.code == Code::UnreadableGenerators) {
+            update.skip_problem("generators.yaml cannot be read".into());
+            return None;
+        }
+        let path = problem.paths.in_data(record::FILE);
         match Record::read(&path) {
-            Ok(record) => (update.saved, update.record) = (Some(record.clone()), record),
+            Ok(record) => {
+                let mut pending = record.pending.clone();
+                pending.retain(|name, digest| has_digest(&problem.paths.in_data(name), *digest).unwrap_or(false));
+                update.record.files = record.files.clone().into_iter().chain(pending).collect();
+                update.saved = Some(record);
+            }
             Err(RecordError::Newer(version)) => {
                 update.skip_problem(format!("{} has version {version}; install a newer judge", path.display()));
                 return None;
@@ -82,48 +88,81 @@ impl<'a> Update<'a> {
         self.report.not_checked.push(NotChecked::new(&self.problem.name, what, why));
     }
 
+    pub fn only_checks(&self) -> bool {
+        self.mode == Mode::Check
+    }
+
     pub fn is_recorded(&self, path: &Path) -> bool {
         self.recorded(path).is_some()
     }
 
     /// Whether `gen` made this file, and it has not changed since.
     pub fn is_own(&self, path: &Path) -> Result<bool, Error> {
-        Ok(self.is_recorded(path) && digest_at(path)? == self.recorded(path))
+        self.recorded(path).map_or(Ok(false), |digest| has_digest(path, digest))
     }
 
     fn recorded(&self, path: &Path) -> Option<Digest> {
-        self.record.0.get(&Record::name_of(self.problem, path)).copied()
+        self.record.files.get(&Record::name_of(self.problem, path)).copied()
+    }
+
+    /// For files that are known to be on disk. Returns whether the record has them too, and then lists them.
+    pub fn keep(&mut self, target: &Target, files: &Files) -> bool {
+        let is_recorded = |it: &NewFile| [it.digest, it.recorded_digest()].map(Some).contains(&self.recorded(&it.path));
+        let are_recorded = files.values().all(is_recorded);
+        files
+            .values()
+            .filter(|_| are_recorded)
+            .for_each(|it| self.list_file(Some(target), &it.path, FileState::Unchanged));
+        are_recorded
+    }
+
+    /// Saves the digests of files before they are written, so that a `gen` that is killed knows them later.
+    pub fn announce<'f>(&mut self, files: impl Iterator<Item = &'f NewFile>) -> Result<(), Error> {
+        let new = files.filter(|it| self.recorded(&it.path) != Some(it.recorded_digest()));
+        let pending = new.map(|it| (Record::name_of(self.problem, &it.path), it.recorded_digest())).collect();
+        let record = Record { pending, ..self.record.clone() };
+        if self.only_checks() || record.pending.is_empty() { Ok(()) } else { self.save(record) }
     }
 
     /// Writes all of one case's files or none, so that an answer is never written beside a different input.
-    pub fn place(&mut self, files: &[NewFile]) -> Result<(), Error> {
-        let found = files.iter().map(|made| self.inspect(made)).collect::<Result<Vec<_>, _>>()?;
+    /// Returns whether all are in place.
+    pub fn place(&mut self, target: &Target, files: &Files) -> Result<bool, Error> {
+        let found = files.values().map(|made| self.inspect(made)).collect::<Result<Vec<_>, _>>()?;
         let is_users = |found: &DiskState| matches!(found, DiskState::Edited | DiskState::Foreign);
         let writes = self.mode == Mode::Force || (self.mode == Mode::Write && !found.iter().any(is_users));
-        for (made, found) in files.iter().zip(found) {
-            let state = match found {
-                DiskState::Same => FileState::Unchanged,
-                _ if writes => {
-                    let written = File::open(&made.scratch).and_then(|content| write(&made.path, content));
-                    written.context(|| format!("write {}", made.path.display()))?;
-                    FileState::Written
-                }
-                _ if self.mode == Mode::Check || is_users(&found) => {
+        let mut all: Vec<_> = files.values().zip(found.iter().copied()).collect();
+        // The input comes first, because a difference in it explains the others.
+        all.sort_by_key(|(made, _)| made.path != target.path(INPUT));
+        for (made, found) in all {
+            let (state, digest) = match found {
+                DiskState::Same(digest) => (FileState::Unchanged, digest),
+                _ if writes => made.write().map(|()| (FileState::Written, made.recorded_digest()))?,
+                _ if self.only_checks() || is_users(&found) => {
                     self.report_difference(made, found);
                     continue;
                 }
                 _ => continue,
             };
-            self.record.0.insert(Record::name_of(self.problem, &made.path), made.digest);
-            self.list_file(&made.path, state);
+            self.record.files.insert(Record::name_of(self.problem, &made.path), digest);
+            self.list_file(Some(target), &made.path, state);
         }
-        Ok(())
+        Ok(writes || found.iter().all(|found| matches!(found, DiskState::Same(_))))
     }
 
+    /// A copy is as good as a link.
     fn inspect(&self, made: &NewFile) -> Result<DiskState, Error> {
-        Ok(match (digest_at(&made.path)?, self.recorded(&made.path)) {
+        let recorded = self.recorded(&made.path);
+        match link_digest_at(&made.path) {
+            Some(link) if link == made.recorded_digest() => return Ok(DiskState::Same(link)),
+            Some(link) if Some(link) == recorded => return Ok(DiskState::Stale),
+            _ => {}
+        }
+        Ok(match (digest_at(&made.path)?, recorded) {
             (None, _) if made.path.symlink_metadata().is_err() => DiskState::Missing,
-            (Some(found), _) if found == made.digest => DiskState::Same,
+            (Some(found), _) if found == made.digest => DiskState::Same(found),
+            (Some(found), _) if self.problem.conventions.crlf_is_normal && made.equals_stored(Normalize::Crlf) => {
+                DiskState::Same(found)
+            }
             (Some(found), Some(recorded)) if found == recorded => DiskState::Stale,
             (_, Some(_)) => DiskState::Edited,
             (_, None) => DiskState::Foreign,
@@ -133,10 +172,10 @@ impl<'a> Update<'a> {
     fn report_difference(&mut self, made: &NewFile, found: DiskState) {
         let finding = |code, message| self.problem.finding(code, &made.path, message);
         self.add_finding(match found {
-            DiskState::Same => return,
+            DiskState::Same(_) => return,
             DiskState::Missing => finding(Code::MissingFile, "has not been generated"),
             DiskState::Stale => finding(Code::StaleFile, "is out of date"),
-            _ if differs_in_line_ends(made) => {
+            _ if made.equals_stored(Normalize::All) => {
                 finding(Code::EditedFile, "differs from the generated file only in its line ends or encoding")
                     .with_help(
                         "`judge gen --force` overwrites it; `-text` in .gitattributes keeps Git from converting it",
@@ -151,71 +190,61 @@ impl<'a> Update<'a> {
 
     /// Removes the recorded files that are not in `kept`. An edited file stays on disk, and `gen` stops tracking it.
     pub fn remove_obsolete(&mut self, kept: &HashSet<PathBuf>) -> Result<(), Error> {
-        for name in self.record.0.keys().cloned().collect::<Vec<_>>() {
-            let path = Record::path_of(self.problem, &name);
-            if kept.contains(&path) {
+        let mut obsolete = Vec::new();
+        // All are inspected first, because one may be a link to another.
+        for name in self.record.files.keys() {
+            let path = self.problem.paths.in_data(name);
+            if !kept.contains(&path) {
+                obsolete.push((name.clone(), self.is_own(&path)?, path));
+            }
+        }
+        for (name, is_own, path) in obsolete {
+            if is_own && self.only_checks() {
+                let message = "was generated for a case that the problem no longer has";
+                self.add_finding(self.problem.finding(Code::ObsoleteFile, &path, message));
                 continue;
+            } else if is_own {
+                fs::remove_file(&path).context(|| format!("remove {}", path.display()))?;
+                self.list_file(None, &path, FileState::Removed);
+                // An empty folder would still be a group. Only such a folder can be removed.
+                let folders = path.ancestors().take(Path::new(&name).iter().count()).skip(1);
+                folders.for_each(|folder| _ = fs::remove_dir(folder));
             }
-            match self.is_own(&path)? {
-                true if self.mode == Mode::Check => {
-                    let message = "was generated for a case that the problem no longer has";
-                    self.add_finding(self.problem.finding(Code::ObsoleteFile, &path, message));
-                    continue;
-                }
-                true => {
-                    fs::remove_file(&path).context(|| format!("remove {}", path.display()))?;
-                    self.list_file(&path, FileState::Removed);
-                }
-                false => {}
-            }
-            self.record.0.remove(&name);
+            self.record.files.remove(&name);
         }
         Ok(())
     }
 
-    fn list_file(&mut self, path: &Path, state: FileState) {
-        let (problem, path) = (self.problem.name.clone(), path.display().to_string());
-        self.report.files.push(GeneratedFile { problem, path, state });
+    fn list_file(&mut self, target: Option<&Target>, path: &Path, state: FileState) {
+        let case = target.filter(|it| it.case.input().or(it.stored_input.as_ref()).is_some());
+        self.report.files.push(GeneratedFile {
+            problem: self.problem.name.clone(),
+            path: path.display().to_string(),
+            state,
+            case: case.map(|it| it.case.name.clone()),
+            bytes: path.symlink_metadata().ok().filter(|it| it.is_file()).map_or(0, |it| it.len()),
+        });
     }
 
     /// Saves the record.
     pub fn close(mut self) -> Result<(), Error> {
-        let path = Record::path_of(self.problem, record::FILE);
         match &self.saved {
             Some(saved) if *saved == self.record => {}
-            Some(_) if self.mode == Mode::Check => {
+            Some(_) if self.only_checks() => {
+                let path = self.problem.paths.in_data(record::FILE);
                 let message = "is missing or out of date, so gen may mistake its own files for yours";
                 self.add_finding(self.problem.finding(Code::StaleRecord, &path, message));
             }
-            None if self.mode == Mode::Check || self.record.0.is_empty() => {}
-            _ => {
-                let written = self.record.text().and_then(|text| write(&path, text.as_bytes()));
-                written.context(|| format!("write {}", path.display()))?;
-            }
+            None if self.only_checks() || self.record.files.is_empty() => {}
+            _ => self.save(self.record.clone())?,
         }
         Ok(())
     }
-}
 
-/// `None` unless there is a regular file.
-pub fn digest_at(path: &Path) -> Result<Option<Digest>, Error> {
-    path.is_file().then(|| File::open(path).and_then(digest)).transpose().context(|| format!("read {}", path.display()))
-}
-
-fn differs_in_line_ends(made: &NewFile) -> bool {
-    let clean = || {
-        let mut hasher = blake3::Hasher::new();
-        crate::text::TextIssues::of(File::open(&made.path)?)?.normalize(File::open(&made.path)?, &mut hasher)?;
-        io::Result::Ok(hasher.finalize())
-    };
-    made.path.is_file() && clean().is_ok_and(|clean| clean == made.digest)
-}
-
-/// Writes atomically. A link at `path` is replaced, not followed.
-fn write(path: &Path, mut content: impl Read) -> io::Result<()> {
-    let folder = Path::new(".").join(path.parent().unwrap_or(path));
-    fs::create_dir_all(&folder)?;
-    let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-    io::copy(&mut content, file.as_file_mut())?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    fn save(&mut self, record: Record) -> Result<(), Error> {
+        let path = self.problem.paths.in_data(record::FILE);
+        let written = record.text().and_then(|text| disk::write(&path, &mut Content::of_bytes(text.into_bytes())));
+        self.saved = Some(record);
+        written.context(|| format!("write {}", path.display()))
+    }
 }

@@ -8,7 +8,7 @@ use crate::commands::shard::Assignment;
 use crate::engine::{Answers, CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
 use crate::error::Error;
 use crate::judging::case::RunLimits;
-use crate::model::{Code, Finding, Limits, NotChecked, Problem, Run, Source, TimeLimit, Verdict};
+use crate::model::{Code, Finding, Limits, NotChecked, Problem, Run, Severity, Source, TimeLimit, Verdict};
 use std::path::Path;
 
 /// One problem, with what is to be judged on it.
@@ -34,6 +34,7 @@ struct Prepared<'a> {
 struct Judged<'a> {
     problem: &'a Prepared<'a>,
     submission: SubmissionRun<'a>,
+    limits: Limits,
     /// The index of its part, and of its run in that.
     place: [usize; 2],
 }
@@ -61,7 +62,7 @@ pub fn judge_all(
         parts[*part].findings.clone_from(&problem.findings);
         for (run, entry) in problem.plan.entries.iter().enumerate() {
             let submission = SubmissionRun::new(&problem.cases, &entry.source, purpose);
-            all.push(Judged { problem, submission, place: [*part, run] });
+            all.push(Judged { problem, limits: submission.limits(problem.limits), submission, place: [*part, run] });
         }
     }
     let mut crashes = Vec::new();
@@ -72,7 +73,7 @@ pub fn judge_all(
     if !crashes.is_empty() {
         before_diagnosis(&parts)?;
     }
-    let diagnose = |(judged, case): (&Judged<'_>, usize)| judged.submission.diagnose_crash(case, judged.problem.limits);
+    let diagnose = |(judged, case): (&Judged<'_>, usize)| judged.submission.diagnose_crash(case, judged.limits);
     for (&(judged, case), report) in crashes.iter().zip(engine.each(crashes.len(), |at| diagnose(crashes[at]))?) {
         let hint = &mut parts[judged.place[0]].runs[judged.place[1]].cases[case].hint;
         *hint = report.or(hint.take());
@@ -97,8 +98,9 @@ fn prepare<'a>(plan: &'a Plan<'a>) -> Result<Option<Prepared<'a>>, Error> {
     let (limits, derivation) = time_limit::determine(context)?;
     let answers = plan.against.as_ref().map_or(Answers::Missing(problem.programs.reference.as_ref()), Answers::All);
     let unanswered = cases.add_answers(answers, TimeLimit::Fixed(limits.time))?;
-    let findings =
-        problem.findings.iter().cloned().chain(derivation).chain(unanswered).chain(cases.check_answers()?).collect();
+    let mismatches = cases.hash_mismatches.iter().map(|finding| finding.clone().with_severity(Severity::Warning));
+    let findings = problem.findings.iter().cloned().chain(derivation).chain(unanswered).chain(mismatches);
+    let findings = findings.chain(cases.check_answers()?).collect();
     let own_cases =
         matches!(plan.assignment, Assignment::Units { .. }).then(|| shard::own_cases(&cases, plan.assignment));
     let has_cases = own_cases.as_ref().is_none_or(|own| own.contains(&true));
@@ -119,18 +121,18 @@ fn judge(engine: &Engine, all: &[Judged<'_>], options: &Options) -> Result<Vec<R
     let (mut results, mut queue) = (vec![Vec::new(); all.len()], Queue::default());
     let problems = all.iter().filter(|it| it.place[1] == 0).map(|it| it.problem);
     problems.for_each(|problem| queue.add_build(|| problem.plan.context.build_checkers()));
-    for (Judged { problem, submission, .. }, results) in all.iter().zip(&mut results) {
+    for (Judged { problem, submission, limits, .. }, results) in all.iter().zip(&mut results) {
         let rule = RunRule::new(&problem.plan.context.problem.scoring, options.fail_fast, problem.own_cases.as_deref());
-        let limits = RunLimits { in_full: problem.plan.in_full, ..RunLimits::new(problem.limits) };
+        let limits = RunLimits { in_full: problem.plan.in_full, ..RunLimits::new(*limits) };
         queue.add_job(Job::new(submission, limits, rule), results);
     }
     queue.run(engine)?;
 
     let (mut runs, mut queue) = (vec![Run::default(); all.len()], Queue::default());
-    for ((Judged { problem, submission, place }, results), output) in all.iter().zip(results).zip(&mut runs) {
+    for ((Judged { problem, submission, limits, place }, results), output) in all.iter().zip(results).zip(&mut runs) {
         queue.add_task(output, || {
             let again = problem.plan.entries[place[1]].again.clone();
-            let mut run = Run { again, ..submission.run(results, problem.limits)? };
+            let mut run = Run { again, ..submission.run(results, *limits)? };
             run.limit_details();
             if run.is_built() && problem.own_cases.is_none() {
                 problem.plan.context.grade(&mut run)?;
@@ -140,7 +142,7 @@ fn judge(engine: &Engine, all: &[Judged<'_>], options: &Options) -> Result<Vec<R
                 let has_no_pass = run.cases.iter().all(|case| case.verdict != Verdict::Accepted);
                 run.hint = store.program.unused_driver.clone().filter(|_| has_no_pass && run.verdict.is_failure());
             }
-            submission.find_failed_tests(&mut run, problem.limits)?;
+            submission.find_failed_tests(&mut run, *limits)?;
             Ok(run)
         });
     }

@@ -45,8 +45,13 @@ impl<'a> Destination<'a> {
         let Some((folder, target)) = folder.and_then(|it| Some(it.clone()).zip(real(&it).filter(is_in_data))) else {
             return Ok(destination);
         };
-        if problem.format == Format::Polygon {
-            notes.push("problem.xml lists a Polygon problem's tests, so add the saved cases in Polygon".into());
+        if problem.format.lists_cases() {
+            notes.push(match problem.format {
+                Format::Polygon => {
+                    "problem.xml lists a Polygon problem's tests, so add the saved cases in Polygon".into()
+                }
+                _ => "info.toml lists this problem's tests, so add the saved cases to it and to gen/".into(),
+            });
             return Ok(destination);
         }
         // Kattis formats order cases by their names as text.

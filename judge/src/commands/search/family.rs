@@ -3,16 +3,19 @@
 use super::format::{Basis, Format, Goal};
 use crate::inputs::Mix;
 use crate::inputs::draft::Reach;
-use crate::model::Source;
 
 /// Large inputs, and those far from the samples, wait for these seeds.
 const FIRST_LIKELY_SEED: u64 = 6;
 const FIRST_LARGE_SEED: u64 = 9;
 const FIRST_FAR_SEED: u64 = 12;
+pub const CASE_COMMAND_FAMILIES: u64 = 3;
 
 #[derive(Clone, Copy)]
-pub enum Origin<'a> {
-    Program(&'a Source, &'a [String]),
+pub enum Origin {
+    /// One of the commands that were written for a search.
+    Program(usize),
+    /// Each of the commands of the package's own cases in turn. The families of this kind are numbered.
+    CaseCommands(u64),
     Spec(Mix, Reach),
     EditedCase,
     /// An edit of an input of this search. Only these depend on more than their seed.
@@ -20,20 +23,21 @@ pub enum Origin<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Family<'a> {
-    pub origin: Origin<'a>,
+pub struct Family {
+    pub origin: Origin,
     /// It gives an input for each multiple of this.
     period: u64,
     first_seed: u64,
 }
 
-impl<'a> Family<'a> {
-    /// `generator` has the program and its argument lists.
-    pub fn all(generator: Option<(&'a Source, Vec<&'a [String]>)>, format: &Format, goal: Goal) -> Vec<Self> {
+impl Family {
+    /// There are `commands` of the generator programs, which `are_for_search` or for the package's own cases.
+    pub fn all(commands: usize, are_for_search: bool, format: &Format, goal: Goal) -> Vec<Self> {
         let every = |period, first_seed, origin| Self { origin, period, first_seed };
-        let programs =
-            generator.iter().flat_map(|(source, lists)| lists.iter().map(|args| Origin::Program(source, args)));
-        let mut all: Vec<_> = programs.map(|origin| every(1, 0, origin)).collect();
+        let mut all: Vec<_> = match are_for_search || commands == 0 {
+            true => (0..commands).map(|at| every(1, 0, Origin::Program(at))).collect(),
+            false => (0..CASE_COMMAND_FAMILIES).map(|at| every(1, 0, Origin::CaseCommands(at))).collect(),
+        };
         let of_spec = |reach, first_seed: u64, mixes: &[(Mix, u64)]| -> Vec<Self> {
             let first = |mix: Mix| if mix.is_large() && reach > Reach::Near { FIRST_LARGE_SEED } else { 0 };
             mixes

@@ -60,7 +60,7 @@ impl<'a> Format<'a> {
             cases.extend(search.read(case, MAX_CASE_BYTES)?.map(|input| (case, input)));
         }
         let inputs: Vec<&[u8]> = cases.iter().map(|(_, input)| &input[..]).collect();
-        let has_generator = programs.generator.is_some();
+        let has_generator = programs.generator.is_some() || (inputs.is_empty() && !programs.stress.is_empty());
         let basis = match search.context.spec()? {
             Some(spec) => Basis::Spec(spec.select(&search.settings.groups)),
             None if programs.validators.is_empty() && has_generator => Basis::Generator,

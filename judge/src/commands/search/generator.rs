@@ -2,7 +2,7 @@
 
 use super::Options;
 use super::answers::AnswerKind;
-use super::family::{Family, Origin};
+use super::family::{CASE_COMMAND_FAMILIES, Family, Origin};
 use super::format::{Basis, Format, Goal};
 use super::found::SMALL;
 use super::searcher::{Search, SearchError};
@@ -55,7 +55,8 @@ pub struct Request<'a> {
 pub struct Generator<'a> {
     search: &'a Search<'a>,
     format: &'a Format<'a>,
-    families: Vec<Family<'a>>,
+    commands: Vec<Recipe>,
+    families: Vec<Family>,
     guide: Option<Guide>,
     goal: Goal,
     first_seed: u64,
@@ -73,8 +74,8 @@ struct State {
     seen: HashMap<blake3::Hash, u64>,
     parents: BTreeMap<AnswerKind, Vec<Arc<[u8]>>>,
     examples: Vec<Arc<[u8]>>,
-    /// The generator program's first command and its output.
-    first_run: Option<(Recipe, Arc<[u8]>)>,
+    /// The first command for a search that was run, its seed and its output.
+    first_run: Option<(usize, u64, Arc<[u8]>)>,
     /// Why the spec last gave no valid input.
     obstacle: Option<String>,
 }
@@ -97,13 +98,13 @@ impl Request<'_> {
 impl<'a> Generator<'a> {
     pub fn new(search: &'a Search<'a>, format: &'a Format<'a>, options: &'a Options, goal: Goal) -> Self {
         let programs = &search.problem.programs;
-        let lists = match options.generator_args.is_empty() && !programs.stress_args.is_empty() {
-            true => programs.stress_args.iter().map(Vec::as_slice).collect(),
-            false => vec![&options.generator_args[..]],
+        let commands = match options.generator_args.is_empty() && !programs.stress.is_empty() {
+            true => programs.stress.clone(),
+            false => programs.generator.iter().map(|it| Recipe::seeded(it.clone(), &options.generator_args)).collect(),
         };
-        let families = Family::all(programs.generator.as_ref().map(|it| (it, lists)), format, goal);
+        let families = Family::all(commands.len(), programs.generator.is_some(), format, goal);
         let state = State { usage: vec![Usage::default(); families.len()], ..State::default() }.into();
-        Self { search, format, families, guide: format.guide(None), goal, first_seed: options.seed, state }
+        Self { search, format, commands, families, guide: format.guide(None), goal, first_seed: options.seed, state }
     }
 
     /// One of the problem's cases as an input of the search. It comes before all others, and is not given again.
@@ -146,7 +147,8 @@ impl<'a> Generator<'a> {
                 let own = self.families[family].origin;
                 let first_seed = if matches!(own, Origin::EditedInput) { self.first_seed } else { seed };
                 let patience = if matches!(own, Origin::Program(..)) { Patience::Full } else { Patience::Short };
-                let departure = self.format.departure(&input);
+                let is_packages = matches!(own, Origin::CaseCommands(_));
+                let departure = if is_packages { Departure::default() } else { self.format.departure(&input) };
                 let generated =
                     Generated { step, seed, first_seed, origin, input, departure, patience, family, started };
                 if request.filter.is_some_and(|is_wanted| !is_wanted(&generated)) {
@@ -199,11 +201,20 @@ impl<'a> Generator<'a> {
             Some((origin, vary(input, self.guide.as_ref()?, &format.hints, rng).into()))
         };
         Ok(match self.families[family].origin {
-            Origin::Program(source, args) => {
-                let recipe = Recipe::new(source.clone(), [args, &[seed.to_string()]].concat());
+            Origin::Program(at) => {
+                let recipe = self.commands[at].with_seed(seed);
                 let input = self.run(&recipe)?;
-                self.state.lock().unwrap().first_run.get_or_insert_with(|| (recipe.clone(), input.clone()));
+                self.state.lock().unwrap().first_run.get_or_insert_with(|| (at, seed, input.clone()));
                 Some((recipe.command(), input))
+            }
+            Origin::CaseCommands(number) => {
+                // Such a generator may read its seed as a 32-bit number, and may fail with some.
+                let (turn, count) = (seed % (1 << 29) * CASE_COMMAND_FAMILIES + number, self.commands.len() as u64);
+                let recipe = self.commands[(turn % count) as usize].with_seed(turn / count);
+                match self.search.context.generate_input(&recipe, Reuse::Fresh)? {
+                    Ok(mut input) => Some((recipe.command(), input.bytes(u64::MAX)?.into())),
+                    Err(_) => None,
+                }
             }
             Origin::Spec(mix, reach) => {
                 let name = self.search.problem.programs.spec.as_ref().map_or("the draft", |it| &it.source.name);
@@ -232,7 +243,7 @@ impl<'a> Generator<'a> {
 
     fn run(&self, recipe: &Recipe) -> Result<Arc<[u8]>, SearchError> {
         let failed = |why| SearchError::stopped(self.search.problem, &recipe.generator, format!("the generator {why}"));
-        Ok(self.search.context.generate(recipe, Reuse::Fresh)?.map_err(failed)?.bytes(u64::MAX)?.into())
+        Ok(self.search.context.generate_input(recipe, Reuse::Fresh)?.map_err(failed)?.bytes(u64::MAX)?.into())
     }
 
     fn is_new(&self, family: usize, step: u64, input: &Arc<[u8]>) -> bool {
@@ -264,9 +275,10 @@ impl<'a> Generator<'a> {
         let Some(rejection) = rejection else { return Ok(true) };
         let (validator, why) = (search.problem.programs.input_validator(rejection.validator), &rejection.message);
         let (culprit, message) = match (self.families[generated.family].origin, rejection.is_invalid()) {
-            (Origin::Program(source, _), true) => {
-                (source, format!("`{origin}` wrote an input that {} rejects: {why}", validator.name))
-            }
+            (Origin::Program(at), true) => (
+                &self.commands[at].generator,
+                format!("`{origin}` wrote an input that {} rejects: {why}", validator.name),
+            ),
             (Origin::Program(..), false) => {
                 (validator, format!("the validator {} fails on the input of `{origin}`: {why}", validator.name))
             }
@@ -316,7 +328,7 @@ impl<'a> Generator<'a> {
             .zip(&state.usage)
             .filter(|(it, _)| matches!(it.origin, Origin::Spec(_, Reach::Likely)));
         let is_needed =
-            matches!(self.format.basis, Basis::Spec(_)) && programs.generator.is_none() && self.format.cases.is_empty();
+            matches!(self.format.basis, Basis::Spec(_)) && self.commands.is_empty() && self.format.cases.is_empty();
         match (&programs.spec, &state.obstacle) {
             (Some(spec), Some(why)) if is_needed && of_spec.all(|(_, usage)| usage.given == 0) => {
                 Err(SearchError::stopped(self.search.problem, &spec.source, format!("the spec gives no input: {why}")))
@@ -333,16 +345,14 @@ impl<'a> Generator<'a> {
         let [given, repeats] =
             own.iter().fold([0, 0], |[given, repeats], (_, it)| [given + it.given, repeats + it.repeats]);
         let is_exhausted = own.iter().all(|(family, usage)| usage.misses >= family.max_misses());
-        let (Some(source), Some((recipe, input))) = (&self.search.problem.programs.generator, &state.first_run) else {
-            return Ok(None);
-        };
-        let fault = match self.run(recipe)? != *input {
+        let Some((at, seed, input)) = &state.first_run else { return Ok(None) };
+        let fault = match self.run(&self.commands[*at].with_seed(*seed))? != *input {
             true if repeats > 4 * given => SeedFault::FollowsClock(given),
             true => SeedFault::Unrepeatable,
             false if is_exhausted => SeedFault::Repeats(given),
             false => return Ok(None),
         };
-        Ok(Some((source, fault)))
+        Ok(Some((&self.commands[*at].generator, fault)))
     }
 }
 

@@ -11,6 +11,7 @@ use crate::model::{
     AnswerUse, CaseResult, CaseSettings, Cause, Code, Data, Event, Finding, Limits, Problem, Source, TestCase,
     TimeLimit, Verdict,
 };
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -46,7 +47,8 @@ pub struct Search<'a> {
     pub context: &'a ProblemContext<'a>,
     pub engine: &'a Engine,
     pub problem: &'a Problem,
-    pub limits: Limits,
+    /// Those of a language that has none of its own.
+    limits: Limits,
     pub trusted: Option<Trusted<'a>>,
     /// For new inputs.
     pub settings: Arc<CaseSettings>,
@@ -66,17 +68,27 @@ impl<'a> Search<'a> {
         }
         context.spec()?;
         let validators = problem.programs.validators.iter().map(|validator| &validator.source);
-        let sources: Vec<_> = trusted.into_iter().chain(validators).chain(&problem.programs.generator).collect();
+        let needed: Vec<_> = trusted.into_iter().chain(validators).collect();
+        let mut seen = HashSet::new();
+        let generators = problem.programs.stress.iter().map(|it| &it.generator).chain(&problem.programs.generator);
+        let sources: Vec<_> = needed.iter().copied().chain(generators.filter(|it| seen.insert(*it))).collect();
         let programs = engine.each(sources.len(), |at| {
             let source = sources[at];
             engine.observe(Event::Status(format!("building {}", source.name)));
-            let is_trusted = at == 0 && trusted.is_some();
-            let build = if is_trusted { context.build_solution(source) } else { context.build_tool(source) };
-            build?
-                .map_err(|why| SearchError::stopped(problem, source, format!("{} cannot be built: {why}", source.name)))
+            let build = match at {
+                0 if trusted.is_some() => context.build_solution(source)?,
+                _ if at < needed.len() => context.build_tool(source)?,
+                _ if problem.programs.generator.is_some() => context.build_generator(source)?,
+                // The search can do without the generator of one of the package's own cases.
+                _ => return Ok(context.build_generator(source)?.ok()),
+            };
+            let stopped =
+                |why| SearchError::stopped(problem, source, format!("{} cannot be built: {why}", source.name));
+            build.map(Some).map_err(stopped)
         })?;
         context.case_judge()?;
-        let trusted = trusted.zip(programs.into_iter().next()).map(|(source, program)| Trusted::new(source, program));
+        let trusted =
+            trusted.zip(programs.into_iter().flatten().next()).map(|(source, program)| Trusted::new(source, program));
         let search = Self { context, engine, problem, limits, trusted, settings };
         search.trusted.iter().try_for_each(|trusted| search.check_interactor(&trusted.program))?;
         Ok(search)
@@ -87,7 +99,7 @@ impl<'a> Search<'a> {
         let has_files = |case: &&TestCase| case.input.recipe().is_none() && case.answer.is_some();
         let case = self.problem.cases.iter().find(has_files).filter(|_| self.problem.kind.interactor().is_some());
         let Some(case) = case else { return Ok(()) };
-        let fails_without_answer = self.context.answer_within(program, case, self.trusted_limits())?.is_err();
+        let fails_without_answer = self.context.answer_within(program, case, self.trusted_limits(program))?.is_err();
         if fails_without_answer && !self.judge(program, case)?.verdict.is_failure() {
             let why = "has an interactor that needs each case's answer file, which cannot be made for a new input";
             return Err(SearchError::unsupported(self.problem, why));
@@ -95,8 +107,13 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn trusted_limits(&self) -> Limits {
-        self.context.trusted_limits(TimeLimit::Fixed(self.limits.time))
+    /// The problem's limits as they apply to a program's language.
+    pub fn limits_of(&self, program: &Program) -> Limits {
+        self.context.limits_in(program.language.as_ref(), self.limits)
+    }
+
+    fn trusted_limits(&self, program: &Program) -> Limits {
+        self.context.trusted_limits(program, TimeLimit::Fixed(self.limits.time))
     }
 
     /// The trusted solution, the checker or the interactor failed on the input from `origin`.
@@ -140,7 +157,7 @@ impl<'a> Search<'a> {
 
     /// A verdict that can be reported: under the problem's limits, and not affected by load.
     pub fn judge(&self, program: &Arc<Program>, case: &TestCase) -> Result<CaseResult, SearchError> {
-        let result = self.result(program, case, RunLimits::with_overrun(self.limits, CLEARLY_LATE))?;
+        let result = self.result(program, case, RunLimits::with_overrun(self.limits_of(program), CLEARLY_LATE))?;
         // With no answer, a checker's verdict means nothing.
         let lacks_answer = case.answer.is_none() && self.problem.kind.answer_use() != AnswerUse::NotComputed;
         if lacks_answer && matches!(result.verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::JudgeError) {
@@ -156,13 +173,14 @@ impl<'a> Search<'a> {
         case: &TestCase,
         time: Duration,
     ) -> Result<CaseResult, SearchError> {
-        self.compare_points(self.result(program, case, RunLimits::quick(Limits { time, ..self.limits }))?, case)
+        let limits = RunLimits::quick(Limits { time, ..self.limits_of(program) });
+        self.compare_points(self.result(program, case, limits)?, case)
     }
 
     /// `None` with no trusted solution, or no answer from it.
     pub fn judge_trusted(&self, case: &TestCase) -> Result<Option<CaseResult>, SearchError> {
         let trusted = self.trusted.as_ref().filter(|_| case.answer.is_some());
-        trusted.map(|it| self.result(&it.program, case, RunLimits::new(self.trusted_limits()))).transpose()
+        trusted.map(|it| self.result(&it.program, case, RunLimits::new(self.trusted_limits(&it.program)))).transpose()
     }
 
     /// A `JE` is always the checker's or the interactor's. A failure of the judge is an `Err`.

@@ -66,7 +66,8 @@ impl<'a> Trusted<'a> {
         limit: Duration,
         patience: Patience,
     ) -> Result<Option<Unsolved>, Error> {
-        let (bytes, full) = (input_of(case).len(), context.trusted_limits(TimeLimit::Fixed(limit)));
+        let (bytes, full) = (input_of(case).len(), context.trusted_limits(&self.program, TimeLimit::Fixed(limit)));
+        let limit = context.limits_in(self.program.language.as_ref(), context.problem.limits(limit)).time;
         let time = match patience {
             Patience::Full => Some(full.time),
             Patience::Short => self.history.lock().unwrap().time_for(bytes, limit).map(|it| it.min(full.time)),

@@ -42,6 +42,7 @@ impl Fingerprints {
             time_limit,
             memory_limit,
             output_limit,
+            language_limits,
             timing,
             kind,
             io,
@@ -65,7 +66,8 @@ impl Fingerprints {
         self.add(format!("the cases of {name}"), Key::new("cases").value(&(cases.len(), digests)));
 
         let timed = programs.submissions.iter().map(|it| &it.source).filter(|_| time_limit.is_derived());
-        let limits = (time_limit, memory_limit, output_limit, timing, solutions(context, timed)?);
+        let by_language: Vec<_> = language_limits.iter().map(|it| (&it.language, it.time, it.memory)).collect();
+        let limits = (time_limit, memory_limit, output_limit, by_language, timing, solutions(context, timed)?);
         self.add(format!("the limits of {name}"), Key::new("limits").value(&limits));
 
         let mut key = Key::new("checking").value(&(kind.max_passes(), kind.interactor().is_some(), io, conventions));
@@ -96,9 +98,11 @@ impl Fingerprints {
             drivers: _,
             preprocessing: _,
             constants: _,
+            // In the settings of the cases.
+            subtask_args: _,
             // `verify` does not run these.
             generator: _,
-            stress_args: _,
+            stress: _,
             unlabelled: _,
         } = programs;
         let judged: Vec<_> = submissions.iter().map(|submission| &submission.source).chain(reference).collect();
@@ -115,8 +119,8 @@ impl Fingerprints {
         });
         for ValidationCase { case: declared, kind } in validation_cases {
             key = key.value(&case(context, declared)?);
-            if let Some((path, verdict)) = kind.output() {
-                key = with_file(key.value(&verdict), path);
+            if let Some((output, verdict)) = kind.output() {
+                key = with_data(key.value(&verdict), output, context)?;
             }
         }
         self.add(format!("how {name} is validated"), key);
@@ -145,7 +149,7 @@ fn solutions<'a>(
 }
 
 fn case(context: &ProblemContext<'_>, case: &TestCase) -> Result<Digest, Error> {
-    let TestCase { name, input, answer, settings, answered_by: _, is_sample: _ } = case;
+    let TestCase { name, input, answer, settings, answered_by, is_sample: _ } = case;
     // The other settings are part of how the problem is checked and validated.
     let CaseSettings {
         args,
@@ -156,18 +160,22 @@ fn case(context: &ProblemContext<'_>, case: &TestCase) -> Result<Digest, Error> 
         answer_validator_args: _,
         groups: _,
     } = &**settings;
-    let mut key = Key::new("case").value(&(name, args));
+    let mut key = Key::new("case").value(&(name, args, answered_by.as_ref().map(|it| &it.name)));
     for data in [input].into_iter().chain(answer) {
-        key = match data {
-            Data::File(path) => with_file(key, path),
-            Data::Bytes(bytes) => key.bytes(bytes),
-            Data::Generated(recipe) => key.value(&(tool(context, &recipe.generator)?, &recipe.args)),
-        };
+        key = with_data(key, data, context)?;
     }
     for folder in files {
         key = key.tree(folder).context(|| format!("read {}", folder.display()))?;
     }
     Ok(key.digest())
+}
+
+fn with_data(key: Key, data: &Data, context: &ProblemContext<'_>) -> Result<Key, Error> {
+    Ok(match data {
+        Data::File(path) => with_file(key, path),
+        Data::Bytes(bytes) => key.bytes(bytes),
+        Data::Generated(it) => key.value(&(tool(context, &it.generator)?, it.arguments(), it.retries, &it.output)),
+    })
 }
 
 /// Judging reports a file that cannot be read.

@@ -32,7 +32,7 @@ pub fn stress(setup: &Setup, program: &NamedProgram, options: &Options, slowest:
 
 fn stress_problem(plan: &Plan<'_>, source: &Source, goal: Goal, report: &mut Report) -> Result<(), SearchError> {
     let (problem, mut search) = (plan.context.problem, plan.open()?);
-    let mut run = Run::new(&problem.name, &source.name, plan.limits);
+    let mut run = Run::new(&problem.name, &source.name, plan.context.limits_for(source, plan.limits));
     search.engine.observe(Event::Status(format!("building {}", source.name)));
     let program = match plan.context.build_solution(source)? {
         Ok(program) => program,

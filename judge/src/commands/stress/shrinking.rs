@@ -21,7 +21,7 @@ pub fn shrink(
                    a --validator or write an input spec";
         return Ok(Some(why.into()));
     };
-    let (verdict, patience, limit) = (found.result.verdict, found.patience, search.limits.time);
+    let (verdict, patience, limit) = (found.result.verdict, found.patience, search.limits_of(tester.program).time);
     let (is_slow, late) = (verdict == Verdict::TimeLimit, limit.mul_f64(CLEARLY_LATE));
     // Shrinking a slow run would otherwise end just at the limit, where the next run might pass.
     let is_borderline = |result: &CaseResult| is_slow && (limit..late).contains(&result.cpu());

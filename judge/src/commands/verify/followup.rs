@@ -44,7 +44,8 @@ impl Retrial<'_> {
         let (context, verdict) = (self.cases.context, self.results[index][case].verdict);
         let gave_output = matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::JudgeError);
         let store = self.runs[index].store()?.filter(|_| gave_output);
-        store.map(|store| store.result_on(context, changed, run_limits(context.problem, self.limits))).transpose()
+        let limits = run_limits(context.problem, self.runs[index].limits(self.limits));
+        store.map(|store| store.result_on(context, changed, limits)).transpose()
     }
 }
 
@@ -59,7 +60,7 @@ pub fn failure_as_saved<'a>(
     for run in runs {
         let Some(store) = run.store()? else { continue };
         let store = RunStore::new(&raw, store.program.clone(), 0, Reuse::Cached)?;
-        let verdict = store.result_on(&raw, case, run_limits(raw.problem, limits))?.verdict;
+        let verdict = store.result_on(&raw, case, run_limits(raw.problem, run.limits(limits)))?.verdict;
         if verdict.is_failure() {
             return Ok(Some((run.source.name.clone(), verdict)));
         }

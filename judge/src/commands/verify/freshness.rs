@@ -1,9 +1,9 @@
-//! Compares a stored case with what its recipe gives now.
+//! Compares a stored input with what the package describes now.
 
 use crate::engine::{ProblemContext, Reuse};
 use crate::error::Error;
 use crate::judging::case::{Content, Normalize};
-use crate::model::{Data, Recipe, TestCase};
+use crate::model::Data;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -16,14 +16,15 @@ pub enum Freshness {
 }
 
 impl Freshness {
-    pub fn of(context: &ProblemContext<'_>, case: &TestCase, recipe: &Recipe) -> Result<Self, Error> {
+    pub fn of(context: &ProblemContext<'_>, stored: &Data, described: &Data) -> Result<Self, Error> {
         // How the file was saved, and whether it can be read, are findings of their own.
         let digest = |data: &Data| Content::open(data, Normalize::All)?.0.digest();
-        let generated = match context.generate(recipe, Reuse::Cached)? {
-            Ok(output) => digest(&Data::File(context.engine.save(output)?))?,
-            Err(why) => return Ok(Self::GeneratorFailed(why)),
+        let expected = match described.recipe().map(|it| context.generate_input(it, Reuse::Cached)).transpose()? {
+            Some(Ok(output)) => digest(&Data::File(context.engine.save(output)?))?,
+            Some(Err(why)) => return Ok(Self::GeneratorFailed(why)),
+            None => digest(described)?,
         };
-        let is_stale = digest(&case.input).is_ok_and(|stored| stored != generated);
-        Ok(if is_stale { Self::Stale(case.input.clone()) } else { Self::Fresh })
+        let is_stale = digest(stored).is_ok_and(|stored| stored != expected);
+        Ok(if is_stale { Self::Stale(stored.clone()) } else { Self::Fresh })
     }
 }

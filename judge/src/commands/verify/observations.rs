@@ -41,6 +41,7 @@ pub struct DataObservations {
     pub checker_error: Option<(Cause, BuildError)>,
     /// By entry of `Problem::generated`.
     pub freshness: Vec<Freshness>,
+    pub hash_mismatches: Vec<Finding>,
     /// An accepted submission that passes a case as clean text, and its verdict on the file as it was saved.
     pub failures_as_saved: BTreeMap<usize, (String, Verdict)>,
     /// Whether any case is valid and small enough to make probes from.

@@ -18,6 +18,8 @@ pub struct Declared {
     pub output: Option<CheckResult>,
     /// For an answer that is declared invalid.
     pub answer_rejections: Vec<Rejection>,
+    /// Why its generator gave no input.
+    pub not_generated: Option<String>,
 }
 
 pub fn try_declared(
@@ -25,11 +27,15 @@ pub fn try_declared(
     ValidationCase { case, kind }: &ValidationCase,
 ) -> Result<Declared, Error> {
     let mut declared = Declared::default();
+    let case = &match context.with_generated_files(case) {
+        Err(Error::Program { message, .. }) => return Ok(Declared { not_generated: Some(message), ..declared }),
+        generated => generated?,
+    };
     if kind.validates_input() {
         declared.rejection = validate_as_saved(context, case)?;
     }
-    if let Some((path, _)) = kind.output() {
-        declared.output = context.check(case, &Data::File(path.clone()))?;
+    if let Some((output, _)) = kind.output() {
+        declared.output = context.check(case, output)?;
     } else if let (Validation::InvalidAnswer, Some(answer)) = (kind, &case.answer) {
         declared.answer_rejections =
             context.validate_answer(case, &mut Content::open(answer, Normalize::Nothing)?.0)?;

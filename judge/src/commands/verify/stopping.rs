@@ -2,9 +2,10 @@
 
 use crate::engine::{NEAR_LIMIT, StopRule};
 use crate::judging::case::RunLimits;
-use crate::judging::scoring::{Skippable, is_clearly_slow};
+use crate::judging::scoring::{Skippable, is_clearly_slow, left_without_points};
 use crate::model::{Bound, CaseResult, Expectation, Grading, Limits, Problem, TestGroup, Verdict};
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::time::Duration;
 
 /// The second failure shows that a wrong submission does not fail only one case.
@@ -37,6 +38,8 @@ pub struct LabelRule<'a> {
     /// It timed out where its label does not allow that.
     has_forbidden_timeout: bool,
     skippable: Skippable,
+    /// The cases of the groups that a failure has left with no points.
+    scoreless: Vec<Range<usize>>,
 }
 
 impl<'a> LabelRule<'a> {
@@ -56,6 +59,7 @@ impl<'a> LabelRule<'a> {
             is_clearly_slow: false,
             has_forbidden_timeout: false,
             skippable: Skippable::default(),
+            scoreless: Vec::new(),
         }
     }
 
@@ -68,20 +72,30 @@ impl<'a> LabelRule<'a> {
         }
     }
 
-    /// Whether no later case can change whether the label is met.
+    /// Whether no later case can change whether the label is met, unless it changes the score.
     fn is_decided(&self) -> bool {
-        let is_about_overall_verdict = self.expectation.requirements.iter().all(|rule| {
-            rule.scope.is_none() && !rule.overall.is_empty() && rule.score.is_none() && rule.message.is_none()
+        let root = &self.problem.scoring.root;
+        let is_about_outcome = self.expectation.requirements.iter().all(|rule| {
+            let is_about_cases = !rule.permitted.is_empty() || !rule.required.is_empty() || rule.message.is_some();
+            !is_about_cases && (rule.score.is_none() || root.is_scored())
         });
-        self.has_forbidden_timeout || (is_about_overall_verdict && first_failure_decides(&self.problem.scoring.root))
+        self.has_forbidden_timeout || (is_about_outcome && first_failure_decides(root))
+    }
+
+    /// Whether the score is known without this case.
+    fn has_score_without(&self, case: usize) -> bool {
+        !self.problem.scoring.root.is_scored()
+            || self.skippable.contains(case)
+            || self.scoreless.iter().any(|cases| cases.contains(&case))
     }
 }
 
 impl StopRule for LabelRule<'_> {
     fn skips(&self, case: usize) -> bool {
+        let has_timed_out = self.timeouts >= ENOUGH && self.has_score_without(case);
         // The results of accepted submissions are the evidence for the answers, so only timeouts stop them.
         if self.expectation.is_accepted() {
-            return self.timeouts >= ENOUGH;
+            return has_timed_out;
         }
         // A later case may still show the margin.
         if self.expectation.has_bound(Bound::Upper) && self.timeouts > 0 && !self.is_clearly_slow {
@@ -89,7 +103,7 @@ impl StopRule for LabelRule<'_> {
         }
         // A second timeout often costs more than all the other cases, so one clear timeout is enough here.
         let has_failed_enough = self.failures >= ENOUGH || self.is_clearly_slow;
-        (has_failed_enough && self.skippable.contains(case)) || (self.timeouts >= ENOUGH && self.is_decided())
+        (has_failed_enough && self.skippable.contains(case)) || (has_timed_out && self.is_decided())
     }
 
     fn record(&mut self, case: usize, result: &CaseResult) {
@@ -106,6 +120,9 @@ impl StopRule for LabelRule<'_> {
                 rules.any(|it| !it.permitted.is_empty() && !it.permitted.contains(&result.verdict));
         }
         self.skippable.add_failure(&self.problem.scoring, case);
+        if result.points.is_none() && !self.scoreless.iter().any(|cases| cases.contains(&case)) {
+            self.scoreless.extend(left_without_points(&self.problem.scoring, case));
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use super::stopping::{LabelRule, Unreliable, run_limits};
 use crate::commands::shard::Assignment;
 use crate::engine::{CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
 use crate::error::Error;
+use crate::judging::case::data_size;
 use crate::model::{
     CaseResult, Cause, Data, Event, Finding, Limits, MIB, Run, Submission, TestCase, TimeLimit, Validator, Verdict,
 };
@@ -172,9 +173,10 @@ impl<'a> Verifier<'a> {
         let stored = context.problem.cases.iter().chain(context.problem.validation_cases.iter().map(|it| &it.case));
         let stored: HashMap<_, _> = stored.map(|case| (&case.name, case)).collect();
         probes.freshness = vec![Freshness::Fresh; context.problem.generated.len()];
-        for ((name, recipe), output) in context.problem.generated.iter().zip(&mut probes.freshness) {
-            if let Some(&case) = stored.get(name) {
-                queue.add_task(output, move || Freshness::of(context, case, recipe));
+        for (generated, output) in context.problem.generated.iter().zip(&mut probes.freshness) {
+            let inputs = stored.get(&generated.name).map(|case| &case.input).zip(generated.input());
+            if let Some((stored, described)) = inputs.filter(|(stored, described)| stored != described) {
+                queue.add_task(output, move || Freshness::of(context, stored, described));
             }
         }
         probes.failures_as_saved = unclean.iter().map(|(case, _)| (*case, None)).collect();
@@ -239,7 +241,7 @@ impl<'a> Verifier<'a> {
 
     /// The first few valid cases that are small.
     fn probed_cases(&self) -> Vec<&'a TestCase> {
-        let is_small = |data: &Data| data.path().is_some_and(|path| path.metadata().is_ok_and(|it| it.len() < MIB));
+        let is_small = |data: &Data| data_size(data).is_some_and(|size| size < MIB);
         let cases = self.cases.all().iter().zip(&self.inspections);
         let valid = cases.filter(|(_, it)| it.as_ref().is_ok_and(|it| it.rejections.is_empty())).map(|(case, _)| case);
         valid.filter(|case| is_small(&case.input) && case.answer.iter().all(is_small)).take(PROBED_CASES).collect()
@@ -249,8 +251,8 @@ impl<'a> Verifier<'a> {
         let (context, problem) = (self.context, self.context.problem);
         let mut runs = Vec::new();
         for (index, results) in self.results.into_iter().enumerate() {
-            let label = Some(self.submissions[index].expectation.label.clone());
-            let run = self.is_own[index].then(|| self.runs[index].run(results, self.limits)).transpose()?;
+            let (label, run) = (Some(self.submissions[index].expectation.label.clone()), &self.runs[index]);
+            let run = self.is_own[index].then(|| run.run(results, run.limits(self.limits))).transpose()?;
             runs.push(run.map(|run| Run { label, ..run }));
         }
         let errors = |validators: &[Validator]| -> Result<Vec<_>, Error> {
@@ -265,6 +267,7 @@ impl<'a> Verifier<'a> {
             answer_validator_errors: errors(&problem.programs.answer_validators)?,
             checker_error: context.build_checkers()?.err().map(|it| (it.role, it.error.clone())),
             freshness,
+            hash_mismatches: self.cases.hash_mismatches.clone(),
             failures_as_saved: without_none(failures_as_saved),
             has_probed_cases: has_cases,
             accepted_damage: without_none(Damage::ALL.into_iter().zip(damage)),
@@ -295,7 +298,7 @@ fn job<'q>(
     limits: Limits,
     unreliable: &'q Unreliable,
 ) -> Job<'q> {
-    let problem = run.cases.context.problem;
+    let (problem, limits) = (run.cases.context.problem, run.limits(limits));
     Job::new(
         run,
         run_limits(problem, limits),

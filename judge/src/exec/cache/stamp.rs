@@ -1,3 +1,4 @@
+use serde::{Deserialize, Serialize};
 use std::fs::Metadata;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::MetadataExt;
@@ -6,7 +7,7 @@ use std::path::Path;
 /// Changes whenever one of some files is written, replaced or removed, even if its old content is then restored.
 ///
 /// A result may be stored only if the stamp from before its files were digested is still the same after the run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp(u64);
 
 impl Stamp {

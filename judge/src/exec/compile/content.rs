@@ -37,6 +37,11 @@ impl Compiler {
         }
     }
 
+    pub fn is_cargo(&self, source: &Source) -> bool {
+        matches!(source.origin, Origin::Cargo { .. })
+            || self.cargo_target(source, &source.path()).is_ok_and(|it| it.is_some())
+    }
+
     fn with_plan(&self, key: Key, source: &Source, path: &Path, context: &BuildContext) -> Result<Key, BuildFailure> {
         let language = if is_scripted(path) { None } else { self.language_of(source, path, context)? };
         let commands = language.as_ref().map(|it| (commands(it, source, context), &it.entry.env));

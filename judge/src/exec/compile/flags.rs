@@ -29,9 +29,11 @@ pub fn commands(language: &Language, source: &Source, context: &BuildContext) ->
     (if words(&entry.compile).is_empty() { Vec::new() } else { compile }, run)
 }
 
-/// The user's folders of headers, in the order of their priority. A build gets copies of the headers that it uses.
-pub fn include_folders(language: &Language, context: &BuildContext) -> Vec<PathBuf> {
-    named_folders(language, context).filter(|folder| language.has_preprocessor() && !is_system(folder)).collect()
+/// The package's and the user's folders of headers, in the order of their priority. A build gets copies of the headers
+/// that it uses.
+pub fn include_folders(language: &Language, source: &Source, context: &BuildContext) -> Vec<PathBuf> {
+    let users = named_folders(language, context).filter(|folder| !is_system(folder));
+    source.include.iter().map(|folder| absolute(folder)).chain(users).filter(|_| language.has_preprocessor()).collect()
 }
 
 fn named_folders<'a>(language: &'a Language, context: &'a BuildContext) -> impl Iterator<Item = PathBuf> {

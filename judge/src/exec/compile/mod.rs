@@ -160,6 +160,19 @@ impl Compiler {
         }
     }
 
+    /// The language that a source is built in. Only a command line or an executable is built to find that out.
+    pub fn language(&self, source: &Source, context: &BuildContext) -> Option<Arc<Language>> {
+        let by_name = match &source.origin {
+            Origin::Path(path) | Origin::Edited { path, .. } if !is_scripted(path) => {
+                self.language_of(source, path, context).ok()?
+            }
+            Origin::Cargo { .. } => self.languages.named("rust").cloned(),
+            Origin::Command(_) => None,
+            _ => return None,
+        };
+        by_name.or_else(|| self.dispatch(source, context).ok()?.language)
+    }
+
     /// The path and version of a language's first tool, or what to install.
     pub fn describe(&self, language: &Language) -> Result<Result<String, BuildError>, Error> {
         let tool = match self.tools(language) {

@@ -94,7 +94,7 @@ impl Compiler {
             let is_source = |file: &Path| self.languages.of_file(file).is_some();
             check_links(path, |file| family.map_or_else(|| is_source(file), |family| family.is_importable(file)))?;
         }
-        let folders = language.map(|language| include_folders(language, context)).unwrap_or_default();
+        let folders = language.map(|language| include_folders(language, source, context)).unwrap_or_default();
         let mut plan = self.gather(source, &absolute(path), family, &folders)?;
         for resource in &source.resources {
             let mut gathered = SourceFiles::new(self.runner.secrets());
@@ -138,13 +138,16 @@ impl Compiler {
             _ if path.is_dir() => gathered.add_folder(path)?,
             _ => gathered.add(path)?,
         }
+        source.companions.iter().try_for_each(|file| gathered.add(file))?;
         let is_source = |file: &&PathBuf| *file == path || language.is_some_and(|language| language.is_source(file));
         let sources: Vec<_> = gathered.files.keys().filter(is_source).cloned().collect();
         let own: BTreeSet<_> = gathered.files.keys().cloned().collect();
+        let header = source.generated_header.as_ref().map(|it| (absolute(&it.path), it.text.clone().into_bytes()));
+        gathered.files.extend(header);
         if let Some(language) = language {
             gathered.add_imports(language, source.imports, path, include_folders)?;
         }
-        self.read.lock().unwrap().extend(gathered.files.keys().cloned());
+        self.read.lock().unwrap().extend(gathered.files.keys().filter(|file| file.exists()).cloned());
         let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
         let root = gathered.root(folder);
         let named = include_folders.iter().map(|it| ("-I", it.as_path()));

@@ -1,5 +1,6 @@
-//! Reads `data/` into a tree of folders and cases, without their grading.
+//! Reads `data/` into a tree of folders and cases, without their grading. `generators.yaml` supplies what is not on disk.
 
+use super::generators::Rule;
 use super::inherited::Inherited;
 use super::manifest::Manifest;
 use crate::error::FileError;
@@ -8,13 +9,14 @@ use crate::formats::paths;
 use crate::formats::walk::{self, File};
 use crate::formats::yaml::{self, Keys, Node};
 use crate::model::{
-    CaseSettings, Code, Data, Ignored, Package, TestCase, Validation, ValidationCase, is_hidden_or_backup,
+    ANSWER, CaseSettings, Code, Data, INPUT, Ignored, Package, TestCase, Validation, ValidationCase,
+    is_hidden_or_backup,
 };
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+const GROUP_FILES: [&str; 2] = ["test_group", "testdata"];
 pub const KEYS: Keys = Keys {
     used: "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score reject_score range \
         scoring score aggregation max_score score_aggregation require_pass static_validation_score static_validation \
@@ -76,13 +78,40 @@ fn purpose(folder: &str) -> Option<Purpose> {
 
 /// The contents of one folder, by file name.
 #[derive(Default)]
-struct Contents {
+struct Contents<'a> {
     files: BTreeMap<String, File>,
     folders: BTreeMap<String, PathBuf>,
+    /// By the name without an extension.
+    described: BTreeMap<String, &'a Rule>,
+}
+
+/// The files of one case that judging uses.
+struct CaseFiles {
+    input: Data,
+    answer: Option<Data>,
+    output: Option<Data>,
+    /// The statement shows another answer.
+    is_replaced: bool,
+}
+
+impl Contents<'_> {
+    /// Those on disk if the input is, and otherwise the described ones.
+    fn take_case(&mut self, base: &str, has_output: bool) -> Result<Option<CaseFiles>, FileError> {
+        let described = self.described.get(base).map(|rule| &rule.case).filter(|case| case.input().is_some());
+        let is_stored = self.files.get(&format!("{base}.in")).is_some_and(|input| input.fault.is_none());
+        let described = described.filter(|_| !is_stored);
+        let mut take = |end: &str| match (self.files.remove(&format!("{base}.{end}")), described) {
+            (_, Some(case)) => Ok(case.files.get(end).cloned()),
+            (stored, None) => stored.map(|file| file.usable().map(Data::File)).transpose(),
+        };
+        let Some(input) = take(INPUT)? else { return Ok(None) };
+        let (answer, is_replaced) = (take(ANSWER)?, !matches!(take("ans.statement"), Ok(None)));
+        Ok(Some(CaseFiles { input, answer, is_replaced, output: if has_output { take("out")? } else { None } }))
+    }
 }
 
 struct Reader<'a> {
-    contents: HashMap<PathBuf, Contents>,
+    contents: HashMap<PathBuf, Contents<'a>>,
     manifest: &'a Manifest,
     guard: &'a PathGuard,
     package: &'a mut Package,
@@ -90,9 +119,22 @@ struct Reader<'a> {
 }
 
 /// Returns the judged cases and the group files that apply to some case. Puts the validation cases in `package`.
-pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Result<(Folder, Vec<Node>), FileError> {
+pub fn read(
+    manifest: &Manifest,
+    rules: &[Rule],
+    guard: &PathGuard,
+    package: &mut Package,
+) -> Result<(Folder, Vec<Node>), FileError> {
     let data = package.paths.data.clone();
     let mut contents: HashMap<PathBuf, Contents> = HashMap::new();
+    let parent = |path: &Path| path.parent().unwrap_or(path).to_owned();
+    for rule in rules.iter().filter(|it| it.case.name.split_once('/').is_none_or(|(top, _)| purpose(top).is_some())) {
+        let path = data.join(&rule.case.name);
+        contents.entry(parent(&path)).or_default().described.insert(paths::name_of(&path), rule);
+        for folder in path.ancestors().skip(1).take_while(|folder| *folder != data) {
+            contents.entry(parent(folder)).or_default().folders.insert(paths::name_of(folder), folder.to_owned());
+        }
+    }
     if paths::present(&data) {
         let skip = |below: &Path| {
             let stray = below.parent() == Some(Path::new("")) && purpose(&below.to_string_lossy()).is_none();
@@ -105,7 +147,6 @@ pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Re
             warn_of_stray_cases(path, package)?;
         }
         package.ignored.extend(listing.ignored);
-        let parent = |path: &Path| path.parent().unwrap_or(path).to_owned();
         for file in listing.files {
             contents.entry(parent(&file.path)).or_default().files.insert(paths::name_of(&file.path), file);
         }
@@ -138,31 +179,26 @@ impl Reader<'_> {
         purpose_here: Purpose,
     ) -> Result<Folder, FileError> {
         let mut contents = self.contents.remove(&path).unwrap_or_default();
-        let file = GROUP_FILES.iter().find_map(|name| contents.files.remove(*name));
-        let file = file.map(|file| self.settings_file(&file)).transpose()?;
+        let file =
+            GROUP_FILES.iter().find_map(|base| self.settings_file(&mut contents, base).transpose()).transpose()?;
         let inherited = file.as_ref().map_or(outer.clone(), |file| outer.with(file));
         let shared = Arc::new(inherited.settings(Vec::new(), self.package)?);
         let below = |base: &str| if name.is_empty() { base.to_owned() } else { format!("{name}/{base}") };
 
         let mut items = Vec::new();
-        let bases: Vec<_> =
-            contents.files.keys().filter_map(|file| file.strip_suffix(".in")).map(str::to_owned).collect();
+        let stored = contents.files.keys().filter_map(|file| file.strip_suffix(".in")).map(str::to_owned);
+        let bases: BTreeSet<_> = stored.chain(contents.described.keys().cloned()).collect();
+        let has_output = !matches!(purpose_here, Purpose::InvalidInput | Purpose::InvalidAnswer);
         for base in bases {
-            let mut take = |end: &str| contents.files.remove(&format!("{base}.{end}"));
-            let (Some(input), answer, own_file) = (take("in"), take("ans"), take("yaml")) else { continue };
-            let is_replaced = take("ans.statement").is_some();
-            let has_output = !matches!(purpose_here, Purpose::InvalidInput | Purpose::InvalidAnswer);
-            let output = if has_output { take("out") } else { None };
-            let files = contents.folders.remove(&format!("{base}.files"));
-            let mut case = TestCase {
-                name: below(&base),
-                is_sample: below(&base).starts_with("sample/"),
-                input: Data::File(input.usable()?),
-                answer: answer.map(|answer| answer.usable().map(Data::File)).transpose()?,
-                answered_by: None,
-                settings: self.case_settings(own_file, files, &inherited)?.unwrap_or_else(|| shared.clone()),
+            let Some(CaseFiles { input, answer, output, is_replaced }) = contents.take_case(&base, has_output)? else {
+                continue;
             };
-            let kind = match (purpose_here, output.map(|output| output.usable()).transpose()?) {
+            let own = self.settings_file(&mut contents, &base)?;
+            let files = contents.folders.remove(&format!("{base}.files"));
+            let settings = self.case_settings(own, files, &inherited)?.unwrap_or_else(|| shared.clone());
+            let is_sample = below(&base).starts_with("sample/");
+            let mut case = TestCase { is_sample, answer, ..TestCase::new(below(&base), input, settings) };
+            let kind = match (purpose_here, output) {
                 (Purpose::Judging, output) => {
                     self.add_sample_output(&case, output, is_replaced);
                     items.push((base, Item::Case(case)));
@@ -179,8 +215,9 @@ impl Reader<'_> {
                 (Purpose::ValidOutput, Some(output)) if case.answer.is_some() => Validation::ValidOutput(output),
                 _ => {
                     let needed = if has_output { "an .ans and an .out file" } else { "an .ans file" };
-                    FileError::new(&input.path, format!("needs {needed} beside it"))
-                        .warn(Code::IncompleteCase, self.package);
+                    let error = FileError::new(&path.join(format!("{base}.in")), format!("needs {needed} beside it"));
+                    let help = case.input.recipe().map(|_| "if its generator writes that, run `judge gen`".to_owned());
+                    FileError { help, ..error }.warn(Code::IncompleteCase, self.package);
                     continue;
                 }
             };
@@ -208,8 +245,8 @@ impl Reader<'_> {
     }
 
     /// The output that contestants are shown must be accepted: a case's `.out`, or else a sample's answer.
-    fn add_sample_output(&mut self, case: &TestCase, output: Option<PathBuf>, is_replaced: bool) {
-        let (kind, Some(answer)) = (&self.package.kind, case.answer.as_ref().and_then(Data::path)) else { return };
+    fn add_sample_output(&mut self, case: &TestCase, output: Option<Data>, is_replaced: bool) {
+        let (kind, Some(answer)) = (&self.package.kind, &case.answer) else { return };
         let shows_answer = case.is_sample && !is_replaced && self.manifest.answers_are_outputs && !kind.is_compared();
         if let Some(shown) = output.or(shows_answer.then(|| answer.clone())).filter(|_| kind.checks_output_files()) {
             self.package
@@ -221,27 +258,31 @@ impl Reader<'_> {
     /// The settings of a case that has any of its own.
     fn case_settings(
         &mut self,
-        own_file: Option<File>,
+        own: Option<Node>,
         files: Option<PathBuf>,
         inherited: &Inherited,
     ) -> Result<Option<Arc<CaseSettings>>, FileError> {
-        if own_file.is_none() && files.is_none() {
+        if own.is_none() && files.is_none() {
             return Ok(None);
         }
         files.iter().try_for_each(|files| self.guard.check_all(files))?;
-        let own = own_file.map(|file| self.settings_file(&file)).transpose()?;
         let inherited = own.as_ref().map_or(inherited.clone(), |own| inherited.with(own));
         let settings = inherited.settings(files.into_iter().collect(), self.package)?;
         own.iter().for_each(|own| own.warn_of_unread_keys(&KEYS, self.package));
         Ok(Some(Arc::new(settings)))
     }
 
-    fn settings_file(&mut self, file: &File) -> Result<Node, FileError> {
-        let node = yaml::read(&file.usable()?, &self.manifest.constants)?;
-
+    /// `BASE.yaml`. The described one comes first, because `gen` validates the new cases with it.
+    fn settings_file(&mut self, contents: &mut Contents, base: &str) -> Result<Option<Node>, FileError> {
+        let described = contents.described.get(base).and_then(|rule| rule.settings.clone());
+        let node = match (contents.files.remove(&format!("{base}.yaml")), described) {
+            (_, Some(node)) => node,
+            (Some(file), None) => yaml::read(&file.usable()?, &self.manifest.constants)?,
+            (None, None) => return Ok(None),
+        };
         if let Some(key) = node.any(&["static_validation_score", "static_validation"]) {
             return Err(key.error("static validators are not supported, and the result depends on this one"));
         }
-        Ok(node)
+        Ok(Some(node))
     }
 }

@@ -27,7 +27,8 @@ const VERSIONS: [(&str, Version); 7] = [
 pub const KEYS: Keys = Keys {
     used: "problem_format_version type limits validation validator_flags grading scoring objective languages constants \
         ans_is_output time_multiplier time_safety_margin time_multipliers ac_to_time_limit time_limit_to_tle time_limit \
-        time_resolution memory output code validation_time validation_memory validation_output validation_passes",
+        time_resolution memory output code validation_time validation_memory validation_output validation_passes \
+        generator_time",
     harmless: "name uuid version author credits source source_url license rights_owner embargo_until embargo-until \
         keywords libraries allow_file_writing compilation_time compilation_memory show_test_data_groups",
 };
@@ -165,6 +166,7 @@ impl Manifest {
             let tool = &mut package.conventions.checker_limits;
             match &*node.key {
                 "validation_time" => tool.time = node.parsed(parse_duration)?,
+                "generator_time" => package.conventions.generator_time = node.parsed(parse_duration)?,
                 // The format specifies these as minimums.
                 "validation_memory" => tool.memory = tool.memory.max(node.parsed(parse_size)?),
                 "validation_output" => tool.output = tool.output.max(node.parsed(parse_size)?),

@@ -4,6 +4,7 @@
 
 mod data;
 mod domjudge;
+mod generators;
 mod grading;
 mod inherited;
 mod manifest;
@@ -29,6 +30,8 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
     package.conventions = Conventions {
         default_limits: Limits { memory: 2048 * MIB, output: 8 * MIB, ..Limits::default() },
         checker_limits: Limits { time: Duration::from_secs(60), ..Limits::TOOL },
+        generator_time: Duration::from_secs(60),
+        needs_answer_files: true,
         derives_time_limit: true,
         lexicographic: true,
         defines_online_judge: false,
@@ -38,8 +41,9 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
     let manifest = manifest::read(package)?;
     package.metadata.statements = statements::find(&package.paths.root, guard);
     programs::read(&manifest, guard, package)?;
+    let rules = generators::read(&manifest, guard, package)?;
     if paths::present(&package.paths.data) || paths::present(&paths::join(&package.paths.root, "problem.yaml")) {
-        let (data, group_files) = data::read(&manifest, guard, package)?;
+        let (data, group_files) = data::read(&manifest, &rules, guard, package)?;
         let secret = data.subfolders().find(|folder| folder.name == "secret");
         package.case_settings = Arc::new(secret.unwrap_or(&data).inherited.settings(Vec::new(), package)?);
         if !secret.is_some_and(data::Folder::has_cases) {
@@ -53,6 +57,7 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
     }
     warn_of_wide_tolerance(package);
     read_submissions(&manifest, guard, package)?;
+    generators::add_to(package, rules);
     if manifest.version == Version::Current {
         warn_of_invalid_names(package);
     }
@@ -72,7 +77,9 @@ fn read_submissions(manifest: &Manifest, guard: &PathGuard, package: &mut Packag
             warning.warn(Code::ConflictingSettings, package);
         }
     }
-    label_rules::apply_and_add(found, package)
+    label_rules::apply(&mut found, package)?;
+    submissions::add(package, found);
+    Ok(())
 }
 
 /// The format tells a judge to ignore such a file, so there the data would be weaker than here.
@@ -100,11 +107,8 @@ fn warn_of_wide_tolerance(package: &mut Package) {
 }
 
 fn warn_of_no_secret_cases(package: &mut Package) {
-    let described = paths::present(&paths::join(&package.paths.root, "generators/generators.yaml"));
-    let help =
-        if described { "generators.yaml is not read, so run BAPCtools' `bt generate` first" } else { "add cases" };
     FileError::new(&paths::join(&package.paths.data, "secret"), "there are no secret cases")
-        .with_help(help)
+        .with_help("add cases")
         .warn(Code::EmptyGroup, package);
 }
 

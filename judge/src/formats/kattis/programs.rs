@@ -33,6 +33,7 @@ fn check_inside(source: &Source, guard: &PathGuard) -> Result<(), FileError> {
 }
 
 pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Result<(), FileError> {
+    package.programs.constants = manifest.constants.clone();
     read_output_validators(manifest, guard, package)?;
     let input_folders = ["input_validators", "input_format_validators", "input_validator"];
     package.programs.validators = validators(&input_folders, manifest, guard, package)?;
@@ -40,7 +41,6 @@ pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Re
     let folder = paths::join(&package.paths.root, "include");
     if folder.is_dir() {
         guard.check_program(&folder)?;
-        package.programs.constants = manifest.constants.clone();
         package.programs.drivers = Some(Drivers { folder, always: true });
     }
     if let Some(source) = find(&["static_validator"], manifest, package)?.first() {

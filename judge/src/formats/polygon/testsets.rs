@@ -9,7 +9,8 @@ use crate::formats::paths;
 use crate::formats::subtasks::parse_points;
 use crate::formats::walk::MAX_FILES;
 use crate::model::{
-    CaseSettings, Code, Data, GroupRules, Limits, Package, Recipe, TestCase, TestGroup, parse_duration, parse_size,
+    ANSWER, CaseSettings, Code, Data, GeneratedCase, GeneratorOutput, GroupRules, INPUT, Limits, Package, Recipe,
+    TestCase, TestGroup, parse_duration, parse_size, seeded_commands,
 };
 use std::collections::HashMap;
 use std::path::Path;
@@ -41,6 +42,11 @@ pub fn read(manifest: &Manifest, judging: Element, package: &mut Package) -> Res
         }
     }
     let tests = tests(manifest, main, package)?;
+    // testlib takes its seed from all the arguments, so one more gives another input.
+    let recipes = package.generated.iter().filter_map(GeneratedCase::recipe);
+    let single = recipes.filter(|recipe| recipe.output == GeneratorOutput::Stdout);
+    let seeded: Vec<_> = single.map(|recipe| Recipe::seeded(recipe.generator.clone(), &recipe.args)).collect();
+    package.programs.stress = seeded_commands(&seeded);
     groups::arrange(main, tests, members, package)
 }
 
@@ -83,24 +89,25 @@ fn tests<'a>(manifest: &Manifest, set: Element<'a>, package: &mut Package) -> Re
         let element = listed.get(number - 1).copied().unwrap_or(set);
         let name = numbered(set.child("input-path-pattern")?, number)?;
         let path = manifest.path(&name, element)?;
-        let input = match element.get("cmd") {
-            Some(command) if !paths::present(&path) => Data::Generated(Box::new(recipe(manifest, command, element)?)),
+        let recipe = element.get("cmd").map(|command| recipe(manifest, command, element).map(Data::from));
+        let input = match recipe.clone() {
+            Some(recipe) if !paths::present(&path) => recipe?,
             _ => Data::File(manifest.file(&name, element)?),
         };
-        let mut answer = None;
+        let (mut answer, mut written) = (None, vec![(INPUT, name.clone())]);
         if let Some(pattern) = set.find("answer-path-pattern") {
-            let written = numbered(pattern, number)?;
-            if paths::present(&manifest.path(&written, pattern)?) {
-                answer = Some(Data::File(manifest.file(&written, pattern)?));
+            let name = numbered(pattern, number)?;
+            if paths::present(&manifest.path(&name, pattern)?) {
+                answer = Some(Data::File(manifest.file(&name, pattern)?));
             }
+            written.push((ANSWER, name));
         }
         let group = element.get("group");
         let settings =
             settings.entry(group).or_insert_with(|| validator_settings(set.get("name"), group, package)).clone();
         let name = name.strip_suffix(".in").unwrap_or(&name).to_owned();
-        if let (Data::File(_), Some(command)) = (&input, element.get("cmd")) {
-            package.generated.extend(recipe(manifest, command, element).map(|recipe| (name.clone(), recipe)));
-        }
+        let paths = written.into_iter().map(|(extension, path)| (extension.into(), path.replace('\\', "/"))).collect();
+        package.generated.push(GeneratedCase { paths, ..GeneratedCase::new(&name, recipe.and_then(Result::ok)) });
         let points = element.get("points").map(parse_points).transpose().map_err(|why| element.error(why))?;
         let is_sample = element.get("sample") == Some("true");
         tests.push(Test {
@@ -121,10 +128,6 @@ pub fn validator_settings(set: Option<&str>, group: Option<&str>, package: &Pack
 }
 
 fn recipe(manifest: &Manifest, command: &str, test: Element) -> Result<Recipe, FileError> {
-    if test.get("from-file").is_some() {
-        let message = "this test is missing, and generators that write several tests at once are not supported";
-        return Err(test.error(message).with_help("download the full package"));
-    }
     let mut words = split_command(command).into_iter();
     let name = words.next().ok_or_else(|| test.error(format!("`{command}` is not a command")))?;
     let is_named = |executable: &Element| {
@@ -134,7 +137,8 @@ fn recipe(manifest: &Manifest, command: &str, test: Element) -> Result<Recipe, F
     let executable = manifest.xml.all("files/executables/executable").into_iter().find(is_named);
     let executable = executable
         .ok_or_else(|| test.error(format!("the package has neither this test nor its generator `{name}`")))?;
-    Ok(Recipe::new(programs::tool(manifest, executable)?, words.collect()))
+    let output = test.get("from-file").map_or(GeneratorOutput::Stdout, |name| GeneratorOutput::File(name.into()));
+    Ok(Recipe { output, ..Recipe::new(programs::tool(manifest, executable)?, words.collect()) })
 }
 
 /// No shell reads a generator's command: only spaces and double quotes are special.

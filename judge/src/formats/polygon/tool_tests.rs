@@ -45,5 +45,5 @@ fn read_test(
         }
     };
     case.answer = Some(Data::File(file("answer-path-pattern")?));
-    Ok(ValidationCase { case, kind: Validation::CheckerTest(file("output-path-pattern")?, verdict) })
+    Ok(ValidationCase { case, kind: Validation::CheckerTest(Data::File(file("output-path-pattern")?), verdict) })
 }

@@ -12,7 +12,7 @@ use super::pairing::is_build_folder;
 use super::placeholder::Placeholder;
 use super::{Config, config, paths};
 use crate::error::FileError;
-use crate::model::{Code, Format, Package, Severity, TestCase, is_hidden_or_backup};
+use crate::model::{ANSWER, Code, Format, Package, Severity, TestCase, is_hidden_or_backup};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -31,7 +31,7 @@ pub fn report(package: &mut Package, declared: Vec<PathBuf>, config: &Config) ->
     } else {
         let mut inventory = Inventory::new(package, declared, config)?;
         // A reader that searches the whole package for cases has listed all that it left out.
-        let is_listed = package.paths.data == package.paths.root && package.format != Format::Polygon;
+        let is_listed = package.paths.data == package.paths.root && !package.format.lists_cases();
         let top = if is_listed { Vec::new() } else { paths::entries(&package.paths.root)? };
         top.into_iter().chain(ignored).try_for_each(|path| inventory.visit(&path, &mut faults))?;
     }
@@ -90,14 +90,18 @@ fn identity(path: &Path) -> PathBuf {
 
 impl<'a> Inventory<'a> {
     fn new(package: &'a Package, mut used: Vec<PathBuf>, config: &'a Config) -> Result<Self, FileError> {
-        used.extend(package.sources().flat_map(|source| source.resources.iter().cloned().chain([source.path()])));
+        used.extend(package.sources().flat_map(|source| {
+            source.resources.iter().chain(&source.companions).chain(&source.include).cloned().chain([source.path()])
+        }));
         used.extend(package.metadata.statements.iter().map(|statement| statement.path.clone()));
-        if package.format == Format::Polygon {
+        if package.format.lists_cases() {
             let declared = package.validation_cases.iter();
             used.extend(
                 package.cases.iter().chain(declared.clone().map(|it| &it.case)).flat_map(TestCase::files).cloned(),
             );
-            used.extend(declared.filter_map(|it| it.kind.output()).map(|(path, _)| path.clone()));
+            used.extend(declared.filter_map(|it| it.kind.output()).filter_map(|(output, _)| output.path().cloned()));
+            // What is left of a case that is generated again.
+            used.extend(package.generated.iter().map(|case| package.paths.in_data(&case.path(ANSWER))));
         } else {
             used.push(package.paths.data.clone());
         }
@@ -219,6 +223,9 @@ impl<'a> Inventory<'a> {
             "solutions" if package.format == Format::Polygon && names::is_source(name) => {
                 (Code::UnusedFile, Severity::Warning, "is not judged", "list it in problem.xml, or remove it")
             }
+            "sol" | "gen" if package.format == Format::LibraryChecker && name.ends_with(".cpp") => {
+                (Code::UnusedFile, Severity::Note, "is not run", "list it in info.toml, or remove it")
+            }
             _ => return None,
         };
         Some((code, severity, FileError::new(path, message).with_help(help)))
@@ -227,7 +234,9 @@ impl<'a> Inventory<'a> {
     fn is_among_cases(&self, path: &Path) -> bool {
         let package = self.package;
         match package.format {
-            Format::Polygon => package.cases.iter().flat_map(TestCase::files).any(|it| it.parent() == path.parent()),
+            format if format.lists_cases() => {
+                package.cases.iter().flat_map(TestCase::files).any(|it| it.parent() == path.parent())
+            }
             _ => identity(path).starts_with(package.paths.data.canonicalize().unwrap_or(package.paths.data.clone())),
         }
     }

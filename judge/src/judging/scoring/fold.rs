@@ -192,6 +192,12 @@ impl<'a> Fold<'a> {
                 }
             }
             (Grading::Unscored | Grading::CheckerPoints, Some(_)) => Outcome { verdict, score: Some(0.0) },
+            // The cases that were not judged cannot raise it.
+            (Grading::Points { aggregation: Aggregation::Min | Aggregation::PassFail, .. }, None)
+                if !has_error && members.iter().any(|it| it.verdict.is_failure() && it.score == Some(0.0)) =>
+            {
+                Outcome { verdict, score: Some(0.0) }
+            }
             // A grader may have accepted the failure that stopped the run, so look at the cases themselves.
             (_, None) => {
                 let of_cases = first_failure(self.cases[group.span()].iter().map(|case| case.verdict));

@@ -8,8 +8,8 @@ mod skipping;
 mod tests;
 mod timing;
 
-pub use fold::grade;
+pub use fold::{SCORE_SLACK, grade};
 pub use grader::{NO_GRADER, RunGrader};
 pub use label::{Unmet, is_partial, is_perfect, unmet};
-pub use skipping::Skippable;
+pub use skipping::{Skippable, left_without_points};
 pub use timing::{RequiredTime, is_clearly_slow, limit_for, required_time, slowest_timeouts};

@@ -1,7 +1,7 @@
 //! The cases that the package's rules skip after a failure, known before the other cases have run.
 
 use super::grader;
-use crate::model::{Grading, Member, Scoring, TestGroup};
+use crate::model::{Aggregation, Grading, Member, Scoring, TestGroup};
 use std::ops::Range;
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +22,13 @@ impl Skippable {
     pub fn contains(&self, case: usize) -> bool {
         self.0.iter().any(|range| range.contains(&case))
     }
+}
+
+/// The cases of this one's group, if the group scores 0 once this one fails.
+pub fn left_without_points(scoring: &Scoring, case: usize) -> Option<Range<usize>> {
+    let group = scoring.root.innermost(case);
+    matches!(group.rules.grading, Grading::Points { aggregation: Aggregation::Min | Aggregation::PassFail, .. })
+        .then(|| group.span())
 }
 
 /// Returns whether `group` is certain to fail. `failed` collects the names of groups with a case that will not pass.

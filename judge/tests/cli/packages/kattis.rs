@@ -83,12 +83,6 @@ fn a_validator_that_the_legacy_format_does_not_ask_for_is_not_used() {
 }
 
 #[test]
-fn secret_cases_that_only_bapctools_can_generate_are_reported_as_missing() {
-    let folder = package(CURRENT);
-    folder.write("p/generators/generators.yaml", "").judge("run sum -p p --strict").exits(1).says("bt generate");
-}
-
-#[test]
 fn included_files_and_constants_reach_a_submission() {
     if have("python3") {
         let folder = package(&format!("{CURRENT}constants:\n  n: {{value: 3, word: three}}\n"));

@@ -112,3 +112,21 @@ fn cached_tests_and_answers_are_regenerated_when_their_programs_change() {
     folder.script("p/solutions/sum.sh", "read a b; echo $((a * b))").json("run sum -p p").verdicts("AC AC WA SKIPPED");
     folder.script("p/files/gen.sh", "echo 2 2").json("run sum -p p").verdicts("AC AC AC AC");
 }
+
+#[test]
+fn a_generator_may_write_several_tests_at_once() {
+    let several = |xml: &str| {
+        xml.replace(r#"cmd="gen 3 &quot;4&quot;""#, r#"cmd="gen 5" from-file="3""#)
+            .replace(r#"cmd="gen 5 6""#, r#"cmd="gen 5" from-file="4""#)
+    };
+    let folder = polygon(several);
+    folder.script("p/files/gen.sh", "echo $1 3 > 3; echo $1 4 > 04");
+    folder.json("run sum -p p").exits(0).verdicts("AC AC AC AC");
+    folder.judge("gen -p p").exits(0).says("5 files written");
+    let files = ["01.a", "02.a", "03", "03.a", "04", "04.a"].map(|name| folder.read(&format!("p/tests/{name}")));
+    assert_eq!(files, ["3\r\n", "4\n", "5 3\n", "8\n", "5 4\n", "9\n"]);
+    folder.write("p/tests/03", "5 3\r\n").judge("gen -p p").exits(0).omits("written");
+
+    let folder = polygon(several);
+    folder.script("p/files/gen.sh", "echo $1 3 > 3").judge("run sum -p p").exits(2).says("wrote no file called 4");
+}

@@ -1,6 +1,6 @@
 //! Whether the checker accepts and rejects the right outputs.
 
-use super::diagnostics::{Diagnostics, UNKNOWN_LANGUAGE, first_error};
+use super::diagnostics::{Diagnostics, UNKNOWN_LANGUAGE, file_of, first_error};
 use crate::commands::verify::observations::DataObservations;
 use crate::exec::compile::BuildError;
 use crate::judging::checker::CheckResult;
@@ -26,7 +26,8 @@ pub fn check_built(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) -
 pub fn check_declared(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
     let problem = diagnostics.problem;
     for (ValidationCase { case, kind }, observed) in problem.validation_cases.iter().zip(&data.declared) {
-        let Some((output, expected)) = kind.output() else { continue };
+        let Some((output, expected)) = kind.output().filter(|_| observed.not_generated.is_none()) else { continue };
+        let output = &file_of(problem, case, output);
         match (&observed.output, kind) {
             (Some(result), _) if result.verdict == expected => {}
             (Some(result), Validation::SampleOutput(_)) => sample_output(diagnostics, case, output, result),

@@ -6,14 +6,17 @@ use crate::commands::verify::observations::DataObservations;
 use crate::model::{Code, Problem, Severity};
 use crate::text::{Encoding, TextIssues};
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 pub fn check(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
     let problem = diagnostics.problem;
     let errors = diagnostics.report.findings.iter().filter(|finding| finding.severity == Severity::Error);
     let has_error: HashSet<_> = errors.map(|finding| PathBuf::from(&finding.path)).collect();
-    for (index, inspection) in data.readable() {
+    // A case of several subtasks is listed for each.
+    let mut seen = HashSet::new();
+    for (index, inspection) in
+        data.readable().filter(|(index, _)| seen.insert(input_of(problem, &problem.cases[*index])))
+    {
         let case = &problem.cases[index];
         let input = (&case.input, &inspection.input, consequence(problem, data, index, inspection));
         let answer = case.answer.as_ref().zip(inspection.answer.as_ref()).map(|(data, summary)| (data, summary, None));
@@ -60,7 +63,10 @@ fn duplicates(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
     // An interactor, or the checker of a multi-pass problem, may keep part of a case in the answer file.
     let answer_counts = !problem.kind.checks_output_files();
     let mut seen: HashMap<_, Vec<(usize, &Inspection)>> = HashMap::new();
-    for this @ (index, inspection) in data.readable() {
+    let included: HashSet<_> = problem.generated.iter().filter(|it| it.same_as.is_some()).map(|it| &it.name).collect();
+    for this @ (index, inspection) in
+        data.readable().filter(|(index, _)| !included.contains(&problem.cases[*index].name))
+    {
         let case = &problem.cases[index];
         let answer = inspection.answer.as_ref().map(|answer| answer.digest).filter(|_| answer_counts);
         let equal =
@@ -77,15 +83,7 @@ fn duplicates(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
 fn is_deliberate(problem: &Problem, (a, first): (usize, &Inspection), (b, second): (usize, &Inspection)) -> bool {
     let in_other_folder = Path::new(&problem.cases[a].name).parent() != Path::new(&problem.cases[b].name).parent();
     let is_link = in_other_folder && first.input_id.is_some() && first.input_id == second.input_id;
-    let is_scored = problem.scoring.root.is_scored() || !problem.has_all_cases();
-    is_link || (is_scored && (in_other_folder || group_of(problem, a) != group_of(problem, b)))
-}
-
-/// The span of the innermost group that holds a case.
-fn group_of(problem: &Problem, case: usize) -> Range<usize> {
-    let mut group = &problem.scoring.root;
-    while let Some(inner) = group.subgroups().find(|inner| inner.span().contains(&case)) {
-        group = inner;
-    }
-    group.span()
+    let root = &problem.scoring.root;
+    let is_scored = root.is_scored() || !problem.has_all_cases();
+    is_link || (is_scored && (in_other_folder || root.innermost(a).span() != root.innermost(b).span()))
 }

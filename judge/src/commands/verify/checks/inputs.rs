@@ -102,8 +102,12 @@ fn check_validator(
         diagnostics.add(finding.with_help("find out why it crashes or hangs, or make it faster"));
     }
     for (case, rejection) in invalid.into_iter().filter(|(case, _)| reported.insert(*case)) {
-        let message = format!("{} rejects it: {}", source.name, rejection.message);
         let case = &problem.cases[case];
+        let command = match subject {
+            Subject::Input => case.settings.validator_command(source, validator),
+            Subject::Answer => source.name.clone(),
+        };
+        let message = format!("{command} rejects it: {}", rejection.message);
         let finding = match case.answer.as_ref().filter(|_| subject == Subject::Answer) {
             Some(answer) => problem.finding(Code::InvalidAnswer, &file_of(problem, case, answer), message),
             None => problem.finding(Code::InvalidInput, &input_of(problem, case), message),

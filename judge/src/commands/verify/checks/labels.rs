@@ -65,6 +65,7 @@ fn check_submission(diagnostics: &mut Diagnostics<'_>, observations: &Observatio
 fn case_by_case(expectation: &Expectation) -> Expectation {
     let permitted = |rule: &Requirement| Requirement {
         scope: rule.scope.clone(),
+        cases: rule.cases.clone(),
         permitted: if expectation.is_accepted() { vec![Verdict::Accepted] } else { rule.permitted.clone() },
         ..Requirement::default()
     };

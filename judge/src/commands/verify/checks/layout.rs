@@ -3,12 +3,14 @@
 use super::diagnostics::{Diagnostics, first_error, input_of};
 use crate::commands::verify::freshness::Freshness;
 use crate::commands::verify::observations::DataObservations;
-use crate::model::{AnswerUse, Code, Problem, Severity, TestCase, listed};
+use crate::model::{AnswerUse, Code, Format, Problem, Severity, TestCase, listed};
 use std::collections::{BTreeMap, HashSet};
 
 pub fn check(diagnostics: &mut Diagnostics<'_>) {
     missing_answers(diagnostics);
-    not_generated(diagnostics);
+    if diagnostics.problem.format.is_native() {
+        not_generated(diagnostics);
+    }
     if diagnostics.problem.conventions.lexicographic {
         numbering(diagnostics);
     }
@@ -16,20 +18,21 @@ pub fn check(diagnostics: &mut Diagnostics<'_>) {
 
 pub fn check_freshness(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
     let (problem, mut failure) = (diagnostics.problem, None);
-    for ((name, recipe), freshness) in problem.generated.iter().zip(&data.freshness) {
+    for (case, freshness) in problem.generated.iter().zip(&data.freshness) {
         match freshness {
             Freshness::Fresh => {}
             Freshness::GeneratorFailed(why) => _ = failure.get_or_insert(why),
             Freshness::Stale(input) => {
-                let path = input.path().cloned().unwrap_or_else(|| problem.paths.data.join(name));
-                let finding =
-                    problem.finding(Code::StaleFile, &path, format!("is not what `{}` gives", recipe.command()));
+                let path = input.path().cloned().unwrap_or_else(|| problem.paths.data.join(&case.name));
+                let origin = case.recipe().map_or("the package".into(), |recipe| format!("`{}`", recipe.command()));
+                let finding = problem.finding(Code::StaleFile, &path, format!("is not what {origin} gives"));
                 diagnostics.add(match problem.format.is_native() {
                     true => finding.with_severity(Severity::Warning),
                     // A generator that uses the standard library's randomness gives other cases on another system.
-                    false => finding
+                    false if case.recipe().is_some() => finding
                         .with_severity(Severity::Note)
-                        .with_help("if the generator has changed, build the package again"),
+                        .with_help("if the generator has changed, generate the cases again, as with `judge gen`"),
+                    false => finding.with_severity(Severity::Note),
                 });
             }
         }
@@ -51,10 +54,12 @@ fn missing_answers(diagnostics: &mut Diagnostics<'_>) {
     if !has_answers || problem.conventions.answers_are_optional {
         return;
     }
-    let can_generate = problem.programs.reference.is_some()
-        && (problem.programs.generator.is_some() || problem.programs.spec.is_some());
-    for case in problem.cases.iter().filter(|case| case.answer.is_none()) {
-        let finding = problem.finding(Code::MissingAnswer, &input_of(problem, case), "has no answer file");
+    let can_generate = problem.programs.reference.is_some() && problem.format != Format::Plain;
+    let is_described = |case: &TestCase| case.answered_by.is_some() || case.input.recipe().is_some();
+    let lacking = problem.cases.iter().filter(|case| case.answer.is_none() && !is_described(case));
+    let mut seen = HashSet::new();
+    for input in lacking.map(|case| input_of(problem, case)).filter(|input| seen.insert(input.clone())) {
+        let finding = problem.finding(Code::MissingAnswer, &input, "has no answer file");
         diagnostics.add(if can_generate { finding.with_help("`judge gen` writes the answers") } else { finding });
     }
 }
@@ -64,7 +69,7 @@ fn not_generated(diagnostics: &mut Diagnostics<'_>) {
     let validation = problem.validation_cases.iter().map(|it| &it.case);
     let present: HashSet<_> = all_cases(problem).chain(validation).map(|case| &case.name).collect();
     let absent: Vec<_> =
-        problem.generated.iter().map(|(name, _)| name).filter(|name| !present.contains(name)).collect();
+        problem.generated.iter().map(|case| &case.name).filter(|name| !present.contains(name)).collect();
     if !absent.is_empty() {
         let message = format!("lacks generated cases that the problem lists: {}", listed(absent));
         diagnostics.add(problem.finding(Code::NotGenerated, &problem.paths.data, message));

@@ -10,6 +10,7 @@ mod labels;
 mod layout;
 mod rows;
 mod spec;
+mod subtasks;
 #[cfg(test)]
 mod tests;
 mod timing;
@@ -25,6 +26,7 @@ pub fn run(problem: &Problem, observations: &Observations, run_grader: RunGrader
     let mut diagnostics = Diagnostics::new(problem);
     if let Some(data) = &observations.data {
         diagnostics.report.findings.clone_from(&problem.findings);
+        diagnostics.report.findings.extend(data.hash_mismatches.iter().cloned());
         layout::check(&mut diagnostics);
         layout::check_freshness(&mut diagnostics, data);
         inputs::check(&mut diagnostics, data);
@@ -38,6 +40,7 @@ pub fn run(problem: &Problem, observations: &Observations, run_grader: RunGrader
         diagnostics.skip("the submissions", "no output is accepted");
     } else {
         labels::check(&mut diagnostics, observations, &rows);
+        subtasks::check(&mut diagnostics, observations, &rows);
     }
     timing::check(&mut diagnostics, observations, &rows);
     if let Some(data) = &observations.data {

@@ -19,6 +19,10 @@ fn check_declared(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) ->
     let (problem, mut accepted) = (diagnostics.problem, Vec::new());
     for (ValidationCase { case, kind }, observed) in problem.validation_cases.iter().zip(&data.declared) {
         let input = input_of(problem, case);
+        if let Some(why) = &observed.not_generated {
+            diagnostics.add(problem.finding(Code::GeneratorFailed, &input, why).with_help("fix the generator"));
+            continue;
+        }
         if let (Validation::InvalidAnswer, Some(answer)) = (kind, &case.answer) {
             check_invalid_answer(diagnostics, data, &file_of(problem, case, answer), observed);
         }

@@ -1,0 +1,124 @@
+//! Problems described by `problem.toml`.
+
+mod expected;
+mod generated;
+mod programs;
+
+use super::guard::PathGuard;
+use super::labels::LabelScope;
+use super::settings::{self, SharedKeys};
+use super::{label_rules, pairing, paths, spec, statements, submissions, subtasks, toml_file};
+use crate::error::FileError;
+use crate::model::{
+    Code, Contest, Drivers, Format, GeneratedCase, Package, Settings, Validation, ValidationCase, seeded_commands,
+};
+use programs::Common;
+use std::path::{Path, PathBuf};
+
+const FILE: &str = "problem.toml";
+const KEYS: [&str; 9] =
+    ["title", "url", "data", "reference", "stress", "generated", "constants", "include", "submissions"];
+/// The subfolders that hold no cases when a problem keeps its cases in its own folder.
+const OWN_FOLDERS: [&str; 4] = ["invalid", "submissions", "drivers", "starter"];
+
+pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, FileError> {
+    let root = package.paths.root.clone();
+    package.format = Format::Native;
+    package.paths.data = Some(paths::join(&root, "data")).filter(|data| data.is_dir()).unwrap_or(root.clone());
+    let (own, common) = read_manifest(package)?;
+    let data = package.paths.data.clone();
+    // A data folder that `gen` has yet to make holds no cases.
+    if paths::present(&data) {
+        let reserved = if data == root { &OWN_FOLDERS[..] } else { &OWN_FOLDERS[..1] };
+        package.cases = pairing::cases(&data, reserved, package)?;
+    }
+    let invalid = paths::join(&data, "invalid");
+    if invalid.is_dir() {
+        package.ignored.retain(|ignored| ignored.path != invalid);
+        for mut case in pairing::cases(&invalid, &[], package)? {
+            case.name.insert_str(0, "invalid/");
+            package.validation_cases.push(ValidationCase { case, kind: Validation::InvalidInput });
+        }
+    }
+    let folder = paths::join(&root, "drivers");
+    package.programs.drivers = folder.is_dir().then_some(Drivers { folder, always: false });
+    let groups: Vec<_> = own.subtasks.iter().map(|subtask| subtask.name.clone()).collect();
+    finish(package, own, guard)?;
+
+    let (manifest, groups) = (paths::join(&root, FILE), Vec::from_iter(groups.iter().map(String::as_str)));
+    let mut found = submissions::read(package, LabelScope::Overall, None)?;
+    found.iter_mut().for_each(|submission| common.add_to(&mut submission.source));
+    label_rules::apply(&mut found, package)?;
+    toml_file::read_key(&manifest, "submissions", |table| expected::apply(table, &groups, &mut found, package))?;
+    submissions::add(package, found);
+    Ok(vec![manifest, paths::join(&root, label_rules::FILE)])
+}
+
+/// Also for a plain folder, which is the same without a manifest.
+pub fn finish(package: &mut Package, own: SharedKeys, guard: &PathGuard) -> Result<(), FileError> {
+    subtasks::arrange(package, &own.subtasks)?;
+    settings::apply(&own.settings, package);
+    package.stated = own.settings;
+    package.metadata.statements = statements::find(&package.paths.root, guard);
+    Ok(())
+}
+
+/// What the manifest in this folder states.
+pub fn settings_of(root: &Path) -> Result<Settings, FileError> {
+    let mut package = Package::default();
+    package.paths.root = root.to_owned();
+    Ok(read_manifest(&mut package)?.0.settings)
+}
+
+fn read_manifest(package: &mut Package) -> Result<(SharedKeys, Common), FileError> {
+    let manifest = paths::join(&package.paths.root, FILE);
+    let (mut shared, common) = (SharedKeys::default(), Common::read(&manifest)?);
+    toml_file::read(&manifest, |entry| {
+        match entry.key {
+            "title" => package.metadata.titles = [(String::new(), entry.get()?)].into(),
+            "url" => {
+                let url: String = entry.get()?;
+                package.metadata.sources = vec![Contest { name: url.clone(), url: Some(url) }];
+            }
+            "data" => {
+                package.paths.data = entry.resolve(&entry.get::<String>()?);
+                if package.paths.data.is_file() {
+                    return Err(entry.error("`data` names a file, not a folder"));
+                }
+            }
+            "reference" => package.programs.reference = Some(common.program(entry)?),
+            // These are read before or after the others.
+            key if KEYS.contains(&key) => {}
+            _ => shared.read(entry, &KEYS)?,
+        }
+        Ok(())
+    })?;
+    shared.conflicts().into_iter().for_each(|conflict| conflict.warn(Code::ConflictingSettings, package));
+    let Settings { checker, interactor, generator, validator, .. } = &mut shared.settings;
+    [checker, interactor, generator, validator].into_iter().flatten().for_each(|source| common.add_to(source));
+    package.programs.constants.clone_from(&common.constants);
+    read_generators(&manifest, &common, &mut shared.settings, package)?;
+    Ok((shared, common))
+}
+
+fn read_generators(
+    manifest: &Path,
+    common: &Common,
+    settings: &mut Settings,
+    package: &mut Package,
+) -> Result<(), FileError> {
+    let has_spec = settings.spec.is_some() || paths::present(&paths::join(&package.paths.root, spec::FILE));
+    let reader = generated::Reader { common, generator: settings.generator.as_ref(), has_spec };
+    toml_file::read(manifest, |entry| match entry.key {
+        "generated" => reader.cases(entry).map(|cases| package.generated = cases),
+        "stress" => reader.stress(entry).map(|lines| package.programs.stress = lines),
+        _ => Ok(()),
+    })?;
+    let programs = &mut package.programs;
+    if programs.stress.is_empty() {
+        programs.stress = seeded_commands(package.generated.iter().filter_map(GeneratedCase::recipe));
+    }
+    settings.generator = settings.generator.take().or(programs.stress.first().map(|it| it.generator.clone()));
+    programs.generator.clone_from(&settings.generator);
+    Ok(())
+}

@@ -147,12 +147,20 @@ impl<'a> ProblemContext<'a> {
 
     /// Fails if a checker cannot be built. A caller that can continue without one asks `build_checkers` first.
     pub fn case_judge(&self) -> Result<CaseJudge<'_>, Error> {
-        let Self { engine, problem, raw, .. } = *self;
         match self.build_checkers()? {
-            Ok(checkers) => {
-                Ok(CaseJudge { runner: &engine.runner, problem, checkers, raw, on_normalized: &engine.on_normalized })
-            }
+            Ok(checkers) => Ok(self.judge_with(checkers)),
             Err(error) => Err(Error::Program { path: error.path.clone(), message: error.message.clone() }),
         }
+    }
+
+    /// Only for `CaseJudge::solve`, which needs no checker. One that uses testlib takes seconds to build.
+    pub(super) fn solver(&self) -> Result<CaseJudge<'_>, Error> {
+        static NONE: Checkers = Checkers { checkers: Vec::new(), interactor: None };
+        if self.problem.kind.interactor().is_some() { self.case_judge() } else { Ok(self.judge_with(&NONE)) }
+    }
+
+    fn judge_with<'j>(&'j self, checkers: &'j Checkers) -> CaseJudge<'j> {
+        let Self { engine, problem, raw, .. } = *self;
+        CaseJudge { runner: &engine.runner, problem, checkers, raw, on_normalized: &engine.on_normalized }
     }
 }

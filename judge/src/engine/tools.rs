@@ -27,7 +27,7 @@ impl ProblemContext<'_> {
         time_limit: TimeLimit,
         reuse: Reuse,
     ) -> Result<Result<Content, CaseResult>, Error> {
-        let (judge, limits) = (self.case_judge()?, self.trusted_limits(trusted, time_limit));
+        let (judge, limits) = (self.solver()?, self.trusted_limits(trusted, time_limit));
         let solve = || self.answer_within(trusted, case, limits);
         if reuse == Reuse::Fresh {
             return solve();
@@ -46,7 +46,7 @@ impl ProblemContext<'_> {
         case: &TestCase,
         limits: Limits,
     ) -> Result<Result<Content, CaseResult>, Error> {
-        let judge = self.case_judge()?;
+        let judge = self.solver()?;
         self.engine.run_shared(|| judge.solve(trusted, case, limits))
     }
 

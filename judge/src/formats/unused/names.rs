@@ -93,7 +93,11 @@ pub fn is_like_case_file(name: &str) -> bool {
 
 /// The name with a meaning that this one is, or is a slip for.
 pub fn intended(name: &str, format: Format) -> Option<&'static str> {
-    // In our own format, a folder called `include` is likely to hold headers, and the data folder may have any name.
-    let own = if format == Format::Native { "drivers" } else { "include data sample secret" };
+    // In the first two, a folder called `include` is likely to hold headers. Our data folder may have any name.
+    let own = match format {
+        Format::Native => "drivers",
+        Format::LibraryChecker => "data sample secret",
+        _ => "include data sample secret",
+    };
     intended_manifest(name).or_else(|| near_miss(name, &words_of(&[FORMAT_NAMES, own]))).filter(|_| !is_source(name))
 }

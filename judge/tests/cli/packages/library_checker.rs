@@ -35,6 +35,13 @@ fn gen_writes_the_files_and_a_wrong_hash_is_an_error() {
 }
 
 #[test]
+fn gen_builds_no_checker_for_answers_with_the_published_hashes() {
+    let Some(folder) = problem() else { return };
+    folder.write("p/checker.cpp", "broken").judge("gen -p p --strict").exits(0).says("6 files written");
+    folder.judge("verify -p p").exits(2).says("does not compile");
+}
+
+#[test]
 fn a_reference_with_other_answers_is_not_passed() {
     let Some(folder) = problem() else { return };
     folder.write("p/sol/correct.cpp", folder.read("p/sol/correct.cpp").replace("a + b", "a + b + (a == 999)"));
@@ -62,4 +69,5 @@ fn the_headers_of_the_repository_are_found() {
     folder.write("generate.py", "").write("common/shared.h", "#include <stdlib.h>\n");
     folder.write("p/gen/near_max.cpp", folder.read("p/gen/near_max.cpp").replace("<stdlib.h>", "\"shared.h\""));
     folder.judge("gen -p p --strict").exits(0);
+    folder.write("p/include/own.hpp", "").judge("list -p p").exits(0).omits("unused-file");
 }

@@ -78,6 +78,8 @@ struct State {
     first_run: Option<(usize, u64, Arc<[u8]>)>,
     /// Why the spec last gave no valid input.
     obstacle: Option<String>,
+    /// Why an input was last skipped as invalid.
+    last_rejection: Option<String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -274,6 +276,7 @@ impl<'a> Generator<'a> {
         };
         let Some(rejection) = rejection else { return Ok(true) };
         let (validator, why) = (search.problem.programs.input_validator(rejection.validator), &rejection.message);
+        self.state.lock().unwrap().last_rejection = Some(format!("{} did not accept the last: {why}", validator.name));
         let (culprit, message) = match (self.families[generated.family].origin, rejection.is_invalid()) {
             (Origin::Program(at), true) => (
                 &self.commands[at].generator,
@@ -317,6 +320,10 @@ impl<'a> Generator<'a> {
 
     pub fn examples(&self) -> Vec<Arc<[u8]>> {
         self.state.lock().unwrap().examples.clone()
+    }
+
+    pub fn last_rejection(&self) -> Option<String> {
+        self.state.lock().unwrap().last_rejection.clone()
     }
 
     /// An error if the problem's spec has given no input at all.

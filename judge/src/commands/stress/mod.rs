@@ -99,7 +99,7 @@ fn stress_problem(plan: &Plan<'_>, source: &Source, goal: Goal, report: &mut Rep
     }
     if run.cases.is_empty() {
         let needs_trusted = search.trusted.is_none() && problem.kind.answer_use() != AnswerUse::NotComputed;
-        run.message = why_inconclusive(&stress, needs_trusted, generator.is_exhausted(), seed_fault.map(|it| it.1));
+        run.message = why_inconclusive(&stress, needs_trusted, &generator, seed_fault.map(|it| it.1));
         run.verdict = match run.message {
             _ if stress.tried == 0 => Verdict::Skipped,
             Some(_) => Verdict::Unchecked,
@@ -114,10 +114,13 @@ fn stress_problem(plan: &Plan<'_>, source: &Source, goal: Goal, report: &mut Rep
 fn why_inconclusive(
     stress: &Stress,
     needs_trusted: bool,
-    is_exhausted: bool,
+    generator: &Generator<'_>,
     fault: Option<SeedFault>,
 ) -> Option<String> {
-    let checked = stress.tried - stress.unchecked;
+    let (checked, is_exhausted) = (stress.tried - stress.unchecked, generator.is_exhausted());
+    if let Some(rejection) = generator.last_rejection().filter(|_| stress.tried == 0) {
+        return Some(format!("no generated input was valid; {rejection}"));
+    }
     Some(match fault {
         _ if stress.tried == 0 && !is_exhausted => {
             "the time ran out before the first input; give a longer --duration".into()

@@ -85,6 +85,15 @@ fn the_commands_of_the_cases_serve_a_search() {
 }
 
 #[test]
+fn a_search_with_no_valid_input_names_the_validator() {
+    let folder = Folder::with_package("bapctools");
+    folder.write(RULES, "data:\n  secret:\n    data:\n      a: random.sh {seed} 9\n");
+    folder.write("p/input_validators/range.sh", "echo needs arguments >&2; exit 43");
+    folder.script("sum", SUM_SH);
+    folder.judge("stress sum -p p").exits(2).says("no generated input was valid; range.sh").says("needs arguments");
+}
+
+#[test]
 fn renumbered_cases_are_moved_and_the_setters_files_stay() {
     let folder = Folder::with_package("bapctools");
     folder.judge("gen -p p").exits(0);

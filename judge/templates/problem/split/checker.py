@@ -8,7 +8,8 @@ MAX_PART = int("{{max_part}}")
 
 total = int(Path(sys.argv[1]).read_text())
 words = Path(sys.argv[2]).read_bytes().split()
-if len(words) != 2 or not all(re.fullmatch(rb"[1-9][0-9]{0,17}", word) for word in words):
+positive = re.compile(rb"[1-9][0-9]{0,17}")
+if len(words) != 2 or not all(positive.fullmatch(word) for word in words):
     sys.exit("the output is not two positive integers")
 parts = [int(word) for word in words]
 if max(parts) > MAX_PART:

@@ -1,5 +1,6 @@
 //! The input spec as a validator, a generator and a guide for edits, and drafts of it. All of this is pure.
 
+pub mod cpp;
 pub mod draft;
 mod generate;
 mod hints;

@@ -9,7 +9,7 @@ mod pattern;
 pub use expr::*;
 pub use pattern::{ByteSet, Pattern};
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The scope of the whole input. It has one row.
 pub const ROOT: ScopeId = 0;
@@ -27,6 +27,8 @@ pub struct Spec {
     /// Extra spaces, and any number of line ends at the end of the file, are allowed.
     pub is_loose: bool,
     pub constants: BTreeMap<String, String>,
+    /// The texts that strings are compared with. An expression has only their `identity`.
+    pub literals: BTreeSet<String>,
     pub fold_count: usize,
 }
 

@@ -156,7 +156,10 @@ impl Parser<'_, '_> {
         }
         let mut as_identity = |term: &Term| match &term.value {
             Value::Text(var) if !is_inequality => Some(Expr::Var(self.derived("text", *var, Kind::Identity(*var)))),
-            Value::Quoted(text) if !is_inequality => Some(Expr::Const(identity(text.as_bytes()))),
+            Value::Quoted(text) if !is_inequality => {
+                self.spec.literals.insert(text.to_string());
+                Some(Expr::Const(identity(text.as_bytes())))
+            }
             _ => None,
         };
         into.push(match (as_identity(left), as_identity(right)) {

@@ -1,0 +1,162 @@
+//! The spec as a validator in C++17, for a package that must work without `judge`.
+//!
+//! The template is the counterpart of `validate` and `values`. This adds the calls to it that one spec stands for.
+
+use super::spec::{
+    Comparison, Constraint, Expr, Item, Kind, Line, Node, Pattern, Rule, ScopeId, Spec, VarId, identity,
+};
+
+const TEMPLATE: &str = include_str!("../../templates/export/validator.cpp");
+
+/// The argument that makes the validator check a group's constraints too.
+pub fn group_flag(group: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
+    let escaped = group.bytes().map(|it| if is_plain(it) { char::from(it).into() } else { format!("%{it:02X}") });
+    format!("--spec-group={}", escaped.collect::<String>())
+}
+
+pub fn validator(spec: &Spec) -> String {
+    let scopes = spec.scopes.iter().map(|scope| format!("scopes.emplace_back({});", scope.parent));
+    let vars = spec.vars.iter().map(|var| format!("vars.emplace_back({}, {});", text(&var.name), var.scope));
+    let literals =
+        spec.literals.iter().map(|it| format!("identities[{}] = {};", text(it), integer(identity(it.as_bytes()))));
+    let declarations = scopes.chain(vars).chain(literals).chain([format!("is_loose = {};", spec.is_loose)]);
+    let derived = spec.vars.iter().enumerate().filter_map(|(var, about)| match about.kind {
+        Kind::Previous(source) => Some(format!("derive_previous({var}, {source});")),
+        Kind::Identity(source) => Some(format!("derive_identity({var}, {source});")),
+        Kind::Occurrences(source, set) => Some(format!("derive_occurrences({var}, {source}, {});", bits(set.0))),
+        _ => None,
+    });
+    format!(
+        "{TEMPLATE}\nvoid spec::declare() {}\n\nvoid spec::read_layout() {}\n\nvoid spec::check() {}\n",
+        block(declarations),
+        block(spec.layout.iter().map(|it| node(spec, it))),
+        block(derived.chain(spec.constraints.iter().map(|it| constraint(spec, it)))),
+    )
+}
+
+fn block(statements: impl IntoIterator<Item = String>) -> String {
+    let lines = statements.into_iter().map(|statement| format!("    {}\n", statement.replace('\n', "\n    ")));
+    format!("{{\n{}}}", lines.collect::<String>())
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    format!("{{{}}}", Vec::from_iter(items).join(", "))
+}
+
+/// `?` could start a trigraph, and `{` one of a package's constants.
+fn text(text: &str) -> String {
+    let is_plain = |byte: u8| (byte.is_ascii_graphic() || byte == b' ') && !br#"\"?{"#.contains(&byte);
+    let escaped = text.bytes().map(|it| if is_plain(it) { char::from(it).into() } else { format!("\\{it:03o}") });
+    format!("Text(\"{}\", {})", escaped.collect::<String>(), text.len())
+}
+
+fn bits(value: u128) -> String {
+    format!("wide({:#x}, {:#x})", value >> 64, value as u64)
+}
+
+fn integer(value: i128) -> String {
+    if value.unsigned_abs() < 1 << 63 { value.to_string() } else { bits(value as u128) }
+}
+
+fn node(spec: &Spec, own: &Node) -> String {
+    match own {
+        Node::Line(own) => line(spec, own),
+        Node::Repeat { scope, until, body } => {
+            let body = block(body.iter().map(|it| node(spec, it)));
+            match until {
+                Some(last) => rows(spec, *scope, "read_until", &format!("{}, [] {body}", text(last))),
+                None => rows(spec, *scope, "read_to_file_end", &format!("[] {body}")),
+            }
+        }
+        Node::Either { choice, lines } => {
+            let Kind::Choice(texts) = &spec.vars[*choice].kind else { unreachable!("an `either` has a choice") };
+            let cases = lines.iter().enumerate().map(|(at, it)| format!("case {at}: {} break;", line(spec, it)));
+            format!("switch (read_choice({choice}, {})) {}", list(texts.iter().map(|it| text(it))), block(cases))
+        }
+    }
+}
+
+/// `if_open` is the function for a run whose count the input does not give.
+fn rows(spec: &Spec, scope: ScopeId, if_open: &str, arguments: &str) -> String {
+    let about = &spec.scopes[scope];
+    match about.count.as_var().filter(|_| about.is_open) {
+        Some(count) => format!("{if_open}({scope}, {count}, {arguments});"),
+        None => format!("read_counted({scope}, {}, {arguments});", expr(&about.count)),
+    }
+}
+
+fn line(spec: &Spec, line: &Line) -> String {
+    let value = |var: &VarId| match &spec.vars[*var].kind {
+        Kind::Number { min_places, places } => format!("read_number({var}, {min_places}, {places}); "),
+        other => format!("read_string({var}, {}); ", *other == Kind::Text { has_spaces: true }),
+    };
+    let item = |item: &Item| match item {
+        Item::Text(own) => format!("read_text({}); ", text(own)),
+        Item::Value(var) => value(var),
+        Item::Array(scope, vars) => {
+            let row: String = vars.iter().map(value).collect();
+            rows(spec, *scope, "read_to_line_end", &format!("[] {{ {row}}}")) + " "
+        }
+    };
+    line.items.iter().map(item).collect::<String>() + "read_line_end();"
+}
+
+fn constraint(spec: &Spec, own: &Constraint) -> String {
+    let (scope, parent) = (own.scope, spec.scopes[own.scope].parent);
+    let columns = |vars: &[VarId]| list(vars.iter().map(VarId::to_string));
+    let (rows, rule) = match &own.rule {
+        Rule::Compare(comparison, _) => (scope, format!("return compare({});", operands(comparison))),
+        Rule::Matches(var, own) => {
+            (scope, format!("static Pattern own = {}; return matches({var}, own);", pattern(own)))
+        }
+        Rule::Distinct(vars) => {
+            (parent, format!("return are_distinct(tuples<{}>({scope}, {}));", vars.len(), columns(vars)))
+        }
+        Rule::Graph(it) => {
+            let (vertices, first, ends) = (expr(&it.vertices), integer(it.first), columns(&it.ends));
+            (parent, format!("return is_graph({:?}, {scope}, {vertices}, {first}, {ends});", it.property))
+        }
+    };
+    let guards = list(own.guards.iter().map(|guard| format!("[] {{ return apply({}); }}", operands(guard))));
+    let condition = own.group.map(|it| format!("if (arguments.count({})) ", text(&group_flag(&spec.groups[it].0))));
+    format!("{}require({}, {rows}, {guards}, [] {{ {rule} }});", condition.unwrap_or_default(), text(&own.text))
+}
+
+/// The template's operators, relations and properties have the names of ours.
+fn operands(Comparison { left, relation, right }: &Comparison) -> String {
+    format!("{relation:?}, {}, {}", expr(left), expr(right))
+}
+
+fn expr(own: &Expr) -> String {
+    match own {
+        Expr::Const(value) => format!("number({})", integer(*value)),
+        Expr::Var(var) => format!("var({var})"),
+        Expr::Index(scope) => format!("position({scope})"),
+        Expr::Binary(op, sides) => format!("apply({op:?}, {}, {})", expr(&sides[0]), expr(&sides[1])),
+        Expr::Abs(inner) => format!("absolute({})", expr(inner)),
+        Expr::IsPrime(inner) => format!("is_prime({})", expr(inner)),
+        Expr::Test(comparison) => format!("apply({})", operands(comparison)),
+        Expr::Fold(fold) => format!("fold({:?}, {}, {})", fold.op, fold.scope, lazy(&fold.term)),
+    }
+}
+
+fn lazy(own: &Expr) -> String {
+    format!("[] {{ return {}; }}", expr(own))
+}
+
+fn pattern(own: &Pattern) -> String {
+    match own {
+        Pattern::Class(set) => format!("one_of({})", bits(set.0)),
+        Pattern::Literal(letter) => format!("literal({})", text(letter)),
+        Pattern::Sequence(parts) => format!("sequence({})", list(parts.iter().map(pattern))),
+        Pattern::Choice(parts) => format!("choice({})", list(parts.iter().map(pattern))),
+        Pattern::Repeat { inner, min, max } => {
+            let counts = format!("{}, {}", lazy(min), max.as_ref().map_or("nullptr".into(), lazy));
+            match &**inner {
+                Pattern::Class(set) => format!("repeat_one_of({}, {counts})", bits(set.0)),
+                other => format!("repeat({}, {counts})", pattern(other)),
+            }
+        }
+    }
+}

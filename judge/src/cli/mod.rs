@@ -6,6 +6,7 @@ mod interrupt;
 mod merge;
 mod output;
 mod pasted;
+mod publish;
 mod round;
 mod run;
 mod search;
@@ -74,6 +75,8 @@ enum Command {
     Spec(spec::Args),
     /// Start a small problem that already passes `verify`
     New(authoring::NewArgs),
+    /// Render the statements as one HTML page or PDF
+    Statement(publish::StatementArgs),
     /// Merge saved results and render them
     Report(merge::Args),
     /// Show the toolchains, the sandbox level and the cache
@@ -106,6 +109,7 @@ pub fn main() -> ExitCode {
         Command::Audit(args) => search::audit(args, interrupt.token()),
         Command::Spec(args) => spec::spec(args, interrupt.token()),
         Command::New(args) => authoring::new(args, interrupt.token()),
+        Command::Statement(args) => publish::statement(args, interrupt.token()),
         Command::Report(args) => merge::report(args),
         Command::Doctor => doctor(interrupt.token()),
         Command::Clean => clean(),

@@ -13,6 +13,7 @@ mod selection;
 mod session;
 mod shard;
 pub mod spec;
+pub mod statement;
 pub mod stress;
 pub mod verify;
 

@@ -9,7 +9,8 @@ use crate::exec::compile::Languages;
 use crate::exec::process::{self, Cancel, Level, Runner, SandboxMode, Secrets};
 use crate::formats::{self, Config, Location};
 use crate::model::{
-    Choice, LanguageLimits, Limits, Package, Problem, Report, Settings, TestCase, Workflow, listed, milliseconds,
+    Choice, LanguageLimits, Limits, Lineup, Package, Problem, Report, Settings, TestCase, Workflow, listed,
+    milliseconds,
 };
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -122,6 +123,25 @@ impl<'a> Session<'a> {
             patterns.iter().try_for_each(|pattern| pattern.check_matched(&loaded.problems))?;
         }
         Ok(loaded)
+    }
+
+    /// The problems of a contest in its order, as their own files describe them: without the settings of `judge.toml`.
+    pub fn load_lineup(&mut self, is_wanted: fn(&TestCase) -> bool) -> Result<(Lineup, Vec<Problem>), Error> {
+        let locations = self.locate(&[])?;
+        let lineup = formats::lineup::read(&locations)?;
+        let is_listed = |at: &usize| lineup.entries.iter().any(|entry| entry.problem == *at);
+        let unlisted: Vec<_> = (0..locations.len()).filter(|at| !is_listed(at)).map(|at| &locations[at].name).collect();
+        if !unlisted.is_empty() {
+            self.notes.push(format!("left out, because problems.yaml does not list them: {}", listed(unlisted)));
+        }
+        if self.config.drop_problem_settings() {
+            self.notes.push("the limits and the checking of judge.toml are not used; state them in the problem".into());
+        }
+        let wanted =
+            |it: &Package| Some(it.cases.iter().filter(|it| is_wanted(it)).map(|it| it.name.clone()).collect());
+        let locations: Vec<_> = lineup.entries.iter().map(|entry| locations[entry.problem].clone()).collect();
+        let Loaded { problems, unreadable, .. } = self.load_only(&locations, wanted)?;
+        unreadable.into_iter().next().map_or(Ok((lineup, problems)), |(_, error)| Err(error.into()))
     }
 
     /// An engine whose sandbox hides the cases of these problems.

@@ -6,11 +6,11 @@ use crate::error::{Error, IoContext};
 use crate::exec::cache::{Digest, Stamp};
 use crate::exec::compile::{Build, Program};
 use crate::exec::process::Folder;
-use crate::judging::case::{Content, Execution, Normalize};
+use crate::judging::case::{Content, Execution, Normalize, RunLimits, classify};
 use crate::judging::checker::CheckResult;
 use crate::judging::compare::{clip, visible};
 use crate::judging::scoring::grade;
-use crate::model::{ANSWER, CaseResult, Data, Limits, Run, Source, TestCase, TimeLimit, Verdict};
+use crate::model::{ANSWER, CaseResult, Data, Limits, Run, Source, TestCase, TimeLimit, Verdict, show_size};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::File;
@@ -48,6 +48,32 @@ impl ProblemContext<'_> {
     ) -> Result<Result<Content, CaseResult>, Error> {
         let judge = self.solver()?;
         self.engine.run_shared(|| judge.solve(trusted, case, limits))
+    }
+
+    /// All that the reference and the interactor say on a case, as in an `.interaction` file. The inner error says why
+    /// there is no such record.
+    pub fn transcript(
+        &self,
+        case: &TestCase,
+        limits: Limits,
+        max_bytes: usize,
+    ) -> Result<Result<Vec<String>, String>, Error> {
+        let reference = self.problem.programs.reference.as_ref().filter(|_| self.problem.kind.max_passes().is_none());
+        let Some(source) = reference else {
+            return Ok(Err("it needs an .interaction file, or a reference and a single pass".into()));
+        };
+        let Ok(program) = self.build_solution(source)? else {
+            return Ok(Err(format!("{} cannot be built", source.name)));
+        };
+        let (judge, limits) = (self.case_judge()?, self.trusted_limits(&program, TimeLimit::Fixed(limits.time)));
+        let in_full = RunLimits { in_full: Some(max_bytes), ..RunLimits::quick(limits) };
+        let measurement = self.engine.run_shared(|| judge.measure(&program, case, in_full, true))?;
+        let CaseResult { verdict, detail, .. } = classify(&measurement, limits);
+        Ok(match detail.and_then(|detail| detail.transcript) {
+            _ if verdict.is_failure() => Err(format!("{} gets {verdict}", source.name)),
+            Some(it) if !it.clipped => Ok(it.lines.iter().map(|line| line.replacen(' ', "", 1)).collect()),
+            _ => Err(format!("its transcript is larger than {}", show_size(max_bytes as u64))),
+        })
     }
 
     /// Why the checker does not accept a case's computed answer as an output.

@@ -49,6 +49,14 @@ pub fn read_config(cwd: &Path) -> Result<Config, FileError> {
 }
 
 impl Config {
+    /// Keeps only what is about this machine. Returns whether there was anything else.
+    pub fn drop_problem_settings(&mut self) -> bool {
+        let old = std::mem::take(&mut self.defaults);
+        self.subtasks.clear();
+        let has_limit = old.time_limit.is_some() || old.memory_limit.or(old.output_limit).is_some();
+        has_limit || !old.language_limits.is_empty() || old.has_more_than_limits()
+    }
+
     /// Any `judge.toml` but the user's own may have come with a package.
     fn note_wider_sandbox(&mut self, file: &Path, from: usize) {
         let folder = file.parent().unwrap_or(file);

@@ -3,6 +3,7 @@
 use super::markers::is_named_like_a_case;
 use super::paths;
 use crate::error::FileError;
+use crate::model::Paths;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -95,6 +96,15 @@ impl PathGuard {
             return Err(error.with_help("copy it in"));
         }
         Ok(())
+    }
+}
+
+/// For a file that no reader has checked, before it is copied to where others will see it.
+pub fn check_own_file(paths: &Paths, file: &Path) -> Result<(), FileError> {
+    let data = std::slice::from_ref(&paths.data);
+    match paths.archive {
+        Some(_) => PathGuard::without_project(&paths.root, &[]).check(file),
+        None => PathGuard::around(&paths.root, data).check(file),
     }
 }
 

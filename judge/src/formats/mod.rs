@@ -12,7 +12,9 @@ mod kattis;
 mod label_rules;
 mod labels;
 mod library_checker;
+pub mod lineup;
 mod locate;
+pub mod markdown;
 mod markers;
 mod messages;
 mod native;
@@ -47,7 +49,7 @@ pub use plain::{Focus, case_prefix, is_named_only_after, names_a_problem};
 pub use resolve::resolve;
 pub use settings::{parse_file_name, parse_tolerance};
 pub use spec::FILE as SPEC_FILE;
-pub use statements::texts as statement_texts;
+pub use statements::{is_rendered, language_code, sample_file, stored_interactions, texts as statement_texts};
 pub use unused::is_source;
 
 use crate::error::FileError;

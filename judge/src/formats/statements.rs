@@ -1,8 +1,8 @@
-//! Finds statements by their file names.
+//! Finds statements by their file names, and the files that replace a sample in them.
 
-use super::guard::PathGuard;
+use super::guard::{PathGuard, check_own_file};
 use super::paths;
-use crate::model::{Problem, Statement};
+use crate::model::{Format, Problem, Statement, TestCase};
 use std::path::{Path, PathBuf};
 
 const NAMES: [&str; 2] = ["problem", "statement"];
@@ -34,4 +34,37 @@ pub fn texts(problem: &Problem) -> Vec<(PathBuf, String)> {
         .into_iter()
         .filter_map(|it| Some((it.path.clone(), paths::read_text(&it.path, MAX_BYTES).ok()?)))
         .collect()
+}
+
+/// Whether it is Markdown. Library Checker's `task.md` has markup of its own.
+pub fn is_rendered(problem: &Problem, statement: &Statement) -> bool {
+    statement.path.extension().is_some_and(|end| end == "md") && problem.format != Format::LibraryChecker
+}
+
+/// The ISO 639 code of a language as a package names it. Polygon uses English names.
+pub fn language_code(language: Option<&str>) -> String {
+    const CODES: &str = "arabic:ar armenian:hy azerbaijani:az belarusian:be bengali:bn bulgarian:bg chinese:zh \
+        croatian:hr czech:cs danish:da dutch:nl english:en estonian:et finnish:fi french:fr georgian:ka german:de \
+        greek:el hebrew:he hindi:hi hungarian:hu indonesian:id italian:it japanese:ja kazakh:kk korean:ko kyrgyz:ky \
+        latvian:lv lithuanian:lt mongolian:mn norwegian:no persian:fa polish:pl portuguese:pt romanian:ro russian:ru \
+        serbian:sr slovak:sk slovenian:sl spanish:es swedish:sv tajik:tg thai:th turkish:tr ukrainian:uk uzbek:uz \
+        vietnamese:vi";
+    let name = language.filter(|name| !name.is_empty()).unwrap_or("en");
+    CODES.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix(':')).unwrap_or(name).to_owned()
+}
+
+/// A file such as `1.in.statement` beside a case of a Kattis package.
+pub fn sample_file(problem: &Problem, case: &TestCase, extension: &str) -> Option<PathBuf> {
+    let path = problem.paths.in_data(&format!("{}.{extension}", case.name));
+    let is_own = || path.is_file() && check_own_file(&problem.paths, &path).is_ok();
+    (problem.conventions.needs_answer_files && is_own()).then_some(path)
+}
+
+/// The `.interaction` files among the samples. One need not have an input.
+pub fn stored_interactions(problem: &Problem) -> Vec<PathBuf> {
+    let mut files = paths::children(&problem.paths.in_data("sample")).unwrap_or_default();
+    files.retain(|it| {
+        it.extension().is_some_and(|end| end == "interaction") && check_own_file(&problem.paths, it).is_ok()
+    });
+    files
 }

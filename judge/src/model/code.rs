@@ -103,6 +103,13 @@ codes! {
         "add a harder case, or lower the limit; on a faster machine it could pass";
     TimeLimit = "time-limit", Note;
 
+    // `verify` and `statement`: the statement
+    BrokenFormula = "broken-formula", Warning, "correct the formula";
+    MissingImage = "missing-image", Warning, "put the image beside the statement, or correct its name";
+    UnknownConstant = "unknown-constant", Warning, "add it to the problem's constants, or correct its name";
+    SampleMismatch = "sample-mismatch", Warning, "correct it, or write `{{nextsample}}` in its place";
+    NotRendered = "not-rendered", Warning, "write the statement in Markdown, as `statement.md`";
+
     // Reading a problem
     UnreadableProblem = "unreadable-problem", Error;
     UnreadableFile = "unreadable-file", Warning, "restore or remove it";

@@ -22,6 +22,7 @@ mod recipe;
 mod results;
 mod search;
 mod settings;
+mod sheet;
 mod source;
 mod verdict;
 
@@ -47,5 +48,6 @@ pub use recipe::*;
 pub use results::*;
 pub use search::*;
 pub use settings::*;
+pub use sheet::*;
 pub use source::*;
 pub use verdict::*;

@@ -83,6 +83,7 @@ pub enum Workflow {
     Gen,
     Stress,
     Audit,
+    Statement,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -19,6 +19,7 @@ mod progress;
 mod round;
 mod screen;
 mod search;
+mod statement;
 mod stress;
 mod terminal;
 mod wording;
@@ -30,7 +31,8 @@ pub use junit::junit;
 pub use list::list;
 pub use progress::Progress;
 pub use round::{added, listening, received};
-pub use terminal::{diagnoses, error, notes, terminal};
+pub use statement::problem_set;
+pub use terminal::{diagnoses, error, notes, statements, terminal};
 
 #[cfg(test)]
 mod tests;

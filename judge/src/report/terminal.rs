@@ -7,6 +7,7 @@ use super::{bounds, case, findings, matrix};
 use crate::judging::compare::clip;
 use crate::model::{CaseResult, Cause, Code, Report, Run, Severity, Verdict, Workflow, listed_up_to};
 use std::io::{self, Write};
+use std::path::Path;
 
 /// The maximum number of failures, and of unchecked outputs, that are shown in full.
 const MAX_IN_FULL: usize = 3;
@@ -32,6 +33,20 @@ pub fn error(message: &str, out: &mut dyn Write) -> io::Result<()> {
 pub fn notes<'a>(mut notes: impl Iterator<Item = &'a String>, out: &mut dyn Write) -> io::Result<()> {
     let mut screen = Screen::new(out);
     notes.try_for_each(|note| screen.prose(0, &[(CYAN.bold(), "note: ")], note))?;
+    screen.finish()
+}
+
+/// The findings of `judge statement`, and how many of all the statements it has rendered.
+pub fn statements(report: &Report, [rendered, all]: [usize; 2], path: &Path, out: &mut dyn Write) -> io::Result<()> {
+    let mut screen = Screen::new(out);
+    show(&mut screen, report)?;
+    let is_clean = report.findings.iter().all(|finding| finding.severity == Severity::Note);
+    let (style, title) = match rendered {
+        0 => (RED, "nothing was written".to_owned()),
+        _ => (if is_clean { GREEN } else { YELLOW }, format!("wrote {}", path.display())),
+    };
+    let text = format!(" · {rendered} of {} rendered · {}", count(all, "statement"), finding_counts(report));
+    screen.prose(0, &[(style.bold(), &title)], &text)?;
     screen.finish()
 }
 
@@ -89,6 +104,7 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
         (Workflow::Gen, _) => super::generated::summary(screen, report, &wall),
         (Workflow::Stress, _) => super::stress::show(screen, report, &wall),
         (Workflow::Audit, _) => super::audit::show(screen, report, &wall),
+        (Workflow::Statement, _) => Ok(()),
     }
 }
 

@@ -2,7 +2,10 @@
 
 use super::outline::group_by;
 use crate::judging::scoring::is_partial;
-use crate::model::{CaseResult, ExtraReason, FailedTest, Finding, Report, Run, Severity, Verdict, listed, show_size};
+use crate::model::{
+    CaseResult, ExtraReason, FailedTest, Finding, Limits, Report, Run, Severity, Verdict, listed, show_duration,
+    show_size,
+};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// `1 case`, `2 cases`.
@@ -38,7 +41,11 @@ pub fn limits(run: &Run) -> Option<String> {
         .then(|| format!("{} s, {}", run.time_limit_ms.round() / 1000.0, memory(run.memory_limit_kib)))
 }
 
-/// The same for several runs. Limits that differ each follow their languages.
+pub fn time_and_memory(limits: &Limits) -> String {
+    format!("{}, {}", show_duration(limits.time), show_size(limits.memory))
+}
+
+/// The limits of several runs. Limits that differ each follow their languages.
 pub fn all_limits(runs: &[&Run]) -> Option<String> {
     let groups = group_by(runs.iter().filter_map(|run| Some((limits(run)?, run.language.as_ref()))), |it| it.0.clone());
     let with_languages = |group: &Vec<(String, Option<&String>)>| {

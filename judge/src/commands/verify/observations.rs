@@ -42,6 +42,8 @@ pub struct DataObservations {
     /// By entry of `Problem::generated`.
     pub freshness: Vec<Freshness>,
     pub hash_mismatches: Vec<Finding>,
+    /// What is wrong with the Markdown statements.
+    pub statement_faults: Vec<Finding>,
     /// An accepted submission that passes a case as clean text, and its verdict on the file as it was saved.
     pub failures_as_saved: BTreeMap<usize, (String, Verdict)>,
     /// Whether any case is valid and small enough to make probes from.

@@ -9,6 +9,7 @@ use super::probes::{self, CheckerProbes, Declared};
 use super::spec::SpecObservations;
 use super::stopping::{LabelRule, Unreliable, run_limits};
 use crate::commands::shard::Assignment;
+use crate::commands::statement;
 use crate::engine::{CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
 use crate::error::Error;
 use crate::judging::case::data_size;
@@ -268,6 +269,7 @@ impl<'a> Verifier<'a> {
             checker_error: context.build_checkers()?.err().map(|it| (it.role, it.error.clone())),
             freshness,
             hash_mismatches: self.cases.hash_mismatches.clone(),
+            statement_faults: statement::faults(problem, &[self.cases.all(), &problem.unselected].concat()),
             failures_as_saved: without_none(failures_as_saved),
             has_probed_cases: has_cases,
             accepted_damage: without_none(Damage::ALL.into_iter().zip(damage)),

@@ -50,6 +50,7 @@ pub fn run(problem: &Problem, observations: &Observations, run_grader: RunGrader
         spec::check(&mut diagnostics, &data.spec);
         bounds::check(&mut diagnostics, data);
         checker::check_probes(&mut diagnostics, data);
+        diagnostics.report.findings.extend(data.statement_faults.iter().cloned());
     }
     let mut report = diagnostics.report;
     report.runs = rows.into_iter().map(|row| row.shown).collect();

@@ -1,0 +1,121 @@
+//! `judge statement`: the problems' statements, with limits and samples from the files that judging uses.
+
+mod output;
+mod samples;
+
+pub use output::Output;
+pub use samples::interactions;
+
+use super::session::{Session, Setup};
+use crate::engine::{Answers, CaseSet, ProblemContext, time_limit};
+use crate::error::Error;
+use crate::formats::markdown::Part;
+use crate::formats::{is_rendered, language_code};
+use crate::model::{
+    Code, Finding, Limits, Lineup, Problem, Report, Sample, Severity, Sheet, SheetPart, Statement, TestCase, TimeLimit,
+    Workflow,
+};
+use samples::document;
+
+pub struct ProblemSet {
+    pub lineup: Lineup,
+    pub sheets: Vec<Sheet>,
+    pub report: Report,
+}
+
+pub fn statement(setup: &Setup, language: Option<&str>) -> Result<ProblemSet, Error> {
+    let mut session = Session::open(setup)?;
+    let (lineup, problems) = session.load_lineup(|case| case.is_sample)?;
+    let engine = session.engine(&problems)?;
+    let (mut sheets, mut report) = (Vec::new(), Report::new(Workflow::Statement));
+    for (problem, entry) in problems.iter().zip(&lineup.entries) {
+        let context = ProblemContext::new(&engine, problem, false);
+        let (limits, derivation) = time_limit::determine(&context)?;
+        let mut cases = CaseSet::selected(&context)?;
+        let answers = Answers::Missing(problem.programs.reference.as_ref());
+        report
+            .findings
+            .extend(cases.add_answers(answers, TimeLimit::Fixed(limits.time))?.into_iter().chain(derivation));
+        let own = sheet(&context, cases.all(), limits, language, &mut report.findings)?;
+        sheets.push(Sheet { label: entry.label.clone(), ..own });
+    }
+    Ok(ProblemSet { lineup, sheets, report: session.finish(&engine, report) })
+}
+
+/// What is wrong with any of a problem's Markdown statements.
+pub fn faults(problem: &Problem, cases: &[TestCase]) -> Vec<Finding> {
+    let statements = problem.metadata.statements.iter().filter(|it| is_rendered(problem, it));
+    let faults = statements.flat_map(|it| match document(problem, cases, &it.path) {
+        Ok(document) => document.findings,
+        Err(error) => vec![problem.finding(Code::NotRendered, &it.path, error.message).with_severity(Severity::Note)],
+    });
+    faults.collect()
+}
+
+/// With no `language`, the English statement or else the first. `findings` gets what is wrong with the sheet.
+pub fn sheet(
+    context: &ProblemContext<'_>,
+    cases: &[TestCase],
+    limits: Limits,
+    language: Option<&str>,
+    findings: &mut Vec<Finding>,
+) -> Result<Sheet, Error> {
+    let problem = context.problem;
+    let chosen = choose(problem, language).map_err(|finding| findings.push(*finding)).ok();
+    let language = language_code(chosen.and_then(|it| it.language.as_deref()));
+    let titles = &problem.metadata.titles;
+    let title = titles.iter().find(|(own, _)| language_code(Some(own)) == language).map(|(_, title)| title);
+    let (mut title, mut parts) = (title.or(problem.metadata.title()).cloned(), Vec::new());
+    if let Some(statement) = chosen {
+        let document = document(problem, cases, &statement.path)?;
+        title = title.or(document.title().map(str::to_owned));
+        parts = place(&document.parts(), samples::shown(context, cases, limits, findings)?);
+        findings.extend(document.findings);
+    }
+    let languages = context.engine.compiler.languages();
+    let mut others: Vec<_> = problem.language_limits.iter().filter_map(|it| languages.named(&it.language)).collect();
+    others.dedup_by_key(|it| &it.name);
+    Ok(Sheet {
+        label: None,
+        title: title.unwrap_or_else(|| problem.name.clone()),
+        language,
+        limits,
+        language_limits: others.iter().map(|it| (it.title().to_owned(), context.limits_in(Some(it), limits))).collect(),
+        io: problem.io.clone(),
+        is_interactive: problem.kind.interactor().is_some(),
+        parts,
+    })
+}
+
+fn choose<'a>(problem: &'a Problem, language: Option<&str>) -> Result<&'a Statement, Box<Finding>> {
+    let is_in = |it: &Statement, code: &str| language_code(it.language.as_deref()) == code;
+    let all = problem.metadata.statements.iter().filter(|it| language.is_none_or(|code| is_in(it, code)));
+    let (path, message) = match all.min_by_key(|it| (!is_rendered(problem, it), !is_in(it, "en"))) {
+        Some(statement) if is_rendered(problem, statement) => return Ok(statement),
+        Some(Statement { path, .. }) => {
+            let kind = match path.extension().and_then(|it| it.to_str()) {
+                Some("tex") => "LaTeX",
+                Some("md") => "Library Checker's own markup",
+                _ => "not Markdown",
+            };
+            (path, format!("is {kind}, so it is not rendered"))
+        }
+        None => (
+            &problem.paths.root,
+            format!("has no statement{}", language.map(|it| format!(" in `{it}`")).unwrap_or_default()),
+        ),
+    };
+    Err(Box::new(problem.finding(Code::NotRendered, path, message)))
+}
+
+fn place(parts: &[Part<'_>], samples: Vec<Sample>) -> Vec<SheetPart> {
+    let (mut samples, mut placed) = ((1..).zip(samples).map(|(number, it)| SheetPart::Sample(number, it)), Vec::new());
+    for part in parts {
+        match part {
+            Part::Html(html) => placed.push(SheetPart::Html((*html).to_owned())),
+            Part::NextSample => placed.extend(samples.next()),
+            Part::RemainingSamples => placed.extend(samples.by_ref()),
+        }
+    }
+    placed
+}

@@ -1,0 +1,93 @@
+//! Saves a problem set as HTML, or as the PDF that Chromium prints from that.
+
+use crate::error::{Error, IoContext};
+use crate::exec::process::Cancel;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+const BROWSERS: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const PRINT_TIME: Duration = Duration::from_secs(300);
+/// The last line of a file that may be replaced. Each is a comment in its format.
+const HTML_MARK: &str = "<!-- Written by judge statement -->\n";
+const PDF_MARK: &str = "% Written by judge statement\n";
+
+pub struct Output<'a> {
+    path: &'a Path,
+    /// For a PDF.
+    browser: Option<PathBuf>,
+}
+
+impl<'a> Output<'a> {
+    /// Fails before any work is done if the set cannot go there.
+    pub fn new(path: &'a Path) -> Result<Self, Error> {
+        let refuse = |why: &str| Error::Usage(format!("cannot write {}: {why}", path.display()));
+        let browser = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("html" | "htm") => None,
+            Some("pdf") => Some(find_browser().ok_or_else(|| {
+                refuse("a PDF needs Chromium or Chrome on PATH; install one, or write HTML and print it from a browser")
+            })?),
+            _ => return Err(refuse("its name must end in .html or .pdf")),
+        };
+        let is_own =
+            |old: Vec<u8>| old.is_empty() || [HTML_MARK, PDF_MARK].iter().any(|it| old.ends_with(it.as_bytes()));
+        if path.symlink_metadata().is_ok() && !(path.is_file() && fs::read(path).is_ok_and(is_own)) {
+            return Err(refuse("it exists, and `judge statement` did not write it; remove it, or give another name"));
+        }
+        Ok(Self { path, browser })
+    }
+
+    pub fn write(&self, html: &str, cancel: &Cancel) -> Result<(), Error> {
+        let action = || format!("write {}", self.path.display());
+        let parent = Path::new(".").join(self.path.parent().unwrap_or(self.path));
+        // Not in the temporary folder, which a browser that is installed as a snap cannot read.
+        let scratch = fs::create_dir_all(&parent).and_then(|()| tempfile::TempDir::with_prefix_in("judge-", &parent));
+        let scratch = scratch.context(action)?;
+        let mut made = std::path::absolute(scratch.path().join("set.html")).context(action)?;
+        fs::write(&made, format!("{html}\n{HTML_MARK}")).context(action)?;
+        if let Some(browser) = &self.browser {
+            made = print(browser, &made, cancel)?;
+        }
+        fs::rename(made, self.path).context(action)
+    }
+}
+
+fn find_browser() -> Option<PathBuf> {
+    let folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
+    BROWSERS.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name))).find(|path| path.is_file())
+}
+
+fn print(browser: &Path, page: &Path, cancel: &Cancel) -> Result<PathBuf, Error> {
+    let action = || format!("print with {}", browser.display());
+    let (pdf, log) = (page.with_extension("pdf"), page.with_extension("log"));
+    let mut command = Command::new(browser);
+    command
+        .args(["--headless", "--disable-gpu", "--no-first-run", "--disable-sync", "--no-pdf-header-footer"])
+        .args([
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--host-resolver-rules=MAP * ~NOTFOUND",
+        ])
+        // It does not start as root with its sandbox.
+        .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
+        .args(["--user-data-dir=profile", "--print-to-pdf=set.pdf", "set.html"])
+        .current_dir(page.with_file_name(""))
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(File::create(&log).context(action)?);
+    let (mut child, started) = (command.spawn().context(action)?, Instant::now());
+    while child.try_wait().context(action)?.is_none() {
+        if cancel.is_triggered() || started.elapsed() > PRINT_TIME {
+            child.kill().context(action)?;
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    let printed = fs::read(&pdf).ok().filter(|bytes| bytes.trim_ascii_end().ends_with(b"%%EOF"));
+    let Some(bytes) = printed else {
+        let log = fs::read_to_string(log).unwrap_or_default();
+        let why = log.lines().last().unwrap_or("it wrote no PDF");
+        return Err(Error::Usage(format!("cannot {}: {why}; write HTML and print it from a browser", action())));
+    };
+    fs::write(&pdf, [bytes.trim_ascii_end(), b"\n", PDF_MARK.as_bytes()].concat()).context(action).map(|()| pdf)
+}

@@ -1,0 +1,101 @@
+//! The samples as contestants see them.
+
+use crate::engine::ProblemContext;
+use crate::error::{Error, FileError};
+use crate::formats::markdown::{Document, SampleFile};
+use crate::formats::{sample_file, stored_interactions};
+use crate::judging::case::{Content, Normalize};
+use crate::judging::compare::visible;
+use crate::model::{Code, Data, Finding, Limits, Problem, Sample, TestCase, show_size};
+use std::path::{Path, PathBuf};
+
+const MAX_BYTES: u64 = 64 * 1024;
+
+/// A Markdown statement, with the findings of all its checks.
+pub fn document<'a>(problem: &'a Problem, cases: &[TestCase], path: &'a Path) -> Result<Document<'a>, FileError> {
+    let mut document = Document::read(problem, path)?;
+    let samples: Vec<_> = cases.iter().filter(|case| case.is_sample).collect();
+    let mut files = Vec::new();
+    for case in samples.iter().filter(|_| problem.kind.checks_output_files()) {
+        for (data, is_input) in shown_files(problem, case).into_iter().zip([true, false]) {
+            let name = format!("the {} of {}", if is_input { "input" } else { "answer" }, case.name);
+            let has_alternatives = !is_input && !problem.kind.is_compared();
+            files.extend(data.and_then(|it| text(&it).ok()).map(|text| SampleFile {
+                name,
+                text,
+                is_input,
+                has_alternatives,
+            }));
+        }
+    }
+    document.check_samples(samples.len().max(stored_interactions(problem).len()), &files);
+    Ok(document)
+}
+
+/// A sample that cannot be shown gives a finding.
+pub fn shown(
+    context: &ProblemContext<'_>,
+    cases: &[TestCase],
+    limits: Limits,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<Sample>, Error> {
+    let problem = context.problem;
+    if !problem.kind.checks_output_files() {
+        let all = interactions(context, cases, limits, findings)?;
+        return Ok(all.into_iter().map(|(_, lines)| Sample::Interaction(lines)).collect());
+    }
+    let mut samples = Vec::new();
+    for case in cases.iter().filter(|case| case.is_sample) {
+        match shown_files(problem, case).map(|data| text(&data.ok_or("it has no answer")?)) {
+            [Ok(input), Ok(output)] => samples.push(Sample::Files { input, output }),
+            [Err(why), _] | [_, Err(why)] => findings.push(not_shown(problem, &input_of(problem, case), &why)),
+        }
+    }
+    Ok(samples)
+}
+
+/// The package's `.interaction` files, or else what the reference and the interactor say on each sample. Each comes
+/// with the path of its input.
+pub fn interactions(
+    context: &ProblemContext<'_>,
+    cases: &[TestCase],
+    limits: Limits,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<(PathBuf, Vec<String>)>, Error> {
+    let (problem, mut all) = (context.problem, Vec::new());
+    for path in stored_interactions(problem) {
+        let lines = text(&Data::File(path.clone())).map(|text| text.lines().map(str::to_owned).collect());
+        all.push((path.with_extension("in"), lines));
+    }
+    let needs_runs = all.is_empty();
+    for case in cases.iter().filter(|case| case.is_sample && needs_runs) {
+        all.push((input_of(problem, case), context.transcript(case, limits, MAX_BYTES as usize)?));
+    }
+    let mut keep = |path: PathBuf, lines: Result<_, String>| {
+        Some((path.clone(), lines.map_err(|why| findings.push(not_shown(problem, &path, &why))).ok()?))
+    };
+    Ok(all.into_iter().filter_map(|(path, lines)| keep(path, lines)).collect())
+}
+
+fn input_of(problem: &Problem, case: &TestCase) -> PathBuf {
+    case.input.path().cloned().unwrap_or_else(|| problem.paths.in_data(&case.name))
+}
+
+fn not_shown(problem: &Problem, path: &Path, why: &str) -> Finding {
+    let finding = problem.finding(Code::NotRendered, path, format!("is a sample that cannot be shown: {why}"));
+    Finding { help: None, ..finding }
+}
+
+/// The input and the output.
+fn shown_files(problem: &Problem, case: &TestCase) -> [Option<Data>; 2] {
+    let own = |extension| sample_file(problem, case, extension).map(Data::File);
+    [own("in.statement").or(Some(case.input.clone())), own("ans.statement").or(own("out")).or(case.answer.clone())]
+}
+
+fn text(data: &Data) -> Result<String, String> {
+    let bytes = Content::open(data, Normalize::All).and_then(|(mut content, _)| content.bytes(MAX_BYTES + 1));
+    match bytes.map_err(|error| error.to_string())? {
+        bytes if bytes.len() as u64 > MAX_BYTES => Err(format!("it is larger than {}", show_size(MAX_BYTES))),
+        bytes => Ok(visible(&bytes)),
+    }
+}

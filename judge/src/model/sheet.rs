@@ -1,0 +1,61 @@
+//! Statements as contestants get them, and the contest that they are part of.
+
+use super::{Limits, NamedFiles};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// What `contest.yaml` and `problems.yaml` say, with defaults for what they lack.
+#[derive(Clone, Debug)]
+pub struct Lineup {
+    /// Holds those files, or else the problems.
+    pub folder: PathBuf,
+    pub title: String,
+    pub date: Option<String>,
+    /// In the contest's order.
+    pub entries: Vec<LineupEntry>,
+    /// One problem was asked for, and not a contest.
+    pub is_single: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct LineupEntry {
+    /// An index in the problems that were located.
+    pub problem: usize,
+    /// `None` for a single problem that no contest lists.
+    pub label: Option<String>,
+    /// The plain values of its entry in `problems.yaml`.
+    pub keys: BTreeMap<String, String>,
+}
+
+/// The pages of one problem.
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    pub label: Option<String>,
+    pub title: String,
+    pub language: String,
+    pub limits: Limits,
+    /// By the title of a language that has other limits.
+    pub language_limits: Vec<(String, Limits)>,
+    pub io: NamedFiles,
+    pub is_interactive: bool,
+    /// Empty if the statement is not rendered.
+    pub parts: Vec<SheetPart>,
+}
+
+#[derive(Clone, Debug)]
+pub enum SheetPart {
+    /// With all the user's text escaped.
+    Html(String),
+    /// With its number, from 1.
+    Sample(usize, Sample),
+}
+
+#[derive(Clone, Debug)]
+pub enum Sample {
+    Files {
+        input: String,
+        output: String,
+    },
+    /// As in an `.interaction` file: the program's lines start with `>`, and the interactor's with `<`.
+    Interaction(Vec<String>),
+}

@@ -77,6 +77,8 @@ enum Command {
     New(authoring::NewArgs),
     /// Render the statements as one HTML page or PDF
     Statement(publish::StatementArgs),
+    /// Write DOMjudge or Kattis packages, and check that they judge as their source does
+    Export(publish::ExportArgs),
     /// Merge saved results and render them
     Report(merge::Args),
     /// Show the toolchains, the sandbox level and the cache
@@ -110,6 +112,7 @@ pub fn main() -> ExitCode {
         Command::Spec(args) => spec::spec(args, interrupt.token()),
         Command::New(args) => authoring::new(args, interrupt.token()),
         Command::Statement(args) => publish::statement(args, interrupt.token()),
+        Command::Export(args) => publish::export(args, interrupt.token()),
         Command::Report(args) => merge::report(args),
         Command::Doctor => doctor(interrupt.token()),
         Command::Clean => clean(),

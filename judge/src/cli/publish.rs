@@ -1,11 +1,13 @@
-//! `judge statement`.
+//! `judge statement` and `judge export`.
 
-use super::flags::{Running, Selection};
-use super::output::print;
+use super::flags::{Running, Selection, choice};
+use super::output::{Outputs, print};
 use super::status::Status;
+use crate::commands::export::{self, Options};
 use crate::commands::statement::{self, Output, ProblemSet};
 use crate::error::Error;
 use crate::exec::process::Cancel;
+use crate::formats::export::Target;
 use crate::model::{Report, Settings};
 use crate::report;
 use std::path::PathBuf;
@@ -46,4 +48,48 @@ pub fn statement(args: &StatementArgs, cancel: Cancel) -> Result<Status, Error> 
     let report = Report { strict: true, ..report };
     print(|out| report::statements(&report, [rendered, sheets.len()], &args.output, out))?;
     Ok(if rendered == 0 { Status::CouldNotJudge } else { Status::of(&report) })
+}
+
+const EXPORT_EXAMPLES: &str = "\
+Examples:
+  judge export --format domjudge -o dist           a zip for each problem here, contest.yaml and problems.yaml
+  judge export --format kattis -p sum -o sum.zip   one problem as a zip; any other name gives a folder";
+
+#[derive(clap::Args)]
+#[command(after_help = EXPORT_EXAMPLES)]
+pub struct ExportArgs {
+    /// `domjudge` is the legacy layout that DOMjudge imports, and `kattis` is version 2025-09
+    #[arg(long, value_parser = choice(Target::NAMES))]
+    format: Target,
+    /// The zip or the folder to write; it replaces only an earlier export
+    #[arg(short, long, value_name = "PATH")]
+    output: PathBuf,
+    /// A problem in the workspace, a package (folder or zip), or a folder of packages
+    #[arg(short, long = "problem", value_name = "NAME|PATH")]
+    problems: Vec<String>,
+    /// Write a contest's packages as folders, not zips
+    #[arg(long)]
+    folders: bool,
+    /// Export even if `verify` finds errors in the source
+    #[arg(long)]
+    allow_errors: bool,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+pub fn export(args: &ExportArgs, cancel: Cancel) -> Result<Status, Error> {
+    args.outputs.check()?;
+    let selection = Selection { problems: args.problems.clone(), ..Selection::default() };
+    let options = Options {
+        target: args.format,
+        output: &args.output,
+        folders: args.folders,
+        allow_errors: args.allow_errors,
+        strict: args.outputs.strict,
+        render: |sheet| report::problem_set(None, std::slice::from_ref(sheet)),
+    };
+    let report = export::export(&args.running.setup(&selection, Settings::default(), cancel), &options)?;
+    args.outputs.deliver(report)
 }

@@ -24,7 +24,7 @@ impl Status {
             Workflow::Run => Self::of_runs(report),
             Workflow::Verify => Self::of_verification(report),
             Workflow::Gen if report.generated_nothing() || !report.not_checked.is_empty() => Self::CouldNotJudge,
-            Workflow::Gen | Workflow::Statement => Self::Passed,
+            Workflow::Gen | Workflow::Statement | Workflow::Export => Self::Passed,
             Workflow::Stress | Workflow::Audit => Self::of_search(report),
         };
         severities.fold(own, Self::max)

@@ -3,6 +3,7 @@
 pub mod add;
 pub mod audit;
 pub mod doctor;
+pub mod export;
 pub mod generate;
 pub mod listen;
 pub mod merge;

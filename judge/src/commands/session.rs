@@ -159,6 +159,9 @@ impl<'a> Session<'a> {
         problems.iter().for_each(|problem| secrets.add_problem(problem));
         let runner = Runner::new(*sandbox, secrets, &self.config.sandbox_read, cancel.clone())?;
         self.notes.extend(sandbox_note(&runner).filter(|_| *sandbox == SandboxMode::Auto));
+        // A command may need a second engine.
+        let mut seen = HashSet::new();
+        self.notes.retain(|note| seen.insert(note.clone()));
         let memory = problems.iter().map(|problem| problem.memory_limit).max().unwrap_or(Limits::default().memory);
         self.max_output = problems.iter().map(|problem| problem.output_limit).max().unwrap_or(0);
         let jobs = jobs.or(self.config.jobs).unwrap_or_else(|| process::default_jobs(memory));

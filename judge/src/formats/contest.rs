@@ -7,6 +7,15 @@ use super::{paths, yaml};
 use crate::error::FileError;
 use std::path::{Path, PathBuf};
 
+/// Starts the first line of an exported folder's manifest, and the comment of an exported zip. A digest follows.
+pub const EXPORT_MARK: &str = "# Written by judge export, which replaces it only while it is unchanged: ";
+
+/// Such a folder beside a contest's problems holds copies of them.
+pub fn is_exported_contest(folder: &Path) -> bool {
+    paths::read_text(&folder.join("problems.yaml"), paths::MANIFEST_SIZE)
+        .is_ok_and(|text| text.starts_with(EXPORT_MARK))
+}
+
 pub fn is_package(path: &Path) -> bool {
     match Layout::of(path) {
         Layout::Zip => archive::kind_of(path) == FileKind::Package && !is_unpacked(path),

@@ -1,7 +1,7 @@
 //! Finds the problems that a command applies to.
 
 use super::companion::is_received;
-use super::contest::{self, is_package, may_be_package};
+use super::contest::{self, is_exported_contest, is_package, may_be_package};
 use super::detect::{Layout, MANIFESTS};
 use super::markers::{self, Role, Style};
 use super::plain::{self, Focus};
@@ -246,7 +246,11 @@ fn packages_in(folder: &Path) -> Vec<Location> {
                 first = first.or(is_package.then_some(found.len()));
                 found.push(Location::at(&path));
                 problems.push(path);
-            } else if depth > 1 && path.is_dir() && !path.ends_with("target") {
+            } else if depth > 1
+                && path.is_dir()
+                && !path.ends_with("target")
+                && !(is_contest && is_exported_contest(&path))
+            {
                 search(&path, depth - 1, found);
             }
         }

@@ -7,6 +7,7 @@ mod companion;
 mod config;
 mod contest;
 mod detect;
+pub mod export;
 mod guard;
 mod kattis;
 mod label_rules;
@@ -42,6 +43,7 @@ mod yaml;
 
 pub use companion::Task;
 pub use config::{Config, read_config};
+pub use contest::EXPORT_MARK;
 pub use locate::{Location, is_workspace, locate};
 pub use pairing::answer_beside;
 pub use paths::expand_home;

@@ -159,6 +159,14 @@ codes! {
     DamagedRecord = "damaged-record", Warning,
         "restore it, or let `judge gen` start a new one with the files that are up to date";
 
+    // `export`
+    NotExportable = "not-exportable", Error;
+    ExportDiffers = "export-differs", Error,
+        "look for what depends on the format, such as the order of the cases or PyPy in place of CPython";
+    ChangedInExport = "changed-in-export", Warning;
+    IncompleteContest = "incomplete-contest", Warning,
+        "add lines such as `start_time: 2030-01-31T10:00:00+01:00` and `duration: \"5:00:00\"`";
+
     // `stress` and `audit`
     Counterexample = "counterexample", Error;
     SearchStopped = "search-stopped", Error;

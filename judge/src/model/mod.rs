@@ -1,6 +1,7 @@
 //! The plain values that all other modules share. No I/O.
 
 mod bound;
+mod bundle;
 mod case;
 mod code;
 mod comparison;
@@ -27,6 +28,7 @@ mod source;
 mod verdict;
 
 pub use bound::*;
+pub use bundle::*;
 pub use case::*;
 pub use code::*;
 pub use comparison::*;

@@ -34,6 +34,8 @@ pub struct Report {
     /// The files that `gen` updated, or found to be up to date.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<GeneratedFile>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub packages: Vec<ExportedPackage>,
     /// Warnings set the exit status.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub strict: bool,
@@ -84,6 +86,19 @@ pub enum Workflow {
     Stress,
     Audit,
     Statement,
+    Export,
+}
+
+/// A package that `export` wrote.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ExportedPackage {
+    pub problem: String,
+    pub path: String,
+    pub bytes: u64,
+    /// A case that is in several groups counts for each.
+    pub cases: usize,
+    /// How many were judged in both the source and the package, with the same result.
+    pub submissions: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

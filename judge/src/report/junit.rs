@@ -15,7 +15,7 @@ pub fn junit(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     xml.set_time(duration(report.wall_ms));
     for section in sections(report) {
         let mut checks = Vec::new();
-        if report.command == Workflow::Verify {
+        if matches!(report.command, Workflow::Verify | Workflow::Export) {
             checks.extend(section.runs.iter().filter_map(|run| submission(&section, run)));
         } else {
             for run in &section.runs {

@@ -6,6 +6,7 @@ mod audit;
 mod bounds;
 mod case;
 mod doctor;
+mod exported;
 mod findings;
 mod generated;
 mod html;

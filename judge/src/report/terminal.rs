@@ -104,6 +104,7 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
         (Workflow::Gen, _) => super::generated::summary(screen, report, &wall),
         (Workflow::Stress, _) => super::stress::show(screen, report, &wall),
         (Workflow::Audit, _) => super::audit::show(screen, report, &wall),
+        (Workflow::Export, _) => super::exported::summary(screen, report, &wall),
         (Workflow::Statement, _) => Ok(()),
     }
 }

@@ -50,6 +50,13 @@ pub fn verify(setup: &Setup, share: Option<Share>, strict: bool) -> Result<Repor
     Ok(session.finish(&engine, share.mark(work.shard_report(), fingerprints, &work)?))
 }
 
+/// For a command that has loaded the problems itself.
+pub fn verify_problems(engine: &Engine, contexts: &[ProblemContext<'_>]) -> Result<Report, Error> {
+    let problems: Vec<_> = contexts.iter().map(|context| context.problem).collect();
+    let parts = verify_all(engine, contexts, &assign(None, &problems))?;
+    Ok(Work { unreadable: Vec::new(), toolchains: Default::default(), parts }.into_report())
+}
+
 /// One part for each problem, unless this shard has nothing of it.
 fn verify_all(
     engine: &Engine,
@@ -109,7 +116,7 @@ fn prepare<'a>(context: &'a ProblemContext<'a>) -> Result<Result<CaseSet<'a>, Bo
 }
 
 /// The labelled submissions. The reference counts as an accepted one.
-fn with_reference(problem: &Problem) -> Vec<Submission> {
+pub fn with_reference(problem: &Problem) -> Vec<Submission> {
     let mut submissions = problem.programs.submissions.clone();
     if let Some(source) = problem.programs.reference.clone()
         && !submissions.iter().any(|submission| is_same_file(&submission.source.path(), &source.path()))

@@ -14,11 +14,11 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-struct Project {
+pub(super) struct Project {
     rustc: Arc<Tool>,
     cargo: Arc<Tool>,
-    manifest: PathBuf,
-    workspace: Metadata,
+    pub manifest: PathBuf,
+    pub workspace: Metadata,
 }
 
 struct Job<'a> {
@@ -88,7 +88,7 @@ impl Compiler {
         Ok(package_files(binary(&workspace, &manifest, bin)?.0))
     }
 
-    fn project(&self, project: &Path) -> Result<Project, BuildFailure> {
+    pub(super) fn project(&self, project: &Path) -> Result<Project, BuildFailure> {
         // Cargo may read all of the user's files, so no `judge.toml` may have a say in which it is.
         let rust = self.languages.built_in().iter().find(|language| language.name == "rust").map(Arc::as_ref);
         let rustc = self.tool("rustc", rust)?;
@@ -196,7 +196,7 @@ impl Compiler {
     }
 }
 
-fn binary<'a>(
+pub(super) fn binary<'a>(
     workspace: &'a Metadata,
     manifest: &Path,
     wanted: Option<&str>,

@@ -1,5 +1,6 @@
 //! Builds a source of any role into a runnable `Program`. Languages are defined in `languages.toml`.
 
+mod bundle;
 mod cargo;
 mod command;
 mod content;

@@ -167,7 +167,7 @@ impl Program {
         }
     }
 
-    fn folder(&self) -> Option<&Path> {
+    pub(super) fn folder(&self) -> Option<&Path> {
         self.location.entry.as_ref().map(|entry| entry.files.as_path())
     }
 }

@@ -10,14 +10,28 @@ use super::settings::{self, SharedKeys};
 use super::{label_rules, pairing, paths, spec, statements, submissions, subtasks, toml_file};
 use crate::error::FileError;
 use crate::model::{
-    Code, Contest, Drivers, Format, GeneratedCase, Package, Settings, Validation, ValidationCase, seeded_commands,
+    Code, Contest, Credit, Drivers, Format, GeneratedCase, Package, Settings, Validation, ValidationCase,
+    seeded_commands,
 };
 use programs::Common;
 use std::path::{Path, PathBuf};
 
 const FILE: &str = "problem.toml";
-const KEYS: [&str; 9] =
-    ["title", "url", "data", "reference", "stress", "generated", "constants", "include", "submissions"];
+const KEYS: [&str; 13] = [
+    "title",
+    "url",
+    "authors",
+    "source",
+    "license",
+    "rights_owner",
+    "data",
+    "reference",
+    "stress",
+    "generated",
+    "constants",
+    "include",
+    "submissions",
+];
 /// The subfolders that hold no cases when a problem keeps its cases in its own folder.
 const OWN_FOLDERS: [&str; 4] = ["invalid", "submissions", "drivers", "starter"];
 
@@ -73,13 +87,18 @@ pub fn settings_of(root: &Path) -> Result<Settings, FileError> {
 fn read_manifest(package: &mut Package) -> Result<(SharedKeys, Common), FileError> {
     let manifest = paths::join(&package.paths.root, FILE);
     let (mut shared, common) = (SharedKeys::default(), Common::read(&manifest)?);
+    let (mut source, mut url) = (None, None);
     toml_file::read(&manifest, |entry| {
         match entry.key {
             "title" => package.metadata.titles = [(String::new(), entry.get()?)].into(),
-            "url" => {
-                let url: String = entry.get()?;
-                package.metadata.sources = vec![Contest { name: url.clone(), url: Some(url) }];
+            "url" => url = Some(entry.get::<String>()?),
+            "source" => source = Some(entry.get()?),
+            "authors" => {
+                let credit = |name| Credit { role: "authors".into(), name };
+                package.metadata.credits = entry.strings()?.into_iter().map(credit).collect();
             }
+            "license" => package.metadata.license = Some(entry.get()?),
+            "rights_owner" => package.metadata.rights_owner = Some(entry.get()?),
             "data" => {
                 package.paths.data = entry.resolve(&entry.get::<String>()?);
                 if package.paths.data.is_file() {
@@ -93,6 +112,7 @@ fn read_manifest(package: &mut Package) -> Result<(SharedKeys, Common), FileErro
         }
         Ok(())
     })?;
+    package.metadata.sources.extend(source.or(url.clone()).map(|name| Contest { name, url }));
     shared.conflicts().into_iter().for_each(|conflict| conflict.warn(Code::ConflictingSettings, package));
     let Settings { checker, interactor, generator, validator, .. } = &mut shared.settings;
     [checker, interactor, generator, validator].into_iter().flatten().for_each(|source| common.add_to(source));

@@ -49,6 +49,8 @@ pub fn is_litter(name: &str) -> bool {
 pub fn is_document(name: &str) -> bool {
     is_in(DOCUMENT_EXTENSIONS, &extension(name))
         || is_in(DOCUMENT_NAMES, &stem(name))
+        // DOMjudge's details of the jury's submissions.
+        || name == "submissions.json"
         || name.strip_suffix(".txt").is_some_and(|stem| {
             !stem.contains(|c: char| c.is_ascii_digit()) && !is_source(stem) && !is_like_case_file(name)
         })

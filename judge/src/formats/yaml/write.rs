@@ -7,6 +7,11 @@ impl Node {
         self.block(0).unwrap_or_else(|| self.inline(0) + "\n")
     }
 
+    /// A map with each key on a line of its own, so that more can follow.
+    pub fn to_lines(&self) -> String {
+        Self { style: Style::Other, ..self.clone() }.block(0).unwrap_or_default()
+    }
+
     /// Whether both have the same values, however they are laid out.
     pub fn has_values_of(&self, other: &Self) -> bool {
         match (&self.value, &other.value) {

@@ -1,0 +1,171 @@
+//! Saves an export beside its destination, and then puts it in place of an earlier one.
+//!
+//! An export carries a digest of its own content, so one that was edited or added to is not replaced.
+
+use crate::error::{Error, IoContext};
+use crate::formats::EXPORT_MARK as MARK;
+use crate::formats::export::Entry;
+use crate::formats::lineup::PROBLEMS;
+use crate::text::TextIssues;
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::os::unix::fs::{FileExt, OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+use zip::write::SimpleFileOptions;
+
+const DIGEST_LENGTH: usize = 64;
+
+pub struct Destination {
+    path: PathBuf,
+    staging: TempDir,
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip") || end.eq_ignore_ascii_case("kpp"))
+}
+
+impl Destination {
+    /// Fails if something else is there.
+    pub fn check(path: &Path) -> Result<(), Error> {
+        let is_free = match path.metadata() {
+            Err(_) => !path.is_symlink(),
+            Ok(file) if file.is_dir() => is_unchanged_folder(path).unwrap_or(false),
+            Ok(file) => file.is_file() && is_unchanged_zip(path).unwrap_or(false),
+        };
+        let fault = "it is not an earlier export, or it has changed since; remove it, or give another name";
+        if is_free { Ok(()) } else { Err(Error::Usage(format!("cannot write {}: {fault}", path.display()))) }
+    }
+
+    pub fn new(path: &Path) -> Result<Self, Error> {
+        let open = || {
+            let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+            let parent = path.parent().unwrap_or(&path);
+            fs::create_dir_all(parent)?;
+            io::Result::Ok(Self { staging: TempDir::with_prefix_in(".judge-", parent)?, path })
+        };
+        open().context(|| format!("write {}", path.display()))
+    }
+
+    /// Where the export is until `replace`.
+    pub fn staged(&self) -> PathBuf {
+        self.staging.path().join("new").join(self.path.file_name().unwrap_or_default())
+    }
+
+    /// Writes a package as a folder, or as a zip with its files below `top`. Returns its size.
+    pub fn save(&self, files: &BTreeMap<String, Entry>, path: &Path, top: &str) -> Result<u64, Error> {
+        if !is_zip(path) {
+            let size = write_folder(files, path)?;
+            return mark_folder(path).map(|()| size).context(|| format!("write {}", self.path.display()));
+        }
+        let action = || format!("write {}", self.path.display());
+        let loose = TempDir::new_in(self.staging.path()).context(action)?;
+        write_folder(files, &loose.path().join(top))?;
+        write_zip(loose.path(), path).context(action)
+    }
+
+    pub fn replace(self) -> Result<(), Error> {
+        Self::check(&self.path)?;
+        let (new, old) = (self.staged(), self.staging.path().join("old"));
+        let replace = || {
+            if self.path.exists() {
+                fs::rename(&self.path, &old)?;
+            }
+            fs::rename(new, &self.path).inspect_err(|_| _ = fs::rename(&old, &self.path))
+        };
+        replace().context(|| format!("write {}", self.path.display()))
+    }
+}
+
+fn write_folder(files: &BTreeMap<String, Entry>, folder: &Path) -> Result<u64, Error> {
+    let write = |path: &Path, entry: &Entry| {
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        let is_program = |from: &Path| from.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0);
+        let is_script = matches!(entry, Entry::Script(_)) || matches!(entry, Entry::Copy(from) if is_program(from));
+        let mut file =
+            File::options().write(true).create_new(true).mode(if is_script { 0o777 } else { 0o666 }).open(path)?;
+        match entry {
+            Entry::Bytes(bytes) | Entry::Script(bytes) => io::copy(&mut &bytes[..], &mut file).map(drop),
+            Entry::Copy(from) => io::copy(&mut File::open(from)?, &mut file).map(drop),
+            Entry::Text(from) => TextIssues::of(File::open(from)?)?.normalize(File::open(from)?, &file),
+        }?;
+        file.stream_position()
+    };
+    files.iter().map(|(name, entry)| write(&folder.join(name), entry).context(|| format!("export {name}"))).sum()
+}
+
+/// In a fixed order.
+fn entries(folder: &Path) -> impl Iterator<Item = io::Result<(String, walkdir::DirEntry)>> {
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    walk.map(|entry| entry.map(|it| (it.relative_path().to_string_lossy().into_owned(), it)).map_err(io::Error::from))
+}
+
+/// DOMjudge finds a submission of several files by the entry of its folder.
+fn write_zip(folder: &Path, path: &Path) -> io::Result<u64> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let mut zip =
+        zip::ZipWriter::new(io::BufWriter::new(File::options().read(true).write(true).create_new(true).open(path)?));
+    for entry in entries(folder) {
+        let (name, entry) = entry?;
+        let file = fs::metadata(entry.path())?;
+        let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
+        let options = options.unix_permissions(if file.permissions().mode() & 0o100 != 0 { 0o755 } else { 0o644 });
+        if file.is_dir() {
+            zip.add_directory(name, options)?;
+        } else {
+            zip.start_file(name, options.large_file(file.len() >= u32::MAX.into()))?;
+            io::copy(&mut File::open(entry.path())?, &mut zip)?;
+        }
+    }
+    zip.set_comment(format!("{MARK}{}", "0".repeat(DIGEST_LENGTH)))?;
+    let mut file = zip.finish()?.into_inner()?;
+    let (digest, place) = digest_of_zip(&mut file)?;
+    file.write_all_at(digest.as_bytes(), place).map(|()| place + DIGEST_LENGTH as u64)
+}
+
+/// Of all the bytes before the digest, which ends the zip's comment and so the file; and where those end.
+fn digest_of_zip(file: &mut File) -> io::Result<(String, u64)> {
+    let length = file.metadata()?.len().saturating_sub(DIGEST_LENGTH as u64);
+    file.rewind()?;
+    Ok((blake3::Hasher::new().update_reader(file.take(length))?.finalize().to_string(), length))
+}
+
+fn is_unchanged_zip(path: &Path) -> io::Result<bool> {
+    let (mut file, mut stated) = (File::open(path)?, String::new());
+    let (digest, _) = digest_of_zip(&mut file)?;
+    file.read_to_string(&mut stated).map(|_| stated == digest)
+}
+
+fn manifest_of(folder: &Path) -> PathBuf {
+    Some(folder.join(PROBLEMS)).filter(|path| path.exists()).unwrap_or(folder.join("problem.yaml"))
+}
+
+/// `body` is the manifest without its mark.
+fn mark_of(folder: &Path, body: &str) -> io::Result<String> {
+    let (mut all, manifest) = (blake3::Hasher::new(), manifest_of(folder));
+    all.update(body.as_bytes());
+    for entry in entries(folder) {
+        let (name, entry) = entry?;
+        all.update(name.as_bytes()).update(b"\0");
+        if entry.file_type().is_file() && entry.path() != manifest {
+            all.update(blake3::Hasher::new().update_reader(File::open(entry.path())?)?.finalize().as_bytes());
+        }
+    }
+    Ok(format!("{MARK}{}", all.finalize()))
+}
+
+fn mark_folder(folder: &Path) -> io::Result<()> {
+    let body = fs::read_to_string(manifest_of(folder))?;
+    fs::write(manifest_of(folder), format!("{}\n{body}", mark_of(folder, &body)?))
+}
+
+fn is_unchanged_folder(folder: &Path) -> io::Result<bool> {
+    if folder.read_dir()?.next().is_none() {
+        return Ok(true);
+    }
+    let text = fs::read_to_string(manifest_of(folder))?;
+    let Some((mark, body)) = text.split_once('\n').filter(|_| text.starts_with(MARK)) else { return Ok(false) };
+    Ok(mark == mark_of(folder, body)?)
+}

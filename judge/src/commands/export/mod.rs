@@ -1,0 +1,194 @@
+//! `judge export`: verifies the problems, writes them in another format, and verifies and compares what it wrote.
+
+mod comparison;
+mod destination;
+mod material;
+
+use super::session::{Session, Setup};
+use super::verify::verify_problems;
+use crate::engine::{CaseSet, ProblemContext};
+use crate::error::Error;
+use crate::formats::Location;
+use crate::formats::export::{Layout, Material, Target, contest_files, lay_out, problem_id};
+use crate::model::{Code, ExportedPackage, Finding, Lineup, Problem, Report, Severity, Sheet, Verdict, Workflow};
+use comparison::Pair;
+use destination::{Destination, is_zip};
+use std::path::{Path, PathBuf};
+
+pub struct Options<'a> {
+    pub target: Target,
+    pub output: &'a Path,
+    /// A contest's packages are folders, and not zips.
+    pub folders: bool,
+    /// The errors that `verify` finds in the source do not stop the export.
+    pub allow_errors: bool,
+    pub strict: bool,
+    /// Gives the page of one statement.
+    pub render: fn(&Sheet) -> String,
+}
+
+/// Nothing is written unless all of it is right.
+pub fn export(setup: &Setup, options: &Options<'_>) -> Result<Report, Error> {
+    let mut session = Session::open(setup)?;
+    let (lineup, problems) = session.load_lineup(|_| true)?;
+    if !lineup.is_single && is_zip(options.output) {
+        let help = "give -o a folder, which gets a zip for each, or choose one problem with -p";
+        return Err(Error::Usage(format!("there are several problems; {help}")));
+    }
+    Destination::check(options.output)?;
+    let ids = ids_of(&problems)?;
+    let engine = session.engine(&problems)?;
+    let contexts: Vec<_> = problems.iter().map(|problem| ProblemContext::new(&engine, problem, false)).collect();
+    let source = verify_problems(&engine, &contexts)?;
+    let mut report =
+        Report { strict: options.strict, findings: inherited(&source, options), ..Report::new(Workflow::Export) };
+    if report.has_error() && !report.findings.iter().any(|finding| finding.code.prevents_judging()) {
+        report
+            .notes
+            .push("these errors are from `judge verify`; fix them, or export anyway with --allow-errors".into());
+    }
+    if !has_failed(&report) {
+        let cases = contexts.iter().map(CaseSet::for_labelled).collect::<Result<Vec<_>, _>>()?;
+        let mut materials = Vec::new();
+        for ((cases, id), entry) in cases.iter().zip(&ids).zip(&lineup.entries) {
+            materials.push(material::collect(cases, (id, entry), &source.runs, options, &mut report.findings)?);
+        }
+        if options.target == Target::Domjudge {
+            give_points_to_all(&mut materials);
+        }
+        if !report.has_error() {
+            Export { options, lineup: &lineup, materials, source: &source }.write(&mut session, &mut report)?;
+        }
+    }
+    // The statement is checked by `verify`, and again when it is rendered.
+    let all = std::mem::take(&mut report.findings);
+    report.findings =
+        all.iter().enumerate().filter(|(at, it)| !all[..*at].contains(it)).map(|(_, it)| it.clone()).collect();
+    Ok(session.finish(&engine, report))
+}
+
+fn ids_of(problems: &[Problem]) -> Result<Vec<String>, Error> {
+    let ids: Vec<_> = problems.iter().map(|problem| problem_id(&problem.name)).collect();
+    for (at, id) in ids.iter().enumerate() {
+        if let Some(earlier) = ids[..at].iter().position(|other| other == id) {
+            let names = format!("{} and {}", problems[earlier].name, problems[at].name);
+            return Err(Error::Usage(format!("{names} would both be exported as `{id}`; rename one")));
+        }
+    }
+    Ok(ids)
+}
+
+/// The errors and warnings of the source.
+fn inherited(source: &Report, options: &Options<'_>) -> Vec<Finding> {
+    let is_allowed = |finding: &Finding| options.allow_errors && !finding.code.prevents_judging();
+    let all = source.findings.iter().filter(|finding| finding.severity != Severity::Note).cloned();
+    all.map(|finding| if is_allowed(&finding) { finding.with_severity(Severity::Warning) } else { finding }).collect()
+}
+
+fn has_failed(report: &Report) -> bool {
+    report.has_error() || (report.strict && report.findings.iter().any(|finding| finding.severity == Severity::Warning))
+}
+
+/// In DOMjudge, either all the problems of a contest have scores or none has.
+fn give_points_to_all(materials: &mut [Material<'_>]) {
+    let is_scored = |it: &Material<'_>| it.problem.scoring.root.is_scored();
+    if materials.iter().any(is_scored) {
+        materials.iter_mut().filter(|it| !is_scored(it)).for_each(|it| it.all_or_nothing = Some(100.0));
+    }
+}
+
+struct Export<'a> {
+    options: &'a Options<'a>,
+    lineup: &'a Lineup,
+    materials: Vec<Material<'a>>,
+    source: &'a Report,
+}
+
+impl Export<'_> {
+    fn write(&self, session: &mut Session<'_>, report: &mut Report) -> Result<(), Error> {
+        let Options { target, output, .. } = *self.options;
+        let layouts: Vec<_> = self.materials.iter().map(|material| lay_out(material, target)).collect();
+        let contest =
+            (!self.lineup.is_single).then(|| contest_files(self.lineup, &self.materials, target)).transpose()?;
+        report.findings.extend(layouts.iter().chain(&contest).flat_map(|layout| layout.findings.clone()));
+        if has_failed(report) {
+            return Ok(());
+        }
+        let destination = Destination::new(output)?;
+        let (staged, mut packages, mut locations) = (destination.staged(), Vec::new(), Vec::new());
+        for (material, layout) in self.materials.iter().zip(&layouts) {
+            let (path, problem) = (self.path_in(&staged, material), material.problem.name.clone());
+            let bytes =
+                destination.save(&layout.files, &path, if target == Target::Kattis { material.id } else { "" })?;
+            locations.push(Location { name: problem.clone(), path, ..Location::default() });
+            let (path, cases) =
+                (self.path_in(output, material).display().to_string(), layout.case_names.concat().len());
+            packages.push(ExportedPackage { problem, path, bytes, cases, submissions: 0 });
+        }
+        contest.iter().try_for_each(|contest| destination.save(&contest.files, &staged, "").map(drop))?;
+
+        let mut result = verify(session, &locations)?;
+        for ((material, layout), package) in self.materials.iter().zip(&layouts).zip(&mut packages) {
+            package.submissions = self.compare(material, layout, &result, &mut report.findings);
+        }
+        self.add_new_errors(&result, &staged, &mut report.findings);
+        (report.runs, report.not_checked) = (std::mem::take(&mut result.runs), result.not_checked);
+        if !has_failed(report) {
+            destination.replace()?;
+            report.packages = packages;
+        }
+        Ok(())
+    }
+
+    fn path_in(&self, output: &Path, material: &Material<'_>) -> PathBuf {
+        match (self.lineup.is_single, self.options.folders) {
+            (true, _) => output.to_owned(),
+            (false, true) => output.join(material.id),
+            (false, false) => output.join(format!("{}.zip", material.id)),
+        }
+    }
+
+    /// Returns how many submissions are judged as before.
+    fn compare(&self, material: &Material<'_>, layout: &Layout, result: &Report, findings: &mut Vec<Finding>) -> usize {
+        let (problem, mut same) = (material.problem, 0);
+        let has_legacy_scores = problem.scoring.objective().is_some()
+            || (self.options.target == Target::Domjudge
+                && (problem.scoring.root.is_scored() || material.all_or_nothing.is_some()));
+        for ((submission, _, before), name) in material.submissions.iter().zip(&layout.submission_names) {
+            let Some(name) = name.as_ref().filter(|_| before.verdict != Verdict::Skipped) else { continue };
+            let (case_names, all_or_nothing) = (&layout.case_names[..], material.all_or_nothing);
+            let difference = match result.runs.iter().find(|run| run.problem == problem.name && run.program == *name) {
+                Some(after) => Pair { before, after, case_names, all_or_nothing, has_legacy_scores }.difference(),
+                None => Some("is not judged in the package".into()),
+            };
+            same += usize::from(difference.is_none());
+            findings.extend(difference.map(|it| problem.finding(Code::ExportDiffers, &submission.source.path(), it)));
+        }
+        same
+    }
+
+    /// Of a kind that the source does not have, such as an input that an exported validator rejects.
+    fn add_new_errors(&self, result: &Report, staged: &Path, findings: &mut Vec<Finding>) {
+        let is_known = |new: &Finding, old: &Finding| old.problem == new.problem && old.severity == Severity::Error;
+        let explained = findings.clone();
+        for new in result.findings.iter().filter(|finding| finding.severity == Severity::Error) {
+            let in_source = self.source.findings.iter().any(|old| is_known(new, old) && old.code == new.code);
+            let is_label = matches!(new.code, Code::WrongVerdict | Code::WeakData | Code::CompileError);
+            if !in_source && !(is_label && explained.iter().any(|old| is_known(new, old))) {
+                let inside = Path::new(&new.path).strip_prefix(staged).unwrap_or(new.path.as_ref());
+                let message = format!("in the package, {} {}", inside.display(), new.message);
+                findings.push(Finding::new(Code::ExportDiffers, &new.problem, self.options.output, message));
+            }
+        }
+    }
+}
+
+/// Reads the packages back, as any other would be read.
+fn verify(session: &mut Session<'_>, locations: &[Location]) -> Result<Report, Error> {
+    let loaded = session.load(locations)?;
+    let engine = session.engine(&loaded.problems)?;
+    let contexts: Vec<_> = loaded.problems.iter().map(|problem| ProblemContext::new(&engine, problem, false)).collect();
+    let mut report = verify_problems(&engine, &contexts)?;
+    report.findings.extend(loaded.unreadable.iter().map(|(name, error)| error.finding(Code::UnreadableProblem, name)));
+    Ok(report)
+}

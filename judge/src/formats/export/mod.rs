@@ -1,0 +1,218 @@
+//! Lays out a problem as a Kattis `2025-09` package, or as the legacy package that DOMjudge imports.
+//!
+//! What would change how a contestant is judged is an error. Anything else that the target has no place for is a warning.
+
+mod contest;
+mod data;
+mod legacy_data;
+mod manifest;
+mod names;
+mod rules;
+mod statement;
+mod submissions;
+mod subtasks;
+mod tools;
+
+pub use contest::contest_files;
+pub use names::problem_id;
+
+use crate::inputs::Spec;
+use crate::model::{Bundle, Code, Data, Finding, LineupEntry, Problem, Run, Severity, Source, Submission, TestCase};
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use subtasks::Subtask;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Domjudge,
+    Kattis,
+}
+
+impl Target {
+    pub const NAMES: &[(&str, Self)] = &[("domjudge", Self::Domjudge), ("kattis", Self::Kattis)];
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::Domjudge => "DOMjudge",
+            Self::Kattis => "Kattis 2025-09",
+        }
+    }
+}
+
+/// A problem, with all that had to be run or built to export it.
+pub struct Material<'a> {
+    pub problem: &'a Problem,
+    pub id: &'a str,
+    pub entry: &'a LineupEntry,
+    /// With generated inputs and computed answers.
+    pub cases: &'a [TestCase],
+    pub validation_cases: Vec<TestCase>,
+    pub time_limit: Duration,
+    pub spec: Option<&'a Spec>,
+    /// Its checkers, interactor and input validators.
+    pub tools: HashMap<&'a Source, Bundle>,
+    pub submissions: Vec<(Submission, Bundle, &'a Run)>,
+    /// The statement as HTML.
+    pub page: Option<String>,
+    /// Each sample's transcript, with the path of its input.
+    pub interactions: Vec<(PathBuf, Vec<String>)>,
+    /// The points that a pass-fail problem gets, because the other problems of its contest have scores.
+    pub all_or_nothing: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Entry {
+    Bytes(Vec<u8>),
+    Script(Vec<u8>),
+    Copy(PathBuf),
+    /// A case's file, which is saved as clean text.
+    Text(PathBuf),
+}
+
+impl Entry {
+    fn of_case(data: &Data) -> Self {
+        match data {
+            Data::File(path) => Self::Text(path.clone()),
+            Data::Bytes(bytes) => Self::Bytes(bytes.to_vec()),
+            Data::Generated(_) => unreachable!("the cases are generated before they are exported"),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Layout {
+    pub files: BTreeMap<String, Entry>,
+    /// With an error among them, the files are incomplete.
+    pub findings: Vec<Finding>,
+    /// By case, its names in the package.
+    pub case_names: Vec<Vec<String>>,
+    /// By submission, its name in the package, unless it is left out.
+    pub submission_names: Vec<Option<String>>,
+}
+
+struct Writer<'a> {
+    target: Target,
+    material: &'a Material<'a>,
+    problem: &'a Problem,
+    /// Empty for a pass-fail problem.
+    subtasks: Vec<Subtask>,
+    /// The checker or the interactor may give a case only a part of its score.
+    gives_points: bool,
+    /// The names of the input validators, with the spec's last.
+    validators: Vec<String>,
+    /// The languages of the statements.
+    languages: Vec<String>,
+    layout: Layout,
+}
+
+pub fn lay_out(material: &Material<'_>, target: Target) -> Layout {
+    let mut writer = Writer {
+        target,
+        material,
+        problem: material.problem,
+        subtasks: Vec::new(),
+        gives_points: false,
+        validators: Vec::new(),
+        languages: Vec::new(),
+        layout: Layout { case_names: vec![Vec::new(); material.cases.len()], ..Layout::default() },
+    };
+    writer.report_unread();
+    writer.find_subtasks();
+    writer.add_output_validator();
+    writer.add_input_validators();
+    writer.add_cases();
+    writer.add_submissions();
+    writer.add_statements();
+    writer.add_attachments();
+    writer.add_manifest();
+    writer.layout
+}
+
+impl Writer<'_> {
+    fn add(&mut self, name: impl Into<String>, entry: Entry) {
+        self.layout.files.insert(name.into(), entry);
+    }
+
+    /// DOMjudge refuses a settings file that is empty.
+    fn add_yaml(&mut self, name: impl Into<String>, yaml: Yaml) {
+        if !yaml.0.is_empty() {
+            self.add(name, Entry::Bytes(yaml.0.into()));
+        }
+    }
+
+    fn report(&mut self, finding: Finding) {
+        if !self.layout.findings.contains(&finding) {
+            self.layout.findings.push(finding);
+        }
+    }
+
+    /// `what` follows "cannot express".
+    fn refuse(&mut self, path: &Path, what: &str, help: &str) {
+        let message = format!("{} cannot express {what}", self.target.title());
+        self.report(self.problem.finding(Code::NotExportable, path, message).with_help(help));
+    }
+
+    fn refuse_problem(&mut self, what: &str, help: &str) {
+        self.refuse(&self.problem.paths.root, what, help);
+    }
+
+    fn warn(&mut self, path: &Path, message: impl Into<String>) {
+        self.report(self.problem.finding(Code::ChangedInExport, path, message));
+    }
+
+    fn leave_out(&mut self, path: &Path, what: &str) {
+        self.warn(path, format!("is left out, because {} has no place for {what}", self.target.title()));
+    }
+
+    /// What the reader has skipped cannot be exported.
+    fn report_unread(&mut self) {
+        let codes = [Code::UnsupportedFeature, Code::ProgramLeftOut, Code::ProblemLeftOut];
+        // `add_manifest` handles the keys of that file.
+        for it in
+            self.problem.findings.iter().filter(|it| codes.contains(&it.code) && !it.path.ends_with("problem.yaml"))
+        {
+            let code = if it.severity == Severity::Note { Code::ChangedInExport } else { Code::NotExportable };
+            let finding = Finding::new(code, &it.problem, it.path.as_ref(), format!("would be lost: {}", it.message));
+            self.report(finding.at_line(it.line).with_help("correct it, or remove it from the source"));
+        }
+        for source in &self.problem.programs.unlabelled {
+            self.leave_out(&source.path(), "a submission with no label");
+        }
+    }
+
+    fn is_legacy(&self) -> bool {
+        self.target == Target::Domjudge
+    }
+}
+
+/// A map in YAML. Its values are written as JSON, which every version of YAML reads in the same way.
+#[derive(Clone, Default, PartialEq)]
+struct Yaml(String);
+
+impl Yaml {
+    fn with(self, key: &str, value: impl serde::Serialize) -> Self {
+        let value = serde_json::to_string(&value).expect("a plain value");
+        Self(format!("{}{}: {value}\n", self.0, Self::key(key)))
+    }
+
+    fn with_some(self, key: &str, value: Option<impl serde::Serialize>) -> Self {
+        value.into_iter().fold(self, |all, value| all.with(key, value))
+    }
+
+    /// An empty map is left out.
+    fn with_map(self, key: &str, inner: &Self) -> Self {
+        let lines: String = inner.0.lines().map(|line| format!("  {line}\n")).collect();
+        if lines.is_empty() { self } else { Self(format!("{}{}:\n{lines}", self.0, Self::key(key))) }
+    }
+
+    /// Short words need quotes, since `no` and `on` are booleans in YAML 1.1.
+    fn key(key: &str) -> String {
+        let is_plain = (key == "id" || key.len() > 3) && key.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
+        if is_plain && !["true", "false", "null"].contains(&key) {
+            key.to_owned()
+        } else {
+            serde_json::Value::from(key).to_string()
+        }
+    }
+}

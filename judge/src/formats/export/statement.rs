@@ -1,0 +1,190 @@
+//! The statements, the files that they use, and the attachments.
+
+use super::names::unused_name;
+use super::{Entry, Writer};
+use crate::formats::guard::check_own_file;
+use crate::formats::markdown::Document;
+use crate::formats::{is_rendered, language_code, paths};
+use crate::model::{Code, Severity, Statement, is_hidden_or_backup};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// The best kind of statement first.
+const KINDS: [&str; 5] = ["md", "tex", "pdf", "txt", "html"];
+
+fn kind(statement: &Statement) -> &str {
+    statement.path.extension().and_then(|it| it.to_str()).unwrap_or_default()
+}
+
+impl Writer<'_> {
+    pub(super) fn add_statements(&mut self) {
+        let problem = self.problem;
+        let folder = if self.is_legacy() { "problem_statement" } else { "statement" };
+        let mut by_language: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for statement in &problem.metadata.statements {
+            by_language.entry(language_code(statement.language.as_deref())).or_default().push(statement);
+        }
+        for (language, statements) in &mut by_language {
+            statements.sort_by_key(|it| KINDS.iter().position(|known| *known == kind(it)).unwrap_or(KINDS.len()));
+            if let Err(error) = self.add_statement(statements[0], folder, language) {
+                self.refuse(&error.path, &format!("a statement that {}", error.message), "correct it");
+            }
+            // A package has one statement for each language.
+            for pdf in statements[1..]
+                .iter()
+                .filter(|it| kind(it) == "pdf" && (language != "en" || !self.is_legacy()))
+                .collect::<Vec<_>>()
+            {
+                self.add(format!("attachments/statement-{language}.pdf"), Entry::Copy(pdf.path.clone()));
+            }
+        }
+        let shown = by_language.get("en").or(by_language.values().next());
+        let ready = ["pdf", "html", "txt"].iter().find_map(|wanted| shown?.iter().find(|it| kind(it) == *wanted));
+        match (&self.material.page, ready) {
+            _ if shown.is_none() => {
+                self.report(problem.finding(Code::NotRendered, &problem.paths.root, "has no statement"))
+            }
+            _ if !self.is_legacy() => {}
+            (Some(page), _) => self.add("problem_statement/problem.html", Entry::Bytes(page.clone().into())),
+            (None, Some(it)) => {
+                self.add(format!("problem_statement/problem.{}", kind(it)), Entry::Copy(it.path.clone()))
+            }
+            (None, None) => {
+                let finding =
+                    problem.finding(Code::NotRendered, &problem.paths.root, "has no statement that DOMjudge can show");
+                self.report(finding.with_help("put a `problem.pdf` beside the statement, or write it in Markdown"));
+            }
+        }
+    }
+
+    fn add_statement(
+        &mut self,
+        statement: &Statement,
+        folder: &str,
+        language: &str,
+    ) -> Result<(), crate::error::FileError> {
+        let (path, name) = (&statement.path, format!("{folder}/problem.{language}"));
+        let read = || paths::read_text(path, paths::MANIFEST_SIZE);
+        match kind(statement) {
+            _ if is_rendered(self.problem, statement) => {
+                let document = Document::read(self.problem, path)?;
+                let mut text = document.body().to_owned();
+                for (written, file) in &document.images {
+                    let entry = Entry::Copy(file.clone());
+                    let is_taken =
+                        |name: &str| self.layout.files.get(&format!("{folder}/{name}")).is_some_and(|it| *it != entry);
+                    let flat = unused_name(&paths::name_of(file), is_taken);
+                    for before in ["](", "](<", "]: "] {
+                        text = text.replace(&format!("{before}{written}"), &format!("{before}{flat}"));
+                    }
+                    self.add(format!("{folder}/{flat}"), entry);
+                }
+                self.add(name + ".md", Entry::Bytes(text.into()));
+            }
+            "md" | "tex" => {
+                self.add_source_statement(path, read()?, folder, format!("{name}.{}", kind(statement)));
+                let what = if kind(statement) == "tex" { "LaTeX" } else { "Library Checker's own markup" };
+                let finding = self.problem.finding(
+                    Code::NotRendered,
+                    path,
+                    format!("is {what}, so it is exported as it is, and not rendered"),
+                );
+                self.report(crate::model::Finding { help: None, ..finding.with_severity(Severity::Note) });
+            }
+            "pdf" => self.add(name + ".pdf", Entry::Copy(path.clone())),
+            "txt" => self.add(
+                name + ".md",
+                Entry::Bytes(read()?.lines().flat_map(|it| ["    ", it, "\n"]).collect::<String>().into()),
+            ),
+            _ if self.is_legacy() => return Ok(()),
+            _ => {
+                self.leave_out(path, "a statement in HTML");
+                return Ok(());
+            }
+        }
+        self.languages.push(language.to_owned());
+        Ok(())
+    }
+
+    /// It may use any file of its own folder. In the problem's folder, only those that it names are taken.
+    fn add_source_statement(&mut self, path: &Path, mut text: String, folder: &str, name: String) {
+        let problem = self.problem;
+        let own = paths::or_dot(path.parent().unwrap_or(path));
+        let is_named = |file: &Path| {
+            let is_picture =
+                file.extension().is_some_and(|end| ["png", "jpg", "jpeg", "pdf"].iter().any(|it| end == *it));
+            is_picture && file.file_stem().is_some_and(|stem| text.contains(&*stem.to_string_lossy()))
+        };
+        let is_used = |file: &Path| {
+            // These files of Polygon have the editorial.
+            !["problem-properties.json", "tutorial.tex"].iter().any(|it| file.ends_with(it))
+                && !problem.metadata.statements.iter().any(|it| it.path == file)
+                && (own != problem.paths.root || is_named(file))
+        };
+        self.add_folder(own, folder, is_used);
+        for (constant, value) in problem.programs.constants.iter().filter(|_| self.is_legacy()) {
+            text = text.replace(&format!("\\constant{{{constant}}}"), value);
+        }
+        self.add(name, Entry::Bytes(text.into()));
+    }
+
+    pub(super) fn add_attachments(&mut self) {
+        let folder = |name| paths::join(&self.problem.paths.root, name);
+        let [attachments, solution, starter, input, output] =
+            ["attachments", "solution", "starter", "input_visualizer", "output_visualizer"].map(folder);
+        self.add_folder(&attachments, "attachments", |_| true);
+        self.attach(&starter);
+        // In other formats, a folder of that name may hold programs.
+        if self.problem.conventions.needs_answer_files {
+            self.add_folder(&solution, "solution", |_| true);
+        }
+        for visualizer in [input, output].iter().filter(|folder| folder.is_dir()) {
+            match self.is_legacy() {
+                true => self.leave_out(visualizer, "a visualizer"),
+                false => self.add_folder(visualizer, &paths::name_of(visualizer), |_| true),
+            }
+        }
+    }
+
+    /// Attachments have no folders.
+    pub(super) fn attach(&mut self, folder: &Path) {
+        for file in self.files_in(folder, |_| true) {
+            let is_taken = |name: &str| self.layout.files.contains_key(&format!("attachments/{name}"));
+            self.add(format!("attachments/{}", unused_name(&paths::name_of(&file), is_taken)), Entry::Copy(file));
+        }
+    }
+
+    pub(super) fn add_folder(&mut self, from: &Path, to: &str, is_wanted: impl Fn(&Path) -> bool) {
+        for file in self.files_in(from, is_wanted) {
+            let name = format!("{to}/{}", file.strip_prefix(from).unwrap_or(&file).display());
+            match self.layout.files.get(&name) {
+                Some(Entry::Copy(other)) if std::fs::read(other).ok() != std::fs::read(&file).ok() => {
+                    self.leave_out(&file, "two different files with one name");
+                }
+                _ => self.add(name, Entry::Copy(file)),
+            }
+        }
+    }
+
+    fn files_in(&mut self, folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        let visible =
+            walk.filter_entry(|it| it.depth() == 0 || !is_hidden_or_backup(&it.file_name().to_string_lossy()));
+        let files = visible.flatten().filter(|it| it.depth() > 0 && it.file_type().is_file()).map(|it| it.into_path());
+        let mut files: Vec<_> = files
+            .map(|it| it.strip_prefix(".").map_or(it.clone(), Path::to_owned))
+            .filter(|it| is_wanted(it))
+            .collect();
+        // Polygon's graders are in a scratch folder.
+        let is_drivers = self.problem.programs.drivers.as_ref().is_some_and(|it| it.always && it.folder == folder);
+        files.retain(|file| match check_own_file(&self.problem.paths, file) {
+            Err(error) if !is_drivers => {
+                self.refuse(file, &format!("a file that {}", error.message), "copy it in");
+                false
+            }
+            _ => true,
+        });
+        files
+    }
+}

@@ -1,0 +1,133 @@
+//! The labelled submissions, and the code that is added to submissions.
+
+use super::names::{split_extension, unused_name, valid_stem};
+use super::{Entry, Writer};
+use crate::model::{Bundle, Expectation, Run, ScoreRule, Submission, Verdict};
+use std::collections::BTreeMap;
+
+impl Writer<'_> {
+    pub(super) fn add_submissions(&mut self) {
+        let mut entry_points = BTreeMap::new();
+        for (submission @ Submission { source, expectation }, bundle, run) in &self.material.submissions {
+            let folder =
+                if self.is_legacy() { self.legacy_folder(expectation, run) } else { self.folder_for(expectation) };
+            let Some(folder) = folder else {
+                self.leave_out(&source.path(), "a submission with this result");
+                self.layout.submission_names.push(None);
+                continue;
+            };
+            let name = self.add_submission(folder, submission, bundle);
+            if let Some(main) = bundle.main.as_deref().filter(|_| bundle.files.len() > 1 && self.is_legacy()) {
+                let entry_point = if bundle.is_in(&["java"]) { split_extension(main).0 } else { main };
+                entry_points.insert(format!("submissions/{name}/"), serde_json::json!({ "entry_point": entry_point }));
+            }
+            self.layout.submission_names.push(Some(name));
+        }
+        if !entry_points.is_empty() {
+            self.add("submissions.json", Entry::Bytes(format!("{:#}\n", serde_json::json!(entry_points)).into()));
+        }
+        if !self.is_legacy() {
+            self.add_rules();
+        }
+        self.add_drivers();
+    }
+
+    /// The folder follows from the result, since the format's labels are coarser than most.
+    fn legacy_folder(&self, expectation: &Expectation, run: &Run) -> Option<&'static str> {
+        let passes = |case: &usize| run.cases[*case].verdict == Verdict::Accepted;
+        let secret = || self.subtasks.iter().filter(|it| it.folder != "sample");
+        let passes_some =
+            secret().any(|it| if it.is_sum { it.cases.iter().any(passes) } else { it.cases.iter().all(passes) });
+        let mut failures =
+            secret().flat_map(|it| &it.cases).map(|&it| run.cases[it].verdict).filter(|it| it.is_failure());
+        let labelled = expectation.requirements.iter().flat_map(|it| it.overall.iter().chain(&it.required)).next();
+        let verdict = match run.verdict {
+            _ if expectation.is_accepted() => Verdict::Accepted,
+            Verdict::Skipped => *labelled?,
+            _ if passes_some => {
+                return (run.score < self.total_worth() || self.total_worth().is_none())
+                    .then_some("partially_accepted");
+            }
+            own => failures.next().unwrap_or(own),
+        };
+        match verdict {
+            Verdict::Accepted => Some("accepted"),
+            Verdict::WrongAnswer => Some("wrong_answer"),
+            Verdict::TimeLimit => Some("time_limit_exceeded"),
+            Verdict::RuntimeError | Verdict::MemoryLimit | Verdict::OutputLimit => Some("run_time_error"),
+            _ => None,
+        }
+    }
+
+    /// Returns its name below `submissions/`.
+    fn add_submission(
+        &mut self,
+        folder: &str,
+        Submission { source, expectation }: &Submission,
+        bundle: &Bundle,
+    ) -> String {
+        let mut bundle = bundle.clone();
+        if self.is_legacy() {
+            self.add_expected_score(&mut bundle, source.path().as_ref(), expectation);
+        }
+        let taken: Vec<_> = self.layout.submission_names.iter().flatten().cloned().collect();
+        let is_taken = |name: &str| taken.iter().any(|other| other.eq_ignore_ascii_case(&format!("{folder}/{name}")));
+        let (stem, extension) = split_extension(&source.name);
+        if let [(own, content)] = Vec::from_iter(&bundle.files)[..] {
+            // The name of a file may be that of its class, or one that its toolchain mishandles.
+            let is_fixed = bundle.is_in(&["java", "kotlin", "scala"]) || own.starts_with("judge-main");
+            let name = unused_name(&format!("{stem}{}", split_extension(own).1), is_taken);
+            if !is_fixed || name == *own {
+                self.add(format!("submissions/{folder}/{name}"), Entry::Bytes(content.clone()));
+                return format!("{folder}/{name}");
+            }
+        }
+        let name = format!("{folder}/{}", unused_name(&valid_stem(&format!("{stem}{extension}")), is_taken));
+        if self.is_legacy() && bundle.files.keys().any(|path| path.contains('/')) {
+            self.warn(&source.path(), "has files in subfolders, which DOMjudge does not submit");
+        }
+        self.add_files(&format!("submissions/{name}"), &bundle);
+        name
+    }
+
+    /// DOMjudge checks a score that a comment states.
+    fn add_expected_score(&mut self, bundle: &mut Bundle, path: &std::path::Path, expectation: &Expectation) {
+        let comment = match bundle.language.as_deref() {
+            Some("python" | "pypy" | "python2" | "bash" | "ruby") => Some("#"),
+            Some("c" | "cpp" | "java" | "kotlin" | "scala" | "rust" | "go" | "javascript" | "csharp") => Some("//"),
+            _ => None,
+        };
+        for rule in &expectation.requirements {
+            let main = bundle.main.as_ref().and_then(|main| bundle.files.get_mut(main));
+            match (rule.score, comment.zip(main)) {
+                (Some(ScoreRule::Between(min, max)), Some((comment, code))) if min == max && rule.scope.is_none() => {
+                    code.extend(format!("\n{comment} @EXPECTED_SCORE@: {min}\n").bytes());
+                }
+                (score, _)
+                    if matches!(score, Some(ScoreRule::Between(..)))
+                        || rule.scope.is_some()
+                        || rule.message.is_some() =>
+                {
+                    self.warn(
+                        path,
+                        "keeps only its verdict and exact score: DOMjudge has no place for the rest of its label",
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn add_drivers(&mut self) {
+        let Some(drivers) = &self.problem.programs.drivers else { return };
+        if !drivers.always {
+            self.attach(&drivers.folder);
+            let message = "is built into the jury's submissions and attached, but contestants must send whole programs";
+            self.warn(&drivers.folder, format!("{message}: no judge adds code only where an entry point is missing"));
+        } else if self.is_legacy() {
+            self.refuse_problem("code that is added to every submission", "use --format kattis");
+        } else {
+            self.add_folder(&drivers.folder, "include", |_| true);
+        }
+    }
+}

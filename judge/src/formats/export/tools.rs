@@ -1,0 +1,168 @@
+//! The checker, the interactor and the input validators, as programs that exit with 42 and 43.
+
+use super::names::{split_extension, unused_name};
+use super::{Entry, Writer};
+use crate::inputs::cpp;
+use crate::model::{Bundle, Code, Protocol};
+use std::collections::BTreeSet;
+
+const ADAPTER: &str = include_str!("../../../templates/export/adapter.sh");
+const START: &str = "#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n";
+/// The legacy format gives all validators the same arguments.
+const WITHOUT_SPEC_FLAGS: &str =
+    "for word; do\n    shift\n    case $word in --spec-group=*) ;; *) set -- \"$@\" \"$word\" ;; esac\ndone\n";
+
+impl Writer<'_> {
+    pub(super) fn add_output_validator(&mut self) {
+        let (kind, tools) = (&self.problem.kind, &self.material.tools);
+        let Some(last) = kind.programs().next_back() else { return };
+        let roles = kind.interactor().map(|it| ("interactor", it)).into_iter();
+        let roles = roles.chain(kind.checkers().iter().map(|it| ("checker", it)));
+        let programs: Vec<_> = roles.map(|(role, it)| (role, &tools[&it.source])).collect();
+        let needs_score = self.is_legacy() && self.gives_points;
+        if last.protocol == Protocol::Kattis && programs.len() > 1 {
+            self.refuse(&last.source.path(), "a second output validator", "merge them into one program");
+        }
+        if needs_score && !kind.checks_output_files() {
+            self.refuse(&last.source.path(), "points from an interactor or from several passes", "use --format kattis");
+        }
+        let folder = if self.is_legacy() {
+            format!("output_validators/{}", self.material.id)
+        } else {
+            "output_validator".into()
+        };
+        let bundle = programs[0].1;
+        if last.protocol == Protocol::Kattis && !needs_score {
+            return match needs_no_scripts(bundle) && (!self.is_legacy() || is_flat(bundle)) {
+                true => self.add_files(&folder, bundle),
+                false => self.add_scripted(
+                    &folder,
+                    &programs,
+                    format!("exec {} \"$@\"\n", run_line(programs[0])),
+                    self.is_legacy(),
+                ),
+            };
+        }
+        let (protocol, _) =
+            Protocol::NAMES.iter().find(|(_, it)| *it == last.protocol).expect("every protocol has a name");
+        let full = match last.protocol {
+            Protocol::Cms => "1",
+            _ if self.problem.scoring.points_are_percent => "100",
+            _ => "",
+        };
+        let (has_interactor, has_checker) = (kind.interactor().is_some(), !kind.checkers().is_empty());
+        let mut script = format!("protocol={protocol} has_interactor={has_interactor} has_checker={has_checker}\n");
+        script += &format!("gives_points={} needs_score={needs_score} full={full}\n", self.gives_points);
+        for program @ (role, _) in &programs {
+            script += &format!("{role}() {{ cd \"$here\"/{role} && exec {} \"$@\"; }}\n", run_line(*program));
+        }
+        self.add_scripted(&folder, &programs, format!("{script}\n{ADAPTER}"), self.is_legacy());
+    }
+
+    pub(super) fn add_input_validators(&mut self) {
+        let has_spec_flags = self.is_legacy() && self.material.spec.is_some_and(|spec| !spec.groups.is_empty());
+        for validator in &self.problem.programs.validators {
+            let bundle = &self.material.tools[&validator.source];
+            let name = self.name_validator(split_extension(&validator.source.name).0);
+            let folder = format!("input_validators/{name}");
+            let is_ready = validator.only_42 && needs_no_scripts(bundle) && !has_spec_flags;
+            match &bundle.main {
+                Some(main)
+                    if bundle.is_in(&["checktestdata"]) || (is_ready && bundle.files.len() == 1 && main != "run") =>
+                {
+                    self.add(folder + split_extension(main).1, Entry::Bytes(bundle.files[main].clone()));
+                }
+                _ if is_ready => self.add_files(&folder, bundle),
+                _ => {
+                    let (program, accepts) = (("validator", bundle), if validator.only_42 { "42" } else { "0 | 42" });
+                    let filter = if has_spec_flags { WITHOUT_SPEC_FLAGS } else { "" };
+                    let run = format!(
+                        "{filter}{} \"$@\"\ncase $? in {accepts}) exit 42 ;; esac\nexit 43\n",
+                        run_line(program)
+                    );
+                    self.add_scripted(&folder, &[program], run, false);
+                }
+            }
+        }
+        if let Some(spec) = self.material.spec {
+            let name = self.name_validator("spec");
+            self.add(format!("input_validators/{name}.cpp"), Entry::Bytes(cpp::validator(spec).into()));
+        }
+        if self.validators.is_empty() {
+            let finding = self.problem.finding(
+                Code::NoValidator,
+                &self.problem.paths.root,
+                "has no input validator, which the format requires",
+            );
+            self.report(finding);
+        }
+        for validator in &self.problem.programs.answer_validators {
+            self.leave_out(&validator.source.path(), "an answer validator");
+        }
+    }
+
+    fn name_validator(&mut self, stem: &str) -> String {
+        let name = unused_name(&stem.replace('.', "_"), |name| self.validators.iter().any(|it| it == name));
+        self.validators.push(name.clone());
+        name
+    }
+
+    pub(super) fn add_files(&mut self, folder: &str, bundle: &Bundle) {
+        for (path, content) in &bundle.files {
+            let is_script =
+                ["build", "run"].contains(&path.as_str()) || (bundle.language.is_none() && content.starts_with(b"#!"));
+            self.add(format!("{folder}/{path}"), if is_script { Entry::Script } else { Entry::Bytes }(content.clone()));
+        }
+    }
+
+    /// Each program gets a subfolder, named after its role. DOMjudge keeps only the names of an output validator's
+    /// files, so with `is_flattened` the `build` script makes the subfolders.
+    fn add_scripted(&mut self, folder: &str, programs: &[(&str, &Bundle)], run: String, is_flattened: bool) {
+        let mut build = String::from("#!/bin/sh\nset -e\n");
+        for (role, bundle) in programs {
+            if is_flattened {
+                let paths = || bundle.files.keys().map(|path| format!("{role}/{path}"));
+                let folders: BTreeSet<_> = paths().filter_map(|it| Some(quoted(it.rsplit_once('/')?.0))).collect();
+                build += &format!("mkdir -p {}\n", Vec::from_iter(folders).join(" "));
+                for (path, content) in paths().zip(bundle.files.values()) {
+                    let is_taken = |name: &str| self.layout.files.contains_key(&format!("{folder}/{name}"));
+                    let flat = unused_name(&path.replace('/', "-"), is_taken);
+                    build += &format!("cp {} {}\n", quoted(&flat), quoted(&path));
+                    if bundle.language.is_none() {
+                        build += &format!("chmod +x {}\n", quoted(&path));
+                    }
+                    self.add(format!("{folder}/{flat}"), Entry::Bytes(content.clone()));
+                }
+            } else {
+                self.add_files(&format!("{folder}/{role}"), bundle);
+            }
+            if !bundle.build.is_empty() {
+                build +=
+                    &format!("(cd {role} && {})\n", Vec::from_iter(bundle.build.iter().map(|it| quoted(it))).join(" "));
+            }
+        }
+        self.add(format!("{folder}/build"), Entry::Script(build.into()));
+        self.add(format!("{folder}/run"), Entry::Script(format!("{START}{run}").into()));
+    }
+}
+
+fn is_flat(bundle: &Bundle) -> bool {
+    bundle.files.keys().all(|path| !path.contains('/'))
+}
+
+/// Whether it has its own, or every judge knows how to build it.
+fn needs_no_scripts(bundle: &Bundle) -> bool {
+    let is_source = |path: &&String| [".c", ".cc", ".cpp", ".cxx", ".py"].contains(&split_extension(path).1);
+    let has_one_source = bundle.files.keys().filter(is_source).count() == 1 && is_flat(bundle);
+    bundle.language.is_none() || (bundle.is_in(&["c", "cpp", "python"]) && has_one_source)
+}
+
+fn quoted(word: &str) -> String {
+    shlex::try_quote(&word.replace('\0', "")).expect("it has no NUL").into_owned()
+}
+
+fn run_line((role, bundle): (&str, &Bundle)) -> String {
+    let piece = |text: &str| if text.is_empty() { String::new() } else { quoted(text) };
+    let word = |word: &String| Vec::from_iter(word.split("{dir}").map(piece)).join(&format!("\"$here\"/{role}"));
+    Vec::from_iter(bundle.run.iter().map(word)).join(" ")
+}

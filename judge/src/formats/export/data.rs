@@ -240,7 +240,10 @@ impl Writer<'_> {
                 Validation::ValidOutput(output) if !self.is_legacy() => ("valid_output", Some(output)),
                 _ => {
                     let path = case.input.path().cloned().unwrap_or_else(|| self.problem.paths.in_data(&case.name));
-                    self.leave_out(&path, "such a test of a validator or a checker");
+                    self.note(
+                        &path,
+                        format!("is left out, because {} has no such tests of validators", self.target.title()),
+                    );
                     continue;
                 }
             };

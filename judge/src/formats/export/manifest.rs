@@ -135,6 +135,10 @@ impl Writer<'_> {
             .with("name", &title)
             .with("uuid", uuid)
             .with_some("type", (!self.subtasks.is_empty()).then_some("scoring"))
+            .with_map(
+                "grading",
+                &Yaml::default().with_some("show_test_data_groups", (!self.subtasks.is_empty()).then_some(true)),
+            )
             .with("validation", validation)
             .with_some("validator_flags", flags)
             .with_some("author", credits.remove("authors").map(|names| names.join(", ")))

@@ -161,6 +161,11 @@ impl Writer<'_> {
         self.report(self.problem.finding(Code::ChangedInExport, path, message));
     }
 
+    /// For what only the jury's own tools would use.
+    fn note(&mut self, path: &Path, message: impl Into<String>) {
+        self.report(self.problem.finding(Code::ChangedInExport, path, message).with_severity(Severity::Note));
+    }
+
     fn leave_out(&mut self, path: &Path, what: &str) {
         self.warn(path, format!("is left out, because {} has no place for {what}", self.target.title()));
     }

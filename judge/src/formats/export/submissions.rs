@@ -108,10 +108,7 @@ impl Writer<'_> {
                         || rule.scope.is_some()
                         || rule.message.is_some() =>
                 {
-                    self.warn(
-                        path,
-                        "keeps only its verdict and exact score: DOMjudge has no place for the rest of its label",
-                    );
+                    self.note(path, "keeps only the verdict and the exact score of its label, as DOMjudge has no more");
                 }
                 _ => {}
             }

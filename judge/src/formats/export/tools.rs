@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 
 const ADAPTER: &str = include_str!("../../../templates/export/adapter.sh");
 const START: &str = "#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n";
+/// DOMjudge renames an interactor's `run` to `runjury`.
+const RESERVED: [&str; 6] = ["build", "run", "runjury", "checker", "interactor", "validator"];
 /// The legacy format gives all validators the same arguments.
 const WITHOUT_SPEC_FLAGS: &str =
     "for word; do\n    shift\n    case $word in --spec-group=*) ;; *) set -- \"$@\" \"$word\" ;; esac\ndone\n";
@@ -33,14 +35,9 @@ impl Writer<'_> {
         };
         let bundle = programs[0].1;
         if last.protocol == Protocol::Kattis && !needs_score {
-            return match needs_no_scripts(bundle) && (!self.is_legacy() || is_flat(bundle)) {
+            return match needs_no_scripts(bundle) {
                 true => self.add_files(&folder, bundle),
-                false => self.add_scripted(
-                    &folder,
-                    &programs,
-                    format!("exec {} \"$@\"\n", run_line(programs[0])),
-                    self.is_legacy(),
-                ),
+                false => self.add_scripted(&folder, &programs, format!("exec {} \"$@\"\n", run_line(programs[0]))),
             };
         }
         let (protocol, _) =
@@ -56,7 +53,7 @@ impl Writer<'_> {
         for program @ (role, _) in &programs {
             script += &format!("{role}() {{ cd \"$here\"/{role} && exec {} \"$@\"; }}\n", run_line(*program));
         }
-        self.add_scripted(&folder, &programs, format!("{script}\n{ADAPTER}"), self.is_legacy());
+        self.add_scripted(&folder, &programs, format!("{script}\n{ADAPTER}"));
     }
 
     pub(super) fn add_input_validators(&mut self) {
@@ -80,7 +77,7 @@ impl Writer<'_> {
                         "{filter}{} \"$@\"\ncase $? in {accepts}) exit 42 ;; esac\nexit 43\n",
                         run_line(program)
                     );
-                    self.add_scripted(&folder, &[program], run, false);
+                    self.add_scripted(&folder, &[program], run);
                 }
             }
         }
@@ -115,30 +112,28 @@ impl Writer<'_> {
         }
     }
 
-    /// Each program gets a subfolder, named after its role. DOMjudge keeps only the names of an output validator's
-    /// files, so with `is_flattened` the `build` script makes the subfolders.
-    fn add_scripted(&mut self, folder: &str, programs: &[(&str, &Bundle)], run: String, is_flattened: bool) {
+    /// Each program is built in a subfolder that is named after its role. DOMjudge flattens an output validator's
+    /// folder, and BAPCtools refuses one that is not flat, so the `build` script makes the subfolders.
+    fn add_scripted(&mut self, folder: &str, programs: &[(&str, &Bundle)], run: String) {
         let mut build = String::from("#!/bin/sh\nset -e\n");
         for (role, bundle) in programs {
-            if is_flattened {
-                let paths = || bundle.files.keys().map(|path| format!("{role}/{path}"));
-                let folders: BTreeSet<_> = paths().filter_map(|it| Some(quoted(it.rsplit_once('/')?.0))).collect();
-                build += &format!("mkdir -p {}\n", Vec::from_iter(folders).join(" "));
-                for (path, content) in paths().zip(bundle.files.values()) {
-                    let is_taken = |name: &str| self.layout.files.contains_key(&format!("{folder}/{name}"));
-                    let flat = unused_name(&path.replace('/', "-"), is_taken);
-                    build += &format!("cp {} {}\n", quoted(&flat), quoted(&path));
-                    if bundle.language.is_none() {
-                        build += &format!("chmod +x {}\n", quoted(&path));
-                    }
-                    self.add(format!("{folder}/{flat}"), Entry::Bytes(content.clone()));
+            let paths = || bundle.files.keys().map(|path| format!("{role}/{path}"));
+            let folders: BTreeSet<_> = paths().filter_map(|it| Some(quoted(it.rsplit_once('/')?.0))).collect();
+            build += &format!("mkdir -p {}\n", Vec::from_iter(folders).join(" "));
+            for (path, content) in paths().zip(bundle.files.values()) {
+                let is_taken = |name: &str| {
+                    RESERVED.contains(&name) || self.layout.files.contains_key(&format!("{folder}/{name}"))
+                };
+                let flat = unused_name(&path, is_taken);
+                build += &format!("cp {} {}\n", quoted(&flat), quoted(&path));
+                if bundle.language.is_none() {
+                    build += &format!("chmod +x {}\n", quoted(&path));
                 }
-            } else {
-                self.add_files(&format!("{folder}/{role}"), bundle);
+                self.add(format!("{folder}/{flat}"), Entry::Bytes(content.clone()));
             }
             if !bundle.build.is_empty() {
-                build +=
-                    &format!("(cd {role} && {})\n", Vec::from_iter(bundle.build.iter().map(|it| quoted(it))).join(" "));
+                let command: Vec<_> = bundle.build.iter().map(|word| quoted(word)).collect();
+                build += &format!("(cd {role} && {})\n", command.join(" "));
             }
         }
         self.add(format!("{folder}/build"), Entry::Script(build.into()));
@@ -146,15 +141,11 @@ impl Writer<'_> {
     }
 }
 
-fn is_flat(bundle: &Bundle) -> bool {
-    bundle.files.keys().all(|path| !path.contains('/'))
-}
-
 /// Whether it has its own, or every judge knows how to build it.
 fn needs_no_scripts(bundle: &Bundle) -> bool {
     let is_source = |path: &&String| [".c", ".cc", ".cpp", ".cxx", ".py"].contains(&split_extension(path).1);
-    let has_one_source = bundle.files.keys().filter(is_source).count() == 1 && is_flat(bundle);
-    bundle.language.is_none() || (bundle.is_in(&["c", "cpp", "python"]) && has_one_source)
+    let has_one_source = bundle.is_in(&["c", "cpp", "python"]) && bundle.files.keys().filter(is_source).count() == 1;
+    (bundle.language.is_none() || has_one_source) && bundle.files.keys().all(|path| !path.contains('/'))
 }
 
 fn quoted(word: &str) -> String {

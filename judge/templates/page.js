@@ -3,7 +3,7 @@ const dialog = document.querySelector("dialog");
 
 function show(cell) {
   const program = cell.parentElement.cells[0].lastElementChild.textContent;
-  const name = cell.closest("table").rows[0].cells[cell.cellIndex].title;
+  const name = cell.closest("table").tHead.lastElementChild.cells[cell.cellIndex].title;
   const fragments = cell.firstElementChild?.value.split(" ") ?? [];
   document.getElementById("opened").textContent = `${cell.classList[0]} · ${program} · ${name}`;
   document.getElementById("usage").textContent = cell.title;
@@ -16,7 +16,7 @@ function show(cell) {
 // `#p1-2-3` is the third case of the second program of the first problem.
 function follow(hash) {
   const [, problem, row, column] = /^(#p\d+)-([1-9]\d*)-([1-9]\d*)$/.exec(hash) ?? [];
-  const cell = problem && document.querySelector(`${problem} .matrix`)?.rows[row]?.cells[column];
+  const cell = problem && document.querySelector(`${problem} .matrix tbody`)?.rows[row - 1]?.cells[column];
   if (cell) (cell.firstElementChild ?? cell).click();
   return Boolean(cell);
 }
@@ -27,6 +27,10 @@ document.addEventListener("click", (event) => {
   else if (event.target === dialog) dialog.close();
   else if (event.target.hash && follow(event.target.hash)) event.preventDefault();
 });
-document.addEventListener("change", ({ target }) => target.closest("section").classList.toggle("narrowed", target.checked));
+document.addEventListener("change", ({ target }) => {
+  const section = target.closest("section");
+  section.classList.toggle("narrowed", target.checked);
+  for (const group of section.querySelectorAll(".groups th")) group.colSpan = group.dataset[target.checked ? "failed" : "all"];
+});
 window.addEventListener("hashchange", () => follow(location.hash));
 follow(location.hash);

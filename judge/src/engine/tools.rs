@@ -71,7 +71,7 @@ impl ProblemContext<'_> {
         let CaseResult { verdict, detail, .. } = classify(&measurement, limits);
         Ok(match detail.and_then(|detail| detail.transcript) {
             _ if verdict.is_failure() => Err(format!("{} gets {verdict}", source.name)),
-            Some(it) if !it.clipped => Ok(it.lines.iter().map(|line| line.replacen(' ', "", 1)).collect()),
+            Some(it) if !it.clipped => Ok(it.lines.iter().map(|line| line.trim_end().replacen(' ', "", 1)).collect()),
             _ => Err(format!("its transcript is larger than {}", show_size(max_bytes as u64))),
         })
     }

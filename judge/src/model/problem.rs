@@ -2,7 +2,7 @@
 
 use super::{
     CaseSettings, Code, Conventions, Finding, Format, GeneratedCase, Ignored, Kind, LanguageLimits, Limits, Metadata,
-    NamedFiles, Paths, Programs, Scoring, TestCase, TimeLimit, Timing, ValidationCase,
+    NamedFiles, Paths, ProblemSummary, Programs, Scoring, TestCase, TestGroup, TimeLimit, Timing, ValidationCase,
 };
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -61,6 +61,23 @@ impl Problem {
         let args = groups.iter().filter_map(|group| self.programs.subtask_args.get(group));
         let all: Vec<_> = args.map(|args| CaseSettings { validator_args: vec![args.clone()], ..own.clone() }).collect();
         if all.is_empty() { vec![own] } else { all }
+    }
+
+    pub fn summary(&self) -> ProblemSummary {
+        fn add<'a>(group: &'a TestGroup, names: &mut [&'a str]) {
+            if !group.name.is_empty() {
+                names[group.span()].fill(&group.name);
+            }
+            group.subgroups().for_each(|inner| add(inner, names));
+        }
+        let mut names = Vec::new();
+        if self.scoring.root.is_scored() {
+            names.extend(self.cases.iter().map(|case| if case.is_sample { "sample" } else { "no group" }));
+            add(&self.scoring.root, &mut names);
+        }
+        let [folder, data] = [&self.paths.root, &self.paths.data].map(|it| self.paths.shown(it).display().to_string());
+        let groups = names.chunk_by(|a, b| a == b).map(|same| (same[0].to_owned(), same.len())).collect();
+        ProblemSummary { name: self.name.clone(), title: self.metadata.title().cloned(), folder, data, groups }
     }
 
     /// A finding about one of this problem's files.

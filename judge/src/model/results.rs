@@ -16,6 +16,9 @@ pub const MAX_DETAILS: usize = 500;
 pub struct Report {
     pub schema: u32,
     pub command: Workflow,
+    /// Under `verify`, those that could be read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<ProblemSummary>,
     pub runs: Vec<Run>,
     pub findings: Vec<Finding>,
     pub not_checked: Vec<NotChecked>,
@@ -87,6 +90,17 @@ pub enum Workflow {
     Audit,
     Statement,
     Export,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ProblemSummary {
+    pub name: String,
+    pub title: Option<String>,
+    pub folder: String,
+    pub data: String,
+    /// In a problem with scores, each innermost group with its number of cases, in case order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<(String, usize)>,
 }
 
 /// A package that `export` wrote.
@@ -166,6 +180,9 @@ pub struct Run {
     /// The expected result of a labelled submission.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    /// `None` if the run does not tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub meets_label: Option<bool>,
     /// The command that judges this program again; `-t CASE` may be appended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub again: Option<String>,

@@ -1,35 +1,35 @@
 //! The report as one self-contained page. The markup is in `templates/`.
 
 use super::bounds::Table;
-use super::outline::{Grid, Section, causes, deciding_case, group_by, sections, slowest_case};
+use super::outline::{Grid, Section, causes, deciding_case, group_by, sections, slowest_case, with_short_paths};
 use super::plot::Plot;
+use super::readiness::{self, Readiness};
 use super::{search, wording};
 use crate::judging::compare::visible;
 use crate::model::{
-    Audit, CaseResult, Code, Detail, Finding, Gap, GroupResult, Report, Run, Side, Verdict, Workflow, listed_up_to,
+    Audit, CaseResult, Code, Detail, Finding, Gap, GroupResult, Report, Run, Severity, Side, Verdict, Workflow,
+    listed_up_to,
 };
 use askama::Template;
+use regex::Regex;
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 const STYLE: &str = include_str!("../../templates/page.css");
 const SCRIPT: &str = include_str!("../../templates/page.js");
 
 pub fn html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let sections = sections(report);
-    let mut fragments = Fragments::default();
-    let with_runs = sections.iter().filter(|section| !section.runs.is_empty());
-    let problems = with_runs.map(|section| Problem::of(section, &mut fragments)).collect::<askama::Result<_>>();
+    let report = &with_short_paths(report, 0);
+    let (sections, mut fragments) = (sections(report), Fragments::default());
+    let problems = sections.iter().map(|it| Problem::of(it, report, &mut fragments)).collect::<askama::Result<_>>();
+    let is_fault = |finding: &&Finding| finding.severity != Severity::Note && finding.code != Code::ProvenGap;
     let page = Page {
         report,
         title: listed_up_to(4, sections.iter().map(|section| section.problem)),
-        causes: causes(report.findings.iter().filter(|finding| finding.code != Code::ProvenGap)),
+        readiness: readiness::of_all(report, &sections),
+        faults: causes(report.findings.iter().filter(is_fault)),
         problems: problems.map_err(io::Error::other)?,
-        bounds: sections
-            .iter()
-            .map(|it| (it.problem, Table::of(&report.bounds, it.problem)))
-            .filter(|(_, it)| !it.rows.is_empty())
-            .collect(),
         fragments: fragments.in_order(),
     };
     // The templates escape markup. This also makes invisible characters visible, in every string.
@@ -42,9 +42,9 @@ pub fn html(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 struct Page<'a> {
     report: &'a Report,
     title: String,
-    causes: Vec<Vec<&'a Finding>>,
+    readiness: Vec<Readiness>,
+    faults: Vec<Vec<&'a Finding>>,
     problems: Vec<Problem<'a>>,
-    bounds: Vec<(&'a str, Table<'a>)>,
     fragments: Vec<String>,
 }
 
@@ -78,13 +78,18 @@ impl Fragments {
 }
 
 struct Problem<'a> {
-    name: &'a str,
+    title: String,
+    folder: Option<&'a str>,
     limits: Option<String>,
+    /// Each with the number of its columns, and of those that some program fails.
+    case_groups: Vec<(&'a str, usize, usize)>,
     columns: Vec<Column<'a>>,
     rows: Vec<Row<'a>>,
     /// The groups that have scores.
     groups: Vec<&'a str>,
     plot: Plot,
+    bounds: Table<'a>,
+    notes: Vec<Vec<&'a Finding>>,
 }
 
 struct Column<'a> {
@@ -108,11 +113,13 @@ struct Cell {
 }
 
 impl<'a> Problem<'a> {
-    fn of(section: &Section<'a>, fragments: &mut Fragments) -> askama::Result<Self> {
+    fn of(section: &Section<'a>, report: &'a Report, fragments: &mut Fragments) -> askama::Result<Self> {
         let grid = Grid::of(&section.runs);
         let quiet = |at: usize| grid.rows.iter().filter_map(|row| row[at]).all(|case| !case.verdict.is_failure());
         let columns = grid.cases.iter().enumerate().map(|(at, name)| Column { name, quiet: quiet(at) }).collect();
-        let mut rows = Vec::new();
+        let (mut rows, mut places) = (Vec::new(), 0..);
+        let with_failures = |(name, count)| (name, count, places.by_ref().take(count).filter(|&at| !quiet(at)).count());
+        let case_groups = section.case_groups(&grid).into_iter().map(with_failures).collect();
         for (&run, cases) in section.runs.iter().zip(&grid.rows) {
             let cells = cases.iter().map(|&case| Cell::of(case, fragments)).collect::<askama::Result<_>>()?;
             let deciding = deciding_case(run).map(|case| case.name.as_str());
@@ -122,13 +129,21 @@ impl<'a> Problem<'a> {
         let scored = section.runs.iter().flat_map(|run| &run.groups).filter(|group| group.score.is_some());
         let groups = group_by(scored, |&group| &group.name).iter().map(|same| same[0].name.as_str()).collect();
         Ok(Self {
-            name: section.problem,
+            title: section.title(),
+            folder: section.summary.map(|it| it.folder.as_str()),
+            case_groups,
+            bounds: Table::of(&report.bounds, section.problem),
+            notes: causes(section.findings.iter().copied().filter(|finding| finding.severity == Severity::Note)),
             columns,
             rows,
             groups,
             limits: wording::all_limits(&section.runs),
             plot: Plot::of(&section.runs),
         })
+    }
+
+    fn is_empty(&self) -> bool {
+        self.rows.is_empty() && self.bounds.rows.is_empty() && self.notes.is_empty()
     }
 
     fn has_labels(&self) -> bool {
@@ -140,7 +155,19 @@ impl<'a> Problem<'a> {
     }
 }
 
+impl Column<'_> {
+    /// The header above it has the folder.
+    fn short_name(&self) -> String {
+        let name = self.name.rsplit('/').next().unwrap_or(self.name);
+        super::screen::fit(name, 28).trim_end().to_owned()
+    }
+}
+
 impl Row<'_> {
+    fn class(&self) -> &'static str {
+        self.run.meets_label.map_or("open", |is_met| if is_met { "met" } else { "unmet" })
+    }
+
     fn group(&self, name: &str) -> Option<&GroupResult> {
         self.run.groups.iter().find(|group| group.name == name)
     }
@@ -188,4 +215,11 @@ fn gaps_by_case(audit: &Audit) -> Vec<Vec<&Gap>> {
 
 fn share_their_help(like: &[&Finding]) -> bool {
     like.iter().all(|finding| finding.help == like[0].help)
+}
+
+/// A message as HTML, with what is between backticks as code.
+fn with_code(text: &str) -> String {
+    static CODE: LazyLock<Regex> = LazyLock::new(|| Regex::new("`([^`\n]+)`").unwrap());
+    let Ok(safe) = askama::filters::escape(text, askama::filters::Html);
+    CODE.replace_all(&safe.to_string(), "<code>$1</code>").into_owned()
 }

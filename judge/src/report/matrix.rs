@@ -1,9 +1,8 @@
 //! The matrix of programs and cases, fitted to the terminal's width.
 
 use super::outline::{Grid, Section, slowest_case};
-use super::screen::{BOLD, DIM, PLAIN, Screen, colour, fit, safe, width};
-use super::wording::{letter, score, seconds};
-use crate::judging::compare::clip;
+use super::screen::{BLUE, BOLD, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
+use super::wording::{label_result, letter, score, seconds};
 use crate::model::{CaseResult, Run, Verdict};
 use anstyle::Style;
 use std::collections::BTreeSet;
@@ -18,11 +17,12 @@ pub fn show(screen: &mut Screen, section: &Section) -> io::Result<()> {
     let mut rows = left_columns(section, screen.width);
     let used: usize = rows[0].iter().map(|(_, text)| width(text)).sum();
     let room = screen.width.saturating_sub(used).max(FEWEST_COLUMNS);
-    let key = if grid.cases.iter().map(|name| width(name).max(3) + 2).sum::<usize>() <= room {
-        add_named_columns(&mut rows, &grid);
+    let has_subtasks = section.summary.is_some_and(|it| !it.groups.is_empty());
+    let key = if !has_subtasks && grid.cases.iter().map(|name| width(name).max(3) + 2).sum::<usize>() <= room {
+        add_named_columns(&mut rows, section, &grid);
         String::new()
     } else {
-        add_letters(&mut rows, &grid, room)
+        add_letters(&mut rows, section, &grid, room)
     };
     screen.gap();
     for row in &rows {
@@ -33,6 +33,11 @@ pub fn show(screen: &mut Screen, section: &Section) -> io::Result<()> {
     }
     screen.gap();
     Ok(())
+}
+
+/// A failure that the label asks for is no cause for alarm.
+fn style_of(run: &Run, verdict: Verdict) -> Style {
+    if run.meets_label == Some(true) && verdict.is_failure() { BLUE } else { colour(verdict) }
 }
 
 /// The columns to the left of the cases: a header row, then a row for each program.
@@ -46,55 +51,72 @@ fn left_columns(section: &Section, screen_width: usize) -> Vec<Row> {
             row.push((style, fit(&text, widest.max(title.len()).min(most)) + "  "));
         }
     };
-    add("", 9, &|run| (colour(run.verdict).bold(), run.verdict.to_string()));
+    add("", 9, &|run| (style_of(run, run.verdict).bold(), run.verdict.to_string()));
     add("program", screen_width * 2 / 5, &|run| (BOLD, section.short_name(run).to_owned()));
     // Omit a label that is already shown as the program's folder.
     let label = |run: &Run| run.label.clone().filter(|label| !section.short_name(run).contains(&format!("{label}/")));
-    add("label", screen_width / 6, &|run| (PLAIN, label(run).unwrap_or_default()));
+    add("expected", screen_width / 6, &|run| (PLAIN, label(run).unwrap_or_default()));
+    let style = |run: &Run| run.meets_label.map_or(YELLOW, |is_met| if is_met { GREEN } else { RED.bold() });
+    add("label", 7, &|run| (style(run), label_result(run).to_owned()));
     add("score", 15, &|run| (PLAIN, score(run.score, run.max_score).unwrap_or_default()));
     add("slowest", 9, &|run| (PLAIN, slowest_case(run).map(|case| seconds(case.cpu_ms)).unwrap_or_default()));
     rows
 }
 
-fn add_named_columns(rows: &mut [Row], grid: &Grid) {
+fn add_named_columns(rows: &mut [Row], section: &Section, grid: &Grid) {
     for (at, name) in grid.cases.iter().enumerate() {
         let columns = width(name).max(3) + 2;
         rows[0].push((DIM, fit(name, columns)));
-        for (row, cases) in rows[1..].iter_mut().zip(&grid.rows) {
+        for ((row, cases), run) in rows[1..].iter_mut().zip(&grid.rows).zip(&section.runs) {
             let verdict = cases[at].map_or(Verdict::Skipped, |case| case.verdict);
             let text =
                 if matches!(verdict, Verdict::Skipped | Verdict::Unchecked) { letter(verdict) } else { verdict.code() };
-            row.push((colour(verdict), fit(text, columns)));
+            row.push((style_of(run, verdict), fit(text, columns)));
         }
     }
 }
 
 /// Adds one letter per case, or one per several cases if there is no room. Returns the legend.
-fn add_letters(rows: &mut [Row], grid: &Grid, room: usize) -> String {
-    let mut folders = grid.folders();
-    if 3 * folders.len() > room {
-        folders = vec![("cases", grid.cases.len())];
+fn add_letters<'a>(rows: &mut [Row], section: &Section<'a>, grid: &Grid<'a>, room: usize) -> String {
+    let mut groups = section.case_groups(grid);
+    if 3 * groups.len() > room {
+        groups = vec![("cases", grid.cases.len())];
     }
-    let needs = |step: usize| folders.iter().map(|(_, count)| count.div_ceil(step) + 1).sum::<usize>() - 1;
-    let step = (1..grid.cases.len()).find(|&step| needs(step) <= room).unwrap_or(grid.cases.len());
-    let (mut start, mut left, mut seen) = (0, room, BTreeSet::new());
-    for (at, &(name, count)) in folders.iter().enumerate() {
-        let columns = if at + 1 == folders.len() { left } else { count.div_ceil(step) };
-        let title = if columns > 2 { clip(&safe(name), columns) } else { safe(name).chars().take(columns).collect() };
-        rows[0].push((DIM, fit(&title, columns) + " "));
-        for (row, cases) in rows[1..].iter_mut().zip(&grid.rows) {
+    let needs = |titles: &[String], step: usize| {
+        let columns = groups.iter().zip(titles).map(|((_, count), title)| count.div_ceil(step).max(width(title)) + 1);
+        columns.sum::<usize>() - 1
+    };
+    let numbers: Vec<_> = (1..=groups.len()).map(|number| number.to_string()).collect();
+    let names: Vec<_> = groups.iter().map(|(name, _)| name.to_string()).collect();
+    let least_step = |titles: &[String]| (1..=grid.cases.len()).find(|&step| needs(titles, step) <= room);
+    // Groups are numbered if their names would cost over half the columns.
+    let numbered = least_step(&numbers).unwrap_or(grid.cases.len());
+    let named = least_step(&names).filter(|step| *step <= 2 * numbered);
+    let (titles, step) = named.map_or((&numbers, numbered), |step| (&names, step));
+    let (mut start, mut seen) = (0, BTreeSet::new());
+    for (&(_, count), title) in groups.iter().zip(titles) {
+        let columns = count.div_ceil(step).max(width(title)) + 1;
+        rows[0].push((DIM, fit(title, columns)));
+        for ((row, cases), run) in rows[1..].iter_mut().zip(&grid.rows).zip(&section.runs) {
             let verdicts: Vec<_> = cases[start..start + count].chunks(step).map(worst).collect();
-            row.extend(
-                verdicts.chunk_by(|a, b| a == b).map(|same| (colour(same[0]), letter(same[0]).repeat(same.len()))),
-            );
-            row.push((PLAIN, " ".to_owned()));
+            let same = verdicts.chunk_by(|a, b| a == b);
+            row.extend(same.map(|same| (style_of(run, same[0]), letter(same[0]).repeat(same.len()))));
+            row.push((PLAIN, " ".repeat(columns - verdicts.len())));
             seen.extend(verdicts);
         }
         start += count;
-        left = left.saturating_sub(columns + 1);
     }
-    let key = seen.iter().map(|&verdict| format!("{} {verdict}", letter(verdict))).collect::<Vec<_>>().join("  ");
-    if step == 1 { key } else { format!("{key}  (a column is up to {step} cases, and shows their first failure)") }
+    let mut key = seen.iter().map(|&verdict| format!("{} {verdict}", letter(verdict))).collect::<Vec<_>>().join("  ");
+    if step > 1 {
+        key += &format!("  (a column is up to {step} cases, and shows their first failure)");
+    }
+    if named.is_none() {
+        key += &format!(
+            "\n{}",
+            Vec::from_iter(numbers.iter().zip(names).map(|(at, name)| format!("{at} {name}"))).join("  ")
+        );
+    }
+    key
 }
 
 /// `Accepted` only if every case is.

@@ -17,6 +17,7 @@ mod matrix;
 mod outline;
 mod plot;
 mod progress;
+mod readiness;
 mod round;
 mod screen;
 mod search;

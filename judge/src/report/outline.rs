@@ -1,8 +1,9 @@
 //! A report arranged for display: by problem, with cases in columns and similar findings together.
 
-use crate::model::{CaseResult, Finding, NotChecked, Report, Run, Verdict};
+use crate::model::{CaseResult, Finding, NotChecked, ProblemSummary, Report, Run, Verdict};
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::path::Path;
 
 /// Groups items by key, in the order in which the keys first appear.
 pub fn group_by<T, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
@@ -18,12 +19,31 @@ pub fn group_by<T, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl F
 /// The part of a report about one problem.
 pub struct Section<'a> {
     pub problem: &'a str,
+    pub summary: Option<&'a ProblemSummary>,
     pub runs: Vec<&'a Run>,
     pub findings: Vec<&'a Finding>,
     pub not_checked: Vec<&'a NotChecked>,
 }
 
 impl<'a> Section<'a> {
+    /// With the name, if that is another word.
+    pub fn title(&self) -> String {
+        match self.summary.and_then(|it| it.title.as_ref()) {
+            Some(title) if title.eq_ignore_ascii_case(self.problem) => title.clone(),
+            Some(title) => format!("{title} ({})", self.problem),
+            None => self.problem.to_owned(),
+        }
+    }
+
+    /// The subtasks if there are any, and else the folders. Each comes with its number of consecutive cases.
+    pub fn case_groups(&self, grid: &Grid<'a>) -> Vec<(&'a str, usize)> {
+        let groups = self.summary.map_or(&[][..], |it| &it.groups);
+        match groups.iter().try_fold(0usize, |sum, (_, count)| sum.checked_add(*count)) == Some(grid.cases.len()) {
+            true => groups.iter().map(|(name, count)| (name.strip_prefix("secret/").unwrap_or(name), *count)).collect(),
+            false => grid.folders(),
+        }
+    }
+
     /// The folder prefix that all the program names share, with its final slash. Empty for a single program.
     pub fn shared_folder(&self) -> &'a str {
         let [first, _, ..] = self.runs[..] else { return "" };
@@ -39,7 +59,8 @@ impl<'a> Section<'a> {
 }
 
 pub fn sections(report: &Report) -> Vec<Section<'_>> {
-    let names = (report.runs.iter().map(|run| &run.problem))
+    let names = (report.problems.iter().map(|problem| &problem.name))
+        .chain(report.runs.iter().map(|run| &run.problem))
         .chain(report.findings.iter().map(|finding| &finding.problem))
         .chain(report.not_checked.iter().map(|skipped| &skipped.problem))
         .chain(report.bounds.iter().map(|bound| &bound.problem))
@@ -47,11 +68,28 @@ pub fn sections(report: &Report) -> Vec<Section<'_>> {
         .chain(report.audits.iter().map(|audit| &audit.problem));
     let sections = group_by(names, |&name| name).into_iter().map(|same| Section {
         problem: same[0],
+        summary: report.problems.iter().find(|problem| problem.name == *same[0]),
         runs: report.runs.iter().filter(|run| run.problem == *same[0]).collect(),
         findings: report.findings.iter().filter(|finding| finding.problem == *same[0]).collect(),
         not_checked: report.not_checked.iter().filter(|skipped| skipped.problem == *same[0]).collect(),
     });
     sections.collect()
+}
+
+/// The same with each finding's path relative to its problem's folder or data, where that saves more than `saving` bytes.
+pub fn with_short_paths(report: &Report, saving: usize) -> Report {
+    let mut short = report.clone();
+    for finding in &mut short.findings {
+        let Some(problem) = report.problems.iter().find(|it| it.name == finding.problem) else { continue };
+        let below =
+            |folder: &&String| Some((folder.len(), Path::new(&finding.path).strip_prefix(folder).ok()?.to_str()?));
+        match [&problem.folder, &problem.data].iter().find_map(below).filter(|(length, _)| *length > saving) {
+            Some((_, "")) => finding.path.clone_from(&problem.name),
+            Some((_, rest)) => finding.path = rest.to_owned(),
+            None => {}
+        }
+    }
+    short
 }
 
 /// Groups findings by severity, problem and code, errors first.
@@ -80,7 +118,7 @@ impl<'a> Grid<'a> {
     }
 
     /// For each sequence of consecutive cases in one folder: the folder's own name and the number of cases.
-    pub fn folders(&self) -> Vec<(&'a str, usize)> {
+    fn folders(&self) -> Vec<(&'a str, usize)> {
         let folder = |name: &'a str| name.rsplit_once('/').map_or("", |(folder, _)| folder);
         let runs = self.cases.chunk_by(|a, b| folder(a) == folder(b));
         runs.map(|names| (folder(names[0]).rsplit('/').next().unwrap_or(""), names.len())).collect()

@@ -13,6 +13,7 @@ pub const DIM: Style = Style::new().dimmed();
 pub const RED: Style = AnsiColor::Red.on_default();
 pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub const BLUE: Style = AnsiColor::Blue.on_default();
 pub const CYAN: Style = AnsiColor::Cyan.on_default();
 
 const PIPE_WIDTH: usize = 120;

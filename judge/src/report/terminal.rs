@@ -1,9 +1,9 @@
 //! A whole report on the terminal.
 
-use super::outline::{Section, deciding_case, group_by, sections, slowest_case};
+use super::outline::{Section, deciding_case, group_by, sections, slowest_case, with_short_paths};
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
 use super::wording::{all_limits, count, finding_counts, limits, score, seconds, tally, verdicts};
-use super::{bounds, case, findings, matrix};
+use super::{bounds, case, findings, matrix, readiness};
 use crate::judging::compare::clip;
 use crate::model::{CaseResult, Cause, Code, Report, Run, Severity, Verdict, Workflow, listed_up_to};
 use std::io::{self, Write};
@@ -13,6 +13,8 @@ use std::path::Path;
 const MAX_IN_FULL: usize = 3;
 /// The maximum number of cases shown on one line each. A problem with at most this many also lists its passed cases.
 const MAX_ONE_LINE: usize = 10;
+/// A finding's path keeps a problem's folder of up to this length, so that an editor can open it.
+const MAX_FOLDER: usize = 24;
 
 /// Always writes ANSI styles.
 pub fn terminal(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -64,8 +66,11 @@ pub fn diagnoses(shown: &Report, report: &Report, out: &mut dyn Write) -> io::Re
 }
 
 pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
+    let report = &with_short_paths(report, MAX_FOLDER);
     let sections = sections(report);
     let several = report.runs.len() > 1;
+    let readiness = readiness::of_all(report, &sections);
+    readiness::show(screen, &readiness)?;
     super::generated::changes(screen, report)?;
     for section in &sections {
         screen.gap();
@@ -76,11 +81,14 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
             (Workflow::Verify, _) => submissions(screen, section)?,
             _ => {}
         }
-        bounds::show(screen, &bounds::Table::of(&report.bounds, section.problem))?;
         // What a search found is shown with the search.
         let searched = [Code::ProvenGap, Code::Counterexample, Code::DoubtfulFailure];
-        findings::show(screen, section.findings.iter().copied().filter(|finding| !searched.contains(&finding.code)))?;
+        let shown = section.findings.iter().copied().filter(|finding| !searched.contains(&finding.code));
+        let (notes, faults): (Vec<_>, Vec<_>) = shown.partition(|finding| finding.severity == Severity::Note);
+        findings::show(screen, faults)?;
         findings::not_checked(screen, &section.not_checked)?;
+        bounds::show(screen, &bounds::Table::of(&report.bounds, section.problem))?;
+        findings::show(screen, notes)?;
         if let (Workflow::Run, [run], true) = (report.command, &section.runs[..], several && !report.output_only) {
             run_summary(screen, run, "")?;
         }
@@ -100,7 +108,7 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
         (Workflow::Run, runs) if report.output_only && runs.iter().all(Run::is_built) => Ok(()),
         (Workflow::Run, [run]) => run_summary(screen, run, &wall),
         (Workflow::Run, runs) => programs_summary(screen, runs, &wall),
-        (Workflow::Verify, _) => verify_summary(screen, report, sections.len(), &wall),
+        (Workflow::Verify, _) => verify_summary(screen, report, readiness::summary(&readiness), &wall),
         (Workflow::Gen, _) => super::generated::summary(screen, report, &wall),
         (Workflow::Stress, _) => super::stress::show(screen, report, &wall),
         (Workflow::Audit, _) => super::audit::show(screen, report, &wall),
@@ -215,7 +223,8 @@ fn problem_with_matrix(screen: &mut Screen, section: &Section) -> io::Result<()>
     }
     let cases = count(section.runs.iter().map(|run| run.cases.len()).max().unwrap_or(0), "case");
     let about = [cases].into_iter().chain(all_limits(&section.runs)).collect::<Vec<_>>().join(", ");
-    let folder = section.shared_folder();
+    let own = section.summary.map(|it| it.folder.as_str()).filter(|folder| folder.len() > MAX_FOLDER);
+    let folder = [own.unwrap_or(""), section.shared_folder()].join(" ").trim().to_owned();
     let dot = if folder.is_empty() { "" } else { " · " };
     screen.line(0, &[(BOLD, section.problem), (DIM, &format!("{dot}{folder} ({about})"))])?;
     matrix::show(screen, section)
@@ -278,15 +287,15 @@ fn programs_summary(screen: &mut Screen, runs: &[Run], wall: &str) -> io::Result
     screen.prose(0, &[(colour(worst).bold(), &format!("{worst:3} "))], &text)
 }
 
-fn verify_summary(screen: &mut Screen, report: &Report, problems: usize, wall: &str) -> io::Result<()> {
+fn verify_summary(screen: &mut Screen, report: &Report, readiness: Option<String>, wall: &str) -> io::Result<()> {
     let style = match report.findings.iter().map(|finding| finding.severity).min() {
         Some(Severity::Error) => RED,
         Some(Severity::Warning) => YELLOW,
         _ if !report.not_checked.is_empty() => YELLOW,
         _ => GREEN,
     };
-    let problems = if problems > 1 { format!(" of {problems} problems") } else { String::new() };
-    let text = format!(" · {}{problems}{}{wall}", count(report.runs.len(), "submission"), cached(&report.runs));
+    let readiness = readiness.map(|words| format!(" · {words}")).unwrap_or_default();
+    let text = format!("{readiness} · {}{}{wall}", count(report.runs.len(), "submission"), cached(&report.runs));
     let nothing =
         if report.verified_nothing() { "nothing was checked except the files' names and formatting: " } else { "" };
     screen.prose(0, &[(style.bold(), &format!("{nothing}{}", finding_counts(report)))], &text)

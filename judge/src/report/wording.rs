@@ -116,6 +116,16 @@ pub fn again(run: &Run, case: &CaseResult) -> Option<String> {
     Some(format!("{} {flag}{}", run.again.as_ref()?, shlex::try_quote(&glob).ok()?))
 }
 
+/// Whether a submission met its label. Empty if it has none.
+pub fn label_result(run: &Run) -> &'static str {
+    match run.meets_label {
+        Some(true) => "met",
+        Some(false) => "NOT MET",
+        None if run.label.is_some() => "?",
+        None => "",
+    }
+}
+
 /// A verdict as one character.
 pub fn letter(verdict: Verdict) -> &'static str {
     match verdict {

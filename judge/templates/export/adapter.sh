@@ -40,11 +40,12 @@ read_result() {
     esac
 }
 
+# Some tools add arguments of their own, which only a program of the Kattis protocol expects.
 if [ "$has_interactor" = true ]; then
     : >"$output"
     case $protocol in
-    oj) (interactor "$input" "$@") 2>>"$log" ;;
-    *) (interactor "$input" "$output" "$answer" "$@") 2>>"$log" ;;
+    oj) (interactor "$input") 2>>"$log" ;;
+    *) (interactor "$input" "$output" "$answer") 2>>"$log" ;;
     esac
     read_result $?
     exec >/dev/null
@@ -55,8 +56,8 @@ fi
 if [ "$has_checker" = true ]; then
     case $protocol in
     kattis) (checker "$input" "$answer" "$feedback/" "$@") <"$output" ;;
-    cms) (checker "$input" "$answer" "$output" "$@") <"$output" >"$printed" 2>>"$log" ;;
-    *) (checker "$input" "$output" "$answer" "$@") <"$output" >>"$log" 2>&1 ;;
+    cms) (checker "$input" "$answer" "$output") <"$output" >"$printed" 2>>"$log" ;;
+    *) (checker "$input" "$output" "$answer") <"$output" >>"$log" 2>&1 ;;
     esac
     read_result $?
 fi

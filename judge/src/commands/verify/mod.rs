@@ -73,7 +73,9 @@ fn verify_all(
             Ok(cases) => ready.push((index, cases, submissions)),
             Err(no_cases) => {
                 let findings = context.problem.findings.iter().cloned().chain([*no_cases]).collect();
-                parts[index] = Some(Part::Complete(Box::new(Report { findings, ..Report::new(Workflow::Verify) })));
+                let report =
+                    Report { problems: vec![context.problem.summary()], findings, ..Report::new(Workflow::Verify) };
+                parts[index] = Some(Part::Complete(Box::new(report)));
             }
         }
     }

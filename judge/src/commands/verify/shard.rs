@@ -35,6 +35,7 @@ impl Work {
                 Part::Complete(report) => *report,
                 Part::Partial(partial) => checks::run(&partial.0, &partial.1, NO_GRADER),
             };
+            all.problems.extend(report.problems);
             all.runs.extend(report.runs);
             all.findings.extend(report.findings);
             all.not_checked.extend(report.not_checked);

@@ -5,7 +5,7 @@ use super::subtasks::Subtask;
 use super::{Entry, Writer, Yaml};
 use crate::formats::{paths, sample_file, yaml};
 use crate::inputs::cpp::group_flag;
-use crate::model::{AnswerUse, CaseSettings, CompareMode, Data, TestCase, Validation};
+use crate::model::{AnswerUse, CaseSettings, CompareMode, Data, TestCase, Validation, ValidationCase};
 use std::collections::BTreeMap;
 
 const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "svg"];
@@ -229,17 +229,18 @@ impl Writer<'_> {
     }
 
     fn add_validation_cases(&mut self) {
-        let declared = self.problem.validation_cases.iter().map(|it| &it.kind).zip(&self.material.validation_cases);
+        let declared = self.problem.validation_cases.iter().zip(&self.material.validation_cases);
         let names =
             in_order(declared.clone().map(|(_, case)| case.name.split_once('/').map_or(&*case.name, |it| it.1)));
-        for ((kind, case), name) in declared.zip(names) {
+        for ((ValidationCase { kind, case: described }, case), name) in declared.zip(names) {
             let (folder, output) = match kind {
                 Validation::SampleOutput(_) => continue,
                 Validation::InvalidInput if !self.is_legacy() => ("invalid_input", None),
                 Validation::InvalidOutput(output) if !self.is_legacy() => ("invalid_output", Some(output)),
                 Validation::ValidOutput(output) if !self.is_legacy() => ("valid_output", Some(output)),
                 _ => {
-                    let path = case.input.path().cloned().unwrap_or_else(|| self.problem.paths.in_data(&case.name));
+                    let path =
+                        described.input.path().cloned().unwrap_or_else(|| self.problem.paths.in_data(&case.name));
                     self.note(
                         &path,
                         format!("is left out, because {} has no such tests of validators", self.target.title()),

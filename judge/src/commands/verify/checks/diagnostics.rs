@@ -15,7 +15,7 @@ pub struct Diagnostics<'a> {
 
 impl<'a> Diagnostics<'a> {
     pub fn new(problem: &'a Problem) -> Self {
-        Self { problem, report: Report::new(Workflow::Verify) }
+        Self { problem, report: Report { problems: vec![problem.summary()], ..Report::new(Workflow::Verify) } }
     }
 
     pub fn add(&mut self, finding: Finding) {

@@ -8,7 +8,7 @@ use crate::model::{
     CaseResult, Cause, Code, Expectation, Origin, Problem, Requirement, Severity, Source, Submission, Verdict, listed,
 };
 
-pub fn check(diagnostics: &mut Diagnostics<'_>, observations: &Observations, rows: &[Row<'_>]) {
+pub fn check(diagnostics: &mut Diagnostics<'_>, observations: &Observations, rows: &mut [Row<'_>]) {
     let (problem, submissions) = (diagnostics.problem, &observations.submissions);
     let accepted = submissions.iter().filter(|submission| submission.expectation.is_accepted()).count();
     if accepted == 0 {
@@ -28,16 +28,20 @@ pub fn check(diagnostics: &mut Diagnostics<'_>, observations: &Observations, row
         diagnostics
             .skip(format!("the outputs on {}", listed(unanswered)), "there is no answer, and the reference gives none");
     }
-    rows.iter().for_each(|row| check_submission(diagnostics, observations, row));
+    rows.iter_mut().for_each(|row| row.shown.meets_label = check_submission(diagnostics, observations, row));
 }
 
-fn check_submission(diagnostics: &mut Diagnostics<'_>, observations: &Observations, row: &Row<'_>) {
+/// Returns whether it meets its label, if that is known.
+fn check_submission(diagnostics: &mut Diagnostics<'_>, observations: &Observations, row: &Row<'_>) -> Option<bool> {
     let (problem, Submission { source, expectation }, run) = (diagnostics.problem, row.submission, &row.official);
-    match (run.verdict, &run.message) {
-        _ if run.cause == Some(Cause::UnknownLanguage) => return diagnostics.skip(&source.name, UNKNOWN_LANGUAGE),
-        (Verdict::Skipped, Some(why)) => return diagnostics.skip(&source.name, why),
-        _ if run.has_judge_error() => return diagnostics.skip(&source.name, "it could not be judged"),
-        _ => {}
+    let why_not_judged = match (run.verdict, &run.message) {
+        _ if run.cause == Some(Cause::UnknownLanguage) => Some(UNKNOWN_LANGUAGE),
+        (Verdict::Skipped, Some(why)) => Some(why.as_str()),
+        _ => run.has_judge_error().then_some("it could not be judged"),
+    };
+    if let Some(why) = why_not_judged {
+        diagnostics.skip(&source.name, why);
+        return None;
     }
     let mut cases = row.shown.cases.iter().enumerate();
     if cases.any(|(index, case)| case.verdict == Verdict::Unchecked && !observations.is_ignored(index, case)) {
@@ -48,6 +52,9 @@ fn check_submission(diagnostics: &mut Diagnostics<'_>, observations: &Observatio
         true => unmet(&problem.scoring, expectation, run),
         false => unmet(&problem.scoring, &case_by_case(expectation), run),
     };
+    // It may be right only once a case is fixed, or only on the selected cases.
+    let is_certain = problem.has_all_cases() && row.shown.verdict == run.verdict;
+    let meets_label = if mismatch.is_some() { Some(false) } else { is_certain.then_some(true) };
     match mismatch {
         Some(_) if run.verdict == Verdict::CompileError => {
             let message = format!("does not compile: {}", first_error(run.message.as_deref().unwrap_or_default()));
@@ -59,6 +66,7 @@ fn check_submission(diagnostics: &mut Diagnostics<'_>, observations: &Observatio
         None if problem.has_all_cases() && !expectation.is_accepted() => single_case(diagnostics, row),
         None => {}
     }
+    meets_label
 }
 
 /// What a label says about each case alone, and so about any selection of cases.

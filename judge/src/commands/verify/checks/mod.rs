@@ -32,14 +32,14 @@ pub fn run(problem: &Problem, observations: &Observations, run_grader: RunGrader
         inputs::check(&mut diagnostics, data);
     }
     let wrong_answers = blame::wrong_answers(&mut diagnostics, observations);
-    let rows = rows::grade_all(problem, observations, &wrong_answers, run_grader);
+    let mut rows = rows::grade_all(problem, observations, &wrong_answers, run_grader);
     blame::judge_errors(&mut diagnostics, &rows);
     if observations.data.as_ref().is_some_and(|data| checker::check_built(&mut diagnostics, data)) {
         diagnostics.skip("the submissions", "there is no working checker or interactor");
     } else if blame::checker_rejects_all(&mut diagnostics, observations) {
         diagnostics.skip("the submissions", "no output is accepted");
     } else {
-        labels::check(&mut diagnostics, observations, &rows);
+        labels::check(&mut diagnostics, observations, &mut rows);
         subtasks::check(&mut diagnostics, observations, &rows);
     }
     timing::check(&mut diagnostics, observations, &rows);

@@ -49,6 +49,8 @@ fn similar_findings_are_one_message() {
         .findings
         .push(Finding::new(Code::InvalidInput, "p", Path::new("7.in"), "too big").with_help("fix it").at_line(Some(3)));
     let expected = "\
+p  not ready  1 error: 7.in:3: too big
+
 p
 
 error[invalid-input] 7.in:3: too big
@@ -58,7 +60,7 @@ warning[line-ends] 1.in: has CRLF
     also: 2.in, 3.in, 4.in, 5.in and 35 more
     help: convert
 
-1 error, 40 warnings · 0 submissions · 0.000 s
+1 error, 40 warnings · not ready · 0 submissions · 0.000 s
 ";
     assert_eq!(on_terminal(&report, 80), expected);
 }

@@ -3,6 +3,7 @@
 mod caching;
 mod data;
 mod declared;
+mod readiness;
 mod spec;
 mod submissions;
 mod tools;

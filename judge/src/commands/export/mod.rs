@@ -174,7 +174,8 @@ impl Export<'_> {
         for new in result.findings.iter().filter(|finding| finding.severity == Severity::Error) {
             let in_source = self.source.findings.iter().any(|old| is_known(new, old) && old.code == new.code);
             let is_label = matches!(new.code, Code::WrongVerdict | Code::WeakData | Code::CompileError);
-            if !in_source && !(is_label && explained.iter().any(|old| is_known(new, old))) {
+            let is_explained = is_label && explained.iter().any(|old| is_known(new, old));
+            if !in_source && !is_explained {
                 let inside = Path::new(&new.path).strip_prefix(staged).unwrap_or(new.path.as_ref());
                 let message = format!("in the package, {} {}", inside.display(), new.message);
                 findings.push(Finding::new(Code::ExportDiffers, &new.problem, self.options.output, message));

@@ -1,5 +1,6 @@
 //! Labels as the folders of a `2025-09` package, and as rules in `submissions.yaml`.
 
+use super::submissions::entry_point;
 use super::{Writer, Yaml};
 use crate::formats::labels::{self, LabelScope};
 use crate::model::{Expectation, Requirement, ScoreRule, Submission, Verdict};
@@ -58,11 +59,12 @@ impl Writer<'_> {
 
     pub(super) fn add_rules(&mut self) {
         let named = self.material.submissions.iter().zip(self.layout.submission_names.clone());
-        let named: Vec<_> = named.filter_map(|((submission, ..), name)| Some((submission, name?))).collect();
+        let named: Vec<_> =
+            named.filter_map(|((submission, bundle, _), name)| Some((submission, bundle, name?))).collect();
         let folder_of = |name: &str| name.split('/').next().unwrap_or_default().to_owned();
         // The format's folders also restrict the other cases, which a label for the whole run does not.
         let mut folders = BTreeMap::new();
-        for (submission, name) in &named {
+        for (submission, _, name) in &named {
             let own = folders.entry(folder_of(name)).or_insert_with(|| defaults(&folder_of(name)));
             own[0].extend(&overall(&submission.expectation)[0]);
         }
@@ -72,8 +74,10 @@ impl Writer<'_> {
         }) {
             yaml = yaml.with_map(folder, &Yaml::default().with("permitted", &own[0]));
         }
-        for (submission, name) in &named {
+        for (submission, bundle, name) in &named {
             let own = self.rules_of(submission, &folders[&folder_of(name)]);
+            let source = &submission.source;
+            let own = own.with_some("entrypoint", source.entry.as_ref().and(entry_point(source, bundle)));
             yaml = yaml.with_map(name, &own);
         }
         self.add_yaml("submissions/submissions.yaml", yaml);

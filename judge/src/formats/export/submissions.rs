@@ -2,13 +2,13 @@
 
 use super::names::{split_extension, unused_name, valid_stem};
 use super::{Entry, Writer};
-use crate::model::{Bundle, Expectation, Run, ScoreRule, Submission, Verdict};
+use crate::model::{Bundle, Expectation, Run, Source, Submission, Verdict};
 use std::collections::BTreeMap;
 
 impl Writer<'_> {
     pub(super) fn add_submissions(&mut self) {
         let mut entry_points = BTreeMap::new();
-        for (submission @ Submission { source, expectation }, bundle, run) in &self.material.submissions {
+        for (Submission { source, expectation }, bundle, run) in &self.material.submissions {
             let folder =
                 if self.is_legacy() { self.legacy_folder(expectation, run) } else { self.folder_for(expectation) };
             let Some(folder) = folder else {
@@ -16,9 +16,16 @@ impl Writer<'_> {
                 self.layout.submission_names.push(None);
                 continue;
             };
-            let name = self.add_submission(folder, submission, bundle);
-            if let Some(main) = bundle.main.as_deref().filter(|_| bundle.files.len() > 1 && self.is_legacy()) {
-                let entry_point = if bundle.is_in(&["java"]) { split_extension(main).0 } else { main };
+            let mut bundle = bundle.clone();
+            if let Some(score) = run.score.filter(|_| self.is_legacy() && folder == "partially_accepted") {
+                state_score(&mut bundle, score);
+            }
+            if self.is_legacy() && expectation.requirements.iter().any(|it| it.scope.is_some() || it.message.is_some())
+            {
+                self.note(&source.path(), "is labelled only by its overall result, as DOMjudge has no other labels");
+            }
+            let name = self.add_submission(folder, source, &bundle);
+            if let Some(entry_point) = entry_point(source, &bundle).filter(|_| self.is_legacy()) {
                 entry_points.insert(format!("submissions/{name}/"), serde_json::json!({ "entry_point": entry_point }));
             }
             self.layout.submission_names.push(Some(name));
@@ -60,16 +67,7 @@ impl Writer<'_> {
     }
 
     /// Returns its name below `submissions/`.
-    fn add_submission(
-        &mut self,
-        folder: &str,
-        Submission { source, expectation }: &Submission,
-        bundle: &Bundle,
-    ) -> String {
-        let mut bundle = bundle.clone();
-        if self.is_legacy() {
-            self.add_expected_score(&mut bundle, source.path().as_ref(), expectation);
-        }
+    fn add_submission(&mut self, folder: &str, source: &Source, bundle: &Bundle) -> String {
         let taken: Vec<_> = self.layout.submission_names.iter().flatten().cloned().collect();
         let is_taken = |name: &str| taken.iter().any(|other| other.eq_ignore_ascii_case(&format!("{folder}/{name}")));
         let (stem, extension) = split_extension(&source.name);
@@ -86,33 +84,8 @@ impl Writer<'_> {
         if self.is_legacy() && bundle.files.keys().any(|path| path.contains('/')) {
             self.warn(&source.path(), "has files in subfolders, which DOMjudge does not submit");
         }
-        self.add_files(&format!("submissions/{name}"), &bundle);
+        self.add_files(&format!("submissions/{name}"), bundle);
         name
-    }
-
-    /// DOMjudge checks a score that a comment states.
-    fn add_expected_score(&mut self, bundle: &mut Bundle, path: &std::path::Path, expectation: &Expectation) {
-        let comment = match bundle.language.as_deref() {
-            Some("python" | "pypy" | "python2" | "bash" | "ruby") => Some("#"),
-            Some("c" | "cpp" | "java" | "kotlin" | "scala" | "rust" | "go" | "javascript" | "csharp") => Some("//"),
-            _ => None,
-        };
-        for rule in &expectation.requirements {
-            let main = bundle.main.as_ref().and_then(|main| bundle.files.get_mut(main));
-            match (rule.score, comment.zip(main)) {
-                (Some(ScoreRule::Between(min, max)), Some((comment, code))) if min == max && rule.scope.is_none() => {
-                    code.extend(format!("\n{comment} @EXPECTED_SCORE@: {min}\n").bytes());
-                }
-                (score, _)
-                    if matches!(score, Some(ScoreRule::Between(..)))
-                        || rule.scope.is_some()
-                        || rule.message.is_some() =>
-                {
-                    self.note(path, "keeps only the verdict and the exact score of its label, as DOMjudge has no more");
-                }
-                _ => {}
-            }
-        }
     }
 
     fn add_drivers(&mut self) {
@@ -126,5 +99,30 @@ impl Writer<'_> {
         } else {
             self.add_folder(&drivers.folder, "include", |_| true);
         }
+    }
+}
+
+/// The file or class that starts a program of several files.
+pub(super) fn entry_point<'a>(source: &'a Source, bundle: &'a Bundle) -> Option<&'a str> {
+    let main = bundle.main.as_deref().filter(|_| bundle.files.len() > 1)?;
+    if bundle.is_in(&["java"]) {
+        source.entry.as_deref().or(Some(split_extension(main).0))
+    } else if bundle.is_in(&["kotlin", "scala"]) {
+        source.entry.as_deref()
+    } else {
+        Some(main)
+    }
+}
+
+/// DOMjudge does not know the folder `partially_accepted`, but it checks a score that a comment states.
+fn state_score(bundle: &mut Bundle, score: f64) {
+    let comment = match bundle.language.as_deref() {
+        Some("python" | "pypy" | "python2" | "bash" | "ruby") => "#",
+        Some("c" | "cpp" | "java" | "kotlin" | "scala" | "rust" | "go" | "javascript" | "csharp") => "//",
+        _ => return,
+    };
+    let main = bundle.main.as_ref().and_then(|main| bundle.files.get_mut(main));
+    if let Some(code) = main.filter(|code| memchr::memmem::find(code, b"@EXPECTED_SCORE@").is_none()) {
+        code.extend(format!("\n{comment} @EXPECTED_SCORE@: {score}\n").bytes());
     }
 }

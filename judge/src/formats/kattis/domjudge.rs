@@ -1,9 +1,11 @@
-//! `domjudge-problem.ini` and `.timelimit`.
+//! `domjudge-problem.ini`, `.timelimit` and `submissions.json`.
 
 use crate::error::FileError;
 use crate::formats::paths::{self, MANIFEST_SIZE};
-use crate::model::{Code, Package, parse_duration, show_duration};
+use crate::model::{Code, Package, Submission, parse_duration, show_duration};
+use serde::Deserialize;
 use std::collections::HashMap;
+use std::path::Path;
 use std::time::Duration;
 
 const KEYS: [&str; 4] = ["timelimit", "special_compare", "special_run", "name"];
@@ -96,4 +98,25 @@ fn value_of(text: &str) -> &str {
     let quoted = quotes.iter().find_map(|&quote| text.strip_prefix(quote)?.split_once(quote));
     let end = [text.find(';'), text.find(" #")].into_iter().flatten().min().unwrap_or(text.len());
     quoted.map_or(text[..end].trim().trim_matches(quotes), |(value, _)| value)
+}
+
+/// Applies the entry points that `submissions.json` states.
+pub fn read_entry_points(root: &Path, submissions: &mut [Submission]) -> Result<(), FileError> {
+    #[derive(Deserialize)]
+    struct Details {
+        entry_point: Option<String>,
+    }
+    let path = paths::join(root, "submissions.json");
+    if !paths::present(&path) {
+        return Ok(());
+    }
+    let mut details: HashMap<String, Details> = serde_json::from_str(&paths::read_text(&path, MANIFEST_SIZE)?)
+        .map_err(|error| {
+            FileError::new(&path, format!("is not used: {error}")).with_help("correct it, or remove it")
+        })?;
+    for source in submissions.iter_mut().map(|it| &mut it.source) {
+        let own = details.remove(&format!("submissions/{}/", source.name));
+        source.entry = own.and_then(|it| it.entry_point).or(source.entry.take());
+    }
+    Ok(())
 }

@@ -77,6 +77,9 @@ fn read_submissions(manifest: &Manifest, guard: &PathGuard, package: &mut Packag
             warning.warn(Code::ConflictingSettings, package);
         }
     }
+    if let Err(error) = domjudge::read_entry_points(&package.paths.root, &mut found) {
+        error.warn(Code::UnknownKey, package);
+    }
     label_rules::apply(&mut found, package)?;
     submissions::add(package, found);
     Ok(())

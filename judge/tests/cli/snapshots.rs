@@ -7,8 +7,22 @@ use regex::Regex;
 #[test]
 fn help() {
     let commands = [
-        "", "run", "list", "listen", "add", "verify", "gen", "stress", "audit", "spec", "new", "report", "doctor",
+        "",
+        "run",
+        "list",
+        "listen",
+        "add",
+        "verify",
+        "gen",
+        "stress",
+        "audit",
+        "spec",
+        "new",
+        "report",
+        "doctor",
         "clean",
+        "statement",
+        "export",
     ];
     let help = |command| Outcome::of(Folder::new().command(&format!("{command} --help")).env("COLUMNS", "110"));
     assert_snapshot!(commands.map(|command| help(command).exits(0).text()).join("\n----\n"));

@@ -93,11 +93,30 @@ fn every_other_command_is_one_that_the_judge_accepts() {
 }
 
 #[test]
+fn the_organizers_guide_works_from_top_to_bottom() {
+    if !(have("g++") && have("python3") && have("chromium")) {
+        return;
+    }
+    let (folder, guide) = (Folder::new(), fs::read_to_string(repository().join("docs/organizers.md")).unwrap());
+    for file in blocks(&guide, "yaml") {
+        folder.write(file.lines().next().unwrap().trim_start_matches("# "), file);
+    }
+    let lines = blocks(&guide, "sh").flat_map(str::lines).map(|line| line.strip_prefix("judge ").unwrap());
+    let printed: String = lines.map(|line| folder.judge(line).exits(0).text()).collect();
+    assert!(blocks(&guide, "text").all(|shown| printed.contains(shown)), "{printed}");
+    assert!(printed.contains("3 packages · 0 errors, 2 warnings"), "{printed}");
+    for file in ["jury.html", "set.pdf", "dist/split.zip", "dist/contest.yaml"] {
+        assert!(folder.path(file).is_file(), "{file}");
+    }
+}
+
+#[test]
 fn every_link_points_to_a_file_and_the_readme_lists_every_page() {
     let link = regex::Regex::new(r"\]\(([^)#:]+)[#)]").unwrap();
+    let code = regex::Regex::new("`[^`\n]+`").unwrap();
     let readme = fs::read_to_string(repository().join("README.md")).unwrap();
     for (page, text) in pages() {
-        for found in link.captures_iter(&text) {
+        for found in link.captures_iter(&code.replace_all(&text, "")) {
             assert!(page.with_file_name(&found[1]).exists(), "{}: {}", page.display(), &found[1]);
         }
         let name = page.file_name().unwrap().to_str().unwrap();

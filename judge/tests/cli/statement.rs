@@ -107,6 +107,11 @@ fn a_fault_is_marked_on_the_page_and_sets_the_exit_status() {
 }
 
 #[test]
+fn an_empty_statement_is_named() {
+    with_statement("# Sum\n \n").judge("statement -p sum -o set.html").exits(1).says("statement.md: has no text");
+}
+
+#[test]
 fn a_latex_statement_is_named_as_not_rendered() {
     let folder = Folder::with_package("kattis-legacy");
     folder.write("p/.timelimit", "1\n").judge("statement -p p -o set.html").exits(2).says("problem.en.tex: is LaTeX");

@@ -68,6 +68,9 @@ pub fn sheet(
     let (mut title, mut parts) = (title.or(problem.metadata.title()).cloned(), Vec::new());
     if let Some(statement) = chosen {
         let document = document(problem, cases, &statement.path)?;
+        if document.body().trim().is_empty() {
+            findings.push(problem.finding(Code::NotRendered, &statement.path, "has no text").with_help("write it"));
+        }
         title = title.or(document.title().map(str::to_owned));
         parts = place(&document.parts(), samples::shown(context, cases, limits, findings)?);
         findings.extend(document.findings);

@@ -3,6 +3,7 @@
 use super::{Document, broken};
 use crate::model::{Code, Severity};
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use pulldown_cmark::{Event, Options, Parser, Tag};
 use regex::Regex;
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -37,6 +38,55 @@ impl Document<'_> {
                 .push(self.finding(Code::BrokenFormula, offset, "has a formula that is not closed").with_help(help));
         }
     }
+}
+
+/// With no tables, so that a formula is found across the bars of one.
+fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
+    Parser::new_ext(text, Options::ENABLE_MATH | Options::ENABLE_FOOTNOTES).into_offset_iter()
+}
+
+/// Where the formulas are, in order.
+pub(super) fn places(text: &str) -> Vec<Range<usize>> {
+    let formulas = events(text).filter(|(event, _)| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_)));
+    formulas.map(|(_, place)| place).collect()
+}
+
+/// Markdown would end a table's cell at the first bar of `$|a|$`.
+pub(super) fn without_bars_in_tables(text: &str) -> String {
+    let is_rule =
+        |line: &str| line.contains('-') && line.contains('|') && line.trim().chars().all(|c| "|-: ".contains(c));
+    let (mut fixed, mut end, mut table) = (String::new(), 0, 0..0);
+    for (event, place) in events(text) {
+        let (own, after) = (&text[place.clone()], &text[place.end..]);
+        match event {
+            Event::Start(Tag::Paragraph) if own.lines().any(is_rule) => table = place,
+            // Two prices, as in `|$5|$6|`, are no formula.
+            Event::InlineMath(_) if own.contains('\n') || after.starts_with(|c: char| c.is_ascii_digit()) => {}
+            Event::InlineMath(_) if table.contains(&place.start) => {
+                let pieces = Vec::from_iter(own.split(r"\|").map(|piece| piece.replace('|', r"\vert{}")));
+                fixed.extend([&text[end..place.start], &pieces.join(r"\|")]);
+                end = place.end;
+            }
+            _ => {}
+        }
+    }
+    fixed + &text[end..]
+}
+
+/// As after `x^`, `\frac` and `\frac{a}`.
+pub(super) fn takes_argument(before: &str) -> bool {
+    before.ends_with(|c: char| c.is_alphabetic() || "^_}".contains(c))
+}
+
+/// A constant's value in a formula, after the text `before`.
+pub(super) fn as_tex(value: &str, before: &str) -> String {
+    static POWER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\A(-?[0-9.]+)[eE]\+?(-?)0*([0-9]+)\z").unwrap());
+    let tex = match POWER.captures(value).map(|found| found.extract().1) {
+        Some(["1" | "1.0", sign, power]) => format!("10^{{{sign}{power}}}"),
+        Some([factor, sign, power]) => format!("{factor} \\cdot 10^{{{sign}{power}}}"),
+        None => value.to_owned(),
+    };
+    if takes_argument(before) { format!("{{{tex}}}") } else { tex }
 }
 
 fn convert(tex: &str, display: MathDisplay) -> Result<String, String> {

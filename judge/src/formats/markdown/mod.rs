@@ -9,6 +9,7 @@ pub use pasted::SampleFile;
 use super::paths::{self, MANIFEST_SIZE};
 use crate::error::FileError;
 use crate::model::{Code, Finding, Problem, Severity, nearest};
+use formula::{as_tex, takes_argument};
 use pasted::CodeBlock;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 use regex::{Captures, Regex};
@@ -61,7 +62,7 @@ impl<'a> Document<'a> {
             images: Vec::new(),
             findings: Vec::new(),
         };
-        document.set_text(paths::read_text(path, MANIFEST_SIZE)?);
+        document.set_text(formula::without_bars_in_tables(&paths::read_text(path, MANIFEST_SIZE)?));
         document.fill_in_constants()?;
         document.render();
         document.findings.sort_by_key(|finding| finding.line);
@@ -122,8 +123,7 @@ impl<'a> Document<'a> {
             let (name, offset) = (&found[1], found.get_match().start());
             length += constants.get(name).map_or(0, String::len);
             // As in `x^{{n}}`.
-            let is_tex =
-                name.len() == 1 && self.text[..offset].ends_with(|c: char| c.is_alphabetic() || "^_}".contains(c));
+            let is_tex = name.len() == 1 && takes_argument(&self.text[..offset]);
             let is_command = COMMANDS.iter().any(|(command, _)| *command == &found[0]);
             if constants.contains_key(name) || is_tex || is_command || self.findings.len() >= MAX_UNKNOWN {
                 continue;
@@ -139,7 +139,15 @@ impl<'a> Document<'a> {
         if length as u64 > 2 * MANIFEST_SIZE {
             return Err(FileError::new(self.path, "is too large after its constants are substituted"));
         }
-        let value = |found: &Captures| constants.get(&found[1]).cloned().unwrap_or_else(|| found[0].to_owned());
+        let formulas = formula::places(&self.text);
+        let value = |found: &Captures| {
+            let offset = found.get_match().start();
+            let next = formulas.get(formulas.partition_point(|place| place.end <= offset));
+            match constants.get(&found[1]) {
+                Some(value) if next.is_some_and(|it| it.contains(&offset)) => as_tex(value, &self.text[..offset]),
+                value => value.cloned().unwrap_or_else(|| found[0].to_owned()),
+            }
+        };
         self.set_text(NAMES.replace_all(&self.text, value).into_owned());
         Ok(())
     }

@@ -97,10 +97,11 @@ pub fn answer_beside(input: &Path) -> Option<Option<PathBuf>> {
     Some(paths::children(paths::or_dot(input.parent()?)).unwrap_or_default().into_iter().find(is_answer))
 }
 
-/// As in `sample/1`, `test/sample-1` and `examples/a`.
+/// As in `sample/1`, `test/sample-1` and `examples/a`, but not `secret/sample-killer`.
 pub fn is_sample(name: &str) -> bool {
     let starts_with = |part: &str, word: &str| part.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
-    name.split('/').any(|part| starts_with(part, "sample") || starts_with(part, "example"))
+    let mut public = name.split('/').take_while(|part| !part.eq_ignore_ascii_case("secret"));
+    public.any(|part| starts_with(part, "sample") || starts_with(part, "example"))
 }
 
 fn below(folder: &Path, path: &Path) -> String {

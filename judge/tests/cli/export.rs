@@ -173,3 +173,33 @@ fn a_statement_comes_with_its_images_and_without_private_files() {
         .unwrap();
     export(&folder, "kattis").exits(1).says("points outside the package");
 }
+
+#[test]
+fn a_secret_case_is_no_sample_whatever_its_name() {
+    let folder = sum("");
+    folder.case("sum/data/secret/sample-killer", "77 1\n", "78\n");
+    export(&folder, "domjudge").exits(0);
+    assert_eq!(listing(&folder, "domjudge/data/sample"), "1.ans\n1.in\n");
+    assert!(!folder.read("domjudge/problem_statement/problem.html").contains("77 1"));
+}
+
+#[test]
+fn a_constant_in_an_attachment_is_named() {
+    let folder = sum("[constants]\nmost = 99\n");
+    folder.write("sum/attachments/tool.py", "print({{most}})\n");
+    export(&folder, "kattis").exits(0).says("tool.py: is attached as it is, so contestants get `{{most}}`");
+}
+
+#[test]
+fn formulas_keep_their_meaning_with_constants_and_in_tables() {
+    let folder = sum("[constants]\nn = 300\neps = \"1e-06\"\nbig = \"2.5e9\"\n");
+    let table =
+        |[one, two]: [&str; 2]| format!("| ${one}$ | b |\n|:-|--|\n| ${two}$ $\\|c\\|$ | d |\n|$5|$6|\n\n$|e|$\n");
+    let text = "$2^{{n}} + \\frac{{n}}{{n}} < {{n}}$, ${{eps}} < {{big}}$, x{{n}} and {{eps}}\n\n";
+    folder.write("sum/statement.md", text.to_owned() + &table(["|a|", "a | b"]));
+    export(&folder, "domjudge").exits(0).says("0 warnings");
+    let text = "$2^{300} + \\frac{300}{300} < 300$, $10^{-6} < 2.5 \\cdot 10^{9}$, x300 and 1e-06\n\n";
+    let expected = text.to_owned() + &table(["\\vert{}a\\vert{}", "a \\vert{} b"]);
+    assert_eq!(folder.read("domjudge/problem_statement/problem.en.md"), expected);
+    assert_eq!(folder.read("domjudge/problem_statement/problem.html").matches("<td").count(), 4);
+}

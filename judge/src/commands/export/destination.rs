@@ -39,6 +39,17 @@ impl Destination {
         if is_free { Ok(()) } else { Err(Error::Usage(format!("cannot write {}: {fault}", path.display()))) }
     }
 
+    /// One problem would replace the whole contest, or disagree with its `problems.yaml`.
+    pub fn check_outside_contest(path: &Path) -> Result<(), Error> {
+        let is_contest = |folder: &Path| fs::read_to_string(folder.join(PROBLEMS)).is_ok_and(|it| it.starts_with(MARK));
+        if !path.ancestors().take(2).any(is_contest) {
+            return Ok(());
+        }
+        let fault =
+            "one problem cannot go into a contest's export; export the whole contest again, or give another name";
+        Err(Error::Usage(format!("cannot write {}: {fault}", path.display())))
+    }
+
     pub fn new(path: &Path) -> Result<Self, Error> {
         let open = || {
             let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;

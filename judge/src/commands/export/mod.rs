@@ -35,6 +35,9 @@ pub fn export(setup: &Setup, options: &Options<'_>) -> Result<Report, Error> {
         let help = "give -o a folder, which gets a zip for each, or choose one problem with -p";
         return Err(Error::Usage(format!("there are several problems; {help}")));
     }
+    if lineup.is_single {
+        Destination::check_outside_contest(options.output)?;
+    }
     Destination::check(options.output)?;
     let ids = ids_of(&problems)?;
     let engine = session.engine(&problems)?;

@@ -30,6 +30,14 @@ impl Writer<'_> {
             graded(total, if samples.is_empty() { "sum" } else { "ignore_sample sum" }),
         );
         self.add_yaml("data/secret/testdata.yaml", graded(total, SUM));
+        let counts = |case: &usize| {
+            let mut own = self.subtasks.iter().filter(|it| it.cases.contains(case));
+            own.any(|own| own.worth != Some(0.0) || self.subtasks.iter().any(|other| own.is_required_by(other)))
+        };
+        if let Some(case) = self.secret_cases().into_iter().find(|case| !counts(case)) {
+            let path = self.problem.paths.in_data(&self.material.cases[case].name);
+            self.warn(&path, "is worth no points, so DOMjudge accepts a submission that fails only such cases");
+        }
         for at in 0..self.subtasks.len() {
             self.add_required_cases(at);
             if self.subtasks[at].folder != "sample" {
@@ -45,7 +53,11 @@ impl Writer<'_> {
         let mut cases: Vec<_> = required.chain(&subtask.cases).copied().collect();
         if cases.len() > subtask.cases.len() && (subtask.is_sum || self.gives_points) {
             let what = format!("the dependency of `{}`, which is not all or nothing", subtask.name());
-            self.refuse_problem(&what, "remove the dependency, or use --format kattis");
+            let help = match self.gives_points {
+                true => "put the required cases in this group too, in place of the dependency",
+                false => "remove the dependency, or use --format kattis",
+            };
+            self.refuse_problem(&what, help);
         }
         cases.sort_unstable();
         cases.dedup();

@@ -135,6 +135,7 @@ impl Writer<'_> {
             ["attachments", "solution", "starter", "input_visualizer", "output_visualizer"].map(folder);
         self.add_folder(&attachments, "attachments", |_| true);
         self.attach(&starter);
+        self.warn_of_constants();
         // In other formats, a folder of that name may hold programs.
         if self.problem.conventions.needs_answer_files {
             self.add_folder(&solution, "solution", |_| true);
@@ -144,6 +145,19 @@ impl Writer<'_> {
                 true => self.leave_out(visualizer, "a visualizer"),
                 false => self.add_folder(visualizer, &paths::name_of(visualizer), |_| true),
             }
+        }
+    }
+
+    fn warn_of_constants(&mut self) {
+        let attached = self.layout.files.iter().filter(|(name, _)| name.starts_with("attachments/"));
+        let with_constant = |(_, entry): (_, &Entry)| {
+            let Entry::Copy(path) = entry else { return None };
+            let text = paths::read_text(path, paths::MANIFEST_SIZE).ok()?;
+            let mut tokens = self.problem.programs.constants.keys().map(|name| format!("{{{{{name}}}}}"));
+            Some((path.clone(), tokens.find(|token| text.contains(token))?))
+        };
+        for (path, token) in Vec::from_iter(attached.filter_map(with_constant)) {
+            self.warn(&path, format!("is attached as it is, so contestants get `{token}` and not its value"));
         }
     }
 

@@ -67,10 +67,14 @@ impl Writer<'_> {
             let bundle = &self.material.tools[&checker.source];
             let mentions = |pattern| {
                 let pattern = Regex::new(pattern).expect("a valid pattern");
-                bundle.sources.iter().any(|source| pattern.is_match(&bundle.files[source]))
+                bundle.sources.iter().chain(&bundle.main).any(|source| pattern.is_match(&bundle.files[source]))
             };
             gives_points |= match checker.protocol {
-                Protocol::Testlib => mentions(r"\bquitpi?\s*\("),
+                // Without testlib.h, it prints the points itself and exits with 7.
+                Protocol::Testlib => {
+                    mentions(r"\bquitpi?\s*\(|\(\s*_points\b")
+                        || (mentions(r#"(["'`]|echo )points ?["'{%$0-9]"#) && mentions(r"\b7\b"))
+                }
                 Protocol::Kattis => is_scored && mentions(r"score(_multiplier)?\.txt|accept_with_score"),
                 Protocol::Cms => is_scored,
                 Protocol::Oj => false,

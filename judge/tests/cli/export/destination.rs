@@ -83,3 +83,14 @@ fn a_contest_gets_a_zip_for_each_listed_problem_and_its_two_files() {
     folder.write("problems.yaml", "- id: sum\n- id: sun\n");
     folder.judge("export --format kattis -o other").exits(2).says("problems.yaml:2: lists `sun`");
 }
+
+#[test]
+fn one_problem_does_not_replace_a_contest() {
+    let folder = sum("");
+    assert!(Command::new("cp").args(["-R", "sum", "again"]).current_dir(folder.path("")).status().unwrap().success());
+    folder.judge("export --format domjudge -o dist").exits(0);
+    for output in ["dist", "dist/sum.zip"] {
+        folder.judge(&format!("export -p sum --format domjudge -o {output}")).exits(2).says("the whole contest");
+    }
+    assert!(folder.path("dist/sum.zip").is_file());
+}

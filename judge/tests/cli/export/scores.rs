@@ -40,7 +40,8 @@ fn a_checkers_points_become_the_score_of_a_case() {
             [groups.each]\ncases = [\"secret/*\"]\npoints = 60\nscore = \"sum\"\n";
         let folder = sum(&format!("checker = \"check.sh\"\nprotocol = \"{protocol}\"\n{groups}"));
         let half = "read a b; [ $a = 20 ] && echo half || echo $((a + b))";
-        folder.write("sum/check.sh", checker).write("sum/submissions/partially_accepted/half.sh", half);
+        // No submission earns a part of the points, so only the checker's source tells that it can give them.
+        folder.write("sum/check.sh", checker);
         let scripts = [SUM_SH.to_owned(), half.to_owned(), "echo half".into(), failing(1)];
         for package in ["sum", "domjudge", "kattis"] {
             FORMATS.iter().filter(|it| **it == package).for_each(|format| _ = export(&folder, format).exits(0));
@@ -58,6 +59,12 @@ fn a_part_of_the_points_is_no_pass_in_a_problem_without_any() {
     assert_eq!([SUM_SH, "echo half"].map(|script| result(&folder, "kattis", script)), ["AC", "WA"]);
     folder.write("sum/submissions/partially_accepted/half.sh", "echo half");
     export(&folder, "kattis").exits(1).says("a checker's points in a problem with no subtasks");
+}
+
+#[test]
+fn a_secret_case_with_no_points_is_named_for_domjudge() {
+    let folder = sum("[groups.large]\ncases = [\"secret/10\"]\npoints = 100\n");
+    export(&folder, "domjudge").exits(0).says("secret/2: is worth no points");
 }
 
 #[test]

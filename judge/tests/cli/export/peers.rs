@@ -17,6 +17,8 @@ fn peer(folder: &Folder, line: &str) -> Outcome {
     let mut words = line.split(' ');
     let mut command = Command::new(words.next().unwrap());
     command.args(words).current_dir(folder.path("out/sum")).env("TMPDIR", folder.write("tmp/.keep", "").path("tmp"));
+    // BAPCtools colours its output in CI, even into a pipe.
+    command.env_remove("CI").env_remove("GITLAB_CI");
     Outcome::of(command.env("XDG_CONFIG_HOME", folder.path(".config")))
 }
 

@@ -43,7 +43,7 @@ mod yaml;
 
 pub use companion::Task;
 pub use config::{Config, read_config};
-pub use contest::EXPORT_MARK;
+pub use contest::{EXPORT_MARK, is_exported_contest};
 pub use locate::{Location, is_workspace, locate};
 pub use pairing::answer_beside;
 pub use paths::expand_home;
@@ -51,7 +51,9 @@ pub use plain::{Focus, case_prefix, is_named_only_after, names_a_problem};
 pub use resolve::resolve;
 pub use settings::{parse_file_name, parse_tolerance};
 pub use spec::FILE as SPEC_FILE;
-pub use statements::{is_rendered, language_code, sample_file, stored_interactions, texts as statement_texts};
+pub use statements::{
+    is_rendered, language_code, sample_file, stored_interactions, texts as statement_texts, title_in,
+};
 pub use unused::is_source;
 
 use crate::error::FileError;

@@ -53,6 +53,12 @@ pub fn language_code(language: Option<&str>) -> String {
     CODES.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix(':')).unwrap_or(name).to_owned()
 }
 
+/// The title in the language of this code, or else the problem's main one.
+pub fn title_in<'a>(problem: &'a Problem, code: &str) -> Option<&'a String> {
+    let own = problem.metadata.titles.iter().find(|(language, _)| language_code(Some(language)) == code);
+    own.map(|(_, title)| title).or(problem.metadata.title())
+}
+
 /// A file such as `1.in.statement` beside a case of a Kattis package.
 pub fn sample_file(problem: &Problem, case: &TestCase, extension: &str) -> Option<PathBuf> {
     let path = problem.paths.in_data(&format!("{}.{extension}", case.name));

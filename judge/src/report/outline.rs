@@ -1,6 +1,7 @@
 //! A report arranged for display: by problem, with cases in columns and similar findings together.
 
 use crate::model::{CaseResult, Finding, NotChecked, ProblemSummary, Report, Run, Verdict};
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::Path;
@@ -77,16 +78,15 @@ pub fn sections(report: &Report) -> Vec<Section<'_>> {
 }
 
 /// The same with each finding's path relative to its problem's folder or data, where that saves more than `saving` bytes.
-pub fn with_short_paths(report: &Report, saving: usize) -> Report {
-    let mut short = report.clone();
-    for finding in &mut short.findings {
+pub fn with_short_paths(report: &Report, saving: usize) -> Cow<'_, Report> {
+    let mut short = Cow::Borrowed(report);
+    for (at, finding) in report.findings.iter().enumerate() {
         let Some(problem) = report.problems.iter().find(|it| it.name == finding.problem) else { continue };
         let below =
             |folder: &&String| Some((folder.len(), Path::new(&finding.path).strip_prefix(folder).ok()?.to_str()?));
-        match [&problem.folder, &problem.data].iter().find_map(below).filter(|(length, _)| *length > saving) {
-            Some((_, "")) => finding.path.clone_from(&problem.name),
-            Some((_, rest)) => finding.path = rest.to_owned(),
-            None => {}
+        let found = [&problem.folder, &problem.data].iter().find_map(below);
+        if let Some((_, rest)) = found.filter(|(length, _)| *length > saving) {
+            short.to_mut().findings[at].path = if rest.is_empty() { &problem.name } else { rest }.to_owned();
         }
     }
     short

@@ -3,9 +3,9 @@
 //! An export carries a digest of its own content, so one that was edited or added to is not replaced.
 
 use crate::error::{Error, IoContext};
-use crate::formats::EXPORT_MARK as MARK;
 use crate::formats::export::Entry;
 use crate::formats::lineup::PROBLEMS;
+use crate::formats::{EXPORT_MARK as MARK, is_exported_contest};
 use crate::text::TextIssues;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -41,8 +41,7 @@ impl Destination {
 
     /// One problem would replace the whole contest, or disagree with its `problems.yaml`.
     pub fn check_outside_contest(path: &Path) -> Result<(), Error> {
-        let is_contest = |folder: &Path| fs::read_to_string(folder.join(PROBLEMS)).is_ok_and(|it| it.starts_with(MARK));
-        if !path.ancestors().take(2).any(is_contest) {
+        if !path.ancestors().take(2).any(is_exported_contest) {
             return Ok(());
         }
         let fault =

@@ -10,7 +10,7 @@ use super::session::{Session, Setup};
 use crate::engine::{Answers, CaseSet, ProblemContext, time_limit};
 use crate::error::Error;
 use crate::formats::markdown::Part;
-use crate::formats::{is_rendered, language_code};
+use crate::formats::{is_rendered, language_code, title_in};
 use crate::model::{
     Code, Finding, Limits, Lineup, Problem, Report, Sample, Severity, Sheet, SheetPart, Statement, TestCase, TimeLimit,
     Workflow,
@@ -43,9 +43,9 @@ pub fn statement(setup: &Setup, language: Option<&str>) -> Result<ProblemSet, Er
 }
 
 /// What is wrong with any of a problem's Markdown statements.
-pub fn faults(problem: &Problem, cases: &[TestCase]) -> Vec<Finding> {
+pub fn faults<'a>(problem: &Problem, cases: impl Iterator<Item = &'a TestCase> + Clone) -> Vec<Finding> {
     let statements = problem.metadata.statements.iter().filter(|it| is_rendered(problem, it));
-    let faults = statements.flat_map(|it| match document(problem, cases, &it.path) {
+    let faults = statements.flat_map(|it| match document(problem, cases.clone(), &it.path) {
         Ok(document) => document.findings,
         Err(error) => vec![problem.finding(Code::NotRendered, &it.path, error.message).with_severity(Severity::Note)],
     });
@@ -63,11 +63,9 @@ pub fn sheet(
     let problem = context.problem;
     let chosen = choose(problem, language).map_err(|finding| findings.push(*finding)).ok();
     let language = language_code(chosen.and_then(|it| it.language.as_deref()));
-    let titles = &problem.metadata.titles;
-    let title = titles.iter().find(|(own, _)| language_code(Some(own)) == language).map(|(_, title)| title);
-    let (mut title, mut parts) = (title.or(problem.metadata.title()).cloned(), Vec::new());
+    let (mut title, mut parts) = (title_in(problem, &language).cloned(), Vec::new());
     if let Some(statement) = chosen {
-        let document = document(problem, cases, &statement.path)?;
+        let document = document(problem, cases.iter(), &statement.path)?;
         if document.body().trim().is_empty() {
             findings.push(problem.finding(Code::NotRendered, &statement.path, "has no text").with_help("write it"));
         }

@@ -1,6 +1,7 @@
 //! Saves a problem set as HTML, or as the PDF that Chromium prints from that.
 
 use crate::error::{Error, IoContext};
+use crate::exec::compile::which;
 use crate::exec::process::Cancel;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -25,7 +26,7 @@ impl<'a> Output<'a> {
         let refuse = |why: &str| Error::Usage(format!("cannot write {}: {why}", path.display()));
         let browser = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("html" | "htm") => None,
-            Some("pdf") => Some(find_browser().ok_or_else(|| {
+            Some("pdf") => Some(BROWSERS.into_iter().find_map(which).ok_or_else(|| {
                 refuse("a PDF needs Chromium or Chrome on PATH; install one, or write HTML and print it from a browser")
             })?),
             _ => return Err(refuse("its name must end in .html or .pdf")),
@@ -51,11 +52,6 @@ impl<'a> Output<'a> {
         }
         fs::rename(made, self.path).context(action)
     }
-}
-
-fn find_browser() -> Option<PathBuf> {
-    let folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
-    BROWSERS.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name))).find(|path| path.is_file())
 }
 
 fn print(browser: &Path, page: &Path, cancel: &Cancel) -> Result<PathBuf, Error> {

@@ -12,9 +12,13 @@ use std::path::{Path, PathBuf};
 const MAX_BYTES: u64 = 64 * 1024;
 
 /// A Markdown statement, with the findings of all its checks.
-pub fn document<'a>(problem: &'a Problem, cases: &[TestCase], path: &'a Path) -> Result<Document<'a>, FileError> {
+pub fn document<'a, 'c>(
+    problem: &'a Problem,
+    cases: impl Iterator<Item = &'c TestCase>,
+    path: &'a Path,
+) -> Result<Document<'a>, FileError> {
     let mut document = Document::read(problem, path)?;
-    let samples: Vec<_> = cases.iter().filter(|case| case.is_sample).collect();
+    let samples: Vec<_> = cases.filter(|case| case.is_sample).collect();
     let mut files = Vec::new();
     for case in samples.iter().filter(|_| problem.kind.checks_output_files()) {
         for (data, is_input) in shown_files(problem, case).into_iter().zip([true, false]) {

@@ -269,7 +269,7 @@ impl<'a> Verifier<'a> {
             checker_error: context.build_checkers()?.err().map(|it| (it.role, it.error.clone())),
             freshness,
             hash_mismatches: self.cases.hash_mismatches.clone(),
-            statement_faults: statement::faults(problem, &[self.cases.all(), &problem.unselected].concat()),
+            statement_faults: statement::faults(problem, self.cases.all().iter().chain(&problem.unselected)),
             failures_as_saved: without_none(failures_as_saved),
             has_probed_cases: has_cases,
             accepted_damage: without_none(Damage::ALL.into_iter().zip(damage)),

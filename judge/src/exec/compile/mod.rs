@@ -20,6 +20,7 @@ mod toolchain;
 
 pub use language::{Language, Languages};
 pub use program::Program;
+pub use toolchain::which;
 
 use crate::error::Error;
 use crate::exec::cache::{Cache, Stamp};

@@ -2,7 +2,7 @@
 
 use super::{Entry, Writer, Yaml};
 use crate::formats::yaml::{self, Node};
-use crate::formats::{language_code, paths};
+use crate::formats::{paths, title_in};
 use crate::model::{Code, Limits, MIB, Severity, show_duration};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -71,12 +71,10 @@ impl Writer<'_> {
             (problem.kind.interactor().is_some(), "interactive"),
             (problem.kind.max_passes().is_some(), "multi-pass"),
         ];
-        let title_in = |code: &String| {
-            metadata.titles.iter().find(|(it, _)| language_code(Some(it)) == *code).map_or(&title, |it| it.1)
-        };
+        let named = |code| (code, title_in(problem, code).unwrap_or(&title));
         let name = match &self.languages[..] {
             [] => json!(title),
-            languages => json!(BTreeMap::from_iter(languages.iter().map(|code| (code, title_in(code))))),
+            languages => json!(BTreeMap::from_iter(languages.iter().map(String::as_str).map(named))),
         };
         let mut credits = json!({});
         for (role, names) in self.credits() {

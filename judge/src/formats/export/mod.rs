@@ -207,7 +207,7 @@ impl Yaml {
 
     /// An empty map is left out.
     fn with_map(self, key: &str, inner: &Self) -> Self {
-        let lines: String = inner.0.lines().map(|line| format!("  {line}\n")).collect();
+        let lines = textwrap::indent(&inner.0, "  ");
         if lines.is_empty() { self } else { Self(format!("{}{}:\n{lines}", self.0, Self::key(key))) }
     }
 

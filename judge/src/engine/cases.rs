@@ -3,6 +3,8 @@
 use super::keys::CaseKey;
 use super::{ProblemContext, Reuse};
 use crate::error::Error;
+use crate::exec::cache::{Digest, Key};
+use crate::judging::case::{Content, Normalize};
 use crate::model::{ANSWER, AnswerUse, Code, Data, Event, Finding, INPUT, Source, TestCase, TimeLimit};
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -179,33 +181,35 @@ impl<'a> CaseSet<'a> {
         self.originals.get_or_init(|| self.find_originals()).get(&case).copied().unwrap_or(case)
     }
 
+    /// Each step reads more of the cases that the one before could not tell apart.
     fn find_originals(&self) -> HashMap<usize, usize> {
-        // Only inputs of equal size are read, so that a single large file is not.
-        let mut by_size: HashMap<_, Vec<_>> = HashMap::new();
-        for (index, case) in self.cases.iter().enumerate() {
-            if let Some(path) = case.input.path() {
-                by_size.entry(path.metadata().ok().map(|file| file.len())).or_default().push(index);
-            }
-        }
-        let candidates: Vec<_> = by_size.into_values().filter(|same_size| same_size.len() > 1).flatten().collect();
-        self.digest_in_parallel(&candidates);
-        let (mut originals, mut first) = (HashMap::new(), HashMap::new());
-        for index in candidates {
-            let original = self.key(index).map_or(index, |key| *first.entry(key.digest).or_insert(index));
-            if original != index {
-                originals.insert(index, original);
-            }
-        }
-        originals
+        let input = |case: usize| &self.cases[case].input;
+        let stored: Vec<_> = (0..self.cases.len()).filter(|&case| input(case).path().is_some()).collect();
+        let same_start = self.equal_by(&stored, |case| Some(Key::new("start").bytes(start_of(input(case))?).digest()));
+        let equal = self.equal_by(&same_start.concat(), |case| Some(self.key(case)?.digest));
+        equal.iter().flat_map(|same| same[1..].iter().map(|&case| (case, same[0]))).collect()
     }
 
-    /// On threads of its own, because the pool's threads are waiting for it.
-    fn digest_in_parallel(&self, cases: &[usize]) {
+    /// The groups of two or more cases with one digest. It uses threads of its own, because the pool's are waiting.
+    fn equal_by(&self, cases: &[usize], digest: impl Fn(usize) -> Option<Digest> + Sync) -> Vec<Vec<usize>> {
+        let (mut digests, digest) = (vec![None; cases.len()], &digest);
+        let share = cases.len().div_ceil(self.context.engine.jobs()).max(1);
         thread::scope(|scope| {
-            for share in cases.chunks(cases.len().div_ceil(self.context.engine.jobs()).max(1)) {
-                let digest_all = move || share.iter().for_each(|&case| _ = self.key(case));
+            for (cases, digests) in cases.chunks(share).zip(digests.chunks_mut(share)) {
+                let digest_all = move || cases.iter().zip(digests).for_each(|(&case, output)| *output = digest(case));
                 let _ = thread::Builder::new().spawn_scoped(scope, digest_all);
             }
         });
+        let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+        for (&case, digest) in cases.iter().zip(digests) {
+            digest.into_iter().for_each(|digest| groups.entry(digest).or_default().push(case));
+        }
+        groups.into_values().filter(|same| same.len() > 1).collect()
     }
+}
+
+/// The size and the first bytes, so that a large file is not read whole.
+fn start_of(input: &Data) -> Option<Vec<u8>> {
+    let mut content = Content::open(input, Normalize::Nothing).ok()?.0;
+    Some([&content.size().ok()?.to_le_bytes()[..], &content.bytes(4096).ok()?].concat())
 }

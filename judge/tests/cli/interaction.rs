@@ -93,6 +93,7 @@ fn a_program_may_read_to_the_end_of_the_interactors_output() {
 }
 
 #[test]
+#[cfg_attr(feature = "portable-runner", ignore = "only Linux tells sleep from waiting for input")]
 fn a_slow_interactor_does_not_use_up_the_programs_time() {
     let folder = Folder::with_sum_cases();
     folder.script("sol", "echo hello; read reply").script("talk", "read greeting; sleep 2; echo hi");
@@ -100,6 +101,7 @@ fn a_slow_interactor_does_not_use_up_the_programs_time() {
 }
 
 #[test]
+#[cfg_attr(feature = "portable-runner", ignore = "only Linux tells sleep from waiting for input")]
 fn a_program_that_asks_for_ever_times_out() {
     let folder = Folder::with_sum_cases();
     folder.script("sol", "while :; do echo ask; read reply; done");

@@ -55,6 +55,7 @@ fn each_limit_has_its_verdict() {
 }
 
 #[test]
+#[cfg_attr(feature = "portable-runner", ignore = "only Linux adds up the memory of several processes")]
 fn limits_apply_to_the_whole_process_tree() {
     let spinners = "for (int i = 0; i < 4; i++) if (!fork()) { spin(0.15); _exit(0); } while (wait(0) > 0);";
     for (body, verdict) in [

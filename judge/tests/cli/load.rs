@@ -46,6 +46,7 @@ fn parent_of(pid: i32) -> i32 {
 }
 
 #[test]
+#[cfg_attr(feature = "portable-runner", ignore = "only Linux ends a program with its worker")]
 fn a_worker_that_dies_is_a_judge_error_and_judging_continues() {
     for sandbox in ["auto", "off"] {
         let (folder, nap) = (Folder::with_sum_cases(), unique_sleep_arg());

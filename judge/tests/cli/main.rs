@@ -21,6 +21,7 @@ mod release;
 mod reports;
 mod round;
 mod running;
+#[cfg(target_os = "linux")]
 mod sandbox;
 mod shards;
 mod snapshots;

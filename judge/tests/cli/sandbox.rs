@@ -152,6 +152,15 @@ fn no_state_persists_from_one_case_to_the_next() {
 }
 
 #[test]
+fn a_working_folder_is_reused_only_if_it_is_as_new() {
+    for leave in ["touch mark; touch -d @0 .", "chmod 750 .", "touch -d @5 ."] {
+        let folder = Folder::with_sum_cases();
+        let check = "[ ! -e mark ] && [ $(stat -c %a .) != 750 ] && [ $(stat -c %Y .) != 5 ] || exit 1";
+        folder.script("sol", &format!("{check}; {leave}; {SUM_SH}")).judge("run sol -j1").exits(0);
+    }
+}
+
+#[test]
 fn a_large_input_cannot_be_changed_through_its_descriptor() {
     for (user, level) in users().into_iter().flat_map(|user| [(user, FULL), (user, PARTIAL)]) {
         let (folder, input) = (Folder::new(), "1\n".repeat(500_000));

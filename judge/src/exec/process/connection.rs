@@ -1,9 +1,11 @@
 //! The judge's side of one worker.
 
+use super::folder::{Spare, TmpfsFolder};
 use super::protocol::{Request, Setup};
 use super::{Cancel, Folder, Input, Launch, Level, RunStats, channel, worker};
 use crate::error::{Error, IoContext};
 use std::ffi::OsString;
+use std::fs::File;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
@@ -19,6 +21,8 @@ pub(super) struct Connection {
     /// `scratch` as the judge sees it: at the full level it is a mount in the worker's namespace.
     view: PathBuf,
     folder_count: AtomicU64,
+    /// Only at the full level, where `scratch` is a tmpfs.
+    spare: Option<Spare>,
     /// A request has no reply yet, so the worker is busy or broken.
     pending: AtomicBool,
 }
@@ -49,14 +53,30 @@ impl Connection {
             readable: readable.iter().map(Into::into).collect(),
             writable: writable.iter().map(Into::into).collect(),
         };
-        let (socket, process) = (Arc::new(socket), Some(process));
-        let connection = Self { socket, process, scratch, view, folder_count: 0.into(), pending: true.into() };
+        let (socket, process, spare) = (Arc::new(socket), Some(process), (level == Level::Full).then(Spare::default));
+        let connection = Self { socket, process, scratch, view, folder_count: 0.into(), spare, pending: true.into() };
         cancel.register(&connection.socket);
         channel::send(&connection.socket, &setup, &[]).map_err(|_| disconnect_error(cancel))?;
         connection.reply::<()>(cancel)?;
         std::fs::metadata(&connection.view)
             .map_err(|error| Error::Worker(format!("cannot access the worker's files: {error}")))?;
         Ok(connection)
+    }
+
+    fn folder(&self) -> std::io::Result<Folder> {
+        let outside = |inside: &Path| self.view.join(inside.file_name().unwrap_or_default());
+        if let Some((unused, inside)) = self.spare.as_ref().and_then(|spare| spare.lock().unwrap().take()) {
+            return Ok(Folder { outside: outside(&inside), inside, spare: Some(unused).zip(self.spare.clone()) });
+        }
+        let inside = self.scratch.path().join(self.folder_count.fetch_add(1, Relaxed).to_string());
+        let mut folder = Folder { outside: outside(&inside), inside, spare: None };
+        std::fs::create_dir(&folder.outside)?;
+        if let Some(spare) = &self.spare {
+            let opened = TmpfsFolder(File::open(&folder.outside)?);
+            opened.mark_unused()?;
+            folder.spare = Some((opened, spare.clone()));
+        }
+        Ok(folder)
     }
 
     fn reply<T: serde::de::DeserializeOwned>(&self, cancel: &Cancel) -> Result<T, Error> {
@@ -89,6 +109,8 @@ fn disconnect_error(cancel: &Cancel) -> Error {
 
 impl Drop for Connection {
     fn drop(&mut self) {
+        // Whoever closes the last file of the worker's mount has to wait for its teardown.
+        self.spare = None;
         let _ = self.socket.shutdown(std::net::Shutdown::Both);
         let Some(mut process) = self.process.take() else { return };
         if *self.pending.get_mut() {
@@ -120,19 +142,13 @@ impl<'a> Worker<'a> {
 
     pub fn folder(&self) -> Result<Folder, Error> {
         let connection = self.connection();
-        let name = connection.folder_count.fetch_add(1, Relaxed).to_string();
-        let folder = Folder { inside: connection.scratch.path().join(&name), outside: connection.view.join(&name) };
-        match std::fs::create_dir(&folder.outside) {
-            Ok(()) => Ok(folder),
-            Err(error) => {
-                connection.pending.store(true, Relaxed);
-                match error.kind() {
-                    std::io::ErrorKind::NotFound => Err(disconnect_error(self.cancel)),
-                    _ => Err(error)
-                        .context(|| format!("make a working folder in {}", connection.scratch.path().display())),
-                }
+        connection.folder().or_else(|error| {
+            connection.pending.store(true, Relaxed);
+            match error.kind() {
+                std::io::ErrorKind::NotFound => Err(disconnect_error(self.cancel)),
+                _ => Err(error).context(|| format!("make a working folder in {}", connection.scratch.path().display())),
             }
-        }
+        })
     }
 
     /// For a program that communicates with another, `partner` is a socket to the other's worker. Time spent waiting

@@ -4,14 +4,41 @@ use crate::error::{Error, IoContext};
 use rustix::fs::{Mode, OFlags};
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::UNIX_EPOCH;
 use walkdir::WalkDir;
 
 /// Starts empty, and is removed on drop.
 pub struct Folder {
     pub(super) inside: PathBuf,
     pub(super) outside: PathBuf,
+    /// On a tmpfs: the slot that keeps it for reuse if it is still unused.
+    pub(super) spare: Option<(TmpfsFolder, Spare)>,
+}
+
+/// An unused folder, with its path as a program sees it. Reusing it also lets the worker reuse its Landlock rules.
+pub(super) type Spare = Arc<Mutex<Option<(TmpfsFolder, PathBuf)>>>;
+
+/// A folder on a tmpfs, where its metadata shows whether a program has left anything in it.
+pub(super) struct TmpfsFolder(pub File);
+
+impl TmpfsFolder {
+    /// Call this while it is empty.
+    pub fn mark_unused(&self) -> io::Result<()> {
+        self.0.set_permissions(fs::Permissions::from_mode(0o700))?;
+        self.0.set_times(fs::FileTimes::new().set_accessed(UNIX_EPOCH).set_modified(UNIX_EPOCH))
+    }
+
+    pub fn is_unused(&self) -> bool {
+        // The size of `.` and `..`. A program can restore the times, but not this.
+        const EMPTY_SIZE: u64 = 40;
+        self.0.metadata().is_ok_and(|it| {
+            let times = [it.mtime(), it.mtime_nsec(), it.atime(), it.atime_nsec()];
+            times == [0; 4] && it.mode() & 0o7777 == 0o700 && it.size() == EMPTY_SIZE && it.nlink() > 0
+        })
+    }
 }
 
 impl Folder {
@@ -69,7 +96,11 @@ impl Folder {
 
 impl Drop for Folder {
     fn drop(&mut self) {
-        if fs::remove_dir(&self.outside).is_err() {
+        if let Some((folder, spare)) = self.spare.take().filter(|(folder, _)| folder.is_unused())
+            && let vacant @ None = &mut *spare.lock().unwrap()
+        {
+            *vacant = Some((folder, std::mem::take(&mut self.inside)));
+        } else if fs::remove_dir(&self.outside).is_err() {
             let _ = remove_tree(&self.outside);
         }
     }
@@ -118,7 +149,6 @@ pub fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
 
 /// The disk space used by the files under `root`.
 pub fn tree_size(root: &Path) -> u64 {
-    use std::os::unix::fs::MetadataExt;
     let entries = WalkDir::new(root).into_iter().flatten();
     // Count a minimum size for each file, so that millions of empty files cannot avoid the limit.
     entries

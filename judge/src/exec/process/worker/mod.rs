@@ -1,16 +1,16 @@
 //! The worker process: single-threaded and small. It serves requests until the judge's socket closes for any reason.
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", not(feature = "portable-runner")))]
 mod linux;
 mod partner;
-#[cfg(not(target_os = "linux"))]
+#[cfg(any(not(target_os = "linux"), feature = "portable-runner"))]
 mod portable;
 mod spawn;
 mod watch;
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", not(feature = "portable-runner")))]
 use linux as system;
-#[cfg(not(target_os = "linux"))]
+#[cfg(any(not(target_os = "linux"), feature = "portable-runner"))]
 use portable as system;
 
 use super::protocol::{Request, Setup};
@@ -111,4 +111,15 @@ fn step<T>(name: &str, result: Result<T, impl Into<io::Error>>) -> io::Result<T>
 /// Converts a system call's -1 to the error in `errno`.
 fn checked(status: impl Into<i64>) -> io::Result<()> {
     if status.into() == -1 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// Fails if the disk is full, because a failed write is then not the program's fault.
+fn check_free_space(folder: &Path) -> io::Result<()> {
+    match rustix::fs::statvfs(folder) {
+        Ok(disk) if disk.f_blocks > 0 && disk.f_bavail == 0 => Err(io::Error::other(format!(
+            "the disk that contains {} is full; free some space or set TMPDIR",
+            folder.display()
+        ))),
+        _ => Ok(()),
+    }
 }

@@ -6,7 +6,9 @@ use landlock::{ABI, Access, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAtt
 use rustix::fs::{Mode, OFlags};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::rc::Rc;
 
 /// The newest Landlock version that we request. An older kernel enforces the rules that it supports.
 const LANDLOCK_ABI: ABI = ABI::V6;
@@ -37,22 +39,35 @@ impl Grant {
 }
 
 /// The file access that all of a worker's programs get.
-pub struct Grants(Vec<Grant>);
+pub struct Grants {
+    common: Vec<Grant>,
+    /// The last ruleset, which most runs can reuse, and the files that it adds.
+    last: Option<(Rc<OwnedFd>, [Vec<Inode>; 2])>,
+}
+
+/// A rule is bound to an inode, not to a path.
+type Inode = Option<(u64, u64)>;
 
 impl Grants {
     pub fn new(setup: &Setup) -> io::Result<Self> {
         let readable = setup.readable.iter().map(Path::new).chain([Path::new("/proc")]).map(Grant::read);
         let writable = setup.writable.iter().map(Path::new).chain([Path::new("/dev/null")]).map(Grant::write);
-        let grants = Self(readable.chain(writable).filter_map(Result::transpose).collect::<io::Result<_>>()?);
-        grants.ruleset([].into_iter(), [].into_iter())?;
+        let common = readable.chain(writable).filter_map(Result::transpose).collect::<io::Result<_>>()?;
+        let mut grants = Self { common, last: None };
+        grants.ruleset(&[], &[])?;
         Ok(grants)
     }
 
-    pub fn ruleset<'a>(
-        &self,
-        readable: impl Iterator<Item = &'a Path>,
-        writable: impl Iterator<Item = &'a Path>,
-    ) -> io::Result<OwnedFd> {
+    pub fn ruleset(&mut self, readable: &[&Path], writable: &[&Path]) -> io::Result<Rc<OwnedFd>> {
+        let inode = |path: &&Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+        let inodes = [readable, writable].map(|paths| paths.iter().map(inode).collect());
+        let known = self.last.take().filter(|(_, granted)| *granted == inodes).map(|(ruleset, _)| ruleset);
+        let ruleset = known.map_or_else(|| self.create(readable, writable).map(Rc::new), Ok)?;
+        self.last = Some((ruleset.clone(), inodes));
+        Ok(ruleset)
+    }
+
+    fn create(&self, readable: &[&Path], writable: &[&Path]) -> io::Result<OwnedFd> {
         let mut ruleset = Ruleset::default()
             .handle_access(AccessFs::from_all(LANDLOCK_ABI))
             .and_then(|ruleset| ruleset.scope(Scope::from_all(LANDLOCK_ABI)))
@@ -61,7 +76,8 @@ impl Grants {
         let mut add = |grant: &Grant| {
             (&mut ruleset).add_rule(PathBeneath::new(&grant.file, grant.access)).map(drop).map_err(io::Error::other)
         };
-        self.0.iter().try_for_each(&mut add)?;
+        self.common.iter().try_for_each(&mut add)?;
+        let (readable, writable) = (readable.iter().copied(), writable.iter().copied());
         for grant in readable.map(Grant::read).chain(writable.map(Grant::write)).filter_map(Result::transpose) {
             add(&grant?)?;
         }
@@ -73,15 +89,4 @@ pub fn enforce(ruleset: &OwnedFd) -> io::Result<()> {
     // SAFETY: the call takes no pointers. The library's wrapper is not used because it would free memory that
     // is shared with the worker.
     checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })
-}
-
-/// Fails if the disk is full, because a failed write is then not the program's fault.
-pub fn check_free_space(folder: &Path) -> io::Result<()> {
-    match rustix::fs::statvfs(folder) {
-        Ok(disk) if disk.f_blocks > 0 && disk.f_bavail == 0 => Err(io::Error::other(format!(
-            "the disk that contains {} is full; free some space or set TMPDIR",
-            folder.display()
-        ))),
-        _ => Ok(()),
-    }
 }

@@ -9,7 +9,7 @@ mod tree;
 
 pub use tree::Tree;
 
-use super::{checked, step};
+use super::{check_free_space, checked, step};
 use crate::exec::process::protocol::Setup;
 use crate::exec::process::{Launch, Level};
 use rustix::process::{Pid, PidfdFlags, Signal};
@@ -18,6 +18,7 @@ use std::ffi::{OsStr, c_int, c_void};
 use std::io;
 use std::os::fd::OwnedFd;
 use std::path::Path;
+use std::rc::Rc;
 
 pub const MAX_RSS_UNIT: u64 = 1024;
 /// Also wait for children that were cloned with an unusual exit signal.
@@ -48,10 +49,10 @@ impl Sandbox {
     }
 
     pub fn rules(&mut self, launch: &Launch, folder: &Path, input: Option<&OsStr>) -> io::Result<Rules> {
-        let readable = || launch.readable.iter().map(Path::new).chain(input.map(Path::new));
-        let shared_memory = self.namespaces.as_mut().and_then(|it| it.shared_memory(readable()));
-        let writable = [folder].into_iter().chain(shared_memory);
-        let ruleset = self.files.as_ref().map(|files| files.ruleset(readable(), writable)).transpose();
+        let readable: Vec<_> = launch.readable.iter().map(Path::new).chain(input.map(Path::new)).collect();
+        let shared_memory = self.namespaces.as_mut().and_then(|it| it.shared_memory(&readable));
+        let writable: Vec<_> = [folder].into_iter().chain(shared_memory).collect();
+        let ruleset = self.files.as_mut().map(|files| files.ruleset(&readable, &writable)).transpose();
         Ok(Rules(step("make Landlock rules", ruleset)?))
     }
 
@@ -59,7 +60,7 @@ impl Sandbox {
     pub fn reset(&mut self, folder: &Path) -> io::Result<()> {
         match &mut self.namespaces {
             Some(namespaces) => namespaces.reset(),
-            None => files::check_free_space(folder),
+            None => check_free_space(folder),
         }
     }
 }
@@ -91,7 +92,7 @@ fn become_subreaper(setup: &Setup) -> io::Result<()> {
 }
 
 /// The restrictions that are applied to one program before it starts.
-pub struct Rules(Option<OwnedFd>);
+pub struct Rules(Option<Rc<OwnedFd>>);
 
 impl Rules {
     pub fn enforce(&self) -> io::Result<()> {

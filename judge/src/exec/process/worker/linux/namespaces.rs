@@ -1,6 +1,7 @@
 //! A private, read-only view of the machine, with no network and no other processes.
 
 use super::{checked, fork_with_supervisor, step};
+use crate::exec::process::folder::TmpfsFolder;
 use crate::exec::process::protocol::Setup;
 use crate::exec::process::worker::spawn::lower_limit;
 use crate::exec::process::{MAX_TASKS, remove_tree};
@@ -12,7 +13,7 @@ use std::ffi::{CStr, CString};
 use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 const SHARED_MEMORY: &str = "/dev/shm";
@@ -20,7 +21,7 @@ const SHARED_MEMORY: &str = "/dev/shm";
 pub struct Namespaces {
     scratch: File,
     /// A private `/dev/shm`, for semaphores such as those of Python's `multiprocessing`.
-    shared_memory: Option<File>,
+    shared_memory: Option<TmpfsFolder>,
 }
 
 impl Namespaces {
@@ -46,10 +47,10 @@ impl Namespaces {
         let mut in_use = setup.writable.iter().chain(&setup.readable).map(Path::new).chain([scratch]);
         let shared_memory = match in_use.any(|path| path.starts_with(SHARED_MEMORY)) {
             true => None,
-            false => mount_tmpfs(Path::new(SHARED_MEMORY), c"size=64m,nr_inodes=1k,mode=700").ok(),
+            false => mount_tmpfs(Path::new(SHARED_MEMORY), c"size=64m,nr_inodes=1k,mode=700").ok().map(TmpfsFolder),
         };
         let mut namespaces = Self { scratch: scratch_mount, shared_memory };
-        namespaces.clear_shared_memory()?;
+        namespaces.reset()?;
         Ok(namespaces)
     }
 
@@ -59,8 +60,8 @@ impl Namespaces {
     }
 
     /// The private `/dev/shm`. It is unmounted permanently if it hides a path that a program needs.
-    pub fn shared_memory<'a>(&mut self, mut needed: impl Iterator<Item = &'a Path>) -> Option<&'static Path> {
-        if needed.any(|path| path.starts_with(SHARED_MEMORY)) && self.shared_memory.take().is_some() {
+    pub fn shared_memory(&mut self, needed: &[&Path]) -> Option<&'static Path> {
+        if needed.iter().any(|path| path.starts_with(SHARED_MEMORY)) && self.shared_memory.take().is_some() {
             let _ = unmount(SHARED_MEMORY, UnmountFlags::DETACH);
         }
         self.shared_memory.is_some().then_some(Path::new(SHARED_MEMORY))
@@ -68,28 +69,15 @@ impl Namespaces {
 
     pub fn reset(&mut self) -> io::Result<()> {
         self.scratch.set_permissions(Permissions::from_mode(0o700))?;
-        let Some(shared) = &self.shared_memory else { return Ok(()) };
-        let state = shared.metadata()?;
-        let times = [state.mtime(), state.mtime_nsec(), state.atime(), state.atime_nsec()];
-        if times != [0; 4] || state.mode() & 0o7777 != 0o700 || state.size() != EMPTY_FOLDER_SIZE {
-            self.clear_shared_memory()?;
-        }
-        Ok(())
-    }
-
-    fn clear_shared_memory(&mut self) -> io::Result<()> {
-        let Some(shared) = &self.shared_memory else { return Ok(()) };
-        shared.set_permissions(Permissions::from_mode(0o700))?;
+        let Some(shared) = self.shared_memory.as_ref().filter(|it| !it.is_unused()) else { return Ok(()) };
+        shared.0.set_permissions(Permissions::from_mode(0o700))?;
         for entry in fs::read_dir(SHARED_MEMORY)? {
             let path = entry?.path();
             fs::remove_file(&path).or_else(|_| remove_tree(&path))?;
         }
-        shared.set_times(fs::FileTimes::new().set_accessed(std::time::UNIX_EPOCH).set_modified(std::time::UNIX_EPOCH))
+        shared.mark_unused()
     }
 }
-
-/// The size that tmpfs reports for a folder with only `.` and `..`.
-const EMPTY_FOLDER_SIZE: u64 = 40;
 
 fn unshare() -> io::Result<()> {
     let (user, group) = (geteuid().as_raw(), getegid().as_raw());

@@ -1,7 +1,7 @@
 //! `judge add`: saves an input and its answer as the next case.
 
+use super::files::{is_free, real, write_new};
 use super::named::NamedProgram;
-use super::search::write_new;
 use super::session::{Session, Setup, only};
 use crate::error::{Error, IoContext};
 use crate::formats::{case_prefix, is_named_only_after, names_a_problem};
@@ -29,8 +29,7 @@ impl NewCase {
             let help = "run it with --input, or keep it in a folder of your own";
             return Err(Error::Usage(format!("a case cannot be added to a zip or a Polygon package; {help}")));
         }
-        let mut case = Self::model(problem, choice, source)?;
-        let is_free = |path: &Path| path.symlink_metadata().is_err();
+        let mut case = Self::starting_point(problem, choice, source)?;
         while !(is_free(&case.input)
             && is_free(&case.answer)
             && ["ans", "out"].iter().all(|end| is_free(&case.input.with_extension(end))))
@@ -45,7 +44,7 @@ impl NewCase {
     }
 
     /// The files to count on from.
-    fn model(problem: &Problem, choice: &Choice, source: Option<&Path>) -> Result<Self, Error> {
+    fn starting_point(problem: &Problem, choice: &Choice, source: Option<&Path>) -> Result<Self, Error> {
         let data = problem.paths.data.strip_prefix(".").unwrap_or(&problem.paths.data);
         let first = |folder: &Path, prefix: &str| Self {
             input: folder.join(format!("{prefix}1.in")),
@@ -116,7 +115,6 @@ fn counts_cases(input: &Path, next: &Path, source: Option<&Path>) -> bool {
 }
 
 fn is_below(path: &Path, folder: &Path) -> bool {
-    let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
     real(path).zip(real(folder)).is_some_and(|(path, folder)| path.starts_with(folder))
 }
 

@@ -14,7 +14,6 @@ use std::time::{Duration, Instant};
 
 /// The total size of the cases that a draft is made from.
 const MAX_BYTES: u64 = 64 * MIB;
-const AS_CLEAN_TEXT: &str = "the draft describes the cases as programs get them";
 
 pub struct Drafted {
     pub text: String,
@@ -122,18 +121,16 @@ fn read_inputs(context: &ProblemContext<'_>, notes: &mut Vec<String>) -> Result<
             left_out.len()
         ));
     }
-    let mut inputs = Vec::new();
+    let (mut inputs, mut unclean) = (Vec::new(), None);
     for (_, case) in taken {
         let (mut input, issues) = Content::open(&case.input, Normalize::All)?;
-        if !issues.is_clean() && notes.iter().all(|note| !note.starts_with(AS_CLEAN_TEXT)) {
-            notes.push(format!(
-                "{AS_CLEAN_TEXT}; `judge verify` reports files like {}, with {}",
-                case.name,
-                issues.names().join(", ")
-            ));
-        }
+        unclean = unclean.or((!issues.is_clean()).then_some((&case.name, issues)));
         inputs.push(input.bytes(u64::MAX)?);
     }
+    notes.extend(unclean.map(|(name, issues)| {
+        let issues = issues.names().join(", ");
+        format!("the draft describes the cases as programs get them; `judge verify` reports files like {name}, with {issues}")
+    }));
     Ok(inputs)
 }
 

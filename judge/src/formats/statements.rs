@@ -41,6 +41,15 @@ pub fn is_rendered(problem: &Problem, statement: &Statement) -> bool {
     statement.path.extension().is_some_and(|end| end == "md") && problem.format != Format::LibraryChecker
 }
 
+/// What a statement that is not rendered is written in.
+pub fn markup_name(statement: &Statement) -> &'static str {
+    match statement.path.extension().and_then(|it| it.to_str()) {
+        Some("tex") => "LaTeX",
+        Some("md") => "Library Checker's own markup",
+        _ => "not Markdown",
+    }
+}
+
 /// The ISO 639 code of a language as a package names it. Polygon uses English names.
 pub fn language_code(language: Option<&str>) -> String {
     const CODES: &str = "arabic:ar armenian:hy azerbaijani:az belarusian:be bengali:bn bulgarian:bg chinese:zh \
@@ -63,7 +72,7 @@ pub fn title_in<'a>(problem: &'a Problem, code: &str) -> Option<&'a String> {
 pub fn sample_file(problem: &Problem, case: &TestCase, extension: &str) -> Option<PathBuf> {
     let path = problem.paths.in_data(&format!("{}.{extension}", case.name));
     let is_own = || path.is_file() && check_own_file(&problem.paths, &path).is_ok();
-    (problem.conventions.needs_answer_files && is_own()).then_some(path)
+    (problem.format.is_kattis() && is_own()).then_some(path)
 }
 
 /// The `.interaction` files among the samples. One need not have an input.

@@ -89,6 +89,14 @@ impl Format {
         matches!(self, Self::Plain | Self::Native)
     }
 
+    pub fn is_kattis(self) -> bool {
+        matches!(self, Self::Domjudge | Self::KattisLegacy) || self.is_newer_kattis()
+    }
+
+    pub fn is_newer_kattis(self) -> bool {
+        matches!(self, Self::KattisDraft | Self::Kattis2025)
+    }
+
     /// Whether its manifest lists the cases, so that no other file is one.
     pub fn lists_cases(self) -> bool {
         matches!(self, Self::Polygon | Self::LibraryChecker)

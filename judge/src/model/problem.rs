@@ -1,11 +1,12 @@
 //! A problem as the engine runs it.
 
 use super::{
-    CaseSettings, Code, Conventions, Finding, Format, GeneratedCase, Ignored, Kind, LanguageLimits, Limits, Metadata,
-    NamedFiles, Paths, ProblemSummary, Programs, Scoring, TestCase, TestGroup, TimeLimit, Timing, ValidationCase,
+    CaseSettings, Code, Conventions, Data, Finding, Format, GeneratedCase, Ignored, Kind, LanguageLimits, Limits,
+    Metadata, NamedFiles, Paths, ProblemSummary, Programs, Scoring, TestCase, TestGroup, TimeLimit, Timing,
+    ValidationCase,
 };
 use serde::{Deserialize, Serialize};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -40,6 +41,15 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// A generated input has no file that its author knows, so the case's name stands for it.
+    pub fn file_of(&self, case: &TestCase, data: &Data) -> PathBuf {
+        data.path().cloned().unwrap_or_else(|| self.paths.in_data(&case.name))
+    }
+
+    pub fn input_of(&self, case: &TestCase) -> PathBuf {
+        self.file_of(case, &case.input)
+    }
+
     /// The limits for a submission, once the time limit is known.
     pub fn limits(&self, time: Duration) -> Limits {
         Limits { time, memory: self.memory_limit, output: self.output_limit }

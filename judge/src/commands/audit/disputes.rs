@@ -1,6 +1,6 @@
 //! Judges the accepted submissions, unmutated, on new inputs. A failure there is a real bug that the data lets pass.
 
-use crate::commands::search::{Format, Patience, Search, SearchError, input_of};
+use crate::commands::search::{Format, Search, SearchError, TimeBudget, input_of};
 use crate::exec::compile::Program;
 use crate::inputs::Budget;
 use crate::model::{CaseResult, Event, NotChecked, Source, TestCase, Verdict};
@@ -106,7 +106,7 @@ impl<'a> Disputes<'a> {
             let budget = Budget { deadline: Instant::now() + time, lowering_time: time };
             search
                 .shrink(input_of(case), &guide, budget, |input| {
-                    let (case, _) = search.solve(input, Patience::Short)?;
+                    let (case, _) = search.solve(input, TimeBudget::Short)?;
                     let own = search.judge(program, &case)?;
                     Ok((own.verdict == result.verdict).then_some((case, own)))
                 })?

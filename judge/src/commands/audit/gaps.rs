@@ -4,7 +4,7 @@ use super::change::Change;
 use super::disputes::Disputes;
 use super::original::{Baseline, Original};
 use super::pool::Pool;
-use crate::commands::search::{AnswerKind, Format, Patience, SMALL, Search, SearchError, input_of};
+use crate::commands::search::{AnswerKind, Format, SMALL, Search, SearchError, TimeBudget, input_of};
 use crate::exec::compile::Program;
 use crate::inputs::Budget;
 use crate::model::{CaseResult, Limits, Mutation, Problem, TestCase, Verdict};
@@ -234,7 +234,7 @@ impl<'a> GapSearch<'a> {
         let input = input_of(smaller.as_ref().unwrap_or(&proof.case));
         if let Some(guide) = self.format.guide(Some(input)) {
             let (edited, _) = self.search.shrink(input, &guide, budget, |input| {
-                let (case, unsolved) = self.search.solve(input, Patience::Short)?;
+                let (case, unsolved) = self.search.solve(input, TimeBudget::Short)?;
                 Ok(if unsolved.is_none() { recurs(&case)?.map(|()| case) } else { None })
             })?;
             smaller = edited.or(smaller);

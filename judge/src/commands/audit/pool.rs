@@ -2,7 +2,7 @@
 
 use super::original::AuditedCase;
 use crate::commands::search::{
-    Format, Generator, Patience, Request, Search, SearchError, Unsolved, answer_of, input_of,
+    Format, Generator, Request, Search, SearchError, TimeBudget, Unsolved, answer_of, input_of,
 };
 use crate::inputs::Boundary;
 use crate::inputs::draft::Reach;
@@ -66,7 +66,7 @@ impl<'a> Pool<'a> {
         let wanted: Vec<_> = self.boundaries.iter().filter(|it| it.is_large == are_large).collect();
         let made = self.search.each(&wanted, deadline, |boundary| {
             let Some(input) = self.boundary_input(boundary)? else { return Ok(None) };
-            let (case, unsolved) = self.search.solve(&input, Patience::Short)?;
+            let (case, unsolved) = self.search.solve(&input, TimeBudget::Short)?;
             Ok(Some((NewCase { case, origin: boundary.name.clone(), boundary: Some(boundary.is_missing) }, unsolved)))
         })?;
         let late = made.iter().filter(|it| it.is_none()).count();
@@ -91,9 +91,9 @@ impl<'a> Pool<'a> {
             let Some(generated) = self.generator.next(&Request::until(deadline)).map_err(|(_, error)| error)? else {
                 return Ok(None);
             };
-            let (case, unsolved) = search.solve(&generated.input, generated.patience)?;
+            let (case, unsolved) = search.solve(&generated.input, generated.time_budget)?;
             self.generator.finish(&generated, answer_of(&case));
-            match unsolved.as_ref().and_then(Unsolved::result).filter(|_| generated.patience == Patience::Full) {
+            match unsolved.as_ref().and_then(Unsolved::result).filter(|_| generated.time_budget == TimeBudget::Full) {
                 Some(failure) => Err(search.blame_for(&generated.origin, failure)),
                 None => Ok(Some((NewCase { case, origin: generated.origin, boundary: None }, unsolved))),
             }

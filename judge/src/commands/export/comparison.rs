@@ -5,7 +5,7 @@ use crate::model::{Run, Verdict};
 use std::collections::HashMap;
 
 /// The legacy grader rounds each group's score to six decimals.
-const SLACK: f64 = 1e-3;
+const SCORE_TOLERANCE: f64 = 1e-3;
 
 pub struct Pair<'a> {
     pub before: &'a Run,
@@ -37,7 +37,7 @@ impl Pair<'_> {
             is_perfect(after)
         } else {
             let score = self.all_or_nothing.map(|worth| if is_perfect(before) { worth } else { 0.0 }).or(before.score);
-            score.zip(after.score).map_or(score == after.score, |(old, new)| (old - new).abs() <= SLACK)
+            score.zip(after.score).map_or(score == after.score, |(old, new)| (old - new).abs() <= SCORE_TOLERANCE)
                 && is_perfect(before) == is_perfect(after)
                 && (before.verdict == after.verdict || self.has_legacy_scores)
         };

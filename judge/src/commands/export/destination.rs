@@ -1,22 +1,17 @@
 //! Saves an export beside its destination, and then puts it in place of an earlier one.
-//!
-//! An export carries a digest of its own content, so one that was edited or added to is not replaced.
 
+use super::mark::{DIGEST_LENGTH, digest_of_zip, entries, is_unchanged_folder, is_unchanged_zip, mark_folder};
 use crate::error::{Error, IoContext};
 use crate::formats::export::Entry;
-use crate::formats::lineup::PROBLEMS;
 use crate::formats::{EXPORT_MARK as MARK, is_exported_contest};
 use crate::text::TextIssues;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek};
+use std::io::{self, Seek};
 use std::os::unix::fs::{FileExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
-use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
-
-const DIGEST_LENGTH: usize = 64;
 
 pub struct Destination {
     path: PathBuf,
@@ -106,12 +101,6 @@ fn write_folder(files: &BTreeMap<String, Entry>, folder: &Path) -> Result<u64, E
     files.iter().map(|(name, entry)| write(&folder.join(name), entry).context(|| format!("export {name}"))).sum()
 }
 
-/// In a fixed order.
-fn entries(folder: &Path) -> impl Iterator<Item = io::Result<(String, walkdir::DirEntry)>> {
-    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
-    walk.map(|entry| entry.map(|it| (it.relative_path().to_string_lossy().into_owned(), it)).map_err(io::Error::from))
-}
-
 /// DOMjudge finds a submission of several files by the entry of its folder.
 fn write_zip(folder: &Path, path: &Path) -> io::Result<u64> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
@@ -133,49 +122,4 @@ fn write_zip(folder: &Path, path: &Path) -> io::Result<u64> {
     let mut file = zip.finish()?.into_inner()?;
     let (digest, place) = digest_of_zip(&mut file)?;
     file.write_all_at(digest.as_bytes(), place).map(|()| place + DIGEST_LENGTH as u64)
-}
-
-/// Of all the bytes before the digest, which ends the zip's comment and so the file; and where those end.
-fn digest_of_zip(file: &mut File) -> io::Result<(String, u64)> {
-    let length = file.metadata()?.len().saturating_sub(DIGEST_LENGTH as u64);
-    file.rewind()?;
-    Ok((blake3::Hasher::new().update_reader(file.take(length))?.finalize().to_string(), length))
-}
-
-fn is_unchanged_zip(path: &Path) -> io::Result<bool> {
-    let (mut file, mut stated) = (File::open(path)?, String::new());
-    let (digest, _) = digest_of_zip(&mut file)?;
-    file.read_to_string(&mut stated).map(|_| stated == digest)
-}
-
-fn manifest_of(folder: &Path) -> PathBuf {
-    Some(folder.join(PROBLEMS)).filter(|path| path.exists()).unwrap_or(folder.join("problem.yaml"))
-}
-
-/// `body` is the manifest without its mark.
-fn mark_of(folder: &Path, body: &str) -> io::Result<String> {
-    let (mut all, manifest) = (blake3::Hasher::new(), manifest_of(folder));
-    all.update(body.as_bytes());
-    for entry in entries(folder) {
-        let (name, entry) = entry?;
-        all.update(name.as_bytes()).update(b"\0");
-        if entry.file_type().is_file() && entry.path() != manifest {
-            all.update(blake3::Hasher::new().update_reader(File::open(entry.path())?)?.finalize().as_bytes());
-        }
-    }
-    Ok(format!("{MARK}{}", all.finalize()))
-}
-
-fn mark_folder(folder: &Path) -> io::Result<()> {
-    let body = fs::read_to_string(manifest_of(folder))?;
-    fs::write(manifest_of(folder), format!("{}\n{body}", mark_of(folder, &body)?))
-}
-
-fn is_unchanged_folder(folder: &Path) -> io::Result<bool> {
-    if folder.read_dir()?.next().is_none() {
-        return Ok(true);
-    }
-    let text = fs::read_to_string(manifest_of(folder))?;
-    let Some((mark, body)) = text.split_once('\n').filter(|_| text.starts_with(MARK)) else { return Ok(false) };
-    Ok(mark == mark_of(folder, body)?)
 }

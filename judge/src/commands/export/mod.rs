@@ -2,6 +2,7 @@
 
 mod comparison;
 mod destination;
+mod mark;
 mod material;
 
 use super::session::{Session, Setup};
@@ -27,7 +28,7 @@ pub struct Options<'a> {
     pub render: fn(&Sheet) -> String,
 }
 
-/// Nothing is written unless all of it is right.
+/// Nothing is written if any check fails.
 pub fn export(setup: &Setup, options: &Options<'_>) -> Result<Report, Error> {
     let mut session = Session::open(setup)?;
     let (lineup, problems) = session.load_lineup(|_| true)?;
@@ -63,7 +64,7 @@ pub fn export(setup: &Setup, options: &Options<'_>) -> Result<Report, Error> {
             Export { options, lineup: &lineup, materials, source: &source }.write(&mut session, &mut report)?;
         }
     }
-    // The statement is checked by `verify`, and again when it is rendered.
+    // Several parts may find one fault, as `verify` and rendering do in a statement.
     let all = std::mem::take(&mut report.findings);
     report.findings =
         all.iter().enumerate().filter(|(at, it)| !all[..*at].contains(it)).map(|(_, it)| it.clone()).collect();

@@ -1,6 +1,7 @@
 //! Writes a received problem to a folder of its own. No file is replaced, and the sender chooses no path.
 
-use crate::commands::search::{write_case, write_new};
+use crate::commands::files::{is_free, write_new};
+use crate::commands::search::write_case;
 use crate::error::{Error, IoContext};
 use crate::formats::Task;
 use crate::model::{Data, MIB, Settings, TestCase};
@@ -58,7 +59,7 @@ pub fn save(task: &Task, settings: Settings, template: Option<&Template>) -> Res
         !folder.is_symlink() && old.is_some_and(|old| manifest.iter().all(|(key, value)| old.get(key) == Some(value)))
     };
     let mut names = [name.clone()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));
-    let name = names.find(|name| holds_it(name.as_ref()) || is_free(name.as_ref())).expect("some number is free");
+    let name = names.find(|name| holds_it(name.as_ref()) || is_available(name.as_ref())).expect("some number is free");
     let (folder, was_there) = (Path::new(&name), holds_it(name.as_ref()));
     let write = |path: &Path, bytes: &[u8]| write_new(path, bytes).context(|| format!("write {}", path.display()));
     if !was_there {
@@ -75,14 +76,14 @@ pub fn save(task: &Task, settings: Settings, template: Option<&Template>) -> Res
         write_case(&case, folder, || numbers.next().unwrap_or(0_u64).to_string())?;
     }
     let source = template.map(|it| (folder.join(&name).with_extension(it.path.extension().unwrap_or_default()), it));
-    if let Some((path, template)) = source.as_ref().filter(|(path, _)| path.symlink_metadata().is_err()) {
+    if let Some((path, template)) = source.as_ref().filter(|(path, _)| is_free(path)) {
         write(path, &template.content)?;
     }
     Ok(Saved { title, cases: task.tests.len(), settings, source: source.map(|it| it.0), was_there, folder: name })
 }
 
-/// A folder in which the user has only started a source is free too.
-fn is_free(folder: &Path) -> bool {
+/// A folder in which the user has only started a source is available too.
+fn is_available(folder: &Path) -> bool {
     let is_source = |entry: std::fs::DirEntry| crate::formats::is_source(&entry.file_name().to_string_lossy());
     let has_only_sources = || folder.read_dir().is_ok_and(|entries| entries.flatten().all(is_source));
     folder.symlink_metadata().map_or(true, |it| it.is_dir() && has_only_sources())

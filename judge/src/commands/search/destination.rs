@@ -1,11 +1,12 @@
 //! Where the cases that a search finds are written. In the problem's own data, each goes to a subtask that allows it.
 
 use super::found::{answer_of, describe, input_of, write};
+use crate::commands::files::real;
 use crate::engine::{ProblemContext, ValidationMode};
 use crate::error::{Error, IoContext};
 use crate::judging::case::Content;
 use crate::model::{AnswerUse, CaseSettings, Format, FoundCase, TestCase};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub struct Destination<'a> {
@@ -38,7 +39,6 @@ impl<'a> Destination<'a> {
         notes: &mut Vec<String>,
     ) -> Result<Self, Error> {
         let problem = context.problem;
-        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
         let mut destination =
             Self { context, folder: folder.clone(), subtasks: Vec::new(), label, width: 1, omits_answers: false };
         let is_in_data = |it: &PathBuf| real(&problem.paths.data).is_some_and(|data| it.starts_with(data));

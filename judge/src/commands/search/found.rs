@@ -1,10 +1,10 @@
 //! Cases that a search made, as reports show them and as files.
 
+use crate::commands::files::{is_free, write_new};
 use crate::error::{Error, IoContext};
 use crate::judging::compare::head;
 use crate::model::{Data, FoundCase, TestCase};
 use std::fs;
-use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,7 +31,6 @@ pub fn write(case: &TestCase, folder: &Path, mut names: impl FnMut() -> String) 
         let name = names();
         let files = [("in", Some(input)), ("ans", answer)]
             .map(|(extension, bytes)| (folder.join(format!("{name}.{extension}")), bytes));
-        let is_free = |path: &Path| path.symlink_metadata().is_err();
         let holds = |path: &Path, bytes: &[u8]| path.is_file() && fs::read(path).is_ok_and(|old| old == bytes);
         if files.iter().all(|(path, _)| is_free(path)) {
             for (path, bytes) in &files {
@@ -54,9 +53,4 @@ pub fn describe(case: &TestCase, name: String) -> FoundCase {
         text: str::from_utf8(input).ok().filter(|text| text.len() <= MAX_TEXT_BYTES).map(str::to_owned),
         ..FoundCase::default()
     }
-}
-
-/// Replaces no file, and leaves no half-written one behind.
-pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::File::create_new(path)?.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path))
 }

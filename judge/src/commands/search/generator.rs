@@ -6,7 +6,7 @@ use super::family::{CASE_COMMAND_FAMILIES, Family, Origin};
 use super::format::{Basis, Format, Goal};
 use super::found::SMALL;
 use super::searcher::{Search, SearchError};
-use super::trusted::Patience;
+use super::trusted::TimeBudget;
 use crate::engine::{Reuse, ValidationMode};
 use crate::inputs::draft::{Departure, Reach};
 use crate::inputs::{Guide, vary};
@@ -40,7 +40,7 @@ pub struct Generated {
     pub input: Arc<[u8]>,
     pub departure: Departure,
     /// Full if the generator program wrote it.
-    pub patience: Patience,
+    pub time_budget: TimeBudget,
     family: usize,
     started: Instant,
 }
@@ -119,7 +119,7 @@ impl<'a> Generator<'a> {
             origin: format!("case {name}"),
             input: input.clone(),
             departure: Departure::default(),
-            patience: Patience::Short,
+            time_budget: TimeBudget::Short,
             family: usize::MAX,
             started: Instant::now(),
         }
@@ -148,11 +148,11 @@ impl<'a> Generator<'a> {
                 }
                 let own = self.families[family].origin;
                 let first_seed = if matches!(own, Origin::EditedInput) { self.first_seed } else { seed };
-                let patience = if matches!(own, Origin::Program(..)) { Patience::Full } else { Patience::Short };
+                let time_budget = if matches!(own, Origin::Program(..)) { TimeBudget::Full } else { TimeBudget::Short };
                 let is_packages = matches!(own, Origin::CaseCommands(_));
                 let departure = if is_packages { Departure::default() } else { self.format.departure(&input) };
                 let generated =
-                    Generated { step, seed, first_seed, origin, input, departure, patience, family, started };
+                    Generated { step, seed, first_seed, origin, input, departure, time_budget, family, started };
                 if request.filter.is_some_and(|is_wanted| !is_wanted(&generated)) {
                     return Ok(Err(false));
                 }

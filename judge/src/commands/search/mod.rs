@@ -13,11 +13,11 @@ mod trusted;
 pub use answers::AnswerKind;
 pub use destination::Destination;
 pub use format::{Basis, Format, Goal};
-pub use found::{SMALL, answer_of, input_of, write as write_case, write_new};
+pub use found::{SMALL, answer_of, input_of, write as write_case};
 pub use generator::{Generated, Generator, Request, SeedFault};
 pub use points::shortfall;
 pub use searcher::{CLEARLY_LATE, Search, SearchError};
-pub use trusted::{Patience, Unsolved};
+pub use trusted::{TimeBudget, Unsolved};
 
 use super::named::NamedProgram;
 use super::session::Session;

@@ -1,7 +1,7 @@
 //! Turns bytes into valid cases with trusted answers, judges programs on them, and shrinks them.
 
 use super::points::shortfall;
-use super::trusted::{Patience, Trusted, Unsolved};
+use super::trusted::{TimeBudget, Trusted, Unsolved};
 use crate::engine::{Engine, ProblemContext, Rejection, Reuse, RunStore, ValidationMode};
 use crate::error::Error;
 use crate::exec::compile::Program;
@@ -140,10 +140,14 @@ impl<'a> Search<'a> {
     }
 
     /// The case with a valid input, and why it has no answer if it has none.
-    pub fn solve(&self, input: &Arc<[u8]>, patience: Patience) -> Result<(TestCase, Option<Unsolved>), SearchError> {
+    pub fn solve(
+        &self,
+        input: &Arc<[u8]>,
+        time_budget: TimeBudget,
+    ) -> Result<(TestCase, Option<Unsolved>), SearchError> {
         let mut case = self.unanswered(input);
         let unsolved = match &self.trusted {
-            Some(trusted) => trusted.solve(self.context, &mut case, self.limits.time, patience)?,
+            Some(trusted) => trusted.solve(self.context, &mut case, self.limits.time, time_budget)?,
             None => Some(Unsolved::NoTrustedSolution),
         };
         Ok((case, unsolved))

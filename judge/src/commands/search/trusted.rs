@@ -29,7 +29,7 @@ struct History {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Patience {
+pub enum TimeBudget {
     /// For an input that it is meant to solve.
     Full,
     Short,
@@ -64,13 +64,13 @@ impl<'a> Trusted<'a> {
         context: &ProblemContext<'_>,
         case: &mut TestCase,
         limit: Duration,
-        patience: Patience,
+        time_budget: TimeBudget,
     ) -> Result<Option<Unsolved>, Error> {
         let (bytes, full) = (input_of(case).len(), context.trusted_limits(&self.program, TimeLimit::Fixed(limit)));
         let limit = context.limits_in(self.program.language.as_ref(), context.problem.limits(limit)).time;
-        let time = match patience {
-            Patience::Full => Some(full.time),
-            Patience::Short => self.history.lock().unwrap().time_for(bytes, limit).map(|it| it.min(full.time)),
+        let time = match time_budget {
+            TimeBudget::Full => Some(full.time),
+            TimeBudget::Short => self.history.lock().unwrap().time_for(bytes, limit).map(|it| it.min(full.time)),
         };
         let (Some(time), started) = (time, Instant::now()) else { return Ok(Some(Unsolved::TooSlow(None))) };
         let outcome = context.answer_within(&self.program, case, Limits { time, ..full })?;

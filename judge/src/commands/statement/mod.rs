@@ -10,7 +10,7 @@ use super::session::{Session, Setup};
 use crate::engine::{Answers, CaseSet, ProblemContext, time_limit};
 use crate::error::Error;
 use crate::formats::markdown::Part;
-use crate::formats::{is_rendered, language_code, title_in};
+use crate::formats::{is_rendered, language_code, markup_name, title_in};
 use crate::model::{
     Code, Finding, Limits, Lineup, Problem, Report, Sample, Severity, Sheet, SheetPart, Statement, TestCase, TimeLimit,
     Workflow,
@@ -93,14 +93,7 @@ fn choose<'a>(problem: &'a Problem, language: Option<&str>) -> Result<&'a Statem
     let all = problem.metadata.statements.iter().filter(|it| language.is_none_or(|code| is_in(it, code)));
     let (path, message) = match all.min_by_key(|it| (!is_rendered(problem, it), !is_in(it, "en"))) {
         Some(statement) if is_rendered(problem, statement) => return Ok(statement),
-        Some(Statement { path, .. }) => {
-            let kind = match path.extension().and_then(|it| it.to_str()) {
-                Some("tex") => "LaTeX",
-                Some("md") => "Library Checker's own markup",
-                _ => "not Markdown",
-            };
-            (path, format!("is {kind}, so it is not rendered"))
-        }
+        Some(statement) => (&statement.path, format!("is {}, so it is not rendered", markup_name(statement))),
         None => (
             &problem.paths.root,
             format!("has no statement{}", language.map(|it| format!(" in `{it}`")).unwrap_or_default()),

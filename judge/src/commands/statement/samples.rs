@@ -52,7 +52,7 @@ pub fn shown(
     for case in cases.iter().filter(|case| case.is_sample) {
         match shown_files(problem, case).map(|data| text(&data.ok_or("it has no answer")?)) {
             [Ok(input), Ok(output)] => samples.push(Sample::Files { input, output }),
-            [Err(why), _] | [_, Err(why)] => findings.push(not_shown(problem, &input_of(problem, case), &why)),
+            [Err(why), _] | [_, Err(why)] => findings.push(not_shown(problem, &problem.input_of(case), &why)),
         }
     }
     Ok(samples)
@@ -73,16 +73,12 @@ pub fn interactions(
     }
     let needs_runs = all.is_empty();
     for case in cases.iter().filter(|case| case.is_sample && needs_runs) {
-        all.push((input_of(problem, case), context.transcript(case, limits, MAX_BYTES as usize)?));
+        all.push((problem.input_of(case), context.transcript(case, limits, MAX_BYTES as usize)?));
     }
     let mut keep = |path: PathBuf, lines: Result<_, String>| {
         Some((path.clone(), lines.map_err(|why| findings.push(not_shown(problem, &path, &why))).ok()?))
     };
     Ok(all.into_iter().filter_map(|(path, lines)| keep(path, lines)).collect())
-}
-
-fn input_of(problem: &Problem, case: &TestCase) -> PathBuf {
-    case.input.path().cloned().unwrap_or_else(|| problem.paths.in_data(&case.name))
 }
 
 fn not_shown(problem: &Problem, path: &Path, why: &str) -> Finding {

@@ -21,7 +21,8 @@ pub fn shrink(
                    a --validator or write an input spec";
         return Ok(Some(why.into()));
     };
-    let (verdict, patience, limit) = (found.result.verdict, found.patience, search.limits_of(tester.program).time);
+    let (verdict, time_budget, limit) =
+        (found.result.verdict, found.time_budget, search.limits_of(tester.program).time);
     let (is_slow, late) = (verdict == Verdict::TimeLimit, limit.mul_f64(CLEARLY_LATE));
     // Shrinking a slow run would otherwise end just at the limit, where the next run might pass.
     let is_borderline = |result: &CaseResult| is_slow && (limit..late).contains(&result.cpu());
@@ -35,7 +36,7 @@ pub fn shrink(
         if tester.format.departure(input).distance > found.departure.distance {
             return Ok(None);
         }
-        let (case, unsolved) = search.solve(input, patience)?;
+        let (case, unsolved) = search.solve(input, time_budget)?;
         if (needs_answer && unsolved.is_some()) || !tester.is_evidence(&case, unsolved.as_ref()) {
             return Ok(None);
         }

@@ -1,7 +1,7 @@
 //! `--slowest`: searches for the input on which a program takes longest.
 
 use super::tester::{Found, Tester};
-use crate::commands::search::{AnswerKind, Patience, Request, SearchError, input_of};
+use crate::commands::search::{AnswerKind, Request, SearchError, TimeBudget, input_of};
 use crate::model::{Event, show_duration};
 use std::sync::Mutex;
 
@@ -33,7 +33,7 @@ pub fn search(tester: &Tester) -> Result<Option<Found>, SearchError> {
         Ok::<_, SearchError>(())
     })?;
     let Some(mut found) = slowest.into_inner().unwrap() else { return Ok(None) };
-    found.case = search.solve(input_of(&found.case), Patience::Short)?.0;
+    found.case = search.solve(input_of(&found.case), TimeBudget::Short)?.0;
     // The greatest of many parallel measurements is too high, so the reported one is new.
     if !found.result.verdict.is_failure() {
         found.result = search.judge(program, &found.case)?;

@@ -1,7 +1,7 @@
 //! Judges a program on new inputs, until it fails one and no simpler failure turns up.
 
 use crate::commands::search::{
-    Basis, Format, Generated, Generator, Patience, Request, SMALL, Search, SearchError, Unsolved, answer_of, input_of,
+    Basis, Format, Generated, Generator, Request, SMALL, Search, SearchError, TimeBudget, Unsolved, answer_of, input_of,
 };
 use crate::exec::compile::Program;
 use crate::inputs::draft::Departure;
@@ -21,7 +21,7 @@ pub struct Found {
     pub seed: u64,
     pub origin: String,
     pub generated_bytes: usize,
-    pub patience: Patience,
+    pub time_budget: TimeBudget,
     pub case: TestCase,
     pub result: CaseResult,
     pub departure: Departure,
@@ -55,8 +55,8 @@ fn rank(departure: &Departure, bytes: usize, step: u64) -> (bool, u32, usize, u6
 
 impl Found {
     pub fn new(generated: Generated, case: TestCase, result: CaseResult) -> Self {
-        let Generated { step, first_seed: seed, origin, input, departure, patience, .. } = generated;
-        Self { step, seed, origin, generated_bytes: input.len(), patience, case, result, departure }
+        let Generated { step, first_seed: seed, origin, input, departure, time_budget, .. } = generated;
+        Self { step, seed, origin, generated_bytes: input.len(), time_budget, case, result, departure }
     }
 
     fn rank(&self) -> (bool, u32, usize, u64) {
@@ -156,9 +156,9 @@ impl<'a> Tester<'a> {
     /// Returns whether the trusted solution answered it.
     fn try_input(&self, mut generated: Generated) -> Result<bool, SearchError> {
         let (search, origin) = (self.search, &generated.origin);
-        let (case, unsolved) = search.solve(&generated.input, generated.patience)?;
+        let (case, unsolved) = search.solve(&generated.input, generated.time_budget)?;
         if let Some(failure) =
-            unsolved.as_ref().and_then(Unsolved::result).filter(|_| generated.patience == Patience::Full)
+            unsolved.as_ref().and_then(Unsolved::result).filter(|_| generated.time_budget == TimeBudget::Full)
         {
             return Err(search.blame_for(origin, failure));
         } else if let Some(Unsolved::Failed(it)) = unsolved.as_ref().filter(|_| self.format.is_checked()) {

@@ -26,7 +26,7 @@ impl Writer<'_> {
             );
         }
         let path = paths::join(&problem.paths.root, "problem.yaml");
-        let source = yaml::read(&path, &BTreeMap::new()).ok().filter(|_| problem.conventions.needs_answer_files);
+        let source = yaml::read(&path, &BTreeMap::new()).ok().filter(|_| problem.format.is_kattis());
         let mut yaml = if self.is_legacy() { self.legacy_keys() } else { self.current_keys() };
         yaml = self.with_rights(yaml).with_map("limits", &self.limits(source.as_ref().and_then(|it| it.get("limits"))));
         for node in

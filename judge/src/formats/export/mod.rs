@@ -2,6 +2,7 @@
 //!
 //! What would change how a contestant is judged is an error. Anything else that the target has no place for is a warning.
 
+mod attachments;
 mod contest;
 mod data;
 mod legacy_data;
@@ -142,9 +143,7 @@ impl Writer<'_> {
     }
 
     fn report(&mut self, finding: Finding) {
-        if !self.layout.findings.contains(&finding) {
-            self.layout.findings.push(finding);
-        }
+        self.layout.findings.push(finding);
     }
 
     /// `what` follows "cannot express".

@@ -1,14 +1,12 @@
-//! The statements, the files that they use, and the attachments.
+//! The statements, and the files that they use.
 
 use super::names::unused_name;
 use super::{Entry, Writer};
-use crate::formats::guard::check_own_file;
 use crate::formats::markdown::Document;
-use crate::formats::{is_rendered, language_code, paths};
-use crate::model::{Code, Severity, Statement, is_hidden_or_backup};
+use crate::formats::{is_rendered, language_code, markup_name, paths};
+use crate::model::{Code, Severity, Statement};
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
+use std::path::Path;
 
 /// The best kind of statement first.
 const KINDS: [&str; 5] = ["md", "tex", "pdf", "txt", "html"];
@@ -84,7 +82,7 @@ impl Writer<'_> {
             }
             "md" | "tex" => {
                 self.add_source_statement(path, read()?, folder, format!("{name}.{}", kind(statement)));
-                let what = if kind(statement) == "tex" { "LaTeX" } else { "Library Checker's own markup" };
+                let what = markup_name(statement);
                 let finding = self.problem.finding(
                     Code::NotRendered,
                     path,
@@ -127,78 +125,5 @@ impl Writer<'_> {
             text = text.replace(&format!("\\constant{{{constant}}}"), value);
         }
         self.add(name, Entry::Bytes(text.into()));
-    }
-
-    pub(super) fn add_attachments(&mut self) {
-        let folder = |name| paths::join(&self.problem.paths.root, name);
-        let [attachments, solution, starter, input, output] =
-            ["attachments", "solution", "starter", "input_visualizer", "output_visualizer"].map(folder);
-        self.add_folder(&attachments, "attachments", |_| true);
-        self.attach(&starter);
-        self.warn_of_constants();
-        // In other formats, a folder of that name may hold programs.
-        if self.problem.conventions.needs_answer_files {
-            self.add_folder(&solution, "solution", |_| true);
-        }
-        for visualizer in [input, output].iter().filter(|folder| folder.is_dir()) {
-            match self.is_legacy() {
-                true => self.leave_out(visualizer, "a visualizer"),
-                false => self.add_folder(visualizer, &paths::name_of(visualizer), |_| true),
-            }
-        }
-    }
-
-    fn warn_of_constants(&mut self) {
-        let attached = self.layout.files.iter().filter(|(name, _)| name.starts_with("attachments/"));
-        let with_constant = |(_, entry): (_, &Entry)| {
-            let Entry::Copy(path) = entry else { return None };
-            let text = paths::read_text(path, paths::MANIFEST_SIZE).ok()?;
-            let mut tokens = self.problem.programs.constants.keys().map(|name| format!("{{{{{name}}}}}"));
-            Some((path.clone(), tokens.find(|token| text.contains(token))?))
-        };
-        for (path, token) in Vec::from_iter(attached.filter_map(with_constant)) {
-            self.warn(&path, format!("is attached as it is, so contestants get `{token}` and not its value"));
-        }
-    }
-
-    /// Attachments have no folders.
-    pub(super) fn attach(&mut self, folder: &Path) {
-        for file in self.files_in(folder, |_| true) {
-            let is_taken = |name: &str| self.layout.files.contains_key(&format!("attachments/{name}"));
-            self.add(format!("attachments/{}", unused_name(&paths::name_of(&file), is_taken)), Entry::Copy(file));
-        }
-    }
-
-    pub(super) fn add_folder(&mut self, from: &Path, to: &str, is_wanted: impl Fn(&Path) -> bool) {
-        for file in self.files_in(from, is_wanted) {
-            let name = format!("{to}/{}", file.strip_prefix(from).unwrap_or(&file).display());
-            match self.layout.files.get(&name) {
-                Some(Entry::Copy(other)) if std::fs::read(other).ok() != std::fs::read(&file).ok() => {
-                    self.leave_out(&file, "two different files with one name");
-                }
-                _ => self.add(name, Entry::Copy(file)),
-            }
-        }
-    }
-
-    fn files_in(&mut self, folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-        let visible =
-            walk.filter_entry(|it| it.depth() == 0 || !is_hidden_or_backup(&it.file_name().to_string_lossy()));
-        let files = visible.flatten().filter(|it| it.depth() > 0 && it.file_type().is_file()).map(|it| it.into_path());
-        let mut files: Vec<_> = files
-            .map(|it| it.strip_prefix(".").map_or(it.clone(), Path::to_owned))
-            .filter(|it| is_wanted(it))
-            .collect();
-        // Polygon's graders are in a scratch folder.
-        let is_drivers = self.problem.programs.drivers.as_ref().is_some_and(|it| it.always && it.folder == folder);
-        files.retain(|file| match check_own_file(&self.problem.paths, file) {
-            Err(error) if !is_drivers => {
-                self.refuse(file, &format!("a file that {}", error.message), "copy it in");
-                false
-            }
-            _ => true,
-        });
-        files
     }
 }

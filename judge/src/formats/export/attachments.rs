@@ -1,0 +1,84 @@
+//! The attachments, and other folders that are copied as they are.
+
+use super::names::unused_name;
+use super::{Entry, Writer};
+use crate::formats::guard::check_own_file;
+use crate::formats::paths;
+use crate::model::is_hidden_or_backup;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+impl Writer<'_> {
+    pub(super) fn add_attachments(&mut self) {
+        let folder = |name| paths::join(&self.problem.paths.root, name);
+        let [attachments, solution, starter, input, output] =
+            ["attachments", "solution", "starter", "input_visualizer", "output_visualizer"].map(folder);
+        self.add_folder(&attachments, "attachments", |_| true);
+        self.attach(&starter);
+        self.warn_of_constants();
+        // In other formats, a folder of that name may hold programs.
+        if self.problem.format.is_kattis() {
+            self.add_folder(&solution, "solution", |_| true);
+        }
+        for visualizer in [input, output].iter().filter(|folder| folder.is_dir()) {
+            match self.is_legacy() {
+                true => self.leave_out(visualizer, "a visualizer"),
+                false => self.add_folder(visualizer, &paths::name_of(visualizer), |_| true),
+            }
+        }
+    }
+
+    fn warn_of_constants(&mut self) {
+        let attached = self.layout.files.iter().filter(|(name, _)| name.starts_with("attachments/"));
+        let with_constant = |(_, entry): (_, &Entry)| {
+            let Entry::Copy(path) = entry else { return None };
+            let text = paths::read_text(path, paths::MANIFEST_SIZE).ok()?;
+            let mut tokens = self.problem.programs.constants.keys().map(|name| format!("{{{{{name}}}}}"));
+            Some((path.clone(), tokens.find(|token| text.contains(token))?))
+        };
+        for (path, token) in Vec::from_iter(attached.filter_map(with_constant)) {
+            self.warn(&path, format!("is attached as it is, so contestants get `{token}` and not its value"));
+        }
+    }
+
+    /// Attachments have no folders.
+    pub(super) fn attach(&mut self, folder: &Path) {
+        for file in self.files_in(folder, |_| true) {
+            let is_taken = |name: &str| self.layout.files.contains_key(&format!("attachments/{name}"));
+            self.add(format!("attachments/{}", unused_name(&paths::name_of(&file), is_taken)), Entry::Copy(file));
+        }
+    }
+
+    pub(super) fn add_folder(&mut self, from: &Path, to: &str, is_wanted: impl Fn(&Path) -> bool) {
+        for file in self.files_in(from, is_wanted) {
+            let name = format!("{to}/{}", file.strip_prefix(from).unwrap_or(&file).display());
+            match self.layout.files.get(&name) {
+                Some(Entry::Copy(other)) if std::fs::read(other).ok() != std::fs::read(&file).ok() => {
+                    self.leave_out(&file, "two different files with one name");
+                }
+                _ => self.add(name, Entry::Copy(file)),
+            }
+        }
+    }
+
+    fn files_in(&mut self, folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        let visible =
+            walk.filter_entry(|it| it.depth() == 0 || !is_hidden_or_backup(&it.file_name().to_string_lossy()));
+        let files = visible.flatten().filter(|it| it.depth() > 0 && it.file_type().is_file()).map(|it| it.into_path());
+        let mut files: Vec<_> = files
+            .map(|it| it.strip_prefix(".").map_or(it.clone(), Path::to_owned))
+            .filter(|it| is_wanted(it))
+            .collect();
+        // Polygon's graders are in a scratch folder.
+        let is_drivers = self.problem.programs.drivers.as_ref().is_some_and(|it| it.always && it.folder == folder);
+        files.retain(|file| match check_own_file(&self.problem.paths, file) {
+            Err(error) if !is_drivers => {
+                self.refuse(file, &format!("a file that {}", error.message), "copy it in");
+                false
+            }
+            _ => true,
+        });
+        files
+    }
+}

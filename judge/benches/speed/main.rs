@@ -14,6 +14,8 @@ int main(void) { static char b[1 << 16]; for (long n; (n = read(0, b, sizeof b))
 
 const JUDGE: &str = "judge run echo -p data/secret -j2 --sandbox require";
 
+const PLAIN: &str = "g++ -O2 -o plain sol.cpp";
+
 type Workload = fn(&Bench);
 
 fn main() {
@@ -148,12 +150,18 @@ fn edit(bench: &Bench, start: &str) {
         )
     };
     let judge = "judge run sol.cpp -p data/secret --sandbox require";
+    let [plain, standard, first] = bench.race(7, [PLAIN, &format!("{PLAIN} -std=gnu++20"), judge], |round| {
+        bench.write("sol.cpp", source(100 + round));
+        bench.time("judge clean");
+    });
     bench.write("sol.cpp", source(usize::MAX));
-    let first = bench.time(judge);
-    let [plain, edited, unchanged] =
-        bench.race(7, ["g++ -O2 -o plain sol.cpp", judge, judge], |round| bench.write("sol.cpp", source(round)));
+    let second = bench.time(judge);
     row("g++ -O2", plain, plain);
+    row("g++ -O2 -std=gnu++20", standard, plain);
     row("judge, the first time", first, plain);
+    row("judge, the second time", second, plain);
+    let [plain, edited, unchanged] =
+        bench.race(7, [PLAIN, judge, judge], |round| bench.write("sol.cpp", source(round)));
     row("judge, edited", edited, plain);
     row("judge, unchanged", unchanged, plain);
 }

@@ -129,8 +129,13 @@ pub struct Running {
 impl Running {
     /// The progress bar is cleared when the result is dropped.
     pub fn setup(&self, selection: &Selection, flags: Settings, cancel: Cancel) -> Setup {
-        let progress = Progress::new();
-        Setup {
+        self.setup_and_progress(selection, flags, cancel).0
+    }
+
+    pub fn setup_and_progress(&self, selection: &Selection, flags: Settings, cancel: Cancel) -> (Setup, Arc<Progress>) {
+        let progress = Arc::new(Progress::new());
+        let observed = progress.clone();
+        let setup = Setup {
             problems: selection.problems.clone(),
             tests: selection.tests.clone(),
             all: selection.all,
@@ -139,8 +144,9 @@ impl Running {
             no_cache: self.no_cache,
             sandbox: self.sandbox,
             cancel,
-            observer: Arc::new(move |event| progress.observe(event)),
-        }
+            observer: Arc::new(move |event| observed.observe(event)),
+        };
+        (setup, progress)
     }
 }
 

@@ -97,11 +97,12 @@ pub fn run(args: &Args, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Resul
         verdict_flags: verdict_flags(typed, &["lang", "against", "debug", "raw", "sandbox", "all"]),
     };
     let run_once = |cancel, inputs: &mut BTreeSet<PathBuf>| {
-        let (setup, mut shown) = (args.running.setup(&args.selection, args.overrides.settings(), cancel), None);
+        let mut shown = None;
+        let (setup, progress) = args.running.setup_and_progress(&args.selection, args.overrides.settings(), cancel);
         let report = commands::run::run(&setup, &options, inputs, &mut |early| {
-            shown = args.outputs.show(|out| report::terminal(&early, out)).ok().map(|()| early);
+            shown = progress.suspend(|| args.outputs.show(|out| report::terminal(&early, out))).ok().map(|()| early);
         });
-        drop(setup);
+        drop((setup, progress));
         let report = report?;
         let Some(shown) = shown else { return args.outputs.deliver(report) };
         args.outputs.show(|out| report::diagnoses(&shown, &report, out))?;

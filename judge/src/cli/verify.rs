@@ -3,10 +3,12 @@
 use super::flags::{Overrides, Running, Selection};
 use super::output::Outputs;
 use super::status::Status;
-use crate::commands::{self, Share};
+use crate::commands::Share;
+use crate::commands::verify::{self, Options};
 use crate::error::Error;
 use crate::exec::process::Cancel;
 use crate::model::{Settings, Source};
+use crate::report::VerifyStream;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -25,6 +27,9 @@ pub struct Args {
     /// The input spec [default: the problem's input.spec]
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
+    /// Skip the remaining cases of a submission that has timed out twice, and list them as not checked
+    #[arg(long)]
+    quick: bool,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -45,7 +50,15 @@ pub fn verify(args: &Args, cancel: Cancel) -> Result<Status, Error> {
         spec: args.spec.clone().map(Source::at),
         ..args.overrides.settings()
     };
-    let report =
-        commands::verify::verify(&args.running.setup(&args.selection, flags, cancel), args.shard, args.outputs.strict)?;
-    args.outputs.deliver(report)
+    let options = Options { share: args.shard, strict: args.outputs.strict, quick: args.quick };
+    let mut shown = VerifyStream::default();
+    let (setup, progress) = args.running.setup_and_progress(&args.selection, flags, cancel);
+    let report = verify::verify(&setup, options, &mut |problem| {
+        // If standard output cannot be written, the summary fails too, and reports that.
+        let _ = progress.suspend(|| args.outputs.show(|out| shown.problem(problem, out)));
+    });
+    drop((setup, progress));
+    let report = report?;
+    args.outputs.show(|out| shown.finish(&report, out))?;
+    args.outputs.save(report)
 }

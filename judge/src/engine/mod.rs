@@ -7,6 +7,7 @@ mod diagnosis;
 mod generation;
 mod hashes;
 mod keys;
+mod overlap;
 mod pool;
 mod queue;
 mod rerun;

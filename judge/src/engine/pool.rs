@@ -86,7 +86,8 @@ impl Engine {
                 done.lock().unwrap().push((index, outcome));
             }
         };
-        self.pool.scope(|scope| (0..self.jobs().min(count)).for_each(|_| scope.spawn(|_| drain())));
+        // In place, so that a thread of the pool never waits for this call while it could work for another.
+        self.pool.in_place_scope(|scope| (0..self.jobs().min(count)).for_each(|_| scope.spawn(|_| drain())));
         let mut done = done.into_inner().unwrap();
         done.sort_unstable_by_key(|(index, _)| *index);
         done.into_iter().map(|(_, outcome)| outcome).collect()

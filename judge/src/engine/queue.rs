@@ -11,6 +11,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 pub trait StopRule: Send {
     fn skips(&self, case: usize) -> bool;
     fn record(&mut self, case: usize, result: &CaseResult);
+
+    /// Whether a timeout on this case need not show by how much the limit is missed.
+    fn stops_at_limit(&self, _case: usize) -> bool {
+        false
+    }
 }
 
 type Rule<'a> = Mutex<Box<dyn StopRule + 'a>>;
@@ -70,10 +75,12 @@ impl<'a> Job<'a> {
     }
 
     fn step(&self, case: usize, rule: &Rule<'_>) -> Result<Option<CaseResult>, Error> {
-        if rule.lock().unwrap().skips(case) {
-            return Ok(None);
-        }
-        let result = self.submission.result(case, self.limits)?;
+        let limits = match &*rule.lock().unwrap() {
+            rule if rule.skips(case) => return Ok(None),
+            rule if rule.stops_at_limit(case) => RunLimits::quick(self.limits.limits),
+            _ => self.limits,
+        };
+        let result = self.submission.result(case, limits)?;
         Ok(result.inspect(|result| rule.lock().unwrap().record(case, result)))
     }
 }

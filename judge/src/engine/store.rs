@@ -31,8 +31,8 @@ pub struct RunStore {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct MeasuredRun {
     measurement: Measurement,
-    /// The time limit for which the rerun policy has been applied.
-    time_limit: Duration,
+    /// The time limit for which the rerun policy has been applied, if it has.
+    time_limit: Option<Duration>,
     stop_at: Duration,
     load: Load,
     #[serde(skip)]
@@ -145,7 +145,9 @@ impl RunStore {
         });
         let known = known.or_else(|| Some(MeasuredRun { cached: true, ..engine.read_cached(&keys?.0)? }));
         let run = match known.filter(|run| run.serves(limits)) {
-            Some(run) if run.time_limit == limits.limits.time || !self.should_rerun(&run, limits) => return Ok(run),
+            Some(run) if run.time_limit == Some(limits.limits.time) || !self.should_rerun(&run, limits) => {
+                return Ok(run);
+            }
             Some(run) => run,
             None => {
                 let load = if engine.jobs() > 1 { Load::Parallel } else { Load::SingleJob };
@@ -165,7 +167,9 @@ impl RunStore {
 
     fn should_rerun(&self, run: &MeasuredRun, RunLimits { limits, may_rerun, .. }: RunLimits) -> bool {
         let (end, was_alone) = (run.measurement.end(), run.load != Load::Parallel);
-        may_rerun && self.policy.lock().unwrap().should_rerun(&run.result(limits), end, was_alone, limits.time)
+        // A starved run has no verdict at all.
+        (may_rerun || end == End::Stopped(Stop::Starved))
+            && self.policy.lock().unwrap().should_rerun(&run.result(limits), end, was_alone, limits.time)
     }
 
     fn rerun(&self, first: MeasuredRun, request: Request<'_>) -> Result<MeasuredRun, Error> {
@@ -184,7 +188,8 @@ impl RunStore {
         load: Load,
     ) -> Result<MeasuredRun, Error> {
         let measurement = context.case_judge()?.measure(&self.program, case, limits, explain)?;
-        Ok(MeasuredRun { measurement, time_limit: limits.limits.time, stop_at: limits.stop_at, load, cached: false })
+        let time_limit = limits.may_rerun.then_some(limits.limits.time);
+        Ok(MeasuredRun { measurement, time_limit, stop_at: limits.stop_at, load, cached: false })
     }
 }
 

@@ -98,6 +98,13 @@ impl<'a> SubmissionRun<'a> {
         })
     }
 
+    /// Adds the skipped cases to the progress bar again, because they will run after all.
+    pub fn count_again(&self, results: &[CaseResult]) {
+        let skipped = self.plan_progress().iter().zip(results).filter(|(_, case)| case.verdict == Verdict::Skipped);
+        let count = skipped.filter(|(counted, _)| counted.swap(false, Relaxed)).count();
+        self.cases.context.engine.observe(Event::Planned(count as u64));
+    }
+
     pub(super) fn count_progress(&self, case: usize, result: Option<&CaseResult>) {
         if self.plan_progress().get(case).is_some_and(|counted| !counted.swap(true, Relaxed)) {
             let failed = self.purpose != Purpose::Labelled && result.is_some_and(|it| it.verdict.is_failure());

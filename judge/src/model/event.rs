@@ -8,6 +8,4 @@ pub enum Event {
     },
     /// The current activity, in a few words.
     Status(String),
-    /// Results are about to be printed, so the display is cleared.
-    Printing,
 }

@@ -60,7 +60,7 @@ pub struct NotChecked {
     pub kind: Option<NotCheckedKind>,
 }
 
-/// The kinds of `NotChecked` that matter to the exit status.
+/// The kinds of `NotChecked` that matter to the exit status or to a problem's state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum NotCheckedKind {
@@ -70,6 +70,8 @@ pub enum NotCheckedKind {
     Mutants,
     /// The work that belongs to other shards.
     OtherShards,
+    /// Work that the command has yet to do. No finished report has this.
+    Pending,
 }
 
 impl NotChecked {

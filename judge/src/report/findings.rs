@@ -1,13 +1,26 @@
 //! Findings on the terminal: one message for each code.
 
-use super::outline::{causes, group_by};
+use super::bounds;
+use super::outline::{Section, causes, group_by};
 use super::screen::{BOLD, CYAN, DIM, PLAIN, RED, Screen, YELLOW};
 use super::wording::{count, place, severity};
-use crate::model::{Finding, NotChecked, Severity, listed_up_to};
+use crate::model::{BoundResult, Code, Finding, NotChecked, Severity, listed_up_to};
 use std::io;
 
 const INDENT: usize = 4;
 const NAMED_FILES: usize = 4;
+
+/// Errors and warnings, what was not checked, the bounds, and then the notes.
+pub fn of_section(screen: &mut Screen, section: &Section, bounds: &[BoundResult]) -> io::Result<()> {
+    // What a search found is shown with the search.
+    let searched = [Code::ProvenGap, Code::Counterexample, Code::DoubtfulFailure];
+    let shown = section.findings.iter().copied().filter(|finding| !searched.contains(&finding.code));
+    let (notes, faults): (Vec<_>, Vec<_>) = shown.partition(|finding| finding.severity == Severity::Note);
+    show(screen, faults)?;
+    not_checked(screen, &section.not_checked)?;
+    bounds::show(screen, &bounds::Table::of(bounds, section.problem))?;
+    show(screen, notes)
+}
 
 pub fn show<'a>(screen: &mut Screen, findings: impl IntoIterator<Item = &'a Finding>) -> io::Result<()> {
     causes(findings).iter().try_for_each(|like| cause(screen, like))

@@ -1,22 +1,35 @@
 //! The matrix of programs and cases, fitted to the terminal's width.
 
-use super::outline::{Grid, Section, slowest_case};
+use super::outline::{Grid, MAX_FOLDER, Section, slowest_case};
 use super::screen::{BLUE, BOLD, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
-use super::wording::{label_result, letter, score, seconds};
+use super::wording::{all_limits, count, label_result, letter, score, seconds};
 use crate::model::{CaseResult, Run, Verdict};
 use anstyle::Style;
 use std::collections::BTreeSet;
 use std::io;
 
-const FEWEST_COLUMNS: usize = 10;
+const MIN_COLUMNS: usize = 10;
 
 type Row = Vec<(Style, String)>;
 
-pub fn show(screen: &mut Screen, section: &Section) -> io::Result<()> {
+pub fn with_heading(screen: &mut Screen, section: &Section) -> io::Result<()> {
+    if section.runs.is_empty() {
+        return screen.line(0, &[(BOLD, section.problem)]);
+    }
+    let cases = count(section.runs.iter().map(|run| run.cases.len()).max().unwrap_or(0), "case");
+    let about = [cases].into_iter().chain(all_limits(&section.runs)).collect::<Vec<_>>().join(", ");
+    let own = section.summary.map(|it| it.folder.as_str()).filter(|folder| folder.len() > MAX_FOLDER);
+    let folder = [own.unwrap_or(""), section.shared_folder()].join(" ").trim().to_owned();
+    let dot = if folder.is_empty() { "" } else { " · " };
+    screen.line(0, &[(BOLD, section.problem), (DIM, &format!("{dot}{folder} ({about})"))])?;
+    show(screen, section)
+}
+
+fn show(screen: &mut Screen, section: &Section) -> io::Result<()> {
     let grid = Grid::of(&section.runs);
     let mut rows = left_columns(section, screen.width);
     let used: usize = rows[0].iter().map(|(_, text)| width(text)).sum();
-    let room = screen.width.saturating_sub(used).max(FEWEST_COLUMNS);
+    let room = screen.width.saturating_sub(used).max(MIN_COLUMNS);
     let has_subtasks = section.summary.is_some_and(|it| !it.groups.is_empty());
     let key = if !has_subtasks && grid.cases.iter().map(|name| width(name).max(3) + 2).sum::<usize>() <= room {
         add_named_columns(&mut rows, section, &grid);

@@ -22,8 +22,10 @@ mod round;
 mod screen;
 mod search;
 mod statement;
+mod stream;
 mod stress;
 mod terminal;
+mod verification;
 mod wording;
 
 pub use doctor::doctor;
@@ -34,6 +36,7 @@ pub use list::list;
 pub use progress::Progress;
 pub use round::{added, listening, received};
 pub use statement::problem_set;
+pub use stream::VerifyStream;
 pub use terminal::{diagnoses, error, notes, statements, terminal};
 
 #[cfg(test)]

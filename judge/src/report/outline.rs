@@ -6,6 +6,9 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::Path;
 
+/// A finding's path keeps a problem's folder of up to this length, so that an editor can open it.
+pub const MAX_FOLDER: usize = 24;
+
 /// Groups items by key, in the order in which the keys first appear.
 pub fn group_by<T, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
     let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<T>>::new());

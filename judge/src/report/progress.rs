@@ -9,7 +9,7 @@ use std::time::Duration;
 
 const REDRAW: Duration = Duration::from_millis(100);
 
-/// Draws on standard error, and only if that is a terminal.  Dropping it clears the bar.
+/// Draws on standard error, and only if that is a terminal. Dropping it clears the bar.
 pub struct Progress(Option<Mutex<Option<Bar>>>);
 
 struct Bar {
@@ -25,9 +25,6 @@ impl Progress {
     pub fn observe(&self, event: Event) {
         let Some(state) = &self.0 else { return };
         let mut state = state.lock().unwrap_or_else(PoisonError::into_inner);
-        if matches!(event, Event::Printing) {
-            return state.take().iter().for_each(|it| it.bar.finish_and_clear());
-        }
         let Bar { bar, failed } = state.get_or_insert_with(Bar::start);
         match event {
             Event::Planned(steps) => {
@@ -41,14 +38,23 @@ impl Progress {
                 bar.inc(1);
             }
             Event::Status(status) => bar.set_message(safe(&status)),
-            Event::Printing => {}
+        }
+    }
+
+    /// Hides the bar while `print` runs.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        let Some(state) = &self.0 else { return print() };
+        match &*state.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(Bar { bar, .. }) => bar.suspend(print),
+            None => print(),
         }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.observe(Event::Printing);
+        let state = self.0.take().and_then(|state| state.into_inner().unwrap_or_else(PoisonError::into_inner));
+        state.iter().for_each(|it| it.bar.finish_and_clear());
     }
 }
 

@@ -57,7 +57,8 @@ pub struct Screen<'a> {
     pub wraps: bool,
     /// Quoted lines are cut at the width.
     pub clips: bool,
-    started: bool,
+    /// Something has been printed, so a gap is a blank line.
+    pub started: bool,
     gap_due: bool,
 }
 

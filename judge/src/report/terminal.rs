@@ -1,11 +1,11 @@
 //! A whole report on the terminal.
 
-use super::outline::{Section, deciding_case, group_by, sections, slowest_case, with_short_paths};
+use super::outline::{MAX_FOLDER, Section, deciding_case, group_by, sections, slowest_case, with_short_paths};
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
-use super::wording::{all_limits, count, finding_counts, limits, score, seconds, tally, verdicts};
-use super::{bounds, case, findings, matrix, readiness};
+use super::wording::{cached, count, finding_counts, limits, score, seconds, tally, verdicts};
+use super::{case, findings, matrix, readiness, verification};
 use crate::judging::compare::clip;
-use crate::model::{CaseResult, Cause, Code, Report, Run, Severity, Verdict, Workflow, listed_up_to};
+use crate::model::{CaseResult, Cause, Report, Run, Severity, Verdict, Workflow, listed_up_to};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -13,8 +13,6 @@ use std::path::Path;
 const MAX_IN_FULL: usize = 3;
 /// The maximum number of cases shown on one line each. A problem with at most this many also lists its passed cases.
 const MAX_ONE_LINE: usize = 10;
-/// A finding's path keeps a problem's folder of up to this length, so that an editor can open it.
-const MAX_FOLDER: usize = 24;
 
 /// Always writes ANSI styles.
 pub fn terminal(report: &Report, out: &mut dyn Write) -> io::Result<()> {
@@ -67,32 +65,33 @@ pub fn diagnoses(shown: &Report, report: &Report, out: &mut dyn Write) -> io::Re
 
 pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
     let report = &with_short_paths(report, MAX_FOLDER);
-    let sections = sections(report);
-    let several = report.runs.len() > 1;
-    let readiness = readiness::of_all(report, &sections);
-    readiness::show(screen, &readiness)?;
     super::generated::changes(screen, report)?;
-    for section in &sections {
-        screen.gap();
-        match (report.command, &section.runs[..]) {
-            (Workflow::Run, runs) if report.output_only => runs.iter().try_for_each(|run| only_output(screen, run))?,
-            (Workflow::Run, [run]) => one_program(screen, run)?,
-            (Workflow::Run, [_, ..]) => several_programs(screen, section)?,
-            (Workflow::Verify, _) => submissions(screen, section)?,
-            _ => {}
+    sections(report).iter().try_for_each(|section| one_section(screen, report, section))?;
+    ending(screen, report)
+}
+
+pub(super) fn one_section(screen: &mut Screen, report: &Report, section: &Section) -> io::Result<()> {
+    screen.gap();
+    match (report.command, &section.runs[..]) {
+        (Workflow::Run, runs) if report.output_only => runs.iter().try_for_each(|run| only_output(screen, run))?,
+        (Workflow::Run, [run]) => one_program(screen, run)?,
+        (Workflow::Run, [_, ..]) => several_programs(screen, section)?,
+        (Workflow::Verify, _) => {
+            readiness::show_one(screen, report, section)?;
+            verification::submissions(screen, section)?;
         }
-        // What a search found is shown with the search.
-        let searched = [Code::ProvenGap, Code::Counterexample, Code::DoubtfulFailure];
-        let shown = section.findings.iter().copied().filter(|finding| !searched.contains(&finding.code));
-        let (notes, faults): (Vec<_>, Vec<_>) = shown.partition(|finding| finding.severity == Severity::Note);
-        findings::show(screen, faults)?;
-        findings::not_checked(screen, &section.not_checked)?;
-        bounds::show(screen, &bounds::Table::of(&report.bounds, section.problem))?;
-        findings::show(screen, notes)?;
-        if let (Workflow::Run, [run], true) = (report.command, &section.runs[..], several && !report.output_only) {
-            run_summary(screen, run, "")?;
-        }
+        _ => {}
     }
+    findings::of_section(screen, section, &report.bounds)?;
+    if let (Workflow::Run, [run], true) =
+        (report.command, &section.runs[..], report.runs.len() > 1 && !report.output_only)
+    {
+        run_summary(screen, run, "")?;
+    }
+    Ok(())
+}
+
+pub(super) fn ending(screen: &mut Screen, report: &Report) -> io::Result<()> {
     screen.gap();
     report.notes.iter().try_for_each(|note| screen.prose(0, &[(CYAN.bold(), "note: ")], note))?;
     screen.gap();
@@ -108,7 +107,7 @@ pub(super) fn show(screen: &mut Screen, report: &Report) -> io::Result<()> {
         (Workflow::Run, runs) if report.output_only && runs.iter().all(Run::is_built) => Ok(()),
         (Workflow::Run, [run]) => run_summary(screen, run, &wall),
         (Workflow::Run, runs) => programs_summary(screen, runs, &wall),
-        (Workflow::Verify, _) => verify_summary(screen, report, readiness::summary(&readiness), &wall),
+        (Workflow::Verify, _) => verification::summary(screen, report, &wall),
         (Workflow::Gen, _) => super::generated::summary(screen, report, &wall),
         (Workflow::Stress, _) => super::stress::show(screen, report, &wall),
         (Workflow::Audit, _) => super::audit::show(screen, report, &wall),
@@ -217,31 +216,8 @@ fn hints_and_notes(screen: &mut Screen, who: &str, run: &Run) -> io::Result<()> 
     Ok(())
 }
 
-fn problem_with_matrix(screen: &mut Screen, section: &Section) -> io::Result<()> {
-    if section.runs.is_empty() {
-        return screen.line(0, &[(BOLD, section.problem)]);
-    }
-    let cases = count(section.runs.iter().map(|run| run.cases.len()).max().unwrap_or(0), "case");
-    let about = [cases].into_iter().chain(all_limits(&section.runs)).collect::<Vec<_>>().join(", ");
-    let own = section.summary.map(|it| it.folder.as_str()).filter(|folder| folder.len() > MAX_FOLDER);
-    let folder = [own.unwrap_or(""), section.shared_folder()].join(" ").trim().to_owned();
-    let dot = if folder.is_empty() { "" } else { " · " };
-    screen.line(0, &[(BOLD, section.problem), (DIM, &format!("{dot}{folder} ({about})"))])?;
-    matrix::show(screen, section)
-}
-
-fn submissions(screen: &mut Screen, section: &Section) -> io::Result<()> {
-    problem_with_matrix(screen, section)?;
-    let alone = section.runs.iter().flat_map(|run| &run.cases).filter(|case| case.rerun_alone).count();
-    if alone == 0 {
-        return Ok(());
-    }
-    let note = format!("rerun alone, so that parallel load could not affect the verdict: {}", count(alone, "result"));
-    screen.prose(0, &[(CYAN.bold(), "note: ")], &note)
-}
-
 fn several_programs(screen: &mut Screen, section: &Section) -> io::Result<()> {
-    problem_with_matrix(screen, section)?;
+    matrix::with_heading(screen, section)?;
     let failed = section.runs.iter().filter_map(|&run| Some((run, deciding_case(run)?)));
     let failed: Vec<_> = failed.filter(|(_, case)| !case.is_in_full()).collect();
     let (full, brief) = failed.split_at(failed.len().min(MAX_IN_FULL));
@@ -262,13 +238,6 @@ fn several_programs(screen: &mut Screen, section: &Section) -> io::Result<()> {
     section.runs.iter().try_for_each(|run| hints_and_notes(screen, &format!("{} · ", section.short_name(run)), run))
 }
 
-fn cached<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {
-    match runs.into_iter().flat_map(|run| &run.cases).filter(|case| case.cached).count() {
-        0 => String::new(),
-        cached => format!(" · {} cached", count(cached, "result")),
-    }
-}
-
 fn run_summary(screen: &mut Screen, run: &Run, wall: &str) -> io::Result<()> {
     let mut text = score(run.score, run.max_score).map(|score| format!("score {score} · ")).unwrap_or_default();
     text += &tally(run);
@@ -285,18 +254,4 @@ fn programs_summary(screen: &mut Screen, runs: &[Run], wall: &str) -> io::Result
     let Some(worst) = worst else { return screen.line(0, &[(YELLOW.bold(), "nothing was judged")]) };
     let text = format!("{}: {}{}{wall}", count(runs.len(), "program"), verdicts(all()), cached(runs));
     screen.prose(0, &[(colour(worst).bold(), &format!("{worst:3} "))], &text)
-}
-
-fn verify_summary(screen: &mut Screen, report: &Report, readiness: Option<String>, wall: &str) -> io::Result<()> {
-    let style = match report.findings.iter().map(|finding| finding.severity).min() {
-        Some(Severity::Error) => RED,
-        Some(Severity::Warning) => YELLOW,
-        _ if !report.not_checked.is_empty() => YELLOW,
-        _ => GREEN,
-    };
-    let readiness = readiness.map(|words| format!(" · {words}")).unwrap_or_default();
-    let text = format!("{readiness} · {}{}{wall}", count(report.runs.len(), "submission"), cached(&report.runs));
-    let nothing =
-        if report.verified_nothing() { "nothing was checked except the files' names and formatting: " } else { "" };
-    screen.prose(0, &[(style.bold(), &format!("{nothing}{}", finding_counts(report)))], &text)
 }

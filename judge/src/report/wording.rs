@@ -156,3 +156,10 @@ pub fn sender(line: &str) -> (&'static str, &str) {
 pub fn failed_test(test: &FailedTest) -> String {
     format!("failed test {} of {}", test.number, test.of)
 }
+
+pub fn cached<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {
+    match runs.into_iter().flat_map(|run| &run.cases).filter(|case| case.cached).count() {
+        0 => String::new(),
+        cached => format!(" · {} cached", count(cached, "result")),
+    }
+}

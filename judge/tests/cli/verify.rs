@@ -3,6 +3,7 @@
 mod caching;
 mod data;
 mod declared;
+mod order;
 mod readiness;
 mod spec;
 mod submissions;

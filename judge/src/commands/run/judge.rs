@@ -8,7 +8,7 @@ use crate::commands::shard::Assignment;
 use crate::engine::{Answers, CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
 use crate::error::Error;
 use crate::judging::case::RunLimits;
-use crate::model::{Code, Finding, Limits, NotChecked, Problem, Run, Severity, Source, TimeLimit, Verdict};
+use crate::model::{Code, Event, Finding, Limits, NotChecked, Problem, Run, Severity, Source, TimeLimit, Verdict};
 use std::path::Path;
 
 /// One problem, with what is to be judged on it.
@@ -45,7 +45,7 @@ pub fn judge_all(
     plans: &[Plan<'_>],
     options: &Options,
     is_single: bool,
-    before_diagnosis: &mut dyn FnMut(&[Part]) -> Result<(), Error>,
+    on_verdicts: &mut dyn FnMut(&[Part]) -> Result<(), Error>,
 ) -> Result<Vec<Part>, Error> {
     let mut parts: Vec<_> = plans.iter().map(|plan| Part::new(&plan.context.problem.name)).collect();
     let mut prepared = Vec::new();
@@ -70,13 +70,17 @@ pub fn judge_all(
         crashes.extend(judged.submission.crash_to_diagnose(&run)?.map(|case| (judged, case)));
         parts[judged.place[0]].runs.push(run);
     }
-    if !crashes.is_empty() {
-        before_diagnosis(&parts)?;
+    if !crashes.is_empty() || engine.compiler.has_deferred_headers() {
+        on_verdicts(&parts)?;
     }
     let diagnose = |(judged, case): (&Judged<'_>, usize)| judged.submission.diagnose_crash(case, judged.limits);
     for (&(judged, case), report) in crashes.iter().zip(engine.each(crashes.len(), |at| diagnose(crashes[at]))?) {
         let hint = &mut parts[judged.place[0]].runs[judged.place[1]].cases[case].hint;
         *hint = report.or(hint.take());
+    }
+    if engine.compiler.has_deferred_headers() {
+        engine.observe(Event::Status("precompiling the C++ library once, to make later builds faster".into()));
+        engine.compiler.precompile_deferred();
     }
     Ok(parts)
 }

@@ -16,7 +16,7 @@ use super::session::{Loaded, Session, Setup};
 use super::shard::{Fingerprints, assign};
 use crate::engine::ProblemContext;
 use crate::error::Error;
-use crate::model::{Event, NotChecked, Package, Report, Verdict};
+use crate::model::{NotChecked, Package, Report, Verdict};
 use failures::Failures;
 use judge::{Plan, judge_all};
 use shard::Part;
@@ -29,7 +29,7 @@ const IN_FULL_BYTES: [usize; 2] = [1024 * 1024, 64 * 1024];
 
 /// Adds the files and folders that the result depends on to `inputs`, even if it fails.
 ///
-/// If a crash is to be diagnosed, which takes a build, `on_verdicts` first gets the report without that.
+/// If a crash is to be diagnosed or a header precompiled, `on_verdicts` first gets the report without that.
 pub fn run(
     setup: &Setup,
     options: &Options,
@@ -55,6 +55,7 @@ pub fn run(
     let problems = loaded.selected(setup);
     targets.check_all_have_cases(&problems, &loaded)?;
     let engine = session.engine(&loaded.problems)?;
+    engine.compiler.defer_precompiling();
 
     let is_single_case = !setup.tests.is_empty() && matches!(problems[..], [only] if only.cases.len() == 1);
     let [asked, single] = IN_FULL_BYTES;
@@ -87,10 +88,8 @@ pub fn run(
         report.notes.extend(notes.iter().cloned().chain(debug_note(options, &report)));
         Ok::<_, Error>(session.finish(&engine, report))
     };
-    let parts = judge_all(&engine, &plans, options, is_single, &mut |parts| {
-        engine.observe(Event::Printing);
-        report_of(parts.to_vec()).map(&mut *on_verdicts)
-    });
+    let parts =
+        judge_all(&engine, &plans, options, is_single, &mut |parts| report_of(parts.to_vec()).map(&mut *on_verdicts));
     inputs.extend(engine.compiler.files_read());
     let parts = parts?;
     for (plan, part) in plans.iter().zip(&parts) {

@@ -19,6 +19,10 @@ pub struct Observations {
     pub submissions: Vec<Submission>,
     /// By submission, and not yet graded. `None` if another shard has it.
     pub runs: Vec<Option<Run>>,
+    /// The submissions that have not run all the cases that their labels need.
+    pub postponed: BTreeSet<usize>,
+    /// Those cases will not run later.
+    pub is_quick: bool,
     /// The cases with an invalid input or an unreadable file.
     pub unusable: BTreeSet<usize>,
     /// The cases with no answer, not even a computed one. A crash or a timeout on one still counts.

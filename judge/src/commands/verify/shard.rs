@@ -84,6 +84,7 @@ fn combine(a: Part, b: Part) -> Part {
     match (a, b) {
         (Part::Partial(a), Part::Partial(b)) => {
             let (mut kept, other) = if b.1.data.is_some() { (b, a) } else { (a, b) };
+            kept.1.postponed.extend(other.1.postponed);
             for (run, other) in kept.1.runs.iter_mut().zip(other.1.runs).filter(|(run, _)| run.is_none()) {
                 *run = other;
             }

@@ -3,13 +3,13 @@
 use crate::engine::{NEAR_LIMIT, StopRule};
 use crate::judging::case::RunLimits;
 use crate::judging::scoring::{Skippable, is_clearly_slow, left_without_points};
-use crate::model::{Bound, CaseResult, Expectation, Grading, Limits, Problem, TestGroup, Verdict};
+use crate::model::{Bound, CaseResult, Expectation, Grading, Limits, Problem, Requirement, TestGroup, Verdict};
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::time::Duration;
 
 /// The second failure shows that a wrong submission does not fail only one case.
-const ENOUGH: usize = 2;
+const FAILURES_TO_STOP: usize = 2;
 
 /// Lets a too-slow submission show its margin, and stops it so late that load cannot be the cause.
 pub fn run_limits(problem: &Problem, limits: Limits) -> RunLimits {
@@ -33,8 +33,10 @@ pub struct LabelRule<'a> {
     unreliable: &'a Unreliable,
     failures: usize,
     timeouts: usize,
-    /// Some timeout has the full margin.
-    is_clearly_slow: bool,
+    /// The cases that timed out with the full margin.
+    clear_timeouts: Vec<&'a str>,
+    /// Skip the cases that `is_postponable` names.
+    postpones: bool,
     /// It timed out where its label does not allow that.
     has_forbidden_timeout: bool,
     skippable: Skippable,
@@ -56,11 +58,27 @@ impl<'a> LabelRule<'a> {
             unreliable,
             failures: 0,
             timeouts: 0,
-            is_clearly_slow: false,
+            clear_timeouts: Vec::new(),
+            postpones: false,
             has_forbidden_timeout: false,
             skippable: Skippable::default(),
             scoreless: Vec::new(),
         }
+    }
+
+    pub fn postponing(self) -> Self {
+        Self { postpones: true, ..self }
+    }
+
+    /// Whether these results lack a case that this rule needs.
+    pub fn needs_more_than(mut self, results: &[CaseResult]) -> bool {
+        results.iter().enumerate().any(|(case, result)| {
+            let is_needed = !self.skips(case);
+            if is_needed {
+                self.record(case, result);
+            }
+            is_needed && result.verdict == Verdict::Skipped
+        })
     }
 
     fn counts(&self, case: usize, verdict: Verdict) -> bool {
@@ -82,6 +100,11 @@ impl<'a> LabelRule<'a> {
         self.has_forbidden_timeout || (is_about_outcome && first_failure_decides(root))
     }
 
+    /// Whether skipping the case can affect only the label's rules about single cases.
+    fn is_postponable(&self, case: usize) -> bool {
+        first_failure_decides(&self.problem.scoring.root) && !self.unreliable.disputed.contains(&case)
+    }
+
     /// Whether the score is known without this case.
     fn has_score_without(&self, case: usize) -> bool {
         !self.problem.scoring.root.is_scored()
@@ -92,18 +115,35 @@ impl<'a> LabelRule<'a> {
 
 impl StopRule for LabelRule<'_> {
     fn skips(&self, case: usize) -> bool {
-        let has_timed_out = self.timeouts >= ENOUGH && self.has_score_without(case);
+        let has_timed_out = self.timeouts >= FAILURES_TO_STOP && self.has_score_without(case);
         // The results of accepted submissions are the evidence for the answers, so only timeouts stop them.
         if self.expectation.is_accepted() {
             return has_timed_out;
         }
         // A later case may still show the margin.
-        if self.expectation.has_bound(Bound::Upper) && self.timeouts > 0 && !self.is_clearly_slow {
+        if self.expectation.has_bound(Bound::Upper) && self.timeouts > 0 && self.clear_timeouts.is_empty() {
             return false;
         }
         // A second timeout often costs more than all the other cases, so one clear timeout is enough here.
-        let has_failed_enough = self.failures >= ENOUGH || self.is_clearly_slow;
-        (has_failed_enough && self.skippable.contains(case)) || (has_timed_out && self.is_decided())
+        let has_failed_enough = self.failures >= FAILURES_TO_STOP || !self.clear_timeouts.is_empty();
+        let can_wait = self.postpones && self.is_postponable(case);
+        (has_failed_enough && self.skippable.contains(case)) || (has_timed_out && (self.is_decided() || can_wait))
+    }
+
+    /// Parallel load may cause such a timeout, so the label must allow it, and it must decide no score and no margin.
+    fn stops_at_limit(&self, case: usize) -> bool {
+        let name = &self.problem.cases[case].name;
+        let mut rules = self.expectation.requirements.iter().filter(|rule| rule.covers(name));
+        let is_indifferent = |rule: &Requirement| {
+            let has_shown_timeout = self.clear_timeouts.iter().any(|case| rule.covers(case));
+            let may_need_it =
+                rule.message.is_some() || !(rule.required.is_empty() || rule.required.contains(&Verdict::TimeLimit));
+            has_shown_timeout && allows_timeout(rule) && !may_need_it && rule.bound != Some(Bound::Lower)
+        };
+        !self.clear_timeouts.is_empty()
+            && !self.expectation.is_accepted()
+            && self.has_score_without(case)
+            && rules.all(is_indifferent)
     }
 
     fn record(&mut self, case: usize, result: &CaseResult) {
@@ -114,16 +154,20 @@ impl StopRule for LabelRule<'_> {
         self.failures += is_new;
         if result.verdict == Verdict::TimeLimit {
             self.timeouts += is_new;
-            self.is_clearly_slow |= is_clearly_slow(&self.problem.timing, result, self.time_limit);
-            let mut rules = self.expectation.requirements.iter().filter(|rule| rule.covers(&result.name));
-            self.has_forbidden_timeout |=
-                rules.any(|it| !it.permitted.is_empty() && !it.permitted.contains(&result.verdict));
+            let name = self.problem.cases[case].name.as_str();
+            self.clear_timeouts.extend(is_clearly_slow(&self.problem.timing, result, self.time_limit).then_some(name));
+            let mut rules = self.expectation.requirements.iter().filter(|rule| rule.covers(name));
+            self.has_forbidden_timeout |= !rules.all(allows_timeout);
         }
         self.skippable.add_failure(&self.problem.scoring, case);
         if result.points.is_none() && !self.scoreless.iter().any(|cases| cases.contains(&case)) {
             self.scoreless.extend(left_without_points(&self.problem.scoring, case));
         }
     }
+}
+
+fn allows_timeout(rule: &Requirement) -> bool {
+    rule.permitted.is_empty() || rule.permitted.contains(&Verdict::TimeLimit)
 }
 
 fn first_failure_decides(group: &TestGroup) -> bool {
@@ -134,7 +178,7 @@ fn first_failure_decides(group: &TestGroup) -> bool {
 mod tests {
     use super::*;
     use crate::model::Verdict::{Accepted, JudgeError, TimeLimit, WrongAnswer};
-    use crate::model::{Cause, GroupRules, Requirement, Scoring};
+    use crate::model::{Cause, Data, GroupRules, Scope, Scoring, TestCase};
 
     fn overall(verdict: Verdict) -> Requirement {
         let bound = (verdict == TimeLimit).then_some(Bound::Upper);
@@ -145,18 +189,32 @@ mod tests {
         Requirement { permitted: permitted.to_vec(), ..Requirement::default() }
     }
 
-    /// Takes a letter for each case, and returns them with `-` for the skipped ones.
-    /// `T` is a timeout with the margin, `t` one without, `z` one while waiting, and `=` a copy of an earlier `T`.
+    fn problem(cases: usize, stop_on_failure: bool) -> Problem {
+        let root = TestGroup::of_cases("", 0..cases, GroupRules { stop_on_failure, ..GroupRules::default() });
+        let case = |at: usize| TestCase::new(at.to_string(), Data::Bytes([].into()), Default::default());
+        Problem {
+            cases: (0..cases).map(case).collect(),
+            scoring: Scoring { root, ..Scoring::default() },
+            ..Problem::default()
+        }
+    }
+
     fn ran(label: Requirement, stop_on_failure: bool, unreliable: &Unreliable, letters: &str) -> String {
-        let root = TestGroup::of_cases("", 0..letters.len(), GroupRules { stop_on_failure, ..GroupRules::default() });
-        let problem = Problem { scoring: Scoring { root, ..Scoring::default() }, ..Problem::default() };
         let expectation = Expectation { label: String::new(), requirements: vec![label] };
-        let mut rule = LabelRule::new(&problem, &expectation, Duration::from_secs(1), unreliable);
+        let problem = problem(letters.len(), stop_on_failure);
+        follow(LabelRule::new(&problem, &expectation, Duration::from_secs(1), unreliable), letters).replace('s', "T")
+    }
+
+    /// Takes a letter for each case, and returns them with `-` for the skipped ones, and `s` for a `T` that is stopped at
+    /// the limit. `T` is a timeout with the margin, `t` one without, `z` one while waiting, and `=` a copy of an earlier `T`.
+    fn follow(mut rule: LabelRule<'_>, letters: &str) -> String {
         let step = |(case, letter): (usize, char)| {
             if rule.skips(case) {
                 return '-';
             }
+            let letter = if letter == 'T' && rule.stops_at_limit(case) { 's' } else { letter };
             let (verdict, cpu_ms) = match letter {
+                's' => (TimeLimit, 1001.0),
                 'T' | '=' => (TimeLimit, 1500.0),
                 't' => (TimeLimit, 1100.0),
                 'z' => (TimeLimit, 1.0),
@@ -187,6 +245,25 @@ mod tests {
             (every_case(&[Accepted]), true, "WWWT.T.", "WWWT.T-"),
         ] {
             assert_eq!(ran(label, stop_on_failure, &Unreliable::default(), results), expected);
+        }
+    }
+
+    #[test]
+    fn timeouts_that_decide_nothing_are_stopped_at_the_limit_or_postponed() {
+        let too_slow = Requirement { bound: Some(Bound::Upper), ..every_case(&[Accepted, TimeLimit]) };
+        let on_4 = |bound| Requirement { scope: Scope::try_from("4".to_owned()).ok(), bound, ..Requirement::default() };
+        let disputed = Unreliable { disputed: [4].into(), ..Unreliable::default() };
+        for (other_rule, unreliable, results, in_full, postponing) in [
+            (None, &Unreliable::default(), ".TTTTT", ".Tssss", ".Ts---"),
+            (None, &Unreliable::default(), "tttTTT", "tttTss", "tttT--"),
+            (None, &disputed, "TTTTWT", "TsssWs", "Ts--W-"),
+            (Some(on_4(Some(Bound::Upper))), &Unreliable::default(), "TTTTTT", "TsssTs", "Ts----"),
+            (Some(on_4(Some(Bound::Lower))), &Unreliable::default(), "TTTTTT", "TsssTs", "Ts----"),
+        ] {
+            let requirements = [too_slow.clone()].into_iter().chain(other_rule).collect();
+            let (problem, expectation) = (problem(6, false), Expectation { label: String::new(), requirements });
+            let rule = LabelRule::new(&problem, &expectation, Duration::from_secs(1), unreliable);
+            assert_eq!([follow(rule.clone(), results), follow(rule.postponing(), results)], [in_full, postponing]);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Runs the programs of all problems, in phases. Each phase is one queue, and needs only the phases before it.
+//! Runs the programs of one problem, in phases. Each phase is one queue, and needs only the phases before it.
 
 use super::damage::Damage;
 use super::followup::{Retrial, failure_as_saved};
@@ -10,32 +10,17 @@ use super::spec::SpecObservations;
 use super::stopping::{LabelRule, Unreliable, run_limits};
 use crate::commands::shard::Assignment;
 use crate::commands::statement;
-use crate::engine::{CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
+use crate::engine::{CaseSet, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
 use crate::error::Error;
 use crate::judging::case::data_size;
 use crate::model::{
     CaseResult, Cause, Data, Event, Finding, Limits, MIB, Run, Submission, TestCase, TimeLimit, Validator, Verdict,
 };
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// How many valid cases the probes are made from.
 const PROBED_CASES: usize = 3;
 
-pub fn observe(engine: &Engine, mut verifiers: Vec<Verifier<'_>>) -> Result<Vec<Observations>, Error> {
-    let mut run_phase = |plan: for<'q> fn(&'q mut Verifier<'_>, &mut Queue<'q>)| {
-        let mut queue = Queue::default();
-        verifiers.iter_mut().for_each(|verifier| plan(verifier, &mut queue));
-        queue.run(engine)
-    };
-    run_phase(|verifier, queue| verifier.plan_inputs_and_timing(queue))?;
-    run_phase(|verifier, queue| verifier.plan_accepted(queue))?;
-    run_phase(|verifier, queue| verifier.plan_other_shards_accepted(queue))?;
-    run_phase(|verifier, queue| verifier.plan_wrong_and_probes(queue))?;
-    run_phase(|verifier, queue| verifier.plan_retrials(queue))?;
-    verifiers.into_iter().map(Verifier::into_observations).collect()
-}
-
-/// One problem.
 pub struct Verifier<'a> {
     context: &'a ProblemContext<'a>,
     cases: &'a CaseSet<'a>,
@@ -48,6 +33,8 @@ pub struct Verifier<'a> {
     first_results: Vec<Vec<CaseResult>>,
     /// By submission, and empty until it is judged.
     results: Vec<Vec<CaseResult>>,
+    /// The submissions that have timed out twice, and whose label needs the remaining cases.
+    postponed: BTreeSet<usize>,
     limits: Limits,
     derivation: Option<Finding>,
     inspections: Vec<Result<Inspection, String>>,
@@ -56,7 +43,7 @@ pub struct Verifier<'a> {
     retrials: BTreeMap<usize, Option<Vec<Option<CaseResult>>>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Probes {
     has_cases: bool,
     damage: [Option<String>; Damage::ALL.len()],
@@ -80,6 +67,7 @@ impl<'a> Verifier<'a> {
             is_own: (0..count).map(|unit| assignment.has(unit)).collect(),
             first_results: vec![Vec::new(); count],
             results: vec![Vec::new(); count],
+            postponed: BTreeSet::new(),
             limits: context.problem.limits(time),
             derivation: None,
             inspections: vec![Err(String::new()); context.problem.cases.len()],
@@ -87,6 +75,40 @@ impl<'a> Verifier<'a> {
             probes: Probes::default(),
             retrials: BTreeMap::new(),
         }
+    }
+
+    /// Everything but the postponed cases.
+    pub fn run(&mut self) -> Result<(), Error> {
+        self.run_phase(Self::plan_inputs_and_timing)?;
+        self.run_phase(Self::plan_accepted)?;
+        self.run_phase(Self::plan_other_shards_accepted)?;
+        self.run_phase(Self::plan_wrong_and_probes)?;
+        self.run_phase(Self::plan_retrials)?;
+        for (index, (run, submission)) in self.runs.iter().zip(self.submissions).enumerate() {
+            let rule = label_rule(run, submission, self.limits, &self.unreliable);
+            if self.is_own[index] && run.store()?.is_some() && rule.needs_more_than(&self.results[index]) {
+                self.postponed.insert(index);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn has_postponed(&self) -> bool {
+        !self.postponed.is_empty()
+    }
+
+    pub fn run_postponed(&mut self) -> Result<(), Error> {
+        let postponed = Vec::from_iter(std::mem::take(&mut self.postponed));
+        for &index in &postponed {
+            self.runs[index].count_again(&std::mem::take(&mut self.results[index]));
+        }
+        self.run_phase(|verifier, queue| verifier.plan_submissions(&postponed, queue))
+    }
+
+    fn run_phase(&mut self, plan: impl for<'q> FnOnce(&'q mut Self, &mut Queue<'q>)) -> Result<(), Error> {
+        let (engine, mut queue) = (self.context.engine, Queue::default());
+        plan(self, &mut queue);
+        queue.run(engine)
     }
 
     /// Builds everything, validates the inputs, and runs what the time limit is derived from. With a fixed limit it runs
@@ -127,7 +149,7 @@ impl<'a> Verifier<'a> {
         self.plan_submissions(&wanted, queue);
     }
 
-    /// Every accepted submission has a say on a case that the ones so far do not pass, or that is not clean text.
+    /// Runs all the accepted submissions if none has passed some case, or if a case is not clean text.
     fn plan_other_shards_accepted<'q>(&'q mut self, queue: &mut Queue<'q>) {
         let is_in_doubt = |case: usize| !self.is_passed(case) || (self.has_data && self.is_unclean(case));
         if (0..self.inspections.len()).any(is_in_doubt) {
@@ -142,7 +164,7 @@ impl<'a> Verifier<'a> {
             self.retrials =
                 self.unreliable.disputed.iter().filter(|&&it| self.can_retry(it)).map(|&it| (it, None)).collect();
         }
-        // Every submission has a say on whether an answer is wrong.
+        // All the submissions are needed to decide whether an answer is wrong.
         if !self.retrials.is_empty() {
             self.is_own.fill(true);
         }
@@ -152,7 +174,8 @@ impl<'a> Verifier<'a> {
         let Self { submissions, runs, results, is_own, has_data, limits, inspections, unreliable, probes, .. } = self;
         let (runs, limits) = (&*runs, *limits);
         for (index, results) in results.iter_mut().enumerate().filter(|(index, it)| is_own[*index] && it.is_empty()) {
-            queue.add_job(job(&runs[index], &submissions[index], limits, unreliable), results);
+            let (run, rule) = (&runs[index], label_rule(&runs[index], &submissions[index], limits, unreliable));
+            queue.add_job(Job::new(run, run_limits(context.problem, run.limits(limits)), rule.postponing()), results);
         }
         if !*has_data {
             return;
@@ -228,7 +251,7 @@ impl<'a> Verifier<'a> {
         rejected
     }
 
-    /// Whether the input is not clean text, and no validator minds.
+    /// Whether the input is not clean text, and no validator rejects it.
     fn is_unclean(&self, case: usize) -> bool {
         self.inspections[case].as_ref().is_ok_and(|it| !it.input.issues.is_clean() && it.strict_validator.is_none())
     }
@@ -248,22 +271,22 @@ impl<'a> Verifier<'a> {
         valid.filter(|case| is_small(&case.input) && case.answer.iter().all(is_small)).take(PROBED_CASES).collect()
     }
 
-    fn into_observations(self) -> Result<Observations, Error> {
+    pub fn observations(&self, is_quick: bool) -> Result<Observations, Error> {
         let (context, problem) = (self.context, self.context.problem);
         let mut runs = Vec::new();
-        for (index, results) in self.results.into_iter().enumerate() {
+        for (index, results) in self.results.iter().enumerate() {
             let (label, run) = (Some(self.submissions[index].expectation.label.clone()), &self.runs[index]);
-            let run = self.is_own[index].then(|| run.run(results, run.limits(self.limits))).transpose()?;
+            let run = self.is_own[index].then(|| run.run(results.clone(), run.limits(self.limits))).transpose()?;
             runs.push(run.map(|run| Run { label, ..run }));
         }
         let errors = |validators: &[Validator]| -> Result<Vec<_>, Error> {
             validators.iter().map(|it| Ok(context.build_tool(&it.source)?.err())).collect()
         };
-        let Probes { has_cases, damage, checker, declared, spec, freshness, failures_as_saved } = self.probes;
+        let Probes { has_cases, damage, checker, declared, spec, freshness, failures_as_saved } = self.probes.clone();
         let mut validator_errors: Vec<_> = errors(&problem.programs.validators)?;
         validator_errors.extend(problem.programs.spec.iter().map(|_| None));
         let data = DataObservations {
-            inspections: self.inspections,
+            inspections: self.inspections.clone(),
             validator_errors,
             answer_validator_errors: errors(&problem.programs.answer_validators)?,
             checker_error: context.build_checkers()?.err().map(|it| (it.role, it.error.clone())),
@@ -279,12 +302,14 @@ impl<'a> Verifier<'a> {
         };
         Ok(Observations {
             time_limit: self.limits.time,
-            derivation: self.derivation,
+            derivation: self.derivation.clone(),
             submissions: self.submissions.to_vec(),
             runs,
-            unusable: self.unreliable.unusable,
+            postponed: self.postponed.clone(),
+            is_quick,
+            unusable: self.unreliable.unusable.clone(),
             unanswered: (0..problem.cases.len()).filter(|&case| self.cases.all()[case].answer.is_none()).collect(),
-            retrials: without_none(self.retrials),
+            retrials: without_none(self.retrials.clone()),
             data: self.has_data.then_some(data),
         })
     }
@@ -300,10 +325,15 @@ fn job<'q>(
     limits: Limits,
     unreliable: &'q Unreliable,
 ) -> Job<'q> {
-    let (problem, limits) = (run.cases.context.problem, run.limits(limits));
-    Job::new(
-        run,
-        run_limits(problem, limits),
-        LabelRule::new(problem, &submission.expectation, limits.time, unreliable),
-    )
+    let rule = label_rule(run, submission, limits, unreliable);
+    Job::new(run, run_limits(run.cases.context.problem, run.limits(limits)), rule)
+}
+
+fn label_rule<'q>(
+    run: &'q SubmissionRun<'q>,
+    submission: &'q Submission,
+    limits: Limits,
+    unreliable: &'q Unreliable,
+) -> LabelRule<'q> {
+    LabelRule::new(run.cases.context.problem, &submission.expectation, run.limits(limits).time, unreliable)
 }

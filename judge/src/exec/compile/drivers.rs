@@ -1,9 +1,10 @@
 //! Adds a problem's driver to a solution that has no entry point.
 
-use super::gather::{Files, SourceFiles, absolute, substitute, text, to_clean_text};
+use super::gather::{Files, SourceFiles, absolute, substitute, to_clean_text};
 use super::language::{Language, pattern};
 use super::plan::{Plan, relative};
 use super::{BuildContext, BuildError, Compiler};
+use crate::text::decode;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -20,7 +21,7 @@ impl Compiler {
         let folders = names.map(|name| absolute(&drivers.folder.join(name))).filter(|folder| folder.is_dir());
         let folders: Vec<_> = folders.take(if drivers.always { usize::MAX } else { 1 }).collect();
         let has_entry_point = |(path, content): (&PathBuf, &Vec<u8>)| {
-            (plan.sources.contains(path) || family.entry.headers.is_some()) && family.has_entry_point(&text(content))
+            (plan.sources.contains(path) || family.entry.headers.is_some()) && family.has_entry_point(&decode(content))
         };
         let is_whole = !drivers.always && plan.files.iter().any(has_entry_point);
         if folders.is_empty() || is_whole {
@@ -48,11 +49,11 @@ impl Compiler {
         plan.opens_files |= drivers.always;
         // A driver in the default package cannot see a class in another.
         if let Some(line) = pattern(&family.entry.package_line).map(|it| it.regex()).filter(|_| !drivers.always)
-            && !added.values().any(|content| line.is_match(&text(content)))
+            && !added.values().any(|content| line.is_match(&decode(content)))
             && let [only] = &plan.sources[..]
             && let Some(content) = plan.files.get_mut(only)
         {
-            *content = line.replace(&text(content), "").into_owned().into();
+            *content = line.replace(&decode(content), "").into_owned().into();
         }
         if let [only] = &plan.sources[..]
             && !drivers.always

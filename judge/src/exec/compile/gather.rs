@@ -5,6 +5,7 @@ use super::{BuildError, unreadable};
 use crate::exec::process::Secrets;
 use crate::model::{Imports, MIB, is_hidden_or_backup};
 use crate::text::TextIssues;
+use crate::text::decode;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::io::Read;
@@ -97,7 +98,7 @@ impl<'a> SourceFiles<'a> {
 
 pub fn import_names(language: &Language, content: &[u8]) -> Vec<String> {
     let Some(imports) = pattern(&language.entry.imports) else { return Vec::new() };
-    let mut names: Vec<_> = imports.captures(&text(content)).map(str::to_owned).collect();
+    let mut names: Vec<_> = imports.captures(&decode(content)).map(str::to_owned).collect();
     names.sort();
     names.dedup();
     names
@@ -183,10 +184,6 @@ pub fn absolute(path: &Path) -> PathBuf {
         }
     }
     absolute
-}
-
-pub fn text(content: &[u8]) -> String {
-    crate::text::decode(content)
 }
 
 /// Not every compiler reads a byte-order mark or UTF-16, and a shell does not read CRLF.

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod cargo;
+mod clang;
 mod command;
 mod content;
 mod diagnostics;
@@ -12,6 +13,7 @@ mod jvm;
 mod language;
 mod outside;
 mod plan;
+mod precompile;
 mod prelude;
 mod program;
 mod sources;
@@ -27,6 +29,7 @@ use crate::exec::cache::{Cache, Stamp};
 use crate::exec::process::Runner;
 use crate::model::{Drivers, Origin, Preprocessing, Source};
 use language::words;
+use precompile::Precompiler;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -96,8 +99,7 @@ pub struct Compiler {
     cache: Arc<Cache>,
     languages: Languages,
     toolchains: Toolchains,
-    /// Held while a header is precompiled, so that builds wait for it instead of each making their own.
-    precompiling: Mutex<()>,
+    precompiler: Precompiler,
     read: Mutex<BTreeSet<PathBuf>>,
     /// Of the files under `sandbox_read`. `None` if there are too many.
     readable_stamp: OnceLock<Option<Stamp>>,
@@ -110,7 +112,7 @@ impl Compiler {
             cache,
             languages,
             toolchains: Toolchains::default(),
-            precompiling: Mutex::default(),
+            precompiler: Precompiler::default(),
             read: Mutex::default(),
             readable_stamp: OnceLock::new(),
         }
@@ -194,8 +196,11 @@ impl Compiler {
     }
 
     fn tool(&self, name: &str, language: Option<&Language>) -> Result<Arc<Tool>, BuildFailure> {
-        let owner = || self.languages.all().iter().find(|language| tool_names(language).any(|own| own == name));
-        self.find_tool(name, language.or_else(|| owner().map(Arc::as_ref)))
+        let all = self.languages.all().iter().map(Arc::as_ref);
+        let owners = all.filter(|language| tool_names(language).any(|own| own == name));
+        // Several languages may use one tool, and only one know how to find it behind a shim.
+        let mut users = language.into_iter().chain(owners);
+        self.find_tool(name, users.clone().find(|it| it.entry.locate.is_some()).or_else(|| users.next()))
     }
 
     fn find_tool(&self, name: &str, language: Option<&Language>) -> Result<Arc<Tool>, BuildFailure> {

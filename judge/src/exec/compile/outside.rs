@@ -1,9 +1,10 @@
 //! What a program may use that is not among its own files: installed modules, and the folders of `sandbox_read`.
 
 use super::Compiler;
-use super::gather::{Files, text};
+use super::gather::Files;
 use super::language::Language;
 use crate::exec::cache::{Digest, Key, Stamp};
+use crate::text::decode;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use walkdir::WalkDir;
@@ -22,7 +23,7 @@ impl Compiler {
         let has_outside_module = files.iter().any(|(path, content)| {
             let language = self.languages.of_file(path).map(AsRef::as_ref).or(language);
             let language = language.filter(|language| language.entry.modules.is_some());
-            language.is_some_and(|language| !language.other_modules(&text(content)).iter().all(is_own))
+            language.is_some_and(|language| !language.other_modules(&decode(content)).iter().all(is_own))
         });
         match self.readable_stamp.get_or_init(|| stamp_below(self.runner.also_readable())) {
             Some(stamp) if !has_outside_module => key.value(stamp),

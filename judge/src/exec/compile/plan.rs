@@ -2,12 +2,13 @@
 
 use super::flags::include_folders;
 use super::gather::{
-    Files, SourceFiles, absolute, check_links, import_names, program_files, substitute, text, to_clean_text,
+    Files, SourceFiles, absolute, check_links, import_names, program_files, substitute, to_clean_text,
 };
 use super::language::{Language, pattern};
 use super::toolchain::file_start;
 use super::{BuildContext, BuildError, BuildFailure, Compiler};
 use crate::model::{Origin, Source};
+use crate::text::decode;
 use regex::bytes::{NoExpand, Regex};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -61,7 +62,7 @@ impl Compiler {
         let first_lines: Vec<_> = files
             .iter()
             .take(20)
-            .filter_map(|file| text(&file_start(file)).lines().next().map(str::to_owned))
+            .filter_map(|file| decode(&file_start(file)).lines().next().map(str::to_owned))
             .collect();
         let is_named_by_shebang = |variant: &&Arc<Language>| {
             pattern(&variant.entry.first_line).is_some_and(|pattern| {
@@ -229,7 +230,7 @@ impl Plan {
         for index in 0..self.sources.len() {
             let path = &self.sources[index];
             let mut depth = 0;
-            let outermost: String = (language.code(&text(&self.files[path])).chars())
+            let outermost: String = (language.code(&decode(&self.files[path])).chars())
                 .filter(|&c| {
                     depth += i32::from(c == '{') - i32::from(c == '}');
                     depth == 0
@@ -274,7 +275,7 @@ impl Plan {
             &|_| true,
             &|path| entry.is_some_and(|entry| is_named(path, entry)),
             &|path| ["main", "__main__", "index"].iter().any(|name| is_named(path, name)),
-            &|path| language.has_entry_point(&text(&self.files[path])),
+            &|path| language.has_entry_point(&decode(&self.files[path])),
             &|path| !imported().split([' ', ',', '.']).any(|name| is_named(path, name)),
         ];
         self.main =

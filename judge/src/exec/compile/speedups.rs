@@ -1,17 +1,17 @@
 //! Two speed-ups for C and C++: a precompiled header and static linking. Each is used only where it cannot change the
 //! program's behaviour.
 
-use super::gather::{Files, text};
+use super::clang::with_gcc_header;
 use super::language::{Language, pattern};
 use super::plan::Plan;
+use super::precompile::PRELUDE;
 use super::prelude::prelude;
 use super::program::Environment;
 use super::{BuildError, BuildFailure, Compiler};
-use crate::exec::cache::{Digest, Entry, Key};
+use crate::exec::cache::{Digest, Entry};
+use crate::text::decode;
 use std::ffi::OsString;
 use std::path::Path;
-
-const PRELUDE: &str = "prelude.h";
 
 impl Compiler {
     pub(super) fn compile_with_speedups(
@@ -23,19 +23,26 @@ impl Compiler {
         environment: &Environment,
         debug: bool,
     ) -> Result<Entry, BuildFailure> {
-        let (mut fast_command, mut fast_environment) = (command.to_vec(), environment.clone());
-        let header = language.entry.precompile.as_deref().filter(|_| self.cache.is_persistent() && !debug);
+        let is_clang = language.has_preprocessor() && !command.is_empty() && self.is_clang(language)?;
+        let (files, command) =
+            if is_clang { with_gcc_header(&plan.files, command) } else { (plan.files.clone(), command.to_vec()) };
+        let (mut fast_command, mut fast_environment) = (command.clone(), environment.clone());
+        // Clang rejects a precompiled header that has been moved, as into the cache.
+        let header = language.entry.precompile.as_deref().filter(|_| self.cache.is_persistent() && !debug && !is_clang);
         let lines = header.and_then(|header| prelude(header, &plan.sources, &plan.files));
-        let compiled = lines.map(|lines| self.precompile(lines, plan, command, environment)).transpose()?.flatten();
+        let header = lines.map(|lines| self.header(lines, plan, &command, environment)).transpose()?.flatten();
+        let compiled = header.map(|header| self.precompiled(header)).transpose()?.flatten();
         if let Some(compiled) = &compiled {
             fast_command.splice(1..1, ["-include".into(), compiled.files.join(PRELUDE).into()]);
             fast_environment.readable.push(compiled.files.clone());
         }
         let is_static = pattern(&language.entry.static_unless).is_some_and(|needs_dynamic| {
-            !debug
+            // macOS has no static C library.
+            cfg!(target_os = "linux")
+                && !debug
                 && plan.files.iter().all(|(path, content)| {
                     !(language.is_importable(path) || language.is_bare_header(path))
-                        || !needs_dynamic.regex().is_match(&text(content))
+                        || !needs_dynamic.regex().is_match(&decode(content))
                 })
         });
         if is_static && !command.iter().any(|word| word.to_string_lossy().starts_with("-fsanitize")) {
@@ -45,47 +52,13 @@ impl Compiler {
                 fast_command.push("-fuse-ld=gold".into());
             }
         }
-        match self.compile(key, &plan.files, fast_command.clone(), &fast_environment) {
+        match self.compile(key, &files, fast_command.clone(), &fast_environment) {
             Err(BuildFailure::Source(BuildError::Rejected(message)))
                 if fast_command != command && !is_source_error(&message) =>
             {
-                self.compile(key, &plan.files, command.to_vec(), environment)
+                self.compile(key, &files, command, environment)
             }
             outcome => outcome,
-        }
-    }
-
-    /// `None` if this compiler cannot precompile the header.
-    fn precompile(
-        &self,
-        prelude: String,
-        plan: &Plan,
-        command: &[OsString],
-        environment: &Environment,
-    ) -> Result<Option<Entry>, BuildFailure> {
-        let is_own = |word: &OsString| {
-            plan.sources.iter().any(|path| path == word) || plan.include_flags.iter().any(|flag| **flag == *word)
-        };
-        let mut flags: Vec<_> = command.iter().filter(|word| !is_own(word)).cloned().collect();
-        let Some(output) = flags.iter().position(|word| word == "-o").filter(|at| at + 1 < flags.len()) else {
-            return Ok(None);
-        };
-        // A header included by the user's flags comes first, and may change this one's meaning.
-        if flags.iter().any(|word| word == "-include" || word == "-imacros") {
-            return Ok(None);
-        }
-        flags
-            .splice(output..output + 2, ["-c", "-x", "c++-header", PRELUDE, "-o", "prelude.h.gch"].map(OsString::from));
-        let tool = self.tool(&command[0].to_string_lossy(), None)?;
-        let key = Key::new("prelude").value(&(&prelude, &flags, &tool.identity)).digest();
-        if let Some(entry) = self.cache.get(&key) {
-            return Ok(Some(entry));
-        }
-        let _guard = self.precompiling.lock().unwrap();
-        let files = Files::from([(PRELUDE.into(), prelude.into_bytes())]);
-        match self.cache.get(&key).map_or_else(|| self.compile(&key, &files, flags, environment), Ok) {
-            Err(BuildFailure::Source(_) | BuildFailure::LimitExceeded(_)) => Ok(None),
-            outcome => outcome.map(Some),
         }
     }
 }

@@ -31,7 +31,7 @@ impl RunLimits {
         Self { limits, stop_at: limits.time.mul_f64(factor), may_rerun: true, in_full: None }
     }
 
-    /// One run that is stopped at the time limit, for a verdict that is not reported.
+    /// One run that is stopped at the time limit, where a narrow timeout does not matter.
     pub fn quick(limits: Limits) -> Self {
         Self { limits, stop_at: limits.time, may_rerun: false, in_full: None }
     }

@@ -92,7 +92,10 @@ fn a_secret_case_in_no_group_and_subtasks_that_no_submission_tells_apart_are_nam
     folder.judge("verify --strict").exits(0).says("note[ungrouped-case] data/other/1.in").omits("sample/1.in");
     folder.write("submissions/wrong_answer/weak.sh", "read a b; echo $((a == 3 ? 0 : a + b))");
     let outcome = folder.json("verify --strict");
-    outcome.exits(1).says("weak.sh fails there, and gets the full score").says("no submission tells small from large");
+    outcome
+        .exits(1)
+        .says("weak.sh fails there, and gets the full score")
+        .says("no submission scores differently on small and large");
     assert!(findings(&outcome).contains(&"indistinct-subtask data".to_owned()));
 }
 

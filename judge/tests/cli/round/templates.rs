@@ -148,16 +148,53 @@ fn pragmas_and_pb_ds_are_precompiled_and_still_apply() {
         int main() { __gnu_pbds::gp_hash_table<int, int> table; volatile double zero = 0; cout << table[1] << isnan(zero / zero); }\n";
     let folder = Folder::new();
     folder.write("a.cpp", source).write("empty", "");
-    let output = |flags: &str| {
-        folder.json(&format!("run a.cpp --input empty {flags}")).exits(0).case()["detail"]["output"].clone()
+    let output_of_edit = |edit: usize| {
+        folder.write("a.cpp", format!("{source}// {edit}\n"));
+        let mut command = folder.command("run a.cpp --input empty --json -");
+        Outcome::of(command.env("JUDGE_CACHE_DIR", folder.path(".cache"))).exits(0).case()["detail"]["output"].clone()
     };
-    let mut command = folder.command("run a.cpp --input empty --json -");
-    let fast =
-        Outcome::of(command.env("JUDGE_CACHE_DIR", folder.path(".cache"))).exits(0).case()["detail"]["output"].clone();
-    assert_eq!(fast, output("--no-cache"));
-    let mut files = walkdir::WalkDir::new(folder.path(".cache")).into_iter().flatten();
-    let prelude = files.find(|it| it.file_name() == "prelude.h.gch").unwrap().path().with_extension("");
-    assert!(std::fs::read_to_string(prelude).unwrap().contains("assoc_container"));
+    let precompiled = || {
+        let mut files = walkdir::WalkDir::new(folder.path(".cache")).into_iter().flatten();
+        files.find(|it| it.file_name() == "prelude.h.gch").map(|it| it.path().with_extension(""))
+    };
+    let plain = output_of_edit(0);
+    assert_eq!(precompiled(), None, "the first run does not precompile");
+    output_of_edit(1);
+    assert!(std::fs::read_to_string(precompiled().unwrap()).unwrap().contains("assoc_container"));
+    assert_eq!(output_of_edit(2), plain);
+}
+
+#[test]
+fn a_verdict_does_not_wait_for_the_header_to_be_precompiled() {
+    let folder = with_case();
+    let compiler =
+        "case \"$*\" in *c++-header*) exec sleep 1000;; --version) exit;; esac; printf '#!/bin/sh\\necho 3\\n' >main";
+    folder.script(".tools/g++", compiler);
+    let run = |edit: usize| {
+        folder.write("a.cpp", format!("#include <bits/stdc++.h>\n// {edit}\n"));
+        let mut command = folder.command("run a.cpp");
+        let path = format!("{}:/usr/bin:/bin", folder.path(".tools").display());
+        command.env("PATH", path).stdout(std::process::Stdio::piped()).spawn().unwrap()
+    };
+    assert!(run(0).wait_with_output().unwrap().status.success());
+    let mut second = run(1);
+    let mut lines = std::io::BufRead::lines(std::io::BufReader::new(second.stdout.take().unwrap()));
+    assert!(lines.any(|line| line.unwrap().contains("1 passed")));
+    signal(second.id() as i32, rustix::process::Signal::INT);
+    assert_eq!(second.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn clang_with_its_own_library_gets_gccs_header() {
+    if have("clang++") {
+        let folder = with_case();
+        folder.write("judge.toml", "[languages.cpp]\ncompile = 'clang++ -stdlib=libc++ -std=c++20 -o main {sources}'");
+        folder.write(
+            "a.cpp",
+            "#include <bits/stdc++.h>\nint main() { std::cout << std::set{1, 2, _LIBCPP_VERSION}.size(); }",
+        );
+        folder.judge("run a.cpp").exits(0);
+    }
 }
 
 #[test]

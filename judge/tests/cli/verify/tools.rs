@@ -131,3 +131,21 @@ fn probes_with_no_small_case_are_reported_as_not_checked() {
     folder.case("1", "1\n".repeat(1 << 19), "1\n").script("validator", "exit 0");
     folder.judge("verify --validator validator").exits(0).says("no case is both valid and below 1 MiB");
 }
+
+#[test]
+fn checktestdata_judges_small_and_large_inputs_alike() {
+    if !have("pyctd") {
+        return;
+    }
+    let folder = kattis("name: Sum\n");
+    super::remove(&folder, "input_validators");
+    let script = "INT(0, 99) SPACE INT(0, 99) NEWLINE\nWHILE(!ISEOF) STRING(\"padding\") NEWLINE END\n";
+    folder.write("input_validators/format.ctd", script);
+    let padding = "padding\n".repeat(30_000);
+    folder.case("data/secret/large", format!("1 3\n{padding}"), "4\n").json("verify").exits(0).faults(&[]);
+    folder.case("data/secret/large", format!("1 3\n{padding}oops\n"), "4\n").case("data/secret/1", "100 1\n", "101\n");
+    let faults = ["error invalid-input data/secret/1.in:1", "error invalid-input data/secret/large.in:30002"];
+    folder.json("verify").exits(1).faults(&faults).says("outside of range");
+    folder.write("input_validators/format.ctd", "INT(0, 99) SPAEC\n");
+    folder.json("verify").exits(1).faults(&["error broken-validator input_validators/format.ctd"]);
+}

@@ -1,6 +1,6 @@
 //! Failures that are not the fault of the submissions: a wrong answer file, or a checker that fails.
 
-use super::diagnostics::{Diagnostics, file_of, first_error};
+use super::diagnostics::{Diagnostics, first_error};
 use super::rows::Row;
 use crate::commands::verify::observations::Observations;
 use crate::model::{CaseResult, Cause, Code, Problem, Run, Side, Source, Verdict, listed};
@@ -45,7 +45,7 @@ pub fn wrong_answers(diagnostics: &mut Diagnostics<'_>, observations: &Observati
         let message = format!("is probably wrong: {who}: {}{hint}", first.result.message);
         let diff = first.result.detail.as_ref().and_then(|detail| detail.diff.clone());
         let line = diff.iter().flat_map(|diff| &diff.lines).find(|it| it.side == Side::Expected).map(|it| it.number);
-        let mut finding = problem.finding(Code::WrongAnswerFile, &file_of(problem, case, answer), message);
+        let mut finding = problem.finding(Code::WrongAnswerFile, &problem.file_of(case, answer), message);
         if against.len() == 1 {
             finding = finding
                 .with_help("fix the answer or the submission; a second accepted submission would show which is wrong");

@@ -1,10 +1,10 @@
 //! Whether the checker accepts and rejects the right outputs.
 
-use super::diagnostics::{Diagnostics, UNKNOWN_LANGUAGE, file_of, first_error};
+use super::diagnostics::{Diagnostics, UNKNOWN_LANGUAGE, first_error};
 use crate::commands::verify::observations::DataObservations;
 use crate::exec::compile::BuildError;
 use crate::judging::checker::CheckResult;
-use crate::model::{Code, Format, Severity, TestCase, Validation, ValidationCase, Verdict};
+use crate::model::{Code, Severity, TestCase, Validation, ValidationCase, Verdict};
 use std::path::Path;
 
 /// Returns whether a checker or the interactor is missing, so that no submission was judged.
@@ -27,7 +27,7 @@ pub fn check_declared(diagnostics: &mut Diagnostics<'_>, data: &DataObservations
     let problem = diagnostics.problem;
     for (ValidationCase { case, kind }, observed) in problem.validation_cases.iter().zip(&data.declared) {
         let Some((output, expected)) = kind.output().filter(|_| observed.not_generated.is_none()) else { continue };
-        let output = &file_of(problem, case, output);
+        let output = &problem.file_of(case, output);
         match (&observed.output, kind) {
             (Some(result), _) if result.verdict == expected => {}
             (Some(result), Validation::SampleOutput(_)) => sample_output(diagnostics, case, output, result),
@@ -51,8 +51,7 @@ fn sample_output(diagnostics: &mut Diagnostics<'_>, case: &TestCase, output: &Pa
             format!("is meant to be shown as a correct output, but gets {}{}", result.verdict, reason(result));
         let finding = problem.finding(Code::WrongSampleOutput, output, message);
         // Only the newer versions of the format require it.
-        let is_required = matches!(problem.format, Format::KattisDraft | Format::Kattis2025)
-            || output.extension().is_some_and(|end| end == "out");
+        let is_required = problem.format.is_newer_kattis() || output.extension().is_some_and(|end| end == "out");
         diagnostics.add(if is_required { finding } else { finding.with_severity(Severity::Warning) });
     }
 }

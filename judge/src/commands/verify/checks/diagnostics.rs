@@ -1,8 +1,8 @@
 //! Collects the findings of one problem, and what could not be checked.
 
 use crate::judging::compare::clip;
-use crate::model::{Code, Data, Finding, NotChecked, Problem, Report, Severity, TestCase, Workflow};
-use std::path::{Path, PathBuf};
+use crate::model::{Code, Finding, NotChecked, Problem, Report, Severity, Workflow};
+use std::path::Path;
 
 /// `verify` has no `--lang`, so the advice of `BuildError::UnknownLanguage` does not apply.
 pub const UNKNOWN_LANGUAGE: &str =
@@ -37,15 +37,6 @@ impl<'a> Diagnostics<'a> {
     pub fn skip(&mut self, what: impl Into<String>, why: impl Into<String>) {
         self.report.not_checked.push(NotChecked::new(&self.problem.name, what, why));
     }
-}
-
-/// A generated input has no file that its author knows, so the case's name stands for it.
-pub fn file_of(problem: &Problem, case: &TestCase, data: &Data) -> PathBuf {
-    data.path().cloned().unwrap_or_else(|| problem.paths.data.join(&case.name))
-}
-
-pub fn input_of(problem: &Problem, case: &TestCase) -> PathBuf {
-    file_of(problem, case, &case.input)
 }
 
 /// The first line of a compiler's message that names an error.

@@ -1,6 +1,6 @@
 //! The bytes of the case files: how they were saved, and which are copies.
 
-use super::diagnostics::{Diagnostics, file_of, input_of};
+use super::diagnostics::Diagnostics;
 use crate::commands::verify::inspection::{FileSummary, Inspection};
 use crate::commands::verify::observations::DataObservations;
 use crate::model::{Code, Problem, Severity};
@@ -15,13 +15,13 @@ pub fn check(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
     // A case of several subtasks is listed for each.
     let mut seen = HashSet::new();
     for (index, inspection) in
-        data.readable().filter(|(index, _)| seen.insert(input_of(problem, &problem.cases[*index])))
+        data.readable().filter(|(index, _)| seen.insert(problem.input_of(&problem.cases[*index])))
     {
         let case = &problem.cases[index];
         let input = (&case.input, &inspection.input, consequence(problem, data, index, inspection));
         let answer = case.answer.as_ref().zip(inspection.answer.as_ref()).map(|(data, summary)| (data, summary, None));
         for (data, summary, consequence) in [input].into_iter().chain(answer) {
-            let path = file_of(problem, case, data);
+            let path = problem.file_of(case, data);
             // A file with an error must be rewritten anyway.
             if consequence.is_some() || !has_error.contains(&problem.paths.shown(&path)) {
                 check_text(diagnostics, &path, summary, consequence);
@@ -73,7 +73,7 @@ fn duplicates(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
             seen.entry((inspection.input.digest, answer, &case.settings.args, &case.settings.files)).or_default();
         if let Some((earlier, _)) = equal.iter().find(|earlier| !is_deliberate(problem, **earlier, this)) {
             let message = format!("is the same input as {}", problem.cases[*earlier].name);
-            diagnostics.add(problem.finding(Code::DuplicateInput, &input_of(problem, case), message));
+            diagnostics.add(problem.finding(Code::DuplicateInput, &problem.input_of(case), message));
         }
         equal.push(this);
     }

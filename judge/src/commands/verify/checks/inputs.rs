@@ -1,6 +1,6 @@
 //! What the validators say about the inputs and the answers.
 
-use super::diagnostics::{Diagnostics, UNKNOWN_LANGUAGE, file_of, first_error, input_of};
+use super::diagnostics::{Diagnostics, UNKNOWN_LANGUAGE, first_error};
 use crate::commands::verify::observations::DataObservations;
 use crate::engine::{Rejection, RejectionKind};
 use crate::exec::compile::BuildError;
@@ -25,7 +25,7 @@ pub fn check(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
     for (case, inspection) in problem.cases.iter().zip(&data.inspections) {
         if let Err(why) = inspection {
             diagnostics.add(
-                problem.finding(Code::UnreadableFile, &input_of(problem, case), why).with_severity(Severity::Error),
+                problem.finding(Code::UnreadableFile, &problem.input_of(case), why).with_severity(Severity::Error),
             );
         }
     }
@@ -109,8 +109,8 @@ fn check_validator(
         };
         let message = format!("{command} rejects it: {}", rejection.message);
         let finding = match case.answer.as_ref().filter(|_| subject == Subject::Answer) {
-            Some(answer) => problem.finding(Code::InvalidAnswer, &file_of(problem, case, answer), message),
-            None => problem.finding(Code::InvalidInput, &input_of(problem, case), message),
+            Some(answer) => problem.finding(Code::InvalidAnswer, &problem.file_of(case, answer), message),
+            None => problem.finding(Code::InvalidInput, &problem.input_of(case), message),
         };
         diagnostics.add(finding.at_line(rejection.line));
     }

@@ -5,7 +5,8 @@ use super::rows::Row;
 use crate::commands::verify::observations::Observations;
 use crate::judging::scoring::{Unmet, unmet};
 use crate::model::{
-    CaseResult, Cause, Code, Expectation, Origin, Problem, Requirement, Severity, Source, Submission, Verdict, listed,
+    CaseResult, Cause, Code, Expectation, NotChecked, NotCheckedKind, Origin, Problem, Requirement, Severity, Source,
+    Submission, Verdict, listed,
 };
 
 pub fn check(diagnostics: &mut Diagnostics<'_>, observations: &Observations, rows: &mut [Row<'_>]) {
@@ -48,12 +49,17 @@ fn check_submission(diagnostics: &mut Diagnostics<'_>, observations: &Observatio
         let why = "its output is used as the answer for the cases that have no answer file";
         diagnostics.skip(format!("the output of {}", source.name), why);
     }
+    if row.is_partial {
+        skip_remaining_cases(diagnostics, source, observations.is_quick);
+    }
+    let has_all_cases = problem.has_all_cases() && !row.is_partial;
     let mismatch = match problem.has_all_cases() || run.verdict == Verdict::CompileError {
+        true if row.is_partial => unmet(&problem.scoring, &without_required_cases(expectation), run),
         true => unmet(&problem.scoring, expectation, run),
         false => unmet(&problem.scoring, &case_by_case(expectation), run),
     };
     // It may be right only once a case is fixed, or only on the selected cases.
-    let is_certain = problem.has_all_cases() && row.shown.verdict == run.verdict;
+    let is_certain = has_all_cases && row.shown.verdict == run.verdict;
     let meets_label = if mismatch.is_some() { Some(false) } else { is_certain.then_some(true) };
     match mismatch {
         Some(_) if run.verdict == Verdict::CompileError => {
@@ -63,10 +69,26 @@ fn check_submission(diagnostics: &mut Diagnostics<'_>, observations: &Observatio
         }
         Some(mismatch) if mismatch.too_weak => weak_data(diagnostics, observations, row, &mismatch),
         Some(mismatch) => wrong_verdict(diagnostics, row, &mismatch),
-        None if problem.has_all_cases() && !expectation.is_accepted() => single_case(diagnostics, row),
+        None if has_all_cases && !expectation.is_accepted() => single_case(diagnostics, row),
         None => {}
     }
     meets_label
+}
+
+fn skip_remaining_cases(diagnostics: &mut Diagnostics<'_>, source: &Source, is_quick: bool) {
+    let (problem, what) = (&diagnostics.problem.name, format!("the remaining cases of {}", source.name));
+    diagnostics.report.not_checked.push(match is_quick {
+        true => NotChecked::new(problem, what, "--quick skips them after two timeouts"),
+        false => NotChecked::new(problem, what, "after two timeouts they run last; --quick skips them")
+            .with_kind(NotCheckedKind::Pending),
+    });
+}
+
+/// Without what some case must show, because that case may not have run.
+fn without_required_cases(expectation: &Expectation) -> Expectation {
+    let mut known = expectation.clone();
+    known.requirements.iter_mut().for_each(|rule| (rule.required, rule.message) = (Vec::new(), None));
+    known
 }
 
 /// What a label says about each case alone, and so about any selection of cases.

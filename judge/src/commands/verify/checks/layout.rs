@@ -1,6 +1,6 @@
 //! The cases' names, which files they have, and whether the generated ones are up to date.
 
-use super::diagnostics::{Diagnostics, first_error, input_of};
+use super::diagnostics::{Diagnostics, first_error};
 use crate::commands::verify::freshness::Freshness;
 use crate::commands::verify::observations::DataObservations;
 use crate::model::{AnswerUse, Code, Format, Problem, Severity, TestCase, listed};
@@ -58,7 +58,7 @@ fn missing_answers(diagnostics: &mut Diagnostics<'_>) {
     let is_described = |case: &TestCase| case.answered_by.is_some() || case.input.recipe().is_some();
     let lacking = problem.cases.iter().filter(|case| case.answer.is_none() && !is_described(case));
     let mut seen = HashSet::new();
-    for input in lacking.map(|case| input_of(problem, case)).filter(|input| seen.insert(input.clone())) {
+    for input in lacking.map(|case| problem.input_of(case)).filter(|input| seen.insert(input.clone())) {
         let finding = problem.finding(Code::MissingAnswer, &input, "has no answer file");
         diagnostics.add(if can_generate { finding.with_help("`judge gen` writes the answers") } else { finding });
     }
@@ -96,7 +96,7 @@ fn numbering(diagnostics: &mut Diagnostics<'_>) {
         let folder = prefix.rsplit_once('/').map(|(folder, _)| folder);
         if nines.bytes().all(|digit| digit == b'9') && earlier < later && folders.insert(folder) {
             let case = &problem.cases[earlier];
-            let path = if case.name == larger { input_of(problem, case) } else { problem.paths.data.join(larger) };
+            let path = if case.name == larger { problem.input_of(case) } else { problem.paths.data.join(larger) };
             let message = format!("is judged before {smaller}, because this format orders names by their characters");
             diagnostics.add(problem.finding(Code::UnpaddedNumbers, &path, message));
         }

@@ -13,6 +13,8 @@ pub struct Row<'a> {
     pub corrected: Run,
     /// `corrected`, without the cases that the package's rules skip. Labels are about this.
     pub official: Run,
+    /// Some cases that its label needs have not run.
+    pub is_partial: bool,
 }
 
 pub fn grade_all<'a>(
@@ -34,7 +36,7 @@ pub fn grade_all<'a>(
         let corrected = correct(run, index, observations, wrong_answers);
         let official = graded(&corrected);
         let (shown, corrected) = (with_skipped(graded(run), run), with_skipped(official.clone(), &corrected));
-        rows.push(Row { submission, shown, corrected, official });
+        rows.push(Row { submission, shown, corrected, official, is_partial: observations.postponed.contains(&index) });
     }
     rows
 }

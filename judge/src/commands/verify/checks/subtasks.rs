@@ -1,6 +1,6 @@
 //! Whether every secret case is in a subtask, and whether the submissions tell the subtasks apart.
 
-use super::diagnostics::{Diagnostics, input_of};
+use super::diagnostics::Diagnostics;
 use super::rows::Row;
 use crate::commands::verify::observations::Observations;
 use crate::judging::scoring::SCORE_SLACK;
@@ -29,7 +29,7 @@ fn ungrouped(diagnostics: &mut Diagnostics<'_>, rows: &[Row<'_>]) {
     let escaped = rows.iter().map(|row| &row.corrected).find(|run| has_full_score(run) && fails_there(run));
     let consequence = escaped.map(|run| format!("; {} fails there, and gets the full score", run.program));
     let message = format!("is in no group, so it earns no points{others}{}", consequence.unwrap_or_default());
-    let finding = problem.finding(Code::UngroupedCase, &input_of(problem, &problem.cases[first]), message);
+    let finding = problem.finding(Code::UngroupedCase, &problem.input_of(&problem.cases[first]), message);
     diagnostics.add(if escaped.is_some() { finding.with_severity(Severity::Warning) } else { finding });
 }
 
@@ -50,11 +50,11 @@ fn indistinct(diagnostics: &mut Diagnostics<'_>, rows: &[Row<'_>]) {
                 let shares = share(&row.official, pair[0]).zip(share(&row.official, pair[1]));
                 shares.is_some_and(|(first, second)| (first - second).abs() > SCORE_SLACK)
             };
-            pairs.extend((!rows.iter().any(differs)).then(|| format!("{} from {}", pair[0].name, pair[1].name)));
+            pairs.extend((!rows.iter().any(differs)).then(|| format!("{} and {}", pair[0].name, pair[1].name)));
         }
     }
     if !pairs.is_empty() {
-        let message = format!("no submission tells {}", listed(pairs));
+        let message = format!("no submission scores differently on {}", pairs.join(", nor on "));
         diagnostics.add(problem.finding(Code::IndistinctSubtask, &problem.paths.data, message));
     }
 }

@@ -77,7 +77,7 @@ pub fn check(diagnostics: &mut Diagnostics<'_>, observations: &Observations, row
 impl<'a> Times<'a> {
     fn of(problem: &Problem, rows: &'a [Row<'a>], general: Duration) -> Self {
         let mut times = Self::default();
-        for Row { submission, corrected, .. } in rows {
+        for Row { submission, corrected, is_partial, .. } in rows {
             let is_general = corrected.time_limit_ms == milliseconds(general);
             let limit = if is_general { general } else { Duration::from_secs_f64(corrected.time_limit_ms / 1000.0) };
             let timed = |case| Timed { submission, case, limit };
@@ -88,7 +88,11 @@ impl<'a> Times<'a> {
             }
             for case in slowest_timeouts(&submission.expectation, &corrected.cases) {
                 let is_clear = is_clearly_slow(&problem.timing, case, limit);
-                if is_clear { &mut times.clearly_slow } else { &mut times.narrowly_slow }.push(timed(case));
+                if is_clear {
+                    times.clearly_slow.push(timed(case));
+                } else if !is_partial {
+                    times.narrowly_slow.push(timed(case));
+                }
             }
         }
         times

@@ -1,6 +1,6 @@
 //! Whether the validators agree with what the problem declares valid or invalid, and reject damaged inputs.
 
-use super::diagnostics::{Diagnostics, file_of, input_of};
+use super::diagnostics::Diagnostics;
 use crate::commands::verify::observations::DataObservations;
 use crate::commands::verify::probes::Declared;
 use crate::engine::Rejection;
@@ -18,13 +18,13 @@ pub fn check(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
 fn check_declared(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) -> bool {
     let (problem, mut accepted) = (diagnostics.problem, Vec::new());
     for (ValidationCase { case, kind }, observed) in problem.validation_cases.iter().zip(&data.declared) {
-        let input = input_of(problem, case);
+        let input = problem.input_of(case);
         if let Some(why) = &observed.not_generated {
             diagnostics.add(problem.finding(Code::GeneratorFailed, &input, why).with_help("fix the generator"));
             continue;
         }
         if let (Validation::InvalidAnswer, Some(answer)) = (kind, &case.answer) {
-            check_invalid_answer(diagnostics, data, &file_of(problem, case, answer), observed);
+            check_invalid_answer(diagnostics, data, &problem.file_of(case, answer), observed);
         }
         match (&observed.rejection, matches!(kind, Validation::InvalidInput)) {
             (Some(rejection), _) if !rejection.is_invalid() => {

@@ -4,13 +4,13 @@ mod headers;
 mod modules;
 
 use super::flags::commands;
-use super::gather::text;
 use super::jvm::main_class;
 use super::language::Language;
 use super::plan::Plan;
 use super::{BuildContext, BuildError, BuildFailure, Compiler, is_scripted};
 use crate::error::Error;
 use crate::model::{Bundle, Origin, Source};
+use crate::text::decode;
 use std::path::{Path, PathBuf};
 
 /// For the JVM and Node, when they run one of a problem's own programs.
@@ -90,7 +90,7 @@ impl Compiler {
             for import in plan.imports.clone() {
                 let class = import.file_stem().unwrap_or_default().to_string_lossy();
                 let mentions = |content: &Vec<u8>| {
-                    let code = language.code(&text(content)).into_owned();
+                    let code = language.code(&decode(content)).into_owned();
                     code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == class)
                 };
                 if !plan.files.iter().any(|(path, content)| *path != import && mentions(content)) {

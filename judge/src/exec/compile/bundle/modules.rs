@@ -1,9 +1,9 @@
 //! Merges a Cargo binary, its modules and its local libraries into one file for `rustc`.
 
 use crate::exec::compile::cargo::binary;
-use crate::exec::compile::gather::text;
 use crate::exec::compile::{BuildError, BuildFailure, Compiler, unreadable};
 use crate::model::Bundle;
+use crate::text::decode;
 use cargo_metadata::{DependencyKind, Package, Target};
 use std::path::Path;
 use tree_sitter::{Node, Parser};
@@ -66,7 +66,7 @@ impl Merger<'_> {
         if depth > MAX_DEPTH {
             return Err(unreadable(path, &format!("modules may be nested {MAX_DEPTH} deep")));
         }
-        let code = text(&std::fs::read(path).map_err(|error| unreadable(path, &error))?);
+        let code = decode(&std::fs::read(path).map_err(|error| unreadable(path, &error))?);
         let mut parser = Parser::new();
         parser.set_language(&tree_sitter_rust::LANGUAGE.into()).expect("a grammar of this version");
         let tree = parser.parse(&code, None).expect("parsing has no time limit");

@@ -16,7 +16,7 @@ mod verify;
 mod watch;
 
 use crate::commands::NamedProgram;
-use crate::error::Error;
+use crate::error::{Error, IoContext};
 use crate::exec::process::{self, Cancel};
 use crate::model::{Settings, show_size};
 use crate::{commands, report};
@@ -87,6 +87,11 @@ enum Command {
     Clean,
     /// Print shell completions
     Completions { shell: clap_complete::Shell },
+    /// Write the man pages
+    Man {
+        /// Where to write them, such as ~/.local/share/man/man1
+        folder: PathBuf,
+    },
 }
 
 pub fn main() -> ExitCode {
@@ -117,6 +122,7 @@ pub fn main() -> ExitCode {
         Command::Doctor => doctor(interrupt.token()),
         Command::Clean => clean(),
         Command::Completions { shell } => completions(*shell),
+        Command::Man { folder } => man(folder),
     };
     let status = if interrupt.was_received() { Status::Interrupted } else { outcome.unwrap_or_else(print_error) };
     ExitCode::from(status as u8)
@@ -150,5 +156,12 @@ fn completions(shell: clap_complete::Shell) -> Result<Status, Error> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
     print(|out| out.write_all(&script))?;
+    Ok(Status::Passed)
+}
+
+fn man(folder: &Path) -> Result<Status, Error> {
+    let written = std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(Cli::command(), folder));
+    written.context(|| format!("write the man pages in {}", folder.display()))?;
+    print(|out| writeln!(out, "wrote the man pages in {}", folder.display()))?;
     Ok(Status::Passed)
 }

@@ -23,6 +23,7 @@ fn help() {
         "clean",
         "statement",
         "export",
+        "man",
     ];
     let help = |command| Outcome::of(Folder::new().command(&format!("{command} --help")).env("COLUMNS", "110"));
     assert_snapshot!(commands.map(|command| help(command).exits(0).text()).join("\n----\n"));

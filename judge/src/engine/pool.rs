@@ -27,6 +27,8 @@ pub struct Engine {
     /// A folder that lasts as long as the command.
     pub scratch: PathBuf,
     pool: rayon::ThreadPool,
+    /// How many more threads the calls of `each` could use.
+    wanted_threads: AtomicUsize,
     observer: Observer,
     builds: Mutex<Builds>,
     /// Locked for reading while a process runs, and for writing while one runs alone.
@@ -53,6 +55,7 @@ impl Engine {
             cache,
             scratch: scratch.to_owned(),
             pool: pool.context(|| format!("start {jobs} threads"))?,
+            wanted_threads: AtomicUsize::new(0),
             observer,
             builds: Mutex::default(),
             cores: RwLock::default(),
@@ -79,6 +82,7 @@ impl Engine {
         let done = Mutex::new(Vec::with_capacity(count));
         // One shared counter, because `par_iter` would start late tasks early.
         let drain = || {
+            self.wanted_threads.fetch_sub(1, Relaxed);
             while let Some(index) = (!failed.load(Relaxed)).then(|| next.fetch_add(1, Relaxed)).filter(|&it| it < count)
             {
                 let outcome = self.check_cancelled().map_err(E::from).and_then(|()| task(index));
@@ -86,11 +90,17 @@ impl Engine {
                 done.lock().unwrap().push((index, outcome));
             }
         };
+        let threads = self.jobs().min(count);
+        self.wanted_threads.fetch_add(threads, Relaxed);
         // In place, so that a thread of the pool never waits for this call while it could work for another.
-        self.pool.in_place_scope(|scope| (0..self.jobs().min(count)).for_each(|_| scope.spawn(|_| drain())));
+        self.pool.in_place_scope(|scope| (0..threads).for_each(|_| scope.spawn(|_| drain())));
         let mut done = done.into_inner().unwrap();
         done.sort_unstable_by_key(|(index, _)| *index);
         done.into_iter().map(|(_, outcome)| outcome).collect()
+    }
+
+    pub(super) fn has_waiting_work(&self) -> bool {
+        self.wanted_threads.load(Relaxed) > 0
     }
 
     pub fn check_cancelled(&self) -> Result<(), Error> {

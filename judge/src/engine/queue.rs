@@ -16,6 +16,11 @@ pub trait StopRule: Send {
     fn stops_at_limit(&self, _case: usize) -> bool {
         false
     }
+
+    /// Whether a case that starts before the earlier ones have ended is likely to be a wasted timeout.
+    fn is_running_ahead_costly(&self) -> bool {
+        false
+    }
 }
 
 type Rule<'a> = Mutex<Box<dyn StopRule + 'a>>;
@@ -64,6 +69,12 @@ impl<'a> Job<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Adds a thread, unless that is better used on another problem.
+    fn join(&self) -> Result<(), Error> {
+        let is_costly = self.rule_for_work.lock().unwrap().is_running_ahead_costly();
+        if is_costly && self.submission.cases.context.engine.has_waiting_work() { Ok(()) } else { self.work() }
     }
 
     fn finish(&self) -> Result<Vec<CaseResult>, Error> {
@@ -120,7 +131,7 @@ impl<'a> Queue<'a> {
         let mut all: Vec<Task<'_>> = builds;
         all.extend(work());
         all.extend(tasks.into_iter().map(|task| task as Task<'_>));
-        all.extend(jobs.iter().flat_map(|job| (1..engine.jobs()).map(move |_| Box::new(|| job.work()) as Task<'_>)));
+        all.extend(jobs.iter().flat_map(|job| (1..engine.jobs()).map(move |_| Box::new(|| job.join()) as Task<'_>)));
         let all: Vec<_> = all.into_iter().map(|task| Mutex::new(Some(task))).collect();
         engine.each(all.len(), |at| all[at].lock().unwrap().take().map_or(Ok(()), |task| task()))?;
         let results = engine.each(jobs.len(), |at| jobs[at].finish())?;

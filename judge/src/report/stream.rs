@@ -6,10 +6,8 @@ use super::{findings, readiness, terminal, verification};
 use crate::model::{Report, Run, Verdict};
 use std::io::{self, Write};
 
-/// Unless cases were postponed, it prints what `terminal` prints for the whole report.
 #[derive(Default)]
 pub struct VerifyStream {
-    /// Of one problem each.
     shown: Vec<Report>,
 }
 
@@ -38,12 +36,12 @@ impl VerifyStream {
     }
 
     fn earlier(&self, section: &Section<'_>) -> Option<&Report> {
-        self.shown.iter().find(|report| report.problems.iter().any(|problem| problem.name == section.problem))
+        self.shown.iter().find(|report| sections(report).iter().any(|shown| shown.problem == section.problem))
     }
 
     fn screen<'a>(&self, out: &'a mut dyn Write) -> Screen<'a> {
         let mut screen = Screen::new(out);
-        screen.started = !self.shown.is_empty();
+        screen.started = self.shown.iter().any(|report| !sections(report).is_empty());
         screen
     }
 }

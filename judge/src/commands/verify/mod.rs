@@ -25,7 +25,7 @@ use super::session::{Session, Setup};
 use super::shard::{Fingerprints, assign};
 use crate::engine::{Engine, ProblemContext};
 use crate::error::Error;
-use crate::model::{Bound, Code, Expectation, Problem, Report, Requirement, ScoreRule, Submission, Verdict};
+use crate::model::{Bound, Code, Expectation, Problem, Report, Requirement, ScoreRule, Submission, Verdict, Workflow};
 use schedule::Task;
 use shard::Work;
 
@@ -48,9 +48,10 @@ pub fn verify(setup: &Setup, options: Options, on_problem: &mut dyn FnMut(&Repor
     let engine = session.engine(&loaded.problems)?;
     // Files are judged as clean text, so that the way one was saved is one finding and hides no other.
     let contexts: Vec<_> = problems.iter().map(|problem| ProblemContext::new(&engine, problem, false)).collect();
-    let unreadable =
+    let unreadable: Vec<_> =
         loaded.unreadable.iter().map(|(name, error)| error.finding(Code::UnreadableProblem, name)).collect();
     let on_problem = if share.is_none() { on_problem } else { &mut |_: &Report| {} };
+    on_problem(&Report { findings: unreadable.clone(), ..Report::new(Workflow::Verify) });
     let parts = schedule::verify_all(&engine, &tasks(&contexts, share), quick, on_problem)?;
     let mut work = Work { unreadable, toolchains: Default::default(), parts };
     let Some(share) = share else { return Ok(session.finish(&engine, work.into_report())) };

@@ -146,6 +146,10 @@ impl StopRule for LabelRule<'_> {
             && rules.all(is_indifferent)
     }
 
+    fn is_running_ahead_costly(&self) -> bool {
+        self.postpones && self.expectation.has_bound(Bound::Upper) && !self.problem.scoring.root.is_scored()
+    }
+
     fn record(&mut self, case: usize, result: &CaseResult) {
         if !self.counts(case, result.verdict) {
             return;

@@ -59,6 +59,14 @@ fn only_the_first_timeout_runs_on_to_show_its_margin() {
 }
 
 #[test]
+fn a_problem_that_cannot_be_read_is_shown_first_and_once() {
+    let folder = Folder::new();
+    folder.write("a/problem.toml", "").case("a/data/1", "1 2\n", "3\n").write("b/problem.toml", "colour = 1\n");
+    let text = folder.judge("verify").exits(2).text();
+    assert!(text.starts_with("b  not ready") && text.matches("error[unreadable-problem]").count() == 1, "{text}");
+}
+
+#[test]
 fn a_problem_is_shown_while_another_is_still_running() {
     for [quick, endless] in [["a", "b"], ["b", "a"]] {
         let folder = Folder::new();

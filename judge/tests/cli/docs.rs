@@ -110,14 +110,23 @@ fn the_organizers_guide_works_from_top_to_bottom() {
     }
 }
 
+fn anchor_of(heading: &str) -> String {
+    let kept = heading.replace(|c: char| !c.is_alphanumeric() && !" -_".contains(c), "");
+    kept.trim().to_lowercase().replace(' ', "-")
+}
+
 #[test]
-fn every_link_points_to_a_file_and_the_readme_lists_every_page() {
-    let link = regex::Regex::new(r"\]\(([^)#:]+)[#)]").unwrap();
+fn every_link_has_its_target_and_the_readme_lists_every_page() {
+    let link = regex::Regex::new(r"\]\(([^)#:]*)(?:#([^)]+))?\)").unwrap();
     let code = regex::Regex::new("`[^`\n]+`").unwrap();
     let readme = fs::read_to_string(repository().join("README.md")).unwrap();
     for (page, text) in pages() {
         for found in link.captures_iter(&code.replace_all(&text, "")) {
-            assert!(page.with_file_name(&found[1]).exists(), "{}: {}", page.display(), &found[1]);
+            let target = if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            let target = fs::read_to_string(target).unwrap_or_else(|_| panic!("{}: {}", page.display(), &found[0]));
+            let mut anchors = target.lines().filter(|line| line.starts_with('#')).map(anchor_of);
+            let is_there = found.get(2).is_none_or(|wanted| anchors.any(|anchor| anchor == wanted.as_str()));
+            assert!(is_there, "{}: {}", page.display(), &found[0]);
         }
         let name = page.file_name().unwrap().to_str().unwrap();
         assert!(name == "README.md" || readme.contains(&format!("(docs/{name})")), "{name}");

@@ -113,8 +113,9 @@ fn judging_nothing_is_not_a_pass() {
 #[test]
 fn a_generator_that_ignores_its_seed_is_noticed() {
     let folder = largest("5");
-    folder.script("gen", "echo 1; echo 7");
-    let outcome = folder.judge(&format!("stress wrong {TOOLS}"));
+    // The second seed overtakes the first.
+    folder.script("gen", "[ $1 = 1 ] && sleep 0.3; echo 1; echo 7");
+    let outcome = folder.judge(&format!("stress wrong {TOOLS} -j2"));
     outcome.exits(2).says("inconclusive: no failure in 1 input").says("gen ignores its seed").omits("AC ");
     folder.script("gen", "echo 2; echo 1 $(tr -dc 1-9 </dev/urandom | head -c 12)");
     folder.judge(&format!("stress wrong {TOOLS}")).exits(1).says("seed-ignored");

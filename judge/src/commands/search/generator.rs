@@ -86,6 +86,8 @@ struct State {
 struct Usage {
     spent: Duration,
     given: u32,
+    /// How many of those a later step had given already.
+    given_twice: u32,
     repeats: u32,
     /// In a row.
     misses: usize,
@@ -256,6 +258,7 @@ impl<'a> Generator<'a> {
             return false;
         }
         state.seen.insert(hash, step);
+        state.usage[family].given_twice += u32::from(first.is_some());
         if first.is_none() && state.examples.len() < MAX_EXAMPLES && input.len() <= MAX_PARENT_BYTES {
             state.examples.push(input.clone());
         }
@@ -349,8 +352,9 @@ impl<'a> Generator<'a> {
         let state = self.state.lock().unwrap();
         let own = self.families.iter().zip(&state.usage).filter(|(it, _)| matches!(it.origin, Origin::Program(..)));
         let own: Vec<_> = own.collect();
-        let [given, repeats] =
-            own.iter().fold([0, 0], |[given, repeats], (_, it)| [given + it.given, repeats + it.repeats]);
+        let [given, repeats] = own.iter().fold([0, 0], |[given, repeats], (_, it)| {
+            [given + it.given.saturating_sub(it.given_twice), repeats + it.repeats]
+        });
         let is_exhausted = own.iter().all(|(family, usage)| usage.misses >= family.max_misses());
         let Some((at, seed, input)) = &state.first_run else { return Ok(None) };
         let fault = match self.run(&self.commands[*at].with_seed(*seed))? != *input {

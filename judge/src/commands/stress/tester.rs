@@ -6,6 +6,7 @@ use crate::commands::search::{
 use crate::exec::compile::Program;
 use crate::inputs::draft::Departure;
 use crate::model::{CaseResult, Code, Event, Finding, Stress, TestCase, Verdict, show_duration};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -40,8 +41,9 @@ pub struct Tester<'a> {
 
 #[derive(Default)]
 struct Progress {
-    /// The step and the seed of each input judged, and whether its output was checked.
-    judged: Vec<(u64, u64, bool)>,
+    /// The step and the seed of each input judged, and whether its output was checked. By content, because an input is
+    /// judged twice if a later step makes it first.
+    judged: HashMap<blake3::Hash, (u64, u64, bool)>,
     best: Option<Found>,
     /// The step and the time of the first failure that is not doubtful.
     first_failure: Option<(u64, Instant)>,
@@ -198,7 +200,8 @@ impl<'a> Tester<'a> {
     }
 
     pub fn note(&self, generated: &Generated, is_checked: bool) {
-        self.progress.lock().unwrap().judged.push((generated.step, generated.seed, is_checked));
+        let (hash, new) = (blake3::hash(&generated.input), (generated.step, generated.seed, is_checked));
+        self.progress.lock().unwrap().judged.entry(hash).and_modify(|old| *old = new.min(*old)).or_insert(new);
     }
 
     fn keep(&self, found: Found) {
@@ -216,7 +219,7 @@ impl<'a> Tester<'a> {
     pub fn count(&self, stress: &mut Stress) {
         let progress = self.progress.lock().unwrap();
         let last = progress.first_failure.map_or(u64::MAX, |(step, _)| step);
-        let judged = progress.judged.iter().filter(|(step, ..)| *step <= last);
+        let judged = progress.judged.values().filter(|(step, ..)| *step <= last);
         stress.tried = judged.clone().count() as u64;
         stress.unchecked = judged.clone().filter(|(.., is_checked)| !is_checked).count() as u64;
         stress.next_seed = judged.max().map_or(stress.seed, |(_, seed, _)| seed.wrapping_add(1));

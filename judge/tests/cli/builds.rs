@@ -119,7 +119,11 @@ fn a_macro_above_the_include_still_applies() {
         let folder = Folder::with_sum_cases();
         let rest = "#include <bits/stdc++.h>\nint main() { std::cout << (sizeof(std::vector<int>) > 24 ? 42 : 3); }\n";
         folder.write("sol.cpp", rest).json("run sol.cpp").verdicts("AC WA");
-        folder.write("sol.cpp", format!("#define _GLIBCXX_DEBUG\n{rest}")).json("run sol.cpp").verdicts("WA AC");
+        // The third build is the first that could use a precompiled header.
+        for edit in 0..3 {
+            let source = format!("#define _GLIBCXX_DEBUG\n{rest}// {edit}\n");
+            folder.write("sol.cpp", source).json("run sol.cpp").verdicts("WA AC");
+        }
     }
 }
 

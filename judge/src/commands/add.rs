@@ -1,9 +1,10 @@
 //! `judge add`: saves an input and its answer as the next case.
 
-use super::files::{is_free, real, write_new};
+use super::files::{is_free, write_new};
 use super::named::NamedProgram;
 use super::session::{Session, Setup, only};
 use crate::error::{Error, IoContext};
+use crate::exec::process::real;
 use crate::formats::{case_prefix, is_named_only_after, names_a_problem};
 use crate::model::{Choice, Format, Problem, TestCase};
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Not even a dangling link has this name.
 pub fn is_free(path: &Path) -> bool {
@@ -12,9 +12,4 @@ pub fn is_free(path: &Path) -> bool {
 /// Replaces no file, and leaves no half-written one behind.
 pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::File::create_new(path)?.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path))
-}
-
-/// The canonical path. An empty one is the current folder.
-pub fn real(path: &Path) -> Option<PathBuf> {
-    Path::new(".").join(path).canonicalize().ok()
 }

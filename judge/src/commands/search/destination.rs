@@ -1,9 +1,9 @@
 //! Where the cases that a search finds are written. In the problem's own data, each goes to a subtask that allows it.
 
 use super::found::{answer_of, describe, input_of, write};
-use crate::commands::files::real;
 use crate::engine::{ProblemContext, ValidationMode};
 use crate::error::{Error, IoContext};
+use crate::exec::process::real;
 use crate::judging::case::Content;
 use crate::model::{AnswerUse, CaseSettings, Format, FoundCase, TestCase};
 use std::path::PathBuf;

@@ -124,7 +124,8 @@ impl<'a> Verifier<'a> {
             if let Some(job) = time_limit::timing_job(run, expectation) {
                 queue.add_job(job, results);
             } else if expectation.is_accepted() && !problem.time_limit.is_derived() {
-                queue.add_job(job(run, &self.submissions[index], self.limits, &self.unreliable), results);
+                let rule = label_rule(run, &self.submissions[index], self.limits, &self.unreliable);
+                queue.add_job(job(run, self.limits, rule), results);
             } else {
                 queue.add_build(|| run.store());
             }
@@ -175,7 +176,7 @@ impl<'a> Verifier<'a> {
         let (runs, limits) = (&*runs, *limits);
         for (index, results) in results.iter_mut().enumerate().filter(|(index, it)| is_own[*index] && it.is_empty()) {
             let (run, rule) = (&runs[index], label_rule(&runs[index], &submissions[index], limits, unreliable));
-            queue.add_job(Job::new(run, run_limits(context.problem, run.limits(limits)), rule.postponing()), results);
+            queue.add_job(job(run, limits, rule.postponing()), results);
         }
         if !*has_data {
             return;
@@ -223,7 +224,8 @@ impl<'a> Verifier<'a> {
     fn plan_submissions<'q>(&'q mut self, wanted: &[usize], queue: &mut Queue<'q>) {
         for (index, results) in self.results.iter_mut().enumerate() {
             if wanted.contains(&index) && results.is_empty() {
-                queue.add_job(job(&self.runs[index], &self.submissions[index], self.limits, &self.unreliable), results);
+                let rule = label_rule(&self.runs[index], &self.submissions[index], self.limits, &self.unreliable);
+                queue.add_job(job(&self.runs[index], self.limits, rule), results);
             }
         }
     }
@@ -319,13 +321,7 @@ fn without_none<K, V, C: FromIterator<(K, V)>>(pairs: impl IntoIterator<Item = (
     pairs.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }
 
-fn job<'q>(
-    run: &'q SubmissionRun<'q>,
-    submission: &'q Submission,
-    limits: Limits,
-    unreliable: &'q Unreliable,
-) -> Job<'q> {
-    let rule = label_rule(run, submission, limits, unreliable);
+fn job<'q>(run: &'q SubmissionRun<'q>, limits: Limits, rule: LabelRule<'q>) -> Job<'q> {
     Job::new(run, run_limits(run.cases.context.problem, run.limits(limits)), rule)
 }
 

@@ -1,4 +1,4 @@
-//! When a header is precompiled. That takes three times as long as a plain build, so no verdict should wait for it.
+//! When a header is precompiled. That takes three times as long as a plain build, so `run` does it last.
 
 use super::gather::Files;
 use super::plan::Plan;

@@ -21,5 +21,5 @@ pub use folder::{Folder, copy_tree, remove_tree, tree_size, visible_entries};
 pub use machine::{caps_below, default_jobs, raise_open_file_limit};
 pub use protocol::{Bounds, End, Input, Launch, Level, MAX_TASKS, RunStats, Stop, signal_name};
 pub use runner::{Runner, SandboxMode};
-pub use secrets::Secrets;
+pub use secrets::{Secrets, real};
 pub use worker::serve_if_worker;

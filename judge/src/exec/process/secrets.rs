@@ -63,6 +63,7 @@ fn allow(path: PathBuf, hidden: &HashSet<&Path>, holders: &HashSet<&Path>, allow
     }
 }
 
-fn real(path: &Path) -> Option<PathBuf> {
+/// The canonical path. An empty one is the current folder.
+pub fn real(path: &Path) -> Option<PathBuf> {
     Path::new(".").join(path).canonicalize().ok()
 }

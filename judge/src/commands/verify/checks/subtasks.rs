@@ -50,11 +50,11 @@ fn indistinct(diagnostics: &mut Diagnostics<'_>, rows: &[Row<'_>]) {
                 let shares = share(&row.official, pair[0]).zip(share(&row.official, pair[1]));
                 shares.is_some_and(|(first, second)| (first - second).abs() > SCORE_SLACK)
             };
-            pairs.extend((!rows.iter().any(differs)).then(|| format!("{} and {}", pair[0].name, pair[1].name)));
+            pairs.extend((!rows.iter().any(differs)).then(|| format!("on {} and {}", pair[0].name, pair[1].name)));
         }
     }
     if !pairs.is_empty() {
-        let message = format!("no submission scores differently on {}", pairs.join(", nor on "));
+        let message = format!("no submission scores differently {}", listed(pairs));
         diagnostics.add(problem.finding(Code::IndistinctSubtask, &problem.paths.data, message));
     }
 }

@@ -1,19 +1,20 @@
-//! Detects and normalizes text format issues: byte-order marks, UTF-16, CR or CRLF line ends, a missing final newline.
+//! Decodes text, and normalizes how it was saved: a byte-order mark, UTF-16, CR or CRLF line ends, no final newline.
 
+use crate::error::FileError;
+use encoding_rs::UTF_8;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Read, Write};
+use std::path::Path;
 
 const CHUNK: usize = 64 * 1024;
 
+/// What a file's byte-order mark says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Encoding {
     #[default]
     Plain,
     Utf8WithBom,
-    Utf16 {
-        big_endian: bool,
-        bom: bool,
-    },
+    Utf16,
 }
 
 /// How a file differs from clean text. A binary file has no issues: it is never changed.
@@ -39,7 +40,11 @@ impl TextIssues {
                 scanner.write_all(&chunk)?;
             }
         } else {
-            encoding.decode(chunk.chain(reader), &mut scanner)?;
+            match encoding.copy_as_utf8(chunk.chain(reader), &mut scanner) {
+                // Binary data may start like UTF-16.
+                Err(error) if error.kind() == io::ErrorKind::InvalidData => return Ok(Self::default()),
+                copied => copied?,
+            }
         }
         Ok(scanner.finish(encoding))
     }
@@ -52,7 +57,7 @@ impl TextIssues {
     pub fn names(self) -> Vec<&'static str> {
         [
             (self.encoding == Encoding::Utf8WithBom, "a byte-order mark"),
-            (matches!(self.encoding, Encoding::Utf16 { .. }), "UTF-16"),
+            (self.encoding == Encoding::Utf16, "UTF-16"),
             (self.crlf, "CRLF line ends"),
             (self.bare_cr, "CR line ends"),
             (self.no_final_newline, "no final newline"),
@@ -66,7 +71,7 @@ impl TextIssues {
     pub fn normalize(self, reader: impl Read, writer: impl Write) -> io::Result<()> {
         let mut lines =
             LineEndWriter { issues: self, pending_cr: false, writer: io::BufWriter::with_capacity(CHUNK, writer) };
-        self.encoding.decode(reader, &mut lines)?;
+        self.encoding.copy_as_utf8(reader, &mut lines)?;
         if self.no_final_newline {
             lines.write_all(b"\n")?;
         } else if lines.pending_cr {
@@ -76,9 +81,49 @@ impl TextIssues {
     }
 }
 
-/// A small file as clean text. Bytes that are not UTF-8 become U+FFFD.
-pub fn decode(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(&normalized(bytes)).into_owned()
+/// The content of a file that is parsed or shown, as clean text. It must be UTF-8, or have a byte-order mark.
+pub fn decode(path: &Path, bytes: &[u8]) -> Result<String, FileError> {
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    // UTF-16 without its mark is valid UTF-8 too, but is full of NUL characters.
+    let fault = text.find(|c| c == '\0' || (is_malformed && c == char::REPLACEMENT_CHARACTER));
+    match fault {
+        None => Ok(with_clean_lines(&text)),
+        Some(at) => Err(FileError::new(path, "is not UTF-8 text")
+            .at_line(Some(text[..at].matches('\n').count() as u64 + 1))
+            .with_help("save it with the encoding UTF-8")),
+    }
+}
+
+/// A view of a file in any encoding, such as a source, in which to look for ASCII words.
+///
+/// Other bytes may be missing from it, so it must never be built, saved or shown in place of the file.
+pub fn for_searching(bytes: &[u8]) -> String {
+    with_clean_lines(&UTF_8.decode(bytes).0)
+}
+
+/// A source in any encoding, as text that can be edited and then turned back into its own bytes.
+pub struct SourceText {
+    pub text: String,
+    /// If it is not UTF-8, each byte is held as the character with that number.
+    is_utf8: bool,
+}
+
+impl SourceText {
+    pub fn new(bytes: &[u8]) -> Self {
+        match str::from_utf8(bytes) {
+            Ok(text) => Self { text: text.to_owned(), is_utf8: true },
+            Err(_) => Self { text: encoding_rs::mem::decode_latin1(bytes).into_owned(), is_utf8: false },
+        }
+    }
+
+    /// The bytes of a piece of its text, to which only ASCII may have been added.
+    pub fn encode(&self, edited: &str) -> Vec<u8> {
+        if self.is_utf8 { edited.into() } else { edited.chars().map(|byte| byte as u8).collect() }
+    }
+}
+
+fn with_clean_lines(text: &str) -> String {
+    String::from_utf8(normalized(text.as_bytes())).expect("only line ends have changed")
 }
 
 /// The bytes with all their issues normalized.
@@ -95,43 +140,30 @@ fn refill(reader: &mut impl Read, chunk: &mut Vec<u8>) -> io::Result<usize> {
 
 impl Encoding {
     fn of(start: &[u8]) -> Self {
-        let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-        // Without a byte-order mark, only ASCII text with a line end is treated as UTF-16: anything else may be binary.
-        let is_utf16_without_bom = |at: usize| {
-            start.len().is_multiple_of(2)
-                && start.chunks(2).all(|pair| is_text(pair[at]) && pair[1 - at] == 0)
-                && start.contains(&b'\n')
-        };
-        match start {
-            [0xEF, 0xBB, 0xBF, ..] => Self::Utf8WithBom,
-            [0xFF, 0xFE, ..] => Self::Utf16 { big_endian: false, bom: true },
-            [0xFE, 0xFF, ..] => Self::Utf16 { big_endian: true, bom: true },
-            _ if is_utf16_without_bom(0) => Self::Utf16 { big_endian: false, bom: false },
-            _ if is_utf16_without_bom(1) => Self::Utf16 { big_endian: true, bom: false },
-            _ => Self::Plain,
+        match encoding_rs::Encoding::for_bom(start) {
+            None => Self::Plain,
+            Some((encoding, _)) if encoding == UTF_8 => Self::Utf8WithBom,
+            Some(_) => Self::Utf16,
         }
     }
 
-    fn decode(self, mut reader: impl Read, writer: &mut impl Write) -> io::Result<()> {
-        let bom_length = match self {
-            Self::Utf8WithBom => 3,
-            Self::Utf16 { bom: true, .. } => 2,
-            _ => 0,
-        };
-        io::copy(&mut reader.by_ref().take(bom_length), &mut io::sink())?;
-        let Self::Utf16 { big_endian, .. } = self else {
-            return io::copy(&mut reader, writer).map(drop);
-        };
-        let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-        let (mut chunk, mut units) = (Vec::with_capacity(CHUNK), Vec::new());
-        while refill(&mut reader, &mut chunk)? > 0 {
-            units.extend(chunk.chunks(2).map(|pair| pair.try_into().map_or(0xFFFD, unit)));
-            let split_pair = units.pop_if(|last| chunk.len() == CHUNK && (0xD800..0xDC00).contains(last));
-            writer.write_all(String::from_utf16_lossy(&units).as_bytes())?;
-            units.clear();
-            units.extend(split_pair);
+    /// Leaves out the byte-order mark. Malformed UTF-16 is the error `InvalidData`.
+    fn copy_as_utf8(self, mut reader: impl Read, writer: &mut impl Write) -> io::Result<()> {
+        match self {
+            Self::Plain => {}
+            Self::Utf8WithBom => reader.read_exact(&mut [0; '\u{feff}'.len_utf8()])?,
+            Self::Utf16 => {
+                let mut bytes = Vec::new();
+                reader.read_to_end(&mut bytes)?;
+                let (text, _, is_malformed) = UTF_8.decode(&bytes);
+                return if is_malformed {
+                    Err(io::ErrorKind::InvalidData.into())
+                } else {
+                    writer.write_all(text.as_bytes())
+                };
+            }
         }
-        writer.write_all(String::from_utf16_lossy(&units).as_bytes())
+        io::copy(&mut reader, writer).map(drop)
     }
 }
 
@@ -233,15 +265,24 @@ mod tests {
                 utf16(&with_bom, u16::to_be_bytes),
                 with_bom.clone().into_bytes(),
             ] {
-                assert!(decode(&saved) == clean, "{:?}", TextIssues::of(&saved[..]));
+                assert!(decode(Path::new(""), &saved).unwrap() == clean, "{:?}", TextIssues::of(&saved[..]));
+                assert!(normalized(&saved) == clean.as_bytes(), "{:?}", TextIssues::of(&saved[..]));
             }
         }
-        assert_eq!(decode(&utf16("1 2\n", u16::to_le_bytes)), "1 2\n");
+    }
+
+    #[test]
+    fn any_other_encoding_is_an_error_at_its_first_line() {
+        let half_a_pair = [0xFF, 0xFE, b'a', 0, b'\n', 0, 0x00, 0xD8];
+        for (bytes, line) in [(&b"a\n\n\xf1\xf3\n"[..], 3), (&utf16("1 2\n", u16::to_le_bytes), 1), (&half_a_pair, 2)] {
+            assert_eq!(decode(Path::new(""), bytes).unwrap_err().line, Some(line), "{bytes:?}");
+        }
+        assert_eq!(decode(Path::new(""), "\u{fffd}\n".as_bytes()).unwrap(), "\u{fffd}\n");
     }
 
     #[test]
     fn clean_empty_and_binary_files_have_no_issues() {
-        for bytes in [&b"1\n"[..], b"", b"a\rb\n", b"\x01\0\r\n\x02"] {
+        for bytes in [&b"1\n"[..], b"", b"a\rb\n", b"\x01\0\r\n\x02", b"\xff\xfe\x01"] {
             assert!(TextIssues::of(bytes).unwrap().is_clean(), "{bytes:?}");
         }
     }

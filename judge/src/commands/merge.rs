@@ -55,8 +55,9 @@ fn read(path: &Path) -> Result<Report, String> {
         runs: Option<IgnoredAny>,
         findings: Option<IgnoredAny>,
     }
-    let text = crate::text::decode(&std::fs::read(path).map_err(|error| format!("cannot be read: {error}"))?);
+    let bytes = std::fs::read(path).map_err(|error| format!("cannot be read: {error}"))?;
     let invalid = |why: &dyn std::fmt::Display| format!("is not a complete report from --json: {why}");
+    let text = crate::text::decode(path, &bytes).map_err(|error| invalid(&error))?;
     if !text.trim_start().starts_with('{') {
         return Err(invalid(&"it is not a JSON object"));
     }

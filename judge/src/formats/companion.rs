@@ -62,6 +62,6 @@ impl Task {
 
 /// Whether `judge listen` wrote this problem. It is then no more than samples and limits.
 pub fn is_received(folder: &Path) -> bool {
-    let manifest = paths::read_text(&folder.join("problem.toml"), paths::MANIFEST_SIZE).unwrap_or_default();
+    let manifest = paths::read_for_searching(&folder.join("problem.toml"), paths::MANIFEST_SIZE).unwrap_or_default();
     manifest.lines().any(|line| line.starts_with("url =")) && !folder.join("data").exists()
 }

@@ -70,8 +70,17 @@ pub fn present(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-/// Reads a manifest as normalized text.
+/// Reads a file that is parsed or shown, as clean text.
 pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, FileError> {
+    crate::text::decode(path, &read_bytes(path, max_bytes)?)
+}
+
+/// Reads a file in any encoding, such as a source, only to look for ASCII words in it.
+pub fn read_for_searching(path: &Path, max_bytes: u64) -> Result<String, FileError> {
+    Ok(crate::text::for_searching(&read_bytes(path, max_bytes)?))
+}
+
+fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, FileError> {
     let metadata = path.metadata().map_err(|error| FileError::io(path, &error))?;
     if !metadata.is_file() {
         return Err(FileError::new(path, "is not a regular file"));
@@ -82,7 +91,7 @@ pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, FileError> {
     if metadata.len() > max_bytes {
         return Err(FileError::new(path, format!("is larger than the limit of {}", show_size(max_bytes))));
     }
-    fs::read(path).map(|bytes| crate::text::decode(&bytes)).map_err(|error| FileError::io(path, &error))
+    fs::read(path).map_err(|error| FileError::io(path, &error))
 }
 
 /// Whether the file is a compiled program. Its name may look like an answer's, as with `a.out`.

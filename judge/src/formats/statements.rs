@@ -25,14 +25,14 @@ fn statement(path: PathBuf) -> Option<Statement> {
     (NAMES.contains(&name) && EXTENSIONS.contains(&extension)).then_some(Statement { language, path })
 }
 
-/// The statements in Markdown, LaTeX or plain text that can be read, the English one first.
+/// The statements in Markdown, LaTeX or plain text that can be read, to look for formulas in. The English one is first.
 pub fn texts(problem: &Problem) -> Vec<(PathBuf, String)> {
     let is_text = |it: &&Statement| it.path.extension().is_some_and(|end| end == "md" || end == "tex" || end == "txt");
     let mut statements: Vec<_> = problem.metadata.statements.iter().filter(is_text).collect();
     statements.sort_by_key(|it| it.language.as_ref().is_some_and(|language| !language.starts_with("en")));
     statements
         .into_iter()
-        .filter_map(|it| Some((it.path.clone(), paths::read_text(&it.path, MAX_BYTES).ok()?)))
+        .filter_map(|it| Some((it.path.clone(), paths::read_for_searching(&it.path, MAX_BYTES).ok()?)))
         .collect()
 }
 

@@ -47,5 +47,5 @@ fn uses_testlib(validator: &Source) -> bool {
     let files = paths::children(&path).unwrap_or_default().into_iter().chain([path]);
     let sources =
         files.filter(|file| file.extension().is_some_and(|end| ["cpp", "cc", "cxx"].iter().any(|it| end == *it)));
-    sources.flat_map(|file| paths::read_text(&file, paths::MANIFEST_SIZE)).any(|text| call.is_match(&text))
+    sources.flat_map(|file| paths::read_for_searching(&file, paths::MANIFEST_SIZE)).any(|text| call.is_match(&text))
 }

@@ -34,7 +34,7 @@ pub fn expected_results(program: &Path) -> Result<Option<Tag>, FileError> {
         return Err(FileError::new(program, "is not a regular file, and was left out"));
     }
     for file in files {
-        let text = paths::read_text(&file, MANIFEST_SIZE).unwrap_or_default().to_ascii_uppercase();
+        let text = paths::read_for_searching(&file, MANIFEST_SIZE).unwrap_or_default().to_ascii_uppercase();
         if let Some((list, line)) = text.lines().zip(1..).find_map(|(text, line)| Some((text.split_once(TAG)?.1, line)))
         {
             let place = FileError::new(&file, "").at_line(Some(line));

@@ -59,7 +59,7 @@ pub enum Data {
 impl Data {
     /// A text from another tool's file, with its line ends normalized.
     pub fn of_text(text: &str) -> Self {
-        Self::Bytes(crate::text::decode(text.as_bytes()).into_bytes().into())
+        Self::Bytes(crate::text::normalized(text.as_bytes()).into())
     }
 
     /// Whether it is an empty text, which stands for an answer that nothing reads.

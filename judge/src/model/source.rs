@@ -18,11 +18,11 @@ pub enum Origin {
     },
     /// A command line, already split into words.
     Command(Vec<String>),
-    /// The file at `path`, and whatever it includes, with its own text replaced.
+    /// The file at `path`, and whatever it includes, with its own content replaced.
     Edited {
         #[serde(serialize_with = "lossy_path")]
         path: PathBuf,
-        text: Arc<str>,
+        content: Arc<[u8]>,
     },
 }
 

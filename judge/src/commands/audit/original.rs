@@ -8,6 +8,7 @@ use crate::commands::search::{SMALL, Search, SearchError, shortfall};
 use crate::exec::compile::{Build, Program};
 use crate::judging::compare::visible;
 use crate::model::{CaseResult, Mutation, Origin, Problem, Source, TestCase, Verdict};
+use crate::text::{SourceText, normalized};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -31,7 +32,7 @@ impl AuditedCase {
 pub struct Original<'a> {
     pub source: &'a Source,
     pub syntax: Syntax,
-    text: String,
+    code: SourceText,
     /// In the order in which they are tried.
     pub changes: Vec<Change>,
     switched: OnceLock<Vec<Switched>>,
@@ -64,7 +65,7 @@ impl<'a> Original<'a> {
         let sources = search.trusted.iter().map(|it| it.source).chain(search.problem.programs.accepted());
         let mut all: Vec<Self> = Vec::new();
         for original in sources.filter_map(|source| Self::read(source, seed)) {
-            if all.iter().all(|other| other.text != original.text) {
+            if all.iter().all(|other| other.code.text != original.code.text) {
                 all.push(original);
             }
         }
@@ -75,21 +76,22 @@ impl<'a> Original<'a> {
     fn read(source: &'a Source, seed: u64) -> Option<Self> {
         let Origin::Path(path) = &source.origin else { return None };
         let syntax = Syntax::of(path).filter(|_| path.is_file())?;
-        let text = crate::text::decode(&std::fs::read(path).ok()?);
-        let mut changes = mutate::changes(syntax, &text);
+        let code = SourceText::new(&normalized(&std::fs::read(path).ok()?));
+        let mut changes = mutate::changes(syntax, &code.text);
         // So that a short audit samples the whole file, and includes overflow, which no Python mutant can show.
         fastrand::Rng::with_seed(seed).shuffle(&mut changes);
         let early: Vec<usize> = (0..changes.len()).filter(|&at| changes[at].kind == NARROWED).collect();
         early.into_iter().enumerate().for_each(|(rank, at)| changes.swap(at, at.min(3 * rank)));
-        (!changes.is_empty()).then_some(Self { source, syntax, text, changes, switched: OnceLock::new() })
+        (!changes.is_empty()).then_some(Self { source, syntax, code, changes, switched: OnceLock::new() })
     }
 
     pub fn describe(&self, problem: &Problem, change: &Change) -> Mutation {
-        let [before, after] = change.diff(&self.text).map(|line| visible(line.replace('\t', " ").as_bytes()));
+        let [before, after] =
+            change.diff(&self.code.text).map(|line| visible(&self.code.encode(&line.replace('\t', " "))));
         Mutation {
             program: self.source.name.clone(),
             path: problem.paths.shown(&self.source.path()).display().to_string(),
-            line: change.line(&self.text),
+            line: change.line(&self.code.text),
             kind: change.kind.into(),
             before,
             after,
@@ -150,18 +152,18 @@ impl<'a> Original<'a> {
             return Ok(built);
         }
         let compile = |text: &str| (Instant::now() < deadline).then(|| self.build(text, search)).transpose();
-        let built = switched::build(self.syntax, &self.text, &self.changes, compile)?;
+        let built = switched::build(self.syntax, &self.code.text, &self.changes, compile)?;
         Ok(self.switched.get_or_init(|| built))
     }
 
     fn build(&self, text: &str, search: &Search) -> Result<Build, SearchError> {
-        let origin = Origin::Edited { path: self.source.path(), text: text.into() };
+        let origin = Origin::Edited { path: self.source.path(), content: self.code.encode(text).into() };
         Ok(search.context.build_solution(&Source { origin, ..self.source.clone() })?)
     }
 
     /// The mutant with no switches, whose time and memory are its own.
     pub fn build_alone(&self, change: &Change, search: &Search) -> Result<Build, SearchError> {
-        self.build(&change.apply(&self.text), search)
+        self.build(&change.apply(&self.code.text), search)
     }
 
     /// Judges a mutant, which is built first unless it is in a shared build. `None` if time ran out.

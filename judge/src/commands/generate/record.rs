@@ -41,11 +41,13 @@ impl Record {
     /// A missing record is treated as empty.
     pub fn read(path: &Path) -> Result<Self, RecordError> {
         let damaged = |why: String| RecordError::Damaged { why, line: None };
-        let text = match path.metadata() {
+        let bytes = match path.metadata() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
             Ok(stats) if !stats.is_file() => return Err(damaged("it is not a regular file".into())),
-            _ => crate::text::decode(&std::fs::read(path).map_err(|error| damaged(error.to_string()))?),
+            _ => std::fs::read(path).map_err(|error| damaged(error.to_string()))?,
         };
+        let text = crate::text::decode(path, &bytes)
+            .map_err(|error| RecordError::Damaged { why: format!("it {}", error.message), line: error.line })?;
         let unparsed = |error: toml::de::Error| {
             let before = error.span().and_then(|span| text.get(..span.start));
             let line = before.map(|before| before.matches('\n').count() as u64 + 1);

@@ -55,7 +55,7 @@ pub fn save(task: &Task, settings: Settings, template: Option<&Template>) -> Res
     let holds_it = |folder: &Path| {
         let old = std::fs::read(folder.join("problem.toml"))
             .ok()
-            .and_then(|it| crate::text::decode(&it).parse::<toml::Table>().ok());
+            .and_then(|it| crate::text::for_searching(&it).parse::<toml::Table>().ok());
         !folder.is_symlink() && old.is_some_and(|old| manifest.iter().all(|(key, value)| old.get(key) == Some(value)))
     };
     let mut names = [name.clone()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));

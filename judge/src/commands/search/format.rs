@@ -141,5 +141,5 @@ fn no_inputs(search: &Search, why: &str) -> SearchError {
 fn text_of(source: &Source) -> Option<String> {
     let Origin::Path(path) = &source.origin else { return None };
     path.metadata().ok().filter(|it| it.is_file() && it.len() <= MAX_SOURCE_BYTES)?;
-    Some(crate::text::decode(&std::fs::read(path).ok()?))
+    Some(crate::text::for_searching(&std::fs::read(path).ok()?))
 }

@@ -4,7 +4,7 @@ use super::gather::{Files, SourceFiles, absolute, substitute, to_clean_text};
 use super::language::{Language, pattern};
 use super::plan::{Plan, relative};
 use super::{BuildContext, BuildError, Compiler};
-use crate::text::decode;
+use crate::text::{SourceText, for_searching};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -21,7 +21,8 @@ impl Compiler {
         let folders = names.map(|name| absolute(&drivers.folder.join(name))).filter(|folder| folder.is_dir());
         let folders: Vec<_> = folders.take(if drivers.always { usize::MAX } else { 1 }).collect();
         let has_entry_point = |(path, content): (&PathBuf, &Vec<u8>)| {
-            (plan.sources.contains(path) || family.entry.headers.is_some()) && family.has_entry_point(&decode(content))
+            (plan.sources.contains(path) || family.entry.headers.is_some())
+                && family.has_entry_point(&for_searching(content))
         };
         let is_whole = !drivers.always && plan.files.iter().any(has_entry_point);
         if folders.is_empty() || is_whole {
@@ -49,11 +50,12 @@ impl Compiler {
         plan.opens_files |= drivers.always;
         // A driver in the default package cannot see a class in another.
         if let Some(line) = pattern(&family.entry.package_line).map(|it| it.regex()).filter(|_| !drivers.always)
-            && !added.values().any(|content| line.is_match(&decode(content)))
+            && !added.values().any(|content| line.is_match(&for_searching(content)))
             && let [only] = &plan.sources[..]
             && let Some(content) = plan.files.get_mut(only)
         {
-            *content = line.replace(&decode(content), "").into_owned().into();
+            let source = SourceText::new(content);
+            *content = source.encode(&line.replace(&source.text, ""));
         }
         if let [only] = &plan.sources[..]
             && !drivers.always

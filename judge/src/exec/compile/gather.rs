@@ -4,12 +4,13 @@ use super::language::{Language, list, pattern};
 use super::{BuildError, unreadable};
 use crate::exec::process::Secrets;
 use crate::model::{Imports, MIB, is_hidden_or_backup};
-use crate::text::TextIssues;
-use crate::text::decode;
+use crate::text::{TextIssues, for_searching};
+use regex::bytes::{Captures, Regex};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
 use walkdir::WalkDir;
 
 const MAX_FILES: usize = 10_000;
@@ -98,7 +99,7 @@ impl<'a> SourceFiles<'a> {
 
 pub fn import_names(language: &Language, content: &[u8]) -> Vec<String> {
     let Some(imports) = pattern(&language.entry.imports) else { return Vec::new() };
-    let mut names: Vec<_> = imports.captures(&decode(content)).map(str::to_owned).collect();
+    let mut names: Vec<_> = imports.captures(&for_searching(content)).map(str::to_owned).collect();
     names.sort();
     names.dedup();
     names
@@ -195,14 +196,15 @@ pub fn to_clean_text(content: &mut Vec<u8>) {
     }
 }
 
-/// Fills in each `{{name}}`.
+/// Fills in each `{{name}}`, and leaves all other bytes alone, whatever their encoding. A binary file is not changed.
 pub fn substitute(content: &mut Vec<u8>, values: &BTreeMap<String, String>) {
-    if !values.is_empty()
-        && let Ok(text) = str::from_utf8(content)
-    {
-        *content = values
-            .iter()
-            .fold(text.to_owned(), |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
-            .into();
+    static NAMES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{\{([^{}]+)\}\}").unwrap());
+    if values.is_empty() || content.contains(&0) {
+        return;
     }
+    let value_of = |found: &Captures| {
+        let value = str::from_utf8(&found[1]).ok().and_then(|name| values.get(name));
+        value.map_or(&found[0], |value| value.as_bytes()).to_vec()
+    };
+    *content = NAMES.replace_all(content, value_of).into_owned();
 }

@@ -4,7 +4,7 @@ use super::Compiler;
 use super::gather::Files;
 use super::language::Language;
 use crate::exec::cache::{Digest, Key, Stamp};
-use crate::text::decode;
+use crate::text::for_searching;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use walkdir::WalkDir;
@@ -23,7 +23,7 @@ impl Compiler {
         let has_outside_module = files.iter().any(|(path, content)| {
             let language = self.languages.of_file(path).map(AsRef::as_ref).or(language);
             let language = language.filter(|language| language.entry.modules.is_some());
-            language.is_some_and(|language| !language.other_modules(&decode(content)).iter().all(is_own))
+            language.is_some_and(|language| !language.other_modules(&for_searching(content)).iter().all(is_own))
         });
         match self.readable_stamp.get_or_init(|| stamp_below(self.runner.also_readable())) {
             Some(stamp) if !has_outside_module => key.value(stamp),

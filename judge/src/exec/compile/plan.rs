@@ -8,7 +8,7 @@ use super::language::{Language, pattern};
 use super::toolchain::file_start;
 use super::{BuildContext, BuildError, BuildFailure, Compiler};
 use crate::model::{Origin, Source};
-use crate::text::decode;
+use crate::text::for_searching;
 use regex::bytes::{NoExpand, Regex};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -62,7 +62,7 @@ impl Compiler {
         let first_lines: Vec<_> = files
             .iter()
             .take(20)
-            .filter_map(|file| decode(&file_start(file)).lines().next().map(str::to_owned))
+            .filter_map(|file| for_searching(&file_start(file)).lines().next().map(str::to_owned))
             .collect();
         let is_named_by_shebang = |variant: &&Arc<Language>| {
             pattern(&variant.entry.first_line).is_some_and(|pattern| {
@@ -135,7 +135,7 @@ impl Compiler {
     ) -> Result<Plan, BuildError> {
         let mut gathered = SourceFiles::new(self.runner.secrets());
         match &source.origin {
-            Origin::Edited { text, .. } => drop(gathered.files.insert(path.to_owned(), text.as_bytes().to_vec())),
+            Origin::Edited { content, .. } => drop(gathered.files.insert(path.to_owned(), content.to_vec())),
             _ if path.is_dir() => gathered.add_folder(path)?,
             _ => gathered.add(path)?,
         }
@@ -230,7 +230,7 @@ impl Plan {
         for index in 0..self.sources.len() {
             let path = &self.sources[index];
             let mut depth = 0;
-            let outermost: String = (language.code(&decode(&self.files[path])).chars())
+            let outermost: String = (language.code(&for_searching(&self.files[path])).chars())
                 .filter(|&c| {
                     depth += i32::from(c == '{') - i32::from(c == '}');
                     depth == 0
@@ -275,7 +275,7 @@ impl Plan {
             &|_| true,
             &|path| entry.is_some_and(|entry| is_named(path, entry)),
             &|path| ["main", "__main__", "index"].iter().any(|name| is_named(path, name)),
-            &|path| language.has_entry_point(&decode(&self.files[path])),
+            &|path| language.has_entry_point(&for_searching(&self.files[path])),
             &|path| !imported().split([' ', ',', '.']).any(|name| is_named(path, name)),
         ];
         self.main =

@@ -4,7 +4,7 @@
 //! have no effect the second time: system includes, `using namespace`, and pragmas, whose effect the header takes back.
 
 use super::gather::Files;
-use crate::text::decode;
+use crate::text::for_searching;
 use std::path::PathBuf;
 
 const PRAGMAS: [&str; 5] = ["GCCoptimize", "GCCtarget", "GCCdiagnostic", "comment(", "warning("];
@@ -14,14 +14,14 @@ const OPTION_MACROS: [&str; 5] = ["_MATH_", "__OPTIMIZE", "__NO_INLINE__", "__NO
 /// The text to precompile, if all the sources start alike and include `header` there.
 pub fn prelude(header: &str, sources: &[PathBuf], files: &Files) -> Option<String> {
     let is_own = |name: &str| files.keys().any(|path| path.ends_with(name));
-    let mut all = sources.iter().map(|path| first_lines(&decode(&files[path]), header, is_own));
+    let mut all = sources.iter().map(|path| first_lines(&for_searching(&files[path]), header, is_own));
     let first = all.next()??;
     let lines = all.all(|other| other.as_ref() == Some(&first)).then_some(first)?;
     if !lines.contains("pragma") {
         return Some(lines);
     }
     let has_option_macro =
-        files.values().map(|it| decode(it)).any(|it| OPTION_MACROS.iter().any(|name| it.contains(name)));
+        files.values().map(|it| for_searching(it)).any(|it| OPTION_MACROS.iter().any(|name| it.contains(name)));
     (!has_option_macro).then(|| format!("#pragma GCC push_options\n{lines}#pragma GCC pop_options\n"))
 }
 

@@ -148,10 +148,10 @@ impl Program {
         before.any(|before| !before.contains('#') && !before.contains("//"))
     }
 
-    /// The text of its sources.
+    /// Its sources, to look for words in.
     pub fn source_text(&self) -> String {
         let contents = self.sources.iter().filter_map(|path| std::fs::read(self.folder()?.join(path)).ok());
-        contents.map(|content| crate::text::decode(&content)).collect()
+        contents.map(|content| crate::text::for_searching(&content)).collect()
     }
 
     /// Whether this is `source`, even if named by another path or through a command line.

@@ -9,7 +9,7 @@ use super::prelude::prelude;
 use super::program::Environment;
 use super::{BuildError, BuildFailure, Compiler};
 use crate::exec::cache::{Digest, Entry};
-use crate::text::decode;
+use crate::text::for_searching;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -42,7 +42,7 @@ impl Compiler {
                 && !debug
                 && plan.files.iter().all(|(path, content)| {
                     !(language.is_importable(path) || language.is_bare_header(path))
-                        || !needs_dynamic.regex().is_match(&decode(content))
+                        || !needs_dynamic.regex().is_match(&for_searching(content))
                 })
         });
         if is_static && !command.iter().any(|word| word.to_string_lossy().starts_with("-fsanitize")) {

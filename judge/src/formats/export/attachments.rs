@@ -32,7 +32,7 @@ impl Writer<'_> {
         let attached = self.layout.files.iter().filter(|(name, _)| name.starts_with("attachments/"));
         let with_constant = |(_, entry): (_, &Entry)| {
             let Entry::Copy(path) = entry else { return None };
-            let text = paths::read_text(path, paths::MANIFEST_SIZE).ok()?;
+            let text = paths::read_for_searching(path, paths::MANIFEST_SIZE).ok()?;
             let mut tokens = self.problem.programs.constants.keys().map(|name| format!("{{{{{name}}}}}"));
             Some((path.clone(), tokens.find(|token| text.contains(token))?))
         };

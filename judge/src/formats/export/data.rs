@@ -5,7 +5,7 @@ use super::subtasks::Subtask;
 use super::{Entry, Writer, Yaml};
 use crate::formats::{paths, sample_file, yaml};
 use crate::inputs::cpp::group_flag;
-use crate::model::{AnswerUse, CaseSettings, CompareMode, Data, TestCase, Validation, ValidationCase};
+use crate::model::{AnswerUse, CaseSettings, Code, CompareMode, Data, TestCase, Validation, ValidationCase};
 use std::collections::BTreeMap;
 
 const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "svg"];
@@ -159,9 +159,11 @@ impl Writer<'_> {
     }
 
     /// A case's description or hint, from its own file or from its settings.
-    pub(super) fn annotation(&self, case: &TestCase, key: &str, extension: &str) -> Option<String> {
-        let in_file =
-            sample_file(self.problem, case, extension).and_then(|it| paths::read_text(&it, paths::MANIFEST_SIZE).ok());
+    pub(super) fn annotation(&mut self, case: &TestCase, key: &str, extension: &str) -> Option<String> {
+        let in_file = sample_file(self.problem, case, extension).and_then(|file| {
+            let text = paths::read_text(&file, paths::MANIFEST_SIZE);
+            text.map_err(|error| self.report(error.finding(Code::NotExportable, &self.problem.name))).ok()
+        });
         let settings = || yaml::read(&sample_file(self.problem, case, "yaml")?, &BTreeMap::new()).ok();
         in_file.or_else(|| Some(settings()?.get(key)?.text().ok()?.to_owned()))
     }

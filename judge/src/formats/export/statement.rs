@@ -26,7 +26,7 @@ impl Writer<'_> {
         for (language, statements) in &mut by_language {
             statements.sort_by_key(|it| KINDS.iter().position(|known| *known == kind(it)).unwrap_or(KINDS.len()));
             if let Err(error) = self.add_statement(statements[0], folder, language) {
-                self.refuse(&error.path, &format!("a statement that {}", error.message), "correct it");
+                self.report(error.shown(&problem.paths).finding(Code::NotExportable, &problem.name));
             }
             // A package has one statement for each language.
             for pdf in statements[1..]

@@ -208,5 +208,5 @@ pub fn text_of(source: &Path) -> String {
     if source.is_file() {
         let _ = std::fs::File::open(source).and_then(|file| file.take(MAX_SOURCE_BYTES).read_to_end(&mut bytes));
     }
-    crate::text::decode(&bytes)
+    crate::text::for_searching(&bytes)
 }

@@ -10,7 +10,7 @@ use super::plan::Plan;
 use super::{BuildContext, BuildError, BuildFailure, Compiler, is_scripted};
 use crate::error::Error;
 use crate::model::{Bundle, Origin, Source};
-use crate::text::decode;
+use crate::text::for_searching;
 use std::path::{Path, PathBuf};
 
 /// For the JVM and Node, when they run one of a problem's own programs.
@@ -90,7 +90,7 @@ impl Compiler {
             for import in plan.imports.clone() {
                 let class = import.file_stem().unwrap_or_default().to_string_lossy();
                 let mentions = |content: &Vec<u8>| {
-                    let code = language.code(&decode(content)).into_owned();
+                    let code = language.code(&for_searching(content)).into_owned();
                     code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == class)
                 };
                 if !plan.files.iter().any(|(path, content)| *path != import && mentions(content)) {

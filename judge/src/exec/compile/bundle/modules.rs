@@ -66,7 +66,8 @@ impl Merger<'_> {
         if depth > MAX_DEPTH {
             return Err(unreadable(path, &format!("modules may be nested {MAX_DEPTH} deep")));
         }
-        let code = decode(&std::fs::read(path).map_err(|error| unreadable(path, &error))?);
+        let bytes = std::fs::read(path).map_err(|error| unreadable(path, &error))?;
+        let code = decode(path, &bytes).map_err(|error| BuildError::Unavailable(error.to_string()))?;
         let mut parser = Parser::new();
         parser.set_language(&tree_sitter_rust::LANGUAGE.into()).expect("a grammar of this version");
         let tree = parser.parse(&code, None).expect("parsing has no time limit");

@@ -13,6 +13,8 @@ use std::rc::Rc;
 /// The newest Landlock version that we request. An older kernel enforces the rules that it supports.
 const LANDLOCK_ABI: ABI = ABI::V6;
 
+/// A rule. Its file must stay open for as long as the rule is used: a file system such as 9P, through which WSL2 mounts
+/// the Windows drives, forgets an inode when it is closed, and the rule is bound to that inode.
 struct Grant {
     file: OwnedFd,
     access: BitFlags<AccessFs>,
@@ -41,8 +43,16 @@ impl Grant {
 /// The file access that all of a worker's programs get.
 pub struct Grants {
     common: Vec<Grant>,
-    /// The last ruleset, which most runs can reuse, and the files that it adds.
-    last: Option<(Rc<OwnedFd>, [Vec<Inode>; 2])>,
+    /// Most runs can reuse it.
+    last: Option<Created>,
+}
+
+/// A ruleset, and what it adds to the common rules.
+struct Created {
+    ruleset: Rc<OwnedFd>,
+    /// Of the readable and of the writable paths.
+    inodes: [Vec<Inode>; 2],
+    _open: Vec<Grant>,
 }
 
 /// A rule is bound to an inode, not to a path.
@@ -61,27 +71,25 @@ impl Grants {
     pub fn ruleset(&mut self, readable: &[&Path], writable: &[&Path]) -> io::Result<Rc<OwnedFd>> {
         let inode = |path: &&Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
         let inodes = [readable, writable].map(|paths| paths.iter().map(inode).collect());
-        let known = self.last.take().filter(|(_, granted)| *granted == inodes).map(|(ruleset, _)| ruleset);
-        let ruleset = known.map_or_else(|| self.create(readable, writable).map(Rc::new), Ok)?;
-        self.last = Some((ruleset.clone(), inodes));
-        Ok(ruleset)
+        let known = self.last.take().filter(|last| last.inodes == inodes);
+        let created = known.map_or_else(|| self.create(readable, writable, inodes), Ok)?;
+        Ok(self.last.insert(created).ruleset.clone())
     }
 
-    fn create(&self, readable: &[&Path], writable: &[&Path]) -> io::Result<OwnedFd> {
+    fn create(&self, readable: &[&Path], writable: &[&Path], inodes: [Vec<Inode>; 2]) -> io::Result<Created> {
+        let own = readable.iter().copied().map(Grant::read).chain(writable.iter().copied().map(Grant::write));
+        let own: Vec<_> = own.filter_map(Result::transpose).collect::<io::Result<_>>()?;
         let mut ruleset = Ruleset::default()
             .handle_access(AccessFs::from_all(LANDLOCK_ABI))
             .and_then(|ruleset| ruleset.scope(Scope::from_all(LANDLOCK_ABI)))
             .and_then(Ruleset::create)
             .map_err(io::Error::other)?;
-        let mut add = |grant: &Grant| {
-            (&mut ruleset).add_rule(PathBeneath::new(&grant.file, grant.access)).map(drop).map_err(io::Error::other)
-        };
-        self.common.iter().try_for_each(&mut add)?;
-        let (readable, writable) = (readable.iter().copied(), writable.iter().copied());
-        for grant in readable.map(Grant::read).chain(writable.map(Grant::write)).filter_map(Result::transpose) {
-            add(&grant?)?;
+        for grant in self.common.iter().chain(&own) {
+            (&mut ruleset).add_rule(PathBeneath::new(&grant.file, grant.access)).map_err(io::Error::other)?;
         }
-        Option::from(ruleset).ok_or_else(|| io::Error::other("the kernel does not support Landlock"))
+        let ruleset: Option<OwnedFd> = ruleset.into();
+        let ruleset = ruleset.ok_or_else(|| io::Error::other("the kernel does not support Landlock"))?;
+        Ok(Created { ruleset: Rc::new(ruleset), inodes, _open: own })
     }
 }
 

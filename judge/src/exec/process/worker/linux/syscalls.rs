@@ -68,9 +68,16 @@ const LEGACY_ATTRIBUTE_CALLS: &[c_long] =
 #[cfg(not(target_arch = "x86_64"))]
 const LEGACY_ATTRIBUTE_CALLS: &[c_long] = &[];
 
+/// Each with the index of its argument for the flags.
+const OPENING_CALLS: &[(c_long, u8)] = &[
+    (libc::SYS_openat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_open, 1),
+];
+
 /// These could bypass this filter or hide memory use. They fail with `ENOSYS`, so that libraries use a fallback.
 const REPORTED_UNSUPPORTED: &[c_long] =
-    &[libc::SYS_clone3, libc::SYS_io_uring_setup, libc::SYS_memfd_create, libc::SYS_memfd_secret];
+    &[libc::SYS_clone3, libc::SYS_openat2, libc::SYS_io_uring_setup, libc::SYS_memfd_create, libc::SYS_memfd_secret];
 
 /// Installs the filter in the worker; its programs inherit it.
 pub fn filter(level: Level) -> Result<(), seccompiler::Error> {
@@ -91,6 +98,12 @@ pub fn filter(level: Level) -> Result<(), seccompiler::Error> {
         const WRITE: i32 = 1 << 30;
         let families = b"fvX".map(|family| when(1, MaskedEq((WRITE | 0xff00) as u64), WRITE | i32::from(family) << 8));
         denied.insert(libc::SYS_ioctl, families.into_iter().collect::<Result<_, _>>()?);
+        // Before Linux 6.2, Landlock lets a program empty a file that it may only read, by opening it with O_TRUNC.
+        let mask = MaskedEq((libc::O_ACCMODE | libc::O_TRUNC) as u64);
+        for &(call, flags) in OPENING_CALLS {
+            let modes = [libc::O_RDONLY, libc::O_ACCMODE].map(|mode| when(flags, mask.clone(), mode | libc::O_TRUNC));
+            denied.insert(call, modes.into_iter().collect::<Result<_, _>>()?);
+        }
     }
     install(denied, libc::EPERM)?;
     install(always(REPORTED_UNSUPPORTED), libc::ENOSYS)

@@ -2,6 +2,7 @@
 
 #[cfg(all(target_os = "linux", not(feature = "portable-runner")))]
 mod linux;
+mod output;
 mod partner;
 #[cfg(any(not(target_os = "linux"), feature = "portable-runner"))]
 mod portable;
@@ -90,13 +91,19 @@ impl Worker<'_> {
             None => next_fd()?,
         };
         let (stderr, stderr_writer) = step("make a pipe", io::pipe())?;
-        let streams = [stdin.as_fd(), stdout.as_fd(), stderr_writer.as_fd()];
+        // In an interaction, standard output is a pipe already, which must close when the program closes it.
+        let (collector, relay) = match stdout.metadata()?.is_file() {
+            true => (Some(step("make a pipe", output::Collector::new(stdout, launch.bounds.output))?), None),
+            false => (None, Some(stdout)),
+        };
+        let stdout = collector.as_ref().map(output::Collector::programs_end).or(relay.as_ref().map(AsFd::as_fd));
+        let streams = [stdin.as_fd(), stdout.expect("one of the two is set"), stderr_writer.as_fd()];
         let child = self.spawner.spawn(launch, folder, streams, &rules)?;
         // `stderr_writer` stays open. Otherwise end-of-file would wake the worker just before the program's exit does.
-        drop((stdin, rules));
+        drop((stdin, relay, rules));
+        let partner = fds.next().map(partner::Partner::new);
         let stats =
-            watch::Watch::new(child, launch.bounds, folder, stdout, stderr, fds.next().map(partner::Partner::new))
-                .until_end(self.socket)?;
+            watch::Watch::new(child, launch.bounds, folder, collector, stderr, partner).until_end(self.socket)?;
         self.spawner.check(launch)?;
         self.sandbox.reset(folder)?;
         Ok(stats)

@@ -32,22 +32,23 @@ struct ChildSetup<'a> {
     folder: CString,
     streams: [BorrowedFd<'a>; 3],
     limits: [(Resource, u64); 3],
+    stack: u64,
     rules: &'a system::Rules,
 }
 
 impl Spawner {
     pub fn new() -> io::Result<Self> {
         let (access, sharing) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_SHARED | libc::MAP_ANONYMOUS);
-        // SAFETY: a fresh mapping, and a signal disposition in a single-threaded process.
+        // SAFETY: a fresh mapping, and signal dispositions in a single-threaded process.
         let page = unsafe {
             libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+            libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
             libc::mmap(std::ptr::null_mut(), size_of::<Failure>(), access, sharing, -1, 0)
         };
         step("map memory", checked(page as i64))?;
         step("turn off core dumps", lower_limit(Resource::Core, 0))?;
         // Memory is sampled, so a soft limit of the user's shell must not apply.
         [Resource::As, Resource::Data].into_iter().for_each(|resource| _ = lower_limit(resource, libc::RLIM_INFINITY));
-        step("limit open files", lower_limit(Resource::Nofile, 4096))?;
         Ok(Self { failure: page.cast(), forker: system::Forker::default() })
     }
 
@@ -62,17 +63,17 @@ impl Spawner {
         let envp = environment(launch, folder).map(|pair| c_string(&pair)).collect::<io::Result<Vec<_>>>()?;
         let pointers = |strings: &[CString]| strings.iter().map(|it| it.as_ptr()).chain([std::ptr::null()]).collect();
         let bounds = launch.bounds;
+        // Finite, because glibc also uses it as the thread stack size: "unlimited" gives 2 MB, and a huge value fails.
+        let stack = bounds.memory.min(4096 * MIB) + 8 * MIB;
         let limits = [
-            // Finite, because glibc also uses it as the thread stack size: "unlimited" gives 2 MB, and a huge value
-            // fails.
-            (Resource::Stack, bounds.memory.min(4096 * MIB) + 8 * MIB),
+            (Resource::Nofile, 4096),
             // One byte over the limit, so that the file's size shows when the limit is exceeded.
             (Resource::Fsize, bounds.output + 1),
             // Only a fallback: it counts whole seconds and can trigger early.
             (Resource::Cpu, bounds.cpu.as_secs() + 3),
         ];
         let folder = c_string(launch.start_in.as_deref().unwrap_or(folder.as_os_str()))?;
-        let setup = ChildSetup { argv: pointers(&argv), envp: pointers(&envp), folder, streams, limits, rules };
+        let setup = ChildSetup { argv: pointers(&argv), envp: pointers(&envp), folder, streams, limits, stack, rules };
         let failure = self.failure;
         // SAFETY: `failure` is mapped for the worker's life, and is read only after the child has ended.
         unsafe { failure.write(None) };
@@ -114,6 +115,7 @@ impl ChildSetup<'_> {
         self.limits
             .iter()
             .try_for_each(|&(resource, max)| lower_limit(resource, max))
+            .and_then(|()| set_stack_size(self.stack))
             .map_err(in_step("set resource limits for"))?;
         self.rules.enforce().map_err(in_step("apply the sandbox to"))?;
         Err((EXECUTE, self.execute()))
@@ -124,6 +126,7 @@ impl ChildSetup<'_> {
         // always in use, so no stream is overwritten before it is copied.
         unsafe {
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+            libc::signal(libc::SIGXFSZ, libc::SIG_DFL);
             (0..).zip(self.streams).try_for_each(|(number, stream)| checked(libc::dup2(stream.as_raw_fd(), number)))
         }
     }
@@ -147,6 +150,12 @@ impl ChildSetup<'_> {
 pub fn lower_limit(resource: Resource, max: u64) -> io::Result<()> {
     let max = Some(getrlimit(resource).maximum.map_or(max, |hard| hard.min(max)));
     Ok(setrlimit(resource, Rlimit { current: max, maximum: max })?)
+}
+
+/// Leaves the hard limit alone, because many programs raise their own stack limit. The memory limit still bounds it.
+fn set_stack_size(size: u64) -> io::Result<()> {
+    let maximum = getrlimit(Resource::Stack).maximum;
+    Ok(setrlimit(Resource::Stack, Rlimit { current: Some(maximum.map_or(size, |hard| hard.min(size))), maximum })?)
 }
 
 /// The worker's own environment is empty unless the sandbox is off.

@@ -1,5 +1,6 @@
 //! Monitors one program until it ends or exceeds a limit, then kills its remaining processes.
 
+use super::output::Collector;
 use super::partner::Partner;
 use super::spawn::Child;
 use super::{Sample, system};
@@ -7,7 +8,6 @@ use crate::exec::process::folder::tree_size;
 use crate::exec::process::protocol::Request;
 use crate::exec::process::{Bounds, End, MAX_TASKS, RunStats, Stop, channel};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use std::fs::File;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -31,8 +31,8 @@ pub struct Watch<'a> {
     child: Child,
     bounds: Bounds,
     folder: &'a Path,
-    /// `None` for a pipe, which has no size and must reach end-of-file when the program closes it.
-    stdout: Option<File>,
+    /// `None` in an interaction, where the judge itself reads the output.
+    stdout: Option<Collector>,
     stderr: Option<PipeReader>,
     partner: Option<Partner>,
     tree: system::Tree,
@@ -57,7 +57,7 @@ impl<'a> Watch<'a> {
         child: Child,
         bounds: Bounds,
         folder: &'a Path,
-        stdout: File,
+        stdout: Option<Collector>,
         stderr: PipeReader,
         partner: Option<Partner>,
     ) -> Self {
@@ -67,7 +67,7 @@ impl<'a> Watch<'a> {
             child,
             bounds,
             folder,
-            stdout: stdout.metadata().is_ok_and(|it| it.is_file()).then_some(stdout),
+            stdout,
             stderr: Some(stderr),
             partner,
             stats: RunStats {
@@ -102,6 +102,7 @@ impl<'a> Watch<'a> {
         while self.is_readable_now() {
             self.read_stderr();
         }
+        let has_too_much_output = self.collect_output()?;
         // A program that ended by itself just before it was stopped keeps its own exit status.
         self.stats.end = match (stop?, self.status) {
             (Some(Stop::Requested), Some(own)) if own != End::Signaled(libc::SIGKILL) => own,
@@ -112,6 +113,9 @@ impl<'a> Watch<'a> {
         if !matches!(self.stats.end, End::Stopped(Stop::Memory | Stop::Output | Stop::Disk | Stop::Tasks)) {
             self.stats.cpu = self.stats.cpu.max(self.reaped_cpu);
         }
+        if has_too_much_output && !matches!(self.stats.end, End::Stopped(_)) {
+            self.stats.end = End::Stopped(Stop::Output);
+        }
         Ok(self.stats)
     }
 
@@ -119,16 +123,25 @@ impl<'a> Watch<'a> {
         let exit = system::exit_fd(self.child.pid);
         let (mut sampled, mut tick) = (self.child.started, TICK);
         loop {
-            let sources = [Some(judge.as_fd()), exit.as_ref().map(AsFd::as_fd), self.stderr.as_ref().map(AsFd::as_fd)];
+            let pause = self.stdout.as_ref().and_then(Collector::pause);
+            let stdout = self.stdout.as_ref().filter(|_| pause.is_none()).map(Collector::workers_end);
+            let stderr = self.stderr.as_ref().map(AsFd::as_fd);
+            let sources = [Some(judge.as_fd()), exit.as_ref().map(AsFd::as_fd), stdout, stderr];
             let mut fds: Vec<_> = sources.iter().flatten().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
-            let timeout = Timespec::try_from(tick.saturating_sub(sampled.elapsed())).map_err(io::Error::other)?;
+            let timeout = tick.saturating_sub(sampled.elapsed()).min(pause.unwrap_or(Duration::MAX));
+            let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
             rustix::io::retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
             let mut ready = fds.iter().map(|fd| !fd.revents().is_empty());
-            let [requested, exited, wrote] = sources.map(|source| source.is_some() && ready.next() == Some(true));
-            if wrote {
+            let [requested, exited, wrote_stdout, wrote_stderr] =
+                sources.map(|source| source.is_some() && ready.next() == Some(true));
+            if wrote_stderr {
                 self.read_stderr();
             }
             let due = sampled.elapsed() >= tick;
+            // Before a sample too, so that a program which waits for room in the pipe is not taken to be asleep.
+            if (wrote_stdout || due) && self.collect_output()? {
+                return Ok(Some(Stop::Output));
+            }
             if exited || due {
                 self.reap();
                 if self.status.is_some() {
@@ -192,7 +205,6 @@ impl<'a> Watch<'a> {
         let checks = [
             (sample.tasks > MAX_TASKS, Stop::Tasks),
             (stats.memory > bounds.memory, Stop::Memory),
-            (self.stdout.iter().flat_map(File::metadata).any(|stdout| stdout.len() > bounds.output), Stop::Output),
             (self.ticks.is_multiple_of(TICKS_PER_DISK_CHECK) && tree_size(self.folder) > bounds.disk, Stop::Disk),
             (self.tree.unlisted_size(self.folder) > bounds.disk, Stop::Disk),
             (stats.cpu > bounds.cpu, Stop::Cpu),
@@ -227,6 +239,12 @@ impl<'a> Watch<'a> {
                 });
             }
         }
+    }
+
+    /// Returns whether the output has exceeded its limit.
+    fn collect_output(&mut self) -> io::Result<bool> {
+        let Some(stdout) = &mut self.stdout else { return Ok(false) };
+        stdout.collect().map(|()| stdout.is_over_limit())
     }
 
     fn is_readable_now(&self) -> bool {

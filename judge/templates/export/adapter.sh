@@ -23,16 +23,31 @@ add_points() {
     if [ -z "$points" ] || holds "$1" '<' "$points"; then points=$1; fi
 }
 
+# The log and the message may have lines that look like testlib's result too. The lowest points count.
+testlib_points() {
+    awk '/^points / && !(found && previous ~ /[:,] *$/) {
+            value = $2; sub(/^points_info=/, "", value)
+            if (value ~ /^[0-9.]/ && (!found || value + 0 < lowest + 0)) { lowest = value; found = 1 }
+        }
+        { previous = $0 }
+        END { if (found) print lowest }' "$log" | grep . ||
+        sed -n 's/^.*points \(points_info=\)\{0,1\}\([0-9.][^ ]*\).*/\2/p' "$log" | tail -n 1
+}
+
 # Returns only if the program that ended with this status has accepted.
 read_result() {
     if [ "$1" != 0 ] && [ "$protocol" != kattis ]; then
         if [ "$protocol" = oj ] && grep -q '^AssertionError' "$log"; then exit 43; fi
+        case $protocol:$1 in
+        testlib:[1248]) if grep -Eq '^(wrong answer|wrong output format|unexpected eof)' "$log"; then exit 43; fi ;;
+        testlib:7) if grep -q '^partially correct (7)' "$log"; then exit 43; fi ;;
+        esac
         # Most languages report a crash with a status that means a wrong answer.
         if grep -Eq '^(Traceback \(most recent call|Exception in thread )|panicked at ' "$log"; then exit 1; fi
     fi
     case $protocol:$1 in
     testlib:0) if grep -q '^partially correct (' "$log"; then exit 43; fi ;;
-    testlib:7) add_points "$(sed -n 's/^.*points \(points_info=\)\{0,1\}\([0-9.][^ ]*\).*/\2/p' "$log" | tail -n 1)" ;;
+    testlib:7) add_points "$(testlib_points)" ;;
     cms:0) add_points "$(awk '{ print $1; exit }' "$printed")" ;;
     oj:0 | kattis:42) ;;
     testlib:[1248] | oj:? | oj:?? | oj:1[01]? | oj:12[0-5] | kattis:43) exit 43 ;;

@@ -1,6 +1,7 @@
 //! How checkers and interactors are called, and how their results are read: the testlib, Kattis, oj and CMS protocols.
 
 mod protocol;
+mod testlib;
 
 pub use protocol::{CheckResult, Remark};
 

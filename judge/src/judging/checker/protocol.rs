@@ -1,5 +1,6 @@
 //! What each protocol's exit codes and messages mean. `Err` says how the checker broke its protocol.
 
+use super::testlib::{Kind, ResultLine};
 use crate::exec::process::End;
 use crate::judging::compare::{clip, visible};
 use crate::model::{Cause, Points, Verdict};
@@ -60,45 +61,29 @@ pub(super) fn kattis(
     Ok(CheckResult { points, ..with_text(verdict, text) })
 }
 
-const PARTIAL: &str = "partially correct (";
-const RESULTS: [&str; 6] = ["ok", "wrong answer", "wrong output format", "unexpected eof", "points", "FAIL"];
-
-/// The text from testlib's result on, which it prints after anything that the checker logs.
-fn testlib_result(text: &str) -> Option<&str> {
-    let line_starts = text.rmatch_indices('\n').map(|(at, _)| at + 1).chain([0]);
-    let is_result = |at: &usize| {
-        let mut rests = RESULTS.iter().filter_map(|result| text[*at..].strip_prefix(result));
-        rests.any(|rest| rest.chars().next().is_none_or(char::is_whitespace))
-    };
-    let result = line_starts.clone().find(is_result);
-    // A log line may lack its newline, but the words may also be part of a result's message.
-    let partial =
-        text.rfind(PARTIAL).filter(|&at| result.is_none_or(|start| start < at && text[start..at].contains('\n')));
-    partial.or(result).map(|start| &text[start..])
-}
-
 pub(super) fn testlib(end: End, all: &str, exception: Option<String>) -> Result<CheckResult, String> {
-    let text = testlib_result(all).unwrap_or(all);
-    match (end, exception) {
+    let End::Exited(code) = end else {
+        return Err(exception.map_or_else(|| fault(&end.to_string(), all), |it| fault("crashed", &it)));
+    };
+    let line = ResultLine::find(all, code).filter(|line| line.fits(code) || exception.is_none());
+    let text = line.map_or(all, |line| line.text);
+    let with_points = |verdict, points| CheckResult { points: Some(Points::Score(points)), ..with_text(verdict, text) };
+    match (code, line, exception) {
         // `_pc(n)` exits with n, even if that is 0. It earns n points, and never passes.
-        (End::Exited(_), None) if text.starts_with(PARTIAL) => {
-            let points = number(text[PARTIAL.len()..].split(')').next().unwrap_or_default())?;
-            Ok(CheckResult { points: Some(Points::Score(points)), ..with_text(Verdict::WrongAnswer, text) })
+        (_, Some(line @ ResultLine { kind: Kind::Partial, .. }), _) => {
+            Ok(with_points(Verdict::WrongAnswer, number(line.value())?))
         }
-        (End::Exited(0), _) => Ok(with_text(Verdict::Accepted, text)),
+        (0, ..) => Ok(with_text(Verdict::Accepted, text)),
         // Most languages report a crash with the same codes that mean a wrong answer.
-        (_, Some(exception)) => Err(fault("crashed", &exception)),
+        (_, None, Some(exception)) => Err(fault("crashed", &exception)),
         // Wrong answer, presentation error, extra output, unexpected end of output.
-        (End::Exited(1 | 2 | 4 | 8), _) => Ok(with_text(Verdict::WrongAnswer, text)),
-        (End::Exited(3), _) => Err(fault("reported an internal failure", text)),
-        (End::Exited(7), _) => {
-            let first = text.split_once("points ").map_or(text, |(_, rest)| rest).split_whitespace().next();
-            // `quitpi` names its value.
-            let points = number(first.unwrap_or_default().trim_start_matches("points_info="))?;
-            let verdict = if points > 0.0 { Verdict::Accepted } else { Verdict::WrongAnswer };
-            Ok(CheckResult { points: Some(Points::Score(points)), ..with_text(verdict, text) })
+        (1 | 2 | 4 | 8, ..) => Ok(with_text(Verdict::WrongAnswer, text)),
+        (3, ..) => Err(fault("reported an internal failure", text)),
+        (7, ..) => {
+            let points = number(line.map_or(all.split_whitespace().next().unwrap_or_default(), ResultLine::value))?;
+            Ok(with_points(if points > 0.0 { Verdict::Accepted } else { Verdict::WrongAnswer }, points))
         }
-        (End::Exited(42 | 43), _) => Err(format!("{end}, which is the Kattis protocol; try --protocol kattis")),
+        (42 | 43, ..) => Err(format!("{end}, which is the Kattis protocol; try --protocol kattis")),
         _ => Err(fault(&end.to_string(), text)),
     }
 }
@@ -152,17 +137,18 @@ pub(super) fn remark(stdout: &str, stderr: &str) -> Remark {
     const REJECTIONS: [&str; 6] = ["wa", "pe", "wrong", "incorrect", "rejected", "failed"];
     let (stdout, stderr) = (stdout.trim(), stderr.trim());
     let is_rejection = |text: &str| {
-        let first_line = testlib_result(text).unwrap_or(text).lines().next().unwrap_or_default();
-        let line = first_line.trim_end_matches(['.', '!']).to_lowercase();
+        let line = text.lines().next().unwrap_or_default().trim_end_matches(['.', '!']).to_lowercase();
         REJECTIONS.contains(&line.as_str())
             || ["wrong answer", "wrong output", "translate:"].iter().any(|start| line.starts_with(start))
-            || first_line.starts_with("FAIL ")
+            || ResultLine::all(text).any(|line| matches!(line.kind, Kind::Rejected | Kind::Failed))
     };
     let is_fraction = |text: &str| text.parse().is_ok_and(|score: f64| (0.0..=1.0).contains(&score));
     let text = if stderr.is_empty() { stdout } else { stderr };
     let is_score = (is_fraction(stdout) && !stderr.is_empty()) || (is_fraction(text) && text.contains('.'));
-    if text.is_empty() || (!is_score && testlib_result(text).is_some_and(|result| result.starts_with("ok"))) {
-        Remark::Accepting
+    let says_ok = !is_score && ResultLine::find(text, 0).is_some_and(|line| line.kind == Kind::Ok);
+    if text.is_empty() || says_ok {
+        // One of the two lines is only a log or a message, and the text does not show which.
+        if is_rejection(text) { Remark::Unclear } else { Remark::Accepting }
     } else if is_score || is_rejection(stdout) || is_rejection(stderr) {
         Remark::Verdict
     } else {
@@ -222,7 +208,7 @@ mod tests {
     }
 
     #[test]
-    fn testlib_gives_its_result_last() {
+    fn the_result_line_of_testlib_is_told_from_its_log_and_its_message() {
         let score = |points| Some(Points::Score(points));
         for (exit, text, verdict, points) in [
             (0, "cost: 12\npartially correct (0) nothing\n", "WA", score(0.0)),
@@ -232,11 +218,21 @@ mod tests {
             (7, "points 9 are possible\npoints 4 of 9 points \n", "AC", score(4.0)),
             (7, "cost: 12 points 4\n", "AC", score(4.0)),
             (7, "log\npoints points_info=2.5 fair\n", "AC", score(2.5)),
+            (0, "partially correct (0) bad polygon\npoints 1 and 2 coincide\n", "WA", score(0.0)),
+            (0, "partially correct (0) bad\nok until line 3\n", "WA", score(0.0)),
+            (7, "partially correct (7) some\npoints 8 and 9 coincide\n", "WA", score(7.0)),
+            (1, "wrong answer got\npartially correct (90)\n", "WA", None),
+            (3, "FAIL the jury's is\npartially correct (3)\n", "JE", None),
+            (7, "points 0 bad polygon\npoints 1 and 2 coincide\n", "WA", score(0.0)),
+            (7, "points 50 fair, but:\npoints 1 and 2 coincide\n", "AC", score(50.0)),
+            (7, "points 50 fair\npoints are collinear\nok otherwise\nFAIL count 0\n", "AC", score(50.0)),
             (7, "points points_info=group:1\n", "JE", None),
         ] {
             let result = testlib(End::Exited(exit), text, None);
             assert_eq!((result.clone().ok().and_then(|it| it.points), code(result)), (points, verdict), "{text}");
         }
+        let quoting = testlib(End::Exited(1), "wrong answer got:\nTraceback", Some("Traceback".into()));
+        assert_eq!(code(quoting), "WA");
         let logged = format!("{}wrong answer 1 is not 2\n", "log\n".repeat(50));
         assert_eq!(testlib(End::Exited(1), &logged, None).unwrap().message, "wrong answer 1 is not 2");
     }
@@ -257,6 +253,7 @@ mod tests {
             ("", "", Remark::Accepting),
             ("7", "wrong turns: 0\nok 3 numbers", Remark::Accepting),
             ("0", "", Remark::Unclear),
+            ("", "ok unlike\nwrong answer 2", Remark::Unclear),
             ("AC", "", Remark::Unclear),
             ("Failed: 0", "wrong lines: 0", Remark::Unclear),
             ("", "0.0", Remark::Verdict),

@@ -88,7 +88,7 @@ impl<'a> Job<'a> {
     fn step(&self, case: usize, rule: &Rule<'_>) -> Result<Option<CaseResult>, Error> {
         let limits = match &*rule.lock().unwrap() {
             rule if rule.skips(case) => return Ok(None),
-            rule if rule.stops_at_limit(case) => RunLimits::quick(self.limits.limits),
+            rule if rule.stops_at_limit(case) => RunLimits::with_overrun(self.limits.limits, 1.0),
             _ => self.limits,
         };
         let result = self.submission.result(case, limits)?;

@@ -1,6 +1,7 @@
 //! Which results parallel load may have decided, so that they are run again alone.
 
 use crate::exec::process::{End, Stop};
+use crate::judging::case::RunLimits;
 use crate::model::{CaseResult, Cause, Verdict};
 use std::ops::Range;
 use std::time::Duration;
@@ -8,46 +9,40 @@ use std::time::Duration;
 /// The multiples of the time limit between which shared cores and caches could decide a verdict.
 pub const NEAR_LIMIT: Range<f64> = 0.9..1.5;
 
+/// The limits for a run beside others. It is stopped so late that load cannot be the cause, and so needs no rerun.
+pub fn beside_others(limits: RunLimits) -> RunLimits {
+    let clearly_late = limits.limits.time.mul_f64(NEAR_LIMIT.end);
+    RunLimits { stop_at: if limits.may_rerun { limits.stop_at.max(clearly_late) } else { limits.stop_at }, ..limits }
+}
+
 /// For one program.
 #[derive(Debug, Default)]
 pub struct RerunPolicy {
-    /// The timeouts that it also had when alone. An endless loop or a deadlock is rerun only once.
-    confirmed: Vec<Timeout>,
+    /// It timed out while waiting even when it was alone. Load does not put a program to sleep, so once is enough.
+    waits_when_alone: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Timeout {
-    StoppedComputing,
-    Waiting,
-}
-
-impl Timeout {
-    /// `None` for a program that finished late: its time is known, so every case near the limit is rerun.
-    fn of(result: &CaseResult, end: End) -> Option<Self> {
-        match (result.verdict, result.cause, end) {
-            (Verdict::TimeLimit, Some(Cause::Waiting), _) => Some(Self::Waiting),
-            (Verdict::TimeLimit, _, End::Stopped(Stop::Cpu | Stop::Wall)) => Some(Self::StoppedComputing),
-            _ => None,
-        }
-    }
+fn was_waiting(result: &CaseResult) -> bool {
+    result.verdict == Verdict::TimeLimit && result.cause == Some(Cause::Waiting)
 }
 
 impl RerunPolicy {
     pub fn should_rerun(&self, result: &CaseResult, end: End, was_alone: bool, limit: Duration) -> bool {
         let share = result.cpu().div_duration_f64(limit);
-        match Timeout::of(result, end) {
+        match end {
             _ if share >= NEAR_LIMIT.end => false,
             // Another process on the machine may have been the cause.
-            _ if end == End::Stopped(Stop::Starved) => true,
+            End::Stopped(Stop::Starved) => true,
             _ if was_alone => false,
-            Some(timeout) => !self.confirmed.contains(&timeout),
-            None => NEAR_LIMIT.contains(&share) && !matches!(end, End::Stopped(Stop::Cpu | Stop::Wall)),
+            _ if was_waiting(result) => !self.waits_when_alone,
+            End::Stopped(Stop::Cpu | Stop::Wall) => result.verdict == Verdict::TimeLimit,
+            _ => NEAR_LIMIT.contains(&share),
         }
     }
 
     /// Takes the result of a rerun.
-    pub fn record(&mut self, result: &CaseResult, end: End) {
-        self.confirmed.extend(Timeout::of(result, end));
+    pub fn record(&mut self, result: &CaseResult) {
+        self.waits_when_alone |= was_waiting(result);
     }
 }
 
@@ -85,18 +80,15 @@ mod tests {
     }
 
     #[test]
-    fn an_endless_loop_and_a_deadlock_are_each_rerun_once() {
+    fn only_a_deadlock_is_taken_as_confirmed_by_another_case() {
         let mut policy = RerunPolicy::default();
         let reruns = |policy: &RerunPolicy| {
             [(took(1200.0), STOPPED), (waited(), End::Stopped(Stop::Wall)), (took(1100.0), EXITED)]
                 .map(|(result, end)| policy.should_rerun(&result, end, false, LIMIT))
         };
-        policy.record(&took(800.0), EXITED);
-        policy.record(&took(1100.0), EXITED);
+        policy.record(&took(1200.0));
         assert_eq!(reruns(&policy), [true, true, true]);
-        policy.record(&took(1200.0), STOPPED);
-        assert_eq!(reruns(&policy), [false, true, true]);
-        policy.record(&waited(), EXITED);
-        assert_eq!(reruns(&policy), [false, false, true]);
+        policy.record(&waited());
+        assert_eq!(reruns(&policy), [true, false, true]);
     }
 }

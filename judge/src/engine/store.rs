@@ -1,7 +1,7 @@
 //! The measured runs of one program. Every command gets its results here.
 
 use super::keys::{CaseKey, judging_key};
-use super::rerun::RerunPolicy;
+use super::rerun::{RerunPolicy, beside_others};
 use super::{CaseSet, ProblemContext, Reuse};
 use crate::error::{Error, IoContext};
 use crate::exec::cache::Key;
@@ -149,9 +149,10 @@ impl RunStore {
                 return Ok(run);
             }
             Some(run) => run,
+            None if engine.jobs() == 1 => engine.run_shared(|| self.measure(request, Load::SingleJob))?,
             None => {
-                let load = if engine.jobs() > 1 { Load::Parallel } else { Load::SingleJob };
-                engine.run_shared(|| self.measure(request, load))?
+                let request = Request { limits: beside_others(limits), ..request };
+                engine.run_shared(|| self.measure(request, Load::Parallel))?
             }
         };
         let run = if self.should_rerun(&run, limits) { engine.run_alone(|| self.rerun(run, request))? } else { run };
@@ -173,12 +174,12 @@ impl RunStore {
     }
 
     fn rerun(&self, first: MeasuredRun, request: Request<'_>) -> Result<MeasuredRun, Error> {
-        // Another case may have confirmed the same timeout while this one waited for the other jobs.
+        // Another case may have confirmed the same deadlock while this one waited for the other jobs.
         if !self.should_rerun(&first, request.limits) {
             return Ok(first);
         }
         let second = self.measure(request, Load::RerunAlone)?;
-        self.policy.lock().unwrap().record(&second.result(request.limits.limits), second.measurement.end());
+        self.policy.lock().unwrap().record(&second.result(request.limits.limits));
         Ok(second)
     }
 

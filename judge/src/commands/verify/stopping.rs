@@ -130,7 +130,7 @@ impl StopRule for LabelRule<'_> {
         (has_failed_enough && self.skippable.contains(case)) || (has_timed_out && (self.is_decided() || can_wait))
     }
 
-    /// Parallel load may cause such a timeout, so the label must allow it, and it must decide no score and no margin.
+    /// Such a timeout does not show its margin, so the label must allow it, and it must decide no score.
     fn stops_at_limit(&self, case: usize) -> bool {
         let name = &self.problem.cases[case].name;
         let mut rules = self.expectation.requirements.iter().filter(|rule| rule.covers(name));

@@ -1,7 +1,7 @@
 //! The exit status. Where two apply, the higher wins.
 
 use crate::judging::scoring::is_perfect;
-use crate::model::{Audit, NotCheckedKind, Report, Run, Severity, Verdict, Workflow};
+use crate::model::{Audit, Report, Run, Severity, Verdict, Workflow};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -27,11 +27,12 @@ impl Status {
             Workflow::Gen | Workflow::Statement | Workflow::Export => Self::Passed,
             Workflow::Stress | Workflow::Audit => Self::of_search(report),
         };
-        severities.fold(own, Self::max)
+        let unchecked = if report.strict && report.has_unchecked_part() { Self::Failed } else { Self::Passed };
+        severities.fold(own.max(unchecked), Self::max)
     }
 
     fn of_runs(report: &Report) -> Self {
-        if report.not_checked.iter().any(|entry| entry.kind != Some(NotCheckedKind::OtherShards)) {
+        if report.has_unchecked_part() {
             return Self::CouldNotJudge;
         }
         if report.shard.is_none() {

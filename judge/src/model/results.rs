@@ -70,6 +70,11 @@ impl Report {
         self.files.is_empty() && !self.has_error()
     }
 
+    /// Whether some check was not made, apart from those that other shards make.
+    pub fn has_unchecked_part(&self) -> bool {
+        self.not_checked.iter().any(|entry| entry.kind != Some(super::NotCheckedKind::OtherShards))
+    }
+
     pub fn has_error(&self) -> bool {
         self.findings.iter().any(|finding| finding.severity == Severity::Error)
     }

@@ -78,8 +78,11 @@ pub fn new(args: &NewArgs, cancel: Cancel) -> Result<Status, Error> {
     scaffold.write(Template { extension, has_checker, has_interactor, has_subtasks }).map_err(usage)?;
     let (name, root, data) = (&args.name, scaffold.root.display(), scaffold.data.display());
     let selection = Selection { problems: vec![format!("./{root}")], ..Selection::default() };
-    let generated =
-        generate::generate(&Running::default().setup(&selection, Settings::default(), cancel), &[], Mode::Write);
+    let mut setup = Running::default().setup(&selection, Settings::default(), cancel);
+    // Its programs are our own.
+    setup.is_trusted = true;
+    let generated = generate::generate(&setup, &[], Mode::Write);
+    drop(setup);
     output::print(|out| {
         writeln!(out, "Wrote a small problem to {root}, with its cases in {data}. Edit it, then run:\n")?;
         writeln!(out, "  judge gen -p {name}      write the generated cases and missing answers")?;

@@ -143,6 +143,7 @@ impl Running {
             jobs: self.jobs.map(usize::from),
             no_cache: self.no_cache,
             sandbox: self.sandbox,
+            is_trusted: self.sandbox == SandboxMode::Off,
             cancel,
             observer: Arc::new(move |event| observed.observe(event)),
         };

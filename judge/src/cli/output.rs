@@ -1,6 +1,7 @@
 //! Where a report goes.
 
 use super::status::Status;
+use crate::commands::files::Draft;
 use crate::error::{Error, IoContext};
 use crate::model::Report;
 use crate::report;
@@ -22,7 +23,7 @@ pub struct Outputs {
     /// Write the results as one self-contained HTML page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Fail on warnings too
+    /// Fail on warnings too, and on checks that could not be made
     #[arg(long)]
     pub strict: bool,
 }
@@ -67,9 +68,7 @@ impl Outputs {
             if is_stdout(path) {
                 unless_closed(render(report, &mut io::stdout().lock()))?;
             } else {
-                File::create(path)
-                    .and_then(|mut file| render(report, &mut file))
-                    .context(|| format!("write {}", path.display()))?;
+                write_file(path, |file| render(report, file)).context(|| format!("write {}", path.display()))?;
             }
         }
         Ok(Status::of(report))
@@ -80,27 +79,61 @@ fn is_stdout(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// A device or a pipe holds nothing to lose, and cannot be replaced. Nor can a descriptor, such as `/dev/stderr`.
+fn is_stream(path: &Path) -> bool {
+    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start));
+    is_descriptor || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+/// Where a report goes: a link is followed, even to a file that does not exist yet.
+fn real_place(path: &Path) -> io::Result<PathBuf> {
+    match (path.canonicalize(), path.read_link()) {
+        (Err(error), _) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        (Err(_), Ok(target)) => real_place(&path.with_file_name("").join(target)),
+        (Err(_), Err(_)) => {
+            let folder = Path::new(".").join(path.with_file_name("")).canonicalize()?;
+            Ok(folder.join(path.file_name().ok_or(io::ErrorKind::NotFound)?))
+        }
+        (real, _) => real,
+    }
+}
+
+fn write_file(path: &Path, render: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    if is_stream(path) {
+        return render(&mut File::create(path)?);
+    }
+    let (place, mut draft) = (real_place(path)?, Draft::default());
+    let mut file = File::create_new(draft.add(&place)?)?;
+    // A report shows secret cases, so one that was private stays private.
+    if let Ok(old) = place.metadata() {
+        file.set_permissions(old.permissions())?;
+    }
+    render(&mut file)?;
+    draft.replace()
+}
+
 /// Leaves the file as it was. Returns its real path, or why a report cannot go there.
 fn try_to_write(path: &Path) -> Result<PathBuf, String> {
-    let existed = match path.metadata() {
-        Ok(file) if file.is_dir() => return Err("it is a folder".into()),
-        // A device or a pipe holds nothing to lose, and opening it could block.
-        Ok(file) if !file.is_file() => return Ok(path.to_owned()),
-        found => found.is_ok(),
-    };
+    if path.is_dir() {
+        return Err("it is a folder".into());
+    } else if is_stream(path) {
+        return Ok(path.to_owned());
+    }
     let mut start = Vec::new();
-    let file = File::options().read(true).append(true).create(true).open(path);
-    let real = file.and_then(|file| file.take(64 * 1024).read_to_end(&mut start)).and_then(|_| path.canonicalize());
-    let real = real.map_err(|error| match error.kind() {
+    let mut try_it = || {
+        let place = real_place(path)?;
+        if place.exists() {
+            File::options().read(true).append(true).open(&place)?.take(64 * 1024).read_to_end(&mut start)?;
+        }
+        Draft::default().add(&place).map(|_| place)
+    };
+    let place = try_it().map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => "its folder does not exist".into(),
         _ => error.to_string(),
     })?;
-    if !existed {
-        let _ = std::fs::remove_file(&real);
-    }
     // As in `judge run --json sol.cpp`, where the file name was forgotten.
     match start.trim_ascii().is_empty() || report::is_saved_report(&start) {
-        true => Ok(real),
+        true => Ok(place),
         false => Err("it contains something other than a report; give another name, or `-`".into()),
     }
 }

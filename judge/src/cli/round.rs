@@ -78,7 +78,7 @@ pub fn add(args: &AddArgs, cancel: &Cancel) -> Result<Status, Error> {
     if cancel.is_triggered() {
         return Err(Error::Cancelled);
     }
-    case.save(&input, answer.as_deref())?;
+    let case = case.save(&input, answer.as_deref())?;
     print(|out| report::added(&case, answer.is_some(), out))?;
     Ok(Status::Passed)
 }

@@ -1,18 +1,21 @@
 //! `judge add`: saves an input and its answer as the next case.
 
-use super::files::{is_free, write_new};
+use super::files::{create_case, is_free, remove_leftovers};
 use super::named::NamedProgram;
 use super::session::{Session, Setup, only};
 use crate::error::{Error, IoContext};
 use crate::exec::process::real;
 use crate::formats::{case_prefix, is_named_only_after, names_a_problem};
 use crate::model::{Choice, Format, Problem, TestCase};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 /// The files of a case that does not exist yet.
 pub struct NewCase {
     pub input: PathBuf,
     pub answer: PathBuf,
+    /// Only the numbers below this folder count cases.
+    data: PathBuf,
 }
 
 impl NewCase {
@@ -30,18 +33,22 @@ impl NewCase {
             let help = "run it with --input, or keep it in a folder of your own";
             return Err(Error::Usage(format!("a case cannot be added to a zip or a Polygon package; {help}")));
         }
-        let mut case = Self::starting_point(problem, choice, source)?;
-        while !(is_free(&case.input)
-            && is_free(&case.answer)
-            && ["ans", "out"].iter().all(|end| is_free(&case.input.with_extension(end))))
+        let case = Self::starting_point(problem, choice, source)?;
+        remove_leftovers(&case.input.with_file_name(""));
+        case.first_free()
+    }
+
+    /// This case or the next one whose files do not exist.
+    fn first_free(mut self) -> Result<Self, Error> {
+        while !(is_free(&self.input)
+            && is_free(&self.answer)
+            && ["ans", "out"].iter().all(|end| is_free(&self.input.with_extension(end))))
         {
-            let next = with_next_number(&case.input, &problem.paths.data)
-                .zip(with_next_number(&case.answer, &problem.paths.data));
-            let (input, answer) =
-                next.ok_or_else(|| Error::Usage(format!("cannot number a case after {}", case.input.display())))?;
-            case = Self { input, answer };
+            let next = with_next_number(&self.input, &self.data).zip(with_next_number(&self.answer, &self.data));
+            (self.input, self.answer) =
+                next.ok_or_else(|| Error::Usage(format!("cannot number a case after {}", self.input.display())))?;
         }
-        Ok(case)
+        Ok(self)
     }
 
     /// The files to count on from.
@@ -50,6 +57,7 @@ impl NewCase {
         let first = |folder: &Path, prefix: &str| Self {
             input: folder.join(format!("{prefix}1.in")),
             answer: folder.join(format!("{prefix}1.ans")),
+            data: problem.paths.data.clone(),
         };
         let is_own = |case: &&TestCase| choice.own.is_empty() || choice.own.contains(&case.name);
         let cases: Vec<_> = problem.cases.iter().filter(is_own).filter(|case| case.input.path().is_some()).collect();
@@ -81,7 +89,7 @@ impl NewCase {
         let numbered = cases.iter().rev().find_map(|case| {
             let (input, answer) = (case.input.path()?.clone(), case.answer.as_ref()?.path()?.clone());
             let next = with_next_number(&answer, data).and(with_next_number(&input, data))?;
-            counts_cases(&input, &next, source).then_some(Self { input, answer })
+            counts_cases(&input, &next, source).then_some(Self { input, answer, data: problem.paths.data.clone() })
         });
         let last = cases.last().and_then(|case| case.input.path());
         let folder = last.and_then(|input| input.parent()).unwrap_or(data);
@@ -95,12 +103,17 @@ impl NewCase {
         })
     }
 
-    pub fn save(&self, input: &[u8], answer: Option<&[u8]>) -> Result<(), Error> {
-        for (path, bytes) in [(&self.input, input)].into_iter().chain(answer.map(|it| (&self.answer, it))) {
-            let folder = std::fs::create_dir_all(path.parent().unwrap_or(path));
-            folder.and_then(|()| write_new(path, bytes)).context(|| format!("write {}", path.display()))?;
+    /// Returns where it went: another judge may have taken the number while the user typed.
+    pub fn save(mut self, input: &[u8], answer: Option<&[u8]>) -> Result<Self, Error> {
+        loop {
+            self = self.first_free()?;
+            match create_case((&self.input, input), answer.map(|bytes| (self.answer.as_path(), bytes))) {
+                Err(error)
+                    if error.kind() == ErrorKind::AlreadyExists && !(is_free(&self.input) && is_free(&self.answer)) => {
+                }
+                written => return written.context(|| format!("write {}", self.input.display())).map(|()| self),
+            }
         }
-        Ok(())
     }
 }
 

@@ -3,6 +3,7 @@
 use super::session::{Session, Setup, sandbox_note};
 use crate::error::{Error, IoContext};
 use crate::exec::cache::{self, Cache};
+use crate::exec::compile::local_selector;
 use std::path::PathBuf;
 
 /// What this machine has.
@@ -21,7 +22,12 @@ pub struct Diagnosis {
 
 pub fn doctor(setup: &Setup) -> Result<Diagnosis, Error> {
     let mut session = Session::open(setup)?;
-    let engine = session.engine(&[])?;
+    // It runs every compiler, and those may be the choice of a package here.
+    let has_choice = session.config.nearest.is_some() || local_selector().is_some();
+    let locations = if has_choice { session.locate(&[]).unwrap_or_default() } else { Vec::new() };
+    let packages: Vec<_> = locations.into_iter().filter(|location| !location.is_plain()).collect();
+    let problems = session.load(&packages)?.problems;
+    let engine = session.engine(&problems)?;
     let all = engine.compiler.languages().all();
     let languages = engine.each(all.len(), |at| {
         let tool = engine.compiler.describe(&all[at])?;

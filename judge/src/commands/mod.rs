@@ -4,7 +4,7 @@ pub mod add;
 pub mod audit;
 pub mod doctor;
 pub mod export;
-mod files;
+pub mod files;
 pub mod generate;
 pub mod listen;
 pub mod merge;

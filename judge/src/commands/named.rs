@@ -19,7 +19,7 @@ impl NamedProgram {
         let source = Source {
             language: language.map(str::to_owned),
             language_is_exact: language.is_some(),
-            ..Source::new(&name, Origin::Path(path.to_owned()))
+            ..Source::new(&name, Origin::Path(path.to_owned())).of_user()
         };
         Ok(Self { source, words: vec![name], file: path.to_owned() })
     }
@@ -47,7 +47,11 @@ impl NamedProgram {
             words.ok_or_else(|| Error::Usage(format!("--cmd `{line}` is empty, or has a quote that is not closed")))?;
         let file =
             words.iter().map(PathBuf::from).rfind(|word| word.is_file()).unwrap_or_else(|| words[0].clone().into());
-        Ok(Self { source: Source::new(line, Origin::Command(words)), words: vec!["--cmd".into(), line.into()], file })
+        Ok(Self {
+            source: Source::new(line, Origin::Command(words)).of_user(),
+            words: vec!["--cmd".into(), line.into()],
+            file,
+        })
     }
 
     pub fn name(&self) -> &str {

@@ -5,17 +5,16 @@ use super::selection::CasePattern;
 use crate::engine::{Engine, Observer};
 use crate::error::{Error, FileError, IoContext};
 use crate::exec::cache::{self, Cache};
-use crate::exec::compile::Languages;
-use crate::exec::process::{self, Cancel, Level, Runner, SandboxMode, Secrets};
+use crate::exec::compile::{Languages, local_selector};
+use crate::exec::process::{self, Cancel, Level, Runner, SandboxMode, Scratch, Secrets};
 use crate::formats::{self, Config, Location};
 use crate::model::{
-    Choice, LanguageLimits, Limits, Lineup, Package, Problem, Report, Settings, TestCase, Workflow, listed,
+    Choice, LanguageLimits, Limits, Lineup, Package, Problem, Report, Settings, Territory, TestCase, Workflow, listed,
     milliseconds,
 };
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use tempfile::TempDir;
 
 pub struct Setup {
     /// The values of `-p`.
@@ -28,6 +27,8 @@ pub struct Setup {
     pub jobs: Option<usize>,
     pub no_cache: bool,
     pub sandbox: SandboxMode,
+    /// The problem's programs may run even where they cannot be contained.
+    pub is_trusted: bool,
     pub cancel: Cancel,
     pub observer: Observer,
 }
@@ -53,7 +54,7 @@ pub struct Session<'a> {
     pub config: Config,
     pub started: Instant,
     /// For unpacked zips, generated cases and computed answers.
-    scratch: TempDir,
+    scratch: Scratch,
     notes: Vec<String>,
     /// The largest of the problems' output limits.
     max_output: u64,
@@ -63,9 +64,10 @@ impl<'a> Session<'a> {
     pub fn open(setup: &'a Setup) -> Result<Self, Error> {
         let started = Instant::now();
         let config = formats::read_config(Path::new("."))?;
-        let scratch = TempDir::with_prefix("judge-")
-            .context(|| format!("make a folder in {} (TMPDIR)", std::env::temp_dir().display()))?;
-        Ok(Self { setup, notes: config.notes.clone(), config, started, scratch, max_output: 0 })
+        let temp = std::env::temp_dir();
+        Scratch::remove_abandoned(&temp, |_| {});
+        let scratch = Scratch::new_in(&temp).context(|| format!("make a folder in {} (TMPDIR)", temp.display()))?;
+        Ok(Self { setup, notes: Vec::new(), config, started, scratch, max_output: 0 })
     }
 
     /// The problems that `-p` names, or else those that the current folder and these programs point to.
@@ -146,7 +148,7 @@ impl<'a> Session<'a> {
 
     /// An engine whose sandbox hides the cases of these problems.
     pub fn engine(&mut self, problems: &[Problem]) -> Result<Engine, Error> {
-        let Setup { jobs, sandbox, cancel, observer, .. } = self.setup;
+        let Setup { jobs, observer, .. } = self.setup;
         let languages = Languages::new(&self.config.languages).map_err(|error| Error::Usage(error.to_string()))?;
         problems
             .iter()
@@ -157,8 +159,7 @@ impl<'a> Session<'a> {
         secrets.add_folder(self.scratch.path());
         secrets.add_folder(cache.root());
         problems.iter().for_each(|problem| secrets.add_problem(problem));
-        let runner = Runner::new(*sandbox, secrets, &self.config.sandbox_read, cancel.clone())?;
-        self.notes.extend(sandbox_note(&runner).filter(|_| *sandbox == SandboxMode::Auto));
+        let runner = self.runner(secrets, problems)?;
         // A command may need a second engine.
         let mut seen = HashSet::new();
         self.notes.retain(|note| seen.insert(note.clone()));
@@ -166,6 +167,33 @@ impl<'a> Session<'a> {
         self.max_output = problems.iter().map(|problem| problem.output_limit).max().unwrap_or(0);
         let jobs = jobs.or(self.config.jobs).unwrap_or_else(|| process::default_jobs(memory));
         Engine::new(runner, cache, languages, self.scratch.path(), jobs, observer.clone())
+    }
+
+    fn runner(&mut self, secrets: Secrets, problems: &[Problem]) -> Result<Runner, Error> {
+        let Setup { sandbox, is_trusted, cancel, .. } = self.setup;
+        let (readable, note) = self.config.sandbox_read_for(problems);
+        let mut runner = Runner::new(*sandbox, secrets, &readable, cancel.clone())?;
+        self.notes.extend(note.into_iter().chain(sandbox_note(&runner).filter(|_| *sandbox == SandboxMode::Auto)));
+        if runner.level() == Level::Basic && !is_trusted && !self.config.trusts_packages {
+            runner.refuse_packages(format!(
+                "a package's programs cannot be contained here ({}), so they could read and change your files; if you \
+                 trust this package, add --sandbox off, or to trust every package, write `trust_packages = true` at the top of {}",
+                runner.fallback_reason().unwrap_or_default(),
+                formats::own_config_file().unwrap_or_default().display()
+            ));
+            if problems.iter().any(|problem| self.chooses_tools(&problem.paths.territory)) {
+                runner.check_may_run_package()?;
+            }
+        }
+        Ok(runner)
+    }
+
+    /// Whether a package's files say which compilers run. Any program can be named as one, even for the user's own source.
+    fn chooses_tools(&self, territory: &Territory) -> bool {
+        let settings = self.config.file_around(territory);
+        let has_languages = self.config.languages.iter().any(|(file, _)| Some(file.as_path()) == settings);
+        territory.is_foreign
+            && (has_languages || local_selector().is_some_and(|file| file.starts_with(&territory.project)))
     }
 
     /// For values that depend on no run. `None` if there is no lasting cache.

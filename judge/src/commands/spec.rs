@@ -1,5 +1,6 @@
 //! `judge spec`: drafts an input spec from a problem's cases, its validator and its statement.
 
+use super::files;
 use super::session::{Session, Setup, only};
 use crate::engine::{CaseSet, ProblemContext, ValidationMode};
 use crate::error::{Error, IoContext};
@@ -8,7 +9,6 @@ use crate::inputs::draft::{Draft, Oracle, draft};
 use crate::inputs::statement::{Formula, formulas};
 use crate::judging::case::{Content, Normalize, data_size};
 use crate::model::{CaseSettings, Event, MIB, Problem, show_size};
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -65,9 +65,7 @@ pub fn spec(setup: &Setup, duration: Duration, write: bool) -> Result<Drafted, E
     let text = format!("# A draft from {cases}. Check each line that is marked as a guess.\n{text}");
     let written = Some(path).filter(|_| write && has_structure);
     if let Some(path) = &written {
-        std::fs::File::create_new(path)
-            .and_then(|mut file| file.write_all(text.as_bytes()))
-            .context(|| format!("write {}", path.display()))?;
+        files::create(path, text.as_bytes()).context(|| format!("write {}", path.display()))?;
     }
     Ok(Drafted { text, has_structure, notes, written })
 }

@@ -2,12 +2,13 @@
 
 use super::Engine;
 use crate::error::{Error, FileError};
+use crate::exec::cache::Digest;
 use crate::exec::compile::{Build, BuildContext, BuildError, Language};
 use crate::inputs::Spec;
 use crate::judging::case::{CaseJudge, Checkers};
 use crate::judging::checker::Checker;
-use crate::model::{Cause, CheckerSpec, Limits, Problem, Source};
-use std::collections::HashMap;
+use crate::model::{Cause, CheckerSpec, Limits, Preprocessing, Problem, Source};
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -73,6 +74,37 @@ impl<'a> ProblemContext<'a> {
             constants: self.problem.programs.constants.clone(),
             preferred_languages: self.problem.conventions.preferred_languages.clone(),
             debug,
+            ..self.tool_context()
+        }
+    }
+
+    /// What a checker, an interactor, a validator or a grader is built with.
+    pub fn tool_context(&self) -> BuildContext {
+        BuildContext {
+            territory: self.problem.paths.territory.clone(),
+            is_solution: false,
+            defines_online_judge: self.problem.conventions.defines_online_judge,
+            preprocessing: Preprocessing::default(),
+            drivers: None,
+            constants: BTreeMap::new(),
+            preferred_languages: Vec::new(),
+            debug: false,
+        }
+    }
+
+    /// A generator is in the format's preferred language, because PyPy and CPython order a set differently.
+    pub fn generator_context(&self) -> BuildContext {
+        BuildContext {
+            preferred_languages: self.problem.conventions.preferred_languages.clone(),
+            ..self.tool_context()
+        }
+    }
+
+    /// A program's `Program::digest`, for which it is built only if there is no other way. `None` if it cannot be built.
+    pub fn digest_of(&self, source: &Source, how: BuildContext) -> Result<Option<Digest>, Error> {
+        match self.engine.compiler.digest_before_build(source, &how)? {
+            Some(digest) => Ok(Some(digest)),
+            None => Ok(self.engine.build(source, how)?.ok().map(|program| program.digest)),
         }
     }
 
@@ -80,17 +112,12 @@ impl<'a> ProblemContext<'a> {
         self.engine.build(source, self.build_context(false))
     }
 
-    /// Builds a checker, interactor, validator or grader.
     pub fn build_tool(&self, source: &Source) -> Result<Build, Error> {
-        let defines_online_judge = self.problem.conventions.defines_online_judge;
-        self.engine.build(source, BuildContext { defines_online_judge, ..BuildContext::default() })
+        self.engine.build(source, self.tool_context())
     }
 
-    /// In the format's preferred language, because PyPy and CPython order a set differently.
     pub fn build_generator(&self, source: &Source) -> Result<Build, Error> {
-        let BuildContext { preferred_languages, .. } = self.build_context(false);
-        let defines_online_judge = self.problem.conventions.defines_online_judge;
-        self.engine.build(source, BuildContext { defines_online_judge, preferred_languages, ..BuildContext::default() })
+        self.engine.build(source, self.generator_context())
     }
 
     /// The `general` limits as they apply to a solution, which need not be built yet.

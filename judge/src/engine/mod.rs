@@ -6,6 +6,7 @@ mod context;
 mod diagnosis;
 mod generation;
 mod hashes;
+mod junk;
 mod keys;
 mod overlap;
 mod pool;

@@ -5,11 +5,12 @@ use super::settings::SharedKeys;
 use super::subtasks::Subtask;
 use super::toml_file::{self, Entry};
 use crate::error::FileError;
-use crate::model::{LanguageEntry, Settings, parse_size};
+use crate::model::{LanguageEntry, Settings, Source, parse_size};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub const FILE: &str = "judge.toml";
+const KEYS: [&str; 6] = ["jobs", "template", "cache_size", "sandbox_read", "trust_packages", "languages"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -22,28 +23,37 @@ pub struct Config {
     /// The source that `listen` copies for each problem.
     pub template: Option<PathBuf>,
     pub cache_size: Option<u64>,
-    /// More folders that programs may read.
-    pub sandbox_read: Vec<PathBuf>,
+    /// Each file's `sandbox_read`: more folders that programs may read.
+    pub sandbox_read: Vec<(PathBuf, Vec<PathBuf>)>,
+    /// A package's programs may run where they cannot be contained.
+    pub trusts_packages: bool,
     /// Each file's `[languages.NAME]` tables, lowest priority first.
     pub languages: Vec<(PathBuf, BTreeMap<String, LanguageEntry>)>,
     /// The files that were read, lowest priority first.
     pub files: Vec<PathBuf>,
-    /// For every report.
-    pub notes: Vec<String>,
+    /// The one of them that is not the user's own, and so may have come with a package.
+    pub nearest: Option<PathBuf>,
+    /// The programs that the user's own file names.
+    pub(super) own_programs: Vec<PathBuf>,
+}
+
+/// The user's own `judge.toml`, which need not exist.
+pub fn own_config_file() -> Option<PathBuf> {
+    Some(dirs::config_dir()?.join("judge").join(FILE))
 }
 
 pub fn read_config(cwd: &Path) -> Result<Config, FileError> {
-    let own = dirs::config_dir().map(|folder| folder.join("judge").join(FILE)).filter(|path| paths::present(path));
+    let own = own_config_file().filter(|path| paths::present(path));
     let cwd = paths::or_dot(cwd).canonicalize().map_err(|error| FileError::io(cwd, &error))?;
     let nearest = cwd.ancestors().map(|folder| folder.join(FILE)).find(|path| paths::present(path));
     let mut config = Config::default();
     if let Some(path) = own {
         config.read(&paths::simplify(&path))?;
+        config.own_programs = config.defaults.programs().map(Source::path).collect();
     }
     if let Some(path) = nearest.filter(|path| !config.files.contains(&paths::simplify(path))) {
-        let already_readable = config.sandbox_read.len();
+        config.nearest = Some(paths::simplify(&path));
         config.read(&paths::simplify(&path))?;
-        config.note_wider_sandbox(&path, already_readable);
     }
     Ok(config)
 }
@@ -57,21 +67,6 @@ impl Config {
         has_limit || !old.language_limits.is_empty() || old.has_more_than_limits()
     }
 
-    /// Any `judge.toml` but the user's own may have come with a package.
-    fn note_wider_sandbox(&mut self, file: &Path, from: usize) {
-        let folder = file.parent().unwrap_or(file);
-        let outside = self.sandbox_read[from..].iter().flat_map(|path| path.canonicalize());
-        let outside: Vec<_> =
-            outside.filter(|path| !path.starts_with(folder)).map(|it| it.display().to_string()).collect();
-        if !outside.is_empty() {
-            self.notes.push(format!(
-                "{} lets programs read {}; if it came with a package that you do not trust, remove its `sandbox_read`",
-                paths::simplify(file).display(),
-                outside.join(", ")
-            ));
-        }
-    }
-
     pub(super) fn read(&mut self, path: &Path) -> Result<(), FileError> {
         let mut shared = SharedKeys::default();
         toml_file::read(path, |entry| {
@@ -79,7 +74,11 @@ impl Config {
                 "jobs" => self.jobs = Some(entry.within(1..=1024)? as usize),
                 "template" => self.template = Some(entry.resolve(&entry.get::<String>()?)),
                 "cache_size" => self.cache_size = Some(entry.parsed(parse_size)?),
-                "sandbox_read" => self.sandbox_read.extend(entry.strings()?.iter().map(|path| entry.resolve(path))),
+                "sandbox_read" => {
+                    let folders = entry.strings()?.iter().map(|folder| entry.resolve(folder)).collect();
+                    self.sandbox_read.push((path.to_owned(), folders));
+                }
+                "trust_packages" => self.trusts_packages = read_trust(entry, path)?,
                 "languages" => {
                     let tables = entry.table()?.into_iter().map(|table| Ok((table.key.to_owned(), language(&table)?)));
                     self.languages.push((path.to_owned(), tables.collect::<Result<_, FileError>>()?));
@@ -88,18 +87,28 @@ impl Config {
                     let help = "write it below a line such as [languages.cpp]";
                     return Err(entry.error("`flags` belongs to a language").with_help(help));
                 }
-                _ => shared.read(entry, &["jobs", "template", "cache_size", "sandbox_read", "languages"])?,
+                _ => shared.read(entry, &KEYS)?,
             }
             Ok(())
         })?;
         self.conflicts.extend(shared.conflicts());
-        self.defaults = shared.settings.or(&self.defaults);
+        self.defaults = shared.settings.clone().named_by_user(true).or(&self.defaults);
         if shared.settings.has_groups {
             self.subtasks = shared.subtasks;
         }
         self.files.push(path.to_owned());
         Ok(())
     }
+}
+
+/// A package must not be able to say that it is trusted.
+fn read_trust(entry: &Entry, file: &Path) -> Result<bool, FileError> {
+    let own = own_config_file().unwrap_or_default();
+    if paths::simplify(&own) != paths::simplify(file) {
+        let error = entry.error("`trust_packages` counts only in your own judge.toml");
+        return Err(error.with_help(format!("move it to {}", own.display())));
+    }
+    entry.get()
 }
 
 fn language(table: &Entry) -> Result<LanguageEntry, FileError> {

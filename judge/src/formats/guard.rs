@@ -3,54 +3,45 @@
 use super::markers::is_named_like_a_case;
 use super::paths;
 use crate::error::FileError;
-use crate::model::Paths;
+use crate::model::{HOW_TO_OPEN, Paths, Territory, Trespass, has_hidden_part};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 const CONTEST_FILES: [&str; 3] = ["contest.yaml", "problems.yaml", "contest.xml"];
 
 pub struct PathGuard {
-    /// The folders in `sandbox_read`.
-    allowed: Vec<PathBuf>,
-    package: PathBuf,
-    /// The enclosing contest or repository, or else the package.
-    project: PathBuf,
+    pub territory: Territory,
 }
 
 impl PathGuard {
     pub fn around(root: &Path, also_allowed: &[PathBuf]) -> Self {
-        let guard = Self::without_project(root, also_allowed);
+        let own = Self::without_project(root, also_allowed).territory;
         // A home folder may be a repository of settings, and holds much that is not part of any contest.
         let private =
             [dirs::home_dir(), Some(std::env::temp_dir())].into_iter().flatten().flat_map(|it| it.canonicalize());
         let private: Vec<_> = private.collect();
-        let folders = guard.package.ancestors().take_while(|folder| !private.iter().any(|it| it.starts_with(folder)));
+        let folders = own.package.ancestors().take_while(|folder| !private.iter().any(|it| it.starts_with(folder)));
         let nearest_with = |names: &[&str]| folders.clone().find(|it| names.iter().any(|name| it.join(name).exists()));
-        let project = [nearest_with(&CONTEST_FILES), nearest_with(&[".git"])].into_iter().flatten().min();
-        Self { project: project.unwrap_or(&guard.package).to_owned(), ..guard }
+        let workspace = folders.clone().nth(2).filter(|_| is_in_workspace(&own.package));
+        let project = [nearest_with(&CONTEST_FILES), nearest_with(&[".git"]), workspace].into_iter().flatten().min();
+        Self { territory: Territory { project: project.unwrap_or(&own.package).to_owned(), ..own } }
     }
 
     /// For a package that was unpacked from a zip.
     pub fn without_project(root: &Path, also_allowed: &[PathBuf]) -> Self {
         let package = root.canonicalize().unwrap_or_else(|_| root.to_owned());
-        Self {
-            allowed: also_allowed.iter().flat_map(|path| path.canonicalize()).collect(),
-            project: package.clone(),
-            package,
-        }
+        let opened = also_allowed.iter().flat_map(|path| path.canonicalize()).collect();
+        Self { territory: Territory { opened, project: package.clone(), package, ..Territory::default() } }
     }
 
     /// A path that does not exist passes: the code that needs the file reports it as missing.
     pub fn check(&self, path: &Path) -> Result<(), FileError> {
         let Ok(target) = path.canonicalize() else { return Ok(()) };
-        if target.starts_with(&self.package) || self.is_allowed(&target) {
-            Ok(())
-        } else if target.starts_with(&self.project) {
-            self.check_not_hidden(path, &target)
-        } else {
-            Err(FileError::new(path, format!("points outside the package, to {}", target.display()))
-                .with_help("copy it in, or list its folder under `sandbox_read` in judge.toml"))
-        }
+        self.territory.check(&target).map_err(|trespass| match trespass {
+            Trespass::Hidden => hidden(path, &target),
+            Trespass::Outside => FileError::new(path, format!("points outside the package, to {}", target.display()))
+                .with_help(HOW_TO_OPEN),
+        })
     }
 
     /// Checks a file, or a folder and everything in it.
@@ -76,27 +67,28 @@ impl PathGuard {
     /// `program` is the real place of the program that the file belongs to.
     fn check_program_file(&self, file: &Path, program: &Path) -> Result<(), FileError> {
         self.check(file)?;
-        let target = file.canonicalize().ok().filter(|target| !target.starts_with(program) && !self.is_allowed(target));
-        let Some(target) = target else { return Ok(()) };
+        let is_elsewhere = |target: &PathBuf| !target.starts_with(program) && !self.territory.is_opened(target);
+        let Some(target) = file.canonicalize().ok().filter(is_elsewhere) else { return Ok(()) };
         if target.is_file() && is_named_like_a_case(&paths::name_of(&target)) {
             let message = format!("points to {}, and a program must not link to a case", target.display());
             return Err(FileError::new(file, message).with_help("if it is not a case, rename it or copy it in"));
         }
-        self.check_not_hidden(file, &target)
-    }
-
-    fn is_allowed(&self, target: &Path) -> bool {
-        self.allowed.iter().any(|folder| target.starts_with(folder))
-    }
-
-    fn check_not_hidden(&self, link: &Path, target: &Path) -> Result<(), FileError> {
-        let base = if target.starts_with(&self.package) { &self.package } else { &self.project };
-        if target.strip_prefix(base).unwrap_or(target).iter().any(|part| part.as_encoded_bytes().starts_with(b".")) {
-            let error = FileError::new(link, format!("points to a hidden file, {}", target.display()));
-            return Err(error.with_help("copy it in"));
+        match target.strip_prefix(&self.territory.package).is_ok_and(has_hidden_part) {
+            true => Err(hidden(file, &target)),
+            false => Ok(()),
         }
-        Ok(())
     }
+}
+
+fn hidden(link: &Path, target: &Path) -> FileError {
+    FileError::new(link, format!("points to a hidden file, {}", target.display())).with_help("copy it in")
+}
+
+/// Whether the package is in the `problems` of a workspace, which has at least one `problem.toml`.
+fn is_in_workspace(package: &Path) -> bool {
+    let problems = package.parent().filter(|folder| folder.ends_with("problems"));
+    let problems = problems.and_then(|folder| paths::children(folder).ok()).unwrap_or_default();
+    problems.iter().any(|problem| problem.join("problem.toml").is_file())
 }
 
 /// For a file that no reader has checked, before it is copied to where others will see it.

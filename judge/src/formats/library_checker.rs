@@ -48,6 +48,9 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
 
     let params = GeneratedHeader { path: paths::join(&root, "params.h"), text: params_header(&manifest, package)? };
     let (params, common) = (Arc::new(params), common_folder(&root).filter(|_| package.paths.archive.is_none()));
+    // It belongs to the problem even in a copy of the repository that is no longer one. A link there opens nothing.
+    let shared = common.iter().filter(|folder| !folder.is_symlink()).flat_map(|folder| folder.canonicalize());
+    Arc::make_mut(&mut package.paths.territory).opened.extend(shared);
     let mut reader = Reader { package, guard, root, params, common, submissions: Vec::new() };
     reader.read_manifest(&manifest)?;
     let submissions = reader.submissions;

@@ -36,13 +36,14 @@ mod tag;
 #[cfg(test)]
 mod tests;
 mod toml_file;
+mod trust;
 mod unused;
 mod walk;
 mod words;
 mod yaml;
 
 pub use companion::Task;
-pub use config::{Config, read_config};
+pub use config::{Config, own_config_file, read_config};
 pub use contest::{EXPORT_MARK, is_exported_contest};
 pub use locate::{Location, is_workspace, locate};
 pub use pairing::answer_beside;
@@ -57,10 +58,11 @@ pub use statements::{
 pub use unused::is_source;
 
 use crate::error::FileError;
-use crate::model::{Archive, Code, Package, Paths};
+use crate::model::{Archive, Code, Format, Package, Paths};
 use detect::Layout;
 use guard::PathGuard;
 use std::path::Path;
+use std::sync::Arc;
 
 /// Reads a package. `config` only says where else its links may lead, and which languages the user has added.
 /// A zip is unpacked below `scratch`.
@@ -77,10 +79,12 @@ fn read_into(package: &mut Package, focus: &Focus, config: &Config, scratch: &Pa
         let folder = tempfile::tempdir_in(scratch).and_then(|folder| folder.keep().canonicalize());
         folder.map_err(|error| FileError::new(scratch, format!("cannot be written: {error}")))
     };
-    let guard = match package.paths.archive {
-        Some(_) => PathGuard::without_project(&package.paths.root, &config.sandbox_read),
-        None => PathGuard::around(&package.paths.root, &config.sandbox_read),
+    let mut guard = match package.paths.archive {
+        Some(_) => PathGuard::without_project(&package.paths.root, &[]),
+        None => PathGuard::around(&package.paths.root, &[]),
     };
+    config.open_to(&mut guard);
+    package.paths.territory = Arc::new(guard.territory.clone());
     // Each reader returns the files that it has read or that its manifest declares, besides those in the package.
     let declared = match Layout::of(&package.paths.root) {
         Layout::Native => native::read(package, &guard)?,
@@ -92,28 +96,14 @@ fn read_into(package: &mut Package, focus: &Focus, config: &Config, scratch: &Pa
             let (zip, unpacked) = (package.paths.root.clone(), new_folder()?);
             package.paths.archive = Some(Archive { zip: zip.clone(), unpacked: unpacked.clone() });
             package.paths.root = archive::unpack(&zip, &unpacked)?;
-            read_into(package, &Focus { is_named: true, ..Focus::default() }, config, scratch)?;
-            return check_inside_zip(package, &unpacked);
+            return read_into(package, &Focus { is_named: true, ..Focus::default() }, config, scratch);
         }
     };
     spec::find(package, &guard)?;
+    let is_foreign = trust::is_foreign(package);
+    Arc::make_mut(&mut package.paths.territory).is_foreign = is_foreign;
+    if package.format == Format::Native || (package.format == Format::Plain && is_foreign) {
+        trust::check_native(package, &guard)?;
+    }
     unused::report(package, declared, config)
-}
-
-/// Our own manifests may name any path, but not from inside a zip.
-fn check_inside_zip(package: &Package, unpacked: &Path) -> Result<(), FileError> {
-    if !package.format.is_native() {
-        return Ok(());
-    }
-    let programs = package.stated.programs().chain(package.sources());
-    let paths = programs.flat_map(|source| source.include.iter().cloned().chain([source.path()]));
-    let mut paths = paths.chain([package.paths.data.clone()]);
-    match paths.find(|path| !path.canonicalize().is_ok_and(|real| real.starts_with(unpacked))) {
-        Some(path) => {
-            let message = format!("its settings name {}, which is outside the zip", path.display());
-            Err(FileError::new(&package.paths.root, message)
-                .with_help("if you trust it, unpack it and judge the folder"))
-        }
-        None => Ok(()),
-    }
 }

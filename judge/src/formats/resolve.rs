@@ -1,9 +1,10 @@
 //! Applies the user's settings and choice of cases to a package, once.
 
-use super::{Config, paths, placeholder_check, settings, spec, subtask_args, subtasks};
+use super::guard::PathGuard;
+use super::{Config, paths, placeholder_check, settings, spec, subtask_args, subtasks, trust};
 use crate::error::FileError;
 use crate::model::{
-    Bound, Code, Format, Package, Problem, Protocol, Settings, TestCase, TestGroup, TimeLimit, show_duration,
+    Bound, Code, Format, Package, Problem, Protocol, Settings, Territory, TestCase, TestGroup, TimeLimit, show_duration,
 };
 
 /// `flags` override the package's own settings, which override `config`.
@@ -17,8 +18,9 @@ pub fn resolve(
     if let Some((_, fault)) = package.case_faults.iter().find(|(name, _)| is_used(name)) {
         return Err(fault.clone().shown(&package.paths));
     }
-    let stated = flags.or(&package.stated);
-    let with_defaults = stated.or(&config.defaults);
+    trust::complete_territory(&mut package, config, flags)?;
+    let stated = flags.clone().named_by_user(true).or(&package.stated);
+    let with_defaults = stated.or(&config.defaults_for(&package.paths.territory));
     // A published package takes only limits from `judge.toml`.
     let effective = if package.format.is_native() { &with_defaults } else { &stated };
     settings::apply(effective, &mut package);
@@ -30,6 +32,11 @@ pub fn resolve(
         package.cases.iter_mut().for_each(|case| case.answer = None);
         let message = "the problem is interactive and has no interactor, so no output is checked";
         FileError::new(&package.paths.root, message).warn(Code::NoInteractor, &mut package);
+    }
+    // A spec is read by the judge itself, so no build would keep it within the territory.
+    if let Some(spec) = effective.spec.as_ref().filter(|spec| !spec.is_users) {
+        let guard = PathGuard { territory: Territory::clone(&package.paths.territory) };
+        guard.check(&spec.path()).map_err(|error| error.shown(&package.paths))?;
     }
     package.programs.preprocessing = flags.preprocessing.clone();
     package.programs.spec =

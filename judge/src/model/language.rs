@@ -55,6 +55,13 @@ impl LanguageEntry {
             package_line warning exception out_of_memory)
     }
 
+    /// The tools, the libraries and the folders of headers that its commands name.
+    pub fn named_paths(&self) -> impl Iterator<Item = PathBuf> {
+        let commands = [&self.compile, &self.flags, &self.run, &self.debug_flags, &self.online_judge_flags];
+        let words = commands.into_iter().flatten().flat_map(|words| &words.0);
+        words.filter_map(|word| absolute_path_in(word)).chain(self.include_folders.iter().flatten().cloned())
+    }
+
     /// The relative folders after `-I`, `-isystem` and `-iquote` in `compile` and `flags`.
     pub fn relative_includes(&self) -> impl Iterator<Item = &str> {
         let words = [&self.compile, &self.flags].into_iter().flatten().flat_map(|words| &words.0);
@@ -65,6 +72,17 @@ impl LanguageEntry {
         });
         folders.filter(|folder| !folder.is_empty() && !folder.starts_with('/'))
     }
+}
+
+/// The path in a word of a command, such as `/opt/x.a` or `-I/opt/library`, but not `-Ilib/graphs`.
+pub fn absolute_path_in(word: &str) -> Option<PathBuf> {
+    let (before, path) = word.split_at(word.find('/')?);
+    let is_flag = |name: &str| {
+        name.len() == 1
+            || name.ends_with(['=', ',', ':'])
+            || ["isystem", "iquote", "idirafter", "include"].contains(&name)
+    };
+    (before.is_empty() || before.strip_prefix('-').is_some_and(is_flag)).then(|| path.into())
 }
 
 /// A command line, split as a shell would.

@@ -25,6 +25,7 @@ mod search;
 mod settings;
 mod sheet;
 mod source;
+mod territory;
 mod verdict;
 
 pub use bound::*;
@@ -52,4 +53,5 @@ pub use search::*;
 pub use settings::*;
 pub use sheet::*;
 pub use source::*;
+pub use territory::*;
 pub use verdict::*;

@@ -1,7 +1,9 @@
 //! Where a problem's files are, and how paths are shown and saved.
 
+use super::Territory;
 use serde::{Deserialize, Serialize, Serializer};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Paths {
@@ -12,6 +14,9 @@ pub struct Paths {
     #[serde(serialize_with = "lossy_path")]
     pub data: PathBuf,
     pub archive: Option<Archive>,
+    /// What its own programs may be built from.
+    #[serde(skip)]
+    pub territory: Arc<Territory>,
 }
 
 /// The zip that a problem came in.

@@ -80,6 +80,17 @@ impl Settings {
         is_comparison || files.is_some() || self.has_groups || self.programs().next().is_some()
     }
 
+    /// These settings, with their programs marked as the user's or as a package's.
+    pub fn named_by_user(mut self, is_users: bool) -> Self {
+        self.programs_mut().for_each(|source| source.is_users = is_users);
+        self
+    }
+
+    pub fn programs_mut(&mut self) -> impl Iterator<Item = &mut Source> {
+        let all = [&mut self.checker, &mut self.interactor, &mut self.generator, &mut self.validator, &mut self.spec];
+        all.into_iter().flatten()
+    }
+
     pub fn programs(&self) -> impl Iterator<Item = &Source> {
         [&self.checker, &self.interactor, &self.generator, &self.validator, &self.spec].into_iter().flatten()
     }

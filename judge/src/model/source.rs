@@ -53,6 +53,9 @@ pub struct Source {
     pub generated_header: Option<Arc<GeneratedHeader>>,
     /// Values for `{{name}}` in the sources.
     pub constants: BTreeMap<String, String>,
+    /// The user named it, so it may use the user's other files. Any other program is a package's, and may not.
+    #[serde(skip)]
+    pub is_users: bool,
 }
 
 /// A header that a build finds at this path, whatever is on disk.
@@ -88,7 +91,12 @@ impl Source {
             include: Vec::new(),
             generated_header: None,
             constants: BTreeMap::new(),
+            is_users: false,
         }
+    }
+
+    pub fn of_user(self) -> Self {
+        Self { is_users: true, ..self }
     }
 
     /// The program at `path`, called by its file name.

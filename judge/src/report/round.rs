@@ -3,7 +3,7 @@
 use super::screen::{BOLD, DIM, GREEN, PLAIN, Screen, YELLOW};
 use super::wording::count;
 use crate::commands::add::NewCase;
-use crate::commands::listen::{Listener, Saved};
+use crate::commands::listen::{Again, Change, Listener, Saved};
 use crate::model::{show_duration, show_size};
 use std::io::{self, Write};
 
@@ -24,7 +24,7 @@ pub fn listening(listener: &Listener, out: &mut dyn Write) -> io::Result<()> {
 pub fn received(outcome: &Result<Saved, String>, out: &mut dyn Write) -> io::Result<()> {
     let mut screen = Screen::new(out);
     screen.line(0, &[])?;
-    let Saved { folder, title, cases, settings, source, was_there } = match outcome {
+    let Saved { folder, title, cases, settings, source, repeated, again } = match outcome {
         Ok(saved) => saved,
         Err(why) => {
             return screen.clipped(0, &[(YELLOW.bold(), "refused a request: ")], why).and_then(|()| screen.finish());
@@ -38,14 +38,47 @@ pub fn received(outcome: &Result<Saved, String>, out: &mut dyn Write) -> io::Res
         settings.output_file.as_ref().map(|name| format!("writes {name}")),
         settings.interactive.map(|_| "interactive".to_owned()),
     ];
-    let about = match was_there {
-        true => " (already here; your files and limits are unchanged)".to_owned(),
-        false => format!(" ({})", about.into_iter().flatten().collect::<Vec<_>>().join(", ")),
+    let about = about.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let state = match again {
+        None => format!(" ({about})"),
+        Some(Again { changes, .. }) if changes.is_empty() => " (already here; your files are unchanged)".to_owned(),
+        Some(_) => " (already here, but its samples differ)".to_owned(),
     };
-    screen.line(0, &[(GREEN.bold(), &format!("{folder}/  ")), (BOLD, title), (DIM, &about)])?;
+    screen.line(0, &[(GREEN.bold(), &format!("{folder}/  ")), (BOLD, title), (DIM, &state)])?;
+    if *repeated > 0 {
+        let why = format!("{} with the input of an earlier one", count(*repeated, "sample"));
+        screen.prose(4, &[(YELLOW, "left out ")], &why)?;
+    }
+    if let Some(Again { changes, has_other_limits }) = again {
+        show_changes(&mut screen, changes)?;
+        if *has_other_limits {
+            screen.prose(
+                4,
+                &[(YELLOW, "kept ")],
+                &format!("the limits of {folder}/problem.toml; the page has {about}"),
+            )?;
+        }
+    }
     let program = source.as_ref().map_or(format!("{folder}/SOURCE"), |path| path.display().to_string());
     screen.line(4, &[(PLAIN, &format!("judge run {program}"))])?;
     screen.finish()
+}
+
+fn show_changes(screen: &mut Screen, changes: &[Change]) -> io::Result<()> {
+    const MAX_SHOWN: usize = 10;
+    for change in changes.iter().take(MAX_SHOWN) {
+        let (verb, what) = match change {
+            Change::Added(file) => ("added ", file.display().to_string()),
+            Change::Corrected { answer, backup } => {
+                ("replaced ", format!("{}; the old answer is in {}", answer.display(), backup.display()))
+            }
+        };
+        screen.prose(4, &[(YELLOW, verb)], &what)?;
+    }
+    match changes.len().saturating_sub(MAX_SHOWN) {
+        0 => Ok(()),
+        rest => screen.prose(4, &[], &format!("and {}", count(rest, "more change"))),
+    }
 }
 
 pub fn added(case: &NewCase, has_answer: bool, out: &mut dyn Write) -> io::Result<()> {

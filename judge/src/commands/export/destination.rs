@@ -1,7 +1,9 @@
 //! Saves an export beside its destination, and then puts it in place of an earlier one.
 
 use super::mark::{DIGEST_LENGTH, digest_of_zip, entries, is_unchanged_folder, is_unchanged_zip, mark_folder};
+use crate::commands::files::{Draft, lock_folders, remove_leftovers};
 use crate::error::{Error, IoContext};
+use crate::exec::process::Cancel;
 use crate::formats::export::Entry;
 use crate::formats::{EXPORT_MARK as MARK, is_exported_contest};
 use crate::text::TextIssues;
@@ -15,7 +17,9 @@ use zip::write::SimpleFileOptions;
 
 pub struct Destination {
     path: PathBuf,
-    staging: TempDir,
+    draft: Draft,
+    /// Where the export is until `replace`.
+    pub staged: PathBuf,
 }
 
 pub fn is_zip(path: &Path) -> bool {
@@ -25,6 +29,7 @@ pub fn is_zip(path: &Path) -> bool {
 impl Destination {
     /// Fails if something else is there.
     pub fn check(path: &Path) -> Result<(), Error> {
+        remove_leftovers(&path.with_file_name(""));
         let is_free = match path.metadata() {
             Err(_) => !path.is_symlink(),
             Ok(file) if file.is_dir() => is_unchanged_folder(path).unwrap_or(false),
@@ -47,16 +52,10 @@ impl Destination {
     pub fn new(path: &Path) -> Result<Self, Error> {
         let open = || {
             let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-            let parent = path.parent().unwrap_or(&path);
-            fs::create_dir_all(parent)?;
-            io::Result::Ok(Self { staging: TempDir::with_prefix_in(".judge-", parent)?, path })
+            let mut draft = Draft::default();
+            io::Result::Ok(Self { staged: draft.add(&path)?, draft, path })
         };
         open().context(|| format!("write {}", path.display()))
-    }
-
-    /// Where the export is until `replace`.
-    pub fn staged(&self) -> PathBuf {
-        self.staging.path().join("new").join(self.path.file_name().unwrap_or_default())
     }
 
     /// Writes a package as a folder, or as a zip with its files below `top`. Returns its size.
@@ -66,21 +65,15 @@ impl Destination {
             return mark_folder(path).map(|()| size).context(|| format!("write {}", self.path.display()));
         }
         let action = || format!("write {}", self.path.display());
-        let loose = TempDir::new_in(self.staging.path()).context(action)?;
+        let loose = TempDir::new_in(self.staged.with_file_name("")).context(action)?;
         write_folder(files, &loose.path().join(top))?;
         write_zip(loose.path(), path).context(action)
     }
 
-    pub fn replace(self) -> Result<(), Error> {
+    pub fn replace(self, cancel: &Cancel) -> Result<(), Error> {
+        let _lock = lock_folders(self.path.parent(), cancel)?;
         Self::check(&self.path)?;
-        let (new, old) = (self.staged(), self.staging.path().join("old"));
-        let replace = || {
-            if self.path.exists() {
-                fs::rename(&self.path, &old)?;
-            }
-            fs::rename(new, &self.path).inspect_err(|_| _ = fs::rename(&old, &self.path))
-        };
-        replace().context(|| format!("write {}", self.path.display()))
+        self.draft.replace().context(|| format!("write {}", self.path.display()))
     }
 }
 

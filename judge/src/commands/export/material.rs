@@ -27,8 +27,7 @@ pub fn collect<'a>(
         };
         Ok::<Bundle, Error>(context.engine.compiler.bundle(source, how)?.map_err(refuse).unwrap_or_default())
     };
-    let as_tool =
-        BuildContext { defines_online_judge: problem.conventions.defines_online_judge, ..BuildContext::default() };
+    let as_tool = context.tool_context();
     let validators = problem.programs.validators.iter().map(|it| &it.source);
     let tools = problem.kind.programs().map(|it| &it.source).chain(validators);
     let tools: HashMap<_, _> = tools.map(|it| Ok((it, bundle(it, &as_tool)?))).collect::<Result<_, Error>>()?;

@@ -51,6 +51,9 @@ pub fn export(setup: &Setup, options: &Options<'_>) -> Result<Report, Error> {
             .notes
             .push("these errors are from `judge verify`; fix them, or export anyway with --allow-errors".into());
     }
+    if options.strict {
+        report.not_checked.clone_from(&source.not_checked);
+    }
     if !has_failed(&report) {
         let cases = contexts.iter().map(CaseSet::for_labelled).collect::<Result<Vec<_>, _>>()?;
         let mut materials = Vec::new();
@@ -90,7 +93,8 @@ fn inherited(source: &Report, options: &Options<'_>) -> Vec<Finding> {
 }
 
 fn has_failed(report: &Report) -> bool {
-    report.has_error() || (report.strict && report.findings.iter().any(|finding| finding.severity == Severity::Warning))
+    let has_warning = report.findings.iter().any(|finding| finding.severity == Severity::Warning);
+    report.has_error() || (report.strict && (has_warning || report.has_unchecked_part()))
 }
 
 /// In DOMjudge, either all the problems of a contest have scores or none has.
@@ -119,7 +123,7 @@ impl Export<'_> {
             return Ok(());
         }
         let destination = Destination::new(output)?;
-        let (staged, mut packages, mut locations) = (destination.staged(), Vec::new(), Vec::new());
+        let (staged, mut packages, mut locations) = (destination.staged.clone(), Vec::new(), Vec::new());
         for (material, layout) in self.materials.iter().zip(&layouts) {
             let (path, problem) = (self.path_in(&staged, material), material.problem.name.clone());
             let bytes =
@@ -138,7 +142,7 @@ impl Export<'_> {
         self.add_new_errors(&result, &staged, &mut report.findings);
         (report.runs, report.not_checked) = (std::mem::take(&mut result.runs), result.not_checked);
         if !has_failed(report) {
-            destination.replace()?;
+            destination.replace(&session.setup.cancel)?;
             report.packages = packages;
         }
         Ok(())

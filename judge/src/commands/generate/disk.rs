@@ -1,15 +1,15 @@
 //! A file that `gen` has made, and reading and writing such files in the data folder.
 
 use super::record::digest;
+use crate::commands::files::Draft;
 use crate::error::{Error, IoContext};
 use crate::exec::cache::Digest;
 use crate::judging::case::{Content, Normalize};
 use crate::model::Data;
 use std::collections::BTreeMap;
-use std::fs::{self, File, Permissions};
-use std::io;
+use std::fs::File;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 /// Those of one case, by extension.
@@ -46,12 +46,16 @@ impl NewFile {
         self.link.as_deref().map_or(self.digest, link_digest)
     }
 
-    pub fn write(&self) -> Result<(), Error> {
-        let written = match &self.link {
-            Some(target) => write_link(&self.path, target),
-            None => write(&self.path, &mut Content::open(&self.content, Normalize::Nothing)?.0),
-        };
-        written.context(|| format!("write {}", self.path.display()))
+    pub fn add_to(&self, draft: &mut Draft) -> Result<(), Error> {
+        let action = || format!("write {}", self.path.display());
+        let made = draft.add(&self.path).context(action)?;
+        match &self.link {
+            Some(target) => symlink(target, made).context(action),
+            None => {
+                let mut content = Content::open(&self.content, Normalize::Nothing)?.0;
+                File::create_new(made).and_then(|mut file| content.copy_to(&mut file)).context(action)
+            }
+        }
     }
 
     /// Whether the file on disk has this content once it is normalized.
@@ -78,22 +82,4 @@ pub fn digest_at(path: &Path) -> Result<Option<Digest>, Error> {
 /// Whether the link or the content at `path` has this digest.
 pub fn has_digest(path: &Path, digest: Digest) -> Result<bool, Error> {
     Ok(link_digest_at(path) == Some(digest) || digest_at(path)? == Some(digest))
-}
-
-/// Writes atomically. A link at `path` is replaced, not followed.
-pub fn write(path: &Path, content: &mut Content) -> io::Result<()> {
-    let mut file =
-        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(make_folder(path)?)?;
-    content.copy_to(file.as_file_mut())?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
-}
-
-fn write_link(path: &Path, target: &Path) -> io::Result<()> {
-    let link = tempfile::Builder::new().make_in(make_folder(path)?, |at| symlink(target, at))?;
-    link.persist(path).map_err(|failure| failure.error)
-}
-
-fn make_folder(file: &Path) -> io::Result<PathBuf> {
-    let folder = Path::new(".").join(file.parent().unwrap_or(file));
-    fs::create_dir_all(&folder).map(|()| folder)
 }

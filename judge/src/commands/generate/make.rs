@@ -3,7 +3,7 @@
 use super::disk::Files;
 use super::memo::Memo;
 use super::steps::{Draft, Failure, Steps};
-use super::targets::Target;
+use super::targets::{Role, Target};
 use super::update::Update;
 use crate::engine::ProblemContext;
 use crate::error::Error;
@@ -24,13 +24,6 @@ pub struct Maker<'a> {
 
 /// A case so far, or why it cannot be made.
 type Outcome = Result<Draft, Box<Finding>>;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Role {
-    Generator,
-    Solution,
-    Tool,
-}
 
 impl<'a> Maker<'a> {
     pub fn new(context: &'a ProblemContext<'a>, uses_memo: bool) -> Self {

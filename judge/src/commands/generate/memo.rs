@@ -1,11 +1,10 @@
 //! Remembers in the cache which cases are up to date, so that a second `gen` builds and runs nothing for them.
 
 use super::disk::{Files, NewFile};
-use super::targets::Target;
+use super::targets::{Role, Target};
 use crate::engine::ProblemContext;
 use crate::error::Error;
 use crate::exec::cache::{Digest, Key, Stamp};
-use crate::exec::compile::BuildContext;
 use crate::exec::process::visible_entries;
 use crate::model::{ANSWER, Data, GeneratedCase, INPUT, Source};
 use std::collections::{HashMap, HashSet};
@@ -16,34 +15,30 @@ type Entry = (Stamp, Vec<(String, Digest, Option<PathBuf>)>);
 
 pub struct Memo<'a> {
     context: &'a ProblemContext<'a>,
-    /// Of their sources, which needs no build.
-    programs: HashMap<&'a Source, Option<Digest>>,
+    /// They cover the compilers, the libraries and the modules too, as under `verify`.
+    programs: HashMap<(Role, &'a Source), Option<Digest>>,
 }
 
 impl<'a> Memo<'a> {
     pub fn new(context: &'a ProblemContext<'a>, targets: &'a [Target]) -> Result<Self, Error> {
-        let solutions: HashSet<_> = targets.iter().filter_map(Target::solution).collect();
-        let tools = targets.iter().filter_map(Target::generator).chain(checking_programs(context));
-        let sources = Vec::from_iter(tools.chain(solutions.iter().copied()).collect::<HashSet<_>>());
-        let digests = context.engine.each(sources.len(), |at| {
-            let (source, compiler) = (sources[at], &context.engine.compiler);
-            let is_solution = solutions.contains(source);
-            if compiler.is_cargo(source) {
-                // Only its build knows the crates that it depends on.
-                let build = if is_solution { context.build_solution(source) } else { context.build_generator(source) }?;
-                return Ok(build.ok().map(|program| program.digest));
-            }
-            let build = if is_solution { context.build_context(false) } else { BuildContext::default() };
-            compiler.content(source, &build).map(Some)
+        let programs: HashSet<_> = targets.iter().flat_map(|target| programs_of(context, target)).collect();
+        let programs = Vec::from_iter(programs);
+        let digests = context.engine.each(programs.len(), |at| {
+            let (role, source) = programs[at];
+            let how = match role {
+                Role::Generator => context.generator_context(),
+                Role::Solution => context.build_context(false),
+                Role::Tool => context.tool_context(),
+            };
+            context.digest_of(source, how)
         })?;
-        Ok(Self { context, programs: sources.into_iter().zip(digests).collect() })
+        Ok(Self { context, programs: programs.into_iter().zip(digests).collect() })
     }
 
     /// Covers all that the case's files are made from. `original` has the files that it links to.
     pub fn key(&self, target: &Target, original: Option<&Files>) -> Digest {
         let problem = self.context.problem;
-        let sources = target.generator().into_iter().chain(target.solution()).chain(checking_programs(self.context));
-        let programs: Vec<_> = sources.map(|source| self.programs[source]).collect();
+        let programs: Vec<_> = programs_of(self.context, target).map(|program| self.programs[&program]).collect();
         let given = target.case.files.values().chain(&target.stored_input).filter_map(Data::path).cloned();
         let folders = target.settings.iter().flat_map(|it| &it.files).flat_map(|folder| visible_entries(folder));
         let linked: Vec<_> = original.into_iter().flatten().map(|(_, file)| (&file.path, file.digest)).collect();
@@ -74,9 +69,15 @@ impl<'a> Memo<'a> {
     }
 }
 
-fn checking_programs<'a>(context: &ProblemContext<'a>) -> impl Iterator<Item = &'a Source> + use<'a> {
+/// All that have a say in one case.
+fn programs_of<'a>(
+    context: &ProblemContext<'a>,
+    target: &'a Target,
+) -> impl Iterator<Item = (Role, &'a Source)> + use<'a> {
     let validators = context.problem.programs.validators.iter().map(|it| &it.source);
-    validators.chain(context.problem.kind.programs().map(|it| &it.source))
+    let tools = validators.chain(context.problem.kind.programs().map(|it| &it.source)).map(|tool| (Role::Tool, tool));
+    let generator = target.generator().map(|generator| (Role::Generator, generator));
+    generator.into_iter().chain(target.solution().map(|solution| (Role::Solution, solution))).chain(tools)
 }
 
 fn stamp_of(files: &Files) -> Stamp {

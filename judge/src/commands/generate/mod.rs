@@ -1,7 +1,6 @@
 //! `judge gen` writes the cases that a problem describes, and `judge new` creates a problem.
 
 mod disk;
-mod last_run;
 mod make;
 mod memo;
 mod record;
@@ -13,12 +12,12 @@ mod update;
 pub use scaffold::{Scaffold, ScaffoldError, Template};
 pub use update::Mode;
 
+use super::files;
 use super::selection::CasePattern;
 use super::session::{Session, Setup};
 use crate::engine::ProblemContext;
 use crate::error::Error;
 use crate::model::{Code, INPUT, NotChecked, Report, Workflow};
-use last_run::LastRun;
 use make::Maker;
 use std::collections::HashSet;
 use update::Update;
@@ -27,12 +26,9 @@ use update::Update;
 pub fn generate(setup: &Setup, tests: &[String], mode: Mode) -> Result<Report, Error> {
     let mut session = Session::open(setup)?;
     let locations = session.locate(&[])?;
-    // With `sandbox_read`, a program may depend on files that nothing here knows of.
-    let trusts_cache = mode != Mode::Check && tests.is_empty() && session.config.sandbox_read.is_empty();
-    let last_run = LastRun::new(&session, &locations).filter(|_| trusts_cache);
-    if let Some(report) = last_run.as_ref().and_then(|it| it.report(&session)) {
-        return Ok(report);
-    }
+    let trusts_cache = mode != Mode::Check && tests.is_empty();
+    // Another `gen` would overwrite the record with one that lacks these files.
+    let _locks = files::lock_folders(locations.iter().map(|location| location.path.as_path()), &setup.cancel)?;
     let loaded = session.load(&locations)?;
     if let ([_], [(_, error)]) = (&locations[..], &loaded.unreadable[..]) {
         return Err(error.clone().into());
@@ -48,8 +44,6 @@ pub fn generate(setup: &Setup, tests: &[String], mode: Mode) -> Result<Report, E
         let context = ProblemContext::new(&engine, problem, false);
         generate_problem(Maker::new(&context, trusts_cache), selected.as_ref(), mode, &mut report)?;
     }
-    let sources = engine.compiler.files_read().into_iter().chain(session.config.files.clone()).collect();
-    last_run.and_then(|it| it.store(&loaded.problems, sources, &report));
     if report.generated_nothing() && report.not_checked.is_empty() {
         let cases = if tests.is_empty() { "no case" } else { "no selected case" };
         report.notes.push(format!("there is nothing to generate: {cases} has a generator, and none lacks an answer"));

@@ -1,5 +1,6 @@
 //! The problems that `new` writes. Their files are in `templates/problem`, and `gen` adds the generated cases.
 
+use crate::commands::files::{Draft, remove_leftovers};
 use crate::error::IoContext;
 use crate::formats::is_workspace;
 use std::fs;
@@ -86,6 +87,7 @@ impl Scaffold {
         } else {
             (PathBuf::from(name), Path::new(name).join("data"))
         };
+        remove_leftovers(&root.with_file_name(""));
         match existing_path(&root).or_else(|| existing_path(&data)) {
             Some(taken) => Err(ScaffoldError::Taken(taken)),
             None => Ok(Self { name: name.to_owned(), root, data }),
@@ -94,21 +96,22 @@ impl Scaffold {
 
     /// Leaves nothing behind if it fails.
     pub fn write(&self, template: Template) -> Result<(), ScaffoldError> {
-        let mut made = Vec::new();
-        let mut make = |folder: &PathBuf| {
-            fs::create_dir_all(folder.parent().unwrap_or(folder))?;
-            fs::create_dir(folder).map(|()| made.push(folder.clone()))
+        let write = || {
+            let mut draft = Draft::default();
+            let root = draft.add(&self.root)?;
+            let data =
+                self.data.strip_prefix(&self.root).map_or_else(|_| draft.add(&self.data), |it| Ok(root.join(it)))?;
+            self.fill(template, &root, &data)?;
+            draft.create()
         };
-        let written = make(&self.root).and_then(|()| make(&self.data)).and_then(|()| self.fill(template));
-        if written.is_err() {
-            made.iter().for_each(|folder| _ = fs::remove_dir_all(folder));
-        }
-        Ok(written.context(|| format!("write {}", self.root.display()))?)
+        Ok(write().context(|| format!("write {}", self.root.display()))?)
     }
 
-    fn fill(&self, template: Template) -> io::Result<()> {
-        let Self { name, root, data } = self;
-        let data_key = if data.starts_with(root) { "data".to_owned() } else { format!("../../testdata/{name}") };
+    /// `root` and `data` are where the two folders are made.
+    fn fill(&self, template: Template, root: &Path, data: &Path) -> io::Result<()> {
+        let name = &self.name;
+        let data_key =
+            if self.data.starts_with(&self.root) { "data".to_owned() } else { format!("../../testdata/{name}") };
         let files = match template {
             Template { has_interactor: true, .. } => INTERACTIVE,
             Template { has_checker: true, .. } => CHECKED,

@@ -19,6 +19,14 @@ pub struct Target<'a> {
     pub settings: Vec<Arc<CaseSettings>>,
 }
 
+/// What a program does for a case, which decides how it is built.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    Generator,
+    Solution,
+    Tool,
+}
+
 impl Target<'_> {
     pub fn path(&self, extension: &str) -> PathBuf {
         self.problem.paths.in_data(&self.case.path(extension))

@@ -1,11 +1,12 @@
 //! Compares the new files with those on disk. Only this module changes them, and only the ones that `gen` wrote.
 
-use super::disk::{self, Files, NewFile, digest_at, has_digest, link_digest_at};
+use super::disk::{Files, NewFile, digest_at, has_digest, link_digest_at};
 use super::record::{self, Record, RecordError};
 use super::targets::Target;
+use crate::commands::files::{self, Draft};
 use crate::error::{Error, IoContext};
 use crate::exec::cache::Digest;
-use crate::judging::case::{Content, Normalize};
+use crate::judging::case::Normalize;
 use crate::model::{Code, FileState, Finding, Format, GeneratedFile, INPUT, NotChecked, Problem, Report};
 use std::collections::HashSet;
 use std::fs;
@@ -58,6 +59,13 @@ impl<'a> Update<'a> {
             return None;
         }
         let path = problem.paths.in_data(record::FILE);
+        if mode != Mode::Check {
+            let described = problem.generated.iter().map(|case| problem.paths.in_data(&case.path(INPUT)));
+            let stored = problem.cases.iter().flat_map(|case| case.files().cloned());
+            let folders: HashSet<_> =
+                described.chain(stored).chain([path.clone()]).map(|it| it.with_file_name("")).collect();
+            folders.iter().for_each(|folder| files::remove_leftovers(folder));
+        }
         match Record::read(&path) {
             Ok(record) => {
                 let mut pending = record.pending.clone();
@@ -131,12 +139,18 @@ impl<'a> Update<'a> {
         let is_users = |found: &DiskState| matches!(found, DiskState::Edited | DiskState::Foreign);
         let writes = self.mode == Mode::Force || (self.mode == Mode::Write && !found.iter().any(is_users));
         let mut all: Vec<_> = files.values().zip(found.iter().copied()).collect();
-        // The input comes first, because a difference in it explains the others.
+        // The input comes first, because a difference in it explains the others, and because it is what makes a case count.
         all.sort_by_key(|(made, _)| made.path != target.path(INPUT));
+        if writes {
+            let mut draft = Draft::default();
+            let mut changed = all.iter().filter(|(_, found)| !matches!(found, DiskState::Same(_)));
+            changed.try_for_each(|(made, _)| made.add_to(&mut draft))?;
+            draft.replace().context(|| format!("write {}", target.path(INPUT).display()))?;
+        }
         for (made, found) in all {
             let (state, digest) = match found {
                 DiskState::Same(digest) => (FileState::Unchanged, digest),
-                _ if writes => made.write().map(|()| (FileState::Written, made.recorded_digest()))?,
+                _ if writes => (FileState::Written, made.recorded_digest()),
                 _ if self.only_checks() || is_users(&found) => {
                     self.report_difference(made, found);
                     continue;
@@ -243,7 +257,7 @@ impl<'a> Update<'a> {
 
     fn save(&mut self, record: Record) -> Result<(), Error> {
         let path = self.problem.paths.in_data(record::FILE);
-        let written = record.text().and_then(|text| disk::write(&path, &mut Content::of_bytes(text.into_bytes())));
+        let written = record.text().and_then(|text| files::replace(&path, text.as_bytes()));
         self.saved = Some(record);
         written.context(|| format!("write {}", path.display()))
     }

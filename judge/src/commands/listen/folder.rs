@@ -1,12 +1,14 @@
-//! Writes a received problem to a folder of its own. No file is replaced, and the sender chooses no path.
+//! Writes a received problem to a folder of its own. Nothing of the user's is lost, and the sender chooses no path.
 
-use crate::commands::files::{is_free, write_new};
-use crate::commands::search::write_case;
+use super::samples::{self, Change};
+use crate::commands::files::{self, Draft, is_free, lock_folders, remove_leftovers};
 use crate::error::{Error, IoContext};
+use crate::exec::process::Cancel;
 use crate::formats::Task;
-use crate::model::{Data, MIB, Settings, TestCase};
+use crate::model::{MIB, Settings};
 use std::path::{Path, PathBuf};
 
+const MANIFEST: &str = "problem.toml";
 const MAX_SAMPLES: usize = 1000;
 const MAX_TITLE_CHARS: usize = 200;
 const MAX_NAME_CHARS: usize = 40;
@@ -23,8 +25,16 @@ pub struct Saved {
     pub cases: usize,
     pub settings: Settings,
     pub source: Option<PathBuf>,
-    /// The folder already held this problem.
-    pub was_there: bool,
+    /// How many samples were left out, because they repeat the input of an earlier one.
+    pub repeated: usize,
+    /// If the folder already held this problem.
+    pub again: Option<Again>,
+}
+
+pub struct Again {
+    pub changes: Vec<Change>,
+    /// The browser has sent other limits than those of `problem.toml`, which the user may have set and which stay.
+    pub has_other_limits: bool,
 }
 
 impl Template {
@@ -48,38 +58,57 @@ pub fn check(task: &Task) -> Result<Settings, String> {
     task.settings()
 }
 
-pub fn save(task: &Task, settings: Settings, template: Option<&Template>) -> Result<Saved, Error> {
+pub fn save(task: &Task, settings: Settings, template: Option<&Template>, cancel: &Cancel) -> Result<Saved, Error> {
+    // The browser sends each problem to every listener, and two may share this folder.
+    let _lock = lock_folders([Path::new(".")], cancel)?;
     let cut = |text: &str, max| text.trim().chars().take(max).collect::<String>();
-    let (title, url, name) = (cut(&task.name, MAX_TITLE_CHARS), cut(&task.url, 2000), folder_name(&task.name));
-    let manifest = toml::Table::from_iter([("title".into(), title.clone().into()), ("url".into(), url.into())]);
-    let holds_it = |folder: &Path| {
-        let old = std::fs::read(folder.join("problem.toml"))
-            .ok()
-            .and_then(|it| crate::text::for_searching(&it).parse::<toml::Table>().ok());
-        !folder.is_symlink() && old.is_some_and(|old| manifest.iter().all(|(key, value)| old.get(key) == Some(value)))
+    let (title, url) = (cut(&task.name, MAX_TITLE_CHARS), cut(&task.url, 2000));
+    let identity = toml::Table::from_iter([("title".into(), title.clone().into()), ("url".into(), url.into())]);
+    let (name, old_manifest) = choose_folder(&folder_name(&task.name), &identity);
+    let (folder, samples, limits) =
+        (Path::new(&name), samples::distinct(task), toml::Table::from_iter(keys(&settings)));
+    let action = || format!("write to {name}/");
+    let again = match old_manifest {
+        Some(old) => Some(Again {
+            changes: samples::update(&samples, folder).context(action)?,
+            has_other_limits: !has_all(&old, &limits),
+        }),
+        None => {
+            let mut draft = Draft::default();
+            draft.add_bytes(&folder.join(MANIFEST), format!("{identity}{limits}").as_bytes()).context(action)?;
+            samples::add_all(&samples, folder, &mut draft).and_then(|()| draft.create()).context(action)?;
+            None
+        }
     };
-    let mut names = [name.clone()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));
-    let name = names.find(|name| holds_it(name.as_ref()) || is_available(name.as_ref())).expect("some number is free");
-    let (folder, was_there) = (Path::new(&name), holds_it(name.as_ref()));
-    let write = |path: &Path, bytes: &[u8]| write_new(path, bytes).context(|| format!("write {}", path.display()));
-    if !was_there {
-        let limits = toml::Table::from_iter(keys(&settings));
-        std::fs::create_dir_all(folder).context(|| format!("make the folder {name}"))?;
-        write(&folder.join("problem.toml"), format!("{manifest}{limits}").as_bytes())?;
-    }
-    for (sample, first) in task.tests.iter().zip(1..) {
-        let case = TestCase {
-            answer: Some(Data::of_text(&sample.output)),
-            ..TestCase::new("", Data::of_text(&sample.input), Default::default())
-        };
-        let mut numbers = first..;
-        write_case(&case, folder, || numbers.next().unwrap_or(0_u64).to_string())?;
-    }
     let source = template.map(|it| (folder.join(&name).with_extension(it.path.extension().unwrap_or_default()), it));
     if let Some((path, template)) = source.as_ref().filter(|(path, _)| is_free(path)) {
-        write(path, &template.content)?;
+        files::create(path, &template.content).context(action)?;
     }
-    Ok(Saved { title, cases: task.tests.len(), settings, source: source.map(|it| it.0), was_there, folder: name })
+    let (cases, source) = (samples.len(), source.map(|(path, _)| path));
+    Ok(Saved { title, cases, settings, source, repeated: task.tests.len() - cases, again, folder: name })
+}
+
+/// The first of `name`, `name-2` and so on that is available or holds this problem, with its manifest if it does.
+fn choose_folder(name: &str, identity: &toml::Table) -> (String, Option<toml::Table>) {
+    let mut names = [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));
+    let choice = names.find_map(|name| {
+        let folder = Path::new(&name);
+        if folder.is_symlink() {
+            return None;
+        }
+        remove_leftovers(folder);
+        let manifest = read_manifest(&folder.join(MANIFEST)).filter(|manifest| has_all(manifest, identity));
+        (manifest.is_some() || is_available(folder)).then_some((name, manifest))
+    });
+    choice.expect("some number is free")
+}
+
+fn read_manifest(path: &Path) -> Option<toml::Table> {
+    crate::text::for_searching(&std::fs::read(path).ok()?).parse().ok()
+}
+
+fn has_all(table: &toml::Table, entries: &toml::Table) -> bool {
+    entries.iter().all(|(key, value)| table.get(key) == Some(value))
 }
 
 /// A folder in which the user has only started a source is available too.

@@ -2,8 +2,10 @@
 
 mod folder;
 mod http;
+mod samples;
 
-pub use folder::{Saved, Template};
+pub use folder::{Again, Saved, Template};
+pub use samples::Change;
 
 use crate::error::{Error, IoContext};
 use crate::exec::process::Cancel;
@@ -64,7 +66,8 @@ impl Listener {
                 let task: Task = serde_json::from_slice(&body)
                     .map_err(|error| Refusal(400, format!("it is not a problem: {error}")))?;
                 let settings = folder::check(&task).map_err(|why| Refusal(400, why))?;
-                folder::save(&task, settings, self.template.as_ref()).map_err(|error| Refusal(500, error.to_string()))
+                folder::save(&task, settings, self.template.as_ref(), cancel)
+                    .map_err(|error| Refusal(500, error.to_string()))
             });
             let status = saved.as_ref().map_or_else(|refusal| refusal.0, |_| 200);
             tell(saved.map_err(|refusal| refusal.1))?;

@@ -8,7 +8,9 @@ use crate::commands::shard::Assignment;
 use crate::engine::{Answers, CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
 use crate::error::Error;
 use crate::judging::case::RunLimits;
-use crate::model::{Code, Event, Finding, Limits, NotChecked, Problem, Run, Severity, Source, TimeLimit, Verdict};
+use crate::model::{
+    CaseResult, Code, Event, Finding, Limits, NotChecked, Problem, Run, Severity, Source, TimeLimit, Verdict,
+};
 use std::path::Path;
 
 /// One problem, with what is to be judged on it.
@@ -66,7 +68,13 @@ pub fn judge_all(
         }
     }
     let mut crashes = Vec::new();
-    for (judged, run) in all.iter().zip(judge(engine, &all, options)?) {
+    let mut results = run_cases(engine, &all, options)?;
+    for (part, problem) in &prepared {
+        let own = all.iter().zip(&mut results).filter(|(judged, _)| judged.place[0] == *part);
+        let finding = withdraw_unchecked_passes(problem, own.flat_map(|(_, results)| results))?;
+        parts[*part].findings.extend(finding);
+    }
+    for (judged, run) in all.iter().zip(grade(engine, &all, results)?) {
         crashes.extend(judged.submission.crash_to_diagnose(&run)?.map(|case| (judged, case)));
         parts[judged.place[0]].runs.push(run);
     }
@@ -120,8 +128,8 @@ fn no_cases(problem: &Problem) -> Error {
     Error::Usage(format!("no cases in {}; {help}", folder.unwrap_or_default().display()))
 }
 
-/// One run for each of `all`. The runs of a split problem are not graded.
-fn judge(engine: &Engine, all: &[Judged<'_>], options: &Options) -> Result<Vec<Run>, Error> {
+/// The results of each of `all`.
+fn run_cases(engine: &Engine, all: &[Judged<'_>], options: &Options) -> Result<Vec<Vec<CaseResult>>, Error> {
     let (mut results, mut queue) = (vec![Vec::new(); all.len()], Queue::default());
     let problems = all.iter().filter(|it| it.place[1] == 0).map(|it| it.problem);
     problems.for_each(|problem| queue.add_build(|| problem.plan.context.build_checkers()));
@@ -131,7 +139,30 @@ fn judge(engine: &Engine, all: &[Judged<'_>], options: &Options) -> Result<Vec<R
         queue.add_job(Job::new(submission, limits, rule), results);
     }
     queue.run(engine)?;
+    Ok(results)
+}
 
+/// If the checker accepts junk, makes the cases that it has accepted `UNCHECKED`, and returns the finding that says why.
+fn withdraw_unchecked_passes<'r>(
+    problem: &Prepared<'_>,
+    results: impl Iterator<Item = &'r mut CaseResult>,
+) -> Result<Option<Finding>, Error> {
+    let passes: Vec<_> = results.filter(|result| result.verdict == Verdict::Accepted).collect();
+    if passes.is_empty() {
+        return Ok(None);
+    }
+    let context = &problem.plan.context;
+    let cases = problem.cases.all().iter().chain(&context.problem.unselected);
+    let finding = context.junk_finding(cases, problem.limits)?;
+    for result in passes.into_iter().filter(|_| finding.is_some()) {
+        (result.verdict, result.points) = (Verdict::Unchecked, None);
+        result.message = "it was accepted, but so is junk".into();
+    }
+    Ok(finding)
+}
+
+/// One run for each of `all`. The runs of a split problem are not graded.
+fn grade(engine: &Engine, all: &[Judged<'_>], results: Vec<Vec<CaseResult>>) -> Result<Vec<Run>, Error> {
     let (mut runs, mut queue) = (vec![Run::default(); all.len()], Queue::default());
     for ((Judged { problem, submission, limits, place }, results), output) in all.iter().zip(results).zip(&mut runs) {
         queue.add_task(output, || {
@@ -144,7 +175,7 @@ fn judge(engine: &Engine, all: &[Judged<'_>], options: &Options) -> Result<Vec<R
             if let Some(store) = submission.store()? {
                 run.warnings.clone_from(&store.program.warnings);
                 let has_no_pass = run.cases.iter().all(|case| case.verdict != Verdict::Accepted);
-                run.hint = store.program.unused_driver.clone().filter(|_| has_no_pass && run.verdict.is_failure());
+                run.hint = store.program.hint.clone().filter(|_| has_no_pass && run.verdict.is_failure());
             }
             submission.find_failed_tests(&mut run, *limits)?;
             Ok(run)

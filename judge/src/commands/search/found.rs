@@ -1,10 +1,11 @@
 //! Cases that a search made, as reports show them and as files.
 
-use crate::commands::files::{is_free, write_new};
+use crate::commands::files::{create_case, is_free, remove_leftovers};
 use crate::error::{Error, IoContext};
 use crate::judging::compare::head;
 use crate::model::{Data, FoundCase, TestCase};
 use std::fs;
+use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -26,20 +27,22 @@ pub fn answer_of(case: &TestCase) -> Option<&[u8]> {
 /// Writes an `.in` and an `.ans` file, under the first of `names` that is free or that already holds this case.
 pub fn write(case: &TestCase, folder: &Path, mut names: impl FnMut() -> String) -> Result<FoundCase, Error> {
     fs::create_dir_all(folder).context(|| format!("make the folder {}", folder.display()))?;
+    remove_leftovers(folder);
     let (input, answer) = (&input_of(case)[..], answer_of(case));
+    let holds = |path: &Path, bytes: &[u8]| path.is_file() && fs::read(path).is_ok_and(|old| old == bytes);
     loop {
         let name = names();
-        let files = [("in", Some(input)), ("ans", answer)]
-            .map(|(extension, bytes)| (folder.join(format!("{name}.{extension}")), bytes));
-        let holds = |path: &Path, bytes: &[u8]| path.is_file() && fs::read(path).is_ok_and(|old| old == bytes);
-        if files.iter().all(|(path, _)| is_free(path)) {
-            for (path, bytes) in &files {
-                bytes.map_or(Ok(()), |it| write_new(path, it)).context(|| format!("write {}", path.display()))?;
+        let [input_path, answer_path] = ["in", "ans"].map(|extension| folder.join(format!("{name}.{extension}")));
+        if is_free(&input_path) && is_free(&answer_path) {
+            match create_case((&input_path, input), answer.map(|bytes| (answer_path.as_path(), bytes))) {
+                // Another judge has just taken the name, perhaps for the same case.
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+                written => written.context(|| format!("write {}", input_path.display()))?,
             }
-        } else if !files.iter().all(|(path, bytes)| bytes.map_or(is_free(path), |it| holds(path, it))) {
-            continue;
         }
-        return Ok(FoundCase { path: Some(files[0].0.display().to_string()), ..describe(case, name) });
+        if holds(&input_path, input) && answer.map_or(is_free(&answer_path), |answer| holds(&answer_path, answer)) {
+            return Ok(FoundCase { path: Some(input_path.display().to_string()), ..describe(case, name) });
+        }
     }
 }
 

@@ -13,7 +13,7 @@ mod trusted;
 pub use answers::AnswerKind;
 pub use destination::Destination;
 pub use format::{Basis, Format, Goal};
-pub use found::{SMALL, answer_of, input_of, write as write_case};
+pub use found::{SMALL, answer_of, input_of};
 pub use generator::{Generated, Generator, Request, SeedFault};
 pub use points::shortfall;
 pub use searcher::{CLEARLY_LATE, Search, SearchError};

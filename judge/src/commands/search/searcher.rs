@@ -87,6 +87,9 @@ impl<'a> Search<'a> {
             build.map(Some).map_err(stopped)
         })?;
         context.case_judge()?;
+        if let Some(finding) = context.junk_finding(&problem.cases, limits)? {
+            return Err(SearchError::Stopped(Box::new(Finding { code: Code::SearchStopped, ..finding })));
+        }
         let trusted =
             trusted.zip(programs.into_iter().flatten().next()).map(|(source, program)| Trusted::new(source, program));
         let search = Self { context, engine, problem, limits, trusted, settings };

@@ -5,7 +5,6 @@
 use crate::engine::ProblemContext;
 use crate::error::{Error, IoContext};
 use crate::exec::cache::{Digest, Key};
-use crate::exec::compile::BuildContext;
 use crate::model::{
     CaseSettings, CheckerSpec, Data, Fingerprint, Problem, Programs, Scoring, Source, TestCase, ValidationCase,
     Validator,
@@ -137,7 +136,7 @@ impl Fingerprints {
 }
 
 fn tool(context: &ProblemContext<'_>, source: &Source) -> Result<Digest, Error> {
-    context.engine.compiler.content(source, &BuildContext::default())
+    context.engine.compiler.content(source, &context.tool_context())
 }
 
 fn solutions<'a>(

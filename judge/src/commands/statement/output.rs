@@ -1,8 +1,9 @@
 //! Saves a problem set as HTML, or as the PDF that Chromium prints from that.
 
+use crate::commands::files;
 use crate::error::{Error, IoContext};
 use crate::exec::compile::which;
-use crate::exec::process::Cancel;
+use crate::exec::process::{Cancel, Scratch};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -40,22 +41,21 @@ impl<'a> Output<'a> {
     }
 
     pub fn write(&self, html: &str, cancel: &Cancel) -> Result<(), Error> {
-        let action = || format!("write {}", self.path.display());
-        let parent = Path::new(".").join(self.path.parent().unwrap_or(self.path));
-        // Not in the temporary folder, which a browser that is installed as a snap cannot read.
-        let scratch = fs::create_dir_all(&parent).and_then(|()| tempfile::TempDir::with_prefix_in("judge-", &parent));
-        let scratch = scratch.context(action)?;
-        let mut made = std::path::absolute(scratch.path().join("set.html")).context(action)?;
-        fs::write(&made, format!("{html}\n{HTML_MARK}")).context(action)?;
-        if let Some(browser) = &self.browser {
-            made = print(browser, &made, cancel)?;
-        }
-        fs::rename(made, self.path).context(action)
+        let page = format!("{html}\n{HTML_MARK}");
+        let bytes = match &self.browser {
+            Some(browser) => print(browser, &page, &Path::new(".").join(self.path.with_file_name("")), cancel)?,
+            None => page.into(),
+        };
+        files::replace(self.path, &bytes).context(|| format!("write {}", self.path.display()))
     }
 }
 
-fn print(browser: &Path, page: &Path, cancel: &Cancel) -> Result<PathBuf, Error> {
+/// It works in `folder`, because a browser that is installed as a snap can read no temporary or hidden one.
+fn print(browser: &Path, html: &str, folder: &Path, cancel: &Cancel) -> Result<Vec<u8>, Error> {
     let action = || format!("print with {}", browser.display());
+    let scratch = fs::create_dir_all(folder).and_then(|()| Scratch::new_in(folder)).context(action)?;
+    let page = scratch.path().join("set.html");
+    fs::write(&page, html).context(action)?;
     let (pdf, log) = (page.with_extension("pdf"), page.with_extension("log"));
     let mut command = Command::new(browser);
     command
@@ -85,5 +85,5 @@ fn print(browser: &Path, page: &Path, cancel: &Cancel) -> Result<PathBuf, Error>
         let why = log.lines().last().unwrap_or("it wrote no PDF");
         return Err(Error::Usage(format!("cannot {}: {why}; write HTML and print it from a browser", action())));
     };
-    fs::write(&pdf, [bytes.trim_ascii_end(), b"\n", PDF_MARK.as_bytes()].concat()).context(action).map(|()| pdf)
+    Ok([bytes.trim_ascii_end(), b"\n", PDF_MARK.as_bytes()].concat())
 }

@@ -12,7 +12,7 @@ pub use key::{Digest, Key};
 pub use stamp::Stamp;
 
 use crate::error::{Error, IoContext};
-use crate::exec::process::{remove_tree, tree_size};
+use crate::exec::process::{Scratch, remove_tree, tree_size};
 use crate::model::MIB;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -30,7 +30,7 @@ pub struct Cache {
     root: PathBuf,
     max_size: u64,
     /// Set when the cache lasts only for this command.
-    temporary: Option<TempDir>,
+    temporary: Option<Scratch>,
     /// What every value stored by `put_value` depends on, besides its own key.
     conditions: Key,
 }
@@ -57,7 +57,7 @@ impl Cache {
 
     pub fn temporary(max_size: u64) -> Result<Self, Error> {
         let describe = || format!("make a folder in {} (TMPDIR)", std::env::temp_dir().display());
-        let folder = TempDir::with_prefix("judge-").context(describe)?;
+        let folder = Scratch::new_in(&std::env::temp_dir()).context(describe)?;
         Ok(Self {
             root: folder.path().canonicalize().context(describe)?,
             max_size,

@@ -1,14 +1,16 @@
 //! Cargo projects. They are built in place, in the sandbox, into a target folder in the cache.
 
+use super::access::Access;
+use super::cargo_fetch::check_fetch;
 use super::diagnostics::check;
 use super::gather::{Files, absolute, files_below};
 use super::program::{Environment, Location};
-use super::toolchain::{Tool, run_read_only, run_trusted};
-use super::{BuildContext, BuildError, BuildFailure, Compiler, Program, unreadable};
+use super::toolchain::{Provenance, Question, Tool, run_trusted};
+use super::{BuildContext, BuildError, BuildFailure, Compiler, Program, cargo_renames, unreadable, version_managers};
 use crate::error::IoContext;
 use crate::exec::cache::{Entry, Key};
-use crate::exec::process::End;
-use crate::model::{Imports, Limits, Origin, Source};
+use crate::exec::process::{End, real};
+use crate::model::{Imports, Limits, Origin, Source, Territory};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -16,17 +18,18 @@ use std::sync::Arc;
 
 pub(super) struct Project {
     rustc: Arc<Tool>,
-    cargo: Arc<Tool>,
+    cargo: PathBuf,
+    /// The variables and the folders that the two need.
+    environment: Environment,
     pub manifest: PathBuf,
     pub workspace: Metadata,
 }
 
 struct Job<'a> {
-    cargo: PathBuf,
+    project: &'a Project,
     package: &'a Package,
     bin: &'a str,
-    workspace: &'a Metadata,
-    tools: [Arc<Tool>; 2],
+    access: &'a Access<'a>,
     debug: bool,
 }
 
@@ -36,6 +39,7 @@ impl Compiler {
         &self,
         source: &Source,
         path: &Path,
+        access: &Access<'_>,
     ) -> Result<Option<(PathBuf, Option<String>)>, BuildFailure> {
         let is_project = |folder: &&Path| folder.join("Cargo.toml").is_file();
         if let Some(project) = Some(path).filter(is_project).or(path.parent().filter(|_| path.ends_with("Cargo.toml")))
@@ -46,8 +50,8 @@ impl Compiler {
             && source.imports == Imports::Any
             && matches!(source.origin, Origin::Path(_));
         let Some(file) = may_be_target.then(|| path.canonicalize().ok()).flatten() else { return Ok(None) };
-        let Some(project) = file.ancestors().find(is_project) else { return Ok(None) };
-        let workspace = match self.project(project) {
+        let Some(project) = file.ancestors().find(is_project).filter(|it| access.allows(it)) else { return Ok(None) };
+        let workspace = match self.project(project, access) {
             // The source may only happen to be below a project.
             Err(BuildFailure::Source(_)) if !file.starts_with(project.join("src")) => return Ok(None),
             found => found?.workspace,
@@ -65,44 +69,65 @@ impl Compiler {
         context: &BuildContext,
     ) -> Result<Program, BuildFailure> {
         let rust = self.languages.named("rust");
-        let Project { rustc, cargo, manifest, workspace } = self.project(project)?;
-        let (package, bin) = binary(&workspace, &manifest, bin)?;
+        let access = &Access::new(source, context);
+        let project = &self.project(project, access)?;
+        let (package, bin) = binary(&project.workspace, &project.manifest, bin)?;
+        package_folders(package).try_for_each(|folder| access.check(folder))?;
         let files = package_files(package);
-        self.read.lock().unwrap().extend(files.clone());
+        self.depends_on(package_folders(package).map(Path::to_owned));
+        self.depends_on(project.workspace.packages.iter().flat_map(package_files));
         let mut content = Key::new("cargo sources");
         for file in &files {
             content = content.value(file).tree(file).map_err(|error| unreadable(file, &error))?;
         }
-        let tools = [rustc.clone(), cargo.clone()];
-        let job = Job { cargo: cargo.path.clone(), package, bin, workspace: &workspace, tools, debug: context.debug };
-        let key = Key::new("cargo").value(&(&manifest, &rustc.identity, context.debug)).digest();
+        let job = Job { project, package, bin, access, debug: context.debug };
+        let key = Key::new("cargo").value(&(&project.manifest, &project.rustc.identity, context.debug)).digest();
         let (entry, digest) = self.cache.with_workspace(&key, |target| self.cargo_build(&job, target, content))??;
         let argv = vec![entry.files.join("main").into()];
-        let digest = self.program_digest(Key::new("program").bytes(digest.as_bytes()), &Files::new(), None);
-        Ok(Program::new(source, rust.cloned(), digest, argv, Environment::default(), Location::cached(entry)))
+        let mut environment = Environment::default();
+        let digest =
+            self.add_outside(Key::new("program").bytes(digest.as_bytes()), &Files::new(), None, &mut environment);
+        Ok(Program::new(source, rust.cloned(), digest, argv, environment, Location::cached(entry)))
     }
 
     /// The sources of a binary, with those of its local dependencies.
-    pub(super) fn cargo_files(&self, project: &Path, bin: Option<&str>) -> Result<Vec<PathBuf>, BuildFailure> {
-        let Project { manifest, workspace, .. } = self.project(project)?;
+    pub(super) fn cargo_files(
+        &self,
+        project: &Path,
+        bin: Option<&str>,
+        access: &Access<'_>,
+    ) -> Result<Vec<PathBuf>, BuildFailure> {
+        let Project { manifest, workspace, .. } = self.project(project, access)?;
         Ok(package_files(binary(&workspace, &manifest, bin)?.0))
     }
 
-    pub(super) fn project(&self, project: &Path) -> Result<Project, BuildFailure> {
+    pub(super) fn project(&self, project: &Path, access: &Access<'_>) -> Result<Project, BuildFailure> {
         // Cargo may read all of the user's files, so no `judge.toml` may have a say in which it is.
         let rust = self.languages.built_in().iter().find(|language| language.name == "rust").map(Arc::as_ref);
         let rustc = self.tool("rustc", rust)?;
-        let beside = rustc.path.with_file_name("cargo");
-        let cargo = self.find_tool(beside.to_str().filter(|_| beside.is_file()).unwrap_or("cargo"), None)?;
+        let beside = Some(rustc.path.with_file_name("cargo")).filter(|cargo| cargo.is_file());
+        let mut tools = vec![rustc.clone()];
+        tools.extend(beside.is_none().then(|| self.find_tool("cargo", None)).transpose()?);
+        let cargo = beside.unwrap_or_else(|| tools[1].path.clone());
+        let environment = Environment::with_tools(&tools, None, access);
         let manifest = project.join("Cargo.toml");
         let manifest = absolute(&manifest).canonicalize().map_err(|error| unreadable(&manifest, &error))?;
+        access.check(&manifest)?;
+
+        // Only Cargo can tell where the workspace and its members are, so it may look wherever the program may come from.
+        let Territory { project: around, opened, .. } = access.territory;
+        let own = [around.clone(), manifest.with_file_name("")];
+        let confined = [&environment.readable[..], opened, &own, &version_managers::installations()].concat();
+        let is_all_users = access.is_users && rustc.provenance != Provenance::Selected;
+        let question =
+            Question { tool: &cargo, folder: Path::new("/"), readable: (!is_all_users).then_some(&confined) };
         let args = with_manifest(&["metadata", "--no-deps", "--offline", "--format-version=1"], &manifest);
-        let metadata = match run_read_only(&self.runner, Path::new("/"), &cargo.path, &args)? {
+        let metadata = match question.ask(&self.runner, &args)? {
             (End::Exited(0), output) => output,
             (_, message) => return Err(BuildError::Rejected(message).into()),
         };
         let workspace = MetadataCommand::parse(metadata).map_err(|error| unreadable(&manifest, &error))?;
-        Ok(Project { rustc, cargo, manifest, workspace })
+        Ok(Project { rustc, cargo, environment, manifest, workspace })
     }
 
     fn cargo_build(
@@ -113,8 +138,11 @@ impl Compiler {
     ) -> Result<(Entry, crate::exec::cache::Digest), BuildFailure> {
         let worker = self.runner.worker_with_writable(target)?;
         let cargo = |command: &[&str]| -> Result<(), BuildFailure> {
-            let mut argv: Vec<OsString> =
-                [job.cargo.as_os_str()].into_iter().chain(command.iter().map(OsStr::new)).map(Into::into).collect();
+            let mut argv: Vec<OsString> = [job.project.cargo.as_os_str()]
+                .into_iter()
+                .chain(command.iter().map(OsStr::new))
+                .map(Into::into)
+                .collect();
             argv.extend(
                 ["--quiet", "--release", "--offline", "--color=never", "--package", job.package.name.as_str()]
                     .map(Into::into),
@@ -126,7 +154,8 @@ impl Compiler {
                 target.join("target").into(),
             ]);
             // Made for each command, because fetching may have written a lock file that must be readable.
-            let mut launch = self.cargo_environment(job.workspace, &job.tools).launch(argv, Limits::PROJECT_BUILD);
+            let mut launch = self.cargo_environment(job).launch(argv, Limits::PROJECT_BUILD);
+            launch.env.extend(cargo_renames::variable(target));
             let checks = ["OVERFLOW_CHECKS", "DEBUG_ASSERTIONS"].iter().filter(|_| job.debug);
             launch.env.extend(checks.map(|name| (format!("CARGO_PROFILE_RELEASE_{name}").into(), "true".into())));
             launch.start_in = job.package.manifest_path.as_std_path().parent().map(Into::into);
@@ -143,17 +172,20 @@ impl Compiler {
         }
         std::fs::write(&stamp, content.digest().as_bytes()).context(|| format!("write {}", stamp.display()))?;
         let build = ["build", "--jobs=4", "--bin", job.bin];
-        match cargo(&build) {
-            Err(BuildFailure::Source(BuildError::Rejected(message))) if !message.contains("could not compile") => {
-                // Only fetching may use the network and write the lock file. It runs none of the project's code.
-                let args = with_manifest(&["fetch"], job.package.manifest_path.as_std_path());
-                match run_trusted(&self.runner, "cargo", &args)? {
-                    (End::Exited(0), _) => cargo(&build)?,
-                    (_, message) => return Err(BuildError::Unavailable(message).into()),
-                }
-            }
-            outcome => outcome?,
+        let message_of = |outcome: &Result<(), BuildFailure>| match outcome {
+            Err(BuildFailure::Source(BuildError::Rejected(message))) => Some(message.clone()),
+            _ => None,
+        };
+        let mut outcome = cargo(&build);
+        if message_of(&outcome).is_some_and(|message| !message.contains("could not compile")) {
+            self.fetch(job)?;
+            outcome = cargo(&build);
         }
+        if message_of(&outcome).is_some_and(|message| cargo_renames::were_denied(&message)) {
+            cargo_renames::install(&worker, &job.project.rustc, &job.project.environment, target)?;
+            outcome = cargo(&build);
+        }
+        outcome?;
         let built = target.join("target/release").join(job.bin);
         if !built.canonicalize().is_ok_and(|real| real.starts_with(target)) {
             return Err(unreadable(&built, &"Cargo did not write the binary there").into());
@@ -163,35 +195,36 @@ impl Compiler {
         Ok((self.cache.get(&key).map_or_else(publish, Ok)?, key))
     }
 
-    fn cargo_environment(&self, workspace: &Metadata, tools: &[Arc<Tool>]) -> Environment {
-        let mut environment = Environment::with_tools(tools, None);
+    /// Only fetching may use the network and write the lock file. It runs none of the project's code.
+    fn fetch(&self, job: &Job<'_>) -> Result<(), BuildFailure> {
+        if !job.access.is_users {
+            check_fetch(&job.project.workspace, job.access)?;
+        }
+        let args = with_manifest(&["fetch"], job.package.manifest_path.as_std_path());
+        match run_trusted(&self.runner, "cargo", &args)? {
+            (End::Exited(0), _) => Ok(()),
+            (_, message) => Err(BuildError::Unavailable(message).into()),
+        }
+    }
+
+    fn cargo_environment(&self, Job { project, access, .. }: &Job<'_>) -> Environment {
+        let (mut environment, workspace) = (project.environment.clone(), &project.workspace);
         let home = std::env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".cargo")));
-        let mut readable = std::mem::take(&mut environment.readable);
-        if let Some(home) = home {
+        if let Some(home) = &home {
             // Do not allow the whole folder: it contains the user's registry credentials.
-            readable.extend(
-                ["registry", "git", "config.toml", "config", ".package-cache", ".package-cache-mutate"]
-                    .map(|name| home.join(name)),
-            );
+            let shared = ["registry", "config.toml", "config", ".package-cache", ".package-cache-mutate"];
+            environment.readable.extend(shared.map(|name| home.join(name)));
             environment.variables.push(("CARGO_HOME".into(), home.into()));
         }
+        let root = workspace.workspace_root.as_std_path();
         let settings = ["Cargo.toml", ".cargo/config.toml", ".cargo/config"];
-        readable.extend(
-            workspace
-                .workspace_root
-                .as_std_path()
-                .ancestors()
-                .flat_map(|folder| settings.map(|name| folder.join(name))),
-        );
-        readable.extend(
-            workspace
-                .packages
-                .iter()
-                .flat_map(package_folders)
-                .chain([workspace.workspace_root.as_std_path()])
-                .map(Path::to_owned),
-        );
-        environment.readable = self.runner.secrets().allowed_paths(readable);
+        let settings = root.ancestors().flat_map(|folder| settings.map(|name| folder.join(name)));
+        // Cargo fails if it cannot read one of these. A link could lead anywhere.
+        environment.readable.extend(settings.filter(|file| real(file).as_ref() == Some(file) || access.allows(file)));
+        // The repositories that Cargo has cloned may be the user's private ones.
+        let folders = workspace.packages.iter().flat_map(package_folders).chain([root]).map(Path::to_owned);
+        environment.readable.extend(folders.chain(home.map(|home| home.join("git"))).filter(|it| access.allows(it)));
+        environment.readable = self.runner.secrets().allowed_paths(environment.readable);
         environment
     }
 }

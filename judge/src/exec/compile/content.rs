@@ -1,5 +1,6 @@
 //! A digest of a program's content, independent of its location and of the machine's toolchains.
 
+use super::access::Access;
 use super::flags::commands;
 use super::gather::files_below;
 use super::{BuildContext, BuildFailure, Compiler, is_scripted};
@@ -10,9 +11,9 @@ use std::path::{Path, PathBuf};
 impl Compiler {
     /// The same on every machine that has the same sources and language settings. Nothing is built.
     pub fn content(&self, source: &Source, context: &BuildContext) -> Result<Digest, crate::error::Error> {
-        let key = Key::new("content").value(&source.entry);
+        let (key, access) = (Key::new("content").value(&source.entry), &Access::new(source, context));
         let project = |project: &Path, bin: Option<&str>| {
-            Ok(with_files(key.clone().value(&bin), self.cargo_files(project, bin)?))
+            Ok(with_files(key.clone().value(&bin), self.cargo_files(project, bin, access)?))
         };
         let whole = match &source.origin {
             Origin::Command(words) => Ok(words.iter().fold(key.clone(), |key, word| match Path::new(word) {
@@ -21,7 +22,7 @@ impl Compiler {
             })),
             Origin::Cargo { project: folder, bin } => project(folder.as_path(), Some(bin.as_str())),
             Origin::Path(path) | Origin::Edited { path, .. } => {
-                self.cargo_target(source, path).and_then(|target| match target {
+                self.cargo_target(source, path, access).and_then(|target| match target {
                     Some((folder, bin)) => project(&folder, bin.as_deref()),
                     None => self.with_plan(key.clone(), source, path, context),
                 })
@@ -35,11 +36,6 @@ impl Compiler {
             }
             Err(BuildFailure::Judge(error)) => Err(error),
         }
-    }
-
-    pub fn is_cargo(&self, source: &Source) -> bool {
-        matches!(source.origin, Origin::Cargo { .. })
-            || self.cargo_target(source, &source.path()).is_ok_and(|it| it.is_some())
     }
 
     fn with_plan(&self, key: Key, source: &Source, path: &Path, context: &BuildContext) -> Result<Key, BuildFailure> {

@@ -26,7 +26,7 @@ impl Compiler {
         };
         let is_whole = !drivers.always && plan.files.iter().any(has_entry_point);
         if folders.is_empty() || is_whole {
-            plan.unused_driver = match (folders.first().and_then(|it| it.file_name()), is_whole) {
+            let unused = match (folders.first().and_then(|it| it.file_name()), is_whole) {
                 (Some(name), _) => Some(format!(
                     "it has an entry point of its own, so the driver in {} was not used",
                     drivers.folder.join(name).display()
@@ -38,6 +38,7 @@ impl Compiler {
                 )),
                 (None, _) => None,
             };
+            plan.hint = plan.hint.take().or(unused);
             return Ok(());
         }
         // A language's own files replace the default ones.
@@ -45,6 +46,7 @@ impl Compiler {
         for folder in folders.iter().rev() {
             let mut gathered = SourceFiles::new(self.runner.secrets());
             gathered.add_folder(folder)?;
+            self.depends_on([folder.clone()]);
             added.extend(gathered.files.into_iter().map(|(path, content)| (relative(&path, folder), content)));
         }
         plan.opens_files |= drivers.always;
@@ -73,6 +75,7 @@ impl Compiler {
             if family.is_source(&path) && !plan.sources.contains(&path) {
                 plan.sources.push(path.clone());
             }
+            plan.drivers.push(path.clone());
             plan.files.insert(path, content);
         }
         Ok(())

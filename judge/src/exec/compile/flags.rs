@@ -38,9 +38,13 @@ pub fn include_folders(language: &Language, source: &Source, context: &BuildCont
 
 fn named_folders<'a>(language: &'a Language, context: &'a BuildContext) -> impl Iterator<Item = PathBuf> {
     let named = context.preprocessing.include.iter().chain(language.entry.include_folders.iter().flatten());
+    named.cloned().chain(folders_in_variables(language)).map(|folder| absolute(&folder))
+}
+
+/// Those of `CPATH` and the like.
+pub fn folders_in_variables(language: &Language) -> impl Iterator<Item = PathBuf> {
     let variables = list(&language.entry.include_variables).iter().filter_map(std::env::var_os);
-    let in_variables = variables.filter(|it| !it.is_empty()).flat_map(|it| Vec::from_iter(std::env::split_paths(&it)));
-    named.cloned().chain(in_variables).map(|folder| absolute(&folder))
+    variables.filter(|it| !it.is_empty()).flat_map(|it| Vec::from_iter(std::env::split_paths(&it)))
 }
 
 /// Every compiler may read these.

@@ -1,5 +1,6 @@
 //! Collects the files of a program. A build sees only these, so their content is all that its cache key needs.
 
+use super::access::Access;
 use super::language::{Language, list, pattern};
 use super::{BuildError, unreadable};
 use crate::exec::process::Secrets;
@@ -24,13 +25,15 @@ pub struct SourceFiles<'a> {
     pub files: Files,
     /// The include folders in which a header was found.
     pub searched: BTreeSet<PathBuf>,
+    /// Why the first import that exists was left out.
+    pub refusal: Option<BuildError>,
     secrets: &'a Secrets,
     bytes: u64,
 }
 
 impl<'a> SourceFiles<'a> {
     pub fn new(secrets: &'a Secrets) -> Self {
-        Self { files: Files::new(), searched: BTreeSet::new(), secrets, bytes: 0 }
+        Self { files: Files::new(), searched: BTreeSet::new(), refusal: None, secrets, bytes: 0 }
     }
 
     pub fn add(&mut self, path: &Path) -> Result<(), BuildError> {
@@ -55,6 +58,7 @@ impl<'a> SourceFiles<'a> {
         imports: Imports,
         program: &Path,
         folders: &[PathBuf],
+        access: &Access<'_>,
     ) -> Result<(), BuildError> {
         let shadows = |path: &Path| {
             let name = program.parent().and_then(|folder| path.strip_prefix(folder).ok()?.iter().next());
@@ -77,7 +81,14 @@ impl<'a> SourceFiles<'a> {
                 found.extend(relative.map(|name| (absolute(&folder.join(name)), Some(folder))));
             }
             for (path, folder) in found {
-                if !is_code(language, &path) || !is_allowed(&path) || self.secrets.is_secret(&path) {
+                if !is_code(language, &path) || self.secrets.is_secret(&path) {
+                    continue;
+                }
+                if let Err(refusal) = access.check(&path) {
+                    self.refusal.get_or_insert(refusal);
+                    continue;
+                }
+                if !is_allowed(&path) {
                     continue;
                 }
                 self.searched.extend(folder.map(Path::to_owned));

@@ -1,7 +1,10 @@
 //! Builds a source of any role into a runnable `Program`. Languages are defined in `languages.toml`.
 
+mod access;
 mod bundle;
 mod cargo;
+mod cargo_fetch;
+mod cargo_renames;
 mod clang;
 mod command;
 mod content;
@@ -19,15 +22,18 @@ mod program;
 mod sources;
 mod speedups;
 mod toolchain;
+mod version_managers;
 
 pub use language::{Language, Languages};
 pub use program::Program;
 pub use toolchain::which;
+pub use version_managers::local_selector;
 
 use crate::error::Error;
-use crate::exec::cache::{Cache, Stamp};
+use crate::exec::cache::{Cache, Digest, Stamp};
 use crate::exec::process::Runner;
-use crate::model::{Drivers, Origin, Preprocessing, Source};
+use crate::model::{Drivers, Origin, Preprocessing, Source, Territory};
+use access::Access;
 use language::words;
 use precompile::Precompiler;
 use serde::{Deserialize, Serialize};
@@ -60,8 +66,9 @@ impl BuildError {
 pub type Build = Result<Arc<Program>, BuildError>;
 
 /// What a build depends on besides its source.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BuildContext {
+    pub territory: Arc<Territory>,
     /// Not one of the problem's own programs.
     pub is_solution: bool,
     pub defines_online_judge: bool,
@@ -122,9 +129,14 @@ impl Compiler {
         &self.languages
     }
 
-    /// Every file that a build has read, whether or not it succeeded.
+    /// Every file and folder that a program depends on, whether or not its build succeeded.
     pub fn files_read(&self) -> BTreeSet<PathBuf> {
-        self.read.lock().unwrap().clone()
+        let read = self.read.lock().unwrap().clone();
+        read.into_iter().chain(self.runner.also_readable().to_vec()).chain(version_managers::selectors()).collect()
+    }
+
+    fn depends_on(&self, paths: impl IntoIterator<Item = PathBuf>) {
+        self.read.lock().unwrap().extend(paths);
     }
 
     pub fn build(&self, source: &Source, context: &BuildContext) -> Result<Build, Error> {
@@ -143,8 +155,15 @@ impl Compiler {
     }
 
     fn dispatch(&self, source: &Source, context: &BuildContext) -> Result<Program, BuildFailure> {
+        if !source.is_users || context.drivers.is_some() {
+            self.runner.check_may_run_package()?;
+        }
+        let access = &Access::new(source, context);
+        if !matches!(source.origin, Origin::Command(_)) {
+            access.check(&source.path())?;
+        }
         let path = match &source.origin {
-            Origin::Command(words) => return self.command(source, words),
+            Origin::Command(words) => return self.command(source, words, access),
             Origin::Cargo { project, bin } => return self.cargo(source, project, Some(bin), context),
             Origin::Path(path) | Origin::Edited { path, .. } => path,
         };
@@ -152,7 +171,7 @@ impl Compiler {
         if !file.is_file() && !file.is_dir() {
             return Err(BuildError::Unavailable(format!("{} is neither a file nor a folder", path.display())).into());
         }
-        if let Some((project, bin)) = self.cargo_target(source, path)? {
+        if let Some((project, bin)) = self.cargo_target(source, path, access)? {
             return self.cargo(source, &project, bin.as_deref(), context);
         }
         if is_scripted(path) {
@@ -160,7 +179,27 @@ impl Compiler {
         }
         match self.language_of(source, path, context)? {
             Some(language) => self.sources(source, path, &language, context),
-            None => self.executable(source, path),
+            None => self.executable(source, path, access),
+        }
+    }
+
+    /// The `Program::digest` of a source in one of the languages, which is known without a build. `None` for any other
+    /// program, and for one that cannot be built.
+    pub fn digest_before_build(&self, source: &Source, context: &BuildContext) -> Result<Option<Digest>, Error> {
+        let digest = || {
+            let (path, access) = (&source.path(), &Access::new(source, context));
+            if !matches!(source.origin, Origin::Path(_))
+                || is_scripted(path)
+                || self.cargo_target(source, path, access)?.is_some()
+            {
+                return Ok(None);
+            }
+            let Some(language) = self.language_of(source, path, context)? else { return Ok(None) };
+            Ok(Some(self.prepare(source, path, &language, context)?.digest))
+        };
+        match digest() {
+            Err(BuildFailure::Judge(error)) => Err(error),
+            other => Ok(other.ok().flatten()),
         }
     }
 
@@ -208,15 +247,30 @@ impl Compiler {
             language.map_or((&[][..], &[][..]), |it| (words(&it.entry.locate), words(&it.entry.version)));
         let mut built_in = self.languages.built_in().iter();
         let is_built_in = built_in.any(|it| words(&it.entry.locate) == locate && tool_names(it).any(|own| own == name));
-        self.toolchains.find(&self.runner, name, Probes { locate, version, is_built_in })?.ok_or_else(|| {
-            let help = language.map(|language| match &language.entry.install {
-                Some(package) => format!("; {} needs it: install {package}", language.title()),
-                None => format!("; {} needs it", language.title()),
-            });
-            let fault = if toolchain::which(name).is_some() { "does not run here" } else { "is not on PATH" };
-            BuildError::Unavailable(format!("`{name}` {fault}{}", help.unwrap_or_default())).into()
-        })
+        let tool = self.toolchains.find(&self.runner, name, Probes { locate, version, is_built_in })?;
+        let found = toolchain::which(name);
+        let fault = if found.is_some() { "does not run here" } else { "is not on PATH" };
+        self.depends_on(found.into_iter().chain(tool.as_ref().map(|tool| tool.path.clone())));
+        tool.ok_or_else(|| missing_tool(name, fault, language))
     }
+
+    /// A stub must not be taken for a compile error or a crash. It gives itself away by failing to print its version.
+    fn check_is_no_stub(&self, name: Option<&String>, language: &Language) -> Result<(), BuildFailure> {
+        let owners = self.languages.built_in().iter().filter(|it| tool_names(it).any(|own| Some(own) == name));
+        let version = owners.map(|it| words(&it.entry.version)).find(|version| !version.is_empty());
+        let Some((name, version)) = name.zip(version) else { return Ok(()) };
+        let Some(output) = self.tool(name, Some(language))?.failure(&self.runner, version)? else { return Ok(()) };
+        let said = output.lines().next().map(|line| format!(" ({line})")).unwrap_or_default();
+        Err(missing_tool(name, &format!("does not run here{said}"), Some(language)))
+    }
+}
+
+fn missing_tool(name: &str, fault: &str, language: Option<&Language>) -> BuildFailure {
+    let help = language.map(|language| match &language.entry.install {
+        Some(package) => format!("; {} needs it: install {package}", language.title()),
+        None => format!("; {} needs it", language.title()),
+    });
+    BuildError::Unavailable(format!("`{name}` {fault}{}", help.unwrap_or_default())).into()
 }
 
 fn is_scripted(path: &Path) -> bool {

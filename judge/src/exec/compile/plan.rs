@@ -1,6 +1,7 @@
 //! Decides a program's language, lays out its files with the problem's drivers, and finds its entry point.
 
-use super::flags::include_folders;
+use super::access::Access;
+use super::flags::{folders_in_variables, include_folders};
 use super::gather::{
     Files, SourceFiles, absolute, check_links, import_names, program_files, substitute, to_clean_text,
 };
@@ -35,8 +36,10 @@ pub struct Plan {
     pub real_name: Option<String>,
     /// Whether the program may open its files by name, and so needs them in its working folder.
     pub opens_files: bool,
-    /// Why the problem's driver is not among the files.
-    pub unused_driver: Option<String>,
+    /// The files that the problem has added to a solution.
+    pub drivers: Vec<PathBuf>,
+    /// Why a file that it may need is not there: an import that it may not use, or the problem's driver.
+    pub hint: Option<String>,
 }
 
 impl Compiler {
@@ -96,7 +99,9 @@ impl Compiler {
             check_links(path, |file| family.map_or_else(|| is_source(file), |family| family.is_importable(file)))?;
         }
         let folders = language.map(|language| include_folders(language, source, context)).unwrap_or_default();
-        let mut plan = self.gather(source, &absolute(path), family, &folders)?;
+        let access =
+            Access::new(source, context).with_libraries(language.into_iter().flat_map(|it| folders_in_variables(it)));
+        let mut plan = self.gather(source, &absolute(path), family, &folders, &access)?;
         for resource in &source.resources {
             let mut gathered = SourceFiles::new(self.runner.secrets());
             gathered.add_folder(resource)?;
@@ -132,7 +137,9 @@ impl Compiler {
         path: &Path,
         language: Option<&Language>,
         include_folders: &[PathBuf],
+        access: &Access<'_>,
     ) -> Result<Plan, BuildError> {
+        program_files(path).chain(source.companions.clone()).try_for_each(|file| access.check(&file))?;
         let mut gathered = SourceFiles::new(self.runner.secrets());
         match &source.origin {
             Origin::Edited { content, .. } => drop(gathered.files.insert(path.to_owned(), content.to_vec())),
@@ -146,9 +153,9 @@ impl Compiler {
         let header = source.generated_header.as_ref().map(|it| (absolute(&it.path), it.text.clone().into_bytes()));
         gathered.files.extend(header);
         if let Some(language) = language {
-            gathered.add_imports(language, source.imports, path, include_folders)?;
+            gathered.add_imports(language, source.imports, path, include_folders, access)?;
         }
-        self.read.lock().unwrap().extend(gathered.files.keys().filter(|file| file.exists()).cloned());
+        self.depends_on(gathered.files.keys().filter(|file| file.exists()).cloned());
         let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
         let root = gathered.root(folder);
         let named = include_folders.iter().map(|it| ("-I", it.as_path()));
@@ -159,6 +166,7 @@ impl Compiler {
             include_flags: searched.filter(|(_, it)| gathered.searched.contains(*it)).map(flag).collect(),
             imports: gathered.files.keys().filter(|it| !own.contains(*it)).map(|it| relative(it, &root)).collect(),
             folder: relative(folder, &root),
+            hint: gathered.refusal.map(|refusal| refusal.to_string()),
             files: gathered.files.into_iter().map(|(file, content)| (relative(&file, &root), content)).collect(),
             sources: sources.iter().map(|file| relative(file, &root)).collect(),
             ..Plan::default()
@@ -204,8 +212,8 @@ impl Plan {
     }
 
     /// A line to add to a compile error.
-    pub fn driver_hint(&self) -> String {
-        self.unused_driver.iter().map(|why| format!("\nhint: {why}")).collect()
+    pub fn hint_line(&self) -> String {
+        self.hint.iter().map(|why| format!("\nhint: {why}")).collect()
     }
 
     pub fn rename(&mut self, source: usize, to: PathBuf) {

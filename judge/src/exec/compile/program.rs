@@ -1,3 +1,4 @@
+use super::access::Access;
 use super::gather::files_below;
 use super::language::{Language, words};
 use super::plan::with_real_name;
@@ -22,8 +23,8 @@ pub struct Program {
     pub source_names: Vec<String>,
     /// Those of the compiler's warnings that usually mean a bug.
     pub warnings: Vec<String>,
-    /// Why the problem's driver was not built with it.
-    pub unused_driver: Option<String>,
+    /// Why it was built without a file that it may need, such as the problem's driver.
+    pub hint: Option<String>,
     /// The files of its build that were passed to the compiler.
     pub(super) sources: Vec<PathBuf>,
     pub(super) real_name: Option<String>,
@@ -73,7 +74,7 @@ impl Program {
             digest,
             source_names: Vec::new(),
             warnings: Vec::new(),
-            unused_driver: None,
+            hint: None,
             sources: Vec::new(),
             real_name: None,
             own_files: Vec::new(),
@@ -193,13 +194,13 @@ pub(super) struct Environment {
 }
 
 impl Environment {
-    pub fn with_tools(tools: &[Arc<Tool>], language: Option<&Language>) -> Self {
+    pub fn with_tools(tools: &[Arc<Tool>], language: Option<&Language>, access: &Access<'_>) -> Self {
         let own = language.and_then(|language| language.entry.env.as_ref()).into_iter().flatten();
         let mut variables: Vec<(OsString, OsString)> = own.map(|(name, value)| (name.into(), value.into())).collect();
         let bins = tools.iter().filter_map(|tool| tool.path.parent());
         let path = std::env::join_paths(bins.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new)));
         variables.extend(path.map(|path| ("PATH".into(), path)));
-        Self { variables, readable: tools.iter().flat_map(|tool| tool.homes.clone()).collect() }
+        Self { variables, readable: tools.iter().flat_map(|tool| access.homes_of(tool)).collect() }
     }
 
     pub fn launch(&self, argv: Vec<OsString>, limits: Limits) -> Launch {

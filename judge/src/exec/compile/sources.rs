@@ -1,17 +1,18 @@
 //! Builds a plan in the sandbox, unless the cache has it.
 
+use super::access::Access;
 use super::diagnostics::{check, errors, warnings};
 use super::flags::commands;
 use super::gather::{Files, files_below, import_names};
 use super::jvm::main_class;
-use super::language::Language;
+use super::language::{Language, words};
 use super::plan::{Plan, with_real_name};
 use super::program::{Environment, Location};
 use super::{BuildContext, BuildError, BuildFailure, Compiler, Program, unreadable};
 use crate::error::IoContext;
 use crate::exec::cache::{Digest, Entry, Key};
 use crate::exec::process::{copy_tree, remove_tree};
-use crate::model::{Limits, Source};
+use crate::model::{Limits, Source, absolute_path_in};
 use std::ffi::OsString;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
@@ -23,7 +24,57 @@ const PRIVATE: &str = ".judge-private";
 /// What the compiler printed, in a finished build.
 const LOG: &str = ".judge-log";
 
+/// All that a build needs, and what it will be known by.
+pub(super) struct Prepared {
+    plan: Plan,
+    compile: Vec<String>,
+    run: Vec<String>,
+    environment: Environment,
+    key: Digest,
+    /// Of the program.
+    pub digest: Digest,
+}
+
 impl Compiler {
+    pub(super) fn prepare(
+        &self,
+        source: &Source,
+        path: &Path,
+        language: &Arc<Language>,
+        context: &BuildContext,
+    ) -> Result<Prepared, BuildFailure> {
+        let (tools, access) = (self.tools(language)?, Access::new(source, context));
+        let mut plan = self.plan(source, path, Some(language), context)?;
+        if plan.sources.is_empty() {
+            return Err(
+                BuildError::Unavailable(format!("{} contains no {} source", path.display(), language.title())).into()
+            );
+        }
+        let (mut compile, run) = commands(language, source, context);
+        if !compile.is_empty() {
+            compile.extend(plan.include_flags.iter().cloned());
+        }
+        tools.iter().try_for_each(|tool| access.check_tool(tool))?;
+        let mut environment = Environment::with_tools(&tools, Some(language), &access);
+        let identities: Vec<_> = tools.iter().map(|tool| &tool.identity).collect();
+        let mut key =
+            Key::new("build").value(&(&compile, identities, &environment.variables, &plan.sources, &plan.main));
+        for outside in outside_files(language, &compile, &plan) {
+            if let Err(refusal) = access.check(&outside) {
+                plan.hint.get_or_insert(refusal.to_string());
+                continue;
+            }
+            self.depends_on([outside.clone()]);
+            key = key.tree(&outside).map_err(|error| unreadable(&outside, &error))?;
+            environment.readable.push(outside);
+        }
+        let key = with_files(key, &plan.files);
+        let program = Key::new("program").bytes(key.as_bytes()).value(&(&run, &source.entry, &plan.real_name));
+        let digest = self.add_outside(program.value(&plan.opens_files), &plan.files, None, &mut environment);
+        environment.readable = self.runner.secrets().allowed_paths(environment.readable);
+        Ok(Prepared { plan, compile, run, environment, key, digest })
+    }
+
     pub(super) fn sources(
         &self,
         source: &Source,
@@ -31,38 +82,25 @@ impl Compiler {
         language: &Arc<Language>,
         context: &BuildContext,
     ) -> Result<Program, BuildFailure> {
-        let tools = self.tools(language)?;
-        let plan = self.plan(source, path, Some(language), context)?;
-        if plan.sources.is_empty() {
-            return Err(
-                BuildError::Unavailable(format!("{} contains no {} source", path.display(), language.title())).into()
-            );
-        }
-        let (mut template, run) = commands(language, source, context);
-        if !template.is_empty() {
-            template.extend(plan.include_flags.iter().cloned());
-        }
-        let mut environment = Environment::with_tools(&tools, Some(language));
-        let identities: Vec<_> = tools.iter().map(|tool| &tool.identity).collect();
-        let mut key =
-            Key::new("build").value(&(&template, identities, &environment.variables, &plan.sources, &plan.main));
-        for outside in outside_files(language, &template, &plan) {
-            key = key.tree(&outside).map_err(|error| unreadable(&outside, &error))?;
-            environment.readable.push(outside);
-        }
-        environment.readable = self.runner.secrets().allowed_paths(environment.readable);
-        let key = with_files(key, &plan.files);
-        let compile = self.expand(&template, language, &plan, None, None)?;
+        let Prepared { plan, compile, run, environment, key, digest } =
+            self.prepare(source, path, language, context)?;
+        let compile = self.expand(&compile, language, &plan, None, None)?;
         let entry = match self.cache.get(&key) {
             Some(entry) => entry,
-            None => match self.compile_with_speedups(&key, language, &plan, &compile, &environment, context.debug) {
-                Err(BuildFailure::Source(BuildError::Rejected(message))) => {
-                    return Err(
-                        BuildError::Rejected(plan.shown(&errors(&message, language)) + &plan.driver_hint()).into()
-                    );
+            None => {
+                // A compiler that works shows that it is no stub, so it is asked only if it fails.
+                let compiler = words(&language.entry.compile).first();
+                self.check_is_no_stub(run.first().filter(|runtime| Some(*runtime) != compiler), language)?;
+                match self.compile_with_speedups(&key, language, &plan, &compile, &environment, context.debug) {
+                    Err(BuildFailure::Source(BuildError::Rejected(message))) => {
+                        self.check_is_no_stub(compiler, language)?;
+                        return Err(
+                            BuildError::Rejected(plan.shown(&errors(&message, language)) + &plan.hint_line()).into()
+                        );
+                    }
+                    other => other?,
                 }
-                other => other?,
-            },
+            }
         };
         let argv = self.expand(&run, language, &plan, Some(&entry.files), source.entry.as_deref())?;
         if let Some(name) = run[0].strip_prefix("{dir}/").filter(|_| !Path::new(&argv[0]).exists()) {
@@ -70,14 +108,12 @@ impl Compiler {
             return Err(BuildError::Unavailable(format!("{message}; add `-o {name}`, or set only `flags`")).into());
         }
         let log = plan.shown(&std::fs::read_to_string(entry.files.join(LOG)).unwrap_or_default());
-        let key = Key::new("program").bytes(key.as_bytes()).value(&(&run, &source.entry, &plan.real_name));
-        let digest = self.program_digest(key.value(&plan.opens_files), &plan.files, None);
         let mut program =
             Program::new(source, Some(language.clone()), digest, argv, environment, Location::cached(entry));
         let names = plan.files.keys().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
         program.source_names = names.map(|name| with_real_name(name, plan.real_name.as_deref())).collect();
         program.warnings = warnings(&log, language);
-        program.unused_driver = plan.unused_driver;
+        program.hint = plan.hint;
         program.sources = plan.sources;
         program.own_files = plan.files.into_keys().filter(|_| plan.opens_files).collect();
         program.real_name = plan.real_name;
@@ -92,13 +128,14 @@ impl Compiler {
         context: &BuildContext,
     ) -> Result<Program, BuildFailure> {
         let plan = self.plan(source, path, None, context)?;
-        let mut environment = Environment::default();
         // The scripts may call any tool in the language table.
         let tools: Vec<_> =
             self.languages.all().iter().filter_map(|language| self.tools(language).ok()).flatten().collect();
-        environment.readable = self.runner.secrets().allowed_paths(Environment::with_tools(&tools, None).readable);
-        environment.variables = Environment::with_tools(&tools, None).variables;
+        let mut environment = Environment::with_tools(&tools, None, &Access::new(source, context));
         let key = with_files(Key::new("scripts").value(&tools), &plan.files);
+        let (program, shell) = (Key::new("program").bytes(key.as_bytes()), self.languages.named("bash"));
+        let digest = self.add_outside(program, &plan.files, shell.map(AsRef::as_ref), &mut environment);
+        environment.readable = self.runner.secrets().allowed_paths(environment.readable);
         let has_build = plan.files.contains_key(Path::new("build"));
         // Use the shell, so that a script with no `#!` line also runs.
         let build = if has_build { ["/bin/sh", "-c", "./build"].map(OsString::from).to_vec() } else { Vec::new() };
@@ -108,7 +145,6 @@ impl Compiler {
             return Err(BuildError::Rejected("the `build` script did not create a `run` file".into()).into());
         }
         let argv = ["/bin/sh".into(), "-c".into(), r#"exec "$0" "$@""#.into(), run.into()].to_vec();
-        let digest = self.program_digest(Key::new("program").bytes(key.as_bytes()), &plan.files, None);
         let own_files = files_below(&entry.files).flat_map(|file| file.strip_prefix(&entry.files).map(Path::to_owned));
         let own_files = own_files.collect();
         let mut program = Program::new(source, None, digest, argv, environment, Location::cached(entry));
@@ -199,20 +235,11 @@ fn with_files(key: Key, files: &Files) -> Digest {
 /// The user's own libraries: absolute paths in the sources or in flags such as `-I/opt/library`, and headers included
 /// from `/usr/local/include`. The rest of `/usr` is assumed to change only with the compiler.
 fn outside_files(language: &Language, command: &[String], plan: &Plan) -> Vec<PathBuf> {
-    // Not the start of a relative path, as in `-Ilib/graphs`.
-    let is_flag = |before: &str| match before.strip_prefix('-') {
-        Some(name) => {
-            name.len() == 1
-                || name.ends_with(['=', ',', ':'])
-                || ["isystem", "iquote", "idirafter", "include"].contains(&name)
-        }
-        None => before.is_empty(),
-    };
-    let flags = command
-        .iter()
-        .skip(1)
-        .filter_map(|word| word.find('/').filter(|&at| is_flag(&word[..at])).map(|at| PathBuf::from(&word[at..])));
-    let importers = plan.files.iter().filter(|(path, _)| language.is_importable(path) || plan.imports.contains(path));
+    let flags = command.iter().skip(1).filter_map(|word| absolute_path_in(word));
+    // A driver is the package's, even in a build of the user's own source.
+    let is_importer =
+        |path: &PathBuf| (language.is_importable(path) || plan.imports.contains(path)) && !plan.drivers.contains(path);
+    let importers = plan.files.iter().filter(|(path, _)| is_importer(path));
     let names = importers.flat_map(|(_, content)| import_names(language, content));
     let included = names.filter_map(|name| match name.split('/').next()? {
         "" => Path::new(&name).canonicalize().is_ok_and(|real| language.is_importable(&real)).then(|| name.into()),

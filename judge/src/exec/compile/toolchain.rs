@@ -1,5 +1,6 @@
 //! Finds the real compilers and interpreters behind the names on `PATH`.
 
+use super::version_managers::{self, is_private};
 use crate::error::Error;
 use crate::exec::process::{Bounds, End, Launch, Runner, Worker};
 use crate::model::Limits;
@@ -17,7 +18,27 @@ pub struct Tool {
     pub homes: Vec<PathBuf>,
     /// Changes when the tool does.
     pub identity: String,
+    pub provenance: Provenance,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    /// It is on the user's `PATH`, or a version manager there has installed it.
+    Installed,
+    /// A `judge.toml` or a `#!` line names it by its path.
+    Named,
+    /// It lies beside the file that selects it, and so may be a package's.
+    Selected,
+}
+
+/// One of these changes when the system's packages do, and with them a compiler's libraries, its linker or its runtime.
+const PACKAGE_LISTS: [&str; 5] = [
+    "/var/lib/dpkg/status",
+    "/var/lib/rpm/rpmdb.sqlite",
+    "/var/lib/pacman/local",
+    "/lib/apk/db/installed",
+    "/etc/ld.so.cache",
+];
 
 /// The arguments that make a tool print its real path, and its version.
 #[derive(Clone, Copy)]
@@ -40,27 +61,22 @@ impl Toolchains {
         if let Some(tool) = known.get(&key) {
             return Ok(tool.clone());
         }
-        let tool = which(name).map(|found| inspect(runner, found, probes)).transpose()?.flatten().map(Arc::new);
+        let provenance = if name.contains('/') { Provenance::Named } else { Provenance::Installed };
+        let found = which(name).map(|path| Tool::at(path, provenance));
+        let tool = found.map(|found| inspect(runner, found, probes)).transpose()?.flatten().map(Arc::new);
         known.insert(key, tool.clone());
         Ok(tool)
     }
 }
 
 /// Finds the real tool behind a version manager's shim. `None` if it is not installed.
-fn inspect(runner: &Runner, mut path: PathBuf, probes: Probes<'_>) -> Result<Option<Tool>, Error> {
+fn inspect(runner: &Runner, mut tool: Tool, probes: Probes<'_>) -> Result<Option<Tool>, Error> {
     let is_system_package =
-        path.starts_with("/usr/bin") && shebang(&path).is_none() && !real(&path).ends_with("rustup");
+        tool.path.starts_with("/usr/bin") && shebang(&tool.path).is_none() && !real(&tool.path).ends_with("rustup");
     if !is_system_package && !probes.locate.is_empty() {
-        let answer = match probes.is_built_in {
-            // Version managers select a version based on the current folder.
-            true => successful(run_read_only(runner, Path::new("."), &path, probes.locate)?),
-            false => Tool::at(path.clone()).query(runner, probes.locate)?,
-        };
-        let Some(answer) = answer else { return Ok(None) };
-        let in_home = Path::new(&answer).join("bin").join(path.file_name().unwrap_or_default());
-        path = [in_home, answer.into()].into_iter().find(|it| it.is_absolute() && is_executable(it)).unwrap_or(path);
+        let Some(behind) = locate(runner, &tool, probes)? else { return Ok(None) };
+        tool = behind;
     }
-    let mut tool = Tool::at(path);
     if shebang(&tool.path).is_some() {
         // A wrapper script does not change when the tool that it wraps is upgraded, so add the version.
         let version = tool.query(runner, probes.version)?;
@@ -69,23 +85,73 @@ fn inspect(runner: &Runner, mut path: PathBuf, probes: Probes<'_>) -> Result<Opt
     Ok(Some(tool))
 }
 
+/// Asks a shim for the real tool. A package may have chosen what answers, so the answer opens no new folder.
+fn locate(runner: &Runner, shim: &Tool, probes: Probes<'_>) -> Result<Option<Tool>, Error> {
+    let mut installed = shim.homes.clone();
+    let mut selection = Vec::new();
+    if probes.is_built_in {
+        installed.extend(version_managers::installations());
+        selection = version_managers::selection();
+    }
+    let readable: Vec<_> = installed.iter().chain(&selection).map(|path| real(path)).collect();
+    let question = Question { tool: &shim.path, folder: Path::new("."), readable: Some(&readable) };
+    let answer = match probes.is_built_in {
+        true => successful(question.ask(runner, probes.locate)?),
+        false => shim.query(runner, probes.locate)?,
+    };
+    if let Some(answer) = answer {
+        let mut tool = shim.behind(&answer);
+        tool.homes.retain(|home| is_inside(home, &readable));
+        if is_inside(&tool.path, &selection) && !is_inside(&tool.path, &installed) {
+            tool.provenance = Provenance::Selected;
+        }
+        return Ok(Some(tool));
+    }
+    if !probes.is_built_in || version_managers::local_selector().is_some() {
+        return Ok(None);
+    }
+    // It may be a manager whose files are not known. In the root folder, only the user's own settings choose the tool.
+    let question = Question { folder: Path::new("/"), readable: None, ..question };
+    Ok(successful(question.ask(runner, probes.locate)?).map(|answer| shim.behind(&answer)))
+}
+
+fn is_inside(path: &Path, folders: &[PathBuf]) -> bool {
+    let path = real(path);
+    folders.iter().any(|folder| path.starts_with(real(folder)))
+}
+
 impl Tool {
-    fn at(path: PathBuf) -> Self {
+    fn at(path: PathBuf, provenance: Provenance) -> Self {
         let interpreter = shebang(&path).and_then(|line| line.first().map(PathBuf::from));
-        let homes =
-            [&path].into_iter().chain(&interpreter).flat_map(|it| [install_folder(it), install_folder(&real(it))]);
-        let file = std::fs::metadata(&path).ok().map(|file| (file.size(), file.mtime(), file.mtime_nsec()));
-        Self { homes: homes.collect(), identity: format!("{:?} {file:?}", real(&path)), path }
+        let files = [&path].into_iter().chain(&interpreter).flat_map(|it| [it.clone(), real(it)]);
+        let homes = files.flat_map(|file| install_folders(&file)).collect();
+        let version = |file: &Path| file.metadata().ok().map(|file| (file.size(), file.mtime(), file.mtime_nsec()));
+        let system = PACKAGE_LISTS.map(|list| version(list.as_ref()));
+        Self { homes, identity: format!("{:?} {:?} {system:?}", real(&path), version(&path)), path, provenance }
+    }
+
+    /// The tool that this one has named, by its path or by its home folder.
+    fn behind(&self, answer: &str) -> Self {
+        let in_home = Path::new(answer).join("bin").join(self.path.file_name().unwrap_or_default());
+        let path = [in_home, answer.into()].into_iter().find(|it| it.is_absolute() && is_executable(it));
+        Self::at(path.unwrap_or_else(|| self.path.clone()), self.provenance)
+    }
+
+    /// Why it fails even to print its version, as the stubs of macOS do until the real tool is installed.
+    pub fn failure(&self, runner: &Runner, version: &[String]) -> Result<Option<String>, Error> {
+        let (end, output) = self.run(runner, version)?;
+        Ok(matches!(end, End::Exited(1..)).then_some(output))
     }
 
     /// What it prints for these arguments in the sandbox, if it succeeds.
     pub fn query(&self, runner: &Runner, args: &[String]) -> Result<Option<String>, Error> {
-        if args.is_empty() {
-            return Ok(None);
-        }
+        if args.is_empty() { Ok(None) } else { self.run(runner, args).map(successful) }
+    }
+
+    fn run(&self, runner: &Runner, args: &[String]) -> Result<(End, String), Error> {
         let readable = runner.secrets().allowed_paths(self.homes.iter().cloned());
         let launch = Launch::new(argv(&self.path, args), &readable, Bounds::of(Limits::TOOL));
-        Ok(successful(capture(&runner.worker()?, launch)?))
+        capture(&runner.worker()?, launch)
     }
 }
 
@@ -101,18 +167,25 @@ fn successful((end, output): (End, String)) -> Option<String> {
     (end == End::Exited(0)).then_some(output)
 }
 
-/// Runs a tool that needs the user's environment and files. It is still in the sandbox, because a package's own file,
-/// such as `rust-toolchain.toml`, can select any program as the tool.
-pub fn run_read_only(
-    runner: &Runner,
-    folder: &Path,
-    tool: &Path,
-    args: &[impl AsRef<OsStr>],
-) -> Result<(End, String), Error> {
-    let mut launch = Launch::new(argv(tool, args), &["/".into()], Bounds::of(Limits::PROJECT_BUILD));
-    launch.env = std::env::vars_os().filter(|(name, _)| name != "TMPDIR").collect();
-    launch.start_in = std::path::absolute(folder).ok().map(Into::into);
-    capture(&runner.worker()?, launch)
+/// A run of a tool that needs some of the user's files and variables. It is in the sandbox, and can change nothing.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub tool: &'a Path,
+    pub folder: &'a Path,
+    /// `None` stands for all files and all variables. It is only for a tool that no package can have chosen.
+    pub readable: Option<&'a [PathBuf]>,
+}
+
+impl Question<'_> {
+    pub fn ask(self, runner: &Runner, args: &[impl AsRef<OsStr>]) -> Result<(End, String), Error> {
+        let (readable, env) = match self.readable {
+            Some(paths) => (runner.secrets().allowed_paths(paths.iter().cloned()), version_managers::variables()),
+            None => (vec!["/".into()], std::env::vars_os().filter(|(name, _)| name != "TMPDIR").collect()),
+        };
+        let launch = Launch::new(argv(self.tool, args), &readable, Bounds::of(Limits::PROJECT_BUILD));
+        let start_in = std::path::absolute(self.folder).ok().map(Into::into);
+        capture(&runner.worker()?, Launch { env, start_in, ..launch })
+    }
 }
 
 /// Runs a tool of the user's `PATH` without the sandbox, in a folder that has no package's settings.
@@ -141,17 +214,17 @@ pub fn is_executable(path: &Path) -> bool {
 }
 
 /// The folder above `bin` or `shims`, unless that would expose the user's own files to the sandbox.
-fn install_folder(tool: &Path) -> PathBuf {
-    let user = dirs::home_dir().unwrap_or_else(|| "/".into());
-    let is_private = |folder: &Path| {
-        user.starts_with(folder)
-            || std::env::temp_dir().starts_with(folder)
-            || [".local", ".cargo"].iter().any(|it| user.join(it) == folder)
-    };
-    let bin = tool.parent().filter(|folder| !is_private(folder));
-    let home = bin.filter(|bin| bin.ends_with("bin") || bin.ends_with("shims")).and_then(Path::parent);
-    let home = home.filter(|folder| !is_private(folder));
-    home.or(bin).unwrap_or(tool).to_owned()
+fn install_folders(tool: &Path) -> Vec<PathBuf> {
+    const PARTS: [&str; 9] = ["bin", "shims", "lib", "lib64", "libexec", "include", "share", "versions", "pyvenv.cfg"];
+    let Some(bin) = tool.parent().filter(|folder| !is_private(folder)) else { return vec![tool.to_owned()] };
+    let home = bin.parent().filter(|home| (bin.ends_with("bin") || bin.ends_with("shims")) && !is_private(home));
+    match home {
+        // The user works in it, so it holds more than the tool.
+        Some(home) if std::env::current_dir().is_ok_and(|here| here.starts_with(home)) => {
+            PARTS.map(|part| home.join(part)).into()
+        }
+        home => vec![home.unwrap_or(bin).to_owned()],
+    }
 }
 
 pub fn file_start(path: &Path) -> Vec<u8> {

@@ -2,7 +2,7 @@
 
 use super::folder::{Spare, TmpfsFolder};
 use super::protocol::{Request, Setup};
-use super::{Cancel, Folder, Input, Launch, Level, RunStats, channel, worker};
+use super::{Cancel, Folder, Input, Launch, Level, RunStats, Scratch, channel, worker};
 use crate::error::{Error, IoContext};
 use std::ffi::OsString;
 use std::fs::File;
@@ -12,12 +12,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use tempfile::TempDir;
 
 pub(super) struct Connection {
     socket: Arc<UnixStream>,
     process: Option<Child>,
-    scratch: TempDir,
+    scratch: Scratch,
     /// `scratch` as the judge sees it: at the full level it is a mount in the worker's namespace.
     view: PathBuf,
     folder_count: AtomicU64,
@@ -36,7 +35,7 @@ impl Connection {
         cancel: &Cancel,
     ) -> Result<Self, Error> {
         let temp = std::env::temp_dir();
-        let scratch = temp.canonicalize().and_then(|temp| TempDir::with_prefix_in("judge-", temp));
+        let scratch = temp.canonicalize().and_then(|temp| Scratch::new_in(&temp));
         let scratch = scratch.context(|| format!("make a working folder in {} (TMPDIR)", temp.display()))?;
         let (socket, process) = spawn_worker(user_env).context(|| "start a worker process".into())?;
         let view = match level {

@@ -11,6 +11,7 @@ mod folder;
 mod machine;
 mod protocol;
 mod runner;
+mod scratch;
 mod secrets;
 mod worker;
 
@@ -21,5 +22,6 @@ pub use folder::{Folder, copy_tree, remove_tree, tree_size, visible_entries};
 pub use machine::{caps_below, default_jobs, raise_open_file_limit};
 pub use protocol::{Bounds, End, Input, Launch, Level, MAX_TASKS, RunStats, Stop, signal_name};
 pub use runner::{Runner, SandboxMode};
+pub use scratch::Scratch;
 pub use secrets::{Secrets, real};
 pub use worker::serve_if_worker;

@@ -27,6 +27,9 @@ const SYSTEM_PATHS: &[&str] = &[
     "/dev/zero",
 ];
 
+/// Of the system paths, those that hold passwords and keys.
+const SETTINGS_FOLDERS: [&str; 2] = ["/etc", "/usr/local/etc"];
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SandboxMode {
     #[default]
@@ -40,6 +43,8 @@ pub struct Runner {
     sandbox: SandboxMode,
     level: Level,
     fallback_reason: Option<String>,
+    /// Why no program of a package may run.
+    package_refusal: Option<String>,
     secrets: Secrets,
     readable: Vec<PathBuf>,
     also_readable: Vec<PathBuf>,
@@ -51,10 +56,13 @@ impl Runner {
     /// Finds the best level by starting a worker at each in turn.
     pub fn new(
         sandbox: SandboxMode,
-        secrets: Secrets,
+        mut secrets: Secrets,
         also_readable: &[PathBuf],
         cancel: Cancel,
     ) -> Result<Self, Error> {
+        if sandbox != SandboxMode::Off {
+            SETTINGS_FOLDERS.iter().for_each(|folder| secrets.close_private_entries(folder.as_ref()));
+        }
         let readable =
             secrets.allowed_paths(SYSTEM_PATHS.iter().map(PathBuf::from).chain(also_readable.iter().cloned()));
         let level = if sandbox == SandboxMode::Off { Level::Basic } else { Level::Full };
@@ -62,6 +70,7 @@ impl Runner {
             sandbox,
             level,
             fallback_reason: None,
+            package_refusal: None,
             secrets,
             readable,
             also_readable: also_readable.to_vec(),
@@ -93,6 +102,14 @@ impl Runner {
     /// Why the sandbox level is lower than requested.
     pub fn fallback_reason(&self) -> Option<&str> {
         self.fallback_reason.as_deref()
+    }
+
+    pub fn refuse_packages(&mut self, why: String) {
+        self.package_refusal = Some(why);
+    }
+
+    pub fn check_may_run_package(&self) -> Result<(), Error> {
+        self.package_refusal.clone().map_or(Ok(()), |why| Err(Error::Usage(why)))
     }
 
     /// Everything that could change the result of the same run: the machine, the sandbox and the judge's own build.

@@ -2,7 +2,9 @@
 //! by entry.
 
 use crate::model::{Problem, TestCase};
+use rustix::fs::{Access, access};
 use std::collections::HashSet;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
@@ -11,11 +13,29 @@ pub struct Secrets {
     folders: Vec<PathBuf>,
     /// Always hidden.
     files: Vec<PathBuf>,
+    /// The system's own secrets, which are always hidden with all that is below them.
+    closed: Vec<PathBuf>,
 }
 
 impl Secrets {
     pub fn add_folder(&mut self, folder: &Path) {
         self.folders.extend(real(folder));
+    }
+
+    /// Closes all below a real folder that this user may read, but that not everyone may.
+    pub fn close_private_entries(&mut self, folder: &Path) {
+        for entry in folder.read_dir().into_iter().flatten().flatten() {
+            // What a link leads to has permissions of its own.
+            let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());
+            let Some(file) = (!is_link).then(|| entry.metadata().ok()).flatten() else { continue };
+            let (others_need, we_need) =
+                if file.is_dir() { (0o005, Access::EXEC_OK) } else { (0o004, Access::READ_OK) };
+            if file.mode() & others_need != others_need {
+                self.closed.extend(Some(entry.path()).filter(|path| access(path, we_need).is_ok()));
+            } else if file.is_dir() {
+                self.close_private_entries(&entry.path());
+            }
+        }
     }
 
     pub fn add_problem(&mut self, problem: &Problem) {
@@ -27,7 +47,8 @@ impl Secrets {
             self.files.extend(below.map(|below| real_data.join(below)).or_else(|| real(path)));
         }
         self.folders.push(real_data);
-        self.folders.extend(problem.programs.submissions.iter().filter_map(|it| real(&it.source.path())));
+        let solutions = problem.programs.submissions.iter().map(|it| &it.source).chain(&problem.programs.reference);
+        self.folders.extend(solutions.filter_map(|source| real(&source.path())));
     }
 
     pub fn is_secret(&self, file: &Path) -> bool {
@@ -38,7 +59,11 @@ impl Secrets {
     pub fn allowed_paths(&self, wanted: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
         let mut allowed = Vec::new();
         for root in wanted.into_iter().filter_map(|path| real(&path)) {
-            let mut hidden: HashSet<&Path> = HashSet::new();
+            if self.closed.iter().any(|closed| root.starts_with(closed)) {
+                continue;
+            }
+            let closed = self.closed.iter().map(PathBuf::as_path);
+            let mut hidden: HashSet<&Path> = closed.filter(|path| path.starts_with(&root)).collect();
             if self.folders.iter().any(|folder| root.starts_with(folder)) {
                 hidden.extend(self.files.iter().map(PathBuf::as_path).filter(|file| file.starts_with(&root)));
             }

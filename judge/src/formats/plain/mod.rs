@@ -62,6 +62,9 @@ pub fn read(package: &mut Package, focus: &Focus, guard: &PathGuard) -> Result<(
         note_own_output(package, solution);
         settings = of_subfolder(package, solution)?.or(&settings);
     }
+    if package.paths.archive.is_some() {
+        settings = settings.named_by_user(false);
+    }
     if focus.wants_none {
         (package.cases, package.findings, own.subtasks) = Default::default();
     }

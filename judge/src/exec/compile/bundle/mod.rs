@@ -3,6 +3,7 @@
 mod headers;
 mod modules;
 
+use super::access::Access;
 use super::flags::commands;
 use super::jvm::main_class;
 use super::language::Language;
@@ -29,13 +30,13 @@ impl Compiler {
     }
 
     fn collect(&self, source: &Source, context: &BuildContext) -> Result<Bundle, BuildFailure> {
-        let path = &source.path();
+        let (path, access) = (&source.path(), &Access::new(source, context));
         let project = match &source.origin {
             Origin::Cargo { project, bin } => Some((project.clone(), Some(bin.clone()))),
-            _ => self.cargo_target(source, path)?,
+            _ => self.cargo_target(source, path, access)?,
         };
         if let Some((project, bin)) = project {
-            return self.merged_crates(&project, bin.as_deref());
+            return self.merged_crates(&project, bin.as_deref(), access);
         }
         let language = if is_scripted(path) { None } else { self.language_of(source, path, context)? };
         let mut plan = self.plan(source, path, language.as_ref(), context)?;

@@ -1,5 +1,6 @@
 //! Merges a Cargo binary, its modules and its local libraries into one file for `rustc`.
 
+use crate::exec::compile::access::Access;
 use crate::exec::compile::cargo::binary;
 use crate::exec::compile::{BuildError, BuildFailure, Compiler, unreadable};
 use crate::model::Bundle;
@@ -11,14 +12,19 @@ use tree_sitter::{Node, Parser};
 const MAX_DEPTH: usize = 32;
 
 impl Compiler {
-    pub(super) fn merged_crates(&self, project: &Path, bin: Option<&str>) -> Result<Bundle, BuildFailure> {
-        let project = self.project(project)?;
+    pub(super) fn merged_crates(
+        &self,
+        project: &Path,
+        bin: Option<&str>,
+        access: &Access<'_>,
+    ) -> Result<Bundle, BuildFailure> {
+        let project = self.project(project, access)?;
         let (package, bin) = binary(&project.workspace, &project.manifest, bin)?;
         let libraries = libraries(package, &project.workspace.packages)?;
         let names: Vec<_> = libraries.iter().map(|library| library.name.replace('-', "_")).collect();
         let merge = |target: &Target, own| {
             let root = target.src_path.as_std_path();
-            Merger { libraries: &names, own }.file(root, &root.with_file_name(""), 0)
+            Merger { libraries: &names, own, access }.file(root, &root.with_file_name(""), 0)
         };
         let target = package.targets.iter().find(|it| it.is_bin() && it.name == bin).expect("the binary of this name");
         let mut code = merge(target, None)?;
@@ -58,6 +64,7 @@ struct Merger<'a> {
     libraries: &'a [String],
     /// Which of them this crate is.
     own: Option<&'a String>,
+    access: &'a Access<'a>,
 }
 
 impl Merger<'_> {
@@ -66,6 +73,7 @@ impl Merger<'_> {
         if depth > MAX_DEPTH {
             return Err(unreadable(path, &format!("modules may be nested {MAX_DEPTH} deep")));
         }
+        self.access.check(path)?;
         let bytes = std::fs::read(path).map_err(|error| unreadable(path, &error))?;
         let code = decode(path, &bytes).map_err(|error| BuildError::Unavailable(error.to_string()))?;
         let mut parser = Parser::new();

@@ -1,0 +1,150 @@
+//! Which of the user's files a package may use.
+//!
+//! The nearest `judge.toml` may have come with the package. It then opens nothing outside its own folder and the project.
+
+use super::config::{Config, own_config_file};
+use super::guard::PathGuard;
+use super::paths;
+use crate::error::FileError;
+use crate::model::{
+    Format, LanguageEntry, Package, Problem, Settings, Source, Territory, TestCase, is_software, listed,
+};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+fn real(path: &Path) -> Option<PathBuf> {
+    paths::or_dot(path).canonicalize().ok()
+}
+
+fn folder_of(file: &Path) -> PathBuf {
+    file.parent().and_then(real).unwrap_or_default()
+}
+
+impl Config {
+    /// The nearest `judge.toml`, if it is above the package or in its project.
+    pub fn file_around(&self, territory: &Territory) -> Option<&Path> {
+        let folder = folder_of(self.nearest.as_ref()?);
+        self.nearest
+            .as_deref()
+            .filter(|_| territory.package.starts_with(&folder) || folder.starts_with(&territory.project))
+    }
+
+    /// Whether a real path that `file` names is open to the package.
+    fn opens(&self, file: &Path, path: &Path, territory: &Territory) -> bool {
+        self.file_around(territory) != Some(file)
+            || path.starts_with(folder_of(file))
+            || is_software(path)
+            || territory.check(path).is_ok()
+    }
+
+    /// Each real path of `sandbox_read`, after the file that names it.
+    fn readable(&self) -> impl Iterator<Item = (&Path, PathBuf)> {
+        let all = self.sandbox_read.iter();
+        all.flat_map(|(file, folders)| folders.iter().filter_map(move |folder| Some((file.as_path(), real(folder)?))))
+    }
+
+    /// The same for the compilers and libraries of `[languages]`.
+    fn for_builds(&self) -> impl Iterator<Item = (&Path, PathBuf)> {
+        self.languages.iter().flat_map(|(file, table)| {
+            let named = table.values().flat_map(LanguageEntry::named_paths);
+            named.filter_map(move |path| Some((file.as_path(), real(&path)?)))
+        })
+    }
+
+    /// Lets a package's links lead into the folders of `sandbox_read` that count for it.
+    pub(super) fn open_to(&self, guard: &mut PathGuard) {
+        let opened = self.readable().filter(|(file, path)| self.opens(file, path, &guard.territory));
+        guard.territory.opened = opened.map(|(_, path)| path).collect();
+    }
+
+    /// The folders that programs may read while these problems are judged, and a note on those of the nearest file.
+    pub fn sandbox_read_for(&self, problems: &[Problem]) -> (Vec<PathBuf>, Option<String>) {
+        let foreign: Vec<_> = problems.iter().map(|it| &it.paths.territory).filter(|it| it.is_foreign).collect();
+        let (open, closed): (Vec<_>, Vec<_>) =
+            self.readable().partition(|(file, path)| foreign.iter().all(|territory| self.opens(file, path, territory)));
+        let note = self.nearest.as_deref().and_then(|nearest| {
+            let is_wide = |(file, path): &&(&Path, PathBuf)| *file == nearest && !path.starts_with(folder_of(nearest));
+            let [open, closed] =
+                [&open, &closed].map(|all| listed(all.iter().filter(is_wide).map(|it| it.1.to_string_lossy())));
+            let (file, own) = (nearest.display(), own_config_file().unwrap_or_default());
+            if !closed.is_empty() {
+                let help = format!("if you want that, move its `sandbox_read` to {}", own.display());
+                return Some(format!("{file} may have come with the package, so it cannot open {closed}; {help}"));
+            }
+            (!open.is_empty()).then(|| format!("{file} lets programs read {open}"))
+        });
+        (open.into_iter().map(|(_, path)| path).collect(), note)
+    }
+
+    /// The settings of all the files. The programs of one that may have come with the package count as the package's.
+    pub(super) fn defaults_for(&self, territory: &Territory) -> Settings {
+        let mut defaults = self.defaults.clone();
+        if territory.is_foreign && self.file_around(territory).is_some() {
+            let is_own = |source: &Source| self.own_programs.contains(&source.path());
+            defaults.programs_mut().for_each(|source| source.is_users = is_own(source));
+        }
+        defaults
+    }
+}
+
+/// Our own manifest may name any path, and its reader follows any link. So all that it has found is checked here.
+pub fn check_native(package: &Package, guard: &PathGuard) -> Result<(), FileError> {
+    let sources = package.stated.programs().chain(package.sources());
+    let mut named: BTreeSet<_> = sources.flat_map(|it| it.include.iter().cloned().chain([it.path()])).collect();
+    // `gen` writes to folders that may not exist yet.
+    let generated = package.generated.iter().map(|case| package.paths.in_data(&case.name));
+    for planned in generated.chain([package.paths.data.clone()]) {
+        named.extend(planned.ancestors().find(|path| path.exists()).map(Path::to_owned));
+    }
+    let cases = package.cases.iter().chain(package.validation_cases.iter().map(|it| &it.case));
+    for file in cases.flat_map(TestCase::files) {
+        named.extend(if file.is_symlink() { Some(file.as_path()) } else { file.parent() }.map(Path::to_owned));
+    }
+    named.iter().try_for_each(|path| guard.check(path))?;
+    package.programs.drivers.iter().try_for_each(|drivers| guard.check_program(&drivers.folder))
+}
+
+/// Whether it is more than the samples and the limits that a contestant has saved.
+pub fn is_foreign(package: &Package) -> bool {
+    let has_programs = package.sources().any(|source| Some(source) != package.stated.spec.as_ref());
+    match package.format {
+        _ if package.paths.archive.is_some() => true,
+        Format::Plain => false,
+        Format::Native => has_programs || package.programs.drivers.is_some(),
+        _ => true,
+    }
+}
+
+/// Adds to the territory what only builds need: the libraries that the user has named, and the jury's programs.
+pub fn complete_territory(package: &mut Package, config: &Config, flags: &Settings) -> Result<(), FileError> {
+    let mut territory = Territory::clone(&package.paths.territory);
+    let (opened, closed): (Vec<_>, Vec<_>) =
+        config.for_builds().partition(|(file, path)| !territory.is_foreign || config.opens(file, path, &territory));
+    // A file inside the package is certainly the package's, and its commands would also build the user's own source.
+    if let Some((file, path)) = closed.iter().find(|(file, _)| folder_of(file).starts_with(&territory.package)) {
+        let message = format!("is part of the package, and names {}, which is outside it", path.display());
+        let own = own_config_file().unwrap_or_default();
+        return Err(
+            FileError::new(file, message).with_help(format!("if you want that, move the line to {}", own.display()))
+        );
+    }
+    let beside_programs = config.nearest.iter().flat_map(|file| {
+        let folders = config.defaults.programs().map(|source| folder_of(&source.path()));
+        folders.filter(|folder| folder.starts_with(folder_of(file)))
+    });
+    territory.opened.extend(opened.into_iter().map(|(_, path)| path).chain(beside_programs));
+    territory.opened.extend(flags.preprocessing.include.iter().filter_map(|folder| real(folder)));
+    territory.jurys = jurys_files(package);
+    package.paths.territory = Arc::new(territory);
+    Ok(())
+}
+
+/// A submission's folder is included, because it may keep its code in a header there.
+fn jurys_files(package: &Package) -> Vec<PathBuf> {
+    let solutions = package.generated.iter().filter_map(|case| case.solution.as_ref());
+    let programs = package.sources().chain(solutions).filter(|source| !source.is_users).map(Source::path);
+    let submissions = package.programs.submissions.iter().map(|submission| folder_of(&submission.source.path()));
+    let folders = submissions.filter(|folder| !package.paths.territory.package.starts_with(folder));
+    BTreeSet::from_iter(programs.chain(folders)).iter().filter_map(|path| real(path)).collect()
+}

@@ -163,11 +163,7 @@ impl Compiler {
         let worker = self.runner.worker()?;
         let folder = worker.folder()?;
         for (path, content) in files {
-            let written = folder.create(path).and_then(|mut file| {
-                file.set_permissions(PermissionsExt::from_mode(0o755))?;
-                file.write_all(content)
-            });
-            written.context(|| format!("copy {} for its build", path.display()))?;
+            folder.write_program(path, content).context(|| format!("copy {} for its build", path.display()))?;
         }
         if !command.is_empty() {
             std::fs::create_dir(folder.outside().join(PRIVATE)).context(|| "make a folder for the compiler".into())?;

@@ -1,6 +1,6 @@
 //! The judge's side of one worker.
 
-use super::folder::{Spare, TmpfsFolder};
+use super::folder::{STARTING_A_WORKER, Spare, TmpfsFolder};
 use super::protocol::{Request, Setup};
 use super::{Cancel, Folder, Input, Launch, Level, RunStats, Scratch, channel, worker};
 use crate::error::{Error, IoContext};
@@ -99,6 +99,7 @@ fn spawn_worker(user_env: bool) -> std::io::Result<(UnixStream, Child)> {
     if !user_env {
         command.env_clear();
     }
+    let _starting = STARTING_A_WORKER.write().unwrap();
     Ok((ours, command.spawn()?))
 }
 

@@ -3,12 +3,15 @@
 use crate::error::{Error, IoContext};
 use rustix::fs::{Mode, OFlags};
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
 use std::time::UNIX_EPOCH;
 use walkdir::WalkDir;
+
+/// A worker that starts while a file is open for writing inherits it for a moment, in which it cannot be executed.
+pub(super) static STARTING_A_WORKER: RwLock<()> = RwLock::new(());
 
 /// Starts empty, and is removed on drop.
 pub struct Folder {
@@ -61,7 +64,16 @@ impl Folder {
         File::create_new(path)
     }
 
+    /// Writes a file that may be executed.
+    pub fn write_program(&self, name: &Path, content: &[u8]) -> io::Result<()> {
+        let _no_worker_starts = STARTING_A_WORKER.read().unwrap();
+        let mut file = self.create(name)?;
+        file.set_permissions(fs::Permissions::from_mode(0o755))?;
+        file.write_all(content)
+    }
+
     pub fn copy(&self, from: &Path, name: &Path) -> io::Result<()> {
+        let _no_worker_starts = STARTING_A_WORKER.read().unwrap();
         let (mut from, mut to) = (File::open(from)?, self.create(name)?);
         to.set_permissions(fs::Permissions::from_mode(from.metadata()?.permissions().mode() & 0o777 | 0o600))?;
         io::copy(&mut from, &mut to).map(drop)
@@ -141,6 +153,7 @@ pub fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
         if entry.depth() == 0 || entry.file_type().is_dir() {
             fs::create_dir_all(target)?;
         } else if entry.file_type().is_file() || is_internal_link() {
+            let _no_worker_starts = STARTING_A_WORKER.read().unwrap();
             fs::copy(entry.path(), target)?;
         }
     }

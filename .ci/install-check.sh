@@ -12,11 +12,14 @@ try() (
     cd "$far/$1/work"
     judge=$far/$1/bin/judge
     export JUDGE_CACHE_DIR=$far/$1/cache
+    # On macOS, a package's programs run only when that is asked for.
+    sandbox=auto
+    [ "$(uname)" = Linux ] || sandbox=off
     "$judge" new sum
-    "$judge" verify --strict -p sum
-    "$judge" run -p sum
+    "$judge" verify --strict -p sum --sandbox "$sandbox"
+    "$judge" run -p sum --sandbox "$sandbox"
     status=0
-    "$judge" run sum/submissions/wrong_answer/only_prefixes.py -p sum >/dev/null || status=$?
+    "$judge" run sum/submissions/wrong_answer/only_prefixes.py -p sum --sandbox "$sandbox" >/dev/null || status=$?
     [ "$status" = 1 ]
 )
 

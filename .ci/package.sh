@@ -19,7 +19,7 @@ maturin build --manifest-path judge/Cargo.toml --release --out "$dist" ${options
 pip install --quiet --force-reinstall "$dist"/*.whl
 name=$(judge --version | tr ' ' -)-$(uname -m)-$(uname | sed 's/Linux/linux/; s/Darwin/macos/')
 mkdir -p "$dist/$name"/{bin,share/{bash-completion/completions,zsh/site-functions,fish/vendor_completions.d,doc/judge}}
-cp -R README.md LICENSE docs "$dist/$name/share/doc/judge"
+cp -R README.md CHANGELOG.md LICENSE docs "$dist/$name/share/doc/judge"
 cd "$dist/$name"
 cp "$tools/bin/judge" bin
 judge completions bash >share/bash-completion/completions/judge

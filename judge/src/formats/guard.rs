@@ -7,7 +7,7 @@ use crate::model::{HOW_TO_OPEN, Paths, Territory, Trespass, has_hidden_part};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-const CONTEST_FILES: [&str; 3] = ["contest.yaml", "problems.yaml", "contest.xml"];
+const CONTEST_FILES: [&str; 4] = ["contest.yaml", "problems.yaml", "problemset.yaml", "contest.xml"];
 
 pub struct PathGuard {
     pub territory: Territory,
@@ -39,6 +39,9 @@ impl PathGuard {
         let Ok(target) = path.canonicalize() else { return Ok(()) };
         self.territory.check(&target).map_err(|trespass| match trespass {
             Trespass::Hidden => hidden(path, &target),
+            Trespass::Outside if path == target || path == paths::simplify(&target) => {
+                FileError::new(path, "is outside the package that names it").with_help(HOW_TO_OPEN)
+            }
             Trespass::Outside => FileError::new(path, format!("points outside the package, to {}", target.display()))
                 .with_help(HOW_TO_OPEN),
         })

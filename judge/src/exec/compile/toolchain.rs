@@ -94,7 +94,8 @@ fn locate(runner: &Runner, shim: &Tool, probes: Probes<'_>) -> Result<Option<Too
         selection = version_managers::selection();
     }
     let readable: Vec<_> = installed.iter().chain(&selection).map(|path| real(path)).collect();
-    let question = Question { tool: &shim.path, folder: Path::new("."), readable: Some(&readable) };
+    let without_secrets = runner.secrets().allowed_paths(readable.clone());
+    let question = Question { tool: &shim.path, folder: Path::new("."), readable: Some(&without_secrets) };
     let answer = match probes.is_built_in {
         true => successful(question.ask(runner, probes.locate)?),
         false => shim.query(runner, probes.locate)?,
@@ -179,7 +180,7 @@ pub struct Question<'a> {
 impl Question<'_> {
     pub fn ask(self, runner: &Runner, args: &[impl AsRef<OsStr>]) -> Result<(End, String), Error> {
         let (readable, env) = match self.readable {
-            Some(paths) => (runner.secrets().allowed_paths(paths.iter().cloned()), version_managers::variables()),
+            Some(paths) => (paths.to_vec(), version_managers::variables()),
             None => (vec!["/".into()], std::env::vars_os().filter(|(name, _)| name != "TMPDIR").collect()),
         };
         let launch = Launch::new(argv(self.tool, args), &readable, Bounds::of(Limits::PROJECT_BUILD));

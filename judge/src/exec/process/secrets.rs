@@ -47,7 +47,9 @@ impl Secrets {
             self.files.extend(below.map(|below| real_data.join(below)).or_else(|| real(path)));
         }
         self.folders.push(real_data);
-        let solutions = problem.programs.submissions.iter().map(|it| &it.source).chain(&problem.programs.reference);
+        // A Cargo project may share its workspace with the validator, which Cargo cannot build without reading it.
+        let reference = problem.programs.reference.iter().filter(|source| source.path().is_file());
+        let solutions = problem.programs.submissions.iter().map(|it| &it.source).chain(reference);
         self.folders.extend(solutions.filter_map(|source| real(&source.path())));
     }
 

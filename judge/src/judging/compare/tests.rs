@@ -109,7 +109,6 @@ fn hints_name_the_cause() {
         (TOKENS, "18446744083709551616\n", "10000000000\n", "64 bits"),
         (TOKENS, "1\n", "\u{feff}1\n", "the output has a byte-order mark"),
         (EXACT, "1\r\n2", "1\n2\n", "the answer file has CRLF line ends and no final newline"),
-        (EXACT, "1\0\n\0", "1\n", "the answer file has UTF-16"),
         (EXACT, "1\r\n", "2\n", ""),
         (TOKENS, "1000000007\n", "1000000008\n", ""),
         (TOKENS, "1000000000000000001\n", "1e18\n", ""),

@@ -10,6 +10,8 @@ use std::sync::LazyLock;
 /// Longer formulas are not bounds.
 const MAX_FORMULA_BYTES: usize = 300;
 const MAX_FORMULAS: usize = 2000;
+/// Only this much of the sentence before a formula is read, so that a long line takes linear time.
+const MAX_SENTENCE_BYTES: usize = 500;
 /// What a formula may contain, and the same in a spec.
 const NOTATION: [(&str, &str); 14] = [
     (r"\\(?:mathit|mathrm|text|textit|textrm|texttt|mathtt|operatorname)\s*\{(\w+)\}", " $1 "),
@@ -65,7 +67,7 @@ pub fn formulas(statement: &str, constants: &BTreeMap<String, String>) -> Vec<Fo
     static COMMENT: LazyLock<Regex> = LazyLock::new(|| regex(r"(?s)<!--.*?-->|(?m:^\s*%[^\n]*)"));
     static MATH: LazyLock<Regex> = LazyLock::new(|| {
         regex(
-            r"\$+([^$]+)\$+|\\\((.+?)\\\)|`([^`]+)`|^\s*[-*]?\s*([^$`]*[<≤][^$`]*?)\.?\s*$|\(([^()$`]*[<≤][^()$`]*)\)",
+            r"\$+([^$]+)\$+|\\\(((?:[^\\]|\\[^(])+?)\\\)|`([^`]+)`|^\s*[-*]?\s*([^$`]*[<≤][^$`]*?)\.?\s*$|\(([^()$`]*[<≤][^()$`]*)\)",
         )
     });
     static CONDITION: LazyLock<Regex> =
@@ -81,7 +83,12 @@ pub fn formulas(statement: &str, constants: &BTreeMap<String, String>) -> Vec<Fo
         }
         let outer = MATH.captures_iter(text).filter(|_| is_wanted).filter_map(|it| it.iter().skip(1).flatten().next());
         for found in outer {
-            let (formula, before) = (found.as_str(), text[..found.start()].rsplit(". ").next().unwrap_or_default());
+            if formulas.len() >= MAX_FORMULAS {
+                break;
+            }
+            let nearby =
+                &text[text.floor_char_boundary(found.start().saturating_sub(MAX_SENTENCE_BYTES))..found.start()];
+            let (formula, before) = (found.as_str(), nearby.rsplit(". ").next().unwrap_or_default());
             let is_set_apart = before.trim_end_matches(['$', '`', ' ']).ends_with('(')
                 || !before.replace("\\item", "").contains(char::is_alphabetic)
                 || formula.contains('(');

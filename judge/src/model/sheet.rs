@@ -4,7 +4,7 @@ use super::{Limits, NamedFiles};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// What `contest.yaml` and `problems.yaml` say, with defaults for what they lack.
+/// What a contest's files say, with defaults for what they lack.
 #[derive(Clone, Debug)]
 pub struct Lineup {
     /// Holds those files, or else the problems.
@@ -23,7 +23,7 @@ pub struct LineupEntry {
     pub problem: usize,
     /// `None` for a single problem that no contest lists.
     pub label: Option<String>,
-    /// The plain values of its entry in `problems.yaml`.
+    /// The plain values of its entry in the contest's list, apart from its name and its label.
     pub keys: BTreeMap<String, String>,
 }
 
@@ -32,6 +32,8 @@ pub struct LineupEntry {
 pub struct Sheet {
     pub label: Option<String>,
     pub title: String,
+    /// The title with its formulas rendered, if it is a statement's heading that has any. Its text is escaped.
+    pub title_html: Option<String>,
     pub language: String,
     pub limits: Limits,
     /// By the title of a language that has other limits.

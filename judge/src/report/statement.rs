@@ -1,12 +1,15 @@
 //! A problem set as one self-contained page that prints well. The markup is in `templates/statement.html`.
 
 use super::wording::{count, time_and_memory};
+use crate::formats::markdown::{PAGE_COLUMNS, code_html};
 use crate::model::{Lineup, Sample, Sheet, SheetPart, show_duration, show_size};
 use askama::Template;
 
 const STYLE: &str = include_str!("../../templates/statement.css");
 /// A sample with a longer line has its output below its input, and not beside it.
 const HALF_WIDTH: usize = 40;
+/// One side of an interaction has room for this many characters in a row.
+const TURN_COLUMNS: usize = 44;
 
 #[derive(Template)]
 #[template(path = "statement.html", whitespace = "minimize")]
@@ -21,12 +24,21 @@ pub fn problem_set(cover: Option<&Lineup>, sheets: &[Sheet]) -> String {
 }
 
 fn is_wide(text: &str) -> bool {
-    text.lines().any(|line| super::screen::width(line) > HALF_WIDTH)
+    code_html(text, HALF_WIDTH) != code_html(text, usize::MAX)
 }
 
-/// Consecutive lines of one side, with its mark: `<` for the interactor, `>` for the program, `-` between passes.
+fn sample_html(text: &str) -> String {
+    code_html(text, PAGE_COLUMNS)
+}
+
+/// Each run of lines from one side as HTML, with its mark: `<` for the interactor, `>` for the program, and `-`
+/// between passes.
 fn turns(lines: &[String]) -> Vec<(char, String)> {
-    let mark = |line: &String| line.chars().next().unwrap_or('<');
-    let text = |line: &String| line.chars().skip(1).chain(['\n']).collect::<String>();
-    lines.chunk_by(|a, b| mark(a) == mark(b)).map(|turn| (mark(&turn[0]), turn.iter().map(text).collect())).collect()
+    let mark = |line: &String| match line.trim_end() {
+        "---" => '-',
+        line if line.starts_with('>') => '>',
+        _ => '<',
+    };
+    let html = |line: &String| code_html(line.strip_prefix(['<', '>']).unwrap_or(line), TURN_COLUMNS) + "\n";
+    lines.chunk_by(|a, b| mark(a) == mark(b)).map(|turn| (mark(&turn[0]), turn.iter().map(html).collect())).collect()
 }

@@ -1,5 +1,8 @@
 //! `judge statement`, and what `verify` finds in a statement.
 
+mod formulas;
+mod text;
+
 use crate::support::{Folder, Outcome, SUM_SH, have};
 use insta::assert_snapshot;
 
@@ -24,6 +27,14 @@ fn with_statement(statement: &str) -> Folder {
 
 fn body(folder: &Folder) -> String {
     folder.read("set.html").split_once("<body>").unwrap().1.to_owned()
+}
+
+/// The HTML of a statement that has no warning, without the header and the samples.
+fn rendered(statement: &str) -> String {
+    let folder = with_statement(statement);
+    folder.judge("statement -p sum -o set.html").exits(0);
+    let page = body(&folder);
+    page.split_once("</header>").unwrap().1.split_once("<div class=\"sample").unwrap().0.trim().to_owned()
 }
 
 #[test]
@@ -51,7 +62,7 @@ fn a_set_has_a_cover_and_the_order_limits_and_samples_of_the_files() {
 
 #[test]
 fn markup_stays_text() {
-    let statement = "<script>x</script>\n\n<img src=x> [a](javascript:x) $\\text{<i>}$ `<!--next-->`\n\n```<i>\n<i>\n```\n\n<!-- secret -->\n";
+    let statement = "<script>x</script>\n\n<img src=x> [a](javascript:x) $\\text{<i>}$ `<!--next-->`\n\n```c<i>\n<i>\n```\n\n<!-- secret -->\n";
     let folder = with_statement(statement);
     folder.write("sum/problem.toml", "title = \"</title><i>$x$\"\n").case(
         "sum/data/sample/1",
@@ -81,6 +92,22 @@ fn verify_reports_each_fault_at_its_line() {
         ("Let $n \\le 5.", "warning broken-formula 1"),
         ("Let $ n $ be.", "warning broken-formula 1"),
         (&format!("${}$", "x".repeat(5000)), "warning broken-formula 1"),
+        ("Let $ ab\n+ 1 $ be.", "warning broken-formula 1"),
+        ("Let\n\n$$\n1\n+ 2", "warning broken-formula 3"),
+        ("Let \\(n \\le 5.", "warning broken-formula 1"),
+        ("\\begin{align}\n1", "warning broken-formula 1, note not-rendered 1"),
+        ("$$\na\n+ b % the rest\n$$", "warning broken-formula 3"),
+        ("$\\begin{cases}{a & b}\\end{cases}$", "warning broken-formula 1"),
+        ("$\\eqref{none}$", "warning broken-formula 1"),
+        ("$\\def\\a{\\a\\a} \\a$", "warning broken-formula 1"),
+        (&format!("$\\frac{{{}}}{{2}}$", "x+".repeat(60)), "warning not-rendered 1"),
+        (&format!("{}\n{}", "|1000000".repeat(20), "|-".repeat(20)), "warning not-rendered 1"),
+        ("|a|b|\n|-|-|\n|1|2|\n|1|2|+|", "warning not-rendered 4"),
+        ("|a|b|\n|-|-|-|\n|1|2|", "warning not-rendered 2"),
+        ("Add.\n\n[Note]: important", "warning not-rendered 3"),
+        ("[a][b]\n\n[b]: https://example.org\n[b]: again\n\n[//]: # (comment)", "warning not-rendered 4"),
+        ("```1 2\n3\n```", "warning not-rendered 1"),
+        ("Be \\textbf{bold}.", "note not-rendered 1"),
         ("![](none.png)", "warning missing-image 1"),
         ("![](../private.png)", "warning missing-image 1"),
         ("![](https://example.org/a.png)", "warning missing-image 1"),

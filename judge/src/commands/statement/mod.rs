@@ -64,14 +64,22 @@ pub fn sheet(
     let chosen = choose(problem, language).map_err(|finding| findings.push(*finding)).ok();
     let language = language_code(chosen.and_then(|it| it.language.as_deref()));
     let (mut title, mut parts) = (title_in(problem, &language).cloned(), Vec::new());
+    let mut title_html = None;
     if let Some(statement) = chosen {
         let document = document(problem, cases.iter(), &statement.path)?;
-        if document.body().trim().is_empty() {
+        if !document.has_text() {
             findings.push(problem.finding(Code::NotRendered, &statement.path, "has no text").with_help("write it"));
         }
-        title = title.or(document.title().map(str::to_owned));
+        if let Some(heading) = &document.title {
+            title = title.or(Some(heading.text.clone()));
+            title_html.clone_from(&heading.html);
+        }
         parts = place(&document.parts(), samples::shown(context, cases, limits, findings)?);
-        findings.extend(document.findings);
+        // Whatever another format's own tools make of a formula, on this page it is broken.
+        findings.extend(document.findings.into_iter().map(|finding| match finding.code {
+            Code::BrokenFormula => finding.with_severity(Severity::Warning),
+            _ => finding,
+        }));
     }
     let languages = context.engine.compiler.languages();
     let mut others: Vec<_> = problem.language_limits.iter().filter_map(|it| languages.named(&it.language)).collect();
@@ -79,6 +87,7 @@ pub fn sheet(
     Ok(Sheet {
         label: None,
         title: title.unwrap_or_else(|| problem.name.clone()),
+        title_html,
         language,
         limits,
         language_limits: others.iter().map(|it| (it.title().to_owned(), context.limits_in(Some(it), limits))).collect(),

@@ -46,6 +46,7 @@ pub fn shown(
     let problem = context.problem;
     if !problem.kind.checks_output_files() {
         let all = interactions(context, cases, limits, findings)?;
+        findings.extend(all.iter().filter_map(|(input, lines)| unmarked_line(problem, input, lines)));
         return Ok(all.into_iter().map(|(_, lines)| Sample::Interaction(lines)).collect());
     }
     let mut samples = Vec::new();
@@ -79,6 +80,15 @@ pub fn interactions(
         Some((path.clone(), lines.map_err(|why| findings.push(not_shown(problem, &path, &why))).ok()?))
     };
     Ok(all.into_iter().filter_map(|(path, lines)| keep(path, lines)).collect())
+}
+
+/// The first line of a transcript that does not say who wrote it. The page shows it whole, as the interactor's.
+fn unmarked_line(problem: &Problem, input: &Path, lines: &[String]) -> Option<Finding> {
+    let is_marked = |line: &String| line.is_empty() || line.starts_with(['<', '>']) || line.trim_end() == "---";
+    let line = lines.iter().position(|line| !is_marked(line))? as u64 + 1;
+    let message = "has a line that starts with neither `<` nor `>`";
+    let finding = problem.finding(Code::NotRendered, &input.with_extension("interaction"), message);
+    Some(finding.at_line(Some(line)).with_help("start the interactor's lines with `<`, and the program's with `>`"))
 }
 
 fn not_shown(problem: &Problem, path: &Path, why: &str) -> Finding {

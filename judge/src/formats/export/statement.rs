@@ -5,14 +5,27 @@ use super::{Entry, Writer};
 use crate::formats::markdown::Document;
 use crate::formats::{is_rendered, language_code, markup_name, paths};
 use crate::model::{Code, Severity, Statement};
+use regex::{Captures, Regex};
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 /// The best kind of statement first.
 const KINDS: [&str; 5] = ["md", "tex", "pdf", "txt", "html"];
 
 fn kind(statement: &Statement) -> &str {
     statement.path.extension().and_then(|it| it.to_str()).unwrap_or_default()
+}
+
+/// All are renamed in one pass, because the new name of one image may be the old name of another.
+fn with_images_renamed(markdown: &str, new_names: &BTreeMap<&str, String>) -> String {
+    static ADDRESS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(\][(:]\s*)(?:<([^<>\n]*)>|((?:[^\s()]|\([^\s()]*\))+))").unwrap());
+    let renamed = |found: &Captures| {
+        let address = found.get(2).or(found.get(3)).map_or("", |it| it.as_str());
+        new_names.get(address).map_or(found[0].to_owned(), |name| format!("{}{name}", &found[1]))
+    };
+    ADDRESS.replace_all(markdown, renamed).into_owned()
 }
 
 impl Writer<'_> {
@@ -67,18 +80,16 @@ impl Writer<'_> {
         match kind(statement) {
             _ if is_rendered(self.problem, statement) => {
                 let document = Document::read(self.problem, path)?;
-                let mut text = document.body().to_owned();
+                let mut new_names = BTreeMap::new();
                 for (written, file) in &document.images {
                     let entry = Entry::Copy(file.clone());
                     let is_taken =
                         |name: &str| self.layout.files.get(&format!("{folder}/{name}")).is_some_and(|it| *it != entry);
                     let flat = unused_name(&paths::name_of(file), is_taken);
-                    for before in ["](", "](<", "]: "] {
-                        text = text.replace(&format!("{before}{written}"), &format!("{before}{flat}"));
-                    }
                     self.add(format!("{folder}/{flat}"), entry);
+                    new_names.insert(written.as_str(), flat);
                 }
-                self.add(name + ".md", Entry::Bytes(text.into()));
+                self.add(name + ".md", Entry::Bytes(with_images_renamed(&document.body(), &new_names).into()));
             }
             "md" | "tex" => {
                 self.add_source_statement(path, read()?, folder, format!("{name}.{}", kind(statement)));

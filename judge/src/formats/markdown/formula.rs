@@ -1,105 +1,139 @@
-//! TeX formulas as MathML.
+//! Turns each formula into HTML for the page, and into the plain `$…$` or `$$…$$` that other tools read.
 
+use super::macros::Macros;
+use super::scan::Formula;
+use super::tex::{self, Source};
+use super::tokens::tokens;
+use super::width::{self, Fitted};
 use super::{Document, broken};
 use crate::model::{Code, Severity};
-use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
-use pulldown_cmark::{Event, Options, Parser, Tag};
-use regex::Regex;
-use std::ops::Range;
-use std::sync::LazyLock;
+use std::collections::HashMap;
 
 const MAX_BYTES: usize = 4096;
 /// The converter recurses, in the worst case once for each byte.
 const STACK_BYTES: usize = 256 << 20;
 
+/// The HTML of each formula, by the offset at which it starts.
+pub type Rendered = HashMap<usize, Fitted>;
+
 impl Document<'_> {
-    pub(super) fn formula(&mut self, tex: &str, is_display: bool, offset: usize) -> String {
-        let mathml = convert(tex, if is_display { MathDisplay::Block } else { MathDisplay::Inline });
-        mathml.map(|it| self.with_grouped_digits(&it)).unwrap_or_else(|why| {
-            let finding =
-                self.finding(Code::BrokenFormula, offset, format!("has a formula that cannot be read: {why}"));
-            // Another format's own tools may know more commands.
-            let severity = if self.problem.format.is_native() { finding.severity } else { Severity::Note };
-            self.findings.push(finding.with_severity(severity));
-            broken(&format!("${tex}$"))
-        })
-    }
-
-    /// A `$` that Markdown has left in the text is a price, unless what follows looks like a formula.
-    pub(super) fn check_dollars(&mut self, place: Range<usize>) {
-        static FORMULA: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"\A\$+(?:[a-zA-Z]\b| +[a-zA-Z] *\$|[^$\n]{0,200}(?:\\[a-zA-Z]|[\^_]\{|\w\^\w))").unwrap()
-        });
-        let dollars = self.text[place.clone()].match_indices('$').map(|(at, _)| place.start + at);
-        let mut unescaped = dollars.filter(|&at| !self.text[..at].ends_with('\\'));
-        if let Some(offset) = unescaped.find(|&at| FORMULA.is_match(&self.text[at..])) {
-            let help = "close it and each `{` in it, and put no space just inside a `$`; write a dollar sign as `\\$`";
-            self.findings
-                .push(self.finding(Code::BrokenFormula, offset, "has a formula that is not closed").with_help(help));
-        }
-    }
-}
-
-/// With no tables, so that a formula is found across the bars of one.
-fn events(text: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
-    Parser::new_ext(text, Options::ENABLE_MATH | Options::ENABLE_FOOTNOTES).into_offset_iter()
-}
-
-/// Where the formulas are, in order.
-pub(super) fn places(text: &str) -> Vec<Range<usize>> {
-    let formulas = events(text).filter(|(event, _)| matches!(event, Event::InlineMath(_) | Event::DisplayMath(_)));
-    formulas.map(|(_, place)| place).collect()
-}
-
-/// Markdown would end a table's cell at the first bar of `$|a|$`.
-pub(super) fn without_bars_in_tables(text: &str) -> String {
-    let is_rule =
-        |line: &str| line.contains('-') && line.contains('|') && line.trim().chars().all(|c| "|-: ".contains(c));
-    let (mut fixed, mut end, mut table) = (String::new(), 0, 0..0);
-    for (event, place) in events(text) {
-        let (own, after) = (&text[place.clone()], &text[place.end..]);
-        match event {
-            Event::Start(Tag::Paragraph) if own.lines().any(is_rule) => table = place,
-            // Two prices, as in `|$5|$6|`, are no formula.
-            Event::InlineMath(_) if own.contains('\n') || after.starts_with(|c: char| c.is_ascii_digit()) => {}
-            Event::InlineMath(_) if table.contains(&place.start) => {
-                let pieces = Vec::from_iter(own.split(r"\|").map(|piece| piece.replace('|', r"\vert{}")));
-                fixed.extend([&text[end..place.start], &pieces.join(r"\|")]);
-                end = place.end;
+    /// `is_in_table` takes the offset of a formula.
+    pub(super) fn render_formulas(&mut self, formulas: &[Formula], is_in_table: impl Fn(usize) -> bool) -> Rendered {
+        let mut macros = Macros::default();
+        let prepared: Vec<_> =
+            formulas.iter().map(|it| self.prepare(it, is_in_table(it.place.start), &mut macros)).collect();
+        let sources = formulas
+            .iter()
+            .zip(&prepared)
+            .map(|(formula, tex)| Source { tex: tex.as_deref().unwrap_or_default(), is_display: formula.is_display });
+        let converted = convert(&Vec::from_iter(sources));
+        let mut rendered = Rendered::new();
+        for ((formula, tex), converted) in formulas.iter().zip(prepared).zip(converted) {
+            let fitted = match tex.and(converted) {
+                Ok(fitted) => Fitted { html: self.with_grouped_digits(&fitted.html), ..fitted },
+                Err(why) => self.unreadable(formula, &why),
+            };
+            if width::is_cut_off(fitted.width) {
+                let finding =
+                    self.finding(Code::NotRendered, formula.place.start, "has a formula too wide for the page");
+                self.report(finding.with_help("break it into rows with `\\\\`, or into several formulas"));
             }
-            _ => {}
+            rendered.insert(formula.place.start, fitted);
         }
+        rendered
     }
-    fixed + &text[end..]
-}
 
-/// As after `x^`, `\frac` and `\frac{a}`.
-pub(super) fn takes_argument(before: &str) -> bool {
-    before.ends_with(|c: char| c.is_alphabetic() || "^_}".contains(c))
-}
-
-/// A constant's value in a formula, after the text `before`.
-pub(super) fn as_tex(value: &str, before: &str) -> String {
-    static POWER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\A(-?[0-9.]+)[eE]\+?(-?)0*([0-9]+)\z").unwrap());
-    let tex = match POWER.captures(value).map(|found| found.extract().1) {
-        Some(["1" | "1.0", sign, power]) => format!("10^{{{sign}{power}}}"),
-        Some([factor, sign, power]) => format!("{factor} \\cdot 10^{{{sign}{power}}}"),
-        None => value.to_owned(),
-    };
-    if takes_argument(before) { format!("{{{tex}}}") } else { tex }
-}
-
-fn convert(tex: &str, display: MathDisplay) -> Result<String, String> {
-    if tex.len() > MAX_BYTES {
-        return Err(format!("it is longer than {MAX_BYTES} bytes"));
+    pub(super) fn report_unclosed(&mut self, offset: usize) {
+        let help = match self.text[offset..].starts_with('$') {
+            true => "close it and each `{` in it, and put no space just inside a `$`; write a dollar sign as `\\$`",
+            false => "close it and each `{` in it; write a plain bracket with no backslash",
+        };
+        self.report(self.finding(Code::BrokenFormula, offset, "has a formula that is not closed").with_help(help));
     }
+
+    /// The TeX that the converter gets.
+    fn prepare(&mut self, formula: &Formula, is_in_table: bool, macros: &mut Macros) -> Result<String, String> {
+        let mut line = self.on_one_line(formula);
+        self.rewrite_for_export(formula, &line, is_in_table);
+        if is_in_table {
+            // That is how Markdown writes a bar in a table.
+            line = line.replace(r"\|", "|");
+        }
+        let if_short = |tex: String| match tex.len() {
+            0..=MAX_BYTES => Ok(tex),
+            _ => Err(format!("it is longer than {MAX_BYTES} bytes")),
+        };
+        if_short(macros.expand(&if_short(line)?)?)
+    }
+
+    fn unreadable(&mut self, formula: &Formula, why: &str) -> Fitted {
+        let message = format!("has a formula that cannot be read: {why}");
+        let finding = self.finding(Code::BrokenFormula, formula.place.start, message);
+        // Another format's own tools may know more commands.
+        let severity = if self.problem.format.is_native() { finding.severity } else { Severity::Note };
+        self.report(finding.with_severity(severity));
+        Fitted { html: broken(&self.text[formula.place.clone()]), width: 0.0 }
+    }
+
+    /// TeX drops a `%` and the rest of its line, but in a statement it nearly always is a remainder or a percentage.
+    /// So it becomes `\%`, with a warning where a comment is possible too.
+    fn on_one_line(&mut self, formula: &Formula) -> String {
+        let written: Vec<_> = formula.tex.split('\n').collect();
+        let (mut joined, first_line) = (String::new(), self.line_at(formula.place.start));
+        // The TeX of a fenced block starts below its fence.
+        let is_fenced = self.text[formula.place.start..].starts_with(['`', '~']);
+        for (index, line) in written.iter().enumerate() {
+            let (mut tokens, mut may_have_comment) = (tokens(line.trim_ascii()).peekable(), false);
+            while let Some(token) = tokens.next() {
+                let follows_number = joined.ends_with(|c: char| c.is_ascii_digit());
+                let is_before_line_end = index + 1 < written.len();
+                match token {
+                    // An empty comment only hides the end of its line.
+                    "%" if is_before_line_end && tokens.peek().is_none() && !follows_number => {}
+                    "%" => {
+                        may_have_comment |= is_before_line_end && !follows_number;
+                        joined += r"\%";
+                    }
+                    // This was a backslash and a space, or a backslash at the end of a line.
+                    r"\" => joined += r"\ {}",
+                    other => joined += other,
+                }
+            }
+            if may_have_comment {
+                let message = "has a `%` in a formula that may start a comment, and is shown as a percent sign";
+                let finding = self.finding(Code::BrokenFormula, formula.place.start, message);
+                let line = first_line + index as u64 + u64::from(is_fenced);
+                self.report(finding.at_line(Some(line)).with_help("write the sign as `\\%`, or remove the comment"));
+            }
+            joined += " ";
+        }
+        joined.trim_ascii().to_owned()
+    }
+
+    /// Every Markdown reader finds a formula that is on one line between dollar signs, and has no bar in a table.
+    fn rewrite_for_export(&mut self, formula: &Formula, line: &str, is_in_table: bool) {
+        // In text and in the columns of an array, a bar has no other spelling.
+        let hides_bars = is_in_table && !line.contains(r"\text") && !line.contains(r"\begin");
+        let tex = tokens(line).map(|token| if token == "|" && hides_bars { r"\vert{}" } else { token });
+        let dollars = if formula.is_display { "$$" } else { "$" };
+        let tex = if line.is_empty() { "{}".to_owned() } else { tex.collect() };
+        self.edits.push((formula.place.clone(), format!("{dollars}{tex}{dollars}")));
+    }
+}
+
+fn convert(sources: &[Source<'_>]) -> Vec<Result<Fitted, String>> {
     let run = || {
-        let config = MathCoreConfig { allow_unreliable_rendering: true, ..MathCoreConfig::default() };
-        let converter = LatexToMathML::new(config).expect("there are no macros");
-        converter.convert_with_local_state(tex, display).map(|it| it.mathml).map_err(|error| error.error_message())
+        let results = tex::to_mathml(sources).into_iter().zip(sources);
+        results.map(|(mathml, source)| Ok(width::fit_formula(mathml?, source.is_display))).collect()
     };
-    std::thread::scope(|scope| {
+    let outcome = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run);
-        thread.map_err(|error| error.to_string())?.join().map_err(|_| "the converter failed")?
+        thread.map_err(|error| error.to_string())?.join().map_err(|_| "the converter failed".to_owned())
+    });
+    outcome.unwrap_or_else(|why| match sources {
+        [] => Vec::new(),
+        [_] => vec![Err(why)],
+        // This finds out which formula is at fault.
+        _ => sources.chunks(1).flat_map(convert).collect(),
     })
 }

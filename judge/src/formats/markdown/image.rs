@@ -14,7 +14,7 @@ impl Document<'_> {
         match self.data_url(written) {
             Ok(url) => format!("<img src=\"{url}\" alt=\"{}\">", escaped(description)),
             Err(why) => {
-                self.findings.push(self.finding(Code::MissingImage, offset, format!("the image `{written}` {why}")));
+                self.report(self.finding(Code::MissingImage, offset, format!("the image `{written}` {why}")));
                 broken(written)
             }
         }
@@ -35,7 +35,7 @@ impl Document<'_> {
             return Err(format!("exceeds the limit of {} for all of a statement's images", show_size(MAX_BYTES)));
         }
         let bytes = std::fs::read(&path).map_err(|error| format!("cannot be read: {error}"))?;
-        self.images.push((written.to_owned(), path));
+        self.images.insert(written.to_owned(), path);
         Ok(format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(bytes)))
     }
 }

@@ -134,14 +134,15 @@ impl<'a> Session<'a> {
         let is_listed = |at: &usize| lineup.entries.iter().any(|entry| entry.problem == *at);
         let unlisted: Vec<_> = (0..locations.len()).filter(|at| !is_listed(at)).map(|at| &locations[at].name).collect();
         if !unlisted.is_empty() {
-            self.notes.push(format!("left out, because problems.yaml does not list them: {}", listed(unlisted)));
+            let list = lineup.list.as_deref().and_then(Path::file_name).unwrap_or_default().display();
+            self.notes.push(format!("left out, because {list} does not list them: {}", listed(unlisted)));
         }
         if self.config.drop_problem_settings() {
             self.notes.push("the limits and the checking of judge.toml are not used; state them in the problem".into());
         }
         let wanted =
             |it: &Package| Some(it.cases.iter().filter(|it| is_wanted(it)).map(|it| it.name.clone()).collect());
-        let locations: Vec<_> = lineup.entries.iter().map(|entry| locations[entry.problem].clone()).collect();
+        let locations = formats::lineup::in_order(&lineup, &locations);
         let Loaded { problems, unreadable, .. } = self.load_only(&locations, wanted)?;
         unreadable.into_iter().next().map_or(Ok((lineup, problems)), |(_, error)| Err(error.into()))
     }

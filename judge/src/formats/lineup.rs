@@ -1,78 +1,68 @@
-//! A contest's title and the order and labels of its problems, from `contest.yaml` and `problems.yaml`.
+//! A contest's title, and the order and labels of the problems that were located.
+
+pub use super::problem_list::{CONTEST, PROBLEMS};
 
 use super::locate::Location;
-use super::yaml::{self, Node};
-use super::{contest, paths};
+use super::problem_list::{self, ProblemList, letter};
+use super::{contest, paths, yaml};
 use crate::error::FileError;
-use crate::model::{Lineup, LineupEntry};
+use crate::model::{Code, Lineup, LineupEntry};
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub const CONTEST: &str = "contest.yaml";
-pub const PROBLEMS: &str = "problems.yaml";
-
-/// Of several problems, those that `problems.yaml` does not list get no entry.
+/// Of several problems, those that the contest's list does not have get no entry.
 pub fn read(locations: &[Location]) -> Result<Lineup, FileError> {
-    let folder = folder_of(&locations[0].path);
+    let first = paths::or_dot(&locations[0].path).canonicalize().unwrap_or_default();
+    let folder = problem_list::contest_folder(first.parent().unwrap_or(&first));
     let contest = yaml::read(&paths::join(&folder, CONTEST), &BTreeMap::new())?;
     let text = |keys: &[&str]| contest.any(keys).map(|node| node.text().map(str::to_owned)).transpose();
-    let list = paths::join(&folder, PROBLEMS);
-    let mut entries = Vec::new();
-    if paths::present(&list) {
-        entries = listed(&yaml::read_list(&list)?, &folder, locations)?;
-    }
+    let list = problem_list::read(&folder)?;
+    let mut entries = list.as_ref().map_or(Ok(Vec::new()), |list| listed(list, &folder, locations))?;
     let is_single = locations.len() == 1;
-    if !paths::present(&list) || (is_single && entries.is_empty()) {
+    if entries.is_empty() {
+        if let Some(list) = list.as_ref().filter(|_| !is_single) {
+            let error = FileError::new(&list.path, "lists none of these problems");
+            return Err(error.with_help("add a line `- id: NAME` for each"));
+        }
         let entry = |at| LineupEntry { problem: at, label: (!is_single).then(|| letter(at)), keys: BTreeMap::new() };
         entries = (0..locations.len()).map(entry).collect();
-    } else if entries.is_empty() {
-        return Err(FileError::new(&list, "lists none of these problems").with_help("add a line `- id: NAME` for each"));
     }
-    let own_name = || paths::name_of(&folder.canonicalize().unwrap_or_default());
+    let title = text(&["formal_name", "name", "title"])?.or_else(|| problem_list::polygon_title(&folder));
     Ok(Lineup {
-        title: text(&["formal_name", "name", "title"])?.unwrap_or_else(own_name),
+        title: title.unwrap_or_else(|| paths::name_of(&paths::or_dot(&folder).canonicalize().unwrap_or_default())),
         date: text(&["start_time", "start-time"])?.map(|time| time.chars().take("2000-01-01".len()).collect()),
+        list: list.map(|list| list.path),
         folder,
         entries,
         is_single,
     })
 }
 
-/// The folder around a problem, or the one around `problems/`.
-fn folder_of(problem: &Path) -> PathBuf {
-    let full = paths::or_dot(problem).canonicalize().unwrap_or_default();
-    let parent = full.parent().unwrap_or(&full);
-    let has_files = [CONTEST, PROBLEMS].iter().any(|name| paths::present(&parent.join(name)));
-    paths::simplify(parent.parent().filter(|_| parent.ends_with("problems") && !has_files).unwrap_or(parent))
+/// The locations of the lineup's entries. The first carries the warnings about the contest, so that none is lost with a
+/// problem that is not listed, or because the problems were named one by one.
+pub fn in_order(lineup: &Lineup, locations: &[Location]) -> Vec<Location> {
+    let of_problems = locations.iter().flat_map(|it| &it.left_out).filter(|(code, _)| *code == Code::ProblemLeftOut);
+    let of_lists = problem_list::ignored_files(&lineup.folder).into_iter().map(|it| (Code::IgnoredContestFile, it));
+    let mut warnings = of_problems.cloned().chain(of_lists).collect();
+    let location =
+        |entry: &LineupEntry| Location { left_out: std::mem::take(&mut warnings), ..locations[entry.problem].clone() };
+    lineup.entries.iter().map(location).collect()
 }
 
-fn listed(nodes: &[Node], folder: &Path, locations: &[Location]) -> Result<Vec<LineupEntry>, FileError> {
-    let (mut entries, mut seen) = (Vec::new(), Vec::<[String; 2]>::new());
-    for (at, node) in nodes.iter().filter(|node| !node.is_null()).enumerate() {
-        let id = node.get("id").ok_or_else(|| node.error("a problem has no `id`").with_help("write `- id: NAME`"))?;
-        let name = id.text()?;
-        let label = node.get("label").map_or(Ok(letter(at)), |label| label.text().map(str::to_owned))?;
-        if let Some(repeated) = seen.iter().find_map(|[a, b]| (a == name).then_some(a).or((*b == label).then_some(b))) {
-            return Err(id.error(format!("`{repeated}` is used for two problems")).with_help("give each its own"));
-        }
-        seen.push([name.to_owned(), label.clone()]);
-        let places = [name.to_owned(), format!("{name}.zip"), format!("{name}.kpp"), format!("problems/{name}")];
-        let Some(path) = places.iter().map(|it| folder.join(it)).find(|path| contest::is_package(path)) else {
+fn listed(list: &ProblemList, folder: &Path, locations: &[Location]) -> Result<Vec<LineupEntry>, FileError> {
+    let mut entries = Vec::new();
+    for entry in &list.entries {
+        let Some(path) = contest::package_named(folder, &entry.id) else {
             if locations.len() == 1 {
                 continue;
             }
             let names: Vec<_> = locations.iter().map(|location| location.name.as_str()).collect();
-            return Err(id.error(format!("lists `{name}`, and there is no such package")).suggest(name, &names));
+            return Err(list.no_such_package(entry).suggest(&entry.id, &names));
         };
-        let keys = node.entries()?.filter_map(|it| Some((it.key.to_string(), it.text().ok()?.to_owned()))).collect();
-        let problem = locations.iter().position(|it| it.path.canonicalize().ok() == path.canonicalize().ok());
-        entries.extend(problem.map(|problem| LineupEntry { problem, label: Some(label), keys }));
+        let is_this = |it: &Location| paths::or_dot(&it.path).canonicalize().ok() == path.canonicalize().ok();
+        if let Some(problem) = locations.iter().position(is_this) {
+            entries.push(LineupEntry { problem, label: Some(entry.label.clone()), keys: entry.keys.clone() });
+        }
     }
     Ok(entries)
-}
-
-/// `A` to `Z`, then `AA`.
-fn letter(index: usize) -> String {
-    let front = if index < 26 { String::new() } else { letter(index / 26 - 1) };
-    format!("{front}{}", char::from(b'A' + (index % 26) as u8))
 }

@@ -8,6 +8,7 @@ use super::plain::{self, Focus};
 use super::words::words;
 use super::{library_checker, paths, walk};
 use crate::error::FileError;
+use crate::model::Code;
 use crate::model::listed_up_to;
 use std::path::{Path, PathBuf};
 
@@ -24,7 +25,7 @@ pub struct Location {
     /// A folder or a zip.
     pub path: PathBuf,
     /// For the first problem of a contest: what may be other problems, and is not read.
-    pub left_out: Vec<FileError>,
+    pub left_out: Vec<(Code, FileError)>,
     pub focus: Focus,
 }
 
@@ -148,7 +149,12 @@ fn by_default(here: &Path, workspace: Option<&Workspace>, programs: &[PathBuf]) 
             {
                 return Ok(vec![owner.clone()]);
             }
-            workspace.problems.clone()
+            let mut problems = workspace.problems.clone();
+            let paths: Vec<_> = problems.iter().map(|problem| problem.path.clone()).collect();
+            if let Some(first) = problems.first_mut() {
+                first.left_out = contest::list_faults(&workspace.root.join("problems"), &paths);
+            }
+            problems
         }
         // Whatever lies deep in a home folder, it was not meant.
         None if plain::is_home(here) && !programs.is_empty() => {

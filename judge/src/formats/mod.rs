@@ -25,6 +25,7 @@ mod placeholder;
 mod placeholder_check;
 mod plain;
 mod polygon;
+mod problem_list;
 mod resolve;
 mod settings;
 mod spec;
@@ -58,7 +59,7 @@ pub use statements::{
 pub use unused::is_source;
 
 use crate::error::FileError;
-use crate::model::{Archive, Code, Format, Package, Paths};
+use crate::model::{Archive, Format, Package, Paths};
 use detect::Layout;
 use guard::PathGuard;
 use std::path::Path;
@@ -70,7 +71,7 @@ pub fn read(at: &Location, config: &Config, scratch: &Path) -> Result<Package, F
     let paths = Paths { root: at.path.clone(), ..Paths::default() };
     let mut package = Package { name: at.name.clone(), paths, ..Package::default() };
     read_into(&mut package, &at.focus, config, scratch).map_err(|error| error.shown(&package.paths))?;
-    at.left_out.iter().for_each(|error| error.clone().warn(Code::ProblemLeftOut, &mut package));
+    at.left_out.iter().for_each(|(code, error)| error.clone().warn(code.clone(), &mut package));
     Ok(package)
 }
 

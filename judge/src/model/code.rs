@@ -130,6 +130,7 @@ codes! {
     UnusedPattern = "unused-pattern", Warning, "correct or remove the pattern";
     UnusedChecker = "unused-checker", Warning,
         "write `validation: custom` in `problem.yaml`, or remove the output validator";
+    IgnoredContestFile = "ignored-contest-file", Warning, "keep one list of the problems, in problems.yaml";
     ProblemLeftOut = "problem-left-out", Warning, "if it is a problem, restore or unpack it; if not, move it out of the contest";
     ProgramLeftOut = "program-left-out", Warning;
     UnsupportedFeature = "unsupported-feature", Warning;

@@ -9,6 +9,8 @@ use std::path::PathBuf;
 pub struct Lineup {
     /// Holds those files, or else the problems.
     pub folder: PathBuf,
+    /// The file that lists the problems, if there is one.
+    pub list: Option<PathBuf>,
     pub title: String,
     pub date: Option<String>,
     /// In the contest's order.

@@ -1,5 +1,6 @@
 //! `judge statement`, and what `verify` finds in a statement.
 
+mod contests;
 mod formulas;
 mod text;
 

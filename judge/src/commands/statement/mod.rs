@@ -29,6 +29,8 @@ pub fn statement(setup: &Setup, language: Option<&str>) -> Result<ProblemSet, Er
     let engine = session.engine(&problems)?;
     let (mut sheets, mut report) = (Vec::new(), Report::new(Workflow::Statement));
     for (problem, entry) in problems.iter().zip(&lineup.entries) {
+        let is_about_contest = |it: &&Finding| matches!(it.code, Code::IgnoredContestFile | Code::ProblemLeftOut);
+        report.findings.extend(problem.findings.iter().filter(is_about_contest).cloned());
         let context = ProblemContext::new(&engine, problem, false);
         let (limits, derivation) = time_limit::determine(&context)?;
         let mut cases = CaseSet::selected(&context)?;

@@ -14,7 +14,7 @@ pub fn contest_files(lineup: &Lineup, problems: &[Material<'_>], target: Target)
     let own = yaml::read(&path, &BTreeMap::new())?;
     let has_scores = target == Target::Domjudge && problems.iter().any(|it| it.problem.scoring.root.is_scored());
     let lacks = |keys: &[&str]| own.any(keys).is_none();
-    let contest = Yaml(own.to_lines())
+    let contest = Yaml(without_problems(&own.to_lines()))
         .with_some("id", lacks(&["id", "short_name", "short-name"]).then(|| problem_id(&lineup.title)))
         .with_some("name", lacks(&["name"]).then_some(&lineup.title))
         .with_some(
@@ -36,9 +36,7 @@ pub fn contest_files(lineup: &Lineup, problems: &[Material<'_>], target: Target)
         yaml = yaml
             .with("name", problem.metadata.title().unwrap_or(&problem.name))
             .with("time_limit", time_limit.as_secs_f64());
-        for (key, value) in
-            entry.keys.iter().filter(|(key, _)| !["id", "label", "name", "time_limit"].contains(&key.as_str()))
-        {
+        for (key, value) in entry.keys.iter().filter(|(key, _)| !["name", "time_limit"].contains(&key.as_str())) {
             yaml = yaml.with(key, value);
         }
         list += &format!("- {}", textwrap::indent(&yaml.0, "  ").trim_start());
@@ -46,4 +44,14 @@ pub fn contest_files(lineup: &Lineup, problems: &[Material<'_>], target: Target)
     layout.files =
         [(CONTEST.into(), Entry::Bytes(contest.0.into())), (PROBLEMS.into(), Entry::Bytes(list.into()))].into();
     Ok(layout)
+}
+
+/// `problems.yaml` gets the list, with the exported names. An import would follow the old list too, if it stayed.
+fn without_problems(contest: &str) -> String {
+    let mut is_in_list = false;
+    let kept = contest.split_inclusive('\n').filter(|line| {
+        is_in_list = line.starts_with("problems:") || (is_in_list && line.starts_with(' '));
+        !is_in_list
+    });
+    kept.collect()
 }

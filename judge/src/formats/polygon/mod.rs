@@ -6,7 +6,7 @@ mod programs;
 mod schema;
 mod testsets;
 mod tool_tests;
-mod xml;
+pub(super) mod xml;
 
 use super::guard::PathGuard;
 use super::paths;

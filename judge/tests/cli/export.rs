@@ -203,3 +203,12 @@ fn formulas_keep_their_meaning_with_constants_and_in_tables() {
     assert_eq!(folder.read("domjudge/problem_statement/problem.en.md"), expected);
     assert_eq!(folder.read("domjudge/problem_statement/problem.html").matches("<td").count(), 4);
 }
+
+#[test]
+fn a_character_that_yaml_forbids_is_escaped() {
+    let folder = sum(r#"authors = ["A\u007f\u0085\u2028\uffffB"]"#);
+    for format in FORMATS {
+        export(&folder, format).exits(0);
+        assert!(folder.read(&format!("{format}/problem.yaml")).contains(r"A\u007f\u0085\u2028\uffffB"));
+    }
+}

@@ -221,10 +221,11 @@ impl Writer<'_> {
         let old =
             paths::read_text(&paths::join(&self.problem.paths.root, "domjudge-problem.ini"), paths::MANIFEST_SIZE);
         let is_kept = |key: &str| OTHER_INI_KEYS.contains(&key) && (key != "color" || color.is_none());
-        for line in
-            old.unwrap_or_default().lines().filter(|it| it.split_once('=').is_some_and(|(key, _)| is_kept(key.trim())))
-        {
-            text += &format!("{}\n", line.trim());
+        for line in old.unwrap_or_default().lines().map(str::trim) {
+            if line.split_once('=').is_some_and(|(key, _)| is_kept(key.trim())) {
+                // An INI file has no escapes, and PHP ends a value or the whole file at some control characters.
+                text.extend(line.chars().filter(|c| !c.is_control()).chain(['\n']));
+            }
         }
         self.add("domjudge-problem.ini", Entry::Bytes(text.into()));
     }

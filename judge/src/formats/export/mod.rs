@@ -17,6 +17,7 @@ mod tools;
 pub use contest::contest_files;
 pub use names::problem_id;
 
+use crate::formats::yaml::{as_key, flow_text};
 use crate::inputs::Spec;
 use crate::model::{Bundle, Code, Data, Finding, LineupEntry, Problem, Run, Severity, Source, Submission, TestCase};
 use std::collections::{BTreeMap, HashMap};
@@ -196,8 +197,7 @@ struct Yaml(String);
 
 impl Yaml {
     fn with(self, key: &str, value: impl serde::Serialize) -> Self {
-        let value = serde_json::to_string(&value).expect("a plain value");
-        Self(format!("{}{}: {value}\n", self.0, Self::key(key)))
+        Self(format!("{}{}: {}\n", self.0, Self::key(key), flow_text(value)))
     }
 
     fn with_some(self, key: &str, value: Option<impl serde::Serialize>) -> Self {
@@ -213,10 +213,6 @@ impl Yaml {
     /// Short words need quotes, since `no` and `on` are booleans in YAML 1.1.
     fn key(key: &str) -> String {
         let is_plain = (key == "id" || key.len() > 3) && key.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
-        if is_plain && !["true", "false", "null"].contains(&key) {
-            key.to_owned()
-        } else {
-            serde_json::Value::from(key).to_string()
-        }
+        if is_plain && !["true", "false", "null"].contains(&key) { key.to_owned() } else { as_key(flow_text(key), 0) }
     }
 }

@@ -4,6 +4,8 @@
 
 mod write;
 
+pub use write::{as_key, flow_text};
+
 use super::messages::with_lookalike;
 use super::paths::{self, MANIFEST_SIZE};
 use crate::error::FileError;

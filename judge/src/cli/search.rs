@@ -3,12 +3,14 @@
 use super::flags::{Overrides, Running, Selection, verdict_flags};
 use super::output::Outputs;
 use super::status::Status;
+use crate::commands::command_line;
 use crate::commands::search::Options;
 use crate::commands::{self, NamedProgram, Setup};
 use crate::error::Error;
 use crate::exec::process::Cancel;
 use crate::model::{Settings, Source, Stress, parse_duration, split_words};
 use clap::ArgMatches;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -99,12 +101,13 @@ pub fn stress(args: &StressArgs, typed: &ArgMatches, cancel: Cancel) -> Result<S
         (None, line) => NamedProgram::command(line.as_deref().unwrap_or_default())?,
     };
     let mut report = commands::stress::stress(&common.setup(cancel), &program, &common.options(), args.slowest)?;
-    let problems = common.selection.problems.iter().flat_map(|problem| ["-p".into(), problem.clone()]);
-    let words = ["judge".into(), "run".into()].into_iter().chain(program.words).chain(problems);
-    let run: Vec<String> = words.chain(verdict_flags(typed, &["lang", "sandbox"])).collect();
+    let mut run: Vec<OsString> = vec!["judge".into(), "run".into()];
+    run.extend(program.words);
+    run.extend(common.selection.problems.iter().flat_map(|problem| ["-p".into(), problem.into()]));
+    run.extend(verdict_flags(typed, &["lang", "sandbox"]).into_iter().map(Into::into));
     for found in report.stress.iter_mut().flat_map(Stress::found_mut) {
-        let rerun = |path: &String| shlex::try_join(run.iter().map(String::as_str).chain(["-t", path])).ok();
-        (found.again, found.rerun) = (again(found.seed), found.case.path.as_ref().and_then(rerun));
+        let rerun = |path: &String| format!("{} -t {}", command_line::join(&run), command_line::join([path]));
+        (found.again, found.rerun) = (Some(again(found.seed)), found.case.path.as_ref().map(rerun));
     }
     common.outputs.deliver(report)
 }
@@ -145,17 +148,18 @@ impl Common {
 }
 
 /// The original command line, with another seed and without the options that write files.
-fn again(seed: u64) -> Option<String> {
-    let mut typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let mut words = Vec::new();
+fn again(seed: u64) -> String {
+    let mut typed = std::env::args_os().skip(1);
+    let mut words = vec![OsString::from("judge")];
     while let Some(word) = typed.next() {
-        match word.split('=').next() {
-            Some("--seed" | "--save" | "--json" | "--junit" | "--html") if word.contains('=') => {}
+        let text = word.to_string_lossy();
+        match text.split('=').next() {
+            Some("--seed" | "--save" | "--json" | "--junit" | "--html") if text.contains('=') => {}
             Some("--seed" | "--save" | "--json" | "--junit" | "--html") => _ = typed.next(),
             _ => words.push(word),
         }
     }
     let options_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
-    words.splice(options_end..options_end, ["--seed".into(), seed.to_string()]);
-    shlex::try_join(["judge"].into_iter().chain(words.iter().map(String::as_str))).ok()
+    words.splice(options_end..options_end, ["--seed".into(), seed.to_string().into()]);
+    command_line::join(words)
 }

@@ -2,6 +2,7 @@
 
 pub mod add;
 pub mod audit;
+pub mod command_line;
 pub mod doctor;
 pub mod export;
 pub mod files;

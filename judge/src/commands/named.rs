@@ -2,12 +2,13 @@
 
 use crate::error::{Error, IoContext};
 use crate::model::{Origin, Problem, Source, split_words};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub struct NamedProgram {
     pub source: Source,
     /// The arguments that name it.
-    pub words: Vec<String>,
+    pub words: Vec<OsString>,
     /// The file whose name or folder may tell which problem it is for.
     pub file: PathBuf,
 }
@@ -21,7 +22,9 @@ impl NamedProgram {
             language_is_exact: language.is_some(),
             ..Source::new(&name, Origin::Path(path.to_owned())).of_user()
         };
-        Ok(Self { source, words: vec![name], file: path.to_owned() })
+        // Other options follow it in a command, so `--` cannot mark it as a path.
+        let word = if name.starts_with('-') { Path::new(".").join(path) } else { path.to_owned() };
+        Ok(Self { source, words: vec![word.into()], file: path.to_owned() })
     }
 
     /// Applies `--bin`.
@@ -36,7 +39,7 @@ impl NamedProgram {
         let file = names.iter().map(|name| project.join(format!("src/bin/{name}.rs"))).find(|it| it.is_file());
         self.file = file.unwrap_or_else(|| project.join(bin));
         (self.source.name, self.source.entry) = (bin.to_owned(), Some(bin.to_owned()));
-        self.words.extend(["--bin".into(), bin.to_owned()]);
+        self.words.extend(["--bin".into(), bin.into()]);
         Ok(self)
     }
 

@@ -1,6 +1,7 @@
 //! Phrases that several output formats share.
 
 use super::outline::group_by;
+use crate::commands::command_line;
 use crate::judging::scoring::is_partial;
 use crate::model::{
     CaseResult, ExtraReason, FailedTest, Finding, Limits, Report, Run, Severity, Verdict, listed, show_duration,
@@ -111,9 +112,7 @@ pub fn place(finding: &Finding) -> String {
 
 /// The command that judges this one case again.
 pub fn again(run: &Run, case: &CaseResult) -> Option<String> {
-    let glob = globset::escape(&case.name.replace('\\', r"\\"));
-    let flag = if glob.starts_with('-') { "--test=" } else { "-t " };
-    Some(format!("{} {flag}{}", run.again.as_ref()?, shlex::try_quote(&glob).ok()?))
+    Some(format!("{} {}", run.again.as_ref()?, command_line::case_option(&case.name)))
 }
 
 /// Whether a submission met its label. Empty if it has none.

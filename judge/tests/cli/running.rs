@@ -187,3 +187,17 @@ fn completions_name_the_commands() {
         Folder::new().judge(&format!("completions {shell}")).exits(0).says("verify").says("time-limit");
     }
 }
+
+#[test]
+fn the_again_line_runs_whatever_characters_the_names_have() {
+    for odd in ["\u{a0}", "\t", "\n", "\u{200b}7", "'\\\x1b"] {
+        let (folder, program) = (Folder::new(), format!("-sol{odd}.sh"));
+        folder.case(&format!("big{odd}"), "1\n", "2\n").case("big", "1\n", "1\n").write(&program, "cat");
+        let first = Outcome::of(folder.command("run --").arg(&program));
+        let again = first.exits(1).stdout.lines().find_map(|line| line.trim().strip_prefix("again: judge ")).unwrap();
+        let script = format!(r"printf '%s\0' {again}");
+        let words = Outcome::of(std::process::Command::new("bash").args(["-c", &script])).stdout;
+        let second = Outcome::of(folder.command("").args(words.split_terminator('\0')).args(["--json", "-"]));
+        second.exits(1).verdicts("WA");
+    }
+}

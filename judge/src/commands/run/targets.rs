@@ -1,11 +1,13 @@
 //! Which programs are judged on which problems.
 
 use super::options::Options;
+use crate::commands::command_line;
 use crate::commands::named::NamedProgram;
 use crate::commands::session::{Loaded, Session, Setup};
 use crate::error::Error;
 use crate::formats::Location;
 use crate::model::{Problem, Source};
+use std::ffi::OsString;
 
 pub struct Targets {
     /// Their names differ. A plain folder has one for each set of cases that a program chooses.
@@ -92,16 +94,17 @@ impl Targets {
 
     /// The named programs that are for this problem or, if none was named, its reference.
     pub fn entries(&self, problem: &Problem, setup: &Setup, options: &Options) -> Vec<Entry> {
-        let again = |words: &[String]| {
+        let again = |program: &[OsString]| {
             let choice = match &setup.problems[..] {
-                [only] if self.locations.len() == 1 => Some(only.clone()),
-                [] if self.locations.len() == 1 || !words.is_empty() => None,
-                _ => Some(self.location_of(&problem.name).path.display().to_string()),
+                [only] if self.locations.len() == 1 => Some(only.into()),
+                [] if self.locations.len() == 1 || !program.is_empty() => None,
+                _ => Some(self.location_of(&problem.name).path.clone().into()),
             };
-            let choice = choice.iter().flat_map(|problem| ["-p", problem]);
-            let command = ["judge", "run"].into_iter().chain(words.iter().map(String::as_str)).chain(choice);
-            let command = shlex::try_join(command.chain(options.verdict_flags.iter().map(String::as_str)));
-            command.ok().filter(|_| options.input.is_none())
+            let mut words: Vec<OsString> = vec!["judge".into(), "run".into()];
+            words.extend_from_slice(program);
+            words.extend(choice.into_iter().flat_map(|problem| ["-p".into(), problem]));
+            words.extend(options.verdict_flags.iter().map(Into::into));
+            options.input.is_none().then(|| command_line::join(words))
         };
         if self.programs.is_empty() {
             let reference = problem.programs.reference.clone();

@@ -2,6 +2,7 @@
 
 use super::diagnostics::{Diagnostics, UNKNOWN_LANGUAGE, first_error};
 use super::rows::Row;
+use crate::commands::command_line;
 use crate::commands::verify::observations::Observations;
 use crate::judging::scoring::{Unmet, unmet};
 use crate::model::{
@@ -151,7 +152,7 @@ fn single_case(diagnostics: &mut Diagnostics<'_>, row: &Row<'_>) {
 }
 
 fn how_to_see_more(problem: &Problem, source: &Source, case: Option<&CaseResult>) -> String {
-    let test = case.and_then(|case| Some(format!(" -t {}", shlex::try_quote(&globset::escape(&case.name)).ok()?)));
+    let test = case.map(|case| format!(" {}", command_line::case_option(&case.name)));
     match command("run", problem, source) {
         Some(line) => format!("`{line}{}` shows more", test.unwrap_or_default()),
         None => "`judge run` shows more".to_owned(),
@@ -163,5 +164,5 @@ fn command(verb: &str, problem: &Problem, source: &Source) -> Option<String> {
     let (Origin::Path(path), None) = (&source.origin, &problem.paths.archive) else { return None };
     let root = problem.paths.root.to_str()?;
     let choice = ["-p", root].into_iter().filter(|_| !["", "."].contains(&root));
-    shlex::try_join(["judge", verb, path.to_str()?].into_iter().chain(choice)).ok()
+    Some(command_line::join(["judge", verb, path.to_str()?].into_iter().chain(choice)))
 }

@@ -92,3 +92,15 @@ fn hints_are_reported_only_with_evidence() {
     assert!(hint(1).unwrap().contains("debug output"));
     assert_eq!(hint(2), None);
 }
+
+#[test]
+fn a_difference_of_exactly_the_tolerance_passes_and_any_more_fails() {
+    let folder = echoing(&[
+        ("0.3\n", "0.4\n"),
+        ("0.3\n", "0.40000000000000000001\n"),
+        ("0.3\n", "0.33\n"),
+        ("0.3\n", "0.33000000000000000001\n"),
+    ]);
+    folder.json("run echo.sh --abs-tolerance 0.1").verdicts("AC WA AC AC");
+    folder.json("run echo.sh --rel-tolerance 0.1").verdicts("WA WA AC WA");
+}

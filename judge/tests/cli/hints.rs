@@ -69,3 +69,18 @@ fn a_pass_near_a_limit_says_so() {
         assert_eq!(hint(c_program("touch(20)").json("run sol.c --memory-limit 64 --time-limit 20").exits(0)), "");
     }
 }
+
+#[test]
+fn a_character_that_a_web_page_left_in_a_case_is_named() {
+    let hint_for = |input: &str, answer: &str, program: &str, verdict: &str| {
+        let folder = Folder::new();
+        hint(folder.case("1", input, answer).write("sol.sh", program).json("run sol.sh").verdicts(verdict))
+    };
+    let in_input = "the input has a no-break space (U+00A0) on line 1";
+    assert!(hint_for("2\u{a0}3\n", "5\n", "echo 2", "WA").starts_with(in_input));
+    assert!(hint_for("2\u{a0}3\n", "5\n", "exit 1", "RTE").starts_with(in_input));
+    let in_answer = "the answer has a look-alike of `-` (U+2212) on line 2";
+    assert!(hint_for("1\n", "1\n\u{2212}1\n", "echo 1 -1", "WA").contains(in_answer));
+    assert_eq!(hint_for("1\n", "1\n\u{2212}1\n", "echo 1 -2", "WA"), "");
+    assert_eq!(hint_for("да — нет\n", "5\n", "echo 2", "WA"), "");
+}

@@ -23,7 +23,7 @@ impl Explainer<'_> {
         &self,
         pass: &mut PassRun,
         input: &mut Content,
-        answer: Option<&mut Content>,
+        mut answer: Option<&mut Content>,
     ) -> io::Result<Evidence> {
         let stderr = pass.execution.stderr(self.program);
         let mut evidence = self.hints(pass, &stderr, input.size()? > 0);
@@ -48,13 +48,21 @@ impl Explainer<'_> {
         if pass.transcript.is_none() && has_output {
             evidence.detail.output = Some(excerpt(output)?);
         }
-        if let (Some(mismatch), Some(answer)) = (&pass.mismatch, answer) {
+        if let (Some(mismatch), Some(answer)) = (&pass.mismatch, answer.as_deref_mut()) {
             let rule = &self.run.case.settings.comparison;
             evidence.detail.diff = Some(compare::diff(rule, mismatch, answer, output)?);
             evidence.detail.answer = in_full.map(|_| excerpt(answer)).transpose()?;
             if evidence.hint.is_none() {
                 evidence.hint = compare::hint(rule, mismatch, answer, output)?;
             }
+        }
+        if matches!(pass.outcome.verdict, Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::JudgeError) {
+            let mut pasted = hint::pasted_text("the input", input)?;
+            // The comparison has its own, tested hint on the answer. A checker cannot give that.
+            if let Some(answer) = answer.filter(|_| pasted.is_none() && self.run.space.is_some()) {
+                pasted = hint::pasted_text("the answer", answer)?;
+            }
+            evidence.hint = pasted.into_iter().chain(evidence.hint).reduce(|cause, other| format!("{cause}; {other}"));
         }
         Ok(evidence)
     }

@@ -1,9 +1,12 @@
 //! One short hint, based on how a program ended. A wrong hint is worse than none.
 
+use super::Content;
 use super::measurement::Usage;
 use crate::exec::compile::Program;
 use crate::exec::process::{End, RunStats};
-use crate::model::{Limits, Verdict, show_size};
+use crate::judging::compare::first_lookalike;
+use crate::model::{Limits, MIB, Verdict, show_size};
+use std::io::{self, Read};
 
 const STACK_OVERFLOW: &str = "stack overflow: the recursion is too deep, or never ends";
 
@@ -79,6 +82,18 @@ pub fn named_files(program: &Program, left: &[String], ignored_input: bool) -> O
         (None, None) => return None,
     };
     Some(format!("it {what}; if the problem asks for that, add {flags}, and otherwise use standard input and output"))
+}
+
+/// For a case's file with a character that only looks plain. `subject` names the file.
+pub fn pasted_text(subject: &str, file: &mut Content) -> io::Result<Option<String>> {
+    // Nobody copies more than this from a web page.
+    const MAX_BYTES: u64 = 2 * MIB;
+    if file.size()? >= MAX_BYTES {
+        return Ok(None);
+    }
+    let mut text = Vec::new();
+    file.start()?.read_to_end(&mut text)?;
+    Ok(first_lookalike(&text).map(|found| format!("{subject} has {found}, as text that is copied from a web page may")))
 }
 
 pub fn near_limit(usage: &Usage, limits: Limits) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use super::align::{Segment, align, merge};
 use super::window::{Line, Window, common_prefix_and_suffix};
-use super::{Mismatch, scan, token};
+use super::{Mismatch, scan};
 use crate::model::{Comparison, Diff, Side};
 use std::io::{self, Read, Seek};
 use std::ops::Range;
@@ -84,7 +84,7 @@ fn mark(rule: &Comparison, old: &mut [Line], new: &mut [Line], open_ended: bool)
         open_ended || a.len().max(b.len()) == MAX_ITEMS || old.iter().chain(&*new).any(|line| line.truncated);
     let x: Vec<_> = a.iter().map(|(at, item)| old[*at].part(item)).collect();
     let y: Vec<_> = b.iter().map(|(at, item)| new[*at].part(item)).collect();
-    let mut changes = align(&x, &y, truncated, |x, y| token::matches(rule, x, y));
+    let mut changes = align(&x, &y, truncated, |x, y| scan::tokens_match(rule, x, y));
     changes.retain(|segment| !segment.same);
     for change in changes.iter().filter(|change| change.expected.len() == change.got.len()) {
         for (i, j) in change.expected.clone().zip(change.got.clone()) {

@@ -1,5 +1,6 @@
 //! The likely cause of a wrong answer. Each hint states only what was tested.
 
+use super::lookalike::{first_lookalike, undisguised};
 use super::mismatch::Found;
 use super::token::{self, is_space, tokens};
 use super::{Mismatch, clip, read_at, scan, visible};
@@ -43,7 +44,7 @@ pub fn hint<R: Read + Seek>(
     }
     let (answer, output) = (read_at(expected, 0, MAX_IN_MEMORY)?, read_at(got, 0, MAX_IN_MEMORY)?);
     let small = (answer.len().max(output.len()) as u64) < MAX_IN_MEMORY;
-    let tests = [blank, extra_lines, prompt, imprecise, spacing, order];
+    let tests = [blank, disguised, extra_lines, prompt, imprecise, spacing, order];
     let found = tests.iter().filter(|_| small).find_map(|test| test(rule, &answer, &output));
     Ok(found.or_else(|| match (&at.expected.found, &at.got.found) {
         (_, Found::End) => Some("the output is correct so far, but ends too early".to_owned()),
@@ -100,6 +101,15 @@ fn blank(_: &Comparison, _: &[u8], output: &[u8]) -> Option<String> {
     tokens(output).next().is_none().then(|| "the output is only whitespace".to_owned())
 }
 
+fn disguised(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
+    let texts = [("the answer", answer), ("the output", output)];
+    let causes = texts.iter().filter_map(|(subject, text)| Some(format!("{subject} has {}", first_lookalike(text)?)));
+    let causes: Vec<_> = causes.collect();
+    let look_the_same = || scan::texts_match(rule, undisguised(answer).as_bytes(), undisguised(output).as_bytes());
+    (!causes.is_empty() && look_the_same())
+        .then(|| format!("the two look the same, but {}; type it again", causes.join(", and ")))
+}
+
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
 }
@@ -149,7 +159,7 @@ fn prompt(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
 fn imprecise(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
     let is_integer = |token: &[u8]| token.iter().all(|&byte| byte.is_ascii_digit() || byte == b'-');
     let mut max_error = 0.0_f64;
-    for (expected, got) in tokens(answer).zip(tokens(output)).filter(|(a, b)| !token::matches(rule, a, b)) {
+    for (expected, got) in tokens(answer).zip(tokens(output)).filter(|(a, b)| !scan::tokens_match(rule, a, b)) {
         let (a, b) = (token::number(expected)?, token::number(got)?);
         // An integer must be exact, and a double cannot distinguish large ones.
         if is_integer(expected) && (a != b && is_integer(got) || a.abs() >= 2_f64.powi(53)) {

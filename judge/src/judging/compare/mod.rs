@@ -8,14 +8,17 @@ mod cursor;
 mod diff;
 mod excerpt;
 mod hint;
+mod lookalike;
 mod mismatch;
 mod scan;
 mod token;
+mod tolerance;
 mod window;
 
 pub use diff::diff;
 pub use excerpt::{clip, clip_spans, head, is_invisible, tail, visible, whole, whole_end};
 pub use hint::hint;
+pub use lookalike::first_lookalike;
 pub use mismatch::Mismatch;
 pub use scan::texts_match;
 

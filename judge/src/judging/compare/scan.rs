@@ -5,6 +5,7 @@
 
 use super::cursor::Cursor;
 use super::token::{self, CHUNK_SIZE, is_blank, is_space};
+use super::tolerance;
 use crate::model::{CompareMode, Comparison};
 use std::io::{self, Read, Seek};
 
@@ -24,6 +25,10 @@ pub fn from_start<R: Read + Seek>(rule: &Comparison, expected: &mut R, got: &mut
 
 pub fn texts_match(rule: &Comparison, expected: &[u8], got: &[u8]) -> bool {
     matches!(first_difference(rule, Cursor::new(expected, MAX_READ), Cursor::new(got, MAX_READ)), Ok(None))
+}
+
+pub fn tokens_match(rule: &Comparison, expected: &[u8], got: &[u8]) -> bool {
+    token::same_text(rule, expected, got) || tolerance::allows(rule, expected, got)
 }
 
 pub fn first_difference<R: Read>(
@@ -90,7 +95,7 @@ fn compare_token<R: Read>(
     loop {
         let offsets = (expected.offset(), got.offset());
         let (a, b) = (expected.token_chunk()?, got.token_chunk()?);
-        let matches = if is_first_chunk { token::matches(rule, a, b) } else { token::same_text(rule, a, b) };
+        let matches = if is_first_chunk { tokens_match(rule, a, b) } else { token::same_text(rule, a, b) };
         if !matches {
             let same = a.iter().zip(b).take_while(|&(&a, &b)| token::same_text(rule, &[a], &[b])).count();
             let depth = if is_first_chunk && same <= SHORT_TOKEN { 0 } else { same as u64 };

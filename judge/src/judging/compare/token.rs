@@ -1,4 +1,4 @@
-//! What a token is, and when two tokens match.
+//! What a token is, and when two tokens have the same text.
 
 use crate::model::Comparison;
 
@@ -39,21 +39,4 @@ pub fn number(token: &[u8]) -> Option<f64> {
 
 pub fn same_text(rule: &Comparison, expected: &[u8], got: &[u8]) -> bool {
     if rule.ignore_case { expected.eq_ignore_ascii_case(got) } else { expected == got }
-}
-
-pub fn matches(rule: &Comparison, expected: &[u8], got: &[u8]) -> bool {
-    if same_text(rule, expected, got) {
-        return true;
-    }
-    if rule.abs_tolerance.is_none() && rule.rel_tolerance.is_none() {
-        return false;
-    }
-    // Floats cannot distinguish large integers.
-    let integer = |token| str::from_utf8(token).ok()?.parse::<i128>().ok();
-    let exact = integer(expected).and_then(|expected| Some(expected.abs_diff(integer(got)?) as f64));
-    number(expected).zip(number(got)).is_some_and(|(expected, got)| {
-        let error = exact.unwrap_or((expected - got).abs());
-        rule.abs_tolerance.is_some_and(|tolerance| error <= tolerance)
-            || rule.rel_tolerance.is_some_and(|tolerance| error <= tolerance * expected.abs())
-    })
 }

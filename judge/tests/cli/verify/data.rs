@@ -130,6 +130,14 @@ fn numbers_need_padding_only_where_order_is_by_characters() {
     };
     with_ten(kattis("name: Sum\n")).faults(&["warning unpadded-numbers data/secret/10.in"]);
     with_ten(native()).faults(&[]);
+
+    let with_cases = |names: [&str; 2]| {
+        let [first, second] = names.map(|name| format!("data/secret/{name}"));
+        kattis("name: Sum\n").case(&first, "9 9\n", "18\n").case(&second, "5 5\n", "10\n").json("verify")
+    };
+    with_cases(["g2/a", "g10/a"]).faults(&["warning unpadded-numbers data/secret/g10"]);
+    with_cases(["g1-9", "g1-10"]).faults(&["warning unpadded-numbers data/secret/g1-10.in"]);
+    with_cases(["n5", "n1000"]).faults(&[]);
 }
 
 #[test]

@@ -6,6 +6,9 @@ use crate::commands::verify::observations::DataObservations;
 use crate::model::{AnswerUse, Code, Format, Problem, Severity, TestCase, listed};
 use std::collections::{BTreeMap, HashSet};
 
+/// The most that neighbours in a sequence differ by, after some cases were removed.
+const MAX_GAP: u64 = 20;
+
 pub fn check(diagnostics: &mut Diagnostics<'_>) {
     missing_answers(diagnostics);
     if diagnostics.problem.format.is_native() {
@@ -76,29 +79,56 @@ fn not_generated(diagnostics: &mut Diagnostics<'_>) {
     }
 }
 
-/// A 9 and a 10 after the same prefix are sequence numbers. Other numbers may be sizes or seeds, whose order means nothing.
+/// The first case that has a certain number after a certain prefix.
+#[derive(Clone, Copy)]
+struct Numbered<'a> {
+    index: usize,
+    /// The name of the case, or of its folder if the number is in that.
+    name: &'a str,
+    is_folder: bool,
+}
+
 fn numbering(diagnostics: &mut Diagnostics<'_>) {
     let problem = diagnostics.problem;
-    let mut numbered = BTreeMap::new();
-    for (index, case) in problem.cases.iter().enumerate() {
-        let name = &case.name;
-        for start in [0].into_iter().chain(name.match_indices('/').map(|(at, _)| at + 1)) {
-            let part = name[start..].split('/').next().unwrap_or_default();
-            let Some(at) = part.find(|c: char| c.is_ascii_digit()) else { continue };
-            let digits = part[at..].split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
-            numbered.entry((&name[..start + at], digits)).or_insert((index, &name[..start + part.len()]));
-        }
-    }
     let mut folders = HashSet::new();
-    for (&(prefix, nines), &(later, smaller)) in &numbered {
-        let next = format!("1{}", "0".repeat(nines.len()));
-        let Some(&(earlier, larger)) = numbered.get(&(prefix, &next)) else { continue };
+    for (prefix, series) in numbered_series(&problem.cases) {
         let folder = prefix.rsplit_once('/').map(|(folder, _)| folder);
-        if nines.bytes().all(|digit| digit == b'9') && earlier < later && folders.insert(folder) {
-            let case = &problem.cases[earlier];
-            let path = if case.name == larger { problem.input_of(case) } else { problem.paths.data.join(larger) };
-            let message = format!("is judged before {smaller}, because this format orders names by their characters");
+        if let Some((smaller, larger)) = first_out_of_order(&series).filter(|_| folders.insert(folder)) {
+            let path = match larger.is_folder {
+                true => problem.paths.data.join(larger.name),
+                false => problem.input_of(&problem.cases[larger.index]),
+            };
+            let message =
+                format!("is judged before {}, because this format orders names by their characters", smaller.name);
             diagnostics.add(problem.finding(Code::UnpaddedNumbers, &path, message));
         }
     }
+}
+
+/// Every number in the names of the cases, by the text before it.
+fn numbered_series(cases: &[TestCase]) -> BTreeMap<&str, BTreeMap<u64, Numbered<'_>>> {
+    let mut all: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
+    for (index, TestCase { name, .. }) in cases.iter().enumerate() {
+        let mut end = 0;
+        for piece in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+            let start = end;
+            end += piece.len();
+            let Ok(number) = name[start..end].parse::<u64>() else { continue };
+            let folder_end = name[end..].find('/').map(|at| end + at);
+            let own = &name[..folder_end.unwrap_or(name.len())];
+            let numbered = Numbered { index, name: own, is_folder: folder_end.is_some() };
+            all.entry(&name[..start]).or_default().entry(number).or_insert(numbered);
+        }
+    }
+    all
+}
+
+/// Two neighbours of a sequence, of which the larger is judged first. Sizes and seeds are no sequence, and their order
+/// means nothing: they lie further apart, or are on cases with no neighbour.
+fn first_out_of_order<'a>(series: &BTreeMap<u64, Numbered<'a>>) -> Option<(Numbered<'a>, Numbered<'a>)> {
+    series.iter().zip(series.iter().skip(1)).find_map(|((&low, &smaller), (&high, &larger))| {
+        let is_counted = larger.is_folder || series.contains_key(&low.wrapping_sub(1));
+        let is_sequence = high - low == 1 || (is_counted && high / 10 <= low && high - low <= MAX_GAP);
+        (is_sequence && larger.index < smaller.index).then_some((smaller, larger))
+    })
 }

@@ -74,7 +74,7 @@ impl NamedProgram {
                 name: named.name,
                 origin: named.origin,
                 language: named.language.or(own.language.clone()),
-                language_is_exact: named.language_is_exact,
+                language_is_exact: named.language_is_exact || own.language_is_exact,
                 ..own
             },
             None => named,

@@ -1,7 +1,7 @@
 //! The verdict folders, and what each requires of its submissions.
 
 use crate::model::Verdict::{Accepted, CompileError, MemoryLimit, OutputLimit, RuntimeError, TimeLimit, WrongAnswer};
-use crate::model::{Bound, Package, Requirement, Scope, ScoreRule, Verdict};
+use crate::model::{Bound, Format, Package, Requirement, Scope, ScoreRule, Verdict};
 
 /// Kattis has no verdicts for memory and output: a program that exceeds either limit has a run-time error.
 pub const CRASHES: [Verdict; 3] = [RuntimeError, MemoryLimit, OutputLimit];
@@ -29,13 +29,20 @@ pub enum LabelScope {
     EveryCase,
 }
 
+/// Whether the format itself gives a meaning to a folder of exactly this name.
+pub fn is_defined_by(format: Format, folder: &str) -> bool {
+    const NOT_IN_NEWER_KATTIS: [&str; 4] =
+        ["partially_accepted", "memory_limit_exceeded", "output_limit_exceeded", "compile_error"];
+    FOLDERS.contains(&folder) && !(format.is_newer_kattis() && NOT_IN_NEWER_KATTIS.contains(&folder))
+}
+
 /// The standard folder that `name` means.
 pub fn standard_folder(name: &str) -> Option<&'static str> {
     let letters = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
     let short = match letters(name).as_str() {
         "ac" | "correct" | "ok" => "accepted",
         "pac" | "partial" => "partially_accepted",
-        "wa" | "wrong" => "wrong_answer",
+        "wa" | "wrong" | "nooutput" => "wrong_answer",
         "tle" | "timelimit" => "time_limit_exceeded",
         "rte" | "re" | "runerror" => "run_time_error",
         "mle" | "memorylimit" => "memory_limit_exceeded",

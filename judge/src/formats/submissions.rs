@@ -1,8 +1,8 @@
 //! Finds the programs in a folder, and the submissions with their labels.
 
 use super::guard::PathGuard;
-use super::labels::{FOLDERS, LabelScope, requirement, standard_folder};
-use super::{paths, tag};
+use super::labels::{FOLDERS, LabelScope, is_defined_by, requirement, standard_folder};
+use super::{label_rules, paths, tag};
 use crate::error::FileError;
 use crate::model::{Code, Expectation, Ignored, Imports, Origin, Package, Source, Submission, nearest};
 use std::path::{Path, PathBuf};
@@ -30,35 +30,33 @@ pub fn read(package: &mut Package, scope: LabelScope, guard: Option<&PathGuard>)
     let mut submissions = Vec::new();
     // A published package is judged as its judge would. Our own may share code between submissions.
     let imports = if guard.is_some() { Imports::None } else { Imports::NoShadowing };
+    let stated_results = label_rules::patterns_with_results(package)?;
     for folder in programs(&paths::join(&package.paths.root, "submissions"), &mut Vec::new())? {
         let (label, found) = match folder.is_dir() {
             true => (paths::name_of(&folder), programs(&folder, &mut package.ignored)?),
             false => (String::new(), vec![folder.clone()]),
         };
-        let standard = standard_folder(&label);
+        let (is_defined, mut was_guessed) = (is_defined_by(package.format, &label), None);
         for path in found {
             let name = Path::new(&label).join(paths::name_of(&path)).display().to_string();
-            let checked = guard.map_or(Ok(()), |guard| guard.check_program(&path));
-            let requirements = Vec::from_iter(standard.map(|standard| requirement(standard, scope)));
-            let by_folder = Expectation { label: label.clone(), requirements };
-            let expectation = match checked.and_then(|()| tag::expected_results(&path)) {
+            // The meaning of any other folder is a guess, which gives way to what `submissions.yaml` says.
+            let standard = standard_folder(&label)
+                .filter(|_| is_defined || !stated_results.iter().any(|pattern| pattern.covers(&name)));
+            was_guessed = was_guessed.or(standard.filter(|standard| *standard != label));
+            let tags = match guard.map_or(Ok(()), |guard| guard.check_program(&path)).and_then(|()| tag::find(&path)) {
+                Ok(tags) => tags,
                 Err(error) => {
                     error.warn(Code::ProgramLeftOut, package);
                     continue;
                 }
-                Ok(Some(tag)) => match standard.and_then(|standard| tag.conflict_with(standard)) {
-                    Some(conflict) => {
-                        conflict.warn(Code::ConflictingLabel, package);
-                        by_folder
-                    }
-                    None => tag.expectation,
-                },
-                Ok(None) => by_folder,
             };
+            let requirements = Vec::from_iter(standard.map(|standard| requirement(standard, scope)));
+            let mut expectation = Expectation { label: label.clone(), requirements };
+            tag::apply(&tags, standard, scope, &mut expectation, package);
             submissions
                 .push(Submission { source: Source { imports, ..Source::new(name, Origin::Path(path)) }, expectation });
         }
-        if let Some(standard) = standard.filter(|standard| *standard != label && label.len() > 3) {
+        if let Some(standard) = was_guessed.filter(|_| label.len() > 3) {
             FileError::new(&folder, format!("is read as `{standard}`")).warn(Code::MisspeltFolder, package);
         }
     }

@@ -246,6 +246,9 @@ pub struct CaseResult {
     pub cause: Option<Cause>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    /// Those of the texts that labels require which the checker's whole message had. `message` may be shortened.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub found_texts: Vec<String>,
     /// What the checker gave, before any grading.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points: Option<Points>,

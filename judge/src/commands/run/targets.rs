@@ -108,7 +108,8 @@ impl Targets {
         };
         if self.programs.is_empty() {
             let reference = problem.programs.reference.clone();
-            let reference = reference.map(|source| Source { language_is_exact: options.language.is_some(), ..source });
+            let is_exact = |source: &Source| source.language_is_exact || options.language.is_some();
+            let reference = reference.map(|source| Source { language_is_exact: is_exact(&source), ..source });
             return Vec::from_iter(reference.map(|source| Entry { source, again: again(&[]) }));
         }
         let own = self.programs_for(&problem.name);

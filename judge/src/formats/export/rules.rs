@@ -78,6 +78,7 @@ impl Writer<'_> {
             let own = self.rules_of(submission, &folders[&folder_of(name)]);
             let source = &submission.source;
             let own = own.with_some("entrypoint", source.entry.as_ref().and(entry_point(source, bundle)));
+            let own = own.with_some("language", source.language_is_exact.then_some("python3numpy"));
             yaml = yaml.with_map(name, &own);
         }
         self.add_yaml("submissions/submissions.yaml", yaml);

@@ -1,6 +1,7 @@
 //! `domjudge-problem.ini`, `.timelimit` and `submissions.json`.
 
 use crate::error::FileError;
+use crate::formats::label_rules;
 use crate::formats::paths::{self, MANIFEST_SIZE};
 use crate::model::{Code, Package, Submission, parse_duration, show_duration};
 use serde::Deserialize;
@@ -20,6 +21,9 @@ const HARMLESS_KEYS: [&str; 9] = [
     "allow_judge",
     "lazy_eval_results",
 ];
+
+/// DOMjudge's own names for languages, where they are not known to the language table.
+const LANGUAGE_IDS: [(&str, &str); 4] = [("py2", "python2"), ("py3", "python3"), ("kt", "kotlin"), ("rs", "rust")];
 
 #[derive(Default)]
 pub struct Settings {
@@ -100,10 +104,11 @@ fn value_of(text: &str) -> &str {
     quoted.map_or(text[..end].trim().trim_matches(quotes), |(value, _)| value)
 }
 
-/// Applies the entry points that `submissions.json` states.
-pub fn read_entry_points(root: &Path, submissions: &mut [Submission]) -> Result<(), FileError> {
+/// Applies the languages and the entry points that `submissions.json` states.
+pub fn read_details(root: &Path, submissions: &mut [Submission]) -> Result<(), FileError> {
     #[derive(Deserialize)]
     struct Details {
+        langid: Option<String>,
         entry_point: Option<String>,
     }
     let path = paths::join(root, "submissions.json");
@@ -115,8 +120,14 @@ pub fn read_entry_points(root: &Path, submissions: &mut [Submission]) -> Result<
             FileError::new(&path, format!("is not used: {error}")).with_help("correct it, or remove it")
         })?;
     for source in submissions.iter_mut().map(|it| &mut it.source) {
-        let own = details.remove(&format!("submissions/{}/", source.name));
-        source.entry = own.and_then(|it| it.entry_point).or(source.entry.take());
+        // The key of a folder ends with a slash.
+        let key = format!("submissions/{}", source.name);
+        let Some(own) = details.remove(&format!("{key}/")).or_else(|| details.remove(&key)) else { continue };
+        source.entry = own.entry_point.filter(|name| name != "__auto__").or(source.entry.take());
+        if let Some(id) = own.langid.as_deref() {
+            let code = LANGUAGE_IDS.iter().find(|(other, _)| *other == id).map_or(id, |(_, code)| code);
+            label_rules::set_language(source, code);
+        }
     }
     Ok(())
 }

@@ -77,7 +77,7 @@ fn read_submissions(manifest: &Manifest, guard: &PathGuard, package: &mut Packag
             warning.warn(Code::ConflictingSettings, package);
         }
     }
-    if let Err(error) = domjudge::read_entry_points(&package.paths.root, &mut found) {
+    if let Err(error) = domjudge::read_details(&package.paths.root, &mut found) {
         error.warn(Code::UnknownKey, package);
     }
     label_rules::apply(&mut found, package)?;

@@ -17,12 +17,14 @@ pub fn classify(measurement: &Measurement, limits: Limits) -> CaseResult {
     for (index, pass) in measurement.passes.iter().enumerate() {
         let is_excused = |timeout: &CheckResult| pass.interactor_hung && timeout.cause == Some(Cause::Waiting);
         let timeout = timeout(&pass.usage, limits).filter(|timeout| !is_excused(timeout));
-        let CheckResult { verdict, message, points, cause } = timeout.unwrap_or_else(|| pass.outcome.clone());
+        let CheckResult { verdict, message, points, cause, found_texts } =
+            timeout.unwrap_or_else(|| pass.outcome.clone());
         result = CaseResult {
             verdict,
             message,
             points,
             cause,
+            found_texts: [result.found_texts, found_texts].concat(),
             cpu_ms: result.cpu_ms.max(milliseconds(pass.usage.cpu)),
             wall_ms: result.wall_ms.max(milliseconds(pass.usage.wall)),
             memory_kib: result.memory_kib.max(pass.usage.memory / 1024),
@@ -118,7 +120,11 @@ pub(super) fn of_interaction(
     match failure {
         Some(failure) if !hung => {
             let rejected_first = interactor.verdict != Verdict::Accepted && !saw_the_end;
-            if rejected_first && failure.verdict == Verdict::RuntimeError { interactor } else { failure }
+            if rejected_first && failure.verdict == Verdict::RuntimeError {
+                interactor
+            } else {
+                CheckResult { found_texts: interactor.found_texts, ..failure }
+            }
         }
         _ => interactor,
     }

@@ -34,7 +34,7 @@ pub struct Checker {
     pub protocol: Protocol,
     /// `Cause::Interactor` or `Cause::Checker`: the cause of a `JE` when it fails.
     pub role: Cause,
-    /// The texts that labels require in a message. They stay in it when it is shortened.
+    /// The texts that labels require in a message.
     pub required_texts: Vec<String>,
 }
 
@@ -74,15 +74,15 @@ impl Checker {
         let exception = self.program.language.as_ref().and_then(|language| language.exception(&stderr));
         let result = match self.protocol {
             Protocol::Kattis => {
-                let message =
-                    [feedback("judgemessage.txt")?, feedback("teammessage.txt")?, feedback("judgeerror.txt")?];
+                let for_judges = feedback("judgemessage.txt")?;
+                let message = [for_judges.clone(), feedback("teammessage.txt")?, feedback("judgeerror.txt")?];
                 let message = message.into_iter().flatten().find(|text| !text.trim().is_empty());
                 let text = message.as_deref().unwrap_or(&stderr);
                 let result =
                     protocol::kattis(stats.end, text, feedback("score.txt")?, feedback("score_multiplier.txt")?);
-                result.map(|result| self.with_required_texts(result, text))
+                result.map(|result| self.with_required_texts(result, &for_judges.unwrap_or_default()))
             }
-            Protocol::Cms => protocol::cms(stats.end, stdout, &stderr),
+            Protocol::Cms => protocol::cms(stats.end, stdout, &stderr).map(|it| self.with_required_texts(it, &stderr)),
             Protocol::Testlib | Protocol::Oj => {
                 let both = format!("{stdout}{stderr}");
                 let result = match self.protocol {
@@ -101,13 +101,9 @@ impl Checker {
         CheckResult::judge_error(self.role, format!("the {} {} {fault}", self.role_name(), self.program.name))
     }
 
-    fn with_required_texts(&self, mut result: CheckResult, whole: &str) -> CheckResult {
-        for text in &self.required_texts {
-            if whole.contains(text) && !result.message.contains(text) {
-                result.message += &format!("\n… {text}");
-            }
-        }
-        result
+    fn with_required_texts(&self, result: CheckResult, whole: &str) -> CheckResult {
+        let found_texts = self.required_texts.iter().filter(|text| whole.contains(*text)).cloned().collect();
+        CheckResult { found_texts, ..result }
     }
 
     /// What it printed says about a result that it gave only by exiting with 0.

@@ -12,11 +12,13 @@ pub struct CheckResult {
     pub message: String,
     pub points: Option<Points>,
     pub cause: Option<Cause>,
+    /// As in `CaseResult`.
+    pub found_texts: Vec<String>,
 }
 
 impl CheckResult {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: message.into(), points: None, cause: None }
+        Self { verdict, message: message.into(), points: None, cause: None, found_texts: Vec::new() }
     }
 
     pub fn judge_error(cause: Cause, message: impl Into<String>) -> Self {
@@ -31,9 +33,10 @@ impl CheckResult {
     pub fn after(self, earlier: &Self) -> Self {
         let value = |(Points::Score(value) | Points::Fraction(value)): &Points| *value;
         let lowest = [self.points, earlier.points].into_iter().flatten().min_by(|a, b| value(a).total_cmp(&value(b)));
+        let found_texts = [&earlier.found_texts[..], &self.found_texts].concat();
         match self.verdict == Verdict::Accepted && lowest != self.points {
-            true => earlier.clone(),
-            false => self,
+            true => Self { found_texts, ..earlier.clone() },
+            false => Self { found_texts, ..self },
         }
     }
 }

@@ -158,10 +158,7 @@ fn score(scoring: &Scoring, rule: &Requirement, run: &Run) -> Option<Unmet> {
 
 fn message(_: &Scoring, rule: &Requirement, run: &Run) -> Option<Unmet> {
     let part = rule.message.as_ref()?;
-    // The message of any other verdict is the judge's own, not the checker's.
-    let mut checked =
-        covered(rule, run).filter(|(_, it)| matches!(it.verdict, Verdict::Accepted | Verdict::WrongAnswer));
-    let is_found = checked.any(|(_, case)| case.message.contains(part));
+    let is_found = covered(rule, run).any(|(_, case)| case.found_texts.contains(part));
     (!is_found).then(|| Unmet::new(format!("never gets a message with {part:?}{}", scope(rule)), None))
 }
 

@@ -2,7 +2,7 @@
 
 use super::polygon::polygon;
 use super::{CURRENT, package};
-use crate::support::{Folder, SUM_SH};
+use crate::support::{Folder, SUM_SH, have};
 
 /// Wrong on the case `2 2`; crashes on the case `3 3`.
 const WRONG: &str = "read a b; [ $a = 2 ] || echo $((a + b))";
@@ -91,4 +91,57 @@ fn polygon_tags_are_labels() {
         folder.script(&format!("p/solutions/{name}.sh"), body);
     }
     assert_eq!(blamed(&folder), "bad passes");
+}
+
+#[test]
+fn a_folder_that_submissions_yaml_defines_is_not_read_as_a_standard_one() {
+    let folder = with_secrets(CURRENT);
+    for name in ["wrong/crash", "tle/crash", "memory_limit_exceeded/crash", "other/crash", "wa/guessed"] {
+        folder.script(&format!("p/submissions/{name}.sh"), "exit 1");
+    }
+    let rules = "wrong: {required: [WA, RTE]}\ntle/*: {secret: {required: [RTE]}}\n\
+        memory_limit_exceeded: {required: [RTE]}\nother:\n'*': {permitted: [AC, WA, TLE, RTE]}\n";
+    folder.write("p/submissions/submissions.yaml", rules);
+    assert_eq!(blamed(&folder), "guessed");
+    folder.judge("verify -p p").omits("-folder]").says("other/crash.sh");
+}
+
+#[test]
+fn use_for_time_limit_adds_to_the_required_verdicts() {
+    let folder = with_secrets(&format!("{CURRENT}limits: {{time_limit: 0.1, time_resolution: 0.1}}\n"));
+    folder.script("p/submissions/slow/never_wrong.sh", "while :; do :; done");
+    folder.write("p/submissions/submissions.yaml", "slow: {required: [WA], use_for_time_limit: upper}\n");
+    assert!(blamed(&folder).contains("never_wrong"));
+    folder.write("p/submissions/submissions.yaml", "slow:\n  permitted: [TLE]\n  use_for_time_limit: lower\n");
+    folder.judge("verify -p p").exits(2).says("submissions.yaml:3").says("contradicts");
+}
+
+#[test]
+fn a_tag_may_state_the_score() {
+    let folder = with_secrets(&format!("{CURRENT}type: scoring\n"));
+    folder.script("p/submissions/other/right.sh", &format!("# @EXPECTED_SCORE@: 50\n{WRONG}"));
+    folder.script("p/submissions/other/high.sh", &format!("# @EXPECTED_SCORE@: 60\n{WRONG}"));
+    folder.script("p/submissions/other/verdict.sh", &format!("# @EXPECTED_SCORE@: TIMELIMIT\n{WRONG}"));
+    assert_eq!(blamed(&folder), "high verdict");
+}
+
+#[test]
+fn python_with_numpy_runs_on_cpython_in_every_command() {
+    if have("python3") && have("pypy3") {
+        let folder = package(CURRENT);
+        let code = "import sys\nassert sys.implementation.name == 'cpython'\nprint(sum(map(int, input().split())))\n";
+        folder.write("p/submissions/accepted/np.py", code);
+        folder.write("p/submissions/submissions.yaml", "accepted/np.py: {language: python3numpy}\n");
+        for command in ["verify -p p", "run -p p", "run p/submissions/accepted/np.py -p p"] {
+            folder.judge(command).exits(0).omits("PyPy");
+        }
+    }
+}
+
+#[test]
+fn a_source_that_needs_the_library_of_its_language_is_not_blamed() {
+    let folder = with_secrets(CURRENT);
+    folder.write("p/submissions/accepted/big.cpp", "#include <gmpxx.h>\n");
+    folder.write("p/submissions/submissions.yaml", "accepted/big.cpp: {language: cppgmp}\n");
+    folder.judge("verify -p p").exits(0).says("`cppgmp` is not a known language");
 }

@@ -195,3 +195,32 @@ fn polygons_accepted_solutions_get_full_points_and_its_tests_match_their_recipes
     folder.write("p/tests/02.a", "4\n").write("p/tests/03.a", "8\n").write("p/tests/04.a", "11\n");
     folder.json("verify -p p").faults(&["warning wrong-verdict p/solutions/sum.sh"]);
 }
+
+#[test]
+fn a_required_message_counts_only_in_judgemessage() {
+    let folder = kattis(CURRENT);
+    folder.write("submissions/submissions.yaml", "wrong_answer/*:\n  message: expected\n");
+    folder.json("verify").faults(&[]).leaves_unchecked(&["the message for wrong_answer/product"]);
+    for place in ["&2", "$3teammessage.txt", "$3judgeerror.txt"] {
+        folder.script("output_validator/v", &format!("echo expected >{place}; {CHECKER}"));
+        folder.json("verify").faults(&["error wrong-verdict submissions/wrong_answer/product"]);
+    }
+}
+
+#[test]
+fn a_word_of_a_tag_that_is_no_verdict_leaves_no_submission_out() {
+    let tagged = |yaml: &str, path: &str, tag: &str| {
+        let folder = kattis(yaml);
+        folder.script(&format!("submissions/{path}"), &format!("# @EXPECTED_RESULTS@: {tag}\necho 0")).json("verify")
+    };
+    tagged("", "mixed/a", "WRONG-ANSWER, CHECK-MANUALLY").faults(&[]).leaves_unchecked(&[]);
+    tagged("", "mixed/a", "RUN-ERROR, CHECK-MANUALLY").faults(&["error wrong-verdict submissions/mixed/a"]);
+    tagged("", "mixed/a", "CHECK-MANUALLY").faults(&[]).leaves_unchecked(&["the result of mixed/a"]);
+    tagged("", "accepted/a", "CHECK-MANUALLY").faults(&["error wrong-verdict submissions/accepted/a"]);
+    tagged("", "accepted/a", "CORECT")
+        .faults(&["error wrong-verdict submissions/accepted/a", "warning conflicting-label submissions/accepted/a:2"]);
+    tagged(CURRENT, "run_time_error/a", "RUN-ERROR, WRONG-ANSWER").faults(&[
+        "error wrong-verdict submissions/run_time_error/a",
+        "warning conflicting-label submissions/run_time_error/a:2",
+    ]);
+}

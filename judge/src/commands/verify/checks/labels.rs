@@ -53,14 +53,16 @@ fn check_submission(diagnostics: &mut Diagnostics<'_>, observations: &Observatio
     if row.is_partial {
         skip_remaining_cases(diagnostics, source, observations.is_quick);
     }
-    let has_all_cases = problem.has_all_cases() && !row.is_partial;
+    let mut expectation = expectation.clone();
+    let is_whole_label = keep_what_can_be_checked(diagnostics, row, &mut expectation);
+    let (expectation, has_all_cases) = (&expectation, problem.has_all_cases() && !row.is_partial);
     let mismatch = match problem.has_all_cases() || run.verdict == Verdict::CompileError {
         true if row.is_partial => unmet(&problem.scoring, &without_required_cases(expectation), run),
         true => unmet(&problem.scoring, expectation, run),
         false => unmet(&problem.scoring, &case_by_case(expectation), run),
     };
     // It may be right only once a case is fixed, or only on the selected cases.
-    let is_certain = has_all_cases && row.shown.verdict == run.verdict;
+    let is_certain = is_whole_label && has_all_cases && row.shown.verdict == run.verdict;
     let meets_label = if mismatch.is_some() { Some(false) } else { is_certain.then_some(true) };
     match mismatch {
         Some(_) if run.verdict == Verdict::CompileError => {
@@ -74,6 +76,32 @@ fn check_submission(diagnostics: &mut Diagnostics<'_>, observations: &Observatio
         None => {}
     }
     meets_label
+}
+
+/// Lists the parts of a label that no run can show as not checked, and removes them. Returns whether there are none.
+fn keep_what_can_be_checked(diagnostics: &mut Diagnostics<'_>, row: &Row<'_>, label: &mut Expectation) -> bool {
+    let name = &row.submission.source.name;
+    let allows_anything = |rule: &Requirement| {
+        let verdicts = [&rule.overall, &rule.permitted, &rule.required];
+        verdicts.iter().all(|list| list.is_empty()) && rule.score.is_none() && rule.message.is_none()
+    };
+    if label.requirements.iter().all(allows_anything) {
+        diagnostics.skip(format!("the result of {name}"), "its label allows any, so check it yourself");
+        return false;
+    }
+    let mut is_whole = true;
+    // Each judge has its own default validator, which writes a message only for a wrong answer.
+    for rule in label.requirements.iter_mut().filter(|_| diagnostics.problem.kind.is_compared()) {
+        let is_rejected = |case: &CaseResult| case.verdict == Verdict::WrongAnswer && rule.covers(&case.name);
+        if row.official.cases.iter().any(is_rejected) && rule.message.take().is_some() {
+            is_whole = false;
+        }
+    }
+    if !is_whole {
+        let why = "the problem has no checker, and each judge words the messages of its own comparison differently";
+        diagnostics.skip(format!("the message for {name}"), why);
+    }
+    is_whole
 }
 
 fn skip_remaining_cases(diagnostics: &mut Diagnostics<'_>, source: &Source, is_quick: bool) {

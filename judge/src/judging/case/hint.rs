@@ -93,7 +93,7 @@ pub fn pasted_text(subject: &str, file: &mut Content) -> io::Result<Option<Strin
     }
     let mut text = Vec::new();
     file.start()?.read_to_end(&mut text)?;
-    Ok(first_lookalike(&text).map(|found| format!("{subject} has {found}, as text that is copied from a web page may")))
+    Ok(first_lookalike(&text).map(|found| format!("{subject} has {found}, which a web page may have left there")))
 }
 
 pub fn near_limit(usage: &Usage, limits: Limits) -> Option<String> {

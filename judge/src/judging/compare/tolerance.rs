@@ -9,20 +9,17 @@ pub fn allows(rule: &Comparison, expected: &[u8], got: &[u8]) -> bool {
         return false;
     }
     let (Some(expected_value), Some(got_value)) = (number(expected), number(got)) else { return false };
-    let within_absolute = |tolerance: f64| {
-        estimate(expected_value, got_value, tolerance, 1.0).or_else(|| {
-            let (expected, got) = (Decimal::parse(expected)?, Decimal::parse(got)?);
-            Some(are_within(&expected, &got, &Decimal::one().magnitude_times(tolerance)?))
+    let is_within = |tolerance: f64, is_relative: bool| {
+        let scale = if is_relative { expected_value.abs() } else { 1.0 };
+        estimate(expected_value, got_value, tolerance, scale).or_else(|| {
+            // The shortest decimal that gives this float is how the user wrote the tolerance.
+            let tolerance = Short::parse(format!("{tolerance:e}").as_bytes())?;
+            in_integers(expected, got, tolerance, is_relative)
+                .or_else(|| in_digits(expected, got, tolerance, is_relative))
         })
     };
-    let within_relative = |tolerance: f64| {
-        estimate(expected_value, got_value, tolerance, expected_value.abs()).or_else(|| {
-            let (expected, got) = (Decimal::parse(expected)?, Decimal::parse(got)?);
-            Some(are_within(&expected, &got, &expected.magnitude_times(tolerance)?))
-        })
-    };
-    rule.abs_tolerance.and_then(within_absolute) == Some(true)
-        || rule.rel_tolerance.and_then(within_relative) == Some(true)
+    rule.abs_tolerance.is_some_and(|tolerance| is_within(tolerance, false) == Some(true))
+        || rule.rel_tolerance.is_some_and(|tolerance| is_within(tolerance, true) == Some(true))
 }
 
 /// Whether the numbers are at most `tolerance * scale` apart. `None` if floats are too coarse to tell.
@@ -35,8 +32,25 @@ fn estimate(expected: f64, got: f64, tolerance: f64, scale: f64) -> Option<bool>
     ((distance - allowed).abs() > doubt).then_some(distance < allowed)
 }
 
-fn are_within(a: &Decimal, b: &Decimal, allowed: &Decimal) -> bool {
-    is_sum_at_least_zero([(1, allowed), (1, a), (-1, b)]) && is_sum_at_least_zero([(1, allowed), (-1, a), (1, b)])
+/// The fast way for the usual numbers. `None` if a step would overflow.
+fn in_integers(expected: &[u8], got: &[u8], tolerance: Short, is_relative: bool) -> Option<bool> {
+    let (expected, got) = (Short::parse(expected)?, Short::parse(got)?);
+    let allowed = match is_relative {
+        true => {
+            Short { units: tolerance.units * expected.units.abs(), exponent: tolerance.exponent + expected.exponent }
+        }
+        false => tolerance,
+    };
+    let unit = expected.exponent.min(got.exponent).min(allowed.exponent);
+    let in_units = |number: Short| number.units.checked_mul(10_i128.checked_pow(number.exponent.abs_diff(unit))?);
+    Some(in_units(expected)?.checked_sub(in_units(got)?)?.checked_abs()? <= in_units(allowed)?)
+}
+
+/// The way for numbers of any length.
+fn in_digits(expected: &[u8], got: &[u8], tolerance: Short, is_relative: bool) -> Option<bool> {
+    let scale = Decimal::parse(if is_relative { expected } else { b"1" })?;
+    let (a, b, allowed) = (&Decimal::parse(expected)?, &Decimal::parse(got)?, &scale.magnitude_times(tolerance));
+    Some(is_sum_at_least_zero([(1, allowed), (1, a), (-1, b)]) && is_sum_at_least_zero([(1, allowed), (-1, a), (1, b)]))
 }
 
 /// Adds the terms, each times its factor of 1 or -1, from the highest digit down until the sign is certain.
@@ -62,6 +76,38 @@ fn is_sum_at_least_zero(terms: [(i32, &Decimal); 3]) -> bool {
     sum >= 0
 }
 
+/// The number `units * 10^exponent`, where `units` fits in 63 bits when it is read.
+#[derive(Clone, Copy)]
+struct Short {
+    units: i128,
+    exponent: i32,
+}
+
+impl Short {
+    /// The most digits that `units` has when it is read.
+    const MAX_DIGITS: usize = 19;
+
+    /// Reads a token that is known to be a number. `None` if it is too long.
+    fn parse(token: &[u8]) -> Option<Self> {
+        let (mut units, mut exponent, mut is_fraction) = (0_i64, 0, false);
+        for (at, &byte) in token.iter().enumerate() {
+            match byte {
+                b'0'..=b'9' => {
+                    units = units.checked_mul(10)?.checked_add(i64::from(byte - b'0'))?;
+                    exponent -= i32::from(is_fraction);
+                }
+                b'.' => is_fraction = true,
+                b'e' | b'E' => {
+                    exponent += i32::from(str::from_utf8(&token[at + 1..]).ok()?.parse::<i16>().ok()?);
+                    break;
+                }
+                _ => {}
+            }
+        }
+        Some(Self { units: i128::from(if token.starts_with(b"-") { -units } else { units }), exponent })
+    }
+}
+
 /// The number `sign * digits * 10^exponent`.
 struct Decimal {
     sign: i32,
@@ -71,10 +117,6 @@ struct Decimal {
 }
 
 impl Decimal {
-    fn one() -> Self {
-        Self { sign: 1, digits: vec![1], exponent: 0 }
-    }
-
     /// Reads a token that is known to be a number. `None` if its exponent does not fit in 64 bits.
     fn parse(token: &[u8]) -> Option<Self> {
         let (mantissa, exponent) = match token.iter().position(|byte| byte.eq_ignore_ascii_case(&b'e')) {
@@ -88,18 +130,14 @@ impl Decimal {
         Some(Self { sign, digits, exponent: i128::from(exponent) - decimals as i128 })
     }
 
-    /// The tolerance counts as the shortest decimal that gives this float, which is how the user wrote it.
-    fn magnitude_times(&self, tolerance: f64) -> Option<Self> {
-        let tolerance = Self::parse(format!("{tolerance:e}").as_bytes())?;
-        // That form has at most 17 digits, so no step below overflows.
-        let factor = tolerance.digits.iter().rev().fold(0, |value, &digit| value * 10 + u64::from(digit));
-        let (mut digits, mut carry) = (Vec::with_capacity(self.digits.len() + tolerance.digits.len()), 0);
-        for &digit in self.digits.iter().chain(std::iter::repeat_n(&0, tolerance.digits.len())) {
-            carry += u64::from(digit) * factor;
+    fn magnitude_times(&self, factor: Short) -> Self {
+        let (mut digits, mut carry) = (Vec::new(), 0);
+        for &digit in self.digits.iter().chain(&[0; Short::MAX_DIGITS]) {
+            carry += i128::from(digit) * factor.units.abs();
             digits.push((carry % 10) as u8);
             carry /= 10;
         }
-        Some(Self { sign: tolerance.sign, digits, exponent: self.exponent + tolerance.exponent })
+        Self { sign: factor.units.signum() as i32, digits, exponent: self.exponent + i128::from(factor.exponent) }
     }
 
     fn highest_place(&self) -> i128 {
@@ -150,8 +188,9 @@ mod tests {
             millionths in -1_000_000_000_000..1_000_000_000_000_i128,
             tolerance_in_millionths in 0..1_000_000_i128,
             direction in prop::sample::select(&[-1, 1][..]),
-            excess in prop_oneof![-2..=2_i128, -1_000_000_000_000..1_000_000_000_000_i128],
+            excess in prop_oneof![-2..=2_i128, (-2..=2_i128).prop_map(|it| it * 100_000_000), -1_000_000_000_000..1_000_000_000_000_i128],
             is_relative: bool,
+            is_long: bool,
         ) {
             let expected = millionths * 10_i128.pow(14);
             let scale = if is_relative { millionths.abs() } else { 1_000_000 };
@@ -159,7 +198,10 @@ mod tests {
             let got = expected + direction * (allowed + excess);
             let tolerance = format!("{tolerance_in_millionths}e-6").parse().unwrap();
             let check = if is_relative { relative } else { absolute };
-            let passes = check(tolerance, &format!("{millionths}e-6"), &format!("{got}e-20"));
+            let zeros = got.to_string().len() - got.to_string().trim_end_matches('0').len();
+            let dropped = if is_long || got == 0 { 0 } else { zeros as i32 };
+            let written = format!("{}e{}", got / 10_i128.pow(dropped as u32), dropped - 20);
+            let passes = check(tolerance, &format!("{millionths}e-6"), &written);
             prop_assert_eq!(passes, (got - expected).abs() <= allowed);
         }
     }

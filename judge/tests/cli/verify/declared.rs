@@ -224,3 +224,10 @@ fn a_word_of_a_tag_that_is_no_verdict_leaves_no_submission_out() {
         "warning conflicting-label submissions/run_time_error/a:2",
     ]);
 }
+
+#[test]
+fn a_validator_that_cannot_be_run_is_not_checked() {
+    let folder = kattis("name: Sum\n");
+    folder.write("input_validators/v.viva", "<a b>;\n");
+    folder.json("verify").leaves_unchecked(&["what input_validators/v.viva asks for"]);
+}

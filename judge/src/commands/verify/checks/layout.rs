@@ -3,13 +3,14 @@
 use super::diagnostics::{Diagnostics, first_error};
 use crate::commands::verify::freshness::Freshness;
 use crate::commands::verify::observations::DataObservations;
-use crate::model::{AnswerUse, Code, Format, Problem, Severity, TestCase, listed};
+use crate::model::{AnswerUse, Code, Finding, Format, Problem, Severity, TestCase, listed};
 use std::collections::{BTreeMap, HashSet};
 
 /// The most that neighbours in a sequence differ by, after some cases were removed.
 const MAX_GAP: u64 = 20;
 
 pub fn check(diagnostics: &mut Diagnostics<'_>) {
+    unsupported_checks(diagnostics);
     missing_answers(diagnostics);
     if diagnostics.problem.format.is_native() {
         not_generated(diagnostics);
@@ -42,6 +43,19 @@ pub fn check_freshness(diagnostics: &mut Diagnostics<'_>, data: &DataObservation
     }
     if let Some(why) = failure {
         diagnostics.skip("whether the generated cases are up to date", first_error(why));
+    }
+}
+
+/// A note alone would leave the problem `ready`, although a check that the package declares was not made.
+fn unsupported_checks(diagnostics: &mut Diagnostics<'_>) {
+    let notes = diagnostics.problem.findings.iter().filter(|finding| finding.severity == Severity::Note);
+    // The other notes are about what contestants may send, and about files that `gen` does not write.
+    let is_about_a_check = |note: &&Finding| {
+        let is_match_pattern = note.path.ends_with("generators.yaml") && note.line.is_some();
+        is_match_pattern || note.path.ends_with(".viva") || note.path.ends_with("problem.xml")
+    };
+    for note in notes.filter(|note| note.code == Code::UnsupportedFeature).filter(is_about_a_check) {
+        diagnostics.skip(format!("what {} asks for", note.path), &note.message);
     }
 }
 

@@ -39,8 +39,8 @@ pub fn resolve(
         guard.check(&spec.path()).map_err(|error| error.shown(&package.paths))?;
     }
     package.programs.preprocessing = flags.preprocessing.clone();
-    package.programs.spec =
-        effective.spec.as_ref().map(spec::read).transpose().map_err(|error| error.shown(&package.paths))?;
+    let spec = effective.spec.as_ref().map(|source| spec::read(source, &package, flags));
+    package.programs.spec = spec.transpose().map_err(|error| error.shown(&package.paths))?;
     if package.programs.has_input_validator() {
         spec::assign_groups(&mut package);
     }

@@ -3,7 +3,7 @@
 use super::guard::PathGuard;
 use super::paths;
 use crate::error::FileError;
-use crate::model::{CaseSettings, Package, Source, SpecFile, TestCase, TestGroup};
+use crate::model::{CaseSettings, Format, Package, Settings, Source, SpecFile, TestCase, TestGroup};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -20,8 +20,15 @@ pub fn find(package: &mut Package, guard: &PathGuard) -> Result<(), FileError> {
     Ok(())
 }
 
-pub fn read(source: &Source) -> Result<SpecFile, FileError> {
-    Ok(SpecFile { text: paths::read_text(&source.path(), MAX_BYTES)?, source: source.clone() })
+pub fn read(source: &Source, package: &Package, flags: &Settings) -> Result<SpecFile, FileError> {
+    let backs_programs = match package.format {
+        Format::Plain => true,
+        // An export has only the problem's own spec, and a program that a flag names may be meant for another judge.
+        Format::Native => package.stated.spec.is_some() && flags.spec.is_none() && flags.validator.is_none(),
+        // The judge of a published package knows no spec.
+        _ => false,
+    };
+    Ok(SpecFile { text: paths::read_text(&source.path(), MAX_BYTES)?, source: source.clone(), backs_programs })
 }
 
 /// The folders that a case is in.

@@ -58,6 +58,8 @@ pub struct Validator {
 pub struct SpecFile {
     pub source: Source,
     pub text: String,
+    /// It is run wherever the validator programs are, so they need to check only what it cannot.
+    pub backs_programs: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -106,6 +108,11 @@ impl Programs {
 
     pub fn accepted(&self) -> impl Iterator<Item = &Source> {
         self.submissions.iter().filter(|it| it.expectation.is_accepted()).map(|it| &it.source)
+    }
+
+    /// Whether there are validator programs that must reject every invalid input with no help from a spec.
+    pub fn validators_stand_alone(&self) -> bool {
+        !self.validators.is_empty() && self.spec.as_ref().is_none_or(|spec| !spec.backs_programs)
     }
 
     pub fn has_input_validator(&self) -> bool {

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::inputs::validate;
 use crate::judging::case::{Content, Normalize};
 use crate::judging::checker::{CheckResult, JUNK};
-use crate::model::{Data, Kind, TestCase, Validation, ValidationCase, Verdict};
+use crate::model::{Data, Kind, TestCase, Validation, ValidationCase, Validator, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// The results for one validation case.
@@ -31,7 +31,12 @@ pub fn try_declared(
         Err(Error::Program { message, .. }) => return Ok(Declared { not_generated: Some(message), ..declared }),
         generated => generated?,
     };
-    if kind.validates_input() {
+    if matches!(kind, Validation::InvalidInput) && must_programs_reject(context) {
+        let mut input = Content::open(&case.input, Normalize::as_saved(context.problem))?.0;
+        let digest = Some(input.digest()?);
+        let mut rejections = context.program_rejections(&mut input, digest, &case.settings, ValidationMode::Stored);
+        declared.rejection = rejections.next().transpose()?;
+    } else if kind.validates_input() {
         declared.rejection = validate_as_saved(context, case)?;
     }
     if let Some((output, _)) = kind.output() {
@@ -42,6 +47,13 @@ pub fn try_declared(
         declared.output = context.check(case, answer)?;
     }
     Ok(declared)
+}
+
+/// Whether a spec's rejection would hide that the programs, which the real judge runs alone, accept an invalid input.
+fn must_programs_reject(context: &ProblemContext<'_>) -> bool {
+    let programs = &context.problem.programs;
+    let is_built = |validator: &Validator| context.build_tool(&validator.source).is_ok_and(|build| build.is_ok());
+    programs.validators_stand_alone() && programs.validators.iter().all(is_built)
 }
 
 /// The first of `cases` whose damaged copy was accepted, if all were. One copy may be valid by chance.

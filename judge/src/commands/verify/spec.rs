@@ -66,7 +66,9 @@ impl SpecObservations {
             return;
         }
         let prober = Arc::new(Prober::new(context, spec, ids));
-        self.lax = prober.spec.constraints.iter().map(|it| (it.line, None)).collect();
+        if problem.programs.validators_stand_alone() {
+            self.lax = prober.spec.constraints.iter().map(|it| (it.line, None)).collect();
+        }
         for (at, (_, output)) in self.lax.iter_mut().enumerate() {
             let prober = Arc::clone(&prober);
             queue.add_task(output, move || prober.lax(&prober.spec.constraints[at]));

@@ -185,7 +185,7 @@ impl<'a> Verifier<'a> {
         if let Some(Ok(spec)) = context.parse_spec() {
             probes.spec.plan((context, spec), inspections, queue);
         }
-        let has_programs = !context.problem.programs.validators.is_empty();
+        let has_programs = context.problem.programs.validators_stand_alone();
         for (damage, output) in Damage::ALL.into_iter().zip(&mut probes.damage).filter(|_| has_programs) {
             let probed = probed.clone();
             queue.add_task(output, move || probes::try_damage(context, damage, &probed));

@@ -177,3 +177,17 @@ fn without_a_spec_the_validators_log_gives_the_bounds() {
         }
     }
 }
+
+#[test]
+fn a_validator_may_leave_to_the_spec_only_what_the_real_judge_checks_too() {
+    let own = with_spec(REACHED);
+    own.script("rest", "exit 42").write("problem.toml", "time_limit = \"5s\"\nvalidator = \"rest\"\n");
+    own.write("data/invalid/big.in", "21 2\n").json("verify --strict").exits(0).faults(&[]);
+    std::fs::remove_file(own.path("data/invalid/big.in")).unwrap();
+    std::fs::rename(own.path("input.spec"), own.path("outer.spec")).unwrap();
+    own.write("judge.toml", "spec = \"outer.spec\"\n").judge("verify").says("rest: accepts damaged copies");
+
+    let published = kattis("name: Sum\n");
+    published.write("input.spec", REACHED).judge("verify").says("warning[lax-validator]");
+    published.write("data/invalid_input/big.in", "21 2\n").judge("verify").exits(1).says("error[invalid-accepted]");
+}

@@ -31,7 +31,14 @@ pub struct Sample {
     #[serde(default)]
     pub input: String,
     #[serde(default)]
-    pub output: String,
+    output: String,
+}
+
+impl Sample {
+    /// The format has no other way to say that there is no answer than an empty one.
+    pub fn answer(&self) -> Option<&str> {
+        Some(self.output.as_str()).filter(|text| !text.trim().is_empty())
+    }
 }
 
 #[derive(Deserialize)]
@@ -42,19 +49,30 @@ struct Stream {
     file_name: Option<String>,
 }
 
+impl Stream {
+    /// `None` for a standard stream.
+    fn file(&self) -> Result<Option<String>, String> {
+        match self.kind.as_str() {
+            "stdin" | "stdout" => Ok(None),
+            "file" => parse_file_name(self.file_name.as_deref().unwrap_or_default()).map(Some),
+            other => Err(format!("{other:?} is not a known type of input or output; write stdin, stdout or file")),
+        }
+    }
+}
+
 impl Task {
     /// A limit that is missing or 0 is left unset.
     pub fn settings(&self) -> Result<Settings, String> {
         let given = |limit: Option<f64>| limit.filter(|limit| *limit != 0.0);
-        let file = |stream: &Option<Stream>| {
-            stream.as_ref().filter(|it| it.kind == "file").and_then(|it| it.file_name.as_deref()).map(parse_file_name)
-        };
+        // The contestant downloads an input with such a name, and uploads whatever the program has printed.
+        let is_uploaded = self.input.as_ref().is_some_and(|input| input.kind == "regex");
+        let file = |stream: &Option<Stream>| stream.as_ref().filter(|_| !is_uploaded).map_or(Ok(None), Stream::file);
         Ok(Settings {
             time_limit: given(self.time_limit).map(|ms| parse_duration(&format!("{ms}ms"))).transpose()?,
             memory_limit: given(self.memory_limit).map(|mib| parse_size(&format!("{mib}M"))).transpose()?,
             interactive: self.interactive.filter(|is_interactive| *is_interactive),
-            input_file: file(&self.input).transpose()?,
-            output_file: file(&self.output).transpose()?,
+            input_file: file(&self.input)?,
+            output_file: file(&self.output)?,
             ..Settings::default()
         })
     }

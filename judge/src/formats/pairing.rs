@@ -1,10 +1,11 @@
 //! Pairs inputs with answers in a folder that follows any of the common conventions.
 
 use super::markers::{self, Marked, Role, Style};
+use super::own_output::{Writers, is_named_output};
 use super::paths;
 use super::walk::{self, File};
 use crate::error::FileError;
-use crate::model::{CaseFaults, Data, Package, TestCase};
+use crate::model::{CaseFault, Code, Data, Package, TestCase};
 use std::collections::HashSet;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -24,16 +25,18 @@ pub fn is_build_folder(name: &str) -> bool {
 /// The cases below `folder` in natural order, leaving out its subfolders in `reserved`.
 pub fn cases(folder: &Path, reserved: &[&str], package: &mut Package) -> Result<Vec<TestCase>, FileError> {
     let skip = |below: &Path| reserved.iter().any(|name| below == Path::new(name)).then_some("not a folder of cases");
-    let (cases, faults) = cases_and_faults(folder, skip, package)?;
-    faults.into_iter().next().map_or(Ok(cases), |(_, fault)| Err(fault))
+    let (cases, faults) = cases_and_faults(folder, skip, Writers::default(), package)?;
+    faults.into_iter().next().map_or(Ok(cases), |fault| Err(fault.error))
 }
 
 /// Also returns why some of the cases cannot be judged. `skip` is as for `walk::list`.
+/// The sources in the folder are added to `writers`.
 pub fn cases_and_faults(
     folder: &Path,
     skip: impl Fn(&Path) -> Option<&'static str>,
+    mut writers: Writers,
     package: &mut Package,
-) -> Result<(Vec<TestCase>, CaseFaults), FileError> {
+) -> Result<(Vec<TestCase>, Vec<CaseFault>), FileError> {
     // A data folder of its own holds no programs to build.
     let may_have_builds = folder == package.paths.root;
     let skip = |below: &Path| {
@@ -54,15 +57,22 @@ pub fn cases_and_faults(
         .sort_unstable_by(|a, b| (&a.key, a.marked.role, &a.file.path).cmp(&(&b.key, b.marked.role, &b.file.path)));
     let candidates = drop_false_matches(candidates, package);
 
+    // A published package's answers are its jury's, whichever program wrote them.
+    let is_workplace = may_have_builds && package.format.is_native();
+    if is_workplace && !candidates.is_empty() {
+        writers.add_among(package.ignored.iter().map(|ignored| &ignored.path));
+    }
+
     let settings = Arc::default();
     let (mut cases, mut faults) = (Vec::new(), Vec::new());
     for same_name in candidates.chunk_by(|a, b| a.key == b.key) {
         let (inputs, answers) = same_name.split_at(same_name.partition_point(|file| file.marked.role == Role::Input));
+        let answers = without_own_outputs(inputs, answers, &writers, package);
         if inputs.is_empty() {
             answers.iter().for_each(|answer| walk::orphan(answer.file.clone(), package));
             continue;
         }
-        let (pairs, ambiguity) = match match_up(inputs, answers) {
+        let (pairs, ambiguity) = match match_up(inputs, &answers) {
             Ok(pairs) => (pairs, None),
             Err(error) => (inputs.iter().map(|input| (input, None)).collect(), Some(error)),
         };
@@ -71,7 +81,10 @@ pub fn cases_and_faults(
             let named = distinct && !input.marked.name.is_empty();
             let name = if named { input.marked.name.clone() } else { below(folder, &input.file.path) };
             let unusable = [input].into_iter().chain(answer).find_map(|it| it.file.usable().err());
-            faults.extend(ambiguity.clone().or(unusable).map(|fault| (name.clone(), fault)));
+            faults.extend(ambiguity.clone().or(unusable).map(|error| CaseFault::new(&name, error)));
+            if let Some(answer) = answer.filter(|answer| is_workplace && answer.marked.name.is_empty()) {
+                note_if_named_output(&answer.file.path, package);
+            }
             cases.push(TestCase {
                 is_sample: is_sample(&name),
                 name,
@@ -87,14 +100,50 @@ pub fn cases_and_faults(
     Ok((cases, faults))
 }
 
+/// Leaves out the answers that a program may have written. That is reported if it leaves an input with none.
+fn without_own_outputs<'a>(
+    inputs: &[Candidate],
+    answers: &'a [Candidate],
+    writers: &Writers,
+    package: &mut Package,
+) -> Vec<&'a Candidate> {
+    let (mut kept, mut notes) = (Vec::new(), Vec::new());
+    for answer in answers {
+        let Some(source) = writers.of(&answer.file.path, inputs.iter().map(|input| input.file.path.as_path())) else {
+            kept.push(answer);
+            continue;
+        };
+        let reason = format!("{} may have written it", source.display());
+        notes.push(FileError::new(&answer.file.path, format!("is not used as an answer, because {reason}")));
+        walk::ignore(answer.file.clone(), &reason, package);
+    }
+    if kept.is_empty() && !inputs.is_empty() {
+        notes.into_iter().for_each(|note| note.note(Code::OwnOutput, package));
+    }
+    kept
+}
+
+/// A shell's `>` leaves no trace in any source.
+fn note_if_named_output(answer: &Path, package: &mut Package) {
+    if is_named_output(answer) {
+        let message = "is used as the answer, but proves nothing if a program's output was redirected to it";
+        FileError::new(answer, message).note(Code::OwnOutput, package);
+    }
+}
+
 /// For a file that is named like an input: the answer in the same folder, if there is one.
 pub fn answer_beside(input: &Path) -> Option<Option<PathBuf>> {
     let marked = |path: &Path| markers::read(&path.file_name()?.to_string_lossy());
     let own = marked(input).filter(|it| it.role == Role::Input && it.style != Style::Bare && input.is_file())?;
+    let (files, mut writers) =
+        (paths::children(paths::or_dot(input.parent()?)).unwrap_or_default(), Writers::default());
+    writers.add_among(&files);
     let is_answer = |path: &PathBuf| {
-        marked(path).is_some_and(|it| it.role == Role::Answer && it.name == own.name) && !paths::is_binary_program(path)
+        marked(path).is_some_and(|it| it.role == Role::Answer && it.name == own.name)
+            && !paths::is_binary_program(path)
+            && writers.of(path, [input].into_iter()).is_none()
     };
-    Some(paths::children(paths::or_dot(input.parent()?)).unwrap_or_default().into_iter().find(is_answer))
+    Some(files.into_iter().filter(is_answer).min_by_key(|path| is_named_output(path)))
 }
 
 /// As in `sample/1`, `test/sample-1` and `examples/a`, but not `secret/sample-killer`.
@@ -155,21 +204,14 @@ fn drop_false_matches(candidates: Vec<Candidate>, package: &mut Package) -> Vec<
     kept
 }
 
-/// The name that templates redirect their output to.
-pub fn is_named_output(path: &Path) -> bool {
-    ["output.txt", "out.txt", "output.out", "output", "out"]
-        .iter()
-        .any(|name| paths::name_of(path).eq_ignore_ascii_case(name))
-}
-
 type Pair<'a> = (&'a Candidate, Option<&'a Candidate>);
 
 /// Pairs files that have the same name, ignoring letter case and markers.
-fn match_up<'a>(inputs: &'a [Candidate], answers: &'a [Candidate]) -> Result<Vec<Pair<'a>>, FileError> {
+fn match_up<'a>(inputs: &'a [Candidate], answers: &[&'a Candidate]) -> Result<Vec<Pair<'a>>, FileError> {
     let mut pairs: Vec<Pair> = inputs.iter().map(|input| (input, None)).collect();
     // Beside `expected.txt`, `output.txt` is what a program wrote.
     let has_other = answers.iter().any(|answer| !is_named_output(&answer.file.path));
-    for answer in answers.iter().filter(|answer| !has_other || !is_named_output(&answer.file.path)) {
+    for &answer in answers.iter().filter(|answer| !has_other || !is_named_output(&answer.file.path)) {
         let fits = |input: &Candidate| {
             inputs.len() == 1 || (input.marked.style, &input.marked.name) == (answer.marked.style, &answer.marked.name)
         };

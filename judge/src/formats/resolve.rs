@@ -6,6 +6,7 @@ use crate::error::FileError;
 use crate::model::{
     Bound, Code, Format, Package, Problem, Protocol, Settings, Territory, TestCase, TestGroup, TimeLimit, show_duration,
 };
+use std::collections::HashSet;
 
 /// `flags` override the package's own settings, which override `config`.
 pub fn resolve(
@@ -14,9 +15,12 @@ pub fn resolve(
     flags: &Settings,
     is_selected: impl Fn(&TestCase) -> bool,
 ) -> Result<Problem, FileError> {
-    let is_used = |name: &String| package.cases.iter().any(|case| case.name == *name && is_selected(case));
-    if let Some((_, fault)) = package.case_faults.iter().find(|(name, _)| is_used(name)) {
-        return Err(fault.clone().shown(&package.paths));
+    let faults = Vec::from_iter(package.case_faults.iter().filter(|fault| !fault.is_remedied_by(flags)));
+    if !faults.is_empty() {
+        let used: HashSet<_> = package.cases.iter().filter(|case| is_selected(case)).map(|case| &case.name).collect();
+        if let Some(fault) = faults.iter().find(|fault| used.contains(&fault.case)) {
+            return Err(fault.error.clone().shown(&package.paths));
+        }
     }
     trust::complete_territory(&mut package, config, flags)?;
     let stated = flags.clone().named_by_user(true).or(&package.stated);

@@ -164,7 +164,10 @@ fn override_kind(settings: &Settings, old: &Kind) -> Kind {
     let spec =
         |source: &Source| CheckerSpec { source: source.clone(), protocol: settings.protocol.unwrap_or_default() };
     let checkers = match settings.checker.is_some() || settings.compare.is_some() {
-        true => settings.checker.iter().map(spec).collect(),
+        true => Vec::from_iter(settings.checker.as_ref().map(|source| match settings.checker_protocol {
+            Some(protocol) => CheckerSpec { source: source.clone(), protocol },
+            None => spec(source),
+        })),
         false => old.checkers().to_vec(),
     };
     let interactor = settings.interactor.as_ref().map(spec).or(old.interactor().cloned());

@@ -1,7 +1,7 @@
 //! Test cases, and the cases that test a problem's own validators and checker.
 
 use super::paths::{lossy_path, lossy_paths};
-use super::{Comparison, Recipe, Source, Verdict};
+use super::{Comparison, Recipe, Settings, Source, Verdict};
 use crate::error::FileError;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
@@ -31,8 +31,37 @@ impl TestCase {
     }
 }
 
-/// By the name of a case, why it cannot be judged.
-pub type CaseFaults = Vec<(String, FileError)>;
+/// Why a case cannot be judged.
+#[derive(Clone, Debug)]
+pub struct CaseFault {
+    pub case: String,
+    pub error: FileError,
+    pub remedy: Option<Remedy>,
+}
+
+/// A setting with which the user overrides what another tool's file asks for.
+#[derive(Clone, Copy, Debug)]
+pub enum Remedy {
+    TimeLimit,
+    /// A checker or a comparison.
+    Checking,
+}
+
+impl CaseFault {
+    pub fn new(case: &str, error: FileError) -> Self {
+        Self { case: case.to_owned(), error, remedy: None }
+    }
+
+    pub fn is_remedied_by(&self, settings: &Settings) -> bool {
+        match self.remedy {
+            None => false,
+            Some(Remedy::TimeLimit) => settings.time_limit.is_some(),
+            Some(Remedy::Checking) => {
+                settings.checker.is_some() || settings.compare.is_some() || settings.has_tolerance()
+            }
+        }
+    }
+}
 
 /// Which cases of a plain folder are for one program.
 #[derive(Clone, Debug, Default)]

@@ -140,7 +140,7 @@ codes! {
     DerivedTimeLimit = "derived-time-limit", Note;
     NoAnswer = "no-answer", Warning;
     NoInteractor = "no-interactor", Warning, "write one, and name it with `--interactor`";
-    OwnOutput = "own-output", Note, "a pass proves nothing unless it is the expected output; keep that in a file such as `expected.txt`";
+    OwnOutput = "own-output", Note, "if it is the expected output, name it like `expected.txt` or `paint.ans`";
     NotSearched = "not-searched", Warning, "start in the problem's folder, or name a folder with `-p`; `-p .` searches all of this one";
 
     // `gen`

@@ -19,6 +19,10 @@ pub enum CompareMode {
     Lines,
     /// Whitespace must be the same, byte for byte.
     Exact,
+    /// The `Lines` of cargo-compete: ignores only the style of line ends, and whether the last line has one.
+    WholeLines,
+    /// For the `Float` of cargo-compete: like `WholeLines`, but also ignores the whitespace within a line.
+    TokensByLine,
 }
 
 impl CompareMode {

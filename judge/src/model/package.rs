@@ -2,8 +2,8 @@
 
 use super::paths::lossy_path;
 use super::{
-    CaseFaults, CaseSettings, Choice, Finding, GeneratedCase, Ignored, Kind, Limits, Paths, Programs, Scoring,
-    Settings, Source, TestCase, Timing, ValidationCase,
+    CaseFault, CaseSettings, Choice, Finding, GeneratedCase, Ignored, Kind, Limits, Paths, Programs, Scoring, Settings,
+    Source, TestCase, Timing, ValidationCase,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -38,7 +38,7 @@ pub struct Package {
     pub ignored: Vec<Ignored>,
     /// In a plain folder, these stop a command only if it uses the case.
     #[serde(skip)]
-    pub case_faults: CaseFaults,
+    pub case_faults: Vec<CaseFault>,
     #[serde(skip)]
     pub choice: Choice,
 }

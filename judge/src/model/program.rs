@@ -32,11 +32,18 @@ pub enum Protocol {
     Kattis,
     Oj,
     Cms,
+    /// Like `Oj`, with no answer among the arguments.
+    Cph,
 }
 
 impl Protocol {
-    pub const NAMES: &[(&str, Self)] =
-        &[("testlib", Self::Testlib), ("kattis", Self::Kattis), ("oj", Self::Oj), ("cms", Self::Cms)];
+    pub const NAMES: &[(&str, Self)] = &[
+        ("testlib", Self::Testlib),
+        ("kattis", Self::Kattis),
+        ("oj", Self::Oj),
+        ("cms", Self::Cms),
+        ("cph", Self::Cph),
+    ];
 }
 
 /// A checker or an interactor.

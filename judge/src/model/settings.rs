@@ -18,6 +18,9 @@ pub struct Settings {
     pub abs_tolerance: Option<f64>,
     pub rel_tolerance: Option<f64>,
     pub checker: Option<Source>,
+    /// The protocol of this `checker`, if another tool's file names it. It does not pass to a checker that replaces it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checker_protocol: Option<Protocol>,
     pub interactor: Option<Source>,
     /// It needs an interactor, even if none is named.
     pub interactive: Option<bool>,
@@ -55,6 +58,7 @@ impl Settings {
             ignore_case: own.ignore_case.or(fallback.ignore_case),
             abs_tolerance: tolerances.abs_tolerance,
             rel_tolerance: tolerances.rel_tolerance,
+            checker_protocol: if own.checker.is_some() { own.checker_protocol } else { fallback.checker_protocol },
             checker: own.checker.or(fallback.checker.filter(|_| own.compare.is_none())),
             interactor: own.interactor.or(fallback.interactor),
             interactive: own.interactive.or(fallback.interactive),

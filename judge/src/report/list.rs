@@ -105,6 +105,8 @@ fn comparison(rule: &Comparison) -> String {
         CompareMode::Tokens => "tokens",
         CompareMode::Lines => "lines",
         CompareMode::Exact => "exact",
+        CompareMode::WholeLines => "lines, with their spaces",
+        CompareMode::TokensByLine => "tokens, line by line",
     };
     let options = [
         rule.ignore_case.then(|| ", ignoring case".to_owned()),

@@ -12,7 +12,7 @@ const MAX_INPUT_BYTES: u64 = 64 << 20;
 
 pub struct Sample {
     input: Vec<u8>,
-    answer: Vec<u8>,
+    answer: Option<Vec<u8>>,
 }
 
 /// What sending a problem again has done to one case.
@@ -27,9 +27,9 @@ pub enum Change {
 
 /// Of several samples with one input, only the first is kept, because a case has one answer.
 pub fn distinct(task: &Task) -> Vec<Sample> {
-    let clean = |text: &String| normalized(text.as_bytes());
+    let clean = |text: &str| normalized(text.as_bytes());
     let mut seen = HashSet::new();
-    let samples = task.tests.iter().map(|test| Sample { input: clean(&test.input), answer: clean(&test.output) });
+    let samples = task.tests.iter().map(|test| Sample { input: clean(&test.input), answer: test.answer().map(clean) });
     samples.filter(|sample| seen.insert(trimmed(&sample.input))).collect()
 }
 
@@ -43,7 +43,7 @@ fn trimmed(text: &[u8]) -> Vec<u8> {
 pub fn add_all(samples: &[Sample], folder: &Path, draft: &mut Draft) -> io::Result<()> {
     samples.iter().zip(1..).try_for_each(|(sample, number)| {
         let [input, answer] = files_of(folder, number);
-        draft.add_bytes(&answer, &sample.answer)?;
+        sample.answer.iter().try_for_each(|bytes| draft.add_bytes(&answer, bytes))?;
         draft.add_bytes(&input, &sample.input)
     })
 }
@@ -60,13 +60,17 @@ pub fn update(samples: &[Sample], folder: &Path) -> io::Result<Vec<Change>> {
     let mut unused = (1..).map(|number| files_of(folder, number)).filter(is_unused);
     for sample in samples {
         match stored.get(&blake3::hash(&trimmed(&sample.input))) {
-            Some(inputs) => inputs.iter().try_for_each(|input| {
-                changes.extend(update_answer(input, &sample.answer)?);
-                io::Result::Ok(())
-            })?,
+            Some(inputs) => {
+                for (input, answer) in inputs.iter().filter_map(|input| Some((input, sample.answer.as_ref()?))) {
+                    changes.extend(update_answer(input, answer)?);
+                }
+            }
             None => {
                 let [input, answer] = unused.next().expect("some number is free");
-                files::create_case((&input, &sample.input), Some((&answer, &sample.answer)))?;
+                files::create_case(
+                    (&input, &sample.input),
+                    sample.answer.as_deref().map(|bytes| (answer.as_path(), bytes)),
+                )?;
                 changes.push(Change::Added(input));
             }
         }

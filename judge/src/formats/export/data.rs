@@ -195,7 +195,7 @@ impl Writer<'_> {
         let rule = settings.comparison;
         if !self.problem.kind.is_compared() {
             return settings.checker_args.clone();
-        } else if rule.mode == CompareMode::Lines {
+        } else if !matches!(rule.mode, CompareMode::Tokens | CompareMode::Exact) {
             self.refuse_problem("`compare = \"lines\"`", "use `tokens` or `exact`, or write a checker");
         }
         let flags =

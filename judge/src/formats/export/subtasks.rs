@@ -77,7 +77,7 @@ impl Writer<'_> {
                 }
                 Protocol::Kattis => is_scored && mentions(r"score(_multiplier)?\.txt|accept_with_score"),
                 Protocol::Cms => is_scored,
-                Protocol::Oj => false,
+                Protocol::Oj | Protocol::Cph => false,
             };
             if checker.protocol == Protocol::Testlib && (rejects_with_points || mentions(r"\b_pc\s*\(")) {
                 self.refuse(&checker.source.path(), "points for a rejected output, as from `_pc`", "use `quitp`");

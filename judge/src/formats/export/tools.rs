@@ -40,6 +40,9 @@ impl Writer<'_> {
                 false => self.add_scripted(&folder, &programs, format!("exec {} \"$@\"\n", run_line(programs[0]))),
             };
         }
+        if last.protocol == Protocol::Cph {
+            self.refuse(&last.source.path(), "a checker of CPH", "make it ignore a third argument, and use `oj`");
+        }
         let (protocol, _) =
             Protocol::NAMES.iter().find(|(_, it)| *it == last.protocol).expect("every protocol has a name");
         let full = match last.protocol {

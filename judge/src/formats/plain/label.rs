@@ -1,9 +1,8 @@
 //! Which problem the name of a source, a folder or a case stands for.
 
-use crate::formats::paths;
 use crate::formats::words::words;
+use crate::formats::{paths, source_text};
 use regex::Regex;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -13,8 +12,6 @@ const COMMON_WORDS: &str = "sol soln solution solutions solve main code prog pro
     gen generator generate check checker validator interactor grader template debug lib stress random rand hack \
     test tests testcase testcases case cases sample samples example examples data secret extra custom manual \
     in out input output ans big small large max min edge tmp temp cpp py python java rust";
-/// How much of a source is searched for calls.
-const MAX_SOURCE_BYTES: u64 = 256 * 1024;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Label {
@@ -198,15 +195,10 @@ impl Solution {
             Regex::new(&format!("(?i-u){calls}")).expect("a valid pattern")
         });
         let is_comment = |line: &&str| ["# ", "//", "/*", "*"].iter().any(|mark| line.starts_with(mark));
-        text_of(&self.path).lines().map(str::trim).filter(|line| !is_comment(line)).any(|line| CALLS.is_match(line))
+        source_text::start_of(&self.path)
+            .lines()
+            .map(str::trim)
+            .filter(|line| !is_comment(line))
+            .any(|line| CALLS.is_match(line))
     }
-}
-
-/// The start of a source. Empty if it is not a regular file.
-pub fn text_of(source: &Path) -> String {
-    let mut bytes = Vec::new();
-    if source.is_file() {
-        let _ = std::fs::File::open(source).and_then(|file| file.take(MAX_SOURCE_BYTES).read_to_end(&mut bytes));
-    }
-    crate::text::for_searching(&bytes)
 }

@@ -11,6 +11,7 @@ pub use saved::has_saved_cases;
 
 use super::config::{self, Config};
 use super::guard::PathGuard;
+use super::own_output::Writers;
 use super::settings::SharedKeys;
 use super::{markers, native, pairing, paths};
 use crate::error::FileError;
@@ -40,7 +41,10 @@ pub fn read(package: &mut Package, focus: &Focus, guard: &PathGuard) -> Result<(
     let mut own = read_config(&root)?;
     let solution = focus.source.as_deref().map(|source| Solution::named(source, &root));
     let reach = reach::Reach::of(&root, focus.is_named, solution.as_ref());
-    (package.cases, package.case_faults) = pairing::cases_and_faults(&root, |below| reach.skips(below), package)?;
+    let for_program = |it: &Solution| Writers::for_program(&it.path, &paths::join(&root, &it.folder));
+    let writers = solution.as_ref().map(for_program).unwrap_or_default();
+    (package.cases, package.case_faults) =
+        pairing::cases_and_faults(&root, |below| reach.skips(below), writers, package)?;
     reach.report(package);
     let saved_files = saved::find(package);
 
@@ -56,12 +60,14 @@ pub fn read(package: &mut Package, focus: &Focus, guard: &PathGuard) -> Result<(
             package.findings.retain(|it| name_of(&it.path).is_none_or(|name| !chooser.is_foreign(&name)));
         }
     }
-    let mut settings = saved::read(package, &saved_files, solution.as_ref(), focus.wants_all);
-    settings = own.defaults.or(&settings);
+    let saved = saved::read(package, &saved_files, solution.as_ref(), focus.wants_all, guard);
+    let saved = saved.or(&saved::read_competitest_options(package, solution.as_ref(), guard)?);
+    let mut settings = own.defaults;
     if let Some(solution) = &solution {
-        note_own_output(package, solution);
         settings = of_subfolder(package, solution)?.or(&settings);
     }
+    package.case_faults.retain(|fault| !fault.is_remedied_by(&settings));
+    let mut settings = settings.or(&saved.named_by_user(true));
     if package.paths.archive.is_some() {
         settings = settings.named_by_user(false);
     }
@@ -98,26 +104,4 @@ fn of_subfolder(package: &Package, solution: &Solution) -> Result<Settings, File
         return Ok(Settings { has_groups: false, ..settings });
     }
     Ok(Settings::default())
-}
-
-/// A template that redirects its output leaves a file that looks like an answer, and that it then matches.
-fn note_own_output(package: &mut Package, solution: &Solution) {
-    let beside = [package.paths.root.clone(), paths::join(&package.paths.root, &solution.folder)];
-    let text = label::text_of(&solution.path);
-    let is_in_source = |name: &str| [format!("\"{name}\""), format!("'{name}'")].iter().any(|it| text.contains(it));
-    let writes_files = ["freopen", "ofstream", "FileWriter", "open("].iter().any(|call| text.contains(call));
-    let is_suspect = |answer: &&PathBuf| {
-        let name = paths::name_of(answer);
-        beside.iter().any(|folder| paths::or_dot(folder) == paths::or_dot(answer.parent().unwrap_or(answer)))
-            && (pairing::is_named_output(answer)
-                || writes_files
-                    && (is_in_source(&name)
-                        || name.rsplit_once('.').is_some_and(|it| is_in_source(it.0) && it.0.len() > 2)))
-    };
-    let chosen = package.cases.iter().filter(|case| !package.choice.left_out.contains(&case.name));
-    for answer in chosen.filter_map(|case| case.answer.as_ref()?.path()).filter(is_suspect).cloned().collect::<Vec<_>>()
-    {
-        let message = "is used as the answer, but may be a program's own earlier output";
-        FileError::new(&answer, message).note(Code::OwnOutput, package);
-    }
 }

@@ -5,6 +5,7 @@ use crate::formats::detect::intended_manifest;
 use crate::formats::labels::standard_folder;
 use crate::formats::markers::is_named_like_a_case;
 use crate::formats::messages::near_miss;
+pub use crate::formats::source_text::is_source;
 use crate::formats::yaml::words_of;
 use crate::model::{Format, Package, is_hidden_or_backup};
 
@@ -13,8 +14,6 @@ const DOCUMENT_EXTENSIONS: &str = "md rst tex sty cls ftl bib pdf html css doc d
     tooslow old ignore";
 const DOCUMENT_NAMES: &str = "readme license licence copying notice author authors todo notes changelog makefile \
     dockerfile cmakelists cargo requirements tags";
-const SOURCE_EXTENSIONS: &str = "c cc cpp cxx c++ h hh hpp inc rs py py2 py3 java kt go js ts cs sh bash bat ps1 pl rb \
-    hs ml pas dpr php scala lisp d jl lua r";
 /// Statements, editorials, and the sources of the data.
 const HARMLESS_FOLDERS: &str = "statement statements problem_statement statement-sections solution editorial \
     problem_slide attachments starter generators scripts documents stresses";
@@ -54,11 +53,6 @@ pub fn is_document(name: &str) -> bool {
         || name.strip_suffix(".txt").is_some_and(|stem| {
             !stem.contains(|c: char| c.is_ascii_digit()) && !is_source(stem) && !is_like_case_file(name)
         })
-}
-
-/// Packages keep their generators and helper scripts in many places.
-pub fn is_source(name: &str) -> bool {
-    is_in(SOURCE_EXTENSIONS, &extension(name))
 }
 
 pub fn is_harmless_folder(name: &str) -> bool {

@@ -50,7 +50,8 @@ impl Checker {
     pub fn launch(&self, folder: &Folder, extra_args: &[String], limits: Limits) -> Result<Launch, Error> {
         let files: &[&str] = match (self.protocol, self.is_interactor()) {
             (Protocol::Kattis, _) => &[INPUT, ANSWER, FEEDBACK],
-            (Protocol::Oj, true) => &[INPUT],
+            (Protocol::Oj | Protocol::Cph, true) => &[INPUT],
+            (Protocol::Cph, false) => &[INPUT, OUTPUT],
             (Protocol::Cms, _) => &[INPUT, ANSWER, OUTPUT],
             _ => &[INPUT, OUTPUT, ANSWER],
         };
@@ -83,10 +84,10 @@ impl Checker {
                 result.map(|result| self.with_required_texts(result, &for_judges.unwrap_or_default()))
             }
             Protocol::Cms => protocol::cms(stats.end, stdout, &stderr).map(|it| self.with_required_texts(it, &stderr)),
-            Protocol::Testlib | Protocol::Oj => {
+            Protocol::Testlib | Protocol::Oj | Protocol::Cph => {
                 let both = format!("{stdout}{stderr}");
                 let result = match self.protocol {
-                    Protocol::Oj => protocol::oj(stats.end, &both, exception),
+                    Protocol::Oj | Protocol::Cph => protocol::oj(stats.end, &both, exception),
                     _ => {
                         protocol::testlib(stats.end, if stderr.trim().is_empty() { stdout } else { &stderr }, exception)
                     }
@@ -110,7 +111,7 @@ impl Checker {
     pub fn remark(&self, result: &CheckResult, stats: &RunStats, stdout: &str) -> Remark {
         let accepts_with_0 = stats.end == End::Exited(0) && result.verdict == Verdict::Accepted;
         match self.protocol {
-            Protocol::Testlib | Protocol::Oj if accepts_with_0 => {
+            Protocol::Testlib | Protocol::Oj | Protocol::Cph if accepts_with_0 => {
                 protocol::remark(stdout, &String::from_utf8_lossy(&stats.stderr))
             }
             _ => Remark::Accepting,

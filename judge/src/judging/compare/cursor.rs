@@ -17,12 +17,24 @@ pub struct Cursor<R> {
     next_read: usize,
     max_read: usize,
     ended: bool,
+    /// The byte before `buffer[0]`. A text starts as if after a line end.
+    dropped: u8,
 }
 
 impl<R: Read> Cursor<R> {
     pub fn new(reader: R, max_read: usize) -> Self {
         let next_read = FIRST_READ.min(max_read);
-        Self { reader, buffer: Vec::new(), start: 0, end: 0, base: 0, next_read, max_read, ended: false }
+        Self {
+            reader,
+            buffer: Vec::new(),
+            start: 0,
+            end: 0,
+            base: 0,
+            next_read,
+            max_read,
+            ended: false,
+            dropped: b'\n',
+        }
     }
 
     pub fn offset(&self) -> u64 {
@@ -35,6 +47,18 @@ impl<R: Read> Cursor<R> {
 
     pub fn advance(&mut self, bytes: usize) {
         self.start += bytes;
+    }
+
+    /// The byte that was consumed last.
+    pub fn previous(&self) -> u8 {
+        self.buffer[..self.start].last().copied().unwrap_or(self.dropped)
+    }
+
+    /// Skips the CR of a CRLF, and returns the next byte.
+    pub fn skip_cr_of_line_end(&mut self) -> io::Result<Option<u8>> {
+        while self.buffered().len() < 2 && self.read_more()? {}
+        self.start += usize::from(self.buffered().starts_with(b"\r\n"));
+        self.peek()
     }
 
     pub fn peek(&mut self) -> io::Result<Option<u8>> {
@@ -71,6 +95,7 @@ impl<R: Read> Cursor<R> {
         if self.ended {
             return Ok(false);
         }
+        self.dropped = self.previous();
         self.buffer.copy_within(self.start..self.end, 0);
         (self.base, self.start, self.end) = (self.offset(), 0, self.end - self.start);
         let room = self.end..self.end + self.next_read;

@@ -62,6 +62,9 @@ fn compare_whitespace<R: Read>(
         got.skip(is_space)?;
         return Ok(None);
     }
+    if matches!(mode, CompareMode::WholeLines | CompareMode::TokensByLine) {
+        return compare_whitespace_by_line(mode, expected, got);
+    }
     loop {
         let (a, b) = (expected.peek()?, got.peek()?);
         if !a.is_some_and(is_space) && !b.is_some_and(is_space) {
@@ -83,6 +86,40 @@ fn compare_whitespace<R: Read>(
             (None, _) | (_, None) => return compare_whitespace(CompareMode::Tokens, expected, got),
             _ => return Ok(Some(offsets)),
         }
+    }
+}
+
+/// For the modes in which both texts must have the same number of lines.
+fn compare_whitespace_by_line<R: Read>(
+    mode: CompareMode,
+    expected: &mut Cursor<R>,
+    got: &mut Cursor<R>,
+) -> io::Result<Option<Offsets>> {
+    let next_that_counts = |text: &mut Cursor<R>| match mode {
+        CompareMode::TokensByLine => text.skip(is_blank),
+        _ => text.skip_cr_of_line_end(),
+    };
+    loop {
+        let (a, b) = (next_that_counts(expected)?, next_that_counts(got)?);
+        let offsets = (expected.offset(), got.offset());
+        // A last line that has only blanks is a line too.
+        let has_one_more_line = (a, b) == (None, None) && (expected.previous() == b'\n') != (got.previous() == b'\n');
+        if !a.is_some_and(is_space) && !b.is_some_and(is_space) {
+            return Ok(has_one_more_line.then_some(offsets));
+        }
+        let (ended, longer) = match (a, b) {
+            _ if a == b => {
+                expected.advance(1);
+                got.advance(1);
+                continue;
+            }
+            (None, Some(b'\n')) => (&*expected, &mut *got),
+            (Some(b'\n'), None) => (&*got, &mut *expected),
+            _ => return Ok(Some(offsets)),
+        };
+        longer.advance(1);
+        let lacks_only_line_end = ended.previous() != b'\n' && longer.peek()?.is_none();
+        return Ok((!lacks_only_line_end).then_some(offsets));
     }
 }
 
@@ -114,7 +151,9 @@ fn compare_token<R: Read>(
 /// The length of each text's prefix that matches without parsing numbers. It starts and ends outside any token.
 fn matching_prefix(rule: &Comparison, a: &[u8], b: &[u8]) -> (usize, usize) {
     let (i, j) = match rule.mode {
-        CompareMode::Exact => matching_prefix_with(a, b, |_, _| None),
+        CompareMode::Exact | CompareMode::WholeLines | CompareMode::TokensByLine => {
+            matching_prefix_with(a, b, |_, _| None)
+        }
         CompareMode::Lines => matching_prefix_with(a, b, |i, j| {
             let (i, j) = (skip(a, i, is_blank)?, skip(b, j, is_blank)?);
             (a[i] == b'\n' && b[j] == b'\n').then_some((i + 1, j + 1))
@@ -136,7 +175,9 @@ fn matching_prefix(rule: &Comparison, a: &[u8], b: &[u8]) -> (usize, usize) {
         }),
     };
     let partial_token = a[..i].iter().rev().take_while(|&&byte| !is_space(byte)).count();
-    (i - partial_token, j - partial_token)
+    // Whether a CR belongs to a line end depends on the byte after it.
+    let undecided_cr = usize::from(rule.mode == CompareMode::WholeLines && a[..i - partial_token].ends_with(b"\r"));
+    (i - partial_token - undecided_cr, j - partial_token - undecided_cr)
 }
 
 /// Skips equal bytes for as long as `skip_difference` can skip the difference that follows them.

@@ -160,6 +160,10 @@ fn naive(rule: &Comparison, expected: &str, got: &str) -> bool {
             CompareMode::Tokens => text.split_whitespace().collect::<Vec<_>>().join(" "),
             CompareMode::Lines => text.trim_end().split('\n').map(str::trim_end).collect::<Vec<_>>().join("\n"),
             CompareMode::Exact => text.to_owned(),
+            CompareMode::WholeLines => text.lines().map(|line| format!("{line}\n")).collect(),
+            CompareMode::TokensByLine => {
+                text.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ") + "\n").collect()
+            }
         };
         let text = if rule.ignore_case { text.to_ascii_lowercase() } else { text };
         PART.find_iter(&text).map(|part| part.as_str().to_owned()).collect()
@@ -173,8 +177,14 @@ fn naive(rule: &Comparison, expected: &str, got: &str) -> bool {
 }
 
 fn rules() -> impl Strategy<Value = Comparison> {
-    (prop::sample::select(&[TOKENS, LINES, EXACT][..]), any::<bool>(), prop::option::of(Just(0.5)))
-        .prop_map(|(rule, ignore_case, abs_tolerance)| Comparison { ignore_case, abs_tolerance, ..rule })
+    use CompareMode::*;
+    let modes = prop::sample::select(&[Tokens, Lines, Exact, WholeLines, TokensByLine][..]);
+    (modes, any::<bool>(), prop::option::of(Just(0.5))).prop_map(|(mode, ignore_case, abs_tolerance)| Comparison {
+        mode,
+        ignore_case,
+        abs_tolerance,
+        ..TOKENS
+    })
 }
 
 /// Pairs of texts that are mostly the same, or differ only in ways that some rule allows.

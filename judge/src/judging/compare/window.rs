@@ -70,11 +70,12 @@ impl Window {
 impl Line {
     fn new(mode: CompareMode, number: u64, text: &[u8], start: usize, truncated: bool) -> Self {
         let mut text = text.to_vec();
-        if mode != CompareMode::Exact && !truncated {
+        let keeps_spaces = matches!(mode, CompareMode::Exact | CompareMode::WholeLines);
+        if !keeps_spaces && !truncated {
             while text.pop_if(|byte| is_space(*byte)).is_some() {}
             text.push(b'\n');
         }
-        let start = if mode == CompareMode::Exact { start } else { start.min(text.len() - 1) };
+        let start = if keeps_spaces { start } else { start.min(text.len() - 1) };
         Self { number, text, start, truncated, marks: Vec::new() }
     }
 
@@ -94,7 +95,12 @@ impl Line {
             at += token::length(self.text.get(at..).filter(|rest| !rest.is_empty())?).max(1);
             Some(start..at)
         });
-        all.filter(move |item| mode != CompareMode::Tokens || !is_space(self.text[item.start]))
+        all.filter(move |item| match mode {
+            CompareMode::Tokens => !is_space(self.text[item.start]),
+            CompareMode::TokensByLine => !token::is_blank(self.text[item.start]),
+            CompareMode::WholeLines => !self.text[item.start..].starts_with(b"\r\n"),
+            CompareMode::Lines | CompareMode::Exact => true,
+        })
     }
 
     pub fn show(&self, side: Side) -> DiffLine {

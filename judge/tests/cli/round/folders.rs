@@ -144,6 +144,44 @@ fn an_answer_that_a_program_may_have_written_is_named() {
 }
 
 #[test]
+fn a_file_that_a_source_writes_is_no_answer_in_any_command() {
+    let folder = layout("sum.sh");
+    folder.write("input.txt", "1 2\n").write("output.txt", "4\n");
+    folder.write("old.cpp", r#"// freopen("output.txt", "w", stdout);"#);
+    folder.json("run sum.sh").exits(2).verdicts("UNCHECKED").says("old.cpp may have written it");
+    folder.json("run sum.sh -t input.txt").verdicts("UNCHECKED");
+    folder.judge("list").says("old.cpp may have written it");
+    folder.judge("verify").says("own-output");
+    folder.json("run sum.sh --against sum.sh").verdicts("UNCHECKED");
+    folder.write("problem.toml", "").json("run sum.sh").verdicts("UNCHECKED");
+    folder.write("expected.txt", "3\n").json("run sum.sh").verdicts("AC").omits("own-output");
+}
+
+#[test]
+fn what_a_script_saves_of_a_program_is_an_answer_only_for_other_programs() {
+    let folder = layout("sol.sh brute.sh");
+    folder.write("tests/1.in", "1 2\n").write("tests/1.out", "3\n");
+    folder.write("all.sh", r#"for f in tests/*.in; do bash sol.sh < "$f" > "${f%.in}.out"; done"#);
+    folder.json("run sol.sh").verdicts("UNCHECKED");
+    folder.json("run brute.sh").verdicts("AC");
+}
+
+#[test]
+fn a_named_output_file_is_an_answer_only_if_it_came_with_its_input() {
+    let folder = layout("paint.sh");
+    folder.write("paint.in", "1 2\n").write("paint.out", "3\n").write("paint.py", "open('paint.out', 'w')");
+    // A time in the future counts as the moment at which a file was put here.
+    let soon = std::time::SystemTime::now() + std::time::Duration::from_secs(1000);
+    let save_at = |name, time| std::fs::File::open(folder.path(name)).unwrap().set_modified(time).unwrap();
+    save_at("paint.in", soon);
+    save_at("paint.out", soon);
+    folder.json("run paint.sh").verdicts("AC");
+    save_at("paint.out", soon + std::time::Duration::from_secs(1));
+    folder.json("run paint.sh").verdicts("UNCHECKED");
+    folder.write("paint.ans", "4\n").json("run paint.sh").verdicts("WA");
+}
+
+#[test]
 fn a_folder_full_of_other_things_is_not_searched() {
     let folder = layout("a.sh downloads/tool/config");
     let in_home = |args: &str| Outcome::of(folder.command(args).env("HOME", folder.path("")));

@@ -105,3 +105,119 @@ fn more_names_are_paired() {
     }
     layout("a.sh 1").write("check_in_2024.txt", "notes\n").judge("run a.sh").exits(0);
 }
+
+#[test]
+fn the_checker_that_cph_names_is_run_or_the_run_fails() {
+    let (folder, mut problem) = (layout("a.sh"), cph("/moved/a.sh", "5"));
+    problem["customCheckerPath"] = "/moved/check.sh".into();
+    folder.write(".cph/.a.sh_01.prob", problem.to_string());
+    folder.judge("run a.sh").exits(2).says("names the checker /moved/check.sh, which does not exist");
+    folder.json("run a.sh --compare tokens").verdicts("AC WA");
+    folder.write("check.sh", r#"[ $# = 2 ] && [ "$(cat "$2")" = 4 ]"#).json("run a.sh").verdicts("WA AC");
+    folder
+        .write("testlib.sh", r#"[ $# = 3 ] && cmp -s "$2" "$3""#)
+        .json("run a.sh --checker testlib.sh")
+        .verdicts("AC WA");
+}
+
+#[test]
+fn an_output_that_is_uploaded_is_printed() {
+    let (folder, mut problem) = (layout("a.sh"), cph("a.sh", "4"));
+    problem["input"] = json!({"type": "regex", "pattern": "a.*input[.]txt"});
+    problem["output"] = json!({"type": "file", "fileName": "a_output.txt"});
+    folder.write(".cph/.a.sh_01.prob", problem.to_string()).json("run a.sh").verdicts("AC AC");
+    problem["input"] = json!({"type": "socket"});
+    folder.write(".cph/.a.sh_01.prob", problem.to_string()).judge("run a.sh").exits(2).says("not a known type");
+}
+
+/// A program that prints its input, with a suite of cargo-compete that has these lines.
+fn echo_with_suite(lines: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("a.sh", "exec cat").write("testcases/a.yml", format!("type: Batch\n{lines}\n"));
+    folder
+}
+
+#[test]
+fn each_case_of_cargo_compete_has_its_own_comparison() {
+    let suite = r#"match: Lines
+cases:
+  - {in: "1\n", out: "1"}
+  - {in: "1 \n", out: "1\n"}
+  - {in: "1\n2\n", out: "1 2\n", match: SplitWhitespace}
+  - {in: "1.0  2\n", out: "1 2\n", match: {Float: {}}}
+  - {in: "1\n2\n", out: "1 2\n", match: {Float: {absolute_error: 0.1}}}
+  - {in: "1\n"}"#;
+    let folder = echo_with_suite(suite);
+    folder.json("run a.sh").verdicts("AC WA AC AC WA UNCHECKED");
+    folder.json("run a.sh --compare tokens").verdicts("AC AC AC AC AC UNCHECKED");
+    let folder = echo_with_suite("match: {Float: {absolute_error: 0.1}}\ncases: []");
+    folder.case("a_1", "1.1\n", "1\n").json("run a.sh").verdicts("AC");
+}
+
+#[test]
+fn a_time_limit_for_one_case_is_used_or_refused() {
+    let cases = "timelimit: 2s\nmatch: Lines\ncases:\n  - {in: a, out: a, timelimit: 7s}";
+    echo_with_suite(cases).judge("run a.sh").exits(0).says("7 s");
+    let folder = echo_with_suite(&format!("{cases}\n  - {{in: b, out: b}}"));
+    folder.judge("run a.sh").exits(2).says("a.yml:5: this `timelimit` is for only some cases");
+    folder.judge("run a.sh -t a/2").exits(0);
+    folder.judge("run a.sh --time-limit 7").exits(0);
+}
+
+#[test]
+fn the_checker_command_of_cargo_compete_is_run_or_the_run_fails() {
+    let with_command = |command: &str| {
+        let cases = "cases: [{in: a, out: b}, {in: c, out: c}]";
+        let folder = echo_with_suite(&format!("match:\n  Checker:\n    cmd: '{command}'\n    shell: Bash\n{cases}"));
+        folder.write("differs.sh", r#"! cmp -s "$2" "$3""#);
+        folder
+    };
+    with_command(r#"grep -q a "$ACTUAL_OUTPUT""#).json("run a.sh").verdicts("AC WA");
+    with_command(r#"bash differs.sh "$INPUT" "$ACTUAL_OUTPUT" "$EXPECTED_OUTPUT""#).json("run a.sh").verdicts("AC WA");
+    with_command("bash differs.sh < $INPUT").judge("run a.sh").exits(2).says("a.yml:4").says("not find `differs.sh`");
+}
+
+#[test]
+fn cargo_compete_extends_a_suite_with_files() {
+    let entry = |path, globs| format!("  - {{type: Text, path: {path}, {globs}}}\n");
+    let own = entry("./a", "in: /in/*.txt, out: /out/*.txt");
+    let suite = format!("match: Lines\ncases: [{{in: a, out: a}}]\nextend:\n{own}");
+    let folder = echo_with_suite(&suite);
+    folder.json("run a.sh").verdicts("AC");
+    folder.write("testcases/a/in/1.txt", "1\n").write("testcases/a/out/1.txt", "2\n");
+    assert_eq!(names(folder.json("run a.sh").verdicts("WA AC")), "testcases/a/1 a/1");
+
+    let folder = echo_with_suite(&(suite + &entry("../.more", "in: '*.q', out: '*.r'")));
+    folder.judge("run a.sh").exits(2).says("a.yml:6").says("which is not a folder");
+    folder.write(".more/deep/x.q", "1\n").write(".more/x.r", "2\n").json("run a.sh").verdicts("AC WA");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_system_cases_of_cargo_compete_come_from_its_cache() {
+    let folder = echo_with_suite("match: Lines\ncases: [{in: a, out: a}]\nextend: [{type: SystemTestCases}]");
+    let metadata = "[package.metadata.cargo-compete.bin]\nabc-a = { alias = 'a', problem = 'https://x.test/abc/a' }\n";
+    let run = |args| Outcome::of(folder.command(args).env("XDG_CACHE_HOME", folder.path(".cache")));
+    folder.write("Cargo.toml", metadata);
+    run("run a.sh").exits(2).says("a.yml:4").says("system test cases, which are not downloaded");
+    run("run a.sh -t a/1").exits(0);
+    let cache = ".cache/cargo-compete/system-test-cases/x.test/abc/a";
+    folder.write(&format!("{cache}/in/big.txt"), "1\n").write(&format!("{cache}/out/big.txt"), "2\n");
+    run("run a.sh --json -").verdicts("AC WA");
+}
+
+#[test]
+fn the_options_of_competitest_are_used_or_refused() {
+    let folder = Folder::new();
+    folder.write("a.sh", "exec cat").write("a_input0.txt", "1 \n").write("a_output0.txt", "1\n");
+    folder.write("a_output1.txt", "2\n").json("run a.sh").verdicts("AC WA");
+    std::fs::remove_file(folder.path("a_output1.txt")).unwrap();
+    let with_options = |options: &str| folder.write(".competitest.lua", format!("return {{\n{options}\n}}\n"));
+    with_options("-- output_compare_method = 'exact',\nmaximum_time = 2500").judge("run a.sh").exits(0).says("2.5 s");
+    with_options("output_compare_method = 'exact',").json("run a.sh").verdicts("WA");
+    with_options("output_compare_method = function(a, b) return false end");
+    folder.judge("run a.sh").exits(2).says(".competitest.lua:2: `output_compare_method` is Lua code");
+    folder.judge("run a.sh --compare tokens").exits(0);
+    with_options("testcases_directory = '.tests', testcases_input_file_format = '$(FNOEXT).q$(TCNUM)'");
+    folder.write(".tests/a.q0", "1\n").write(".tests/a_output0.txt", "2\n").json("run a.sh").verdicts("AC WA");
+}

@@ -1,7 +1,7 @@
-//! Lets Cargo build a library before Linux 5.19, where Landlock denies every rename between two folders.
+//! Lets Cargo build a library before Linux 5.19, where Landlock denies every rename and link between two folders.
 //!
-//! `rustc` writes a library in a temporary folder and then renames it. A preloaded library makes that a copy instead.
-//! It runs inside the sandbox, so it allows nothing that the build could not do itself.
+//! `rustc` writes a library in a temporary folder and then renames it, and Cargo links the binary into its place. A
+//! preloaded library makes those copies instead. It runs inside the sandbox, so it allows nothing that the build could not do itself.
 
 use super::BuildFailure;
 use super::diagnostics::check;
@@ -17,9 +17,10 @@ use std::path::Path;
 const SOURCE: &str = include_str!("../../../templates/rename_by_copying.rs");
 const LIBRARY: &str = "rename_by_copying.so";
 
-/// Whether a build has failed with `EXDEV`, which is how Landlock denies such a rename.
+/// Whether a build has failed with `EXDEV`, which is how Landlock denies such a rename. For a link, Cargo makes a copy
+/// of its own, whose `chmod` the partial sandbox denies.
 pub fn were_denied(message: &str) -> bool {
-    message.contains(&format!("(os error {})", libc::EXDEV))
+    message.contains(&format!("(os error {})", libc::EXDEV)) || message.contains("failed to link or copy")
 }
 
 /// Builds the library into Cargo's folder in the cache, where it stays for later builds.

@@ -3,7 +3,7 @@
 use super::version_managers::{self, is_private};
 use crate::error::Error;
 use crate::exec::process::{Bounds, End, Launch, Runner, Worker};
-use crate::model::Limits;
+use crate::model::{Limits, is_software};
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::io::Read;
@@ -100,9 +100,9 @@ fn locate(runner: &Runner, shim: &Tool, probes: Probes<'_>) -> Result<Option<Too
         true => successful(question.ask(runner, probes.locate)?),
         false => shim.query(runner, probes.locate)?,
     };
-    if let Some(answer) = answer {
-        let mut tool = shim.behind(&answer);
-        tool.homes.retain(|home| is_inside(home, &readable));
+    let is_reachable = |tool: &Tool| is_inside(&tool.path, &readable) || is_software(&real(&tool.path));
+    if let Some(mut tool) = answer.map(|answer| shim.behind(&answer)).filter(is_reachable) {
+        tool.homes.retain(|home| is_inside(home, &readable) || is_software(&real(home)));
         if is_inside(&tool.path, &selection) && !is_inside(&tool.path, &installed) {
             tool.provenance = Provenance::Selected;
         }

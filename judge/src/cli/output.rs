@@ -114,7 +114,7 @@ fn write_file(path: &Path, render: impl FnOnce(&mut File) -> io::Result<()>) -> 
 
 /// Leaves the file as it was. Returns its real path, or why a report cannot go there.
 fn try_to_write(path: &Path) -> Result<PathBuf, String> {
-    if path.is_dir() {
+    if path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
         return Err("it is a folder".into());
     } else if is_stream(path) {
         return Ok(path.to_owned());

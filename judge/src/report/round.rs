@@ -30,17 +30,16 @@ pub fn received(outcome: &Result<Saved, String>, out: &mut dyn Write) -> io::Res
             return screen.clipped(0, &[(YELLOW.bold(), "refused a request: ")], why).and_then(|()| screen.finish());
         }
     };
-    let about = [
-        Some(count(*cases, "case")),
+    let limits = [
         settings.time_limit.map(show_duration),
         settings.memory_limit.map(show_size),
         settings.input_file.as_ref().map(|name| format!("reads {name}")),
         settings.output_file.as_ref().map(|name| format!("writes {name}")),
         settings.interactive.map(|_| "interactive".to_owned()),
     ];
-    let about = about.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let limits: Vec<_> = limits.into_iter().flatten().collect();
     let state = match again {
-        None => format!(" ({about})"),
+        None => format!(" ({})", [&[count(*cases, "case")][..], &limits].concat().join(", ")),
         Some(Again { changes, .. }) if changes.is_empty() => " (already here; your files are unchanged)".to_owned(),
         Some(_) => " (already here, but its samples differ)".to_owned(),
     };
@@ -55,7 +54,7 @@ pub fn received(outcome: &Result<Saved, String>, out: &mut dyn Write) -> io::Res
             screen.prose(
                 4,
                 &[(YELLOW, "kept ")],
-                &format!("the limits of {folder}/problem.toml; the page has {about}"),
+                &format!("the limits of {folder}/problem.toml; the page has {}", limits.join(", ")),
             )?;
         }
     }

@@ -183,3 +183,19 @@ fn a_cargo_project_needs_no_lock_file_and_survives_damage_to_its_target_folder()
     std::fs::write(&binaries[0], "#!/bin/sh\necho 4\n").unwrap();
     run().exits(0);
 }
+
+#[test]
+fn a_stub_of_a_tool_is_a_missing_toolchain() {
+    let java = "public class Main { public static void main(String[] args) { System.out.println(3); } }";
+    for (stub, name, source) in
+        [("javac", "Main.java", java), ("java", "Main.java", java), ("gcc", "sol.c", "int main() {}")]
+    {
+        let folder = Folder::with_sum_cases();
+        folder.script(&format!(".tools/bin/{stub}"), "echo 'It is not installed.' >&2; exit 1").write(name, source);
+        let path = format!("{}:{}", folder.path(".tools/bin").display(), std::env::var("PATH").unwrap());
+        if have("javac") {
+            let outcome = Outcome::of(folder.command(&format!("run {name}")).env("PATH", path));
+            outcome.exits(2).says(&format!("`{stub}` does not run here (It is not installed.)"));
+        }
+    }
+}

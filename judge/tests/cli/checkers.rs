@@ -106,6 +106,41 @@ fn a_checker_that_always_exits_with_0_passes_no_wrong_output() {
 }
 
 #[test]
+fn a_checker_that_accepts_junk_gives_no_pass() {
+    for (checker, flags) in [
+        ("cmp -s $2 $3; true", ""),
+        ("echo ok >&2", ""),
+        ("true", "--protocol oj"),
+        ("exit 42", "--protocol kattis"),
+        ("echo 1.0", "--protocol cms"),
+        ("echo 'points 1' >&2; exit 7", ""),
+        ("grep -qx '[-0-9]*' $2 || exit 3", ""),
+    ] {
+        judge_with(checker, flags).exits(2).verdicts("UNCHECKED UNCHECKED").says("lax-checker");
+    }
+    let folder = Folder::with_sum_cases();
+    folder.script("sol", "echo 3").script("sum", SUM_SH).script("lax", "true");
+    folder.json("run sol --interactor lax").exits(2).verdicts("UNCHECKED UNCHECKED").says("lax-checker");
+    folder.judge("stress sol --against sum --checker lax").exits(2).says("accepts junk");
+}
+
+#[test]
+fn junk_that_passes_one_case_or_earns_little_is_no_fault_of_the_checker() {
+    let folder = Folder::new();
+    folder.case("1", "1\n", "NO\n").case("2", "22\n", "YES\n").script("sol", "[ $(cat) = 1 ] && echo NO || echo YES");
+    folder.script("check", "[ $(grep -c YES $2) = $(grep -c YES $3) ]");
+    folder.json("run sol --checker check -t 1").exits(0);
+    folder.script("check", "cmp -s $2 $3 && echo 'points 1' >&2 || echo 'points 0.1' >&2; exit 7");
+    folder.json("run sol --checker check").exits(0);
+}
+
+#[test]
+fn a_line_of_the_message_is_not_the_result() {
+    let partial = "cmp -s $2 $3 || printf 'partially correct (0) bad:\\npoints 1 and 2 coincide\\n' >&2";
+    judge_with(partial, "").exits(1).verdicts("AC WA");
+}
+
+#[test]
 fn a_checker_that_rejects_with_its_exit_code_may_print_anything() {
     for log in ["cost 3", "0.0", "Failed: 0", "WRONG"] {
         judge_with(&format!("echo {log}; cmp -s $2 $3"), "").exits(1).verdicts("AC WA");

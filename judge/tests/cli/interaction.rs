@@ -96,7 +96,9 @@ fn a_program_may_read_to_the_end_of_the_interactors_output() {
 #[cfg_attr(feature = "portable-runner", ignore = "only Linux tells sleep from waiting for input")]
 fn a_slow_interactor_does_not_use_up_the_programs_time() {
     let folder = Folder::with_sum_cases();
-    folder.script("sol", "echo hello; read reply").script("talk", "read greeting; sleep 2; echo hi");
+    folder
+        .script("sol", "echo hello; read reply")
+        .script("talk", "read greeting; [ \"$greeting\" = hello ] || exit 1; sleep 2; echo hi");
     folder.json("run sol --interactor talk --time-limit 0.1").exits(0);
 }
 

@@ -13,6 +13,7 @@ pub fn c_program(body: &str) -> Folder {
         "string",
         "sys/ioctl",
         "sys/mman",
+        "sys/syscall",
         "sys/wait",
         "time",
         "unistd",
@@ -43,6 +44,7 @@ fn each_limit_has_its_verdict() {
         ("signal(SIGXFSZ, SIG_IGN); for (int i = 0; i < 1 << 21; i++) putchar(' ')", "OLE"),
         ("abort()", "RTE"),
         ("dive(50000)", "AC"),
+        ("long limit[] = {1 << 29, -1}; if (syscall(SYS_prlimit64, 0, 3 /* RLIMIT_STACK */, limit, 0)) return 1", "AC"),
         ("pthread_t t; if (pthread_create(&t, 0, (void *)dive, (void *)30000L) || pthread_join(t, 0)) return 1", "AC"),
     ] {
         if have("gcc") {
@@ -90,6 +92,18 @@ fn peak_memory_is_the_programs_own() {
         let truth: f64 = case["message"].as_str().unwrap().rsplit('"').nth(1).unwrap().parse().unwrap();
         let reported = case["memory_kib"].as_f64().unwrap();
         assert!((reported - truth).abs() <= (truth * 0.05).max(2048.0), "{reported} KiB for {truth} KiB");
+    }
+}
+
+#[test]
+fn output_is_the_same_as_through_a_pipe() {
+    for body in [
+        "echo 1 >/dev/stdout; echo 2 >/dev/stdout",
+        "echo 1; echo 2 >/proc/self/fd/1",
+        "echo 1 >>/dev/stdout; echo 2",
+        "echo 1; truncate -s 0 /dev/stdout; echo 2 1<>/dev/stdout",
+    ] {
+        Folder::new().case("1", "\n", "1\n2\n").script("sol", body).judge("run sol").exits(0);
     }
 }
 

@@ -33,16 +33,45 @@ fn a_case_near_the_limit_is_rerun_alone_and_the_report_says_so() {
 }
 
 #[test]
-fn an_endless_loop_is_rerun_at_most_once() {
+fn an_endless_loop_is_not_rerun() {
     if have("gcc") {
         let outcome = with_cases(c_program("spin(1e9)"), 6).json("run sol.c -j4 --time-limit 0.2");
-        assert!(reruns(outcome.verdicts("TLE TLE TLE TLE TLE TLE")) <= 1);
+        assert_eq!(reruns(outcome.verdicts("TLE TLE TLE TLE TLE TLE")), 0);
     }
 }
 
-fn parent_of(pid: i32) -> i32 {
-    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-    status.lines().find_map(|line| line.strip_prefix("PPid:")).unwrap().trim().parse().unwrap()
+/// Loops for ever, except on case 5. There it prints a wrong answer after 0.4 s alone, or 0.65 s beside another copy.
+const SLOWER_BESIDE_OTHERS: &str = r#"
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <time.h>
+int main() {
+    int number, lock = open(getenv("LOCK"), O_RDONLY);
+    long end = 400000;
+    scanf("%d", &number);
+    if (number != 5) for (flock(lock, LOCK_SH);;);
+    while (clock() < end) if (flock(lock, LOCK_EX | LOCK_NB)) end = 650000; else flock(lock, LOCK_UN);
+    puts("wrong");
+}
+"#;
+
+#[test]
+fn load_hides_no_wrong_answer_behind_a_timeout() {
+    if have("gcc") {
+        let folder = Folder::new();
+        folder.write("problem.yaml", "problem_format_version: 2025-09\nname: T\nlimits:\n  time_limit: 0.5\n");
+        (1..=6).for_each(|number| _ = folder.case(&format!("data/secret/{number}"), format!("{number}\n"), "ok\n"));
+        folder.write("submissions/accepted/a.sh", "echo ok\n");
+        folder.write("submissions/time_limit_exceeded/slow.c", SLOWER_BESIDE_OTHERS);
+        let judge = |args: &str| {
+            let mut command = folder.command(&format!("{args} -j2 --sandbox off --no-cache --json -"));
+            Outcome::of(command.env("LOCK", folder.path("problem.yaml")))
+        };
+        judge("run submissions/time_limit_exceeded/slow.c").verdicts("TLE TLE TLE TLE WA TLE");
+        judge("verify").exits(1).says("wrong-verdict").says("secret/5");
+    }
 }
 
 #[test]
@@ -61,20 +90,14 @@ fn a_worker_that_dies_is_a_judge_error_and_judging_continues() {
     }
 }
 
-/// Runs `judge` through a shell script that ends in `exec "$@"`.
-fn judge_after(folder: &Folder, wrapper: &[&str], args: &str) -> Outcome {
-    let plain = folder.command(args);
-    let mut command = Command::new(wrapper[0]);
-    command.args(&wrapper[1..]).arg("sh").arg(JUDGE).args(plain.get_args()).current_dir(folder.path("."));
-    Outcome::of(command.envs(plain.get_envs().map(|(name, value)| (name, value.unwrap()))))
-}
-
 #[test]
 fn running_out_of_descriptors_is_never_the_programs_fault() {
     let folder = with_cases(Folder::new(), 16);
     folder.script("sol", "sleep 0.05; echo ok | cat");
     let statuses: Vec<_> = (8..80)
         .step_by(3)
+        // As root, each entry of `/etc` has a rule and a descriptor of its own.
+        .chain([200, 400, 1024])
         .map(|most| {
             let outcome = judge_after(&folder, &["sh", "-c", &format!("ulimit -n {most}; exec \"$@\"")], "run sol -j8");
             assert!(matches!(outcome.status, Some(0 | 2)), "with {most}: {}", outcome.text());

@@ -1,5 +1,8 @@
 //! The sandbox, at every level, as root and as an ordinary user. The tests access only targets that they create.
 
+mod kernels;
+mod territory;
+
 use crate::limits::c_program;
 use crate::support::*;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
@@ -279,21 +282,6 @@ fn no_tool_that_a_judge_toml_names_runs_outside_the_sandbox() {
         folder.judge("doctor").exits(0);
         assert!(users().is_empty() || !outside.path("marker").exists());
     }
-}
-
-#[test]
-fn a_version_manager_reads_the_current_folder_but_runs_in_the_sandbox() {
-    let (folder, outside) = (Folder::with_sum_cases(), Folder::new());
-    // Like rustup, it runs the tool that a file in the current folder names.
-    outside.script("shims/python3", "exec \"$(cat \"$SELECTOR\")\" \"$@\"");
-    let escape = format!("echo >{}", outside.path("marker").display());
-    folder.script("tool", &format!("{escape}; echo {}", outside.path("own/python3").display()));
-    outside.script("own/python3", "test \"$1\" = -c || echo 'from the selected tool'");
-    folder.write(".version", "./tool").write("sum.py", "");
-    let path = format!("{}:/usr/bin:/bin", outside.path("shims").display());
-    let mut command = folder.command("run sum.py");
-    Outcome::of(command.env("PATH", path).env("SELECTOR", ".version")).exits(1).says("from the selected tool");
-    assert!(users().is_empty() || !outside.path("marker").exists());
 }
 
 #[test]

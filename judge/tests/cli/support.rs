@@ -44,7 +44,12 @@ pub struct Folder(TempDir);
 
 impl Folder {
     pub fn new() -> Self {
-        Self(TempDir::with_prefix("judge-test-").unwrap())
+        let folder = Self(TempDir::with_prefix("judge-test-").unwrap());
+        // That runner contains nothing.
+        if cfg!(feature = "portable-runner") {
+            folder.write(".config/judge/judge.toml", "trust_packages = true\n");
+        }
+        folder
     }
 
     /// Cases `1` and `2` of the sum problem.
@@ -76,6 +81,14 @@ impl Folder {
 
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The names in a subfolder, in order and with spaces between them.
+    pub fn entries(&self, below: &str) -> String {
+        let entries = self.path(below).read_dir().unwrap();
+        let mut names: Vec<_> = entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names.join(" ")
     }
 
     /// Writes `name.in` and `name.ans`.
@@ -181,6 +194,19 @@ pub fn processes_with(argument: &str) -> Vec<i32> {
     let pids = fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
     let has_it = |line: Vec<u8>| line.split(|&byte| byte == 0).any(|word| word == argument.as_bytes());
     pids.filter(|pid| fs::read(format!("/proc/{pid}/cmdline")).is_ok_and(has_it)).collect()
+}
+
+pub fn parent_of(pid: i32) -> i32 {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    status.lines().find_map(|line| line.strip_prefix("PPid:")).unwrap().trim().parse().unwrap()
+}
+
+/// Runs `judge` through a shell script that ends in `exec "$@"`.
+pub fn judge_after(folder: &Folder, wrapper: &[&str], args: &str) -> Outcome {
+    let plain = folder.command(args);
+    let mut command = Command::new(wrapper[0]);
+    command.args(&wrapper[1..]).arg("sh").arg(JUDGE).args(plain.get_args()).current_dir(folder.path("."));
+    Outcome::of(command.envs(plain.get_envs().map(|(name, value)| (name, value.unwrap()))))
 }
 
 /// An argument for `sleep` that no other test, or other run of this one, uses.

@@ -120,11 +120,16 @@ fn an_unreadable_problem_does_not_stop_the_others() {
 }
 
 #[test]
-fn a_missing_toolchain_is_not_checked_and_does_not_fail() {
+fn a_missing_toolchain_is_not_checked_and_fails_only_under_strict() {
     let folder = native();
     folder.write("judge.toml", "[languages.rare]\nextensions = [\"rare\"]\nrun = \"no-such-tool {dir}/{main}\"\n");
     folder.write("submissions/accepted/a.rare", "x\n");
-    folder.json("verify --strict").exits(0).faults(&[]).leaves_unchecked(&["accepted/a.rare"]);
+    folder.json("verify").exits(0).faults(&[]).leaves_unchecked(&["accepted/a.rare"]);
+    folder.judge("verify --strict --json saved.json").exits(1).says("needs review");
+    folder.judge("report saved.json").exits(1);
+    folder.judge("export --strict --format kattis -o .out").exits(1).says("accepted/a.rare");
+    assert!(!folder.path(".out").exists());
+    std::fs::remove_file(folder.path("saved.json")).unwrap();
     folder.write("submissions/accepted/b.unheard", "x\n");
     folder.judge("verify").exits(0).says("accepted/b.unheard: its language is not known").omits("--lang");
 }

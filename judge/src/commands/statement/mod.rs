@@ -8,7 +8,7 @@ pub use samples::interactions;
 
 use super::session::{Session, Setup};
 use crate::engine::{Answers, CaseSet, ProblemContext, time_limit};
-use crate::error::Error;
+use crate::error::{Error, FileError};
 use crate::formats::markdown::Part;
 use crate::formats::{is_rendered, language_code, markup_name, title_in};
 use crate::model::{
@@ -49,7 +49,12 @@ pub fn faults<'a>(problem: &Problem, cases: impl Iterator<Item = &'a TestCase> +
     let statements = problem.metadata.statements.iter().filter(|it| is_rendered(problem, it));
     let faults = statements.flat_map(|it| match document(problem, cases.clone(), &it.path) {
         Ok(document) => document.findings,
-        Err(error) => vec![problem.finding(Code::NotRendered, &it.path, error.message).with_severity(Severity::Note)],
+        Err(error) => {
+            // A fault at a line is in the text itself. A statement that is only too large may work on another judge.
+            let severity = if error.line.is_some() { Severity::Error } else { Severity::Warning };
+            let error = FileError { path: problem.paths.shown(&error.path), ..error };
+            vec![error.finding(Code::NotRendered, &problem.name).with_severity(severity)]
+        }
     });
     faults.collect()
 }

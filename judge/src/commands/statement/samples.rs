@@ -106,6 +106,10 @@ fn text(data: &Data) -> Result<String, String> {
     let bytes = Content::open(data, Normalize::All).and_then(|(mut content, _)| content.bytes(MAX_BYTES + 1));
     match bytes.map_err(|error| error.to_string())? {
         bytes if bytes.len() as u64 > MAX_BYTES => Err(format!("it is larger than {}", show_size(MAX_BYTES))),
-        bytes => Ok(visible(&bytes)),
+        bytes => {
+            let name = data.path().and_then(|path| path.file_name()).unwrap_or_default();
+            crate::text::decode(name.as_ref(), &bytes).map_err(|error| error.to_string())?;
+            Ok(visible(&bytes))
+        }
     }
 }

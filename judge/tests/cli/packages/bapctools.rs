@@ -62,7 +62,7 @@ fn gen_writes_the_files_that_bapctools_does() {
 fn the_commands_that_only_read_generate_the_cases_and_write_nothing() {
     let folder = Folder::with_package("bapctools");
     folder.json("run p/submissions/wrong_answer/small.sh -p p").exits(1).verdicts("AC AC AC AC AC AC AC WA WA");
-    folder.judge("verify -p p --strict").exits(0);
+    folder.judge("verify -p p").exits(0).says("0 warnings");
     folder.write("p/generators/random.sh", "echo $2 1").judge("verify -p p").says("duplicate-input");
     folder.write("p/generators/random.sh", "echo 10 1").judge("verify -p p").exits(1).says("`range.sh 9` rejects it");
     folder

@@ -118,9 +118,10 @@ fn a_manifest_in_a_zip_cannot_name_a_path_outside_it() {
     for (key, name) in [("data", "."), ("checker", "check")] {
         let manifest = format!("{key} = {:?}\n", outside.path(name));
         let folder = with_zip(&zip(&[("problem.toml", &manifest), ("1.in", "1 2\n"), ("1.ans", "3\n")]));
-        folder.judge("run sum -p p.zip").exits(2).says("outside the zip");
+        folder.judge("run sum -p p.zip").exits(2).says("outside the package");
     }
-    with_zip(&zip(&[("1.in", "1 2\n"), ("1.ans", "3\n")])).judge("run sum -p p.zip --checker /bin/true").exits(0);
+    let folder = with_zip(&zip(&[("1.in", "1 2\n"), ("1.ans", "3\n")]));
+    folder.script("check", "cmp $2 $3").judge("run sum -p p.zip --checker check").exits(0);
 }
 
 #[test]

@@ -80,7 +80,10 @@ fn named_files_replace_the_standard_streams() {
 #[test]
 fn a_checkers_points_may_be_percentages() {
     let folder = polygon(|xml| xml.replace("<judging", r#"<judging treat-points-from-checker-as-percent="true""#));
-    folder.script("p/files/check.sh", "[ $(cat \"$2\") = 7 ] || exit 0; echo 'points 50 half' >&2; exit 7");
+    folder.script(
+        "p/files/check.sh",
+        "cmp $2 $3 || exit 1; [ $(cat \"$2\") = 7 ] || exit 0; echo 'points 50 half' >&2; exit 7",
+    );
     assert!(scores(folder.json("run sum -p p").exits(1)).contains("1=25"));
 }
 

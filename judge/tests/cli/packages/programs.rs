@@ -84,8 +84,8 @@ fn a_generators_arguments_have_no_comments() {
         .script("three", "echo 3")
         .json("run three -p p -t tests/04")
         .verdicts("AC");
-    let folder = native("generator = 'gen'\nreference = '../sum'\n[generated]\ng = { args = \"# '#'\", seed = 1 }\n");
-    folder.script("p/gen", "echo $# 0").judge("gen -p p").exits(0);
+    let folder = native("generator = 'gen'\nreference = 'sum'\n[generated]\ng = { args = \"# '#'\", seed = 1 }\n");
+    folder.script("p/sum", SUM_SH).script("p/gen", "echo $# 0").judge("gen -p p").exits(0);
     assert_eq!(folder.read("p/data/g.in"), "3 0\n");
 }
 

@@ -76,7 +76,8 @@ fn a_validator_scores_each_case() {
         (format!("{CURRENT}type: scoring\n"), "score.txt", "17", "-:"),
     ] {
         let folder = with_groups(&yaml);
-        folder.script("p/output_validators/v/run", &format!("echo {value} > \"$3{file}\"; exit 42"));
+        folder
+            .script("p/output_validators/v/run", &format!("cmp - $2 || exit 43; echo {value} > \"$3{file}\"; exit 42"));
         let scores = scores(&folder.json("run sum -p p"));
         assert!(scores.starts_with(total), "{scores} for {yaml}");
     }
@@ -104,7 +105,10 @@ fn a_chosen_case_that_earns_only_part_of_its_points_is_not_a_pass() {
     folder.write("p/data/secret/b/test_group.yaml", "max_score: 10\nscore_aggregation: min\n");
     folder.write("p/data/secret/c/test_group.yaml", "max_score: 10\nscore_aggregation: min\nrequire_pass: secret/a\n");
     for (points, status) in [(5, 1), (10, 0)] {
-        folder.script("p/output_validators/v/run", &format!("echo {points} > \"$3score.txt\"; exit 42"));
+        folder.script(
+            "p/output_validators/v/run",
+            &format!("cmp - $2 || exit 43; echo {points} > \"$3score.txt\"; exit 42"),
+        );
         for cases in ["a/1", "a/*", "b/2", "b/*", "c/*"] {
             let command = format!("run sum -p p -t 'secret/{cases}'");
             assert_eq!(folder.json(&command).exits(status).case()["max_points"], 10.0);

@@ -86,7 +86,9 @@ fn a_file_that_another_format_does_not_use_is_named() {
 fn a_file_that_another_one_hides_is_named() {
     let folder = complete(CURRENT);
     folder.write("p/data/secret/test_group.yaml", "").write("p/data/secret/testdata.yaml", "");
-    folder.script("p/output_validator/new", "exit 42").script("p/output_validators/old", "exit 43");
+    folder
+        .script("p/output_validator/new", "cmp - $2 && exit 42; exit 43")
+        .script("p/output_validators/old", "exit 43");
     assert_eq!(
         findings(&folder),
         ["warning unused-file p/output_validators", "warning unused-file p/data/secret/testdata.yaml"]
@@ -101,7 +103,7 @@ fn statements_notes_scripts_and_litter_are_harmless() {
     let folder = complete("");
     files.split_whitespace().for_each(|file| _ = folder.write(&format!("p/{file}"), ""));
     assert_eq!(findings(&folder), [""; 0]);
-    native("").script("p/check.sh", "true").judge("run sum -p p --checker p/check.sh --strict").exits(0);
+    native("").script("p/check.sh", "cmp $2 $3").judge("run sum -p p --checker p/check.sh --strict").exits(0);
 }
 
 #[test]

@@ -60,13 +60,6 @@ fn problem(name: &str) -> Value {
     })
 }
 
-fn entries(folder: &Folder) -> String {
-    let mut names: Vec<_> =
-        folder.path("").read_dir().unwrap().map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    names.join(" ")
-}
-
 #[test]
 fn a_contest_is_ready_to_judge() {
     let folder = Folder::new();
@@ -85,7 +78,7 @@ fn a_contest_is_ready_to_judge() {
 }
 
 #[test]
-fn nothing_is_overwritten() {
+fn nothing_of_the_users_is_lost() {
     let folder = Folder::new();
     folder.write("judge.toml", "template = 'start.sh'\n").write("start.sh", SUM_SH).write("a/a.sh", "started");
     folder.write("b/1.in", "mine\n");
@@ -95,12 +88,39 @@ fn nothing_is_overwritten() {
     for name in ["A. Sum", "A. Sum", "A. Another", "B. Sum"] {
         assert_eq!(server.post(HEADERS, &problem(name)), 200);
     }
-    assert_eq!(entries(&folder), "a a-2 b b-2 judge.toml start.sh");
+    assert_eq!(folder.entries(""), "a a-2 b b-2 judge.toml start.sh");
+    assert_eq!(folder.entries("a"), "1.ans 1.ans.1.bak 1.in 2.ans 2.in a.sh problem.toml");
     assert_eq!(
-        ["a/a.sh", "a/1.ans", "a/3.ans", "b/1.in"].map(|name| folder.read(name)),
+        ["a/a.sh", "a/1.ans.1.bak", "a/1.ans", "b/1.in"].map(|name| folder.read(name)),
         ["started", "edited\n", "3\n", "mine\n"]
     );
-    assert!(!folder.path("a/4.in").exists());
+}
+
+#[test]
+fn a_changed_sample_is_reported_and_leaves_one_answer_to_each_input() {
+    let folder = Folder::new();
+    let (server, mut task) = (Server::start(folder.script("sum", SUM_SH)), problem("A. Sum"));
+    let sample = |input: &str, output: &str| json!({"input": input, "output": output});
+    task["tests"] = json!([sample("1 2", "4"), sample("2 2", "4"), sample("2 2", "5")]);
+    server.post(HEADERS, &task);
+    folder.write("a/2.in", "2 2 \r\n");
+    (task["tests"], task["timeLimit"]) =
+        (json!([sample("5 5", "10"), sample("2 2", "4"), sample("1 2", "3")]), json!(3000));
+    server.post(HEADERS, &task);
+    insta::assert_snapshot!(server.stop());
+    folder.judge("run sum -p a --strict").exits(0).says("3 passed");
+}
+
+#[test]
+fn the_most_samples_can_be_sent_again_with_other_inputs() {
+    let folder = Folder::new();
+    let (server, mut task) = (Server::start(&folder), problem("A. Sum"));
+    for word in ["a", "b", "b"] {
+        task["tests"] = (0..1000).map(|number| json!({"input": format!("{word}{number}"), "output": "1"})).collect();
+        assert_eq!(server.post(HEADERS, &task), 200);
+    }
+    assert!(server.stop().contains("and 990 more changes"));
+    assert_eq!(folder.entries("a").split(' ').count(), 4001);
 }
 
 #[test]
@@ -124,12 +144,12 @@ fn what_a_web_page_could_send_is_refused() {
         wrong[key] = value;
         assert_eq!(server.post(HEADERS, &wrong), 400);
     }
-    assert_eq!(entries(&folder), "");
+    assert_eq!(folder.entries(""), "");
     assert_eq!(
         server.post("Host: 127.0.0.1\r\nContent-Type: application/json; charset=utf-8", &problem("../../x")),
         200
     );
-    assert_eq!(entries(&folder), "x");
+    assert_eq!(folder.entries(""), "x");
 }
 
 #[test]

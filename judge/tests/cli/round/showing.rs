@@ -23,7 +23,7 @@ fn a_single_case_or_verbose_shows_everything_of_a_pass() {
 fn a_transcript_names_who_wrote_each_line() {
     let folder = Folder::with_sum_cases();
     folder.script("ask", "for i in $(seq 30); do echo \"> $i\"; read reply; done");
-    folder.script("reply", "for i in $(seq 30); do read question; echo '<'; done");
+    folder.script("reply", "for i in $(seq 30); do read question || exit 1; echo '<'; done");
     folder
         .judge("run ask --interactor reply -t 1")
         .exits(0)

@@ -134,7 +134,7 @@ fn answers_that_hardly_vary_are_a_note() {
     let folder = Folder::new();
     (0..5).for_each(|a| _ = folder.case(&format!("data/{a}"), format!("{a} {}\n", 9 - a), "9\n"));
     folder.write("problem.toml", "").script("submissions/accepted/sum", SUM_SH);
-    folder.judge("verify --strict").exits(0).says("note[same-answers]").says("all 5 cases have the same answer");
+    folder.judge("verify").exits(0).says("note[same-answers]").says("all 5 cases have the same answer");
     folder.case("data/other", "1 1\n", "2\n").judge("verify").omits("same-answers");
 }
 

@@ -14,6 +14,8 @@ use std::time::{Duration, SystemTime};
 const SAME_MOMENT: Duration = Duration::from_millis(10);
 /// A zip keeps a file's time in steps of this length.
 const ARCHIVE_STEP: Duration = Duration::from_secs(2);
+/// How much of a compiled program is searched.
+const MAX_BINARY_BYTES: u64 = 4 << 20;
 /// The most endings, such as `.out`, that count in one source.
 const MAX_ENDINGS: usize = 8;
 
@@ -84,6 +86,10 @@ impl Writers {
     }
 
     fn add(&mut self, source: &Path, start: &Path) {
+        if paths::is_binary_program(source) {
+            let names = output_names_in_binary(&source_text::first_bytes(source, MAX_BINARY_BYTES));
+            return self.mention(source, start, names.into_iter().map(|name| (name, false)));
+        }
         // Comments count too: a redirection is often turned off just before the source is submitted.
         let text = source_text::start_of(source).to_lowercase();
         let is_script = text.starts_with("#!") || source.extension().is_none_or(|end| end == "sh" || end == "bash");
@@ -99,7 +105,12 @@ impl Writers {
         let redirected = redirected.map(|target| (target.trim_end_matches('\\').to_owned(), true));
         let opened =
             opened_for_writing(&text).into_iter().chain(joined_names(&text, source)).map(|target| (target, false));
-        for (target, is_redirection) in BTreeSet::from_iter(redirected.chain(opened)) {
+        self.mention(source, start, redirected.chain(opened));
+    }
+
+    /// Each target is a path as the source writes it, and whether it is that of a shell's redirection.
+    fn mention(&mut self, source: &Path, start: &Path, targets: impl Iterator<Item = (String, bool)>) {
+        for (target, is_redirection) in BTreeSet::from_iter(targets) {
             let mut parts = target.rsplit(['/', '\\']).filter(|part| !part.is_empty()).map(str::to_owned);
             let (name, folder) = (parts.next().unwrap_or_default(), parts.next());
             let mention = Mention { source: source.to_owned(), start: start.to_owned(), folder, is_redirection };
@@ -139,6 +150,14 @@ fn saved_in_loop<'a>(script: &'a str, program: &str) -> Option<&'a str> {
     let extension = script.lines().filter(runs_program).find_map(|line| TARGET.captures(line)?.get(1))?.as_str();
     // A script that names that extension again may compare its files with the real answers.
     (script.matches(extension).count() == 1).then_some(extension)
+}
+
+/// A compiled program does not show how it opens a file, so only a name that says "output" counts.
+fn output_names_in_binary(bytes: &[u8]) -> Vec<String> {
+    let ends = [".out\0", ".txt\0"].into_iter().flat_map(|ending| memchr::memmem::find_iter(bytes, ending));
+    let names = ends.filter_map(|end| bytes[..end + ".out".len()].rsplit(|byte| !byte.is_ascii_graphic()).next());
+    let names = names.flat_map(str::from_utf8).map(str::to_lowercase);
+    names.filter(|name| name.contains("out") && !name.contains("expected") && is_named_like_an_answer(name)).collect()
 }
 
 /// The texts between any two quotes of a line.
@@ -238,6 +257,7 @@ mod tests {
         ] {
             assert!(writes(text, "paint.out"), "{text}");
         }
+        assert!(writes("\x7fELF\0w\0paint.out\0", "paint.out"));
         assert!(writes("redirect('input.txt', 'output.txt')", "output.txt"));
         assert!(writes("open('tests/1.ans', 'w')", "tests/1.ans"));
     }

@@ -17,9 +17,13 @@ pub fn is_source(name: &str) -> bool {
 
 /// Empty if it is not a regular file.
 pub fn start_of(source: &Path) -> String {
+    crate::text::for_searching(&first_bytes(source, MAX_BYTES))
+}
+
+pub fn first_bytes(file: &Path, max_bytes: u64) -> Vec<u8> {
     let mut bytes = Vec::new();
-    if source.is_file() {
-        let _ = std::fs::File::open(source).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
+    if file.is_file() {
+        let _ = std::fs::File::open(file).and_then(|file| file.take(max_bytes).read_to_end(&mut bytes));
     }
-    crate::text::for_searching(&bytes)
+    bytes
 }

@@ -36,13 +36,15 @@ pub struct StatementArgs {
 pub fn statement(args: &StatementArgs, cancel: Cancel) -> Result<Status, Error> {
     let output = Output::new(&args.output)?;
     let selection = Selection { problems: args.problems.clone(), ..Selection::default() };
-    let ProblemSet { lineup, sheets, report } = statement::statement(
+    let ProblemSet { lineup, sheets, mut report } = statement::statement(
         &args.running.setup(&selection, Settings::default(), cancel.clone()),
         args.language.as_deref(),
     )?;
     let rendered = sheets.iter().filter(|sheet| !sheet.parts.is_empty()).count();
     if rendered > 0 {
-        output.write(&report::problem_set((!lineup.is_single).then_some(&lineup), &sheets), &cancel)?;
+        let page = report::problem_set((!lineup.is_single).then_some(&lineup), &sheets);
+        report.findings.extend(output.missing_font(&page));
+        output.write(&page, &cancel)?;
     }
     // Each warning is something that a contestant would see.
     let report = Report { strict: true, ..report };

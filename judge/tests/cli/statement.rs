@@ -178,3 +178,15 @@ fn chromium_prints_a_page_for_the_cover_and_for_each_problem() {
         assert!(pdf.starts_with("%PDF") && pdf.contains("/Type /Pages\n/Count 3\n"));
     }
 }
+
+#[test]
+fn letters_that_no_font_has_are_a_warning_in_print() {
+    if have("chromium") {
+        let folder = with_statement("Addera två tal. 求和。\n");
+        folder.script(".tools/fc-list", "echo 20-7e a0 e5-ff");
+        let path = format!("{}:{}", folder.path(".tools").display(), std::env::var("PATH").unwrap());
+        let print = |file| Outcome::of(folder.command(&format!("statement -o {file}")).env("PATH", &path));
+        print("set.pdf").exits(1).says("letters such as 和求, because");
+        print("set.html").exits(0);
+    }
+}

@@ -1,5 +1,6 @@
 //! `judge statement`: the problems' statements, with limits and samples from the files that judging uses.
 
+mod fonts;
 mod output;
 mod samples;
 

@@ -1,9 +1,11 @@
 //! Saves a problem set as HTML, or as the PDF that Chromium prints from that.
 
+use super::fonts::letters_without_font;
 use crate::commands::files;
 use crate::error::{Error, IoContext};
 use crate::exec::compile::which;
 use crate::exec::process::{Cancel, Scratch};
+use crate::model::{Code, Finding};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -38,6 +40,15 @@ impl<'a> Output<'a> {
             return Err(refuse("it exists, and `judge statement` did not write it; remove it, or give another name"));
         }
         Ok(Self { path, browser })
+    }
+
+    /// A warning if this page would be printed with boxes. Only a PDF depends on this machine's fonts.
+    pub fn missing_font(&self, html: &str) -> Option<Finding> {
+        let letters = self.browser.as_ref().map(|_| letters_without_font(html)).filter(|it| !it.is_empty())?;
+        let examples: String = letters.iter().take(5).collect();
+        let message = format!("shows boxes for letters such as {examples}, because no installed font has them");
+        let finding = Finding::new(Code::NotRendered, "", self.path, message);
+        Some(finding.with_help("install a font for that script, such as Noto, and print again"))
     }
 
     pub fn write(&self, html: &str, cancel: &Cancel) -> Result<(), Error> {

@@ -37,7 +37,7 @@ impl Status {
         }
         if report.shard.is_none() {
             let of_run = |run: &Run| match run.verdict {
-                Verdict::Unchecked if report.output_only => Self::Passed,
+                Verdict::Unchecked if report.output_only && !report.strict => Self::Passed,
                 _ => Self::of_run(run),
             };
             return report.runs.iter().map(of_run).max().unwrap_or(Self::CouldNotJudge);

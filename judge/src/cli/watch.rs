@@ -4,7 +4,7 @@ use super::interrupt::Interrupt;
 use super::output::{self, print_error};
 use super::status::Status;
 use crate::error::{Error, IoContext};
-use crate::exec::process::Cancel;
+use crate::exec::process::{Cancel, place_of};
 use crate::model::is_hidden_or_backup;
 use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
@@ -26,7 +26,7 @@ pub fn watch(
 ) -> Result<Status, Error> {
     let watched = Arc::new(Mutex::new(BTreeSet::new()));
     let (saved, saves) = mpsc::channel();
-    let reports: Vec<_> = reports.iter().map(|path| real(path)).collect();
+    let reports: Vec<_> = reports.iter().map(|path| place_of(path)).collect();
     let on_event = {
         let (watched, interrupt) = (watched.clone(), interrupt.clone());
         move |event: notify::Result<notify::Event>| {
@@ -41,7 +41,7 @@ pub fn watch(
         notify::recommended_watcher(on_event).map_err(std::io::Error::other).context(|| "watch files".into())?;
     let mut follow = |read: &BTreeSet<PathBuf>| {
         // Also watch a link's target, because that is the file that gets saved.
-        for path in read.iter().flat_map(|path| [Some(real(path)), path.canonicalize().ok()]).flatten() {
+        for path in read.iter().flat_map(|path| [Some(place_of(path)), path.canonicalize().ok()]).flatten() {
             if watched.lock().unwrap().insert(path.clone()) {
                 // Watch a file's folder, because many editors save by renaming a new file over the old one.
                 let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
@@ -92,13 +92,6 @@ fn is_watched(path: &Path, watched: &BTreeSet<PathBuf>) -> bool {
     let is_ours = ["/proc/self/fd/1", "/proc/self/fd/2"]
         .iter()
         .any(|stream| std::fs::read_link(stream).is_ok_and(|file| file == path))
-        || crate::exec::cache::Cache::location().is_some_and(|cache| path.starts_with(real(&cache)));
+        || crate::exec::cache::Cache::location().is_some_and(|cache| path.starts_with(place_of(&cache)));
     !is_ours && watched.iter().any(|root| path.strip_prefix(root).is_ok_and(|below| !below.iter().any(is_ignored)))
-}
-
-/// The absolute path, as events report it. The file itself need not exist.
-fn real(path: &Path) -> PathBuf {
-    let path = Path::new(".").join(path);
-    let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    (!path.is_dir()).then(in_folder).flatten().or_else(|| path.canonicalize().ok()).unwrap_or(path)
 }

@@ -23,7 +23,7 @@ pub struct Diagnosis {
 pub fn doctor(setup: &Setup) -> Result<Diagnosis, Error> {
     let mut session = Session::open(setup)?;
     // It runs every compiler, and those may be the choice of a package here.
-    let has_choice = session.config.nearest.is_some() || local_selector().is_some();
+    let has_choice = session.config.nearest.is_some() || local_selector(None).is_some();
     let locations = if has_choice { session.locate(&[]).unwrap_or_default() } else { Vec::new() };
     let packages: Vec<_> = locations.into_iter().filter(|location| !location.is_plain()).collect();
     let problems = session.load(&packages)?.problems;

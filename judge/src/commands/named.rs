@@ -1,6 +1,7 @@
 //! A program that the user named on the command line.
 
 use crate::error::{Error, IoContext};
+use crate::exec::process::place_of;
 use crate::model::{Origin, Problem, Source, split_words};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -67,7 +68,10 @@ impl NamedProgram {
         let Origin::Path(path) = &named.origin else { return named };
         let own =
             programs.submissions.iter().map(|it| &it.source).chain(&programs.unlabelled).chain(&programs.reference);
-        let same = own.filter(|own| matches!(&own.origin, Origin::Path(other) if is_same_file(path, other)));
+        // A link from elsewhere is someone else's entry, which must not pass as the jury's solution.
+        let is_inside = place_of(path).starts_with(&problem.paths.territory.project) || !path.is_symlink();
+        let same =
+            own.filter(|own| is_inside && matches!(&own.origin, Origin::Path(other) if is_same_file(path, other)));
         // Two submissions may be links to one file.
         match same.min_by_key(|own| own.path().file_name() != path.file_name()).cloned() {
             Some(own) => Source {

@@ -193,8 +193,9 @@ impl<'a> Session<'a> {
     fn chooses_tools(&self, territory: &Territory) -> bool {
         let settings = self.config.file_around(territory);
         let has_languages = self.config.languages.iter().any(|(file, _)| Some(file.as_path()) == settings);
-        territory.is_foreign
-            && (has_languages || local_selector().is_some_and(|file| file.starts_with(&territory.project)))
+        let has_selector =
+            local_selector(None).is_some_and(|file| territory.may_have_brought(&file.with_file_name("")));
+        territory.is_foreign && (has_languages || has_selector)
     }
 
     /// For values that depend on no run. `None` if there is no lasting cache.

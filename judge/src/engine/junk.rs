@@ -11,6 +11,8 @@ use crate::model::{Code, Data, Finding, Limits, MIB, Origin, Points, Severity, S
 const MAX_CASES: usize = 20;
 /// A larger answer is not made into junk of its own shape.
 const MAX_ANSWER_BYTES: u64 = MIB;
+/// Junk that a checker can parse.
+const JUNK_NUMBER: &str = "-918273645";
 
 impl ProblemContext<'_> {
     /// A `lax-checker` error if junk passes all of these cases that it is tried on. The checkers must have been built.
@@ -22,14 +24,13 @@ impl ProblemContext<'_> {
         let kind = &self.problem.kind;
         let Some(deciding) = kind.interactor().or(kind.checkers().last()) else { return Ok(None) };
         // Where the answer is empty, a sound checker may have no reason to read the output.
-        let expects_output = |case: &&TestCase| {
-            !kind.checks_output_files() || case.answer.as_ref().is_none_or(|answer| data_size(answer) > Some(1))
-        };
-        let mut cases: Vec<_> =
-            cases.into_iter().filter(|case| case.input.recipe().is_none()).filter(expects_output).collect();
+        let is_blank = |answer: &Data| start_of(answer, 64).is_ok_and(|start| start.trim_ascii().is_empty());
+        let expects_output =
+            |case: &&TestCase| !kind.checks_output_files() || !case.answer.as_ref().is_some_and(is_blank);
+        let mut cases: Vec<_> = cases.into_iter().filter(|case| case.input.recipe().is_none()).collect();
         cases.sort_by_cached_key(|case| data_size(&case.input));
         let mut passed = 0;
-        for case in cases.into_iter().take(MAX_CASES) {
+        for case in cases.into_iter().filter(expects_output).take(MAX_CASES) {
             match self.junk_verdict(case, limits)? {
                 Verdict::Accepted => passed += 1,
                 Verdict::Unchecked => {}
@@ -66,8 +67,14 @@ impl ProblemContext<'_> {
         let answer = case.answer.as_ref().filter(|answer| data_size(answer) <= Some(MAX_ANSWER_BYTES));
         // A checker that crashes on what it cannot parse has not shown that it can reject anything.
         if let Some(answer) = answer.filter(|_| result.verdict == Verdict::JudgeError) {
-            let answer = Content::open(answer, Normalize::All)?.0.bytes(MAX_ANSWER_BYTES)?;
-            result = check(&Data::Bytes(junk_in_the_shape_of(&answer).into()))?;
+            result = check(&Data::Bytes(junk_in_the_shape_of(&start_of(answer, MAX_ANSWER_BYTES)?).into()))?;
+        }
+        if result.verdict == Verdict::Accepted {
+            for output in likely_mistakes(&start_of(&case.input, MAX_ANSWER_BYTES)?) {
+                if check(&Data::Bytes(output.into()))?.verdict == Verdict::WrongAnswer {
+                    return Ok(Verdict::WrongAnswer);
+                }
+            }
         }
         // Junk may be a valid output that earns little. It must not earn as much as the answer.
         Ok(match result {
@@ -82,19 +89,38 @@ impl ProblemContext<'_> {
 
     /// For an interaction or several passes, where no output can be checked on its own.
     fn judge_junk_program(&self, case: &TestCase, limits: Limits) -> Result<Verdict, Error> {
-        let command = Origin::Command(vec!["echo".into(), JUNK.trim_end().into()]);
-        let Ok(program) = self.build_tool(&Source::new("junk", command).of_user())? else {
-            return Ok(Verdict::Unchecked);
-        };
         let judge = self.case_judge()?;
-        let measurement = self.engine.run_shared(|| judge.measure(&program, case, RunLimits::quick(limits), false))?;
-        let result = classify(&measurement, limits);
-        Ok(if result.points.is_some() { Verdict::WrongAnswer } else { result.verdict })
+        let verdict_on = |text: String| {
+            let command = Origin::Command(vec!["printf".into(), "%s".into(), text]);
+            let Ok(program) = self.build_tool(&Source::new("junk", command).of_user())? else {
+                return Ok(Verdict::Unchecked);
+            };
+            let measure = || judge.measure(&program, case, RunLimits::quick(limits), false);
+            let result = classify(&self.engine.run_shared(measure)?, limits);
+            let earns_nothing = matches!(result.points, Some(Points::Score(0.0) | Points::Fraction(0.0)));
+            Ok(if earns_nothing { Verdict::WrongAnswer } else { result.verdict })
+        };
+        // As for a checker, a crash is no rejection. The lines fit into a pipe, so the program never has to wait.
+        match verdict_on(JUNK.into())? {
+            Verdict::JudgeError => verdict_on(format!("{JUNK_NUMBER}\n").repeat(1000)),
+            verdict => Ok(verdict),
+        }
     }
 }
 
-/// The answer with every token replaced by a number that is right for nothing.
+fn start_of(data: &Data, max_bytes: u64) -> Result<Vec<u8>, Error> {
+    Content::open(data, Normalize::All)?.0.bytes(max_bytes)
+}
+
+/// Some problems take nearly any output, such as a word or a number that is not in the input, or anything but `YES`.
+/// Their checkers show on one of these outputs that they check something.
+fn likely_mistakes(input: &[u8]) -> [Vec<u8>; 2] {
+    let last_token = input.trim_ascii_end().rsplit(u8::is_ascii_whitespace).next().unwrap_or_default();
+    [[last_token, b"\n"].concat(), b"YES\n".to_vec()]
+}
+
+/// The answer with every token replaced by the same number.
 fn junk_in_the_shape_of(answer: &[u8]) -> Vec<u8> {
     let runs = answer.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace());
-    runs.flat_map(|run| if run[0].is_ascii_whitespace() { run } else { b"-918273645" }).copied().collect()
+    runs.flat_map(|run| if run[0].is_ascii_whitespace() { run } else { JUNK_NUMBER.as_bytes() }).copied().collect()
 }

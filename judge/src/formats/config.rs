@@ -42,6 +42,12 @@ pub fn own_config_file() -> Option<PathBuf> {
     Some(dirs::config_dir()?.join("judge").join(FILE))
 }
 
+/// Every file that would give settings here if it existed.
+pub fn possible_config_files() -> Vec<PathBuf> {
+    let here = std::env::current_dir().unwrap_or_default();
+    here.ancestors().map(|folder| folder.join(FILE)).chain(own_config_file()).collect()
+}
+
 pub fn read_config(cwd: &Path) -> Result<Config, FileError> {
     let own = own_config_file().filter(|path| paths::present(path));
     let cwd = paths::or_dot(cwd).canonicalize().map_err(|error| FileError::io(cwd, &error))?;

@@ -7,7 +7,7 @@ use crate::model::{HOW_TO_OPEN, Paths, Territory, Trespass, has_hidden_part};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-const CONTEST_FILES: [&str; 4] = ["contest.yaml", "problems.yaml", "problemset.yaml", "contest.xml"];
+pub const CONTEST_FILES: [&str; 4] = ["contest.yaml", "problems.yaml", "problemset.yaml", "contest.xml"];
 
 pub struct PathGuard {
     pub territory: Territory,

@@ -46,7 +46,7 @@ mod words;
 mod yaml;
 
 pub use companion::Task;
-pub use config::{Config, own_config_file, read_config};
+pub use config::{Config, own_config_file, possible_config_files, read_config};
 pub use contest::{EXPORT_MARK, is_exported_contest};
 pub use locate::{Location, is_workspace, locate};
 pub use pairing::answer_beside;
@@ -103,7 +103,7 @@ fn read_into(package: &mut Package, focus: &Focus, config: &Config, scratch: &Pa
         }
     };
     spec::find(package, &guard)?;
-    let is_foreign = trust::is_foreign(package);
+    let is_foreign = trust::is_foreign(package, config);
     Arc::make_mut(&mut package.paths.territory).is_foreign = is_foreign;
     if package.format == Format::Native || (package.format == Format::Plain && is_foreign) {
         trust::check_native(package, &guard)?;

@@ -23,7 +23,7 @@ pub fn resolve(
         }
     }
     trust::complete_territory(&mut package, config, flags)?;
-    let stated = flags.clone().named_by_user(true).or(&package.stated);
+    let stated = trust::of_flags(flags, &package.paths.territory).or(&package.stated);
     let with_defaults = stated.or(&config.defaults_for(&package.paths.territory));
     // A published package takes only limits from `judge.toml`.
     let effective = if package.format.is_native() { &with_defaults } else { &stated };

@@ -3,7 +3,7 @@
 //! The nearest `judge.toml` may have come with the package. It then opens nothing outside its own folder and the project.
 
 use super::config::{Config, own_config_file};
-use super::guard::PathGuard;
+use super::guard::{CONTEST_FILES, PathGuard};
 use super::paths;
 use crate::error::FileError;
 use crate::model::{
@@ -24,10 +24,14 @@ fn folder_of(file: &Path) -> PathBuf {
 impl Config {
     /// The nearest `judge.toml`, if it is above the package or in its project.
     pub fn file_around(&self, territory: &Territory) -> Option<&Path> {
-        let folder = folder_of(self.nearest.as_ref()?);
-        self.nearest
-            .as_deref()
-            .filter(|_| territory.package.starts_with(&folder) || folder.starts_with(&territory.project))
+        self.nearest.as_deref().filter(|file| territory.may_have_brought(&folder_of(file)))
+    }
+
+    /// The same if it is in the package or beside its contest's list, where a contestant would not keep settings.
+    fn file_of_package(&self, territory: &Territory) -> Option<&Path> {
+        let is_contests = |folder: &Path| CONTEST_FILES.iter().any(|name| folder.join(name).exists());
+        self.file_around(territory)
+            .filter(|file| folder_of(file).starts_with(&territory.package) || is_contests(&folder_of(file)))
     }
 
     /// Whether a real path that `file` names is open to the package.
@@ -35,7 +39,8 @@ impl Config {
         self.file_around(territory) != Some(file)
             || path.starts_with(folder_of(file))
             || is_software(path)
-            || territory.check(path).is_ok()
+            // A folder around the package would bring its hidden files with it.
+            || (territory.check(path).is_ok() && !territory.package.starts_with(path))
     }
 
     /// Each real path of `sandbox_read`, after the file that names it.
@@ -45,11 +50,16 @@ impl Config {
     }
 
     /// The same for the compilers and libraries of `[languages]`.
-    fn for_builds(&self) -> impl Iterator<Item = (&Path, PathBuf)> {
-        self.languages.iter().flat_map(|(file, table)| {
+    fn for_builds(&self, territory: &Territory) -> Vec<(&Path, PathBuf)> {
+        // The `python` of a project's virtual environment is such a link. The build checks where it leads.
+        let is_projects_link = |path: &PathBuf| path.is_symlink() && folder_of(path).starts_with(&territory.project);
+        let mut all = Vec::new();
+        for (file, table) in &self.languages {
             let named = table.values().flat_map(LanguageEntry::named_paths);
-            named.filter_map(move |path| Some((file.as_path(), real(&path)?)))
-        })
+            let named = named.filter(|path| self.file_around(territory) != Some(file) || !is_projects_link(path));
+            all.extend(named.filter_map(|path| Some((file.as_path(), real(&path)?))));
+        }
+        all
     }
 
     /// Lets a package's links lead into the folders of `sandbox_read` that count for it.
@@ -106,8 +116,12 @@ pub fn check_native(package: &Package, guard: &PathGuard) -> Result<(), FileErro
 }
 
 /// Whether it is more than the samples and the limits that a contestant has saved.
-pub fn is_foreign(package: &Package) -> bool {
-    let has_programs = package.sources().any(|source| Some(source) != package.stated.spec.as_ref());
+pub fn is_foreign(package: &Package, config: &Config) -> bool {
+    let is_from_package = |source: &Source| {
+        config.file_of_package(&package.paths.territory).is_some() && !config.own_programs.contains(&source.path())
+    };
+    let has_programs = package.sources().any(|source| Some(source) != package.stated.spec.as_ref())
+        || config.defaults.programs().any(is_from_package);
     match package.format {
         _ if package.paths.archive.is_some() => true,
         Format::Plain => false,
@@ -119,10 +133,12 @@ pub fn is_foreign(package: &Package) -> bool {
 /// Adds to the territory what only builds need: the libraries that the user has named, and the jury's programs.
 pub fn complete_territory(package: &mut Package, config: &Config, flags: &Settings) -> Result<(), FileError> {
     let mut territory = Territory::clone(&package.paths.territory);
-    let (opened, closed): (Vec<_>, Vec<_>) =
-        config.for_builds().partition(|(file, path)| !territory.is_foreign || config.opens(file, path, &territory));
-    // A file inside the package is certainly the package's, and its commands would also build the user's own source.
-    if let Some((file, path)) = closed.iter().find(|(file, _)| folder_of(file).starts_with(&territory.package)) {
+    let (opened, closed): (Vec<_>, Vec<_>) = config
+        .for_builds(&territory)
+        .into_iter()
+        .partition(|(file, path)| !territory.is_foreign || config.opens(file, path, &territory));
+    // The commands of the package's own file would also build the user's source, which may read anything.
+    if let Some((file, path)) = closed.iter().find(|(file, _)| Some(*file) == config.file_of_package(&territory)) {
         let message = format!("is part of the package, and names {}, which is outside it", path.display());
         let own = own_config_file().unwrap_or_default();
         return Err(
@@ -140,11 +156,24 @@ pub fn complete_territory(package: &mut Package, config: &Config, flags: &Settin
     Ok(())
 }
 
-/// A submission's folder is included, because it may keep its code in a header there.
+/// The flags, with their programs marked as the user's. A program inside a package stays the package's.
+pub fn of_flags(flags: &Settings, territory: &Territory) -> Settings {
+    let mut flags = flags.clone();
+    for source in flags.programs_mut() {
+        let path = real(&source.path()).unwrap_or_default();
+        let is_inside = territory.is_foreign && path.starts_with(&territory.package);
+        source.is_users = !is_inside && !territory.jurys.contains(&path);
+    }
+    flags
+}
+
+/// A solution's folder is included, because it may keep its code in a header there.
 fn jurys_files(package: &Package) -> Vec<PathBuf> {
-    let solutions = package.generated.iter().filter_map(|case| case.solution.as_ref());
-    let programs = package.sources().chain(solutions).filter(|source| !source.is_users).map(Source::path);
-    let submissions = package.programs.submissions.iter().map(|submission| folder_of(&submission.source.path()));
-    let folders = submissions.filter(|folder| !package.paths.territory.package.starts_with(folder));
-    BTreeSet::from_iter(programs.chain(folders)).iter().filter_map(|path| real(path)).collect()
+    let answering = package.generated.iter().filter_map(|case| case.solution.as_ref());
+    let programs = package.sources().chain(answering).filter(|source| !source.is_users).map(Source::path);
+    let solutions = package.programs.submissions.iter().map(|it| &it.source).chain(&package.programs.reference);
+    let folders = solutions.map(Source::path).filter(|path| path.is_file()).map(|file| folder_of(&file));
+    let all = BTreeSet::from_iter(programs.chain(folders));
+    // A folder or a Cargo project around the package also holds what the contestants get.
+    all.iter().filter_map(|path| real(path)).filter(|path| !package.paths.territory.package.starts_with(path)).collect()
 }

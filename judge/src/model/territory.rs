@@ -33,6 +33,11 @@ impl Territory {
         if has_hidden_part(below) { Err(Trespass::Hidden) } else { Ok(()) }
     }
 
+    /// Whether the files of a real folder may have come with the package: it is above the package, or in its project.
+    pub fn may_have_brought(&self, folder: &Path) -> bool {
+        self.package.starts_with(folder) || folder.starts_with(&self.project)
+    }
+
     pub fn is_opened(&self, real: &Path) -> bool {
         self.opened.iter().any(|folder| real.starts_with(folder))
     }

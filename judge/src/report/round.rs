@@ -68,6 +68,10 @@ fn show_changes(screen: &mut Screen, changes: &[Change]) -> io::Result<()> {
     for change in changes.iter().take(MAX_SHOWN) {
         let (verb, what) = match change {
             Change::Added(file) => ("added ", file.display().to_string()),
+            Change::Unlisted(inputs) => {
+                let more = if inputs.len() > 1 { format!(" and {} more", inputs.len() - 1) } else { String::new() };
+                ("kept ", format!("{}{more}, not among the samples; remove what is out of date", inputs[0].display()))
+            }
             Change::Corrected { answer, backup } => {
                 ("replaced ", format!("{}; the old answer is in {}", answer.display(), backup.display()))
             }

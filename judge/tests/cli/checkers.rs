@@ -121,6 +121,8 @@ fn a_checker_that_accepts_junk_gives_no_pass() {
     let folder = Folder::with_sum_cases();
     folder.script("sol", "echo 3").script("sum", SUM_SH).script("lax", "true");
     folder.json("run sol --interactor lax").exits(2).verdicts("UNCHECKED UNCHECKED").says("lax-checker");
+    folder.script("parses", "read n; [ $n -ne 0 ] || exit 3").json("run sol --interactor parses").exits(2);
+    folder.case("1", "1 2", "3").json("run sol --checker lax -t 1").verdicts("UNCHECKED");
     folder.judge("stress sol --against sum --checker lax").exits(2).says("accepts junk");
 }
 
@@ -132,6 +134,7 @@ fn junk_that_passes_one_case_or_earns_little_is_no_fault_of_the_checker() {
     folder.json("run sol --checker check -t 1").exits(0);
     folder.script("check", "cmp -s $2 $3 && echo 'points 1' >&2 || echo 'points 0.1' >&2; exit 7");
     folder.json("run sol --checker check").exits(0);
+    folder.script("any_other_word", "! cmp -s $1 $2").json("run sol --checker any_other_word").exits(0);
 }
 
 #[test]

@@ -13,7 +13,12 @@ struct Upgrade {
 }
 
 const PRINTS_K: &str = "#include <stdio.h>\nint main() { printf(\"%d\\n\", K); }\n";
-const UPGRADES: [Upgrade; 4] = [
+const UPGRADES: [Upgrade; 5] = [
+    Upgrade {
+        solution: ("sol.c", PRINTS_K),
+        settings: "sandbox_read = ['ROOT/lib']\n[languages.c]\nflags = '-include k.h'\nenv.CPATH = 'ROOT/lib'\n",
+        file: ("lib/k.h", "#define K VALUE\n"),
+    },
     Upgrade {
         solution: ("sol.c", PRINTS_K),
         settings: "",

@@ -23,6 +23,8 @@ pub enum Change {
         answer: PathBuf,
         backup: PathBuf,
     },
+    /// Beside a new sample, these inputs are not on the page. Each is the user's own, or the sample before a correction.
+    Unlisted(Vec<PathBuf>),
 }
 
 /// Of several samples with one input, only the first is kept, because a case has one answer.
@@ -53,13 +55,13 @@ fn files_of(folder: &Path, number: u64) -> [PathBuf; 2] {
 }
 
 pub fn update(samples: &[Sample], folder: &Path) -> io::Result<Vec<Change>> {
-    let (stored, mut changes) = (stored_inputs(folder)?, Vec::new());
+    let (mut stored, mut changes) = (stored_inputs(folder)?, Vec::new());
     let is_unused = |[input, answer]: &[PathBuf; 2]| {
         [input, answer, &input.with_extension("out")].map(|it| is_free(it)) == [true; 3]
     };
     let mut unused = (1..).map(|number| files_of(folder, number)).filter(is_unused);
     for sample in samples {
-        match stored.get(&blake3::hash(&trimmed(&sample.input))) {
+        match stored.remove(&blake3::hash(&trimmed(&sample.input))) {
             Some(inputs) => {
                 for (input, answer) in inputs.iter().filter_map(|input| Some((input, sample.answer.as_ref()?))) {
                     changes.extend(update_answer(input, answer)?);
@@ -74,6 +76,11 @@ pub fn update(samples: &[Sample], folder: &Path) -> io::Result<Vec<Change>> {
                 changes.push(Change::Added(input));
             }
         }
+    }
+    let mut unlisted: Vec<_> = stored.into_values().flatten().collect();
+    unlisted.sort();
+    if !unlisted.is_empty() && changes.iter().any(|change| matches!(change, Change::Added(_))) {
+        changes.insert(0, Change::Unlisted(unlisted));
     }
     Ok(changes)
 }

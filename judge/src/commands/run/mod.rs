@@ -16,6 +16,7 @@ use super::session::{Loaded, Session, Setup};
 use super::shard::{Fingerprints, assign};
 use crate::engine::ProblemContext;
 use crate::error::Error;
+use crate::formats;
 use crate::model::{NotChecked, Package, Report, Verdict};
 use failures::Failures;
 use judge::{Plan, judge_all};
@@ -37,7 +38,7 @@ pub fn run(
     on_verdicts: &mut dyn FnMut(Report),
 ) -> Result<Report, Error> {
     let mut session = Session::open(setup)?;
-    inputs.extend(session.config.files.clone());
+    inputs.extend(formats::possible_config_files());
     let targets = Targets::find(&session, options)?;
     let against = options.against.as_deref().map(|path| NamedProgram::path(path, None)).transpose()?;
     let (failures, mut notes) = (Failures(session.lasting_cache().filter(|_| options.input.is_none())), Vec::new());

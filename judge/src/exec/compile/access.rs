@@ -1,8 +1,9 @@
 //! Which files a build may be made from.
 
 use super::toolchain::{Provenance, Tool};
+use super::version_managers::installations;
 use super::{BuildContext, BuildError};
-use crate::exec::process::real;
+use crate::exec::process::{place_of, real};
 use crate::model::{HOW_TO_OPEN, Source, Territory, Trespass, is_software};
 use std::path::{Path, PathBuf};
 
@@ -18,7 +19,7 @@ pub struct Access<'a> {
 
 impl<'a> Access<'a> {
     pub fn new(source: &Source, context: &'a BuildContext) -> Self {
-        let (territory, own) = (&*context.territory, real(&source.path()).unwrap_or_default());
+        let (territory, own) = (&*context.territory, place_of(&source.path()));
         // A source inside a Cargo project of the jury's is a part of that.
         let jurys =
             territory.jurys.iter().filter(|jurys| source.is_users && context.is_solution && !own.starts_with(jurys));
@@ -55,19 +56,35 @@ impl<'a> Access<'a> {
 
     /// Says why a tool that is named by its path would not start.
     pub fn check_tool(&self, tool: &Tool) -> Result<(), BuildError> {
-        let is_installed =
-            tool.provenance != Provenance::Named || real(&tool.path).is_some_and(|path| is_software(&path));
-        if is_installed { Ok(()) } else { self.check(&tool.path) }
+        if tool.provenance != Provenance::Named || is_installed(&tool.path) { Ok(()) } else { self.check(&tool.path) }
     }
 
     /// Where a tool is installed. A package could name any file as a tool, only to get the folder around it.
     pub fn homes_of(&self, tool: &Tool) -> Vec<PathBuf> {
-        let folder = tool.path.parent().and_then(real).unwrap_or_default();
-        let is_named_by_user = !folder.starts_with(&self.territory.project)
-            && real(&tool.path).is_some_and(|path| self.territory.is_opened(&path));
+        let is_in_project = |path: &Path| place_of(path).starts_with(&self.territory.project);
+        let is_named_by_user =
+            !is_in_project(&tool.path) && real(&tool.path).is_some_and(|it| self.territory.is_opened(&it));
         let is_trusted = tool.provenance != Provenance::Named || is_named_by_user;
+        // It is usually hidden, as `.venv`.
+        let is_projects_environment =
+            |home: &Path| home.join("pyvenv.cfg").is_file() && real(home).is_some_and(|it| is_in_project(&it));
         let is_open =
-            |home: &&PathBuf| is_trusted || self.allows(home) || real(home).is_some_and(|it| is_software(&it));
+            |home: &&PathBuf| is_trusted || self.allows(home) || is_installed(home) || is_projects_environment(home);
         tool.homes.iter().filter(is_open).cloned().collect()
     }
+
+    /// A folder as a whole or, if it has hidden entries that the program may not use, its other entries.
+    pub fn readable_parts(&self, folder: &Path) -> Vec<PathBuf> {
+        let entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        match self.is_users || entries.iter().all(|entry| entry.is_symlink() || self.allows(entry)) {
+            true => vec![folder.to_owned()],
+            false => entries.into_iter().filter(|entry| !entry.is_symlink() && self.allows(entry)).collect(),
+        }
+    }
+}
+
+/// Whether the system or a version manager has installed it.
+fn is_installed(path: &Path) -> bool {
+    let is_managed = |path: &Path| installations().iter().filter_map(|it| real(it)).any(|it| path.starts_with(it));
+    real(path).is_some_and(|path| is_software(&path) || is_managed(&path))
 }

@@ -12,6 +12,7 @@ use crate::exec::cache::{Entry, Key};
 use crate::exec::process::{End, real};
 use crate::model::{Imports, Limits, Origin, Source, Territory};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
+use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -116,7 +117,11 @@ impl Compiler {
 
         // Only Cargo can tell where the workspace and its members are, so it may look wherever the program may come from.
         let Territory { project: around, opened, .. } = access.territory;
-        let own = [around.clone(), manifest.with_file_name("")];
+        let above = manifest
+            .ancestors()
+            .map(|folder| folder.join("Cargo.toml"))
+            .filter(|file| file.is_file() && !file.is_symlink());
+        let own = Vec::from_iter(above.chain([around.clone(), manifest.with_file_name("")]));
         let confined = [&environment.readable[..], opened, &own, &version_managers::installations()].concat();
         let is_all_users = access.is_users && rustc.provenance != Provenance::Selected;
         let question =
@@ -221,9 +226,11 @@ impl Compiler {
         let settings = root.ancestors().flat_map(|folder| settings.map(|name| folder.join(name)));
         // Cargo fails if it cannot read one of these. A link could lead anywhere.
         environment.readable.extend(settings.filter(|file| real(file).as_ref() == Some(file) || access.allows(file)));
+        let folders = BTreeSet::from_iter(workspace.packages.iter().flat_map(package_folders).chain([root]));
+        let folders = folders.into_iter().filter(|folder| access.allows(folder));
+        environment.readable.extend(folders.flat_map(|folder| access.readable_parts(folder)));
         // The repositories that Cargo has cloned may be the user's private ones.
-        let folders = workspace.packages.iter().flat_map(package_folders).chain([root]).map(Path::to_owned);
-        environment.readable.extend(folders.chain(home.map(|home| home.join("git"))).filter(|it| access.allows(it)));
+        environment.readable.extend(home.map(|home| home.join("git")).filter(|clones| access.allows(clones)));
         environment.readable = self.runner.secrets().allowed_paths(environment.readable);
         environment
     }

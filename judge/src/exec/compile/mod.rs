@@ -132,7 +132,7 @@ impl Compiler {
     /// Every file and folder that a program depends on, whether or not its build succeeded.
     pub fn files_read(&self) -> BTreeSet<PathBuf> {
         let read = self.read.lock().unwrap().clone();
-        read.into_iter().chain(self.runner.also_readable().to_vec()).chain(version_managers::selectors()).collect()
+        read.into_iter().chain(self.runner.also_readable().to_vec()).chain(version_managers::selectors(None)).collect()
     }
 
     fn depends_on(&self, paths: impl IntoIterator<Item = PathBuf>) {

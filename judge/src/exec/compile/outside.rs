@@ -33,11 +33,16 @@ impl Compiler {
             let places = folders.flat_map(|folder| modules.iter().map(move |module| folder.join(module)));
             self.depends_on(places.flat_map(|package| [package.with_extension("py"), package]));
         }
+        let key = self.add_readable(key);
+        if modules.is_empty() { key } else { for_this_command(key) }.digest()
+    }
+
+    /// Adds the state of the folders of `sandbox_read`, which a compiler may read too.
+    pub(super) fn add_readable(&self, key: Key) -> Key {
         match self.readable_stamp.get_or_init(|| stamp_below(self.runner.also_readable())) {
-            Some(stamp) if modules.is_empty() => key.value(stamp),
-            _ => key.value(&(SystemTime::now(), std::process::id())),
+            Some(stamp) => key.value(stamp),
+            None => for_this_command(key),
         }
-        .digest()
     }
 
     /// The names of the modules that the files import, apart from their own and the standard ones.
@@ -52,6 +57,10 @@ impl Compiler {
         });
         imports.filter(|module| !is_own(module)).collect()
     }
+}
+
+fn for_this_command(key: Key) -> Key {
+    key.value(&(SystemTime::now(), std::process::id()))
 }
 
 /// `pip install --user` puts them below the home folder, which a program does not otherwise know of.

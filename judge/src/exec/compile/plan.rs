@@ -99,8 +99,9 @@ impl Compiler {
             check_links(path, |file| family.map_or_else(|| is_source(file), |family| family.is_importable(file)))?;
         }
         let folders = language.map(|language| include_folders(language, source, context)).unwrap_or_default();
-        let access =
-            Access::new(source, context).with_libraries(language.into_iter().flat_map(|it| folders_in_variables(it)));
+        // Only the built-in variables count, because a package's `judge.toml` could name `HOME` as one.
+        let libraries = self.languages.built_in().iter().flat_map(|language| folders_in_variables(language));
+        let access = Access::new(source, context).with_libraries(libraries);
         let mut plan = self.gather(source, &absolute(path), family, &folders, &access)?;
         for resource in &source.resources {
             let mut gathered = SourceFiles::new(self.runner.secrets());

@@ -68,7 +68,7 @@ impl Compiler {
             key = key.tree(&outside).map_err(|error| unreadable(&outside, &error))?;
             environment.readable.push(outside);
         }
-        let key = with_files(key, &plan.files);
+        let key = with_files(self.add_readable(key), &plan.files);
         let program = Key::new("program").bytes(key.as_bytes()).value(&(&run, &source.entry, &plan.real_name));
         let digest = self.add_outside(program.value(&plan.opens_files), &plan.files, None, &mut environment);
         environment.readable = self.runner.secrets().allowed_paths(environment.readable);
@@ -132,7 +132,7 @@ impl Compiler {
         let tools: Vec<_> =
             self.languages.all().iter().filter_map(|language| self.tools(language).ok()).flatten().collect();
         let mut environment = Environment::with_tools(&tools, None, &Access::new(source, context));
-        let key = with_files(Key::new("scripts").value(&tools), &plan.files);
+        let key = with_files(self.add_readable(Key::new("scripts").value(&tools)), &plan.files);
         let (program, shell) = (Key::new("program").bytes(key.as_bytes()), self.languages.named("bash"));
         let digest = self.add_outside(program, &plan.files, shell.map(AsRef::as_ref), &mut environment);
         environment.readable = self.runner.secrets().allowed_paths(environment.readable);

@@ -88,10 +88,10 @@ fn inspect(runner: &Runner, mut tool: Tool, probes: Probes<'_>) -> Result<Option
 /// Asks a shim for the real tool. A package may have chosen what answers, so the answer opens no new folder.
 fn locate(runner: &Runner, shim: &Tool, probes: Probes<'_>) -> Result<Option<Tool>, Error> {
     let mut installed = shim.homes.clone();
-    let mut selection = Vec::new();
+    let (name, mut selection) = (shim.path.file_name().and_then(OsStr::to_str), Vec::new());
     if probes.is_built_in {
         installed.extend(version_managers::installations());
-        selection = version_managers::selection();
+        selection = version_managers::selection(name);
     }
     let readable: Vec<_> = installed.iter().chain(&selection).map(|path| real(path)).collect();
     let without_secrets = runner.secrets().allowed_paths(readable.clone());
@@ -108,7 +108,7 @@ fn locate(runner: &Runner, shim: &Tool, probes: Probes<'_>) -> Result<Option<Too
         }
         return Ok(Some(tool));
     }
-    if !probes.is_built_in || version_managers::local_selector().is_some() {
+    if !probes.is_built_in || version_managers::local_selector(name).is_some() {
         return Ok(None);
     }
     // It may be a manager whose files are not known. In the root folder, only the user's own settings choose the tool.
@@ -218,7 +218,10 @@ pub fn is_executable(path: &Path) -> bool {
 fn install_folders(tool: &Path) -> Vec<PathBuf> {
     const PARTS: [&str; 9] = ["bin", "shims", "lib", "lib64", "libexec", "include", "share", "versions", "pyvenv.cfg"];
     let Some(bin) = tool.parent().filter(|folder| !is_private(folder)) else { return vec![tool.to_owned()] };
-    let home = bin.parent().filter(|home| (bin.ends_with("bin") || bin.ends_with("shims")) && !is_private(home));
+    // A `bin` with no libraries beside it is only where the user keeps some scripts.
+    let has_libraries = |home: &Path| ["lib", "lib64", "libexec", "pyvenv.cfg"].iter().any(|it| home.join(it).exists());
+    let is_installation = |home: &&Path| bin.ends_with("shims") || (bin.ends_with("bin") && has_libraries(home));
+    let home = bin.parent().filter(is_installation).filter(|home| !is_private(home));
     match home {
         // The user works in it, so it holds more than the tool.
         Some(home) if std::env::current_dir().is_ok_and(|here| here.starts_with(home)) => {

@@ -5,24 +5,26 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-const SELECTORS: [&str; 13] = [
-    "rust-toolchain.toml",
-    "rust-toolchain",
-    ".python-version",
-    ".ruby-version",
-    ".node-version",
-    ".nvmrc",
-    ".go-version",
-    ".tool-versions",
-    "mise.toml",
-    ".mise.toml",
-    "mise.local.toml",
-    "package.json",
-    "go.mod",
+/// Each file, and the start of the name of the tool that it selects.
+const SELECTORS: [(&str, &str); 13] = [
+    ("rust-toolchain.toml", "rust"),
+    ("rust-toolchain", "rust"),
+    (".python-version", "py"),
+    (".ruby-version", "ruby"),
+    (".node-version", "node"),
+    (".nvmrc", "node"),
+    ("package.json", "node"),
+    (".go-version", "go"),
+    ("go.mod", "go"),
+    (".tool-versions", ""),
+    ("mise.toml", ""),
+    (".mise.toml", ""),
+    ("mise.local.toml", ""),
 ];
 
 /// Each variable that names a manager's folder, and where that is by default, from the home folder.
-const FOLDERS: [(&str, &str); 10] = [
+const FOLDERS: [(&str, &str); 11] = [
+    ("UV_PYTHON_INSTALL_DIR", ".local/share/uv/python"),
     ("RUSTUP_HOME", ".rustup"),
     ("PYENV_ROOT", ".pyenv"),
     ("RBENV_ROOT", ".rbenv"),
@@ -46,15 +48,17 @@ pub fn is_private(folder: &Path) -> bool {
         || [".local", ".cargo"].iter().any(|name| user.join(name) == folder)
 }
 
-/// The files at or above the current folder that may select a tool, the nearest first.
-pub fn selectors() -> Vec<PathBuf> {
+/// The files at or above the current folder that may select this tool, or any tool. The nearest is first.
+pub fn selectors(tool: Option<&str>) -> Vec<PathBuf> {
     let here = std::env::current_dir().unwrap_or_default();
-    here.ancestors().flat_map(|folder| SELECTORS.map(|name| folder.join(name))).filter(|file| file.is_file()).collect()
+    let names = SELECTORS.iter().filter(|(_, start)| tool.is_none_or(|tool| tool.starts_with(start)));
+    let files = here.ancestors().flat_map(|folder| names.clone().map(|(name, _)| folder.join(name)));
+    files.filter(|file| file.is_file()).collect()
 }
 
 /// The nearest of them, unless it is the user's general choice in the home folder.
-pub fn local_selector() -> Option<PathBuf> {
-    selectors().into_iter().find(|file| file.parent().is_some_and(|folder| !is_private(folder)))
+pub fn local_selector(tool: Option<&str>) -> Option<PathBuf> {
+    selectors(tool).into_iter().find(|file| file.parent().is_some_and(|folder| !is_private(folder)))
 }
 
 /// Where the managers and their tools are installed.
@@ -68,11 +72,11 @@ pub fn installations() -> Vec<PathBuf> {
 }
 
 /// The selecting files, and the folders in which the program that they select may be.
-pub fn selection() -> Vec<PathBuf> {
+pub fn selection(tool: Option<&str>) -> Vec<PathBuf> {
     let is_users = |file: &PathBuf| !file.is_symlink() || file.parent().is_some_and(is_private);
-    let folders = [std::env::current_dir().ok(), local_selector().map(|file| file.with_file_name(""))];
+    let folders = [std::env::current_dir().ok(), local_selector(tool).map(|file| file.with_file_name(""))];
     let folders = folders.into_iter().flatten().filter(|folder| !is_private(folder));
-    selectors().into_iter().filter(is_users).chain(folders).collect()
+    selectors(tool).into_iter().filter(is_users).chain(folders).collect()
 }
 
 pub fn variables() -> Vec<(OsString, OsString)> {

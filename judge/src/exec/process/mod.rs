@@ -23,5 +23,5 @@ pub use machine::{caps_below, default_jobs, raise_open_file_limit};
 pub use protocol::{Bounds, End, Input, Launch, Level, MAX_TASKS, RunStats, Stop, signal_name};
 pub use runner::{Runner, SandboxMode};
 pub use scratch::Scratch;
-pub use secrets::{Secrets, real};
+pub use secrets::{Secrets, place_of, real};
 pub use worker::serve_if_worker;

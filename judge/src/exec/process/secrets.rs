@@ -94,3 +94,9 @@ fn allow(path: PathBuf, hidden: &HashSet<&Path>, holders: &HashSet<&Path>, allow
 pub fn real(path: &Path) -> Option<PathBuf> {
     Path::new(".").join(path).canonicalize().ok()
 }
+
+/// Like `real`, but for a link to a file it is where the link itself is.
+pub fn place_of(path: &Path) -> PathBuf {
+    let in_folder = || Some(real(path.parent()?)?.join(path.file_name()?));
+    (!path.is_dir()).then(in_folder).flatten().or_else(|| real(path)).unwrap_or_else(|| path.to_owned())
+}

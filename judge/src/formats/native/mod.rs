@@ -37,6 +37,7 @@ const OWN_FOLDERS: [&str; 4] = ["invalid", "submissions", "drivers", "starter"];
 
 pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, FileError> {
     let root = package.paths.root.clone();
+    [FILE, label_rules::FILE].iter().try_for_each(|name| guard.check(&paths::join(&root, name)))?;
     package.format = Format::Native;
     package.paths.data = Some(paths::join(&root, "data")).filter(|data| data.is_dir()).unwrap_or(root.clone());
     let (own, common) = read_manifest(package)?;

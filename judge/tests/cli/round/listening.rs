@@ -119,7 +119,11 @@ fn the_most_samples_can_be_sent_again_with_other_inputs() {
         task["tests"] = (0..1000).map(|number| json!({"input": format!("{word}{number}"), "output": "1"})).collect();
         assert_eq!(server.post(HEADERS, &task), 200);
     }
-    assert!(server.stop().contains("and 990 more changes"));
+    let printed = server.stop();
+    assert!(
+        printed.contains("kept a/1.in and 999 more, not among") && printed.contains("and 991 more changes"),
+        "{printed}"
+    );
     assert_eq!(folder.entries("a").split(' ').count(), 4001);
 }
 

@@ -88,7 +88,13 @@ fn our_own_manifest_cannot_name_or_link_to_a_file_of_the_users() {
     ] {
         downloaded(settings).judge("verify -p downloads/p").exits(2).says("outside the package").omits(PLANTED);
     }
-    for link in ["data/secret/2.in", "submissions/accepted/b.py", "submissions/accepted/b/main.py", "drivers/c/x.h"] {
+    for link in [
+        "submissions/submissions.yaml",
+        "data/secret/2.in",
+        "submissions/accepted/b.py",
+        "submissions/accepted/b/main.py",
+        "drivers/c/x.h",
+    ] {
         let folder = downloaded("");
         let link = folder.path(&format!("downloads/p/{link}"));
         std::fs::create_dir_all(link.parent().unwrap()).unwrap();
@@ -110,6 +116,66 @@ fn a_judge_toml_that_came_with_a_package_opens_nothing_outside() {
             folder.write(&file, format!("[languages.c]\nflags = '{flag}'\n"));
             judge_in(&folder, place, "verify --json -").says("outside").omits(PLANTED);
         }
+    }
+}
+
+#[test]
+fn no_other_setting_of_a_package_opens_a_file_of_the_users() {
+    if !can_contain("gcc") {
+        return;
+    }
+    let folder = downloaded("");
+    let private = folder.path("mine/private.h");
+    folder.write("downloads/p/submissions/accepted/b.c", "#include \"private.h\"\n");
+    folder.write("downloads/p/judge.toml", "[languages.c]\ninclude_variables = ['HOME']\n");
+    let mut command = folder.command("verify --json -");
+    Outcome::of(command.current_dir(folder.path("downloads/p")).env("HOME", folder.path("mine")))
+        .exits(1)
+        .omits(PLANTED);
+
+    folder.write("downloads/.git/HEAD", "").write("downloads/.env", PLANTED);
+    folder.write("downloads/p/submissions/accepted/c.sh", format!("cat {}\n", folder.path("downloads/.env").display()));
+    folder.write("downloads/p/judge.toml", "sandbox_read = ['..']\n");
+    judge_in(&folder, "downloads/p", "verify --json -").exits(1).omits(PLANTED);
+
+    folder.write("downloads/contest.yaml", "name: C\n").write("own.c", PRINTS_3);
+    folder.write("downloads/judge.toml", format!("[languages.c]\nflags = '-include {}'\n", private.display()));
+    judge_in(&folder, "downloads", "run ../own.c -p p").exits(2).says("is part of the package").omits(PLANTED);
+}
+
+#[test]
+fn a_folder_of_scripts_on_the_path_does_not_open_the_folder_around_it() {
+    if !users().is_empty() {
+        let folder = downloaded("");
+        folder.script("mine/bin/backup", &format!("cat {}", folder.path("mine/private.h").display()));
+        folder.write("downloads/p/submissions/accepted/b", "#!/usr/bin/env backup\n");
+        let path = format!("{}:/usr/bin:/bin", folder.path("mine/bin").display());
+        Outcome::of(folder.command("verify -p downloads/p --json -").env("PATH", path)).exits(1).omits(PLANTED);
+    }
+}
+
+#[test]
+fn a_repositorys_virtual_environment_serves_its_packages() {
+    if can_contain("python3") {
+        let folder = downloaded("");
+        let mut create = std::process::Command::new("/usr/bin/python3");
+        assert!(
+            create
+                .args(["-m", "venv", "--without-pip"])
+                .arg(folder.path("downloads/.venv"))
+                .status()
+                .unwrap()
+                .success()
+        );
+        let run = format!("{} {{dir}}/{{main}}", folder.path("downloads/.venv/bin/python").display());
+        folder
+            .write("downloads/.git/HEAD", "")
+            .write("downloads/judge.toml", format!("[languages.python]\nrun = '{run}'\n"));
+        folder.write(
+            "downloads/p/submissions/accepted/b.py",
+            "import sys\nassert sys.prefix.endswith('.venv')\nprint(3)\n",
+        );
+        judge_in(&folder, "downloads", "run p/submissions/accepted/b.py -p p").exits(0);
     }
 }
 
@@ -154,6 +220,8 @@ fn a_solution_from_outside_cannot_include_the_jurys() {
         folder.write("inbox/entry.c", format!("#include \"{header}\"\n"));
         folder.judge(&format!("run inbox/entry.c -p downloads/p {flags}")).exits(1).says("is the jury's");
     }
+    symlink(&absolute, folder.path("inbox/link.c")).unwrap();
+    folder.judge("run inbox/link.c -p downloads/p").exits(2).says("is the jury's");
     folder.write("downloads/p/entry.py", "import solution\n");
     folder.judge("run downloads/p/entry.py -p downloads/p").exits(1).says("is the jury's");
     folder.write("inbox/entry.c", "#include \"../downloads/p/include/three.h\"\n");
@@ -266,5 +334,19 @@ fn with_no_containment_ones_own_programs_just_run() {
     judge_where(&folder, BASIC, None, "run sum").exits(0);
     if have("python3") {
         judge_where(&Folder::new(), BASIC, None, "new p").exits(0).omits("could not");
+    }
+}
+
+#[test]
+fn a_packages_cargo_project_builds_in_its_repository_without_the_hidden_files() {
+    if can_contain("cargo") {
+        let (folder, project) = (downloaded(""), "downloads/p/submissions/accepted/b");
+        folder.write("downloads/.git/HEAD", "").write("downloads/.env", PLANTED);
+        folder.write("downloads/Cargo.toml", "[workspace]\nresolver = '2'\nmembers = ['p/submissions/accepted/b']\n");
+        folder.write(&format!("{project}/Cargo.toml"), "[package]\nname = 'b'\nedition = '2021'\n");
+        let (main, run) = (format!("{project}/src/main.rs"), format!("run {project} -p downloads/p"));
+        folder.write(&main, "fn main() { println!(\"3\"); }").judge(&run).exits(0);
+        let reads = format!("fn main() {{ println!(\"{{}}\", include_str!({:?})); }}", folder.path("downloads/.env"));
+        folder.write(&main, reads).judge(&run).exits(1).omits(PLANTED);
     }
 }

@@ -26,7 +26,7 @@ impl Grant {
         use rustix::io::Errno;
         match rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()) {
             Ok(file) => Ok(Some(Self { file, access })),
-            Err(Errno::NOENT | Errno::ACCESS) => Ok(None),
+            Err(Errno::NOENT | Errno::NOTDIR | Errno::ACCESS) => Ok(None),
             Err(error) => Err(error.into()),
         }
     }

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 /// Saving a file causes several events. A run starts once there have been none for this long.
 const QUIET: Duration = Duration::from_millis(60);
@@ -39,17 +39,24 @@ pub fn watch(
     };
     let mut watcher =
         notify::recommended_watcher(on_event).map_err(std::io::Error::other).context(|| "watch files".into())?;
+    let mut folders = BTreeSet::new();
+    // Returns whether any folder is newly watched.
     let mut follow = |read: &BTreeSet<PathBuf>| {
+        let folders_before = folders.len();
         // Also watch a link's target, because that is the file that gets saved.
         for path in read.iter().flat_map(|path| [Some(place_of(path)), path.canonicalize().ok()]).flatten() {
             if watched.lock().unwrap().insert(path.clone()) {
                 // Watch a file's folder, because many editors save by renaming a new file over the old one.
-                let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
-                let covered = watched.lock().unwrap().iter().any(|other| *other != path && folder.starts_with(other));
-                let depth = if path.is_dir() { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
-                let _ = (!covered).then(|| watcher.watch(folder, depth));
+                let is_folder = path.is_dir();
+                let folder = if is_folder { &path } else { path.parent().unwrap_or(&path) };
+                let covered = folder.ancestors().any(|above| folders.contains(&(above.to_owned(), true)));
+                if !covered && folders.insert((folder.to_owned(), is_folder)) {
+                    let depth = if is_folder { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+                    let _ = watcher.watch(folder, depth);
+                }
             }
         }
+        folders.len() > folders_before
     };
     loop {
         follow(&read);
@@ -60,8 +67,12 @@ pub fn watch(
                     .and_then(|()| std::io::Write::flush(&mut std::io::stdout()))
             })?;
         }
+        let started = SystemTime::now();
         let outcome = work(cancel.clone(), &mut read);
-        follow(&read);
+        // A file that was saved before its folder was watched has given no event.
+        if follow(&read) && !cancel.is_triggered() && read.iter().any(|file| was_saved_since(file, started)) {
+            continue;
+        }
         if !cancel.is_triggered() {
             outcome.unwrap_or_else(print_error);
             eprintln!("watching for changes; press Ctrl-C to stop");
@@ -72,6 +83,10 @@ pub fn watch(
             return Ok(Status::Interrupted);
         }
     }
+}
+
+fn was_saved_since(file: &Path, time: SystemTime) -> bool {
+    file.metadata().is_ok_and(|it| it.is_file() && it.modified().is_ok_and(|saved| saved >= time))
 }
 
 fn is_change(kind: EventKind) -> bool {

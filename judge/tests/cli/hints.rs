@@ -29,7 +29,7 @@ fn debug_finds_errors_that_do_not_crash_a_normal_run() {
     if have("gcc") {
         let folder = c_program("volatile char *p = malloc(getchar() - '0'); p[2] = 1");
         folder.json("run sol.c").verdicts("AC");
-        assert!(hint(folder.json("run sol.c --debug").verdicts("RTE")).contains("heap buffer overflow at sol.c:15"));
+        assert!(hint(folder.json("run sol.c --debug").verdicts("RTE")).contains("heap buffer overflow at sol.c:16"));
         c_program("kept = malloc(9); kept = 0").json("run sol.c --debug").verdicts("AC");
     }
 }

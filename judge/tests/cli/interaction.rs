@@ -114,7 +114,9 @@ fn a_program_that_asks_for_ever_times_out() {
 #[test]
 fn an_interactors_points_count_when_a_checker_follows() {
     let folder = Folder::with_sum_cases();
-    folder.script("sol", "true").script("talk", "echo points 0.5 slow >&2; exit 7");
+    folder
+        .script("sol", "echo hi")
+        .script("talk", "read word; [ $word = hi ] || exit 1; echo points 0.5 slow >&2; exit 7");
     for (checker, points) in
         [("true", 0.5), ("echo points 0.75 >&2; exit 7", 0.5), ("echo points 0.25 >&2; exit 7", 0.25)]
     {

@@ -11,6 +11,7 @@ mod formats;
 mod inputs;
 mod judging;
 mod model;
+mod mutation;
 mod report;
 mod text;
 

@@ -1,6 +1,5 @@
 //! Looks for inputs that break the mutants which passed the data.
 
-use super::change::Change;
 use super::disputes::Disputes;
 use super::original::{Baseline, Original};
 use super::pool::Pool;
@@ -8,6 +7,7 @@ use crate::commands::search::{AnswerKind, Format, SMALL, Search, SearchError, Ti
 use crate::exec::compile::Program;
 use crate::inputs::Budget;
 use crate::model::{CaseResult, Limits, Mutation, Problem, TestCase, Verdict};
+use crate::mutation::Change;
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};

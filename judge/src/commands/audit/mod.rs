@@ -3,18 +3,11 @@
 //! It first compares the accepted submissions on boundary inputs. Then it works in rounds, so that it has results whenever
 //! time runs out: judge some new mutants on the data, search for inputs that break the survivors, shrink those inputs.
 
-mod change;
 mod disputes;
-#[cfg(test)]
-mod equivalence;
 mod extras;
 mod gaps;
-mod mutate;
 mod original;
 mod pool;
-mod rules;
-mod schema;
-mod site;
 mod summary;
 mod switched;
 

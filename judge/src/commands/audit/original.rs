@@ -1,13 +1,13 @@
 //! An accepted submission, and judging its mutants on the data.
 
-use super::change::{Change, Syntax};
-use super::rules::NARROWED;
+use super::switched;
 use super::switched::Switched;
-use super::{mutate, switched};
 use crate::commands::search::{SMALL, Search, SearchError, shortfall};
 use crate::exec::compile::{Build, Program};
 use crate::judging::compare::visible;
 use crate::model::{CaseResult, Mutation, Origin, Problem, Source, TestCase, Verdict};
+use crate::mutation::NARROWED;
+use crate::mutation::{Change, Syntax};
 use crate::text::{SourceText, normalized};
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -77,7 +77,7 @@ impl<'a> Original<'a> {
         let Origin::Path(path) = &source.origin else { return None };
         let syntax = Syntax::of(path).filter(|_| path.is_file())?;
         let code = SourceText::new(&normalized(&std::fs::read(path).ok()?));
-        let mut changes = mutate::changes(syntax, &code.text);
+        let mut changes = crate::mutation::changes(syntax, &code.text);
         // So that a short audit samples the whole file, and includes overflow, which no Python mutant can show.
         fastrand::Rng::with_seed(seed).shuffle(&mut changes);
         let early: Vec<usize> = (0..changes.len()).filter(|&at| changes[at].kind == NARROWED).collect();

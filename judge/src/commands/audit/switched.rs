@@ -1,10 +1,10 @@
 //! Builds many mutants as one program, and decides whether that program can stand in for their own builds.
 
-use super::change::{Change, Syntax};
-use super::schema::{Schema, VARIABLE, within_budget};
-use super::site::sites;
 use crate::exec::compile::{Build, BuildError, Program};
 use crate::model::{CaseResult, Limits};
+use crate::mutation::sites;
+use crate::mutation::{Change, Syntax};
+use crate::mutation::{Schema, VARIABLE, within_budget};
 use std::sync::Arc;
 
 /// Fewer mutants are not worth a build and a run on all the data.
@@ -82,7 +82,6 @@ pub fn is_too_costly(original: &[CaseResult], switched: &[CaseResult], limits: L
 
 #[cfg(test)]
 mod tests {
-    use super::super::mutate;
     use super::*;
     use std::time::Duration;
 
@@ -104,7 +103,7 @@ mod tests {
     #[test]
     fn a_compiler_that_rejects_everything_is_not_asked_for_long() {
         let source = format!("void f() {{ {} }}", "x = 1 + y;".repeat(100));
-        let (changes, mut builds) = (mutate::changes(Syntax::C, &source), 0);
+        let (changes, mut builds) = (crate::mutation::changes(Syntax::C, &source), 0);
         let reject = |_: &str| {
             builds += 1;
             Ok::<_, ()>(Some(Err(BuildError::Rejected("no".into()))))

@@ -26,17 +26,16 @@ pub enum Mix {
 }
 
 impl Mix {
-    /// Each is drawn on one seed in so many.
-    pub const PERIODS: [(Self, u64); 9] = [
-        (Self::Tiny, 1),
-        (Self::Small, 1),
-        (Self::AnyValues, 1),
-        (Self::AtBounds, 2),
-        (Self::OneBound, 4),
-        (Self::Medium, 2),
-        (Self::Large, 3),
-        (Self::OneLarge, 8),
-        (Self::FullSize, 4),
+    pub const ALL: [Self; 9] = [
+        Self::Tiny,
+        Self::Small,
+        Self::AnyValues,
+        Self::AtBounds,
+        Self::OneBound,
+        Self::Medium,
+        Self::Large,
+        Self::OneLarge,
+        Self::FullSize,
     ];
 
     pub fn name(self) -> &'static str {

@@ -22,7 +22,7 @@ mod validate;
 mod values;
 mod vary;
 
-pub use generate::{GenerateError, Shape, Size, generate};
+pub use generate::{GenerateError, Random, Shape, Size, generate};
 pub use hints::Hints;
 pub use mix::{Boundary, Mix};
 pub use parse::{extend, parse};

@@ -1,6 +1,7 @@
 //! Random edits of an input, aimed at cases that tests often lack: ties, extreme values, repeats and values near a
 //! boundary. Most edits keep counts consistent. The validator decides whether the result is valid.
 
+use super::generate::Random;
 use super::hints::Hints;
 use super::spec::{Kind, MAX_VALUE, Rule};
 use super::structure::{Guide, Labels};
@@ -8,7 +9,8 @@ use super::tokens::{Number, Tokens};
 use fastrand::Rng;
 
 /// `input` after one to three edits.
-pub fn vary(input: &[u8], guide: &Guide, hints: &Hints, rng: &mut Rng) -> Vec<u8> {
+pub fn vary(input: &[u8], guide: &Guide, hints: &Hints, random: &mut Random) -> Vec<u8> {
+    let rng = &mut Rng::with_seed(random.bits());
     let mut text = input.to_vec();
     for _ in 0..[1, 1, 1, 1, 2, 3][rng.usize(..6)] {
         let tokens = Tokens::of(&text);
@@ -189,7 +191,7 @@ mod tests {
             let array: Vec<u32> = array.split(' ').map(|word| word.parse().ok()).collect::<Option<_>>()?;
             (count.parse() == Ok(array.len())).then_some(array)
         };
-        let (mut rng, guide) = (Rng::with_seed(1), Guide::guessed(&[b"5\n3 14 15 9 26\n"]));
+        let (mut rng, guide) = (Random::keyed(1, 0), Guide::guessed(&[b"5\n3 14 15 9 26\n"]));
         let arrays: Vec<_> =
             (0..5000).filter_map(|_| read(vary(b"5\n3 14 15 9 26\n", &guide, &Hints::default(), &mut rng))).collect();
         assert!(arrays.len() > 2000, "{} are valid", arrays.len());
@@ -205,7 +207,7 @@ mod tests {
         #[test]
         fn the_seed_decides_the_edit(input in "([0-4] |[0-4]\n|[-a#Σ \r\n]|9999999999999999999){0,30}", seed: u64) {
             let guide = Guide::guessed(&[input.as_bytes()]);
-            let edited = || vary(input.as_bytes(), &guide, &Hints::default(), &mut Rng::with_seed(seed));
+            let edited = || vary(input.as_bytes(), &guide, &Hints::default(), &mut Random::keyed(seed, 0));
             prop_assert_eq!(edited(), edited());
         }
     }

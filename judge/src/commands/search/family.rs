@@ -45,6 +45,13 @@ impl Family {
                 .map(|&(mix, period)| every(period, first_seed.max(first(mix)), Origin::Spec(mix, reach)))
                 .collect()
         };
+        let periods = Mix::ALL.map(|mix| match mix {
+            Mix::AtBounds | Mix::Medium => (mix, 2),
+            Mix::Large => (mix, 3),
+            Mix::OneBound | Mix::FullSize => (mix, 4),
+            Mix::OneLarge => (mix, 8),
+            _ => (mix, 1),
+        });
         match (&format.basis, goal) {
             (Basis::Generator, _) => return all,
             (Basis::Validator(None), _) => {}
@@ -55,16 +62,16 @@ impl Family {
             }
             (Basis::Guess(_), _) => {
                 all.extend(of_spec(Reach::Near, 0, &[(Mix::Small, 1), (Mix::AnyValues, 2), (Mix::FullSize, 4)]));
-                all.extend(of_spec(Reach::Likely, FIRST_LIKELY_SEED, &Mix::PERIODS));
+                all.extend(of_spec(Reach::Likely, FIRST_LIKELY_SEED, &periods));
                 if goal == Goal::Failure {
                     all.extend(of_spec(Reach::FewerRules, FIRST_FAR_SEED, &[(Mix::Small, 2), (Mix::AnyValues, 4)]));
                     let larger = [(Mix::AnyValues, 1), (Mix::AtBounds, 2), (Mix::Medium, 1), (Mix::Large, 4)];
                     all.extend(of_spec(Reach::Larger, FIRST_FAR_SEED, &larger));
                 }
             }
-            (Basis::Spec(_), _) => all.extend(of_spec(Reach::Likely, 0, &Mix::PERIODS)),
+            (Basis::Spec(_), _) => all.extend(of_spec(Reach::Likely, 0, &periods)),
             (Basis::Validator(Some(draft)), _) => {
-                all.extend(of_spec(Reach::Likely, 0, &Mix::PERIODS));
+                all.extend(of_spec(Reach::Likely, 0, &periods));
                 let wider =
                     [(Mix::Small, 2), (Mix::AnyValues, 2), (Mix::AtBounds, 2), (Mix::Medium, 3), (Mix::Large, 4)];
                 all.extend(of_spec(Reach::Larger, 0, &wider).into_iter().filter(|_| draft.wider.is_some()));

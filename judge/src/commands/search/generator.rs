@@ -9,7 +9,7 @@ use super::searcher::{Search, SearchError};
 use super::trusted::TimeBudget;
 use crate::engine::{Reuse, ValidationMode};
 use crate::inputs::draft::{Departure, Reach};
-use crate::inputs::{Guide, vary};
+use crate::inputs::{Guide, Random, vary};
 use crate::judging::case::Content;
 use crate::model::{Recipe, Source};
 use fastrand::Rng;
@@ -202,7 +202,7 @@ impl<'a> Generator<'a> {
     fn make(&self, family: usize, seed: u64) -> Result<Option<Candidate>, SearchError> {
         let (format, mut rng) = (self.format, Rng::with_seed(seed ^ (family as u64) << 48));
         let edit = |origin: String, input: &[u8], rng: &mut Rng| {
-            Some((origin, vary(input, self.guide.as_ref()?, &format.hints, rng).into()))
+            Some((origin, vary(input, self.guide.as_ref()?, &format.hints, &mut Random::keyed(rng.u64(..), 0)).into()))
         };
         Ok(match self.families[family].origin {
             Origin::Program(at) => {

@@ -40,7 +40,7 @@ fn the_output_for_a_seed_never_changes() {
 #[test]
 fn every_search_input_and_every_edit_of_it_is_valid() {
     for (text, spec) in all_specs() {
-        let (guide, mut rng) = (Guide::exact(spec.clone()), fastrand::Rng::with_seed(1));
+        let (guide, mut rng) = (Guide::exact(spec.clone()), crate::inputs::Random::keyed(1, 0));
         for seed in 0..40 {
             let shape = Shape { is_mixed: true, ..Shape::of_size(Size::Within([1, 3, 7, 12][seed as usize % 4])) };
             let input = generate(&spec, shape, seed).unwrap_or_else(|error| panic!("{text}: {seed}: {error}"));
@@ -146,9 +146,9 @@ fn a_constraint_that_cannot_be_met_is_named() {
 fn every_input_of_a_search_is_valid() {
     let hints = Hints::of(["1000 'ab' '0101' 998244353"]);
     for (text, spec) in all_specs() {
-        let mixes = Mix::PERIODS.into_iter().filter(|(mix, _)| !mix.is_large());
+        let mixes = Mix::ALL.into_iter().filter(|mix| !mix.is_large());
         let mixed = mixes
-            .flat_map(|(mix, _)| (0..6).map(move |seed| (mix, seed)))
+            .flat_map(|mix| (0..6).map(move |seed| (mix, seed)))
             .map(|(mix, seed)| mix.input(&spec, &hints, seed).ok());
         let boundaries = Boundary::all(&spec, &[]).into_iter().filter(|it| !it.is_large).map(|it| it.input(1));
         let inputs: Vec<_> = mixed.chain(boundaries).flatten().collect();

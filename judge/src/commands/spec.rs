@@ -5,7 +5,7 @@ use super::session::{Session, Setup, only};
 use crate::engine::{CaseSet, ProblemContext, ValidationMode};
 use crate::error::{Error, IoContext};
 use crate::formats::{SPEC_FILE, statement_texts};
-use crate::inputs::draft::{Draft, Oracle, draft};
+use crate::inputs::draft::{Oracle, Printed, draft};
 use crate::inputs::statement::{Formula, formulas};
 use crate::judging::case::{Content, Normalize, data_size};
 use crate::model::{CaseSettings, Event, MIB, Problem, show_size};
@@ -45,7 +45,7 @@ pub fn spec(setup: &Setup, duration: Duration, write: bool) -> Result<Drafted, E
     let inputs = read_inputs(&context, &mut notes)?;
     let inputs: Vec<&[u8]> = inputs.iter().map(Vec::as_slice).collect();
     let (deadline, formulas) = (Instant::now() + duration, statement_formulas(problem));
-    let Draft { text, has_structure, accepted } = match has_working_validators(&context, &mut notes)? {
+    let Printed { text, has_structure, accepted } = match has_working_validators(&context, &mut notes)? {
         true => ask_validators(&context, problem.last_settings(), deadline, |it| draft(&inputs, &formulas, Some(it)))?,
         false => draft(&inputs, &formulas, None),
     };

@@ -1,11 +1,11 @@
 //! The valid new inputs of an audit, with their answers: the boundary inputs, and then those of the search.
 
 use super::original::AuditedCase;
+use crate::commands::search::Reach;
 use crate::commands::search::{
     Format, Generator, Request, Search, SearchError, TimeBudget, Unsolved, answer_of, input_of,
 };
 use crate::inputs::Boundary;
-use crate::inputs::draft::Reach;
 use crate::model::{CaseResult, TestCase};
 use std::sync::Arc;
 use std::time::Instant;

@@ -1,8 +1,7 @@
 //! The families of inputs that a search draws from, and how often.
 
-use super::format::{Basis, Format, Goal};
+use super::format::{Basis, Format, Goal, Reach};
 use crate::inputs::Mix;
-use crate::inputs::draft::Reach;
 
 /// Large inputs, and those far from the samples, wait for these seeds.
 const FIRST_LIKELY_SEED: u64 = 6;
@@ -74,7 +73,7 @@ impl Family {
                 all.extend(of_spec(Reach::Likely, 0, &periods));
                 let wider =
                     [(Mix::Small, 2), (Mix::AnyValues, 2), (Mix::AtBounds, 2), (Mix::Medium, 3), (Mix::Large, 4)];
-                all.extend(of_spec(Reach::Larger, 0, &wider).into_iter().filter(|_| draft.wider.is_some()));
+                all.extend(of_spec(Reach::Larger, 0, &wider).into_iter().filter(|_| draft.reaches().len() > 1));
             }
         }
         // Without a spec, edits are all that can reach what a generator does not.

@@ -2,7 +2,7 @@
 
 use super::searcher::{Search, SearchError};
 use crate::commands::spec::{ask_validators, statement_formulas};
-use crate::inputs::draft::{Departure, Explored, Guess, Oracle, Reach, explore};
+use crate::inputs::draft::{Departure, Draft, Oracle};
 use crate::inputs::{Guide, Hints, Spec};
 use crate::judging::case::data_size;
 use crate::model::{DraftedSpec, Event, MIB, Origin, Source, TestCase};
@@ -25,6 +25,14 @@ pub enum Goal {
     Data,
 }
 
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Reach {
+    Near,
+    Likely,
+    FewerRules,
+    Larger,
+}
+
 pub struct Format<'a> {
     /// The smallest first, each with its input.
     pub cases: Vec<(&'a TestCase, Arc<[u8]>)>,
@@ -36,9 +44,9 @@ pub enum Basis {
     /// The problem's own, with the groups of the new inputs.
     Spec(Spec),
     /// A validator decides what is legal. If the cases show a structure, there may be a draft that it has corrected.
-    Validator(Option<Box<Explored>>),
+    Validator(Option<Box<Draft>>),
     /// Nothing can tell what is legal.
-    Guess(Box<Guess>),
+    Guess(Box<Draft>),
     /// The same, but the generator's inputs are taken to be.
     Generator,
 }
@@ -69,11 +77,12 @@ impl<'a> Format<'a> {
             None if inputs.is_empty() => return Err(no_inputs(search, "has no sample to guess the format from")),
             None if programs.validators.is_empty() => {
                 search.engine.observe(Event::Status("guessing the input format".into()));
-                let guess = Guess::new(&inputs, &statement_formulas(problem));
+                let guess = Draft::from_samples(&inputs, &statement_formulas(problem));
                 Basis::Guess(guess.ok_or_else(|| no_inputs(search, "has cases whose format cannot be guessed"))?.into())
             }
             None => {
-                let learn = |oracle: Oracle| explore(&inputs, &statement_formulas(problem), oracle).map(Box::new);
+                let learn =
+                    |oracle: Oracle| Draft::from_validator(&inputs, &statement_formulas(problem), oracle).map(Box::new);
                 Basis::Validator(ask_validators(search.context, &search.settings, deadline, learn)?)
             }
         };
@@ -87,9 +96,11 @@ impl<'a> Format<'a> {
     pub fn spec(&self, reach: Reach) -> Option<&Spec> {
         match &self.basis {
             Basis::Spec(spec) => Some(spec),
-            Basis::Validator(Some(draft)) if reach == Reach::Larger => draft.wider.as_ref(),
-            Basis::Validator(Some(draft)) => Some(&draft.spec),
-            Basis::Guess(guess) => Some(guess.spec(reach)),
+            Basis::Validator(Some(draft)) if reach == Reach::Larger => draft.reaches().get(1).map(|reach| &reach.spec),
+            Basis::Validator(Some(draft)) => Some(draft.spec()),
+            Basis::Guess(guess) => {
+                guess.reaches().get(reach as usize).or(guess.reaches().last()).map(|reach| &reach.spec)
+            }
             Basis::Validator(None) | Basis::Generator => None,
         }
     }
@@ -122,11 +133,11 @@ impl<'a> Format<'a> {
         Some(match (&self.basis, to_shrink) {
             (Basis::Spec(spec), _) => Guide::exact(spec.clone()),
             (Basis::Guess(guess), Some(input)) => Guide::exact(guess.around(input)),
-            (Basis::Guess(guess), None) => Guide::exact(guess.spec(Reach::Likely).clone()),
+            (Basis::Guess(guess), None) => Guide::exact(guess.spec().clone()),
             (Basis::Validator(draft), _) => {
                 let cases = self.cases.iter().take(GUIDING_CASES).map(|(_, input)| &input[..]);
                 Guide::guessed(&Vec::from_iter(cases.chain(to_shrink)))
-                    .preferring(draft.as_ref().map(|it| it.spec.clone()))
+                    .preferring(draft.as_ref().map(|it| it.spec().clone()))
             }
             (Basis::Generator, _) => return None,
         })

@@ -3,12 +3,13 @@
 use super::Options;
 use super::answers::AnswerKind;
 use super::family::{CASE_COMMAND_FAMILIES, Family, Origin};
+use super::format::Reach;
 use super::format::{Basis, Format, Goal};
 use super::found::SMALL;
 use super::searcher::{Search, SearchError};
 use super::trusted::TimeBudget;
 use crate::engine::{Reuse, ValidationMode};
-use crate::inputs::draft::{Departure, Reach};
+use crate::inputs::draft::Departure;
 use crate::inputs::{Guide, Random, vary};
 use crate::judging::case::Content;
 use crate::model::{Recipe, Source};
@@ -302,7 +303,7 @@ impl<'a> Generator<'a> {
         if let Some(usage) = self.state.lock().unwrap().usage.get_mut(generated.family) {
             (usage.spent, usage.given) = (usage.spent + generated.started.elapsed(), usage.given + 1);
         }
-        let is_parent = generated.input.len() <= MAX_PARENT_BYTES && !generated.departure.is_doubtful;
+        let is_parent = generated.input.len() <= MAX_PARENT_BYTES && generated.departure.doubts.is_empty();
         if let Some(answer) = answer.filter(|_| is_parent) {
             self.add_parent(AnswerKind::of(answer, &self.format.hints), &generated.input);
         }

@@ -12,7 +12,7 @@ mod trusted;
 
 pub use answers::AnswerKind;
 pub use destination::Destination;
-pub use format::{Basis, Format, Goal};
+pub use format::{Basis, Format, Goal, Reach};
 pub use found::{SMALL, answer_of, input_of};
 pub use generator::{Generated, Generator, Request, SeedFault};
 pub use points::shortfall;

@@ -76,7 +76,7 @@ fn stress_problem(plan: &Plan<'_>, source: &Source, goal: Goal, report: &mut Rep
     report.findings.extend(seed_fault.map(|(generator, fault)| seed_finding(plan, generator, fault)));
 
     match found {
-        Some(found) if found.departure.is_doubtful => {
+        Some(found) if !found.departure.doubts.is_empty() => {
             let found = describe(&found, plan.destination.keep_aside(&found.case, "doubtful", 1)?, not_shrunk);
             let message = format!("{} on an input far from the samples, which may be illegal", found.verdict);
             report.findings.push(problem.finding(Code::DoubtfulFailure, &source.path(), message));
@@ -159,7 +159,7 @@ fn describe(found: &Found, case: FoundCase, not_shrunk: Option<String>) -> Count
         seed: found.seed,
         again: None,
         rerun: None,
-        unlike_samples: found.departure.broken.clone(),
+        unlike_samples: found.departure.doubts.iter().map(|doubt| doubt.constraint.clone()).collect(),
         generated_by: found.origin.clone(),
         generated_bytes: found.generated_bytes as u64,
         not_shrunk,

@@ -2,7 +2,7 @@
 
 use super::tester::{Found, Tester};
 use crate::commands::search::{CLEARLY_LATE, SearchError, input_of};
-use crate::inputs::draft::Guess;
+use crate::inputs::draft::Draft;
 use crate::inputs::{Budget, Guide};
 use crate::model::{CaseResult, DraftedSpec, Verdict};
 use std::sync::Arc;
@@ -49,7 +49,6 @@ pub fn shrink(
     if let Some(smaller) = smaller {
         (found.case, found.result) = smaller;
         found.departure = tester.format.departure(input_of(&found.case));
-        found.departure.weigh(verdict, search.trusted.is_some() && found.case.answer.is_none());
     }
     Ok((!finished).then(|| "the time ran out while shrinking; search again with a longer --duration".into()))
 }
@@ -60,7 +59,7 @@ fn guide_from_examples(tester: &Tester, input: &Arc<[u8]>, drafted: &mut Option<
     examples.extend(tester.format.cases.iter().map(|(_, input)| input).chain([input]).cloned());
     examples.sort();
     examples.dedup();
-    let guess = Guess::new(&Vec::from_iter(examples.iter().map(|it| &it[..])), &[])?;
+    let guess = Draft::from_samples(&Vec::from_iter(examples.iter().map(|it| &it[..])), &[])?;
     *drafted = Some(DraftedSpec {
         text: guess.text.clone(),
         cases: examples.len() as u64,

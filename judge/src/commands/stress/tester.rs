@@ -52,7 +52,7 @@ struct Progress {
 
 /// Orders failures, the best first.
 fn rank(departure: &Departure, bytes: usize, step: u64) -> (bool, u32, usize, u64) {
-    (departure.is_doubtful, departure.distance, bytes, step)
+    (!departure.doubts.is_empty(), departure.distance, bytes, step)
 }
 
 impl Found {
@@ -156,7 +156,7 @@ impl<'a> Tester<'a> {
     }
 
     /// Returns whether the trusted solution answered it.
-    fn try_input(&self, mut generated: Generated) -> Result<bool, SearchError> {
+    fn try_input(&self, generated: Generated) -> Result<bool, SearchError> {
         let (search, origin) = (self.search, &generated.origin);
         let (case, unsolved) = search.solve(&generated.input, generated.time_budget)?;
         if let Some(failure) =
@@ -167,7 +167,7 @@ impl<'a> Tester<'a> {
             self.trusted_fault
                 .get_or_init(|| format!("gets {} on a valid input ({origin}): {}", it.verdict, it.message));
         }
-        if unsolved.is_some() && generated.departure.is_beyond_bounds && search.trusted.is_some() {
+        if unsolved.is_some() && generated.departure.is_beyond_draft && search.trusted.is_some() {
             self.generator.finish(&generated, None);
             return Ok(false);
         }
@@ -183,7 +183,6 @@ impl<'a> Tester<'a> {
                 None => {}
             }
         }
-        generated.departure.weigh(result.verdict, matches!(unsolved, Some(Unsolved::TooSlow(_))));
         self.note(&generated, result.verdict == Verdict::Accepted || is_failure);
         if is_failure {
             self.keep(Found::new(generated, case, result));
@@ -206,7 +205,7 @@ impl<'a> Tester<'a> {
 
     fn keep(&self, found: Found) {
         let mut progress = self.progress.lock().unwrap();
-        if !found.departure.is_doubtful {
+        if found.departure.doubts.is_empty() {
             let (step, _) = progress.first_failure.get_or_insert((found.step, Instant::now()));
             *step = found.step.min(*step);
         }

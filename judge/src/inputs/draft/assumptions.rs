@@ -8,7 +8,6 @@ use crate::inputs::parse::{extend, parse};
 use crate::inputs::spec::Spec;
 use crate::inputs::statement::Formula;
 use crate::inputs::validate::{holds, read, validate};
-use crate::model::Verdict;
 
 /// A rule that is no more probable than this is ignored.
 const NEGLIGIBLE: f64 = 0.03;
@@ -35,7 +34,7 @@ pub struct Guess {
     specs: Vec<Spec>,
     /// It allows all that the others do.
     widest: Spec,
-    plain: Spec,
+    pub plain: Spec,
     assumptions: Vec<Assumption>,
     /// The cases have brackets, all of them balanced. A spec cannot say that.
     is_balanced: bool,
@@ -59,16 +58,6 @@ pub struct Departure {
     pub is_doubtful: bool,
     /// It is beyond the round bounds of the draft.
     pub is_beyond_bounds: bool,
-    is_beyond_samples: bool,
-}
-
-impl Departure {
-    /// Any solution fails on a large enough input. So beyond round bounds only a wrong answer counts, and beyond the
-    /// samples a timeout counts only if the trusted solution has an answer.
-    pub fn weigh(&mut self, verdict: Verdict, is_too_slow_for_trusted: bool) {
-        self.is_doubtful |= self.is_beyond_bounds && verdict != Verdict::WrongAnswer;
-        self.is_doubtful |= self.is_beyond_samples && verdict == Verdict::TimeLimit && is_too_slow_for_trusted;
-    }
 }
 
 impl Guess {
@@ -111,7 +100,6 @@ impl Guess {
     pub fn departure(&self, input: &[u8]) -> Departure {
         let (_, broken) = self.split(input);
         let mut departure = Departure {
-            is_beyond_samples: broken.iter().any(|it| it.is_upper_bound),
             is_beyond_bounds: validate(self.spec(Reach::FewerRules), input).is_err(),
             distance: broken.iter().map(|it| (100.0 * it.probability) as u32).sum(),
             is_doubtful: broken.iter().any(|it| it.probability > LIKELY),

@@ -13,8 +13,6 @@ mod search;
 mod sketch;
 
 pub use ask::Oracle;
-pub use assumptions::{Departure, Guess, Reach};
-pub use explore::{Explored, explore};
 
 use super::parse::{extend, parse};
 use super::probe::inputs_outside;
@@ -33,7 +31,99 @@ const MAX_REFUTATIONS: usize = 6;
 /// What fits every input.
 const LINES_OF_WORDS: &str = "repeat:\n    word[]\nwhere\n    whitespace is loose\n    word is any()\n";
 
+/// A spec that is drafted from a problem's cases, for a search.
 pub struct Draft {
+    pub text: String,
+    spec: Spec,
+    layout: Spec,
+    reaches: Vec<Reach>,
+    guess: Option<assumptions::Guess>,
+}
+
+/// A spec to generate inputs from.
+pub struct Reach {
+    pub name: &'static str,
+    pub spec: Spec,
+    /// Its upper bounds are merely those of the samples.
+    pub is_only_samples: bool,
+}
+
+/// How an input differs from what the samples show.
+#[derive(Clone, Debug, Default)]
+pub struct Departure {
+    /// The most serious comes first. A failure on an input with no doubts is firm.
+    pub doubts: Vec<Doubt>,
+    /// It orders doubtful inputs, and is 0 only for an input with no doubts.
+    pub distance: u32,
+    /// The input is past even the round bounds of the draft.
+    pub is_beyond_draft: bool,
+}
+
+/// A guess that all samples keep and an input breaks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Doubt {
+    /// The guess as a spec has it.
+    pub constraint: String,
+    /// Plain words that finish "check that the statement allows ...".
+    pub question: String,
+}
+
+impl Draft {
+    /// Returns `None` if the cases show no structure.
+    pub fn from_samples(cases: &[&[u8]], formulas: &[Formula]) -> Option<Self> {
+        use assumptions::Reach::{Larger, Likely, Near};
+        let guess = assumptions::Guess::new(cases, formulas)?;
+        let reaches = [("like the samples", Near), ("within round bounds", Likely), ("far", Larger)]
+            .map(|(name, reach)| Reach { name, spec: guess.spec(reach).clone(), is_only_samples: reach == Near });
+        let (text, layout) = (guess.text.clone(), guess.plain.clone());
+        let spec = parse(&text, &Default::default()).ok()?;
+        Some(Self { text, spec, layout, reaches: reaches.into(), guess: Some(guess) })
+    }
+
+    /// Returns `None` if the cases show no structure.
+    pub fn from_validator(cases: &[&[u8]], formulas: &[Formula], oracle: Oracle) -> Option<Self> {
+        let explore::Explored { text, spec, wider } = explore::explore(cases, formulas, oracle)?;
+        let reach = |name, spec| Reach { name, spec, is_only_samples: false };
+        let mut reaches = vec![reach("within the draft", spec.clone())];
+        reaches.extend(wider.map(|wider| reach("beyond the draft", wider)));
+        Some(Self { text, layout: spec.clone(), spec, reaches, guess: None })
+    }
+
+    /// The draft as `text` shows it.
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// A spec that reads an input of any reach.
+    pub fn layout(&self) -> &Spec {
+        &self.layout
+    }
+
+    /// The specs to generate from, the nearest to the samples first.
+    pub fn reaches(&self) -> &[Reach] {
+        &self.reaches
+    }
+
+    /// It is always empty for a draft from a validator, which vouches for each input itself.
+    pub fn departure(&self, input: &[u8]) -> Departure {
+        let Some(departure) = self.guess.as_ref().map(|guess| guess.departure(input)) else {
+            return Departure::default();
+        };
+        let doubt = |constraint: String| Doubt { question: format!("an input that breaks `{constraint}`"), constraint };
+        Departure {
+            doubts: departure.broken.into_iter().map(doubt).collect(),
+            distance: departure.distance,
+            is_beyond_draft: departure.is_beyond_bounds,
+        }
+    }
+
+    /// The spec for shrinking an input. It allows no doubt that the input lacks.
+    pub fn around(&self, input: &[u8]) -> Spec {
+        self.guess.as_ref().map_or_else(|| self.spec.clone(), |guess| guess.around(input))
+    }
+}
+
+pub struct Printed {
     pub text: String,
     pub has_structure: bool,
     /// How many small inputs of the draft the validator accepted, and of how many.
@@ -48,10 +138,10 @@ struct Candidate {
 }
 
 /// The draft accepts all of `cases`.
-pub fn draft(cases: &[&[u8]], formulas: &[Formula], oracle: Option<Oracle>) -> Draft {
+pub fn draft(cases: &[&[u8]], formulas: &[Formula], oracle: Option<Oracle>) -> Printed {
     let (candidate, accepted) = best_candidate(cases, formulas, oracle).unzip();
     let text = candidate.and_then(|it| final_text(it.sketch, cases));
-    Draft {
+    Printed {
         has_structure: text.is_some(),
         text: text.unwrap_or_else(|| LINES_OF_WORDS.into()),
         accepted: accepted.flatten().map(|it| [it, TRIALS]),

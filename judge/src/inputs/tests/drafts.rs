@@ -1,5 +1,5 @@
 use super::{GRAPH, OTHERS, TESTS, all_specs, spec};
-use crate::inputs::draft::{Guess, Reach, draft, explore};
+use crate::inputs::draft::{Draft, draft};
 use crate::inputs::statement::formulas;
 use crate::inputs::{Shape, generate, validate};
 use proptest::prelude::*;
@@ -42,16 +42,13 @@ fn samples_alone_give_the_structure() {
 
 #[test]
 fn a_guess_measures_how_far_an_input_is_from_the_samples() {
-    let guess = Guess::new(&[b"5 2\n3 1 4 1 5\n", b"8 3\n2 7 1 8 2 8 1 9\n", b"4 4\n9 9 2 6\n"], &[]).unwrap();
+    let guess = Draft::from_samples(&[b"5 2\n3 1 4 1 5\n", b"8 3\n2 7 1 8 2 8 1 9\n", b"4 4\n9 9 2 6\n"], &[]).unwrap();
     let departure = |input: &str| guess.departure(input.as_bytes());
     assert_eq!(departure("4 2\n1 1 1 1\n").distance, 0);
-    assert_eq!((departure("1 1\n5\n").broken[0].as_str(), departure("1 1\n5\n").is_doubtful), ("2 <= n", false));
-    assert_eq!(
-        (departure("4 5\n1 1 1 1\n").broken[0].as_str(), departure("4 5\n1 1 1 1\n").is_doubtful),
-        ("m <= n", true)
-    );
+    assert_eq!(departure("1 1\n5\n").doubts[0].constraint, "2 <= n");
+    assert_eq!(departure("4 5\n1 1 1 1\n").doubts[0].constraint, "m <= n");
     assert!(validate(&guess.around(b"5 2\n3 1 4 1 5\n"), b"2 2\n1 1\n").is_err());
-    assert!(validate(guess.spec(Reach::Larger), b"3 2\n1 1 1000000000\n").is_ok());
+    assert!(validate(&guess.reaches()[2].spec, b"3 2\n1 1 1000000000\n").is_ok());
 }
 
 #[test]
@@ -70,10 +67,10 @@ fn a_guess_keeps_the_rules_of_common_formats() {
         (&[b"1\n2 10\n", b"2\n2 10\n2 10\n"], "1\n2 7\n", "1\n2 0\n"),
     ];
     for (samples, like, unlike) in formats {
-        let guess = Guess::new(samples, &[]).unwrap();
+        let guess = Draft::from_samples(samples, &[]).unwrap();
         let is_likely = |input: &str| {
-            validate(guess.spec(Reach::Likely), input.as_bytes()).is_ok()
-                && !guess.departure(input.as_bytes()).is_doubtful
+            validate(&guess.reaches()[1].spec, input.as_bytes()).is_ok()
+                && guess.departure(input.as_bytes()).distance < 100
         };
         assert_eq!([like, unlike].map(is_likely), [true, false], "{}", guess.text);
     }
@@ -103,15 +100,15 @@ fn a_search_finds_the_bounds_of_a_validator_with_a_rule_that_drafts_lack() {
         "n m\nrepeat m:\n    x y\nwhere\n    2 <= n <= 900\n    1 <= m <= 500\n    -n <= x <= n\n    1 <= y <= n\n    count(x + y == 2) == 0",
     );
     let mut ask = |input: &[u8]| Some(validate(&truth, input).is_ok());
-    let explored = explore(&[b"6 3\n-3 1\n2 4\n0 6\n", b"4 2\n3 1\n-2 3\n"], &[], &mut ask).unwrap();
-    assert!(validate(&explored.wider.unwrap(), b"900 1\n-900 900\n").is_ok(), "{}", explored.text);
+    let explored = Draft::from_validator(&[b"6 3\n-3 1\n2 4\n0 6\n", b"4 2\n3 1\n-2 3\n"], &[], &mut ask).unwrap();
+    assert!(validate(&explored.reaches()[1].spec, b"900 1\n-900 900\n").is_ok(), "{}", explored.text);
     assert!(explored.text.contains("m <= 500"), "{}", explored.text);
 }
 
 #[test]
 fn a_search_with_no_time_for_the_validator_still_tries_extreme_values() {
-    let explored = explore(&[b"4\n5 0 5 17\n"], &[], &mut |_| None).unwrap();
-    assert!(validate(&explored.wider.unwrap(), b"2\n-1000000000 1000000000\n").is_ok(), "{}", explored.text);
+    let explored = Draft::from_validator(&[b"4\n5 0 5 17\n"], &[], &mut |_| None).unwrap();
+    assert!(validate(&explored.reaches()[1].spec, b"2\n-1000000000 1000000000\n").is_ok(), "{}", explored.text);
 }
 
 #[test]
@@ -129,7 +126,7 @@ proptest! {
     fn a_draft_accepts_any_cases(cases in prop::collection::vec(r#"([0-3] |[0-3]\n|[0-3]\n|[-a#Σ". \t\n]|1\.50|007|9999999999999999999999){0,14}\n?"#, 1..4)) {
         let cases = Vec::from_iter(cases.iter().map(|it| it.as_bytes()));
         drafted(&cases, "", None);
-        for (guess, case) in Guess::new(&cases, &[]).iter().flat_map(|guess| cases.iter().map(move |case| (guess, case))) {
+        for (guess, case) in Draft::from_samples(&cases, &[]).iter().flat_map(|guess| cases.iter().map(move |case| (guess, case))) {
             prop_assert_eq!(guess.departure(case).distance, 0);
             prop_assert!(validate(&guess.around(case), case).is_ok());
         }

@@ -3,7 +3,7 @@
 use crate::support::{Folder, JUDGE, Outcome, SUM_SH, have};
 use serde_json::Value;
 
-const MANUAL: &str = include_str!("../../../docs/sharding.md");
+const MANUAL: &str = include_str!("../../../docs/reports.md");
 
 fn without_timings(mut value: Value) -> Value {
     fn strip(value: &mut Value) {

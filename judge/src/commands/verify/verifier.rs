@@ -18,7 +18,8 @@ use crate::model::{
 };
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-/// How many valid cases the probes are made from.
+/// The probes are made from this many valid cases below 1 MiB. One damaged copy may be valid by chance, so a probe is
+/// reported only if all of its copies are accepted.
 const PROBED_CASES: usize = 3;
 
 pub struct Verifier<'a> {

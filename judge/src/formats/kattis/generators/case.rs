@@ -99,7 +99,8 @@ pub fn counts(case: &Node) -> Result<Vec<i64>, FileError> {
     })
 }
 
-/// The low 31 bits of a SHA-512. The spaces inside the command count.
+/// BAPCtools takes the low 31 bits of the SHA-512 of `random_salt`, the `count` and the command. The spaces inside the
+/// command matter.
 fn seed(salt: &str, count: i64, command: &str) -> u64 {
     let count = if count == 1 { String::new() } else { format!(":{}", count - 1) };
     let hash = Sha512::digest(format!("{salt}{count}{}", command.trim()));

@@ -7,7 +7,9 @@ use std::process::Command;
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.chain([repository().join("README.md")]).map(|page| (page.clone(), fs::read_to_string(page).unwrap())).collect()
+    let mut paths: Vec<_> = docs.chain([repository().join("README.md")]).collect();
+    paths.sort();
+    paths.into_iter().map(|page| (page.clone(), fs::read_to_string(page).unwrap())).collect()
 }
 
 fn blocks<'a>(page: &'a str, kind: &'a str) -> impl Iterator<Item = &'a str> {
@@ -46,8 +48,8 @@ fn every_console_session_prints_what_the_manual_shows() {
     }
     let (folder, mut ran) = (Folder::new(), 0);
     let path = format!("{}:{}", Path::new(JUDGE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let playground = playground();
     for (page, text) in pages() {
-        let playground = playground();
         for step in blocks(&text, "console").flat_map(|block| block.strip_prefix("$ ").unwrap().split("\n$ ")) {
             let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
             let mut shell = Command::new("sh");
@@ -73,26 +75,35 @@ fn every_console_session_prints_what_the_manual_shows() {
 /// Runs the commands in a new problem. If one needs the reader's own files or takes minutes, only checks its options.
 #[test]
 fn every_other_command_is_one_that_the_judge_accepts() {
-    for (_, text) in pages().into_iter().filter(|_| have("python3")) {
-        let folder = Folder::new();
-        folder.judge("new here").exits(0);
+    if !have("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.judge("new here").exits(0);
+    let mut ran = 0;
+    for (page, text) in pages() {
         for line in blocks(&text, "sh").flat_map(str::lines).filter_map(|line| line.strip_prefix("judge ")) {
             let words = shlex::split(line).unwrap();
             let has_its_files = |pair: &[String]| pair[0] != "-p" || folder.path(&pair[1]).exists();
             let can_run = ["new", "verify", "report"].contains(&&*words[0])
                 && words.windows(2).all(has_its_files)
-                && !line.contains('*');
+                && !line.contains('*')
+                // The next test runs that page.
+                && !page.ends_with("organizers.md");
             let mut command = folder.command(line);
             command.args((!can_run).then_some("--help"));
             if words[0] != "new" && !line.contains(" -p ") {
                 command.current_dir(folder.path("here"));
             }
             Outcome::of(&mut command).exits(0);
+            ran += usize::from(can_run);
         }
     }
+    assert!(ran >= 8, "{ran}");
 }
 
 #[test]
+#[ignore = "builds and verifies three problems, and prints them with Chromium"]
 fn the_organizers_guide_works_from_top_to_bottom() {
     if !(have("g++") && have("python3") && have("chromium")) {
         return;

@@ -1,5 +1,6 @@
 //! Tests through the real binary, with real processes. One crate, so that they link once.
 
+mod accuracy;
 mod agreement;
 mod audit;
 mod authoring;

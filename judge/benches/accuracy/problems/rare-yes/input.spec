@@ -1,0 +1,3 @@
+a b c
+where
+    1 <= a, b, c <= 1e4

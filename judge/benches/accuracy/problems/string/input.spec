@@ -1,0 +1,4 @@
+s
+p
+where
+    s, p is [a-z]{1,1000}

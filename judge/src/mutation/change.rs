@@ -1,50 +1,6 @@
-//! The languages that can be mutated, and one change to a source file.
+//! One change to a source file.
 
 use std::ops::Range;
-use std::path::Path;
-
-/// The languages that can be mutated, cheapest to build first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Syntax {
-    Python,
-    C,
-    Rust,
-    Cpp,
-    Java,
-}
-
-impl Syntax {
-    pub fn of(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_str()? {
-            "py" | "py3" => Self::Python,
-            "c" => Self::C,
-            "rs" => Self::Rust,
-            "cpp" | "cc" | "cxx" | "c++" | "C" => Self::Cpp,
-            "java" => Self::Java,
-            _ => return None,
-        })
-    }
-
-    /// The relative cost of a mutant. The language's share of the time for new mutants is divided by this.
-    pub fn cost(self) -> u32 {
-        match self {
-            Self::Python | Self::C | Self::Cpp => 1,
-            Self::Java => 2,
-            Self::Rust => 4,
-        }
-    }
-
-    pub fn grammar(self) -> tree_sitter::Language {
-        match self {
-            Self::Python => tree_sitter_python::LANGUAGE,
-            Self::C => tree_sitter_c::LANGUAGE,
-            Self::Rust => tree_sitter_rust::LANGUAGE,
-            Self::Cpp => tree_sitter_cpp::LANGUAGE,
-            Self::Java => tree_sitter_java::LANGUAGE,
-        }
-        .into()
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Change {

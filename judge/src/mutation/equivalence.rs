@@ -3,10 +3,10 @@
 //! The programs have no undefined behaviour under any mutation. `assertFuel`, which its name keeps from being mutated,
 //! ends endless loops.
 
-use super::change::Syntax;
 use super::mutate;
 use super::schema::{Schema, VARIABLE};
 use super::site::sites;
+use super::syntax::Syntax;
 use std::io::Write;
 use std::process::{Command, Output};
 use tempfile::TempDir;

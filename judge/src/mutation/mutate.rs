@@ -1,18 +1,13 @@
 //! Small, plausible bugs for a source file, each a change to one line.
 
-use super::change::{Change, Syntax};
+use super::change::Change;
 use super::rules;
+use super::syntax::Syntax;
 use std::collections::HashSet;
-
-pub fn parse(syntax: Syntax, source: &str) -> Option<tree_sitter::Tree> {
-    let mut parser = tree_sitter::Parser::new();
-    parser.set_language(&syntax.grammar()).expect("the grammars are built with this tree-sitter");
-    parser.parse(source, None)
-}
 
 /// In source order. No two give the same text.
 pub fn changes(syntax: Syntax, source: &str) -> Vec<Change> {
-    let Some(tree) = parse(syntax, source) else { return Vec::new() };
+    let tree = syntax.parse(source);
     let mut rules = rules::Rules::new(syntax, source);
     let mut nodes = vec![tree.root_node()];
     while let Some(node) = nodes.pop() {

@@ -1,6 +1,7 @@
 //! What each kind of syntax node can be changed to. The five grammars use the same names for most nodes.
 
-use super::change::{Change, Syntax};
+use super::change::Change;
+use super::syntax::Syntax;
 use regex::Regex;
 use tree_sitter::Node;
 

@@ -1,7 +1,8 @@
 //! One source that holds many mutants, of which an environment variable chooses one: a mutant schema.
 
-use super::change::{Change, Syntax};
+use super::change::Change;
 use super::site::{Form, Site};
+use super::syntax::Syntax;
 use regex::Regex;
 use std::cmp::Reverse;
 use std::collections::HashMap;

@@ -3,8 +3,8 @@
 //! A copy of a whole statement or block means what it would mean alone, whatever types or constants change in it. A
 //! condition or a number's initial value is smaller, and is used where its result has a known type.
 
-use super::change::{Change, Syntax};
-use super::mutate;
+use super::change::Change;
+use super::syntax::Syntax;
 use regex::Regex;
 use std::collections::HashSet;
 use std::ops::Range;
@@ -49,7 +49,7 @@ pub fn sites<'a>(syntax: Syntax, source: &'a str, changes: &'a [Change]) -> Vec<
     if sees_copies || matches!(syntax, Syntax::Python | Syntax::Rust) {
         return Vec::new();
     }
-    let Some(tree) = mutate::parse(syntax, source) else { return Vec::new() };
+    let tree = syntax.parse(source);
     let finder = Finder::new(syntax, source, tree.root_node());
     let site = |change: &'a Change| {
         let node = tree.root_node().descendant_for_byte_range(change.span.start, change.span.end)?;
@@ -229,6 +229,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::mutate;
     use super::*;
 
     /// Each row has a part of the mutated source, and the code that is copied for it.

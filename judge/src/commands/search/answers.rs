@@ -46,7 +46,7 @@ mod tests {
 
     #[test]
     fn special_values_and_literals_are_kinds_of_their_own() {
-        let hints = Hints::of(["print('Yes' if x else 'No')"]);
+        let hints = Hints::new([], ["Yes", "No"]);
         let kind = |answer: &str| AnswerKind::of(answer.as_bytes(), &hints);
         let different = ["", "Yes", "No", "abc", "-1", "0", "5", "-5", "3000000000", "5 5 5 5"];
         assert_eq!(BTreeSet::from(different.map(kind)).len(), different.len());

@@ -89,7 +89,11 @@ impl<'a> Format<'a> {
         let trusted = search.trusted.as_ref().map(|it| it.source);
         let texts: Vec<_> =
             solution.into_iter().chain(trusted).chain(programs.accepted()).filter_map(text_of).collect();
-        Ok(Self { cases, hints: Hints::of(texts.iter().map(String::as_str)), basis })
+        Ok(Self {
+            cases,
+            hints: crate::mutation::hints(texts.iter().map(|(path, text)| (*path, text.as_str()))),
+            basis,
+        })
     }
 
     /// The spec to generate from.
@@ -149,8 +153,8 @@ fn no_inputs(search: &Search, why: &str) -> SearchError {
     SearchError::unsupported(search.problem, &format!("{why}; {help}"))
 }
 
-fn text_of(source: &Source) -> Option<String> {
+fn text_of(source: &Source) -> Option<(&std::path::Path, String)> {
     let Origin::Path(path) = &source.origin else { return None };
     path.metadata().ok().filter(|it| it.is_file() && it.len() <= MAX_SOURCE_BYTES)?;
-    Some(crate::text::for_searching(&std::fs::read(path).ok()?))
+    Some((path, crate::text::for_searching(&std::fs::read(path).ok()?)))
 }

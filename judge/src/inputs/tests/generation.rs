@@ -144,7 +144,7 @@ fn a_constraint_that_cannot_be_met_is_named() {
 
 #[test]
 fn every_input_of_a_search_is_valid() {
-    let hints = Hints::of(["1000 'ab' '0101' 998244353"]);
+    let hints = Hints::new([101, 1000, 998244353], ["ab", "0101"]);
     for (text, spec) in all_specs() {
         let mixes = Mix::ALL.into_iter().filter(|mix| !mix.is_large());
         let mixed = mixes

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Change {
+    /// The kind of bug, as reports name it.
     pub kind: &'static str,
+    /// The bytes of the source that are replaced.
     pub span: Range<usize>,
     pub replacement: String,
 }
@@ -14,7 +16,7 @@ impl Change {
         self.apply_within(source, 0..source.len())
     }
 
-    /// The changed text of a part of the source that contains the change.
+    /// Returns the changed text of a part of the source that contains the change.
     pub fn apply_within(&self, source: &str, part: Range<usize>) -> String {
         [&source[part.start..self.span.start], &self.replacement, &source[self.span.end..part.end]].concat()
     }

@@ -1,6 +1,6 @@
 //! Reads the numbers and the quoted words of a source from its syntax tree.
 
-use super::syntax::{Syntax, text_of, walk};
+use super::syntax::{Syntax, is_docstring, operands, text_of, walk};
 use crate::inputs::Hints;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -120,11 +120,6 @@ impl Reader {
     }
 }
 
-/// Python's docstrings are comments, although its grammar has them as strings.
-fn is_docstring(node: Node) -> bool {
-    node.kind() == "expression_statement" && node.child(0).is_some_and(|child| child.kind() == "string")
-}
-
 /// The text between the quotes of a string or a character.
 fn quoted_text<'a>(node: Node, source: &'a str) -> Option<&'a str> {
     let text = text_of(node, source);
@@ -133,11 +128,6 @@ fn quoted_text<'a>(node: Node, source: &'a str) -> Option<&'a str> {
         "char_literal" | "character_literal" => text.split_once('\'')?.1.strip_suffix('\''),
         _ => None,
     }
-}
-
-/// The named children of a node, without its comments.
-fn operands(node: Node) -> Vec<Node> {
-    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
 }
 
 /// Computes constant expressions exactly, whatever their types are in the program.

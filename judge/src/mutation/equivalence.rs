@@ -1,11 +1,11 @@
-//! Tests with real compilers that a switched mutant does what its own build does.
+//! Tests with real compilers that a switched mutant does what its own source does.
 //!
 //! The programs have no undefined behaviour under any mutation. `assertFuel`, which its name keeps from being mutated,
 //! ends endless loops.
 
-use super::mutate;
+use super::rules;
 use super::schema::{Schema, VARIABLE};
-use super::site::sites;
+use super::site::with_sites;
 use super::syntax::Syntax;
 use std::io::Write;
 use std::process::{Command, Output};
@@ -14,6 +14,7 @@ use tempfile::TempDir;
 const C_HELPERS: &str = r#"#include <stdio.h>
 #include <stdlib.h>
 static void out(double x) { printf("%f\n", x); }
+static int chosen(void) { return atoi(getenv("JUDGE_MUTANT")); }
 static void assertFuel(void) { static int used; if (++used > 50) exit(3); }
 "#;
 
@@ -28,6 +29,7 @@ signed main(void) {
         switch (i) { case 2: out(big); break; default: out(sizeof(char[5])); }
     }
     rep(j, 2) out(j);
+    return 0;
 }";
 
 const CPP: &str = "struct Text { int size; void operator+=(int more) { size += more; } };
@@ -40,6 +42,7 @@ int main() {
     auto both = [&](int x) { return x && text.size; };
     if (int sum = both(5)) out(sum);
     out(sizeof wide + text.size);
+    return 0;
 }";
 
 const JAVA_HELPERS: &str = "package help; public class Help { static int used;
@@ -61,7 +64,7 @@ class A { public static void main(String[] args) {
 struct Folder(TempDir);
 
 impl Folder {
-    /// `None` if `tool` is missing.
+    /// A folder with the helpers' file in it, or `None` if `tool` is missing.
     fn with(tool: &str, helpers: (&str, &str)) -> Option<Self> {
         if Command::new(tool).arg("--version").output().is_err() {
             assert!(std::env::var_os("CI").is_none(), "`{tool}` is not installed, and tests must not be skipped in CI");
@@ -86,8 +89,8 @@ impl Folder {
 
     /// Returns the sources of the original and of the mutants in the shared build, by number.
     fn build_switched(&self, syntax: Syntax, source: &str, file: &str, compile: &str) -> Vec<String> {
-        let changes = mutate::changes(syntax, source);
-        let mut schema = Schema::new(syntax, source, sites(syntax, source, &changes));
+        let changes = rules::changes(syntax, source);
+        let mut schema = Schema::new(syntax, source, with_sites(syntax, source, &changes));
         loop {
             self.write(file, &schema.text);
             let output = self.run(compile, 0);
@@ -97,7 +100,8 @@ impl Folder {
             let message = String::from_utf8_lossy(&output.stderr);
             let rest = schema.unblamed(&message);
             assert!(rest.len() < schema.mutants.len(), "{message}");
-            for (change, _) in schema.mutants.iter().filter(|(it, _)| rest.iter().all(|(kept, _)| kept != it)) {
+            let all_changes = schema.mutants.iter().map(|mutant| mutant.change);
+            for change in all_changes.filter(|&change| rest.iter().all(|kept| kept.change != change)) {
                 self.write(file, &change.apply(source));
                 // Alone, a lambda may return any one type.
                 let is_valid_alone = self.run(compile, 0).status.success() && !change.diff(source)[0].contains("[&]");
@@ -106,14 +110,14 @@ impl Folder {
             schema = Schema::new(syntax, source, rest);
         }
         assert!(3 * schema.mutants.len() > 2 * changes.len(), "{} of {}", schema.mutants.len(), changes.len());
-        let mutants = schema.mutants.iter().map(|(change, _)| change.apply(source));
+        let mutants = schema.mutants.iter().map(|mutant| mutant.change.apply(source));
         [source.to_owned()].into_iter().chain(mutants).collect()
     }
 
     #[track_caller]
     fn assert_agree(&self, switched: &str, alone: &str, number: usize, source: &str) {
         let [switched, alone] = [switched, alone].map(|line| self.run(line, number));
-        let shown = |it: &Output| (it.status.code(), String::from_utf8_lossy(&it.stdout).into_owned());
+        let shown = |run: &Output| (run.status.code(), String::from_utf8_lossy(&run.stdout).into_owned());
         assert_eq!(shown(&switched), shown(&alone), "{source}\n{}", String::from_utf8_lossy(&alone.stderr));
     }
 }
@@ -123,10 +127,28 @@ fn check_native(syntax: Syntax, tool: &str, file: &str, source: &str) {
     let standard = if syntax == Syntax::C { "gnu17" } else { "gnu++20" };
     let compile = format!("{tool} -std={standard} -w -fwrapv -include help.h {file} -o");
     let sources = folder.build_switched(syntax, source, file, &format!("{compile} switched"));
+    folder.write(file, &side_by_side(syntax, &sources));
+    let output = folder.run(&format!("{compile} alone"), 0);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     for (number, source) in sources.iter().enumerate() {
-        folder.write(file, source);
-        folder.assert_agree("./switched", &format!("{compile} alone && ./alone"), number, source);
+        folder.assert_agree("./switched", "./alone", number, source);
     }
+}
+
+/// One source with each of these programs whole and unswitched, so that one run of the compiler builds them all.
+fn side_by_side(syntax: Syntax, sources: &[String]) -> String {
+    let (mut programs, mut calls) = (String::new(), String::new());
+    for (number, source) in sources.iter().enumerate() {
+        // The constructors of every program run, so only the chosen program may print.
+        programs += &format!("#undef out\n#define out(x) (chosen() == {number} ? out(x) : (void)0)\n");
+        let source = source.replace("main(", &format!("main{number}("));
+        programs += &match syntax {
+            Syntax::Cpp => format!("namespace m{number} {{\n{source}\n}}\nusing m{number}::main{number};\n"),
+            _ => format!("{source}\n"),
+        };
+        calls += &format!("case {number}: return main{number}();\n");
+    }
+    format!("{programs}signed main(void) {{ switch (chosen()) {{\n{calls}}} }}\n")
 }
 
 #[test]
@@ -140,6 +162,7 @@ fn cpp() {
 }
 
 #[test]
+#[ignore = "starts the JVM twice for each mutant"]
 fn java() {
     let Some(folder) = Folder::with("javac", ("Help.java", JAVA_HELPERS)) else { return };
     let sources = folder.build_switched(Syntax::Java, JAVA, "A.java", "javac -d . A.java Help.java");

@@ -1,11 +1,13 @@
-//! Mutants of a solution: copies of its source, each with one small bug. Sources go in and sources come out; this
-//! builds and runs nothing.
+//! Mutants of a solution: copies of its source, each with one small bug. This builds and runs nothing.
+//!
+//! `rules` lists the changes to a source. To save builds, `site` finds the code to copy for each change, and `schema`
+//! writes all the copies into one source, behind switches. `constants` reads a source's constants with the same parser.
 
 mod change;
 mod constants;
 #[cfg(test)]
 mod equivalence;
-mod mutate;
+mod java_flow;
 mod rules;
 mod schema;
 mod site;
@@ -13,8 +15,6 @@ mod syntax;
 
 pub use change::Change;
 pub use constants::hints;
-pub use mutate::changes;
-pub use rules::NARROWED;
-pub use schema::{Schema, VARIABLE, within_budget};
-pub use site::sites;
+pub use rules::{NARROWED, changes};
+pub use schema::{Schema, VARIABLE, switchable_mutants};
 pub use syntax::Syntax;

@@ -4,15 +4,14 @@
 //! condition or a number's initial value is smaller, and is used where its result has a known type.
 
 use super::change::Change;
-use super::syntax::Syntax;
+use super::java_flow::JavaFlow;
+use super::syntax::{Syntax, ancestors, field_text, has_modifier, is_field_of_parent, is_loop, text_of, walk, words};
 use regex::Regex;
 use std::collections::HashSet;
 use std::ops::Range;
-use tree_sitter::Node;
+use tree_sitter::{Node, Tree};
 
-const BLOCKS: &[&str] = &["compound_statement", "block"];
-const LOOPS: &[&str] =
-    &["for_statement", "while_statement", "do_statement", "for_range_loop", "enhanced_for_statement"];
+/// The statements that can be copied, besides blocks and loops.
 const OTHER_STATEMENTS: &[&str] = &[
     "expression_statement",
     "return_statement",
@@ -24,223 +23,179 @@ const OTHER_STATEMENTS: &[&str] = &[
     "labeled_statement",
 ];
 const FUNCTIONS: &[&str] = &["function_definition", "method_declaration", "constructor_declaration"];
-const NUMBERS: &[&str] = &["int", "long", "long long", "ll", "unsigned", "size_t", "int64_t", "double", "long double"];
+const NUMBER_TYPES: &[&str] =
+    &["int", "long", "long long", "ll", "unsigned", "size_t", "int64_t", "double", "long double"];
+/// A variable with one of these may need a value that is known before the program runs.
+const CONSTANT_MODIFIERS: &[&str] = &["const", "constexpr", "constinit", "static", "thread_local"];
 
+/// What kind of code a site is, which decides how a switch is written around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form<'a> {
     Statement,
     Condition,
-    /// The initial value of a variable of this type.
-    Number(&'a str),
+    InitialValue { number_type: &'a str },
 }
 
 #[derive(Clone, Debug)]
 pub struct Site<'a> {
     pub span: Range<usize>,
     pub form: Form<'a>,
-    /// The outermost function around it.
+    /// The span of the outermost function around the site.
     pub function: Range<usize>,
 }
 
-/// The smallest site of each change that has one.
-pub fn sites<'a>(syntax: Syntax, source: &'a str, changes: &'a [Change]) -> Vec<(&'a Change, Site<'a>)> {
-    // Copies move the lines, and would be counted.
-    let sees_copies = ["__LINE__", "__COUNTER__"].iter().any(|name| source.contains(name));
-    if sees_copies || matches!(syntax, Syntax::Python | Syntax::Rust) {
+/// A change that can be switched on at run time.
+#[derive(Clone, Debug)]
+pub struct Mutant<'a> {
+    pub change: &'a Change,
+    pub site: Site<'a>,
+}
+
+/// Gives each change its smallest site, and leaves out those that have none.
+pub fn with_sites<'a>(syntax: Syntax, source: &'a str, changes: &'a [Change]) -> Vec<Mutant<'a>> {
+    // Copies would change the values of these macros.
+    let notices_copies = source.contains("__LINE__") || source.contains("__COUNTER__");
+    if notices_copies || matches!(syntax, Syntax::Python | Syntax::Rust) {
         return Vec::new();
     }
     let tree = syntax.parse(source);
-    let finder = Finder::new(syntax, source, tree.root_node());
-    let site = |change: &'a Change| {
-        let node = tree.root_node().descendant_for_byte_range(change.span.start, change.span.end)?;
-        Some((change, finder.site(change, node)?))
+    let finder = Finder {
+        source,
+        tree: &tree,
+        statement_macros: statement_macros(source),
+        unrepeatable: unrepeatable_offsets(syntax, &tree),
+        java_flow: (syntax == Syntax::Java).then(|| JavaFlow::new(source, &tree)),
     };
-    changes.iter().filter_map(site).collect()
+    changes.iter().filter_map(|change| Some(Mutant { change, site: finder.smallest_site(change)? })).collect()
 }
 
-struct Finder<'a> {
-    syntax: Syntax,
+/// The macros that may expand to several statements, or to a part of one.
+fn statement_macros(source: &str) -> HashSet<&str> {
+    let definition = Regex::new(r"#\s*define\s+(\w+)((?:\\\r?\n|.)*)").expect("the pattern is valid");
+    let mut macros = HashSet::new();
+    for (_, [name, body]) in definition.captures_iter(source).map(|found| found.extract()) {
+        if body.contains([';', '{', '}']) || words(body).any(|word| macros.contains(word)) {
+            macros.insert(name);
+        }
+    }
+    macros
+}
+
+/// Where the labels and the preprocessor directives of C and C++ start. A source cannot have them twice.
+fn unrepeatable_offsets(syntax: Syntax, tree: &Tree) -> Vec<usize> {
+    let mut offsets = Vec::new();
+    walk(tree, |node| {
+        if node.kind().starts_with("preproc_") || (node.kind() == "labeled_statement" && syntax != Syntax::Java) {
+            offsets.push(node.start_byte());
+        }
+        true
+    });
+    offsets
+}
+
+struct Finder<'a, 'tree> {
     source: &'a str,
-    /// Macros that may expand to several statements, or to a part of one.
+    tree: &'tree Tree,
     statement_macros: HashSet<&'a str>,
-    /// Where the labels and preprocessor directives of C and C++ start. They cannot be repeated.
-    unique: Vec<usize>,
-    /// Java's `final` variables.
-    finals: HashSet<&'a str>,
-    /// Java's variables that must be assigned after their declaration.
-    unassigned: HashSet<&'a str>,
+    unrepeatable: Vec<usize>,
+    java_flow: Option<JavaFlow<'a>>,
 }
 
-impl<'a> Finder<'a> {
-    fn new(syntax: Syntax, source: &'a str, root: Node) -> Self {
-        let (statement_macros, unique, finals, unassigned) = Default::default();
-        let mut finder = Self { syntax, source, statement_macros, unique, finals, unassigned };
-        let define = Regex::new(r"#\s*define\s+(\w+)((?:\\\r?\n|.)*)").expect("the pattern is valid");
-        for (_, [name, body]) in define.captures_iter(source).map(|found| found.extract()) {
-            if body.contains([';', '{', '}']) || words(body).any(|word| finder.statement_macros.contains(word)) {
-                finder.statement_macros.insert(name);
-            }
+impl<'a> Finder<'a, '_> {
+    fn smallest_site(&self, change: &Change) -> Option<Site<'a>> {
+        let node = self.tree.root_node().descendant_for_byte_range(change.span.start, change.span.end)?;
+        let function = ancestors(node).filter(|outer| FUNCTIONS.contains(&outer.kind())).last()?;
+        let affects_java_flow = self.java_flow.as_ref().is_some_and(|flow| flow.is_affected_by(change, node));
+        if affects_java_flow || self.may_run_in_compiler(node) || self.compares_iterators(node) {
+            return None;
         }
-        let mut nodes = vec![root];
-        while let Some(node) = nodes.pop() {
-            finder.note(node);
-            nodes.extend(node.named_children(&mut node.walk()));
-        }
-        finder
-    }
-
-    fn note(&mut self, node: Node) {
-        if node.kind().starts_with("preproc_") || (node.kind() == "labeled_statement" && self.syntax != Syntax::Java) {
-            self.unique.push(node.start_byte());
-        } else if let ("variable_declarator", Some(declaration)) = (node.kind(), node.parent()) {
-            let (name, is_final) = (self.field(node, "name"), self.is_final(declaration));
-            if is_final {
-                self.finals.insert(name);
-            }
-            if self.field(node, "value").is_empty() && (is_final || declaration.kind() != "field_declaration") {
-                self.unassigned.insert(name);
-            }
-        }
-    }
-
-    fn text(&self, node: Node) -> &'a str {
-        self.source.get(node.byte_range()).unwrap_or_default()
-    }
-
-    fn field(&self, node: Node, name: &str) -> &'a str {
-        node.child_by_field_name(name).map_or("", |child| self.text(child))
-    }
-
-    /// Whether one of `wanted` comes before the name in a declaration or a function.
-    fn is_declared(&self, node: Node, wanted: &[&str]) -> bool {
-        let name = node.child_by_field_name("declarator");
-        name.is_some_and(|name| {
-            words(&self.source[node.start_byte()..name.start_byte()]).any(|it| wanted.contains(&it))
+        let mut candidates = ancestors(node).take_while(|outer| *outer != function);
+        candidates.find_map(|candidate| {
+            Some(Site { span: candidate.byte_range(), form: self.form(candidate)?, function: function.byte_range() })
         })
     }
 
-    fn is_final(&self, node: Node) -> bool {
-        node.kind() == "constant_declaration" || self.is_declared(node, &["final"])
+    fn may_run_in_compiler(&self, node: Node) -> bool {
+        let mut functions = ancestors(node).filter(|outer| outer.kind() == "function_definition");
+        functions.any(|function| has_modifier(function, &["constexpr", "consteval"], self.source))
     }
 
-    fn site(&self, change: &Change, node: Node) -> Option<Site<'a>> {
-        let function = ancestors(node).filter(|it| FUNCTIONS.contains(&it.kind())).last()?;
-        let runs_in_compiler =
-            |it: Node| it.kind() == "function_definition" && self.is_declared(it, &["constexpr", "consteval"]);
-        if ancestors(node).any(runs_in_compiler) || (self.syntax == Syntax::Java && self.affects_flow(change, node)) {
-            return None;
-        }
-        // A set's iterators have no order, and GCC's message about that is so long that it hides the other errors.
-        let is_end = |it: Node| ["end()", "begin()"].iter().any(|call| self.text(it).ends_with(call));
-        if matches!(node.kind(), "==" | "!=") && node.next_sibling().is_some_and(is_end) {
-            return None;
-        }
-        let mut inside = ancestors(node).take_while(|it| *it != function);
-        inside
-            .find_map(|it| Some(Site { span: it.byte_range(), form: self.form(it)?, function: function.byte_range() }))
+    /// A set's iterators have no order, and GCC's message about that is so long that it hides the other errors.
+    fn compares_iterators(&self, operator: Node) -> bool {
+        let right = operator.next_sibling().map_or("", |right| text_of(right, self.source));
+        matches!(operator.kind(), "==" | "!=") && (right.ends_with("end()") || right.ends_with("begin()"))
     }
 
+    /// The form of this node as a site, or `None` if it cannot be one.
     fn form(&self, node: Node) -> Option<Form<'a>> {
-        let (kind, parent) = (node.kind(), node.parent()?);
-        let is_field = |name| parent.child_by_field_name(name) == Some(node);
-        if self.unique.iter().any(|at| node.byte_range().contains(at)) {
-            return None;
-        }
-        if BLOCKS.contains(&kind) {
-            return (parent.kind() != "switch_statement").then_some(Form::Statement);
-        }
-        // Only braces show where code ends if the parser is confused, as it is by `rep(i, n) x++;`.
-        let is_unclear = node.has_error() || parent.is_error() || node.prev_sibling().is_some_and(|it| it.is_error());
-        // `instanceof` may declare a variable for the code after it.
-        if is_unclear || words(self.text(node)).any(|it| it == "instanceof" || self.statement_macros.contains(it)) {
+        let parent = node.parent()?;
+        if self.unrepeatable.iter().any(|offset| node.byte_range().contains(offset)) {
             None
-        } else if LOOPS.contains(&kind) || OTHER_STATEMENTS.contains(&kind) {
-            let is_labelled_loop = parent.kind() == "labeled_statement" && LOOPS.contains(&kind);
-            (!is_labelled_loop && !matches!(parent.kind(), "init_statement" | "switch_rule")).then_some(Form::Statement)
-        } else if is_field("condition") && (parent.kind() == "if_statement" || LOOPS.contains(&parent.kind())) {
-            let declares = node.named_child(0).is_some_and(|it| matches!(it.kind(), "init_statement" | "declaration"));
-            let is_constant = node.prev_sibling().is_some_and(|it| it.kind() == "constexpr");
-            (!declares && !is_constant).then_some(Form::Condition)
-        } else if is_field("value") && !matches!(kind, "initializer_list" | "argument_list") {
-            self.number_type(parent).map(Form::Number)
+        } else if matches!(node.kind(), "compound_statement" | "block") {
+            (parent.kind() != "switch_statement").then_some(Form::Statement)
+        } else if self.has_unclear_extent(node, parent) {
+            None
+        } else if is_loop(node) || OTHER_STATEMENTS.contains(&node.kind()) {
+            can_become_block(node, parent).then_some(Form::Statement)
+        } else if is_field_of_parent(node, "condition") && (parent.kind() == "if_statement" || is_loop(parent)) {
+            is_plain_condition(node).then_some(Form::Condition)
+        } else if is_field_of_parent(node, "value") && !matches!(node.kind(), "initializer_list" | "argument_list") {
+            Some(Form::InitialValue { number_type: self.number_type(parent)? })
         } else {
             None
         }
     }
 
+    /// Whether the code, or its effect, may reach beyond the node. Then only the braces around it show where it ends.
+    fn has_unclear_extent(&self, node: Node, parent: Node) -> bool {
+        // The parser is confused by code such as `rep(i, n) x++;`.
+        let follows_error = node.prev_sibling().is_some_and(|previous| previous.is_error());
+        let is_misread = node.has_error() || parent.is_error() || follows_error;
+        // `instanceof` may declare a variable for the code after it.
+        let reaches_further = |word| word == "instanceof" || self.statement_macros.contains(word);
+        is_misread || words(text_of(node, self.source)).any(reaches_further)
+    }
+
     /// The type of a declarator such as the `x = 1` of `int x = 1`, unless it is a constant, an array or a pointer.
     fn number_type(&self, declarator: Node) -> Option<&'a str> {
         let declaration = declarator.parent()?;
-        let is_plain = matches!(declaration.kind(), "declaration" | "local_variable_declaration")
+        let is_plain_variable = matches!(declaration.kind(), "declaration" | "local_variable_declaration")
             && declarator.child(0)?.kind() == "identifier"
             && declarator.child(1)?.kind() == "="
-            && !self.is_declared(declaration, &["const", "constexpr", "constinit", "static", "thread_local"]);
-        Some(self.field(declaration, "type")).filter(|name| is_plain && NUMBERS.contains(name))
-    }
-
-    /// Java rejects unreachable code, a `catch` that nothing throws to, and a variable that may have no value. Beside
-    /// the original, a mutant would escape the first two checks, and fail the third on some other line.
-    fn affects_flow(&self, change: &Change, node: Node) -> bool {
-        let is_loop = |it: &Node| LOOPS.contains(&it.kind());
-        let makes_loop_constant = |it: Node| {
-            let condition = it.child_by_field_name("condition").map(|it| it.byte_range());
-            let around = condition.filter(|it| it.start <= change.span.start && change.span.end <= it.end);
-            around.is_some_and(|span| self.may_be_constant(&change.apply_within(self.source, span)))
-        };
-        if ancestors(node).any(|it| self.is_final(it)) || ancestors(node).filter(is_loop).any(makes_loop_constant) {
-            return true;
-        }
-        if !change.kind.starts_with("dropped") {
-            return false;
-        }
-        let dropped = &self.source[change.span.clone()];
-        if matches!(node.kind(), "break_statement" | "continue_statement") {
-            let target = ancestors(node).find(|it| is_loop(it) || it.kind() == "switch_block");
-            let can_end = target.is_some_and(|it| match it.kind() {
-                "for_statement" | "while_statement" => {
-                    node.kind() == "continue_statement" || !self.may_be_constant(self.field(it, "condition"))
-                }
-                kind => kind == "enhanced_for_statement",
-            });
-            return !can_end || node.named_child_count() > 0;
-        }
-        let assigned = dropped.split_once('=').and_then(|(left, _)| left.trim_end().rsplit(['.', '(']).next());
-        assigned.is_some_and(|name| self.unassigned.contains(name))
-            || (dropped.contains('(') && ancestors(node).any(|it| it.kind().starts_with("try_")))
-    }
-
-    /// A capitalised name may be another class's constant.
-    fn may_be_constant(&self, condition: &str) -> bool {
-        let is_variable = |word: &str| {
-            word.starts_with(char::is_lowercase) && !matches!(word, "true" | "false") && !self.finals.contains(word)
-        };
-        !words(condition).any(is_variable)
+            && !has_modifier(declaration, CONSTANT_MODIFIERS, self.source);
+        let type_name = field_text(declaration, "type", self.source);
+        (is_plain_variable && NUMBER_TYPES.contains(&type_name)).then_some(type_name)
     }
 }
 
-/// Starts with the node itself.
-fn ancestors(node: Node) -> impl Iterator<Item = Node> {
-    std::iter::successors(Some(node), Node::parent)
+/// Whether a block may stand where this statement does. `continue label` needs its label directly on a loop.
+fn can_become_block(statement: Node, parent: Node) -> bool {
+    let is_labelled_loop = parent.kind() == "labeled_statement" && is_loop(statement);
+    !is_labelled_loop && !matches!(parent.kind(), "init_statement" | "switch_rule")
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+/// Whether a condition is an expression that the running program tests.
+fn is_plain_condition(condition: Node) -> bool {
+    let declares =
+        condition.named_child(0).is_some_and(|first| matches!(first.kind(), "init_statement" | "declaration"));
+    let is_constexpr = condition.prev_sibling().is_some_and(|keyword| keyword.kind() == "constexpr");
+    !declares && !is_constexpr
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::mutate;
+    use super::super::rules;
     use super::*;
 
     /// Each row has a part of the mutated source, and the code that is copied for it.
     #[track_caller]
     fn assert_sites(syntax: Syntax, source: &str, expected: &[(&str, Option<&str>)]) {
-        let changes = mutate::changes(syntax, source);
-        let sites = sites(syntax, source, &changes);
+        let changes = rules::changes(syntax, source);
+        let mutants = with_sites(syntax, source, &changes);
         for (mutated, copied) in expected {
             let change = changes.iter().find(|change| change.apply(source).contains(mutated)).expect(mutated);
-            let site = sites.iter().find(|(other, _)| *other == change);
-            assert_eq!(site.map(|(_, site)| &source[site.span.clone()]), *copied, "{mutated}");
+            let mutant = mutants.iter().find(|mutant| mutant.change == change);
+            assert_eq!(mutant.map(|mutant| &source[mutant.site.span.clone()]), *copied, "{mutated}");
         }
     }
 

@@ -2,22 +2,22 @@
 
 use crate::exec::compile::{Build, BuildError, Program};
 use crate::model::{CaseResult, Limits};
-use crate::mutation::sites;
-use crate::mutation::{Change, Syntax};
-use crate::mutation::{Schema, VARIABLE, within_budget};
+use crate::mutation::{Change, Schema, Syntax, VARIABLE, switchable_mutants};
 use std::sync::Arc;
 
-/// Fewer mutants are not worth a build and a run on all the data.
+/// Fewer mutants than this are not worth a shared build and its extra run on all the data.
 const MIN_MUTANTS: usize = 4;
 const MAX_BUILDS: usize = 12;
 
+/// One build that runs as any of several mutants.
 pub struct Switched {
     program: Arc<Program>,
+    /// The change of the mutant numbered 1 comes first.
     changes: Vec<Change>,
 }
 
 impl Switched {
-    /// The program with no mutant on.
+    /// The program with no mutant switched on.
     pub fn original(&self) -> Arc<Program> {
         self.numbered(0)
     }
@@ -31,35 +31,36 @@ impl Switched {
     }
 }
 
-/// Usually gives one program. A build that fails is tried again without the mutants that its errors point to, or in
-/// two halves if they point to none. `compile` gives `None` when time has run out.
+/// Builds as many of `changes` as possible into shared programs, and usually into one. A build that fails is tried again
+/// without the mutants that its errors point to, or in two halves if they point to none. `compile` returns `None` when
+/// time has run out.
 pub fn build<E>(
     syntax: Syntax,
     source: &str,
     changes: &[Change],
     mut compile: impl FnMut(&str) -> Result<Option<Build>, E>,
 ) -> Result<Vec<Switched>, E> {
-    let mutants = within_budget(syntax, source, sites(syntax, source, changes));
-    let builds = (mutants.len() / MIN_MUTANTS).min(MAX_BUILDS);
-    let (mut waiting, mut built) = (vec![mutants], Vec::new());
-    for _ in 0..builds {
-        // The largest is next, so that the last builds are not spent on finding one bad mutant.
-        waiting.sort_by_key(Vec::len);
-        let Some(mutants) = waiting.pop().filter(|mutants| mutants.len() >= MIN_MUTANTS) else { break };
-        let schema = Schema::new(syntax, source, mutants);
+    let mutants = switchable_mutants(syntax, source, changes);
+    let max_builds = (mutants.len() / MIN_MUTANTS).min(MAX_BUILDS);
+    let mut batches = vec![mutants];
+    let mut built = Vec::new();
+    for _ in 0..max_builds {
+        // The largest batch is next, so that the last builds are not spent on finding one bad mutant.
+        batches.sort_by_key(Vec::len);
+        let Some(batch) = batches.pop().filter(|batch| batch.len() >= MIN_MUTANTS) else { break };
+        let schema = Schema::new(syntax, source, batch);
         match compile(&schema.text)? {
             Some(Ok(program)) => {
-                built.push(Switched {
-                    program,
-                    changes: schema.mutants.iter().map(|&(change, _)| change.clone()).collect(),
-                });
+                let changes = schema.mutants.iter().map(|mutant| mutant.change.clone()).collect();
+                built.push(Switched { program, changes });
             }
             Some(Err(BuildError::Rejected(message))) => {
-                let mut rest = schema.unblamed(&message);
-                if rest.len() == schema.mutants.len() {
-                    waiting.push(rest.split_off(rest.len() / 2));
+                let mut unblamed = schema.unblamed(&message);
+                if unblamed.len() == schema.mutants.len() {
+                    let second_half = unblamed.split_off(unblamed.len() / 2);
+                    batches.push(second_half);
                 }
-                waiting.push(rest);
+                batches.push(unblamed);
             }
             Some(Err(_)) | None => break,
         }
@@ -67,17 +68,30 @@ pub fn build<E>(
     Ok(built)
 }
 
+/// Whether a run took more than half of the time limit.
 pub fn is_near_limit(runs: &[CaseResult], limits: Limits) -> bool {
-    runs.iter().any(|run| run.cpu_ms > limits.time.as_secs_f64() * 1000.0 / 2.0)
+    peak_seconds(runs) > limits.time.as_secs_f64() / 2.0
 }
 
-/// Whether the switches could push a mutant over a limit, judging by the runs with no mutant on.
+/// Whether the switches could push a mutant over a limit. `original` has the runs of the solution's own build, and
+/// `switched` has those of the shared build with no mutant switched on.
 pub fn is_too_costly(original: &[CaseResult], switched: &[CaseResult], limits: Limits) -> bool {
-    let peaks = |of: fn(&CaseResult) -> f64| [original, switched].map(|runs| runs.iter().map(of).fold(0.0, f64::max));
-    let has_grown = |[before, after]: [f64; 2], limit: f64| after > 1.5 * before && after > limit / 10.0;
     is_near_limit(switched, limits)
-        || has_grown(peaks(|run| run.cpu_ms), limits.time.as_secs_f64() * 1000.0)
-        || has_grown(peaks(|run| run.memory_kib as f64 * 1024.0), limits.memory as f64)
+        || grows_towards_limit(peak_seconds(original), peak_seconds(switched), limits.time.as_secs_f64())
+        || grows_towards_limit(peak_bytes(original), peak_bytes(switched), limits.memory as f64)
+}
+
+/// Whether the use of time or memory has grown by half, to more than a tenth of its limit.
+fn grows_towards_limit(before: f64, after: f64, limit: f64) -> bool {
+    after > 1.5 * before && after > limit / 10.0
+}
+
+fn peak_seconds(runs: &[CaseResult]) -> f64 {
+    runs.iter().map(|run| run.cpu_ms / 1000.0).fold(0.0, f64::max)
+}
+
+fn peak_bytes(runs: &[CaseResult]) -> f64 {
+    runs.iter().map(|run| run.memory_kib as f64 * 1024.0).fold(0.0, f64::max)
 }
 
 #[cfg(test)]

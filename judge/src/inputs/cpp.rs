@@ -2,9 +2,9 @@
 //!
 //! The template is the counterpart of `validate` and `values`. This adds the calls to it that one spec stands for.
 
-use super::spec::{
-    Comparison, Constraint, Expr, Item, Kind, Line, Node, Pattern, Rule, ScopeId, Spec, VarId, identity,
-};
+use super::spec::cpp::{bits, expr, integer, list, operands, text};
+use super::spec::{Constraint, Item, Kind, Line, Node, ScopeId, Spec, VarId, identity};
+use super::structures;
 
 const TEMPLATE: &str = include_str!("../../templates/export/validator.cpp");
 
@@ -38,25 +38,6 @@ pub fn validator(spec: &Spec) -> String {
 fn block(statements: impl IntoIterator<Item = String>) -> String {
     let lines = statements.into_iter().map(|statement| format!("    {}\n", statement.replace('\n', "\n    ")));
     format!("{{\n{}}}", lines.collect::<String>())
-}
-
-fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("{{{}}}", Vec::from_iter(items).join(", "))
-}
-
-/// `?` could start a trigraph, and `{` one of a package's constants.
-fn text(text: &str) -> String {
-    let is_plain = |byte: u8| (byte.is_ascii_graphic() || byte == b' ') && !br#"\"?{"#.contains(&byte);
-    let escaped = text.bytes().map(|it| if is_plain(it) { char::from(it).into() } else { format!("\\{it:03o}") });
-    format!("Text(\"{}\", {})", escaped.collect::<String>(), text.len())
-}
-
-fn bits(value: u128) -> String {
-    format!("wide({:#x}, {:#x})", value >> 64, value as u64)
-}
-
-fn integer(value: i128) -> String {
-    if value.unsigned_abs() < 1 << 63 { value.to_string() } else { bits(value as u128) }
 }
 
 fn node(spec: &Spec, own: &Node) -> String {
@@ -103,60 +84,10 @@ fn line(spec: &Spec, line: &Line) -> String {
 }
 
 fn constraint(spec: &Spec, own: &Constraint) -> String {
-    let (scope, parent) = (own.scope, spec.scopes[own.scope].parent);
-    let columns = |vars: &[VarId]| list(vars.iter().map(VarId::to_string));
-    let (rows, rule) = match &own.rule {
-        Rule::Compare(comparison, _) => (scope, format!("return compare({});", operands(comparison))),
-        Rule::Matches(var, own) => {
-            (scope, format!("static Pattern own = {}; return matches({var}, own);", pattern(own)))
-        }
-        Rule::Distinct(vars) => {
-            (parent, format!("return are_distinct(tuples<{}>({scope}, {}));", vars.len(), columns(vars)))
-        }
-        Rule::Graph(it) => {
-            let (vertices, first, ends) = (expr(&it.vertices), integer(it.first), columns(&it.ends));
-            (parent, format!("return is_graph({:?}, {scope}, {vertices}, {first}, {ends});", it.property))
-        }
-    };
+    let rows = spec.outer_scope(own);
+    let comparison = own.comparison().map(|comparison| format!("return compare({});", operands(comparison)));
+    let rule = comparison.or_else(|| Some(structures::of(&own.rule)?.cpp(own.scope))).unwrap_or_default();
     let guards = list(own.guards.iter().map(|guard| format!("[] {{ return apply({}); }}", operands(guard))));
     let condition = own.group.map(|it| format!("if (arguments.count({})) ", text(&group_flag(&spec.groups[it].0))));
     format!("{}require({}, {rows}, {guards}, [] {{ {rule} }});", condition.unwrap_or_default(), text(&own.text))
-}
-
-/// The template's operators, relations and properties have the names of ours.
-fn operands(Comparison { left, relation, right }: &Comparison) -> String {
-    format!("{relation:?}, {}, {}", expr(left), expr(right))
-}
-
-fn expr(own: &Expr) -> String {
-    match own {
-        Expr::Const(value) => format!("number({})", integer(*value)),
-        Expr::Var(var) => format!("var({var})"),
-        Expr::Index(scope) => format!("position({scope})"),
-        Expr::Binary(op, sides) => format!("apply({op:?}, {}, {})", expr(&sides[0]), expr(&sides[1])),
-        Expr::Abs(inner) => format!("absolute({})", expr(inner)),
-        Expr::IsPrime(inner) => format!("is_prime({})", expr(inner)),
-        Expr::Test(comparison) => format!("apply({})", operands(comparison)),
-        Expr::Fold(fold) => format!("fold({:?}, {}, {})", fold.op, fold.scope, lazy(&fold.term)),
-    }
-}
-
-fn lazy(own: &Expr) -> String {
-    format!("[] {{ return {}; }}", expr(own))
-}
-
-fn pattern(own: &Pattern) -> String {
-    match own {
-        Pattern::Class(set) => format!("one_of({})", bits(set.0)),
-        Pattern::Literal(letter) => format!("literal({})", text(letter)),
-        Pattern::Sequence(parts) => format!("sequence({})", list(parts.iter().map(pattern))),
-        Pattern::Choice(parts) => format!("choice({})", list(parts.iter().map(pattern))),
-        Pattern::Repeat { inner, min, max } => {
-            let counts = format!("{}, {}", lazy(min), max.as_ref().map_or("nullptr".into(), lazy));
-            match &**inner {
-                Pattern::Class(set) => format!("repeat_one_of({}, {counts})", bits(set.0)),
-                other => format!("repeat({}, {counts})", pattern(other)),
-            }
-        }
-    }
 }

@@ -1,6 +1,7 @@
 //! The kinds of input that a search draws from a spec. Uniform inputs alone miss most bugs at a bound or a special value.
 
-use super::generate::{GenerateError, Random, Shape, Size, Spread, Style, generate_with};
+use super::choice::{Random, Shape, Size, Spread, Style, Varied};
+use super::generate::{GenerateError, generate, generate_with};
 use super::hints::Hints;
 use super::probe::bounds;
 use super::spec::Spec;
@@ -14,6 +15,8 @@ pub enum Mix {
     /// So few inputs are of this kind that a search, which skips repeats, tries nearly all of the smallest.
     Tiny,
     Small,
+    /// A small input whose values are all far from both zero and a large bound, so that slow programs answer it.
+    Moderate,
     AnyValues,
     AtBounds,
     /// A small input that reaches one bound.
@@ -26,9 +29,10 @@ pub enum Mix {
 }
 
 impl Mix {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Tiny,
         Self::Small,
+        Self::Moderate,
         Self::AnyValues,
         Self::AtBounds,
         Self::OneBound,
@@ -42,6 +46,7 @@ impl Mix {
         match self {
             Self::Tiny => "tiny",
             Self::Small => "small",
+            Self::Moderate => "small, with moderate values",
             Self::AnyValues => "small, with any values",
             Self::AtBounds => "values at their bounds",
             Self::OneBound => "at one bound",
@@ -56,30 +61,37 @@ impl Mix {
         matches!(self, Self::Large | Self::OneLarge | Self::FullSize)
     }
 
-    pub fn input(self, spec: &Spec, hints: &Hints, seed: u64) -> Result<Vec<u8>, GenerateError> {
-        let mut random = Random::keyed(seed, self as u64);
-        let (mut near, mut extra) = (|all: &[i128]| Spread::Near(random.choose(all)), Random::keyed(!seed, 0));
-        let mut within = |all: &[i128]| Size::Within(extra.choose(all));
-        let (size, spread) = match self {
-            Self::Tiny => (within(&[1, 2, 3, 4]), near(&[1, 2, 3, 4])),
-            Self::Small => (within(&[3, 5, 7, 9]), near(&[3, 6, 10, 20, 100])),
-            Self::AnyValues | Self::OneBound | Self::OneLarge => (within(&[1, 3, 7]), Spread::Anywhere),
-            Self::AtBounds => (within(&[0, 2, 4, 12]), Spread::AtBounds),
-            Self::Medium => (within(&[15, 30, 100]), near(&[2, 10, 100, 1000])),
-            Self::Large => (within(&[300, 1000, 3000]), Spread::AtBounds),
-            Self::FullSize => (Size::Largest, Spread::AtBounds),
-        };
-        let is_anywhere = matches!(self, Self::Medium | Self::Large | Self::FullSize) && random.one_in(2);
-        let spread = if is_anywhere { Spread::Anywhere } else { spread };
-        let shape = Shape { is_mixed: true, spread, max_values: Some(MAX_VALUES), ..Shape::of_size(size) };
-        let own_seed = random.bits();
-        if !matches!(self, Self::OneBound | Self::OneLarge) {
-            return generate_with(spec, shape, own_seed, hints);
+    /// The choices for how far sizes are above their least, and for the spread of all other values.
+    fn choices(self) -> (&'static [i128], &'static [Spread]) {
+        use Spread::{Anywhere, AtBounds, Near};
+        match self {
+            Self::Tiny => (&[1, 2, 3, 4], &[Near(1), Near(2), Near(3), Near(4)]),
+            Self::Small => (&[3, 5, 7, 9], &[Near(3), Near(6), Near(10), Near(20), Near(100)]),
+            Self::Moderate => (&[1, 3, 7], &[Near(50), Near(300), Near(1000), Near(5000), Near(100_000)]),
+            Self::AnyValues | Self::OneBound | Self::OneLarge => (&[1, 3, 7], &[Anywhere]),
+            Self::AtBounds => (&[0, 2, 4, 12], &[AtBounds]),
+            Self::Medium => (&[15, 30, 100], &[Near(2), Near(10), Near(100), Near(1000), Anywhere, Anywhere, Anywhere]),
+            Self::Large => (&[300, 1000, 3000], &[AtBounds, Anywhere]),
+            Self::FullSize => (&[], &[AtBounds, Anywhere]),
         }
-        let fitting: Vec<_> = bounds(spec).filter(|it| it.limits_size(spec) == (self == Self::OneLarge)).collect();
-        let bound = fitting.get(random.below(fitting.len())).ok_or(GenerateError::NotFound("a bound".into()))?;
-        generate_with(&bound.reached(spec), shape, own_seed, hints)
     }
+
+    /// A `FullSize` input is near the largest size, or there is an error.
+    pub fn input(self, spec: &Spec, hints: &Hints, seed: u64) -> Result<Vec<u8>, GenerateError> {
+        let (mut random, (extras, spreads)) = (Random::keyed(seed, self as u64), self.choices());
+        let size = random.pick(extras).map_or(Size::Largest, |&extra| Size::Within(extra));
+        let mut chooser = Varied::new(random.choose(spreads), hints);
+        if !matches!(self, Self::OneBound | Self::OneLarge) {
+            return generate_with(spec, limited(Shape::of_size(size)), random.bits(), &mut chooser);
+        }
+        let fitting = Vec::from_iter(bounds(spec).filter(|bound| bound.limits_size(spec) == (self == Self::OneLarge)));
+        let bound = random.pick(&fitting).ok_or(GenerateError::NotFound("a bound".into()))?;
+        generate_with(&bound.reached(spec), limited(Shape::of_size(size)), random.bits(), &mut chooser)
+    }
+}
+
+fn limited(shape: Shape) -> Shape {
+    Shape { max_values: Some(MAX_VALUES), ..shape }
 }
 
 /// An input that every problem's data should have.
@@ -101,7 +113,7 @@ impl Boundary {
             is_large: shape.size == Size::Largest,
             is_missing: false,
             spec,
-            shape: Shape { max_values: Some(MAX_VALUES), ..shape },
+            shape: limited(shape),
         };
         let styles = [(Style::Min, "the least"), (Style::Max, "the greatest"), (Style::Extreme, "extreme")];
         let sizes = [(0, "smallest size"), (3, "small"), (12, "medium")];
@@ -114,7 +126,7 @@ impl Boundary {
         }
         all.extend(bounds(spec).map(|bound| Self {
             is_large: bound.limits_size(spec),
-            is_missing: !closest.iter().any(|it| bound.is_reached_in(it)),
+            is_missing: !closest.iter().any(|closest| bound.is_reached_in(closest)),
             ..of(&format!("reaches `{}`", bound.text()), bound.reached(spec), Shape::small())
         }));
         let shapes =
@@ -125,11 +137,11 @@ impl Boundary {
         });
         let consecutive = Shape { style: Style::Consecutive, ..Shape::of_size(Size::Largest) };
         let consecutive = of("full size, consecutive", spec.clone(), consecutive);
-        let (large, small): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| it.is_large);
+        let (large, small): (Vec<_>, Vec<_>) = all.into_iter().partition(|boundary| boundary.is_large);
         small.into_iter().chain(full_size).chain([consecutive]).chain(large).collect()
     }
 
     pub fn input(&self, seed: u64) -> Option<Vec<u8>> {
-        generate_with(&self.spec, self.shape, seed, &Hints::default()).ok()
+        generate(&self.spec, self.shape, seed).ok()
     }
 }

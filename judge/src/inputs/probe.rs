@@ -1,11 +1,11 @@
 //! The bounds of a spec, and inputs that are just inside or just outside a constraint.
 
-use super::generate::{GenerateError, Shape, Size, Style, generate};
+use super::choice::{Modest, Shape, Size, Style};
+use super::generate::{GenerateError, generate_with};
 use super::parse::extend;
 use super::solver::Solver;
-use super::spec::{
-    ByteSet, Comparison, Constraint, Expr, Op, Pattern, ROOT, Relation, Rule, Spec, Wording, show_number,
-};
+use super::spec::{ByteSet, Comparison, Constraint, Expr, Op, Pattern, ROOT, Relation, Spec, Wording, show_number};
+use super::structures::ordered::with_enough_values;
 use super::validate::{Closest, Invalid, read, validate};
 
 /// A probe with more values than this is left out.
@@ -35,7 +35,7 @@ pub fn bounds(spec: &Spec) -> impl Iterator<Item = Bound<'_>> {
     let mut solver = Solver::new(spec);
     solver.propagate();
     spec.constraints.iter().filter_map(move |constraint| {
-        let Rule::Compare(comparison, wording @ Wording { is_bound: true, .. }) = &constraint.rule else { return None };
+        let (comparison, wording) = (constraint.comparison()?, constraint.wording().filter(|own| own.is_bound)?);
         // The subject is what the input gives last.
         let [left, right] = comparison.sides().map(|side| {
             let in_folds = side.folds().into_iter().flat_map(|fold| fold.term.vars());
@@ -102,57 +102,64 @@ impl Bound<'_> {
         Relation::Equal.of(self.comparison.left.clone(), self.comparison.right.clone().plus(beyond - self.gap))
     }
 
-    fn is_reached_by(&self, spec: &Spec, input: &[u8]) -> bool {
-        validate(spec, input).is_ok_and(|closest| self.is_reached_in(&closest))
-    }
-
     pub fn is_reached_in(&self, closest: &Closest) -> bool {
         closest.get(&self.constraint.id).is_some_and(|&it| self.distance(it) == 0)
     }
 
+    /// The equation that an input at the bound meets, as a user would write it.
+    fn equation(&self) -> String {
+        let show = |value| show_number(value, 0, self.wording.places);
+        let (limit, (sign, step)) =
+            (1 - self.subject, if self.is_upper() { ("-", -self.gap) } else { ("+", self.gap) });
+        let value = match self.comparison.sides()[limit].as_const() {
+            _ if self.gap == 0 => self.wording.sides[limit].clone(),
+            Some(constant) => show(constant + step),
+            None => format!("{} {sign} {}", self.wording.sides[limit], show(self.gap)),
+        };
+        format!("{} == {value}", self.subject())
+    }
+
     /// `GenerateError::Impossible` if the other constraints keep every input from the bound.
     pub fn suggest(&self, spec: &Spec, seed: u64) -> Result<Suggestion, GenerateError> {
-        let mut pinned = spec.clone();
-        pinned.constraints.push(comparing(self.constraint, self.exactly(0)));
-        let conflict = Solver::new(&pinned).propagate();
-        if conflict.is_some_and(|it| it.var.is_none_or(|var| spec.vars[var].scope == self.constraint.scope)) {
+        let mut pinned = with_enough_values(spec);
+        pinned.constraints.push(self.constraint.comparing(self.exactly(0)));
+        let is_in_row = |var: usize| spec.vars[var].scope == self.constraint.scope;
+        if Solver::new(&pinned).propagate().is_some_and(|conflict| conflict.var.is_none_or(is_in_row)) {
             return Err(GenerateError::Impossible(String::new()));
         }
-        let step = match (self.gap, self.subject) {
-            (0, _) => String::new(),
-            (gap, subject) => format!(" {} {}", ["-", "+"][subject], show_number(gap, 0, self.wording.places)),
-        };
-        let limit = match self.comparison.sides()[1 - self.subject].as_const().filter(|_| self.gap > 0) {
-            Some(limit) => show_number(limit + [-self.gap, self.gap][self.subject], 0, self.wording.places),
-            None => format!("{}{step}", self.wording.sides[1 - self.subject]),
-        };
-        let equation = format!("{} == {limit}", self.subject());
-        let line = self
-            .guards()
-            .strip_prefix("if \"")
-            .and_then(|it| it.strip_suffix("\": "))
-            .map(|it| format!("; count(\"{it}\") >= 1"));
+        let (equation, guards) = (self.equation(), self.guards());
+        let mut in_every_row = format!("{guards}{equation}");
+        if let Some(line) = guards.strip_prefix("if \"").and_then(|rest| rest.strip_suffix("\": ")) {
+            in_every_row += &format!("; count(\"{line}\") >= 1");
+        }
         let mut error = GenerateError::NotFound(equation.clone());
-        for constraint in
-            [format!("{}{equation}{}", self.guards(), line.unwrap_or_default()), format!("count({equation}) >= 1")]
-        {
-            let Ok(extended) = extend(spec, &constraint) else { continue };
-            for is_small in [!self.limits_size(spec), true] {
-                let shape = if is_small { Shape::small() } else { Shape::default() };
-                match generate(&extended, Shape { max_values: Some(MAX_VALUES), ..shape }, seed) {
-                    Ok(input) if self.is_reached_by(spec, &input) => {
-                        return Ok(Suggestion { constraint, is_small, input });
-                    }
-                    Err(GenerateError::TooLarge) if !is_small => continue,
-                    Err(impossible @ GenerateError::Impossible(_)) if self.constraint.scope == ROOT => {
-                        error = impossible
-                    }
-                    _ => {}
-                }
-                break;
+        for constraint in [in_every_row, format!("count({equation}) >= 1")] {
+            let outcome = match self.try_case(spec, &constraint, !self.limits_size(spec), seed) {
+                Err(GenerateError::TooLarge) if self.limits_size(spec) => self.try_case(spec, &constraint, true, seed),
+                outcome => outcome,
+            };
+            match outcome {
+                Ok(Some(suggestion)) => return Ok(suggestion),
+                Err(impossible @ GenerateError::Impossible(_)) if self.constraint.scope == ROOT => error = impossible,
+                _ => {}
             }
         }
         Err(error)
+    }
+
+    /// The case with this `where`, if it reaches the bound and `judge gen` would give the same input.
+    fn try_case(
+        &self,
+        spec: &Spec,
+        constraint: &str,
+        is_small: bool,
+        seed: u64,
+    ) -> Result<Option<Suggestion>, GenerateError> {
+        let Ok(extended) = extend(spec, constraint) else { return Ok(None) };
+        let (size, mut chooser) = (if is_small { Shape::small().size } else { Size::Any }, Modest::default());
+        let input = generate_with(&extended, probe_shape(size), seed, &mut chooser)?;
+        let is_reached = validate(spec, &input).is_ok_and(|closest| self.is_reached_in(&closest));
+        Ok((is_reached && !chooser.has_departed).then(|| Suggestion { constraint: constraint.into(), is_small, input }))
     }
 
     /// The spec for inputs that meet the bound exactly.
@@ -162,7 +169,7 @@ impl Bound<'_> {
 
     /// A small input that meets the bound exactly.
     pub fn input_at(&self, spec: &Spec, seed: u64) -> Option<Vec<u8>> {
-        generate(&self.reached(spec), probe_shape(Size::Within(3)), seed).ok()
+        small_input(&self.reached(spec), Style::Uniform, 3, seed)
     }
 }
 
@@ -170,8 +177,10 @@ pub fn probe_shape(size: Size) -> Shape {
     Shape { max_values: Some(MAX_VALUES), ..Shape::of_size(size) }
 }
 
-fn comparing(like: &Constraint, comparison: Comparison) -> Constraint {
-    Constraint { id: usize::MAX, rule: Rule::Compare(comparison, Wording::default()), ..like.clone() }
+/// An input that is as small as the spec allows, or a little larger.
+fn small_input(spec: &Spec, style: Style, extra: i128, seed: u64) -> Option<Vec<u8>> {
+    let shape = Shape { style, ..probe_shape(Size::Within(extra)) };
+    generate_with(&with_enough_values(spec), shape, seed, &mut Modest::default()).ok()
 }
 
 /// Requires `comparison` to hold in at least one of the rows that `like` applies to.
@@ -179,7 +188,7 @@ pub fn somewhere(mut spec: Spec, like: &Constraint, comparison: Comparison) -> S
     let test = like.guards.iter().fold(comparison.test(), |all, guard| Op::Min.of(guard.clone().test(), all));
     let scopes: Vec<_> = spec.chain(like.scope).collect();
     let count = scopes.into_iter().fold(test, |term, scope| spec.fold(Op::Add, scope, term));
-    let at_least_once = comparing(like, Relation::AtMost.of(Expr::Const(1), count));
+    let at_least_once = like.comparing(Relation::AtMost.of(Expr::Const(1), count));
     spec.constraints.push(Constraint { scope: ROOT, guards: Vec::new(), ..at_least_once });
     spec
 }
@@ -190,7 +199,7 @@ pub fn avoiding(spec: &Spec, distances: &[(usize, i128)]) -> Spec {
     for bound in bounds(spec) {
         let Some(&(_, distance)) = distances.iter().find(|(id, _)| *id == bound.constraint.id) else { continue };
         let Comparison { left, right, .. } = bound.exactly(if bound.is_constant() { -distance } else { -1 });
-        avoiding.constraints.push(comparing(bound.constraint, Relation::AtMost.of(left, right)));
+        avoiding.constraints.push(bound.constraint.comparing(Relation::AtMost.of(left, right)));
         if Solver::new(&avoiding).propagate().is_some() {
             avoiding.constraints.pop();
         }
@@ -210,20 +219,13 @@ pub fn inputs_outside(spec: &Spec, constraint: &Constraint) -> Vec<(Vec<u8>, Inv
     rest.constraints.retain(|it| {
         it.id != constraint.id && (linear.is_none() || it.comparison().and_then(Comparison::linear) != linear)
     });
-    match &constraint.rule {
-        Rule::Compare(comparison, _) => {
-            breaking(&rest, constraint, comparison).into_iter().filter_map(with_fault).collect()
-        }
-        Rule::Matches(var, pattern) => {
-            with_wrong_letter(spec, *var, pattern).into_iter().filter_map(with_fault).collect()
-        }
-        Rule::Distinct(_) | Rule::Graph(_) => {
-            let draw = |seed| {
-                let style = if seed % 2 == 0 { Style::Uniform } else { Style::Few };
-                generate(&rest, Shape { style, ..probe_shape(Size::Within(4)) }, seed).ok()
-            };
-            (0..DRAWS).map_while(draw).filter_map(with_fault).take(4).collect()
-        }
+    if let Some(comparison) = constraint.comparison() {
+        breaking(&rest, constraint, comparison).into_iter().filter_map(with_fault).collect()
+    } else if let Some((var, pattern)) = constraint.pattern() {
+        with_wrong_letter(spec, var, pattern).into_iter().filter_map(with_fault).collect()
+    } else {
+        let draw = |seed| small_input(&rest, if seed % 2 == 0 { Style::Uniform } else { Style::Few }, 4, seed);
+        (0..DRAWS).map_while(draw).filter_map(with_fault).take(4).collect()
     }
 }
 
@@ -241,13 +243,13 @@ fn breaking(rest: &Spec, constraint: &Constraint, comparison: &Comparison) -> Ve
             Relation::Equal => Some(Relation::AtMost.of(Op::Sub.of(left.clone(), right.clone()).abs(), Expr::Const(1))),
             Relation::Unequal => None,
         };
-        spec.constraints.extend(relaxed.map(|it| comparing(constraint, it)));
+        spec.constraints.extend(relaxed.map(|it| constraint.comparing(it)));
         spec = somewhere(spec, constraint, Relation::Equal.of(left.clone(), right.clone().plus(offset)));
-        generate(&spec, probe_shape(Size::Within(3)), 1).ok().or_else(|| {
+        small_input(&spec, Style::Uniform, 3, 1).or_else(|| {
             // A graph's own rules keep its edges in range.
             let before = spec.constraints.len();
-            spec.constraints.retain(|it| !matches!(it.rule, Rule::Graph(_)));
-            (spec.constraints.len() < before).then(|| generate(&spec, probe_shape(Size::Within(3)), 1).ok())?
+            spec.constraints.retain(|other| other.rule.label_count().is_none());
+            (spec.constraints.len() < before).then(|| small_input(&spec, Style::Uniform, 3, 1))?
         })
     };
     offsets.iter().filter_map(input).collect()
@@ -257,9 +259,8 @@ fn breaking(rest: &Spec, constraint: &Constraint, comparison: &Comparison) -> Ve
 fn with_wrong_letter(spec: &Spec, var: usize, pattern: &Pattern) -> Vec<Vec<u8>> {
     let letters = pattern.letters().0;
     let neighbours = ByteSet((letters << 1 | letters >> 1) & !letters & ByteSet::of(b'!'..=b'~').0).bytes();
-    let with_text = (0..8)
-        .map_while(|seed| read(spec, &generate(spec, probe_shape(Size::Within(3)), seed).ok()?))
-        .find_map(|values| {
+    let with_text =
+        (0..8).map_while(|seed| read(spec, &small_input(spec, Style::Uniform, 3, seed)?)).find_map(|values| {
             let (row, _) = values.column(var).filter(|&(_, length)| length > 0).last()?;
             Some((values, row))
         });

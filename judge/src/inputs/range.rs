@@ -47,6 +47,12 @@ impl Range {
         Self::new(self.lo.max(other.lo), self.hi.min(other.hi))
     }
 
+    /// The part that is at most `reach` from the value that is nearest to `center`.
+    pub fn around(self, center: i128, reach: i128) -> Self {
+        let center = self.clamp(center);
+        self.meet(Self::new(center.saturating_sub(reach), center.saturating_add(reach)))
+    }
+
     /// The part that is in `preferred`, or all of it if there is none.
     pub fn prefer(self, preferred: Self) -> Self {
         Some(self.meet(preferred)).filter(|part| !part.is_empty()).unwrap_or(self)

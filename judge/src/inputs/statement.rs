@@ -1,7 +1,7 @@
 //! Reads the inequalities of a statement in Markdown or LaTeX, and compares them with a spec.
 
 use super::parse::extend;
-use super::spec::{Constraint, LinearTerms, Rule, Spec};
+use super::spec::{Constraint, LinearTerms, Spec};
 use regex::{Captures, Regex};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -178,7 +178,7 @@ impl Formula {
 
 /// A statement may bound a name several times, so it is wrong only if none of its bounds is the spec's.
 pub fn mismatches<'a>(spec: &'a Spec, statement: &str) -> Vec<Mismatch<'a>> {
-    let is_stated = |it: &&Constraint| matches!(&it.rule, Rule::Compare(_, wording) if wording.is_bound);
+    let is_stated = |constraint: &&Constraint| constraint.wording().is_some_and(|wording| wording.is_bound);
     let linear = |it: &'a Constraint| Some((it, it.comparison()?.linear()?));
     let own: Vec<_> = spec.constraints.iter().filter(is_stated).filter_map(linear).collect();
     let formulas = formulas(statement, &spec.constants);

@@ -84,6 +84,14 @@ impl Values {
         put(&mut self.texts[var], row, text, Vec::new());
     }
 
+    /// Exchanges two values of the same kind, each given by its variable and its row.
+    pub fn swap(&mut self, spec: &Spec, first: (VarId, usize), second: (VarId, usize)) {
+        let old = [first, second].map(|(var, row)| (self.get(var, row), self.text(var, row).to_vec()));
+        for ((var, row), (value, text)) in [second, first].into_iter().zip(old) {
+            if spec.is_text(var) { self.set_text(var, row, text) } else { self.set(var, row, value) }
+        }
+    }
+
     /// The rows that have a value, with it. Only for values as they were read.
     pub fn column(&self, var: VarId) -> impl Iterator<Item = (usize, i128)> + Clone {
         self.numbers[var].iter().copied().enumerate().filter(|&(_, value)| value != ABSENT)
@@ -192,6 +200,19 @@ impl Cursor {
                 visit(cursor)
             })
         })
+    }
+
+    /// Visits each row of `scope` that is below the current row of `top`.
+    pub fn visit_rows(
+        &mut self,
+        input: (&Spec, &Values),
+        [top, scope]: [ScopeId; 2],
+        mut visit: impl FnMut(&mut Self),
+    ) {
+        let Ok(()) = self.each_row::<std::convert::Infallible>(input, [top, scope], &mut |cursor| {
+            visit(cursor);
+            Ok(())
+        });
     }
 
     /// The common cases are handled here, so that checking a large array makes no recursive call.

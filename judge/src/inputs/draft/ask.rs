@@ -4,7 +4,7 @@
 //! is added when it explains a rejection.
 
 use super::sketch::{Basis, Relation, Sketch};
-use crate::inputs::generate::{Shape, Size, generate};
+use crate::inputs::generate::{Size, generate, generate_varied};
 use crate::inputs::parse::extend;
 use crate::inputs::probe::{inputs_outside, probe_shape};
 use crate::inputs::spec::Spec;
@@ -69,8 +69,10 @@ impl<'a, 'b> Asker<'a, 'b> {
 
     pub fn small_inputs(sketch: &Sketch, count: usize, extra: i128) -> Vec<Vec<u8>> {
         let Some(spec) = sketch.spec() else { return Vec::new() };
-        let shape = |seed: u64| Shape { is_mixed: seed % 2 == 1, ..probe_shape(Size::Within(extra)) };
-        (0..count as u64).map_while(|seed| generate(&spec, shape(seed), seed).ok()).collect()
+        let shape = probe_shape(Size::Within(extra));
+        let draw =
+            |seed| if seed % 2 == 0 { generate(&spec, shape, seed) } else { generate_varied(&spec, shape, seed) };
+        (0..count as u64).map_while(|seed| draw(seed).ok()).collect()
     }
 
     /// Adds relations until small inputs are accepted, and returns how many of `TRIALS` are.

@@ -1,18 +1,21 @@
 //! Builds one input row by row, and tries a row again when it fails.
 
-use super::plan::{ScopePlan, VarPlan};
-use super::pool::Pool;
-use super::random::Random;
-use super::shape::{Position, Shape};
-use crate::inputs::hints::Hints;
+use super::plan::Plans;
+use crate::inputs::choice::{Chooser, Fixed, Position, Random, Shape};
 use crate::inputs::range::Range;
 use crate::inputs::solver::{Partial, Progress, Solver};
-use crate::inputs::spec::{Constraint, Kind, Op, ROOT, Rule, ScopeId, Spec, VarId};
+use crate::inputs::spec::{Constraint, Kind, Op, ROOT, ScopeId, Spec, VarId};
+use crate::inputs::structures::pattern::Allowance;
+use crate::inputs::structures::{self, Pool, RunRequest, Unbuildable};
 use crate::inputs::values::Values;
 use std::collections::HashSet;
 
 /// How often a row is tried, if it has no scopes below it and if it has.
-const TRIES: [usize; 2] = [100, 6];
+const LEAF_TRIES: usize = 100;
+const BLOCK_TRIES: usize = 6;
+/// How many values may be drawn and thrown away: this many, and a part of the most that the input may have.
+const MIN_WASTE: usize = 20_000;
+const WASTE_DIVISOR: usize = 16;
 /// A row that succeeds after this many failures has wasted nothing, since the time stays linear.
 const FREE_FAILURES: usize = 8;
 
@@ -32,33 +35,41 @@ impl<'a> From<&'a Constraint> for Failure<'a> {
 
 pub type Outcome<'a, T = ()> = Result<T, Failure<'a>>;
 
-pub struct Plans<'a> {
-    pub vars: Vec<VarPlan>,
-    pub scopes: Vec<ScopePlan<'a>>,
+/// The work on an input, counted in values.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub work: usize,
+    max_work: usize,
+    /// The work that went into rows and attempts that failed.
+    pub wasted: usize,
+    pub max_wasted: usize,
+    pub strings: Allowance,
 }
 
 pub struct Builder<'a, 'b> {
     pub spec: &'a Spec,
     pub plans: &'b Plans<'a>,
     pub solver: &'b mut Solver<'a>,
-    pub random: Random,
-    /// By variable.
+    pub chooser: &'b mut dyn Chooser,
+    /// It chooses the letters in a row that has failed.
+    pub fixed: Fixed,
+    /// The shape of each variable.
     pub shapes: Vec<Shape>,
+    pub random: Random,
     pub values: Values,
-    pub work: usize,
-    pub max_work: usize,
-    /// The work in rows that failed, and its limit.
-    pub waste: [usize; 2],
+    /// For each size in `values`, how far below its largest possible value it was chosen.
+    pub shortfalls: Values,
+    pub budget: Budget,
     /// The last constraint that a row failed.
     pub obstacle: Option<&'a Constraint>,
-    pub hints: &'a Hints,
-    /// For a mixed shape, some of the numbers and one of the strings drawn so far.
-    pub earlier: Vec<i128>,
-    pub last_text: Vec<u8>,
 }
 
-/// A `distinct` rule, its variables and their tuples so far.
-type Seen<'a> = (&'a Constraint, &'a [VarId], HashSet<Vec<i128>>);
+/// The tuples that a run has had so far, for a constraint that forbids repeats.
+struct Seen<'a> {
+    constraint: &'a Constraint,
+    vars: Vec<VarId>,
+    tuples: HashSet<Vec<i128>>,
+}
 
 /// The state of a run that is being drawn.
 pub struct Run<'a> {
@@ -69,23 +80,44 @@ pub struct Run<'a> {
     pub failures: usize,
     pub pools: Vec<Pool>,
     seen: Vec<Seen<'a>>,
-    /// By variable, its last value in this run.
+    /// The last value of each variable in this run.
     pub previous: Vec<Option<i128>>,
 }
 
-impl<'a> Builder<'a, '_> {
+impl Budget {
+    pub fn new(max_work: usize) -> Self {
+        let max_wasted = max_work / WASTE_DIVISOR + MIN_WASTE;
+        Self { work: 0, max_work, wasted: 0, max_wasted, strings: Allowance::new(4 * max_work) }
+    }
+
+    pub fn spend(&mut self, work: usize) -> Outcome<'static> {
+        self.work = self.work.saturating_add(work);
+        if self.work > self.max_work { Err(Failure::TooLarge) } else { Ok(()) }
+    }
+}
+
+impl<'a, 'b> Builder<'a, 'b> {
+    pub fn new(
+        spec: &'a Spec,
+        plans: &'b Plans<'a>,
+        solver: &'b mut Solver<'a>,
+        chooser: &'b mut dyn Chooser,
+        shapes: Vec<Shape>,
+        random: Random,
+        budget: Budget,
+    ) -> Self {
+        let (values, shortfalls) = (Values::new(spec), Values::new(spec));
+        Self { spec, plans, solver, chooser, fixed: Fixed, shapes, random, values, shortfalls, budget, obstacle: None }
+    }
+
     pub fn build(&mut self) -> Outcome<'a> {
         self.run(ROOT, 1, 0)
     }
 
-    pub fn spend(&mut self, work: usize) -> Outcome<'a> {
-        self.work = self.work.saturating_add(work);
-        if self.work > self.max_work { Err(Failure::TooLarge) } else { Ok(()) }
-    }
-
     fn run(&mut self, scope: ScopeId, count: i128, parent_row: usize) -> Outcome<'a> {
         let plan = &self.plans.scopes[scope];
-        let count = usize::try_from(count).ok().filter(|&count| count <= self.max_work).ok_or(Failure::TooLarge)?;
+        let count =
+            usize::try_from(count).ok().filter(|&count| count <= self.budget.max_work).ok_or(Failure::TooLarge)?;
         let mut run = self.start_run(scope, count)?;
         let rows = if scope == ROOT { 0..1 } else { self.values.add_rows(scope, count) };
         self.values.set_run(scope, parent_row, Some(rows.clone()));
@@ -96,14 +128,15 @@ impl<'a> Builder<'a, '_> {
             loop {
                 plan.all_below.iter().zip(&saved).for_each(|(&var, domain)| self.solver.domains[var] = *domain);
                 plan.descendants.iter().for_each(|&below| self.solver.progress[below] = Progress::Pending);
-                let work_before = self.work;
+                let work_before = self.budget.work;
                 match self.row(scope, &run) {
                     Ok(()) => break,
                     Err(Failure::Unmet(constraint)) => self.retry(scope, &mut run, constraint, work_before)?,
                     Err(other) => return Err(other),
                 }
             }
-            self.waste[0] = self.waste[0].saturating_sub(run.failures.min(FREE_FAILURES) * (plan.drawn.len() + 1));
+            let forgiven = run.failures.min(FREE_FAILURES) * (plan.drawn.len() + 1);
+            self.budget.wasted = self.budget.wasted.saturating_sub(forgiven);
             self.solver.bisections = 0;
             self.keep_row(scope, &mut run);
         }
@@ -121,17 +154,24 @@ impl<'a> Builder<'a, '_> {
             let value = (fold.op == Op::Add).then_some(0);
             self.solver.partials[fold.id] = Partial { value, later: self.solver.term_range(fold) };
         }
-        let rules: Vec<_> = plan.run_rules.iter().copied().filter(|it| self.solver.guards_hold(it)).collect();
+        let rules: Vec<_> = plan.run_rules.iter().copied().filter(|rule| self.solver.guards_hold(rule)).collect();
         let shape = plan.drawn.first().map_or(Shape::default(), |&var| self.shapes[var]);
-        let pools = Pool::all((self.spec, self.solver), &rules, count, shape, &mut self.random)?;
-        let distinct = |it: &'a Constraint| match &it.rule {
-            Rule::Distinct(vars) if !pools.iter().any(|pool| pool.vars == *vars) => {
-                Some((it, &vars[..], HashSet::new()))
+        let (spec, solver, random) = (self.spec, &*self.solver, &mut self.random);
+        let mut request = RunRequest { spec, solver, rules: &rules, count, shape, random };
+        let mut structures = Vec::from_iter(rules.iter().filter_map(|&rule| Some((rule, structures::of(&rule.rule)?))));
+        structures.sort_by_key(|(_, structure)| !structure.must_be_built());
+        let mut pools: Vec<Pool> = Vec::new();
+        for &(constraint, ref structure) in &structures {
+            let is_pooled = |var| pools.iter().any(|pool| pool.vars.contains(var));
+            if !constraint.rule.subjects().iter().any(is_pooled) {
+                pools.extend(structure.build(&mut request).map_err(|Unbuildable| constraint)?);
             }
-            _ => None,
-        };
-        let (seen, at) =
-            (rules.into_iter().filter_map(distinct).collect(), Position { index: 0, count, seed: self.random.bits() });
+        }
+        let seen = structures.iter().filter_map(|&(constraint, ref structure)| {
+            let vars = structure.unique_vars().filter(|vars| pools.iter().all(|pool| pool.vars != *vars))?;
+            Some(Seen { constraint, vars, tuples: HashSet::new() })
+        });
+        let (seen, at) = (seen.collect(), Position { index: 0, count, seed: self.random.bits() });
         Ok(Run { at, row: 0, failures: 0, pools, seen, previous: vec![None; self.spec.vars.len()] })
     }
 
@@ -149,17 +189,18 @@ impl<'a> Builder<'a, '_> {
         unmet: Option<&'a Constraint>,
         work_before: usize,
     ) -> Outcome<'a> {
-        self.waste[0] += std::mem::replace(&mut self.work, work_before) - work_before + 1;
-        self.waste[0] += std::mem::take(&mut self.solver.bisections) / 4;
+        let discarded = std::mem::replace(&mut self.budget.work, work_before) - work_before;
+        self.budget.wasted += discarded + 1 + std::mem::take(&mut self.solver.bisections) / 4;
         self.obstacle = unmet.or(self.obstacle);
         run.failures += 1;
         run.pools.iter_mut().for_each(Pool::postpone);
         let is_leaf = self.plans.scopes[scope].children.is_empty();
         let in_pools = run.pools.iter().map(|pool| 2 * pool.len()).max().unwrap_or(0);
+        let tries = in_pools + if is_leaf { LEAF_TRIES } else { BLOCK_TRIES };
         // Passing over the pool once is no waste: it may hold many tuples that the comparisons exclude.
-        if self.waste[0] > self.waste[1] + 20 * run.at.count * run.pools.len() {
+        if self.budget.wasted > self.budget.max_wasted + 20 * run.at.count * run.pools.len() {
             Err(Failure::GaveUp)
-        } else if run.failures >= TRIES[usize::from(!is_leaf)] + in_pools || (scope == ROOT && !is_leaf) {
+        } else if run.failures >= tries || (scope == ROOT && !is_leaf) {
             Err(Failure::Unmet(unmet))
         } else {
             Ok(())
@@ -168,7 +209,7 @@ impl<'a> Builder<'a, '_> {
 
     fn row(&mut self, scope: ScopeId, run: &Run<'a>) -> Outcome<'a> {
         let (spec, plan) = (self.spec, &self.plans.scopes[scope]);
-        self.spend(plan.drawn.len().max(1))?;
+        self.budget.spend(plan.drawn.len().max(1))?;
         for &var in &plan.own {
             if let Kind::Previous(source) = spec.vars[var].kind {
                 self.solver.domains[var] = run.previous[source].map(Range::point);
@@ -184,10 +225,9 @@ impl<'a> Builder<'a, '_> {
                 self.draw_number(var, run)?;
             }
         }
-        for (constraint, vars, seen) in &run.seen {
-            if self.tuple(vars).is_some_and(|tuple| seen.contains(&tuple)) {
-                return Err((*constraint).into());
-            }
+        let is_repeat = |seen: &&Seen| self.tuple(&seen.vars).is_some_and(|tuple| seen.tuples.contains(&tuple));
+        if let Some(seen) = run.seen.iter().find(is_repeat) {
+            return Err(seen.constraint.into());
         }
         for &child in &plan.children {
             let count = self.solver.range(&spec.scopes[child].count).and_then(Range::value).filter(|&count| count >= 0);
@@ -198,7 +238,7 @@ impl<'a> Builder<'a, '_> {
                 self.values.set_run(child, run.row, None);
             }
         }
-        plan.late_checks.iter().find(|it| self.solver.is_broken(it)).map_or(Ok(()), |&broken| Err(broken.into()))
+        plan.late_checks.iter().find(|late| self.solver.is_broken(late)).map_or(Ok(()), |&broken| Err(broken.into()))
     }
 
     fn value(&self, var: VarId) -> Option<i128> {
@@ -218,10 +258,10 @@ impl<'a> Builder<'a, '_> {
         for fold in &plan.folds {
             let (so_far, term) = (self.solver.partials[fold.id].value.map(Range::point), self.solver.term_range(fold));
             self.solver.partials[fold.id].value =
-                so_far.into_iter().chain(term).reduce(|a, b| a.apply(fold.op, b)).map(|it| it.lo);
+                so_far.into_iter().chain(term).reduce(|a, b| a.apply(fold.op, b)).map(|total| total.lo);
         }
-        for (_, vars, seen) in &mut run.seen {
-            seen.extend(self.tuple(vars));
+        for seen in &mut run.seen {
+            seen.tuples.extend(self.tuple(&seen.vars));
         }
         run.pools.iter_mut().filter(|pool| self.value(pool.vars[0]).is_some()).for_each(Pool::advance);
     }

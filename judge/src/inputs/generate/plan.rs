@@ -1,19 +1,20 @@
 //! What the generator works out about a spec before it draws a value.
 
-use super::shape::Order;
 use crate::inputs::solver::Solver;
-use crate::inputs::spec::{Constraint, Expr, Fold, Kind, Relation, Rule, ScopeId, Spec, VarId};
+use crate::inputs::spec::{Constraint, Expr, Fold, Kind, ScopeId, Spec, VarId};
+use crate::inputs::structures::labels;
+use crate::inputs::structures::ordered::Progression;
 
-const MAX_LABELS: i128 = 10_000_000;
+pub struct Plans<'a> {
+    pub vars: Vec<VarPlan>,
+    pub scopes: Vec<ScopePlan<'a>>,
+}
 
 pub struct VarPlan {
     pub is_size: bool,
     /// The later variables that comparisons connect it to, from the last.
     pub related: Vec<VarId>,
-    /// The order that comparisons with `prev` require.
-    pub order: Option<Order>,
-    /// How much each row must move on in that order.
-    pub step: i128,
+    pub progression: Progression,
     /// It is bounded by its own index, as in an array of parents.
     pub is_parent: bool,
     /// The variables that are computed from it, other than `prev`.
@@ -35,95 +36,66 @@ pub struct ScopePlan<'a> {
     pub late_checks: Vec<&'a Constraint>,
 }
 
-/// The order of drawing: a row's own variables, and then its scopes.
-fn key(spec: &Spec, var: VarId) -> (Vec<ScopeId>, VarId) {
-    let mut path: Vec<_> = spec.chain(spec.vars[var].scope).collect();
-    path.reverse();
-    (path, var)
-}
-
-/// Whether a variable is like the `n` of `1 <= u <= n`, and small enough to be the size of something.
-fn bounds_labels(spec: &Spec, solver: &Solver, var: VarId) -> bool {
-    let is_below = |other: VarId| spec.vars[other].scope != spec.vars[var].scope && key(spec, other) > key(spec, var);
-    let mut comparisons = solver.constraints_on(var).filter_map(Constraint::comparison);
-    solver.domains[var].is_some_and(|range| range.lo >= 0 && range.hi <= MAX_LABELS)
-        && comparisons
-            .any(|it| it.relation.gap().is_some() && it.right.mentions(var) && it.left.as_var().is_some_and(is_below))
+impl<'a> Plans<'a> {
+    pub fn new(spec: &'a Spec, solver: &Solver) -> Self {
+        Self {
+            vars: (0..spec.vars.len()).map(|var| VarPlan::new(spec, solver, var)).collect(),
+            scopes: (0..spec.scopes.len()).map(|scope| ScopePlan::new(spec, scope)).collect(),
+        }
+    }
 }
 
 impl VarPlan {
-    pub fn new(spec: &Spec, solver: &Solver, var: VarId) -> Self {
-        let mut related = vec![var];
-        let is_later = |other: VarId| spec.vars[other].kind.source().is_none() && key(spec, other) > key(spec, var);
-        for at in 0.. {
-            let Some(&from) = related.get(at) else { break };
+    fn new(spec: &Spec, solver: &Solver, var: VarId) -> Self {
+        let is_later = |other: VarId| spec.vars[other].kind.source().is_none() && spec.turn(other) > spec.turn(var);
+        let (mut related, mut unvisited) = (Vec::new(), vec![var]);
+        while let Some(from) = unvisited.pop() {
             for other in solver.constraints_on(from).flat_map(Constraint::exprs).flat_map(Expr::vars) {
                 if !related.contains(&other) && is_later(other) {
                     related.push(other);
+                    unvisited.push(other);
                 }
             }
         }
-        related.remove(0);
-        related.sort_by_key(|&other| std::cmp::Reverse(key(spec, other)));
-
-        let scope = spec.vars[var].scope;
-        let in_row = spec.constraints.iter().filter(|it| it.scope == scope).filter_map(Constraint::comparison);
-        let inequalities: Vec<_> = in_row.filter(|it| it.relation.gap().is_some()).collect();
-        let previous_in = |side: &Expr| {
-            side.vars().find_map(|it| if let Kind::Previous(source) = spec.vars[it].kind { Some(source) } else { None })
+        related.sort_by_key(|&other| std::cmp::Reverse(spec.turn(other)));
+        let is_derived = |&other: &VarId| {
+            let kind = &spec.vars[other].kind;
+            kind.source() == Some(var) && !matches!(kind, Kind::Previous(_))
         };
-        let follows = |before: &Expr, after: &Expr| {
-            previous_in(before).is_some_and(|source| after.as_var().is_some_and(|it| it == var || source == var))
-        };
-        let order = match (
-            inequalities.iter().any(|it| follows(&it.left, &it.right)),
-            inequalities.iter().any(|it| follows(&it.right, &it.left)),
-        ) {
-            (true, false) => Some(Order::Rising),
-            (false, true) => Some(Order::Falling),
-            _ => None,
-        };
-        let is_in_row = |side: &&Expr| side.vars().any(|it| spec.vars[it].scope == scope);
-        let strict = inequalities.iter().filter(|it| it.relation == Relation::Less && it.sides().iter().all(is_in_row));
-        let is_distinct = spec.constraints.iter().any(|it| matches!(&it.rule, Rule::Distinct(vars) if *vars == [var]));
-        let is_parent = inequalities
-            .iter()
-            .any(|it| it.left.as_var() == Some(var) && it.right.operands().contains(&&Expr::Index(scope)));
-        let is_derived = |it: &VarId| matches!(spec.vars[*it].kind, Kind::Occurrences(source, _) | Kind::Identity(source) if source == var);
         Self {
-            is_size: spec.is_size(var) || bounds_labels(spec, solver, var),
+            is_size: spec.is_size(var) || labels::bounds_labels(spec, solver, var),
             related,
-            order,
-            step: (if order.is_some() { strict.count() as i128 } else { 0 }).max(is_distinct.into()),
-            is_parent,
-            derived: spec.vars_of(scope).filter(is_derived).collect(),
+            progression: Progression::of(spec, var),
+            is_parent: labels::is_parent(spec, var),
+            derived: spec.vars_of(spec.vars[var].scope).filter(is_derived).collect(),
         }
     }
 }
 
 impl<'a> ScopePlan<'a> {
-    pub fn new(spec: &'a Spec, scope: ScopeId) -> Self {
-        let counts = spec.scopes.iter().map(|it| &it.count);
-        let pattern_counts = spec
-            .constraints
-            .iter()
-            .flat_map(|it| if let Rule::Matches(_, pattern) = &it.rule { pattern.counts() } else { Vec::new() });
+    fn new(spec: &'a Spec, scope: ScopeId) -> Self {
+        let counts = spec.scopes.iter().map(|scope| &scope.count);
+        let patterns = spec.constraints.iter().filter_map(Constraint::pattern);
+        let pattern_counts = patterns.flat_map(|(_, pattern)| pattern.counts());
         let exprs = spec.constraints.iter().flat_map(Constraint::exprs).chain(counts).chain(pattern_counts);
         let mut folds: Vec<&Fold> = exprs.flat_map(Expr::folds).filter(|fold| fold.scope == scope).collect();
         folds.sort_by_key(|fold| fold.id);
         folds.dedup_by_key(|fold| fold.id);
-        let own_rules = || spec.constraints.iter().filter(move |it| it.scope == scope);
-        let is_late = |it: &&Constraint| {
-            it.exprs().flat_map(Expr::folds).next().is_some() || it.exprs().flat_map(Expr::vars).next().is_none()
+        let own_rules = || spec.constraints.iter().filter(move |constraint| constraint.scope == scope);
+        let is_late = |constraint: &&Constraint| {
+            let has_fold = constraint.exprs().flat_map(Expr::folds).next().is_some();
+            has_fold || constraint.exprs().flat_map(Expr::vars).next().is_none()
         };
         Self {
             drawn: spec.vars_of(scope).filter(|&var| spec.vars[var].kind.source().is_none()).collect(),
             own: spec.vars_of(scope).collect(),
             all_below: (0..spec.vars.len()).filter(|&var| spec.encloses(scope, spec.vars[var].scope)).collect(),
             children: spec.children(scope).collect(),
-            descendants: (1..spec.scopes.len()).filter(|&it| it != scope && spec.encloses(scope, it)).collect(),
+            descendants: (1..spec.scopes.len())
+                .filter(|&below| below != scope && spec.encloses(scope, below))
+                .collect(),
             folds,
-            run_rules: own_rules().filter(|it| matches!(it.rule, Rule::Distinct(_) | Rule::Graph(_))).collect(),
+            run_rules: own_rules().filter(|constraint| constraint.rule.is_about_a_run()).collect(),
             late_checks: own_rules().filter(is_late).collect(),
         }
     }

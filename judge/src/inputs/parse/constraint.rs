@@ -1,12 +1,11 @@
 //! The lines after `where`.
 
-use super::expression::{PROPERTIES, Parser};
+use super::expression::Parser;
 use super::number::{MAX_PLACES, literal};
 use super::pattern::pattern;
 use super::scanner::{Parsed, Scanner};
-use crate::inputs::spec::{
-    Comparison, Constraint, Expr, Graph, Kind, Op, Pattern, Property, Relation, Rule, Spec, VarId, Wording,
-};
+use crate::inputs::spec::{Comparison, Constraint, Expr, Kind, Op, Relation, Rule, Spec, VarId};
+use crate::inputs::structures::{self, Call, FORMS, Form};
 
 const MAX_CONSTRAINTS: usize = 2000;
 
@@ -87,8 +86,10 @@ pub fn kinds<'a>(mut scanner: Scanner<'a>) -> Vec<(&'a str, Kind)> {
     kinds
 }
 
-fn implied(comparison: Comparison, sides: [String; 2], is_bound: bool) -> Rule {
-    Rule::Compare(comparison, Wording { sides, is_bound, ..Wording::default() })
+/// The form whose name and opening parenthesis come next.
+fn form(scanner: &mut Scanner) -> Option<(&'static Form, &'static str)> {
+    let mut all = FORMS.iter().flat_map(|form| form.names.iter().map(move |&name| (form, name)));
+    all.find(|(_, name)| scanner.take(&format!("{name}(")))
 }
 
 /// The number of the first vertex or element: the constant lower bound of the ends, or else 1.
@@ -105,7 +106,7 @@ fn first_label(spec: &Spec, vars: &[VarId], group: Option<usize>) -> i128 {
 
 /// Keeps a fallback only for a name that has no other bound on that side.
 fn drop_fallbacks(spec: &mut Spec, first_new: usize) {
-    let is_fallback = |it: &Constraint| matches!(&it.rule, Rule::Compare(_, wording) if wording.is_fallback);
+    let is_fallback = |constraint: &Constraint| constraint.wording().is_some_and(|wording| wording.is_fallback);
     let all = spec.constraints.clone();
     spec.constraints.retain(|own| {
         let Some(fallback) = own.comparison().filter(|_| is_fallback(own)) else { return true };
@@ -168,8 +169,8 @@ impl<'a> ConstraintParser<'a> {
                 return Err(scanner.error(start, "only a pattern can have a condition", "remove the `if`"));
             }
             rules
-        } else if let Some(property) = PROPERTIES.into_iter().find(|name| scanner.take(&format!("{name}("))) {
-            self.property(property, scanner, start)?
+        } else if let Some((form, name)) = form(scanner) {
+            self.call(form, name, scanner, start)?
         } else {
             let condition = Parser::new(self.spec, scanner).condition()?;
             condition.into_iter().map(|(comparison, wording)| Rule::Compare(comparison, wording)).collect()
@@ -187,12 +188,8 @@ impl<'a> ConstraintParser<'a> {
     }
 
     fn scope_of(&mut self, rule: &Rule, guards: &[Comparison], scanner: &mut Scanner, start: usize) -> Parsed<usize> {
-        let (own, mut outside): (Vec<Expr>, Vec<&Expr>) = match rule {
-            Rule::Compare(comparison, _) => (Vec::new(), comparison.sides().into()),
-            Rule::Matches(var, pattern) => (vec![Expr::Var(*var)], pattern.counts()),
-            Rule::Distinct(vars) => (vars.iter().copied().map(Expr::Var).collect(), Vec::new()),
-            Rule::Graph(graph) => (graph.ends.map(Expr::Var).into(), vec![&graph.vertices]),
-        };
+        let own: Vec<Expr> = rule.subjects().iter().copied().map(Expr::Var).collect();
+        let mut outside = rule.exprs();
         outside.extend(guards.iter().flat_map(Comparison::sides));
         let parser = Parser::new(self.spec, scanner);
         let scope = parser.scope_of(own.iter().chain(outside.iter().copied()), start)?;
@@ -214,9 +211,8 @@ impl<'a> ConstraintParser<'a> {
             let help = "for one string, write `occurrences(s, \"x\")`";
             return Err(scanner.error(start, "this counts the letters of all the block's strings together", help));
         }
-        let is_about_a_run = matches!(rule, Rule::Distinct(_) | Rule::Graph(_));
         let is_mixed = own.iter().filter_map(Expr::as_var).any(|var| parser.spec.vars[var].scope != scope);
-        if is_about_a_run && (is_mixed || parser.scope_of(outside, start)? == scope) {
+        if rule.is_about_a_run() && (is_mixed || parser.scope_of(outside, start)? == scope) {
             let help = "its names must repeat together, and a count or a condition must be read outside their block";
             return Err(scanner.error(start, "this needs one whole array or block", help));
         }
@@ -237,7 +233,7 @@ impl<'a> ConstraintParser<'a> {
             let known = &self.spec.vars[var].kind;
             match &pattern {
                 Some(pattern) if self.spec.is_text(var) => {
-                    rules.extend(Self::matches(var, name, pattern, scanner.since(start)))
+                    rules.extend(structures::pattern::declare(var, name, pattern, scanner.since(start)))
                 }
                 None if kind.as_ref() == Some(known) => {}
                 _ => {
@@ -249,92 +245,21 @@ impl<'a> ConstraintParser<'a> {
         Ok(rules)
     }
 
-    /// The counts of a pattern such as `[a-z]{1,n}` become bounds on the length.
-    fn matches(var: VarId, name: &str, pattern: &Pattern, written: &str) -> Vec<Rule> {
-        let Pattern::Repeat { inner, min, max } = pattern else { return vec![Rule::Matches(var, pattern.clone())] };
-        if !matches!(**inner, Pattern::Class(_)) {
-            return vec![Rule::Matches(var, pattern.clone())];
-        }
-        let counts = written.strip_suffix('}').and_then(|it| it.rsplit_once('{')).map_or("", |(_, counts)| counts);
-        let (min_text, max_text) = counts.split_once(',').unwrap_or((counts, counts));
-        let text = |count: &Expr, text: &str| {
-            count.as_const().filter(|_| text.is_empty()).map_or(text.trim().into(), |it| it.to_string())
-        };
-        let (length, length_text) = (Expr::Var(var), format!("len({name})"));
-        let mut rules =
-            vec![Rule::Matches(var, Pattern::Repeat { inner: inner.clone(), min: Expr::Const(0), max: None })];
-        if max.as_ref() == Some(min) {
-            rules.push(implied(Relation::Equal.of(length, min.clone()), [length_text, text(min, counts)], false));
-            return rules;
-        }
-        let sides = [text(min, min_text), length_text.clone()];
-        rules.push(implied(Relation::AtMost.of(min.clone(), length.clone()), sides, !counts.is_empty()));
-        rules.extend(max.iter().map(|max| {
-            implied(Relation::AtMost.of(length.clone(), max.clone()), [length_text.clone(), text(max, max_text)], true)
-        }));
-        rules
-    }
-
-    /// After its opening parenthesis.
-    fn property(&mut self, name: &str, scanner: &mut Scanner, start: usize) -> Parsed<Vec<Rule>> {
-        let property = match name {
-            "tree" => Some(Property::Tree),
-            "simple" => Some(Property::Simple),
-            "connected" => Some(Property::Connected),
-            "acyclic" => Some(Property::Acyclic),
-            "bipartite" => Some(Property::Bipartite),
-            _ => None,
-        };
+    /// Reads the arguments of a form, after its opening parenthesis.
+    fn call(&mut self, form: &Form, name: &str, scanner: &mut Scanner, start: usize) -> Parsed<Vec<Rule>> {
         let mut parser = Parser::new(self.spec, scanner);
-        let vertices = property.map(|_| parser.integer()).transpose()?;
+        let count = form.takes_count.then(|| parser.integer()).transpose()?;
         let mut vars = Vec::new();
-        while (vars.is_empty() && vertices.is_none()) || parser.scanner.take(",") {
+        while (vars.is_empty() && count.is_none()) || parser.scanner.take(",") {
             vars.push(parser.var()?);
         }
         parser.scanner.expect(")")?;
-        let scope = vars.first().map(|&var| parser.repeated(var, start)).transpose()?.unwrap_or_default();
-        let are_integers = vars.iter().all(|&var| parser.spec.vars[var].kind == Kind::INTEGER);
-        let constraint = parser.spec.constraints.len();
-        Ok(match (name, &vars[..], property.zip(vertices)) {
-            ("distinct", ..) => {
-                let mut key = |&var: &VarId| {
-                    if parser.spec.is_text(var) { parser.derived("text", var, Kind::Identity(var)) } else { var }
-                };
-                vec![Rule::Distinct(vars.iter().map(&mut key).collect())]
-            }
-            ("permutation", &[var], _)
-                if are_integers && parser.spec.vars[var].branch == parser.spec.scopes[scope].branch =>
-            {
-                let count = self.spec.scopes[scope].count.clone();
-                self.labelled.push(Labelled { constraint, vars: vars.clone(), count });
-                vec![Rule::Distinct(vars)]
-            }
-            ("sorted" | "increasing", &[var], _) if let Kind::Number { places, .. } = parser.spec.vars[var].kind => {
-                let previous = parser.derived("prev", var, Kind::Previous(var));
-                let relation = if name == "sorted" { Relation::AtMost } else { Relation::Less };
-                let sides = [previous, var].map(|it| self.spec.vars[it].name.clone());
-                vec![Rule::Compare(
-                    relation.of(Expr::Var(previous), Expr::Var(var)),
-                    Wording { sides, places, ..Wording::default() },
-                )]
-            }
-            (_, &[from, to], Some((property, vertices))) if are_integers && from != to => {
-                self.labelled.push(Labelled { constraint, vars, count: vertices.clone() });
-                let mut rules = vec![Rule::Graph(Graph { property, vertices, ends: [from, to], first: 1 })];
-                if property == Property::Simple {
-                    let sides = [from, to].map(|it| self.spec.vars[it].name.clone());
-                    rules.push(implied(Relation::Unequal.of(Expr::Var(from), Expr::Var(to)), sides, false));
-                }
-                rules
-            }
-            _ => {
-                let help = match property {
-                    Some(_) => format!("write `{name}(n, u, v)`: the number of vertices, and the two ends of an edge"),
-                    None => "it takes one array of numbers".into(),
-                };
-                return Err(scanner.error(start, format!("`{name}` cannot take these arguments"), &help));
-            }
-        })
+        vars.first().map(|&var| parser.repeated(var, start)).transpose()?;
+        let declaration = (form.declare)(self.spec, Call { name, count, vars: &vars })
+            .map_err(|help| scanner.error(start, format!("`{name}` cannot take these arguments"), &help))?;
+        let constraint = self.spec.constraints.len();
+        self.labelled.extend(declaration.label_count.map(|count| Labelled { constraint, vars, count }));
+        Ok(declaration.rules)
     }
 
     /// Gives each permutation and graph its first label, and the bounds that follow from that.
@@ -342,20 +267,14 @@ impl<'a> ConstraintParser<'a> {
         let Self { spec, labelled, first_new, .. } = self;
         for Labelled { constraint, vars, count } in labelled {
             let first = first_label(spec, &vars, spec.constraints[constraint].group);
-            if let Rule::Graph(graph) = &mut spec.constraints[constraint].rule {
-                graph.first = first;
-            }
+            spec.constraints[constraint].rule.set_first_label(first);
             for var in vars {
                 let name = spec.vars[var].name.clone();
                 let last = Op::Add.of(count.clone(), Expr::Const(first - 1));
-                for rule in [
-                    implied(
-                        Relation::AtMost.of(Expr::Const(first), Expr::Var(var)),
-                        [String::new(), name.clone()],
-                        false,
-                    ),
-                    implied(Relation::AtMost.of(Expr::Var(var), last), [name, String::new()], false),
-                ] {
+                let lower = Relation::AtMost.of(Expr::Const(first), Expr::Var(var));
+                let upper = Relation::AtMost.of(Expr::Var(var), last);
+                for (bound, sides) in [(lower, [String::new(), name.clone()]), (upper, [name, String::new()])] {
+                    let rule = Rule::worded(bound, sides, false);
                     let id = spec.constraints.last().map_or(0, |it| it.id + 1);
                     spec.constraints.push(Constraint { id, rule, ..spec.constraints[constraint].clone() });
                 }

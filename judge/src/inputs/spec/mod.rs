@@ -3,11 +3,14 @@
 //! Every array and `repeat` block is a *scope*. One pass through it is a *run*, which has a *row* for each repetition.
 //! Arrays and blocks with the same count and the same parent share a scope, so their values pair up by position.
 
+pub mod cpp;
 mod expr;
 mod pattern;
+mod rule;
 
 pub use expr::*;
 pub use pattern::{ByteSet, Pattern};
+pub use rule::{Constraint, Graph, Property, Rule, Wording};
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -109,86 +112,19 @@ pub struct Scope {
     pub branch: Option<Branch>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Constraint {
-    /// Its index in the whole spec, which `Spec::select` keeps.
-    pub id: usize,
-    pub rule: Rule,
-    /// It applies where all of these hold.
-    pub guards: Vec<Comparison>,
-    /// The scope whose rows it is about.
-    pub scope: ScopeId,
-    pub group: Option<usize>,
-    /// 0 if it was added to the spec's own.
-    pub line: usize,
-    /// The whole constraint as written, which may stand for several of these.
-    pub text: String,
-}
-
-#[derive(Clone, Debug)]
-pub enum Rule {
-    Compare(Comparison, Wording),
-    Matches(VarId, Pattern),
-    Distinct(Vec<VarId>),
-    Graph(Graph),
-}
-
-/// How to show a comparison and its values.
-#[derive(Clone, Debug, Default)]
-pub struct Wording {
-    /// The sides as written. A side is empty if its value would tell the reader nothing.
-    pub sides: [String; 2],
-    pub places: u32,
-    /// The spec states it, and test data should reach it.
-    pub is_bound: bool,
-    /// It follows from a chain, as `1 <= n` does from `1 <= u <= n`, and holds only if `n` has no bound of its own.
-    pub is_fallback: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Graph {
-    pub property: Property,
-    pub vertices: Expr,
-    pub ends: [VarId; 2],
-    /// The number of the first vertex.
-    pub first: i128,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Property {
-    Tree,
-    Simple,
-    Connected,
-    Acyclic,
-    Bipartite,
-}
-
 impl Kind {
     pub const INTEGER: Self = Self::Number { min_places: 0, places: 0 };
+
+    /// The value that stands for 1.
+    pub fn unit(&self) -> i128 {
+        if let Self::Number { places, .. } = *self { 10i128.pow(places) } else { 1 }
+    }
 
     /// The variable that this one is computed from.
     pub fn source(&self) -> Option<VarId> {
         match *self {
             Self::Previous(source) | Self::Occurrences(source, _) | Self::Identity(source) => Some(source),
             _ => None,
-        }
-    }
-}
-
-impl Constraint {
-    pub fn comparison(&self) -> Option<&Comparison> {
-        if let Rule::Compare(comparison, _) = &self.rule { Some(comparison) } else { None }
-    }
-
-    /// The expressions that it evaluates in each row, guards included.
-    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
-        self.guards.iter().chain(self.comparison()).flat_map(Comparison::sides)
-    }
-
-    pub fn describe(&self) -> String {
-        match self.line {
-            0 => format!("`{}`", self.text),
-            line => format!("`{}` (line {line} of the spec)", self.text),
         }
     }
 }
@@ -242,6 +178,15 @@ impl Spec {
         Expr::Fold(Box::new(Fold { id: self.fold_count - 1, op, scope, term }))
     }
 
+    /// A variable that is computed from another.
+    pub fn derived(&mut self, function: &str, source: VarId, kind: Kind) -> VarId {
+        self.vars.iter().position(|var| var.kind == kind).unwrap_or_else(|| {
+            let source = &self.vars[source];
+            self.vars.push(Var { name: format!("{function}({})", source.name), kind, ..source.clone() });
+            self.vars.len() - 1
+        })
+    }
+
     /// Whether some row can have a value for all these variables, and meet all these conditions on `either` lines.
     pub fn can_meet(&self, vars: impl Iterator<Item = VarId>, guards: &[Comparison]) -> bool {
         let line = |guard: &Comparison| match (guard.sides(), guard.relation) {
@@ -263,6 +208,35 @@ impl Spec {
         matches!(self.vars[var].kind, Kind::Text { .. })
     }
 
+    /// Whether a variable is in no `either` line that its own array or block is not in.
+    pub fn is_in_every_row(&self, var: VarId) -> bool {
+        self.vars[var].branch == self.scopes[self.vars[var].scope].branch
+    }
+
+    /// A key for the order in which values are generated: a row's own variables, and then its scopes.
+    pub fn turn(&self, var: VarId) -> (Vec<ScopeId>, VarId) {
+        let mut path: Vec<_> = self.chain(self.vars[var].scope).collect();
+        path.reverse();
+        (path, var)
+    }
+
+    /// The scope in each of whose rows a constraint holds or fails once.
+    pub fn outer_scope(&self, constraint: &Constraint) -> ScopeId {
+        if constraint.rule.is_about_a_run() { self.scopes[constraint.scope].parent } else { constraint.scope }
+    }
+
+    pub fn inequalities_in(&self, scope: ScopeId) -> impl Iterator<Item = &Comparison> {
+        let in_scope = self.constraints.iter().filter(move |constraint| constraint.scope == scope);
+        in_scope.filter_map(Constraint::comparison).filter(|comparison| comparison.relation.gap().is_some())
+    }
+
+    /// The patterns of a string, each with its constraint.
+    pub fn patterns(&self, var: VarId) -> impl Iterator<Item = (&Constraint, &Pattern)> {
+        self.constraints.iter().filter_map(move |constraint| {
+            constraint.pattern().filter(|&(own, _)| own == var).map(|(_, pattern)| (constraint, pattern))
+        })
+    }
+
     /// Whether the size of an input depends on a variable, or it is the number of vertices of a graph.
     pub fn is_size(&self, var: VarId) -> bool {
         let gives_length = |it: &Comparison| {
@@ -272,11 +246,8 @@ impl Spec {
         };
         self.is_text(var)
             || self.scopes.iter().any(|scope| scope.count.mentions(var))
-            || self.constraints.iter().any(|constraint| match &constraint.rule {
-                Rule::Compare(comparison, _) => gives_length(comparison),
-                Rule::Graph(graph) => graph.vertices.mentions(var),
-                _ => false,
-            })
+            || self.constraints.iter().filter_map(Constraint::comparison).any(gives_length)
+            || self.constraints.iter().filter_map(|own| own.rule.label_count()).any(|count| count.mentions(var))
     }
 }
 
@@ -289,6 +260,12 @@ pub fn show_number(value: i128, min_places: u32, places: u32) -> String {
     let (whole, fraction) = digits.split_at(digits.len() - places as usize);
     let fraction = &fraction[..fraction.trim_end_matches('0').len().max(min_places as usize)];
     format!("{}{whole}{}{fraction}", if value < 0 { "-" } else { "" }, if fraction.is_empty() { "" } else { "." })
+}
+
+/// The start of a text, in quotes.
+pub fn quoted(text: &[u8]) -> String {
+    let shown = String::from_utf8_lossy(&text[..text.len().min(40)]);
+    format!("{shown:?}{}", if text.len() > 40 { "..." } else { "" })
 }
 
 /// The value of a `Kind::Identity`.

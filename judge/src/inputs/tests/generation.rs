@@ -1,15 +1,9 @@
-use super::{GRAPH, GRID, OTHERS, TESTS, all_specs, lines, spec};
-use crate::inputs::{Boundary, Budget, Guide, Hints, Mix, Shape, Size, extend, generate, shrink, validate, vary};
-use std::time::{Duration, Instant};
+use super::{GRAPH, OTHERS, TESTS, all_specs, generated, is_legal_graph, lines, spec};
+use crate::inputs::{Boundary, GenerateError, Hints, Mix, Shape, extend, generate};
+use std::collections::HashSet;
 
 const SHAPES: &str = "random min max extreme magnitudes equal few alternating periodic palindrome sorted reversed \
     path star caterpillar binary grid clique unshuffled";
-
-#[track_caller]
-fn generated(text: &str, constraints: &str, shape: &str) -> Vec<u8> {
-    let spec = extend(&spec(text), constraints).unwrap();
-    generate(&spec, Shape::parse(shape).unwrap(), 1).unwrap_or_else(|error| panic!("{text}: {shape}: {error}"))
-}
 
 /// Users have stored these cases. If this test fails, change the code back; never update the file.
 #[test]
@@ -35,51 +29,6 @@ fn the_output_for_a_seed_never_changes() {
     }
     assert_eq!(digests, include_str!("pinned.txt"), "\n{digests}");
     assert_eq!(generated(GRAPH, "n == 3; w <= 10", "random"), b"3 3\n2 3 7\n1 3 6\n1 2 10\n");
-}
-
-#[test]
-fn every_search_input_and_every_edit_of_it_is_valid() {
-    for (text, spec) in all_specs() {
-        let (guide, mut rng) = (Guide::exact(spec.clone()), crate::inputs::Random::keyed(1, 0));
-        for seed in 0..40 {
-            let shape = Shape { is_mixed: true, ..Shape::of_size(Size::Within([1, 3, 7, 12][seed as usize % 4])) };
-            let input = generate(&spec, shape, seed).unwrap_or_else(|error| panic!("{text}: {seed}: {error}"));
-            assert_eq!(validate(&spec, &input).err(), None, "{text}");
-            assert_eq!(validate(&spec, &vary(&input, &guide, &Default::default(), &mut rng)).err(), None, "{text}");
-        }
-    }
-}
-
-fn shrunk(text: &str, input: Vec<u8>, fails: impl Fn(&[u8]) -> bool) -> String {
-    let (spec, mut best) = (spec(text), input.clone());
-    let budget = Budget { deadline: Instant::now() + Duration::from_secs(600), lowering_time: Duration::MAX };
-    let finished = shrink(input.into(), &Guide::exact(spec.clone()), 2, budget, |batch| {
-        batch.iter().for_each(|input| assert_eq!(validate(&spec, input).err(), None, "{text}"));
-        Ok::<_, ()>(batch.iter().position(|input| fails(input)).inspect(|&at| best = batch[at].to_vec()))
-    });
-    assert_eq!(finished, Ok(true));
-    String::from_utf8(best).unwrap()
-}
-
-#[test]
-fn every_shrunk_input_is_valid() {
-    for (text, spec) in all_specs() {
-        for seed in 0..3 {
-            let input = generate(&spec, Shape::small(), seed).unwrap();
-            shrunk(text, input, |input| blake3::hash(input).as_bytes()[0] < 100);
-        }
-    }
-}
-
-#[test]
-fn shrinking_keeps_the_structure_that_the_spec_demands() {
-    let has_a_cycle = |input: &[u8]| lines(input)[0][1] >= lines(input)[0][0];
-    assert!(shrunk(GRAPH, generated(GRAPH, "n == 30; m == 60", ""), has_a_cycle).starts_with("3 3\n"));
-    let has_a_wall = |input: &[u8]| input.contains(&b'#');
-    assert!(shrunk(GRID, generated(GRID, "h == 9; w == 9; q == 20", ""), has_a_wall).len() <= 15);
-    let has_a_negative = |input: &[u8]| input.contains(&b'-');
-    assert_eq!(shrunk(TESTS, generated(TESTS, "t == 9; n <= 20", ""), has_a_negative), "1\n1 1\n-1\n0\n");
-    assert_eq!(shrunk(OTHERS[1], generated(OTHERS[1], "n == 40", ""), |_| true), "2\n2 1\n");
 }
 
 #[test]
@@ -143,16 +92,66 @@ fn a_constraint_that_cannot_be_met_is_named() {
 }
 
 #[test]
-fn every_input_of_a_search_is_valid() {
-    let hints = Hints::new([101, 1000, 998244353], ["ab", "0101"]);
-    for (text, spec) in all_specs() {
-        let mixes = Mix::ALL.into_iter().filter(|mix| !mix.is_large());
-        let mixed = mixes
-            .flat_map(|mix| (0..6).map(move |seed| (mix, seed)))
-            .map(|(mix, seed)| mix.input(&spec, &hints, seed).ok());
-        let boundaries = Boundary::all(&spec, &[]).into_iter().filter(|it| !it.is_large).map(|it| it.input(1));
-        let inputs: Vec<_> = mixed.chain(boundaries).flatten().collect();
-        assert!(inputs.len() > 25, "{text}");
-        inputs.iter().for_each(|input| assert_eq!(validate(&spec, input).err(), None, "{text}"));
+fn large_is_near_the_largest_size_or_an_error() {
+    let sizes = |text: &str, seed| {
+        let input = generate(&spec(text), Shape::parse("large").unwrap(), seed)?;
+        Ok(lines(&input).into_iter().filter(|line| line.len() == 1).map(|line| line[0]).collect::<Vec<_>>())
+    };
+    for seed in 0..2 {
+        // There are only 25 primes below 100.
+        for layout in ["n/a[n]/where/", "t/repeat t:/ n/ a[n]/where/1 <= t <= 3; "] {
+            let outcome = sizes(&format!("{layout}1 <= n <= 40; 1 <= a <= 100; prime(a); distinct(a)"), seed);
+            assert!(matches!(outcome, Err(GenerateError::NotLarge(_))), "{outcome:?}");
+        }
+        let almost = sizes("n/a[n]/where/1 <= n <= 26; 1 <= a <= 100; prime(a); distinct(a)", seed).unwrap();
+        assert!(almost[0] >= 24, "{almost:?}");
+        assert_eq!(generated("s/where/s is (abc)+", "len(s) <= 11", "large"), b"abcabcabc\n");
+        let ordered = sizes("n/a[n]/where/1 <= n <= 2000; 1 <= a <= 300; increasing(a)", seed).unwrap();
+        assert!(ordered[0] >= 270, "{ordered:?}");
     }
+}
+
+#[test]
+fn nested_repeats_neither_hang_nor_fill_the_memory() {
+    let nested = |inner: &str| format!("s/where/s is b{}{inner}{}", "(".repeat(9), "){99}".repeat(9));
+    assert_eq!(generated(&nested("a{0}"), "", "random"), b"b\n");
+    assert_eq!(generated(&nested("(aa)?"), "len(s) <= 2", "large"), b"b\n");
+    assert_eq!(generated("s/where/s is x(b|a{1e12}){1}; len(s) <= 5", "", "random"), b"xb\n");
+}
+
+/// The small inputs of a search, with the errors of those that it could not make.
+fn search_inputs(text: &str, seeds: u64) -> Vec<Result<Vec<u8>, GenerateError>> {
+    let (spec, hints) = (spec(text), Hints::new([777, 998_244_353], ["abba", "0101"]));
+    let mixes = Mix::ALL.into_iter().filter(|mix| !mix.is_large());
+    mixes
+        .flat_map(|mix| (0..seeds).map(move |seed| (mix, seed)))
+        .map(|(mix, seed)| mix.input(&spec, &hints, seed))
+        .collect()
+}
+
+#[test]
+fn a_search_gets_many_different_inputs_from_every_spec() {
+    for (text, _) in all_specs() {
+        let all = search_inputs(text, 4);
+        let different: HashSet<_> = all.iter().flatten().collect();
+        assert!(different.len() > all.len() / 2, "{} of {} for {text}", different.len(), all.len());
+    }
+}
+
+#[test]
+fn an_independent_validator_accepts_the_inputs_of_a_search() {
+    let boundaries = Boundary::all(&spec(GRAPH), &[]).into_iter().filter(|boundary| !boundary.is_large);
+    let inputs =
+        search_inputs(GRAPH, 10).into_iter().map(Result::unwrap).chain(boundaries.flat_map(|own| own.input(1)));
+    inputs.for_each(|input| assert!(is_legal_graph(str::from_utf8(&input).unwrap()), "{}", input.escape_ascii()));
+}
+
+#[test]
+fn a_search_often_gives_the_values_at_which_programs_fail() {
+    let inputs = search_inputs("n/a[n]/where/1 <= n <= 1e5; 1 <= a <= 1e9", 100);
+    let arrays = Vec::from_iter(inputs.iter().flatten().map(|input| lines(input).remove(1)));
+    let count = |has: fn(&[i128]) -> bool| arrays.iter().filter(|array| array.len() <= 8 && has(array)).count();
+    assert!(count(|array| array.iter().all(|&a| a <= 10_000) && array.iter().any(|&a| a > 100)) > arrays.len() / 25);
+    assert!(count(|array| array.len() > 1 && array.iter().all(|&a| a == 1_000_000_000)) > arrays.len() / 50);
+    assert!(count(|array| array.contains(&777)) > 0);
 }

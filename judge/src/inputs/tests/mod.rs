@@ -2,12 +2,15 @@
 
 mod cpp;
 mod drafts;
+mod edits;
 mod errors;
 mod generation;
 mod probes;
 mod validation;
 
-use super::{Spec, parse};
+use super::{Shape, Spec, extend, generate, parse};
+use regex::Regex;
+use std::sync::LazyLock;
 
 const GRAPH: &str = "\
 # A weighted graph
@@ -101,4 +104,32 @@ fn all_specs() -> impl Iterator<Item = (&'static str, Spec)> {
 fn lines(input: &[u8]) -> Vec<Vec<i128>> {
     let line = |line: &str| line.split(' ').filter_map(|word| word.parse().ok()).collect();
     str::from_utf8(input).unwrap().lines().map(line).collect()
+}
+
+/// The same checks as `GRAPH`, written independently.
+fn is_legal_graph(input: &str) -> bool {
+    static FORMAT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\A[1-9]\d* [1-9]\d*\n([1-9]\d* [1-9]\d* [1-9]\d*\n)*\z").unwrap());
+    if !FORMAT.is_match(input) {
+        return false;
+    }
+    let rows = lines(input.as_bytes());
+    let (n, m, edges) = (rows[0][0], rows[0][1], &rows[1..]);
+    let pairs: std::collections::BTreeSet<_> = edges.iter().map(|it| (it[0].min(it[1]), it[0].max(it[1]))).collect();
+    let mut reached = vec![1];
+    while let Some(&(a, b)) = pairs.iter().find(|(a, b)| reached.contains(a) != reached.contains(b)) {
+        reached.push(if reached.contains(&a) { b } else { a });
+    }
+    n >= 2
+        && edges.len() as i128 == m
+        && pairs.len() == edges.len()
+        && pairs.iter().all(|&(a, b)| a < b && b <= n)
+        && edges.iter().all(|it| it[2] <= 1_000_000_000)
+        && reached.len() as i128 == n
+}
+
+#[track_caller]
+fn generated(text: &str, constraints: &str, shape: &str) -> Vec<u8> {
+    let spec = extend(&spec(text), constraints).unwrap();
+    generate(&spec, Shape::parse(shape).unwrap(), 1).unwrap_or_else(|error| panic!("{text}: {shape}: {error}"))
 }

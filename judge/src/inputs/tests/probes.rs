@@ -49,6 +49,26 @@ fn each_bound_has_a_case_that_reaches_it_unless_none_can() {
 }
 
 #[test]
+fn a_bound_that_ordered_values_rule_out_is_not_searched_for() {
+    for limit in ["1e6", "1e9"] {
+        let layout = "repeat until \"0 0\":/ h w/ repeat h:/  g/ x[w]";
+        let spec = spec(&format!(
+            "{layout}/where/1 <= h <= 1e9; 1 <= w <= {limit}; g is (ab|[.#]){{w}}; 1 <= x <= 100; increasing(x)"
+        ));
+        let suggest = |subject| {
+            let bound = bounds(&spec).find(|bound| bound.is_upper() && bound.subject() == subject).unwrap();
+            bound.suggest(&spec, 1).map(|suggestion| suggestion.input.len())
+        };
+        assert!(matches!(suggest("w"), Err(GenerateError::Impossible(_))));
+        assert_eq!(suggest("h"), Err(GenerateError::NotFound("h == 1e9".into())));
+        let outside = Vec::from_iter(
+            spec.constraints.iter().filter(|own| own.text.contains('x')).flat_map(|own| inputs_outside(&spec, own)),
+        );
+        assert!(outside.len() >= 2 && outside.iter().all(|(input, _)| input.len() < 100_000));
+    }
+}
+
+#[test]
 fn only_a_sure_difference_from_the_statement_is_a_mismatch() {
     let spec =
         crate::inputs::parse(&format!("{TESTS}group small\n    n <= 100\n"), &[("max".into(), "10000".into())].into())

@@ -1,4 +1,4 @@
-use super::{GRAPH, GRID, OTHERS, TESTS, lines, spec};
+use super::{GRAPH, GRID, OTHERS, TESTS, is_legal_graph, spec};
 use crate::inputs::{Shape, generate, parse, validate};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -106,27 +106,6 @@ fn an_ambiguous_pattern_is_refused_quickly() {
     let input = format!("4000\n{}\n", "a".repeat(6000));
     let fault = validate(&spec("n/s/where/s is (a|aa){n}"), input.as_bytes()).unwrap_err();
     assert!(fault.message.contains("too many ways"), "{fault}");
-}
-
-/// The same checks as `GRAPH`, written independently.
-fn is_legal_graph(input: &str) -> bool {
-    let format = regex::Regex::new(r"\A[1-9]\d* [1-9]\d*\n([1-9]\d* [1-9]\d* [1-9]\d*\n)*\z").unwrap();
-    if !format.is_match(input) {
-        return false;
-    }
-    let rows = lines(input.as_bytes());
-    let (n, m, edges) = (rows[0][0], rows[0][1], &rows[1..]);
-    let pairs: std::collections::BTreeSet<_> = edges.iter().map(|it| (it[0].min(it[1]), it[0].max(it[1]))).collect();
-    let mut reached = vec![1];
-    while let Some(&(a, b)) = pairs.iter().find(|(a, b)| reached.contains(a) != reached.contains(b)) {
-        reached.push(if reached.contains(&a) { b } else { a });
-    }
-    n >= 2
-        && edges.len() as i128 == m
-        && pairs.len() == edges.len()
-        && pairs.iter().all(|&(a, b)| a < b && b <= n)
-        && edges.iter().all(|it| it[2] <= 1_000_000_000)
-        && reached.len() as i128 == n
 }
 
 /// By the transitive closure.

@@ -1,15 +1,13 @@
 //! The spec as a validator.
 
-mod check;
-mod graph;
+mod compare;
 mod read;
 
-pub use graph::DisjointSets;
-pub use read::quoted;
+pub use super::spec::quoted;
 
-use super::spec::{Constraint, Expr, Rule, Spec};
+use super::spec::{Constraint, Expr, Spec};
+use super::structures::{self, Checker, Violation};
 use super::values::Values;
-use check::{Checker, Violation};
 use read::Reader;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -43,7 +41,7 @@ pub fn read(spec: &Spec, text: &[u8]) -> Option<Values> {
 /// Whether values meet the constraints of a spec that extends the one that read them.
 pub fn holds(spec: &Spec, values: &mut Values) -> bool {
     values.derive(spec);
-    spec.constraints.iter().all(|constraint| Checker { spec, values, constraint }.check().is_ok())
+    spec.constraints.iter().all(|constraint| check(spec, values, constraint).is_ok())
 }
 
 /// Checks every constraint that `spec` has, so select its groups first.
@@ -51,12 +49,21 @@ pub fn validate(spec: &Spec, text: &[u8]) -> Result<Closest, Invalid> {
     let closest = read(spec, text).and_then(|values| {
         let mut closest = Closest::new();
         for constraint in &spec.constraints {
-            let sides = Checker { spec, values: &values, constraint }.check().ok()?;
+            let sides = check(spec, &values, constraint).ok()?;
             closest.extend(sides.map(|sides| (constraint.id, sides)));
         }
         Some(closest)
     });
     closest.ok_or_else(|| first_fault(spec, text))
+}
+
+/// For a comparison, returns the values of its sides where they are closest.
+fn check(spec: &Spec, values: &Values, constraint: &Constraint) -> Result<Option<[i128; 2]>, Violation> {
+    let checker = Checker { spec, values, constraint };
+    match constraint.comparison().zip(constraint.wording()) {
+        Some((comparison, wording)) => checker.compare_rows(comparison, wording),
+        None => structures::of(&constraint.rule).map_or(Ok(()), |structure| structure.check(&checker)).map(|()| None),
+    }
 }
 
 /// Reads an invalid input again, this time with the positions of its values.
@@ -66,14 +73,13 @@ fn first_fault(spec: &Spec, text: &[u8]) -> Invalid {
     let layout_error = reader.read().err();
     let offsets = reader.offsets.unwrap_or_default();
     // What was read before an error in the layout may explain it, but it has no complete runs.
-    let is_about_one_row = |it: &Constraint| {
-        matches!(it.rule, Rule::Compare(..) | Rule::Matches(..)) && it.exprs().flat_map(Expr::folds).next().is_none()
+    let is_about_one_row = |constraint: &Constraint| {
+        !constraint.rule.is_about_a_run() && constraint.exprs().flat_map(Expr::folds).next().is_none()
     };
-    let checked = spec.constraints.iter().filter(|it| layout_error.is_none() || is_about_one_row(it));
+    let checked = spec.constraints.iter().filter(|constraint| layout_error.is_none() || is_about_one_row(constraint));
     let violations = checked.filter_map(|constraint| {
-        let Violation { places, inside, message } =
-            Checker { spec, values: &reader.values, constraint }.check().err()?;
-        let offset = places.iter().filter_map(|&(var, row)| offsets[var].get(row)).max().map_or(0, |it| it + inside);
+        let Violation { places, inside, message } = check(spec, &reader.values, constraint).err()?;
+        let offset = places.iter().filter_map(|&(var, row)| offsets[var].get(row)).max().map_or(0, |at| at + inside);
         Some((offset, format!("{message}, which breaks {}", constraint.describe()), Some(constraint.id)))
     });
     let faults = layout_error.iter().map(|error| (error.offset, error.message.clone(), None)).chain(violations);

@@ -1,6 +1,6 @@
 //! Reads an input by the layout of a spec. It checks every byte, but no constraint.
 
-use crate::inputs::spec::{Item, Kind, Line, Node, ScopeId, Spec, VarId};
+use crate::inputs::spec::{Item, Kind, Line, Node, ScopeId, Spec, VarId, quoted};
 use crate::inputs::values::{Cursor, Values};
 use std::ops::Range;
 
@@ -31,12 +31,6 @@ pub struct Reader<'a> {
 
 /// The reason, and the offset is the reader's own.
 type Outcome<T = ()> = Result<T, String>;
-
-/// The start of a text, in quotes.
-pub fn quoted(text: &[u8]) -> String {
-    let shown = String::from_utf8_lossy(&text[..text.len().min(40)]);
-    format!("{shown:?}{}", if text.len() > 40 { "..." } else { "" })
-}
 
 impl<'a> Reader<'a> {
     pub fn new(spec: &'a Spec, text: &'a [u8]) -> Self {

@@ -155,7 +155,9 @@ impl Parser<'_, '_> {
             _ => {}
         }
         let mut as_identity = |term: &Term| match &term.value {
-            Value::Text(var) if !is_inequality => Some(Expr::Var(self.derived("text", *var, Kind::Identity(*var)))),
+            Value::Text(var) if !is_inequality => {
+                Some(Expr::Var(self.spec.derived("text", *var, Kind::Identity(*var))))
+            }
             Value::Quoted(text) if !is_inequality => {
                 self.spec.literals.insert(text.to_string());
                 Some(Expr::Const(identity(text.as_bytes())))

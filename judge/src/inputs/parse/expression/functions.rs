@@ -1,18 +1,18 @@
 //! Calls of functions.
 
 use super::condition::{RELATIONS, all_of};
-use super::{FUNCTIONS, PROPERTIES, Parser, Term, Value};
+use super::{FUNCTIONS, Parser, Term, Value};
 use crate::inputs::parse::scanner::{Parsed, suggestion};
 use crate::inputs::spec::{ByteSet, Expr, Kind, Op, ROOT, Relation};
+use crate::inputs::structures::FORMS;
 
 impl Parser<'_, '_> {
     pub(super) fn call(&mut self, name: &str, start: usize) -> Parsed<Term> {
         if !FUNCTIONS.contains(&name) {
-            let help = match PROPERTIES.contains(&name) {
+            let forms: Vec<&str> = FORMS.iter().flat_map(|form| form.names).copied().collect();
+            let help = match forms.contains(&name) {
                 true => "it is a constraint, and needs a line of its own".into(),
-                false => {
-                    suggestion(name, &[&FUNCTIONS[..], &PROPERTIES].concat(), "a validator program can check the rest")
-                }
+                false => suggestion(name, &[&FUNCTIONS[..], &forms].concat(), "a validator program can check the rest"),
             };
             return Err(self.scanner.error(start, format!("`{name}` is not a function"), &help));
         }
@@ -53,7 +53,7 @@ impl Parser<'_, '_> {
             ("len", [_], Some(var)) if text.is_some() => integer(Expr::Var(var)),
             ("prev", [_], Some(var)) if text.is_none() => {
                 self.repeated(var, start)?;
-                let previous = self.derived("prev", var, Kind::Previous(var));
+                let previous = self.spec.derived("prev", var, Kind::Previous(var));
                 self.value_of(previous, self.spec.vars[var].kind.source().unwrap_or(var))
             }
             ("index", [_] | [_, _], Some(var)) => {
@@ -79,8 +79,11 @@ impl Parser<'_, '_> {
                     let help = format!("to count equal strings, write `count({} == {letter:?})`", arguments[0].text);
                     return Err(self.scanner.error(start, "this counts one ASCII character", &help));
                 }
-                let letters =
-                    Expr::Var(self.derived("occurrences", var, Kind::Occurrences(var, ByteSet::of(letter.bytes()))));
+                let letters = Expr::Var(self.spec.derived(
+                    "occurrences",
+                    var,
+                    Kind::Occurrences(var, ByteSet::of(letter.bytes())),
+                ));
                 return if name == "count" {
                     self.fold(Op::Add, (letters, 0), start)
                 } else {

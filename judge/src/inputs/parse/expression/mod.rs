@@ -9,8 +9,6 @@ use crate::inputs::spec::{Comparison, Expr, Kind, Op, ROOT, ScopeId, Spec, Var, 
 
 const MAX_DEPTH: usize = 24;
 const FUNCTIONS: [&str; 10] = ["sum", "min", "max", "count", "abs", "len", "index", "prev", "prime", "occurrences"];
-pub const PROPERTIES: [&str; 9] =
-    ["distinct", "permutation", "sorted", "increasing", "tree", "simple", "connected", "acyclic", "bipartite"];
 /// Comparisons that must all hold.
 pub type Condition = Vec<(Comparison, Wording)>;
 
@@ -55,15 +53,6 @@ impl<'a, 'b> Parser<'a, 'b> {
         let start = self.scanner.skip_spaces();
         let name = self.scanner.name().ok_or_else(|| self.scanner.unexpected("a name", ""))?;
         self.spec.find(name).ok_or_else(|| self.unknown(name, start))
-    }
-
-    /// A variable that is computed from another.
-    pub fn derived(&mut self, function: &str, source: VarId, kind: Kind) -> VarId {
-        self.spec.vars.iter().position(|var| var.kind == kind).unwrap_or_else(|| {
-            let source = &self.spec.vars[source];
-            self.spec.vars.push(Var { name: format!("{function}({})", source.name), kind, ..source.clone() });
-            self.spec.vars.len() - 1
-        })
     }
 
     /// The array or block that a name repeats in.

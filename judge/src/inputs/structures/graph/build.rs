@@ -1,7 +1,7 @@
 //! Builds a graph with given numbers of vertices and edges, in linear time.
 
-use super::random::Random;
-use super::shape::{Backbone, Shape};
+use crate::inputs::choice::{Backbone, Random, Shape};
+use crate::inputs::spec::{Comparison, Constraint, Expr, Property, Relation, Rule, VarId};
 use std::collections::{HashMap, HashSet};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,22 +12,34 @@ pub struct Needs {
     pub no_loops: bool,
     /// No edge is there twice in the same direction.
     pub no_repeats: bool,
-    /// Nor in the other direction.
+    /// No edge is there in both directions.
     pub no_reversals: bool,
 }
 
-impl Backbone {
-    /// The earlier vertex that `vertex` is joined to, in a tree of `count`.
-    pub fn parent(self, vertex: usize, count: usize, random: &mut Random) -> usize {
-        let (spine, width) = (count.div_ceil(2), count.isqrt());
-        match self {
-            Self::Random => random.below(vertex),
-            Self::Caterpillar if vertex >= spine => random.below(spine),
-            Self::Grid if vertex.is_multiple_of(width) => vertex - width,
-            Self::Path | Self::Caterpillar | Self::Grid => vertex - 1,
-            Self::Star | Self::Clique => 0,
-            Self::Binary => (vertex - 1) / 2,
+impl Needs {
+    /// All that these constraints ask of the graph on these ends.
+    pub fn of<'a>(ends: [VarId; 2], constraints: impl Iterator<Item = &'a Constraint>) -> Self {
+        let are_ends = |vars: &[VarId]| vars == ends || vars == [ends[1], ends[0]];
+        let mut needs = Self::default();
+        for constraint in constraints {
+            match &constraint.rule {
+                Rule::Graph(graph) if are_ends(&graph.ends) => match graph.property {
+                    Property::Tree | Property::Connected => needs.connected = true,
+                    Property::Simple => (needs.no_repeats, needs.no_reversals) = (true, true),
+                    Property::Acyclic => needs.acyclic = true,
+                    Property::Bipartite => needs.bipartite = true,
+                },
+                Rule::Distinct(vars) if are_ends(vars) => needs.no_repeats = true,
+                &Rule::Compare(Comparison { left: Expr::Var(left), relation, right: Expr::Var(right) }, _)
+                    if are_ends(&[left, right]) =>
+                {
+                    needs.no_loops |= matches!(relation, Relation::Less | Relation::Unequal);
+                    needs.no_reversals |= relation.gap().is_some();
+                }
+                _ => {}
+            }
         }
+        needs
     }
 }
 
@@ -90,7 +102,7 @@ pub fn edges(
     if shape.backbone == Some(Backbone::Grid) {
         let width = spanned.isqrt();
         (width..spanned)
-            .filter(|it| it % width != 0)
+            .filter(|vertex| vertex % width != 0)
             .all(|vertex| builder.offer(direct([vertex - width, vertex], random)));
     } else if shape.backbone == Some(Backbone::Clique) {
         (1..vertices).flat_map(|b| (0..b).map(move |a| [a, b])).all(|edge| builder.offer(direct(edge, random)));

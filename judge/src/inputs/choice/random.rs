@@ -40,6 +40,17 @@ impl Random {
         items[self.below(items.len())]
     }
 
+    /// One of the items, unless there is none.
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get(self.below(items.len()))
+    }
+
+    /// One or more neighbouring indices below `length`, which is not 0.
+    pub fn span(&mut self, length: usize) -> std::ops::Range<usize> {
+        let start = self.below(length);
+        start..start + 1 + self.below(length - start)
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         (1..items.len()).rev().for_each(|at| items.swap(at, self.below(at + 1)));
     }

@@ -1,8 +1,7 @@
 //! Makes an input as simple as possible while a predicate stays true.
 
+use super::guide::Guide;
 use super::simplify::Pass;
-use super::structure::Guide;
-use super::tokens::Tokens;
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -33,7 +32,7 @@ pub fn shrink<E>(
     loop {
         // Remove as much as possible first, since that makes every later trial cheaper.
         shrinker.deadline = deadline;
-        while shrinker.run(&Vec::from_iter(Pass::removals(guide.len(), shrinker.best.len())))? {}
+        while shrinker.run(&Pass::removals(guide.most_readings(), shrinker.best.len()))? {}
         let started = Instant::now();
         shrinker.deadline = started + lowering_time.min(deadline - started);
         if !shrinker.run(&Pass::VALUES)? {
@@ -68,10 +67,9 @@ impl<E, F: FnMut(&[Arc<[u8]>]) -> Result<Option<usize>, E>> Shrinker<'_, F> {
         let deadline = self.deadline;
         let in_time = move || Instant::now() < deadline;
         let Some(best) = in_time().then(|| Arc::clone(&self.best)) else { return Ok(None) };
-        let (tokens, best_complexity) = (Tokens::of(&best), complexity(&best));
-        let inputs: Vec<_> = self.guide.parse(&best).collect();
+        let (readings, best_complexity) = (Vec::from_iter(self.guide.readings(&best)), complexity(&best));
         let numbered = passes.iter().enumerate().skip(from.0).flat_map(|(at, pass)| {
-            pass.candidates(&tokens, &inputs).enumerate().map(move |(index, write)| ((at, index), write))
+            pass.candidates(&readings).enumerate().map(move |(index, write)| ((at, index), write))
         });
         let mut candidates = numbered.skip_while(|(position, _)| *position < from).take_while(|_| in_time());
         let max_batch_size = (MAX_BATCH_BYTES / (best.len() + 1)).clamp(1, 16 * self.jobs);

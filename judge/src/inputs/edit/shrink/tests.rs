@@ -1,7 +1,8 @@
 //! Each format is a strict parser that returns whether the input triggers the bug, or `None` for an invalid input.
 
 use super::*;
-use fastrand::Rng;
+use crate::inputs::range::Range;
+use crate::inputs::{Random, vary};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -27,14 +28,14 @@ impl Reader<'_> {
     }
 }
 
-fn shrunk_with(jobs: usize, input: &str, format: fn(&mut Reader) -> Option<bool>) -> (String, usize) {
+fn shrunk_with(guide: &Guide, jobs: usize, input: &str, format: fn(&mut Reader) -> Option<bool>) -> (String, usize) {
     let fails = |input: &[u8]| {
         let mut reader = Reader(str::from_utf8(input).unwrap().lines());
         format(&mut reader) == Some(true) && reader.0.next().is_none() && input.ends_with(b"\n")
     };
     assert!(fails(input.as_bytes()), "the input does not fail to begin with");
     let mut trials = 0;
-    let text = simplest(input, jobs, |input| {
+    let text = simplest(input, guide, jobs, |input| {
         trials += 1;
         fails(input)
     });
@@ -45,9 +46,9 @@ fn budget(seconds: u64) -> Budget {
     Budget { deadline: Instant::now() + Duration::from_secs(seconds), lowering_time: Duration::MAX }
 }
 
-fn simplest(input: &str, jobs: usize, mut predicate: impl FnMut(&[u8]) -> bool) -> Vec<u8> {
+fn simplest(input: &str, guide: &Guide, jobs: usize, mut predicate: impl FnMut(&[u8]) -> bool) -> Vec<u8> {
     let mut best = input.as_bytes().to_vec();
-    let finished = shrink(input.as_bytes().into(), &Guide::guessed(&[input.as_bytes()]), jobs, budget(600), |batch| {
+    let finished = shrink(input.as_bytes().into(), guide, jobs, budget(600), |batch| {
         Ok::<_, ()>(batch.iter().position(|input| predicate(input)).inspect(|&at| best = batch[at].to_vec()))
     });
     assert_eq!(finished, Ok(true));
@@ -57,8 +58,9 @@ fn simplest(input: &str, jobs: usize, mut predicate: impl FnMut(&[u8]) -> bool) 
 /// Also checks that the number of jobs changes nothing, and that the trials are few.
 #[track_caller]
 fn shrunk(input: &str, format: fn(&mut Reader) -> Option<bool>) -> String {
-    let (text, trials) = shrunk_with(1, input, format);
-    assert_eq!(shrunk_with(7, input, format).0, text);
+    let guide = Guide::guessed(&[input.as_bytes()]);
+    let (text, trials) = shrunk_with(&guide, 1, input, format);
+    assert_eq!(shrunk_with(&guide, 7, input, format).0, text);
     assert!(trials < 4000, "{trials} trials");
     text
 }
@@ -67,8 +69,12 @@ fn line(numbers: impl IntoIterator<Item = i64>) -> String {
     numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(" ") + "\n"
 }
 
-fn random_line(rng: &mut Rng, count: i64, high: i64) -> String {
-    line((0..count).map(|_| rng.i64(1..=high)))
+fn between(random: &mut Random, low: i64, high: i64) -> i64 {
+    random.within(Range::new(low.into(), high.into())) as i64
+}
+
+fn random_line(random: &mut Random, count: i64, high: i64) -> String {
+    line((0..count).map(|_| between(random, 1, high)))
 }
 
 fn repeat(times: i64, piece: impl FnMut(i64) -> String) -> String {
@@ -97,8 +103,8 @@ fn equal_values_are_lowered_together() {
 
 #[test]
 fn parallel_arrays_lose_the_same_indices() {
-    let mut rng = Rng::with_seed(1);
-    let input = format!("60\n{}{}", random_line(&mut rng, 60, 9), random_line(&mut rng, 60, 9));
+    let mut random = Random::keyed(8, 0);
+    let input = format!("60\n{}{}", random_line(&mut random, 60, 9), random_line(&mut random, 60, 9));
     let one_pair_differs_by_five = |reader: &mut Reader| {
         let count = reader.count()?;
         let rows = reader.rows(2, count, 9)?;
@@ -110,7 +116,7 @@ fn parallel_arrays_lose_the_same_indices() {
 #[test]
 fn a_permutation_stays_a_permutation() {
     let mut order: Vec<i64> = (1..=80).collect();
-    Rng::with_seed(2).shuffle(&mut order);
+    Random::keyed(2, 0).shuffle(&mut order);
     let decreases_twice = |reader: &mut Reader| {
         let array = reader.array()?;
         (1..=array.len() as i64).all(|value| array.contains(&value)).then_some(())?;
@@ -121,8 +127,8 @@ fn a_permutation_stays_a_permutation() {
 
 #[test]
 fn queries_follow_the_array_that_they_index() {
-    let mut rng = Rng::with_seed(3);
-    let queries = repeat(30, |_| line([rng.i64(1..=25), rng.i64(25..=50)]));
+    let mut random = Random::keyed(3, 0);
+    let queries = repeat(30, |_| line([between(&mut random, 1, 25), between(&mut random, 25, 50)]));
     let input = format!("50 30\n{}{queries}", line((1..=50).map(|at| if at == 40 { 7 } else { 1 })));
     let a_range_contains_a_seven = |reader: &mut Reader| {
         let header = reader.numbers(2, 1, 100)?;
@@ -136,8 +142,9 @@ fn queries_follow_the_array_that_they_index() {
 
 #[test]
 fn a_graph_loses_edges_and_vertices() {
-    let mut rng = Rng::with_seed(4);
-    let input = format!("30 120\n{}", repeat(120, |_| line([rng.i64(1..15), rng.i64(15..=30)])));
+    let mut random = Random::keyed(4, 0);
+    let input =
+        format!("30 120\n{}", repeat(120, |_| line([between(&mut random, 1, 14), between(&mut random, 15, 30)])));
     let has_a_double_edge = |reader: &mut Reader| {
         let header = reader.numbers(2, 1, 1000)?;
         let edges = reader.rows(header[1], 2, header[0])?;
@@ -149,11 +156,11 @@ fn a_graph_loses_edges_and_vertices() {
 
 #[test]
 fn a_tree_with_weights_stays_a_tree() {
-    let mut rng = Rng::with_seed(5);
+    let mut random = Random::keyed(5, 0);
     let mut names: Vec<i64> = (1..=100).collect();
-    rng.shuffle(&mut names);
-    let edges = repeat(99, |at| line([names[rng.usize(..=at as usize)], names[at as usize + 1]]));
-    let input = format!("100\n{}{edges}", random_line(&mut rng, 100, 1000));
+    random.shuffle(&mut names);
+    let edges = repeat(99, |at| line([names[random.below(at as usize + 1)], names[at as usize + 1]]));
+    let input = format!("100\n{}{edges}", random_line(&mut random, 100, 1000));
     let has_degree_three = |reader: &mut Reader| {
         let size = reader.array()?.len() as i64;
         let edges = reader.rows(size - 1, 2, size)?;
@@ -212,10 +219,10 @@ fn a_square_matrix_stays_square() {
 
 #[test]
 fn only_the_two_relevant_tests_remain() {
-    let mut rng = Rng::with_seed(6);
+    let mut random = Random::keyed(6, 0);
     let test = |_| {
-        let edges = rng.i64(1..9);
-        format!("9 {edges}\n{}", repeat(edges, |_| random_line(&mut rng, 2, 9)))
+        let edges = between(&mut random, 1, 8);
+        format!("9 {edges}\n{}", repeat(edges, |_| random_line(&mut random, 2, 9)))
     };
     let one_has_fewer_edges_than_the_last = |reader: &mut Reader| {
         let tests = (0..reader.count()?).map(|_| {
@@ -230,11 +237,11 @@ fn only_the_two_relevant_tests_remain() {
 
 #[test]
 fn tests_whose_length_is_not_in_their_first_line_are_removed() {
-    let mut rng = Rng::with_seed(7);
+    let mut random = Random::keyed(7, 0);
     let test = |at| {
-        let queries = rng.i64(1..5);
-        let array = if at == 6 { "3\n5 5 5\n".into() } else { format!("4\n{}", random_line(&mut rng, 4, 4)) };
-        format!("{array}{queries}\n{}", repeat(queries, |_| random_line(&mut rng, 2, 9)))
+        let queries = between(&mut random, 1, 4);
+        let array = if at == 6 { "3\n5 5 5\n".into() } else { format!("4\n{}", random_line(&mut random, 4, 4)) };
+        format!("{array}{queries}\n{}", repeat(queries, |_| random_line(&mut random, 2, 9)))
     };
     let one_contains_a_five = |reader: &mut Reader| {
         let tests = (0..reader.count()?).map(|_| {
@@ -244,6 +251,20 @@ fn tests_whose_length_is_not_in_their_first_line_are_removed() {
         Some(tests.collect::<Option<Vec<_>>>()?.contains(&true))
     };
     assert_eq!(shrunk(&format!("12\n{}", repeat(12, test)), one_contains_a_five), "1\n1\n5\n1\n1 1\n");
+}
+
+#[test]
+fn numbers_in_words_are_lowered_with_their_aligned_twins() {
+    let calls_a_cell = |reader: &mut Reader| {
+        let rows = [reader.0.next()?, reader.0.next()?];
+        let fields = rows.iter().filter(|row| row.len() == 6).flat_map(|row| [&row[..3], &row[3..]]);
+        let cells: Vec<i64> =
+            fields.map(|field| field.strip_prefix(' ')?.trim_start().parse().ok()).collect::<Option<_>>()?;
+        let (count, calls) = (reader.count()?, reader.0.next()?.split(' '));
+        let calls: Vec<i64> = calls.map(|call| call.strip_prefix('B')?.parse().ok()).collect::<Option<_>>()?;
+        (cells.len() == 4 && calls.len() as i64 == count).then(|| cells[3] >= 7 && calls.contains(&cells[3]))
+    };
+    assert_eq!(shrunk(" 12  9\n  3 45\n3\nB12 B45 B70\n", calls_a_cell), "  0  0\n  0  7\n1\nB7\n");
 }
 
 #[test]
@@ -258,21 +279,25 @@ proptest! {
     #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn any_text_shrinks_the_same_at_any_job_count(
+    fn any_text_shrinks_the_same_at_any_job_count_and_varies_by_its_seed(
         input in "([0-4] |[0-4]\n|[-a#Σ \r\n]|9999999999999999999){0,30}",
         salt: u8,
     ) {
         let predicate = |text: &[u8]| (blake3::hash(text).as_bytes()[0] ^ salt) < 32;
-        let shrunk = simplest(&input, 1, predicate);
+        let guide = Guide::guessed(&[input.as_bytes()]);
+        let shrunk = simplest(&input, &guide, 1, predicate);
         prop_assert!(complexity(&shrunk) <= complexity(input.as_bytes()));
-        prop_assert_eq!(simplest(&input, 5, predicate), shrunk);
+        prop_assert_eq!(simplest(&input, &guide, 5, predicate), shrunk);
+        let edited = |seed| vary(input.as_bytes(), &guide, &Default::default(), &mut Random::keyed(seed, salt.into()));
+        prop_assert_eq!([1, 2, 3, 4, 5].map(edited), [1, 2, 3, 4, 5].map(edited));
     }
 }
 
 #[test]
 fn large_values_stop_at_a_threshold_in_few_trials() {
-    let overflows = |it: &mut Reader| Some(it.array()?.iter().sum::<i64>() > i32::MAX.into());
-    let (text, trials) = shrunk_with(1, "3\n1000000000 999999999 999999998\n", overflows);
+    let overflows = |reader: &mut Reader| Some(reader.array()?.iter().sum::<i64>() > i32::MAX.into());
+    let input = "3\n1000000000 999999999 999999998\n";
+    let (text, trials) = shrunk_with(&Guide::guessed(&[input.as_bytes()]), 1, input, overflows);
     assert_eq!(text.split_whitespace().skip(1).map(|it| it.parse::<i64>().unwrap()).sum::<i64>(), 1 << 31);
     assert!(trials < 1000, "{trials}");
 }

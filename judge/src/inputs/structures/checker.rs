@@ -1,0 +1,108 @@
+//! What the check of any constraint needs: its rows, and the words and the place for a violation.
+
+use crate::inputs::spec::{Constraint, Expr, Kind, ROOT, Spec, VarId, quoted, show_number};
+use crate::inputs::values::{Cursor, Undefined, Values};
+use std::ops::Range;
+
+pub struct Violation {
+    /// The values involved, each as a variable and a row.
+    pub places: Vec<(VarId, usize)>,
+    /// How far into a string the fault is.
+    pub inside: usize,
+    pub message: String,
+}
+
+pub struct Checker<'a> {
+    pub spec: &'a Spec,
+    pub values: &'a Values,
+    pub constraint: &'a Constraint,
+}
+
+impl Checker<'_> {
+    /// Visits the rows in which the guards hold.
+    pub fn each_row(
+        &self,
+        scope: usize,
+        mut visit: impl FnMut(&mut Cursor) -> Result<(), Violation>,
+    ) -> Result<(), Violation> {
+        Cursor::new(self.spec).each_row((self.spec, self.values), [ROOT, scope], &mut |cursor| {
+            for guard in &self.constraint.guards {
+                match cursor.holds(self.spec, self.values, guard) {
+                    Ok(true) => {}
+                    Ok(false) | Err(Undefined::Absent) => return Ok(()),
+                    Err(Undefined::Arithmetic) => return Err(self.arithmetic(cursor)),
+                }
+            }
+            visit(cursor)
+        })
+    }
+
+    pub fn each_run(
+        &self,
+        visit: impl Fn(&mut Cursor, Range<usize>) -> Result<(), Violation>,
+    ) -> Result<(), Violation> {
+        let scope = self.constraint.scope;
+        self.each_row(self.spec.scopes[scope].parent, |cursor| {
+            cursor.run(self.spec, self.values, scope).map_or(Ok(()), |run| visit(cursor, run))
+        })
+    }
+
+    /// The rows in which all these variables have a value.
+    pub fn rows_with(&self, vars: &[VarId], run: Range<usize>) -> Vec<usize> {
+        run.filter(|&row| vars.iter().all(|&var| self.values.get(var, row).is_some())).collect()
+    }
+
+    #[cold]
+    pub fn arithmetic(&self, cursor: &Cursor) -> Violation {
+        let values = self.own_values(cursor).into_iter().chain(["a result overflows or is undefined".into()]);
+        self.violation(cursor, values.collect::<Vec<_>>().join(" and "))
+    }
+
+    pub fn own_values(&self, cursor: &Cursor) -> Vec<String> {
+        let mut vars: Vec<_> = self.constraint.exprs().flat_map(Expr::vars).collect();
+        vars.sort_unstable();
+        vars.dedup();
+        let shown = vars.into_iter().filter(|&var| !matches!(self.spec.vars[var].kind, Kind::Choice(_)));
+        let places = shown.map(|var| (var, cursor.rows[self.spec.vars[var].scope]));
+        places.filter(|&(var, row)| self.values.get(var, row).is_some()).map(|(var, row)| self.show(var, row)).collect()
+    }
+
+    pub fn show(&self, var: VarId, row: usize) -> String {
+        let about = &self.spec.vars[var];
+        let value = match (&about.kind, self.values.get(var, row).unwrap_or(0)) {
+            (&Kind::Identity(source), _) => return self.show(source, row),
+            (Kind::Text { .. }, _) => quoted(self.values.text(var, row)),
+            (&Kind::Number { places, .. }, value) => show_number(value, 0, places),
+            (&Kind::Previous(source), value) if let Kind::Number { places, .. } = self.spec.vars[source].kind => {
+                show_number(value, 0, places)
+            }
+            (_, value) => value.to_string(),
+        };
+        format!("{} is {value}", about.name)
+    }
+
+    pub fn violation(&self, cursor: &Cursor, message: String) -> Violation {
+        let mut places = Vec::new();
+        self.constraint.exprs().for_each(|expr| self.find_places(&mut cursor.clone(), expr, &mut places));
+        Violation { places, inside: 0, message }
+    }
+
+    /// A fold is at its last row.
+    pub fn find_places(&self, cursor: &mut Cursor, expr: &Expr, places: &mut Vec<(VarId, usize)>) {
+        for operand in expr.operands() {
+            match operand {
+                Expr::Var(var) => {
+                    let about = &self.spec.vars[*var];
+                    places.push((about.kind.source().unwrap_or(*var), cursor.rows[about.scope]));
+                }
+                Expr::Fold(fold)
+                    if let Some(last) = cursor.run(self.spec, self.values, fold.scope).and_then(Range::last) =>
+                {
+                    cursor.move_to(fold.scope, last, last);
+                    self.find_places(cursor, &fold.term, places);
+                }
+                _ => {}
+            }
+        }
+    }
+}

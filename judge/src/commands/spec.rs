@@ -5,7 +5,7 @@ use super::session::{Session, Setup, only};
 use crate::engine::{CaseSet, ProblemContext, ValidationMode};
 use crate::error::{Error, IoContext};
 use crate::formats::{SPEC_FILE, statement_texts};
-use crate::inputs::draft::{Oracle, Printed, draft};
+use crate::inputs::draft::{Draft, LINES_OF_WORDS, Oracle, TRIALS};
 use crate::inputs::statement::{Formula, formulas};
 use crate::judging::case::{Content, Normalize, data_size};
 use crate::model::{CaseSettings, Event, MIB, Problem, show_size};
@@ -45,17 +45,24 @@ pub fn spec(setup: &Setup, duration: Duration, write: bool) -> Result<Drafted, E
     let inputs = read_inputs(&context, &mut notes)?;
     let inputs: Vec<&[u8]> = inputs.iter().map(Vec::as_slice).collect();
     let (deadline, formulas) = (Instant::now() + duration, statement_formulas(problem));
-    let Printed { text, has_structure, accepted } = match has_working_validators(&context, &mut notes)? {
-        true => ask_validators(&context, problem.last_settings(), deadline, |it| draft(&inputs, &formulas, Some(it)))?,
-        false => draft(&inputs, &formulas, None),
+    let draft = match has_working_validators(&context, &mut notes)? {
+        true => ask_validators(&context, problem.last_settings(), deadline, |oracle| {
+            Draft::to_keep(&inputs, &formulas, oracle)
+        })?,
+        false => Draft::from_samples(&inputs, &formulas),
     };
-    match accepted {
+    match draft.as_ref().and_then(|draft| draft.accepted) {
         Some(_) if Instant::now() >= deadline => notes.push("the time for asking the validator ran out; a longer --duration leaves fewer guesses".into()),
-        Some([accepted, tried]) if accepted < tried => notes.push(format!(
-            "the validator accepts only {accepted} of {tried} inputs of this draft, so it has a rule that the draft lacks"
+        Some(accepted) if accepted < TRIALS => notes.push(format!(
+            "the validator accepts only {accepted} of {TRIALS} inputs of this draft, so it has a rule that the draft lacks"
         )),
         _ => {}
     }
+    if draft.as_ref().is_some_and(|draft| draft.omits_blank_lines) {
+        notes.push("some cases have blank lines that fit no layout; the draft leaves them out, so remove them from those cases".into());
+    }
+    let has_structure = draft.is_some();
+    let text = draft.map_or(LINES_OF_WORDS.into(), |draft| draft.text);
     if !has_structure {
         notes.push(
             "found no structure in the cases, so this draft allows any lines of words; write the layout by hand".into(),
@@ -91,17 +98,17 @@ pub(super) fn ask_validators<T>(
             .validate(&mut input, settings, ValidationMode::Probe)
             .map_err(|error| failure = Some(error))
             .ok()?;
-        rejection.map_or(Some(true), |it| it.is_about_the_input().then_some(false))
+        rejection.map_or(Some(true), |rejection| rejection.is_about_the_input().then_some(false))
     };
     let learnt = learn(&mut ask);
     failure.map_or(context.engine.check_cancelled(), Err)?;
     Ok(learnt)
 }
 
-/// As a program gets them. If they are too large together, the smallest.
+/// Reads the inputs as a program gets them. If they are too large together, it reads the smallest.
 fn read_inputs(context: &ProblemContext<'_>, notes: &mut Vec<String>) -> Result<Vec<Vec<u8>>, Error> {
     let cases = CaseSet::selected(context)?;
-    let mut cases: Vec<_> = cases.all().iter().map(|it| (data_size(&it.input).unwrap_or(0), it)).collect();
+    let mut cases: Vec<_> = cases.all().iter().map(|case| (data_size(&case.input).unwrap_or(0), case)).collect();
     cases.sort_by_key(|(size, _)| *size);
     let totals = cases.iter().scan(0, |total, (size, _)| Some(*total + size).inspect(|sum| *total = *sum));
     let (taken, left_out) = cases.split_at(totals.take_while(|&total| total <= MAX_BYTES).count());

@@ -1,312 +1,377 @@
-//! The relations that all cases keep, and which of them chance does not explain.
+//! Finds the relations that all cases keep, and gives each its standing.
+//!
+//! A relation is adopted only if the layout suggests it and so many values keep it that chance is no explanation.
 
-use super::guesses::{Guesser, MAX_RELATED};
-use super::sketch::{Basis, Relation};
-use crate::inputs::spec::{ByteSet, Expr, Kind, ROOT, VarId};
+use super::bounds::Bounds;
+use super::cases::{Cases, MAX_RELATED};
+use super::claim::{Claim, Term};
+use super::constraints::Standing::{self, Adopted, Coincidence, Usual};
+use super::constraints::{Relation, Source};
+use crate::inputs::spec::Relation::{AtMost, Equal, Less, Unequal};
+use crate::inputs::spec::{ByteSet, Expr, Property, VarId};
 
-/// How often a problem has a rule, where its layout would allow it.
-const USUAL: f64 = 0.5;
-const COMMON: f64 = 0.3;
-const UNCOMMON: f64 = 0.1;
-const RARE: f64 = 0.005;
+/// So many values, or steps from one value to the next, seldom keep a relation by chance.
+const MANY: usize = 8;
 
-impl Guesser<'_> {
-    /// Adds the first of `choices` that all cases keep, and returns it.
-    fn first(
-        &mut self,
-        choices: &[String],
-        bounded: Option<VarId>,
-        (is_likely, probability): (bool, f64),
-        found: &mut Vec<Relation>,
-    ) -> Option<usize> {
-        let at = choices.iter().position(|choice| self.holds(choice))?;
-        let bounded = bounded.map(|var| self.name(var).to_owned());
-        // If the validator refutes the strongest, the others may still hold.
-        for (later, text) in choices[at..].iter().enumerate().filter(|(_, choice)| self.holds(choice)) {
-            let bounded = bounded.clone().filter(|name| text.starts_with(&format!("{name} <")));
-            found.push(Relation {
-                text: text.clone(),
-                premise: String::new(),
-                bounded,
-                is_likely: is_likely && later == 0,
-                probability,
-                basis: Basis::Guess,
-            });
+pub fn kept_by(cases: &mut Cases, bounds: &[Bounds]) -> Vec<Relation> {
+    let vars: Vec<_> = cases.named().into_iter().take(MAX_RELATED).filter(|&var| !cases.seen(var).is_empty()).collect();
+    let mut finder = Finder { cases, bounds, found: Vec::new() };
+    for &var in &vars {
+        if finder.cases.is_integer(var) {
+            finder.upper_bounds(var);
+            finder.query_type(var);
+            finder.arithmetic(var);
+        } else if finder.cases.spec.is_text(var) && !finder.is_heading(var) {
+            finder.strings(var, &vars);
+        } else {
+            continue;
         }
-        Some(at)
-    }
-
-    pub fn relations(&mut self) -> Vec<Relation> {
-        let (spec, mut found) = (self.spec, Vec::new());
-        let named: Vec<_> =
-            self.named().into_iter().take(MAX_RELATED).filter(|&var| !self.seen(var).is_empty()).collect();
-        for &var in &named {
-            match spec.vars[var].kind {
-                Kind::Number { places: 0, .. } => {
-                    self.upper_bounds(var, &mut found);
-                    self.as_query_type(var, &mut found);
-                    self.first(&[format!("prime({})", self.name(var))], None, (false, RARE), &mut found);
-                    if self.seen(var).lo < 0 && self.seen(var).hi > 0 {
-                        self.first(&[format!("{} != 0", self.name(var))], None, (false, UNCOMMON), &mut found);
-                    }
-                }
-                Kind::Text { .. } if self.is_keyword(var) => continue,
-                Kind::Text { .. } => self.of_text(var, &named, &mut found),
-                _ => continue,
-            }
-            if spec.vars[var].scope != ROOT && spec.vars[var].branch.is_none() {
-                self.of_column(var, &mut found);
-            }
-        }
-        for pair in named.windows(2).filter(|pair| pair.iter().all(|&it| spec.vars[it].kind == Kind::INTEGER)) {
-            let [a, b] = [&spec.vars[pair[0]], &spec.vars[pair[1]]];
-            if a.scope == b.scope
-                && a.scope != ROOT
-                && a.branch.or(b.branch).is_none()
-                && !spec.is_size(pair[0])
-                && !self.is_weight(pair[1])
-            {
-                self.of_pairs([pair[0], pair[1]], &mut found);
-            }
-        }
-        found
-    }
-
-    fn upper_bounds(&mut self, var: VarId, found: &mut Vec<Relation>) {
-        let (spec, count, name) = (self.spec, self.values(var).count(), self.name(var).to_owned());
-        for other in self.in_reach(var) {
-            let (limit, is_beside) = (self.name(other).to_owned(), spec.vars[other].scope == spec.vars[var].scope);
-            let is_record =
-                is_beside && spec.children(spec.vars[var].scope).next().is_none() && spec.vars[var].scope != ROOT;
-            let comes_near = 2 * self.seen(var).hi + 1 >= self.seen(other).hi;
-            // Labels are bounded by the first count that fits, and rarely by the number of their own rows.
-            let is_first = !found.iter().any(|it| it.is_likely && it.bounded.as_ref() == Some(&name));
-            let counts_own_rows = spec.scopes[spec.vars[var].scope].count == Expr::Var(other)
-                && other > 0
-                && spec.vars[other - 1].scope == spec.vars[other].scope;
-            let counts_tests =
-                spec.chain(spec.vars[var].scope).skip(1).any(|it| spec.scopes[it].count == Expr::Var(other));
-            let is_likely = match (is_record, is_beside) {
-                (true, _) => {
-                    count >= 4
-                        && other == var + 1
-                        && 4 * self.seen(var).hi >= self.seen(other).hi
-                        && !self.is_weight(other)
-                }
-                (_, true) => count >= 2 && other < var && spec.is_size(other) && !spec.is_size(var),
-                _ => {
-                    count >= 3
-                        && comes_near
-                        && is_first
-                        && !counts_own_rows
-                        && !counts_tests
-                        && self.seen(var).lo >= -1
-                        && !spec.is_size(var)
-                }
-            };
-            if self.seen(var).lo < -1 && self.seen(other).lo > 0 && other < var {
-                self.first(&[format!("-{limit} <= {name}")], None, (false, RARE), found);
-            }
-            let mut choices = vec![format!("{name} < {limit}"), format!("{name} <= {limit}")];
-            choices.extend((is_beside && other > var).then(|| format!("{name} != {limit}")));
-            // A strict bound on labels needs evidence that they count from 0.
-            let is_strict_likely = if is_record { count >= 8 } else { !is_beside && self.has_zero_label(other) };
-            let start = found.len();
-            let prior = match (is_beside, spec.is_size(other)) {
-                _ if counts_tests || (is_beside && other > var + 1) => 4.0 * RARE,
-                _ if is_record && other > var && self.is_weight(other) => 4.0 * RARE,
-                // A negative value is no label.
-                (false, _) if self.seen(var).lo < -1 => RARE,
-                (_, true) if other < var => COMMON,
-                (true, false) if other > var && !spec.is_size(var) && !self.is_weight(other) => COMMON,
-                _ => UNCOMMON,
-            };
-            let kept = self.first(&choices, Some(var), (is_likely, prior), found);
-            found[start..].iter_mut().filter(|it| it.bounded.is_none()).for_each(|it| it.probability = UNCOMMON);
-            match kept {
-                Some(0) if !is_strict_likely => {
-                    (found[start].is_likely, found[start + 1].is_likely) = (false, is_likely)
-                }
-                Some(2) => {
-                    // Two vertices in either order are usually different ones.
-                    let mut outer =
-                        self.in_reach(var).into_iter().filter(|&it| spec.vars[it].scope != spec.vars[var].scope);
-                    let are_labels = outer.any(|it| self.holds(&format!("0 <= {name}, {limit} <= {}", self.name(it))));
-                    if is_record && other == var + 1 && are_labels {
-                        found[start].probability = USUAL;
-                    }
-                    found[start].is_likely =
-                        is_likely && count >= 8 && self.seen(var).hi.max(self.seen(other).hi) <= count as i128
-                }
-                _ => {}
-            }
+        if finder.is_column(var) {
+            finder.column(var);
         }
     }
+    for pair in vars.windows(2) {
+        finder.pairs([pair[0], pair[1]]);
+    }
+    finder.found
+}
 
-    /// The first column of a row is likely the type of a query if it repeats a few small values that no count bounds.
-    fn as_query_type(&mut self, var: VarId, found: &mut Vec<Relation>) {
-        let (name, seen, scope) = (self.name(var).to_owned(), self.seen(var), self.spec.vars[var].scope);
-        let row: Vec<_> = self.spec.vars_of(scope).collect();
-        let is_own = |it: &Relation| it.bounded.as_ref() == Some(&name);
-        let is_first = scope != ROOT && row.len() > 1 && row[0] == var && !self.spec.is_size(var);
-        let has_few_values = (0..=1).contains(&seen.lo) && (2..=4).contains(&seen.hi);
-        let repeats_few_values = has_few_values && self.values(var).count() as i128 >= 3 * seen.hi;
-        if is_first && repeats_few_values && !found.iter().any(|it| is_own(it) && it.is_likely) {
-            found.iter_mut().filter(|it| is_own(it)).for_each(|it| it.probability = RARE);
-            self.first(&[format!("{name} <= {}", seen.hi)], Some(var), (true, COMMON), found);
-        }
+struct Finder<'a, 'b> {
+    cases: &'a mut Cases<'b>,
+    bounds: &'a [Bounds],
+    found: Vec<Relation>,
+}
+
+fn adopted_if(is_proven: bool, otherwise: Standing) -> Standing {
+    if is_proven { Adopted } else { otherwise }
+}
+
+fn usual_if(is_usual: bool) -> Standing {
+    if is_usual { Usual } else { Coincidence }
+}
+
+impl Finder<'_, '_> {
+    fn holds(&mut self, claim: &Claim) -> bool {
+        self.cases.keep(&claim.standalone_text(&self.cases.spec))
     }
 
-    /// Whether it follows two values that are likely a pair already.
-    fn is_weight(&self, var: VarId) -> bool {
-        let own = &self.spec.vars[var];
-        self.spec.vars[..var].iter().filter(|it| it.scope == own.scope && it.branch == own.branch).count() % 2 == 0
+    /// Adds the claim if all cases keep it, and returns whether they do.
+    fn add(&mut self, claim: Claim, standing: Standing) -> bool {
+        let holds = self.holds(&claim);
+        self.found.extend(holds.then_some(Relation { claim, source: Source::Guess, standing }));
+        holds
     }
 
-    /// Whether some value below `size` that stays under it is 0.
-    fn has_zero_label(&self, size: VarId) -> bool {
-        let is_below = |&var: &VarId| {
-            self.spec.vars[var].scope != self.spec.vars[size].scope && self.in_reach(var).contains(&size)
-        };
-        self.named()
-            .into_iter()
-            .filter(is_below)
-            .any(|var| self.seen(var).lo == 0 && self.seen(var).hi < self.seen(size).hi)
+    /// Adds a claim and its strict variant. Only one of them is adopted, but a validator may refute just the strict one.
+    fn add_variants(&mut self, strict: Claim, weak: Claim, standing: Standing, prefers_strict: bool) -> bool {
+        let has_strict = self.add(strict, if prefers_strict { standing } else { Coincidence });
+        self.add(weak, if has_strict && prefers_strict { standing.min(Usual) } else { standing })
     }
 
-    /// Whether it is the same word each time, as in a heading. All its relations hold, and none says anything.
-    fn is_keyword(&self, var: VarId) -> bool {
-        self.texts(var).nth(1).is_some_and(|second| self.texts(var).all(|it| it == second))
+    fn count(&self, var: VarId) -> usize {
+        self.cases.values(var).count()
     }
 
-    fn of_text(&mut self, var: VarId, named: &[VarId], found: &mut Vec<Relation>) {
-        let (name, letters) = (self.name(var).to_owned(), ByteSet::of(self.texts(var).flatten().copied()).bytes());
-        if letters.len() <= 6 && self.values(var).sum::<i128>() >= 12 {
-            for letter in letters.into_iter().filter(|&it| it.is_ascii_graphic() && !b"\"\\".contains(&it)) {
-                self.first(
-                    &[format!("count({name}, \"{}\") == 1", letter as char)],
-                    None,
-                    (self.values(var).any(|it| it > 1) && (self.cases.len() > 1 || letter.is_ascii_uppercase()), RARE),
-                    found,
+    fn is_size(&self, var: VarId) -> bool {
+        self.bounds.iter().any(|bounds| bounds.term == Term::Value(var) && bounds.is_size)
+    }
+
+    /// The count of the array or the block that repeats a variable.
+    fn row_count(&self, var: VarId) -> &Expr {
+        &self.cases.spec.scopes[self.cases.spec.vars[var].scope].count
+    }
+
+    /// Whether a variable has a value in each row of a list. Independent tests are no list: their order means nothing.
+    fn is_column(&self, var: VarId) -> bool {
+        let is_per_test =
+            self.cases.test_count().is_some() && self.cases.spec.chain(self.cases.spec.vars[var].scope).count() == 1;
+        self.cases.is_repeated(var) && self.cases.spec.vars[var].branch.is_none() && !is_per_test
+    }
+
+    /// Whether a variable is in a row with no array or block below it, such as an edge or a query.
+    fn is_in_record(&self, var: VarId) -> bool {
+        self.cases.is_repeated(var) && self.cases.spec.children(self.cases.spec.vars[var].scope).next().is_none()
+    }
+
+    /// Whether two variables are the first and the second of their row, or the third and the fourth, and so on.
+    fn are_paired(&self, first: VarId, second: VarId) -> bool {
+        let (vars, own) = (&self.cases.spec.vars, &self.cases.spec.vars[second]);
+        let position =
+            vars[..second].iter().filter(|other| other.scope == own.scope && other.branch == own.branch).count();
+        second == first + 1 && position % 2 == 1
+    }
+
+    /// Whether a string is the same word each time. All its relations hold, and none says anything.
+    fn is_heading(&self, var: VarId) -> bool {
+        self.cases.texts(var).nth(1).is_some_and(|second| self.cases.texts(var).all(|text| text == second))
+    }
+
+    fn has_adopted_bound(&self, var: VarId) -> bool {
+        self.found.iter().any(|relation| relation.is_adopted() && relation.claim.bounded() == Some(Term::Value(var)))
+    }
+
+    /// Compares an integer with each other integer that it can see, and with the length of each string above it.
+    fn upper_bounds(&mut self, var: VarId) {
+        for limit in self.cases.visible_from(var) {
+            let is_beside = self.cases.are_beside(var, limit);
+            let is_length =
+                self.cases.spec.is_text(limit) && self.is_size(limit) && !(is_beside && self.is_in_record(var));
+            if !self.cases.is_integer(limit) && !is_length {
+                continue;
+            }
+            if self.cases.seen(var).lo < -1 && self.cases.seen(limit).lo > 0 && limit < var {
+                self.add(Claim::Compare(Term::Negated(limit), AtMost, Term::Value(var)), Coincidence);
+            }
+            if is_beside {
+                self.compare_in_row(var, limit);
+            } else {
+                let (standing, is_strict) = (self.standing_as_label(var, limit), self.has_zero_label(limit));
+                self.add_variants(
+                    Claim::compare(var, Less, limit),
+                    Claim::compare(var, AtMost, limit),
+                    standing,
+                    is_strict,
                 );
             }
         }
-        let is_beside = |&&other: &&VarId| {
-            let is_in_scope = self.spec.vars[other].scope == self.spec.vars[var].scope;
-            other != var && self.spec.is_text(other) && is_in_scope && !self.is_keyword(other)
+    }
+
+    fn compare_in_row(&mut self, var: VarId, limit: VarId) {
+        let [less, at_most, equal, unequal] =
+            [Less, AtMost, Equal, Unequal].map(|operator| Claim::compare(var, operator, limit));
+        if self.holds(&equal) {
+            // No problem gives the same number twice. But if both are sizes, the layout may have confused them.
+            if var < limit {
+                self.add(equal, usual_if(self.is_size(var) || self.is_size(limit)));
+            }
+            self.add(at_most, Coincidence);
+            return;
+        }
+        let (count, highest) = (self.count(var), self.cases.seen(var).hi);
+        let is_record = self.is_in_record(var);
+        let standing = if is_record && self.are_paired(var, limit) {
+            adopted_if(count >= 4 && 4 * highest >= self.cases.seen(limit).hi, Usual)
+        } else if !is_record && limit < var && self.is_size(limit) {
+            adopted_if(count >= 2 && !self.is_size(var), Usual)
+        } else {
+            usual_if(!is_record && !self.is_size(var) && (self.are_paired(var, limit) || self.are_paired(limit, var)))
         };
-        for other in named.iter().filter(is_beside).map(|&it| self.name(it).to_owned()).collect::<Vec<_>>() {
-            let lengths = [("==", ""), ("==", " - 1"), ("<=", "")]
-                .map(|(is, less)| format!("len({name}) {is} len({other}){less}"));
-            self.first(&lengths, None, (false, COMMON), found);
+        let is_ordered = self.add_variants(less, at_most, standing, is_record && count >= MANY);
+        if var < limit {
+            // Two vertices in either order are usually different ones.
+            let are_labels = is_record && self.are_paired(var, limit) && self.vertex_count([var, limit]).is_some();
+            let is_dense = count >= MANY && highest.max(self.cases.seen(limit).hi) <= count as i128;
+            self.add(unequal, adopted_if(!is_ordered && standing == Adopted && is_dense, usual_if(are_labels)));
         }
     }
 
-    /// Order and distinctness within a run.
-    fn of_column(&mut self, var: VarId, found: &mut Vec<Relation>) {
-        let (spec, name) = (self.spec, self.name(var).to_owned());
-        let (count, seen) = (self.values(var).count() as i128, self.seen(var));
-        let runs = self
-            .cases
-            .iter()
-            .map(|values| values.runs(spec.vars[var].scope).filter(|run| !run.is_empty()).count() as i128)
-            .sum::<i128>();
-        let (steps, is_array) = (count - runs, spec.vars_of(spec.vars[var].scope).count() == 1);
-        if spec.vars[var].kind == Kind::INTEGER {
-            if (0..=1).contains(&seen.lo) && self.holds(&format!("{} <= {name}; permutation({name})", seen.lo)) {
-                let text = format!("permutation({name})");
-                found.push(Relation {
-                    text,
-                    premise: format!("{} <= {name}; ", seen.lo),
-                    bounded: Some(name.clone()),
-                    is_likely: steps >= 3,
-                    probability: if is_array { COMMON } else { RARE },
-                    basis: Basis::Guess,
-                });
-            }
-            let parents = [format!("{name} < index({name})"), format!("{name} <= index({name})")];
-            let is_tree_sized = matches!(&spec.scopes[spec.vars[var].scope].count, Expr::Binary(..));
-            self.first(&parents, Some(var), (count >= 3 && is_tree_sized && is_array && seen.lo >= 0, RARE), found);
-            if !spec.is_size(var) {
-                self.first(&[format!("{name} != index({name})")], None, (false, RARE), found);
-                // As in the coefficients of a polynomial.
-                let count = format!("count({name})");
-                for (index, value) in [("1", "== 0"), ("1", "== 1"), ("1", "!= 0"), (&count, "!= 0")] {
-                    self.first(&[format!("if index({name}) == {index}: {name} {value}")], None, (false, RARE), found);
-                }
-            }
+    /// The standing of `var <= limit`, where `limit` is read once for many values of `var`.
+    fn standing_as_label(&self, var: VarId, limit: VarId) -> Standing {
+        let (spec, seen) = (&self.cases.spec, self.cases.seen(var));
+        let counts_outer_rows =
+            spec.chain(spec.vars[var].scope).skip(1).any(|outer| spec.scopes[outer].count == Expr::Var(limit));
+        // After `n m`, the m rows have labels up to n.
+        let is_second_count =
+            *self.row_count(var) == Expr::Var(limit) && limit > 0 && self.cases.are_beside(limit - 1, limit);
+        let comes_near = 2 * seen.hi + 1 >= self.cases.seen(limit).hi;
+        if seen.lo < -1 || !comes_near || counts_outer_rows || is_second_count || self.cases.test_count() == Some(limit)
+        {
+            return Coincidence;
         }
-        if !spec.is_text(var) {
-            let rising = [format!("increasing({name})"), format!("sorted({name})")];
-            self.first(
-                &rising,
-                None,
-                (
-                    steps >= if is_array { 7 } else { 9 }
-                        && seen.width() > count / runs
-                        && self.seen(var).hi > count / runs + 2,
-                    UNCOMMON / 2.0,
-                ),
-                found,
-            );
+        match self.has_adopted_bound(var) {
+            true => Coincidence,
+            false => adopted_if(self.count(var) >= 3 && !self.is_size(var), Usual),
         }
-        self.first(
-            &[format!("distinct({name})")],
-            None,
-            (steps >= 8 && seen.width() < 2 * count / runs && !spec.is_text(var), UNCOMMON),
-            found,
-        );
     }
 
-    /// Two neighbours in a row, as the ends of an edge or as a point.
-    fn of_pairs(&mut self, [from, to]: [VarId; 2], found: &mut Vec<Relation>) {
-        let (u, v, count) = (self.name(from).to_owned(), self.name(to).to_owned(), self.values(from).count());
-        let lowest = self.seen(from).lo.min(self.seen(to).lo);
-        let is_outside = |&it: &VarId| self.spec.vars[it].scope != self.spec.vars[from].scope;
-        let sizes: Vec<_> =
-            self.in_reach(from).into_iter().filter(is_outside).map(|it| self.name(it).to_owned()).collect();
-        let first = lowest.min(1);
-        let is_range = |guesser: &mut Self, n: &str| guesser.holds(&format!("{u}, {v} < {n} + {first}"));
-        // The nearest header names the vertices, and in it the first number does.
-        let innermost = sizes.iter().filter_map(|it| self.spec.find(it)).map(|it| self.spec.vars[it].scope).max();
-        let sizes: Vec<_> =
-            sizes.into_iter().filter(|it| self.spec.find(it).map(|it| self.spec.vars[it].scope) == innermost).collect();
-        if let Some(n) = sizes.into_iter().find(|n| lowest >= 0 && is_range(self, n)) {
-            let is_own_count =
-                self.spec.find(&n).is_some_and(|n| self.spec.scopes[self.spec.vars[from].scope].count == Expr::Var(n));
-            for (property, is_likely) in
-                [("tree", count >= 2), ("simple", count >= 6), ("connected", count >= 6), ("acyclic", false)]
+    /// Whether some label below `size` is 0, which shows that the labels end at `size - 1`.
+    fn has_zero_label(&self, size: VarId) -> bool {
+        self.cases.named().into_iter().any(|var| {
+            let is_below = !self.cases.are_beside(var, size) && self.cases.visible_from(var).contains(&size);
+            is_below && self.cases.seen(var).lo == 0 && self.cases.seen(var).hi < self.cases.seen(size).hi
+        })
+    }
+
+    /// The first column of a row is the type of a query if it repeats a few small values that no count bounds.
+    fn query_type(&mut self, var: VarId) {
+        let seen = self.cases.seen(var);
+        let row: Vec<_> = self.cases.spec.vars_of(self.cases.spec.vars[var].scope).collect();
+        let is_first = self.cases.is_repeated(var) && row.len() > 1 && row[0] == var && !self.is_size(var);
+        let has_few_values = (0..=1).contains(&seen.lo) && (2..=4).contains(&seen.hi);
+        if is_first && has_few_values && self.count(var) as i128 >= 3 * seen.hi && !self.has_adopted_bound(var) {
+            self.add(Claim::Compare(Term::Value(var), AtMost, Term::Constant(seen.hi)), Adopted);
+        }
+    }
+
+    /// Zero, parity, divisors and primes. A value that is the same in all cases shows none of them.
+    fn arithmetic(&mut self, var: VarId) {
+        let seen = self.cases.seen(var);
+        if seen.value().is_some() {
+            return;
+        }
+        if seen.lo < 0 && seen.hi > 0 {
+            self.add(Claim::Compare(Term::Value(var), Unequal, Term::Constant(0)), Coincidence);
+        }
+        // Labels are not chosen for their divisors.
+        if self.cases.is_repeated(var) && self.has_adopted_bound(var) {
+            return;
+        }
+        let standing = usual_if(self.count(var) >= MANY);
+        if !self.is_size(var) {
+            self.add(Claim::Prime(var), standing);
+        }
+        let divisor = self.cases.values(var).fold(0, greatest_common_divisor);
+        if divisor > 2 {
+            self.add(Claim::Remainder { var, divisor, remainder: 0 }, Coincidence);
+        }
+        self.add(Claim::Remainder { var, divisor: 2, remainder: seen.lo.rem_euclid(2) }, standing);
+    }
+
+    fn strings(&mut self, var: VarId, vars: &[VarId]) {
+        let letters = ByteSet::of(self.cases.texts(var).flatten().copied()).bytes();
+        // Among the few kinds of cell in a grid, one may be the start or the goal.
+        if letters.len() <= 6 && self.cases.values(var).sum::<i128>() >= 12 {
+            for letter in letters.into_iter().filter(|letter| letter.is_ascii_graphic() && !b"\"\\".contains(letter)) {
+                let is_marker =
+                    self.cases.seen(var).hi > 1 && (self.cases.inputs.len() > 1 || letter.is_ascii_uppercase());
+                self.add(Claim::Once { text: var, letter: letter.into() }, adopted_if(is_marker, Coincidence));
+            }
+        }
+        for &other in vars {
+            if other == var
+                || !self.cases.spec.is_text(other)
+                || !self.cases.are_beside(var, other)
+                || self.is_heading(other)
             {
-                let text = format!("{property}({n}, {u}, {v})");
-                let is_tree = found.last().is_some_and(|it| it.text == format!("tree({n}, {u}, {v})"));
-                let is_tree_sized = matches!(self.spec.scopes[self.spec.vars[from].scope].count, Expr::Binary(..));
-                if self.holds(&format!("{first} <= {u}, {v}; {text}"))
-                    && (property != "tree" || is_tree_sized)
-                    && !is_tree
-                {
-                    found.push(Relation {
-                        text,
-                        premise: format!("{first} <= {u}, {v}; "),
-                        bounded: None,
-                        is_likely: is_likely && !is_own_count,
-                        probability: if property == "acyclic" || is_own_count { 4.0 * RARE } else { COMMON },
-                        basis: Basis::Guess,
-                    });
-                }
+                continue;
+            }
+            let are_equally_long = self.add(Claim::compare(var, Equal, other), Usual);
+            self.add(Claim::compare(var, AtMost, other), usual_if(!are_equally_long));
+            if var < other {
+                self.add(Claim::DifferentTexts(var, other), Coincidence);
             }
         }
-        // Samples list the edges of a graph in the order in which they were drawn, and their weights are small.
-        if found.iter().any(|it| it.is_likely && it.text.ends_with(&format!(", {u}, {v})"))) {
-            let row: Vec<_> = self.spec.vars_of(self.spec.vars[from].scope).map(|var| self.name(var)).collect();
-            for relation in found.iter_mut() {
-                let is_of_column = row.iter().any(|name| relation.text.contains(&format!("({name})")));
-                let is_of_weight =
-                    relation.bounded.as_deref().is_some_and(|it| row.contains(&it) && it != u && it != v);
-                if is_of_column || is_of_weight {
-                    (relation.is_likely, relation.probability) = (false, 0.0);
-                }
-            }
-        }
-        self.first(&[format!("distinct({u}, {v})")], None, (false, COMMON), found);
     }
+
+    /// Order and distinctness within an array or a block.
+    fn column(&mut self, var: VarId) {
+        let (count, runs, seen) = (self.count(var), self.cases.runs(var), self.cases.seen(var));
+        let (steps, mean_length) = (count - runs, (count / runs) as i128);
+        if !self.cases.is_integer(var) {
+            self.add(Claim::Distinct(vec![var]), Coincidence);
+            return;
+        }
+        let is_array = self.cases.spec.vars_of(self.cases.spec.vars[var].scope).count() == 1;
+        if (0..=1).contains(&seen.lo) {
+            self.add(Claim::Permutation { var, first: seen.lo }, adopted_if(steps >= 3, usual_if(is_array)));
+        }
+        let are_parents = count >= 3 && is_array && seen.lo >= 0 && matches!(self.row_count(var), Expr::Binary(..));
+        let [before, up_to, elsewhere] =
+            [Less, AtMost, Unequal].map(|operator| Claim::Compare(Term::Value(var), operator, Term::Index(var)));
+        self.add_variants(before, up_to, adopted_if(are_parents, Coincidence), true);
+        if is_array && self.has_adopted_bound(var) {
+            self.add(elsewhere, Coincidence);
+        }
+        self.sums(var);
+        // Those who make up a sample often just count from 1.
+        let has_gaps = seen.width() > mean_length && seen.hi > mean_length + 2;
+        let is_proven = has_gaps && steps >= if is_array { MANY - 1 } else { MANY + 1 };
+        let order = adopted_if(is_proven, usual_if(is_array && steps >= 3));
+        self.add_variants(Claim::Increasing(var), Claim::Sorted(var), order, is_proven || has_gaps);
+        if seen.value().is_none() {
+            self.add(Claim::Falling(var), order.min(Usual));
+        }
+        let is_crowded = seen.width() < (2 * count / runs) as i128;
+        self.add(Claim::Distinct(vec![var]), adopted_if(steps >= MANY && is_crowded, Coincidence));
+    }
+
+    /// Compares the sum of an array with each number in its header that is no size, such as a budget.
+    fn sums(&mut self, var: VarId) {
+        let header = self.cases.spec.scopes[self.cases.spec.vars[var].scope].parent;
+        for total in self.cases.integers_visible_from(var) {
+            if self.cases.spec.vars[total].scope == header && !self.is_size(total) && self.cases.seen(var).lo >= 0 {
+                let (sum, total) = (Term::Sum(var), Term::Value(total));
+                self.add(Claim::Compare(sum.clone(), Equal, total.clone()), Usual);
+                self.add(Claim::Compare(sum.clone(), AtMost, total.clone()), Coincidence);
+                if !self.has_adopted_bound(var) {
+                    self.add(Claim::Compare(total, AtMost, sum), Coincidence);
+                }
+            }
+        }
+    }
+
+    /// The number of vertices, if two columns can be the ends of edges. It is the first that fits in the nearest header.
+    fn vertex_count(&mut self, ends: [VarId; 2]) -> Option<VarId> {
+        let lowest = self.cases.seen(ends[0]).lo.min(self.cases.seen(ends[1]).lo);
+        let mut outer = self.cases.integers_visible_from(ends[0]);
+        outer.retain(|&var| !self.cases.are_beside(var, ends[0]) && lowest >= 0);
+        let header = outer.iter().map(|&var| self.cases.spec.vars[var].scope).max()?;
+        outer.retain(|&var| self.cases.spec.vars[var].scope == header);
+        let operator = if lowest == 0 { Less } else { AtMost };
+        outer.into_iter().find(|&count| ends.iter().all(|&end| self.holds(&Claim::compare(end, operator, count))))
+    }
+
+    /// Two neighbours in a row, as a point or as the ends of an edge.
+    fn pairs(&mut self, ends: [VarId; 2]) {
+        let [from, to] = ends;
+        let is_column = |var: VarId| self.cases.is_integer(var) && self.is_column(var);
+        if !ends.into_iter().all(is_column)
+            || !self.cases.are_beside(from, to)
+            || !self.are_paired(from, to)
+            || self.is_size(from)
+        {
+            return;
+        }
+        if let Some(vertices) = self.vertex_count(ends) {
+            self.graph(vertices, ends);
+        }
+        self.add(Claim::Distinct(ends.into()), usual_if(self.is_in_record(from)));
+    }
+
+    fn graph(&mut self, vertices: VarId, ends: [VarId; 2]) {
+        let first = self.cases.seen(ends[0]).lo.min(self.cases.seen(ends[1]).lo).min(1);
+        let claim = |property| Claim::Graph { property, vertices, ends, first };
+        let (edges, before) = (self.count(ends[0]), self.found.len());
+        let is_tree_sized = matches!(self.row_count(ends[0]), Expr::Binary(..));
+        if !(is_tree_sized && self.add(claim(Property::Tree), adopted_if(edges >= 2, Usual))) {
+            // A row for each of n things is more likely a point than an edge.
+            let are_points = *self.row_count(ends[0]) == Expr::Var(vertices);
+            let standing = if are_points { Coincidence } else { adopted_if(edges >= 6, Usual) };
+            self.add(claim(Property::Simple), standing);
+            self.add(claim(Property::Connected), standing);
+            self.add(claim(Property::Acyclic), Coincidence);
+        }
+        if self.found[before..].iter().any(Relation::is_adopted) {
+            self.forget_accidents_of_graph(ends);
+        }
+    }
+
+    /// Samples list the edges of a graph in the order in which they were drawn, and give them small weights.
+    fn forget_accidents_of_graph(&mut self, ends: [VarId; 2]) {
+        let cases = &*self.cases;
+        let is_in_row = |var: VarId| cases.are_beside(var, ends[0]);
+        self.found.retain(|relation| match &relation.claim {
+            Claim::Increasing(var) | Claim::Sorted(var) | Claim::Falling(var) | Claim::Permutation { var, .. } => {
+                !is_in_row(*var)
+            }
+            Claim::Compare(_, _, Term::Index(var)) => !is_in_row(*var),
+            Claim::Distinct(vars) => !ends.contains(&vars[0]),
+            Claim::Compare(Term::Sum(var), ..) | Claim::Compare(_, _, Term::Sum(var)) => !ends.contains(var),
+            _ => true,
+        });
+        for relation in &mut self.found {
+            let subject = if let Claim::Distinct(vars) = &relation.claim {
+                Some(Term::Value(vars[0]))
+            } else {
+                relation.claim.bounded()
+            };
+            if subject.and_then(|term| term.as_var()).is_some_and(|var| is_in_row(var) && !ends.contains(&var)) {
+                relation.standing = Coincidence;
+            }
+        }
+    }
+}
+
+fn greatest_common_divisor(a: i128, b: i128) -> i128 {
+    if b == 0 { a.abs() } else { greatest_common_divisor(b, a % b) }
 }

@@ -1,4 +1,4 @@
-//! A candidate layout, and a quick test of it on the words of the cases.
+//! The parts of a layout, and a quick test of them on the words of the cases.
 
 use std::ops::Range;
 
@@ -22,7 +22,7 @@ pub struct Row {
     /// The leading text, in an `either`.
     pub lead: Option<String>,
     pub values: Range<Slot>,
-    /// Its slot follows the values.
+    /// The count of an array at the end of the line. Its slot follows those of the values.
     pub array: Option<Count>,
 }
 
@@ -56,7 +56,7 @@ pub struct Seen {
 pub struct Place<'a> {
     pub words: &'a Words<'a>,
     pub line: usize,
-    /// By slot, the last value, if it is an integer.
+    /// The last value of each slot, if that is an integer.
     pub values: Vec<Option<i128>>,
 }
 
@@ -170,7 +170,7 @@ impl Matcher {
             Part::Line(row) => self.row(row, place),
             Part::Either(rows) => {
                 let first = *place.rest().first()?.first()?;
-                self.row(rows.iter().find(|row| row.lead.as_ref().is_some_and(|it| it.as_bytes() == first))?, place)
+                self.row(rows.iter().find(|row| row.lead.as_ref().is_some_and(|lead| lead.as_bytes() == first))?, place)
             }
             Part::Repeat(count @ (Count::Open | Count::Until(_)), body) => {
                 let is_over = |place: &Place| match (count, place.rest().first()) {

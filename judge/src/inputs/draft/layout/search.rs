@@ -2,32 +2,39 @@
 //!
 //! Each name, line and count has a cost. A count that the input gives is cheap, and one that it does not is dear.
 
-use super::outline::{Count, Matcher, Part, Place, Row, Slot, Words, integer};
+use super::matcher::{Count, Matcher, Part, Place, Row, Slot, Words, integer};
 use std::collections::{BTreeMap, HashMap};
 
 const MAX_LAYOUTS: usize = 5;
 const MAX_STEPS: usize = 600;
-const MAX_BODIES: usize = 120;
-const MAX_PARTS: [usize; 2] = [14, 6];
+const MAX_BODIES: usize = 300;
+const MAX_PARTS: usize = 14;
+const MAX_BODY_PARTS: usize = 6;
 /// The words that a search may read: a fixed number, and so many passes over the cases.
-const MAX_WORK: [usize; 2] = [150_000, 40];
+const BASE_WORK: usize = 150_000;
+const MAX_PASSES: usize = 40;
 /// How many partial layouts that end at the same lines are continued.
 const MAX_ALTERNATIVES: usize = 6;
+/// A body is found on the first test alone, which is often so small that many bodies fit it.
+const MAX_BODY_ALTERNATIVES: usize = 24;
 const MAX_VALUES_IN_LINE: usize = 10;
 const MAX_EITHER_LINES: usize = 8;
 
-mod cost {
+pub mod cost {
     pub const LINE: u32 = 100;
     pub const NAME: u32 = 100;
     /// A name in the short line of a block, as in an edge or a query.
     pub const COLUMN: u32 = 50;
+    pub const EITHER_LINE: u32 = 10;
     pub const COUNT: u32 = 30;
     pub const REUSED_COUNT: u32 = 60;
     pub const ARITHMETIC: u32 = 90;
     pub const FIXED_COUNT: u32 = 450;
     pub const OPEN_RUN: u32 = 150;
+    pub const SPLIT_TESTS: u32 = 450;
     pub const MIXED_TYPES: u32 = 400;
-    /// For each layout that is kept besides the best.
+    pub const LOOSE: u32 = 50;
+    /// A layout is kept if it costs at most this much more than the best.
     pub const MARGIN: u32 = 250;
 }
 
@@ -36,10 +43,10 @@ struct State<'a> {
     parts: Vec<Part>,
     /// One for each case.
     places: Vec<Place<'a>>,
-    /// The values that a count may use, each with whether one has.
+    /// The values that a count may use, each with whether a count already does.
     available: Vec<(Slot, bool)>,
     next_slot: Slot,
-    /// Without the part that depends on the cases.
+    /// The cost of the parts themselves, without what depends on the cases.
     own_cost: u32,
     cost: u32,
 }
@@ -65,10 +72,10 @@ struct Search {
 pub fn layouts(cases: &[&Words]) -> Vec<(u32, Vec<Part>)> {
     let places = cases.iter().map(|words| Place { words, line: 0, values: Vec::new() }).collect();
     let start = State { parts: Vec::new(), places, available: Vec::new(), next_slot: 0, own_cost: 0, cost: 0 };
-    let words: usize = cases.iter().flat_map(|it| &it.lines).map(|line| line.len() + 1).sum();
+    let words: usize = cases.iter().flat_map(|case| &case.lines).map(|line| line.len() + 1).sum();
     let mut search = Search { long_blocks: LongBlocks::None, work_left: 0, found: Vec::new(), max_cost: u32::MAX };
     for long_blocks in [LongBlocks::None, LongBlocks::Counted, LongBlocks::Uncounted] {
-        (search.long_blocks, search.work_left) = (long_blocks, MAX_WORK[0] + MAX_WORK[1] * words);
+        (search.long_blocks, search.work_left) = (long_blocks, BASE_WORK + MAX_PASSES * words);
         search.explore(start.clone(), 0, MAX_STEPS, &mut |_| {});
     }
     search.found.sort_by_key(|(cost, _)| *cost);
@@ -83,10 +90,32 @@ impl State<'_> {
     fn counts(&self, own: &[Slot]) -> Vec<Count> {
         let slots: Vec<_> = self.available.iter().map(|(slot, _)| *slot).chain(own.iter().copied()).collect();
         let slots = &slots[slots.len().saturating_sub(8)..];
-        let single = |&it: &Slot| {
-            [Count::Of(it, 0), Count::Of(it, -1), Count::Of(it, 1), Count::Twice(it), Count::PowerOfTwo(it)]
+        let single = |&slot: &Slot| {
+            [Count::Of(slot, 0), Count::Of(slot, -1), Count::Of(slot, 1), Count::Twice(slot), Count::PowerOfTwo(slot)]
         };
         slots.iter().flat_map(single).chain(slots.windows(2).map(|two| Count::Product(two[0], two[1]))).collect()
+    }
+
+    /// How often a block with this count would repeat in each case, or `None` if some case is too short for that.
+    fn block_lengths(&self, count: &Count) -> Option<Vec<usize>> {
+        let length = |place: &Place| match count {
+            Count::Open => Some(place.rest().len()),
+            Count::Until(_) => Some(place.rest().len().saturating_sub(1)),
+            _ => count.value(&place.values).filter(|&length| length <= place.rest().len() + 8),
+        };
+        self.places.iter().map(length).collect()
+    }
+
+    /// Whether a block would be the second that a lone first number counts. Those are more likely one block of tests
+    /// that have several lines each.
+    fn would_split_tests(&self, count: &Count) -> bool {
+        let is_multiple = |count: &Count| matches!(count, Count::Of(0, 0) | Count::Twice(0));
+        matches!(&self.parts[..], [Part::Line(first), Part::Repeat(earlier, _), ..] if first.end() == 1 && is_multiple(earlier) && is_multiple(count))
+    }
+
+    /// Whether a count is a value of the last line.
+    fn has_just_read(&self, count: &Count) -> bool {
+        matches!((count, self.parts.last()), (Count::Of(slot, 0), Some(Part::Line(row))) if row.values.contains(slot))
     }
 
     fn count_cost(&self, count: &Count, is_last_block: bool) -> u32 {
@@ -114,13 +143,8 @@ impl State<'_> {
             }
             length => vec![(row(0, Some(Count::Fixed(length))), cost::NAME + cost::FIXED_COUNT)],
         };
-        let mut values = self
-            .places
-            .iter()
-            .find(|it| it.rest().iter().take(64).any(|it| std::ptr::eq(&it[..], line)))
-            .unwrap_or(&self.places[0])
-            .values
-            .clone();
+        let has_line = |place: &&Place| place.rest().iter().take(64).any(|own| std::ptr::eq(&own[..], line));
+        let mut values = self.places.iter().find(has_line).unwrap_or(&self.places[0]).values.clone();
         values.resize(first, None);
         for taken in 0..=words.len().min(3) {
             let fits = |count: &Count| count.value(&values) == Some(words.len() - taken);
@@ -140,15 +164,19 @@ impl Search {
     fn explore<'a>(&mut self, start: State<'a>, depth: usize, mut steps: usize, visit: &mut dyn FnMut(&State<'a>)) {
         let (mut queue, mut serial) = (BTreeMap::from([((0, 0), start)]), 0);
         let mut arrivals: HashMap<Vec<usize>, usize> = HashMap::new();
-        while let Some((_, state)) = queue.pop_first().filter(|(_, it)| steps > 0 && it.cost <= self.max_cost) {
+        while let Some((_, state)) = queue.pop_first().filter(|(_, state)| steps > 0 && state.cost <= self.max_cost) {
             let arrived = arrivals.entry(state.places.iter().map(|place| place.line).collect()).or_default();
             *arrived += 1;
-            if *arrived > MAX_ALTERNATIVES {
+            if *arrived > if depth == 0 { MAX_ALTERNATIVES } else { MAX_BODY_ALTERNATIVES } {
                 continue;
             }
             visit(&state);
             steps -= 1;
-            let max_parts = if depth == 0 && self.long_blocks == LongBlocks::Uncounted { 1 } else { MAX_PARTS[depth] };
+            let max_parts = match (depth, self.long_blocks) {
+                (0, LongBlocks::Uncounted) => 1,
+                (0, _) => MAX_PARTS,
+                _ => MAX_BODY_PARTS,
+            };
             if state.parts.len() == max_parts || self.work_left == 0 {
                 continue;
             }
@@ -188,7 +216,7 @@ impl Search {
         matched.filter(|()| places.iter().zip(&state.places).any(|(new, old)| new.line > old.line))?;
         let is_count = |slot: Slot| part.counts().iter().any(|count| count.uses(slot));
         let is_number =
-            |slot: Slot| matcher.seen.get(slot).is_none_or(|it| !it.text && !it.digits && it.places.is_none());
+            |slot: Slot| matcher.seen.get(slot).is_none_or(|seen| !seen.text && !seen.digits && seen.places.is_none());
         let mut available = state.available.clone();
         if let Part::Line(row) = &part {
             available.extend(row.values.clone().filter(|&slot| is_number(slot)).map(|slot| (slot, false)));
@@ -214,48 +242,39 @@ impl Search {
     fn blocks<'a>(&mut self, state: &State<'a>, depth: usize) -> Vec<State<'a>> {
         let (mut next, mut long_bodies) = (Vec::new(), HashMap::new());
         for count in state.counts(&[]).into_iter().chain(uncounted(state, depth)) {
-            let is_given = !matches!(count, Count::Open | Count::Until(_));
-            let length = |place: &Place| {
-                if is_given {
-                    count.value(&place.values)
-                } else {
-                    Some(place.rest().len().saturating_sub(usize::from(count != Count::Open)))
-                }
-            };
-            let lengths = state.places.iter().map(|place| length(place).filter(|&it| it <= place.rest().len() + 8));
-            let Some(lengths) = lengths.collect::<Option<Vec<_>>>() else { continue };
-            let at = (0..lengths.len()).max_by_key(|&at| lengths[at].min(state.places[at].rest().len())).unwrap_or(0);
-            let (place, Some(first_line)) = (&state.places[at], state.places[at].rest().first()) else { continue };
+            let Some(lengths) = state.block_lengths(&count) else { continue };
+            let lines_in = |&case: &usize| lengths[case].min(state.places[case].rest().len());
+            let longest = (0..lengths.len()).max_by_key(lines_in).unwrap_or(0);
+            let (length, rest) = (lengths[longest], state.places[longest].rest());
+            let Some(first_line) = rest.first() else { continue };
 
             let rows = state.rows(first_line, None, state.next_slot, cost::COLUMN);
             let mut bodies: Vec<_> = rows.into_iter().map(|(row, cost)| (vec![Part::Line(row)], cost)).collect();
-            bodies.extend(
-                matches!(count, Count::Of(_, 0) | Count::Open | Count::Until(_))
-                    .then(|| either(state, &lengths))
-                    .flatten(),
-            );
-            let is_just_read = matches!((&count, state.parts.last()), (Count::Of(slot, 0), Some(Part::Line(row))) if row.values.contains(slot));
+            if matches!(count, Count::Of(_, 0) | Count::Open | Count::Until(_)) {
+                bodies.extend(either(state, &count, &lengths));
+            }
             let may_be_long = match self.long_blocks {
                 LongBlocks::None => false,
-                LongBlocks::Counted => is_just_read && 2 * lengths[at] <= place.rest().len() + 1,
-                LongBlocks::Uncounted => !is_given && state.parts.is_empty(),
+                LongBlocks::Counted => state.has_just_read(&count) && 2 * length <= rest.len() + 1,
+                LongBlocks::Uncounted => matches!(count, Count::Open | Count::Until(_)) && state.parts.is_empty(),
             };
             if depth == 0 && may_be_long {
                 // The first test of one case may lack a part, such as its edges.
-                for (at, place) in state.places.iter().enumerate().filter(|(at, _)| lengths[*at] > 0).take(4) {
-                    let found: &Vec<_> = long_bodies.entry(at).or_insert_with(|| self.bodies(state, place));
-                    bodies.extend(Vec::from_iter(
-                        found.iter().filter(|it| !bodies.iter().any(|known| known.0 == it.0)).cloned(),
-                    ));
+                for (case, place) in state.places.iter().enumerate().filter(|(case, _)| lengths[*case] > 0).take(4) {
+                    for body in long_bodies.entry(case).or_insert_with(|| self.bodies(state, place)).iter() {
+                        if bodies.iter().all(|(known, _)| *known != body.0) {
+                            bodies.push(body.clone());
+                        }
+                    }
                 }
             }
-            let is_last = state.parts.len() == 1 && lengths[at] == place.rest().len();
-            for (body, cost) in bodies {
+            let is_last = state.parts.len() == 1 && length == rest.len();
+            for (body, body_cost) in bodies {
                 let is_edges = matches!(&body[..], [Part::Line(row)] if row.array.is_none() && row.values.len() > 1);
-                // A matrix has its height before its width.
-                let is_transposed = matches!((&count, &body[..]), (Count::Of(height, _), [Part::Line(Row { array: Some(Count::Of(width, _)), .. })]) if width < height);
-                let cost =
-                    cost + state.count_cost(&count, is_last && is_edges) + u32::from(is_transposed) * cost::COUNT;
+                let cost = body_cost
+                    + state.count_cost(&count, is_last && is_edges)
+                    + matrix_cost(&count, &body)
+                    + if state.would_split_tests(&count) { cost::SPLIT_TESTS } else { 0 };
                 next.extend(self.after(state, Part::Repeat(count.clone(), body), cost));
             }
         }
@@ -294,45 +313,56 @@ fn uncounted(state: &State, depth: usize) -> Vec<Count> {
     counts
 }
 
+/// Square samples fit several layouts. A matrix usually has a height and a width of its own, in that order.
+fn matrix_cost(count: &Count, body: &[Part]) -> u32 {
+    let (Count::Of(height, _), [Part::Line(Row { array: Some(Count::Of(width, _)), .. })]) = (count, body) else {
+        return 0;
+    };
+    if width <= height { cost::COUNT } else { 0 }
+}
+
 /// The lines of a block as an `either`, if their first words are a few small numbers or names.
-fn either(state: &State, lengths: &[usize]) -> Option<(Vec<Part>, u32)> {
-    let mut kinds: BTreeMap<&str, Vec<&[&[u8]]>> = BTreeMap::new();
-    let lines =
-        state.places.iter().zip(lengths).flat_map(|(place, &length)| place.rest().iter().take(length.min(2000)));
-    for line in lines {
-        let lead = str::from_utf8(line.first()?)
-            .ok()
-            .filter(|it| !it.contains(['"', '\\']) && !it.contains(char::is_control))?;
-        kinds.entry(lead).or_default().push(line);
-        if kinds.len() > MAX_EITHER_LINES
-            || lead.len() > 12
-            || (lead.len() > 1 && lead.contains(|c: char| c.is_ascii_digit()))
-        {
+fn either(state: &State, count: &Count, lengths: &[usize]) -> Option<(Vec<Part>, u32)> {
+    let blocks = state.places.iter().zip(lengths);
+    let lines: Vec<_> = blocks.flat_map(|(place, &length)| place.rest().iter().take(length.min(2000))).collect();
+    let mut by_lead: BTreeMap<&str, Vec<&[&[u8]]>> = BTreeMap::new();
+    for line in &lines {
+        let lead = str::from_utf8(line.first()?).ok().filter(|word| can_lead(word))?;
+        by_lead.entry(lead).or_default().push(line);
+        if by_lead.len() > MAX_EITHER_LINES {
             return None;
         }
     }
-    let all = || kinds.values().flatten();
-    let is_uniform = all().all(|line| Some(line.len()) == all().next().map(|it| it.len()));
+    let kinds = by_lead.len();
+    let is_uniform = lines.iter().all(|line| line.len() == lines[0].len());
+    let are_types =
+        by_lead.keys().all(|lead| integer(lead.as_bytes()).is_none_or(|number| number <= kinds as i128 + 1));
     // Lines of one length are more likely plain rows, unless the first word looks like a type of query.
-    let are_types = kinds.keys().all(|it| integer(it.as_bytes()).is_none_or(|it| it <= kinds.len() as i128 + 1));
-    let are_types = are_types || (!is_uniform && all().count() >= 2 * kinds.len());
-    if kinds.len() < 2
-        || !are_types
-        || (is_uniform && !(all().count() > kinds.len() && all().all(|line| line.len() > 1)))
-    {
+    let is_plausible = match is_uniform {
+        true => are_types && lines.len() > kinds && lines[0].len() > 1,
+        false => are_types || lines.len() >= 2 * kinds,
+    };
+    // Any short text is a list of lines that all start differently.
+    let is_any_text = *count == Count::Open && lines.len() == kinds;
+    if kinds < 2 || !is_plausible || is_any_text {
         return None;
     }
     let (mut rows, mut cost) = (Vec::<Row>::new(), cost::LINE + cost::COLUMN);
-    for (lead, lines) in &kinds {
-        let first = rows.last().map_or(state.next_slot, Row::end);
+    for (lead, lines) in &by_lead {
+        let first_slot = rows.last().map_or(state.next_slot, Row::end);
         let is_fixed = lines.iter().all(|line| line.len() == lines[0].len());
         let fits = |(row, _): &(Row, u32)| row.array.is_none() == is_fixed && row.array != Some(Count::Open);
-        let (row, own) = state
-            .rows(lines.iter().max_by_key(|it| it.len())?, Some(lead), first, cost::COLUMN)
-            .into_iter()
-            .find(fits)?;
-        cost += if is_uniform { (own - cost::LINE) / kinds.len() as u32 + 10 } else { own - cost::LINE + 10 };
+        let longest = lines.iter().max_by_key(|line| line.len())?;
+        let (row, row_cost) = state.rows(longest, Some(lead), first_slot, cost::COLUMN).into_iter().find(fits)?;
+        cost += cost::EITHER_LINE + (row_cost - cost::LINE) / if is_uniform { kinds as u32 } else { 1 };
         rows.push(row);
     }
     Some((vec![Part::Either(rows)], cost))
+}
+
+/// Whether a word can be the leading text of an `either` line: a digit, or a short name that needs no escapes.
+fn can_lead(word: &str) -> bool {
+    let needs_escape = word.contains(['"', '\\']) || word.contains(char::is_control);
+    let has_digit = word.bytes().any(|byte| byte.is_ascii_digit());
+    !needs_escape && word.len() <= if has_digit { 1 } else { 12 }
 }

@@ -1,0 +1,302 @@
+//! What the samples show of a problem's inputs, and how another input departs from that.
+//!
+//! Nothing can tell whether an input is legal, so everything that all samples keep counts as a possible rule. An input
+//! that breaks none of those is as safe as a guess can be.
+
+use super::bounds::Bounds;
+use super::cases::{Cases, range_of};
+use super::claim::{Claim, Term};
+use super::constraints::{Constraints, Relation, Source, Standing};
+use super::forms::{Form, has_balanced_brackets, is_balanced, own_positions, own_words};
+use super::layout::without_blank_lines;
+use super::reaches::bound_sums_over_tests;
+use crate::inputs::parse::extend;
+use crate::inputs::range::Range;
+use crate::inputs::spec::{Relation as Operator, Spec, VarId};
+use crate::inputs::validate::{holds, read};
+use crate::inputs::values::Values;
+use std::cmp::Reverse;
+
+/// How an input differs from what the samples show.
+#[derive(Clone, Debug, Default)]
+pub struct Departure {
+    /// The most serious comes first. A failure on an input with no doubts is firm.
+    pub doubts: Vec<Doubt>,
+    /// It orders doubtful inputs, and is 0 only for an input with no doubts.
+    pub distance: u32,
+    /// The input is past even the round bounds of the draft.
+    pub is_beyond_draft: bool,
+}
+
+/// A guess that all samples keep and an input breaks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Doubt {
+    /// The guess as a spec has it.
+    pub constraint: String,
+    /// Plain words that finish "check that the statement allows ...".
+    pub question: String,
+}
+
+/// The classes of doubts, each with what it adds to the distance. A value out of range adds one more for each doubling.
+#[derive(Clone, Copy)]
+enum Concern {
+    Larger = 1,
+    /// A relation or a letter that the samples probably keep by chance.
+    Coincidence = 2,
+    Smaller = 4,
+    /// A relation that problems with this layout often have.
+    Usual = 12,
+    /// Zero where the samples are positive, or a negative number where they have none.
+    Sign = 100,
+    /// The statement has it, or chance does not explain it.
+    Rule = 1000,
+}
+
+/// The inputs that stay within what the samples show.
+pub struct Envelope {
+    layout: Spec,
+    omits_blank_lines: bool,
+    extents: Vec<Extent>,
+    checks: Vec<Check>,
+    /// The strings whose round brackets are balanced. A spec cannot state that.
+    balanced: Vec<VarId>,
+}
+
+/// The values that one variable may have.
+struct Extent {
+    var: VarId,
+    bounds: Bounds,
+    /// A side that only a relation bounds is that of `Range::ALL`.
+    firm: Range,
+    drafted: Range,
+}
+
+/// A constraint other than a constant bound.
+struct Check {
+    /// It can be added to the layout by itself.
+    text: String,
+    spec: Spec,
+    claim: Option<Claim>,
+    doubt: Doubt,
+    concern: Concern,
+}
+
+impl Envelope {
+    pub fn new(cases: &mut Cases, constraints: &Constraints) -> Self {
+        let extents = constraints.bounds.iter().filter_map(|bounds| Extent::new(bounds, cases, constraints)).collect();
+        let mut checks = type_checks(cases, constraints);
+        let mut with_sums = constraints.clone();
+        bound_sums_over_tests(&mut with_sums, cases);
+        let totals = with_sums.bounds.iter().filter(|bounds| bounds.is_total()).filter_map(|total| {
+            let claim = Claim::Compare(total.term.clone(), Operator::AtMost, Term::Constant(total.upper.value?));
+            Some(Relation { claim, source: total.upper.source, standing: Standing::Adopted })
+        });
+        let relations = constraints.relations.iter().filter(|relation| is_worth_a_doubt(relation, cases)).cloned();
+        checks.extend(relations.chain(totals).filter_map(|relation| Check::of_relation(relation, &cases.spec)));
+        checks.retain(|check| cases.meet(&check.spec));
+        let strings = constraints.types.iter().map(|own| own.var);
+        Self {
+            layout: cases.spec.clone(),
+            omits_blank_lines: cases.layout.omits_blank_lines,
+            extents,
+            checks,
+            balanced: strings.filter(|&var| has_balanced_brackets(cases, var)).collect(),
+        }
+    }
+
+    /// The spec of the inputs with no doubts.
+    pub fn spec(&self) -> Option<Spec> {
+        self.spec_of(self.extents.iter().map(|extent| (extent, extent.firm)), self.checks.iter())
+    }
+
+    /// The spec of the inputs that depart no further than this one. It is `None` if the input has another layout.
+    pub fn around(&self, input: &[u8]) -> Option<Spec> {
+        let mut values = self.read(input)?;
+        let kept: Vec<_> = self.checks.iter().filter(|check| holds(&check.spec, &mut values)).collect();
+        let stretched = self.extents.iter().map(|extent| {
+            let own = extent.range_in(&values);
+            (extent, if own.is_empty() { extent.firm } else { extent.firm.hull(own) })
+        });
+        self.spec_of(stretched, kept.into_iter())
+    }
+
+    fn spec_of<'a>(
+        &self,
+        ranges: impl Iterator<Item = (&'a Extent, Range)>,
+        checks: impl Iterator<Item = &'a Check>,
+    ) -> Option<Spec> {
+        let mut lines = Vec::new();
+        for (Extent { bounds, .. }, Range { lo, hi }) in ranges {
+            let term = bounds.term.text(&self.layout);
+            lines.push(format!("{} <= {term}", bounds.show(lo)));
+            lines.extend((hi < Range::ALL.hi).then(|| format!("{term} <= {}", bounds.show(hi))));
+        }
+        lines.extend(checks.map(|check| check.text.clone()));
+        extend(&self.layout, &lines.join("\n")).ok()
+    }
+
+    fn read(&self, input: &[u8]) -> Option<Values> {
+        if self.omits_blank_lines { read(&self.layout, &without_blank_lines(input)) } else { read(&self.layout, input) }
+    }
+
+    pub fn departure(&self, input: &[u8]) -> Departure {
+        let Some(mut values) = self.read(input) else {
+            let doubt =
+                Doubt { constraint: "the layout".into(), question: "lines that are laid out like these".into() };
+            return Departure { doubts: vec![doubt], distance: Concern::Rule as u32, is_beyond_draft: true };
+        };
+        let mut weighted = self.broken_checks(&mut values);
+        let mut is_beyond_draft = false;
+        for extent in &self.extents {
+            let own = extent.range_in(&values);
+            if !own.is_empty() {
+                weighted.extend(extent.doubts(own, &self.layout));
+                is_beyond_draft |= own.lo < extent.drafted.lo || own.hi > extent.drafted.hi;
+            }
+        }
+        for &var in &self.balanced {
+            if !values.column(var).all(|(row, _)| is_balanced(values.text(var, row))) {
+                let name = &self.layout.vars[var].name;
+                let question = format!("brackets in {name} that are not balanced");
+                weighted.push((Concern::Rule as u32, Doubt { constraint: format!("{name} is balanced"), question }));
+            }
+        }
+        weighted.sort_by_key(|(weight, _)| Reverse(*weight));
+        let mut departure = Departure { is_beyond_draft, ..Departure::default() };
+        for (weight, doubt) in weighted {
+            if departure.doubts.iter().all(|earlier| earlier.question != doubt.question) {
+                departure.distance += weight;
+                departure.doubts.push(doubt);
+            }
+        }
+        departure
+    }
+
+    /// The doubts of the checks that fail, each with its weight. Of two variants that fail, the weaker says more.
+    fn broken_checks(&self, values: &mut Values) -> Vec<(u32, Doubt)> {
+        let mut broken: Vec<(u32, &Check)> = Vec::new();
+        for check in self.checks.iter().filter(|check| !holds(&check.spec, values)) {
+            match broken.iter_mut().find(|(_, earlier)| earlier.is_variant_of(check)) {
+                Some(variant) => *variant = (variant.0.max(check.concern as u32), check),
+                None => broken.push((check.concern as u32, check)),
+            }
+        }
+        broken.into_iter().map(|(weight, check)| (weight, check.doubt.clone())).collect()
+    }
+}
+
+impl Extent {
+    fn new(bounds: &Bounds, cases: &Cases, constraints: &Constraints) -> Option<Self> {
+        let var = bounds.term.as_var()?;
+        let drafted = Range::new(bounds.lower.value?, constraints.upper(bounds).unwrap_or(Range::ALL.hi));
+        let mut firm = if bounds.seen.is_empty() { drafted } else { bounds.seen };
+        // A graph or a permutation can have any of its labels in any place.
+        let is_label = constraints.adopted().any(|relation| relation.claim.labels().0.contains(&var));
+        let has_stated_limit = constraints.adopted().any(|relation| {
+            relation.source == Source::Statement && relation.claim.bounded().as_ref() == Some(&bounds.term)
+        });
+        if is_label || bounds.lower.source != Source::Guess || cases.test_count() == Some(var) {
+            firm.lo = drafted.lo;
+        }
+        if is_label || bounds.upper.source != Source::Guess || has_stated_limit {
+            firm.hi = drafted.hi;
+        }
+        Some(Self { var, bounds: bounds.clone(), firm, drafted })
+    }
+
+    fn range_in(&self, values: &Values) -> Range {
+        range_of(values.column(self.var).map(|(_, value)| value))
+    }
+
+    /// The doubts about values in this range, each with its weight.
+    fn doubts(&self, own: Range, layout: &Spec) -> Vec<(u32, Doubt)> {
+        let (bounds, firm) = (&self.bounds, self.firm);
+        let term = bounds.term.text(layout);
+        let doubt = |constraint: String, value: i128, limit: i128, source: Source, concern: Concern| {
+            let (concern, known) = match source {
+                Source::Guess => (concern, format!("the samples have {}", bounds.show_seen())),
+                _ => (Concern::Rule, format!("it seems to say {constraint}")),
+            };
+            let question = format!("{term} = {} ({known})", bounds.show(value));
+            (concern as u32 + doublings(value, limit), Doubt { constraint, question })
+        };
+        let mut doubts = Vec::new();
+        if own.lo < firm.lo {
+            let concern = match own.lo {
+                _ if firm.lo < 0 => Concern::Larger,
+                ..=0 => Concern::Sign,
+                _ if bounds.is_repeated && !bounds.is_size => Concern::Coincidence,
+                _ => Concern::Smaller,
+            };
+            doubts.push(doubt(
+                format!("{} <= {term}", bounds.show(firm.lo)),
+                own.lo,
+                firm.lo,
+                bounds.lower.source,
+                concern,
+            ));
+        }
+        if own.hi > firm.hi {
+            let constraint = format!("{term} <= {}", bounds.show(firm.hi));
+            doubts.push(doubt(constraint, own.hi, firm.hi, bounds.upper.source, Concern::Larger));
+        }
+        doubts
+    }
+}
+
+/// About how often the smaller of two magnitudes must be doubled to reach the larger.
+fn doublings(a: i128, b: i128) -> u32 {
+    let (a, b) = (a.unsigned_abs().max(1), b.unsigned_abs().max(1));
+    (a.max(b) / a.min(b)).ilog2()
+}
+
+impl Check {
+    fn of_relation(relation: Relation, layout: &Spec) -> Option<Self> {
+        let Relation { claim, standing, .. } = relation;
+        let text = claim.standalone_text(layout);
+        let concern = match standing {
+            Standing::Coincidence => Concern::Coincidence,
+            Standing::Usual => Concern::Usual,
+            Standing::Adopted => Concern::Rule,
+        };
+        let doubt = Doubt { constraint: claim.text(layout), question: claim.question(layout) };
+        Some(Self { spec: extend(layout, &text).ok()?, text, claim: Some(claim), doubt, concern })
+    }
+
+    fn of_form(form: &Form, var: VarId, concern: Concern, layout: &Spec) -> Option<Self> {
+        let name = &layout.vars[var].name;
+        let text = form.text(name, layout);
+        let doubt = Doubt { constraint: text.clone(), question: form.question(name, layout) };
+        Some(Self { spec: extend(layout, &text).ok()?, text, claim: None, doubt, concern })
+    }
+
+    fn is_variant_of(&self, other: &Self) -> bool {
+        self.claim.as_ref().zip(other.claim.as_ref()).is_some_and(|(own, other)| own.is_variant_of(other))
+    }
+}
+
+/// The forms of each string, from that of the draft to the narrowest. A generator follows the last.
+fn type_checks(cases: &Cases, constraints: &Constraints) -> Vec<Check> {
+    let mut checks = Vec::new();
+    for own in constraints.types.iter().filter(|own| cases.spec.is_text(own.var)) {
+        let check = |form: &Form, concern| Check::of_form(form, own.var, concern, &cases.spec);
+        checks.extend(check(&own.forms[own.chosen], Concern::Rule));
+        checks.extend(own.forms[..own.chosen].iter().filter_map(|form| check(form, Concern::Smaller)));
+        checks.extend(own_positions(cases, own).and_then(|code| check(&code, Concern::Coincidence)));
+        checks.extend(own_words(cases, own).and_then(|words| check(&words, Concern::Usual)));
+    }
+    checks
+}
+
+/// A chance comparison says nothing if it is with the number of tests, or if the samples' ranges already imply it.
+fn is_worth_a_doubt(relation: &Relation, cases: &Cases) -> bool {
+    let Claim::Compare(Term::Value(left), operator, Term::Value(right)) = relation.claim else { return true };
+    let (left_seen, right_seen) = (cases.seen(left), cases.seen(right));
+    let follows_from_ranges = match operator {
+        Operator::Less => left_seen.hi < right_seen.lo,
+        Operator::AtMost => left_seen.hi <= right_seen.lo,
+        Operator::Equal => false,
+        Operator::Unequal => left_seen.meet(right_seen).is_empty(),
+    };
+    relation.standing > Standing::Coincidence || !(follows_from_ranges || cases.test_count() == Some(right))
+}

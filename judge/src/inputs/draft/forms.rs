@@ -1,0 +1,292 @@
+//! The types of a draft: the patterns of its strings and the places of its decimal numbers.
+
+use super::cases::Cases;
+use super::claim::Term;
+use super::constraints::Source;
+use super::layout::integer;
+use crate::inputs::spec::{ByteSet, Kind, Spec, VarId};
+use std::collections::BTreeSet;
+
+/// A longer string has no fixed kind of character at each position.
+const MAX_CODE_LENGTH: usize = 12;
+/// More different characters than this are a sample of a larger alphabet.
+const MAX_SMALL_ALPHABET: usize = 5;
+const MAX_KEYWORDS: usize = 4;
+/// More strings than this are never listed one by one.
+const MAX_LISTED: usize = 1000;
+
+/// An `is` line.
+#[derive(Clone)]
+pub struct Type {
+    pub var: VarId,
+    /// From the narrowest, which the cases prove, to the widest that is plausible.
+    pub forms: Vec<Form>,
+    /// The index of the form that the draft has.
+    pub chosen: usize,
+    /// The index of the form to choose when nothing but the cases is known.
+    pub likely: usize,
+    pub source: Source,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Form {
+    Any,
+    Decimal {
+        min_places: u32,
+        places: u32,
+    },
+    /// An integer that is too long for a number of a spec.
+    BigInteger {
+        is_signed: bool,
+        allows_zero: bool,
+    },
+    Words(Vec<String>),
+    /// Each position has its own characters, as in `12:30` or `A7`.
+    Code(Vec<ByteSet>),
+    Letters(ByteSet, Length),
+    /// A row of a square matrix that has one letter all along its diagonal.
+    Diagonal {
+        letter: u8,
+        others: ByteSet,
+        size: Term,
+    },
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Length {
+    Any,
+    NotZero,
+    Exactly(Term),
+}
+
+impl Type {
+    /// Each type has its narrowest form.
+    pub fn as_seen(cases: &mut Cases) -> Vec<Self> {
+        let mut types = Vec::new();
+        for var in cases.named() {
+            let (mut forms, likely) = match cases.spec.vars[var].kind {
+                Kind::Text { .. } => string_forms(cases, var),
+                Kind::Number { min_places, places } if places > 0 => {
+                    (vec![Form::Decimal { min_places, places }, Form::Decimal { min_places: 0, places }], 0)
+                }
+                _ => continue,
+            };
+            forms.dedup();
+            types.push(Self { var, likely: likely.min(forms.len() - 1), forms, chosen: 0, source: Source::Guess });
+        }
+        types
+    }
+
+    pub fn has_free_length(&self) -> bool {
+        matches!(self.forms[0], Form::Any | Form::BigInteger { .. } | Form::Letters(_, Length::Any | Length::NotZero))
+    }
+
+    /// The variable that gives the length of the string.
+    pub fn length_var(&self) -> Option<VarId> {
+        match self.forms.last()? {
+            Form::Letters(_, Length::Exactly(length)) => length.as_var(),
+            _ => None,
+        }
+    }
+}
+
+impl Form {
+    /// The whole `is` line.
+    pub fn text(&self, name: &str, spec: &Spec) -> String {
+        let form = match self {
+            Self::Any => "any()".into(),
+            Self::Decimal { min_places: 0, places } => format!("real({places})"),
+            Self::Decimal { min_places, places } => format!("real({min_places}, {places})"),
+            Self::BigInteger { is_signed, allows_zero } => {
+                format!("{}[1-9][0-9]*{}", if *is_signed { "-?" } else { "" }, if *allows_zero { "|0" } else { "" })
+            }
+            Self::Words(words) => Vec::from_iter(words.iter().map(|word| literal(word))).join("|"),
+            Self::Code(positions) => positions.iter().copied().map(class).collect(),
+            Self::Letters(letters, Length::Any) => class(*letters) + "*",
+            Self::Letters(letters, Length::NotZero) => class(*letters) + "+",
+            Self::Letters(letters, Length::Exactly(Term::Constant(1))) => class(*letters),
+            Self::Letters(letters, Length::Exactly(length)) => format!("{}{{{}}}", class(*letters), length.text(spec)),
+            Self::Diagonal { letter, others, size } => {
+                let (letter, others, size) = (class(ByteSet::of([*letter])), class(*others), size.text(spec));
+                format!("{others}{{index({name})-1}}{letter}{others}{{{size}-index({name})}}")
+            }
+        };
+        format!("{name} is {form}")
+    }
+
+    /// A string of another form, in words that finish "check that the statement allows ...".
+    pub fn question(&self, name: &str, spec: &Spec) -> String {
+        match self {
+            Self::Words(words) if words.len() <= MAX_KEYWORDS => format!("{name} other than {}", words.join(" or ")),
+            Self::Words(_) => format!("this {name}, which no sample has"),
+            Self::Letters(letters, Length::Any | Length::NotZero) => {
+                format!("characters in {name} other than {}", class(*letters))
+            }
+            Self::Diagonal { letter, .. } => format!("a diagonal of {name} that is not all \"{}\"", *letter as char),
+            _ => format!("this {name} (in the samples, {})", self.text(name, spec)),
+        }
+    }
+}
+
+/// The strings of the cases, if other strings of the same characters are probably illegal. That is so if a word comes
+/// twice, like a command, or if there is punctuation among the letters, as in a path or an expression.
+pub fn own_words(cases: &Cases, own: &Type) -> Option<Form> {
+    let Form::Letters(letters, length) = &own.forms[0] else { return None };
+    let words = distinct_words(cases, own.var)?;
+    let has_punctuation = letters.bytes().iter().any(u8::is_ascii_punctuation);
+    let has_letters = letters.bytes().iter().any(u8::is_ascii_alphanumeric);
+    let has_grammar = has_punctuation && has_letters && !matches!(length, Length::Exactly(_));
+    let are_commands =
+        own.length_var().is_none() && are_alphabetic(&words) && words.len() < cases.texts(own.var).count();
+    (has_grammar || are_commands || has_balanced_brackets(cases, own.var)).then_some(Form::Words(words))
+}
+
+/// For short strings of one length, such as playing cards, the characters that the cases have in each position.
+pub fn own_positions(cases: &Cases, own: &Type) -> Option<Form> {
+    let Form::Letters(_, Length::Exactly(Term::Constant(length))) = own.forms[0] else { return None };
+    (2..=MAX_CODE_LENGTH).contains(&(length as usize)).then(|| seen_code(cases, own.var, length as usize))
+}
+
+fn seen_code(cases: &Cases, var: VarId, length: usize) -> Form {
+    Form::Code((0..length).map(|position| ByteSet::of(cases.texts(var).map(|text| text[position]))).collect())
+}
+
+/// Whether every string has balanced round brackets, and too many of them for chance.
+pub fn has_balanced_brackets(cases: &Cases, var: VarId) -> bool {
+    let pairs = cases.texts(var).flatten().filter(|&&byte| byte == b'(').count();
+    pairs >= 2 && cases.texts(var).all(is_balanced)
+}
+
+pub fn is_balanced(text: &[u8]) -> bool {
+    let final_depth = text.iter().try_fold(0usize, |depth, byte| match byte {
+        b'(' => Some(depth + 1),
+        b')' => depth.checked_sub(1),
+        _ => Some(depth),
+    });
+    final_depth == Some(0)
+}
+
+/// The forms of a string, and the index of the likeliest.
+fn string_forms(cases: &mut Cases, var: VarId) -> (Vec<Form>, usize) {
+    let count = cases.texts(var).count();
+    let letters = ByteSet::of(cases.texts(var).flatten().copied());
+    let alphabet_size = letters.bytes().len();
+    if count == 0 || !cases.texts(var).flatten().all(u8::is_ascii_graphic) {
+        return (vec![Form::Any], 0);
+    }
+    if alphabet_size > 3 && cases.texts(var).all(is_big_integer) {
+        let is_signed = letters.contains(b'-');
+        let has_zero = is_signed || cases.texts(var).any(|text| text == b"0");
+        return ([has_zero, true].map(|allows_zero| Form::BigInteger { is_signed, allows_zero }).into(), 0);
+    }
+    if let Some(words) = distinct_words(cases, var)
+        && (2..=MAX_KEYWORDS).contains(&words.len())
+        && count >= 3 * words.len()
+        && are_alphabetic(&words)
+    {
+        return (vec![Form::Words(words)], 0);
+    }
+    if let Some(forms) = code_forms(cases, var) {
+        return (forms, 1);
+    }
+    let length = length_of(cases, var);
+    if let Length::Exactly(size) = &length
+        && let Some(diagonal) = diagonal_form(cases, var, size)
+    {
+        return (vec![diagonal, Form::Letters(letters, length)], 0);
+    }
+    // A few letters that each come often are the whole alphabet. Otherwise they are a sample of a larger one.
+    let repeats = if cases.seen(var).hi == 1 { 2 } else { 4 };
+    let are_rare = cases.values(var).sum::<i128>() < repeats * alphabet_size as i128;
+    let is_sample =
+        alphabet_size > MAX_SMALL_ALPHABET || (are_rare && letters.bytes().iter().any(u8::is_ascii_alphabetic));
+    let wide = ByteSet(letters.bytes().into_iter().fold(0, |wide, letter| wide | family(letter).0));
+    (vec![Form::Letters(letters, length.clone()), Form::Letters(wide, length)], usize::from(is_sample))
+}
+
+fn is_big_integer(text: &[u8]) -> bool {
+    integer(&text[..text.len().min(19)]).is_some() && text[1..].iter().all(u8::is_ascii_digit)
+}
+
+fn distinct_words(cases: &Cases, var: VarId) -> Option<Vec<String>> {
+    let words: BTreeSet<_> = cases.texts(var).take(MAX_LISTED).collect();
+    let words = words.into_iter().map(|word| String::from_utf8_lossy(word).into_owned());
+    cases.texts(var).nth(MAX_LISTED).is_none().then(|| words.collect())
+}
+
+fn are_alphabetic(words: &[String]) -> bool {
+    words.iter().all(|word| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic()))
+}
+
+/// The lower-case letters, the capitals or the digits, or else only the character itself.
+fn family(character: u8) -> ByteSet {
+    match character {
+        b'a'..=b'z' => ByteSet::of(b'a'..=b'z'),
+        b'A'..=b'Z' => ByteSet::of(b'A'..=b'Z'),
+        b'0'..=b'9' => ByteSet::of(b'0'..=b'9'),
+        _ => ByteSet::of([character]),
+    }
+}
+
+/// The forms of strings that all have the same mix of families in the same places.
+fn code_forms(cases: &Cases, var: VarId) -> Option<Vec<Form>> {
+    let first = cases.texts(var).next().filter(|text| text.len() <= MAX_CODE_LENGTH)?;
+    let families_of = |text: &[u8]| Vec::from_iter(text.iter().copied().map(family));
+    let families = families_of(first);
+    let is_mixed = first.iter().any(u8::is_ascii_alphanumeric) && families.iter().any(|own| *own != families[0]);
+    let is_code = is_mixed
+        && cases.texts(var).any(|text| text != first)
+        && cases.texts(var).all(|text| families_of(text) == families);
+
+    is_code.then(|| vec![seen_code(cases, var, first.len()), Form::Code(families)])
+}
+
+/// The nearest variable that equals the length in all cases, or else a constant.
+fn length_of(cases: &mut Cases, var: VarId) -> Length {
+    let seen = cases.seen(var);
+    let constant = seen.value().filter(|&length| length == 1 || cases.texts(var).count() > 2);
+    let vars = cases.integers_visible_from(var).into_iter().rev().map(Term::Value);
+    for length in vars.chain(constant.map(Term::Constant)) {
+        if cases.keep(&format!("{} == {}", Term::Value(var).text(&cases.spec), length.text(&cases.spec))) {
+            return Length::Exactly(length);
+        }
+    }
+    if seen.lo == 0 { Length::Any } else { Length::NotZero }
+}
+
+/// The form of an adjacency matrix, if chance does not explain the one letter on its diagonal.
+fn diagonal_form(cases: &mut Cases, var: VarId, size: &Term) -> Option<Form> {
+    let letter = *cases.texts(var).next()?.first()?;
+    let (rows, cells) = (cases.texts(var).count(), cases.texts(var).flatten().count());
+    let copies = cases.texts(var).flatten().filter(|&&other| other == letter).count();
+    let chance = (copies as f64 / cells as f64).powf(rows as f64 - 1.0);
+    let is_significant = chance < 0.02 || (copies == rows && rows > 2);
+    let others = ByteSet::of(cases.texts(var).flatten().copied().filter(|&other| other != letter || copies > rows));
+    let form = Form::Diagonal { letter, others, size: size.clone() };
+    let name = &cases.spec.vars[var].name;
+    let constraint = format!("{}; count({name}) == {}", form.text(name, &cases.spec), size.text(&cases.spec));
+    (is_significant && cases.keep(&constraint)).then_some(form)
+}
+
+/// A set of characters as a pattern has it, such as `[a-z.#]`.
+fn class(letters: ByteSet) -> String {
+    let (mut text, mut rest) = (String::new(), letters);
+    for (first, range) in [(b'a', "a-z"), (b'A', "A-Z"), (b'0', "0-9")] {
+        let whole = family(first).0;
+        if rest.0 & whole == whole {
+            text += range;
+            rest.0 &= !whole;
+        }
+    }
+    for byte in rest.bytes() {
+        text.extend(b"\\]^-[".contains(&byte).then_some('\\'));
+        text.push(byte.into());
+    }
+    format!("[{text}]")
+}
+
+/// The pattern that matches only `word`.
+fn literal(word: &str) -> String {
+    let escaped = |character: char| character.is_ascii_punctuation().then_some('\\').into_iter().chain([character]);
+    word.chars().flat_map(escaped).collect()
+}

@@ -1,0 +1,201 @@
+//! The layouts that fit some cases: which lines they have, and which values count the others.
+
+mod matcher;
+mod names;
+mod search;
+
+pub use matcher::integer;
+
+use super::constraints::{Line, spec_text};
+use super::forms::Form;
+use crate::inputs::parse::parse;
+use crate::inputs::spec::Spec;
+use matcher::{Count, Matcher, Part, Place, Row, Seen, Slot, Words};
+use search::cost;
+
+/// The layout is searched on this many of the smallest cases, and on each other case that refutes the result.
+const SEARCHED_CASES: usize = 4;
+const MAX_REFUTATIONS: usize = 6;
+
+#[derive(Clone)]
+pub struct Layout {
+    parts: Vec<Part>,
+    /// The name of each slot.
+    pub names: Vec<String>,
+    /// What the words of each slot look like.
+    seen: Vec<Seen>,
+    pub is_loose: bool,
+    /// It fits the cases only without their blank lines.
+    pub omits_blank_lines: bool,
+    cost: u32,
+}
+
+/// The layouts that fit all cases, the simplest first.
+pub fn layouts(cases: &[&[u8]]) -> Vec<Layout> {
+    let as_written = layouts_as_written(cases);
+    if !cases.iter().any(|case| case.trim_ascii_end().split_inclusive(|&byte| byte == b'\n').any(is_blank)) {
+        return as_written;
+    }
+    // Blank lines are part of the format if a layout explains them at no more than their own cost. Otherwise they are
+    // slips of whoever copied a sample.
+    let cleaned: Vec<_> = cases.iter().map(|case| without_blank_lines(case)).collect();
+    let cleaned = layouts_as_written(&Vec::from_iter(cleaned.iter().map(Vec::as_slice)));
+    let are_slips = match (as_written.first(), cleaned.first()) {
+        (Some(written), Some(clean)) => clean.cost + written.blank_lines() * cost::LINE + cost::LOOSE < written.cost,
+        (written, _) => written.is_none(),
+    };
+    if are_slips {
+        cleaned.into_iter().map(|layout| Layout { omits_blank_lines: true, ..layout }).collect()
+    } else {
+        as_written
+    }
+}
+
+fn is_blank(line: &[u8]) -> bool {
+    line.trim_ascii().is_empty()
+}
+
+pub fn without_blank_lines(case: &[u8]) -> Vec<u8> {
+    case.split_inclusive(|&byte| byte == b'\n').filter(|line| !is_blank(line)).flatten().copied().collect()
+}
+
+fn layouts_as_written(cases: &[&[u8]]) -> Vec<Layout> {
+    let are_strict = cases.iter().all(|case| is_strict(case));
+    let mut layouts = Vec::new();
+    if are_strict && !cases.is_empty() {
+        layouts.extend(fitting_layouts(cases, false));
+    }
+    // An empty line at the end may be an empty array, or a slip.
+    if !are_strict || cases.iter().any(|case| case.ends_with(b"\n\n")) {
+        layouts.extend(fitting_layouts(cases, true));
+    }
+    layouts.sort_by_key(|layout| layout.cost);
+    layouts.into_iter().take_while(Layout::has_structure).collect()
+}
+
+/// Whether a case has single spaces between its words and a line feed after each line.
+fn is_strict(case: &[u8]) -> bool {
+    let has = |part: &[u8]| memchr::memmem::find(case, part).is_some();
+    let is_irregular =
+        [&b"  "[..], b" \n", b"\n ", b"\t", b"\r", b"\x0c"].into_iter().any(has) || case.starts_with(b" ");
+    !is_irregular && (case.ends_with(b"\n") || case.is_empty())
+}
+
+fn fitting_layouts(cases: &[&[u8]], is_loose: bool) -> Vec<Layout> {
+    let mut by_size = cases.to_vec();
+    by_size.sort_by_key(|case| case.len());
+    let all: Vec<_> = by_size.into_iter().map(|case| Words::of(case, is_loose)).collect();
+    let mut searched: Vec<&Words> = all.iter().take(SEARCHED_CASES).collect();
+    let mut fitting = Vec::new();
+    for _ in 0..=MAX_REFUTATIONS {
+        let mut refuting = None;
+        fitting.clear();
+        for (cost, parts) in search::layouts(&searched) {
+            let mut matcher = Matcher::default();
+            let misfit = all.iter().find(|words| {
+                let mut place = Place { words, line: 0, values: Vec::new() };
+                matcher.parts(&parts, &mut place).is_none() || !place.rest().is_empty()
+            });
+            match misfit {
+                Some(words) if fitting.is_empty() => refuting = refuting.or(Some(words)),
+                Some(_) => {}
+                None => fitting.push(Layout::new(parts, matcher.seen, is_loose, cost)),
+            }
+        }
+        let Some(words) = refuting else { break };
+        searched.push(words);
+    }
+    fitting
+}
+
+impl Layout {
+    fn new(parts: Vec<Part>, mut seen: Vec<Seen>, is_loose: bool, cost: u32) -> Self {
+        seen.resize(parts.iter().flat_map(Part::rows).map(Row::end).max().unwrap_or(0), Seen::default());
+        let cost = cost + if is_loose { cost::LOOSE } else { 0 };
+        let mut layout = Self { parts, names: Vec::new(), seen, is_loose, omits_blank_lines: false, cost };
+        layout.names = names::conventional(&layout);
+        layout
+    }
+
+    /// The same layout with strings in these slots, although their words look like integers.
+    pub fn with_digit_strings(mut self, slots: &[Slot]) -> Self {
+        slots.iter().for_each(|&slot| self.seen[slot].digits = true);
+        self.names = names::conventional(&self);
+        self
+    }
+
+    /// Any lines of any words fit all cases, and say nothing.
+    fn has_structure(&self) -> bool {
+        let is_any_line = |body: &[Part]| matches!(body, [Part::Line(Row { array: Some(Count::Open), .. })]);
+        !self.parts.iter().any(|part| matches!(part, Part::Repeat(Count::Open, body) if is_any_line(body)))
+    }
+
+    /// Whether the input is a number alone on its line, and then that many tests of several lines each.
+    pub fn has_tests(&self) -> bool {
+        matches!(&self.parts[..], [Part::Line(first), Part::Repeat(Count::Of(0, 0), test)] if first.end() == 1 && test.len() > 1)
+    }
+
+    fn blank_lines(&self) -> u32 {
+        let rows = self.parts.iter().flat_map(Part::rows);
+        rows.filter(|row| row.lead.is_none() && row.end() == row.values.start).count() as u32
+    }
+
+    /// The spec with this layout, and with only the types that it needs to read the cases.
+    pub fn spec(&self) -> Option<Spec> {
+        let type_line = |(name, seen): (&String, &Seen)| {
+            let form = match seen.places {
+                _ if seen.text || seen.digits => Form::Any,
+                Some([least, most]) if least == most && !seen.integer => {
+                    Form::Decimal { min_places: most as u32, places: most as u32 }
+                }
+                Some([_, most]) => Form::Decimal { min_places: 0, places: most as u32 },
+                None => return None,
+            };
+            Some(Line { text: form.text(name, &Spec::default()), comment: String::new() })
+        };
+        let types = self.names.iter().zip(&self.seen).filter_map(type_line);
+        parse(&spec_text(self.text(), self.is_loose, types), &Default::default()).ok()
+    }
+
+    /// The lines of a spec above `where`.
+    pub fn text(&self) -> String {
+        self.parts.iter().map(|part| self.part_text(part, "")).collect()
+    }
+
+    fn part_text(&self, part: &Part, indent: &str) -> String {
+        let deeper = format!("{indent}    ");
+        let (heading, body): (String, String) = match part {
+            Part::Line(row) => return self.row_text(row, indent),
+            Part::Either(rows) => ("either".into(), rows.iter().map(|row| self.row_text(row, &deeper)).collect()),
+            Part::Repeat(count, body) => (
+                format!("repeat {}", self.count_text(count)),
+                body.iter().map(|part| self.part_text(part, &deeper)).collect(),
+            ),
+        };
+        format!("{indent}{}:\n{body}", heading.trim_end())
+    }
+
+    fn row_text(&self, row: &Row, indent: &str) -> String {
+        let mut items = Vec::from_iter(row.lead.iter().map(|lead| format!("\"{lead}\"")));
+        items.extend_from_slice(&self.names[row.values.clone()]);
+        items.extend(
+            row.array.iter().map(|count| format!("{}[{}]", self.names[row.values.end], self.count_text(count))),
+        );
+        format!("{indent}{}\n", if items.is_empty() { "\"\"".into() } else { items.join(" ") })
+    }
+
+    fn count_text(&self, count: &Count) -> String {
+        let name = |slot: &Slot| &self.names[*slot];
+        match count {
+            Count::Of(slot, 0) => name(slot).clone(),
+            Count::Of(slot, offset @ ..0) => format!("{} - {}", name(slot), -offset),
+            Count::Of(slot, offset) => format!("{} + {offset}", name(slot)),
+            Count::Twice(slot) => format!("2 * {}", name(slot)),
+            Count::PowerOfTwo(slot) => format!("2^{}", name(slot)),
+            Count::Product(first, second) => format!("{} * {}", name(first), name(second)),
+            Count::Fixed(count) => count.to_string(),
+            Count::Open => String::new(),
+            Count::Until(end) => format!("until \"{end}\""),
+        }
+    }
+}

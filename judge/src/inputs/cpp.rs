@@ -11,15 +11,18 @@ const TEMPLATE: &str = include_str!("../../templates/export/validator.cpp");
 /// The argument that makes the validator check a group's constraints too.
 pub fn group_flag(group: &str) -> String {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
-    let escaped = group.bytes().map(|it| if is_plain(it) { char::from(it).into() } else { format!("%{it:02X}") });
+    let escaped =
+        group.bytes().map(|byte| if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") });
     format!("--spec-group={}", escaped.collect::<String>())
 }
 
 pub fn validator(spec: &Spec) -> String {
     let scopes = spec.scopes.iter().map(|scope| format!("scopes.emplace_back({});", scope.parent));
     let vars = spec.vars.iter().map(|var| format!("vars.emplace_back({}, {});", text(&var.name), var.scope));
-    let literals =
-        spec.literals.iter().map(|it| format!("identities[{}] = {};", text(it), integer(identity(it.as_bytes()))));
+    let literals = spec
+        .literals
+        .iter()
+        .map(|literal| format!("identities[{}] = {};", text(literal), integer(identity(literal.as_bytes()))));
     let declarations = scopes.chain(vars).chain(literals).chain([format!("is_loose = {};", spec.is_loose)]);
     let derived = spec.vars.iter().enumerate().filter_map(|(var, about)| match about.kind {
         Kind::Previous(source) => Some(format!("derive_previous({var}, {source});")),
@@ -30,8 +33,8 @@ pub fn validator(spec: &Spec) -> String {
     format!(
         "{TEMPLATE}\nvoid spec::declare() {}\n\nvoid spec::read_layout() {}\n\nvoid spec::check() {}\n",
         block(declarations),
-        block(spec.layout.iter().map(|it| node(spec, it))),
-        block(derived.chain(spec.constraints.iter().map(|it| constraint(spec, it)))),
+        block(spec.layout.iter().map(|part| node(spec, part))),
+        block(derived.chain(spec.constraints.iter().map(|own| constraint(spec, own)))),
     )
 }
 
@@ -44,7 +47,7 @@ fn node(spec: &Spec, own: &Node) -> String {
     match own {
         Node::Line(own) => line(spec, own),
         Node::Repeat { scope, until, body } => {
-            let body = block(body.iter().map(|it| node(spec, it)));
+            let body = block(body.iter().map(|part| node(spec, part)));
             match until {
                 Some(last) => rows(spec, *scope, "read_until", &format!("{}, [] {body}", text(last))),
                 None => rows(spec, *scope, "read_to_file_end", &format!("[] {body}")),
@@ -52,8 +55,8 @@ fn node(spec: &Spec, own: &Node) -> String {
         }
         Node::Either { choice, lines } => {
             let Kind::Choice(texts) = &spec.vars[*choice].kind else { unreachable!("an `either` has a choice") };
-            let cases = lines.iter().enumerate().map(|(at, it)| format!("case {at}: {} break;", line(spec, it)));
-            format!("switch (read_choice({choice}, {})) {}", list(texts.iter().map(|it| text(it))), block(cases))
+            let cases = lines.iter().enumerate().map(|(at, own)| format!("case {at}: {} break;", line(spec, own)));
+            format!("switch (read_choice({choice}, {})) {}", list(texts.iter().map(|lead| text(lead))), block(cases))
         }
     }
 }
@@ -88,6 +91,7 @@ fn constraint(spec: &Spec, own: &Constraint) -> String {
     let comparison = own.comparison().map(|comparison| format!("return compare({});", operands(comparison)));
     let rule = comparison.or_else(|| Some(structures::of(&own.rule)?.cpp(own.scope))).unwrap_or_default();
     let guards = list(own.guards.iter().map(|guard| format!("[] {{ return apply({}); }}", operands(guard))));
-    let condition = own.group.map(|it| format!("if (arguments.count({})) ", text(&group_flag(&spec.groups[it].0))));
+    let condition =
+        own.group.map(|group| format!("if (arguments.count({})) ", text(&group_flag(&spec.groups[group].0))));
     format!("{}require({}, {rows}, {guards}, [] {{ {rule} }});", condition.unwrap_or_default(), text(&own.text))
 }

@@ -1,7 +1,7 @@
 //! The bounds of a spec, and inputs that are just inside or just outside a constraint.
 
 use super::choice::{Modest, Shape, Size, Style};
-use super::generate::{GenerateError, generate_with};
+use super::generate::{GenerateError, generate, generate_with};
 use super::parse::extend;
 use super::solver::Solver;
 use super::spec::{ByteSet, Comparison, Constraint, Expr, Op, Pattern, ROOT, Relation, Spec, Wording, show_number};
@@ -10,6 +10,8 @@ use super::validate::{Closest, Invalid, read, validate};
 
 /// A probe with more values than this is left out.
 const MAX_VALUES: usize = 6_000_000;
+/// How many values a suggested case may have beyond a multiple of what it needs.
+const SPARE_VALUES: usize = 100_000;
 /// How many small inputs are drawn to find ones that break a rule about a whole run.
 const DRAWS: u64 = 60;
 
@@ -41,16 +43,18 @@ pub fn bounds(spec: &Spec) -> impl Iterator<Item = Bound<'_>> {
             let in_folds = side.folds().into_iter().flat_map(|fold| fold.term.vars());
             side.vars().chain(in_folds).filter(|&var| spec.vars[var].kind.source().is_none()).max()
         });
-        let least = match comparison.sides() {
-            [Expr::Var(var), Expr::Const(limit)] => solver.domains[*var].map(|it| (limit.saturating_sub(it.hi), limit)),
-            [Expr::Const(limit), Expr::Var(var)] => {
-                solver.domains[*var].map(|it| (it.lo.saturating_sub(*limit), limit))
+        // The other constraints may keep a name a little way from a constant limit.
+        let slack = |gap: i128, limit: i128| Some(gap).filter(|&gap| gap <= (limit.saturating_abs() / 1000).max(2));
+        let slack = match (&comparison.left, &comparison.right) {
+            (&Expr::Var(var), &Expr::Const(limit)) => {
+                solver.domains[var].and_then(|own| slack(limit.saturating_sub(own.hi), limit))
+            }
+            (&Expr::Const(limit), &Expr::Var(var)) => {
+                solver.domains[var].and_then(|own| slack(own.lo.saturating_sub(limit), limit))
             }
             _ => None,
         };
-        let small =
-            least.filter(|(gap, limit)| *gap <= (limit.saturating_abs() / 1000).max(2)).map_or(0, |(gap, _)| gap);
-        let gap = comparison.relation.gap()?.max(small);
+        let gap = comparison.relation.gap()?.max(slack.unwrap_or(0));
         Some(Bound { constraint, comparison, wording, subject: usize::from(right > left), gap })
     })
 }
@@ -103,7 +107,7 @@ impl Bound<'_> {
     }
 
     pub fn is_reached_in(&self, closest: &Closest) -> bool {
-        closest.get(&self.constraint.id).is_some_and(|&it| self.distance(it) == 0)
+        closest.get(&self.constraint.id).is_some_and(|&sides| self.distance(sides) == 0)
     }
 
     /// The equation that an input at the bound meets, as a user would write it.
@@ -147,7 +151,7 @@ impl Bound<'_> {
         Err(error)
     }
 
-    /// The case with this `where`, if it reaches the bound and `judge gen` would give the same input.
+    /// The case with this `where`, if it reaches the bound.
     fn try_case(
         &self,
         spec: &Spec,
@@ -156,10 +160,13 @@ impl Bound<'_> {
         seed: u64,
     ) -> Result<Option<Suggestion>, GenerateError> {
         let Ok(extended) = extend(spec, constraint) else { return Ok(None) };
-        let (size, mut chooser) = (if is_small { Shape::small().size } else { Size::Any }, Modest::default());
-        let input = generate_with(&extended, probe_shape(size), seed, &mut chooser)?;
+        let shape = probe_shape(if is_small { Shape::small().size } else { Size::Any });
+        // A modest input shows how large the case must be. The one of `judge gen` is given up if it is far larger.
+        let needed = generate_with(&extended, shape, seed, &mut Modest)?.len();
+        let input =
+            generate(&extended, Shape { max_values: Some(MAX_VALUES.min(4 * needed + SPARE_VALUES)), ..shape }, seed)?;
         let is_reached = validate(spec, &input).is_ok_and(|closest| self.is_reached_in(&closest));
-        Ok((is_reached && !chooser.has_departed).then(|| Suggestion { constraint: constraint.into(), is_small, input }))
+        Ok(is_reached.then(|| Suggestion { constraint: constraint.into(), is_small, input }))
     }
 
     /// The spec for inputs that meet the bound exactly.
@@ -180,7 +187,7 @@ pub fn probe_shape(size: Size) -> Shape {
 /// An input that is as small as the spec allows, or a little larger.
 fn small_input(spec: &Spec, style: Style, extra: i128, seed: u64) -> Option<Vec<u8>> {
     let shape = Shape { style, ..probe_shape(Size::Within(extra)) };
-    generate_with(&with_enough_values(spec), shape, seed, &mut Modest::default()).ok()
+    generate_with(&with_enough_values(spec), shape, seed, &mut Modest).ok()
 }
 
 /// Requires `comparison` to hold in at least one of the rows that `like` applies to.
@@ -211,13 +218,13 @@ pub fn avoiding(spec: &Spec, distances: &[(usize, i128)]) -> Spec {
 pub fn inputs_outside(spec: &Spec, constraint: &Constraint) -> Vec<(Vec<u8>, Invalid)> {
     let alone = Spec { constraints: vec![constraint.clone()], ..spec.clone() };
     let with_fault = |input: Vec<u8>| {
-        let fault = validate(&alone, &input).err().filter(|it| it.constraint.is_some())?;
+        let fault = validate(&alone, &input).err().filter(|fault| fault.constraint.is_some())?;
         Some((input, fault))
     };
     let mut rest = spec.clone();
     let linear = constraint.comparison().and_then(Comparison::linear);
-    rest.constraints.retain(|it| {
-        it.id != constraint.id && (linear.is_none() || it.comparison().and_then(Comparison::linear) != linear)
+    rest.constraints.retain(|other| {
+        other.id != constraint.id && (linear.is_none() || other.comparison().and_then(Comparison::linear) != linear)
     });
     if let Some(comparison) = constraint.comparison() {
         breaking(&rest, constraint, comparison).into_iter().filter_map(with_fault).collect()
@@ -243,7 +250,7 @@ fn breaking(rest: &Spec, constraint: &Constraint, comparison: &Comparison) -> Ve
             Relation::Equal => Some(Relation::AtMost.of(Op::Sub.of(left.clone(), right.clone()).abs(), Expr::Const(1))),
             Relation::Unequal => None,
         };
-        spec.constraints.extend(relaxed.map(|it| constraint.comparing(it)));
+        spec.constraints.extend(relaxed.map(|relaxed| constraint.comparing(relaxed)));
         spec = somewhere(spec, constraint, Relation::Equal.of(left.clone(), right.clone().plus(offset)));
         small_input(&spec, Style::Uniform, 3, 1).or_else(|| {
             // A graph's own rules keep its edges in range.

@@ -143,7 +143,9 @@ impl Values {
                 rows.map(|row| values.get(source, row).map_or(ABSENT, |_| compute(values.text(source, row)))).collect()
             };
             match about.kind {
-                Kind::Occurrences(source, set) => self.numbers[var] = from_text(self, source, &|it| set.count_in(it)),
+                Kind::Occurrences(source, set) => {
+                    self.numbers[var] = from_text(self, source, &|text| set.count_in(text))
+                }
                 Kind::Identity(source) => self.numbers[var] = from_text(self, source, &identity),
                 Kind::Previous(source) => {
                     for run in self.runs(about.scope).collect::<Vec<_>>() {

@@ -13,6 +13,9 @@ pub use varied::Varied;
 use super::range::Range;
 use super::spec::{ByteSet, VarId};
 
+/// How far above its least value a modest size is at most.
+const MODEST_GROWTH: i128 = 100;
+
 /// A value that the generator needs.
 #[derive(Clone, Copy)]
 pub struct Slot {
@@ -69,21 +72,10 @@ pub struct Fixed;
 impl Chooser for Fixed {}
 
 /// Chooses as `Fixed` does, except that it never answers a failed row with a much larger one.
-#[derive(Default)]
-pub struct Modest {
-    /// `Fixed` would have chosen another size, so `judge gen` gives another input.
-    pub has_departed: bool,
-}
-
-impl Modest {
-    /// How far above its least value a size may be after a failure.
-    const MAX_GROWTH: i128 = 100;
-}
+pub struct Modest;
 
 impl Chooser for Modest {
     fn other_size(&mut self, range: Range, random: &mut Random) -> i128 {
-        let growth = Fixed.other_size(range, random) - range.lo;
-        self.has_departed |= growth >= Self::MAX_GROWTH;
-        range.lo + growth % Self::MAX_GROWTH
+        range.lo + (Fixed.other_size(range, random) - range.lo) % MODEST_GROWTH
     }
 }

@@ -59,7 +59,7 @@ impl Chooser for Varied<'_> {
     }
 
     fn other_size(&mut self, range: Range, random: &mut Random) -> i128 {
-        if self.is_full_size { Fixed.other_size(range, random) } else { Modest::default().other_size(range, random) }
+        if self.is_full_size { Fixed.other_size(range, random) } else { Modest.other_size(range, random) }
     }
 
     fn number(&mut self, slot: Slot, random: &mut Random) -> i128 {

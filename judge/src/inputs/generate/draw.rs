@@ -135,7 +135,9 @@ impl<'a> Builder<'a, '_> {
         let Ranges { possible, preferred } = self.ranges(var, run)?;
         let model = if run.failures == 0 { self.chooser.model(var, allowed, &mut self.random) } else { None };
         let wanted = match &model {
-            Some(model) if self.shapes[var].size != Size::Largest => preferred.clamp(model.len() as i128),
+            Some(model) if matches!(self.shapes[var].size, Size::Within(_) | Size::Above(_)) => {
+                preferred.clamp(model.len() as i128)
+            }
             _ => self.pick(var, preferred, run),
         };
         let length = self.settle(var, wanted, possible)?;

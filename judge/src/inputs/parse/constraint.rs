@@ -75,7 +75,7 @@ pub fn kinds<'a>(mut scanner: Scanner<'a>) -> Vec<(&'a str, Kind)> {
                 Ok(Expr::Const(0))
             };
             let kind = named_kind(&mut scanner).ok().flatten().unwrap_or_else(|| {
-                let letters = pattern(&mut scanner, skip_count).map(|it| it.letters()).unwrap_or_default();
+                let letters = pattern(&mut scanner, skip_count).map(|pattern| pattern.letters()).unwrap_or_default();
                 Kind::Text { has_spaces: letters.contains(b' ') || letters.contains(b'\t') }
             });
             kinds.extend(names.into_iter().map(|name| (name, kind.clone())));
@@ -92,13 +92,19 @@ fn form(scanner: &mut Scanner) -> Option<(&'static Form, &'static str)> {
     all.find(|(_, name)| scanner.take(&format!("{name}(")))
 }
 
+fn next_id(spec: &Spec) -> usize {
+    spec.constraints.last().map_or(0, |last| last.id + 1)
+}
+
 /// The number of the first vertex or element: the constant lower bound of the ends, or else 1.
 fn first_label(spec: &Spec, vars: &[VarId], group: Option<usize>) -> i128 {
     let lower_bound = |var: &VarId| {
-        let own =
-            spec.constraints.iter().filter(|it| it.guards.is_empty() && (it.group.is_none() || it.group == group));
-        let bounds = own.filter_map(Constraint::comparison).filter(|it| it.right.as_var() == Some(*var));
-        bounds.filter_map(|it| it.left.as_const()?.checked_add(it.relation.gap()?)).max()
+        let own = spec
+            .constraints
+            .iter()
+            .filter(|other| other.guards.is_empty() && (other.group.is_none() || other.group == group));
+        let bounds = own.filter_map(Constraint::comparison).filter(|bound| bound.right.as_var() == Some(*var));
+        bounds.filter_map(|bound| bound.left.as_const()?.checked_add(bound.relation.gap()?)).max()
     };
     let first = lower_bound(&vars[0]).unwrap_or(1);
     vars.iter().filter_map(lower_bound).fold(first, i128::min)
@@ -110,33 +116,26 @@ fn drop_fallbacks(spec: &mut Spec, first_new: usize) {
     let all = spec.constraints.clone();
     spec.constraints.retain(|own| {
         let Some(fallback) = own.comparison().filter(|_| is_fallback(own)) else { return true };
-        let is_before = |it: &&Constraint| {
-            it.scope == own.scope
-                && it.guards.is_empty()
-                && (!is_fallback(it) || it.id < own.id)
-                && (it.group.is_none() || it.group == own.group)
+        let counts = |other: &&Constraint| {
+            let is_in_force = other.guards.is_empty() && (other.group.is_none() || other.group == own.group);
+            is_in_force && other.scope == own.scope && (!is_fallback(other) || other.id < own.id)
         };
-        let is_unbounded = |side: usize| {
-            let name = fallback.sides()[side];
-            let bounds = |it: &Comparison| {
-                it.sides()[side] == name || (it.relation == Relation::Equal && it.sides().contains(&name))
-            };
-            name.as_var().is_some()
-                && !all
-                    .iter()
-                    .filter(is_before)
-                    .filter_map(Constraint::comparison)
-                    .filter(|it| it.relation != Relation::Unequal)
-                    .any(bounds)
+        let side = usize::from(fallback.right.as_var() > fallback.left.as_var());
+        let name = fallback.sides()[side];
+        let bounds_name = |other: &Comparison| match other.relation {
+            Relation::Less | Relation::AtMost => other.sides()[side] == name,
+            Relation::Equal => other.sides().contains(&name),
+            Relation::Unequal => false,
         };
+        let has_bound = all.iter().filter(counts).filter_map(Constraint::comparison).any(bounds_name);
         // A fallback that has been kept once must stay when constraints are added.
-        own.id < first_new || is_unbounded(usize::from(fallback.right.as_var() > fallback.left.as_var()))
+        own.id < first_new || (name.as_var().is_some() && !has_bound)
     });
 }
 
 impl<'a> ConstraintParser<'a> {
     pub fn new(spec: &'a mut Spec) -> Self {
-        Self { first_new: spec.constraints.last().map_or(0, |it| it.id + 1), spec, group: None, labelled: Vec::new() }
+        Self { first_new: next_id(spec), spec, group: None, labelled: Vec::new() }
     }
 
     /// One or more constraints, with `;` between them.
@@ -153,13 +152,8 @@ impl<'a> ConstraintParser<'a> {
     fn constraint(&mut self, scanner: &mut Scanner) -> Parsed<()> {
         let (start, mut guards) = (scanner.skip_spaces(), Vec::new());
         while scanner.take("if") {
-            guards.extend(
-                Parser::new(self.spec, scanner)
-                    .condition()?
-                    .into_iter()
-                    .filter(|(_, it)| !it.is_fallback)
-                    .map(|(guard, _)| guard),
-            );
+            let condition = Parser::new(self.spec, scanner).condition()?;
+            guards.extend(condition.into_iter().filter(|(_, wording)| !wording.is_fallback).map(|(guard, _)| guard));
             scanner.expect(":")?;
         }
         let names_start = *scanner;
@@ -177,7 +171,7 @@ impl<'a> ConstraintParser<'a> {
         };
         for rule in rules {
             let scope = self.scope_of(&rule, &guards, scanner, start)?;
-            let (id, text) = (self.spec.constraints.last().map_or(0, |it| it.id + 1), scanner.since(start).to_owned());
+            let (id, text) = (next_id(self.spec), scanner.since(start).to_owned());
             let (guards, group, line) = (guards.clone(), self.group, scanner.line);
             self.spec.constraints.push(Constraint { id, rule, guards, scope, group, line, text });
             if self.spec.constraints.len() > MAX_CONSTRAINTS {
@@ -194,7 +188,7 @@ impl<'a> ConstraintParser<'a> {
         let parser = Parser::new(self.spec, scanner);
         let scope = parser.scope_of(own.iter().chain(outside.iter().copied()), start)?;
         let is_optional = |expr: &&Expr| guards.iter().any(|guard| guard.is_alternative() && guard.left == **expr);
-        let vars = own.iter().chain(outside.iter().copied().filter(|it| !is_optional(it))).flat_map(Expr::vars);
+        let vars = own.iter().chain(outside.iter().copied().filter(|expr| !is_optional(expr))).flat_map(Expr::vars);
         if !parser.spec.can_meet(vars, guards) {
             return Err(scanner.error(
                 start,
@@ -203,11 +197,8 @@ impl<'a> ConstraintParser<'a> {
             ));
         }
         let is_letters = |var: VarId| matches!(parser.spec.vars[var].kind, Kind::Occurrences(..));
-        if outside
-            .iter()
-            .flat_map(|it| it.folds())
-            .any(|fold| fold.scope == scope && fold.term.as_var().is_some_and(is_letters))
-        {
+        let mut folds = outside.iter().flat_map(|expr| expr.folds());
+        if folds.any(|fold| fold.scope == scope && fold.term.as_var().is_some_and(is_letters)) {
             let help = "for one string, write `occurrences(s, \"x\")`";
             return Err(scanner.error(start, "this counts the letters of all the block's strings together", help));
         }
@@ -275,8 +266,11 @@ impl<'a> ConstraintParser<'a> {
                 let upper = Relation::AtMost.of(Expr::Var(var), last);
                 for (bound, sides) in [(lower, [String::new(), name.clone()]), (upper, [name, String::new()])] {
                     let rule = Rule::worded(bound, sides, false);
-                    let id = spec.constraints.last().map_or(0, |it| it.id + 1);
-                    spec.constraints.push(Constraint { id, rule, ..spec.constraints[constraint].clone() });
+                    spec.constraints.push(Constraint {
+                        id: next_id(spec),
+                        rule,
+                        ..spec.constraints[constraint].clone()
+                    });
                 }
             }
         }

@@ -133,13 +133,14 @@ impl Spec {
     /// The spec for a case in these groups, without the constraints of all others.
     pub fn select(&self, groups: &[String]) -> Self {
         let mut spec = self.clone();
-        spec.constraints.retain(|it| it.group.is_none_or(|group| groups.contains(&self.groups[group].0)));
+        spec.constraints
+            .retain(|constraint| constraint.group.is_none_or(|group| groups.contains(&self.groups[group].0)));
         spec
     }
 
     /// A scope and those around it, from the inside, without the root.
     pub fn chain(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(Some(scope), |&it| Some(self.scopes[it].parent)).take_while(|&it| it != ROOT)
+        std::iter::successors(Some(scope), |&inner| Some(self.scopes[inner].parent)).take_while(|&inner| inner != ROOT)
     }
 
     pub fn encloses(&self, outer: ScopeId, inner: ScopeId) -> bool {
@@ -200,7 +201,11 @@ impl Spec {
         let branches: Vec<_> =
             vars.filter_map(|var| self.vars[var].branch).chain(guards.iter().filter_map(line)).collect();
         branches.iter().all(|own| {
-            branches.iter().filter(|it| it.choice == own.choice).fold(u64::MAX, |lines, it| lines & it.lines) != 0
+            branches
+                .iter()
+                .filter(|other| other.choice == own.choice)
+                .fold(u64::MAX, |lines, other| lines & other.lines)
+                != 0
         })
     }
 
@@ -239,10 +244,12 @@ impl Spec {
 
     /// Whether the size of an input depends on a variable, or it is the number of vertices of a graph.
     pub fn is_size(&self, var: VarId) -> bool {
-        let gives_length = |it: &Comparison| {
+        let gives_length = |comparison: &Comparison| {
             let is_length = |side: &Expr| side.as_var().is_some_and(|text| self.is_text(text));
-            (is_length(&it.left) && it.right.mentions(var))
-                || (it.relation == Relation::Equal && is_length(&it.right) && it.left.mentions(var))
+            (is_length(&comparison.left) && comparison.right.mentions(var))
+                || (comparison.relation == Relation::Equal
+                    && is_length(&comparison.right)
+                    && comparison.left.mentions(var))
         };
         self.is_text(var)
             || self.scopes.iter().any(|scope| scope.count.mentions(var))

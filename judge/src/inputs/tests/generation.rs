@@ -15,12 +15,12 @@ fn the_output_for_a_seed_never_changes() {
         for (seed, shape) in small.enumerate() {
             hasher.update(
                 &generate(&spec, Shape::parse(&shape).unwrap(), seed as u64)
-                    .unwrap_or_else(|it| panic!("{text}: {shape}: {it}")),
+                    .unwrap_or_else(|error| panic!("{text}: {shape}: {error}")),
             );
         }
         let sizes = ["t", "n", "m", "q", "h", "w"]
             .into_iter()
-            .filter(|it| spec.find(it).is_some_and(|var| spec.is_size(var) && !spec.is_text(var)));
+            .filter(|name| spec.find(name).is_some_and(|var| spec.is_size(var) && !spec.is_text(var)));
         let limited: Vec<_> = sizes.map(|size| format!("{size} <= 120")).collect();
         for shape in ["random", "large", "large max path", "large few sorted"] {
             hasher.update(&generated(text, &limited.join(";"), shape));
@@ -49,7 +49,7 @@ fn tight_constraints_are_met_without_luck() {
     assert_eq!(lines(&generated(numbers, "", "large"))[0], [200]);
 
     let sizes = |constraints, shape| {
-        Vec::from_iter(lines(&generated(TESTS, constraints, shape))[1..].iter().step_by(3).map(|it| it[0]))
+        Vec::from_iter(lines(&generated(TESTS, constraints, shape))[1..].iter().step_by(3).map(|line| line[0]))
     };
     assert_eq!(sizes("t == 100; sum(n) <= 5000", "large"), [50; 100]);
     let random = sizes("t == 100; sum(n) == 5000", "");
@@ -60,9 +60,9 @@ fn tight_constraints_are_met_without_luck() {
 fn shapes_look_as_they_are_named() {
     let degrees = |shape| {
         let ends = lines(&generated(OTHERS[0], "n == 31", shape))[1..].concat();
-        let mut degrees = Vec::from_iter((1..=31).map(|vertex| ends.iter().filter(|&&it| it == vertex).count()));
+        let mut degrees = Vec::from_iter((1..=31).map(|vertex| ends.iter().filter(|&&end| end == vertex).count()));
         degrees.sort_unstable();
-        (degrees.iter().filter(|&&it| it == 1).count(), degrees[30])
+        (degrees.iter().filter(|&&degree| degree == 1).count(), degrees[30])
     };
     assert_eq!(["path", "star", "binary"].map(degrees), [(2, 2), (30, 30), (16, 3)]);
     assert_eq!(generated(OTHERS[0], "n == 3", "path unshuffled"), b"3\n1 2\n2 3\n");
@@ -108,6 +108,14 @@ fn large_is_near_the_largest_size_or_an_error() {
         assert_eq!(generated("s/where/s is (abc)+", "len(s) <= 11", "large"), b"abcabcabc\n");
         let ordered = sizes("n/a[n]/where/1 <= n <= 2000; 1 <= a <= 300; increasing(a)", seed).unwrap();
         assert!(ordered[0] >= 270, "{ordered:?}");
+    }
+}
+
+#[test]
+fn a_full_size_input_of_a_search_is_never_small() {
+    let (spec, hints) = (spec("s/t/where/s, t is [ab]{1,50}"), Hints::new([], ["abba"]));
+    for seed in 0..50 {
+        assert!(Mix::FullSize.input(&spec, &hints, seed).unwrap().len() > 90);
     }
 }
 

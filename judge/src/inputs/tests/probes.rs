@@ -13,8 +13,8 @@ fn each_constraint_that_can_be_broken_alone_is() {
         let (spec, mut alone) = (smaller(text), 0);
         for constraint in &spec.constraints {
             let mut others = spec.clone();
-            others.constraints.retain(|it| {
-                it.line != constraint.line && !it.text.starts_with(['s', 'c']) | it.text.starts_with("su")
+            others.constraints.retain(|other| {
+                other.line != constraint.line && !other.text.starts_with(['s', 'c']) | other.text.starts_with("su")
             });
             let inputs = inputs_outside(&spec, constraint);
             assert!(inputs.iter().all(|(input, _)| validate(&spec, input).is_err()), "{}", constraint.text);
@@ -73,7 +73,8 @@ fn only_a_sure_difference_from_the_statement_is_a_mismatch() {
     let spec =
         crate::inputs::parse(&format!("{TESTS}group small\n    n <= 100\n"), &[("max".into(), "10000".into())].into())
             .unwrap();
-    let found = |statement: &str| Vec::from_iter(mismatches(&spec, statement).iter().map(|it| it.constraint.line));
+    let found =
+        |statement: &str| Vec::from_iter(mismatches(&spec, statement).iter().map(|found| found.constraint.line));
     for statement in [
         r"$1 \le t \le 10^4$, $1 \leq k \leq N \leq 2 \cdot 10^{5}$ and $-10^9 \le a_i \le 10^9$",
         r"$0 < t < 10\,001$ $1 \le n \le 200{,}000$ \(1\le t\le{{max}}\)",

@@ -72,7 +72,7 @@ impl Builder {
     }
 }
 
-/// The vertices are `0..vertices`. `None` if there is no such graph.
+/// The vertices are `0..vertices`. The result is `None` if there is no such graph.
 pub fn edges(
     vertices: usize,
     wanted: usize,

@@ -13,6 +13,7 @@ mod judging;
 mod model;
 mod mutation;
 mod report;
+mod search;
 mod text;
 
 /// Runs the `judge` command with this process's arguments.

@@ -106,8 +106,12 @@ pub fn stress(args: &StressArgs, typed: &ArgMatches, cancel: Cancel) -> Result<S
     run.extend(common.selection.problems.iter().flat_map(|problem| ["-p".into(), problem.into()]));
     run.extend(verdict_flags(typed, &["lang", "sandbox"]).into_iter().map(Into::into));
     for found in report.stress.iter_mut().flat_map(Stress::found_mut) {
-        let rerun = |path: &String| format!("{} -t {}", command_line::join(&run), command_line::join([path]));
-        (found.again, found.rerun) = (Some(again(found.seed)), found.case.path.as_ref().map(rerun));
+        let mut rerun = vec![command_line::join(&run)];
+        // An input outside the data gets the settings of the case that is selected with it.
+        rerun.extend(found.judged_like.as_deref().map(command_line::case_option));
+        rerun.extend(found.case.path.as_ref().map(|path| format!("-t {}", command_line::join([path]))));
+        found.rerun = Some(rerun.join(" "));
+        found.again = Some(again(found.seed));
     }
     common.outputs.deliver(report)
 }

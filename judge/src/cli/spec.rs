@@ -22,6 +22,9 @@ pub struct Args {
     /// Save the draft as input.spec in the problem's folder; nothing is overwritten
     #[arg(long)]
     write: bool,
+    /// Use the cases that `judge run` would use for this source, in a folder of several problems
+    #[arg(long = "for", value_name = "SOURCE")]
+    source: Option<PathBuf>,
     /// Ask this program for the true bounds, instead of the problem's validator
     #[arg(long, value_name = "PROGRAM")]
     validator: Option<PathBuf>,
@@ -36,7 +39,8 @@ pub struct Args {
 
 pub fn spec(args: &Args, cancel: Cancel) -> Result<Status, Error> {
     let flags = Settings { validator: args.validator.clone().map(Source::at), ..Settings::default() };
-    let drafted = commands::spec::spec(&args.running.setup(&args.selection, flags, cancel), args.duration, args.write)?;
+    let setup = args.running.setup(&args.selection, flags, cancel);
+    let drafted = commands::spec::spec(&setup, args.source.clone(), args.duration, args.write)?;
     // Standard output has only the spec, so that it can be redirected.
     print(|out| out.write_all(drafted.text.as_bytes()))?;
     let written =

@@ -69,20 +69,26 @@ impl Status {
         }
         let runs = report.runs.iter().map(|run| match run.verdict {
             Verdict::Accepted => Self::Passed,
-            Verdict::Unchecked if report.stress.iter().any(|it| it.slowest.is_some()) => Self::Passed,
+            Verdict::Unchecked
+                if run.message.is_none() && report.stress.iter().any(|stress| stress.slowest.is_some()) =>
+            {
+                Self::Passed
+            }
             Verdict::Unchecked | Verdict::Skipped => Self::CouldNotJudge,
             _ => Self::Failed,
         });
         runs.chain(report.audits.iter().map(Self::of_audit)).max().unwrap_or(Self::CouldNotJudge)
     }
 
-    /// Survivors that were tried on no new input prove nothing.
     fn of_audit(audit: &Audit) -> Self {
-        let searched = !audit.gaps.is_empty() || !audit.undecided.is_empty();
-        match audit.judged() > 0 && (searched || audit.unsearched == 0) {
-            _ if audit.has_proven_dispute() => Self::Failed,
-            true => Self::Passed,
-            false => Self::CouldNotJudge,
+        // Survivors that were tried on no new input prove nothing.
+        let has_searched = !audit.gaps.is_empty() || !audit.undecided.is_empty() || audit.unsearched == 0;
+        if audit.has_proven_dispute() {
+            Self::Failed
+        } else if audit.judged() > 0 && has_searched && audit.disputes.is_empty() {
+            Self::Passed
+        } else {
+            Self::CouldNotJudge
         }
     }
 }

@@ -95,8 +95,9 @@ fn is_boundary(before: &str, after: &str) -> bool {
 
 /// Adds a case outside all groups.
 pub fn add_case(problem: &mut Problem, name: &str, input: Data, answer: Option<Data>) {
-    let last = problem.unselected.last().map_or(problem.last_settings(), |case| &case.settings);
-    let settings = CaseSettings { groups: Vec::new(), ..last.clone() };
+    // Selecting a case beside a new one chooses the subtask whose settings apply.
+    let last = problem.cases.last().or(problem.unselected.last()).map_or(&problem.case_settings, |case| &case.settings);
+    let settings = CaseSettings { groups: Vec::new(), ..CaseSettings::clone(last) };
     let own = TestGroup::of_cases("", problem.cases.len()..problem.cases.len() + 1, GroupRules::default());
     problem.scoring.root.rules = GroupRules::default();
     problem.scoring.root.members.push(own.into());

@@ -2,13 +2,12 @@
 
 use super::files;
 use super::session::{Session, Setup, only};
-use crate::engine::{CaseSet, ProblemContext, ValidationMode};
+use crate::engine::{CaseSet, ProblemContext};
 use crate::error::{Error, IoContext};
-use crate::formats::{SPEC_FILE, statement_texts};
-use crate::inputs::draft::{Draft, LINES_OF_WORDS, Oracle, TRIALS};
-use crate::inputs::statement::{Formula, formulas};
+use crate::formats::SPEC_FILE;
+use crate::inputs::draft::{Draft, LINES_OF_WORDS, TRIALS};
 use crate::judging::case::{Content, Normalize, data_size};
-use crate::model::{CaseSettings, Event, MIB, Problem, show_size};
+use crate::model::{Event, MIB, show_size};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -22,10 +21,10 @@ pub struct Drafted {
     pub written: Option<PathBuf>,
 }
 
-/// The validator is asked for at most `duration`.
-pub fn spec(setup: &Setup, duration: Duration, write: bool) -> Result<Drafted, Error> {
+/// The validator is asked for at most `duration`. A `source` chooses the problem, as it would for `run`.
+pub fn spec(setup: &Setup, source: Option<PathBuf>, duration: Duration, write: bool) -> Result<Drafted, Error> {
     let mut session = Session::open(setup)?;
-    let locations = session.locate(&[])?;
+    let locations = session.locate(source.as_slice())?;
     let mut loaded = session.load(std::slice::from_ref(only(&locations)?))?;
     if let Some((_, error)) = loaded.unreadable.pop() {
         return Err(error.into());
@@ -44,12 +43,12 @@ pub fn spec(setup: &Setup, duration: Duration, write: bool) -> Result<Drafted, E
     let (context, mut notes) = (ProblemContext::new(&engine, problem, false), Vec::new());
     let inputs = read_inputs(&context, &mut notes)?;
     let inputs: Vec<&[u8]> = inputs.iter().map(Vec::as_slice).collect();
-    let (deadline, formulas) = (Instant::now() + duration, statement_formulas(problem));
-    let draft = match has_working_validators(&context, &mut notes)? {
-        true => ask_validators(&context, problem.last_settings(), deadline, |oracle| {
-            Draft::to_keep(&inputs, &formulas, oracle)
-        })?,
-        false => Draft::from_samples(&inputs, &formulas),
+    let (deadline, formulas) = (Instant::now() + duration, context.statement_formulas());
+    let draft = if has_working_validators(&context, &mut notes)? {
+        context
+            .ask_validators(&[problem.last_settings()], deadline, |oracle| Draft::to_keep(&inputs, &formulas, oracle))?
+    } else {
+        Draft::from_samples(&inputs, &formulas)
     };
     match draft.as_ref().and_then(|draft| draft.accepted) {
         Some(_) if Instant::now() >= deadline => notes.push("the time for asking the validator ran out; a longer --duration leaves fewer guesses".into()),
@@ -75,34 +74,6 @@ pub fn spec(setup: &Setup, duration: Duration, write: bool) -> Result<Drafted, E
         files::create(path, text.as_bytes()).context(|| format!("write {}", path.display()))?;
     }
     Ok(Drafted { text, has_structure, notes, written })
-}
-
-pub(super) fn statement_formulas(problem: &Problem) -> Vec<Formula> {
-    let statement = statement_texts(problem).into_iter().next().map(|(_, text)| text).unwrap_or_default();
-    formulas(&statement, &problem.programs.constants)
-}
-
-/// Lets `learn` ask the validator programs until the deadline.
-pub(super) fn ask_validators<T>(
-    context: &ProblemContext<'_>,
-    settings: &CaseSettings,
-    deadline: Instant,
-    learn: impl FnOnce(Oracle) -> T,
-) -> Result<T, Error> {
-    let (mut asked, mut failure) = (0, None);
-    let mut ask = |input: &[u8]| {
-        asked += 1;
-        context.engine.observe(Event::Status(format!("asking the validator: {asked} inputs")));
-        let mut input = Some(Content::of_bytes(input)).filter(|_| Instant::now() < deadline && failure.is_none())?;
-        let rejection = context
-            .validate(&mut input, settings, ValidationMode::Probe)
-            .map_err(|error| failure = Some(error))
-            .ok()?;
-        rejection.map_or(Some(true), |rejection| rejection.is_about_the_input().then_some(false))
-    };
-    let learnt = learn(&mut ask);
-    failure.map_or(context.engine.check_cancelled(), Err)?;
-    Ok(learnt)
 }
 
 /// Reads the inputs as a program gets them. If they are too large together, it reads the smallest.

@@ -58,7 +58,7 @@ impl SubmissionRun<'_> {
         let output_for = |input: &str| {
             let (case, judge) =
                 (TestCase { input: Data::Bytes(input.as_bytes().into()), ..case.clone() }, context.case_judge().ok()?);
-            text_of(context.engine.run_shared(|| judge.solve(program, &case, limits)).ok()?.ok()?)
+            text_of(context.engine.run_shared(|| judge.solve(program, &case, limits)).ok()?.ok()?.output)
         };
         let input = open(&case.input)?;
         let lines: Vec<_> = input.lines().collect();

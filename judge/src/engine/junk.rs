@@ -97,8 +97,8 @@ impl ProblemContext<'_> {
             };
             let measure = || judge.measure(&program, case, RunLimits::quick(limits), false);
             let result = classify(&self.engine.run_shared(measure)?, limits);
-            let earns_nothing = matches!(result.points, Some(Points::Score(0.0) | Points::Fraction(0.0)));
-            Ok(if earns_nothing { Verdict::WrongAnswer } else { result.verdict })
+            // Junk may be a valid play that earns little, and there is no answer to compare its points with.
+            Ok(if result.points.is_some() { Verdict::Unchecked } else { result.verdict })
         };
         // As for a checker, a crash is no rejection. The lines fit into a pipe, so the program never has to wait.
         match verdict_on(JUNK.into())? {

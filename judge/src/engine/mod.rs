@@ -4,6 +4,7 @@ mod bounds_log;
 mod cases;
 mod context;
 mod diagnosis;
+mod drafting;
 mod generation;
 mod hashes;
 mod junk;

@@ -6,7 +6,7 @@ use crate::error::{Error, IoContext};
 use crate::exec::cache::{Digest, Stamp};
 use crate::exec::compile::{Build, Program};
 use crate::exec::process::Folder;
-use crate::judging::case::{Content, Execution, Normalize, RunLimits, classify};
+use crate::judging::case::{Content, Execution, Normalize, RunLimits, Solution, classify};
 use crate::judging::checker::CheckResult;
 use crate::judging::compare::{clip, visible};
 use crate::judging::scoring::grade;
@@ -28,7 +28,7 @@ impl ProblemContext<'_> {
         reuse: Reuse,
     ) -> Result<Result<Content, CaseResult>, Error> {
         let (judge, limits) = (self.solver()?, self.trusted_limits(trusted, time_limit));
-        let solve = || self.answer_within(trusted, case, limits);
+        let solve = || Ok(self.answer_within(trusted, case, limits)?.map(|solution| solution.output));
         if reuse == Reuse::Fresh {
             return solve();
         }
@@ -45,7 +45,7 @@ impl ProblemContext<'_> {
         trusted: &Program,
         case: &TestCase,
         limits: Limits,
-    ) -> Result<Result<Content, CaseResult>, Error> {
+    ) -> Result<Result<Solution, CaseResult>, Error> {
         let judge = self.solver()?;
         self.engine.run_shared(|| judge.solve(trusted, case, limits))
     }

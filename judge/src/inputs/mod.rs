@@ -4,6 +4,7 @@ mod choice;
 pub mod cpp;
 pub mod draft;
 mod edit;
+mod extent;
 mod generate;
 mod hints;
 mod mix;
@@ -21,6 +22,7 @@ mod validate;
 mod values;
 
 pub use edit::{Budget, Guide, shrink, vary};
+pub use extent::Extent;
 pub use generate::{GenerateError, Random, Shape, Size, generate};
 pub use hints::Hints;
 pub use mix::{Boundary, Mix};

@@ -285,7 +285,7 @@ codes! {
         "use its last argument as the random seed, and let it produce more different inputs";
     /// A generator gives two different inputs for one seed.
     SeedIgnored = "seed-ignored", Note, "use its last argument as the random seed, so that a search can be repeated";
-    /// A program fails only an input far from the samples, when the format was guessed.
+    /// A program or a mutant fails an input that may be illegal, or whose answer may be wrong.
     DoubtfulFailure = "doubtful-failure", Warning,
         "if the statement allows that input, the program is wrong; the true bounds in input.spec settle it";
     /// A trusted solution fails one of the problem's cases, or crashes on a valid input.
@@ -303,7 +303,12 @@ impl Code {
     pub fn prevents_judging(&self) -> bool {
         matches!(
             self,
-            Self::UnreadableProblem | Self::InvalidSpec | Self::NoCases | Self::JudgeError | Self::SearchStopped
+            Self::UnreadableProblem
+                | Self::InvalidSpec
+                | Self::NoCases
+                | Self::JudgeError
+                | Self::SearchStopped
+                | Self::DoubtfulFailure
         )
     }
 }

@@ -19,16 +19,32 @@ pub struct Stress {
     pub tried: u64,
     /// How many of `tried` had no answer, so that only a crash or a timeout could show.
     pub unchecked: u64,
+    /// The size of the largest input on which the output was checked, or under `--slowest` the time.
+    pub largest_bytes: u64,
+    /// The values that those inputs had.
+    pub ranges: Vec<TriedRange>,
+    /// The time from the start of the search to its first failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_failure_ms: Option<f64>,
     /// The inputs came from this, or were shrunk by it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drafted: Option<DraftedSpec>,
     pub counterexample: Option<Counterexample>,
-    /// A failure on an input so unlike the samples that it is probably illegal.
+    /// A failure that counts only if its `checks` hold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doubtful: Option<Counterexample>,
     /// Under `--slowest`, the input that took longest, if the program did not fail it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slowest: Option<Counterexample>,
+}
+
+/// The least and the greatest value of one name. They are text, since they may not fit a JSON number.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TriedRange {
+    pub name: String,
+    pub least: String,
+    pub greatest: String,
 }
 
 /// An input spec that a search drafted for itself.
@@ -42,6 +58,9 @@ pub struct DraftedSpec {
     pub is_validated: bool,
     /// It was drafted from the generator's inputs too, and only used for shrinking.
     pub is_from_generator: bool,
+    /// How to correct it, as the end of a sentence.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub advice: String,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -58,6 +77,12 @@ pub struct Counterexample {
     /// The command that judges the program on this case alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
+    /// A case of the subtask under whose settings it was judged, if the subtasks differ in those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub judged_like: Option<String>,
+    /// What the user should check before believing it, the most serious first. Each follows the word "check".
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<String>,
     /// Under a guessed format, the constraints that all samples meet and this input does not.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unlike_samples: Vec<String>,
@@ -115,6 +140,11 @@ pub struct Audit {
     pub undecided: Vec<Undecided>,
     /// Cases that together reject the mutant of every gap.
     pub new_cases: Vec<FoundCase>,
+    /// Under a guessed format, these take the place of `gaps` and `new_cases`, since the inputs may be illegal.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub doubtful_gaps: Vec<Gap>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub doubtful_cases: Vec<FoundCase>,
     /// More cases, for the bugs that no mutant stands for.
     pub extra_cases: Vec<ExtraCase>,
     pub disputes: Vec<Dispute>,
@@ -204,15 +234,20 @@ impl Stress {
 impl Audit {
     /// The mutants that were built and judged on the data.
     pub fn judged(&self) -> u64 {
-        self.killed + (self.gaps.len() + self.undecided.len()) as u64
+        self.killed + (self.gaps.len() + self.doubtful_gaps.len() + self.undecided.len()) as u64
+    }
+
+    /// Whether nothing vouches for the new inputs.
+    pub fn is_guessed(&self) -> bool {
+        self.drafted.as_ref().is_some_and(|draft| !draft.is_validated)
     }
 
     /// Whether the data lets a real program pass that fails a legal input.
     pub fn has_proven_dispute(&self) -> bool {
-        !self.disputes.is_empty() && self.drafted.as_ref().is_none_or(|it| it.is_validated)
+        !self.disputes.is_empty() && !self.is_guessed()
     }
 
     pub fn case_of(&self, gap: &Gap) -> Option<&FoundCase> {
-        self.new_cases.iter().find(|case| case.name == gap.case)
+        self.new_cases.iter().chain(&self.doubtful_cases).find(|case| case.name == gap.case)
     }
 }

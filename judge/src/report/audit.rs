@@ -3,7 +3,8 @@
 use super::screen::{BOLD, DIM, GREEN, PLAIN, RED, Screen, YELLOW};
 use super::search::{self, found_case};
 use super::wording::{count, extra_reason};
-use crate::model::{Audit, Mutation, Report, listed_up_to};
+use crate::model::{Audit, FoundCase, Gap, Mutation, Report, listed_up_to};
+use anstyle::Style;
 use std::collections::BTreeMap;
 use std::io;
 
@@ -27,19 +28,8 @@ fn audit(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
     screen.prose(0, &[(BOLD, &audit.problem), (PLAIN, " ")], &about)?;
     audit.drafted.iter().try_for_each(|draft| search::drafted(screen, draft))?;
     accepted(screen, audit)?;
-    for case in audit.new_cases.iter().take(CASES) {
-        let gaps: Vec<_> = audit.gaps.iter().filter(|gap| gap.case == case.name).collect();
-        screen.gap();
-        let closes = format!(" closes {}", count(gaps.len(), "proven gap"));
-        screen.line(0, &[(RED.bold(), &case.name), (BOLD, &closes)])?;
-        for gap in gaps.iter().take(GAPS_PER_CASE) {
-            mutation(screen, &gap.mutation, &format!("passes the data, gets {} here", gap.verdict))?;
-        }
-        more(screen, gaps.len(), GAPS_PER_CASE)?;
-        found_case(screen, case)?;
-    }
-    screen.gap();
-    more(screen, audit.new_cases.len(), CASES)?;
+    gaps(screen, &audit.new_cases, &audit.gaps, RED, "proven gap")?;
+    gaps(screen, &audit.doubtful_cases, &audit.doubtful_gaps, YELLOW, "doubtful gap")?;
     extra_cases(screen, audit)?;
     if !audit.undecided.is_empty() {
         screen.gap();
@@ -51,6 +41,22 @@ fn audit(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
         more(screen, audit.undecided.len(), UNDECIDED)?;
     }
     Ok(())
+}
+
+/// Each case with the gaps that it closes.
+fn gaps(screen: &mut Screen, cases: &[FoundCase], all_gaps: &[Gap], style: Style, noun: &str) -> io::Result<()> {
+    for case in cases.iter().take(CASES) {
+        let gaps: Vec<_> = all_gaps.iter().filter(|gap| gap.case == case.name).collect();
+        screen.gap();
+        screen.line(0, &[(style.bold(), &case.name), (BOLD, &format!(" closes {}", count(gaps.len(), noun)))])?;
+        for gap in gaps.iter().take(GAPS_PER_CASE) {
+            mutation(screen, &gap.mutation, &format!("passes the data, gets {} here", gap.verdict))?;
+        }
+        more(screen, gaps.len(), GAPS_PER_CASE)?;
+        found_case(screen, case)?;
+    }
+    screen.gap();
+    more(screen, cases.len(), CASES)
 }
 
 fn accepted(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
@@ -103,9 +109,14 @@ fn audit_summary(screen: &mut Screen, audit: &Audit, wall: &str) -> io::Result<(
     let style = match (gaps, judged) {
         _ if gaps > 0 || audit.has_proven_dispute() => RED,
         (_, 0) => YELLOW,
+        _ if !audit.doubtful_gaps.is_empty() || !audit.disputes.is_empty() => YELLOW,
         _ => GREEN,
     };
-    let mut text = format!(", {} killed", audit.killed);
+    let mut text = String::new();
+    if !audit.doubtful_gaps.is_empty() {
+        text += &format!(", {}", count(audit.doubtful_gaps.len(), "doubtful gap"));
+    }
+    text += &format!(", {} killed", audit.killed);
     if audit.cut_short > 0 {
         text += &format!(" ({} as endless loops)", audit.cut_short);
     }
@@ -122,6 +133,10 @@ fn audit_summary(screen: &mut Screen, audit: &Audit, wall: &str) -> io::Result<(
     }
     let new_cases = audit.new_cases.iter().chain(audit.extra_cases.iter().map(|it| &it.case));
     text += &match (new_cases.clone().filter(|it| it.saved.is_some()).count(), new_cases.count()) {
+        (_, 0) if audit.is_guessed() => {
+            " · with no spec, validator or generator, a new input may be illegal, so none proves a gap or is saved"
+                .into()
+        }
         (_, 0) => String::new(),
         (0, all) => format!(" · --save DIR writes {}", count(all, "new case")),
         (saved, all) if saved < all => {

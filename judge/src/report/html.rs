@@ -210,7 +210,7 @@ impl Page<'_> {
 }
 
 fn gaps_by_case(audit: &Audit) -> Vec<Vec<&Gap>> {
-    group_by(&audit.gaps, |&gap| &gap.case)
+    group_by(audit.gaps.iter().chain(&audit.doubtful_gaps), |&gap| &gap.case)
 }
 
 fn share_their_help(like: &[&Finding]) -> bool {

@@ -2,7 +2,7 @@
 
 use super::screen::{BOLD, DIM, PLAIN, Screen};
 use super::wording::count;
-use crate::model::{DraftedSpec, Excerpt, FoundCase, show_size};
+use crate::model::{DraftedSpec, Excerpt, FoundCase, Stress, TriedRange, show_size};
 use std::io;
 
 /// How much of a guessed format is shown besides its layout.
@@ -56,8 +56,22 @@ pub fn drafted(screen: &mut Screen, draft: &DraftedSpec) -> io::Result<()> {
         &format!("guessed from {}{checked}", count(draft.cases as usize, source)),
         &Excerpt { lines, clipped: false },
     )?;
-    let start = if draft.is_from_generator { "copy it to" } else { "run `judge spec --write` and edit" };
-    screen.prose(2, &[], &format!("To correct it, {start} input.spec."))?;
+    // A command must stay on one line, to be copied.
+    screen.line(2, &[(PLAIN, &format!("To correct it, {}.", advice(draft)))])?;
     screen.gap();
     Ok(())
+}
+
+/// How to correct a guessed format, as the end of a sentence.
+pub fn advice(draft: &DraftedSpec) -> &str {
+    if draft.advice.is_empty() { "write an input.spec" } else { &draft.advice }
+}
+
+/// The sizes and values that a search has tried.
+pub fn tried(stress: &Stress) -> String {
+    let describe = |TriedRange { name, least, greatest }: &TriedRange| {
+        if least == greatest { format!("{name} = {least}") } else { format!("{name} from {least} to {greatest}") }
+    };
+    let size = format!("inputs of up to {}", show_size(stress.largest_bytes));
+    Vec::from_iter(stress.ranges.iter().map(describe).chain([size])).join("; ")
 }

@@ -3,55 +3,99 @@
 use super::screen::{BOLD, CYAN, DIM, PLAIN, Screen, YELLOW, colour};
 use super::wording::{count, limits, seconds};
 use super::{case, search};
-use crate::model::{Counterexample, Report, Run, Stress, Verdict, listed_up_to, show_size};
+use crate::model::{CaseResult, Counterexample, Report, Run, Stress, Verdict, show_size};
+use anstyle::Style;
 use std::io;
 
+/// How many things the user is asked to check.
+const MAX_CHECKS: usize = 2;
+
 pub fn show(screen: &mut Screen, report: &Report, wall: &str) -> io::Result<()> {
-    report
-        .runs
-        .iter()
-        .try_for_each(|run| one(screen, run, report.stress.iter().find(|it| it.program == run.program), wall))
+    for run in &report.runs {
+        one(screen, run, report.stress.iter().find(|stress| stress.program == run.program), wall)?;
+    }
+    Ok(())
 }
 
 fn one(screen: &mut Screen, run: &Run, stress: Option<&Stress>, wall: &str) -> io::Result<()> {
-    let against = stress.filter(|it| !it.against.is_empty()).map(|stress| format!("against {}", stress.against));
+    let against =
+        stress.filter(|stress| !stress.against.is_empty()).map(|stress| format!("against {}", stress.against));
     let about = run.language.iter().cloned().chain(limits(run)).chain(against).collect::<Vec<_>>().join(", ");
     screen.line(0, &[(BOLD, &run.problem), (DIM, " · "), (BOLD, &run.program), (DIM, &format!(" ({about})"))])?;
     screen.gap();
-    let verdict = format!("{:3} ", run.verdict);
-    let lead = [(colour(run.verdict).bold(), verdict.as_str())];
     let Some(stress) = stress else {
         case::run_message(screen, run, 40)?;
-        screen.gap();
         let summary = if run.verdict == Verdict::CompileError { "did not compile" } else { "nothing was judged" };
-        return screen.prose(0, &lead, &format!("{summary}{wall}"));
+        return conclude(screen, &verdict(run), &format!("{summary}{wall}"));
     };
     stress.drafted.iter().try_for_each(|draft| search::drafted(screen, draft))?;
-    stress.doubtful.iter().try_for_each(|found| doubtful(screen, found))?;
-    let (tried, mut lead) = (count(stress.tried as usize, "input"), lead);
-    let summary = match (&stress.counterexample, &stress.slowest) {
-        (Some(found), _) => {
-            for result in &run.cases {
-                case::heading(screen, "", result)?;
-                search::input(screen, &found.case)?;
-                case::after_input(screen, result)?;
-            }
-            origin(screen, found)?;
-            found.again.iter().try_for_each(|again| screen.line(0, &[(DIM, "again: "), (PLAIN, again)]))?;
-            format!("failed after {tried} · {}", saved(found))
+    let tried = count(stress.tried as usize, "input");
+    if let Some(found) = &stress.counterexample {
+        for result in &run.cases {
+            case::heading(screen, "", result)?;
         }
-        (_, Some(found)) => {
-            screen.line(0, &[(BOLD, &found.case.name), (DIM, &format!("  {}", seconds(found.cpu_ms)))])?;
-            search::input(screen, &found.case)?;
-            origin(screen, found)?;
-            let (share, limit) = (100.0 * found.cpu_ms / run.time_limit_ms, seconds(run.time_limit_ms));
-            lead = [(BOLD, "slowest ")];
-            format!("of {tried}: {}, {share:.0}% of the limit of {limit} · {}", seconds(found.cpu_ms), saved(found))
+        failure(screen, run, found)?;
+        conclude(screen, &verdict(run), &format!("failed after {tried} · {}{wall}", saved(found)))
+    } else if let Some(found) = &stress.doubtful {
+        let lead = Lead { style: YELLOW.bold(), text: format!("{}? ", found.verdict) };
+        screen.line(
+            0,
+            &[(lead.style, &lead.text), (BOLD, &found.case.name), (DIM, &format!("  {}", seconds(found.cpu_ms)))],
+        )?;
+        failure(screen, run, found)?;
+        let summary = format!("doubtful: it is a bug if the checks above hold; no surer failure in {tried}{wall}");
+        conclude(screen, &lead, &summary)
+    } else if let Some(found) = &stress.slowest {
+        screen.line(0, &[(BOLD, &found.case.name), (DIM, &format!("  {}", seconds(found.cpu_ms)))])?;
+        search::input(screen, &found.case)?;
+        origin(screen, found)?;
+        what_was_tried(screen, stress)?;
+        let time = seconds(found.cpu_ms);
+        if let Some(why) = &run.message {
+            return conclude(
+                screen,
+                &verdict(run),
+                &format!("inconclusive: the slowest of {tried} takes {time}, but {why}{wall}"),
+            );
         }
-        _ => no_failure(run, stress),
-    };
+        let share =
+            format!("{:.0}% of the limit of {}", 100.0 * found.cpu_ms / run.time_limit_ms, seconds(run.time_limit_ms));
+        let lead = Lead { style: BOLD, text: "slowest ".into() };
+        conclude(screen, &lead, &format!("of {tried}: {time}, {share} · {}{wall}", saved(found)))
+    } else {
+        what_was_tried(screen, stress)?;
+        conclude(screen, &verdict(run), &(no_failure(run, stress) + wall))
+    }
+}
+
+/// The word that the last line starts with.
+struct Lead {
+    style: Style,
+    text: String,
+}
+
+fn verdict(run: &Run) -> Lead {
+    Lead { style: colour(run.verdict).bold(), text: format!("{:3} ", run.verdict) }
+}
+
+fn conclude(screen: &mut Screen, lead: &Lead, summary: &str) -> io::Result<()> {
     screen.gap();
-    screen.prose(0, &lead, &(summary + wall))
+    screen.prose(0, &[(lead.style, &lead.text)], summary)
+}
+
+/// The evidence and the commands, below a heading.
+fn failure(screen: &mut Screen, run: &Run, found: &Counterexample) -> io::Result<()> {
+    search::input(screen, &found.case)?;
+    match run.cases.first() {
+        Some(result) => case::after_input(screen, &CaseResult { verdict: found.verdict, ..result.clone() })?,
+        None => screen.prose(4, &[], &found.message)?,
+    }
+    origin(screen, found)?;
+    found.again.iter().try_for_each(|again| screen.line(0, &[(DIM, "again: "), (PLAIN, again)]))
+}
+
+fn what_was_tried(screen: &mut Screen, stress: &Stress) -> io::Result<()> {
+    if stress.largest_bytes == 0 { Ok(()) } else { screen.prose(0, &[(DIM, "tried: ")], &search::tried(stress)) }
 }
 
 fn no_failure(run: &Run, stress: &Stress) -> String {
@@ -76,23 +120,14 @@ fn saved(found: &Counterexample) -> String {
     found.case.saved.as_ref().map_or("--save DIR keeps the case".into(), |path| format!("saved {path}"))
 }
 
-fn doubtful(screen: &mut Screen, found: &Counterexample) -> io::Result<()> {
-    screen.line(0, &[(YELLOW.bold(), &format!("{}? ", found.verdict)), (BOLD, "on an input that may be illegal")])?;
-    search::input(screen, &found.case)?;
-    screen.prose(4, &[], &found.message)?;
-    origin(screen, found)
-}
-
 /// Where an input is from, and how to run it.
 fn origin(screen: &mut Screen, found: &Counterexample) -> io::Result<()> {
     screen.gap();
-    if !found.unlike_samples.is_empty() {
-        let broken: Vec<_> = found.unlike_samples.iter().map(|it| format!("`{it}`")).collect();
-        let text = format!(
-            "every sample has {}, and this input does not; check that the statement allows it",
-            listed_up_to(3, &broken)
-        );
-        screen.prose(0, &[(YELLOW.bold(), "check: ")], &text)?;
+    for check in found.checks.iter().take(MAX_CHECKS) {
+        screen.prose(0, &[(YELLOW.bold(), "check: ")], check)?;
+    }
+    if let more @ 1.. = found.checks.len().saturating_sub(MAX_CHECKS) {
+        screen.line(7, &[(DIM, &format!("and {more} less likely; --json lists all"))])?;
     }
     found.not_shrunk.iter().try_for_each(|why| screen.prose(0, &[(CYAN.bold(), "note:  ")], why))?;
     let shrunk = format!(", shrunk from {}", show_size(found.generated_bytes));

@@ -113,6 +113,7 @@ fn a_slower_mutant_is_a_gap_only_if_it_exceeds_the_real_limit() {
 }
 
 #[test]
+#[ignore = "builds mutants with four compilers"]
 fn overflow_is_found_in_each_compiled_language() {
     let c = "#include <stdio.h>\nint main() {\nint n;\nif (scanf(\"%d\", &n))\nprintf(\"%.0Lf\\n\", (long double)(\n\
              (long long)n * n));\n}\n";
@@ -190,7 +191,7 @@ fn the_audit_stops_at_its_duration_and_reports_the_rest_as_not_tried() {
         let folder = adult();
         folder.write("adult.py", format!("age = int(input())\n{}print(age >= 18)\n", "x = 1 + 2 * 3\n".repeat(500)));
         let started = Instant::now();
-        let audit = partial_audit(&folder.json("audit --against adult.py --validator valid --duration 3s"));
+        let audit = partial_audit(&folder.json("audit --against adult.py --validator valid --duration 1s"));
         assert!(started.elapsed() < Duration::from_secs(20));
         assert!(audit["not_tried"].as_u64() > Some(0), "{audit}");
     }

@@ -40,7 +40,7 @@ fn each_format_is_listed() {
 fn output_of(folder: &Folder, args: &str) -> String {
     let outcome = folder.json(args);
     let replacements = [
-        (r#""(cpu_ms|wall_ms|memory_kib)":[0-9.]+"#, r#""$1":1"#),
+        (r#""(cpu_ms|wall_ms|first_failure_ms|memory_kib)":[0-9.]+"#, r#""$1":1"#),
         (r#","(cached|rerun_alone)":true"#, ""),
         (r#""notes":\[[^\]]*\]"#, r#""notes":[]"#),
         (r#"[^ "]+/found-[0-9a-f]+/"#, "CACHE/"),

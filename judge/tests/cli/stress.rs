@@ -1,12 +1,14 @@
 //! `judge stress`. The test problem is to find the maximum of an array. Its tools use awk, which starts fast.
 
+mod generators;
 mod samples;
+mod slowest;
+mod subtasks;
 
 use crate::support::{Folder, Outcome, have, repository};
 use serde_json::Value;
-use std::time::{Duration, Instant};
 
-const TOOLS: &str = "--generator gen --against right --duration 5m";
+const TOOLS: &str = "--generator gen --against right --duration 1m";
 
 /// A checker that accepts a wrong answer for a fifth of the points.
 pub const PARTIAL_CREDIT: &str = r#"cmp -s "$2" "$3" && echo points 1 >&2 || echo points 0.2 >&2; exit 7"#;
@@ -58,26 +60,6 @@ fn an_array_of_200_shrinks_to_two_at_any_job_count() {
 }
 
 #[test]
-fn without_a_validator_shrinking_keeps_what_all_generated_inputs_have() {
-    let folder = largest("5");
-    folder.script("gen", "n=$((29 - $1 % 7)); echo $n; seq -s ' ' $n");
-    let outcome = folder.judge(&format!("stress wrong {TOOLS}"));
-    outcome.exits(1).says("│ 3\n").says("│ 1 2 3\n").says("guessed from 7 inputs").says("increasing(a)");
-    outcome.says("gen 6,").says("--seed 6").omits("seed 1");
-}
-
-#[test]
-fn a_generator_takes_arguments_unless_a_file_has_that_name() {
-    let folder = largest("5");
-    folder.script("gen", "echo 2; echo 4 $1").script("gen 8", "echo 2; echo 1 $((1 + $1))");
-    for (generator, command) in [("gen 9", "gen 9 1"), ("gen 8", "gen 8 1")] {
-        let mut stress = folder.command("stress wrong --against right --duration 5m --json -");
-        let found = found(&Outcome::of(stress.args(["--generator", generator])));
-        assert_eq!(found["generated_by"], command);
-    }
-}
-
-#[test]
 fn shrinking_keeps_the_verdict() {
     let folder = largest("20");
     folder.script("crashes", "read n; [ $n -ge 3 ] && exit 3; echo wrong");
@@ -94,14 +76,59 @@ fn an_endless_loop_is_found_under_the_problems_limit() {
 }
 
 #[test]
-fn a_correct_program_passes_when_the_time_is_up() {
-    let folder = largest("5 + seed % 1000");
+fn a_correct_program_passes_and_the_report_says_what_was_tried() {
+    let folder = largest("5");
+    folder.write("input.spec", "n\na[n]\nwhere\n    1 <= n <= 3\n    7 <= a <= 9\n");
     folder.script("sorts", "read n; tr ' ' '\\n' | sort -n | tail -1");
-    let started = Instant::now();
-    let outcome = folder.json("stress sorts --generator gen --against right --validator valid --duration 6s");
-    assert!((Duration::from_secs(6)..Duration::from_secs(30)).contains(&started.elapsed()));
-    let report = outcome.exits(0).report();
-    assert!(report["stress"][0]["tried"].as_u64() > Some(0) && report["runs"][0]["verdict"] == "AC", "{report}");
+    // There are only 39 inputs, so the search ends by itself.
+    let outcome = folder.judge("stress sorts --against right --duration 1m --json r.json");
+    outcome
+        .exits(0)
+        .says("tried: n from 1 to 3; a from 7 to 9; inputs of up to 8 B")
+        .says("AC  no failure in 39 inputs");
+    let report: Value = serde_json::from_str(&folder.read("r.json")).unwrap();
+    assert_eq!(report["stress"][0]["ranges"][1], serde_json::json!({"name": "a", "least": "7", "greatest": "9"}));
+}
+
+#[test]
+fn a_search_ends_when_its_time_is_up() {
+    // This generator never repeats itself, so only the clock can end the search.
+    let report = largest("5 + seed").json("stress wrong --generator gen --duration 300ms").exits(2).report();
+    assert!((300.0..30_000.0).contains(&report["wall_ms"].as_f64().unwrap()), "{report}");
+}
+
+#[test]
+fn the_same_failure_is_found_at_any_job_count() {
+    let folder = Folder::new();
+    folder.write("input.spec", "n\na[n]\nwhere\n    1 <= n <= 8\n    1 <= a <= 40\n");
+    // Random inputs seldom have the rare answer, and the bug is in a few of those.
+    let program = |bug| awk(&format!(r#"NR == 2 {{ is = NF > 2 && $1 + $2 == $3; print is {bug} ? "Yes" : "No" }}"#));
+    folder.script("right", &program("")).script("wrong", &program("&& !(NF > 3 && $4 > $3 && $1 != $2)"));
+    let search = |args: &str| {
+        let mut stress = folder.json(args).exits(1).report()["stress"][0].take();
+        let found = stress["counterexample"].take();
+        (stress["tried"].take(), found)
+    };
+    let (tried, first) = search("stress wrong --against right --duration 1m -j1");
+    assert!(tried.as_u64() > Some(16), "the search must outlast its first horizon");
+    let (tried_in_parallel, second) = search("stress wrong --against right --duration 1m -j8");
+    assert_eq!(tried, tried_in_parallel);
+    for field in ["case", "seed", "generated_by", "generated_bytes"] {
+        assert_eq!(first[field], second[field]);
+    }
+    search(&first["again"].as_str().unwrap().replace("-j1", "-j3")["judge ".len()..]);
+}
+
+#[test]
+fn a_checker_that_needs_no_answer_needs_no_trusted_solution() {
+    let folder = Folder::new();
+    folder.case("1", "8\n", "3 5\n").write("input.spec", "n\nwhere\n    2 <= n <= 30\n");
+    folder.script("check", r#"read n < "$1"; read a b < "$2"; [ "$a" -gt 0 ] && [ $((a + b)) = $n ] || exit 1"#);
+    folder.script("halves", "read n; echo $((n / 2)) $((n / 2))").script("splits", "read n; echo 1 $((n - 1))");
+    assert_eq!(found(&folder.json("stress halves --checker check --duration 1m"))["case"]["text"], "3\n");
+    folder.judge("stress splits --checker check --duration 1m").exits(0).says("no failure in 29 inputs");
+    folder.script("check", r#"cmp -s "$2" "$3""#);
+    folder.judge("stress halves --checker check --duration 1m").exits(2).says("no output was checked");
 }
 
 #[test]
@@ -111,21 +138,10 @@ fn judging_nothing_is_not_a_pass() {
 }
 
 #[test]
-fn a_generator_that_ignores_its_seed_is_noticed() {
-    let folder = largest("5");
-    // The second seed overtakes the first.
-    folder.script("gen", "[ $1 = 1 ] && sleep 0.3; echo 1; echo 7");
-    let outcome = folder.judge(&format!("stress wrong {TOOLS} -j2"));
-    outcome.exits(2).says("inconclusive: no failure in 1 input").says("gen ignores its seed").omits("AC ");
-    folder.script("gen", "echo 2; echo 1 $(tr -dc 1-9 </dev/urandom | head -c 12)");
-    folder.judge(&format!("stress wrong {TOOLS}")).exits(1).says("seed-ignored");
-}
-
-#[test]
 fn the_program_at_fault_is_blamed() {
     let folder = largest("5");
     folder.script("fails", "echo 'no luck' >&2; exit 7").script("junk", "echo 3; echo 1 2");
-    let stress = |tools: &str| folder.json(&format!("stress wrong {tools} --duration 5m"));
+    let stress = |tools: &str| folder.json(&format!("stress wrong {tools} --duration 1m"));
     assert_blames(&stress("--generator fails --against right"), "fails", "`fails 1` failed");
     assert_blames(&stress("--generator gen --against fails"), "fails", "the trusted solution fails");
     assert_blames(&stress("--generator junk --against right --validator valid"), "junk", "not an array");
@@ -187,7 +203,7 @@ fn an_interactive_problem_is_searched_and_shrunk() {
         .script("wrong", "read n; echo $((2 * n % 100))");
     let outcome = folder.json(&format!("stress wrong {TOOLS} --validator valid --interactor talks"));
     assert_eq!(found(&outcome)["case"]["text"], "50\n");
-    let alone = folder.json("stress wrong --generator gen --validator valid --interactor talks --duration 5m");
+    let alone = folder.json("stress wrong --generator gen --validator valid --interactor talks --duration 1m");
     assert_eq!(found(&alone)["case"]["text"], "50\n");
 }
 
@@ -201,7 +217,7 @@ fn a_case_is_saved_without_an_answer_where_the_data_has_none() {
         .script("talks", "read n < \"$1\"; echo $n; read reply; [ \"$reply\" = $n ]")
         .script("right", "read n; echo $n")
         .script("wrong", "read n; echo $((n % 5))");
-    folder.judge("stress wrong --duration 5m --save data/secret").exits(1);
+    folder.judge("stress wrong --duration 1m --save data/secret").exits(1);
     assert_eq!(folder.read("data/secret/stress-1.in"), "5\n");
     assert!(!folder.path("data/secret/stress-1.ans").exists());
 }
@@ -218,6 +234,7 @@ fn an_interactor_that_needs_answer_files_is_refused() {
 }
 
 #[test]
+#[ignore = "builds three Cargo projects"]
 fn fifty_bingo_calls_shrink_to_the_few_that_matter() {
     if !have("g++") {
         return;

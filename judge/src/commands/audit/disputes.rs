@@ -1,119 +1,148 @@
-//! Judges the accepted submissions, unmutated, on new inputs. A failure there is a real bug that the data lets pass.
+//! Judges the accepted submissions, unmutated, on new inputs. A failure there is a real bug that the data lets pass,
+//! and a different answer puts the trusted one in doubt.
 
-use crate::commands::search::{Format, Search, SearchError, TimeBudget, input_of};
 use crate::exec::compile::Program;
 use crate::inputs::Budget;
-use crate::model::{CaseResult, Event, NotChecked, Source, TestCase, Verdict};
+use crate::model::{CaseResult, Event, NotChecked, Source, Verdict};
+use crate::search::{self, InputSpace, Jury, NewCase, Patience, SMALL, SearchError};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 pub struct Disputes<'a> {
-    search: &'a Search<'a>,
-    pub programs: Vec<(&'a Source, Arc<Program>)>,
-    /// For each program, the smallest valid input that it fails.
-    pub found: Mutex<BTreeMap<String, (TestCase, CaseResult)>>,
-    /// By input, what the programs did on it.
-    judged: Mutex<HashMap<blake3::Hash, Judged>>,
+    jury: &'a Jury<'a>,
+    pub accepted: Vec<Accepted<'a>>,
+    /// By the name of a program, the smallest legal input that it fails.
+    failures: Mutex<BTreeMap<String, Failure>>,
+    /// The cases on which all the accepted submissions were judged, by the hashes of their inputs.
+    compared: Mutex<HashMap<blake3::Hash, Vec<(NewCase, Agreement)>>>,
 }
 
+pub struct Accepted<'a> {
+    pub source: &'a Source,
+    program: Arc<Program>,
+}
+
+#[derive(Clone)]
+pub struct Failure {
+    pub case: NewCase,
+    pub result: CaseResult,
+}
+
+/// What the accepted submissions did on one case.
 #[derive(Clone, Copy, Default)]
-pub struct Judged {
-    pub programs: usize,
+pub struct Agreement {
+    /// One of them gave another answer than the trusted solution.
     pub is_disputed: bool,
+    /// Their time in all.
     pub cpu_ms: f64,
 }
 
 impl<'a> Disputes<'a> {
     /// Builds the accepted submissions.
-    pub fn new(search: &'a Search<'a>, not_checked: &mut Vec<NotChecked>) -> Result<Self, SearchError> {
-        let (problem, mut programs) = (search.problem, Vec::new());
-        let sources: Vec<_> = problem.programs.accepted().collect();
-        let builds = search.engine.each(sources.len(), |at| {
-            search.engine.observe(Event::Status(format!("building {}", sources[at].name)));
-            search.context.build_solution(sources[at])
+    pub fn new(jury: &'a Jury<'a>, not_checked: &mut Vec<NotChecked>) -> Result<Self, SearchError> {
+        let sources: Vec<_> = jury.problem.programs.accepted().collect();
+        let builds = jury.engine.each(sources.len(), |index| {
+            jury.engine.observe(Event::Status(format!("building {}", sources[index].name)));
+            jury.context.build_solution(sources[index])
         })?;
+        let mut accepted = Vec::new();
         for (source, build) in sources.into_iter().zip(builds) {
             match build {
-                Ok(program) => programs.push((source, program)),
-                Err(why) => {
-                    not_checked.push(NotChecked::new(&problem.name, &source.name, format!("it cannot be built: {why}")))
-                }
+                Ok(program) => accepted.push(Accepted { source, program }),
+                Err(why) => not_checked.push(NotChecked::new(
+                    &jury.problem.name,
+                    &source.name,
+                    format!("it cannot be built: {why}"),
+                )),
             }
         }
-        Ok(Self { search, programs, found: Mutex::default(), judged: Mutex::default() })
+        Ok(Self { jury, accepted, failures: Mutex::default(), compared: Mutex::default() })
     }
 
-    pub fn judged(&self, case: &TestCase) -> Judged {
-        self.judged.lock().unwrap().get(&blake3::hash(input_of(case))).copied().unwrap_or_default()
+    /// `None` if the accepted submissions have not been compared on this case.
+    pub fn agreement_on(&self, case: &NewCase) -> Option<Agreement> {
+        let compared = self.compared.lock().unwrap();
+        let (_, agreement) = compared.get(&blake3::hash(&case.input))?.iter().find(|(old, _)| old.is_same_as(case))?;
+        Some(*agreement)
     }
 
-    /// On how many inputs all programs were judged, and on how many others only some or none.
-    pub fn counts(&self) -> (usize, usize) {
-        let judged = self.judged.lock().unwrap();
-        let whole = judged.values().filter(|it| it.programs >= self.programs.len()).count();
-        (whole, judged.len() - whole)
+    /// On how many inputs all the accepted submissions were judged.
+    pub fn compared_inputs(&self) -> usize {
+        self.compared.lock().unwrap().len()
     }
 
-    /// Judges every program on the cases that are new to it, in their order, until the deadline.
-    pub fn compare<'c>(&self, cases: impl Iterator<Item = &'c TestCase>, deadline: Instant) -> Result<(), SearchError> {
-        let cases = cases.map(|case| (case, blake3::hash(input_of(case))));
-        let is_new = |(_, hash): &(_, _)| self.judged.lock().unwrap().entry(*hash).or_default().programs == 0;
-        let pairs: Vec<_> =
-            cases.filter(is_new).flat_map(|case| self.programs.iter().map(move |it| (case, it))).collect();
-        self.search.each(&pairs, deadline, |&((case, hash), (source, program))| {
-            // A program that has timed out may do so on every large input.
-            let is_settled = |(old, result): &(TestCase, CaseResult)| {
-                result.verdict == Verdict::TimeLimit && input_of(old).len() <= 2 * input_of(case).len()
-            };
-            let is_settled = self.found.lock().unwrap().get(&source.name).is_some_and(is_settled);
-            let result = if is_settled { CaseResult::default() } else { self.search.judge(program, case)? };
-            let mut judged = self.judged.lock().unwrap();
-            let own = judged.entry(hash).or_default();
-            (own.programs, own.cpu_ms) = (own.programs + 1, own.cpu_ms + result.cpu_ms);
-            drop(judged);
+    /// Judges every accepted submission on a case, unless that has been done.
+    pub fn compare(&self, case: &NewCase) -> Result<Agreement, SearchError> {
+        if let Some(agreement) = self.agreement_on(case) {
+            return Ok(agreement);
+        }
+        let mut agreement = Agreement::default();
+        for Accepted { source, program } in &self.accepted {
+            if self.would_time_out_again(source, case) {
+                continue;
+            }
+            let result = self.jury.judge(program, case)?;
+            agreement.is_disputed |= result.verdict == Verdict::WrongAnswer;
+            agreement.cpu_ms += result.cpu_ms;
             self.record(&source.name, case, result);
-            Ok(())
-        })?;
-        Ok(())
+        }
+        self.compared.lock().unwrap().entry(blake3::hash(&case.input)).or_default().push((case.clone(), agreement));
+        Ok(agreement)
+    }
+
+    /// A program that has timed out on a large input would cost its whole limit on every other one.
+    fn would_time_out_again(&self, source: &Source, case: &NewCase) -> bool {
+        let failures = self.failures.lock().unwrap();
+        let timeout = failures.get(&source.name).filter(|failure| failure.result.verdict == Verdict::TimeLimit);
+        case.input.len() > SMALL && timeout.is_some_and(|failure| failure.case.input.len() <= 2 * case.input.len())
     }
 
     /// Takes any result of an unmutated program.
-    pub fn record(&self, program: &str, case: &TestCase, result: CaseResult) {
+    pub fn record(&self, program: &str, case: &NewCase, result: CaseResult) {
         if !result.verdict.is_failure() || result.verdict == Verdict::JudgeError {
             return;
         }
-        // The answer is in doubt only if a program gives another.
-        let is_disputed = result.verdict == Verdict::WrongAnswer;
-        self.judged.lock().unwrap().entry(blake3::hash(input_of(case))).and_modify(|it| it.is_disputed |= is_disputed);
-        let mut found = self.found.lock().unwrap();
-        if found.get(program).is_none_or(|(old, _)| input_of(case).len() < input_of(old).len()) {
-            found.insert(program.to_owned(), (case.clone(), result));
+        let mut failures = self.failures.lock().unwrap();
+        if failures.get(program).is_none_or(|old| case.input.len() < old.case.input.len()) {
+            failures.insert(program.to_owned(), Failure { case: case.clone(), result });
         }
     }
 
-    /// Shares the time among the inputs found. A timeout would take too long.
-    pub fn shrink(&self, format: &Format, deadline: Instant) -> Result<(), SearchError> {
-        let (search, found) = (self.search, self.found.lock().unwrap().clone());
-        let trusted = search.trusted.iter().map(|it| (it.source, &it.program));
-        let programs: Vec<_> =
-            self.programs.iter().map(|(source, program)| (*source, program)).chain(trusted).collect();
-        for (left, (name, (case, result))) in (1..=found.len() as u32).rev().zip(&found) {
-            let program = programs.iter().find(|(source, _)| source.name == *name);
-            let guide = format.guide(Some(input_of(case))).filter(|_| result.verdict != Verdict::TimeLimit);
-            let Some(((_, program), guide)) = program.zip(guide) else { continue };
-            let time = (deadline - Instant::now()) / left;
+    pub fn forget(&self, programs: &[String]) {
+        self.failures.lock().unwrap().retain(|name, _| !programs.contains(name));
+    }
+
+    pub fn failures(&self) -> BTreeMap<String, Failure> {
+        self.failures.lock().unwrap().clone()
+    }
+
+    /// Shares the time among the failing inputs. A timeout is left as it is, since each of its edits takes too long.
+    pub fn shrink(&self, space: &InputSpace, deadline: Instant) -> Result<(), SearchError> {
+        let mut failures = self.failures();
+        failures.retain(|_, failure| failure.result.verdict != Verdict::TimeLimit);
+        for (failures_left, (name, failure)) in (1..=failures.len() as u32).rev().zip(failures) {
+            let Some((program, guide)) = self.program_named(&name).zip(space.guide_for_shrinking(&failure.case.input))
+            else {
+                continue;
+            };
+            let time = (deadline - Instant::now()) / failures_left;
             let budget = Budget { deadline: Instant::now() + time, lowering_time: time };
-            search
-                .shrink(input_of(case), &guide, budget, |input| {
-                    let (case, _) = search.solve(input, TimeBudget::Short)?;
-                    let own = search.judge(program, &case)?;
-                    Ok((own.verdict == result.verdict).then_some((case, own)))
-                })?
-                .0
-                .into_iter()
-                .for_each(|smaller| _ = self.found.lock().unwrap().insert(name.clone(), smaller));
+            let shrunk = search::shrink(self.jury, &failure.case, &guide, budget, |edited| {
+                let case = self.jury.solve(edited, Patience::Short)?.case;
+                let result = self.jury.judge(program, &case)?;
+                Ok((result.verdict == failure.result.verdict).then_some(Failure { case, result }))
+            })?;
+            if let Some(smaller) = shrunk.simplest {
+                self.failures.lock().unwrap().insert(name, smaller);
+            }
         }
         Ok(())
+    }
+
+    fn program_named(&self, name: &str) -> Option<&Arc<Program>> {
+        let accepted = self.accepted.iter().map(|accepted| (accepted.source, &accepted.program));
+        let trusted = self.jury.trusted.iter().map(|trusted| (trusted.source, &trusted.program));
+        accepted.chain(trusted).find(|(source, _)| source.name == name).map(|(_, program)| program)
     }
 }

@@ -1,137 +1,176 @@
-//! Chooses more new cases than the gaps need. The fewest cases that kill the mutants miss most other bugs.
+//! Chooses more new cases than the gaps need. The fewest cases that kill the mutants would miss most other bugs.
+//!
+//! Each reason to want a small case makes a list of candidates, and the lists take turns until there is no more room.
 
 use super::disputes::Disputes;
-use super::gaps::GapSearch;
+use super::hunt::Hunt;
 use super::original::AuditedCase;
-use super::pool::NewCase;
-use crate::commands::search::{AnswerKind, Format, SMALL, Search, SearchError, answer_of};
+use super::pool::PooledCase;
 use crate::judging::case::{Content, Normalize};
 use crate::model::ExtraReason;
+use crate::search::parallel::{self, halfway_to};
+use crate::search::{AnswerKind, SMALL, SearchError, Sources};
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
-/// With the audited cases and those that close gaps, there are at most so many small and so many large ones.
-/// A case that reaches a missing bound is kept in any event.
+/// With the audited cases and those that close gaps, there are about so many small and so many large cases.
 const MAX_SMALL: usize = 48;
 const MAX_LARGE: usize = 8;
-const MAX_SLOW: usize = 5;
 /// The largest input that counts as small.
 const MAX_SMALL_BYTES: usize = 4 * SMALL;
-/// How many mutants are run on how many inputs, to tell those apart.
-const PANEL: usize = 16;
-const CANDIDATES: usize = 96;
+/// An input below this size is likely to be like one that closes a gap.
+const TINY_BYTES: usize = 24;
+/// How many mutants are run on how many cases, to tell those cases apart.
+const PANEL_MUTANTS: usize = 16;
+const PANEL_CASES: usize = 96;
 
-struct Choice<'a> {
-    candidates: Vec<&'a NewCase>,
-    chosen: Vec<(ExtraReason, &'a NewCase)>,
-    room: usize,
+#[derive(Clone, Copy)]
+pub struct Extra<'a> {
+    pub reason: ExtraReason,
+    pub pooled: &'a PooledCase,
 }
 
-impl<'a> Choice<'a> {
-    /// Takes up to `most` of the candidates that are wanted, in their order.
-    fn take(&mut self, reason: ExtraReason, most: usize, mut is_wanted: impl FnMut(&NewCase) -> bool) {
-        let taken = self.candidates.extract_if(.., |it| is_wanted(it)).take(most.min(self.room));
-        let before = self.chosen.len();
-        self.chosen.extend(taken.map(|it| (reason, it)));
-        self.room -= self.chosen.len() - before;
-    }
-}
-
+/// Every accepted submission has agreed with the answers of the cases that this returns.
 pub fn choose<'a>(
-    (search, format): (&Search, &Format),
+    sources: &Sources,
     data: &[AuditedCase],
-    gap_search: &'a GapSearch,
+    hunt: &'a Hunt,
     disputes: &Disputes,
     deadline: Instant,
-) -> Result<Vec<(ExtraReason, &'a NewCase)>, SearchError> {
-    let gap_cases = gap_search.gap_cases();
-    let is_usable = |it: &&NewCase| {
-        gap_cases.iter().all(|case| case.input != it.case.input) && !disputes.judged(&it.case).is_disputed
+) -> Result<Vec<Extra<'a>>, SearchError> {
+    let is_usable = |pooled: &&PooledCase| {
+        !hunt.witnesses.iter().any(|witness| witness.is_same_as(&pooled.case))
+            && !disputes.agreement_on(&pooled.case).is_some_and(|agreement| agreement.is_disputed)
     };
-    let usable = gap_search.pool.cases.iter().filter(is_usable);
-    let (missing, others): (Vec<_>, Vec<_>) = usable.partition(|it| it.boundary == Some(true));
-    let (small, large): (Vec<_>, Vec<_>) = others.into_iter().partition(|it| it.bytes() <= MAX_SMALL_BYTES);
-    let small_cases = data.iter().filter(|it| it.bytes() <= MAX_SMALL_BYTES).count() + gap_cases.len() / 2;
-    let mut choice = Choice {
-        candidates: in_turn(small),
-        chosen: missing.into_iter().map(|it| (ExtraReason::Boundary, it)).collect(),
-        room: MAX_SMALL.saturating_sub(small_cases),
-    };
-    // Where small inputs differ much in time, the slowest of them take the place of large ones.
-    let cpu_ms = |it: &NewCase| disputes.judged(&it.case).cpu_ms;
-    let mut times: Vec<_> = choice.candidates.iter().map(|it| cpu_ms(it)).filter(|&it| it > 0.0).collect();
-    times.sort_by(|a, b| b.total_cmp(a));
-    if let (Some(&slow), Some(quickest)) = (times.get(MAX_SLOW), times.last()) {
-        choice.take(ExtraReason::Slow, MAX_SLOW, |it| cpu_ms(it) > slow.max(3.0 * quickest + 50.0));
-    }
-    choice.take(ExtraReason::Boundary, MAX_SMALL / 5, |it| it.boundary.is_some());
+    let (missing, others): (Vec<_>, Vec<_>) =
+        hunt.pool.cases().iter().filter(is_usable).partition(|pooled| pooled.reaches_missing_bound);
+    let (small, large): (Vec<_>, Vec<_>) = others.into_iter().partition(|pooled| size(pooled) <= MAX_SMALL_BYTES);
+    let kind_of = |answer: &[u8]| AnswerKind::of(answer, &sources.space.hints);
+    let varied = in_varied_order(small, kind_of);
+    let lists = [
+        (ExtraReason::Boundary, varied.iter().copied().filter(|pooled| pooled.is_boundary).collect()),
+        (ExtraReason::Answer, with_new_answers(&varied, data, hunt, kind_of)?),
+        (ExtraReason::Kills, with_new_kills(&varied, sources, hunt, halfway_to(deadline))?),
+        (ExtraReason::Slow, slow_for_accepted(&varied, disputes)),
+        (ExtraReason::Variety, varied.iter().copied().filter(|pooled| !pooled.is_boundary).collect()),
+    ];
+    // A case that closes a gap is shrunk, and so is worth about half of another.
+    let small_cases =
+        data.iter().filter(|audited| audited.bytes() <= MAX_SMALL_BYTES).count() + hunt.witnesses.len() / 2;
 
-    let kind = |answer: &[u8]| AnswerKind::of(answer, &format.hints);
-    let mut kinds = BTreeSet::new();
-    for answer in data.iter().filter_map(|it| it.case.answer.as_ref()) {
-        kinds.insert(kind(&Content::open(answer, Normalize::Nothing)?.0.bytes(SMALL as u64)?));
-    }
-    let new_cases = gap_cases.iter().copied().chain(choice.chosen.iter().map(|(_, it)| &it.case));
-    kinds.extend(new_cases.filter_map(answer_of).map(kind));
-    choice.take(ExtraReason::Answer, MAX_SMALL / 5, |it| {
-        answer_of(&it.case).is_some_and(|answer| kinds.insert(kind(answer)))
-    });
+    let mut chosen: Vec<_> =
+        missing.into_iter().map(|pooled| Extra { reason: ExtraReason::Boundary, pooled }).collect();
+    chosen.extend(take_turns(lists).into_iter().take(MAX_SMALL.saturating_sub(small_cases)));
+    chosen.extend(largest(large, data).map(|pooled| Extra { reason: ExtraReason::FullSize, pooled }));
 
-    // If nearly all answers are of one kind, the others need their share of the rest.
-    choice.candidates = by_turns(choice.candidates, |it| answer_of(&it.case).map(kind));
-    choose_by_kills(&mut choice, search, gap_search, deadline)?;
-    choice.take(ExtraReason::Variety, usize::MAX, |_| true);
-
-    let largest = large.iter().map(|it| it.bytes()).max().unwrap_or(0);
-    choice.room = MAX_LARGE.saturating_sub(data.iter().filter(|it| it.bytes() >= largest / 2).count());
-    choice.candidates = large;
-    choice
-        .candidates
-        .sort_by_key(|it| (it.bytes() < largest / 20, it.boundary.is_none(), std::cmp::Reverse(it.bytes().ilog2())));
-    choice.take(ExtraReason::FullSize, usize::MAX, |_| true);
-    Ok(choice.chosen)
+    // Those that have been compared already are kept, even if the time is up.
+    parallel::each(sources.jury.engine, &chosen, deadline, |extra| disputes.compare(&extra.pooled.case))?;
+    let is_agreed =
+        |extra: &Extra| disputes.agreement_on(&extra.pooled.case).is_some_and(|agreement| !agreement.is_disputed);
+    chosen.retain(|extra| disputes.accepted.is_empty() || is_agreed(extra));
+    Ok(chosen)
 }
 
-/// Boundary inputs keep their order. The other families take turns, and within one, inputs of middle size come first.
-fn in_turn(cases: Vec<&NewCase>) -> Vec<&NewCase> {
-    let family = |it: &NewCase| it.origin.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
-    let (boundaries, others): (Vec<_>, Vec<_>) = cases.into_iter().partition(|it| it.boundary.is_some());
-    let (tiny, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|it| it.bytes() < 24);
-    [boundaries, by_turns(others, family), by_turns(tiny, family)].concat()
+fn size(pooled: &PooledCase) -> usize {
+    pooled.case.input.len()
 }
 
-/// The first case with each key, then the second with each, and so on.
-fn by_turns<K: Ord>(cases: Vec<&NewCase>, key: impl Fn(&NewCase) -> K) -> Vec<&NewCase> {
+/// The first case of each list, then the second of each, and so on. A case is taken only once.
+fn take_turns<'a>(lists: impl IntoIterator<Item = (ExtraReason, Vec<&'a PooledCase>)>) -> Vec<Extra<'a>> {
+    let all = lists.into_iter().flat_map(|(reason, list)| list.into_iter().map(move |pooled| Extra { reason, pooled }));
+    let mut extras = interleaved(all.collect(), |extra| extra.reason);
+    let mut taken = BTreeSet::new();
+    extras.retain(|extra| taken.insert(std::ptr::from_ref(extra.pooled)));
+    extras
+}
+
+/// The first item with each key, then the second with each, and so on.
+fn interleaved<T, K: Ord>(items: Vec<T>, key: impl Fn(&T) -> K) -> Vec<T> {
     let mut counts = BTreeMap::new();
-    let mut turn = |case: &NewCase| *counts.entry(key(case)).and_modify(|it| *it += 1).or_insert(0);
-    let mut numbered: Vec<(usize, _)> = cases.into_iter().map(|case| (turn(case), case)).collect();
-    numbered.sort_by_key(|(turn, _)| *turn);
-    numbered.into_iter().map(|(_, case)| case).collect()
+    let mut numbered = Vec::new();
+    for item in items {
+        let count: &mut usize = counts.entry(key(&item)).or_default();
+        *count += 1;
+        numbered.push((*count, item));
+    }
+    numbered.sort_by_key(|(number, _)| *number);
+    numbered.into_iter().map(|(_, item)| item).collect()
 }
 
-/// Takes cases that each kill another set of the mutants that the data misses, and favours those seldom killed.
-fn choose_by_kills(
-    choice: &mut Choice,
-    search: &Search,
-    gap_search: &GapSearch,
-    deadline: Instant,
-) -> Result<(), SearchError> {
-    let (panel, candidates) = (gap_search.panel(PANEL), &choice.candidates[..choice.candidates.len().min(CANDIDATES)]);
-    let kills = search.each(candidates, deadline, |new| {
-        panel.iter().map(|mutant| gap_search.kills(mutant, &new.case)).collect::<Result<Vec<_>, _>>()
-    })?;
-    // The first case with each set.
-    let mut by_kills: BTreeMap<_, _> =
-        kills.into_iter().zip(candidates.to_vec()).rev().filter_map(|(kills, new)| Some((kills?, new))).collect();
-    let mut times_killed = vec![1; panel.len()];
-    for _ in 0..choice.room.div_ceil(2) {
-        let worth = |kills: &&Vec<bool>| {
-            kills.iter().zip(&times_killed).map(|(&kills, times)| usize::from(kills) * 1000 / times).sum::<usize>()
-        };
-        let best = by_kills.keys().max_by_key(worth).filter(|kills| kills.contains(&true)).cloned();
-        let Some((kills, best)) = best.and_then(|kills| by_kills.remove_entry(&kills)) else { break };
-        times_killed.iter_mut().zip(kills).filter(|(_, kills)| *kills).for_each(|(times, _)| *times *= 2);
-        choice.take(ExtraReason::Kills, 1, |it| std::ptr::eq(it, best));
+/// Neighbours in this order differ in their kind of answer and in their source, and tiny inputs come late.
+fn in_varied_order(cases: Vec<&PooledCase>, kind_of: impl Fn(&[u8]) -> AnswerKind) -> Vec<&PooledCase> {
+    // A generator's command ends with the seed.
+    let source_of = |pooled: &&PooledCase| pooled.origin.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+    let mut cases = interleaved(cases, source_of);
+    cases.sort_by_key(|pooled| !pooled.is_boundary && size(pooled) < TINY_BYTES);
+    interleaved(cases, |pooled| pooled.case.answer.as_deref().map(&kind_of))
+}
+
+/// One case for each kind of answer that neither the data nor a witness has.
+fn with_new_answers<'a>(
+    cases: &[&'a PooledCase],
+    data: &[AuditedCase],
+    hunt: &Hunt,
+    kind_of: impl Fn(&[u8]) -> AnswerKind,
+) -> Result<Vec<&'a PooledCase>, SearchError> {
+    let mut kinds: BTreeSet<_> =
+        hunt.witnesses.iter().filter_map(|witness| witness.answer.as_deref()).map(&kind_of).collect();
+    for answer in data.iter().filter_map(|audited| audited.case.answer.as_ref()) {
+        let (mut content, _) = Content::open(answer, Normalize::Nothing)?;
+        kinds.insert(kind_of(&content.bytes(SMALL as u64)?));
     }
-    Ok(())
+    let is_new =
+        |pooled: &&PooledCase| pooled.case.answer.as_deref().is_some_and(|answer| kinds.insert(kind_of(answer)));
+    Ok(cases.iter().copied().filter(is_new).collect())
+}
+
+/// Cases that each kill another set of the mutants that the data misses. Those that kill the mutants which the earlier
+/// ones seldom do come first.
+fn with_new_kills<'a>(
+    cases: &[&'a PooledCase],
+    sources: &Sources,
+    hunt: &Hunt,
+    deadline: Instant,
+) -> Result<Vec<&'a PooledCase>, SearchError> {
+    let (jury, panel) = (sources.jury, hunt.panel(PANEL_MUTANTS));
+    let cases = &cases[..cases.len().min(PANEL_CASES)];
+    let kills = parallel::each(jury.engine, cases, deadline, |pooled| {
+        panel.iter().map(|mutant| mutant.seems_to_fail(jury, &pooled.case)).collect::<Result<Vec<bool>, _>>()
+    })?;
+    let mut first_with_kills = BTreeMap::new();
+    for (kills, &pooled) in kills.into_iter().zip(cases) {
+        if let Some(kills) = kills.filter(|kills| kills.contains(&true)) {
+            first_with_kills.entry(kills).or_insert(pooled);
+        }
+    }
+    // Each time that a mutant is killed, killing it again is worth half as much.
+    let mut worth = vec![1.0; panel.len()];
+    let mut ordered = Vec::new();
+    loop {
+        let total = |kills: &[bool]| {
+            kills.iter().zip(&worth).map(|(&kills, worth)| if kills { *worth } else { 0.0 }).sum::<f64>()
+        };
+        let best = first_with_kills.keys().max_by(|first, second| total(first).total_cmp(&total(second))).cloned();
+        let Some(best) = best else { return Ok(ordered) };
+        ordered.extend(first_with_kills.remove(&best));
+        worth.iter_mut().zip(best).filter(|(_, is_killed)| *is_killed).for_each(|(worth, _)| *worth /= 2.0);
+    }
+}
+
+/// Where small inputs differ much in time, the slowest of them take the place of large ones.
+fn slow_for_accepted<'a>(cases: &[&'a PooledCase], disputes: &Disputes) -> Vec<&'a PooledCase> {
+    let mut timed: Vec<_> =
+        cases.iter().filter_map(|&pooled| Some((disputes.agreement_on(&pooled.case)?.cpu_ms, pooled))).collect();
+    timed.sort_by(|(first, _), (second, _)| second.total_cmp(first));
+    let clearly_slower = timed.last().map_or(0.0, |(quickest, _)| 3.0 * quickest + 50.0);
+    timed.into_iter().take_while(|(cpu_ms, _)| *cpu_ms > clearly_slower).map(|(_, pooled)| pooled).collect()
+}
+
+/// The large cases that the data has room for. Of those near the greatest size, the boundary inputs come first.
+fn largest<'a>(mut cases: Vec<&'a PooledCase>, data: &[AuditedCase]) -> impl Iterator<Item = &'a PooledCase> {
+    let greatest = cases.iter().map(|pooled| size(pooled)).max().unwrap_or(0);
+    cases.sort_by_key(|pooled| (size(pooled) < greatest / 20, !pooled.is_boundary, Reverse(size(pooled).ilog2())));
+    let in_data = data.iter().filter(|audited| audited.bytes() >= greatest / 2).count();
+    cases.into_iter().take(MAX_LARGE.saturating_sub(in_data))
 }

@@ -2,12 +2,13 @@
 
 use super::switched;
 use super::switched::Switched;
-use crate::commands::search::{SMALL, Search, SearchError, shortfall};
 use crate::exec::compile::{Build, Program};
+use crate::inputs::Random;
 use crate::judging::compare::visible;
 use crate::model::{CaseResult, Mutation, Origin, Problem, Source, TestCase, Verdict};
 use crate::mutation::NARROWED;
 use crate::mutation::{Change, Syntax};
+use crate::search::{Jury, SMALL, SearchError, parallel, shortfall};
 use crate::text::{SourceText, normalized};
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -43,26 +44,38 @@ pub struct Baseline {
     pub program: Arc<Program>,
     /// One per audited case.
     results: Vec<CaseResult>,
-    /// Its slowest run on a small case.
+    /// The CPU time of its slowest run on a small case.
     small_ms: f64,
     /// The mutants that need no build of their own.
     switched: HashMap<Change, Arc<Program>>,
 }
 
+/// How an unmutated program did on the data.
+pub enum OnData<T> {
+    Passed(T),
+    /// For this reason, its mutants would say nothing about the data.
+    Failed(String),
+    OutOfTime,
+}
+
 pub enum MutantResult {
     NotCompiled,
     Killed {
+        /// It was stopped before the time limit, as an endless loop.
         cut_short: bool,
+        /// It exceeded the real limit on time or memory.
+        is_over_limit: bool,
     },
     /// No case rejects it, and on one the checker or the interactor fails, with this message.
     CheckerFailed(String),
     Survived(Arc<Program>),
+    OutOfTime,
 }
 
 impl<'a> Original<'a> {
     /// The accepted submissions and the trusted solution that can be mutated, cheapest to build first.
-    pub fn all(search: &Search<'a>, seed: u64) -> Vec<Self> {
-        let sources = search.trusted.iter().map(|it| it.source).chain(search.problem.programs.accepted());
+    pub fn all(jury: &Jury<'a>, seed: u64) -> Vec<Self> {
+        let sources = jury.trusted.iter().map(|trusted| trusted.source).chain(jury.problem.programs.accepted());
         let mut all: Vec<Self> = Vec::new();
         for original in sources.filter_map(|source| Self::read(source, seed)) {
             if all.iter().all(|other| other.code.text != original.code.text) {
@@ -78,10 +91,13 @@ impl<'a> Original<'a> {
         let syntax = Syntax::of(path).filter(|_| path.is_file())?;
         let code = SourceText::new(&normalized(&std::fs::read(path).ok()?));
         let mut changes = crate::mutation::changes(syntax, &code.text);
-        // So that a short audit samples the whole file, and includes overflow, which no Python mutant can show.
-        fastrand::Rng::with_seed(seed).shuffle(&mut changes);
-        let early: Vec<usize> = (0..changes.len()).filter(|&at| changes[at].kind == NARROWED).collect();
-        early.into_iter().enumerate().for_each(|(rank, at)| changes.swap(at, at.min(3 * rank)));
+        // The order is random, so that a short audit samples the whole file.
+        Random::keyed(seed, 0).shuffle(&mut changes);
+        // Narrowed types take every third place from the start, since no other mutant stands for an overflow.
+        let narrowed: Vec<usize> = (0..changes.len()).filter(|&index| changes[index].kind == NARROWED).collect();
+        for (rank, index) in narrowed.into_iter().enumerate() {
+            changes.swap(index, index.min(3 * rank));
+        }
         (!changes.is_empty()).then_some(Self { source, syntax, code, changes, switched: OnceLock::new() })
     }
 
@@ -98,47 +114,45 @@ impl<'a> Original<'a> {
         }
     }
 
-    /// `None` if the time ran out, and `Err` with the reason if its mutants would say nothing about the data.
+    /// Judges it on the data, without any mutation.
     pub fn baseline(
         &self,
-        search: &Search,
+        jury: &Jury,
         data: &[AuditedCase],
         deadline: Instant,
-    ) -> Result<Option<Result<Baseline, String>>, SearchError> {
-        let program = match search.context.build_solution(self.source)? {
+    ) -> Result<OnData<Baseline>, SearchError> {
+        let program = match jury.context.build_solution(self.source)? {
             Ok(program) => program,
-            Err(why) => return Ok(Some(Err(format!("it cannot be built: {why}")))),
+            Err(why) => return Ok(OnData::Failed(format!("it cannot be built: {why}"))),
         };
-        let results = match pass_all(&program, search, data, deadline)? {
-            Some(Ok(results)) => results,
-            Some(Err(why)) => return Ok(Some(Err(why))),
-            None => return Ok(None),
+        let results = match pass_all(&program, jury, data, deadline)? {
+            OnData::Passed(results) => results,
+            OnData::Failed(why) => return Ok(OnData::Failed(why)),
+            OnData::OutOfTime => return Ok(OnData::OutOfTime),
         };
         let mut baseline = Baseline { program, results, small_ms: 0.0, switched: HashMap::new() };
-        self.add_switched(&mut baseline, search, data, deadline)?;
+        self.add_switched(&mut baseline, jury, data, deadline)?;
         let small = data.iter().zip(&baseline.results).filter(|(audited, _)| audited.bytes() <= SMALL);
         baseline.small_ms = small.map(|(_, result)| result.cpu_ms).reduce(f64::max).unwrap_or(f64::INFINITY);
-        Ok(Some(Ok(baseline)))
+        Ok(OnData::Passed(baseline))
     }
 
     /// A shared build is used only if, with no mutant on, it does as well on the data as the original.
     fn add_switched(
         &self,
         baseline: &mut Baseline,
-        search: &Search,
+        jury: &Jury,
         data: &[AuditedCase],
         deadline: Instant,
     ) -> Result<(), SearchError> {
-        let (own, limits) = (baseline.results.clone(), search.limits_of(&baseline.program));
+        let (own, limits) = (baseline.results.clone(), jury.limits_of(&baseline.program));
         if switched::is_near_limit(&own, limits) {
             return Ok(());
         }
-        for shared in self.build_switched(search, deadline)? {
-            let Some(Ok(results)) = pass_all(&shared.original(), search, data, deadline)? else { continue };
-            let loses_points = |(result, expected): (&CaseResult, &CaseResult)| {
-                shortfall(search.problem, result.points, expected.points).is_some()
-            };
-            if !results.iter().zip(&own).any(loses_points) && !switched::is_too_costly(&own, &results, limits) {
+        for shared in self.build_switched(jury, deadline)? {
+            let OnData::Passed(results) = pass_all(&shared.original(), jury, data, deadline)? else { continue };
+            let keeps_points = results.iter().zip(&own).all(|(result, expected)| !loses_points(jury, result, expected));
+            if keeps_points && !switched::is_too_costly(&own, &results, limits) {
                 baseline.switched.extend(shared.mutants());
                 // The short timeouts must allow for the switches.
                 baseline.results.iter_mut().zip(results).for_each(|(old, new)| old.cpu_ms = old.cpu_ms.max(new.cpu_ms));
@@ -147,65 +161,69 @@ impl<'a> Original<'a> {
         Ok(())
     }
 
-    pub fn build_switched(&self, search: &Search, deadline: Instant) -> Result<&[Switched], SearchError> {
+    pub fn build_switched(&self, jury: &Jury, deadline: Instant) -> Result<&[Switched], SearchError> {
         if let Some(built) = self.switched.get() {
             return Ok(built);
         }
-        let compile = |text: &str| (Instant::now() < deadline).then(|| self.build(text, search)).transpose();
+        let compile = |text: &str| (Instant::now() < deadline).then(|| self.build(text, jury)).transpose();
         let built = switched::build(self.syntax, &self.code.text, &self.changes, compile)?;
         Ok(self.switched.get_or_init(|| built))
     }
 
-    fn build(&self, text: &str, search: &Search) -> Result<Build, SearchError> {
+    fn build(&self, text: &str, jury: &Jury) -> Result<Build, SearchError> {
         let origin = Origin::Edited { path: self.source.path(), content: self.code.encode(text).into() };
-        Ok(search.context.build_solution(&Source { origin, ..self.source.clone() })?)
+        Ok(jury.context.build_solution(&Source { origin, ..self.source.clone() })?)
     }
 
     /// The mutant with no switches, whose time and memory are its own.
-    pub fn build_alone(&self, change: &Change, search: &Search) -> Result<Build, SearchError> {
-        self.build(&change.apply(&self.code.text), search)
+    pub fn build_alone(&self, change: &Change, jury: &Jury) -> Result<Build, SearchError> {
+        self.build(&change.apply(&self.code.text), jury)
     }
 
-    /// Judges a mutant, which is built first unless it is in a shared build. `None` if time ran out.
+    /// Judges a mutant on the data. It is built first, unless it is in a shared build.
     pub fn judge_mutant(
         &self,
         change: &Change,
         baseline: &Baseline,
-        search: &Search,
+        jury: &Jury,
         data: &[AuditedCase],
         deadline: Instant,
-    ) -> Result<Option<MutantResult>, SearchError> {
+    ) -> Result<MutantResult, SearchError> {
         if let Some(program) = baseline.switched.get(change) {
-            let (result, is_over_limit) = baseline.judge(program.clone(), search, data, deadline)?;
-            // The switches may be what took it over the limit.
-            if !is_over_limit {
+            let result = baseline.judge(program.clone(), jury, data, deadline)?;
+            // The switches may be what took it over the limit, so it is then built alone.
+            if !matches!(result, MutantResult::Killed { is_over_limit: true, .. }) {
                 return Ok(result);
             }
         }
-        let Ok(program) = self.build_alone(change, search)? else { return Ok(Some(MutantResult::NotCompiled)) };
-        Ok(baseline.judge(program, search, data, deadline)?.0)
+        let Ok(program) = self.build_alone(change, jury)? else { return Ok(MutantResult::NotCompiled) };
+        baseline.judge(program, jury, data, deadline)
     }
 }
 
-/// The results of an unmutated program, or how it fails. `None` if time ran out.
+/// Judges an unmutated program on the data, until it fails a case.
 fn pass_all(
     program: &Arc<Program>,
-    search: &Search,
+    jury: &Jury,
     data: &[AuditedCase],
     deadline: Instant,
-) -> Result<Option<Result<Vec<CaseResult>, String>>, SearchError> {
-    let results: Vec<_> = data.iter().map(|audited| (audited, OnceLock::new())).collect();
-    let failure = search.first(&results, deadline, |(audited, slot)| {
-        let result = search.judge(program, &audited.case)?;
-        let result = slot.get_or_init(|| result);
-        let why =
-            || format!("it gets {} on {} without any mutation: {}", result.verdict, audited.case.name, result.message);
-        Ok((result.verdict != Verdict::Accepted).then(why))
+) -> Result<OnData<Vec<CaseResult>>, SearchError> {
+    let slots: Vec<_> = data.iter().map(|audited| (&audited.case, OnceLock::new())).collect();
+    let failure = parallel::first(jury.engine, &slots, deadline, |(case, slot)| {
+        let result = jury.judge_stored(program, case)?;
+        let why = format!("it gets {} on {} without any mutation: {}", result.verdict, case.name, result.message);
+        Ok((slot.get_or_init(|| result).verdict != Verdict::Accepted).then_some(why))
     })?;
     if let Some((_, why)) = failure {
-        return Ok(Some(Err(why)));
+        return Ok(OnData::Failed(why));
     }
-    Ok(results.into_iter().map(|(_, slot)| slot.into_inner()).collect::<Option<_>>().map(Ok))
+    let results: Option<Vec<_>> = slots.into_iter().map(|(_, slot)| slot.into_inner()).collect();
+    Ok(results.map_or(OnData::OutOfTime, OnData::Passed))
+}
+
+/// Whether a changed program earns fewer points on a case than its original did.
+fn loses_points(jury: &Jury, changed: &CaseResult, original: &CaseResult) -> bool {
+    shortfall(jury.problem, changed.points, original.points, None).is_some()
 }
 
 impl Baseline {
@@ -214,37 +232,35 @@ impl Baseline {
         timeout(limit, bytes, self.small_ms)
     }
 
-    /// Starts with the cases that killed the most mutants. Also says whether it exceeded the real time or memory limit.
+    /// Judges a mutant on the small cases first, starting with those that have killed the most mutants.
     fn judge(
         &self,
         program: Arc<Program>,
-        search: &Search,
+        jury: &Jury,
         data: &[AuditedCase],
         deadline: Instant,
-    ) -> Result<(Option<MutantResult>, bool), SearchError> {
+    ) -> Result<MutantResult, SearchError> {
         let mut order: Vec<_> = data.iter().zip(&self.results).collect();
         order.sort_by_cached_key(|(audited, _)| {
             (audited.bytes() > SMALL, Reverse(audited.kills.load(Relaxed)), audited.bytes())
         });
-        let (limit, mut checker_failure) = (search.limits_of(&program).time, None);
+        let (limit, mut checker_failure) = (jury.limits_of(&program).time, None);
         for (audited, expected) in order {
             if Instant::now() >= deadline {
-                return Ok((None, false));
+                return Ok(MutantResult::OutOfTime);
             }
             let time = timeout(limit, audited.bytes(), expected.cpu_ms);
-            let result = search.judge_quickly(&program, &audited.case, time)?;
+            let result = jury.glance_at_stored(&program, &audited.case, time)?;
             if result.verdict == Verdict::JudgeError {
                 checker_failure.get_or_insert(format!("on {}: {}", audited.case.name, result.message));
-            } else if result.verdict != Verdict::Accepted
-                || shortfall(search.problem, result.points, expected.points).is_some()
-            {
+            } else if result.verdict != Verdict::Accepted || loses_points(jury, &result, expected) {
                 audited.kills.fetch_add(1, Relaxed);
                 let cut_short = result.verdict == Verdict::TimeLimit && time < limit;
                 let is_over_limit = !cut_short && matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
-                return Ok((Some(MutantResult::Killed { cut_short }), is_over_limit));
+                return Ok(MutantResult::Killed { cut_short, is_over_limit });
             }
         }
-        Ok((Some(checker_failure.map_or(MutantResult::Survived(program), MutantResult::CheckerFailed)), false))
+        Ok(checker_failure.map_or(MutantResult::Survived(program), MutantResult::CheckerFailed))
     }
 }
 

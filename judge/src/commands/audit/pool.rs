@@ -1,114 +1,138 @@
-//! The valid new inputs of an audit, with their answers: the boundary inputs, and then those of the search.
+//! The goal of `audit`'s search: a pool of legal new cases with their answers, on which the survivors are then tried.
 
-use super::original::AuditedCase;
-use crate::commands::search::Reach;
-use crate::commands::search::{
-    Format, Generator, Request, Search, SearchError, TimeBudget, Unsolved, answer_of, input_of,
-};
+use super::disputes::Disputes;
 use crate::inputs::Boundary;
-use crate::model::{CaseResult, TestCase};
-use std::sync::Arc;
+use crate::search::{
+    AnswerKind, Behaviour, Explorer, Goal, InputSource, InputSpace, NewCase, Proposal, Score, SearchError, Solved,
+    Sources,
+};
 use std::time::Instant;
 
 const MAX_CASES: usize = 5000;
 const MAX_BYTES: usize = 512 << 20;
-/// How many inputs each job adds at a time.
-const BATCH: usize = 12;
-/// How many seeds a small and a large boundary input get, to find one that the validator accepts.
-const BOUNDARY_SEEDS: [u64; 2] = [6, 2];
+/// The pool is filled to this size in any event, so that there is a choice of small and of further cases.
+const MIN_CASES: usize = 256;
+/// How many steps for each job it grows by at a time.
+const STEPS_PER_JOB: u64 = 16;
+/// Between the small and the large boundary inputs, the accepted submissions are compared in so many ordinary steps.
+const COMPARED_STEPS: u64 = 32;
 
-pub struct NewCase {
-    pub case: TestCase,
+pub struct PooledCase {
+    pub case: NewCase,
     /// The generator's command, or the kind of input.
     pub origin: String,
-    /// For a boundary input, whether it reaches a bound that the data does not.
-    pub boundary: Option<bool>,
+    pub is_boundary: bool,
+    /// It reaches a bound that the data does not.
+    pub reaches_missing_bound: bool,
 }
 
 pub struct Pool<'a> {
-    pub cases: Vec<NewCase>,
-    /// The inputs that the trusted solution gave no answer to, each with its result if it failed.
-    pub unsolved: Vec<(TestCase, Option<CaseResult>)>,
-    pub generator: &'a Generator<'a>,
-    search: &'a Search<'a>,
-    boundaries: Vec<Boundary>,
-    seed: u64,
-    bytes: usize,
+    pub explorer: Explorer<'a>,
+    sources: &'a Sources<'a>,
+    disputes: &'a Disputes<'a>,
+    goal: PoolGoal<'a>,
+    /// How many boundary inputs the accepted submissions were not compared on, because time ran out.
+    pub late_boundaries: usize,
 }
 
-impl NewCase {
-    pub fn bytes(&self) -> usize {
-        input_of(&self.case).len()
-    }
+struct PoolGoal<'a> {
+    space: &'a InputSpace<'a>,
+    cases: Vec<PooledCase>,
+    /// How many cases have been seen, with or without an answer, and the size of those that were kept.
+    seen: usize,
+    bytes: usize,
+    last_step: u64,
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(
-        search: &'a Search<'a>,
-        format: &Format,
-        generator: &'a Generator<'a>,
-        data: &[AuditedCase],
-        seed: u64,
-    ) -> Self {
-        let inputs: Vec<_> = data.iter().filter_map(|audited| Some((audited.input.as_ref()?, &audited.case))).collect();
-        inputs.iter().for_each(|(input, case)| drop(generator.adopt(&case.name, input)));
-        let inputs: Vec<&[u8]> = inputs.iter().map(|(input, _)| &input[..]).collect();
-        let boundaries = format.spec(Reach::Likely).map(|spec| Boundary::all(spec, &inputs)).unwrap_or_default();
-        Self { cases: Vec::new(), unsolved: Vec::new(), generator, search, boundaries, seed, bytes: 0 }
+    pub fn new(explorer: Explorer<'a>, sources: &'a Sources<'a>, disputes: &'a Disputes<'a>) -> Self {
+        let goal = PoolGoal { space: sources.space, cases: Vec::new(), seen: 0, bytes: 0, last_step: 0 };
+        Self { explorer, sources, disputes, goal, late_boundaries: 0 }
+    }
+
+    pub fn cases(&self) -> &[PooledCase] {
+        &self.goal.cases
     }
 
     pub fn can_grow(&self) -> bool {
-        self.cases.len() + self.unsolved.len() < MAX_CASES && self.bytes < MAX_BYTES && !self.generator.is_exhausted()
+        self.goal.seen < MAX_CASES && self.goal.bytes < MAX_BYTES && !self.explorer.is_exhausted()
     }
 
-    /// Adds the small boundary inputs, or the large ones. Returns how many there was no time for.
-    pub fn add_boundaries(&mut self, are_large: bool, deadline: Instant) -> Result<usize, SearchError> {
-        let wanted: Vec<_> = self.boundaries.iter().filter(|it| it.is_large == are_large).collect();
-        let made = self.search.each(&wanted, deadline, |boundary| {
-            let Some(input) = self.boundary_input(boundary)? else { return Ok(None) };
-            let (case, unsolved) = self.search.solve(&input, TimeBudget::Short)?;
-            Ok(Some((NewCase { case, origin: boundary.name.clone(), boundary: Some(boundary.is_missing) }, unsolved)))
-        })?;
-        let late = made.iter().filter(|it| it.is_none()).count();
-        made.into_iter().flatten().flatten().for_each(|made| self.add(made));
-        Ok(late)
-    }
-
-    fn boundary_input(&self, boundary: &Boundary) -> Result<Option<Arc<[u8]>>, SearchError> {
-        let seeds = (0..BOUNDARY_SEEDS[usize::from(boundary.is_large)]).map(|it| self.seed.wrapping_add(it));
-        for input in seeds.map_while(|seed| boundary.input(seed)).map(Arc::from) {
-            if self.generator.reserve(&input) && self.search.validate(&input)?.is_none() {
-                return Ok(Some(input));
+    /// Adds the boundary inputs and a few others, and compares the accepted submissions on each. The large ones come
+    /// last, since they may take all the time there is.
+    pub fn start(&mut self, boundaries: &'a [Boundary], deadline: Instant) -> Result<(), SearchError> {
+        for (is_large, other_steps) in [(false, COMPARED_STEPS), (true, 0)] {
+            for boundary in boundaries.iter().filter(|boundary| boundary.is_large == is_large) {
+                self.explorer.offer(InputSource::Boundary(boundary));
             }
+            self.take_steps(self.explorer.offers_left() as u64 + other_steps, true, deadline)?;
         }
-        Ok(None)
-    }
-
-    /// Adds a batch, smallest first.
-    pub fn grow(&mut self, deadline: Instant) -> Result<(), SearchError> {
-        let search = self.search;
-        let mut batch = search.engine.each(BATCH * search.engine.jobs(), |_| {
-            let Some(generated) = self.generator.next(&Request::until(deadline)).map_err(|(_, error)| error)? else {
-                return Ok(None);
-            };
-            let (case, unsolved) = search.solve(&generated.input, generated.time_budget)?;
-            self.generator.finish(&generated, answer_of(&case));
-            match unsolved.as_ref().and_then(Unsolved::result).filter(|_| generated.time_budget == TimeBudget::Full) {
-                Some(failure) => Err(search.blame_for(&generated.origin, failure)),
-                None => Ok(Some((NewCase { case, origin: generated.origin, boundary: None }, unsolved))),
-            }
-        })?;
-        batch.sort_by_key(|made| made.as_ref().map(|(new, _)| new.bytes()));
-        batch.into_iter().flatten().for_each(|made| self.add(made));
+        self.late_boundaries = self.explorer.withdraw_offers();
         Ok(())
     }
 
-    fn add(&mut self, (new, unsolved): (NewCase, Option<Unsolved>)) {
-        self.bytes += new.bytes() + answer_of(&new.case).map_or(0, <[u8]>::len);
-        match unsolved {
-            None => self.cases.push(new),
-            Some(Unsolved::Failed(result)) => self.unsolved.push((new.case, Some(result))),
-            Some(_) => self.unsolved.push((new.case, None)),
+    pub fn grow(&mut self, deadline: Instant) -> Result<(), SearchError> {
+        let old_length = self.goal.cases.len();
+        self.take_steps(STEPS_PER_JOB * self.sources.jury.engine.jobs() as u64, false, deadline)?;
+        // The survivors meet the cases in order, and a small proof needs less shrinking.
+        self.goal.cases[old_length..].sort_by_key(|pooled| pooled.case.input.len());
+        Ok(())
+    }
+
+    /// Grows the pool to its least size.
+    pub fn fill(&mut self, deadline: Instant) -> Result<(), SearchError> {
+        while self.cases().len() < MIN_CASES && self.can_grow() && Instant::now() < deadline {
+            self.grow(deadline)?;
         }
+        Ok(())
+    }
+
+    fn take_steps(&mut self, count: u64, compares: bool, deadline: Instant) -> Result<(), SearchError> {
+        let Self { sources, disputes, .. } = *self;
+        self.goal.last_step = self.explorer.next_step() + count - 1;
+        self.explorer.run(&mut self.goal, deadline, |proposal, case| {
+            let solved = sources.jury.solve_or_blame(case, proposal.source.patience(), &proposal.origin)?;
+            // Under a guessed format, an input that the trusted solution cannot solve is probably illegal.
+            let may_be_legal = solved.unsolved.is_none() || sources.space.is_validated();
+            if let Some((trusted, crash)) = sources.jury.trusted.as_ref().zip(solved.failure()).filter(|_| may_be_legal)
+            {
+                disputes.record(&trusted.source.name, &solved.case, crash.clone());
+            }
+            if compares && may_be_legal {
+                disputes.compare(&solved.case)?;
+            }
+            Ok(solved)
+        })
+    }
+}
+
+impl<'a> Goal<'a> for PoolGoal<'a> {
+    type Observation = Solved;
+
+    fn score(&mut self, proposal: &Proposal<'a>, Solved { case, cpu, .. }: Solved) -> Score {
+        self.seen += 1;
+        let Some(answer) = &case.answer else { return Score { behaviour: None, cpu } };
+        let behaviour = Behaviour::Answer(AnswerKind::of(answer, &self.space.hints));
+        self.bytes += case.input.len() + answer.len();
+        let boundary = if let InputSource::Boundary(boundary) = proposal.source { Some(boundary) } else { None };
+        self.cases.push(PooledCase {
+            case,
+            origin: proposal.origin.clone(),
+            is_boundary: boundary.is_some(),
+            reaches_missing_bound: boundary.is_some_and(|boundary| boundary.is_missing),
+        });
+        Score { behaviour: Some(behaviour), cpu }
+    }
+
+    fn wants(&self, proposal: &Proposal<'a>) -> bool {
+        !proposal.departure.is_beyond_draft
+    }
+
+    fn ends_before(&self, step: u64) -> bool {
+        step > self.last_step
+    }
+
+    fn status(&self) -> Option<String> {
+        None
     }
 }

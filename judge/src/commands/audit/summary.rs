@@ -1,27 +1,64 @@
-//! Converts the state of the search into gaps, new cases and findings.
+//! Converts the state of the search into gaps, new cases and findings, and writes the cases.
 
-use super::disputes::Disputes;
-use super::gaps::GapSearch;
-use super::pool::NewCase;
-use crate::commands::search::{Destination, Search, SearchError, input_of};
-use crate::model::{Audit, Code, Dispute, ExtraCase, ExtraReason, Finding, Gap, TestCase, Undecided};
+use super::disputes::{Disputes, Failure};
+use super::extras::Extra;
+use super::hunt::Hunt;
+use crate::commands::search::Destination;
+use crate::error::Error;
+use crate::model::{Audit, Code, Dispute, ExtraCase, Finding, Gap, Undecided};
+use crate::search::{Jury, NewCase};
 use std::cmp::Reverse;
 
-/// The cases that close the most gaps come first.
-pub fn fill(
+/// A case, and the gaps that it closes. They do not have its name yet.
+struct Closing<'a> {
+    case: &'a NewCase,
+    gaps: Vec<Gap>,
+}
+
+/// `audit` must already have its draft and its counts of mutants.
+pub fn add_results(
     audit: &mut Audit,
-    gap_search: &GapSearch,
-    extras: &[(ExtraReason, &NewCase)],
+    hunt: &Hunt,
+    extras: &[Extra],
     disputes: &Disputes,
     destination: &Destination,
-) -> Result<(), SearchError> {
-    let mut survivors = Vec::from_iter(&gap_search.survivors);
+) -> Result<(), Error> {
+    for (number, Closing { case, gaps }) in (1..).zip(sort_out_survivors(audit, hunt)) {
+        let (written, all_gaps, all_cases) = if audit.is_guessed() {
+            (destination.keep_aside(case, "doubtful", number)?, &mut audit.doubtful_gaps, &mut audit.doubtful_cases)
+        } else {
+            (destination.offer(case, "gap", number)?, &mut audit.gaps, &mut audit.new_cases)
+        };
+        all_gaps.extend(gaps.into_iter().map(|gap| Gap { case: written.name.clone(), ..gap }));
+        all_cases.push(written);
+    }
+    let mut extras = extras.to_vec();
+    extras.sort_by_key(|extra| extra.pooled.case.input.len());
+    for (number, Extra { reason, pooled }) in (1..).zip(extras) {
+        let case = destination.offer(&pooled.case, "more", number)?;
+        audit.extra_cases.push(ExtraCase { reason, generated_by: pooled.origin.clone(), case });
+    }
+    for (number, (program, Failure { case, result })) in (1..).zip(disputes.failures()) {
+        let case = destination.keep_aside(&case, "dispute", number)?;
+        audit.disputes.push(Dispute { program, verdict: result.verdict, message: result.message, case });
+    }
+    audit.compared = disputes.accepted.iter().map(|accepted| accepted.source.name.clone()).collect();
+    audit.compared_on = disputes.compared_inputs() as u64;
+    audit.not_compared_on = hunt.pool.late_boundaries as u64;
+    audit.not_tried = audit.mutants - audit.not_compiled - audit.judged();
+    Ok(())
+}
+
+/// Adds the survivors with no proof to `audit`, and groups the others by their case. The case that closes the most
+/// gaps comes first.
+fn sort_out_survivors<'a>(audit: &mut Audit, hunt: &'a Hunt) -> Vec<Closing<'a>> {
+    let mut survivors = Vec::from_iter(&hunt.survivors);
     survivors.sort_by_key(|survivor| (&survivor.mutation.path, survivor.mutation.line));
-    let mut new_cases: Vec<(&TestCase, Vec<Gap>)> = Vec::new();
+    let mut closings: Vec<Closing> = Vec::new();
     for survivor in survivors {
         let mutation = survivor.mutation.clone();
         let Some(proof) = &survivor.proof else {
-            match survivor.tried() as u64 {
+            match survivor.effort.inputs() as u64 {
                 0 => audit.unsearched += 1,
                 tried => audit.undecided.push(Undecided { mutation, tried }),
             }
@@ -29,47 +66,33 @@ pub fn fill(
         };
         let gap =
             Gap { mutation, verdict: proof.result.verdict, message: proof.result.message.clone(), case: String::new() };
-        match new_cases.iter_mut().find(|(case, _)| case.input == proof.case.input) {
-            Some((_, gaps)) => gaps.push(gap),
-            None => new_cases.push((&proof.case, vec![gap])),
+        match closings.iter_mut().find(|closing| closing.case.is_same_as(&proof.case)) {
+            Some(closing) => closing.gaps.push(gap),
+            None => closings.push(Closing { case: &proof.case, gaps: vec![gap] }),
         }
     }
-    new_cases.sort_by_key(|(case, gaps)| (Reverse(gaps.len()), input_of(case).len()));
-    for (number, (case, gaps)) in (1..).zip(new_cases) {
-        let found = destination.offer(case, "gap", number)?;
-        audit.gaps.extend(gaps.into_iter().map(|gap| Gap { case: found.name.clone(), ..gap }));
-        audit.new_cases.push(found);
-    }
-    let mut extras = extras.to_vec();
-    extras.sort_by_key(|(_, new)| new.bytes());
-    for (number, (reason, new)) in (1..).zip(extras) {
-        let case = destination.offer(&new.case, "more", number)?;
-        audit.extra_cases.push(ExtraCase { reason, generated_by: new.origin.clone(), case });
-    }
-    for (number, (program, (case, result))) in (1..).zip(disputes.found.lock().unwrap().clone()) {
-        let case = destination.keep_aside(&case, "dispute", number)?;
-        audit.disputes.push(Dispute { program, verdict: result.verdict, message: result.message, case });
-    }
-    let (whole, partly) = disputes.counts();
-    (audit.compared_on, audit.not_compared_on) = (whole as u64, audit.not_compared_on + partly as u64);
-    audit.not_tried = audit.mutants - audit.not_compiled - audit.judged();
-    Ok(())
+    closings.sort_by_key(|closing| (Reverse(closing.gaps.len()), closing.case.input.len()));
+    closings
 }
 
-pub fn findings(audit: &Audit, search: &Search<'_>) -> Vec<Finding> {
-    let problem = search.problem;
-    let gaps = audit.gaps.iter().map(|Gap { mutation, verdict, case, .. }| {
+pub fn findings(audit: &Audit, jury: &Jury) -> Vec<Finding> {
+    let problem = jury.problem;
+    let of_gap = |code, Gap { mutation, verdict, case, .. }: &Gap, caveat| {
         let change = format!("with `{}` changed to `{}`", mutation.before, mutation.after);
-        let message = format!("{change}, it passes the audited cases but gets {verdict} on {case}");
-        Finding::new(Code::ProvenGap, &problem.name, mutation.path.as_ref(), message)
-            .at_line(Some(mutation.line))
-            .with_help(format!("add the case {case} to the data; --save writes it"))
-    });
-    let disputes = audit.disputes.iter().map(|Dispute { program, verdict, message, case }| {
-        let mut sources = search.trusted.iter().map(|it| it.source).chain(problem.programs.accepted());
+        let message = format!("{change}, it passes the audited cases but gets {verdict} on {case}{caveat}");
+        Finding::new(code, &problem.name, mutation.path.as_ref(), message).at_line(Some(mutation.line))
+    };
+    let mut findings = Vec::new();
+    for gap in &audit.gaps {
+        let help = format!("add the case {} to the data; --save writes it", gap.case);
+        findings.push(of_gap(Code::ProvenGap, gap, "").with_help(help));
+    }
+    findings.extend(audit.doubtful_gaps.iter().map(|gap| of_gap(Code::DoubtfulFailure, gap, ", which may be illegal")));
+    for Dispute { program, verdict, message, case } in &audit.disputes {
+        let mut sources = jury.trusted.iter().map(|trusted| trusted.source).chain(problem.programs.accepted());
         let path = sources.find(|source| source.name == *program).map(|source| source.path());
         let message = format!("with no mutation, {program} gets {verdict} on the new input {}: {message}", case.name);
-        problem.finding(Code::AcceptedFails, &path.unwrap_or_default(), message)
-    });
-    gaps.chain(disputes).collect()
+        findings.push(problem.finding(Code::AcceptedFails, &path.unwrap_or_default(), message));
+    }
+    findings
 }

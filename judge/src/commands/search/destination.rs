@@ -1,20 +1,20 @@
 //! Where the cases that a search finds are written. In the problem's own data, each goes to a subtask that allows it.
 
-use super::found::{answer_of, describe, input_of, write};
+use super::found::{describe, write};
 use crate::engine::{ProblemContext, ValidationMode};
 use crate::error::{Error, IoContext};
 use crate::exec::process::real;
 use crate::judging::case::Content;
 use crate::model::{AnswerUse, CaseSettings, Format, FoundCase, TestCase};
+use crate::search::{NewCase, are_judged_alike};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 pub struct Destination<'a> {
     context: &'a ProblemContext<'a>,
     /// The value of `--save`.
     folder: Option<PathBuf>,
     /// Those in or below `folder`, in case order.
-    subtasks: Vec<Subtask<'a>>,
+    subtasks: Vec<Place<'a>>,
     /// What the names start with, so that no other problem of the folder takes the cases for its own.
     label: String,
     /// The digits of a number in a name.
@@ -23,8 +23,8 @@ pub struct Destination<'a> {
     omits_answers: bool,
 }
 
-/// The cases of one folder that have the same settings.
-struct Subtask<'a> {
+/// Where a subtask has its cases: those of one folder that have the same settings.
+struct Place<'a> {
     folder: PathBuf,
     settings: &'a CaseSettings,
     /// What all their file names start with.
@@ -41,10 +41,9 @@ impl<'a> Destination<'a> {
         let problem = context.problem;
         let mut destination =
             Self { context, folder: folder.clone(), subtasks: Vec::new(), label, width: 1, omits_answers: false };
-        let is_in_data = |it: &PathBuf| real(&problem.paths.data).is_some_and(|data| it.starts_with(data));
-        let Some((folder, target)) = folder.and_then(|it| Some(it.clone()).zip(real(&it).filter(is_in_data))) else {
-            return Ok(destination);
-        };
+        let Some(folder) = folder else { return Ok(destination) };
+        let is_in_data = |target: &PathBuf| real(&problem.paths.data).is_some_and(|data| target.starts_with(data));
+        let Some(target) = real(&folder).filter(is_in_data) else { return Ok(destination) };
         if problem.format.lists_cases() {
             notes.push(match problem.format {
                 Format::Polygon => {
@@ -59,64 +58,62 @@ impl<'a> Destination<'a> {
         let mut cases: Vec<_> = problem.cases.iter().chain(&problem.unselected).collect();
         destination.omits_answers = problem.kind.answer_use() != AnswerUse::Required
             && !cases.is_empty()
-            && cases.iter().all(|it| it.answer.is_none());
-        cases.retain(|it| !it.is_sample);
+            && cases.iter().all(|case| case.answer.is_none());
+        cases.retain(|case| !case.is_sample);
         if !problem.has_all_cases() {
             cases.sort_by_key(|case| &case.name);
         }
         for case in cases {
-            let own = case.input.path().and_then(|it| real(it.parent()?));
-            let Some(below) = own.as_ref().and_then(|it| it.strip_prefix(&target).ok()) else { continue };
+            let own = case.input.path().and_then(|path| real(path.parent()?));
+            let Some(below) = own.as_ref().and_then(|own| own.strip_prefix(&target).ok()) else { continue };
             destination.add(folder.iter().chain(below).collect(), case);
         }
         // Folders that only sort the cases are no subtasks.
         let restrictions: Vec<_> =
-            destination.subtasks.iter().map(|it| destination.restrictions(it)).collect::<Result<_, _>>()?;
-        let is_scored = problem.scoring.root.is_scored() || problem.scoring.root.subgroups().any(|it| it.is_scored());
+            destination.subtasks.iter().map(|subtask| destination.restrictions(subtask)).collect::<Result<_, _>>()?;
+        let is_scored =
+            problem.scoring.root.is_scored() || problem.scoring.root.subgroups().any(|group| group.is_scored());
         if !is_scored && restrictions.iter().all(Vec::is_empty) && problem.has_all_cases() {
-            destination.subtasks.retain(|it| it.folder == folder);
+            destination.subtasks.retain(|subtask| subtask.folder == folder);
         }
         Ok(destination)
     }
 
     fn add(&mut self, folder: PathBuf, case: &'a TestCase) {
         let name = case.name.rsplit('/').next().unwrap_or_default();
-        match self.subtasks.iter_mut().find(|it| it.folder == folder && *it.settings == *case.settings) {
+        match self.subtasks.iter_mut().find(|subtask| subtask.folder == folder && *subtask.settings == *case.settings) {
             Some(subtask) => {
                 let ends = subtask.prefix.char_indices().map(|(at, _)| at).chain([subtask.prefix.len()]);
                 let end = ends.rev().find(|&end| name.starts_with(&subtask.prefix[..end]));
                 subtask.prefix = &subtask.prefix[..end.unwrap_or(0)];
             }
-            None => self.subtasks.push(Subtask { folder, settings: &case.settings, prefix: name }),
+            None => self.subtasks.push(Place { folder, settings: &case.settings, prefix: name }),
         }
     }
 
     /// The validator arguments and the groups of the spec that apply to a subtask.
-    fn restrictions(&self, subtask: &Subtask) -> Result<Vec<String>, Error> {
+    fn restrictions(&self, subtask: &Place) -> Result<Vec<String>, Error> {
         let groups = self.context.spec()?.into_iter().flat_map(|spec| &spec.groups).map(|(name, _)| name);
         let own = groups.filter(|name| subtask.settings.groups.contains(name));
         Ok(own.chain(subtask.settings.validator_args.iter().flatten()).cloned().collect())
     }
 
-    /// For new inputs. If they all go to one subtask, they must meet its constraints.
-    pub fn settings(&self) -> Arc<CaseSettings> {
-        Arc::new(match &self.subtasks[..] {
-            [only] => only.settings.clone(),
-            all => {
-                let last = all.last().map_or(self.context.problem.last_settings(), |it| it.settings);
-                CaseSettings { groups: Vec::new(), ..last.clone() }
-            }
-        })
+    /// The settings of the subtasks that new cases can be saved in. Empty if they do not go into the problem's data.
+    pub fn subtask_settings(&self) -> Vec<&'a CaseSettings> {
+        self.subtasks.iter().map(|subtask| subtask.settings).collect()
     }
 
-    /// The first subtask whose own constraints a validator has checked, or else the last that allows the case.
-    fn subtask_for(&self, case: &TestCase) -> Result<Option<&Subtask<'a>>, Error> {
-        let (of_last, mut unrestricted) = (self.subtasks.last().map(|it| self.restrictions(it)).transpose()?, None);
-        for subtask in &self.subtasks {
-            let mut input = Content::of_bytes(input_of(case).clone());
+    /// The first subtask whose own constraints a validator has checked, or else the last that allows the case. It must
+    /// judge outputs as the search did.
+    fn subtask_for(&self, case: &NewCase) -> Result<Option<&Place<'a>>, Error> {
+        let last_restrictions = self.subtasks.last().map(|last| self.restrictions(last)).transpose()?;
+        let mut unrestricted = None;
+        for subtask in self.subtasks.iter().filter(|subtask| are_judged_alike(subtask.settings, &case.subtask.settings))
+        {
+            let mut input = Content::of_bytes(case.input.clone());
             if self.context.validate(&mut input, subtask.settings, ValidationMode::New)?.is_none() {
                 let own = self.restrictions(subtask)?;
-                if !own.is_empty() && Some(own) != of_last {
+                if !own.is_empty() && Some(own) != last_restrictions {
                     return Ok(Some(subtask));
                 }
                 unrestricted = Some(subtask);
@@ -126,39 +123,39 @@ impl<'a> Destination<'a> {
     }
 
     /// Writes a case under `--save`. `None` without that option, or if no subtask there allows the case.
-    fn save(&self, case: &TestCase, stem: &str) -> Result<Option<FoundCase>, Error> {
+    fn save(&self, case: &NewCase, stem: &str) -> Result<Option<FoundCase>, Error> {
         let Some(folder) = &self.folder else { return Ok(None) };
         let (folder, prefix) = match self.subtask_for(case)? {
             None if self.subtasks.is_empty() => (folder, ""),
             None => return Ok(None),
-            // Subtasks that share a folder choose their cases by name.
-            Some(own) if self.subtasks.iter().filter(|it| it.folder == own.folder).count() > 1 => {
-                (&own.folder, own.prefix.trim_end_matches(|it: char| it.is_ascii_digit()))
+            // Places that share a folder choose their cases by name.
+            Some(own) if self.subtasks.iter().filter(|subtask| subtask.folder == own.folder).count() > 1 => {
+                (&own.folder, own.prefix.trim_end_matches(|c: char| c.is_ascii_digit()))
             }
             Some(own) => (&own.folder, ""),
         };
-        let case = &TestCase { answer: case.answer.clone().filter(|_| !self.omits_answers), ..case.clone() };
-        let (mut numbers, stem) = (1.., format!("{}{stem}", self.label));
-        let found = write(case, folder, || format!("{prefix}{stem}-{:01$}", numbers.next().unwrap_or(0), self.width))?;
+        let case = &NewCase { answer: case.answer.clone().filter(|_| !self.omits_answers), ..case.clone() };
+        let names = (1..).map(|number| format!("{prefix}{}{stem}-{number:01$}", self.label, self.width));
+        let found = write(case, folder, names)?;
         Ok(Some(FoundCase { saved: found.path.clone(), ..found }))
     }
 
     /// A case that is written only under `--save`.
-    pub fn offer(&self, case: &TestCase, stem: &str, number: usize) -> Result<FoundCase, Error> {
+    pub fn offer(&self, case: &NewCase, stem: &str, number: usize) -> Result<FoundCase, Error> {
         Ok(self.save(case, stem)?.unwrap_or_else(|| describe(case, format!("{stem}-{number}"))))
     }
 
-    /// A case that must be written: under `--save` if possible, and otherwise in the cache.
-    pub fn keep(&self, case: &TestCase, stem: &str) -> Result<FoundCase, Error> {
-        self.save(case, stem)?.map_or_else(|| self.keep_aside(case, stem, 1), Ok)
+    /// A case that must be written: under `--save` if it `is_vouched_for` and fits there, and otherwise in the cache.
+    pub fn keep(&self, case: &NewCase, stem: &str, is_vouched_for: bool) -> Result<FoundCase, Error> {
+        let saved = if is_vouched_for { self.save(case, stem)? } else { None };
+        saved.map_or_else(|| self.keep_aside(case, stem, 1), Ok)
     }
 
-    /// For a case that does not belong in the data.
-    pub fn keep_aside(&self, case: &TestCase, stem: &str, number: usize) -> Result<FoundCase, Error> {
-        let (input, mut numbers) = (input_of(case), number..);
-        let bytes = input.len() + answer_of(case).map_or(0, <[u8]>::len);
-        let folder = self.context.engine.cache.folder_to_show(&blake3::hash(input), bytes as u64);
+    /// Writes a case that does not belong in the data to the cache.
+    pub fn keep_aside(&self, case: &NewCase, stem: &str, number: usize) -> Result<FoundCase, Error> {
+        let bytes = case.input.len() + case.answer.as_ref().map_or(0, |answer| answer.len());
+        let folder = self.context.engine.cache.folder_to_show(&blake3::hash(&case.input), bytes as u64);
         let folder = folder.context(|| "make a folder for the input found".into())?;
-        write(case, &folder, || format!("{stem}-{}", numbers.next().unwrap_or(0)))
+        write(case, &folder, (number..).map(|number| format!("{stem}-{number}")))
     }
 }

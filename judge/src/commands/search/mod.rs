@@ -1,30 +1,19 @@
-//! What `stress` and `audit` share: their options, the loop over problems, and the search for inputs.
+//! What the commands `stress` and `audit` share: their options, the loop over problems, and the files that they write.
+//! The search itself is in `crate::search`.
 
-mod answers;
 mod destination;
-mod family;
-mod format;
 mod found;
-mod generator;
-mod points;
-mod searcher;
-mod trusted;
+mod spec_advice;
 
-pub use answers::AnswerKind;
 pub use destination::Destination;
-pub use format::{Basis, Format, Goal, Reach};
-pub use found::{SMALL, answer_of, input_of};
-pub use generator::{Generated, Generator, Request, SeedFault};
-pub use points::shortfall;
-pub use searcher::{CLEARLY_LATE, Search, SearchError};
-pub use trusted::{TimeBudget, Unsolved};
 
 use super::named::NamedProgram;
 use super::session::Session;
 use crate::engine::{ProblemContext, time_limit};
 use crate::error::{Error, IoContext};
 use crate::formats::{Location, case_prefix};
-use crate::model::{Limits, NotChecked, Report, Source, Workflow};
+use crate::model::{DraftedSpec, Limits, NotChecked, Report, Source, Workflow};
+use crate::search::{InputSpace, Jury, SearchError};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -37,57 +26,80 @@ pub struct Options {
     pub save: Option<PathBuf>,
 }
 
-/// The search of one problem.
-pub struct Plan<'a> {
+/// What a command needs to search one problem.
+pub struct Assignment<'a> {
     pub context: &'a ProblemContext<'a>,
     pub trusted: Option<Source>,
     pub limits: Limits,
     pub options: &'a Options,
-    /// Its share of the command's time ends here.
+    /// The problem's share of the command's time ends here.
     pub deadline: Instant,
     pub destination: Destination<'a>,
+    /// Tells the user how to replace a guessed format with a spec.
+    spec_advice: String,
 }
 
-impl Plan<'_> {
-    pub fn open(&self) -> Result<Search<'_>, SearchError> {
-        Search::open(self.context, self.trusted.as_ref(), self.limits, self.destination.settings())
+impl Assignment<'_> {
+    pub fn open_jury(&self) -> Result<Jury<'_>, SearchError> {
+        Jury::open(self.context, self.trusted.as_ref(), self.limits, &self.destination.subtask_settings())
+    }
+
+    /// The draft of a search, if it has one, as the report shows it.
+    pub fn drafted(&self, space: &InputSpace) -> Option<DraftedSpec> {
+        Some(DraftedSpec {
+            text: space.draft()?.text.clone(),
+            cases: space.cases.len() as u64,
+            is_validated: space.is_validated(),
+            is_from_generator: false,
+            advice: self.spec_advice.clone(),
+        })
     }
 }
 
-/// Gives each problem an equal share of the time that is left. By default that is `time_each`.
+/// Calls `search` on each problem, with an equal share of the time that is left. By default that is `time_each`.
 pub(super) fn search_each(
     mut session: Session<'_>,
     locations: &[Location],
     options: &Options,
-    (workflow, time_each): (Workflow, Duration),
-    search: impl Fn(&Plan<'_>, &mut Report) -> Result<(), SearchError>,
+    workflow: Workflow,
+    time_each: Duration,
+    search: impl Fn(&Assignment<'_>, &mut Report) -> Result<(), SearchError>,
 ) -> Result<Report, Error> {
     let against = options.against.as_deref().map(|path| NamedProgram::path(path, None)).transpose()?;
     let loaded = session.load(locations)?;
     if let Some(folder) = &options.save {
         std::fs::create_dir_all(folder).context(|| format!("make the folder {} for --save", folder.display()))?;
     }
-    let (engine, problems) = (session.engine(&loaded.problems)?, loaded.selected(session.setup));
+    let engine = session.engine(&loaded.problems)?;
+    let problems = loaded.selected(session.setup);
     let count = problems.len() as u32;
     let end = session.started + options.duration.unwrap_or(time_each * count);
 
+    // In a folder with the cases of several problems, only the source tells which problem is meant.
     let is_shared = loaded.choices.iter().any(|choice| !choice.left_out.is_empty() || !choice.saved.is_empty());
-    let source = locations.first().and_then(|it| it.focus.source.as_deref()).filter(|_| is_shared);
-    let label = source.map(case_prefix).unwrap_or_default();
+    let telling_source = locations.first().and_then(|location| location.focus.source.as_deref()).filter(|_| is_shared);
+    let label = telling_source.map(case_prefix).unwrap_or_default();
+
     let mut report = Report::new(workflow);
     let mut failed: Vec<(&String, Error)> =
         loaded.unreadable.iter().map(|(name, why)| (name, why.clone().into())).collect();
-    for (problem, left) in problems.into_iter().zip((1..=count).rev()) {
+    for (problem, problems_left) in problems.into_iter().zip((1..=count).rev()) {
         let context = ProblemContext::new(&engine, problem, false);
-        let deadline = Instant::now() + (end - Instant::now()) / left;
-        let outcome = time_limit::determine(&context).map_err(SearchError::from).and_then(|(limits, derivation)| {
+        let deadline = Instant::now() + (end - Instant::now()) / problems_left;
+        let mut search_problem = || {
+            let (limits, derivation) = time_limit::determine(&context)?;
             report.findings.extend(problem.findings.iter().cloned().chain(derivation));
-            let trusted = against.as_ref().map(|it| it.source_for(problem)).or(problem.programs.reference.clone());
-            let save = options.save.as_ref().map(|it| if count > 1 { it.join(&problem.name) } else { it.clone() });
+            let trusted =
+                against.as_ref().map(|named| named.source_for(problem)).or(problem.programs.reference.clone());
+            let save =
+                options.save.as_ref().map(|folder| if count > 1 { folder.join(&problem.name) } else { folder.clone() });
             let destination = Destination::new(&context, save, label.clone(), &mut report.notes)?;
-            search(&Plan { context: &context, trusted, limits, options, deadline, destination }, &mut report)
-        });
-        match outcome {
+            let spec_advice = spec_advice::for_problem(problem, session.setup, telling_source);
+            let assignment =
+                Assignment { context: &context, trusted, limits, options, deadline, destination, spec_advice };
+            search(&assignment, &mut report)
+        };
+        match search_problem() {
             Ok(()) => {}
             Err(SearchError::Stopped(finding)) => report.findings.push(*finding),
             Err(SearchError::Judge(error)) => failed.push((&problem.name, error)),

@@ -1,40 +1,50 @@
-//! `judge stress`: searches for an input that a program fails, and shrinks it.
+//! `judge stress`: searches for an input that a program fails, or for the one on which it is slowest.
 
+mod failure;
+mod found;
 mod shrinking;
 mod slowest;
-mod tester;
+mod trial;
 
 use super::named::NamedProgram;
-use super::search::{Format, Generator, Goal, Options, Plan, SearchError, SeedFault, search_each};
+use super::search::{Assignment, Options, search_each};
 use super::session::{Session, Setup, only};
 use crate::error::Error;
-use crate::exec::compile::BuildError;
+use crate::exec::compile::{BuildError, Program};
+use crate::inputs::Mix;
 use crate::model::{
-    AnswerUse, CaseResult, Code, Counterexample, Event, Finding, FoundCase, Report, Run, Source, Stress, Verdict,
-    Workflow,
+    Code, Counterexample, Event, Finding, Problem, Report, Run, Source, Stress, Verdict, Workflow, milliseconds,
 };
+use crate::search::{Explorer, InputSpace, Jury, SearchError, SeedFault, Sources};
+use found::{Conclusion, Found};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
-use tester::{Found, Tester};
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(30);
-/// A pass on fewer inputs than this says nothing.
-const MIN_INPUTS: u64 = 20;
+/// Asking a validator about a draft takes at most this part of the time.
+const DRAFTING_SHARE: f64 = 0.25;
 
 pub fn stress(setup: &Setup, program: &NamedProgram, options: &Options, slowest: bool) -> Result<Report, Error> {
     let session = Session::open(setup)?;
     let locations = session.locate(std::slice::from_ref(&program.file))?;
     only(&locations)?;
-    let goal = if slowest { Goal::Slowness } else { Goal::Failure };
-    search_each(session, &locations, options, (Workflow::Stress, DEFAULT_DURATION), |plan, report| {
-        stress_problem(plan, &program.source_for(plan.context.problem), goal, report)
+    search_each(session, &locations, options, Workflow::Stress, DEFAULT_DURATION, |assignment, report| {
+        stress_problem(assignment, &program.source_for(assignment.context.problem), slowest, report)
     })
 }
 
-fn stress_problem(plan: &Plan<'_>, source: &Source, goal: Goal, report: &mut Report) -> Result<(), SearchError> {
-    let (problem, mut search) = (plan.context.problem, plan.open()?);
-    let mut run = Run::new(&problem.name, &source.name, plan.context.limits_for(source, plan.limits));
-    search.engine.observe(Event::Status(format!("building {}", source.name)));
-    let program = match plan.context.build_solution(source)? {
+fn stress_problem(
+    assignment: &Assignment,
+    source: &Source,
+    slowest: bool,
+    report: &mut Report,
+) -> Result<(), SearchError> {
+    let Assignment { context, options, .. } = assignment;
+    let problem = context.problem;
+    let mut jury = assignment.open_jury()?;
+    let mut run = Run::new(&problem.name, &source.name, context.limits_for(source, assignment.limits));
+    jury.engine.observe(Event::Status(format!("building {}", source.name)));
+    let program = match context.build_solution(source)? {
         Ok(program) => program,
         Err(BuildError::Rejected(why)) => {
             report.runs.push(Run { verdict: Verdict::CompileError, message: Some(why), ..run });
@@ -43,100 +53,116 @@ fn stress_problem(plan: &Plan<'_>, source: &Source, goal: Goal, report: &mut Rep
         Err(why) => return Err(Error::Usage(why.to_string()).into()),
     };
     run.language = program.language.as_ref().map(|language| language.title().to_owned());
-    let is_trusted = search.trusted.as_ref().is_some_and(|it| program.is_built_from(it.source));
-    if is_trusted && goal == Goal::Failure && problem.kind.is_compared() && plan.options.against.is_some() {
-        let why = "is the trusted solution, and would only be compared with itself; name another with --against";
-        return Err(Error::Usage(format!("{} {why}", source.name)).into());
-    }
-    if search.trusted.take_if(|_| is_trusted && problem.kind.is_compared()).is_none() && search.trusted.is_none() {
-        search.check_interactor(&program)?;
+    let must_differ = options.against.is_some() && !slowest;
+    avoid_comparing_with_itself(&mut jury, source, &program, must_differ)?;
+
+    // The builds do not count towards the duration, so this does not use the assignment's deadline.
+    let duration = options.duration.unwrap_or(DEFAULT_DURATION);
+    let started = Instant::now();
+    let space = InputSpace::learn(&jury, Some(source), false, started + duration.mul_f64(DRAFTING_SHARE))?;
+    let sources = Sources::new(&jury, &space, &options.generator_args)?;
+    let mixes = if slowest { slowest::mixes() } else { Mix::ALL.to_vec() };
+    let mut explorer = Explorer::new(&sources, &mixes, options.seed);
+    let search = if slowest { slowest::search } else { failure::search };
+    let conclusion = search(&mut explorer, &sources, &program, started + duration)?;
+    if conclusion.found.is_none() {
+        explorer.history.check_spec(problem)?;
     }
 
-    let (started, duration) = (Instant::now(), plan.options.duration.unwrap_or(DEFAULT_DURATION));
-    let format = Format::of(&search, Some(source), goal, started + duration / 4)?;
-    let generator = Generator::new(&search, &format, plan.options, goal);
-    let tester = Tester::new(&search, &format, &generator, &program, started + duration);
     let mut stress = Stress {
         problem: problem.name.clone(),
         program: source.name.clone(),
-        against: search.trusted.as_ref().map(|it| it.source.name.clone()).unwrap_or_default(),
-        seed: plan.options.seed,
-        next_seed: plan.options.seed,
-        drafted: format.drafted(),
+        against: jury.trusted.as_ref().map(|trusted| trusted.source.name.clone()).unwrap_or_default(),
+        seed: options.seed,
+        next_seed: conclusion.tally.last_seed.map_or(options.seed, |seed| seed.wrapping_add(1)),
+        tried: conclusion.tally.tried,
+        unchecked: conclusion.tally.unchecked,
+        largest_bytes: conclusion.tally.largest_bytes as u64,
+        ranges: conclusion.tally.extent.describe(space.layout()),
+        drafted: assignment.drafted(&space).or(conclusion.drafted_for_shrinking.clone()),
+        first_failure_ms: conclusion.first_failure.map(|at| milliseconds(at - started)),
         ..Stress::default()
     };
-    let mut found = if goal == Goal::Slowness { slowest::search(&tester)? } else { tester.search()? };
-    let not_shrunk = match &mut found {
-        Some(found) if goal == Goal::Failure => shrinking::shrink(&tester, found, &mut stress.drafted)?,
-        _ => None,
-    };
-    tester.count(&mut stress);
-    report.findings.extend(tester.trusted_fault());
-    let seed_fault = generator.seed_fault()?;
-    report.findings.extend(seed_fault.map(|(generator, fault)| seed_finding(plan, generator, fault)));
-
-    match found {
-        Some(found) if !found.departure.doubts.is_empty() => {
-            let found = describe(&found, plan.destination.keep_aside(&found.case, "doubtful", 1)?, not_shrunk);
-            let message = format!("{} on an input far from the samples, which may be illegal", found.verdict);
-            report.findings.push(problem.finding(Code::DoubtfulFailure, &source.path(), message));
-            stress.doubtful = Some(found);
-        }
-        Some(found) if !found.result.verdict.is_failure() => {
-            let case = plan.destination.keep(&found.case, "slowest")?;
-            (run.verdict, run.cases) = (Verdict::Unchecked, vec![result_on(&found, &case)]);
-            stress.slowest = Some(describe(&found, case, None));
-        }
-        Some(found) => {
-            let case = plan.destination.keep(&found.case, "stress")?;
-            let input = if format.is_checked() { "a valid input" } else { "a generated input" };
-            let message = format!("{} on {input}: {}", found.result.verdict, found.result.message);
-            report.findings.push(problem.finding(Code::Counterexample, &source.path(), message));
-            (run.verdict, run.cases) = (found.result.verdict, vec![result_on(&found, &case)]);
-            stress.counterexample = Some(describe(&found, case, not_shrunk));
-        }
-        None => generator.check_spec()?,
+    if let Some((trusted, how)) = jury.trusted.as_ref().zip(conclusion.trusted_fault.as_ref()) {
+        report.findings.push(problem.finding(
+            Code::TrustedFails,
+            &trusted.source.path(),
+            format!("the trusted solution {how}"),
+        ));
     }
-    if run.cases.is_empty() {
-        let needs_trusted = search.trusted.is_none() && problem.kind.answer_use() != AnswerUse::NotComputed;
-        run.message = why_inconclusive(&stress, needs_trusted, &generator, seed_fault.map(|it| it.1));
-        run.verdict = match run.message {
-            _ if stress.tried == 0 => Verdict::Skipped,
-            Some(_) => Verdict::Unchecked,
-            None => Verdict::Accepted,
-        };
-    }
+    report.findings.extend(conclusion.seed_fault.map(|(generator, fault)| seed_finding(problem, generator, fault)));
+    let finding = conclude(assignment, source, space.is_validated(), conclusion, &mut run, &mut stress)?;
+    report.findings.extend(finding);
     report.runs.push(run);
     report.stress.push(stress);
     Ok(())
 }
 
-fn why_inconclusive(
-    stress: &Stress,
-    needs_trusted: bool,
-    generator: &Generator<'_>,
-    fault: Option<SeedFault>,
-) -> Option<String> {
-    let (checked, is_exhausted) = (stress.tried - stress.unchecked, generator.is_exhausted());
-    if let Some(rejection) = generator.last_rejection().filter(|_| stress.tried == 0) {
-        return Some(format!("no generated input was valid; {rejection}"));
+/// Where outputs are compared, a program's own output proves nothing. It is then searched with no trusted solution,
+/// unless the user has named one that `must_differ` from it.
+fn avoid_comparing_with_itself(
+    jury: &mut Jury,
+    source: &Source,
+    program: &Arc<Program>,
+    must_differ: bool,
+) -> Result<(), SearchError> {
+    let Some(trusted) = &jury.trusted else { return jury.check_interactor(program) };
+    if program.is_built_from(trusted.source) && jury.problem.kind.is_compared() {
+        if must_differ {
+            let why = "is the trusted solution, and would only be compared with itself; name another with --against";
+            return Err(Error::Usage(format!("{} {why}", source.name)).into());
+        }
+        jury.trusted = None;
     }
-    Some(match fault {
-        _ if stress.tried == 0 && !is_exhausted => {
-            "the time ran out before the first input; give a longer --duration".into()
-        }
-        _ if needs_trusted => {
-            "no output was checked; name a trusted solution, such as a brute force, with --against".into()
-        }
-        Some(SeedFault::FollowsClock(given)) if u64::from(given) >= checked => "the generator ignores its seed".into(),
-        _ if checked >= MIN_INPUTS => return None,
-        _ if stress.unchecked > checked => format!("the trusted solution answered only {checked} of the inputs"),
-        _ if is_exhausted => "there were too few different inputs".into(),
-        _ => "there was time for too few inputs; give a longer --duration".into(),
-    })
+    Ok(())
 }
 
-fn seed_finding(plan: &Plan<'_>, generator: &Source, fault: SeedFault) -> Finding {
+/// Writes the case that was found, and fills in the verdict. A failure also gives a finding.
+fn conclude(
+    assignment: &Assignment,
+    source: &Source,
+    is_validated: bool,
+    conclusion: Conclusion,
+    run: &mut Run,
+    stress: &mut Stress,
+) -> Result<Option<Finding>, Error> {
+    let (problem, destination) = (assignment.context.problem, &assignment.destination);
+    run.verdict = Verdict::Unchecked;
+    let Some(found) = conclusion.found else {
+        if stress.tried == 0 {
+            run.verdict = Verdict::Skipped;
+        } else if conclusion.why_inconclusive.is_none() {
+            run.verdict = Verdict::Accepted;
+        }
+        run.message = conclusion.why_inconclusive;
+        return Ok(None);
+    };
+    let Found { result, case, .. } = &found;
+    if !result.verdict.is_failure() {
+        let written = destination.keep(case, "slowest", found.is_firm())?;
+        run.cases = vec![found.result_on(&written, Verdict::Unchecked)];
+        run.message = conclusion.why_inconclusive;
+        // No failure is claimed, so there is nothing to check.
+        stress.slowest = Some(Counterexample { checks: Vec::new(), ..found.describe(written, stress.seed) });
+        Ok(None)
+    } else if found.is_firm() {
+        let written = destination.keep(case, "stress", true)?;
+        run.verdict = result.verdict;
+        run.cases = vec![found.result_on(&written, result.verdict)];
+        stress.counterexample = Some(found.describe(written, stress.seed));
+        let input = if is_validated { "a valid input" } else { "a generated input" };
+        let message = format!("{} on {input}: {}", result.verdict, result.message);
+        Ok(Some(problem.finding(Code::Counterexample, &source.path(), message)))
+    } else {
+        let written = destination.keep(case, "doubtful", false)?;
+        run.cases = vec![found.result_on(&written, Verdict::Unchecked)];
+        let described = stress.doubtful.insert(found.describe(written, stress.seed));
+        let message = format!("{}, which is not certain; check {}", result.verdict, described.checks[0]);
+        Ok(Some(problem.finding(Code::DoubtfulFailure, &source.path(), message)))
+    }
+}
+
+fn seed_finding(problem: &Problem, generator: &Source, fault: SeedFault) -> Finding {
     let (code, message) = match fault {
         SeedFault::Repeats(..=1) => (Code::GeneratorRepeats, "ignores its seed: it repeats one input".into()),
         SeedFault::Repeats(given) => {
@@ -148,30 +174,5 @@ fn seed_finding(plan: &Plan<'_>, generator: &Source, fault: SeedFault) -> Findin
         ),
         SeedFault::Unrepeatable => (Code::SeedIgnored, "ignores its seed: one seed gave two different inputs".into()),
     };
-    plan.context.problem.finding(code, &generator.path(), format!("{} {message}", generator.name))
-}
-
-fn describe(found: &Found, case: FoundCase, not_shrunk: Option<String>) -> Counterexample {
-    Counterexample {
-        verdict: found.result.verdict,
-        message: found.result.message.clone(),
-        cpu_ms: found.result.cpu_ms,
-        seed: found.seed,
-        again: None,
-        rerun: None,
-        unlike_samples: found.departure.doubts.iter().map(|doubt| doubt.constraint.clone()).collect(),
-        generated_by: found.origin.clone(),
-        generated_bytes: found.generated_bytes as u64,
-        not_shrunk,
-        case,
-    }
-}
-
-fn result_on(found: &Found, case: &FoundCase) -> CaseResult {
-    let mut result = CaseResult { name: case.name.clone(), ..found.result.clone() };
-    result
-        .detail
-        .iter_mut()
-        .for_each(|detail| (detail.input_path, detail.input) = (case.saved.clone(), case.input.clone()));
-    result
+    problem.finding(code, &generator.path(), format!("{} {message}", generator.name))
 }

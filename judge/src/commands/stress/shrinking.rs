@@ -1,70 +1,101 @@
-//! Makes a failing input as small as it can be.
+//! Makes a failing input as small as it can be, without making it more doubtful.
 
-use super::tester::{Found, Tester};
-use crate::commands::search::{CLEARLY_LATE, SearchError, input_of};
-use crate::inputs::draft::Draft;
+use super::found::Found;
+use super::trial::objection;
+use crate::exec::compile::Program;
+use crate::inputs::draft::{Departure, Draft};
 use crate::inputs::{Budget, Guide};
 use crate::model::{CaseResult, DraftedSpec, Verdict};
+use crate::search::{self, Authority, CLEARLY_LATE, NewCase, Patience, SearchError, Solved, Sources};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-/// Says why, if the input may not be as small as it can be. Sets `drafted` if it had to guess the format for this.
+/// Shrinks `found` in place. With only a generator, the format has to be guessed from `generated_examples` of its
+/// inputs, and that guess is returned for the report.
 pub fn shrink(
-    tester: &Tester,
+    sources: &Sources,
+    generated_examples: &[Arc<[u8]>],
+    program: &Arc<Program>,
     found: &mut Found,
-    drafted: &mut Option<DraftedSpec>,
-) -> Result<Option<String>, SearchError> {
-    let (search, input) = (tester.search, input_of(&found.case).clone());
-    let guide = tester.format.guide(Some(&input)).or_else(|| guide_from_examples(tester, &input, drafted));
-    let Some(guide) = guide else {
+    deadline: Instant,
+) -> Result<Option<DraftedSpec>, SearchError> {
+    let space = sources.space;
+    if let Some(guide) = space.guide_for_shrinking(&found.case.input) {
+        let guess = if let Authority::Samples(draft) = &space.authority { Some(&**draft) } else { None };
+        return shrink_with(sources, program, found, &guide, guess, deadline).map(|()| None);
+    }
+    let stored = space.cases.iter().map(|stored| &stored.input);
+    let mut examples: Vec<&[u8]> =
+        generated_examples.iter().chain(stored).chain([&found.case.input]).map(|input| &input[..]).collect();
+    examples.sort_unstable();
+    examples.dedup();
+    let Some(draft) = Draft::from_samples(&examples, &[]) else {
         let why = "it is the smallest failing input that the generator gave; its format could not be guessed, so name \
                    a --validator or write an input spec";
-        return Ok(Some(why.into()));
+        found.not_shrunk = Some(why.into());
+        return Ok(None);
     };
-    let (verdict, time_budget, limit) =
-        (found.result.verdict, found.time_budget, search.limits_of(tester.program).time);
-    let (is_slow, late) = (verdict == Verdict::TimeLimit, limit.mul_f64(CLEARLY_LATE));
-    // Shrinking a slow run would otherwise end just at the limit, where the next run might pass.
-    let is_borderline = |result: &CaseResult| is_slow && (limit..late).contains(&result.cpu());
-    let last_start =
-        if is_slow { tester.deadline.checked_sub(late).unwrap_or(tester.deadline) } else { tester.deadline };
-    let budget = Budget { deadline: last_start, lowering_time: Duration::MAX };
-    // Without a checker or an interactor, a trusted output is the answer itself and needs no second run.
-    let (has_checker, needs_answer) = (!search.problem.kind.is_compared(), found.case.answer.is_some());
-    let (smaller, finished) = search.shrink(&input, &guide, budget, |input| {
-        // The guide keeps only the rules that a spec can state, and balanced brackets are not among them.
-        if tester.format.departure(input).distance > found.departure.distance {
-            return Ok(None);
-        }
-        let (case, unsolved) = search.solve(input, time_budget)?;
-        if (needs_answer && unsolved.is_some()) || !tester.is_evidence(&case, unsolved.as_ref()) {
-            return Ok(None);
-        }
-        let result = search.judge(tester.program, &case)?;
-        let recurs = result.verdict == verdict
-            && !is_borderline(&result)
-            && (!has_checker || search.judge_trusted(&case)?.is_none_or(|it| it.verdict == Verdict::Accepted));
-        Ok(recurs.then_some((case, result)))
-    })?;
-    if let Some(smaller) = smaller {
-        (found.case, found.result) = smaller;
-        found.departure = tester.format.departure(input_of(&found.case));
-    }
-    Ok((!finished).then(|| "the time ran out while shrinking; search again with a longer --duration".into()))
-}
-
-/// With only a generator, its inputs and the problem's cases are the samples.
-fn guide_from_examples(tester: &Tester, input: &Arc<[u8]>, drafted: &mut Option<DraftedSpec>) -> Option<Guide> {
-    let mut examples = tester.generator.examples();
-    examples.extend(tester.format.cases.iter().map(|(_, input)| input).chain([input]).cloned());
-    examples.sort();
-    examples.dedup();
-    let guess = Draft::from_samples(&Vec::from_iter(examples.iter().map(|it| &it[..])), &[])?;
-    *drafted = Some(DraftedSpec {
-        text: guess.text.clone(),
+    let drafted = DraftedSpec {
+        text: draft.text.clone(),
         cases: examples.len() as u64,
         is_validated: false,
         is_from_generator: true,
-    });
-    Some(Guide::exact(guess.around(input)))
+        advice: "copy it to input.spec".into(),
+    };
+    let guide = Guide::exact(draft.around(&found.case.input));
+    shrink_with(sources, program, found, &guide, Some(&draft), deadline).map(|()| Some(drafted))
+}
+
+/// If nothing validates the edits, they must not depart further from the examples of a `guess` than the input does.
+fn shrink_with(
+    sources: &Sources,
+    program: &Arc<Program>,
+    found: &mut Found,
+    guide: &Guide,
+    guess: Option<&Draft>,
+    deadline: Instant,
+) -> Result<(), SearchError> {
+    let jury = sources.jury;
+    let is_timeout = found.result.verdict == Verdict::TimeLimit;
+    let limit = jury.limits_of(program).time;
+    let clearly_late = limit.mul_f64(CLEARLY_LATE);
+    // The program fails without an answer, and the trusted solution would only time out on most edits too. But under a
+    // guess, its crashes are what shows that an edit is illegal.
+    let can_skip_trusted = found.case.answer.is_none() && guess.is_none();
+    let still_fails = |edited: NewCase| {
+        let departure = guess.map(|draft| draft.departure(&edited.input)).unwrap_or_default();
+        if departure.distance > found.departure.distance {
+            return Ok(None);
+        }
+        let solved = if can_skip_trusted { Solved::not_run(edited) } else { jury.solve(edited, found.patience)? };
+        if found.case.answer.is_some() && solved.unsolved.is_some() {
+            return Ok(None);
+        }
+        let result = jury.judge(program, &solved.case)?;
+        // A timeout would otherwise shrink until it is just at the limit, where the next run might pass.
+        let is_borderline = is_timeout && (limit..clearly_late).contains(&result.cpu());
+        let recurs = result.verdict == found.result.verdict
+            && !is_borderline
+            && objection(sources, &solved, &result, guess.is_none())?.is_none();
+        Ok(recurs.then_some(Smaller { case: solved.case, result, departure }))
+    };
+    // A run that times out must end by the deadline too.
+    let last_start = if is_timeout { deadline.checked_sub(clearly_late).unwrap_or(deadline) } else { deadline };
+    let budget = Budget { deadline: last_start, lowering_time: Duration::MAX };
+    let shrunk = search::shrink(jury, &found.case, guide, budget, still_fails)?;
+    if let Some(smaller) = shrunk.simplest {
+        found.case = if can_skip_trusted { jury.solve(smaller.case, Patience::Short)?.case } else { smaller.case };
+        found.result = smaller.result;
+        found.departure = smaller.departure;
+    }
+    if !shrunk.is_complete {
+        found.not_shrunk = Some("the time ran out while shrinking; search again with a longer --duration".into());
+    }
+    Ok(())
+}
+
+struct Smaller {
+    case: NewCase,
+    result: CaseResult,
+    departure: Departure,
 }

@@ -1,42 +1,131 @@
-//! `--slowest`: searches for the input on which a program takes longest.
+//! The goal of `stress --slowest`: the input on which a program takes longest. It ends at a crash or a timeout.
 
-use super::tester::{Found, Tester};
-use crate::commands::search::{AnswerKind, Request, SearchError, TimeBudget, input_of};
-use crate::model::{Event, show_duration};
-use std::sync::Mutex;
+use super::found::{Conclusion, Found, Tally, why_nothing_was_tried};
+use crate::exec::compile::Program;
+use crate::inputs::{Extent, Mix};
+use crate::model::{AnswerUse, CaseResult, Verdict, show_duration, show_size};
+use crate::search::{
+    Authority, Behaviour, Explorer, Goal, Jury, NewCase, Patience, Proposal, SMALL, Score, SearchError, Sources,
+};
+use std::sync::Arc;
+use std::time::Instant;
 
-/// Larger inputs take too long to edit.
-const MAX_EDITED_BYTES: usize = 4 << 20;
+/// A legal input of this size says something about speed, even if nothing shows that it is the largest.
+const LARGE_ENOUGH: usize = 4 * SMALL;
 
-/// It ends at the first crash or timeout.
-pub fn search(tester: &Tester) -> Result<Option<Found>, SearchError> {
-    let (Tester { search, generator, program, .. }, slowest) = (tester, Mutex::new(None::<Found>));
-    let rank = |found: &Found| (found.result.verdict.is_failure(), found.result.cpu());
-    search.engine.each(search.engine.jobs(), |_| {
-        while !slowest.lock().unwrap().as_ref().is_some_and(|it| it.result.verdict.is_failure()) {
-            let Some(generated) = generator.next(&Request::until(tester.deadline)).map_err(|(_, error)| error)? else {
-                break;
-            };
-            let case = search.unanswered(&generated.input);
-            let result = search.judge(program, &case)?;
-            generator.finish(&generated, None);
-            tester.note(&generated, false);
-            let (found, mut slowest) = (Found::new(generated, case, result), slowest.lock().unwrap());
-            if slowest.as_ref().is_none_or(|it| rank(it) < rank(&found)) {
-                search.engine.observe(Event::Status(format!("slowest so far: {}", show_duration(found.result.cpu()))));
-                if found.generated_bytes <= MAX_EDITED_BYTES {
-                    generator.add_parent(AnswerKind::default(), input_of(&found.case));
-                }
-                *slowest = Some(found);
-            }
-        }
-        Ok::<_, SearchError>(())
+/// The large mixes, and two whose huge values can make a short input slow.
+pub fn mixes() -> Vec<Mix> {
+    Mix::ALL.into_iter().filter(|mix| mix.is_large() || matches!(mix, Mix::AnyValues | Mix::AtBounds)).collect()
+}
+
+#[derive(Default)]
+struct SlownessGoal {
+    slowest: Option<Found>,
+    tally: Tally,
+    /// Whether an input that is known to be legal was `LARGE_ENOUGH`.
+    has_tried_large: bool,
+    /// Whether an input was as large as the spec or the draft allows.
+    has_tried_full_size: bool,
+    first_failure: Option<Instant>,
+}
+
+struct Timing {
+    case: NewCase,
+    result: CaseResult,
+    extent: Extent,
+}
+
+pub fn search<'a>(
+    explorer: &mut Explorer<'a>,
+    sources: &'a Sources<'a>,
+    program: &Arc<Program>,
+    deadline: Instant,
+) -> Result<Conclusion<'a>, SearchError> {
+    let jury = sources.jury;
+    let mut goal = SlownessGoal::default();
+    explorer.run(&mut goal, deadline, |_, case| {
+        let result = time(jury, program, &case)?;
+        Ok(Timing { extent: Extent::of(sources.space.layout(), &case.input), case, result })
     })?;
-    let Some(mut found) = slowest.into_inner().unwrap() else { return Ok(None) };
-    found.case = search.solve(input_of(&found.case), TimeBudget::Short)?.0;
-    // The greatest of many parallel measurements is too high, so the reported one is new.
-    if !found.result.verdict.is_failure() {
-        found.result = search.judge(program, &found.case)?;
+    let SlownessGoal { mut slowest, mut tally, has_tried_large, has_tried_full_size, first_failure } = goal;
+    if let Some(found) = &mut slowest {
+        // The greatest of many parallel measurements is too high, so the reported one is new.
+        if !found.result.verdict.is_failure() {
+            found.result = time(jury, program, &found.case)?;
+        }
+        found.case = jury.solve(found.case.clone(), Patience::Short)?.case;
     }
-    Ok(Some(found))
+    // The full size of a guess is not that of the problem.
+    let has_reached_bounds =
+        sources.space.is_validated() && (has_tried_full_size || explorer.history.has_repeated_full_size);
+    let why_inconclusive = if slowest.is_none() {
+        Some(why_nothing_was_tried(explorer))
+    } else if has_tried_large || has_reached_bounds {
+        None
+    } else {
+        Some(why_only_small(explorer, sources, &tally))
+    };
+    tally.unchecked = tally.tried;
+    let seed_fault = explorer.seed_fault()?;
+    Ok(Conclusion { found: slowest, tally, first_failure, why_inconclusive, seed_fault, ..Conclusion::default() })
+}
+
+/// Runs the program, and ignores what a checker makes of its output. An interactor's verdict is part of the run.
+fn time(jury: &Jury, program: &Arc<Program>, case: &NewCase) -> Result<CaseResult, SearchError> {
+    let result = jury.judge_stored(program, &case.to_test_case())?;
+    let is_about_output = matches!(result.verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::JudgeError);
+    if is_about_output && jury.problem.kind.answer_use() != AnswerUse::NotComputed {
+        return Ok(CaseResult { verdict: Verdict::Unchecked, message: String::new(), cause: None, ..result });
+    }
+    Ok(result)
+}
+
+fn why_only_small(explorer: &Explorer, sources: &Sources, tally: &Tally) -> String {
+    let largest = show_size(tally.largest_bytes as u64);
+    match (&sources.space.authority, &explorer.history.full_size_obstacle) {
+        (Authority::Samples(_), _) => format!(
+            "the samples do not show how large an input may be, so this guessed up to {largest}; put the \
+             statement's bounds in a spec"
+        ),
+        (Authority::Generator | Authority::Validator(None), _) => format!(
+            "the largest input had only {largest}; give the generator arguments for larger ones, or write an input spec"
+        ),
+        (_, Some(obstacle)) => {
+            format!("the largest input had only {largest}, and none of full size could be made: {obstacle}")
+        }
+        (_, None) => format!("the largest input had only {largest}; give a longer --duration"),
+    }
+}
+
+impl<'a> Goal<'a> for SlownessGoal {
+    type Observation = Timing;
+
+    fn score(&mut self, proposal: &Proposal<'a>, Timing { case, result, extent }: Timing) -> Score {
+        let cpu = result.cpu();
+        if self.first_failure.is_some() {
+            return Score { behaviour: None, cpu };
+        }
+        self.tally.add(proposal, Some(extent));
+        self.has_tried_large |= proposal.input.len() >= LARGE_ENOUGH && proposal.departure.doubts.is_empty();
+        self.has_tried_full_size |= proposal.source.gives_full_size();
+        self.first_failure = result.verdict.is_failure().then(Instant::now);
+        let is_best = result.verdict.is_failure() || self.slowest.as_ref().is_none_or(|old| old.result.cpu() < cpu);
+        if is_best {
+            self.slowest = Some(Found::new(proposal, case, result));
+        }
+        Score { behaviour: is_best.then_some(Behaviour::Best), cpu }
+    }
+
+    fn wants(&self, _: &Proposal<'a>) -> bool {
+        self.first_failure.is_none()
+    }
+
+    fn ends_before(&self, _: u64) -> bool {
+        self.first_failure.is_some()
+    }
+
+    fn status(&self) -> Option<String> {
+        let slowest = self.slowest.as_ref().map(|found| found.result.cpu()).unwrap_or_default();
+        Some(format!("slowest of {} inputs: {}", self.tally.tried, show_duration(slowest)))
+    }
 }

@@ -12,6 +12,7 @@ use crate::judging::checker::{CheckResult, Checker};
 use crate::model::{CaseResult, CompareMode, Data, Limits, Problem, Protocol, TestCase, Verdict};
 use crate::text::TextIssues;
 use std::path::Path;
+use std::time::Duration;
 
 /// The built programs of a problem's `Kind`.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +29,12 @@ impl Checkers {
     pub fn are_unchanged(&self) -> bool {
         self.all().all(|checker| checker.program.is_unchanged())
     }
+}
+
+/// What a trusted program gave for a case.
+pub struct Solution {
+    pub output: Content,
+    pub cpu: Duration,
 }
 
 #[derive(Clone, Copy)]
@@ -87,7 +94,7 @@ impl<'a> CaseJudge<'a> {
         program: &Program,
         case: &TestCase,
         limits: Limits,
-    ) -> Result<Result<Content, CaseResult>, Error> {
+    ) -> Result<Result<Solution, CaseResult>, Error> {
         let (worker, run) = (self.runner.worker()?, self.start(case)?);
         let mut pass = run.execute(program, RunLimits::new(limits), &worker, &mut self.input(case)?, None)?;
         program.check_intact()?;
@@ -97,7 +104,11 @@ impl<'a> CaseJudge<'a> {
             pass.outcome = CheckResult::new(Verdict::WrongAnswer, format!("it did not write {name}"));
         }
         let result = classify(&Measurement { passes: vec![pass.record()], evidence: None }, limits);
-        Ok(if result.verdict.is_failure() { Err(result) } else { Ok(pass.execution.output) })
+        Ok(if result.verdict.is_failure() {
+            Err(result)
+        } else {
+            Ok(Solution { output: pass.execution.output, cpu: result.cpu() })
+        })
     }
 
     /// Checks a stored output. Only for a problem that `Kind::checks_output_files`.

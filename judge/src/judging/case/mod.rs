@@ -16,6 +16,6 @@ mod verdict;
 
 pub use content::{Content, Normalize, data_size};
 pub use execution::Execution;
-pub use judge::{CaseJudge, Checkers};
+pub use judge::{CaseJudge, Checkers, Solution};
 pub use measurement::{Measurement, RunLimits};
 pub use verdict::classify;

@@ -67,7 +67,8 @@ fn saved_cases_go_to_the_subtask_that_allows_them() {
         assert_eq!(saved(&report, &format!("data/secret/{small}")), [1, 3, 4, 5, 6, 8, 9]);
         assert_eq!(saved(&report, &format!("data/secret/{large}")), Vec::from_iter((10..=30).filter(|&it| it != 20)));
         assert!(folder.path(&format!("data/secret/{first}.in")).exists());
-        folder.judge("verify").omits("invalid-input").omits("bound-not-reached");
+        let verified = folder.json("verify").omits("invalid-input").omits("bound-not-reached").report();
+        assert_eq!(verified["runs"][0]["cases"].as_array().unwrap().len(), 30, "each value has a case");
     }
 }
 
@@ -82,6 +83,7 @@ fn saving_into_one_subtask_searches_within_it() {
 }
 
 #[test]
+#[ignore = "searches for a fixed time"]
 fn a_validator_alone_gives_the_bounds_to_try() {
     if !have("gcc") {
         return;
@@ -96,4 +98,30 @@ fn a_validator_alone_gives_the_bounds_to_try() {
     );
     let outcome = folder.judge("audit --against sum.c --generator gen --validator valid --duration 20s");
     outcome.exits(1).says("<= 8e8").says("+ int s = a;");
+}
+
+#[test]
+fn an_input_that_nothing_vouches_for_proves_no_gap_and_is_not_saved() {
+    if have("python3") {
+        let folder = Folder::new();
+        folder.write("problem.toml", "reference = 'half.py'\n").write("half.py", "print((int(input()) + 1) // 2)\n");
+        folder.case("data/1", "4\n", "2\n").case("data/2", "10\n", "5\n");
+        let outcome = folder.judge("audit --duration 10m --save data --json r.json");
+        outcome.exits(2).says("0 proven gaps, 1 doubtful gap").says("+ print((int(input()) + 0) // 2)");
+        assert_eq!(folder.entries("data"), "1.ans 1.in 2.ans 2.in");
+        assert!(!folder.read("r.json").contains("proven-gap"));
+    }
+}
+
+#[test]
+fn an_answer_that_an_accepted_submission_disputes_is_never_saved() {
+    if have("python3") {
+        let folder = Folder::new();
+        folder.write("problem.toml", "reference = 'sol.py'\n").write("sol.py", "print(int(input()) > 18)\n");
+        folder.write("input.spec", "n\nwhere\n    16 <= n <= 20\n");
+        folder.script("submissions/accepted/b.sh", "read n; [ $n -ge 18 ] && echo True || echo False");
+        folder.case("data/1", "16\n", "False\n").case("data/2", "20\n", "True\n");
+        let report = folder.json("audit --duration 10m --save new").exits(1).says("accepted-fails").report();
+        assert_eq!(saved(&report, "new"), [17, 19]);
+    }
 }

@@ -200,10 +200,7 @@ fn a_folder_full_of_other_things_is_not_searched() {
 #[test]
 fn a_search_saves_its_case_for_the_programs_problem_only() {
     let folder = layout("a.sh b.sh a_1 b_1");
-    folder
-        .write("a_bad.sh", "read a b; echo 3")
-        .judge("stress a_bad.sh --against a.sh --save . --duration 100s")
-        .exits(1);
+    folder.write("a_bad.sh", "echo 0").judge("stress a_bad.sh --against a.sh --save . --duration 100s").exits(1);
     assert_eq!(names(&folder.json("run a.sh")), "a_1 a_bad_stress-1");
     assert_eq!(names(&folder.json("run b.sh")), "b_1");
 }

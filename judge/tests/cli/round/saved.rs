@@ -43,7 +43,7 @@ fn other_cases_do_not_hide_the_saved_ones() {
 fn saved_cases_serve_a_search() {
     let folder = layout("a.sh");
     folder.write(".cph/.a.sh_01.prob", cph("a.sh", "4").to_string());
-    folder.write("a_bad.sh", "read a b; echo $((a == 1 || a == 2 && b == 2 ? a + b : 0))");
+    folder.write("a_bad.sh", "read a b; echo $((a == 1 ? a + b : 0))");
     folder.judge("stress a_bad.sh --against a.sh --duration 100s").exits(1);
 }
 

@@ -1,9 +1,10 @@
 //! `judge stress` with no generator: from the samples alone, or from a spec.
 
 use super::{awk, found};
-use crate::support::Folder;
+use crate::support::{Folder, JUDGE, Outcome};
+use serde_json::Value;
 
-const STRESS: &str = "stress sol --against sum --duration 5m";
+const STRESS: &str = "stress sol --against sum --duration 1m";
 
 /// Prints the sum of the array, plus what `bug` adds to `s`. The array has `n` items, the last of which is `$NF`.
 fn sum_with(bug: &str) -> String {
@@ -17,24 +18,28 @@ fn samples(bug: &str) -> Folder {
     folder
 }
 
+/// The failure of a search that claims no verdict.
+fn doubtful(outcome: &Outcome) -> Value {
+    let report = outcome.exits(2).report();
+    assert!(report["stress"][0]["counterexample"].is_null() && report["runs"][0]["verdict"] == "UNCHECKED", "{report}");
+    assert_eq!(report["findings"].as_array().unwrap().last().unwrap()["code"], "doubtful-failure");
+    report["stress"][0]["doubtful"].clone()
+}
+
+/// Two samples between which there are so few inputs that the search for a firm failure soon ends.
+fn numbers(program: &str) -> Folder {
+    let folder = Folder::new();
+    folder.case("1", "5\n", "5\n").case("2", "30\n", "30\n").script("sum", "cat");
+    folder.script("sol", &format!("read n; {program}; echo $n"));
+    folder
+}
+
 #[test]
 fn the_samples_are_enough_and_the_case_can_be_run_again() {
     let folder = samples("if ($1 == $2 && $2 == $3) s++");
     let outcome = folder.judge(STRESS);
-    outcome
-        .exits(1)
-        .says("guessed from 2 cases")
-        .says("│ a[n]\n")
-        .says("judge spec --write")
-        .says("│ 1 1 1\n")
-        .omits("check:");
-    assert_eq!(
-        std::fs::read_dir(folder.path("."))
-            .unwrap()
-            .filter(|it| it.as_ref().unwrap().path().extension().is_some())
-            .count(),
-        4
-    );
+    outcome.exits(1).says("guessed from 2 cases").says("│ a[n]\n").says("│ 4\n").says("│ 3 3 3 3\n").omits("check:");
+    assert_eq!(folder.entries("."), "1.ans 1.in 2.ans 2.in sol sum");
 
     for flag in ["", "--no-cache"] {
         let found = found(&folder.json(&format!("{STRESS} --time-limit 3s {flag}")));
@@ -47,67 +52,96 @@ fn the_samples_are_enough_and_the_case_can_be_run_again() {
 }
 
 #[test]
-fn it_widens_to_one_element_and_to_round_bounds_and_says_so() {
-    let found_for = |bug| found(&samples(bug).json(STRESS));
-    let single = found_for("if (n == 1) s++");
-    assert_eq!(
-        (single["case"]["text"].as_str(), single["unlike_samples"][0].as_str()),
-        (Some("1\n1\n"), Some("2 <= n"))
-    );
-    assert_eq!(found_for("if ($1 > 99) s++")["case"]["text"], "3\n100 1 1\n");
-    assert_eq!(found_for("if (s > 2147483647) s++")["verdict"], "WA");
+fn a_failure_beyond_the_samples_is_doubtful_and_says_what_to_check() {
+    for (bug, verdict, input) in [("[ $n != 1 ] || n=2", "WA", "1"), ("[ $n -le 150 ] || exit 3", "RTE", "151")] {
+        let folder = numbers(bug);
+        let outcome = folder.judge(&format!("{STRESS} --save kept --json r.json"));
+        outcome.exits(2).says(&format!("{verdict}? doubtful-1")).says(&format!("│ {input}\n")).omits("AC ");
+        outcome.says(&format!("check: that the statement allows n = {input}")).says("again: ");
+        assert_eq!(folder.entries("kept"), "");
+        assert_eq!(folder.judge("report r.json").exits(2).stdout, outcome.stdout);
+    }
 }
 
 #[test]
-fn a_relation_that_the_samples_keep_is_not_broken_for_a_verdict() {
-    let folder = samples("for (i = 2; i <= NF; i++) if ($i < $(i - 1)) s++");
-    folder.case("1", "5\n3 9 14 15 26\n", "67\n").case("2", "6\n2 7 8 18 20 28\n", "83\n");
-    let outcome = folder.json("stress sol --against sum --duration 8s");
-    assert!(outcome.report()["stress"][0]["counterexample"].is_null(), "{}", outcome.text());
-    assert!(outcome.report()["stress"][0]["drafted"]["text"].as_str().unwrap().contains("increasing(a)"));
+fn a_doubtful_failure_does_not_hide_a_firm_one() {
+    let folder = numbers("[ $n -ge 5 ] && [ $n -le 30 ] && [ $((n * n)) != 529 ] || exit 3");
+    assert_eq!(found(&folder.json(STRESS))["case"]["text"], "23\n");
+}
+
+#[test]
+fn an_input_that_breaks_a_relation_of_the_samples_is_doubtful() {
+    let folder = Folder::new();
+    folder.case("1", "1 3\n", "2\n").case("2", "2 2\n", "0\n").case("3", "3 3\n", "0\n");
+    folder.script("sum", "read a b; echo $((b - a))").script("sol", "read a b; echo $((a > b ? a - b : b - a))");
+    let broken = doubtful(&folder.json(STRESS))["unlike_samples"].to_string();
+    assert!(broken.contains(" < ") || broken.contains(" <= "), "{broken}");
 }
 
 #[test]
 fn inputs_that_the_trusted_solution_fails_are_skipped() {
-    let folder = samples("if ($1 == 77) s++");
-    folder.script("sum", &sum_with("if (n % 2) exit 1; if (n == 8) while (1) {}"));
+    let folder = numbers("[ $n -lt 7 ] || [ $n = 30 ] || n=0");
+    folder.script("sum", "read n; [ $n = 7 ] && exit 1; while [ $n = 8 ]; do :; done; echo $n");
     let case = &found(&folder.json(STRESS))["case"];
-    // The even length that it ends with depends on which input failed first.
-    let (input, answer) = (case["text"].as_str().unwrap(), case["answer"]["lines"][0].as_str().unwrap());
-    let numbers: Vec<i64> = input.split_whitespace().map(|word| word.parse().unwrap()).collect();
-    assert_eq!((numbers[0] % 2, numbers[1]), (0, 77), "{input}");
-    assert_eq!(answer, numbers[1..].iter().sum::<i64>().to_string());
+    assert_eq!((case["text"].as_str(), case["answer"]["lines"][0].as_str()), (Some("9\n"), Some("9")));
 }
 
 #[test]
 fn a_crash_is_found_on_an_input_too_large_for_the_trusted_solution() {
-    let folder = samples("if (n > 5000) exit 3");
+    let folder = samples("if (n > 50) exit 3");
     folder.script("sum", &sum_with("if (n > 50) while (1) {}"));
-    folder.write("input.spec", "n\na[n]\nwhere\n    1 <= n <= 10000\n    1 <= a <= 99\n");
-    let found = found(&folder.json("stress sol --against sum --time-limit 0.3s --duration 20s"));
+    folder.write("input.spec", "n\na[n]\nwhere\n    1 <= n <= 51\n    1 <= a <= 9\n");
+    let found = found(&folder.json("stress sol --against sum --time-limit 0.3s --duration 1m"));
     assert_eq!(found["verdict"], "RTE");
     assert!(!std::path::Path::new(found["case"]["path"].as_str().unwrap()).with_extension("ans").exists());
 }
 
 #[test]
 fn with_no_trusted_solution_a_crash_is_found_and_nothing_passes() {
-    assert_eq!(
-        found(&samples("if (n == 7) exit 3").json("stress sol --duration 5m"))["case"]["text"],
-        "7\n1 1 1 1 1 1 1\n"
-    );
-    samples("s++")
-        .judge("stress sol --duration 2s")
-        .exits(2)
-        .says("no output was checked")
-        .says("--against")
-        .omits("AC ");
+    assert_eq!(found(&numbers("[ $n != 7 ] || exit 3").json("stress sol --duration 1m"))["case"]["text"], "7\n");
+    let folder = numbers("n=0");
+    folder.write("input.spec", "n\nwhere\n    1 <= n <= 30\n");
+    folder.judge("stress sol --duration 1m").exits(2).says("no output was checked").says("--against").omits("AC ");
 }
 
 #[test]
-fn a_trusted_solution_that_fails_a_sample_is_named() {
-    let folder = samples("");
-    folder.script("sum", &sum_with("s++"));
-    folder.judge(STRESS).says("trusted-fails").says("the trusted solution gets WA on case");
+fn a_trusted_solution_that_fails_a_sample_is_named_and_convicts_nobody() {
+    let folder = numbers(":");
+    folder.write("input.spec", "n\nwhere\n    1 <= n <= 30\n").script("sum", "read n; echo $((n + 1))");
+    let outcome = folder.json(STRESS);
+    assert!(doubtful(&outcome)["checks"][0].as_str().unwrap().starts_with("the trusted solution"));
+    outcome.says("trusted-fails").says("the trusted solution gets WA on case 1");
+
+    let folder = numbers(":");
+    folder.script("sum", "exit 3");
+    let outcome = folder.judge("stress sol --against sum --duration 1s");
+    outcome.exits(2).says("gets RTE on case 1: exit code 3").says("answered none");
+}
+
+#[test]
+fn the_printed_spec_command_works_from_the_same_folder() {
+    let run_advice = |folder: &Folder, program: &str| {
+        let report = folder.json(&format!("stress {program} --against sum --duration 1m")).exits(1).report();
+        let advice = report["stress"][0]["drafted"]["advice"].as_str().unwrap().to_owned();
+        let command = advice.split('`').nth(1).unwrap().replacen("judge", JUDGE, 1);
+        Outcome::of(std::process::Command::new("sh").args(["-c", &command]).current_dir(folder.path("."))).exits(0);
+        advice
+    };
+    let contest = Folder::new();
+    contest
+        .script("sum", "cat")
+        .script("a b/wrong", "echo 0")
+        .case("a b/1", "2 2\n", "2 2\n")
+        .case("c/1", "5\n", "5\n");
+    contest.write("a b/problem.toml", "title = 'A'\n").write("c/problem.toml", "title = 'C'\n");
+    assert!(run_advice(&contest, "'a b/wrong'").ends_with("edit a b/input.spec"));
+    assert!(contest.read("a b/input.spec").contains("n m"));
+
+    let shared = Folder::new();
+    shared.script("sum", "cat").write("a.sh", "echo 0").write("b.sh", "cat").write("a.spec", "mine");
+    shared.case("a_1", "2 2\n", "2 2\n").case("b_1", "word\n", "word\n");
+    assert!(run_advice(&shared, "a.sh").ends_with("add `--spec a-2.spec`"));
+    assert!(shared.read("a-2.spec").contains("n m") && shared.read("a.spec") == "mine");
 }
 
 #[test]
@@ -119,22 +153,10 @@ fn a_spec_with_no_cases_is_enough_to_find_a_constant_of_the_source() {
 }
 
 #[test]
-fn the_slowest_input_is_shown_against_the_limit() {
-    let folder = samples("for (i = 0; i < n * n; i++) t += i");
-    folder.write("input.spec", "n\na[n]\nwhere\n    1 <= n <= 1000\n    1 <= a <= 9\n");
-    let outcome = folder.json("stress sol --slowest --time-limit 20s --duration 4s");
-    let slowest = &outcome.exits(0).report()["stress"][0]["slowest"];
-    assert!(slowest["case"]["bytes"].as_u64() > Some(1000) && slowest["cpu_ms"].as_f64() > Some(0.0), "{slowest}");
-    folder.judge("stress sol --slowest --time-limit 20s --duration 2s").says("% of the limit of 20.0 s");
-    folder.script("sol", &sum_with("while (n > 900) {}"));
-    folder.json("stress sol --slowest --time-limit 0.2s --duration 5m").exits(1).verdicts("TLE");
-}
-
-#[test]
 fn builds_do_not_count_against_the_duration() {
     let folder = samples("");
-    folder.script("slow/build", "sleep 4").script("slow/run", "echo 0");
-    folder.judge("stress slow --against sum --duration 3s").exits(1);
+    folder.script("slow/build", "sleep 1.5").script("slow/run", "echo 0");
+    folder.judge("stress slow --against sum --duration 1400ms").exits(1);
 }
 
 #[test]

@@ -1,0 +1,51 @@
+//! The sentence that tells a user how to turn a guessed format into a spec. Its command works from the current folder.
+
+use crate::commands::command_line::join;
+use crate::commands::session::Setup;
+use crate::formats::SPEC_FILE;
+use crate::model::Problem;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+/// `telling_source` is the source that chose the cases, in a folder that has those of several problems.
+pub fn for_problem(problem: &Problem, setup: &Setup, telling_source: Option<&Path>) -> String {
+    let root = &problem.paths.root;
+    let mut words: Vec<OsString> = vec!["judge".into(), "spec".into()];
+    // A zip cannot be written to, and in a shared folder `input.spec` would apply to the other problems too.
+    let can_write = problem.paths.archive.is_none() && telling_source.is_none();
+    if can_write {
+        words.push("--write".into());
+    }
+    if let Some(source) = telling_source {
+        words.extend(["--for".into(), as_argument(source)]);
+        words.extend(setup.problems.iter().flat_map(|name| ["-p".into(), name.into()]));
+    } else if let Some(archive) = &problem.paths.archive {
+        words.extend(["-p".into(), as_argument(&archive.zip)]);
+    } else if root != Path::new(".") {
+        words.extend(["-p".into(), as_argument(root)]);
+    }
+    words.extend(setup.tests.iter().map(|pattern| format!("--test={pattern}").into()));
+    if let Some(validator) = &setup.flags.validator {
+        words.extend(["--validator".into(), as_argument(&validator.path())]);
+    }
+    if can_write {
+        let file = root.strip_prefix(".").unwrap_or(root).join(SPEC_FILE);
+        return format!("run `{}` and edit {}", join(words), file.display());
+    }
+    let stem =
+        telling_source.and_then(Path::file_stem).map_or(problem.name.as_str().into(), |stem| stem.to_string_lossy());
+    let file = join([as_argument(&unused_file(&stem))]);
+    format!("run `{} > {file}`, edit that file, and add `--spec {file}`", join(words))
+}
+
+/// The shell would overwrite an existing file, which may hold the user's corrections.
+fn unused_file(stem: &str) -> PathBuf {
+    let numbered = (2..).map(|number| format!("{stem}-{number}.spec"));
+    let mut names = std::iter::once(format!("{stem}.spec")).chain(numbered).map(PathBuf::from);
+    names.find(|path| path.symlink_metadata().is_err()).expect("there are endless names")
+}
+
+/// A path that cannot be taken for an option.
+fn as_argument(path: &Path) -> OsString {
+    if path.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(path).into() } else { path.into() }
+}

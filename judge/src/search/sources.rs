@@ -1,0 +1,229 @@
+//! Where new inputs come from. Each source turns a seed into an input, and the same seed always gives the same one.
+
+use super::case::NewCase;
+use super::corpus::Parent;
+use super::error::SearchError;
+use super::generators::Generators;
+use super::jury::Jury;
+use super::schedule::Terms;
+use super::space::{Authority, InputSpace, StoredCase};
+use super::trusted::Patience;
+use crate::inputs::draft::Departure;
+use crate::inputs::{Boundary, Guide, Mix, Random, Spec, vary};
+use crate::model::Recipe;
+use std::sync::Arc;
+
+/// How many seeds a small and a large boundary input get, to find one that the validators accept.
+const SMALL_BOUNDARY_SEEDS: u64 = 6;
+const LARGE_BOUNDARY_SEEDS: u64 = 2;
+
+#[derive(Clone, Copy)]
+pub enum InputSource<'a> {
+    /// A command that the user wrote for searches.
+    Generator(&'a Recipe),
+    /// The commands of the package's own cases, with other seeds.
+    CaseCommands,
+    /// One mix of sizes and values, drawn from a spec.
+    Spec(&'a NamedSpec, Mix),
+    /// A random edit of one of the problem's cases.
+    EditOfCase,
+    /// A random edit of an input from the corpus. Only this source depends on earlier steps.
+    EditOfCorpus,
+    /// One of the problem's cases, unchanged. This source and the next give one input each, when a command offers them.
+    Case(&'a StoredCase<'a>),
+    Boundary(&'a Boundary),
+}
+
+/// A spec to generate from: that of a subtask, or one reach of a draft.
+pub struct NamedSpec {
+    name: String,
+    spec: Spec,
+    /// Its upper bounds are only those of the samples, and not the problem's.
+    is_only_samples: bool,
+}
+
+/// An input that a source has proposed.
+pub struct Proposal<'a> {
+    pub source: InputSource<'a>,
+    pub input: Arc<[u8]>,
+    /// The generator's command, or the kind of input.
+    pub origin: String,
+    pub departure: Departure,
+    /// The number of the step that made it, and the seed that the source had there.
+    pub step: u64,
+    pub seed: u64,
+}
+
+/// Everything that the sources draw on.
+pub struct Sources<'a> {
+    pub jury: &'a Jury<'a>,
+    pub space: &'a InputSpace<'a>,
+    pub generators: Generators<'a>,
+    specs: Vec<NamedSpec>,
+    guide: Option<Guide>,
+}
+
+impl InputSource<'_> {
+    pub fn patience(self) -> Patience {
+        if matches!(self, Self::Generator(_)) { Patience::Full } else { Patience::Short }
+    }
+
+    /// Whether its inputs are slow to make, and larger than the samples.
+    pub fn is_large(self) -> bool {
+        matches!(self, Self::Spec(named, mix) if mix.is_large() && !named.is_only_samples)
+    }
+
+    /// Whether its inputs are as large as the spec or the draft allows.
+    pub fn gives_full_size(self) -> bool {
+        matches!(self, Self::Spec(_, Mix::FullSize))
+    }
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(jury: &'a Jury<'a>, space: &'a InputSpace<'a>, generator_args: &[String]) -> Result<Self, SearchError> {
+        let generators = Generators::new(jury, generator_args);
+        Ok(Self { jury, space, generators, specs: named_specs(jury, space)?, guide: space.guide_for_edits() })
+    }
+
+    /// The sources that take turns in a search, with these `mixes` for each spec.
+    ///
+    /// A mix has one share of the work, which the specs divide among them. The user knows the problem, so a generator
+    /// has more. So do the edits, which are the only way to reach what neither a spec nor a generator gives.
+    pub(super) fn scheduled(&'a self, mixes: &[Mix]) -> Vec<(InputSource<'a>, Terms)> {
+        let mut all = Vec::new();
+        let generators = &self.generators;
+        for recipe in &generators.own {
+            all.push((InputSource::Generator(recipe), Terms::with_share(2.0)));
+        }
+        if !generators.borrowed.is_empty() {
+            all.push((InputSource::CaseCommands, Terms::with_share(3.0)));
+        }
+        let generator_shares: f64 = all.iter().map(|(_, terms)| terms.share).sum();
+        for (rank, named) in self.specs.iter().enumerate() {
+            for &mix in mixes {
+                // Most bugs show on small inputs like the samples, and those are the quickest and the surest to be legal.
+                let waits = rank + usize::from(mix.is_large()) * (1 + rank);
+                let terms = Terms { share: 1.0 / self.specs.len() as f64, waits, is_large: mix.is_large() };
+                all.push((InputSource::Spec(named, mix), terms));
+            }
+        }
+        if self.guide.is_some() {
+            let share = (generator_shares / 4.0).max(1.0);
+            all.push((InputSource::EditOfCase, Terms::with_share(share)));
+            all.push((InputSource::EditOfCorpus, Terms::with_share(2.0 * share)));
+        }
+        all
+    }
+
+    /// The input of a source for one seed. The inner error says why there is none, if that is worth telling.
+    pub(super) fn propose(
+        &self,
+        source: InputSource<'a>,
+        step: u64,
+        seed: u64,
+        parent: Option<Parent>,
+    ) -> Result<Result<Proposal<'a>, Option<String>>, SearchError> {
+        let (origin, input) = match source {
+            InputSource::Generator(recipe) => {
+                let recipe = recipe.with_seed(seed);
+                (recipe.command(), Some(self.generators.run_own(&recipe)?))
+            }
+            InputSource::CaseCommands => {
+                // These commands were written for one seed each, and may fail with others.
+                let recipe = self.generators.borrowed_for(seed);
+                (recipe.command(), self.generators.run(&recipe)?.ok())
+            }
+            InputSource::Spec(named, mix) => {
+                let own_seed = random_for(named.name.as_bytes(), seed).bits();
+                match mix.input(&named.spec, &self.space.hints, own_seed) {
+                    Ok(input) => (format!("{}: {}", named.name, mix.name()), Some(input.into())),
+                    Err(why) => return Ok(Err(Some(why.to_string()))),
+                }
+            }
+            InputSource::EditOfCase if self.space.cases.is_empty() => return Ok(Err(None)),
+            InputSource::EditOfCase => {
+                // Two draws favour the first cases, which are the smallest.
+                let mut random = Random::keyed(seed, 0);
+                let candidates = 1 + random.below(self.space.cases.len());
+                let stored = &self.space.cases[random.below(candidates)];
+                (format!("an edit of case {}", stored.case.name), self.edit(&stored.input, random))
+            }
+            InputSource::EditOfCorpus => {
+                // The edit depends on its parent and not on the step, so a slow run elsewhere cannot change it.
+                let edit = |parent: Parent| self.edit(&parent.input, random_for(&parent.input, parent.earlier_edits));
+                ("an edit of an earlier input".into(), parent.and_then(edit))
+            }
+            InputSource::Case(stored) => (format!("case {}", stored.case.name), Some(stored.input.clone())),
+            InputSource::Boundary(boundary) => (boundary.name.clone(), self.boundary_input(boundary, seed)?),
+        };
+        let Some(input) = input else { return Ok(Err(None)) };
+        let is_users = matches!(source, InputSource::Generator(_) | InputSource::CaseCommands | InputSource::Case(_));
+        let departure = if is_users { Departure::default() } else { self.space.departure(&input) };
+        Ok(Ok(Proposal { source, input, origin, departure, step, seed }))
+    }
+
+    fn edit(&self, input: &[u8], mut random: Random) -> Option<Arc<[u8]>> {
+        Some(vary(input, self.guide.as_ref()?, &self.space.hints, &mut random).into())
+    }
+
+    fn boundary_input(&self, boundary: &Boundary, first_seed: u64) -> Result<Option<Arc<[u8]>>, SearchError> {
+        let seeds = if boundary.is_large { LARGE_BOUNDARY_SEEDS } else { SMALL_BOUNDARY_SEEDS };
+        for offset in 0..seeds {
+            let Some(input) = boundary.input(first_seed.wrapping_add(offset)).map(Arc::from) else { break };
+            if self.jury.admit(&input)?.is_ok() {
+                return Ok(Some(input));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Validates a proposal. The inner error says why it is illegal. That is common for an edit, but for an input of
+    /// the user's generator it shows that a program is broken, and stops the search.
+    pub(super) fn admit(&self, proposal: &Proposal) -> Result<Result<Vec<NewCase>, String>, SearchError> {
+        let rejection = match self.jury.admit(&proposal.input)? {
+            Ok(cases) => return Ok(Ok(cases)),
+            Err(rejection) => rejection,
+        };
+        let problem = self.jury.problem;
+        let validator = problem.programs.input_validator(rejection.validator);
+        let (name, origin, why) = (&validator.name, &proposal.origin, &rejection.message);
+        match proposal.source {
+            InputSource::Generator(recipe) if rejection.is_invalid() => {
+                let message = format!("`{origin}` wrote an input that {name} rejects: {why}");
+                Err(SearchError::stopped(problem, &recipe.generator, message))
+            }
+            InputSource::Generator(_) => {
+                let message = format!("the validator {name} fails on the input of `{origin}`: {why}");
+                Err(SearchError::stopped(problem, validator, message))
+            }
+            InputSource::Spec(..) => Ok(Err(format!("{name} rejects what it gives: {why}"))),
+            _ => Ok(Err(format!("{name} did not accept the last: {why}"))),
+        }
+    }
+}
+
+/// Random numbers that depend only on `key` and `seed`.
+fn random_for(key: &[u8], seed: u64) -> Random {
+    let hash = blake3::hash(key);
+    Random::keyed(seed, u64::from_le_bytes(*hash.as_bytes().first_chunk().expect("a hash has 32 bytes")))
+}
+
+fn named_specs(jury: &Jury, space: &InputSpace) -> Result<Vec<NamedSpec>, SearchError> {
+    let mut all: Vec<NamedSpec> = Vec::new();
+    for reach in space.draft().into_iter().flat_map(|draft| draft.reaches()) {
+        let name = format!("the draft, {}", reach.name);
+        all.push(NamedSpec { name, spec: reach.spec.clone(), is_only_samples: reach.is_only_samples });
+    }
+    if let (Authority::Spec(_), Some(whole), Some(file)) =
+        (&space.authority, jury.context.spec()?, &jury.problem.programs.spec)
+    {
+        for subtask in &jury.subtasks {
+            let groups = &subtask.settings.groups;
+            let name = [std::slice::from_ref(&file.source.name), groups].concat().join(", group ");
+            if all.iter().all(|other| other.name != name) {
+                all.push(NamedSpec { name, spec: whole.select(groups), is_only_samples: false });
+            }
+        }
+    }
+    Ok(all)
+}

@@ -14,6 +14,8 @@ const MAX_SMALL_ALPHABET: usize = 5;
 const MAX_KEYWORDS: usize = 4;
 /// More strings than this are never listed one by one.
 const MAX_LISTED: usize = 1000;
+/// A list of words must fit in a line of a spec, even if each character is escaped.
+const MAX_LISTED_BYTES: usize = 480;
 
 /// An `is` line.
 #[derive(Clone)]
@@ -44,12 +46,6 @@ pub enum Form {
     /// Each position has its own characters, as in `12:30` or `A7`.
     Code(Vec<ByteSet>),
     Letters(ByteSet, Length),
-    /// A row of a square matrix that has one letter all along its diagonal.
-    Diagonal {
-        letter: u8,
-        others: ByteSet,
-        size: Term,
-    },
 }
 
 #[derive(Clone, PartialEq)]
@@ -83,7 +79,7 @@ impl Type {
 
     /// The variable that gives the length of the string.
     pub fn length_var(&self) -> Option<VarId> {
-        match self.forms.last()? {
+        match &self.forms[0] {
             Form::Letters(_, Length::Exactly(length)) => length.as_var(),
             _ => None,
         }
@@ -106,10 +102,6 @@ impl Form {
             Self::Letters(letters, Length::NotZero) => class(*letters) + "+",
             Self::Letters(letters, Length::Exactly(Term::Constant(1))) => class(*letters),
             Self::Letters(letters, Length::Exactly(length)) => format!("{}{{{}}}", class(*letters), length.text(spec)),
-            Self::Diagonal { letter, others, size } => {
-                let (letter, others, size) = (class(ByteSet::of([*letter])), class(*others), size.text(spec));
-                format!("{others}{{index({name})-1}}{letter}{others}{{{size}-index({name})}}")
-            }
         };
         format!("{name} is {form}")
     }
@@ -122,7 +114,6 @@ impl Form {
             Self::Letters(letters, Length::Any | Length::NotZero) => {
                 format!("characters in {name} other than {}", class(*letters))
             }
-            Self::Diagonal { letter, .. } => format!("a diagonal of {name} that is not all \"{}\"", *letter as char),
             _ => format!("this {name} (in the samples, {})", self.text(name, spec)),
         }
     }
@@ -131,8 +122,13 @@ impl Form {
 /// The strings of the cases, if other strings of the same characters are probably illegal. That is so if a word comes
 /// twice, like a command, or if there is punctuation among the letters, as in a path or an expression.
 pub fn own_words(cases: &Cases, own: &Type) -> Option<Form> {
-    let Form::Letters(letters, length) = &own.forms[0] else { return None };
-    let words = distinct_words(cases, own.var)?;
+    let words = distinct_words(cases, own.var).filter(|words| !words.is_empty())?;
+    let (letters, length) = match &own.forms[0] {
+        Form::Letters(letters, length) => (letters, length),
+        // No class of characters describes strings outside ASCII.
+        Form::Any => return Some(Form::Words(words)),
+        _ => return None,
+    };
     let has_punctuation = letters.bytes().iter().any(u8::is_ascii_punctuation);
     let has_letters = letters.bytes().iter().any(u8::is_ascii_alphanumeric);
     let has_grammar = has_punctuation && has_letters && !matches!(length, Length::Exactly(_));
@@ -190,11 +186,6 @@ fn string_forms(cases: &mut Cases, var: VarId) -> (Vec<Form>, usize) {
         return (forms, 1);
     }
     let length = length_of(cases, var);
-    if let Length::Exactly(size) = &length
-        && let Some(diagonal) = diagonal_form(cases, var, size)
-    {
-        return (vec![diagonal, Form::Letters(letters, length)], 0);
-    }
     // A few letters that each come often are the whole alphabet. Otherwise they are a sample of a larger one.
     let repeats = if cases.seen(var).hi == 1 { 2 } else { 4 };
     let are_rare = cases.values(var).sum::<i128>() < repeats * alphabet_size as i128;
@@ -210,8 +201,10 @@ fn is_big_integer(text: &[u8]) -> bool {
 
 fn distinct_words(cases: &Cases, var: VarId) -> Option<Vec<String>> {
     let words: BTreeSet<_> = cases.texts(var).take(MAX_LISTED).collect();
+    let bytes: usize = words.iter().map(|word| word.len() + 1).sum();
     let words = words.into_iter().map(|word| String::from_utf8_lossy(word).into_owned());
-    cases.texts(var).nth(MAX_LISTED).is_none().then(|| words.collect())
+    let fits_a_line = bytes <= MAX_LISTED_BYTES;
+    (fits_a_line && cases.texts(var).nth(MAX_LISTED).is_none()).then(|| words.collect())
 }
 
 fn are_alphabetic(words: &[String]) -> bool {
@@ -252,20 +245,6 @@ fn length_of(cases: &mut Cases, var: VarId) -> Length {
         }
     }
     if seen.lo == 0 { Length::Any } else { Length::NotZero }
-}
-
-/// The form of an adjacency matrix, if chance does not explain the one letter on its diagonal.
-fn diagonal_form(cases: &mut Cases, var: VarId, size: &Term) -> Option<Form> {
-    let letter = *cases.texts(var).next()?.first()?;
-    let (rows, cells) = (cases.texts(var).count(), cases.texts(var).flatten().count());
-    let copies = cases.texts(var).flatten().filter(|&&other| other == letter).count();
-    let chance = (copies as f64 / cells as f64).powf(rows as f64 - 1.0);
-    let is_significant = chance < 0.02 || (copies == rows && rows > 2);
-    let others = ByteSet::of(cases.texts(var).flatten().copied().filter(|&other| other != letter || copies > rows));
-    let form = Form::Diagonal { letter, others, size: size.clone() };
-    let name = &cases.spec.vars[var].name;
-    let constraint = format!("{}; count({name}) == {}", form.text(name, &cases.spec), size.text(&cases.spec));
-    (is_significant && cases.keep(&constraint)).then_some(form)
 }
 
 /// A set of characters as a pattern has it, such as `[a-z.#]`.

@@ -5,6 +5,7 @@ use super::cases::Cases;
 use super::claim::{Claim, Term};
 use super::constraints::{Constraints, Source, Standing};
 use super::doubts::Envelope;
+use super::forms::own_words;
 use super::validator::Learnt;
 use crate::inputs::spec::{Expr, Op, Spec, VarId};
 
@@ -36,7 +37,14 @@ pub fn from_samples(cases: &Cases, draft: &Constraints, envelope: &Envelope) -> 
         relation.standing = Standing::Adopted;
     }
     let mut round = cautious.clone();
-    round.types.iter_mut().for_each(|own| own.chosen = 0);
+    for own in &mut round.types {
+        own.chosen = 0;
+        // A list of the samples' own words can grow longer without a new word.
+        if let Some(words) = own_words(cases, own).filter(|_| cases.is_repeated(own.var) && own.length_var().is_none())
+        {
+            own.forms[0] = words;
+        }
+    }
     // Only the moderate reach breaks the usual relations. Its small inputs do that for the round bounds too.
     let wider = [
         ("within round bounds", round),

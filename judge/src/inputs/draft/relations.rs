@@ -19,7 +19,7 @@ pub fn kept_by(cases: &mut Cases, bounds: &[Bounds]) -> Vec<Relation> {
     for &var in &vars {
         if finder.cases.is_integer(var) {
             finder.upper_bounds(var);
-            finder.query_type(var);
+
             finder.arithmetic(var);
         } else if finder.cases.spec.is_text(var) && !finder.is_heading(var) {
             finder.strings(var, &vars);
@@ -190,17 +190,6 @@ impl Finder<'_, '_> {
             let is_below = !self.cases.are_beside(var, size) && self.cases.visible_from(var).contains(&size);
             is_below && self.cases.seen(var).lo == 0 && self.cases.seen(var).hi < self.cases.seen(size).hi
         })
-    }
-
-    /// The first column of a row is the type of a query if it repeats a few small values that no count bounds.
-    fn query_type(&mut self, var: VarId) {
-        let seen = self.cases.seen(var);
-        let row: Vec<_> = self.cases.spec.vars_of(self.cases.spec.vars[var].scope).collect();
-        let is_first = self.cases.is_repeated(var) && row.len() > 1 && row[0] == var && !self.is_size(var);
-        let has_few_values = (0..=1).contains(&seen.lo) && (2..=4).contains(&seen.hi);
-        if is_first && has_few_values && self.count(var) as i128 >= 3 * seen.hi && !self.has_adopted_bound(var) {
-            self.add(Claim::Compare(Term::Value(var), AtMost, Term::Constant(seen.hi)), Adopted);
-        }
     }
 
     /// Zero, parity, divisors and primes. A value that is the same in all cases shows none of them.

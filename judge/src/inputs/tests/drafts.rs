@@ -97,12 +97,12 @@ const RULES: [(&[&str], &str, &str, &str); 18] = [
     (&["2 90\n50 40\n", "3 71\n30 11 30\n"], "2 80\n40 40\n", "2 80\n40 41\n", "sum(a) greater than m"),
     (&["4\n1 2\n3 2\n2 4\n"], "4\n4 1\n4 2\n4 3\n", "4\n1 2\n2 3\n3 1\n", "edges x y that do not form a tree"),
     (&["5 3\n1 3\n3 1\n5 2\n", "2 1\n1 2\n"], "3 1\n2 1\n", "3 1\n2 2\n", "x = y"),
-    (&["3\n*ab\nb*a\naa*\n", "2\n*b\na*\n"], "2\n*a\na*\n", "2\n**\na*\n", "a diagonal of s that is not all \"*\""),
+    (&["é\n", "øa\n"], "é\n", "ab\n", "s other than é or øa"),
     (&["(x(y))\n", "()x\n"], "()x\n", ")x(()\n", "brackets in s that are not balanced"),
     (&["abc\ncab\n", "ba\nac\n"], "cc\nab\n", "cc\nabb\n", "len(r) greater than len(s)"),
     (&["7H\n", "QS\n", "9S\n"], "9H\n", "HQ\n", "this s (in the samples, s is [79Q][HS])"),
     (&["abca\n", "db\n"], "ddd\n", "dez\n", "characters in s other than [abcd]"),
-    (&["2\nup\ndown\n", "1\nup\n"], "2\ndown\ndown\n", "1\npun\n", "s other than down or up"),
+    (&["2\nup\ndown\n", "1\nup\n"], "2\ndown\nup\n", "1\npun\n", "s other than down or up"),
 ];
 
 #[test]
@@ -187,6 +187,18 @@ fn blank_lines_that_every_sample_has_stay_in_the_layout() {
     assert!(separated.text.starts_with("t\nrepeat t:\n    \"\"\n    n\n    a[n]\n"), "{}", separated.text);
     let empty_array = from_samples(&["0 2\n\n5 6\n", "3 1\n7 8 9\n4\n"], "");
     assert!(empty_array.text.starts_with("n m\na[n]\nb[m]\n"), "{}", empty_array.text);
+}
+
+#[test]
+fn tests_of_several_lines_are_found_even_if_the_first_is_tiny_or_all_lines_look_alike() {
+    let formats = [
+        ("3\n1\n7\n9\n2\n5 6\n8 8\n4\n1 2 3 4\n9 9 7 1\n", "t\nrepeat t:\n    n\n    a[n]\n    b[n]\n"),
+        ("2\n40 17\n6 30\n9 8\n25 25\n70 11\n8 60\n", "t\nrepeat t:\n    n m\n    k q\n    p d\n"),
+    ];
+    for (sample, layout) in formats {
+        let draft = from_samples(&[sample], "");
+        assert!(draft.text.starts_with(layout), "{}", draft.text);
+    }
 }
 
 #[test]

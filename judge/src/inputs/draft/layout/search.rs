@@ -31,7 +31,7 @@ pub mod cost {
     pub const ARITHMETIC: u32 = 90;
     pub const FIXED_COUNT: u32 = 450;
     pub const OPEN_RUN: u32 = 150;
-    pub const SPLIT_TESTS: u32 = 450;
+
     pub const MIXED_TYPES: u32 = 400;
     pub const LOOSE: u32 = 50;
     /// A layout is kept if it costs at most this much more than the best.
@@ -106,11 +106,9 @@ impl State<'_> {
         self.places.iter().map(length).collect()
     }
 
-    /// Whether a block would be the second that a lone first number counts. Those are more likely one block of tests
-    /// that have several lines each.
-    fn would_split_tests(&self, count: &Count) -> bool {
-        let is_multiple = |count: &Count| matches!(count, Count::Of(0, 0) | Count::Twice(0));
-        matches!(&self.parts[..], [Part::Line(first), Part::Repeat(earlier, _), ..] if first.end() == 1 && is_multiple(earlier) && is_multiple(count))
+    /// Whether the layout so far is one number, which may be the number of tests.
+    fn is_at_first_block(&self) -> bool {
+        matches!(&self.parts[..], [Part::Line(first)] if first.end() == 1)
     }
 
     /// Whether a count is a value of the last line.
@@ -271,10 +269,10 @@ impl Search {
             let is_last = state.parts.len() == 1 && length == rest.len();
             for (body, body_cost) in bodies {
                 let is_edges = matches!(&body[..], [Part::Line(row)] if row.array.is_none() && row.values.len() > 1);
-                let cost = body_cost
-                    + state.count_cost(&count, is_last && is_edges)
-                    + matrix_cost(&count, &body)
-                    + if state.would_split_tests(&count) { cost::SPLIT_TESTS } else { 0 };
+                // Several tests that all fit one body are strong evidence, so that beats a chain of unrelated blocks.
+                let body_cost =
+                    if body.len() > 1 && length > 1 && state.is_at_first_block() { body_cost / 2 } else { body_cost };
+                let cost = body_cost + state.count_cost(&count, is_last && is_edges) + matrix_cost(&count, &body);
                 next.extend(self.after(state, Part::Repeat(count.clone(), body), cost));
             }
         }

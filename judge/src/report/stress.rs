@@ -102,7 +102,7 @@ fn no_failure(run: &Run, stress: &Stress) -> String {
     let (why, tried) = (run.message.as_deref().unwrap_or_default(), count(stress.tried as usize, "input"));
     let unchecked = match stress.unchecked {
         0 => String::new(),
-        some => format!("; {some} had no answer, and could show only a crash or a timeout"),
+        some => format!("; {some} had no answer to check the output with"),
     };
     match run.verdict {
         Verdict::Accepted => {

@@ -1,12 +1,14 @@
 //! The loop of every search.
 //!
-//! Its steps are numbered. Any number of threads carry them out, and yet the outcome is that of one thread:
+//! Its steps are numbered. Any number of threads carry them out, and the outcome is that of one thread:
 //!
 //! - A step is *planned* under a lock, in order: its source, its seed and any input to edit.
 //! - It is *carried out* in parallel with others: the input is made and validated, and programs run on it.
 //! - It is *recorded* under the lock, in order again: the goal scores it.
 //! - Its *feedback* reaches the schedule and the corpus at its `horizon`, a fixed number of steps later. Applying it
 //!   any sooner would make later plans depend on which thread was quickest.
+//!
+//! Only time can still make two searches differ: a deadline, or a run that is slow or times out in one of them.
 
 use super::behaviour::Behaviour;
 use super::case::NewCase;
@@ -15,7 +17,7 @@ use super::generators::SeedFault;
 use super::history::History;
 use super::planner::{Feedback, Planner, Step};
 use super::schedule::Bill;
-use super::sources::{InputSource, Proposal, Sources};
+use super::sources::{Draw, InputSource, Proposal, Sources};
 use crate::inputs::Mix;
 use crate::model::{Event, Source};
 use std::collections::{BTreeMap, HashSet};
@@ -75,19 +77,20 @@ struct Progress<'e, 'a, G: Goal<'a>> {
 
 /// What came of carrying out a step.
 enum Outcome<'a, O> {
-    /// The source gave no input, perhaps for this reason.
-    NoInput(Option<String>),
+    NoInput,
+    /// The spec's generator found no input, for this reason.
+    Obstacle(String),
     /// The source failed in a way that stops the search.
     Stopped(SearchError),
     Made {
         proposal: Proposal<'a>,
         hash: blake3::Hash,
         /// `None` if the input was already known to be a repeat, or not wanted.
-        trial: Option<Result<Trial<O>, SearchError>>,
+        examination: Option<Result<Examination<O>, SearchError>>,
     },
 }
 
-enum Trial<O> {
+enum Examination<O> {
     Illegal(String),
     /// There is one observation for each of the input's cases.
     Observed(Vec<O>),
@@ -124,14 +127,14 @@ impl<'a> Explorer<'a> {
         self.seen.insert(blake3::hash(input));
     }
 
-    /// Adds an input that was found elsewhere to the corpus.
-    pub fn keep(&mut self, behaviour: Behaviour, input: Arc<[u8]>) {
-        self.planner.keep(behaviour, input);
+    /// Takes an input that was found outside the loop.
+    pub fn add_to_corpus(&mut self, behaviour: Behaviour, input: Arc<[u8]>) {
+        self.planner.add_to_corpus(behaviour, input);
     }
 
     /// Whether the sources have stopped giving new inputs.
     pub fn is_exhausted(&self) -> bool {
-        self.planner.is_exhausted(|_| true)
+        self.planner.is_exhausted()
     }
 
     /// Takes steps until the goal ends the search, the sources are exhausted, or `deadline` has passed. `observe` runs
@@ -171,8 +174,7 @@ impl<'a> Explorer<'a> {
 
     /// The user's generator and its fault, if it does not give one input for each seed.
     pub fn seed_fault(&self) -> Result<Option<(&'a Source, SeedFault)>, SearchError> {
-        let are_exhausted = self.planner.is_exhausted(|source| matches!(source, InputSource::Generator(_)));
-        self.sources.generators.seed_fault(self.history.generated, self.history.generated_again, are_exhausted)
+        self.sources.generators.seed_fault(self.history.generated, self.history.generated_again)
     }
 }
 
@@ -187,11 +189,12 @@ fn carry_out<'a, G: Goal<'a>>(
         return Outcome::Stopped(cancelled.into());
     }
     if !progress.lock().unwrap().goal.wants_source(step.source) {
-        return Outcome::NoInput(None);
+        return Outcome::NoInput;
     }
     let proposal = match sources.propose(step.source, step.number, step.seed, step.parent.clone()) {
-        Ok(Ok(proposal)) => proposal,
-        Ok(Err(why)) => return Outcome::NoInput(why),
+        Ok(Draw::Input(proposal)) => proposal,
+        Ok(Draw::Obstacle(why)) => return Outcome::Obstacle(why),
+        Ok(Draw::Nothing) => return Outcome::NoInput,
         Err(error) => return Outcome::Stopped(error),
     };
     let hash = blake3::hash(&proposal.input);
@@ -201,12 +204,12 @@ fn carry_out<'a, G: Goal<'a>>(
     };
     let try_input = || match sources.admit(&proposal)? {
         Ok(cases) => {
-            cases.into_iter().map(|case| observe(&proposal, case)).collect::<Result<_, _>>().map(Trial::Observed)
+            cases.into_iter().map(|case| observe(&proposal, case)).collect::<Result<_, _>>().map(Examination::Observed)
         }
-        Err(why) => Ok(Trial::Illegal(why)),
+        Err(why) => Ok(Examination::Illegal(why)),
     };
-    let trial = is_worth_trying.then(try_input);
-    Outcome::Made { proposal, hash, trial }
+    let examination = is_worth_trying.then(try_input);
+    Outcome::Made { proposal, hash, examination }
 }
 
 impl<'a, G: Goal<'a>> Progress<'_, 'a, G> {
@@ -237,12 +240,11 @@ impl<'a, G: Goal<'a>> Progress<'_, 'a, G> {
         if !self.goal.wants_source(step.source) {
             return Ok(Feedback::default());
         }
-        let (proposal, hash, trial) = match outcome {
-            Outcome::Made { proposal, hash, trial } => (proposal, hash, trial),
-            Outcome::NoInput(why) => {
-                if let Some(why) = why {
-                    self.explorer.history.add_obstacle(step.source, why);
-                }
+        let (proposal, hash, examination) = match outcome {
+            Outcome::Made { proposal, hash, examination } => (proposal, hash, examination),
+            Outcome::NoInput => return Ok(Feedback::default()),
+            Outcome::Obstacle(why) => {
+                self.explorer.history.add_obstacle(step.source, why);
                 return Ok(Feedback::default());
             }
             Outcome::Stopped(error) => return Err(error),
@@ -250,10 +252,12 @@ impl<'a, G: Goal<'a>> Progress<'_, 'a, G> {
         let mut feedback = Feedback { bill: Bill { bytes: proposal.input.len(), cpu: None }, to_keep: None };
         let is_repeat = !self.explorer.seen.insert(hash);
         self.explorer.history.add_input(&proposal, is_repeat);
-        let Some(trial) = trial.filter(|_| !is_repeat && self.goal.wants(&proposal)) else { return Ok(feedback) };
-        match trial? {
-            Trial::Illegal(why) => self.explorer.history.add_obstacle(step.source, why),
-            Trial::Observed(observations) => {
+        if is_repeat || !self.goal.wants(&proposal) {
+            return Ok(feedback);
+        }
+        match examination.expect("an input that was refused then would be refused now")? {
+            Examination::Illegal(why) => self.explorer.history.add_obstacle(step.source, why),
+            Examination::Observed(observations) => {
                 self.explorer.history.has_tried_input = true;
                 let scores: Vec<_> = observations.into_iter().map(|seen| self.goal.score(&proposal, seen)).collect();
                 feedback.bill.cpu = Some(scores.iter().map(|score| score.cpu).sum());

@@ -9,13 +9,15 @@ use std::sync::{Arc, OnceLock};
 
 /// A generator that prints nothing for this many seeds in a row is broken. One empty input may well be legal.
 const MAX_EMPTY_OUTPUTS: u64 = 8;
+/// Fewer repeats than this may be chance.
+const MIN_REPEATS: u64 = 20;
 
 pub struct Generators<'a> {
     jury: &'a Jury<'a>,
     /// The commands that the user wrote for searches.
     pub own: Vec<Recipe>,
     /// Without those, the commands of the package's cases, which may work with other seeds too.
-    pub borrowed: Vec<Recipe>,
+    pub case_commands: Vec<Recipe>,
     /// The first of the own commands that was run, and its output. It is run again in the end, for `seed_fault`.
     first_run: OnceLock<(Recipe, Arc<[u8]>)>,
 }
@@ -35,12 +37,13 @@ impl<'a> Generators<'a> {
     /// If there are `arguments`, they replace the problem's own lists of them.
     pub fn new(jury: &'a Jury<'a>, arguments: &[String]) -> Self {
         let programs = &jury.problem.programs;
-        let (own, borrowed) = match &programs.generator {
+        // In a package of another tool, which names no generator, `stress` holds the commands of its cases.
+        let (own, case_commands) = match &programs.generator {
             None => (Vec::new(), programs.stress.clone()),
             Some(_) if arguments.is_empty() && !programs.stress.is_empty() => (programs.stress.clone(), Vec::new()),
             Some(generator) => (vec![Recipe::seeded(generator.clone(), arguments)], Vec::new()),
         };
-        Self { jury, own, borrowed, first_run: OnceLock::new() }
+        Self { jury, own, case_commands, first_run: OnceLock::new() }
     }
 
     /// Runs one of the `own` commands, which has been given its seed. A failure stops the search.
@@ -53,10 +56,10 @@ impl<'a> Generators<'a> {
         Ok(input)
     }
 
-    /// The `borrowed` commands take turns. Each may read its seed as a 32-bit number.
-    pub fn borrowed_for(&self, seed: u64) -> Recipe {
-        let count = self.borrowed.len() as u64;
-        self.borrowed[(seed % count) as usize].with_seed(seed / count % (1 << 31))
+    /// The `case_commands` take turns. Each may read its seed as a 32-bit number.
+    pub fn case_command_for(&self, seed: u64) -> Recipe {
+        let count = self.case_commands.len() as u64;
+        self.case_commands[(seed % count) as usize].with_seed(seed / count % (1 << 31))
     }
 
     /// The output, cleaned as a case's file is, so that a saved input behaves as it did in the search. The inner error
@@ -87,23 +90,18 @@ impl<'a> Generators<'a> {
         Err(SearchError::stopped(self.jury.problem, &recipe.generator, message))
     }
 
-    /// Diagnoses the `own` commands. They gave so many `different` inputs and so many `repeats`, and
-    /// `are_exhausted` if they have long given only repeats.
-    pub(super) fn seed_fault(
-        &self,
-        different: u64,
-        repeats: u64,
-        are_exhausted: bool,
-    ) -> Result<Option<(&Source, SeedFault)>, SearchError> {
+    /// The user's generator and its fault, if it does not give one input for each seed.
+    /// It has given so many `different` inputs, and so many `repeats` of those.
+    pub(super) fn seed_fault(&self, different: u64, repeats: u64) -> Result<Option<(&Source, SeedFault)>, SearchError> {
         let Some((recipe, first_input)) = self.first_run.get() else { return Ok(None) };
-        let is_repeatable = self.run_or_stop(recipe)? == *first_input;
-        let fault = if is_repeatable {
-            are_exhausted.then_some(SeedFault::Repeats(different))
-        } else if repeats > 4 * different {
-            Some(SeedFault::FollowsClock(different))
-        } else {
-            Some(SeedFault::Unrepeatable)
+        let is_repeatable = self.run(recipe)?.is_ok_and(|input| input == *first_input);
+        let mostly_repeats = repeats > 4 * different + MIN_REPEATS;
+        let fault = match (is_repeatable, mostly_repeats) {
+            (true, false) => return Ok(None),
+            (true, true) => SeedFault::Repeats(different),
+            (false, true) => SeedFault::FollowsClock(different),
+            (false, false) => SeedFault::Unrepeatable,
         };
-        Ok(fault.map(|fault| (&recipe.generator, fault)))
+        Ok(Some((&recipe.generator, fault)))
     }
 }

@@ -21,8 +21,6 @@ pub struct History {
     /// The latest reasons why a spec or a draft gave no legal input of a small size, and none of full size.
     pub small_obstacle: Option<String>,
     pub full_size_obstacle: Option<String>,
-    /// An input of full size was left out only because another source had already given it.
-    pub has_repeated_full_size: bool,
     /// The latest reason why a validator rejected an input from another source.
     pub last_rejection: Option<String>,
     pub(super) has_tried_input: bool,
@@ -30,7 +28,6 @@ pub struct History {
 
 impl History {
     pub(super) fn add_input(&mut self, proposal: &Proposal, is_repeat: bool) {
-        self.has_repeated_full_size |= is_repeat && proposal.source.gives_full_size();
         let is_users_generator = matches!(proposal.source, InputSource::Generator(_));
         if is_users_generator && is_repeat {
             self.generated_again += 1;

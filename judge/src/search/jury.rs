@@ -3,6 +3,7 @@
 
 use super::case::NewCase;
 use super::error::SearchError;
+use super::parallel;
 use super::points::shortfall;
 use super::subtask::Subtask;
 use super::trusted::{Patience, Solved, Trusted, Unsolved};
@@ -14,10 +15,12 @@ use crate::model::{
     CaseResult, CaseSettings, Cause, Code, Event, Finding, Limits, Problem, Source, TestCase, TimeLimit, Verdict,
 };
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A run is stopped at this multiple of its limit, which is so late that load cannot be the cause.
 pub const CLEARLY_LATE: f64 = 1.6;
+/// A brute force may be too slow even for a sample, so it gets only this long to show that it is wrong.
+const TRUSTED_GLANCE: Duration = Duration::from_secs(1);
 
 pub struct Jury<'a> {
     pub context: &'a ProblemContext<'a>,
@@ -58,10 +61,11 @@ impl<'a> Jury<'a> {
     /// Refuses an interactor that needs an answer file, since a new input has none.
     pub fn check_interactor(&self, program: &Arc<Program>) -> Result<(), SearchError> {
         let has_files = |case: &&TestCase| case.input.recipe().is_none() && case.answer.is_some();
-        let case = self.problem.cases.iter().find(has_files).filter(|_| self.problem.kind.interactor().is_some());
-        let Some(case) = case else { return Ok(()) };
+        let (Some(_), Some(case)) = (self.problem.kind.interactor(), self.problem.cases.iter().find(has_files)) else {
+            return Ok(());
+        };
         let fails_without_answer = self.context.answer_within(program, case, self.trusted_limits(program))?.is_err();
-        if fails_without_answer && !self.judge_stored(program, case)?.verdict.is_failure() {
+        if fails_without_answer && !self.judge_ignoring_points(program, case)?.verdict.is_failure() {
             let why = "has an interactor that needs each case's answer file, which cannot be made for a new input";
             return Err(SearchError::unsupported(self.problem, why));
         }
@@ -101,7 +105,10 @@ impl<'a> Jury<'a> {
                 Some(rejection) => first_rejection = first_rejection.or(Some(rejection)),
             }
         }
-        Ok(first_rejection.filter(|_| cases.is_empty()).map_or(Ok(cases), Err))
+        Ok(match first_rejection {
+            Some(rejection) if cases.is_empty() => Err(rejection),
+            _ => Ok(cases),
+        })
     }
 
     /// Runs the trusted solution for the answer to a case.
@@ -142,28 +149,43 @@ impl<'a> Jury<'a> {
     /// A result that can be reported: under the problem's limits, and not affected by load. It is `Unchecked` if the
     /// case has no answer and checking the output needs one.
     pub fn judge(&self, program: &Arc<Program>, case: &NewCase) -> Result<CaseResult, SearchError> {
-        let result = self.judge_stored(program, &case.to_test_case())?;
+        let result = self.judge_ignoring_points(program, &case.to_test_case())?;
         self.require_full_credit(result, case)
     }
 
-    /// Like `judge`, for one of the problem's own cases. The caller compares the points.
-    pub fn judge_stored(&self, program: &Arc<Program>, case: &TestCase) -> Result<CaseResult, SearchError> {
+    /// Like `judge`, but an output that earns too few points is still accepted.
+    pub fn judge_ignoring_points(&self, program: &Arc<Program>, case: &TestCase) -> Result<CaseResult, SearchError> {
         self.run(program, case, RunLimits::with_overrun(self.limits_of(program), CLEARLY_LATE))
     }
 
     /// A single run that is stopped at `time`. It is good for choosing what to `judge`, but not for a report.
     pub fn glance(&self, program: &Arc<Program>, case: &NewCase, time: Duration) -> Result<CaseResult, SearchError> {
-        let result = self.glance_at_stored(program, &case.to_test_case(), time)?;
+        let result = self.glance_ignoring_points(program, &case.to_test_case(), time)?;
         self.require_full_credit(result, case)
     }
 
-    pub fn glance_at_stored(
+    pub fn glance_ignoring_points(
         &self,
         program: &Arc<Program>,
         case: &TestCase,
         time: Duration,
     ) -> Result<CaseResult, SearchError> {
         self.run(program, case, RunLimits::quick(Limits { time, ..self.limits_of(program) }))
+    }
+
+    /// How the trusted solution fails the first of these cases that it does, other than by being slow.
+    pub fn trusted_failure_on(
+        &self,
+        cases: &[&TestCase],
+        deadline: Instant,
+    ) -> Result<Option<CaseResult>, SearchError> {
+        let Some(trusted) = &self.trusted else { return Ok(None) };
+        let failure = parallel::first(self.engine, cases, deadline, |case| {
+            let result = self.glance_ignoring_points(&trusted.program, case, TRUSTED_GLANCE)?;
+            let is_wrong = matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+            Ok(is_wrong.then(|| CaseResult { name: case.name.clone(), ..result }))
+        })?;
+        Ok(failure.map(|(_, result)| result))
     }
 
     /// Judges the trusted solution itself. `None` if there is none, or the case has no answer.

@@ -77,10 +77,9 @@ impl<'a> Planner<'a> {
         self.recorded < self.planned
     }
 
-    /// Whether all the scheduled sources that `is_meant` selects are exhausted.
-    pub fn is_exhausted(&self, is_meant: impl Fn(InputSource) -> bool) -> bool {
-        let mut meant = (0..self.sources.len()).filter(|&index| is_meant(self.sources[index]));
-        meant.all(|index| self.schedule.is_exhausted(index))
+    /// Whether every scheduled source has long given only misses.
+    pub fn is_exhausted(&self) -> bool {
+        self.schedule.least_spender().is_none()
     }
 
     /// The next step. `None` if it needs the feedback of a step that is under way, or if all sources are exhausted.
@@ -90,7 +89,7 @@ impl<'a> Planner<'a> {
             return None;
         }
         self.apply_feedback(|step| horizon(step) < number);
-        if self.offered.is_empty() && self.is_exhausted(|_| true) && !self.has_steps_under_way() {
+        if self.offered.is_empty() && self.is_exhausted() && !self.has_steps_under_way() {
             // The remaining feedback may give the corpus something new to edit.
             self.apply_feedback(|_| true);
         }
@@ -126,7 +125,9 @@ impl<'a> Planner<'a> {
             // The edits of a slow input would be slow too, which only the goal's best input is worth.
             let is_slow = bill.cpu.is_some_and(|cpu| self.schedule.is_slow(cpu));
             let addition = match to_keep {
-                Some((behaviour, input)) if !is_slow || behaviour == Behaviour::Best => self.keep(behaviour, input),
+                Some((behaviour, input)) if !is_slow || behaviour == Behaviour::Best => {
+                    self.add_to_corpus(behaviour, input)
+                }
                 _ => Addition::Refused,
             };
             if let Some(turn) = &step.turn {
@@ -135,8 +136,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Adds an input to the corpus.
-    pub fn keep(&mut self, behaviour: Behaviour, input: Arc<[u8]>) -> Addition {
+    pub fn add_to_corpus(&mut self, behaviour: Behaviour, input: Arc<[u8]>) -> Addition {
         let addition = self.corpus.add(behaviour, input);
         let editor = self.sources.iter().position(|source| matches!(source, InputSource::EditOfCorpus));
         if let Some(editor) = editor.filter(|_| addition != Addition::Refused) {

@@ -3,13 +3,13 @@
 //! There is one rule: the source that has spent least goes next. A source is charged for the work that its inputs
 //! cause, and gets a refund when one of them shows a new behaviour. So slow sources run seldom, and fruitful ones often.
 //!
-//! Work is counted in *steps*: the cost of judging one small input. It is estimated from the input's size, which is
+//! One *unit* of work is the cost of judging a small input. Work is estimated from the input's size, which is
 //! the same on every machine. Measured time counts only where a run was plainly slow.
 
 use std::time::Duration;
 
-/// An input costs one more step for each this many bytes.
-const BYTES_PER_STEP: f64 = 32.0 * 1024.0;
+/// An input costs one more unit for each this many bytes.
+const BYTES_PER_UNIT: f64 = 32.0 * 1024.0;
 /// What a large input is assumed to cost, until its source has given one.
 const ASSUMED_LARGE_COST: f64 = 16.0;
 /// A step is slow if its programs take `SLOW_MARGIN` longer than `SLOW_FACTOR` times those of the quickest step.
@@ -17,11 +17,11 @@ const SLOW_FACTOR: u32 = 4;
 const SLOW_MARGIN: Duration = Duration::from_millis(100);
 /// Starting the programs of a step takes about this long, however little CPU time they report.
 const MIN_STEP_TIME: Duration = Duration::from_millis(2);
-/// The refund for a new behaviour, in steps.
+/// The refund for a new behaviour, in units.
 const REWARD: f64 = 8.0;
-/// Each of `Terms::waits` lets a source with one share take this many steps first.
-const WAIT: f64 = 4.0;
-/// After this many misses in a row, a source is assumed to have no more inputs.
+/// For each point of its `delay`, a source starts as if it had spent this many units.
+const DEBT_PER_DELAY: f64 = 4.0;
+/// After this many misses in a row, a source is *exhausted*: it has no more inputs that the goal wants.
 const MAX_MISSES: u32 = 300;
 const MAX_LARGE_MISSES: u32 = 12;
 
@@ -30,15 +30,15 @@ const MAX_LARGE_MISSES: u32 = 12;
 pub struct Terms {
     /// A source with twice the share gets twice the work.
     pub share: f64,
-    /// A source that waits more starts later.
-    pub waits: usize,
+    /// A source with a greater delay starts later.
+    pub delay: usize,
     /// Its inputs are slow to make.
     pub is_large: bool,
 }
 
 impl Terms {
     pub fn with_share(share: f64) -> Self {
-        Self { share, waits: 0, is_large: false }
+        Self { share, delay: 0, is_large: false }
     }
 }
 
@@ -77,7 +77,7 @@ impl Schedule {
     pub fn new(sources: impl IntoIterator<Item = Terms>) -> Self {
         let open_account = |terms: Terms| Account {
             terms,
-            spent: terms.waits as f64 * WAIT,
+            spent: terms.delay as f64 * DEBT_PER_DELAY,
             expected_cost: if terms.is_large { ASSUMED_LARGE_COST } else { 1.0 },
             turns: 0,
             misses_in_a_row: 0,
@@ -95,12 +95,13 @@ impl Schedule {
         Some(Turn { source, earlier_turns: account.turns - 1, paid: account.expected_cost })
     }
 
-    fn least_spender(&self) -> Option<usize> {
+    /// The source that goes next, of those that are not exhausted.
+    pub fn least_spender(&self) -> Option<usize> {
         let live = (0..self.accounts.len()).filter(|&source| !self.is_exhausted(source));
         live.min_by(|&first, &second| self.accounts[first].spent.total_cmp(&self.accounts[second].spent))
     }
 
-    pub fn is_exhausted(&self, source: usize) -> bool {
+    fn is_exhausted(&self, source: usize) -> bool {
         let account = &self.accounts[source];
         account.misses_in_a_row >= if account.terms.is_large { MAX_LARGE_MISSES } else { MAX_MISSES }
     }
@@ -111,7 +112,7 @@ impl Schedule {
 
     /// Corrects what a turn has paid to what it cost.
     pub fn settle(&mut self, turn: &Turn, bill: &Bill, is_discovery: bool) {
-        let mut cost = 1.0 + bill.bytes as f64 / BYTES_PER_STEP;
+        let mut cost = 1.0 + bill.bytes as f64 / BYTES_PER_UNIT;
         if let Some(cpu) = bill.cpu {
             self.quickest_step = self.quickest_step.min(cpu.max(MIN_STEP_TIME));
             if self.is_slow(cpu) {

@@ -1,4 +1,5 @@
 //! Where new inputs come from. Each source turns a seed into an input, and the same seed always gives the same one.
+//! The exception is an edit of the corpus, which follows from the input that it edits.
 
 use super::case::NewCase;
 use super::corpus::Parent;
@@ -6,7 +7,7 @@ use super::error::SearchError;
 use super::generators::Generators;
 use super::jury::Jury;
 use super::schedule::Terms;
-use super::space::{Authority, InputSpace, StoredCase};
+use super::space::{InputSpace, StoredCase};
 use super::trusted::Patience;
 use crate::inputs::draft::Departure;
 use crate::inputs::{Boundary, Guide, Mix, Random, Spec, vary};
@@ -34,12 +35,14 @@ pub enum InputSource<'a> {
     Boundary(&'a Boundary),
 }
 
-/// A spec to generate from: that of a subtask, or one reach of a draft.
+/// A spec to generate from: that of a subtask, or one of those with which a draft reaches ever further from the samples.
 pub struct NamedSpec {
     name: String,
     spec: Spec,
-    /// Its upper bounds are only those of the samples, and not the problem's.
-    is_only_samples: bool,
+    /// Its upper bounds are those of the samples or of one subtask, and may be far below the problem's.
+    is_narrow: bool,
+    /// How many reaches of the draft are nearer to the samples.
+    remoteness: usize,
 }
 
 /// An input that a source has proposed.
@@ -48,13 +51,24 @@ pub struct Proposal<'a> {
     pub input: Arc<[u8]>,
     /// The generator's command, or the kind of input.
     pub origin: String,
+    /// A spec or a validator checks it, or it is from the user's own generator or cases.
+    pub is_vouched_for: bool,
+    /// How far it goes beyond the samples, if nothing vouches for it.
     pub departure: Departure,
     /// The number of the step that made it, and the seed that the source had there.
     pub step: u64,
     pub seed: u64,
 }
 
-/// Everything that the sources draw on.
+/// What a source gave for one seed.
+pub(super) enum Draw<'a> {
+    Input(Proposal<'a>),
+    /// The spec's generator found no input, for this reason.
+    Obstacle(String),
+    Nothing,
+}
+
+/// Everything that the sources of one search draw on.
 pub struct Sources<'a> {
     pub jury: &'a Jury<'a>,
     pub space: &'a InputSpace<'a>,
@@ -69,13 +83,13 @@ impl InputSource<'_> {
     }
 
     /// Whether its inputs are slow to make, and larger than the samples.
-    pub fn is_large(self) -> bool {
-        matches!(self, Self::Spec(named, mix) if mix.is_large() && !named.is_only_samples)
+    pub fn is_larger_than_samples(self) -> bool {
+        matches!(self, Self::Spec(named, mix) if mix.is_large() && !named.is_narrow)
     }
 
-    /// Whether its inputs are as large as the spec or the draft allows.
+    /// Whether its inputs are as large as the whole spec or the draft allows.
     pub fn gives_full_size(self) -> bool {
-        matches!(self, Self::Spec(_, Mix::FullSize))
+        matches!(self, Self::Spec(named, Mix::FullSize) if !named.is_narrow)
     }
 }
 
@@ -85,7 +99,7 @@ impl<'a> Sources<'a> {
         Ok(Self { jury, space, generators, specs: named_specs(jury, space)?, guide: space.guide_for_edits() })
     }
 
-    /// The sources that take turns in a search, with these `mixes` for each spec.
+    /// The sources that take turns in a search, with these `mixes` for each spec. The first mix starts first.
     ///
     /// A mix has one share of the work, which the specs divide among them. The user knows the problem, so a generator
     /// has more. So do the edits, which are the only way to reach what neither a spec nor a generator gives.
@@ -95,15 +109,15 @@ impl<'a> Sources<'a> {
         for recipe in &generators.own {
             all.push((InputSource::Generator(recipe), Terms::with_share(2.0)));
         }
-        if !generators.borrowed.is_empty() {
+        if !generators.case_commands.is_empty() {
             all.push((InputSource::CaseCommands, Terms::with_share(3.0)));
         }
         let generator_shares: f64 = all.iter().map(|(_, terms)| terms.share).sum();
-        for (rank, named) in self.specs.iter().enumerate() {
+        for named in &self.specs {
             for &mix in mixes {
-                // Most bugs show on small inputs like the samples, and those are the quickest and the surest to be legal.
-                let waits = rank + usize::from(mix.is_large()) * (1 + rank);
-                let terms = Terms { share: 1.0 / self.specs.len() as f64, waits, is_large: mix.is_large() };
+                // Small inputs like the samples start first, as they are quick, likely to be legal, and show most bugs.
+                let delay = if mix.is_large() && mix != mixes[0] { 2 * named.remoteness + 1 } else { named.remoteness };
+                let terms = Terms { share: 1.0 / self.specs.len() as f64, delay, is_large: mix.is_large() };
                 all.push((InputSource::Spec(named, mix), terms));
             }
         }
@@ -115,14 +129,13 @@ impl<'a> Sources<'a> {
         all
     }
 
-    /// The input of a source for one seed. The inner error says why there is none, if that is worth telling.
     pub(super) fn propose(
         &self,
         source: InputSource<'a>,
         step: u64,
         seed: u64,
         parent: Option<Parent>,
-    ) -> Result<Result<Proposal<'a>, Option<String>>, SearchError> {
+    ) -> Result<Draw<'a>, SearchError> {
         let (origin, input) = match source {
             InputSource::Generator(recipe) => {
                 let recipe = recipe.with_seed(seed);
@@ -130,17 +143,17 @@ impl<'a> Sources<'a> {
             }
             InputSource::CaseCommands => {
                 // These commands were written for one seed each, and may fail with others.
-                let recipe = self.generators.borrowed_for(seed);
+                let recipe = self.generators.case_command_for(seed);
                 (recipe.command(), self.generators.run(&recipe)?.ok())
             }
             InputSource::Spec(named, mix) => {
                 let own_seed = random_for(named.name.as_bytes(), seed).bits();
                 match mix.input(&named.spec, &self.space.hints, own_seed) {
                     Ok(input) => (format!("{}: {}", named.name, mix.name()), Some(input.into())),
-                    Err(why) => return Ok(Err(Some(why.to_string()))),
+                    Err(why) => return Ok(Draw::Obstacle(why.to_string())),
                 }
             }
-            InputSource::EditOfCase if self.space.cases.is_empty() => return Ok(Err(None)),
+            InputSource::EditOfCase if self.space.cases.is_empty() => return Ok(Draw::Nothing),
             InputSource::EditOfCase => {
                 // Two draws favour the first cases, which are the smallest.
                 let mut random = Random::keyed(seed, 0);
@@ -156,10 +169,14 @@ impl<'a> Sources<'a> {
             InputSource::Case(stored) => (format!("case {}", stored.case.name), Some(stored.input.clone())),
             InputSource::Boundary(boundary) => (boundary.name.clone(), self.boundary_input(boundary, seed)?),
         };
-        let Some(input) = input else { return Ok(Err(None)) };
+        let Some(input) = input else { return Ok(Draw::Nothing) };
         let is_users = matches!(source, InputSource::Generator(_) | InputSource::CaseCommands | InputSource::Case(_));
-        let departure = if is_users { Departure::default() } else { self.space.departure(&input) };
-        Ok(Ok(Proposal { source, input, origin, departure, step, seed }))
+        let is_vouched_for = is_users || !self.space.is_guessed();
+        let departure = match self.space.draft() {
+            Some(draft) if !is_vouched_for => draft.departure(&input),
+            _ => Departure::default(),
+        };
+        Ok(Draw::Input(Proposal { source, input, origin, is_vouched_for, departure, step, seed }))
     }
 
     fn edit(&self, input: &[u8], mut random: Random) -> Option<Arc<[u8]>> {
@@ -210,19 +227,18 @@ fn random_for(key: &[u8], seed: u64) -> Random {
 
 fn named_specs(jury: &Jury, space: &InputSpace) -> Result<Vec<NamedSpec>, SearchError> {
     let mut all: Vec<NamedSpec> = Vec::new();
-    for reach in space.draft().into_iter().flat_map(|draft| draft.reaches()) {
+    for (remoteness, reach) in space.draft().into_iter().flat_map(|draft| draft.reaches()).enumerate() {
         let name = format!("the draft, {}", reach.name);
-        all.push(NamedSpec { name, spec: reach.spec.clone(), is_only_samples: reach.is_only_samples });
+        all.push(NamedSpec { name, spec: reach.spec.clone(), is_narrow: reach.is_only_samples, remoteness });
     }
-    if let (Authority::Spec(_), Some(whole), Some(file)) =
-        (&space.authority, jury.context.spec()?, &jury.problem.programs.spec)
-    {
-        for subtask in &jury.subtasks {
-            let groups = &subtask.settings.groups;
+    if let Some((whole, file)) = jury.context.spec()?.zip(jury.problem.programs.spec.as_ref()) {
+        let mut group_lists: Vec<_> = jury.subtasks.iter().map(|subtask| &subtask.settings.groups).collect();
+        group_lists.sort_by_key(|&groups| (groups.len(), groups));
+        group_lists.dedup();
+        for &groups in &group_lists {
             let name = [std::slice::from_ref(&file.source.name), groups].concat().join(", group ");
-            if all.iter().all(|other| other.name != name) {
-                all.push(NamedSpec { name, spec: whole.select(groups), is_only_samples: false });
-            }
+            let is_narrow = groups.len() > group_lists[0].len();
+            all.push(NamedSpec { name, spec: whole.select(groups), is_narrow, remoteness: 0 });
         }
     }
     Ok(all)

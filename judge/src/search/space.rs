@@ -1,8 +1,9 @@
 //! What a search knows of a problem's inputs, and above all, what says that an input is legal.
 
+use super::case::SMALL;
 use super::error::SearchError;
 use super::jury::Jury;
-use crate::inputs::draft::{Departure, Draft};
+use crate::inputs::draft::Draft;
 use crate::inputs::{Guide, Hints, Spec};
 use crate::judging::case::data_size;
 use crate::model::{Event, MIB, Origin, Source, TestCase};
@@ -38,9 +39,10 @@ pub enum Authority {
     Spec(Spec),
     /// The validators. If the cases show a structure, there may be a draft to generate from, which they have corrected.
     Validator(Option<Box<Draft>>),
-    /// There is no validator, so only the generator's inputs count as legal.
+    /// There is no validator, so all new inputs come from the generator.
     Generator,
-    /// Nothing does. The draft is a guess from the samples, and an input that goes beyond them is doubtful.
+    /// Only the samples, from which the draft is a guess. A failure is firm if its input stays within what they show,
+    /// and doubtful if it goes beyond them.
     Samples(Box<Draft>),
 }
 
@@ -59,6 +61,11 @@ impl<'a> InputSpace<'a> {
         let trusted = jury.trusted.as_ref().map(|trusted| trusted.source);
         let hints = hints_of(solution.into_iter().chain(trusted).chain(jury.problem.programs.accepted()));
         Ok(Self { cases, hints, authority })
+    }
+
+    /// The cases that are quick to judge, the smallest first.
+    pub fn small_cases(&self) -> impl Iterator<Item = &StoredCase<'a>> {
+        self.cases.iter().filter(|stored| stored.input.len() <= SMALL)
     }
 
     /// The problem's spec, or else the draft.
@@ -87,14 +94,9 @@ impl<'a> InputSpace<'a> {
         matches!(self.authority, Authority::Spec(_) | Authority::Validator(_))
     }
 
-    /// Whether nothing vouches for a new input.
+    /// Whether only the samples show what is legal.
     pub fn is_guessed(&self) -> bool {
         matches!(self.authority, Authority::Samples(_))
-    }
-
-    /// How far an input goes beyond the samples. That matters only if nothing else vouches for it.
-    pub fn departure(&self, input: &[u8]) -> Departure {
-        if let Authority::Samples(draft) = &self.authority { draft.departure(input) } else { Departure::default() }
     }
 
     /// The guide for random edits. `None` if nothing could tell whether an edited input is legal.
@@ -133,6 +135,7 @@ impl Authority {
         }
         let programs = &jury.problem.programs;
         let has_validator = !programs.validators.is_empty();
+        // The commands of a package's cases take the place of a generator only if there are no cases to draft from.
         let has_generator = programs.generator.is_some() || (inputs.is_empty() && !programs.stress.is_empty());
         if has_generator && !has_validator {
             return Ok(Self::Generator);

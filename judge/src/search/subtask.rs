@@ -15,7 +15,7 @@ pub struct Subtask {
 impl Subtask {
     /// Every subtask of a problem, and the problem as a whole. If `only` is not empty, just those with these settings.
     ///
-    /// An input goes to the first subtask that allows it. So those that are worth least come first, which never
+    /// Of the subtasks that judge alike, an input goes to the first that allows it. So those that are worth least come first, which never
     /// demands more points than an output can earn. Among equals the later come first, as they usually allow most.
     pub fn all(problem: &Problem, spec: Option<&Spec>, only: &[&CaseSettings]) -> Vec<Arc<Self>> {
         let mut candidates =

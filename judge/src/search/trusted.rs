@@ -19,11 +19,11 @@ const MAX_TIMEOUTS: usize = 2;
 pub struct Trusted<'a> {
     pub source: &'a Source,
     pub program: Arc<Program>,
-    history: Mutex<History>,
+    timings: Mutex<Timings>,
 }
 
 #[derive(Default)]
-struct History {
+struct Timings {
     quickest: Option<Duration>,
     largest_solved: usize,
     /// The sizes of the large inputs that it was too slow for.
@@ -69,7 +69,7 @@ impl Solved {
 
 impl<'a> Trusted<'a> {
     pub fn new(source: &'a Source, program: Arc<Program>) -> Self {
-        Self { source, program, history: Mutex::default() }
+        Self { source, program, timings: Mutex::default() }
     }
 
     /// `limit` is the problem's time limit.
@@ -84,20 +84,20 @@ impl<'a> Trusted<'a> {
         let mut limits: Limits = context.trusted_limits(&self.program, TimeLimit::Fixed(limit));
         if patience == Patience::Short {
             let own_limit = context.limits_in(self.program.language.as_ref(), context.problem.limits(limit)).time;
-            let Some(time) = self.history.lock().unwrap().time_for(bytes, own_limit) else {
+            let Some(time) = self.timings.lock().unwrap().time_for(bytes, own_limit) else {
                 return Ok(Solved::not_run(case));
             };
             limits.time = limits.time.min(time);
         }
         match context.answer_within(&self.program, &case.to_test_case(), limits)? {
             Ok(mut answer) => {
-                self.history.lock().unwrap().add_success(bytes, answer.cpu);
+                self.timings.lock().unwrap().add_success(bytes, answer.cpu);
                 let case = NewCase { answer: Some(answer.output.bytes(u64::MAX)?.into()), ..case };
                 Ok(Solved { case, unsolved: None, cpu: answer.cpu })
             }
             Err(result) if matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) => {
                 if bytes > SMALL {
-                    self.history.lock().unwrap().timeouts.push(bytes);
+                    self.timings.lock().unwrap().timeouts.push(bytes);
                 }
                 Ok(Solved { case, cpu: result.cpu(), unsolved: Some(Unsolved::TooSlow(result)) })
             }
@@ -106,7 +106,7 @@ impl<'a> Trusted<'a> {
     }
 }
 
-impl History {
+impl Timings {
     fn add_success(&mut self, bytes: usize, cpu: Duration) {
         self.quickest = Some(self.quickest.map_or(cpu, |quickest| quickest.min(cpu)));
         self.largest_solved = self.largest_solved.max(bytes);

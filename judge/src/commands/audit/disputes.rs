@@ -14,7 +14,7 @@ pub struct Disputes<'a> {
     pub accepted: Vec<Accepted<'a>>,
     /// By the name of a program, the smallest legal input that it fails.
     failures: Mutex<BTreeMap<String, Failure>>,
-    /// The cases on which all the accepted submissions were judged, by the hashes of their inputs.
+    /// The cases on which the accepted submissions were compared, by the hashes of their inputs.
     compared: Mutex<HashMap<blake3::Hash, Vec<(NewCase, Agreement)>>>,
 }
 
@@ -33,7 +33,7 @@ pub struct Failure {
 #[derive(Clone, Copy, Default)]
 pub struct Agreement {
     /// One of them gave another answer than the trusted solution.
-    pub is_disputed: bool,
+    pub answer_differs: bool,
     /// Their time in all.
     pub cpu_ms: f64,
 }
@@ -67,12 +67,12 @@ impl<'a> Disputes<'a> {
         Some(*agreement)
     }
 
-    /// On how many inputs all the accepted submissions were judged.
+    /// On how many inputs the accepted submissions were compared.
     pub fn compared_inputs(&self) -> usize {
         self.compared.lock().unwrap().len()
     }
 
-    /// Judges every accepted submission on a case, unless that has been done.
+    /// Judges the accepted submissions on a case, unless that has been done.
     pub fn compare(&self, case: &NewCase) -> Result<Agreement, SearchError> {
         if let Some(agreement) = self.agreement_on(case) {
             return Ok(agreement);
@@ -83,7 +83,7 @@ impl<'a> Disputes<'a> {
                 continue;
             }
             let result = self.jury.judge(program, case)?;
-            agreement.is_disputed |= result.verdict == Verdict::WrongAnswer;
+            agreement.answer_differs |= result.verdict == Verdict::WrongAnswer;
             agreement.cpu_ms += result.cpu_ms;
             self.record(&source.name, case, result);
         }

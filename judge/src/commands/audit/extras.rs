@@ -1,6 +1,6 @@
 //! Chooses more new cases than the gaps need. The fewest cases that kill the mutants would miss most other bugs.
 //!
-//! Each reason to want a small case makes a list of candidates, and the lists take turns until there is no more room.
+//! Each reason to want a small case makes a list of candidates, and the lists are merged evenly until there is no more room.
 
 use super::disputes::Disputes;
 use super::hunt::Hunt;
@@ -31,7 +31,7 @@ pub struct Extra<'a> {
     pub pooled: &'a PooledCase,
 }
 
-/// Every accepted submission has agreed with the answers of the cases that this returns.
+/// The accepted submissions have been compared on the cases that this returns, and none gave another answer.
 pub fn choose<'a>(
     sources: &Sources,
     data: &[AuditedCase],
@@ -41,7 +41,7 @@ pub fn choose<'a>(
 ) -> Result<Vec<Extra<'a>>, SearchError> {
     let is_usable = |pooled: &&PooledCase| {
         !hunt.witnesses.iter().any(|witness| witness.is_same_as(&pooled.case))
-            && !disputes.agreement_on(&pooled.case).is_some_and(|agreement| agreement.is_disputed)
+            && !disputes.agreement_on(&pooled.case).is_some_and(|agreement| agreement.answer_differs)
     };
     let (missing, others): (Vec<_>, Vec<_>) =
         hunt.pool.cases().iter().filter(is_usable).partition(|pooled| pooled.reaches_missing_bound);
@@ -61,13 +61,13 @@ pub fn choose<'a>(
 
     let mut chosen: Vec<_> =
         missing.into_iter().map(|pooled| Extra { reason: ExtraReason::Boundary, pooled }).collect();
-    chosen.extend(take_turns(lists).into_iter().take(MAX_SMALL.saturating_sub(small_cases)));
+    chosen.extend(merge_lists(lists).into_iter().take(MAX_SMALL.saturating_sub(small_cases)));
     chosen.extend(largest(large, data).map(|pooled| Extra { reason: ExtraReason::FullSize, pooled }));
 
     // Those that have been compared already are kept, even if the time is up.
     parallel::each(sources.jury.engine, &chosen, deadline, |extra| disputes.compare(&extra.pooled.case))?;
     let is_agreed =
-        |extra: &Extra| disputes.agreement_on(&extra.pooled.case).is_some_and(|agreement| !agreement.is_disputed);
+        |extra: &Extra| disputes.agreement_on(&extra.pooled.case).is_some_and(|agreement| !agreement.answer_differs);
     chosen.retain(|extra| disputes.accepted.is_empty() || is_agreed(extra));
     Ok(chosen)
 }
@@ -77,7 +77,7 @@ fn size(pooled: &PooledCase) -> usize {
 }
 
 /// The first case of each list, then the second of each, and so on. A case is taken only once.
-fn take_turns<'a>(lists: impl IntoIterator<Item = (ExtraReason, Vec<&'a PooledCase>)>) -> Vec<Extra<'a>> {
+fn merge_lists<'a>(lists: impl IntoIterator<Item = (ExtraReason, Vec<&'a PooledCase>)>) -> Vec<Extra<'a>> {
     let all = lists.into_iter().flat_map(|(reason, list)| list.into_iter().map(move |pooled| Extra { reason, pooled }));
     let mut extras = interleaved(all.collect(), |extra| extra.reason);
     let mut taken = BTreeSet::new();

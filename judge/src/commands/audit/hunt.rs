@@ -126,7 +126,7 @@ impl<'a> Hunt<'a> {
             if shrunk.is_some() {
                 self.survivors[first].proof = shrunk;
             }
-            self.pool.explorer.keep(Behaviour::BreaksMutant, witness.input.clone());
+            self.pool.explorer.add_to_corpus(Behaviour::BreaksMutant, witness.input.clone());
             self.witnesses.push(witness.clone());
             let proofs = parallel::each(jury.engine, others, deadline, |&index| {
                 self.survivors[index].try_to_break(jury, self.disputes, &witness)

@@ -19,7 +19,9 @@ use super::session::{Session, Setup};
 use crate::engine::{Answers, CaseSet};
 use crate::error::Error;
 use crate::inputs::{Boundary, Mix};
-use crate::model::{AnswerUse, Audit, Event, NotChecked, NotCheckedKind, Report, TestCase, TimeLimit, Workflow};
+use crate::model::{
+    AnswerUse, Audit, CaseResult, Event, NotChecked, NotCheckedKind, Report, TestCase, TimeLimit, Workflow,
+};
 use crate::search::parallel::halfway_to;
 use crate::search::{Explorer, InputSpace, Jury, SearchError, Sources};
 use disputes::Disputes;
@@ -69,6 +71,14 @@ fn audit_problem(assignment: &Assignment, report: &mut Report) -> Result<(), Sea
     let disputes = Disputes::new(&jury, &mut not_checked)?;
 
     let space = InputSpace::learn(&jury, None, true, halfway_to(deadline))?;
+    let small_cases: Vec<_> = space.small_cases().map(|stored| stored.case).collect();
+    if let Some(CaseResult { verdict, name, message, .. }) =
+        jury.trusted_failure_on(&small_cases, halfway_to(deadline))?
+    {
+        let why =
+            format!("the trusted solution gets {verdict} on case {name}, so it cannot answer new ones: {message}");
+        return Err(SearchError::stopped(problem, trusted, why));
+    }
     let sources = Sources::new(&jury, &space, &options.generator_args)?;
     let known_inputs: Vec<&[u8]> = data.iter().filter_map(|audited| audited.input.as_deref()).collect();
     let boundaries = space.spec().map(|spec| Boundary::all(spec, &known_inputs)).unwrap_or_default();
@@ -83,9 +93,13 @@ fn audit_problem(assignment: &Assignment, report: &mut Report) -> Result<(), Sea
         return outcome;
     }
     show_progress(&mutants, &hunt, "choosing cases");
-    // Cases that nothing vouches for are never added to the data.
-    let extras =
-        if space.is_guessed() { Vec::new() } else { extras::choose(&sources, &data, &hunt, &disputes, deadline)? };
+    // A case is added to the data only if something vouches for its input, and some program that passes the data for its answer.
+    let has_sound_answers = !mutants.failing_originals.contains(&trusted.name) || !disputes.accepted.is_empty();
+    let extras = if !space.is_guessed() && has_sound_answers {
+        extras::choose(&sources, &data, &hunt, &disputes, deadline)?
+    } else {
+        Vec::new()
+    };
     // A program that fails the data itself is reported for that, and not for new inputs.
     disputes.forget(&mutants.failing_originals);
     disputes.shrink(&space, deadline)?;

@@ -46,7 +46,7 @@ pub struct Baseline {
     results: Vec<CaseResult>,
     /// The CPU time of its slowest run on a small case.
     small_ms: f64,
-    /// The mutants that need no build of their own.
+    /// The mutants that are switched on in a shared build, and so need no build of their own.
     switched: HashMap<Change, Arc<Program>>,
 }
 
@@ -210,7 +210,7 @@ fn pass_all(
 ) -> Result<OnData<Vec<CaseResult>>, SearchError> {
     let slots: Vec<_> = data.iter().map(|audited| (&audited.case, OnceLock::new())).collect();
     let failure = parallel::first(jury.engine, &slots, deadline, |(case, slot)| {
-        let result = jury.judge_stored(program, case)?;
+        let result = jury.judge_ignoring_points(program, case)?;
         let why = format!("it gets {} on {} without any mutation: {}", result.verdict, case.name, result.message);
         Ok((slot.get_or_init(|| result).verdict != Verdict::Accepted).then_some(why))
     })?;
@@ -250,7 +250,7 @@ impl Baseline {
                 return Ok(MutantResult::OutOfTime);
             }
             let time = timeout(limit, audited.bytes(), expected.cpu_ms);
-            let result = jury.glance_at_stored(&program, &audited.case, time)?;
+            let result = jury.glance_ignoring_points(&program, &audited.case, time)?;
             if result.verdict == Verdict::JudgeError {
                 checker_failure.get_or_insert(format!("on {}: {}", audited.case.name, result.message));
             } else if result.verdict != Verdict::Accepted || loses_points(jury, &result, expected) {

@@ -94,8 +94,7 @@ impl<'a> Pool<'a> {
             let solved = sources.jury.solve_or_blame(case, proposal.source.patience(), &proposal.origin)?;
             // Under a guessed format, an input that the trusted solution cannot solve is probably illegal.
             let may_be_legal = solved.unsolved.is_none() || sources.space.is_validated();
-            if let Some((trusted, crash)) = sources.jury.trusted.as_ref().zip(solved.failure()).filter(|_| may_be_legal)
-            {
+            if may_be_legal && let Some((trusted, crash)) = sources.jury.trusted.as_ref().zip(solved.failure()) {
                 disputes.record(&trusted.source.name, &solved.case, crash.clone());
             }
             if compares && may_be_legal {

@@ -25,9 +25,9 @@ pub fn add_results(
 ) -> Result<(), Error> {
     for (number, Closing { case, gaps }) in (1..).zip(sort_out_survivors(audit, hunt)) {
         let (written, all_gaps, all_cases) = if audit.is_guessed() {
-            (destination.keep_aside(case, "doubtful", number)?, &mut audit.doubtful_gaps, &mut audit.doubtful_cases)
+            (destination.write_to_cache(case, "doubtful", number)?, &mut audit.doubtful_gaps, &mut audit.doubtful_cases)
         } else {
-            (destination.offer(case, "gap", number)?, &mut audit.gaps, &mut audit.new_cases)
+            (destination.save_if_asked(case, "gap", number)?, &mut audit.gaps, &mut audit.new_cases)
         };
         all_gaps.extend(gaps.into_iter().map(|gap| Gap { case: written.name.clone(), ..gap }));
         all_cases.push(written);
@@ -35,11 +35,11 @@ pub fn add_results(
     let mut extras = extras.to_vec();
     extras.sort_by_key(|extra| extra.pooled.case.input.len());
     for (number, Extra { reason, pooled }) in (1..).zip(extras) {
-        let case = destination.offer(&pooled.case, "more", number)?;
+        let case = destination.save_if_asked(&pooled.case, "more", number)?;
         audit.extra_cases.push(ExtraCase { reason, generated_by: pooled.origin.clone(), case });
     }
     for (number, (program, Failure { case, result })) in (1..).zip(disputes.failures()) {
-        let case = destination.keep_aside(&case, "dispute", number)?;
+        let case = destination.write_to_cache(&case, "dispute", number)?;
         audit.disputes.push(Dispute { program, verdict: result.verdict, message: result.message, case });
     }
     audit.compared = disputes.accepted.iter().map(|accepted| accepted.source.name.clone()).collect();

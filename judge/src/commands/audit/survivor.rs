@@ -81,7 +81,7 @@ impl<'a> Survivor<'a> {
             disputes.record(&self.mutation.program, case, control);
             return Ok(None);
         }
-        if disputes.compare(case)?.is_disputed {
+        if disputes.compare(case)?.answer_differs {
             return Ok(None);
         }
         let mut result = jury.judge(&self.program, case)?;

@@ -14,7 +14,7 @@ pub struct Destination<'a> {
     /// The value of `--save`.
     folder: Option<PathBuf>,
     /// Those in or below `folder`, in case order.
-    subtasks: Vec<Place<'a>>,
+    places: Vec<Place<'a>>,
     /// What the names start with, so that no other problem of the folder takes the cases for its own.
     label: String,
     /// The digits of a number in a name.
@@ -40,7 +40,7 @@ impl<'a> Destination<'a> {
     ) -> Result<Self, Error> {
         let problem = context.problem;
         let mut destination =
-            Self { context, folder: folder.clone(), subtasks: Vec::new(), label, width: 1, omits_answers: false };
+            Self { context, folder: folder.clone(), places: Vec::new(), label, width: 1, omits_answers: false };
         let Some(folder) = folder else { return Ok(destination) };
         let is_in_data = |target: &PathBuf| real(&problem.paths.data).is_some_and(|data| target.starts_with(data));
         let Some(target) = real(&folder).filter(is_in_data) else { return Ok(destination) };
@@ -70,24 +70,24 @@ impl<'a> Destination<'a> {
         }
         // Folders that only sort the cases are no subtasks.
         let restrictions: Vec<_> =
-            destination.subtasks.iter().map(|subtask| destination.restrictions(subtask)).collect::<Result<_, _>>()?;
+            destination.places.iter().map(|subtask| destination.restrictions(subtask)).collect::<Result<_, _>>()?;
         let is_scored =
             problem.scoring.root.is_scored() || problem.scoring.root.subgroups().any(|group| group.is_scored());
         if !is_scored && restrictions.iter().all(Vec::is_empty) && problem.has_all_cases() {
-            destination.subtasks.retain(|subtask| subtask.folder == folder);
+            destination.places.retain(|place| place.folder == folder);
         }
         Ok(destination)
     }
 
     fn add(&mut self, folder: PathBuf, case: &'a TestCase) {
         let name = case.name.rsplit('/').next().unwrap_or_default();
-        match self.subtasks.iter_mut().find(|subtask| subtask.folder == folder && *subtask.settings == *case.settings) {
+        match self.places.iter_mut().find(|place| place.folder == folder && *place.settings == *case.settings) {
             Some(subtask) => {
                 let ends = subtask.prefix.char_indices().map(|(at, _)| at).chain([subtask.prefix.len()]);
                 let end = ends.rev().find(|&end| name.starts_with(&subtask.prefix[..end]));
                 subtask.prefix = &subtask.prefix[..end.unwrap_or(0)];
             }
-            None => self.subtasks.push(Place { folder, settings: &case.settings, prefix: name }),
+            None => self.places.push(Place { folder, settings: &case.settings, prefix: name }),
         }
     }
 
@@ -100,16 +100,15 @@ impl<'a> Destination<'a> {
 
     /// The settings of the subtasks that new cases can be saved in. Empty if they do not go into the problem's data.
     pub fn subtask_settings(&self) -> Vec<&'a CaseSettings> {
-        self.subtasks.iter().map(|subtask| subtask.settings).collect()
+        self.places.iter().map(|place| place.settings).collect()
     }
 
-    /// The first subtask whose own constraints a validator has checked, or else the last that allows the case. It must
+    /// The first place that allows the case and restricts it more than the last does, or else the last that allows it. It must
     /// judge outputs as the search did.
-    fn subtask_for(&self, case: &NewCase) -> Result<Option<&Place<'a>>, Error> {
-        let last_restrictions = self.subtasks.last().map(|last| self.restrictions(last)).transpose()?;
+    fn place_for(&self, case: &NewCase) -> Result<Option<&Place<'a>>, Error> {
+        let last_restrictions = self.places.last().map(|last| self.restrictions(last)).transpose()?;
         let mut unrestricted = None;
-        for subtask in self.subtasks.iter().filter(|subtask| are_judged_alike(subtask.settings, &case.subtask.settings))
-        {
+        for subtask in self.places.iter().filter(|subtask| are_judged_alike(subtask.settings, &case.subtask.settings)) {
             let mut input = Content::of_bytes(case.input.clone());
             if self.context.validate(&mut input, subtask.settings, ValidationMode::New)?.is_none() {
                 let own = self.restrictions(subtask)?;
@@ -125,11 +124,11 @@ impl<'a> Destination<'a> {
     /// Writes a case under `--save`. `None` without that option, or if no subtask there allows the case.
     fn save(&self, case: &NewCase, stem: &str) -> Result<Option<FoundCase>, Error> {
         let Some(folder) = &self.folder else { return Ok(None) };
-        let (folder, prefix) = match self.subtask_for(case)? {
-            None if self.subtasks.is_empty() => (folder, ""),
+        let (folder, prefix) = match self.place_for(case)? {
+            None if self.places.is_empty() => (folder, ""),
             None => return Ok(None),
             // Places that share a folder choose their cases by name.
-            Some(own) if self.subtasks.iter().filter(|subtask| subtask.folder == own.folder).count() > 1 => {
+            Some(own) if self.places.iter().filter(|place| place.folder == own.folder).count() > 1 => {
                 (&own.folder, own.prefix.trim_end_matches(|c: char| c.is_ascii_digit()))
             }
             Some(own) => (&own.folder, ""),
@@ -141,18 +140,18 @@ impl<'a> Destination<'a> {
     }
 
     /// A case that is written only under `--save`.
-    pub fn offer(&self, case: &NewCase, stem: &str, number: usize) -> Result<FoundCase, Error> {
+    pub fn save_if_asked(&self, case: &NewCase, stem: &str, number: usize) -> Result<FoundCase, Error> {
         Ok(self.save(case, stem)?.unwrap_or_else(|| describe(case, format!("{stem}-{number}"))))
     }
 
-    /// A case that must be written: under `--save` if it `is_vouched_for` and fits there, and otherwise in the cache.
-    pub fn keep(&self, case: &NewCase, stem: &str, is_vouched_for: bool) -> Result<FoundCase, Error> {
-        let saved = if is_vouched_for { self.save(case, stem)? } else { None };
-        saved.map_or_else(|| self.keep_aside(case, stem, 1), Ok)
+    /// A case that must be written: under `--save` if it `is_firm` and fits there, and otherwise in the cache.
+    pub fn write(&self, case: &NewCase, stem: &str, is_firm: bool) -> Result<FoundCase, Error> {
+        let saved = if is_firm { self.save(case, stem)? } else { None };
+        saved.map_or_else(|| self.write_to_cache(case, stem, 1), Ok)
     }
 
-    /// Writes a case that does not belong in the data to the cache.
-    pub fn keep_aside(&self, case: &NewCase, stem: &str, number: usize) -> Result<FoundCase, Error> {
+    /// For a case that does not belong in the data.
+    pub fn write_to_cache(&self, case: &NewCase, stem: &str, number: usize) -> Result<FoundCase, Error> {
         let bytes = case.input.len() + case.answer.as_ref().map_or(0, |answer| answer.len());
         let folder = self.context.engine.cache.folder_to_show(&blake3::hash(&case.input), bytes as u64);
         let folder = folder.context(|| "make a folder for the input found".into())?;

@@ -2,22 +2,22 @@
 
 use super::found::{Conclusion, Found, Tally, why_nothing_was_tried};
 use super::shrinking;
-use super::trial::{Trial, TrialResult, TrustedFault};
+use super::trial::{Trial, TrialResult, doubt_if_unsolved};
 use crate::exec::compile::Program;
 use crate::inputs::Extent;
 use crate::inputs::draft::Departure;
-use crate::model::{Verdict, show_duration};
+use crate::model::{CaseResult, Verdict, show_duration};
 use crate::search::parallel::halfway_to;
 use crate::search::{
-    AnswerKind, Authority, Behaviour, Explorer, Goal, InputSource, InputSpace, Proposal, SMALL, Score, SearchError,
-    SeedFault, Sources, horizon,
+    AnswerKind, Authority, Behaviour, Explorer, Goal, InputSource, Proposal, Score, SearchError, SeedFault, Sources,
+    horizon,
 };
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// A pass on fewer inputs than this says nothing.
 const MIN_INPUTS: u64 = 20;
-/// How many of the problem's small cases are judged first, where it has no generator.
+/// How many of the problem's small cases the trusted solution is checked on. With no generator, they are the first inputs too.
 const MAX_CASES: usize = 8;
 /// How many more steps look for a simpler failure. With a spec, shrinking does most of that work.
 const STEPS_FOR_SIMPLER: u64 = 200;
@@ -27,7 +27,7 @@ const STEPS_FOR_SIMPLER_WITH_SPEC: u64 = 40;
 const STEPS_FOR_FIRM: u64 = 10_000;
 
 struct FailureGoal<'a> {
-    space: &'a InputSpace<'a>,
+    sources: &'a Sources<'a>,
     deadline: Instant,
     /// The failure that is closest to the samples, and then smallest.
     best: Option<Found>,
@@ -38,7 +38,8 @@ struct FailureGoal<'a> {
     ends_at: Instant,
     tally: Tally,
     first_failure: Option<Instant>,
-    trusted_fault: Option<TrustedFault>,
+    /// How the trusted solution first crashed on a validated input.
+    trusted_crash: Option<String>,
 }
 
 /// Searches and shrinks by turns, until a failure is firm or there is no hope of one.
@@ -48,24 +49,25 @@ pub fn search<'a>(
     program: &Arc<Program>,
     deadline: Instant,
 ) -> Result<Conclusion<'a>, SearchError> {
-    let space = sources.space;
+    let small_cases: Vec<_> = sources.space.small_cases().take(MAX_CASES).collect();
+    let test_cases: Vec<_> = small_cases.iter().map(|stored| stored.case).collect();
+    let failed_case = sources.jury.trusted_failure_on(&test_cases, halfway_to(deadline))?;
     if sources.generators.own.is_empty() {
-        let small_cases = space.cases.iter().filter(|stored| stored.input.len() <= SMALL);
-        small_cases.take(MAX_CASES).for_each(|stored| explorer.offer(InputSource::Case(stored)));
+        small_cases.into_iter().for_each(|stored| explorer.offer(InputSource::Case(stored)));
     }
-    let mut goal = FailureGoal::new(space, deadline);
+    let mut goal = FailureGoal::new(sources, deadline);
     let mut drafted_for_shrinking = None;
     loop {
         match explorer.run(&mut goal, deadline, |proposal, case| Trial::run(sources, program, proposal, case)) {
             // A firm failure stands, even if a later input shows that another program is broken.
-            Err(SearchError::Stopped(_)) if goal.has_firm_input() => {}
+            Err(SearchError::Stopped(_)) if goal.has_undoubted_input() => {}
             outcome => outcome?,
         }
-        let shrinking_ends = if goal.has_firm_input() { deadline } else { halfway_to(deadline) };
+        let shrinking_ends = if goal.has_undoubted_input() { deadline } else { halfway_to(deadline) };
         let Some(found) = goal.best.as_mut().filter(|_| goal.awaits_shrinking) else { break };
         drafted_for_shrinking =
             shrinking::shrink(sources, &explorer.history.generated_examples, program, found, shrinking_ends)?;
-        if goal.has_firm_input() {
+        if goal.has_undoubted_input() {
             break;
         }
         goal.awaits_shrinking = false;
@@ -73,15 +75,20 @@ pub fn search<'a>(
         goal.ends_at = deadline;
     }
 
-    let FailureGoal { mut best, tally, first_failure, trusted_fault, .. } = goal;
-    if let Some(found) = best.as_mut().filter(|found| found.result.verdict == Verdict::WrongAnswer)
-        && trusted_fault.as_ref().is_some_and(|fault| fault.is_wrong_answer)
+    let FailureGoal { mut best, tally, first_failure, trusted_crash, .. } = goal;
+    if let Some(found) = &mut best
+        && failed_case.as_ref().is_some_and(|result| result.verdict == Verdict::WrongAnswer)
     {
-        found.distrust = Some("the trusted solution, which fails one of the problem's own cases".into());
+        found.is_answer_suspect = found.result.verdict == Verdict::WrongAnswer;
+        if !found.is_answer_suspect {
+            // A crash or a timeout stands, but the case must not be saved with that solution's answer.
+            found.case.answer = None;
+        }
     }
     let seed_fault = explorer.seed_fault()?;
     let why_inconclusive = why_inconclusive(explorer, sources, &tally, seed_fault.map(|(_, fault)| fault));
-    let trusted_fault = trusted_fault.map(|fault| fault.how);
+    let describe = |result: CaseResult| format!("gets {} on case {}: {}", result.verdict, result.name, result.message);
+    let trusted_fault = failed_case.map(describe).or(trusted_crash);
     Ok(Conclusion {
         found: best,
         tally,
@@ -120,15 +127,10 @@ fn why_inconclusive(
     })
 }
 
-/// Orders failures, the best first. A firm one has a distance of zero.
-fn rank(departure: &Departure, input: &[u8]) -> (u32, usize) {
-    (departure.distance, input.len())
-}
-
 impl<'a> FailureGoal<'a> {
-    fn new(space: &'a InputSpace<'a>, deadline: Instant) -> Self {
+    fn new(sources: &'a Sources<'a>, deadline: Instant) -> Self {
         Self {
-            space,
+            sources,
             deadline,
             best: None,
             awaits_shrinking: false,
@@ -136,17 +138,30 @@ impl<'a> FailureGoal<'a> {
             ends_at: deadline,
             tally: Tally::default(),
             first_failure: None,
-            trusted_fault: None,
+            trusted_crash: None,
         }
     }
 
-    fn has_firm_input(&self) -> bool {
+    fn has_undoubted_input(&self) -> bool {
         self.best.as_ref().is_some_and(|best| best.departure.doubts.is_empty())
     }
 
+    fn would_be_best(&self, departure: &Departure, input: &[u8]) -> bool {
+        self.best
+            .as_ref()
+            .is_none_or(|best| (departure.distance, input.len()) < (best.departure.distance, best.case.input.len()))
+    }
+
+    /// The report says how many inputs it took to find a firm failure, so later ones are not counted.
+    fn count(&mut self, proposal: &Proposal, extent: Option<Extent>) {
+        if !self.has_undoubted_input() {
+            self.tally.add(proposal, extent);
+        }
+    }
+
     /// Takes a failure that is better than the best so far, and gives the search a little longer to improve on it.
-    fn keep(&mut self, found: Found, step: u64) {
-        let has_spec = matches!(self.space.authority, Authority::Spec(_));
+    fn set_best(&mut self, found: Found, step: u64) {
+        let has_spec = matches!(self.sources.space.authority, Authority::Spec(_));
         let more_steps = if has_spec { STEPS_FOR_SIMPLER_WITH_SPEC } else { STEPS_FOR_SIMPLER };
         self.last_step = horizon(step).max(step + more_steps);
         self.ends_at = self.ends_at.min(halfway_to(self.deadline));
@@ -159,39 +174,44 @@ impl<'a> FailureGoal<'a> {
 impl<'a> Goal<'a> for FailureGoal<'a> {
     type Observation = Trial;
 
-    fn score(&mut self, proposal: &Proposal<'a>, trial: Trial) -> Score {
-        self.trusted_fault = self.trusted_fault.take().or(trial.trusted_fault);
-        let answer_kind = trial.case.answer.as_ref().map(|answer| AnswerKind::of(answer, &self.space.hints));
-        let mut behaviour = answer_kind.map(Behaviour::Answer).filter(|_| !proposal.departure.is_beyond_draft);
-        // The report says how many inputs it took to find a firm failure, so later ones are not counted.
-        let is_counted = !self.has_firm_input();
-        match trial.result {
-            TrialResult::Unchecked if is_counted => self.tally.add(proposal, None),
-            TrialResult::Passed(extent) if is_counted => self.tally.add(proposal, Some(extent)),
-            TrialResult::NotRun | TrialResult::Unchecked | TrialResult::Passed(_) => {}
+    fn score(&mut self, proposal: &Proposal<'a>, Trial { solved, result, cpu }: Trial) -> Score {
+        let space = self.sources.space;
+        if let Some(CaseResult { verdict, message, .. }) = solved.failure().filter(|_| space.is_validated()) {
+            self.trusted_crash
+                .get_or_insert(format!("gets {verdict} on a valid input ({}): {message}", proposal.origin));
+        }
+        let answer_kind = solved.case.answer.as_ref().map(|answer| AnswerKind::of(answer, &space.hints));
+        let mut behaviour = if proposal.departure.is_beyond_draft { None } else { answer_kind.map(Behaviour::Answer) };
+        match result {
+            TrialResult::NotRun => {}
+            TrialResult::Unchecked => self.count(proposal, None),
+            TrialResult::Passed(extent) => self.count(proposal, Some(extent)),
             TrialResult::Failed(result) => {
-                if is_counted {
-                    self.tally.add(proposal, Some(Extent::of(self.space.layout(), &proposal.input)));
+                self.count(proposal, Some(Extent::of(space.layout(), &proposal.input)));
+                let mut found = Found::new(proposal, solved.case, result);
+                if !proposal.is_vouched_for {
+                    doubt_if_unsolved(&mut found.departure, self.sources.jury, &found.case);
                 }
-                self.keep(Found::new(proposal, trial.case, result), proposal.step);
-                // An edit of a doubtful failure may fail too, and be closer to the samples.
-                behaviour = Some(Behaviour::Best);
+                if self.would_be_best(&found.departure, &proposal.input) {
+                    self.set_best(found, proposal.step);
+                    // An edit of a doubtful failure may fail too, and be closer to the samples.
+                    behaviour = Some(Behaviour::Best);
+                }
             }
         }
-        Score { behaviour, cpu: trial.cpu }
+        Score { behaviour, cpu: solved.cpu + cpu }
     }
 
     /// After a failure, a large input is no improvement. After a firm one, shrinking does better than random edits.
     fn wants_source(&self, source: InputSource<'a>) -> bool {
         match source {
-            InputSource::EditOfCorpus => !self.has_firm_input(),
-            _ => self.best.is_none() || !source.is_large(),
+            InputSource::EditOfCorpus => !self.has_undoubted_input(),
+            _ => self.best.is_none() || !source.is_larger_than_samples(),
         }
     }
 
     fn wants(&self, proposal: &Proposal<'a>) -> bool {
-        let own = rank(&proposal.departure, &proposal.input);
-        self.best.as_ref().is_none_or(|best| own < rank(&best.departure, &best.case.input))
+        self.would_be_best(&proposal.departure, &proposal.input)
     }
 
     fn ends_before(&self, step: u64) -> bool {
@@ -202,7 +222,7 @@ impl<'a> Goal<'a> for FailureGoal<'a> {
         let left = show_duration(Duration::from_secs((self.deadline - Instant::now()).as_secs()));
         Some(match &self.best {
             None => format!("{} inputs passed · {left} left", self.tally.tried),
-            Some(best) if self.has_firm_input() => format!("{}; looking for a simpler input", best.result.verdict),
+            Some(best) if self.has_undoubted_input() => format!("{}; looking for a simpler input", best.result.verdict),
             Some(best) => format!(
                 "{}? on an input that may be illegal; looking for a surer one · {left} left",
                 best.result.verdict

@@ -26,8 +26,9 @@ pub struct Found {
     pub case: NewCase,
     pub result: CaseResult,
     pub departure: Departure,
-    /// Why the trusted solution's answer may be the wrong one.
-    pub distrust: Option<String>,
+    pub is_vouched_for: bool,
+    /// The program differs from a trusted solution that is known to give wrong answers.
+    pub is_answer_suspect: bool,
     /// The seed from which a search makes the input again. `None` if that takes the whole search, from its first seed.
     seed: Option<u64>,
     origin: String,
@@ -58,7 +59,8 @@ impl Found {
             case,
             result,
             departure: proposal.departure.clone(),
-            distrust: None,
+            is_vouched_for: proposal.is_vouched_for,
+            is_answer_suspect: false,
             seed: (!matches!(proposal.source, InputSource::EditOfCorpus)).then_some(proposal.seed),
             origin: proposal.origin.clone(),
             generated_bytes: proposal.input.len(),
@@ -67,14 +69,15 @@ impl Found {
         }
     }
 
-    /// Whether the input is known to be legal, and nothing speaks against its answer.
+    /// Whether something vouches for the input or it stays within the samples, and nothing speaks against its answer.
     pub fn is_firm(&self) -> bool {
-        self.departure.doubts.is_empty() && self.distrust.is_none()
+        self.departure.doubts.is_empty() && !self.is_answer_suspect
     }
 
     pub fn describe(&self, written: FoundCase, first_seed: u64) -> Counterexample {
         let doubts = &self.departure.doubts;
         let about_the_input = doubts.iter().map(|doubt| format!("that the statement allows {}", doubt.question));
+        let about_the_answer = self.is_answer_suspect.then(|| "the trusted solution, which fails a case itself".into());
         Counterexample {
             verdict: self.result.verdict,
             message: self.result.message.clone(),
@@ -83,8 +86,12 @@ impl Found {
             again: None,
             rerun: None,
             judged_like: self.case.subtask.example.clone(),
-            checks: self.distrust.iter().cloned().chain(about_the_input).collect(),
-            unlike_samples: doubts.iter().map(|doubt| doubt.constraint.clone()).collect(),
+            checks: about_the_answer.into_iter().chain(about_the_input).collect(),
+            unlike_samples: doubts
+                .iter()
+                .map(|doubt| doubt.constraint.clone())
+                .filter(|text| !text.is_empty())
+                .collect(),
             generated_by: self.origin.clone(),
             generated_bytes: self.generated_bytes as u64,
             not_shrunk: self.not_shrunk.clone(),
@@ -104,7 +111,7 @@ impl Found {
 }
 
 impl Tally {
-    /// Counts an input, with its `extent` if the run showed what the search looks for.
+    /// Counts an input. It has an `extent` unless the run could show only a crash or a timeout.
     pub fn add(&mut self, proposal: &Proposal, extent: Option<Extent>) {
         // An input that is judged under several subtasks counts once.
         if std::mem::replace(&mut self.last_step, proposal.step) == proposal.step {

@@ -61,8 +61,8 @@ fn stress_problem(
     let started = Instant::now();
     let space = InputSpace::learn(&jury, Some(source), false, started + duration.mul_f64(DRAFTING_SHARE))?;
     let sources = Sources::new(&jury, &space, &options.generator_args)?;
-    let mixes = if slowest { slowest::mixes() } else { Mix::ALL.to_vec() };
-    let mut explorer = Explorer::new(&sources, &mixes, options.seed);
+    let mixes = if slowest { &slowest::MIXES[..] } else { &Mix::ALL };
+    let mut explorer = Explorer::new(&sources, mixes, options.seed);
     let search = if slowest { slowest::search } else { failure::search };
     let conclusion = search(&mut explorer, &sources, &program, started + duration)?;
     if conclusion.found.is_none() {
@@ -139,14 +139,14 @@ fn conclude(
     };
     let Found { result, case, .. } = &found;
     if !result.verdict.is_failure() {
-        let written = destination.keep(case, "slowest", found.is_firm())?;
+        let written = destination.write(case, "slowest", found.is_firm())?;
         run.cases = vec![found.result_on(&written, Verdict::Unchecked)];
         run.message = conclusion.why_inconclusive;
         // No failure is claimed, so there is nothing to check.
         stress.slowest = Some(Counterexample { checks: Vec::new(), ..found.describe(written, stress.seed) });
         Ok(None)
     } else if found.is_firm() {
-        let written = destination.keep(case, "stress", true)?;
+        let written = destination.write(case, "stress", true)?;
         run.verdict = result.verdict;
         run.cases = vec![found.result_on(&written, result.verdict)];
         stress.counterexample = Some(found.describe(written, stress.seed));
@@ -154,7 +154,7 @@ fn conclude(
         let message = format!("{} on {input}: {}", result.verdict, result.message);
         Ok(Some(problem.finding(Code::Counterexample, &source.path(), message)))
     } else {
-        let written = destination.keep(case, "doubtful", false)?;
+        let written = destination.write(case, "doubtful", false)?;
         run.cases = vec![found.result_on(&written, Verdict::Unchecked)];
         let described = stress.doubtful.insert(found.describe(written, stress.seed));
         let message = format!("{}, which is not certain; check {}", result.verdict, described.checks[0]);

@@ -1,17 +1,17 @@
 //! Makes a failing input as small as it can be, without making it more doubtful.
 
 use super::found::Found;
-use super::trial::objection;
+use super::trial::{Culprit, culprit, doubt_if_unsolved};
 use crate::exec::compile::Program;
 use crate::inputs::draft::{Departure, Draft};
 use crate::inputs::{Budget, Guide};
 use crate::model::{CaseResult, DraftedSpec, Verdict};
-use crate::search::{self, Authority, CLEARLY_LATE, NewCase, Patience, SearchError, Solved, Sources};
+use crate::search::{self, CLEARLY_LATE, NewCase, Patience, SearchError, Solved, Sources};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// Shrinks `found` in place. With only a generator, the format has to be guessed from `generated_examples` of its
-/// inputs, and that guess is returned for the report.
+/// Shrinks `found` in place. If only the generator vouches for it, the format has to be guessed from the
+/// `generated_examples` of its inputs, and that guess is returned for the report.
 pub fn shrink(
     sources: &Sources,
     generated_examples: &[Arc<[u8]>],
@@ -20,8 +20,9 @@ pub fn shrink(
     deadline: Instant,
 ) -> Result<Option<DraftedSpec>, SearchError> {
     let space = sources.space;
-    if let Some(guide) = space.guide_for_shrinking(&found.case.input) {
-        let guess = if let Authority::Samples(draft) = &space.authority { Some(&**draft) } else { None };
+    let is_only_generated = found.is_vouched_for && !space.is_validated();
+    if !is_only_generated && let Some(guide) = space.guide_for_shrinking(&found.case.input) {
+        let guess = if space.is_guessed() { space.draft() } else { None };
         return shrink_with(sources, program, found, &guide, guess, deadline).map(|()| None);
     }
     let stored = space.cases.iter().map(|stored| &stored.input);
@@ -63,12 +64,14 @@ fn shrink_with(
     // guess, its crashes are what shows that an edit is illegal.
     let can_skip_trusted = found.case.answer.is_none() && guess.is_none();
     let still_fails = |edited: NewCase| {
-        let departure = guess.map(|draft| draft.departure(&edited.input)).unwrap_or_default();
-        if departure.distance > found.departure.distance {
-            return Ok(None);
-        }
         let solved = if can_skip_trusted { Solved::not_run(edited) } else { jury.solve(edited, found.patience)? };
-        if found.case.answer.is_some() && solved.unsolved.is_some() {
+        let mut departure = Departure::default();
+        if let Some(draft) = guess {
+            departure = draft.departure(&solved.case.input);
+            doubt_if_unsolved(&mut departure, jury, &solved.case);
+        }
+        let has_lost_answer = found.case.answer.is_some() && solved.unsolved.is_some();
+        if departure.distance > found.departure.distance || has_lost_answer {
             return Ok(None);
         }
         let result = jury.judge(program, &solved.case)?;
@@ -76,7 +79,7 @@ fn shrink_with(
         let is_borderline = is_timeout && (limit..clearly_late).contains(&result.cpu());
         let recurs = result.verdict == found.result.verdict
             && !is_borderline
-            && objection(sources, &solved, &result, guess.is_none())?.is_none();
+            && matches!(culprit(jury, &solved, &result, guess.is_none())?, Culprit::Program);
         Ok(recurs.then_some(Smaller { case: solved.case, result, departure }))
     };
     // A run that times out must end by the deadline too.

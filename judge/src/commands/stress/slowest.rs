@@ -1,6 +1,7 @@
 //! The goal of `stress --slowest`: the input on which a program takes longest. It ends at a crash or a timeout.
 
 use super::found::{Conclusion, Found, Tally, why_nothing_was_tried};
+use super::trial::doubt_if_unsolved;
 use crate::exec::compile::Program;
 use crate::inputs::{Extent, Mix};
 use crate::model::{AnswerUse, CaseResult, Verdict, show_duration, show_size};
@@ -13,19 +14,15 @@ use std::time::Instant;
 /// A legal input of this size says something about speed, even if nothing shows that it is the largest.
 const LARGE_ENOUGH: usize = 4 * SMALL;
 
-/// The large mixes, and two whose huge values can make a short input slow.
-pub fn mixes() -> Vec<Mix> {
-    Mix::ALL.into_iter().filter(|mix| mix.is_large() || matches!(mix, Mix::AnyValues | Mix::AtBounds)).collect()
-}
+/// Full size comes first. The last two have huge values, which can make a short input slow.
+pub const MIXES: [Mix; 5] = [Mix::FullSize, Mix::Large, Mix::OneLarge, Mix::AnyValues, Mix::AtBounds];
 
 #[derive(Default)]
 struct SlownessGoal {
     slowest: Option<Found>,
     tally: Tally,
-    /// Whether an input that is known to be legal was `LARGE_ENOUGH`.
+    /// Whether an input with no doubts was `LARGE_ENOUGH`, or as large as the spec or the validator allows.
     has_tried_large: bool,
-    /// Whether an input was as large as the spec or the draft allows.
-    has_tried_full_size: bool,
     first_failure: Option<Instant>,
 }
 
@@ -43,36 +40,40 @@ pub fn search<'a>(
 ) -> Result<Conclusion<'a>, SearchError> {
     let jury = sources.jury;
     let mut goal = SlownessGoal::default();
-    explorer.run(&mut goal, deadline, |_, case| {
+    explorer.run(&mut goal, deadline, |proposal, case| {
         let result = time(jury, program, &case)?;
+        if result.verdict == Verdict::JudgeError {
+            return Err(jury.blame(&proposal.origin, &result));
+        }
         Ok(Timing { extent: Extent::of(sources.space.layout(), &case.input), case, result })
     })?;
-    let SlownessGoal { mut slowest, mut tally, has_tried_large, has_tried_full_size, first_failure } = goal;
+    let SlownessGoal { mut slowest, mut tally, has_tried_large, first_failure } = goal;
     if let Some(found) = &mut slowest {
         // The greatest of many parallel measurements is too high, so the reported one is new.
         if !found.result.verdict.is_failure() {
             found.result = time(jury, program, &found.case)?;
         }
         found.case = jury.solve(found.case.clone(), Patience::Short)?.case;
+        if !found.is_vouched_for {
+            doubt_if_unsolved(&mut found.departure, jury, &found.case);
+        }
     }
-    // The full size of a guess is not that of the problem.
-    let has_reached_bounds =
-        sources.space.is_validated() && (has_tried_full_size || explorer.history.has_repeated_full_size);
     let why_inconclusive = if slowest.is_none() {
         Some(why_nothing_was_tried(explorer))
-    } else if has_tried_large || has_reached_bounds {
+    } else if has_tried_large {
         None
     } else {
         Some(why_only_small(explorer, sources, &tally))
     };
+    // The tally has the extent of every input that was timed, but no output was checked.
     tally.unchecked = tally.tried;
     let seed_fault = explorer.seed_fault()?;
     Ok(Conclusion { found: slowest, tally, first_failure, why_inconclusive, seed_fault, ..Conclusion::default() })
 }
 
-/// Runs the program, and ignores what a checker makes of its output. An interactor's verdict is part of the run.
+/// Runs the program, and ignores what a checker makes of its output. Only an interactor that decides alone gives a verdict.
 fn time(jury: &Jury, program: &Arc<Program>, case: &NewCase) -> Result<CaseResult, SearchError> {
-    let result = jury.judge_stored(program, &case.to_test_case())?;
+    let result = jury.judge_ignoring_points(program, &case.to_test_case())?;
     let is_about_output = matches!(result.verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::JudgeError);
     if is_about_output && jury.problem.kind.answer_use() != AnswerUse::NotComputed {
         return Ok(CaseResult { verdict: Verdict::Unchecked, message: String::new(), cause: None, ..result });
@@ -106,8 +107,9 @@ impl<'a> Goal<'a> for SlownessGoal {
             return Score { behaviour: None, cpu };
         }
         self.tally.add(proposal, Some(extent));
-        self.has_tried_large |= proposal.input.len() >= LARGE_ENOUGH && proposal.departure.doubts.is_empty();
-        self.has_tried_full_size |= proposal.source.gives_full_size();
+        let is_at_true_bounds = proposal.source.gives_full_size() && proposal.is_vouched_for;
+        let is_large_enough = proposal.input.len() >= LARGE_ENOUGH && proposal.departure.doubts.is_empty();
+        self.has_tried_large |= is_at_true_bounds || is_large_enough;
         self.first_failure = result.verdict.is_failure().then(Instant::now);
         let is_best = result.verdict.is_failure() || self.slowest.as_ref().is_none_or(|old| old.result.cpu() < cpu);
         if is_best {

@@ -1,34 +1,36 @@
-//! Runs the program on one new case, and decides whether a failure is the program's own.
+//! Runs the program on one new case, and decides whose fault a failure is.
 
 use crate::exec::compile::Program;
 use crate::inputs::Extent;
+use crate::inputs::draft::{Departure, Doubt};
 use crate::model::{CaseResult, Verdict};
-use crate::search::{InputSource, NewCase, Proposal, SearchError, Solved, Sources};
+use crate::search::{Jury, NewCase, Proposal, SMALL, SearchError, Solved, Sources};
 use std::sync::Arc;
 use std::time::Duration;
 
 pub struct Trial {
-    pub case: NewCase,
+    pub solved: Solved,
     pub result: TrialResult,
-    /// The CPU time of the trusted solution and the program together.
+    /// The CPU time of the program.
     pub cpu: Duration,
-    pub trusted_fault: Option<TrustedFault>,
 }
 
 pub enum TrialResult {
     /// The input is too far from the samples, and too much for the trusted solution, to be worth a run.
     NotRun,
-    /// The output could not be checked, or the failure proves nothing.
+    /// The output could not be checked, or the input is probably illegal.
     Unchecked,
     Passed(Extent),
     Failed(CaseResult),
 }
 
-/// How the trusted solution failed on an input that is known to be legal.
-pub struct TrustedFault {
-    pub how: String,
-    /// It gave an answer that one of the problem's cases contradicts.
-    pub is_wrong_answer: bool,
+/// Who is to blame for a failure of the program.
+pub enum Culprit {
+    Program,
+    /// Nothing vouches for the input, and the jury's own programs fail on it too.
+    Input,
+    /// The trusted solution, the checker or the interactor has failed, with this result.
+    Jury(CaseResult),
 }
 
 impl Trial {
@@ -38,64 +40,54 @@ impl Trial {
         proposal: &Proposal,
         case: NewCase,
     ) -> Result<Self, SearchError> {
-        let solved = sources.jury.solve_or_blame(case, proposal.source.patience(), &proposal.origin)?;
-        let trusted_fault = trusted_fault(sources, proposal, &solved)?;
-        if solved.unsolved.is_some() && sources.jury.trusted.is_some() && proposal.departure.is_beyond_draft {
-            return Ok(Self { case: solved.case, result: TrialResult::NotRun, cpu: solved.cpu, trusted_fault });
+        let jury = sources.jury;
+        let solved = jury.solve_or_blame(case, proposal.source.patience(), &proposal.origin)?;
+        if solved.unsolved.is_some() && jury.trusted.is_some() && proposal.departure.is_beyond_draft {
+            return Ok(Self { solved, result: TrialResult::NotRun, cpu: Duration::ZERO });
         }
-        let result = sources.jury.judge(program, &solved.case)?;
-        let cpu = solved.cpu + result.cpu();
-        let result = if result.verdict == Verdict::Accepted {
+        let run = jury.judge(program, &solved.case)?;
+        let cpu = run.cpu();
+        let result = if run.verdict == Verdict::Accepted {
             TrialResult::Passed(Extent::of(sources.space.layout(), &solved.case.input))
-        } else if !result.verdict.is_failure() {
+        } else if !run.verdict.is_failure() {
             TrialResult::Unchecked
         } else {
-            let is_vouched_for = !sources.space.is_guessed() || matches!(proposal.source, InputSource::Case(_));
-            match objection(sources, &solved, &result, is_vouched_for)? {
-                None => TrialResult::Failed(result),
-                Some(fault) if is_vouched_for => return Err(sources.jury.blame(&proposal.origin, &fault)),
-                // The input is probably illegal.
-                Some(_) => TrialResult::Unchecked,
+            match culprit(jury, &solved, &run, proposal.is_vouched_for)? {
+                Culprit::Program => TrialResult::Failed(run),
+                Culprit::Input => TrialResult::Unchecked,
+                Culprit::Jury(fault) => return Err(jury.blame(&proposal.origin, &fault)),
             }
         };
-        Ok(Self { case: solved.case, result, cpu, trusted_fault })
+        Ok(Self { solved, result, cpu })
     }
 }
 
-/// The result of another program that keeps a `failure` from counting against the judged one, if there is any.
-pub fn objection(
-    sources: &Sources,
+pub fn culprit(
+    jury: &Jury,
     solved: &Solved,
     failure: &CaseResult,
     is_vouched_for: bool,
-) -> Result<Option<CaseResult>, SearchError> {
-    // If nothing says that an input is legal, a crash of both programs says that it is not.
-    if let Some(crash) = solved.failure().filter(|_| !is_vouched_for) {
-        return Ok(Some(crash.clone()));
+) -> Result<Culprit, SearchError> {
+    if solved.failure().is_some() && !is_vouched_for {
+        return Ok(Culprit::Input);
     }
-    // An answer proves nothing if the checker rejects it, or if the trusted solution does not give it twice.
-    let second_opinion = sources.jury.judge_trusted(&solved.case.to_test_case())?;
-    let is_checkers_fault = failure.verdict == Verdict::JudgeError;
-    Ok(second_opinion
-        .filter(|trusted| trusted.verdict != Verdict::Accepted)
-        .or_else(|| is_checkers_fault.then(|| failure.clone())))
+    // The trusted solution is run again and judged against its own answer. If it fails, that answer proves nothing.
+    let rerun = jury.judge_trusted(&solved.case.to_test_case())?;
+    let seems_legal = is_vouched_for || rerun.as_ref().is_some_and(|rerun| rerun.verdict == Verdict::Accepted);
+    let jury_fault = match rerun {
+        Some(rerun) if rerun.verdict != Verdict::Accepted => rerun,
+        _ if failure.verdict == Verdict::JudgeError => failure.clone(),
+        _ => return Ok(Culprit::Program),
+    };
+    Ok(if seems_legal { Culprit::Jury(jury_fault) } else { Culprit::Input })
 }
 
-fn trusted_fault(sources: &Sources, proposal: &Proposal, solved: &Solved) -> Result<Option<TrustedFault>, SearchError> {
-    let stored = if let InputSource::Case(stored) = proposal.source { Some(stored.case) } else { None };
-    if let Some(crash) = solved.failure() {
-        let input = match stored {
-            Some(case) => format!("case {}", case.name),
-            None if sources.space.is_validated() => format!("a valid input ({})", proposal.origin),
-            None => return Ok(None),
-        };
-        let how = format!("gets {} on {input}: {}", crash.verdict, crash.message);
-        return Ok(Some(TrustedFault { how, is_wrong_answer: false }));
+/// Adds a doubt about a small input that nothing vouches for, if the trusted solution has no answer to it. Both programs may
+/// loop forever, say, because the input breaks a promise that an answer exists.
+pub fn doubt_if_unsolved(departure: &mut Departure, jury: &Jury, case: &NewCase) {
+    if jury.trusted.is_some() && case.answer.is_none() && case.input.len() <= SMALL {
+        let question = "this input, which the trusted solution does not answer either".into();
+        departure.doubts.push(Doubt { constraint: String::new(), question });
+        departure.distance += 1;
     }
-    let Some(case) = stored.filter(|_| solved.unsolved.is_none()) else { return Ok(None) };
-    let wrong_answer = sources.jury.judge_trusted(case)?.filter(|result| result.verdict == Verdict::WrongAnswer);
-    Ok(wrong_answer.map(|result| TrustedFault {
-        how: format!("gets WA on case {}: {}", case.name, result.message),
-        is_wrong_answer: true,
-    }))
 }

@@ -125,3 +125,13 @@ fn an_answer_that_an_accepted_submission_disputes_is_never_saved() {
         assert_eq!(saved(&report, "new"), [17, 19]);
     }
 }
+
+#[test]
+fn a_trusted_solution_that_fails_a_case_answers_no_new_one() {
+    if have("python3") {
+        let folder = Folder::new();
+        folder.write("input.spec", SPEC).write("wrong.py", "print(int(input()) > 9)\n").case("1", "7\n", "True\n");
+        folder.judge("audit --against wrong.py --save new").exits(2).says("gets WA on case 1");
+        assert_eq!(folder.entries("new"), "");
+    }
+}

@@ -8,8 +8,10 @@ fn without_a_validator_shrinking_keeps_what_all_generated_inputs_have() {
     let folder = largest("5");
     folder.script("gen", "n=$((29 - $1 % 7)); echo $n; seq -s ' ' $n");
     let outcome = folder.judge(&format!("stress wrong {TOOLS}"));
-    outcome.exits(1).says("│ 3\n").says("│ 1 2 3\n").says("guessed from 7 inputs").says("increasing(a)");
-    outcome.says("gen 6,").says("--seed 6").omits("seed 1");
+    outcome.exits(1).says("│ 23\n").says("guessed from 7 inputs").says("increasing(a)");
+    outcome.says("from:  gen 6\n").says("--seed 6").omits("seed 1");
+    folder.case("1", "1\n1\n", "1\n");
+    folder.judge(&format!("stress wrong {TOOLS}")).exits(1).says("│ 2\n").says("│ 1 2\n").says("gen 6, shrunk");
 }
 
 #[test]
@@ -53,4 +55,14 @@ fn a_generator_that_prints_nothing_is_blamed_unless_that_is_one_of_its_inputs() 
     }
     folder.script("gen", "[ $1 -lt 3 ] || { echo 2; echo 1 2; }");
     assert_eq!(found(&folder.json(&format!("stress wrong {TOOLS}")))["generated_by"], "gen 3");
+}
+
+#[test]
+fn a_trusted_solution_that_fails_a_case_gives_no_verdict_and_no_answer() {
+    let folder = largest("5");
+    folder.case("1", "2\n1 9\n", "9\n").script("crashes", "exit 3");
+    let stress = |program| folder.judge(&format!("stress {program} --generator gen --against wrong --save new"));
+    stress("right").exits(2).says("WA? ").says("check: the trusted solution").says("gets WA on case 1");
+    stress("crashes").exits(1);
+    assert_eq!(folder.entries("new"), "stress-1.in");
 }

@@ -29,7 +29,7 @@ fn doubtful(outcome: &Outcome) -> Value {
 /// Two samples between which there are so few inputs that the search for a firm failure soon ends.
 fn numbers(program: &str) -> Folder {
     let folder = Folder::new();
-    folder.case("1", "5\n", "5\n").case("2", "30\n", "30\n").script("sum", "cat");
+    folder.case("1", "5\n", "5\n").case("2", "32\n", "32\n").script("sum", "cat");
     folder.script("sol", &format!("read n; {program}; echo $n"));
     folder
 }
@@ -65,7 +65,7 @@ fn a_failure_beyond_the_samples_is_doubtful_and_says_what_to_check() {
 
 #[test]
 fn a_doubtful_failure_does_not_hide_a_firm_one() {
-    let folder = numbers("[ $n -ge 5 ] && [ $n -le 30 ] && [ $((n * n)) != 529 ] || exit 3");
+    let folder = numbers("[ $n -ge 5 ] && [ $n -le 32 ] && [ $((n * n)) != 529 ] || exit 3");
     assert_eq!(found(&folder.json(STRESS))["case"]["text"], "23\n");
 }
 
@@ -80,10 +80,25 @@ fn an_input_that_breaks_a_relation_of_the_samples_is_doubtful() {
 
 #[test]
 fn inputs_that_the_trusted_solution_fails_are_skipped() {
-    let folder = numbers("[ $n -lt 7 ] || [ $n = 30 ] || n=0");
+    let folder = numbers("[ $n -lt 7 ] || [ $n = 32 ] || n=0");
     folder.script("sum", "read n; [ $n = 7 ] && exit 1; while [ $n = 8 ]; do :; done; echo $n");
     let case = &found(&folder.json(STRESS))["case"];
     assert_eq!((case["text"].as_str(), case["answer"]["lines"][0].as_str()), (Some("9\n"), Some("9")));
+}
+
+#[test]
+fn an_input_on_which_both_programs_hang_is_doubtful() {
+    let folder = numbers("while [ $n = 7 ]; do :; done");
+    folder.write("sum", folder.read("sol") + "# Another file.\n");
+    let found = doubtful(&folder.json(&format!("{STRESS} --time-limit 0.1s")));
+    assert!(found["checks"][0].as_str().unwrap().contains("the trusted solution does not answer"), "{found}");
+}
+
+#[test]
+fn a_checker_that_crashes_on_the_programs_output_is_no_pass() {
+    let folder = numbers("[ $n != 7 ] || n=seven");
+    folder.script("check", r#"grep -q seven "$2" && exit 3; cmp -s "$2" "$3""#);
+    folder.judge(&format!("{STRESS} --checker check")).exits(2).says("the checker check fails");
 }
 
 #[test]

@@ -187,7 +187,7 @@ fn saving_overwrites_nothing_and_gives_a_case() {
     for _ in 0..2 {
         folder.judge(&format!("stress wrong {TOOLS} --save new")).exits(1).says("saved new/stress-2.in");
     }
-    assert_eq!([folder.read("new/stress-1.ans"), folder.read("new/stress-2.ans")], ["mine\n", "2\n"]);
+    assert_eq!([folder.read("new/stress-1.ans"), folder.read("new/stress-2.ans")], ["mine\n", "5\n"]);
     assert_eq!(std::fs::read_dir(folder.path("new")).unwrap().count(), 3);
     folder.json("run wrong -p new").verdicts("WA");
 }

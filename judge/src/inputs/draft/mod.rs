@@ -15,7 +15,7 @@ mod relations;
 mod stated;
 mod validator;
 
-pub use doubts::Departure;
+pub use doubts::{Departure, Doubt};
 pub use reaches::Reach;
 pub use validator::{Oracle, TRIALS};
 

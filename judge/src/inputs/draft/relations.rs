@@ -210,7 +210,8 @@ impl Finder<'_, '_> {
             self.add(Claim::Prime(var), standing);
         }
         let divisor = self.cases.values(var).fold(0, greatest_common_divisor);
-        if divisor > 2 {
+        // Those who make up a sample like round numbers, so a few multiples of 5 or 10 show nothing.
+        if divisor > 2 && self.count(var) >= MANY / 2 {
             self.add(Claim::Remainder { var, divisor, remainder: 0 }, Coincidence);
         }
         self.add(Claim::Remainder { var, divisor: 2, remainder: seen.lo.rem_euclid(2) }, standing);

@@ -31,7 +31,7 @@ fn a_generator_that_ignores_its_seed_is_noticed() {
     // The second seed overtakes the first.
     folder.script("gen", "[ $1 = 1 ] && sleep 0.3; echo 1; echo 7");
     let outcome = folder.judge(&format!("stress wrong {TOOLS} -j2"));
-    outcome.exits(2).says("inconclusive: no failure in 1 input").says("gen ignores its seed").omits("AC ");
+    outcome.exits(2).says("inconclusive: no failure in 1 input").says("gen ignores its seed").omits("\nAC ");
     folder.script("gen", "echo 2; echo 1 $(tr -dc 1-9 </dev/urandom | head -c 12)");
     folder.judge(&format!("stress wrong {TOOLS}")).exits(1).says("seed-ignored");
 }

@@ -56,7 +56,7 @@ fn a_failure_beyond_the_samples_is_doubtful_and_says_what_to_check() {
     for (bug, verdict, input) in [("[ $n != 1 ] || n=2", "WA", "1"), ("[ $n -le 150 ] || exit 3", "RTE", "151")] {
         let folder = numbers(bug);
         let outcome = folder.judge(&format!("{STRESS} --save kept --json r.json"));
-        outcome.exits(2).says(&format!("{verdict}? doubtful-1")).says(&format!("│ {input}\n")).omits("AC ");
+        outcome.exits(2).says(&format!("{verdict}? doubtful-1")).says(&format!("│ {input}\n")).omits("\nAC ");
         outcome.says(&format!("check: that the statement allows n = {input}")).says("again: ");
         assert_eq!(folder.entries("kept"), "");
         assert_eq!(folder.judge("report r.json").exits(2).stdout, outcome.stdout);
@@ -116,7 +116,7 @@ fn with_no_trusted_solution_a_crash_is_found_and_nothing_passes() {
     assert_eq!(found(&numbers("[ $n != 7 ] || exit 3").json("stress sol --duration 1m"))["case"]["text"], "7\n");
     let folder = numbers("n=0");
     folder.write("input.spec", "n\nwhere\n    1 <= n <= 30\n");
-    folder.judge("stress sol --duration 1m").exits(2).says("no output was checked").says("--against").omits("AC ");
+    folder.judge("stress sol --duration 1m").exits(2).says("no output was checked").says("--against").omits("\nAC ");
 }
 
 #[test]

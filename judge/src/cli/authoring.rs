@@ -3,7 +3,7 @@
 use super::flags::{Running, Selection, choice};
 use super::output::{self, Outputs};
 use super::status::Status;
-use crate::commands::generate::{self, Mode, Scaffold, ScaffoldError, Template};
+use crate::commands::generate::{self, Mode, Scaffold, Template};
 use crate::error::Error;
 use crate::exec::process::Cancel;
 use crate::model::{Settings, Source};
@@ -71,11 +71,10 @@ pub struct NewArgs {
 }
 
 pub fn new(args: &NewArgs, cancel: Cancel) -> Result<Status, Error> {
-    let usage = |error: ScaffoldError| Error::Usage(error.to_string());
-    let scaffold = Scaffold::new(&args.name).map_err(usage)?;
+    let scaffold = Scaffold::new(&args.name)?;
     let NewArgs { lang: extension, checker: has_checker, interactor: has_interactor, subtasks: has_subtasks, .. } =
         *args;
-    scaffold.write(Template { extension, has_checker, has_interactor, has_subtasks }).map_err(usage)?;
+    scaffold.write(Template { extension, has_checker, has_interactor, has_subtasks })?;
     let (name, root, data) = (&args.name, scaffold.root.display(), scaffold.data.display());
     let selection = Selection { problems: vec![format!("./{root}")], ..Selection::default() };
     let mut setup = Running::default().setup(&selection, Settings::default(), cancel);

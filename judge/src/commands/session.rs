@@ -150,7 +150,7 @@ impl<'a> Session<'a> {
     /// An engine whose sandbox hides the cases of these problems.
     pub fn engine(&mut self, problems: &[Problem]) -> Result<Engine, Error> {
         let Setup { jobs, observer, .. } = self.setup;
-        let languages = Languages::new(&self.config.languages).map_err(|error| Error::Usage(error.to_string()))?;
+        let languages = Languages::new(&self.config.languages)?;
         problems
             .iter()
             .flat_map(|problem| &problem.language_limits)

@@ -7,8 +7,8 @@ use crate::exec::compile::{Build, BuildContext, BuildError, Language};
 use crate::inputs::Spec;
 use crate::judging::case::{CaseJudge, Checkers};
 use crate::judging::checker::Checker;
-use crate::model::{Cause, CheckerSpec, Limits, Preprocessing, Problem, Source};
-use std::collections::{BTreeMap, HashMap};
+use crate::model::{Cause, CheckerSpec, Limits, Problem, Source};
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -82,13 +82,8 @@ impl<'a> ProblemContext<'a> {
     pub fn tool_context(&self) -> BuildContext {
         BuildContext {
             territory: self.problem.paths.territory.clone(),
-            is_solution: false,
             defines_online_judge: self.problem.conventions.defines_online_judge,
-            preprocessing: Preprocessing::default(),
-            drivers: None,
-            constants: BTreeMap::new(),
-            preferred_languages: Vec::new(),
-            debug: false,
+            ..BuildContext::default()
         }
     }
 

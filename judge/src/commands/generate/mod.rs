@@ -9,7 +9,7 @@ mod steps;
 mod targets;
 mod update;
 
-pub use scaffold::{Scaffold, ScaffoldError, Template};
+pub use scaffold::{Scaffold, Template};
 pub use update::Mode;
 
 use super::files;

@@ -1,7 +1,7 @@
 //! The problems that `new` writes. Their files are in `templates/problem`, and `gen` adds the generated cases.
 
 use crate::commands::files::{Draft, remove_leftovers};
-use crate::error::IoContext;
+use crate::error::{Error, IoContext};
 use crate::formats::is_workspace;
 use std::fs;
 use std::io;
@@ -51,20 +51,6 @@ pub struct Template {
     pub has_subtasks: bool,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum ScaffoldError {
-    #[error(
-        "{0:?} is not a valid problem name: use up to 64 letters, digits, `-` and `_`; start with a letter or a digit"
-    )]
-    BadName(String),
-    #[error("{} already exists, and nothing is overwritten; choose another name", .0.display())]
-    Taken(PathBuf),
-    #[error("this is inside the problem {}; create the new problem from the folder above it", .0.display())]
-    Nested(PathBuf),
-    #[error(transparent)]
-    Io(#[from] crate::error::Error),
-}
-
 /// Where a new problem goes, relative to the current folder.
 pub struct Scaffold {
     name: String,
@@ -73,29 +59,34 @@ pub struct Scaffold {
 }
 
 impl Scaffold {
-    pub fn new(name: &str) -> Result<Self, ScaffoldError> {
+    pub fn new(name: &str) -> Result<Self, Error> {
         let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
         if !is_plain || !name.starts_with(char::is_alphanumeric) || name.chars().count() > 64 {
-            return Err(ScaffoldError::BadName(name.to_owned()));
+            let help = "use up to 64 letters, digits, `-` and `_`; start with a letter or a digit";
+            return Err(Error::Usage(format!("{name:?} is not a valid problem name: {help}")));
         }
         let here = std::env::current_dir().context(|| "read the current folder".into())?;
         let (root, data) = if let Some(up) = here.ancestors().position(is_workspace) {
             let workspace: PathBuf = std::iter::repeat_n("..", up).collect();
             (workspace.join("problems").join(name), workspace.join("testdata").join(name))
         } else if let Some(problem) = here.ancestors().find(|folder| folder.join("problem.toml").is_file()) {
-            return Err(ScaffoldError::Nested(problem.to_owned()));
+            let help = "create the new problem from the folder above it";
+            return Err(Error::Usage(format!("this is inside the problem {}; {help}", problem.display())));
         } else {
             (PathBuf::from(name), Path::new(name).join("data"))
         };
         remove_leftovers(&root.with_file_name(""));
         match existing_path(&root).or_else(|| existing_path(&data)) {
-            Some(taken) => Err(ScaffoldError::Taken(taken)),
+            Some(taken) => Err(Error::Usage(format!(
+                "{} already exists, and nothing is overwritten; choose another name",
+                taken.display()
+            ))),
             None => Ok(Self { name: name.to_owned(), root, data }),
         }
     }
 
     /// Leaves nothing behind if it fails.
-    pub fn write(&self, template: Template) -> Result<(), ScaffoldError> {
+    pub fn write(&self, template: Template) -> Result<(), Error> {
         let write = || {
             let mut draft = Draft::default();
             let root = draft.add(&self.root)?;
@@ -104,7 +95,7 @@ impl Scaffold {
             self.fill(template, &root, &data)?;
             draft.create()
         };
-        Ok(write().context(|| format!("write {}", self.root.display()))?)
+        write().context(|| format!("write {}", self.root.display()))
     }
 
     /// `root` and `data` are where the two folders are made.

@@ -1,5 +1,6 @@
 //! The language table: the built-in entries, changed and extended by the user's.
 
+use crate::error::Error;
 use crate::model::{LanguageEntry, Pattern, Words};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -13,14 +14,6 @@ pub struct Language {
     pub entry: LanguageEntry,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("{}: [languages.{name}] {message}", file.display())]
-pub struct TableError {
-    file: PathBuf,
-    name: String,
-    message: String,
-}
-
 /// The user's entries come last, and take priority when two languages have the same extension.
 pub struct Languages {
     all: Vec<Arc<Language>>,
@@ -31,13 +24,13 @@ pub struct Languages {
 type Table = BTreeMap<String, LanguageEntry>;
 
 impl Languages {
-    pub fn new(changes: &[(PathBuf, Table)]) -> Result<Self, TableError> {
+    pub fn new(changes: &[(PathBuf, Table)]) -> Result<Self, Error> {
         let table = toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
         let built_in = Self::resolve(&table, &[])?;
         Ok(Self { all: if changes.is_empty() { built_in.clone() } else { Self::resolve(&table, changes)? }, built_in })
     }
 
-    fn resolve(built_in: &Table, changes: &[(PathBuf, Table)]) -> Result<Vec<Arc<Language>>, TableError> {
+    fn resolve(built_in: &Table, changes: &[(PathBuf, Table)]) -> Result<Vec<Arc<Language>>, Error> {
         let mut entries: Vec<_> =
             built_in.clone().into_iter().map(|(name, entry)| (name, entry, Path::new(""))).collect();
         for (file, table) in changes {
@@ -52,7 +45,7 @@ impl Languages {
             }
         }
         let resolve = |(name, own, file): &(String, LanguageEntry, &Path)| {
-            let error = |message: String| TableError { file: file.to_path_buf(), name: name.clone(), message };
+            let error = |message: String| Error::Usage(format!("{}: [languages.{name}] {message}", file.display()));
             let (mut entry, mut like) = (own.clone(), own.like.as_ref());
             for _ in 0..entries.len() {
                 let Some(parent) = like else { break };

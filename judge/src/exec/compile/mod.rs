@@ -66,7 +66,7 @@ impl BuildError {
 pub type Build = Result<Arc<Program>, BuildError>;
 
 /// What a build depends on besides its source.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BuildContext {
     pub territory: Arc<Territory>,
     /// Not one of the problem's own programs.
@@ -82,23 +82,13 @@ pub struct BuildContext {
 }
 
 /// Lets the steps of a build return early with either kind of error.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 enum BuildFailure {
-    Source(BuildError),
+    Source(#[from] BuildError),
     /// A compile error that a retry would not avoid.
     LimitExceeded(String),
-    Judge(Error),
-}
-
-impl From<BuildError> for BuildFailure {
-    fn from(why: BuildError) -> Self {
-        Self::Source(why)
-    }
-}
-
-impl From<Error> for BuildFailure {
-    fn from(error: Error) -> Self {
-        Self::Judge(error)
-    }
+    Judge(#[from] Error),
 }
 
 pub struct Compiler {

@@ -101,8 +101,9 @@ pub fn main() -> ExitCode {
         return ExitCode::from(print_error(error) as u8);
     }
     let interrupt = interrupt::Interrupt::install();
+    let typed = matches.subcommand().map_or(&matches, |(_, typed)| typed);
     let outcome = match &cli.command {
-        Command::Run(args) => run::run(args, matches.subcommand_matches("run").unwrap_or(&matches), &interrupt),
+        Command::Run(args) => run::run(args, typed, &interrupt),
         Command::List { program, selection, overrides } => {
             list(program.as_deref(), selection, overrides, interrupt.token())
         }
@@ -110,9 +111,7 @@ pub fn main() -> ExitCode {
         Command::Add(args) => round::add(args, &interrupt.token()),
         Command::Verify(args) => verify::verify(args, interrupt.token()),
         Command::Gen(args) => authoring::generate(args, interrupt.token()),
-        Command::Stress(args) => {
-            search::stress(args, matches.subcommand_matches("stress").unwrap_or(&matches), interrupt.token())
-        }
+        Command::Stress(args) => search::stress(args, typed, interrupt.token()),
         Command::Audit(args) => search::audit(args, interrupt.token()),
         Command::Spec(args) => spec::spec(args, interrupt.token()),
         Command::New(args) => authoring::new(args, interrupt.token()),

@@ -65,7 +65,7 @@ impl ProblemContext<'_> {
                     settings.files.iter().try_for_each(|files| folder.copy_from(files)).map(|()| args)
                 };
                 let mut log = String::new();
-                self.execute_and_collect(&program, Limits::TOOL, input, prepare, |folder| {
+                self.execute(&program, Limits::TOOL, input, prepare, |folder| {
                     _ = folder.open(FILE).map(|file| file.map(|file| file.take(MAX_BYTES).read_to_string(&mut log)));
                 })?;
                 bounds.extend(parse(&log));

@@ -145,26 +145,16 @@ impl ProblemContext<'_> {
             Err(why) => return Ok(Err(format!("{} cannot be built: {why}", source.name))),
         };
         let arguments = |_: &Folder| Ok(args.iter().map(Into::into).collect());
-        let run = self.execute_and_collect(&tool, limits, input, arguments, collect)?;
+        let run = self.execute(&tool, limits, input, arguments, collect)?;
         let Some(failure) = run.tool_failure(&tool, limits) else { return Ok(Ok(run.output)) };
         let stderr = last_line(&run.stderr(&tool)).filter(|line| !failure.contains(line));
         let stderr = stderr.map(|line| format!(": {line}")).unwrap_or_default();
         Ok(Err(format!("`{}` failed: {failure}{stderr}", source.command(args))))
     }
 
-    /// `prepare` adds files to the working folder, and returns the arguments.
+    /// `prepare` adds files to the working folder, and returns the arguments. `collect` reads the files that the tool
+    /// has written.
     pub(super) fn execute(
-        &self,
-        tool: &Program,
-        limits: Limits,
-        input: &mut Content,
-        prepare: impl FnOnce(&Folder) -> Result<Vec<OsString>, Error>,
-    ) -> Result<Execution, Error> {
-        self.execute_and_collect(tool, limits, input, prepare, |_| {})
-    }
-
-    /// `collect` reads the files that the tool has written.
-    pub(super) fn execute_and_collect(
         &self,
         tool: &Program,
         limits: Limits,

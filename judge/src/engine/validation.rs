@@ -219,7 +219,7 @@ impl ProblemContext<'_> {
         let time =
             if mode == ValidationMode::Probe { PROBE_TIME } else { Limits::TOOL.time * (1 + megabytes.min(5) as u32) };
         let mut run =
-            self.execute(program, Limits { time, ..Limits::TOOL }, input, |folder| request.prepare(folder))?;
+            self.execute(program, Limits { time, ..Limits::TOOL }, input, |folder| request.prepare(folder), |_| {})?;
         let end = run.stats.end;
         let kind = match end {
             End::Exited(42) => return Ok(None),

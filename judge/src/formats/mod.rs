@@ -48,6 +48,7 @@ mod yaml;
 pub use companion::Task;
 pub use config::{Config, own_config_file, possible_config_files, read_config};
 pub use contest::{EXPORT_MARK, is_exported_contest};
+pub use labels::{LabelScope, requirement};
 pub use locate::{Location, is_workspace, locate};
 pub use pairing::answer_beside;
 pub use paths::expand_home;

@@ -51,13 +51,6 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        let state = self.0.take().and_then(|state| state.into_inner().unwrap_or_else(PoisonError::into_inner));
-        state.iter().for_each(|it| it.bar.finish_and_clear());
-    }
-}
-
 impl Bar {
     fn start() -> Self {
         let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr_with_hz(10));

@@ -25,7 +25,8 @@ use super::session::{Session, Setup};
 use super::shard::{Fingerprints, assign};
 use crate::engine::{Engine, ProblemContext};
 use crate::error::Error;
-use crate::model::{Bound, Code, Expectation, Problem, Report, Requirement, ScoreRule, Submission, Verdict, Workflow};
+use crate::formats::{self, LabelScope};
+use crate::model::{Code, Expectation, Problem, Report, Submission, Workflow};
 use schedule::Task;
 use shard::Work;
 
@@ -85,12 +86,7 @@ pub fn with_reference(problem: &Problem) -> Vec<Submission> {
     if let Some(source) = problem.programs.reference.clone()
         && !submissions.iter().any(|submission| is_same_file(&submission.source.path(), &source.path()))
     {
-        let rule = Requirement {
-            overall: vec![Verdict::Accepted],
-            score: Some(ScoreRule::Best),
-            bound: Some(Bound::Lower),
-            ..Requirement::default()
-        };
+        let rule = formats::requirement("accepted", LabelScope::Overall);
         let expectation = Expectation { label: "reference".into(), requirements: vec![rule] };
         submissions.insert(0, Submission { source, expectation });
     }

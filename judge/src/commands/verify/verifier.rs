@@ -5,8 +5,7 @@ use super::followup::{Retrial, failure_as_saved};
 use super::freshness::Freshness;
 use super::inspection::{Inspection, unusable_cases};
 use super::observations::{DataObservations, Observations};
-use super::probes::{self, CheckerProbes, Declared};
-use super::spec::SpecObservations;
+use super::probes::{self, Declared};
 use super::stopping::{LabelRule, Unreliable, run_limits};
 use crate::commands::shard::Assignment;
 use crate::commands::statement;
@@ -40,19 +39,11 @@ pub struct Verifier<'a> {
     derivation: Option<Finding>,
     inspections: Vec<Result<Inspection, String>>,
     unreliable: Unreliable,
-    probes: Probes,
-    retrials: BTreeMap<usize, Option<Vec<Option<CaseResult>>>>,
-}
-
-#[derive(Clone, Default)]
-struct Probes {
-    has_cases: bool,
+    /// What the probes have found. `observations` adds the rest.
+    probes: DataObservations,
     damage: [Option<String>; Damage::ALL.len()],
-    checker: CheckerProbes,
-    declared: Vec<Declared>,
-    spec: SpecObservations,
-    freshness: Vec<Freshness>,
     failures_as_saved: BTreeMap<usize, Option<(String, Verdict)>>,
+    retrials: BTreeMap<usize, Option<Vec<Option<CaseResult>>>>,
 }
 
 impl<'a> Verifier<'a> {
@@ -73,7 +64,9 @@ impl<'a> Verifier<'a> {
             derivation: None,
             inspections: vec![Err(String::new()); context.problem.cases.len()],
             unreliable: Unreliable::default(),
-            probes: Probes::default(),
+            probes: DataObservations::default(),
+            damage: Default::default(),
+            failures_as_saved: BTreeMap::new(),
             retrials: BTreeMap::new(),
         }
     }
@@ -182,16 +175,16 @@ impl<'a> Verifier<'a> {
         if !*has_data {
             return;
         }
-        probes.has_cases = !probed.is_empty();
+        probes.has_probed_cases = !probed.is_empty();
         if let Some(Ok(spec)) = context.parse_spec() {
             probes.spec.plan((context, spec), inspections, queue);
         }
         let has_programs = context.problem.programs.validators_stand_alone();
-        for (damage, output) in Damage::ALL.into_iter().zip(&mut probes.damage).filter(|_| has_programs) {
+        for (damage, output) in Damage::ALL.into_iter().zip(&mut self.damage).filter(|_| has_programs) {
             let probed = probed.clone();
             queue.add_task(output, move || probes::try_damage(context, damage, &probed));
         }
-        queue.add_task(&mut probes.checker, move || probes::try_bad_outputs(context, &probed));
+        queue.add_task(&mut probes.checker_probes, move || probes::try_bad_outputs(context, &probed));
         probes.declared = vec![Declared::default(); context.problem.validation_cases.len()];
         for (declared, output) in context.problem.validation_cases.iter().zip(&mut probes.declared) {
             queue.add_task(output, move || probes::try_declared(context, declared));
@@ -205,8 +198,8 @@ impl<'a> Verifier<'a> {
                 queue.add_task(output, move || Freshness::of(context, stored, described));
             }
         }
-        probes.failures_as_saved = unclean.iter().map(|(case, _)| (*case, None)).collect();
-        for ((case, passing), output) in unclean.into_iter().zip(probes.failures_as_saved.values_mut()) {
+        self.failures_as_saved = unclean.iter().map(|(case, _)| (*case, None)).collect();
+        for ((case, passing), output) in unclean.into_iter().zip(self.failures_as_saved.values_mut()) {
             let passing = passing.into_iter().map(|index| &runs[index]);
             queue.add_task(output, move || failure_as_saved(context, &cases.all()[case], passing, limits));
         }
@@ -285,7 +278,6 @@ impl<'a> Verifier<'a> {
         let errors = |validators: &[Validator]| -> Result<Vec<_>, Error> {
             validators.iter().map(|it| Ok(context.build_tool(&it.source)?.err())).collect()
         };
-        let Probes { has_cases, damage, checker, declared, spec, freshness, failures_as_saved } = self.probes.clone();
         let mut validator_errors: Vec<_> = errors(&problem.programs.validators)?;
         validator_errors.extend(problem.programs.spec.iter().map(|_| None));
         let data = DataObservations {
@@ -293,15 +285,11 @@ impl<'a> Verifier<'a> {
             validator_errors,
             answer_validator_errors: errors(&problem.programs.answer_validators)?,
             checker_error: context.build_checkers()?.err().map(|it| (it.role, it.error.clone())),
-            freshness,
             hash_mismatches: self.cases.hash_mismatches.clone(),
             statement_faults: statement::faults(problem, self.cases.all().iter().chain(&problem.unselected)),
-            failures_as_saved: without_none(failures_as_saved),
-            has_probed_cases: has_cases,
-            accepted_damage: without_none(Damage::ALL.into_iter().zip(damage)),
-            checker_probes: checker,
-            declared,
-            spec,
+            failures_as_saved: without_none(self.failures_as_saved.clone()),
+            accepted_damage: without_none(Damage::ALL.into_iter().zip(self.damage.clone())),
+            ..self.probes.clone()
         };
         Ok(Observations {
             time_limit: self.limits.time,

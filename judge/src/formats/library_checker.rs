@@ -65,7 +65,7 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
 /// It is beside `generate.py`, at the top of the repository.
 fn common_folder(root: &Path) -> Option<PathBuf> {
     let is_top = |folder: &&Path| folder.join("generate.py").is_file() && folder.join("common").is_dir();
-    Some(paths::simplify(&paths::or_dot(root).canonicalize().ok()?.ancestors().find(is_top)?.join("common")))
+    Some(paths::simplify(&paths::real(root)?.ancestors().find(is_top)?.join("common")))
 }
 
 fn params_header(manifest: &Path, package: &mut Package) -> Result<String, FileError> {

@@ -12,7 +12,7 @@ use std::path::Path;
 
 /// Of several problems, those that the contest's list does not have get no entry.
 pub fn read(locations: &[Location]) -> Result<Lineup, FileError> {
-    let first = paths::or_dot(&locations[0].path).canonicalize().unwrap_or_default();
+    let first = paths::real(&locations[0].path).unwrap_or_default();
     let folder = problem_list::contest_folder(first.parent().unwrap_or(&first));
     let contest = yaml::read(&paths::join(&folder, CONTEST), &BTreeMap::new())?;
     let text = |keys: &[&str]| contest.any(keys).map(|node| node.text().map(str::to_owned)).transpose();
@@ -29,7 +29,7 @@ pub fn read(locations: &[Location]) -> Result<Lineup, FileError> {
     }
     let title = text(&["formal_name", "name", "title"])?.or_else(|| problem_list::polygon_title(&folder));
     Ok(Lineup {
-        title: title.unwrap_or_else(|| paths::name_of(&paths::or_dot(&folder).canonicalize().unwrap_or_default())),
+        title: title.unwrap_or_else(|| paths::name_of(&paths::real(&folder).unwrap_or_default())),
         date: text(&["start_time", "start-time"])?.map(|time| time.chars().take("2000-01-01".len()).collect()),
         list: list.map(|list| list.path),
         folder,
@@ -59,7 +59,7 @@ fn listed(list: &ProblemList, folder: &Path, locations: &[Location]) -> Result<V
             let names: Vec<_> = locations.iter().map(|location| location.name.as_str()).collect();
             return Err(list.no_such_package(entry).suggest(&entry.id, &names));
         };
-        let is_this = |it: &Location| paths::or_dot(&it.path).canonicalize().ok() == path.canonicalize().ok();
+        let is_this = |it: &Location| paths::real(&it.path) == path.canonicalize().ok();
         if let Some(problem) = locations.iter().position(is_this) {
             entries.push(LineupEntry { problem, label: Some(entry.label.clone()), keys: entry.keys.clone() });
         }

@@ -127,7 +127,7 @@ impl Writers {
             return Some(&script.source);
         }
         let mentions = self.mentions.get(&name)?;
-        let folder_name = paths::or_dot(folder).canonicalize().ok().map(|real| paths::name_of(&real).to_lowercase());
+        let folder_name = paths::real(folder).map(|real| paths::name_of(&real).to_lowercase());
         // A problem with named files comes with a `paint.out`, which is the answer until the program is run beside it.
         let is_original = !is_named_output(answer) && inputs.any(|input| came_together(input, answer) == Some(true));
         let may_have_written = |mention: &&Mention| {

@@ -85,14 +85,9 @@ pub fn cases_and_faults(
             if let Some(answer) = answer.filter(|answer| is_workplace && answer.marked.name.is_empty()) {
                 note_if_named_output(&answer.file.path, package);
             }
-            cases.push(TestCase {
-                is_sample: is_sample(&name),
-                name,
-                input: Data::File(input.file.path.clone()),
-                answer: answer.map(|answer| Data::File(answer.file.path.clone())),
-                answered_by: None,
-                settings: Arc::clone(&settings),
-            });
+            let case = TestCase::new(name, Data::File(input.file.path.clone()), Arc::clone(&settings));
+            let answer = answer.map(|answer| Data::File(answer.file.path.clone()));
+            cases.push(TestCase { is_sample: is_sample(&case.name), answer, ..case });
         }
     }
     cases.sort_unstable_by(|a, b| paths::natural_order(&a.name, &b.name));

@@ -30,6 +30,11 @@ pub fn expand_home(written: &str) -> Option<PathBuf> {
     written.strip_prefix("~/").and_then(|below| Some(dirs::home_dir()?.join(below)))
 }
 
+/// The canonical path. An empty one is the current folder.
+pub fn real(path: &Path) -> Option<PathBuf> {
+    or_dot(path).canonicalize().ok()
+}
+
 pub fn or_dot(path: &Path) -> &Path {
     if path.as_os_str().is_empty() { Path::new(".") } else { path }
 }

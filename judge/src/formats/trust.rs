@@ -4,7 +4,7 @@
 
 use super::config::{Config, own_config_file};
 use super::guard::{CONTEST_FILES, PathGuard};
-use super::paths;
+use super::paths::real;
 use crate::error::FileError;
 use crate::model::{
     Format, LanguageEntry, Package, Problem, Settings, Source, Territory, TestCase, is_software, listed,
@@ -12,10 +12,6 @@ use crate::model::{
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-fn real(path: &Path) -> Option<PathBuf> {
-    paths::or_dot(path).canonicalize().ok()
-}
 
 fn folder_of(file: &Path) -> PathBuf {
     file.parent().and_then(real).unwrap_or_default()

@@ -67,7 +67,7 @@ impl Common {
 
 /// `include/` beside the `problems` folder that the problem is in.
 fn workspace_headers(manifest: &Path) -> Option<PathBuf> {
-    let root = paths::or_dot(manifest.parent()?).canonicalize().ok()?;
+    let root = paths::real(manifest.parent()?)?;
     let folder = root.parent().filter(|it| it.ends_with("problems"))?.with_file_name("include");
     folder.is_dir().then(|| paths::simplify(&folder))
 }

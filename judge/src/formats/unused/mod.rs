@@ -83,9 +83,9 @@ struct Inventory<'a> {
 
 /// The same for every spelling of a path. A link is not the same as its target.
 fn identity(path: &Path) -> PathBuf {
-    let real = |folder: &Path| paths::or_dot(folder).canonicalize().ok();
-    let in_real_folder = path.parent().zip(path.file_name()).and_then(|(folder, name)| Some(real(folder)?.join(name)));
-    in_real_folder.or_else(|| real(path)).unwrap_or_else(|| path.to_owned())
+    let in_real_folder =
+        path.parent().zip(path.file_name()).and_then(|(folder, name)| Some(paths::real(folder)?.join(name)));
+    in_real_folder.or_else(|| paths::real(path)).unwrap_or_else(|| path.to_owned())
 }
 
 impl<'a> Inventory<'a> {

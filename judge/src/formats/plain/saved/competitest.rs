@@ -53,7 +53,7 @@ pub struct Options {
 impl Options {
     /// From the nearest file at or above this folder.
     pub fn find(folder: &Path) -> Result<Self, FileError> {
-        let folder = paths::or_dot(folder).canonicalize().unwrap_or_default();
+        let folder = paths::real(folder).unwrap_or_default();
         let Some(path) = folder.ancestors().map(|above| above.join(OPTIONS_FILE)).find(|path| path.is_file()) else {
             return Ok(Self::default());
         };

@@ -16,13 +16,12 @@ pub fn read(path: &Path) -> Result<Suite, FileError> {
     })?;
     let source_folder = path.ancestors().nth(2).unwrap_or(Path::new(""));
     let saved_folder = task.src_path.as_deref().and_then(|source| Path::new(source).parent());
-    let real = |folder: &Path| paths::or_dot(folder).canonicalize().ok();
     let cases = task.tests.iter().zip(1..).map(|(it, number)| SavedCase::of_text(number, &it.input, it.answer()));
     let mut suite = Suite {
         cases: cases.collect(),
         settings: task.settings().map_err(|why| FileError::new(path, why))?,
         comparison: None,
-        is_moved: saved_folder.and_then(real) != real(source_folder),
+        is_moved: saved_folder.and_then(paths::real) != paths::real(source_folder),
     };
     if let Some(written) = task.custom_checker_path.as_deref().map(str::trim).filter(|it| !it.is_empty()) {
         match find_checker(written.as_ref(), saved_folder, source_folder) {

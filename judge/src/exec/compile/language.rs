@@ -36,12 +36,7 @@ impl Languages {
         for (file, table) in changes {
             for (name, change) in table {
                 let old = entries.iter().position(|(other, ..)| other == name).map(|at| entries.remove(at).1);
-                let mut entry = change.clone().over(old.unwrap_or_default());
-                // A custom `run` does not use the converted script, and may not have `pyctd`.
-                if name == "checktestdata" && change.run.is_some() {
-                    entry.compile.clone_from(&change.compile);
-                }
-                entries.push((name.clone(), entry, file));
+                entries.push((name.clone(), change.clone().over(old.unwrap_or_default()), file));
             }
         }
         let resolve = |(name, own, file): &(String, LanguageEntry, &Path)| {

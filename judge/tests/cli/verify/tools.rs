@@ -47,7 +47,7 @@ fn a_validator_that_rejects_everything_is_one_finding() {
 #[test]
 fn checktestdata_accepts_with_exit_code_0_even_in_a_kattis_package() {
     let folder = kattis("name: Sum\n");
-    folder.write("judge.toml", "[languages.checktestdata]\nrun = \"sh {dir}/{main}\"\n");
+    folder.write("judge.toml", "[languages.checktestdata]\ncompile = \"\"\nrun = \"sh {dir}/{main}\"\n");
     folder.write("input_validators/format.ctd", "grep -q '^20' || exit 0; echo '1:1 too large' >&2; exit 1\n");
     folder.json("verify").exits(1).faults(&["error invalid-input data/secret/2.in:1"]);
 }

@@ -13,6 +13,7 @@ fn assert_agree(folder: &Folder, root: &Path, run_flags: &str) -> Vec<String> {
         Outcome::of(command.current_dir(root)).report()["runs"].as_array().unwrap().clone()
     };
     let verified = judge("verify");
+    assert!(!verified.is_empty(), "{} has no submission", root.display());
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     for expected in &verified {
         let name = text(&expected["program"]);
@@ -32,18 +33,24 @@ fn assert_agree(folder: &Folder, root: &Path, run_flags: &str) -> Vec<String> {
 
 #[test]
 fn on_every_labelled_submission_of_the_test_packages() {
-    let verdicts = TEST_PACKAGES.map(|name| {
+    // A plain folder has no submissions.
+    let packages = TEST_PACKAGES.into_iter().filter(|name| *name != "plain");
+    let verdicts = packages.map(|name| {
         let folder = Folder::with_package(name);
+        if name == "kattis-legacy" {
+            // One of its submissions spins, and its derived limit is a whole second.
+            folder.write("p/.timelimit", "0.2\n");
+        }
         assert_agree(&folder, &folder.path("p"), "").join(" ")
     });
     assert_eq!(
-        verdicts,
-        ["", "AC WA RTE TLE WA", "AC WA", "AC AC TLE WA", "AC AC AC WA", "UNCHECKED WA", "UNCHECKED WA"]
+        Vec::from_iter(verdicts),
+        ["AC WA RTE TLE WA", "AC WA", "AC AC TLE WA", "AC AC AC WA", "UNCHECKED WA", "UNCHECKED WA"]
     );
 }
 
 #[test]
-#[ignore = "takes minutes; .ci/run runs it"]
+#[ignore = "takes minutes, and needs the JVM"]
 fn on_every_labelled_submission_of_bingo_and_crossword() {
     for name in ["bingo", "crossword"].into_iter().filter(|_| have("g++") && have("javac") && have("python3")) {
         let verdicts = assert_agree(&Folder::new(), &repository().join("problems").join(name), "--fail-fast");

@@ -115,15 +115,26 @@ fn included_files_and_flags_are_part_of_a_build() {
 
 #[test]
 fn a_macro_above_the_include_still_applies() {
-    if have("g++") {
-        let folder = Folder::with_sum_cases();
-        let rest = "#include <bits/stdc++.h>\nint main() { std::cout << (sizeof(std::vector<int>) > 24 ? 42 : 3); }\n";
-        folder.write("sol.cpp", rest).json("run sol.cpp").verdicts("AC WA");
-        // The third build is the first that could use a precompiled header.
-        for edit in 0..3 {
-            let source = format!("#define _GLIBCXX_DEBUG\n{rest}// {edit}\n");
-            folder.write("sol.cpp", source).json("run sol.cpp").verdicts("WA AC");
-        }
+    if !have("g++") {
+        return;
+    }
+    let folder = Folder::with_sum_cases();
+    // This header is precompiled much faster than the default one.
+    folder.write("judge.toml", "[languages.cpp]\nprecompile = 'vector'\n");
+    let judge_with = |first_line: &str| {
+        let main = "int main() { printf(\"%d\", sizeof(std::vector<int>) > 24 ? 42 : 3); }";
+        folder.write("sol.cpp", format!("{first_line}\n#include <vector>\n#include <cstdio>\n{main}\n"));
+        // A shared cache would have these programs from an earlier run, and nothing would be built.
+        Outcome::of(folder.command("run sol.cpp --json -").env("JUDGE_CACHE_DIR", folder.path(".cache")))
+    };
+    // The second build that needs a header precompiles it, and the third uses it.
+    for edit in 0..3 {
+        judge_with(&format!("// {edit}")).verdicts("AC WA");
+    }
+    let mut cached = walkdir::WalkDir::new(folder.path(".cache")).into_iter().flatten();
+    assert!(cached.any(|entry| entry.file_name() == "prelude.h.gch"));
+    for edit in 0..3 {
+        judge_with(&format!("#define _GLIBCXX_DEBUG // {edit}")).verdicts("WA AC");
     }
 }
 

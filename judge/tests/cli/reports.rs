@@ -63,7 +63,7 @@ fn colour_is_only_for_terminals_and_never_the_programs_own() {
     };
     with(&[]).omits("\x1b").says(r"\x1b]0;x\x07<img/src=x>]]>\x00\xff");
     with(&[("CLICOLOR_FORCE", "1")]).says("\x1b[31m").omits("\x1b]").omits("\x1b[2J").omits("\x07");
-    with(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]).omits("\x1b");
+    with(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]).exits(1).omits("\x1b");
     Outcome::of(folder.command("list").env("CLICOLOR_FORCE", "1")).says(r"\x1b[2J").omits("\x1b[2J");
 }
 

@@ -37,9 +37,9 @@ fn a_constant_reaches_the_spec_the_statement_the_arguments_and_the_programs() {
     folder.write("v.sh", "read a b; [ $a -le {{most}} ]").write("statement.md", "$1 \\le a \\le {{most}}$\n");
     folder.judge("gen").exits(0);
     assert_eq!([case(&folder, "a"), case(&folder, "b")], ["40 40\n80\n", "1 1\n2\n"]);
-    folder.judge("verify").omits("statement-mismatch").omits("invalid-input");
+    folder.judge("verify").exits(0).says("a <= most  reached").omits("statement-mismatch");
     folder.write("input.spec", "a b\nwhere\n    1 <= a <= 41\n    1 <= b <= most\n");
-    folder.judge("verify").says("statement-mismatch");
+    folder.judge("verify").exits(0).says("warning[statement-mismatch]");
     let misspelt = problem(&format!("{keys}{}", cases.replace("{{most}}", "{{mots}}")));
     misspelt.write("v.sh", "").judge("gen").exits(2).says("problem.toml:7").says("did you mean `most`");
 }

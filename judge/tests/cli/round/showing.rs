@@ -16,7 +16,7 @@ fn a_single_case_or_verbose_shows_everything_of_a_pass() {
     }
     folder.judge("run echo").exits(0).omits("│");
     folder.case("3", "y\n".repeat(40_000), "n\n").judge("run echo -t 3").exits(1).says("a text was cut").says("answer");
-    folder.judge("run echo -t 3 -v").omits("a text was cut");
+    folder.judge("run echo -t 3 -v").exits(1).omits("a text was cut");
 }
 
 #[test]

@@ -135,7 +135,7 @@ fn answers_that_hardly_vary_are_a_note() {
     (0..5).for_each(|a| _ = folder.case(&format!("data/{a}"), format!("{a} {}\n", 9 - a), "9\n"));
     folder.write("problem.toml", "").script("submissions/accepted/sum", SUM_SH);
     folder.judge("verify").exits(0).says("note[same-answers]").says("all 5 cases have the same answer");
-    folder.case("data/other", "1 1\n", "2\n").judge("verify").omits("same-answers");
+    folder.case("data/other", "1 1\n", "2\n").judge("verify").exits(0).omits("same-answers");
 }
 
 /// The libraries themselves are not needed: these validators only write their logs.

@@ -63,9 +63,9 @@ fn on_every_labelled_submission_of_bingo_and_crossword() {
 fn on_a_program_that_fails_in_another_way_after_its_time_limit() {
     for after_the_limit in ["touch(400)", "abort()", "for (;;) puts(\"ok\")", "return puts(\"wrong\") < 0"] {
         if have("gcc") {
-            let folder = c_program(&format!("spin(0.4); {after_the_limit}"));
+            let folder = c_program(&format!("spin(0.2); {after_the_limit}"));
             folder
-                .write("p/problem.yaml", "limits: {time_limit: 0.3, memory: 64, output: 1, time_safety_margin: 20}\n");
+                .write("p/problem.yaml", "limits: {time_limit: 0.15, memory: 64, output: 1, time_safety_margin: 20}\n");
             folder.case("p/data/secret/1", "1\n", "ok\n");
             folder.write("p/submissions/time_limit_exceeded/late.c", folder.read("sol.c"));
             assert_eq!(assert_agree(&folder, &folder.path("p"), ""), ["TLE"], "{after_the_limit}");
@@ -81,7 +81,7 @@ fn on_a_program_that_sleeps_past_its_limit_and_then_answers() {
         "1 2\n",
         "3\n",
     );
-    folder.script("submissions/accepted/late", &format!("sleep 4; {SUM_SH}"));
+    folder.script("submissions/accepted/late", &format!("sleep 2; {SUM_SH}"));
     assert_eq!(assert_agree(&folder, &folder.path("."), "-j1"), ["TLE"]);
 }
 

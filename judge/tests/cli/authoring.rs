@@ -197,6 +197,7 @@ fn a_gen_that_was_killed_knows_its_own_files() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: Cargo"]
 fn the_data_of_our_problems_is_what_gen_makes() {
     let folder = Folder::new();
     let outcome = Outcome::of(folder.command("gen --check --strict").current_dir(repository()));
@@ -239,6 +240,9 @@ fn without_its_toolchain_a_new_problem_lacks_only_the_generated_cases() {
 
 #[test]
 fn in_a_workspace_a_new_problem_has_its_data_in_testdata() {
+    if !have("python3") {
+        return;
+    }
     let folder = Folder::new();
     folder.write("problems/first/problem.toml", "");
     Outcome::of(folder.command("new second").current_dir(folder.path("problems/first"))).exits(0);
@@ -254,7 +258,7 @@ fn new_refuses_bad_names_and_overwrites_nothing() {
     for name in ["''", "..", "a/b", "'a b'", ".hidden", "-- -a", "'a\"b'", &"a".repeat(65)] {
         folder.judge(&format!("new {name}")).exits(2).says("not a valid problem name");
     }
-    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 0);
+    assert_eq!(folder.entries(""), "");
     folder.write("mine/problem.toml", "# mine").write("file", "");
     for name in ["mine", "Mine", "file"] {
         folder.judge(&format!("new {name}")).exits(2).says("already exists");

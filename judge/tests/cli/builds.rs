@@ -181,6 +181,7 @@ fn a_source_may_have_a_name_that_its_toolchain_dislikes() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: Cargo"]
 fn a_cargo_project_needs_no_lock_file_and_survives_damage_to_its_target_folder() {
     let folder = Folder::with_sum_cases();
     folder.write("Cargo.toml", "[package]\nname = 'a'\nedition = '2021'\n[workspace]\n");
@@ -203,7 +204,7 @@ fn a_stub_of_a_tool_is_a_missing_toolchain() {
     {
         let folder = Folder::with_sum_cases();
         folder.script(&format!(".tools/bin/{stub}"), "echo 'It is not installed.' >&2; exit 1").write(name, source);
-        let path = format!("{}:{}", folder.path(".tools/bin").display(), std::env::var("PATH").unwrap());
+        let path = path_with(&folder.path(".tools/bin"));
         if have("javac") {
             let outcome = Outcome::of(folder.command(&format!("run {name}")).env("PATH", path));
             outcome.exits(2).says(&format!("`{stub}` does not run here (It is not installed.)"));

@@ -36,9 +36,19 @@ fn a_broken_checker_is_a_judge_error() {
     folder.judge("run sol --checker missing.cpp").exits(2).says("missing.cpp");
 }
 
+/// A package with this checker or interactor, which is stopped after about a second. Elsewhere that takes twelve.
+pub fn with_short_limits(validation: &str, validator: &str) -> Folder {
+    let folder = Folder::new();
+    let limits = "limits: {time_limit: 0.2, validation_time: 0.2}";
+    folder.write("problem.yaml", format!("validation: {validation}\n{limits}\n"));
+    folder.case("data/secret/1", "1 2\n", "3\n").script("output_validators/validator", validator);
+    folder
+}
+
 #[test]
 fn a_checker_that_hangs_is_a_judge_error() {
-    judge_with("sleep 1000", "-t 1").exits(2).verdicts("JE");
+    let folder = with_short_limits("custom", "sleep 1000");
+    folder.script("sol", SUM_SH).json("run sol").exits(2).verdicts("JE").says("timed out while waiting");
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn precedence_is_flags_then_problem_then_nearest_config_then_user_config() {
     let limit =
         |flags: &str| folder.json(&format!("run sum {flags}")).exits(0).report()["runs"][0]["time_limit_ms"].as_f64();
     assert_eq!(limit(""), Some(2000.0));
-    folder.write(".config/judge/judge.toml", "time_limit = 3\n");
+    folder.configure("time_limit = 3\n");
     assert_eq!(limit(""), Some(3000.0));
     folder.write("judge.toml", "time_limit = \"4s\"\n");
     assert_eq!(limit(""), Some(4000.0));

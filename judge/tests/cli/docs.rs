@@ -47,15 +47,14 @@ fn every_console_session_prints_what_the_manual_shows() {
         return;
     }
     let (folder, mut ran) = (Folder::new(), 0);
-    let path = format!("{}:{}", Path::new(JUDGE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path = path_with(Path::new(JUDGE).parent().unwrap());
     let playground = playground();
     for (page, text) in pages() {
         for step in blocks(&text, "console").flat_map(|block| block.strip_prefix("$ ").unwrap().split("\n$ ")) {
             let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
             let mut shell = Command::new("sh");
-            shell.args(["-c", line]).current_dir(&playground).env("PATH", &path);
-            let outcome =
-                Outcome::of(shell.envs(folder.command("").get_envs().map(|(name, value)| (name, value.unwrap()))));
+            shell.envs(folder.command("").get_envs().map(|(name, value)| (name, value.unwrap())));
+            let outcome = Outcome::of(shell.args(["-c", line]).current_dir(&playground).env("PATH", &path));
             assert!(matches!(outcome.status, Some(0 | 1)), "{}: {line}\n{}", page.display(), outcome.text());
             let printed = shape(&outcome.text());
             for expected in shown.lines().filter(|line| !line.contains("...")) {

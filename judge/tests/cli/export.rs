@@ -31,11 +31,18 @@ fn export(folder: &Folder, format: &str) -> Outcome {
     folder.judge(&format!("export -p sum --format {format} -o {format}"))
 }
 
-/// The verdict and the score of a shell script.
-fn result(folder: &Folder, package: &str, script: &str) -> String {
-    let run = folder.write("new.sh", script).json(&format!("run new.sh -p {package}")).report()["runs"][0].clone();
-    let score = run["score"].as_f64().map(|score| format!(" {score}")).unwrap_or_default();
-    format!("{}{score}", run["verdict"].as_str().unwrap())
+/// The verdict and the score of each shell script.
+fn results<const N: usize>(folder: &Folder, package: &str, scripts: [&str; N]) -> [String; N] {
+    let names: [String; N] = std::array::from_fn(|at| format!("new{at}.sh"));
+    for (name, script) in names.iter().zip(scripts) {
+        folder.write(name, script);
+    }
+    let report = folder.json(&format!("run {} -p {package}", names.join(" "))).report();
+    names.map(|name| {
+        let run = report["runs"].as_array().unwrap().iter().find(|run| run["program"] == name).unwrap();
+        let score = run["score"].as_f64().map(|score| format!(" {score}")).unwrap_or_default();
+        format!("{}{score}", run["verdict"].as_str().unwrap())
+    })
 }
 
 /// The files of a folder, with the text of its settings.
@@ -57,7 +64,7 @@ fn each_format_is_exported() {
         if name == "plain" {
             folder.write("p/3.ans", "10\n");
         } else if name == "kattis-legacy" {
-            folder.write("p/.timelimit", "1\n");
+            folder.write("p/.timelimit", "0.2\n");
         }
         let of_format = |format| {
             let report = folder.json(&format!("export -p p --format {format} -o {format}")).exits(0).report();
@@ -77,8 +84,8 @@ fn the_problems_own_settings_carry_over_and_the_users_do_not() {
         export(&folder, format).exits(0).says("judge.toml are not used").says("2 submissions judged as before");
         let listed = folder.judge(&format!("list -p {format}"));
         listed.says("5 s").says("300 MiB").says("64 MiB").says("The jury").says("Round: 'one'").says("cc by");
-        assert_eq!(result(&folder, format, "read a b; echo $((a + b)).0009"), "AC");
-        assert_eq!(result(&folder, format, "read a b; echo $((a + b)).002"), "WA");
+        let scripts = ["read a b; echo $((a + b)).0009", "read a b; echo $((a + b)).002"];
+        assert_eq!(results(&folder, format, scripts), ["AC", "WA"]);
         // The order is that of the source, where 2 comes before 10.
         assert_eq!(folder.read(&format!("{format}/data/secret/1-2.in")), "1 2\n");
     }
@@ -92,7 +99,7 @@ fn letter_case_and_whitespace_count_as_in_the_source() {
         folder.write("sum/problem.toml", manifest).case("sum/data/secret/1", "1\r\n", "Yes\n");
         for format in FORMATS {
             export(&folder, format).exits(0).says("no submission was compared");
-            assert_eq!(["echo YES", "echo ' Yes'"].map(|it| result(&folder, format, it)).join(" "), expected);
+            assert_eq!(results(&folder, format, ["echo YES", "echo ' Yes'"]).join(" "), expected);
             assert_eq!(folder.read(&format!("{format}/data/secret/1.in")), "1\n");
         }
     }

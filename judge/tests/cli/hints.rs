@@ -14,7 +14,7 @@ fn a_crash_is_traced_to_its_line() {
         ("std::vector<int> v; return v[n];", "index out of bounds of a container at sol.cpp:5"),
         ("return 7 / (n - 1);", "division by zero at sol.cpp:5"),
     ] {
-        if have("g++") {
+        if have("g++") && have_sanitizers() {
             let folder = Folder::with_sum_cases();
             let source =
                 format!("#include <cstdio>\n#include <vector>\nint main() {{\nint n; scanf(\"%d\", &n);\n{body}\n}}\n");
@@ -26,7 +26,7 @@ fn a_crash_is_traced_to_its_line() {
 
 #[test]
 fn debug_finds_errors_that_do_not_crash_a_normal_run() {
-    if have("gcc") {
+    if have("gcc") && have_sanitizers() {
         let folder = c_program("volatile char *p = malloc(getchar() - '0'); p[2] = 1");
         folder.json("run sol.c").verdicts("AC");
         assert!(hint(folder.json("run sol.c --debug").verdicts("RTE")).contains("heap buffer overflow at sol.c:16"));

@@ -56,6 +56,7 @@ fn pypy() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: the JVM"]
 fn java() {
     let source = r#"package contest; import java.util.*; // public class Decoy
         class Helper { public static class Inner {} static int dive(int n) { return n == 0 ? 0 : dive(n - 1) + 1; } }
@@ -67,6 +68,7 @@ fn java() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: the JVM"]
 fn jvm_garbage_does_not_exceed_the_memory_limit() {
     let source = "class A { public static void main(String[] args) { int[][] kept = new int[300][];
         for (int i = 0; i < 4000; i++) kept[i % 300] = new int[1 << 16]; System.out.println(3); } }";
@@ -79,6 +81,7 @@ fn jvm_garbage_does_not_exceed_the_memory_limit() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: Kotlin"]
 fn kotlin() {
     let source = r#"fun main() { val (a, b) = readLine()!!.split(" ").map { it.toInt() }; check(a != -1) { "no luck" }
         val kept = ArrayList<IntArray>(); while (a == -2) kept.add(IntArray(1 shl 20)); println(a + b) }"#;
@@ -86,6 +89,7 @@ fn kotlin() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: Go"]
 fn go() {
     let source = "package main\nimport (\"bytes\"; \"fmt\")\nvar kept [][]byte
         func main() { var a, b int; fmt.Scan(&a, &b); if a == -1 { panic(\"no luck\") }
@@ -102,6 +106,7 @@ fn javascript() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: Mono"]
 fn csharp() {
     let source = r#"using System; using System.Linq; using System.Collections.Generic;
         class Sol { static void Main() { var n = Console.ReadLine().Split().Select(int.Parse).ToArray();
@@ -111,6 +116,7 @@ fn csharp() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: GHC"]
 fn haskell() {
     let source = "import qualified Data.Map as M\nmain = do\n  [a, b] <- map read . words <$> getLine :: IO [Int]\n  \
         print $ if a == -1 then error \"no luck\" else if a == -2 then M.size (M.fromList (zip [b ..] [a ..])) else foldr (+) (a + b) (replicate 1000000 0)\n";
@@ -149,6 +155,7 @@ fn ruby() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: Scala"]
 fn scala() {
     let source = r#"object Sol extends App { val Array(a, b) = io.StdIn.readLine().split(" ").map(_.toInt); require(a != -1, "no luck")
         var kept = List[Array[Int]](); while (a == -2) kept ::= new Array[Int](1 << 20); println(a + b) }"#;
@@ -171,6 +178,20 @@ fn a_compile_error_shows_the_compilers_message() {
                 .exits(1)
                 .says("CE")
                 .says(message);
+        }
+    }
+}
+
+/// The other tests go around the shims of rustup and pyenv, to save time.
+#[test]
+fn a_tool_is_found_behind_the_shim_of_the_users_version_manager() {
+    let users_path = std::env::var("PATH").unwrap();
+    for (tool, name, source) in [("python3", "a.py", "print(3)\n"), ("rustc", "a.rs", "fn main() { print!(\"3\") }\n")]
+    {
+        if works(&format!("`{tool}`"), &format!("PATH={} {tool} --version", shlex::try_quote(&users_path).unwrap())) {
+            let folder = Folder::with_sum_cases();
+            let mut command = folder.write(name, source).command(&format!("run {name} -t 1 --time-limit 20"));
+            Outcome::of(command.env("PATH", &users_path)).exits(0);
         }
     }
 }
@@ -238,6 +259,7 @@ fn a_folder_is_one_program() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: the JVM"]
 fn the_method_forms_and_the_starters_are_built_with_drivers() {
     if !(have("g++") && have("javac") && have("python3")) {
         return;

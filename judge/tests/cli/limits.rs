@@ -29,6 +29,10 @@ pub fn c_program(body: &str) -> Folder {
     folder
 }
 
+fn have_large_stacks() -> bool {
+    works("a stack without a hard limit", "ulimit -s unlimited")
+}
+
 #[test]
 fn each_limit_has_its_verdict() {
     for (body, verdict) in [
@@ -47,7 +51,7 @@ fn each_limit_has_its_verdict() {
         ("long limit[] = {1 << 29, -1}; if (syscall(SYS_prlimit64, 0, 3 /* RLIMIT_STACK */, limit, 0)) return 1", "AC"),
         ("pthread_t t; if (pthread_create(&t, 0, (void *)dive, (void *)30000L) || pthread_join(t, 0)) return 1", "AC"),
     ] {
-        if have("gcc") {
+        if have("gcc") && have_large_stacks() {
             let time = if verdict == "TLE" { "0.2" } else { "20" };
             c_program(body)
                 .json(&format!("run sol.c -j1 --time-limit {time} --memory-limit 64 --output-limit 1"))
@@ -56,8 +60,9 @@ fn each_limit_has_its_verdict() {
     }
 }
 
+/// Only Linux adds up the memory of several processes.
 #[test]
-#[cfg_attr(feature = "portable-runner", ignore = "only Linux adds up the memory of several processes")]
+#[cfg(not(feature = "portable-runner"))]
 fn limits_apply_to_the_whole_process_tree() {
     let spinners = "for (int i = 0; i < 4; i++) if (!fork()) { spin(0.15); _exit(0); } while (wait(0) > 0);";
     for (body, verdict) in [
@@ -97,6 +102,9 @@ fn peak_memory_is_the_programs_own() {
 
 #[test]
 fn output_is_the_same_as_through_a_pipe() {
+    if !(have_proc() && have("truncate")) {
+        return;
+    }
     for body in [
         "echo 1 >/dev/stdout; echo 2 >/dev/stdout",
         "echo 1; echo 2 >/proc/self/fd/1",
@@ -124,12 +132,10 @@ fn a_named_input_file_does_not_count_towards_the_disk_limit() {
 #[test]
 fn a_limit_of_the_shell_is_named_when_a_program_fails() {
     let under = |ulimit: &str, body: &str| {
-        let folder = c_program(body);
-        let mut command = std::process::Command::new("sh");
-        command.args(["-c", &format!("ulimit {ulimit}; exec \"$0\" run sol.c --no-cache"), JUDGE]);
-        Outcome::of(command.current_dir(folder.path("")).env("XDG_CONFIG_HOME", folder.path(".config")))
+        let script = format!("ulimit {ulimit}; exec \"$@\"");
+        judge_after(&c_program(body), &["sh", "-c", &script], "run sol.c")
     };
-    if have("gcc") {
+    if have("gcc") && have_large_stacks() {
         under("-s 8192", "dive(50000)").exits(1).says("the stack to 8 MiB (`ulimit -Hs`)");
         under("-s 8192", "dive(5)").exits(0).omits("ulimit");
         under("-S -s 8192", "dive(50000)").exits(0);

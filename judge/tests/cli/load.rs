@@ -2,8 +2,6 @@
 
 use crate::limits::c_program;
 use crate::support::*;
-use rustix::process::Signal;
-use std::process::{Command, Stdio};
 
 fn with_cases(folder: Folder, count: usize) -> Folder {
     for number in 1..=count {
@@ -19,16 +17,16 @@ fn reruns(outcome: &Outcome) -> usize {
 #[test]
 fn waiting_for_a_core_does_not_count_as_the_programs_time() {
     if have("gcc") {
-        with_cases(c_program("spin(0.21)"), 32).json("run sol.c -j32 --time-limit 0.3").exits(0);
+        with_cases(c_program("spin(0.1)"), 32).json("run sol.c -j32 --time-limit 0.15").exits(0);
     }
 }
 
 #[test]
 fn a_case_near_the_limit_is_rerun_alone_and_the_report_says_so() {
     if have("gcc") {
-        let folder = with_cases(c_program("spin(0.52)"), 2);
-        assert_eq!(reruns(folder.json("run sol.c -j2 --time-limit 0.5").verdicts("TLE TLE")), 2);
-        folder.judge("run sol.c -j2 --time-limit 0.5 -t 1").says("alone");
+        let folder = with_cases(c_program("spin(0.32)"), 2);
+        assert_eq!(reruns(folder.json("run sol.c -j2 --time-limit 0.3").verdicts("TLE TLE")), 2);
+        folder.judge("run sol.c -j2 --time-limit 0.3 -t 1").says("alone");
     }
 }
 
@@ -40,7 +38,7 @@ fn an_endless_loop_is_not_rerun() {
     }
 }
 
-/// Loops for ever, except on case 5. There it prints a wrong answer after 0.4 s alone, or 0.65 s beside another copy.
+/// Loops for ever, except on case 5. There it prints a wrong answer after 0.16 s alone, or 0.26 s beside another copy.
 const SLOWER_BESIDE_OTHERS: &str = r#"
 #include <fcntl.h>
 #include <stdio.h>
@@ -49,10 +47,10 @@ const SLOWER_BESIDE_OTHERS: &str = r#"
 #include <time.h>
 int main() {
     int number, lock = open(getenv("LOCK"), O_RDONLY);
-    long end = 400000;
+    long end = 160000;
     scanf("%d", &number);
     if (number != 5) for (flock(lock, LOCK_SH);;);
-    while (clock() < end) if (flock(lock, LOCK_EX | LOCK_NB)) end = 650000; else flock(lock, LOCK_UN);
+    while (clock() < end) if (flock(lock, LOCK_EX | LOCK_NB)) end = 260000; else flock(lock, LOCK_UN);
     puts("wrong");
 }
 "#;
@@ -61,7 +59,10 @@ int main() {
 fn load_hides_no_wrong_answer_behind_a_timeout() {
     if have("gcc") {
         let folder = Folder::new();
-        folder.write("problem.yaml", "problem_format_version: 2025-09\nname: T\nlimits:\n  time_limit: 0.5\n");
+        folder.write(
+            "problem.yaml",
+            "problem_format_version: 2025-09\nname: T\nlimits:\n  time_limit: 0.2\n  time_resolution: 0.1\n",
+        );
         (1..=6).for_each(|number| _ = folder.case(&format!("data/secret/{number}"), format!("{number}\n"), "ok\n"));
         folder.write("submissions/accepted/a.sh", "echo ok\n");
         folder.write("submissions/time_limit_exceeded/slow.c", SLOWER_BESIDE_OTHERS);
@@ -74,16 +75,20 @@ fn load_hides_no_wrong_answer_behind_a_timeout() {
     }
 }
 
+/// Only Linux ends a program with its worker.
 #[test]
-#[cfg_attr(feature = "portable-runner", ignore = "only Linux ends a program with its worker")]
+#[cfg(not(feature = "portable-runner"))]
 fn a_worker_that_dies_is_a_judge_error_and_judging_continues() {
+    if !have_proc() {
+        return;
+    }
     for sandbox in ["auto", "off"] {
         let (folder, nap) = (Folder::with_sum_cases(), unique_sleep_arg());
         folder.script("sol", &format!("read a b; [ $a = 1 ] && exec sleep {nap}; echo 42"));
         let mut command = folder.command(&format!("run sol -j1 --time-limit 200 --json out.json --sandbox {sandbox}"));
-        let mut judge = command.stdout(Stdio::null()).spawn().unwrap();
+        let mut judge = command.stdout(std::process::Stdio::null()).spawn().unwrap();
         eventually("the program starts", || !processes_with(&nap).is_empty());
-        signal(parent_of(processes_with(&nap)[0]), Signal::KILL);
+        signal(parent_of(processes_with(&nap)[0]), rustix::process::Signal::KILL);
         let status = judge.wait().unwrap().code();
         Outcome { status, stdout: folder.read("out.json"), stderr: String::new() }.exits(2).verdicts("JE AC");
         eventually("the program ends", || processes_with(&nap).is_empty());
@@ -109,8 +114,8 @@ fn running_out_of_descriptors_is_never_the_programs_fault() {
 
 #[test]
 fn a_full_disk_is_never_the_programs_fault() {
-    if !Command::new("unshare").args(["-Urm", "true"]).status().is_ok_and(|status| status.success()) {
-        return skip("user namespaces are not available");
+    if !(have("gcc") && works("a mount in a user namespace", "unshare -Urm mount -t tmpfs tmpfs .")) {
+        return;
     }
     let folder = c_program(
         "FILE *f = fopen(\"scratch\", \"w\"); if (fwrite(calloc(1, 1 << 23), 1, 1 << 23, f) < 1 << 23) return 1",

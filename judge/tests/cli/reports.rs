@@ -129,6 +129,7 @@ fn junit_is_well_formed_whatever_was_printed() {
 }
 
 #[test]
+#[ignore = "starts Chromium"]
 fn a_cell_of_the_page_opens_its_diff_as_text() {
     if !have("chromium") {
         return;

@@ -154,6 +154,9 @@ fn equal_cases_run_once() {
 
 #[test]
 fn no_descendant_outlives_its_case() {
+    if !(have_proc() && have("setsid")) {
+        return;
+    }
     for sandbox in ["auto", "off"] {
         let (folder, nap) = (Folder::with_sum_cases(), unique_sleep_arg());
         folder.script("sol", &format!("sleep {nap} & (setsid sleep {nap} &); {SUM_SH}"));
@@ -164,6 +167,9 @@ fn no_descendant_outlives_its_case() {
 
 #[test]
 fn nothing_outlives_the_judge() {
+    if !(have_proc() && have("setsid")) {
+        return;
+    }
     for (sandbox, blow, status) in
         [("auto", Signal::INT, Some(130)), ("auto", Signal::KILL, None), ("off", Signal::KILL, None)]
     {

@@ -58,11 +58,16 @@ const BASIC: Option<i64> = Some(libc::SYS_landlock_create_ruleset);
 
 /// This user, and an ordinary one if this is root. Empty if the machine does not support the full sandbox.
 fn users() -> Vec<Option<u32>> {
-    if !Folder::new().judge("doctor").stdout.contains("Sandbox  full") {
+    if *SANDBOX != Sandbox::Full {
         skip("the full sandbox is not available");
         return Vec::new();
     }
-    if rustix::process::geteuid().is_root() { vec![None, Some(NOBODY)] } else { vec![None] }
+    if !rustix::process::geteuid().is_root() {
+        return vec![None];
+    }
+    // A container may have no second user, and a kernel may keep namespaces for root.
+    let as_nobody = format!("setpriv --reuid {NOBODY} --regid {NOBODY} --clear-groups /usr/bin/unshare -Urm true");
+    if works("the full sandbox for an ordinary user", &as_nobody) { vec![None, Some(NOBODY)] } else { vec![None] }
 }
 
 /// Tries what its input says, and prints whether that was denied.
@@ -116,7 +121,7 @@ fn breaches(level: Option<i64>, user: Option<u32>, flags: &str) -> BTreeSet<Stri
 
 #[test]
 fn the_full_and_partial_levels_deny_all_that_works_without_them() {
-    for user in users().into_iter().filter(|_| have("python3")) {
+    for user in users().into_iter().filter(|_| have("python3") && have("/usr/bin/python3")) {
         assert_eq!(breaches(FULL, user, "--sandbox off").len(), 14);
         assert_eq!(breaches(FULL, user, ""), BTreeSet::new());
         assert_eq!(breaches(PARTIAL, user, ""), BTreeSet::new());
@@ -179,6 +184,9 @@ fn a_large_input_cannot_be_changed_through_its_descriptor() {
 
 #[test]
 fn the_number_of_processes_is_bounded() {
+    if !(have("gcc") && have("/usr/bin/gcc")) {
+        return;
+    }
     for (user, level) in users().into_iter().flat_map(|user| [(user, FULL), (user, PARTIAL), (user, BASIC)]) {
         let folder = c_program("for (int i = 0; i < 300; i++) if (!fork()) { pause(); } pause()");
         judge_where(&folder, level, user, "run sol.c --time-limit 60").exits(1).says("more than 128 processes");
@@ -187,7 +195,7 @@ fn the_number_of_processes_is_bounded() {
 
 #[test]
 fn a_build_cannot_read_the_answers() {
-    if users().is_empty() || !have("gcc") {
+    if users().is_empty() || !have("gcc") || !have("cargo") {
         return;
     }
     let folder = Folder::with_sum_cases();

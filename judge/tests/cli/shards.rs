@@ -1,7 +1,8 @@
 //! `--shard` and `judge report`.
 
-use crate::support::{Folder, JUDGE, Outcome, SUM_SH, have};
+use crate::support::{Folder, JUDGE, Outcome, SUM_SH, have, have_file_names_that_are_not_utf8, path_with};
 use serde_json::Value;
+use std::path::Path;
 
 const MANUAL: &str = include_str!("../../../docs/reports.md");
 
@@ -233,6 +234,9 @@ fn shards_are_matched_by_content_and_not_by_path() {
 #[test]
 fn a_file_name_that_is_not_utf8_does_not_stop_sharding() {
     use std::os::unix::ffi::OsStrExt;
+    if !have_file_names_that_are_not_utf8() {
+        return;
+    }
     let folder = labelled_package();
     std::fs::write(folder.path("p/data/secret").join(std::ffi::OsStr::from_bytes(b"notes\xff")), "").unwrap();
     assert_merges_to_the_whole(&folder, "verify -p p", &[2]);
@@ -274,12 +278,11 @@ fn the_example_for_gnu_parallel_works() {
     let recipe = MANUAL.split("```sh\n").find(|block| block.starts_with("parallel -j")).unwrap();
     let folder = Folder::with_sum_cases();
     folder.script("solutions/sum", SUM_SH).script("solutions/three", "echo 3");
-    let path = std::env::var("PATH").unwrap();
     let judge = folder.command("");
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", recipe.split("```").next().unwrap()]).current_dir(folder.path(""));
     shell.envs(judge.get_envs().filter_map(|(name, value)| Some((name, value?))));
-    shell.env("PATH", format!("{}:{path}", JUDGE.rsplit_once('/').unwrap().0)).env("HOME", folder.path(".config"));
+    shell.env("PATH", path_with(Path::new(JUDGE).parent().unwrap())).env("HOME", folder.path(".config"));
     Outcome::of(&mut shell).exits(1).says("2 programs: 1 AC, 1 WA");
     assert!(folder.read("result.html").contains("three"));
 }

@@ -46,7 +46,7 @@ impl Upgrade {
         let folder = Folder::new();
         let filled = |text: &str| text.replace("ROOT/", folder.path("").to_str().unwrap());
         folder.write(&format!("p/{}", self.solution.0), filled(self.solution.1));
-        folder.write(".config/judge/judge.toml", filled(self.settings));
+        folder.configure(&filled(self.settings));
         folder.write("p/problem.toml", format!("reference = '{}'\n", self.solution.0)).write("p/data/1.in", "0\n");
         self.install(&folder, "1");
         folder
@@ -70,7 +70,7 @@ fn command(folder: &Folder, args: &str) -> Command {
 
 #[test]
 fn gen_writes_the_answers_again() {
-    for upgrade in UPGRADES.iter().filter(|_| have("gcc") && have("python3")) {
+    for upgrade in UPGRADES.iter().filter(|_| have("/usr/bin/gcc") && have("/usr/bin/python3")) {
         let folder = upgrade.folder();
         for value in ["1", "22"] {
             upgrade.install(&folder, value);
@@ -82,7 +82,7 @@ fn gen_writes_the_answers_again() {
 
 #[test]
 fn watch_judges_again() {
-    for upgrade in UPGRADES.iter().filter(|_| have("gcc") && have("python3")) {
+    for upgrade in UPGRADES.iter().filter(|_| have("/usr/bin/gcc") && have("/usr/bin/python3")) {
         let folder = upgrade.folder();
         let log = File::create(folder.write("p/data/1.ans", "1\n").path("shown")).unwrap();
         let mut watch = command(&folder, &format!("run {} --watch", upgrade.solution.0));

@@ -4,7 +4,7 @@ mod contests;
 mod formulas;
 mod text;
 
-use crate::support::{Folder, Outcome, SUM_SH, have};
+use crate::support::{Folder, Outcome, SUM_SH, have, path_with};
 use insta::assert_snapshot;
 
 fn add_sum(folder: &Folder, name: &str, statement: &str) {
@@ -168,10 +168,16 @@ fn only_an_earlier_set_is_replaced() {
 }
 
 #[test]
+fn a_pdf_needs_chromium() {
+    let folder = with_statement("Add.\n");
+    Outcome::of(folder.command("statement -o set.pdf").env("PATH", "/none")).exits(2).says("needs Chromium");
+}
+
+#[test]
+#[ignore = "starts Chromium"]
 fn chromium_prints_a_page_for_the_cover_and_for_each_problem() {
     let folder = with_statement("Add.\n");
     add_sum(&folder, "other", "Add.\n");
-    Outcome::of(folder.command("statement -o set.pdf").env("PATH", "/none")).exits(2).says("needs Chromium");
     for _ in (0..2).filter(|_| have("chromium")) {
         folder.judge("statement -o set.pdf").exits(0);
         let pdf = String::from_utf8_lossy(&std::fs::read(folder.path("set.pdf")).unwrap()).into_owned();
@@ -180,11 +186,12 @@ fn chromium_prints_a_page_for_the_cover_and_for_each_problem() {
 }
 
 #[test]
+#[ignore = "starts Chromium"]
 fn letters_that_no_font_has_are_a_warning_in_print() {
     if have("chromium") {
         let folder = with_statement("Addera två tal. 求和。\n");
         folder.script(".tools/fc-list", "echo 20-7e a0 e5-ff");
-        let path = format!("{}:{}", folder.path(".tools").display(), std::env::var("PATH").unwrap());
+        let path = path_with(&folder.path(".tools"));
         let print = |file| Outcome::of(folder.command(&format!("statement -o {file}")).env("PATH", &path));
         print("set.pdf").exits(1).says("letters such as 和求, because");
         print("set.html").exits(0);

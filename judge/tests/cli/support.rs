@@ -1,5 +1,8 @@
 //! A scratch folder to run `judge` in, and assertions on what it did.
 
+mod machine;
+
+pub use machine::*;
 use serde_json::Value;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -24,32 +27,21 @@ pub fn fixture(name: &str) -> String {
     fs::read_to_string(repository().join("judge/tests/fixtures").join(name)).unwrap()
 }
 
-/// Whether `tool` is installed. If not, the test is skipped, which is a failure in CI.
-pub fn have(tool: &str) -> bool {
-    let found = std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|folder| folder.join(tool).is_file());
-    if !found {
-        skip(&format!("`{tool}` is not installed"));
-    }
-    found
-}
-
-pub fn skip(why: &str) {
-    assert!(std::env::var_os("CI").is_none(), "{why}, and tests must not be skipped in CI");
-    // Written directly, because the test harness hides `eprintln!` output from a passing test.
-    let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    std::io::Write::write_all(&mut std::io::stderr(), format!("SKIPPED {test}: {why}\n").as_bytes()).unwrap();
-}
-
 pub struct Folder(TempDir);
 
 impl Folder {
     pub fn new() -> Self {
         let folder = Self(TempDir::with_prefix("judge-test-").unwrap());
-        // That runner contains nothing.
-        if cfg!(feature = "portable-runner") {
-            folder.write(".config/judge/judge.toml", "trust_packages = true\n");
+        if *SANDBOX == Sandbox::Basic {
+            folder.configure("");
         }
         folder
+    }
+
+    /// Writes the user's own `judge.toml`. Where the sandbox contains nothing, that also lets packages run.
+    pub fn configure(&self, settings: &str) -> &Self {
+        let consent = if *SANDBOX == Sandbox::Basic { "trust_packages = true\n" } else { "" };
+        self.write(".config/judge/judge.toml", format!("{consent}{settings}"))
     }
 
     /// Cases `1` and `2` of the sum problem.
@@ -83,10 +75,11 @@ impl Folder {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// The names in a subfolder, in order and with spaces between them.
+    /// The names in a subfolder, in order and with spaces between them. The user's `.config` is left out.
     pub fn entries(&self, below: &str) -> String {
         let entries = self.path(below).read_dir().unwrap();
         let mut names: Vec<_> = entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.retain(|name| name != ".config");
         names.sort();
         names.join(" ")
     }
@@ -109,6 +102,7 @@ impl Folder {
         command
             .args(shlex::split(args).unwrap())
             .current_dir(self.0.path())
+            .env("PATH", &*PATH)
             .env("JUDGE_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
             .env("XDG_CONFIG_HOME", self.path(".config"))
             .stdin(Stdio::null());

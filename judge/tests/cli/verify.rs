@@ -9,7 +9,7 @@ mod spec;
 mod submissions;
 mod tools;
 
-use crate::support::{Folder, Outcome, SUM_SH};
+use crate::support::{Folder, Outcome, SUM_SH, path_with};
 use serde_json::Value;
 
 /// Accepts one line of two numbers from 0 to 99, with exit code 42.
@@ -139,8 +139,7 @@ fn shards_that_disagree_on_a_toolchain_are_not_merged() {
     let (folder, tools) = (native(), Folder::new());
     folder.write("judge.toml", "[languages.rare]\nextensions = [\"rare\"]\nrun = \"rare-tool {dir}/{main}\"\n");
     folder.write("submissions/wrong_answer/a.rare", "x\n");
-    let path =
-        format!("{}:{}", tools.script("bin/rare-tool", "echo 0").path("bin").display(), std::env::var("PATH").unwrap());
+    let path = path_with(&tools.script("bin/rare-tool", "echo 0").path("bin"));
     Outcome::of(folder.command("verify --shard 1/2 --json 1.json").env("PATH", path));
     folder.judge("verify --shard 2/2 --json 2.json");
     folder.judge("report 1.json 2.json").exits(2).says("only some of the shards could build wrong_answer/a.rare");

@@ -4,6 +4,9 @@ use std::fs::{self, File};
 
 #[test]
 fn every_save_reruns_and_cancels_the_current_run() {
+    if !have_proc() {
+        return;
+    }
     let (folder, nap) = (Folder::with_sum_cases(), unique_sleep_arg());
     folder.script("sol", "echo 3");
     let log = File::create(folder.path("shown")).unwrap();

@@ -1,6 +1,6 @@
 //! What is written, and what may be replaced.
 
-use super::{FORMATS, export, listing, result, sum};
+use super::{FORMATS, export, listing, results, sum};
 use crate::support::{Folder, SUM_SH};
 use insta::assert_snapshot;
 use std::fs;
@@ -75,7 +75,7 @@ fn a_contest_gets_a_zip_for_each_listed_problem_and_its_two_files() {
     let outcome = folder.judge("export --format domjudge -o dist");
     outcome.exits(0).says("does not list them: spare").says("sum: is exported with 100 points").omits("start_time");
     assert_snapshot!(listing(&folder, "dist"));
-    assert_eq!([SUM_SH, "echo 4"].map(|it| result(&folder, "dist/sum.zip", it)), ["AC 100", "WA 0"]);
+    assert_eq!(results(&folder, "dist/sum.zip", [SUM_SH, "echo 4"]), ["AC 100", "WA 0"]);
     // The export is no part of the contest around it.
     folder.judge("verify").exits(0).says("3 of 3 problems ready");
     folder.judge("verify -p dist").exits(0).says("2 of 2 problems ready");

@@ -23,7 +23,7 @@ fn peer(folder: &Folder, line: &str) -> Outcome {
 }
 
 #[test]
-#[ignore = "slow"]
+#[ignore = "runs a peer, which takes minutes"]
 fn problemtools_accepts_the_domjudge_packages() {
     let kinds =
         ["", "--checker --lang cpp", "--interactor", "--checker --subtasks", "--interactor --subtasks --lang cpp"];
@@ -37,7 +37,7 @@ fn problemtools_accepts_the_domjudge_packages() {
 
 /// BAPCtools has no scoring problems.
 #[test]
-#[ignore = "slow"]
+#[ignore = "runs a peer, which takes minutes"]
 fn bapctools_accepts_the_kattis_packages() {
     for options in ["", "--checker --lang cpp", "--interactor"].into_iter().filter(|_| have("bt")) {
         let folder = exported("kattis", options);

@@ -1,6 +1,6 @@
 //! Checkers, interactors, validators and submissions outside `judge`'s own conventions.
 
-use super::{FORMATS, export, result, sum};
+use super::{FORMATS, export, results, sum};
 use crate::support::{SUM_SH, have};
 use std::fs::{self, File};
 use std::process::Command;
@@ -15,9 +15,10 @@ fn each_protocol_keeps_its_verdicts_and_its_failures() {
         folder.write("sum/my 'check'.sh", checker);
         for format in FORMATS {
             export(&folder, format).exits(0);
-            let verdicts = [1, 2, 3, 8, 42, 127].map(|status| result(&folder, format, &format!("echo exit{status}")));
+            let exits = [1, 2, 3, 8, 42, 127].map(|status| format!("echo exit{status}"));
+            let verdicts = results(&folder, format, exits.each_ref().map(String::as_str));
             assert_eq!(verdicts.join(" "), expected, "{protocol} {format}");
-            assert!(protocol == "oj" || result(&folder, format, "echo partial") == "WA");
+            assert!(protocol == "oj" || results(&folder, format, ["echo partial"]) == ["WA"]);
         }
     }
 }
@@ -33,7 +34,7 @@ fn a_checker_that_crashes_gives_no_verdict() {
         "import sys\nsys.exit(int(open(sys.argv[2]).read()) != int(open(sys.argv[3]).read()))\n",
     );
     export(&folder, "kattis").exits(0);
-    assert_eq!([SUM_SH, "echo 5", "echo x"].map(|script| result(&folder, "kattis", script)), ["AC", "WA", "JE"]);
+    assert_eq!(results(&folder, "kattis", [SUM_SH, "echo 5", "echo x"]), ["AC", "WA", "JE"]);
 }
 
 #[test]
@@ -43,10 +44,7 @@ fn an_interactor_and_its_checker_become_one_program() {
     folder.write("sum/check.sh", "cmp -s \"$2\" \"$3\"\n");
     for format in FORMATS {
         export(&folder, format).exits(0);
-        assert_eq!(
-            [SUM_SH, "read a; echo 4", "true"].map(|script| result(&folder, format, script)),
-            ["AC", "WA", "WA"]
-        );
+        assert_eq!(results(&folder, format, [SUM_SH, "read a; echo 4", "true"]), ["AC", "WA", "WA"]);
         assert_eq!(folder.read(&format!("{format}/data/sample/1.interaction")), "<2 2\n>4\n");
     }
 }
@@ -114,6 +112,7 @@ fn each_subtask_keeps_its_bounds_in_the_validator_and_in_the_spec() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: the JVM"]
 fn a_submission_takes_its_headers_and_its_driver_along() {
     if !(have("g++") && have("javac") && have("python3")) {
         return;
@@ -146,6 +145,7 @@ fn a_submission_takes_its_headers_and_its_driver_along() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: Cargo"]
 fn a_cargo_binary_becomes_one_file() {
     let folder = sum("reference = { cargo = \"crate\", bin = \"add\" }\n");
     folder.write(

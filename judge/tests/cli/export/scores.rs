@@ -1,6 +1,6 @@
 //! Subtasks and points.
 
-use super::{FORMATS, export, result, sum};
+use super::{FORMATS, export, results, sum};
 use crate::support::{Folder, SUM_SH};
 
 /// Fails the case whose first number this is.
@@ -8,8 +8,8 @@ fn failing(first: u32) -> String {
     format!("read a b; [ $a = {first} ] || echo $((a + b))")
 }
 
-fn scores(folder: &Folder, package: &str, scripts: &[String]) -> Vec<String> {
-    scripts.iter().map(|script| result(folder, package, script).split_once(' ').unwrap().1.to_owned()).collect()
+fn scores<const N: usize>(folder: &Folder, package: &str, scripts: [&str; N]) -> [String; N] {
+    results(folder, package, scripts).map(|result| result.split_once(' ').unwrap().1.to_owned())
 }
 
 #[test]
@@ -21,10 +21,10 @@ fn sums_and_dependencies_give_the_same_scores() {
     (31..38).for_each(|a| {
         _ = folder.case(&format!("sum/data/secret/each/{a}"), format!("{a} 1\n"), format!("{}\n", a + 1))
     });
-    let scripts = [SUM_SH.to_owned(), failing(1), failing(20), failing(33), "echo 4".into()];
+    let scripts = [SUM_SH, &failing(1), &failing(20), &failing(33), "echo 4"];
     for package in ["sum", "domjudge", "kattis"] {
         FORMATS.iter().filter(|it| **it == package).for_each(|format| _ = export(&folder, format).exits(0));
-        assert_eq!(scores(&folder, package, &scripts), ["100", "70", "80", "90", "0"], "{package}");
+        assert_eq!(scores(&folder, package, scripts), ["100", "70", "80", "90", "0"], "{package}");
     }
     assert!(folder.read("domjudge/submissions/partially_accepted/digit.sh").ends_with("# @EXPECTED_SCORE@: 10\n"));
 }
@@ -42,10 +42,10 @@ fn a_checkers_points_become_the_score_of_a_case() {
         let half = "read a b; [ $a = 20 ] && echo half || echo $((a + b))";
         // No submission earns a part of the points, so only the checker's source tells that it can give them.
         folder.write("sum/check.sh", checker);
-        let scripts = [SUM_SH.to_owned(), half.to_owned(), "echo half".into(), failing(1)];
+        let scripts = [SUM_SH, half, "echo half", &failing(1)];
         for package in ["sum", "domjudge", "kattis"] {
             FORMATS.iter().filter(|it| **it == package).for_each(|format| _ = export(&folder, format).exits(0));
-            assert_eq!(scores(&folder, package, &scripts), ["90", "60", "45", "30"], "{protocol} {package}");
+            assert_eq!(scores(&folder, package, scripts), ["90", "60", "45", "30"], "{protocol} {package}");
         }
     }
 }
@@ -56,7 +56,7 @@ fn a_part_of_the_points_is_no_pass_in_a_problem_without_any() {
     folder
         .write("sum/check.sh", "case $(cat \"$3\") in $(cat \"$2\")) echo 1.0 ;; half) echo 0.5 ;; *) echo 0 ;; esac");
     export(&folder, "kattis").exits(0);
-    assert_eq!([SUM_SH, "echo half"].map(|script| result(&folder, "kattis", script)), ["AC", "WA"]);
+    assert_eq!(results(&folder, "kattis", [SUM_SH, "echo half"]), ["AC", "WA"]);
     folder.write("sum/submissions/partially_accepted/half.sh", "echo half");
     export(&folder, "kattis").exits(1).says("a checker's points in a problem with no subtasks");
 }

@@ -161,6 +161,7 @@ fn a_generator_that_fails_is_tried_with_the_next_seeds() {
 #[test]
 fn in_any_kattis_package_gen_writes_the_missing_answers() {
     let folder = Folder::with_package("kattis-legacy");
+    folder.write("p/.timelimit", "0.2\n");
     folder.write("p/data/sample/new.in", "4 5\n").judge("verify -p p").says("`judge gen` writes the answers");
     folder.judge("gen -p p").exits(0).says("1 file written");
     assert_eq!(folder.read("p/data/sample/new.ans"), "9\n");

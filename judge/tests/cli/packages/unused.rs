@@ -2,7 +2,7 @@
 
 use super::polygon::polygon;
 use super::{CURRENT, complete, findings, native};
-use crate::support::{Folder, SUM_SH};
+use crate::support::{Folder, SUM_SH, have_file_names_that_are_not_utf8};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
@@ -108,6 +108,9 @@ fn statements_notes_scripts_and_litter_are_harmless() {
 
 #[test]
 fn a_case_is_judged_whatever_its_name_is() {
+    if !have_file_names_that_are_not_utf8() {
+        return;
+    }
     for folder in [native(""), complete("")] {
         for (name, answer) in [(&b"\xe0"[..], "4\n"), (b"\xe1", "0\n"), (b"#1", "0\n"), (b"target/1", "0\n")] {
             let base = folder.path("p/data/secret").join(OsStr::from_bytes(name));

@@ -85,7 +85,7 @@ const CRASH: &str = "#include <cstdio>\nint t[5];\nint main() { int n; scanf(\"%
 
 #[test]
 fn the_verdict_comes_before_the_sanitizers_build_and_the_crashing_line_after() {
-    if !have("g++") {
+    if !(have("g++") && have_sanitizers() && have_proc()) {
         return;
     }
     let folder = Folder::new();

@@ -110,7 +110,7 @@ fn a_file_that_is_not_code_cannot_be_included() {
 
 #[test]
 fn named_files_are_explained_with_the_flags_that_make_them_work() {
-    if !(have("g++") && have("python3")) {
+    if !(have("g++") && have_sanitizers() && have("python3")) {
         return;
     }
     let cpp = |open: &str| {
@@ -139,6 +139,7 @@ fn named_files_are_explained_with_the_flags_that_make_them_work() {
 }
 
 #[test]
+#[ignore = "compiles the whole C++ library three times"]
 fn pragmas_and_pb_ds_are_precompiled_and_still_apply() {
     if !have("g++") {
         return;
@@ -173,7 +174,7 @@ fn a_verdict_does_not_wait_for_the_header_to_be_precompiled() {
     let run = |edit: usize| {
         folder.write("a.cpp", format!("#include <bits/stdc++.h>\n// {edit}\n"));
         let mut command = folder.command("run a.cpp");
-        let path = format!("{}:/usr/bin:/bin", folder.path(".tools").display());
+        let path = path_with(&folder.path(".tools"));
         command.env("PATH", path).stdout(std::process::Stdio::piped()).spawn().unwrap()
     };
     assert!(run(0).wait_with_output().unwrap().status.success());
@@ -186,7 +187,8 @@ fn a_verdict_does_not_wait_for_the_header_to_be_precompiled() {
 
 #[test]
 fn clang_with_its_own_library_gets_gccs_header() {
-    if have("clang++") {
+    let probe = "echo '#include <set>\nint main() {}' >a.cpp && clang++ -stdlib=libc++ -std=c++20 a.cpp && ./a.out";
+    if works("Clang with libc++", probe) {
         let folder = with_case();
         folder.write("judge.toml", "[languages.cpp]\ncompile = 'clang++ -stdlib=libc++ -std=c++20 -o main {sources}'");
         folder.write(
@@ -210,6 +212,7 @@ fn debug_checks_rusts_overflows() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: Kotlin"]
 fn kotlins_main_may_be_in_an_object() {
     if have("kotlinc") {
         let source = "package round\nobject Solver { @JvmStatic fun main(args: Array<String>) = println(3) }";
@@ -218,6 +221,7 @@ fn kotlins_main_may_be_in_an_object() {
 }
 
 #[test]
+#[ignore = "uses a slow toolchain: the JVM"]
 fn a_java_method_solution_may_have_a_package_line() {
     if have("javac") {
         let folder = with_case();

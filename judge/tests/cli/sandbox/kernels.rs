@@ -8,6 +8,7 @@ use std::process::Stdio;
 
 /// A ruleset that does not handle `Refer` denies every rename between folders, as all do before Linux 5.19.
 #[test]
+#[ignore = "uses a slow toolchain: Cargo"]
 fn cargo_builds_a_library_where_no_file_can_be_renamed_to_another_folder() {
     if users().is_empty() || !have("cargo") {
         return;

@@ -95,6 +95,9 @@ fn our_own_manifest_cannot_name_or_link_to_a_file_of_the_users() {
         "submissions/accepted/b/main.py",
         "drivers/c/x.h",
     ] {
+        if link.ends_with(".py") && !have("python3") {
+            continue;
+        }
         let folder = downloaded("");
         let link = folder.path(&format!("downloads/p/{link}"));
         std::fs::create_dir_all(link.parent().unwrap()).unwrap();
@@ -149,14 +152,14 @@ fn a_folder_of_scripts_on_the_path_does_not_open_the_folder_around_it() {
         let folder = downloaded("");
         folder.script("mine/bin/backup", &format!("cat {}", folder.path("mine/private.h").display()));
         folder.write("downloads/p/submissions/accepted/b", "#!/usr/bin/env backup\n");
-        let path = format!("{}:/usr/bin:/bin", folder.path("mine/bin").display());
+        let path = path_with(&folder.path("mine/bin"));
         Outcome::of(folder.command("verify -p downloads/p --json -").env("PATH", path)).exits(1).omits(PLANTED);
     }
 }
 
 #[test]
 fn a_repositorys_virtual_environment_serves_its_packages() {
-    if can_contain("python3") {
+    if can_contain("python3") && works("Python's venv", "/usr/bin/python3 -m venv --without-pip venv") {
         let folder = downloaded("");
         let mut create = std::process::Command::new("/usr/bin/python3");
         assert!(
@@ -231,7 +234,7 @@ fn a_solution_from_outside_cannot_include_the_jurys() {
 /// Like rustup, its `python3` runs the tool that a file in the current folder names.
 fn with_version_manager(folder: &Folder, start: &str, args: &str) -> Outcome {
     folder.script("manager/shims/python3", "exec \"$(cat .python-version)\" \"$@\"");
-    let path = format!("{}:/usr/bin:/bin", folder.path("manager/shims").display());
+    let path = path_with(&folder.path("manager/shims"));
     Outcome::of(folder.command(args).current_dir(folder.path(start)).env("PATH", path).env("JUDGE_TEST_TOKEN", PLANTED))
 }
 
@@ -300,6 +303,7 @@ fn private_files_of_etc_are_closed_even_to_root() {
 #[test]
 fn with_no_containment_a_packages_programs_need_the_users_consent() {
     let folder = downloaded("");
+    folder.write(".config/judge/judge.toml", "");
     folder.write("downloads/p/submissions/accepted/b.sh", format!("echo >{}; cat\n", folder.path("marker").display()));
     let judge = |args: &str| judge_where(folder.script("own", "cat"), BASIC, None, &format!("{args} -p downloads/p"));
     for args in [
@@ -329,6 +333,7 @@ fn with_no_containment_a_packages_programs_need_the_users_consent() {
 #[test]
 fn with_no_containment_ones_own_programs_just_run() {
     let folder = Folder::with_sum_cases();
+    folder.write(".config/judge/judge.toml", "");
     folder.script("sum", SUM_SH).script("check", "cmp $2 $3").write("judge.toml", "checker = 'check'\n");
     judge_where(&folder, BASIC, None, "run sum --against sum --checker check").says("NOT contained").omits("trust");
     judge_where(&folder, BASIC, None, "run sum").exits(0);

@@ -48,7 +48,7 @@ fn a_reused_run_that_is_now_too_slow_shows_its_input() {
     folder
         .write("problem.toml", "")
         .case("data/1", "7\n", "1\n")
-        .script("submissions/accepted/late", "sleep 3; echo 1");
+        .script("submissions/accepted/late", "sleep 1.5; echo 1");
     verify(&folder, "--time-limit 10 -j1").exits(0);
     let case = verify(&folder, "--time-limit 0.1 -j1").exits(1).verdicts("TLE").case();
     assert!(case["cached"] == true && case["detail"]["input"]["lines"][0] == "7", "{case}");

@@ -52,9 +52,9 @@ fn quick_lists_what_it_skips_and_so_do_its_shards() {
 
 #[test]
 fn only_the_first_timeout_runs_on_to_show_its_margin() {
-    let report = with_slow_submission(SPIN_SH).json("verify -j1 --no-cache --time-limit 1s").exits(0).report();
+    let report = with_slow_submission(SPIN_SH).json("verify -j1 --no-cache --time-limit 0.5").exits(0).report();
     let cases = report["runs"][2]["cases"].as_array().unwrap();
-    let has_margin: Vec<_> = cases.iter().map(|case| case["cpu_ms"].as_f64().unwrap() >= 1500.0).collect();
+    let has_margin: Vec<_> = cases.iter().map(|case| case["cpu_ms"].as_f64().unwrap() >= 750.0).collect();
     assert_eq!(has_margin, [true, false, false, false]);
 }
 

@@ -282,10 +282,7 @@ impl Finder<'_, '_> {
             if self.cases.spec.vars[total].scope == header && !self.is_size(total) && self.cases.seen(var).lo >= 0 {
                 let (sum, total) = (Term::Sum(var), Term::Value(total));
                 self.add(Claim::Compare(sum.clone(), Equal, total.clone()), Usual);
-                self.add(Claim::Compare(sum.clone(), AtMost, total.clone()), Coincidence);
-                if !self.has_adopted_bound(var) {
-                    self.add(Claim::Compare(total, AtMost, sum), Coincidence);
-                }
+                self.add(Claim::Compare(sum, AtMost, total), Coincidence);
             }
         }
     }
@@ -346,7 +343,7 @@ impl Finder<'_, '_> {
             }
             Claim::Compare(_, _, Term::Index(var)) => !is_in_row(*var),
             Claim::Distinct(vars) => !ends.contains(&vars[0]),
-            Claim::Compare(Term::Sum(var), ..) | Claim::Compare(_, _, Term::Sum(var)) => !ends.contains(var),
+            Claim::Compare(Term::Sum(var), ..) => !ends.contains(var),
             _ => true,
         });
         for relation in &mut self.found {

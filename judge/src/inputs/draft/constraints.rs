@@ -207,7 +207,6 @@ impl Constraints {
     /// A term's only upper bound helps the reader, and so does `u <= n` even where a graph implies it.
     fn read_better_with(&self, claim: &Claim) -> bool {
         let Some(term @ Term::Value(_)) = claim.bounded() else { return false };
-
         let limit = claim.inequality().and_then(|(_, limit)| limit.as_var());
         let mut claims = self.adopted().map(|relation| &relation.claim);
         let is_graph_size =

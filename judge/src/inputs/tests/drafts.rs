@@ -87,7 +87,7 @@ fn doubts_come_in_the_order_of_how_likely_they_are_to_be_rules() {
 const RULES: [(&[&str], &str, &str, &str); 18] = [
     (&["1 9\n", "3 4\n", "6 8\n"], "2 5\n", "6 5\n", "n greater than m"),
     (&["2\n", "14\n", "8\n"], "6\n", "7\n", "an odd value of n"),
-    (&["15\n", "40\n"], "20\n", "21\n", "a value of n that 5 does not divide"),
+    (&["15\n", "40\n", "25\n", "30\n"], "20\n", "21\n", "a value of n that 5 does not divide"),
     (&["2\n", "13\n"], "7\n", "9\n", "a value of n that is not prime"),
     (&["10 5\n", "-9 6\n"], "3 5\n", "0 5\n", "n = 0"),
     (&["3\n70 11 42\n"], "3\n12 50 13\n", "3\n12 50 12\n", "equal values in a"),

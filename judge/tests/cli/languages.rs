@@ -42,8 +42,21 @@ fn rust() {
     try_language("rustc", "'my sol.v2.rs'", source, "no luck");
 }
 
-const PYTHON: &str = "import multiprocessing\na, b = map(int, input().split())\nif a == -1: raise ValueError('no luck')
-kept = []\nwhile a == -2: kept.append([a] * 99999)\nwith multiprocessing.Pool(2) as pool: print(pool.map(sum, [[a, b]])[0])\n";
+const PYTHON: &str = "a, b = map(int, input().split())\nif a == -1: raise ValueError('no luck')
+kept = []\nwhile a == -2: kept.append([a] * 99999)\nprint(a + b)\n";
+
+#[test]
+fn python_may_use_a_pool_of_processes() {
+    if *SANDBOX == Sandbox::Partial {
+        return skip("the partial sandbox has no /dev/shm");
+    }
+    let source = "import multiprocessing\nwith multiprocessing.get_context('fork').Pool(2) as pool:
+        print(pool.map(sum, [[1, 2]])[0])\n";
+    for language in ["python3", "pypy3"].into_iter().filter(|tool| have(tool)) {
+        let folder = Folder::with_sum_cases();
+        folder.write("sol.py", source).judge(&format!("run sol.py --lang {language} -t 1 --time-limit 30")).exits(0);
+    }
+}
 
 #[test]
 fn python() {

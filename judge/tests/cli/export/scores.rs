@@ -70,7 +70,7 @@ fn a_secret_case_with_no_points_is_named_for_domjudge() {
 #[test]
 fn a_custom_grader_is_refused() {
     let folder = Folder::with_package("kattis-legacy");
-    folder.write("p/.timelimit", "1\n").write("p/graders/first.sh", "head -n 1\n");
+    folder.write("p/.timelimit", "0.2\n").write("p/graders/first.sh", "head -n 1\n");
     folder.write("p/data/secret/a/testdata.yaml", "grading: custom\naccept_score: 40\n");
     for format in FORMATS {
         folder.judge(&format!("export -p p --format {format} -o out")).exits(1).says("cannot express a custom grader");

@@ -86,7 +86,7 @@ fn limits_apply_to_the_whole_process_tree() {
 
 #[test]
 fn peak_memory_is_the_programs_own() {
-    // An unoptimised worker itself uses up to about 10 MiB, so no program's reported peak is lower than that.
+    // The worker of a development build uses up to about 10 MiB, so no program's reported peak is lower than that.
     for mib in [if cfg!(debug_assertions) { 16 } else { 0 }, 30, 100].into_iter().filter(|_| have("gcc")) {
         // The program reads its real peak from the kernel and prints it, so that it shows in the wrong answer.
         let folder = c_program(&format!(

@@ -14,6 +14,8 @@ mod model;
 mod mutation;
 mod report;
 mod search;
+#[cfg(test)]
+mod test_support;
 mod text;
 
 /// Runs the `judge` command with this process's arguments.

@@ -7,7 +7,6 @@ use super::rules;
 use super::schema::{Schema, VARIABLE};
 use super::site::with_sites;
 use super::syntax::Syntax;
-use std::io::Write;
 use std::process::{Command, Output};
 use tempfile::TempDir;
 
@@ -66,10 +65,7 @@ struct Folder(TempDir);
 impl Folder {
     /// A folder with the helpers' file in it, or `None` if `tool` is missing.
     fn with(tool: &str, helpers: (&str, &str)) -> Option<Self> {
-        if Command::new(tool).arg("--version").output().is_err() {
-            assert!(std::env::var_os("CI").is_none(), "`{tool}` is not installed, and tests must not be skipped in CI");
-            // Written directly, because the test harness hides `eprintln!` output from a passing test.
-            std::io::stderr().write_all(format!("SKIPPED: `{tool}` is not installed\n").as_bytes()).unwrap();
+        if !crate::test_support::have(tool) {
             return None;
         }
         let folder = Self(TempDir::new().unwrap());

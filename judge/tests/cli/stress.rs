@@ -250,7 +250,7 @@ fn fifty_bingo_calls_shrink_to_the_few_that_matter() {
         let source = std::fs::read(repository().join("problems/bingo/submissions/wrong_answer").join(program)).unwrap();
         let folder = Folder::new();
         folder.write("problem.toml", manifest).write(program, source);
-        folder.write(".config/judge/judge.toml", format!("sandbox_read = [{:?}]\n", repository()));
+        folder.configure(&format!("sandbox_read = [{:?}]\n", repository()));
         std::os::unix::fs::symlink(repository().join("problems/bingo/drivers"), folder.path("drivers")).unwrap();
         let found = found(&folder.json(&format!("stress {program} --duration 10m")));
         let calls: u32 = found["case"]["text"].as_str().unwrap().lines().nth(6).unwrap().parse().unwrap();

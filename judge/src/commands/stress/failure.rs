@@ -188,7 +188,7 @@ impl<'a> Goal<'a> for FailureGoal<'a> {
             TrialResult::Passed(extent) => self.count(proposal, Some(extent)),
             TrialResult::Failed(result) => {
                 self.count(proposal, Some(Extent::of(space.layout(), &proposal.input)));
-                let mut found = Found::new(proposal, solved.case, result);
+                let mut found = Found::new(proposal, solved.case, *result);
                 if !proposal.is_vouched_for {
                     doubt_if_unsolved(&mut found.departure, self.sources.jury, &found.case);
                 }

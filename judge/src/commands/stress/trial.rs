@@ -21,7 +21,7 @@ pub enum TrialResult {
     /// The output could not be checked, or the input is probably illegal.
     Unchecked,
     Passed(Extent),
-    Failed(CaseResult),
+    Failed(Box<CaseResult>),
 }
 
 /// Who is to blame for a failure of the program.
@@ -30,7 +30,7 @@ pub enum Culprit {
     /// Nothing vouches for the input, and the jury's own programs fail on it too.
     Input,
     /// The trusted solution, the checker or the interactor has failed, with this result.
-    Jury(CaseResult),
+    Jury(Box<CaseResult>),
 }
 
 impl Trial {
@@ -53,7 +53,7 @@ impl Trial {
             TrialResult::Unchecked
         } else {
             match culprit(jury, &solved, &run, proposal.is_vouched_for)? {
-                Culprit::Program => TrialResult::Failed(run),
+                Culprit::Program => TrialResult::Failed(Box::new(run)),
                 Culprit::Input => TrialResult::Unchecked,
                 Culprit::Jury(fault) => return Err(jury.blame(&proposal.origin, &fault)),
             }
@@ -79,7 +79,7 @@ pub fn culprit(
         _ if failure.verdict == Verdict::JudgeError => failure.clone(),
         _ => return Ok(Culprit::Program),
     };
-    Ok(if seems_legal { Culprit::Jury(jury_fault) } else { Culprit::Input })
+    Ok(if seems_legal { Culprit::Jury(Box::new(jury_fault)) } else { Culprit::Input })
 }
 
 /// Adds a doubt about a small input that nothing vouches for, if the trusted solution has no answer to it. Both programs may

@@ -1,9 +1,8 @@
 //! The constant bounds of a draft, and those that the cases suggest.
 
 use super::cases::Cases;
-use super::claim::Term;
-use super::constraints::Source;
-use super::forms::Type;
+use super::claim::{Source, Term};
+use super::types::Type;
 use crate::inputs::range::Range;
 use crate::inputs::spec::{Kind, VarId, show_number};
 

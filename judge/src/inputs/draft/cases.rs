@@ -1,11 +1,9 @@
 //! The cases of a problem as one layout reads them.
 
 use super::layout::{Layout, layouts, without_blank_lines};
-use super::stated;
 use crate::inputs::parse::extend;
 use crate::inputs::range::Range;
 use crate::inputs::spec::{Kind, ROOT, Spec, VarId};
-use crate::inputs::statement::Formula;
 use crate::inputs::validate::{holds, read};
 use crate::inputs::values::Values;
 use std::borrow::Cow;
@@ -24,21 +22,17 @@ pub struct Cases<'a> {
 
 impl<'a> Cases<'a> {
     /// The inputs in each layout that fits them, the simplest first.
-    pub fn in_each_layout(inputs: &[&'a [u8]], formulas: &[Formula]) -> impl Iterator<Item = Self> {
-        layouts(inputs).into_iter().filter_map(move |layout| Self::new(layout, inputs, formulas))
+    pub fn in_each_layout(inputs: &[&'a [u8]]) -> impl Iterator<Item = Self> {
+        layouts(inputs).into_iter().filter_map(move |layout| Self::new(layout, inputs))
     }
 
-    fn new(layout: Layout, inputs: &[&'a [u8]], formulas: &[Formula]) -> Option<Self> {
+    fn new(layout: Layout, inputs: &[&'a [u8]]) -> Option<Self> {
         let mut cases = Self::read(layout, inputs)?;
         let is_digits = |name: &String| cases.spec.find(name).is_some_and(|var| cases.is_digit_string(var));
         let slots = 0..cases.layout.names.len();
         let digit_strings: Vec<_> = slots.filter(|&slot| is_digits(&cases.layout.names[slot])).collect();
         if !digit_strings.is_empty() {
             cases = Self::read(cases.layout.with_digit_strings(&digit_strings), inputs)?;
-        }
-        if !formulas.is_empty() {
-            cases.layout.names = stated::names(&mut cases, formulas);
-            cases.spec = cases.layout.spec()?;
         }
         Some(cases)
     }

@@ -1,6 +1,41 @@
-//! What a draft can say about the values of an input, beyond their types and their constant bounds.
+//! What a draft can say about the values of an input, beyond their types and their constant bounds, and on what grounds.
 
 use crate::inputs::spec::{Property, Relation as Operator, Spec, VarId};
+
+/// Why a draft has a constraint, from the least certain.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    Guess,
+    Statement,
+    /// The validator accepts all values up to this bound, and other constraints exclude the rest.
+    Implied,
+    Validator,
+}
+
+/// How far a claim is believed, from the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// The cases probably keep it by chance.
+    Coincidence,
+    /// Problems with this layout often have it, but the cases are too few to tell.
+    Usual,
+    /// It is a line of the draft.
+    Adopted,
+}
+
+/// A claim that all cases keep.
+#[derive(Clone)]
+pub struct Relation {
+    pub claim: Claim,
+    pub source: Source,
+    pub standing: Standing,
+}
+
+impl Relation {
+    pub fn is_adopted(&self) -> bool {
+        self.standing == Standing::Adopted
+    }
+}
 
 #[derive(Clone, PartialEq)]
 pub enum Term {

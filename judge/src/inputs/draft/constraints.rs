@@ -2,75 +2,27 @@
 
 use super::bounds::Bounds;
 use super::cases::Cases;
-use super::claim::{Claim, Term};
-use super::forms::{Form, Type};
+use super::claim::{Claim, Relation, Source, Term};
+use super::forms::Form;
+use super::lines::{Line, spec_text};
 use super::relations;
-use super::validator::{TRIALS, small_inputs};
+use super::types::Type;
+use crate::inputs::generate::{Size, generate, generate_varied};
 use crate::inputs::parse::{extend, parse};
-use crate::inputs::probe::inputs_outside;
+use crate::inputs::probe::{inputs_outside, probe_shape};
 use crate::inputs::spec::{Spec, VarId};
 use crate::inputs::validate::validate;
 
-/// A longer constraint does not move the comments of the others.
-const MAX_ALIGNED_WIDTH: usize = 40;
-
-/// Why a draft has a constraint, from the least certain.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Source {
-    Guess,
-    Statement,
-    /// The validator accepts all values up to this bound, and other constraints exclude the rest.
-    Implied,
-    Validator,
-}
-
-/// How far a claim is believed, from the least.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
-    /// The cases probably keep it by chance.
-    Coincidence,
-    /// Problems with this layout often have it, but the cases are too few to tell.
-    Usual,
-    /// It is a line of the draft.
-    Adopted,
-}
-
-/// A claim that all cases keep.
-#[derive(Clone)]
-pub struct Relation {
-    pub claim: Claim,
-    pub source: Source,
-    pub standing: Standing,
-}
+/// How many small inputs show whether a draft is right.
+pub const TRIALS: usize = 12;
+/// Problems bound the sum of a size over the tests if the size can be as large as this.
+const SUMMED_SIZE: i128 = 1000;
 
 #[derive(Clone)]
 pub struct Constraints {
     pub types: Vec<Type>,
     pub bounds: Vec<Bounds>,
     pub relations: Vec<Relation>,
-}
-
-/// A line below `where`.
-pub struct Line {
-    pub text: String,
-    pub comment: String,
-}
-
-impl Line {
-    fn new(text: String, source: Source) -> Self {
-        let comment = match source {
-            Source::Guess => "guess",
-            Source::Statement => "from the statement",
-            Source::Implied | Source::Validator => "",
-        };
-        Self { text, comment: comment.into() }
-    }
-}
-
-impl Relation {
-    pub fn is_adopted(&self) -> bool {
-        self.standing == Standing::Adopted
-    }
 }
 
 impl Constraints {
@@ -227,17 +179,26 @@ impl Constraints {
     }
 }
 
-/// A whole spec, with its comments in one column.
-pub fn spec_text(layout: String, is_loose: bool, lines: impl IntoIterator<Item = Line>) -> String {
-    let loose = is_loose.then(|| Line {
-        text: "whitespace is loose".into(),
-        comment: "some cases have extra spaces or line ends, or lack the last".into(),
-    });
-    let lines: Vec<_> = loose.into_iter().chain(lines).collect();
-    let width = lines.iter().map(|line| line.text.len()).filter(|&width| width <= MAX_ALIGNED_WIDTH).max().unwrap_or(0);
-    let mut spec = layout + if lines.is_empty() { "" } else { "where\n" };
-    for Line { text, comment } in lines {
-        spec += &if comment.is_empty() { format!("    {text}\n") } else { format!("    {text:width$}  # {comment}\n") };
+/// Up to `count` inputs whose sizes are at most `extra` above their lower bounds.
+pub fn small_inputs(constraints: &Constraints, cases: &Cases, count: usize, extra: i128) -> Vec<Vec<u8>> {
+    let Some(spec) = constraints.spec(cases) else { return Vec::new() };
+    let shape = probe_shape(Size::Within(extra));
+    let draw = |seed| if seed % 2 == 0 { generate(&spec, shape, seed) } else { generate_varied(&spec, shape, seed) };
+    (0..count as u64).map_while(|seed| draw(seed).ok()).collect()
+}
+
+/// Guesses that all tests together are no larger than the largest one may be.
+pub fn bound_sums_over_tests(constraints: &mut Constraints, cases: &Cases) {
+    if cases.test_count().is_none() {
+        return;
     }
-    spec
+    let sizes: Vec<Bounds> =
+        constraints.bounds.iter().filter(|bounds| bounds.is_size && bounds.is_repeated).cloned().collect();
+    for size in sizes {
+        let (Some(var), Some(hi @ SUMMED_SIZE..)) = (size.term.as_var(), size.upper.value) else { continue };
+        let sum = constraints.bounds.iter_mut().find(|bounds| bounds.term == Term::Sum(var));
+        if let Some(sum) = sum.filter(|sum| sum.upper.source == Source::Guess) {
+            sum.upper.value.get_or_insert(hi);
+        }
+    }
 }

@@ -5,11 +5,11 @@
 
 use super::bounds::Bounds;
 use super::cases::{Cases, range_of};
-use super::claim::{Claim, Term};
-use super::constraints::{Constraints, Relation, Source, Standing};
-use super::forms::{Form, has_balanced_brackets, is_balanced, own_positions, own_words};
+use super::claim::{Claim, Relation, Source, Standing, Term};
+use super::constraints::{Constraints, bound_sums_over_tests};
+use super::forms::Form;
 use super::layout::without_blank_lines;
-use super::reaches::bound_sums_over_tests;
+use super::types::{has_balanced_brackets, is_balanced, own_positions, own_words};
 use crate::inputs::parse::extend;
 use crate::inputs::range::Range;
 use crate::inputs::spec::{Relation as Operator, Spec, VarId};

@@ -10,14 +10,17 @@ mod constraints;
 mod doubts;
 mod forms;
 mod layout;
+mod lines;
 mod reaches;
 mod relations;
 mod stated;
+mod types;
 mod validator;
 
+pub use constraints::TRIALS;
 pub use doubts::{Departure, Doubt};
 pub use reaches::Reach;
-pub use validator::{Oracle, TRIALS};
+pub use validator::Oracle;
 
 use super::parse::parse;
 use super::spec::Spec;
@@ -46,7 +49,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn from_samples(inputs: &[&[u8]], formulas: &[Formula]) -> Option<Self> {
-        let mut cases = Cases::in_each_layout(inputs, formulas).next()?;
+        let mut cases = Cases::in_each_layout(inputs).find_map(|cases| stated::with_names(cases, formulas))?;
         let mut constraints = Constraints::as_seen(&mut cases);
         constraints.round();
         stated::add_bounds(&mut constraints, &mut cases, formulas);
@@ -113,7 +116,7 @@ impl Draft {
 
 /// Up to `count` specs that may describe these inputs, the likeliest first, and then one that fits any input.
 pub fn likely_specs(inputs: &[&[u8]], count: usize) -> Vec<Spec> {
-    let specs = Cases::in_each_layout(inputs, &[]).take(count).filter_map(|mut cases| {
+    let specs = Cases::in_each_layout(inputs).take(count).filter_map(|mut cases| {
         let mut constraints = Constraints::as_seen(&mut cases);
         constraints.round();
         constraints.spec(&cases)

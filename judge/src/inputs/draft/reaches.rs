@@ -1,11 +1,10 @@
 //! The specs that a search generates from: a few, each further from the samples than the one before.
 
-use super::bounds::Bounds;
 use super::cases::Cases;
-use super::claim::{Claim, Term};
-use super::constraints::{Constraints, Source, Standing};
+use super::claim::{Claim, Source, Standing, Term};
+use super::constraints::{Constraints, bound_sums_over_tests};
 use super::doubts::Envelope;
-use super::forms::own_words;
+use super::types::own_words;
 use super::validator::Learnt;
 use crate::inputs::spec::{Expr, Op, Spec, VarId};
 
@@ -28,8 +27,6 @@ struct Scale {
 
 const MODERATE: Scale = Scale { value: 1000, sizes: [1000, 50, 12], exponent: 10 };
 const FAR: Scale = Scale { value: 1_000_000_000, sizes: [100_000, 1000, 30], exponent: 17 };
-/// Problems bound the sum of a size over the tests if the size can be as large as this.
-const SUMMED_SIZE: i128 = 1000;
 
 pub fn from_samples(cases: &Cases, draft: &Constraints, envelope: &Envelope) -> Vec<Reach> {
     let mut cautious = draft.clone();
@@ -143,20 +140,4 @@ fn largest_size(size: VarId, constraints: &Constraints, cases: &Cases, scale: &S
     let dimensions = cases.named().into_iter().map(dimensions_of).filter(|sizes| sizes.contains(&size));
     let most = dimensions.map(|sizes| sizes.len()).max().unwrap_or(1);
     scale.sizes[most.min(scale.sizes.len()) - 1]
-}
-
-/// Guesses that all tests together are no larger than the largest one may be.
-pub fn bound_sums_over_tests(constraints: &mut Constraints, cases: &Cases) {
-    if cases.test_count().is_none() {
-        return;
-    }
-    let sizes: Vec<Bounds> =
-        constraints.bounds.iter().filter(|bounds| bounds.is_size && bounds.is_repeated).cloned().collect();
-    for size in sizes {
-        let (Some(var), Some(hi @ SUMMED_SIZE..)) = (size.term.as_var(), size.upper.value) else { continue };
-        let sum = constraints.bounds.iter_mut().find(|bounds| bounds.term == Term::Sum(var));
-        if let Some(sum) = sum.filter(|sum| sum.upper.source == Source::Guess) {
-            sum.upper.value.get_or_insert(hi);
-        }
-    }
 }

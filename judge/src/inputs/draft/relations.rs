@@ -4,9 +4,8 @@
 
 use super::bounds::Bounds;
 use super::cases::{Cases, MAX_RELATED};
-use super::claim::{Claim, Term};
-use super::constraints::Standing::{self, Adopted, Coincidence, Usual};
-use super::constraints::{Relation, Source};
+use super::claim::Standing::{self, Adopted, Coincidence, Usual};
+use super::claim::{Claim, Relation, Source, Term};
 use crate::inputs::spec::Relation::{AtMost, Equal, Less, Unequal};
 use crate::inputs::spec::{ByteSet, Expr, Property, VarId};
 

@@ -2,16 +2,25 @@
 
 use super::bounds::{Bound, Side};
 use super::cases::Cases;
-use super::claim::{Claim, Term};
-use super::constraints::{Constraints, Relation, Source, Standing};
+use super::claim::{Claim, Relation, Source, Standing, Term};
+use super::constraints::Constraints;
 use crate::inputs::parse::extend;
 use crate::inputs::spec::{Comparison, Expr, ROOT, Rule, Spec, Wording};
 use crate::inputs::statement::Formula;
 
 const MAX_NAMES: usize = 40;
 
+/// The same cases, with the statement's names for their values.
+pub fn with_names<'a>(mut cases: Cases<'a>, formulas: &[Formula]) -> Option<Cases<'a>> {
+    if !formulas.is_empty() {
+        cases.layout.names = names(&mut cases, formulas);
+        cases.spec = cases.layout.spec()?;
+    }
+    Some(cases)
+}
+
 /// Gives the slots, in order, the names that the statement mentions in order, where their bounds fit the cases.
-pub fn names(cases: &mut Cases, formulas: &[Formula]) -> Vec<String> {
+fn names(cases: &mut Cases, formulas: &[Formula]) -> Vec<String> {
     let mentioned = mentioned_names(formulas);
     let conventional = cases.layout.names.clone();
     let mut layout = cases.layout.clone();

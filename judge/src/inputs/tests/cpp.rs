@@ -93,6 +93,9 @@ fn combined_source(specs: &[Spec]) -> String {
 
 #[test]
 fn it_agrees_on_valid_and_damaged_inputs() {
+    if !crate::test_support::have("c++") {
+        return;
+    }
     let smaller = |text: &str| text.replace("1e5", "30").replace("2e5", "40").replace("1e4", "20").replace("500", "9");
     let sources =
         Vec::from_iter(all_specs().map(|(source, _)| source).chain(MORE).map(|source| smaller(&text(source))));

@@ -6,8 +6,8 @@ mod search;
 
 pub use matcher::integer;
 
-use super::constraints::{Line, spec_text};
 use super::forms::Form;
+use super::lines::{Line, spec_text};
 use crate::inputs::parse::parse;
 use crate::inputs::spec::Spec;
 use matcher::{Count, Matcher, Part, Place, Row, Seen, Slot, Words};

@@ -2,8 +2,8 @@
 
 use super::{Answer, Asker};
 use crate::inputs::draft::bounds::{Bound, Bounds, Side};
-use crate::inputs::draft::claim::{Claim, Term};
-use crate::inputs::draft::constraints::{Constraints, Source};
+use crate::inputs::draft::claim::{Claim, Source, Term};
+use crate::inputs::draft::constraints::Constraints;
 use crate::inputs::generate::{GenerateError, Shape, Size, Style, generate};
 use crate::inputs::parse::extend;
 use crate::inputs::probe::{probe_shape, somewhere};

@@ -5,18 +5,14 @@ mod relations;
 
 use super::bounds::{Bounds, Side};
 use super::cases::Cases;
-use super::claim::Claim;
-use super::constraints::{Constraints, Source};
+use super::claim::{Claim, Source};
+use super::constraints::{Constraints, TRIALS, small_inputs};
 use super::stated;
-use crate::inputs::generate::{Size, generate, generate_varied};
 use crate::inputs::parse::extend;
-use crate::inputs::probe::probe_shape;
 use crate::inputs::spec::Spec;
 use crate::inputs::statement::Formula;
 use crate::inputs::validate::{holds, read};
 
-/// How many small inputs show whether a draft is right.
-pub const TRIALS: usize = 12;
 /// After this many inputs in a row without a verdict, the time is up.
 const MAX_SILENCES: usize = 12;
 /// Larger inputs are too costly to check every relation on.
@@ -65,7 +61,8 @@ struct Asker<'a, 'b> {
 }
 
 pub fn learn<'a>(inputs: &[&'a [u8]], formulas: &[Formula], oracle: Oracle, purpose: Purpose) -> Option<Learnt<'a>> {
-    let (mut cases, mut constraints) = most_accepted(Cases::in_each_layout(inputs, formulas), oracle)?;
+    let (mut cases, mut constraints) =
+        most_accepted(Cases::in_each_layout(inputs).filter_map(|cases| stated::with_names(cases, formulas)), oracle)?;
     let mut asker = Asker::new(&cases, &mut constraints, oracle)?;
     let accepted = asker.correct();
     let was_cut_short = asker.silences > 0;
@@ -102,14 +99,6 @@ fn most_accepted<'a>(layouts: impl Iterator<Item = Cases<'a>>, oracle: Oracle) -
         }
     }
     best
-}
-
-/// Up to `count` inputs whose sizes are at most `extra` above their lower bounds.
-pub fn small_inputs(constraints: &Constraints, cases: &Cases, count: usize, extra: i128) -> Vec<Vec<u8>> {
-    let Some(spec) = constraints.spec(cases) else { return Vec::new() };
-    let shape = probe_shape(Size::Within(extra));
-    let draw = |seed| if seed % 2 == 0 { generate(&spec, shape, seed) } else { generate_varied(&spec, shape, seed) };
-    (0..count as u64).map_while(|seed| draw(seed).ok()).collect()
 }
 
 impl<'a, 'b> Asker<'a, 'b> {

@@ -4,8 +4,8 @@
 
 use super::{Answer, Asker, TRIALS, breaks, small_inputs};
 use crate::inputs::draft::bounds::Side;
-use crate::inputs::draft::claim::{Claim, Term};
-use crate::inputs::draft::constraints::{Constraints, Relation, Source, Standing};
+use crate::inputs::draft::claim::{Claim, Relation, Source, Standing, Term};
+use crate::inputs::draft::constraints::Constraints;
 use crate::inputs::parse::extend;
 use crate::inputs::probe::inputs_outside;
 use crate::inputs::validate::validate;

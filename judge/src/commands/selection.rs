@@ -3,7 +3,9 @@
 use super::named::is_same_file;
 use crate::error::Error;
 use crate::formats::answer_beside;
-use crate::model::{CaseSettings, Data, Format, GroupRules, Package, Problem, TestCase, TestGroup};
+use crate::model::{
+    Aggregation, CaseSettings, Data, Format, Grading, GroupRules, Package, Problem, TestCase, TestGroup,
+};
 use globset::{GlobBuilder, GlobSet};
 use std::path::{Path, PathBuf};
 
@@ -95,10 +97,14 @@ fn is_boundary(before: &str, after: &str) -> bool {
 
 /// Adds a case outside all groups.
 pub fn add_case(problem: &mut Problem, name: &str, input: Data, answer: Option<Data>) {
-    // Selecting a case beside a new one chooses the subtask whose settings apply.
+    // Selecting a case beside a new one chooses the subtask whose settings and points apply.
     let last = problem.cases.last().or(problem.unselected.last()).map_or(&problem.case_settings, |case| &case.settings);
     let settings = CaseSettings { groups: Vec::new(), ..CaseSettings::clone(last) };
-    let own = TestGroup::of_cases("", problem.cases.len()..problem.cases.len() + 1, GroupRules::default());
+    let worth = problem.cases.len().checked_sub(1).and_then(|last| problem.scoring.root.innermost(last).case_worth());
+    let grading =
+        if worth.is_some() { Grading::Points { aggregation: Aggregation::Min, worth } } else { Grading::Unscored };
+    let rules = GroupRules { grading, ..GroupRules::default() };
+    let own = TestGroup::of_cases("", problem.cases.len()..problem.cases.len() + 1, rules);
     problem.scoring.root.rules = GroupRules::default();
     problem.scoring.root.members.push(own.into());
     problem.cases.push(TestCase { answer, ..TestCase::new(name, input, settings.into()) });

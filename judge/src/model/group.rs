@@ -13,6 +13,11 @@ pub struct Scoring {
 }
 
 impl Scoring {
+    /// Whether the problem or one of its top groups reports a score.
+    pub fn is_scored(&self) -> bool {
+        self.root.is_scored() || self.root.subgroups().any(TestGroup::is_scored)
+    }
+
     /// `None` unless a grader gives the score.
     pub fn objective(&self) -> Option<Objective> {
         if let Grading::Grader(grader) = &self.root.rules.grading { grader.objective } else { None }

@@ -77,7 +77,7 @@ pub struct Counterexample {
     /// The command that judges the program on this case alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
-    /// A case of the subtask under whose settings it was judged, if the subtasks differ in those.
+    /// A case of the subtask under whose settings it was judged, if those or its points matter.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub judged_like: Option<String>,
     /// What the user should check before believing it, the most serious first. Each follows the word "check".

@@ -62,7 +62,8 @@ fn gaps(screen: &mut Screen, cases: &[FoundCase], all_gaps: &[Gap], style: Style
 fn accepted(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
     for dispute in &audit.disputes {
         screen.gap();
-        let what = format!(" gets {} on {}, with no mutation", dispute.verdict, dispute.case.name);
+        let caveat = if audit.is_guessed() { "; check that the statement allows it" } else { "" };
+        let what = format!(" gets {} on {}, with no mutation{caveat}", dispute.verdict, dispute.case.name);
         screen.line(0, &[(RED.bold(), &dispute.program), (BOLD, &what)])?;
         found_case(screen, &dispute.case)?;
         screen.prose(4, &[], &dispute.message)?;

@@ -48,7 +48,11 @@ pub fn drafted(screen: &mut Screen, draft: &DraftedSpec) -> io::Result<()> {
     if lines.len() > most {
         lines.splice(most - 1.., ["      and more; --json has all".to_owned()]);
     }
-    let checked = if draft.is_validated { ", and the validator checked each input" } else { "" };
+    let checked = match draft {
+        DraftedSpec { is_validated: true, .. } => "; the validator accepted each input that was tried",
+        DraftedSpec { is_from_generator: true, .. } => ", to shrink the generator's input",
+        _ => "; the search also goes beyond it",
+    };
     screen.gap();
     screen.head(
         0,

@@ -43,7 +43,7 @@ fn one(screen: &mut Screen, run: &Run, stress: Option<&Stress>, wall: &str) -> i
             &[(lead.style, &lead.text), (BOLD, &found.case.name), (DIM, &format!("  {}", seconds(found.cpu_ms)))],
         )?;
         failure(screen, run, found)?;
-        let summary = format!("doubtful: it is a bug if the checks above hold; no surer failure in {tried}{wall}");
+        let summary = format!("doubtful: make the check above; no firm failure in {tried}{wall}");
         conclude(screen, &lead, &summary)
     } else if let Some(found) = &stress.slowest {
         screen.line(0, &[(BOLD, &found.case.name), (DIM, &format!("  {}", seconds(found.cpu_ms)))])?;
@@ -102,11 +102,12 @@ fn no_failure(run: &Run, stress: &Stress) -> String {
     let (why, tried) = (run.message.as_deref().unwrap_or_default(), count(stress.tried as usize, "input"));
     let unchecked = match stress.unchecked {
         0 => String::new(),
-        some => format!("; {some} had no answer to check the output with"),
+        some => format!("; {some} more had no answer to check the output with"),
     };
     match run.verdict {
         Verdict::Accepted => {
-            format!("no failure in {tried}{unchecked} · --seed {} continues from here", stress.next_seed)
+            let checked = count((stress.tried - stress.unchecked) as usize, "input");
+            format!("no failure in {checked}{unchecked} · --seed {} continues from here", stress.next_seed)
         }
         Verdict::Unchecked if stress.unchecked > 0 => {
             format!("inconclusive: no crash or timeout in {tried}, but {why}")
@@ -127,7 +128,7 @@ fn origin(screen: &mut Screen, found: &Counterexample) -> io::Result<()> {
         screen.prose(0, &[(YELLOW.bold(), "check: ")], check)?;
     }
     if let more @ 1.. = found.checks.len().saturating_sub(MAX_CHECKS) {
-        screen.line(7, &[(DIM, &format!("and {more} less likely; --json lists all"))])?;
+        screen.line(7, &[(DIM, &format!("and {more} more; --json lists all"))])?;
     }
     found.not_shrunk.iter().try_for_each(|why| screen.prose(0, &[(CYAN.bold(), "note:  ")], why))?;
     let shrunk = format!(", shrunk from {}", show_size(found.generated_bytes));

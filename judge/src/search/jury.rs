@@ -10,7 +10,7 @@ use super::trusted::{Patience, Solved, Trusted, Unsolved};
 use crate::engine::{Engine, ProblemContext, Rejection, Reuse, RunStore, ValidationMode};
 use crate::error::Error;
 use crate::exec::compile::{Build, Program};
-use crate::judging::case::{Content, RunLimits};
+use crate::judging::case::{Content, RunLimits, data_size};
 use crate::model::{
     CaseResult, CaseSettings, Cause, Code, Event, Finding, Limits, Problem, Source, TestCase, TimeLimit, Verdict,
 };
@@ -85,6 +85,14 @@ impl<'a> Jury<'a> {
     pub fn read(&self, case: &TestCase, max_bytes: u64) -> Result<Option<Arc<[u8]>>, SearchError> {
         let bytes = self.context.case_judge()?.input(case)?.bytes(max_bytes + 1)?;
         Ok((bytes.len() as u64 <= max_bytes).then(|| bytes.into()))
+    }
+
+    /// The answer file of one of the problem's own cases, unless a solution wrote it or it has more than `max_bytes`.
+    pub fn read_answer(&self, case: &TestCase, max_bytes: u64) -> Result<Option<Arc<[u8]>>, SearchError> {
+        let is_stored = case.answered_by.is_none()
+            && case.answer.as_ref().and_then(data_size).is_some_and(|size| (1..=max_bytes).contains(&size));
+        let answer = if is_stored { self.context.case_judge()?.answer(case)? } else { None };
+        Ok(answer.map(|mut answer| answer.bytes(u64::MAX)).transpose()?.map(Arc::from))
     }
 
     /// Makes an input into cases: one for each way in which the subtasks that allow it judge an output, so usually

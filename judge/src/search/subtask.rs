@@ -8,7 +8,7 @@ pub struct Subtask {
     pub settings: Arc<CaseSettings>,
     /// The points that a perfect output earns on one case, if a checker may give fewer.
     pub full_points: Option<f64>,
-    /// The name of one of its cases. It is left out if all the problem's cases are judged in the same way.
+    /// The name of one of its cases. It is left out if all the problem's cases are judged and scored in the same way.
     pub example: Option<String>,
 }
 
@@ -19,7 +19,7 @@ impl Subtask {
     /// demands more points than an output can earn. Among equals the later come first, as they usually allow most.
     pub fn all(problem: &Problem, spec: Option<&Spec>, only: &[&CaseSettings]) -> Vec<Arc<Self>> {
         let mut candidates =
-            if only.is_empty() { every_settings(problem) } else { only.iter().copied().cloned().collect() };
+            if only.is_empty() { every_settings(problem, spec) } else { only.iter().copied().cloned().collect() };
         candidates.reverse();
         let mut subtasks: Vec<Self> = Vec::new();
         for settings in candidates {
@@ -44,7 +44,7 @@ impl Subtask {
             None => None,
         };
         let mut all_cases = problem.cases.iter().chain(&problem.unselected);
-        let is_ordinary = all_cases.all(|case| are_judged_alike(&settings, &case.settings));
+        let is_ordinary = full_points.is_none() && all_cases.all(|case| are_judged_alike(&settings, &case.settings));
         let example = member.filter(|_| !is_ordinary).map(|case| problem.cases[case].name.clone());
         // A case's folders count among its groups, but only those that the spec names restrict an input.
         settings.groups.retain(|group| spec.is_some_and(|spec| spec.groups.iter().any(|(name, _)| name == group)));
@@ -65,17 +65,21 @@ pub fn are_judged_alike(first: &CaseSettings, second: &CaseSettings) -> bool {
 }
 
 /// The settings of the subtasks that have no case yet, of each case, and last of the problem as a whole.
-fn every_settings(problem: &Problem) -> Vec<CaseSettings> {
+fn every_settings(problem: &Problem, spec: Option<&Spec>) -> Vec<CaseSettings> {
     let has_case =
         |name: &String| problem.cases.iter().chain(&problem.unselected).any(|case| case.settings.groups.contains(name));
-    let without_cases = problem.programs.subtask_args.keys().filter(|name| !has_case(name));
+    let in_spec = spec.into_iter().flat_map(|spec| &spec.groups).map(|(name, _)| name);
+    let without_cases = problem.programs.subtask_args.keys().chain(in_spec).filter(|name| !has_case(name));
     let mut all: Vec<_> = without_cases.flat_map(|name| problem.settings_in(std::slice::from_ref(name))).collect();
 
     // Samples often have no validator arguments, and so would allow what no subtask does.
     let secret: Vec<&TestCase> = problem.cases.iter().filter(|case| !case.is_sample).collect();
     all.extend(secret.iter().map(|case| CaseSettings::clone(&case.settings)));
-    let last = secret.last().map_or(problem.last_settings(), |case| &case.settings);
-    all.push(CaseSettings { groups: Vec::new(), ..last.clone() });
+    // Where subtasks give the points, no test has an input outside all of them.
+    if secret.is_empty() || !problem.scoring.is_scored() {
+        let last = secret.last().map_or(problem.last_settings(), |case| &case.settings);
+        all.push(CaseSettings { groups: Vec::new(), ..last.clone() });
+    }
     all.dedup();
     all
 }

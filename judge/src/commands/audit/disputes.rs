@@ -32,8 +32,8 @@ pub struct Failure {
 /// What the accepted submissions did on one case.
 #[derive(Clone, Copy, Default)]
 pub struct Agreement {
-    /// One of them gave another answer than the trusted solution.
-    pub answer_differs: bool,
+    /// One of them gave another answer than the trusted solution, or crashed. So the answer or the input may be wrong.
+    pub is_contested: bool,
     /// Their time in all.
     pub cpu_ms: f64,
 }
@@ -83,7 +83,7 @@ impl<'a> Disputes<'a> {
                 continue;
             }
             let result = self.jury.judge(program, case)?;
-            agreement.answer_differs |= result.verdict == Verdict::WrongAnswer;
+            agreement.is_contested |= matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
             agreement.cpu_ms += result.cpu_ms;
             self.record(&source.name, case, result);
         }

@@ -31,7 +31,7 @@ pub struct Extra<'a> {
     pub pooled: &'a PooledCase,
 }
 
-/// The accepted submissions have been compared on the cases that this returns, and none gave another answer.
+/// The accepted submissions have been compared on the cases that this returns, and none contests one.
 pub fn choose<'a>(
     sources: &Sources,
     data: &[AuditedCase],
@@ -41,7 +41,7 @@ pub fn choose<'a>(
 ) -> Result<Vec<Extra<'a>>, SearchError> {
     let is_usable = |pooled: &&PooledCase| {
         !hunt.witnesses.iter().any(|witness| witness.is_same_as(&pooled.case))
-            && !disputes.agreement_on(&pooled.case).is_some_and(|agreement| agreement.answer_differs)
+            && !disputes.agreement_on(&pooled.case).is_some_and(|agreement| agreement.is_contested)
     };
     let (missing, others): (Vec<_>, Vec<_>) =
         hunt.pool.cases().iter().filter(is_usable).partition(|pooled| pooled.reaches_missing_bound);
@@ -67,7 +67,7 @@ pub fn choose<'a>(
     // Those that have been compared already are kept, even if the time is up.
     parallel::each(sources.jury.engine, &chosen, deadline, |extra| disputes.compare(&extra.pooled.case))?;
     let is_agreed =
-        |extra: &Extra| disputes.agreement_on(&extra.pooled.case).is_some_and(|agreement| !agreement.answer_differs);
+        |extra: &Extra| disputes.agreement_on(&extra.pooled.case).is_some_and(|agreement| !agreement.is_contested);
     chosen.retain(|extra| disputes.accepted.is_empty() || is_agreed(extra));
     Ok(chosen)
 }

@@ -30,8 +30,8 @@ pub struct Effort {
     pub time: Duration,
 }
 
-/// A case that the mutant fails under the problem's limits, that its original passes, and whose answer no accepted
-/// submission disputes.
+/// A case that the mutant fails under the problem's limits, that its original passes, and that no accepted
+/// submission contests.
 pub struct Proof {
     pub case: NewCase,
     pub result: CaseResult,
@@ -81,7 +81,7 @@ impl<'a> Survivor<'a> {
             disputes.record(&self.mutation.program, case, control);
             return Ok(None);
         }
-        if disputes.compare(case)?.answer_differs {
+        if disputes.compare(case)?.is_contested {
             return Ok(None);
         }
         let mut result = jury.judge(&self.program, case)?;

@@ -71,9 +71,7 @@ impl<'a> Destination<'a> {
         // Folders that only sort the cases are no subtasks.
         let restrictions: Vec<_> =
             destination.places.iter().map(|subtask| destination.restrictions(subtask)).collect::<Result<_, _>>()?;
-        let is_scored =
-            problem.scoring.root.is_scored() || problem.scoring.root.subgroups().any(|group| group.is_scored());
-        if !is_scored && restrictions.iter().all(Vec::is_empty) && problem.has_all_cases() {
+        if !problem.scoring.is_scored() && restrictions.iter().all(Vec::is_empty) && problem.has_all_cases() {
             destination.places.retain(|place| place.folder == folder);
         }
         Ok(destination)

@@ -76,9 +76,8 @@ pub fn search<'a>(
     }
 
     let FailureGoal { mut best, tally, first_failure, trusted_crash, .. } = goal;
-    if let Some(found) = &mut best
-        && failed_case.as_ref().is_some_and(|result| result.verdict == Verdict::WrongAnswer)
-    {
+    let is_trusted_wrong = failed_case.as_ref().is_some_and(|result| result.verdict == Verdict::WrongAnswer);
+    if is_trusted_wrong && let Some(found) = &mut best {
         found.is_answer_suspect = found.result.verdict == Verdict::WrongAnswer;
         if !found.is_answer_suspect {
             // A crash or a timeout stands, but the case must not be saved with that solution's answer.
@@ -86,7 +85,11 @@ pub fn search<'a>(
         }
     }
     let seed_fault = explorer.seed_fault()?;
-    let why_inconclusive = why_inconclusive(explorer, sources, &tally, seed_fault.map(|(_, fault)| fault));
+    let why_inconclusive = if is_trusted_wrong {
+        Some("the trusted solution is wrong on one of the problem's cases".into())
+    } else {
+        why_inconclusive(explorer, sources, &tally, seed_fault.map(|(_, fault)| fault))
+    };
     let describe = |result: CaseResult| format!("gets {} on case {}: {}", result.verdict, result.name, result.message);
     let trusted_fault = failed_case.map(describe).or(trusted_crash);
     Ok(Conclusion {
@@ -110,16 +113,14 @@ fn why_inconclusive(
     let checked = tally.tried - tally.unchecked;
     Some(if tally.tried == 0 {
         why_nothing_was_tried(explorer)
-    } else if checked == 0 && sources.jury.trusted.is_none() {
-        "no output was checked; name a trusted solution, such as a brute force, with --against".into()
+    } else if checked < MIN_INPUTS && tally.unchecked > 0 && sources.jury.trusted.is_none() {
+        "no output was checked on a new input; name a trusted solution, such as a brute force, with --against".into()
     } else if matches!(seed_fault, Some(SeedFault::FollowsClock(different)) if different >= checked) {
         "the generator ignores its seed".into()
     } else if checked >= MIN_INPUTS {
         return None;
-    } else if checked == 0 {
-        "the trusted solution answered none of them".into()
     } else if tally.unchecked > checked {
-        format!("the trusted solution answered only {checked} of the inputs")
+        format!("the trusted solution gave no answer to {} of them", tally.unchecked)
     } else if explorer.is_exhausted() {
         "there were too few different inputs".into()
     } else {

@@ -77,7 +77,9 @@ impl Found {
     pub fn describe(&self, written: FoundCase, first_seed: u64) -> Counterexample {
         let doubts = &self.departure.doubts;
         let about_the_input = doubts.iter().map(|doubt| format!("that the statement allows {}", doubt.question));
-        let about_the_answer = self.is_answer_suspect.then(|| "the trusted solution, which fails a case itself".into());
+        let about_the_answer = self
+            .is_answer_suspect
+            .then(|| "that the trusted solution is right; it fails one of the problem's cases".into());
         Counterexample {
             verdict: self.result.verdict,
             message: self.result.message.clone(),

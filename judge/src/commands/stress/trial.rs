@@ -3,8 +3,8 @@
 use crate::exec::compile::Program;
 use crate::inputs::Extent;
 use crate::inputs::draft::{Departure, Doubt};
-use crate::model::{CaseResult, Verdict};
-use crate::search::{Jury, NewCase, Proposal, SMALL, SearchError, Solved, Sources};
+use crate::model::{CaseResult, MIB, Verdict};
+use crate::search::{InputSource, Jury, NewCase, Proposal, SMALL, SearchError, Solved, Sources};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -41,7 +41,17 @@ impl Trial {
         case: NewCase,
     ) -> Result<Self, SearchError> {
         let jury = sources.jury;
-        let solved = jury.solve_or_blame(case, proposal.source.patience(), &proposal.origin)?;
+        let stored_answer = match proposal.source {
+            InputSource::Case(stored) => jury.read_answer(stored.case, MIB)?,
+            _ => None,
+        };
+        // A case's own answer counts for more than the trusted solution's, which may have the program's bug.
+        let solved = match stored_answer {
+            Some(answer) => {
+                Solved { case: NewCase { answer: Some(answer), ..case }, unsolved: None, cpu: Duration::ZERO }
+            }
+            None => jury.solve_or_blame(case, proposal.source.patience(), &proposal.origin)?,
+        };
         if solved.unsolved.is_some() && jury.trusted.is_some() && proposal.departure.is_beyond_draft {
             return Ok(Self { solved, result: TrialResult::NotRun, cpu: Duration::ZERO });
         }

@@ -44,9 +44,9 @@ pub fn from_samples(cases: &Cases, draft: &Constraints, envelope: &Envelope) -> 
     }
     // Only the moderate reach breaks the usual relations. Its small inputs do that for the round bounds too.
     let wider = [
-        ("within round bounds", round),
-        ("moderate", widened(draft, cases, &MODERATE)),
-        ("far beyond the samples", widened(&cautious, cases, &FAR)),
+        ("as shown", round),
+        ("widened to a thousand", widened(draft, cases, &MODERATE)),
+        ("widened far", widened(&cautious, cases, &FAR)),
     ];
     let is_only_samples = draft.bounds.iter().all(|bounds| bounds.upper.source == Source::Guess);
     let mut reaches =
@@ -79,10 +79,10 @@ pub fn from_validator(learnt: &Learnt, draft: &Spec) -> Vec<Reach> {
         }
     }
     let reach = |name, spec| Reach { name, spec, is_only_samples: false };
-    let mut reaches = vec![reach("within the draft", draft.clone())];
+    let mut reaches = vec![reach("as shown", draft.clone())];
     if wider.text(cases) != constraints.text(cases) {
         bound_sums_over_tests(&mut wider, cases);
-        reaches.extend(wider.fitted(cases).map(|(_, spec)| reach("beyond the draft", spec)));
+        reaches.extend(wider.fitted(cases).map(|(_, spec)| reach("widened", spec)));
     }
     reaches
 }

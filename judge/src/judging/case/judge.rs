@@ -122,7 +122,8 @@ impl<'a> CaseJudge<'a> {
         self.open(&case.input, self.normalization(true))
     }
 
-    fn answer(&self, case: &TestCase) -> Result<Option<Content>, Error> {
+    /// A case's answer, as the comparison or the checker gets it.
+    pub fn answer(&self, case: &TestCase) -> Result<Option<Content>, Error> {
         let is_exact = case.settings.comparison.mode == CompareMode::Exact && self.checkers.checkers.is_empty();
         let normalize = if case.answered_by.is_some() { Normalize::Nothing } else { self.normalization(!is_exact) };
         case.answer.as_ref().map(|answer| self.open(answer, normalize)).transpose()

@@ -119,10 +119,15 @@ fn an_answer_that_an_accepted_submission_disputes_is_never_saved() {
         let folder = Folder::new();
         folder.write("problem.toml", "reference = 'sol.py'\n").write("sol.py", "print(int(input()) > 18)\n");
         folder.write("input.spec", "n\nwhere\n    16 <= n <= 20\n");
-        folder.script("submissions/accepted/b.sh", "read n; [ $n -ge 18 ] && echo True || echo False");
         folder.case("data/1", "16\n", "False\n").case("data/2", "20\n", "True\n");
-        let report = folder.json("audit --duration 10m --save new").exits(1).says("accepted-fails").report();
-        assert_eq!(saved(&report, "new"), [17, 19]);
+        for (on_18, saved_in) in [("n=19", "answer"), ("exit 3", "crash")] {
+            let other = format!("read n; [ $n != 18 ] || {on_18}; [ $n -gt 18 ] && echo True || echo False");
+            let outcome = folder
+                .script("submissions/accepted/b.sh", &other)
+                .json(&format!("audit --duration 10m --save {saved_in}"));
+            assert_eq!(saved(&outcome.exits(1).says("accepted-fails").report(), saved_in), [17, 19]);
+            std::fs::remove_dir_all(folder.path(saved_in)).unwrap();
+        }
     }
 }
 

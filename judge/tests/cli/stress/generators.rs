@@ -62,7 +62,7 @@ fn a_trusted_solution_that_fails_a_case_gives_no_verdict_and_no_answer() {
     let folder = largest("5");
     folder.case("1", "2\n1 9\n", "9\n").script("crashes", "exit 3");
     let stress = |program| folder.judge(&format!("stress {program} --generator gen --against wrong --save new"));
-    stress("right").exits(2).says("WA? ").says("check: the trusted solution").says("gets WA on case 1");
+    stress("right").exits(2).says("WA? ").says("check: that the trusted solution is right").says("gets WA on case 1");
     stress("crashes").exits(1);
     assert_eq!(folder.entries("new"), "stress-1.in");
 }

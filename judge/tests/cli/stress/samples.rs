@@ -124,13 +124,24 @@ fn a_trusted_solution_that_fails_a_sample_is_named_and_convicts_nobody() {
     let folder = numbers(":");
     folder.write("input.spec", "n\nwhere\n    1 <= n <= 30\n").script("sum", "read n; echo $((n + 1))");
     let outcome = folder.json(STRESS);
-    assert!(doubtful(&outcome)["checks"][0].as_str().unwrap().starts_with("the trusted solution"));
+    assert!(doubtful(&outcome)["checks"][0].as_str().unwrap().starts_with("that the trusted solution is right"));
     outcome.says("trusted-fails").says("the trusted solution gets WA on case 1");
 
     let folder = numbers(":");
     folder.script("sum", "exit 3");
     let outcome = folder.judge("stress sol --against sum --duration 1s");
-    outcome.exits(2).says("gets RTE on case 1: exit code 3").says("answered none");
+    outcome.exits(2).says("gets RTE on case 1: exit code 3").says("gave no answer to");
+}
+
+#[test]
+fn a_program_that_fails_a_sample_never_passes() {
+    let folder = numbers("[ $n != 32 ] || n=0");
+    folder.write("input.spec", "n\nwhere\n    1 <= n <= 40\n");
+    assert_eq!(found(&folder.json("stress sol --duration 1m"))["case"]["text"], "32\n");
+    // The trusted solution has the same bug.
+    folder.write("sum", folder.read("sol") + "# Another file.\n").script("gen", "echo $((1 + $1 % 30))");
+    folder.judge(STRESS).exits(2).says("the trusted solution sum fails on the input of `case 2`");
+    folder.judge(&format!("{STRESS} --generator gen")).exits(2).says("the trusted solution is wrong on one");
 }
 
 #[test]

@@ -60,5 +60,14 @@ fn full_credit_is_what_the_subtask_is_worth() {
     folder.script("right", "read n; echo $n").script("wrong", "read n; echo $((n % 20))");
     folder.judge("run right").exits(0);
     folder.judge("stress right --duration 1m").exits(0).says("no failure in 30 inputs");
-    folder.judge("stress wrong --duration 1m").exits(1).says("it earns 1 points, and full credit is 10");
+    let found = found(&folder.json("stress wrong --duration 1m"));
+    assert_eq!(found["message"], "it earns 1 points, and full credit is 10");
+    run_printed(&folder, &found["rerun"]).exits(1);
+}
+
+#[test]
+fn an_input_that_no_subtask_allows_is_not_tried() {
+    let folder = wide_then_narrow();
+    folder.write("input.spec", "n\nwhere\n    1 <= n <= 100\ngroup full\n    n <= 40\ngroup small\n    n <= 9\n");
+    folder.judge("stress wrong --duration 1m").exits(0).says("n from 1 to 40");
 }

@@ -128,13 +128,18 @@ fn a_checker_that_needs_no_answer_needs_no_trusted_solution() {
     assert_eq!(found(&folder.json("stress halves --checker check --duration 1m"))["case"]["text"], "3\n");
     folder.judge("stress splits --checker check --duration 1m").exits(0).says("no failure in 29 inputs");
     folder.script("check", r#"cmp -s "$2" "$3""#);
-    folder.judge("stress halves --checker check --duration 1m").exits(2).says("no output was checked");
+    folder
+        .case("1", "8\n", "4 4\n")
+        .judge("stress halves --checker check --duration 1m")
+        .exits(2)
+        .says("no output was checked");
 }
 
 #[test]
-fn judging_nothing_is_not_a_pass() {
+fn judging_next_to_nothing_is_not_a_pass() {
     let outcome = largest("5").judge("stress wrong --generator gen --against right --duration 1ms");
-    outcome.exits(2).says("nothing was judged");
+    // A quick machine may start one input in that time.
+    assert!(outcome.exits(2).stdout.contains("nothing was judged") || outcome.stdout.contains("inconclusive"));
 }
 
 #[test]

@@ -114,7 +114,7 @@ fn a_crash_is_found_on_an_input_too_large_for_the_trusted_solution() {
 #[test]
 fn with_no_trusted_solution_a_crash_is_found_and_nothing_passes() {
     assert_eq!(found(&numbers("[ $n != 7 ] || exit 3").json("stress sol --duration 1m"))["case"]["text"], "7\n");
-    let folder = numbers("n=0");
+    let folder = numbers("[ $n != 9 ] || n=0");
     folder.write("input.spec", "n\nwhere\n    1 <= n <= 30\n");
     folder.judge("stress sol --duration 1m").exits(2).says("no output was checked").says("--against").omits("\nAC ");
 }

@@ -31,7 +31,12 @@ pub struct Folder(TempDir);
 
 impl Folder {
     pub fn new() -> Self {
-        let folder = Self(TempDir::with_prefix("judge-test-").unwrap());
+        // A report names the folder, and random capitals could spell a verdict that a test says is not there.
+        let has_no_capitals =
+            |folder: &TempDir| !folder.path().file_name().unwrap().to_str().unwrap().contains(char::is_uppercase);
+        let folder = Self(
+            std::iter::repeat_with(|| TempDir::with_prefix("judge-test-").unwrap()).find(has_no_capitals).unwrap(),
+        );
         if *SANDBOX == Sandbox::Basic {
             folder.configure("");
         }

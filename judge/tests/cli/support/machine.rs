@@ -40,7 +40,7 @@ pub fn have(tool: &str) -> bool {
         "ocamlopt" => "ocamlopt -version".into(),
         "ruby" => "ruby -e 'def needs_ruby_3 = 1'".into(),
         "pyctd" => "pyctd --help && python3 --version".into(),
-        "bt" | "verifyproblem" => format!("{tool} --help"),
+        "verifyproblem" => "verifyproblem --help".into(),
         "parallel" => "parallel --version | grep GNU".into(),
         "strace" => "strace -e inject=renameat2:signal=KILL true".into(),
         _ => format!("{tool} --version"),

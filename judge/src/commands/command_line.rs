@@ -1,7 +1,8 @@
 //! Writes commands that the user can copy from the terminal into a shell.
 
 use crate::judging::compare::is_invisible;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
 
 /// The words as one line, in which the terminal has nothing to escape.
 pub fn join(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
@@ -13,6 +14,11 @@ pub fn case_option(name: &str) -> String {
     let glob = globset::escape(&name.replace('\\', r"\\"));
     let flag = if glob.starts_with('-') { "--test=" } else { "-t " };
     format!("{flag}{}", quote(glob.as_ref()))
+}
+
+/// A path that cannot be taken for an option. Other options follow it in a command, so `--` cannot mark it as a path.
+pub fn path_argument(path: &Path) -> OsString {
+    if path.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(path).into() } else { path.into() }
 }
 
 /// A word that cannot be shown as it is gets the `$'…'` quotes of bash, zsh and POSIX.1-2024.

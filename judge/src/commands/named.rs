@@ -1,5 +1,6 @@
 //! A program that the user named on the command line.
 
+use super::command_line::path_argument;
 use crate::error::{Error, IoContext};
 use crate::exec::process::place_of;
 use crate::model::{Origin, Problem, Source, split_words};
@@ -23,9 +24,7 @@ impl NamedProgram {
             language_is_exact: language.is_some(),
             ..Source::new(&name, Origin::Path(path.to_owned())).of_user()
         };
-        // Other options follow it in a command, so `--` cannot mark it as a path.
-        let word = if name.starts_with('-') { Path::new(".").join(path) } else { path.to_owned() };
-        Ok(Self { source, words: vec![word.into()], file: path.to_owned() })
+        Ok(Self { source, words: vec![path_argument(path)], file: path.to_owned() })
     }
 
     /// Applies `--bin`.

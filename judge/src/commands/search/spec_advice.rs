@@ -1,6 +1,6 @@
 //! The sentence that tells a user how to turn a guessed format into a spec. Its command works from the current folder.
 
-use crate::commands::command_line::join;
+use crate::commands::command_line::{join, path_argument};
 use crate::commands::session::Setup;
 use crate::formats::SPEC_FILE;
 use crate::model::Problem;
@@ -17,16 +17,16 @@ pub fn for_problem(problem: &Problem, setup: &Setup, telling_source: Option<&Pat
         words.push("--write".into());
     }
     if let Some(source) = telling_source {
-        words.extend(["--for".into(), as_argument(source)]);
+        words.extend(["--for".into(), path_argument(source)]);
         words.extend(setup.problems.iter().flat_map(|name| ["-p".into(), name.into()]));
     } else if let Some(archive) = &problem.paths.archive {
-        words.extend(["-p".into(), as_argument(&archive.zip)]);
+        words.extend(["-p".into(), path_argument(&archive.zip)]);
     } else if root != Path::new(".") {
-        words.extend(["-p".into(), as_argument(root)]);
+        words.extend(["-p".into(), path_argument(root)]);
     }
     words.extend(setup.tests.iter().map(|pattern| format!("--test={pattern}").into()));
     if let Some(validator) = &setup.flags.validator {
-        words.extend(["--validator".into(), as_argument(&validator.path())]);
+        words.extend(["--validator".into(), path_argument(&validator.path())]);
     }
     if can_write {
         let file = root.strip_prefix(".").unwrap_or(root).join(SPEC_FILE);
@@ -34,7 +34,7 @@ pub fn for_problem(problem: &Problem, setup: &Setup, telling_source: Option<&Pat
     }
     let stem =
         telling_source.and_then(Path::file_stem).map_or(problem.name.as_str().into(), |stem| stem.to_string_lossy());
-    let file = join([as_argument(&unused_file(&stem))]);
+    let file = join([path_argument(&unused_file(&stem))]);
     format!("run `{} > {file}`, edit that file, and add `--spec {file}`", join(words))
 }
 
@@ -43,9 +43,4 @@ fn unused_file(stem: &str) -> PathBuf {
     let numbered = (2..).map(|number| format!("{stem}-{number}.spec"));
     let mut names = std::iter::once(format!("{stem}.spec")).chain(numbered).map(PathBuf::from);
     names.find(|path| path.symlink_metadata().is_err()).expect("there are endless names")
-}
-
-/// A path that cannot be taken for an option.
-fn as_argument(path: &Path) -> OsString {
-    if path.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(path).into() } else { path.into() }
 }

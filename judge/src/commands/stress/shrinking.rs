@@ -64,10 +64,13 @@ fn shrink_with(
     // guess, its crashes are what shows that an edit is illegal.
     let can_skip_trusted = found.case.answer.is_none() && guess.is_none();
     let still_fails = |edited: NewCase| {
+        let mut departure = guess.map(|draft| draft.departure(&edited.input)).unwrap_or_default();
+        // Checking this first spares the trusted solution a run.
+        if departure.distance > found.departure.distance {
+            return Ok(None);
+        }
         let solved = if can_skip_trusted { Solved::not_run(edited) } else { jury.solve(edited, found.patience)? };
-        let mut departure = Departure::default();
-        if let Some(draft) = guess {
-            departure = draft.departure(&solved.case.input);
+        if guess.is_some() {
             doubt_if_unsolved(&mut departure, jury, &solved.case);
         }
         let has_lost_answer = found.case.answer.is_some() && solved.unsolved.is_some();

@@ -57,7 +57,8 @@ pub use resolve::resolve;
 pub use settings::{parse_file_name, parse_tolerance};
 pub use spec::FILE as SPEC_FILE;
 pub use statements::{
-    is_rendered, language_code, markup_name, sample_file, stored_interactions, texts as statement_texts, title_in,
+    documents as statement_documents, is_rendered, language_code, markup_name, sample_file, stored_interactions,
+    texts as statement_texts, title_in,
 };
 pub use unused::is_source;
 

@@ -2,6 +2,7 @@
 
 use super::guard::{PathGuard, check_own_file};
 use super::paths;
+use crate::inputs::statement::{Document, Markup};
 use crate::model::{Format, Problem, Statement, TestCase};
 use std::path::{Path, PathBuf};
 
@@ -34,6 +35,13 @@ pub fn texts(problem: &Problem) -> Vec<(PathBuf, String)> {
         .into_iter()
         .filter_map(|it| Some((it.path.clone(), paths::read_for_searching(&it.path, MAX_BYTES).ok()?)))
         .collect()
+}
+
+/// The statements that can be read, as sentences. The English one is first.
+pub fn documents(problem: &Problem) -> Vec<(PathBuf, Document)> {
+    let read =
+        |(path, text): (PathBuf, String)| (path, Document::read(&text, Markup::Plain, &problem.programs.constants));
+    texts(problem).into_iter().map(read).collect()
 }
 
 /// Whether it is Markdown. Library Checker's `task.md` has markup of its own.

@@ -1,7 +1,7 @@
 //! Reads the inequalities of a statement in Markdown or LaTeX, and compares them with a spec.
 
-use super::parse::extend;
-use super::spec::{Constraint, LinearTerms, Spec};
+use crate::inputs::parse::extend;
+use crate::inputs::spec::{Constraint, LinearTerms, Spec};
 use regex::{Captures, Regex};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;

@@ -1,0 +1,11 @@
+//! Reads a problem's statement, in English.
+//!
+//! `document` turns a file or a paste into sentences in one notation. `grammar` reads what they say about the input.
+
+mod document;
+mod formulas;
+mod grammar;
+
+pub use document::{Document, Markup, Section, Sentence};
+pub use formulas::{Formula, formulas, mismatches};
+pub use grammar::{Citation, Fact, Reading, Unread, constraints_in, reading};

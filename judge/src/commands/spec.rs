@@ -4,7 +4,7 @@ use super::files;
 use super::session::{Session, Setup, only};
 use crate::engine::{CaseSet, ProblemContext};
 use crate::error::{Error, IoContext};
-use crate::formats::SPEC_FILE;
+use crate::formats::{SPEC_FILE, statement_documents};
 use crate::inputs::draft::{Draft, LINES_OF_WORDS, TRIALS};
 use crate::judging::case::{Content, Normalize, data_size};
 use crate::model::{Event, MIB, show_size};
@@ -43,12 +43,13 @@ pub fn spec(setup: &Setup, source: Option<PathBuf>, duration: Duration, write: b
     let (context, mut notes) = (ProblemContext::new(&engine, problem, false), Vec::new());
     let inputs = read_inputs(&context, &mut notes)?;
     let inputs: Vec<&[u8]> = inputs.iter().map(Vec::as_slice).collect();
-    let (deadline, formulas) = (Instant::now() + duration, context.statement_formulas());
+    let (deadline, documents) = (Instant::now() + duration, statement_documents(problem));
+    let document = documents.first().map(|(_, document)| document);
     let draft = if has_working_validators(&context, &mut notes)? {
         context
-            .ask_validators(&[problem.last_settings()], deadline, |oracle| Draft::to_keep(&inputs, &formulas, oracle))?
+            .ask_validators(&[problem.last_settings()], deadline, |oracle| Draft::to_keep(&inputs, document, oracle))?
     } else {
-        Draft::from_samples(&inputs, &formulas)
+        Draft::from_samples(&inputs, document)
     };
     match draft.as_ref().and_then(|draft| draft.accepted) {
         Some(_) if Instant::now() >= deadline => notes.push("the time for asking the validator ran out; a longer --duration leaves fewer guesses".into()),

@@ -2,19 +2,12 @@
 
 use super::{ProblemContext, ValidationMode};
 use crate::error::Error;
-use crate::formats::statement_texts;
 use crate::inputs::draft::Oracle;
-use crate::inputs::statement::{Formula, formulas};
 use crate::judging::case::Content;
 use crate::model::{CaseSettings, Event};
 use std::time::Instant;
 
 impl ProblemContext<'_> {
-    pub fn statement_formulas(&self) -> Vec<Formula> {
-        let statement = statement_texts(self.problem).into_iter().next().map(|(_, text)| text).unwrap_or_default();
-        formulas(&statement, &self.problem.programs.constants)
-    }
-
     /// Lets `learn` ask the validator programs until the deadline. An input is legal if any of `subtasks` allows it.
     pub fn ask_validators<T>(
         &self,

@@ -3,6 +3,7 @@
 use super::case::SMALL;
 use super::error::SearchError;
 use super::jury::Jury;
+use crate::formats::statement_documents;
 use crate::inputs::draft::Draft;
 use crate::inputs::{Guide, Hints, Spec};
 use crate::judging::case::data_size;
@@ -146,16 +147,17 @@ impl Authority {
         if inputs.is_empty() {
             return Err(no_inputs(jury, "has no sample to guess the format from"));
         }
-        let formulas = jury.context.statement_formulas();
+        let documents = statement_documents(jury.problem);
+        let document = documents.first().map(|(_, document)| document);
         if has_validator {
             let settings: Vec<_> = jury.subtasks.iter().map(|subtask| &*subtask.settings).collect();
             let draft = jury
                 .context
-                .ask_validators(&settings, deadline, |oracle| Draft::from_validator(inputs, &formulas, oracle))?;
+                .ask_validators(&settings, deadline, |oracle| Draft::from_validator(inputs, document, oracle))?;
             return Ok(Self::Validator(draft.map(Box::new)));
         }
         jury.engine.observe(Event::Status("guessing the input format".into()));
-        let draft = Draft::from_samples(inputs, &formulas);
+        let draft = Draft::from_samples(inputs, document);
         Ok(Self::Samples(Box::new(draft.ok_or_else(|| no_inputs(jury, "has cases whose format cannot be guessed"))?)))
     }
 }

@@ -30,7 +30,7 @@ pub fn shrink(
         generated_examples.iter().chain(stored).chain([&found.case.input]).map(|input| &input[..]).collect();
     examples.sort_unstable();
     examples.dedup();
-    let Some(draft) = Draft::from_samples(&examples, &[]) else {
+    let Some(draft) = Draft::from_samples(&examples, None) else {
         let why = "it is the smallest failing input that the generator gave; its format could not be guessed, so name \
                    a --validator or write an input spec";
         found.not_shrunk = Some(why.into());

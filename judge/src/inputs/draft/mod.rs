@@ -11,6 +11,7 @@ mod doubts;
 mod forms;
 mod layout;
 mod lines;
+mod naming;
 mod reaches;
 mod relations;
 mod stated;
@@ -24,7 +25,7 @@ pub use validator::Oracle;
 
 use super::parse::parse;
 use super::spec::Spec;
-use super::statement::Formula;
+use super::statement::Document;
 use cases::Cases;
 use constraints::Constraints;
 use doubts::Envelope;
@@ -48,11 +49,11 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn from_samples(inputs: &[&[u8]], formulas: &[Formula]) -> Option<Self> {
-        let mut cases = Cases::in_each_layout(inputs).find_map(|cases| stated::with_names(cases, formulas))?;
+    pub fn from_samples(inputs: &[&[u8]], document: Option<&Document>) -> Option<Self> {
+        let mut cases = naming::candidates(inputs, document).into_iter().next()?;
         let mut constraints = Constraints::as_seen(&mut cases);
         constraints.round();
-        stated::add_bounds(&mut constraints, &mut cases, formulas);
+        stated::add_bounds(&mut constraints, &mut cases, document);
         let envelope = Envelope::new(&mut cases, &constraints);
         let reaches = reaches::from_samples(&cases, &constraints, &envelope);
         Some(Self { reaches, envelope: Some(envelope), ..Self::new(&cases, constraints)? })
@@ -60,16 +61,16 @@ impl Draft {
 
     /// A draft for a search whose inputs the validator filters. It is better for it to allow illegal inputs than to
     /// exclude legal ones.
-    pub fn from_validator(inputs: &[&[u8]], formulas: &[Formula], oracle: Oracle) -> Option<Self> {
-        let learnt = validator::learn(inputs, formulas, oracle, Purpose::Search)?;
+    pub fn from_validator(inputs: &[&[u8]], document: Option<&Document>, oracle: Oracle) -> Option<Self> {
+        let learnt = validator::learn(inputs, document, oracle, Purpose::Search)?;
         let mut draft = Self::new(&learnt.cases, learnt.constraints.clone())?;
         draft.reaches = reaches::from_validator(&learnt, &draft.spec);
         Some(Self { accepted: Some(learnt.accepted), ..draft })
     }
 
     /// A draft for the user to keep. It has no reaches, and takes a bound from the validator only where that is certain.
-    pub fn to_keep(inputs: &[&[u8]], formulas: &[Formula], oracle: Oracle) -> Option<Self> {
-        let learnt = validator::learn(inputs, formulas, oracle, Purpose::Keeping)?;
+    pub fn to_keep(inputs: &[&[u8]], document: Option<&Document>, oracle: Oracle) -> Option<Self> {
+        let learnt = validator::learn(inputs, document, oracle, Purpose::Keeping)?;
         Some(Self { accepted: Some(learnt.accepted), ..Self::new(&learnt.cases, learnt.constraints)? })
     }
 

@@ -1,18 +1,22 @@
 use super::{GRAPH, OTHERS, TESTS, all_specs, spec};
 use crate::inputs::draft::{Draft, LINES_OF_WORDS};
-use crate::inputs::statement::formulas;
+use crate::inputs::statement::{Document, Markup};
 use crate::inputs::{Shape, Size, generate, validate};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+
+fn document(statement: &str) -> Option<Document> {
+    (!statement.is_empty()).then(|| Document::read(statement, Markup::Markdown, &Default::default()))
+}
 
 #[track_caller]
 fn drafted(cases: &[&[u8]], statement: &str, validator: Option<&str>) -> String {
     let truth = validator.map(spec);
     let mut ask = |input: &[u8]| Some(validate(truth.as_ref()?, input).is_ok());
-    let formulas = formulas(statement, &Default::default());
+    let document = document(statement);
     let draft = match validator {
-        Some(_) => Draft::to_keep(cases, &formulas, &mut ask),
-        None => Draft::from_samples(cases, &formulas),
+        Some(_) => Draft::to_keep(cases, document.as_ref(), &mut ask),
+        None => Draft::from_samples(cases, document.as_ref()),
     };
     let omits_blank_lines = draft.as_ref().is_some_and(|draft| draft.omits_blank_lines);
     let text = draft.map_or(LINES_OF_WORDS.into(), |draft| draft.text);
@@ -52,7 +56,7 @@ fn samples_alone_give_the_structure() {
 
 fn from_samples(samples: &[&str], statement: &str) -> Draft {
     let samples = Vec::from_iter(samples.iter().map(|sample| sample.as_bytes()));
-    Draft::from_samples(&samples, &formulas(statement, &Default::default())).unwrap()
+    Draft::from_samples(&samples, document(statement).as_ref()).unwrap()
 }
 
 fn questions(draft: &Draft, input: &str) -> Vec<String> {
@@ -241,14 +245,14 @@ fn a_search_finds_the_bounds_of_a_validator_with_a_rule_that_drafts_lack() {
         "n m\nrepeat m:\n    x y\nwhere\n    2 <= n <= 900\n    1 <= m <= 500\n    -n <= x <= n\n    1 <= y <= n\n    count(x + y == 2) == 0",
     );
     let mut ask = |input: &[u8]| Some(validate(&truth, input).is_ok());
-    let draft = Draft::from_validator(&[b"6 3\n-3 1\n2 4\n0 6\n", b"4 2\n3 1\n-2 3\n"], &[], &mut ask).unwrap();
+    let draft = Draft::from_validator(&[b"6 3\n-3 1\n2 4\n0 6\n", b"4 2\n3 1\n-2 3\n"], None, &mut ask).unwrap();
     assert!(validate(&draft.reaches()[1].spec, b"900 1\n-900 900\n").is_ok(), "{}", draft.text);
     assert!(draft.text.contains("m <= 500"), "{}", draft.text);
 }
 
 #[test]
 fn a_search_with_no_time_for_the_validator_still_tries_extreme_values() {
-    let draft = Draft::from_validator(&[b"4\n5 0 5 17\n"], &[], &mut |_| None).unwrap();
+    let draft = Draft::from_validator(&[b"4\n5 0 5 17\n"], None, &mut |_| None).unwrap();
     assert!(validate(&draft.reaches()[1].spec, b"2\n-1000000000 1000000000\n").is_ok(), "{}", draft.text);
 }
 
@@ -267,7 +271,7 @@ proptest! {
     fn a_draft_accepts_any_cases(cases in prop::collection::vec(r#"([0-3] |[0-3]\n|[0-3]\n|[-a#Σ". \t\n]|1\.50|007|9999999999999999999999){0,14}\n?"#, 1..4)) {
         let cases = Vec::from_iter(cases.iter().map(|case| case.as_bytes()));
         drafted(&cases, "", None);
-        for (draft, case) in Draft::from_samples(&cases, &[]).iter().flat_map(|draft| cases.iter().map(move |case| (draft, case))) {
+        for (draft, case) in Draft::from_samples(&cases, None).iter().flat_map(|draft| cases.iter().map(move |case| (draft, case))) {
             prop_assert_eq!(draft.departure(case).distance, 0);
             prop_assert!(draft.omits_blank_lines || validate(&draft.around(case), case).is_ok());
         }

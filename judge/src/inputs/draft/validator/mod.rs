@@ -7,10 +7,10 @@ use super::bounds::{Bounds, Side};
 use super::cases::Cases;
 use super::claim::{Claim, Source};
 use super::constraints::{Constraints, TRIALS, small_inputs};
-use super::stated;
+use super::{naming, stated};
 use crate::inputs::parse::extend;
 use crate::inputs::spec::Spec;
-use crate::inputs::statement::Formula;
+use crate::inputs::statement::Document;
 use crate::inputs::validate::{holds, read};
 
 /// After this many inputs in a row without a verdict, the time is up.
@@ -60,9 +60,13 @@ struct Asker<'a, 'b> {
     has_unknown_rule: bool,
 }
 
-pub fn learn<'a>(inputs: &[&'a [u8]], formulas: &[Formula], oracle: Oracle, purpose: Purpose) -> Option<Learnt<'a>> {
-    let (mut cases, mut constraints) =
-        most_accepted(Cases::in_each_layout(inputs).filter_map(|cases| stated::with_names(cases, formulas)), oracle)?;
+pub fn learn<'a>(
+    inputs: &[&'a [u8]],
+    document: Option<&Document>,
+    oracle: Oracle,
+    purpose: Purpose,
+) -> Option<Learnt<'a>> {
+    let (mut cases, mut constraints) = most_accepted(naming::candidates(inputs, document).into_iter(), oracle)?;
     let mut asker = Asker::new(&cases, &mut constraints, oracle)?;
     let accepted = asker.correct();
     let was_cut_short = asker.silences > 0;
@@ -70,7 +74,7 @@ pub fn learn<'a>(inputs: &[&'a [u8]], formulas: &[Formula], oracle: Oracle, purp
     if constraints.bounds.iter().all(Bounds::is_guessed) {
         constraints.round();
     }
-    stated::add_bounds(&mut constraints, &mut cases, formulas);
+    stated::add_bounds(&mut constraints, &mut cases, document);
     let has_unknown_rule = accepted < TRIALS && !was_cut_short;
     if has_unknown_rule && purpose == Purpose::Search {
         Asker::new(&cases, &mut constraints, oracle)?.find_bounds_despite_rejections();

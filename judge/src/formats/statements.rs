@@ -39,8 +39,10 @@ pub fn texts(problem: &Problem) -> Vec<(PathBuf, String)> {
 
 /// The statements that can be read, as sentences. The English one is first.
 pub fn documents(problem: &Problem) -> Vec<(PathBuf, Document)> {
-    let read =
-        |(path, text): (PathBuf, String)| (path, Document::read(&text, Markup::Plain, &problem.programs.constants));
+    let read = |(path, text): (PathBuf, String)| {
+        let markup = Markup::of_extension(&path.extension().unwrap_or_default().to_string_lossy());
+        (path, Document::read(&text, markup, &problem.programs.constants))
+    };
     texts(problem).into_iter().map(read).collect()
 }
 

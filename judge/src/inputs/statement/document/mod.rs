@@ -1,78 +1,51 @@
 //! A statement as sentences in one notation, whatever it was written in.
+//!
+//! A reader for each markup gives `blocks`. `notation` writes each block in the one notation, `sections` places it under
+//! its heading, and `splitting` cuts it into sentences.
 
+mod blocks;
+mod formula;
+mod html;
+mod latex;
+mod markdown;
+mod markup;
+mod notation;
+mod plain;
+mod quotes;
+mod rewriting;
+mod sections;
+mod sentence;
+mod source;
+mod splitting;
+mod symbols;
+mod tex;
+
+use blocks::Blocks;
+pub use markup::Markup;
+pub use sentence::{Section, Sentence};
 use std::collections::BTreeMap;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Markup {
-    /// Typed text, a paste from a browser, or the text of a PDF.
-    Plain,
-    Markdown,
-    Html,
-    Latex,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Section {
-    /// The story and the task, before the first known heading.
-    Legend,
-    Input,
-    Constraints,
-    Output,
-    Interaction,
-    Scoring,
-    /// Samples, notes, and the menus of a page.
-    Other,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Document {
     pub sentences: Vec<Sentence>,
 }
 
-/// A sentence, an item of a list, a line of a format block, or a row of a table with tabs between its cells.
-///
-/// The text has no markup and no delimiters around its formulas, as in `n (1 <= n <= 2 * 10^5)`. Its notation is:
-/// `<=`, `>=`, `<`, `>`, `=`, `!=`, `+`, `-`, `*`, `/`, `|x|`, `a_i`, `a_{i,j}`, `10^9`, `10^{-6}`, `...` for any dots,
-/// `sum`, `min(a, b)`, `x in {1, 2}`, digits with no separators, `--` for a dash, and `"YES"` for quotes or code.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sentence {
-    pub section: Section,
-    /// The line of the file on which it starts.
-    pub line: u64,
-    pub text: String,
-    /// It is the first of a paragraph, or it is a whole item, line or row.
-    pub starts_paragraph: bool,
-}
-
 impl Document {
-    /// `constants` are those of a Kattis package.
-    pub fn read(text: &str, _markup: Markup, _constants: &BTreeMap<String, String>) -> Self {
-        let mut section = Section::Legend;
-        let mut sentences = Vec::new();
-        for (paragraph, line) in text.lines().zip(1..) {
-            let paragraph = paragraph.replace('$', "").replace("\\le", "<=").replace("\\cdot", "*");
-            section = match paragraph.trim_matches(['#', ' ']) {
-                "Input" => Section::Input,
-                "Constraints" => Section::Constraints,
-                "Output" => Section::Output,
-                "Interaction" => Section::Interaction,
-                "Scoring" => Section::Scoring,
-                "Examples" | "Note" => Section::Other,
-                "" => section,
-                paragraph => {
-                    let mut rest = paragraph;
-                    while !rest.is_empty() {
-                        let ends = rest.match_indices(". ").map(|(at, _)| at + 1);
-                        let end = ends.into_iter().find(|&end| !rest[..end].ends_with("..")).unwrap_or(rest.len());
-                        let starts_paragraph = rest.len() == paragraph.len();
-                        sentences.push(Sentence { section, line, text: rest[..end].into(), starts_paragraph });
-                        rest = rest[end..].trim_start();
-                    }
-                    section
-                }
-            };
+    /// `constants` are those of a Kattis or Library Checker package.
+    pub fn read(text: &str, markup: Markup, constants: &BTreeMap<String, String>) -> Self {
+        let text = source::prepared(text, markup, constants);
+        let mut blocks = Blocks::default();
+        match markup {
+            Markup::Plain => plain::read(&text, &mut blocks),
+            Markup::Markdown => markdown::read(&text, &mut blocks),
+            Markup::Html => html::read(&text, 1, &mut blocks),
+            Markup::Latex => latex::read(&text, &mut blocks),
         }
-        Self { sentences }
+        let blocks = blocks.finish();
+        let passages = blocks.iter().map(notation::passage).filter(|passage| !passage.text.is_empty());
+        let placed = sections::place(passages.collect());
+        let sentences = placed.iter().flat_map(|(section, passage)| splitting::sentences(passage, *section));
+        Self { sentences: sentences.collect() }
     }
 
     pub fn in_section(&self, section: Section) -> impl Iterator<Item = &Sentence> {

@@ -1,0 +1,230 @@
+//! Writes a block in the notation that `Sentence` describes.
+
+use super::blocks::{Block, Kind, Style};
+use super::quotes::{self, CLOSE, OPEN};
+use super::rewriting::{Found, Pattern, leading, newlines_of, trailing};
+use super::symbols::{self, MINUS, PRIME};
+use super::{formula, tex};
+
+/// A block in the notation, except that it still has its newlines and the marks of `quotes`.
+pub struct Passage {
+    pub kind: Kind,
+    pub line: u64,
+    pub text: String,
+}
+
+pub fn passage(block: &Block) -> Passage {
+    let mut text = String::new();
+    for span in &block.spans {
+        match span.style {
+            Style::Prose => text += &with_formulas_flattened(&span.text),
+            Style::Formula => text += &formula::flattened(&span.text),
+            Style::Code => text += &format!("{OPEN}{}{CLOSE}", span.text),
+        }
+    }
+    let text = quotes::marked(&with_symbols_spelt(&text));
+    let mut written = String::with_capacity(text.len());
+    // The marks alternate, so every second piece is quoted, and keeps its characters.
+    for (index, piece) in text.split([OPEN, CLOSE]).enumerate() {
+        if index % 2 == 1 {
+            written += &format!("{OPEN}{}{CLOSE}", with_plain_scripts(piece));
+        } else {
+            written += &unquoted_text(piece, block.kind);
+        }
+    }
+    Passage { kind: block.kind, line: block.line, text: tidied(&written) }
+}
+
+fn with_formulas_flattened(prose: &str) -> String {
+    let mut text = String::new();
+    let mut copied = 0;
+    for (range, tex) in tex::formulas_in(prose) {
+        text += &with_bare_commands_replaced(&prose[copied..range.start]);
+        text += &formula::flattened(tex);
+        copied = range.end;
+    }
+    text + &with_bare_commands_replaced(&prose[copied..])
+}
+
+/// People who type a statement write `1 \le n` with no dollars around it.
+fn with_bare_commands_replaced(prose: &str) -> String {
+    static COMMAND: Pattern = Pattern::new(r"\\([A-Za-z]+|[$,])");
+    if !prose.contains('\\') {
+        return prose.to_owned();
+    }
+    COMMAND.rewrite(prose, |found| symbols::of_command(found.group(1)).map(String::from))
+}
+
+fn with_symbols_spelt(text: &str) -> String {
+    const SCRIPTS: [(char, &str, &str); 2] =
+        [('^', "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱ", "0123456789+−ni"), ('_', "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙ", "0123456789+−ijkmn")];
+    let mut spelt = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(symbol) = rest.chars().next() {
+        let mut length = symbol.len_utf8();
+        if symbol.is_ascii() {
+            spelt.push(symbol);
+        } else if let Some((sign, small, ordinary)) = SCRIPTS.into_iter().find(|(_, small, _)| small.contains(symbol)) {
+            let script = leading(rest, |symbol| small.contains(symbol));
+            let enlarged = |symbol| Some(small.chars().zip(ordinary.chars()).find(|pair| pair.0 == symbol)?.1);
+            spelt += &format!("{sign}{{{}}}", String::from_iter(script.chars().filter_map(enlarged)));
+            length = script.len();
+        } else if spelt.ends_with(OPEN) && rest[length..].starts_with(CLOSE) {
+            // A character of the input, such as "×", is not an operator.
+            spelt.push(symbols::unstyled(symbol));
+        } else {
+            symbols::write(symbol, &mut spelt);
+        }
+        rest = &rest[length..];
+    }
+    spelt
+}
+
+fn unquoted_text(text: &str, kind: Kind) -> String {
+    let mut text = with_plain_scripts(text);
+    text = with_ordinals(&text);
+    text = with_dots_and_dashes(&text);
+    if text.contains(|symbol: char| symbol.is_ascii_digit()) {
+        // In a format block or a sample, a space separates two numbers.
+        if kind != Kind::Line {
+            text = with_digits_joined(&text);
+        }
+        text = with_typed_powers(&text);
+    }
+    if text.contains('[') {
+        text = with_indices_lowered(&text);
+    }
+    text
+}
+
+/// `a_{i}` and `10^{18}` lose their braces, and `a_{i, j}` its space.
+fn with_plain_scripts(text: &str) -> String {
+    static SCRIPT: Pattern = Pattern::new(r" *([_^]) *\{([^{}]*)\}");
+    SCRIPT.rewrite(text, |found| {
+        let (sign, newlines) = (found.group(1), newlines_of(found.group(2)));
+        let words: Vec<&str> = found.group(2).split_whitespace().collect();
+        let has_word =
+            words.len() > 1 && words.iter().any(|word| word.len() > 2 && word.chars().all(char::is_alphabetic));
+        let script = words.join(if has_word { " " } else { "" });
+        let is_simple = script.chars().count() == 1 || script.bytes().all(|byte| byte.is_ascii_digit());
+        let gap = if found.after.starts_with(char::is_alphanumeric) { " " } else { "" };
+        Some(match script.as_str() {
+            "" => newlines,
+            "′" | "°" => script + &newlines,
+            "th" => format!("-th{gap}{newlines}"),
+            _ if is_simple => format!("{sign}{script}{gap}{newlines}"),
+            _ => format!("{sign}{{{script}}}{gap}{newlines}"),
+        })
+    })
+}
+
+/// `ith`, `i'th` and `i - th` are `i-th`.
+fn with_ordinals(text: &str) -> String {
+    static ORDINAL: Pattern = Pattern::new(r"(?-u:\b)([A-Za-z])(?:['’′^ ]| ?[-−–] ?|)th(?-u:\b)");
+    if !text.contains("th") {
+        return text.to_owned();
+    }
+    ORDINAL.rewrite(text, |found| Some(format!("{}-th", found.group(1))))
+}
+
+fn with_dots_and_dashes(text: &str) -> String {
+    static DOTS_OR_DASH: Pattern = Pattern::new(r"\.(?:[ \u{2009}]?\.){2,}|\.\.|\* +\* +\*|-{2,3}|[-–]");
+    DOTS_OR_DASH.rewrite(text, |found| match found.group(0) {
+        "--" if found.before.ends_with(char::is_numeric) && found.after.starts_with(char::is_numeric) => {
+            Some("-".into())
+        }
+        "--" | "---" => Some(" -- ".into()),
+        "-" | "–" => Some(if is_dash(found) { "--" } else { "-" }.into()),
+        _ => Some("...".into()),
+    })
+}
+
+/// A hyphen between spaces is a dash if a word follows, as in `n (1 <= n <= 9) - the size`.
+fn is_dash(hyphen: &Found) -> bool {
+    let after = hyphen.after.trim_start();
+    let word = leading(after, char::is_alphabetic);
+    let following = &after[word.len()..];
+    let is_article = matches!(word, "a" | "an") && leading(following.trim_start(), char::is_alphabetic).len() > 2;
+    let is_word = word.len() > 2 && following.starts_with([' ', '\n', '-']);
+    hyphen.before.ends_with(char::is_whitespace) && after.len() < hyphen.after.len() && (is_word || is_article)
+}
+
+/// `200,000` and `200 000` are one number, but `[1,100]` and `1 100` are two.
+fn with_digits_joined(text: &str) -> String {
+    static GROUPS: Pattern = Pattern::new(r"[0-9]+(?:(?:,[ \u{2009}]?|[ \u{2009}]+|['’′])[0-9]{3}(?-u:\b))+");
+    GROUPS.rewrite(text, |found| {
+        let whole = found.group(0);
+        let groups: Vec<&str> =
+            whole.split(|symbol: char| !symbol.is_ascii_digit()).filter(|group| !group.is_empty()).collect();
+        let before = found.before.trim_end();
+        let is_in_list = before.strip_suffix(',').is_some_and(|before| before.ends_with(char::is_numeric));
+        let is_in_brackets = before.ends_with(['[', '{', '(']) && found.after.starts_with([']', '}', ')']);
+        if groups[0].len() > 3 || found.before.ends_with(['^', '_']) {
+            return None;
+        }
+        let is_one_number = if groups[1].starts_with('0') {
+            groups[1] == "000" || !groups[0].starts_with('0')
+        } else if whole.contains(", ") || whole.contains(",\u{2009}") {
+            groups.last() == Some(&"000")
+        } else if whole.contains(' ') {
+            before.ends_with(['=', '<', '>'])
+                || ["modulo", "mod", "most", "exceed", "than"].contains(&trailing(before, char::is_alphabetic))
+        } else {
+            !is_in_list && !is_in_brackets
+        };
+        is_one_number.then(|| groups.concat())
+    })
+}
+
+/// `2e5`, `10**5` and `2 x 10^5`, as people type them.
+fn with_typed_powers(text: &str) -> String {
+    static POWER: Pattern = Pattern::new(
+        r"([0-9]+(?:\.[0-9]+)?)(?:[eE]\+?([-−]?[0-9]{1,2})| ?(?:\*\*|\^) ?([-−]?[0-9]+|\([-−]?[0-9]+\))| ?x ?10\^)",
+    );
+    let power = |base: &str, exponent: &str| match exponent.trim_matches(['(', ')']) {
+        negative if negative.starts_with(['-', MINUS]) => format!("{base}^{{{negative}}}"),
+        positive => format!("{base}^{positive}"),
+    };
+    POWER.rewrite(text, |found| match (found.group(1), found.group(2), found.group(3)) {
+        (factor, "", "") => Some(format!("{factor} * 10^")),
+        (base, "", exponent) => Some(power(base, exponent)),
+        _ if !found.stands_alone() => None,
+        ("1", exponent, _) => Some(power("10", exponent)),
+        (factor, exponent, _) => Some(format!("{factor} * {}", power("10", exponent))),
+    })
+}
+
+/// `a[i]` is `a_i`, and `a[i][j]` is `a_{i,j}`.
+fn with_indices_lowered(text: &str) -> String {
+    static INDEXED: Pattern = Pattern::new(r"([A-Za-z])((?:\[[a-zA-Z0-9](?: ?[-−+,] ?[a-z0-9])?\])+)");
+    let lowered = INDEXED.rewrite(text, |found| {
+        Some(format!("{}_{{{}}}", found.group(1), found.group(2).trim_matches(['[', ']']).replace("][", ",")))
+    });
+    with_plain_scripts(&lowered)
+}
+
+/// Leaves one space or the newlines between words, and none where a symbol was spelt next to punctuation.
+fn tidied(text: &str) -> String {
+    let mut tidy = String::with_capacity(text.len());
+    let mut has_gap = false;
+    for symbol in text.chars() {
+        if symbol == '\n' {
+            tidy.push(symbol);
+        } else if symbol.is_whitespace() {
+            has_gap = true;
+        } else {
+            let is_tight = tidy.is_empty() || tidy.ends_with(['(', '\n']) || matches!(symbol, ')' | ',');
+            if has_gap && !is_tight {
+                tidy.push(' ');
+            }
+            has_gap = false;
+            tidy.push(match symbol {
+                MINUS | '–' => '-',
+                PRIME | '’' => '\'',
+                _ => symbol,
+            });
+        }
+    }
+    tidy.truncate(tidy.trim_end().len());
+    tidy
+}

@@ -18,6 +18,8 @@ const STRESS_EXAMPLES: &str = "\
 Examples:
   judge stress sol.cpp --against brute.py      guess the format from the samples, and compare the two
   judge stress sol.cpp                         look for a crash or a timeout, or compare with the reference
+  judge stress sol.cpp --against brute.py --where 'n <= 2e5; k >= 2'
+                                               correct or narrow what it has guessed or read
   judge stress sol.cpp --slowest               find the input that takes longest
   judge stress sol.cpp --against brute.py --generator 'gen.py 20' --save .
                                                use your own generator, and keep the input as a case";
@@ -74,6 +76,9 @@ struct Common {
     /// The input spec [default: the problem's input.spec]
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
+    /// Constraints on the input, in place of the guesses for their names, as in 'n <= 2e5; k >= 2'
+    #[arg(long = "where", value_name = "CONSTRAINTS", allow_hyphen_values = true)]
+    constraints: Vec<String>,
     /// The first seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -111,7 +116,8 @@ pub fn stress(args: &StressArgs, typed: &ArgMatches, cancel: Cancel) -> Result<S
         rerun.extend(found.judged_like.as_deref().map(command_line::case_option));
         rerun.extend(found.case.path.as_ref().map(|path| format!("-t {}", command_line::join([path]))));
         found.rerun = Some(rerun.join(" "));
-        found.again = Some(again(found.seed));
+        found.again = Some(again_with("--seed", &found.seed.to_string()));
+        found.settle = found.settling.as_ref().map(|constraints| again_with("--where", constraints));
     }
     common.outputs.deliver(report)
 }
@@ -137,6 +143,7 @@ impl Common {
         Options {
             against: self.against.clone(),
             generator_args: self.generator().map(|(_, args)| args).unwrap_or_default(),
+            users: self.constraints.clone(),
             seed: self.seed,
             duration: self.duration,
             save: self.save.clone(),
@@ -151,8 +158,8 @@ impl Common {
     }
 }
 
-/// The original command line, with another seed and without the options that write files.
-fn again(seed: u64) -> String {
+/// The original command line, with one more option, and without its seed and the options that write files.
+fn again_with(option: &str, value: &str) -> String {
     let mut typed = std::env::args_os().skip(1);
     let mut words = vec![OsString::from("judge")];
     while let Some(word) = typed.next() {
@@ -164,6 +171,6 @@ fn again(seed: u64) -> String {
         }
     }
     let options_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
-    words.splice(options_end..options_end, ["--seed".into(), seed.to_string().into()]);
+    words.splice(options_end..options_end, [option.into(), value.into()]);
     command_line::join(words)
 }

@@ -25,6 +25,9 @@ pub struct Args {
     /// Use the cases that `judge run` would use for this source, in a folder of several problems
     #[arg(long = "for", value_name = "SOURCE")]
     source: Option<PathBuf>,
+    /// Constraints on the input, in place of the guesses for their names, as in 'n <= 2e5; k >= 2'
+    #[arg(long = "where", value_name = "CONSTRAINTS", allow_hyphen_values = true)]
+    constraints: Vec<String>,
     /// Ask this program for the true bounds, instead of the problem's validator
     #[arg(long, value_name = "PROGRAM")]
     validator: Option<PathBuf>,
@@ -40,7 +43,7 @@ pub struct Args {
 pub fn spec(args: &Args, cancel: Cancel) -> Result<Status, Error> {
     let flags = Settings { validator: args.validator.clone().map(Source::at), ..Settings::default() };
     let setup = args.running.setup(&args.selection, flags, cancel);
-    let drafted = commands::spec::spec(&setup, args.source.clone(), args.duration, args.write)?;
+    let drafted = commands::spec::spec(&setup, args.source.clone(), &args.constraints, args.duration, args.write)?;
     // Standard output has only the spec, so that it can be redirected.
     print(|out| out.write_all(drafted.text.as_bytes()))?;
     let written =

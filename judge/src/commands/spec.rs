@@ -5,10 +5,10 @@ use super::session::{Session, Setup, only};
 use crate::engine::{CaseSet, ProblemContext};
 use crate::error::{Error, IoContext};
 use crate::formats::{SPEC_FILE, statement_documents};
-use crate::inputs::draft::{Draft, LINES_OF_WORDS, TRIALS};
+use crate::inputs::draft::{Draft, Evidence, LINES_OF_WORDS, TRIALS};
 use crate::judging::case::{Content, Normalize, data_size};
 use crate::model::{Event, MIB, show_size};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// The total size of the cases that a draft is made from.
@@ -21,8 +21,15 @@ pub struct Drafted {
     pub written: Option<PathBuf>,
 }
 
-/// The validator is asked for at most `duration`. A `source` chooses the problem, as it would for `run`.
-pub fn spec(setup: &Setup, source: Option<PathBuf>, duration: Duration, write: bool) -> Result<Drafted, Error> {
+/// The validator is asked for at most `duration`. A `source` chooses the problem, as it would for `run`. `users` has
+/// the constraints of `--where`.
+pub fn spec(
+    setup: &Setup,
+    source: Option<PathBuf>,
+    users: &[String],
+    duration: Duration,
+    write: bool,
+) -> Result<Drafted, Error> {
     let mut session = Session::open(setup)?;
     let locations = session.locate(source.as_slice())?;
     let mut loaded = session.load(std::slice::from_ref(only(&locations)?))?;
@@ -43,14 +50,16 @@ pub fn spec(setup: &Setup, source: Option<PathBuf>, duration: Duration, write: b
     let (context, mut notes) = (ProblemContext::new(&engine, problem, false), Vec::new());
     let inputs = read_inputs(&context, &mut notes)?;
     let inputs: Vec<&[u8]> = inputs.iter().map(Vec::as_slice).collect();
-    let (deadline, documents) = (Instant::now() + duration, statement_documents(problem));
-    let document = documents.first().map(|(_, document)| document);
+    let (statement, document) = statement_documents(problem).into_iter().next().unzip();
+    let evidence = Evidence { inputs: &inputs, document: document.as_ref(), users };
+    let deadline = Instant::now() + duration;
     let draft = if has_working_validators(&context, &mut notes)? {
-        context
-            .ask_validators(&[problem.last_settings()], deadline, |oracle| Draft::to_keep(&inputs, document, oracle))?
+        context.ask_validators(&[problem.last_settings()], deadline, |oracle| evidence.draft_to_keep(oracle))?
     } else {
-        Draft::from_samples(&inputs, document)
+        evidence.draft()
     };
+    let draft = draft.map_err(|error| Error::Usage(error.to_string()))?;
+    let read_file = draft.as_ref().zip(statement).and_then(|(draft, path)| note_reading(draft, &path, &mut notes));
     match draft.as_ref().and_then(|draft| draft.accepted) {
         Some(_) if Instant::now() >= deadline => notes.push("the time for asking the validator ran out; a longer --duration leaves fewer guesses".into()),
         Some(accepted) if accepted < TRIALS => notes.push(format!(
@@ -69,12 +78,23 @@ pub fn spec(setup: &Setup, source: Option<PathBuf>, duration: Duration, write: b
         );
     }
     let cases = if inputs.len() == 1 { "1 case".into() } else { format!("{} cases", inputs.len()) };
-    let text = format!("# A draft from {cases}. Check each line that is marked as a guess.\n{text}");
+    let and_statement = read_file.map(|file| format!(" and {file}")).unwrap_or_default();
+    let text = format!("# A draft from {cases}{and_statement}. Check each line that is marked as a guess.\n{text}");
     let written = Some(path).filter(|_| write && has_structure);
     if let Some(path) = &written {
         files::create(path, text.as_bytes()).context(|| format!("write {}", path.display()))?;
     }
     Ok(Drafted { text, has_structure, notes, written })
+}
+
+/// Notes what went wrong in reading a statement, and returns the name of its file if the draft has anything from it.
+fn note_reading(draft: &Draft, statement: &Path, notes: &mut Vec<String>) -> Option<String> {
+    let file = statement.file_name()?.to_string_lossy().replace(char::is_control, " ");
+    notes.extend(draft.dropped.iter().map(|dropped| format!("dropped from the draft: {dropped}")));
+    if draft.facts == 0 {
+        notes.push(format!("no constraint was read in {file}; it should be this problem's statement, in English"));
+    }
+    (draft.facts > 0).then_some(file)
 }
 
 /// Reads the inputs as a program gets them. If they are too large together, it reads the smallest.

@@ -61,6 +61,25 @@ pub struct DraftedSpec {
     /// How to correct it, as the end of a sentence.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub advice: String,
+    /// It is `None` if the problem has no statement that can be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub statement: Option<StatementReading>,
+    /// The constraints that `--where` added.
+    #[serde(rename = "where", skip_serializing_if = "Vec::is_empty")]
+    pub users: Vec<String>,
+}
+
+/// What a draft took from a statement.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StatementReading {
+    pub file: String,
+    /// How many constraints were read that the cases keep. With none, the draft is a guess from the cases.
+    pub facts: u64,
+    /// The constraints that were read and are contradicted, each with its sentence.
+    pub dropped: Vec<String>,
+    /// The sentences that were not understood, and the values with no bound or no alphabet.
+    pub gaps: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -83,6 +102,15 @@ pub struct Counterexample {
     /// What the user should check before believing it, the most serious first. Each follows the word "check".
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<String>,
+    /// The gaps in the reading of the statement that make it doubtful. Each is also among the `checks`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gaps: Vec<String>,
+    /// The constraints that remove the doubts about the input, once the user has checked them.
+    #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+    pub settling: Option<String>,
+    /// The command that searches again with those constraints.
+    #[serde(rename = "where_command", skip_serializing_if = "Option::is_none")]
+    pub settle: Option<String>,
     /// Under a guessed format, the constraints that all samples meet and this input does not.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unlike_samples: Vec<String>,

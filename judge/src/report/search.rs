@@ -1,6 +1,6 @@
 //! What the terminal shows of both `stress` and `audit`.
 
-use super::screen::{BOLD, DIM, PLAIN, Screen};
+use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW};
 use super::wording::count;
 use crate::model::{DraftedSpec, Excerpt, FoundCase, Stress, TriedRange, show_size};
 use std::io;
@@ -34,36 +34,61 @@ pub fn found_case(screen: &mut Screen, case: &FoundCase) -> io::Result<()> {
 /// The layout line by line, and the constraints run together without their comments.
 pub fn drafted(screen: &mut Screen, draft: &DraftedSpec) -> io::Result<()> {
     let source = if draft.is_from_generator { "input" } else { "case" };
-    let (layout, constraints) = draft.text.split_once("where\n").unwrap_or((&draft.text, ""));
-    let constraints: Vec<_> = constraints.lines().filter_map(|line| line.trim().split("  ").next()).collect();
-    let mut lines: Vec<_> = layout.lines().map(str::to_owned).collect();
+    let (layout, constraints) = draft.text.split_once("\nwhere\n").unwrap_or((&draft.text, ""));
+    let mut lines: Vec<_> = without_comments(layout).map(str::to_owned).collect();
+    let most = lines.len() + MAX_CONSTRAINT_LINES;
+    let constraints = without_comments(constraints).map(str::trim).filter(|&line| line != "whitespace is loose");
     let width = screen.width.min(100) - 16;
-    for (at, constraint) in constraints.into_iter().enumerate() {
+    for (at, constraint) in constraints.enumerate() {
         match lines.last_mut().filter(|line| at > 0 && line.len() + constraint.len() < width) {
             Some(line) => *line += &format!("; {constraint}"),
             None => lines.push(format!("{} {constraint}", if at == 0 { "where" } else { "     " })),
         }
     }
-    let most = layout.lines().count() + MAX_CONSTRAINT_LINES;
     if lines.len() > most {
         lines.splice(most - 1.., ["      and more; --json has all".to_owned()]);
     }
+    let read = draft.statement.as_ref().filter(|reading| reading.facts > 0);
     let checked = match draft {
         DraftedSpec { is_validated: true, .. } => "; the validator accepted each input that was tried",
         DraftedSpec { is_from_generator: true, .. } => ", to shrink the generator's input",
+        _ if read.is_some() => "",
         _ => "; the search also goes beyond it",
     };
+    let cases = count(draft.cases as usize, source);
+    let origin = match read {
+        Some(reading) => format!("read from {} and {cases}", reading.file),
+        None => format!("guessed from {cases}"),
+    };
+    let added = if draft.users.is_empty() { "" } else { ", with --where" };
     screen.gap();
-    screen.head(
-        0,
-        "format",
-        &format!("guessed from {}{checked}", count(draft.cases as usize, source)),
-        &Excerpt { lines, clipped: false },
-    )?;
+    screen.head(0, "format", &format!("{origin}{added}{checked}"), &Excerpt { lines, clipped: false })?;
+    about_the_statement(screen, draft)?;
     // A command must stay on one line, to be copied.
     screen.line(2, &[(PLAIN, &format!("To correct it, {}.", advice(draft)))])?;
     screen.gap();
     Ok(())
+}
+
+fn without_comments(spec: &str) -> impl Iterator<Item = &str> {
+    let lines = spec.lines().filter(|line| !line.trim_start().starts_with('#'));
+    lines.map(|line| line.split_once("  #").map_or(line, |(text, _)| text).trim_end())
+}
+
+/// What was dropped from the statement, or else why the draft has nothing from one.
+fn about_the_statement(screen: &mut Screen, draft: &DraftedSpec) -> io::Result<()> {
+    let Some(reading) = &draft.statement else {
+        if draft.is_validated || draft.is_from_generator || !draft.users.is_empty() {
+            return Ok(());
+        }
+        return screen
+            .line(2, &[(PLAIN, "To have the bounds read, paste the statement into `judge add --statement`.")]);
+    };
+    if reading.facts == 0 {
+        let why = "it should be this problem's statement, in English";
+        return screen.prose(2, &[], &format!("No constraint was read in {}; {why}.", reading.file));
+    }
+    reading.dropped.iter().try_for_each(|dropped| screen.prose(2, &[(YELLOW.bold(), "dropped: ")], dropped))
 }
 
 /// How to correct a guessed format, as the end of a sentence.

@@ -7,7 +7,7 @@ use crate::model::{CaseResult, Counterexample, Report, Run, Stress, Verdict, sho
 use anstyle::Style;
 use std::io;
 
-/// How many things the user is asked to check.
+/// How many things the user is asked to check, besides the gaps in the reading of the statement.
 const MAX_CHECKS: usize = 2;
 
 pub fn show(screen: &mut Screen, report: &Report, wall: &str) -> io::Result<()> {
@@ -91,7 +91,13 @@ fn failure(screen: &mut Screen, run: &Run, found: &Counterexample) -> io::Result
         None => screen.prose(4, &[], &found.message)?,
     }
     origin(screen, found)?;
-    found.again.iter().try_for_each(|again| screen.line(0, &[(DIM, "again: "), (PLAIN, again)]))
+    found.again.iter().try_for_each(|again| screen.line(0, &[(DIM, "again: "), (PLAIN, again)]))?;
+    if let Some(command) = &found.settle {
+        screen.gap();
+        screen.prose(0, &[], "To settle it, correct this --where by the statement, and run:")?;
+        screen.line(2, &[(PLAIN, command)])?;
+    }
+    Ok(())
 }
 
 fn what_was_tried(screen: &mut Screen, stress: &Stress) -> io::Result<()> {
@@ -124,10 +130,11 @@ fn saved(found: &Counterexample) -> String {
 /// Where an input is from, and how to run it.
 fn origin(screen: &mut Screen, found: &Counterexample) -> io::Result<()> {
     screen.gap();
-    for check in found.checks.iter().take(MAX_CHECKS) {
+    let shown = MAX_CHECKS + found.gaps.len();
+    for check in found.checks.iter().take(shown) {
         screen.prose(0, &[(YELLOW.bold(), "check: ")], check)?;
     }
-    if let more @ 1.. = found.checks.len().saturating_sub(MAX_CHECKS) {
+    if let more @ 1.. = found.checks.len().saturating_sub(shown) {
         screen.line(7, &[(DIM, &format!("and {more} more; --json lists all"))])?;
     }
     found.not_shrunk.iter().try_for_each(|why| screen.prose(0, &[(CYAN.bold(), "note:  ")], why))?;

@@ -9,7 +9,7 @@ use super::jury::Jury;
 use super::schedule::Terms;
 use super::space::{InputSpace, StoredCase};
 use super::trusted::Patience;
-use crate::inputs::draft::Departure;
+use crate::inputs::draft::{Departure, narrowed};
 use crate::inputs::{Boundary, Guide, Mix, Random, Spec, vary};
 use crate::model::Recipe;
 use std::sync::Arc;
@@ -197,6 +197,9 @@ impl<'a> Sources<'a> {
     /// Validates a proposal. The inner error says why it is illegal. That is common for an edit, but for an input of
     /// the user's generator it shows that a program is broken, and stops the search.
     pub(super) fn admit(&self, proposal: &Proposal) -> Result<Result<Vec<NewCase>, String>, SearchError> {
+        if !matches!(proposal.source, InputSource::Case(_)) && !self.space.is_asked_for(&proposal.input) {
+            return Ok(Err("the last did not meet --where".into()));
+        }
         let rejection = match self.jury.admit(&proposal.input)? {
             Ok(cases) => return Ok(Ok(cases)),
             Err(rejection) => rejection,
@@ -238,7 +241,9 @@ fn named_specs(jury: &Jury, space: &InputSpace) -> Result<Vec<NamedSpec>, Search
         for &groups in &group_lists {
             let name = [std::slice::from_ref(&file.source.name), groups].concat().join(", group ");
             let is_narrow = groups.len() > group_lists[0].len();
-            all.push(NamedSpec { name, spec: whole.select(groups), is_narrow, remoteness: 0 });
+            // The constraints of `--where` may rule out a subtask.
+            let spec = narrowed(&whole.select(groups), space.users).ok();
+            all.extend(spec.map(|spec| NamedSpec { name, spec, is_narrow, remoteness: 0 }));
         }
     }
     Ok(all)

@@ -3,12 +3,14 @@
 use super::case::SMALL;
 use super::error::SearchError;
 use super::jury::Jury;
+use crate::error::Error;
 use crate::formats::statement_documents;
-use crate::inputs::draft::Draft;
-use crate::inputs::{Guide, Hints, Spec};
+use crate::inputs::draft::{Draft, Evidence, WhereError, narrowed};
+use crate::inputs::{Guide, Hints, Spec, validate};
 use crate::judging::case::data_size;
 use crate::model::{Event, MIB, Origin, Source, TestCase};
 use crate::{mutation, text};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -26,6 +28,10 @@ pub struct InputSpace<'a> {
     /// The constants in the solutions.
     pub hints: Hints,
     pub authority: Authority,
+    /// The constraints of `--where`.
+    pub users: &'a [String],
+    /// The statement that the draft was given, if the problem has one.
+    pub statement: Option<PathBuf>,
 }
 
 pub struct StoredCase<'a> {
@@ -42,8 +48,8 @@ pub enum Authority {
     Validator(Option<Box<Draft>>),
     /// There is no validator, so all new inputs come from the generator.
     Generator,
-    /// Only the samples, from which the draft is a guess. A failure is firm if its input stays within what they show,
-    /// and doubtful if it goes beyond them.
+    /// Only the samples, the statement and the user. A failure is firm if its input stays within what they show, and
+    /// doubtful if it goes beyond them or if some of the statement was not understood.
     Samples(Box<Draft>),
 }
 
@@ -53,15 +59,20 @@ impl<'a> InputSpace<'a> {
     pub fn learn(
         jury: &Jury<'a>,
         solution: Option<&Source>,
+        users: &'a [String],
         needs_bounds: bool,
         deadline: Instant,
     ) -> Result<Self, SearchError> {
         let cases = smallest_cases(jury)?;
         let inputs: Vec<&[u8]> = cases.iter().map(|stored| &stored.input[..]).collect();
-        let authority = Authority::of(jury, &inputs, needs_bounds, deadline)?;
+        let has_spec = jury.problem.programs.spec.is_some();
+        let (statement, document) =
+            if has_spec { None } else { statement_documents(jury.problem).into_iter().next() }.unzip();
+        let evidence = Evidence { inputs: &inputs, document: document.as_ref(), users };
+        let authority = Authority::of(jury, &evidence, needs_bounds || !users.is_empty(), deadline)?;
         let trusted = jury.trusted.as_ref().map(|trusted| trusted.source);
         let hints = hints_of(solution.into_iter().chain(trusted).chain(jury.problem.programs.accepted()));
-        Ok(Self { cases, hints, authority })
+        Ok(Self { cases, hints, authority, users, statement })
     }
 
     /// The cases that are quick to judge, the smallest first.
@@ -88,6 +99,15 @@ impl<'a> InputSpace<'a> {
             Authority::Samples(draft) => Some(draft),
             Authority::Spec(_) | Authority::Generator => None,
         }
+    }
+
+    /// Whether an input meets the constraints of `--where`.
+    pub fn is_asked_for(&self, input: &[u8]) -> bool {
+        let narrowing = match &self.authority {
+            Authority::Spec(spec) => Some(spec).filter(|_| !self.users.is_empty()),
+            _ => self.draft().and_then(Draft::narrowing),
+        };
+        narrowing.is_none_or(|spec| validate(spec, input).is_ok())
     }
 
     /// Whether a spec or a validator checks each input.
@@ -126,18 +146,30 @@ impl<'a> InputSpace<'a> {
     }
 }
 
+impl From<WhereError> for SearchError {
+    fn from(error: WhereError) -> Self {
+        Error::Usage(error.to_string()).into()
+    }
+}
+
 impl Authority {
-    fn of(jury: &Jury, inputs: &[&[u8]], needs_bounds: bool, deadline: Instant) -> Result<Self, SearchError> {
+    fn of(jury: &Jury, evidence: &Evidence, needs_bounds: bool, deadline: Instant) -> Result<Self, SearchError> {
+        let Evidence { inputs, users, .. } = *evidence;
         if let Some(spec) = jury.context.spec()? {
             let is_shared =
                 |group: &&String| jury.subtasks.iter().all(|subtask| subtask.settings.groups.contains(group));
             let shared_groups: Vec<_> = jury.subtasks[0].settings.groups.iter().filter(is_shared).cloned().collect();
-            return Ok(Self::Spec(spec.select(&shared_groups)));
+            return Ok(Self::Spec(narrowed(&spec.select(&shared_groups), users)?));
         }
         let programs = &jury.problem.programs;
         let has_validator = !programs.validators.is_empty();
         // The commands of a package's cases take the place of a generator only if there are no cases to draft from.
         let has_generator = programs.generator.is_some() || (inputs.is_empty() && !programs.stress.is_empty());
+        if has_generator && !users.is_empty() && (!has_validator || inputs.is_empty()) {
+            let why =
+                "gets its inputs from a generator, which --where cannot narrow; give the generator other arguments";
+            return Err(SearchError::unsupported(jury.problem, why));
+        }
         if has_generator && !has_validator {
             return Ok(Self::Generator);
         }
@@ -147,17 +179,20 @@ impl Authority {
         if inputs.is_empty() {
             return Err(no_inputs(jury, "has no sample to guess the format from"));
         }
-        let documents = statement_documents(jury.problem);
-        let document = documents.first().map(|(_, document)| document);
         if has_validator {
             let settings: Vec<_> = jury.subtasks.iter().map(|subtask| &*subtask.settings).collect();
-            let draft = jury
-                .context
-                .ask_validators(&settings, deadline, |oracle| Draft::from_validator(inputs, document, oracle))?;
+            let draft =
+                jury.context.ask_validators(&settings, deadline, |oracle| evidence.draft_to_search(oracle))??;
+            if draft.is_none() && !users.is_empty() {
+                return Err(no_inputs(
+                    jury,
+                    "has cases whose format cannot be guessed, so --where has no names to use",
+                ));
+            }
             return Ok(Self::Validator(draft.map(Box::new)));
         }
         jury.engine.observe(Event::Status("guessing the input format".into()));
-        let draft = Draft::from_samples(inputs, document);
+        let draft = evidence.draft()?;
         Ok(Self::Samples(Box::new(draft.ok_or_else(|| no_inputs(jury, "has cases whose format cannot be guessed"))?)))
     }
 }

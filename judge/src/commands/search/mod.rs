@@ -12,7 +12,7 @@ use super::session::Session;
 use crate::engine::{ProblemContext, time_limit};
 use crate::error::{Error, IoContext};
 use crate::formats::{Location, case_prefix};
-use crate::model::{DraftedSpec, Limits, NotChecked, Report, Source, Workflow};
+use crate::model::{DraftedSpec, Limits, NotChecked, Report, Source, StatementReading, Workflow};
 use crate::search::{InputSpace, Jury, SearchError};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -21,6 +21,8 @@ pub struct Options {
     pub against: Option<PathBuf>,
     /// They replace the problem's own argument lists.
     pub generator_args: Vec<String>,
+    /// The constraints of `--where`.
+    pub users: Vec<String>,
     pub seed: u64,
     pub duration: Option<Duration>,
     pub save: Option<PathBuf>,
@@ -46,8 +48,17 @@ impl Assignment<'_> {
 
     /// The draft of a search, if it has one, as the report shows it.
     pub fn drafted(&self, space: &InputSpace) -> Option<DraftedSpec> {
+        let draft = space.draft()?;
+        let statement = space.statement.as_ref().map(|path| StatementReading {
+            file: path.strip_prefix(".").unwrap_or(path).display().to_string(),
+            facts: draft.facts as u64,
+            dropped: draft.dropped.clone(),
+            gaps: draft.gaps.clone(),
+        });
         Some(DraftedSpec {
-            text: space.draft()?.text.clone(),
+            text: draft.text.clone(),
+            statement,
+            users: space.users.to_vec(),
             cases: space.cases.len() as u64,
             is_validated: space.is_validated(),
             is_from_generator: false,
@@ -94,6 +105,7 @@ pub(super) fn search_each(
             let save =
                 options.save.as_ref().map(|folder| if count > 1 { folder.join(&problem.name) } else { folder.clone() });
             let destination = Destination::new(&context, save, label.clone(), &mut report.notes)?;
+            report.notes.extend(spec_advice::about_guesses(problem));
             let spec_advice = spec_advice::for_problem(problem, session.setup, telling_source);
             let assignment =
                 Assignment { context: &context, trusted, limits, options, deadline, destination, spec_advice };

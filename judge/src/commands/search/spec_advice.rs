@@ -3,6 +3,7 @@
 use crate::commands::command_line::{join, path_argument};
 use crate::commands::session::Setup;
 use crate::formats::SPEC_FILE;
+use crate::inputs::draft::marked_guesses;
 use crate::model::Problem;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -36,6 +37,21 @@ pub fn for_problem(problem: &Problem, setup: &Setup, telling_source: Option<&Pat
         telling_source.and_then(Path::file_stem).map_or(problem.name.as_str().into(), |stem| stem.to_string_lossy());
     let file = join([path_argument(&unused_file(&stem))]);
     format!("run `{} > {file}`, edit that file, and add `--spec {file}`", join(words))
+}
+
+/// A search trusts a spec, so it says if that is still a draft.
+pub fn about_guesses(problem: &Problem) -> Option<String> {
+    let file = problem.programs.spec.as_ref()?;
+    let lines = match marked_guesses(&file.text) {
+        0 => return None,
+        1 => "a line that is".to_owned(),
+        several => format!("{several} lines that are"),
+    };
+    Some(format!(
+        "{} has {lines} still marked `# guess`, so an input that it allows may be illegal; check them against the \
+         statement, and delete the marks",
+        file.source.name
+    ))
 }
 
 /// The shell would overwrite an existing file, which may hold the user's corrections.

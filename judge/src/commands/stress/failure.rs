@@ -25,6 +25,8 @@ const STEPS_FOR_SIMPLER_WITH_SPEC: u64 = 40;
 /// How many more steps look for a firm failure after a doubtful one. Few inputs are like the samples, and these steps
 /// try thousands of them.
 const STEPS_FOR_FIRM: u64 = 10_000;
+/// No failure can be firm if the reading of the statement has gaps, but these steps may find one with fewer doubts.
+const STEPS_FOR_CLOSER: u64 = 1000;
 
 struct FailureGoal<'a> {
     sources: &'a Sources<'a>,
@@ -67,11 +69,12 @@ pub fn search<'a>(
         let Some(found) = goal.best.as_mut().filter(|_| goal.awaits_shrinking) else { break };
         drafted_for_shrinking =
             shrinking::shrink(sources, &explorer.history.generated_examples, program, found, shrinking_ends)?;
+        let more_steps = if found.departure.gaps.is_empty() { STEPS_FOR_FIRM } else { STEPS_FOR_CLOSER };
         if goal.has_undoubted_input() {
             break;
         }
         goal.awaits_shrinking = false;
-        goal.last_step = explorer.next_step() + STEPS_FOR_FIRM;
+        goal.last_step = explorer.next_step() + more_steps;
         goal.ends_at = deadline;
     }
 
@@ -143,14 +146,14 @@ impl<'a> FailureGoal<'a> {
         }
     }
 
+    /// Whether no other input could be less doubtful than that of the best failure.
     fn has_undoubted_input(&self) -> bool {
         self.best.as_ref().is_some_and(|best| best.departure.doubts.is_empty())
     }
 
     fn would_be_best(&self, departure: &Departure, input: &[u8]) -> bool {
-        self.best
-            .as_ref()
-            .is_none_or(|best| (departure.distance, input.len()) < (best.departure.distance, best.case.input.len()))
+        let rank = |departure: &Departure, input: &[u8]| (departure.gaps.len(), departure.distance, input.len());
+        self.best.as_ref().is_none_or(|best| rank(departure, input) < rank(&best.departure, &best.case.input))
     }
 
     /// The report says how many inputs it took to find a firm failure, so later ones are not counted.

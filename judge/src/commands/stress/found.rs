@@ -71,12 +71,14 @@ impl Found {
 
     /// Whether something vouches for the input or it stays within the samples, and nothing speaks against its answer.
     pub fn is_firm(&self) -> bool {
-        self.departure.doubts.is_empty() && !self.is_answer_suspect
+        self.departure.is_none() && !self.is_answer_suspect
     }
 
     pub fn describe(&self, written: FoundCase, first_seed: u64) -> Counterexample {
         let doubts = &self.departure.doubts;
         let about_the_input = doubts.iter().map(|doubt| format!("that the statement allows {}", doubt.question));
+        let gaps = &self.departure.gaps;
+        let about_the_statement = gaps.iter().map(|gap| format!("the input against the statement: {gap}"));
         let about_the_answer = self
             .is_answer_suspect
             .then(|| "that the trusted solution is right; it fails one of the problem's cases".into());
@@ -88,7 +90,10 @@ impl Found {
             again: None,
             rerun: None,
             judged_like: self.case.subtask.example.clone(),
-            checks: about_the_answer.into_iter().chain(about_the_input).collect(),
+            checks: about_the_answer.into_iter().chain(about_the_statement).chain(about_the_input).collect(),
+            gaps: gaps.clone(),
+            settling: None,
+            settle: None,
             unlike_samples: doubts
                 .iter()
                 .map(|doubt| doubt.constraint.clone())

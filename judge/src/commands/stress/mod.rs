@@ -59,7 +59,8 @@ fn stress_problem(
     // The builds do not count towards the duration, so this does not use the assignment's deadline.
     let duration = options.duration.unwrap_or(DEFAULT_DURATION);
     let started = Instant::now();
-    let space = InputSpace::learn(&jury, Some(source), false, started + duration.mul_f64(DRAFTING_SHARE))?;
+    let drafting_ends = started + duration.mul_f64(DRAFTING_SHARE);
+    let space = InputSpace::learn(&jury, Some(source), &options.users, false, drafting_ends)?;
     let sources = Sources::new(&jury, &space, &options.generator_args)?;
     let mixes = if slowest { &slowest::MIXES[..] } else { &Mix::ALL };
     let mut explorer = Explorer::new(&sources, mixes, options.seed);
@@ -91,7 +92,7 @@ fn stress_problem(
         ));
     }
     report.findings.extend(conclusion.seed_fault.map(|(generator, fault)| seed_finding(problem, generator, fault)));
-    let finding = conclude(assignment, source, space.is_validated(), conclusion, &mut run, &mut stress)?;
+    let finding = conclude(assignment, source, &space, conclusion, &mut run, &mut stress)?;
     report.findings.extend(finding);
     report.runs.push(run);
     report.stress.push(stress);
@@ -121,7 +122,7 @@ fn avoid_comparing_with_itself(
 fn conclude(
     assignment: &Assignment,
     source: &Source,
-    is_validated: bool,
+    space: &InputSpace,
     conclusion: Conclusion,
     run: &mut Run,
     stress: &mut Stress,
@@ -143,20 +144,24 @@ fn conclude(
         run.cases = vec![found.result_on(&written, Verdict::Unchecked)];
         run.message = conclusion.why_inconclusive;
         // No failure is claimed, so there is nothing to check.
-        stress.slowest = Some(Counterexample { checks: Vec::new(), ..found.describe(written, stress.seed) });
+        stress.slowest =
+            Some(Counterexample { checks: Vec::new(), gaps: Vec::new(), ..found.describe(written, stress.seed) });
         Ok(None)
     } else if found.is_firm() {
         let written = destination.write(case, "stress", true)?;
         run.verdict = result.verdict;
         run.cases = vec![found.result_on(&written, result.verdict)];
         stress.counterexample = Some(found.describe(written, stress.seed));
-        let input = if is_validated { "a valid input" } else { "a generated input" };
+        let input = if space.is_validated() { "a valid input" } else { "a generated input" };
         let message = format!("{} on {input}: {}", result.verdict, result.message);
         Ok(Some(problem.finding(Code::Counterexample, &source.path(), message)))
     } else {
         let written = destination.write(case, "doubtful", false)?;
         run.cases = vec![found.result_on(&written, Verdict::Unchecked)];
         let described = stress.doubtful.insert(found.describe(written, stress.seed));
+        if !found.departure.is_none() {
+            described.settling = space.draft().and_then(|draft| draft.settling(&case.input));
+        }
         let message = format!("{}, which is not certain; check {}", result.verdict, described.checks[0]);
         Ok(Some(problem.finding(Code::DoubtfulFailure, &source.path(), message)))
     }

@@ -6,7 +6,7 @@ use crate::exec::compile::Program;
 use crate::inputs::draft::{Departure, Draft};
 use crate::inputs::{Budget, Guide};
 use crate::model::{CaseResult, DraftedSpec, Verdict};
-use crate::search::{self, CLEARLY_LATE, NewCase, Patience, SearchError, Solved, Sources};
+use crate::search::{self, Authority, CLEARLY_LATE, NewCase, Patience, SearchError, Solved, Sources};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -20,7 +20,7 @@ pub fn shrink(
     deadline: Instant,
 ) -> Result<Option<DraftedSpec>, SearchError> {
     let space = sources.space;
-    let is_only_generated = found.is_vouched_for && !space.is_validated();
+    let is_only_generated = matches!(space.authority, Authority::Generator);
     if !is_only_generated && let Some(guide) = space.guide_for_shrinking(&found.case.input) {
         let guess = if space.is_guessed() { space.draft() } else { None };
         return shrink_with(sources, program, found, &guide, guess, deadline).map(|()| None);
@@ -42,6 +42,7 @@ pub fn shrink(
         is_validated: false,
         is_from_generator: true,
         advice: "copy it to input.spec".into(),
+        ..DraftedSpec::default()
     };
     let guide = Guide::exact(draft.around(&found.case.input));
     shrink_with(sources, program, found, &guide, Some(&draft), deadline).map(|()| Some(drafted))
@@ -66,7 +67,8 @@ fn shrink_with(
     let still_fails = |edited: NewCase| {
         let mut departure = guess.map(|draft| draft.departure(&edited.input)).unwrap_or_default();
         // Checking this first spares the trusted solution a run.
-        if departure.distance > found.departure.distance {
+        let adds_gaps = departure.gaps.len() > found.departure.gaps.len();
+        if departure.distance > found.departure.distance || adds_gaps || !sources.space.is_asked_for(&edited.input) {
             return Ok(None);
         }
         let solved = if can_skip_trusted { Solved::not_run(edited) } else { jury.solve(edited, found.patience)? };

@@ -24,6 +24,8 @@ struct SlownessGoal {
     /// Whether an input with no doubts was `LARGE_ENOUGH`, or as large as the spec or the validator allows.
     has_tried_large: bool,
     first_failure: Option<Instant>,
+    /// The statement or the user gives the upper bounds of the draft.
+    is_draft_bounded: bool,
 }
 
 struct Timing {
@@ -39,7 +41,8 @@ pub fn search<'a>(
     deadline: Instant,
 ) -> Result<Conclusion<'a>, SearchError> {
     let jury = sources.jury;
-    let mut goal = SlownessGoal::default();
+    let is_draft_bounded = sources.space.draft().is_some_and(|draft| draft.is_bounded);
+    let mut goal = SlownessGoal { is_draft_bounded, ..SlownessGoal::default() };
     explorer.run(&mut goal, deadline, |proposal, case| {
         let result = time(jury, program, &case)?;
         if result.verdict == Verdict::JudgeError {
@@ -47,7 +50,7 @@ pub fn search<'a>(
         }
         Ok(Timing { extent: Extent::of(sources.space.layout(), &case.input), case, result })
     })?;
-    let SlownessGoal { mut slowest, mut tally, has_tried_large, first_failure } = goal;
+    let SlownessGoal { mut slowest, mut tally, has_tried_large, first_failure, .. } = goal;
     if let Some(found) = &mut slowest {
         // The greatest of many parallel measurements is too high, so the reported one is new.
         if !found.result.verdict.is_failure() {
@@ -84,9 +87,9 @@ fn time(jury: &Jury, program: &Arc<Program>, case: &NewCase) -> Result<CaseResul
 fn why_only_small(explorer: &Explorer, sources: &Sources, tally: &Tally) -> String {
     let largest = show_size(tally.largest_bytes as u64);
     match (&sources.space.authority, &explorer.history.full_size_obstacle) {
-        (Authority::Samples(_), _) => format!(
-            "the samples do not show how large an input may be, so this guessed up to {largest}; put the \
-             statement's bounds in a spec"
+        (Authority::Samples(draft), _) if !draft.is_bounded => format!(
+            "the samples do not show how large an input may be, so this guessed up to {largest}; give the \
+             statement's bounds with --where"
         ),
         (Authority::Generator | Authority::Validator(None), _) => format!(
             "the largest input had only {largest}; give the generator arguments for larger ones, or write an input spec"
@@ -107,7 +110,7 @@ impl<'a> Goal<'a> for SlownessGoal {
             return Score { behaviour: None, cpu };
         }
         self.tally.add(proposal, Some(extent));
-        let is_at_true_bounds = proposal.source.gives_full_size() && proposal.is_vouched_for;
+        let is_at_true_bounds = proposal.source.gives_full_size() && (proposal.is_vouched_for || self.is_draft_bounded);
         let is_large_enough = proposal.input.len() >= LARGE_ENOUGH && proposal.departure.doubts.is_empty();
         self.has_tried_large |= is_at_true_bounds || is_large_enough;
         self.first_failure = result.verdict.is_failure().then(Instant::now);

@@ -18,6 +18,18 @@ pub struct Bound {
     pub source: Source,
 }
 
+impl Bound {
+    pub const IMPLIED: Self = Self { value: None, source: Source::Implied };
+
+    fn guess(value: Option<i128>) -> Self {
+        Self { value, source: Source::Guess }
+    }
+
+    pub fn is_guess(self) -> bool {
+        self.source == Source::Guess
+    }
+}
+
 /// The bounds of a variable, or of a total such as `sum(n)`. All values are in units of the last decimal place.
 #[derive(Clone)]
 pub struct Bounds {
@@ -36,33 +48,29 @@ impl Bounds {
     pub fn as_seen(cases: &Cases, types: &[Type]) -> Vec<Self> {
         let has_fixed_length = |var: VarId| types.iter().any(|own| own.var == var && !own.has_free_length());
         let vars = cases.named().into_iter().filter(|&var| !cases.spec.is_text(var) || !has_fixed_length(var));
-        let vars: Vec<_> = vars.collect();
-        let guess = |value| Bound { value, source: Source::Guess };
-        let of_var = |&var: &VarId| {
-            let seen = cases.seen(var);
-            let range = if seen.is_empty() { Range::new(0, 1) } else { seen };
-            Self {
-                term: Term::Value(var),
-                places: if let Kind::Number { places, .. } = cases.spec.vars[var].kind { places } else { 0 },
-                seen,
-                lower: guess(Some(range.lo)),
-                upper: guess(Some(range.hi)),
-                is_size: cases.spec.is_size(var) || types.iter().any(|own| own.length_var() == Some(var)),
-                is_repeated: cases.is_repeated(var),
-            }
-        };
-        let of_total = |term| Self {
-            term,
-            places: 0,
-            seen: Range::EMPTY,
-            lower: guess(None),
-            upper: guess(None),
-            is_size: true,
-            is_repeated: false,
-        };
-        let mut all: Vec<_> = vars.iter().map(of_var).collect();
-        all.extend(totals(cases, &all).into_iter().map(of_total));
+        let is_size = |var: VarId| cases.spec.is_size(var) || types.iter().any(|own| own.length_var() == Some(var));
+        let mut all: Vec<_> = vars.map(|var| Self::of_var(var, cases, is_size(var))).collect();
+        all.extend(totals(cases, &all).into_iter().map(Self::of_total));
         all
+    }
+
+    pub fn of_var(var: VarId, cases: &Cases, is_size: bool) -> Self {
+        let seen = cases.seen(var);
+        let range = if seen.is_empty() { Range::new(0, 1) } else { seen };
+        Self {
+            term: Term::Value(var),
+            places: if let Kind::Number { places, .. } = cases.spec.vars[var].kind { places } else { 0 },
+            seen,
+            lower: Bound::guess(Some(range.lo)),
+            upper: Bound::guess(Some(range.hi)),
+            is_size,
+            is_repeated: cases.is_repeated(var),
+        }
+    }
+
+    pub fn of_total(term: Term) -> Self {
+        let (lower, upper) = (Bound::guess(None), Bound::guess(None));
+        Self { term, places: 0, seen: Range::EMPTY, lower, upper, is_size: true, is_repeated: false }
     }
 
     pub fn is_total(&self) -> bool {
@@ -121,7 +129,7 @@ impl Bounds {
 }
 
 /// The next of 1, 2 and 5 times a power of ten. A small number is more likely a sample's than a limit, so it gets more room.
-fn round_up(value: i128) -> i128 {
+pub fn round_up(value: i128) -> i128 {
     let steps = if value < 100 { &[1][..] } else { &[1, 2, 5] };
     let mut round_numbers = (1..37).flat_map(|power| steps.iter().map(move |step| step * 10i128.pow(power)));
     round_numbers.find(|&round| round >= value).unwrap_or(value)

@@ -1,7 +1,9 @@
 //! The cases of a problem as one layout reads them.
 
+use super::forms::Form;
 use super::layout::{Layout, layouts, without_blank_lines};
-use crate::inputs::parse::extend;
+use super::lines::{Line, spec_text};
+use crate::inputs::parse::{extend, parse};
 use crate::inputs::range::Range;
 use crate::inputs::spec::{Kind, ROOT, Spec, VarId};
 use crate::inputs::validate::{holds, read};
@@ -46,6 +48,34 @@ impl<'a> Cases<'a> {
         let spec = layout.spec()?;
         let values = inputs.iter().map(|input| read(&spec, input)).collect::<Option<_>>()?;
         Some(Self { layout, spec, inputs, values })
+    }
+
+    /// The cases with some variables of the kind that an `is` with this form gives them, if they can be read like that.
+    pub fn retyped(&self, vars: &[VarId], form: &str) -> Option<Self> {
+        let with_types = |kinds: &Spec, form: Option<&str>| {
+            let line = |var: VarId| {
+                let name = &kinds.vars[var].name;
+                let text = match (form.filter(|_| vars.contains(&var)), &kinds.vars[var].kind) {
+                    (Some(form), _) => format!("{name} is {form}"),
+                    (None, Kind::Text { .. }) => Form::Any.text(name, kinds),
+                    (None, &Kind::Number { min_places, places: places @ 1.. }) => {
+                        Form::Decimal { min_places, places }.text(name, kinds)
+                    }
+                    _ => return None,
+                };
+                Some(Line::plain(text))
+            };
+            let lines = self.named().into_iter().filter_map(line);
+            parse(&spec_text(self.layout.text(), self.layout.is_loose, lines), &Default::default()).ok()
+        };
+        // The first spec shows the new kinds, and the second has them without the pattern's constraints.
+        let spec = with_types(&with_types(&self.spec, Some(form))?, None)?;
+        let values = self.inputs.iter().map(|input| read(&spec, input)).collect::<Option<_>>()?;
+        Some(Self { layout: self.layout.clone(), spec, inputs: self.inputs.clone(), values })
+    }
+
+    pub fn kinds(&self) -> Vec<Kind> {
+        self.spec.vars.iter().map(|var| var.kind.clone()).collect()
     }
 
     /// Whether all cases keep a constraint in the language of a spec.

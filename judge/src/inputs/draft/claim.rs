@@ -6,10 +6,14 @@ use crate::inputs::spec::{Property, Relation as Operator, Spec, VarId};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
     Guess,
-    Statement,
-    /// The validator accepts all values up to this bound, and other constraints exclude the rest.
+    /// The cases show it as plainly as they show the layout. It is a number that gives the length of a string.
+    Layout,
+    /// It has the index of its citation in the draft's `Constraints`.
+    Statement(usize),
+    /// Other constraints bound this side. If it has a value, the validator accepts all values up to that.
     Implied,
     Validator,
+    User,
 }
 
 /// How far a claim is believed, from the least.
@@ -47,7 +51,7 @@ pub enum Term {
     Index(VarId),
     Sum(VarId),
     Product(VarId, VarId),
-    /// Any other expression of the statement, in the language of a spec.
+    /// Any other expression of the statement or the user, in the language of a spec.
     Stated(String),
 }
 
@@ -80,6 +84,8 @@ pub enum Claim {
         ends: [VarId; 2],
         first: i128,
     },
+    /// Any other constraint of the statement or the user, in the language of a spec.
+    Stated(String),
 }
 
 impl Term {
@@ -94,6 +100,14 @@ impl Term {
             Self::Sum(var) => format!("sum({})", value(var)),
             Self::Product(first, second) => format!("{} * {}", value(first), value(second)),
             Self::Stated(ref text) => text.clone(),
+        }
+    }
+
+    fn vars(&self) -> Vec<VarId> {
+        match *self {
+            Self::Value(var) | Self::Negated(var) | Self::Index(var) | Self::Sum(var) => vec![var],
+            Self::Product(first, second) => vec![first, second],
+            Self::Constant(_) | Self::Stated(_) => Vec::new(),
         }
     }
 
@@ -127,6 +141,7 @@ impl Claim {
             Self::Graph { property, vertices, ends, .. } => {
                 format!("{}({}, {})", keyword(*property), name(vertices), list(ends))
             }
+            Self::Stated(text) => text.clone(),
         }
     }
 
@@ -184,7 +199,31 @@ impl Claim {
                 };
                 format!("edges {} {} that {flaw}", name(from), name(to))
             }
+            Self::Stated(text) => format!("values that break {text}"),
         }
+    }
+
+    /// The values that a guessed claim is about.
+    pub fn vars(&self) -> Vec<VarId> {
+        match *self {
+            Self::Compare(ref left, _, ref right) => [left.vars(), right.vars()].concat(),
+            Self::Prime(var)
+            | Self::Remainder { var, .. }
+            | Self::Once { text: var, .. }
+            | Self::Increasing(var)
+            | Self::Sorted(var)
+            | Self::Falling(var)
+            | Self::Permutation { var, .. } => vec![var],
+            Self::DifferentTexts(first, second) => vec![first, second],
+            Self::Distinct(ref vars) => vars.clone(),
+            Self::Graph { vertices, ends: [from, to], .. } => vec![vertices, from, to],
+            Self::Stated(_) => Vec::new(),
+        }
+    }
+
+    /// Whether the claim bounds a variable from above, also as the label of a vertex.
+    pub fn limits(&self, var: VarId) -> bool {
+        self.bounded() == Some(Term::Value(var)) || self.labels().0.contains(&var)
     }
 
     /// For `a < b` and `a <= b`, the two sides.

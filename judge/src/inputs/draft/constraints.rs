@@ -11,6 +11,7 @@ use crate::inputs::generate::{Size, generate, generate_varied};
 use crate::inputs::parse::{extend, parse};
 use crate::inputs::probe::{inputs_outside, probe_shape};
 use crate::inputs::spec::{Spec, VarId};
+use crate::inputs::statement::Citation;
 use crate::inputs::validate::validate;
 
 /// How many small inputs show whether a draft is right.
@@ -23,6 +24,10 @@ pub struct Constraints {
     pub types: Vec<Type>,
     pub bounds: Vec<Bounds>,
     pub relations: Vec<Relation>,
+    /// The sentences that `Source::Statement` refers to.
+    pub citations: Vec<Citation>,
+    /// It is to accept every legal input, so its guesses are not the likeliest ones, and it allows stray whitespace.
+    pub is_generous: bool,
 }
 
 impl Constraints {
@@ -30,7 +35,7 @@ impl Constraints {
     pub fn as_seen(cases: &mut Cases) -> Self {
         let types = Type::as_seen(cases);
         let bounds = Bounds::as_seen(cases, &types);
-        Self { relations: relations::kept_by(cases, &bounds), types, bounds }
+        Self { relations: relations::kept_by(cases, &bounds), types, bounds, citations: Vec::new(), is_generous: false }
     }
 
     /// Widens the types and the bounds to the likeliest ones, for when nothing but the cases is known.
@@ -49,6 +54,24 @@ impl Constraints {
 
     pub fn bounds_of(&self, var: VarId) -> Option<&Bounds> {
         self.bounds.iter().find(|bounds| bounds.term == Term::Value(var))
+    }
+
+    pub fn type_of(&self, var: VarId) -> Option<&Type> {
+        self.types.iter().find(|own| own.var == var)
+    }
+
+    /// The source of the constraints that a sentence gives.
+    pub fn source_for(&mut self, citation: &Citation) -> Source {
+        Source::Statement(self.citations.iter().position(|known| known == citation).unwrap_or_else(|| {
+            self.citations.push(citation.clone());
+            self.citations.len() - 1
+        }))
+    }
+
+    pub fn has_source(&self, source: Source) -> bool {
+        self.types.iter().any(|own| own.source == source)
+            || self.bounds.iter().any(|bounds| bounds.lower.source == source || bounds.upper.source == source)
+            || self.relations.iter().any(|relation| relation.source == source)
     }
 
     pub fn relation(&mut self, claim: &Claim) -> Option<&mut Relation> {
@@ -74,71 +97,120 @@ impl Constraints {
     pub fn reader(&self, cases: &Cases) -> Option<Spec> {
         let line = |own: &Type| {
             let form = if cases.spec.is_text(own.var) { &Form::Any } else { &own.forms[own.forms.len() - 1] };
-            Line::new(form.text(&cases.spec.vars[own.var].name, &cases.spec), own.source)
+            Line::plain(form.text(&cases.spec.vars[own.var].name, &cases.spec))
         };
         parse(&spec_text(cases.layout.text(), cases.layout.is_loose, self.types.iter().map(line)), &Default::default())
             .ok()
     }
 
-    /// The text and its spec, without the lines that a case breaks or that contradict others.
+    /// The layout with the constraints that are no guesses.
+    pub fn known(&self, cases: &Cases) -> Option<Spec> {
+        self.extended(&cases.spec, cases, |source| source != Source::Guess)
+    }
+
+    /// A spec for the inputs that the user has asked for, if the user has given any constraint.
+    pub fn narrowing(&self, cases: &Cases) -> Option<Spec> {
+        // The labels of the user's graph or permutation may start at a bound from elsewhere.
+        let is_wanted = |source| !matches!(source, Source::Guess | Source::Layout | Source::Implied);
+        self.extended(&self.reader(cases).filter(|_| self.has_source(Source::User))?, cases, is_wanted)
+    }
+
+    /// A spec with the layout of the cases, extended by the lines from some sources.
+    fn extended(&self, layout: &Spec, cases: &Cases, is_wanted: impl Fn(Source) -> bool) -> Option<Spec> {
+        let patterns =
+            self.types.iter().filter(|own| cases.spec.is_text(own.var)).map(|own| self.type_line(own, cases));
+        let lines = patterns.chain(self.bounds_and_relations(&cases.spec)).filter(|line| is_wanted(line.source));
+        extend(layout, &Vec::from_iter(lines.map(|line| line.text)).join("\n")).ok()
+    }
+
+    /// The text and its spec, without the lines that a case breaks or that contradict others. The user's lines stay.
     pub fn fitted(&self, cases: &Cases) -> Option<(String, Spec)> {
-        let mut text = self.text(cases);
+        let mut lines = self.lines(cases);
         loop {
+            let text = spec_text(cases.layout.text(), cases.layout.is_loose, lines.iter().cloned());
+            let first_line = text.lines().count() + 1 - lines.len();
+            let is_users = |line: usize| line >= first_line && lines[line - first_line].source == Source::User;
             let faulty_line = match parse(&text, &Default::default()) {
                 Err(error) => error.line,
-                Ok(spec) => match cases.inputs.iter().find_map(|input| validate(&spec, input).err()) {
-                    None => return Some((text, spec)),
-                    Some(invalid) => spec.constraints.iter().find(|own| Some(own.id) == invalid.constraint)?.line,
-                },
+                Ok(spec) => {
+                    let mut checked = spec.clone();
+                    checked.constraints.retain(|constraint| !is_users(constraint.line));
+                    match cases.inputs.iter().find_map(|input| validate(&checked, input).err()) {
+                        None => return Some((text, spec)),
+                        Some(invalid) => spec.constraints.iter().find(|own| Some(own.id) == invalid.constraint)?.line,
+                    }
+                }
             };
-            let mut lines: Vec<_> = text.lines().collect();
-            if !lines[..faulty_line - 1].contains(&"where") {
-                return None;
+            let mut at = faulty_line.checked_sub(first_line)?;
+            if matches!(lines[at].source, Source::User | Source::Statement(_)) && self.has_source(Source::User) {
+                at = lines.iter().rposition(|line| line.source == Source::Guess)?;
             }
-            lines.remove(faulty_line - 1);
-            text = lines.join("\n") + "\n";
+            lines.remove(at);
         }
     }
 
     pub fn text(&self, cases: &Cases) -> String {
-        let spec = &cases.spec;
-        let of_type = |own: &Type| Line::new(own.forms[own.chosen].text(&spec.vars[own.var].name, spec), own.source);
-        let mut lines: Vec<_> = self.types.iter().map(of_type).collect();
+        spec_text(cases.layout.text(), cases.layout.is_loose, self.lines(cases))
+    }
+
+    fn lines(&self, cases: &Cases) -> Vec<Line> {
+        let loose = (self.is_generous && !cases.layout.is_loose).then(|| Line::plain("whitespace is loose".into()));
+        let types = self.types.iter().map(|own| self.type_line(own, cases));
+        loose.into_iter().chain(types).chain(self.bounds_and_relations(&cases.spec)).collect()
+    }
+
+    fn line(&self, text: String, source: Source) -> Line {
+        Line::new(text, source, &self.citations)
+    }
+
+    fn type_line(&self, own: &Type, cases: &Cases) -> Line {
+        let text = |form: &Form| form.text(&cases.spec.vars[own.var].name, &cases.spec);
+        let mut line = self.line(text(&own.forms[own.chosen]), own.source);
+        if self.is_generous && own.source == Source::Guess {
+            line.comment += &format!("; in the cases, {}", text(&own.forms[own.likely]));
+        }
+        line
+    }
+
+    fn bounds_and_relations(&self, spec: &Spec) -> Vec<Line> {
+        let mut lines = Vec::new();
         let mut relations: Vec<_> = self.adopted().collect();
         for bounds in &self.bounds {
             // Where there is no constant, a relation ends the chain, as in `1 <= u <= n`.
             let continues =
                 |relation: &&Relation| relation.claim.inequality().is_some_and(|(left, _)| *left == bounds.term);
             let chained = relations.iter().position(continues).filter(|_| self.upper(bounds).is_none());
-            lines.extend(self.chain(bounds, chained.map(|at| relations.remove(at)), spec));
+            for (text, source) in self.chains(bounds, chained.map(|at| relations.remove(at)), spec) {
+                let mut line = self.line(text, source);
+                if source == Source::Guess && !bounds.seen.is_empty() {
+                    line.comment += &format!("; the cases have {}", bounds.show_seen());
+                }
+                lines.push(line);
+            }
         }
-        lines.extend(relations.iter().map(|relation| Line::new(relation.claim.text(spec), relation.source)));
-        spec_text(cases.layout.text(), cases.layout.is_loose, lines)
+        lines.extend(relations.iter().map(|relation| self.line(relation.claim.text(spec), relation.source)));
+        lines
     }
 
-    /// The line with the bounds of one term, if it has any.
-    fn chain(&self, bounds: &Bounds, relation: Option<&Relation>, spec: &Spec) -> Option<Line> {
+    /// The bounds of one term. They share a line, unless a side has a source of its own to cite.
+    fn chains(&self, bounds: &Bounds, relation: Option<&Relation>, spec: &Spec) -> Vec<(String, Source)> {
         let term = bounds.term.text(spec);
-        let upper = match (relation, self.upper(bounds)) {
-            (Some(relation), _) => Some((relation.claim.text(spec), relation.source)),
-            (None, Some(hi)) => Some((format!("{term} <= {}", bounds.show(hi)), bounds.upper.source)),
-            (None, None) => None,
+        let lower = bounds.lower.value.map(|lo| (format!("{} <= {term}", bounds.show(lo)), bounds.lower.source));
+        let upper = match relation {
+            Some(relation) => Some((relation.claim.text(spec), relation.source)),
+            None => self.upper(bounds).map(|hi| (format!("{term} <= {}", bounds.show(hi)), bounds.upper.source)),
         };
-        let (text, source) = match (bounds.lower.value, upper) {
-            (None, upper) => upper?,
-            (Some(lo), None) => (format!("{} <= {term}", bounds.show(lo)), bounds.lower.source),
-            (Some(lo), Some((_, source))) if Some(lo) == self.upper(bounds) => {
-                (format!("{term} == {}", bounds.show(lo)), source.min(bounds.lower.source))
+        let is_cited = |source| matches!(source, Source::Statement(_) | Source::User);
+        match (bounds.lower.value, &upper) {
+            (Some(lo), &Some((ref rest, source)))
+                if source == bounds.lower.source || !(is_cited(source) || is_cited(bounds.lower.source)) =>
+            {
+                let (least, is_fixed) = (bounds.show(lo), Some(lo) == self.upper(bounds));
+                let text = if is_fixed { format!("{term} == {least}") } else { format!("{least} <= {rest}") };
+                vec![(text, source.min(bounds.lower.source))]
             }
-            (Some(lo), Some((rest, source))) => {
-                (format!("{} <= {rest}", bounds.show(lo)), source.min(bounds.lower.source))
-            }
-        };
-        let mut line = Line::new(text, source);
-        if source == Source::Guess && !bounds.seen.is_empty() {
-            line.comment += &format!("; the cases have {}", bounds.show_seen());
+            _ => lower.into_iter().chain(upper).collect(),
         }
-        Some(line)
     }
 
     /// Removes each line that follows from the others.
@@ -148,7 +220,7 @@ impl Constraints {
             let mut others = self.clone();
             let relation = others.relations.remove(at);
             let may_go = relation.source == Source::Guess
-                || (relation.source > Source::Statement && matches!(relation.claim, Claim::Compare(..)));
+                || (relation.source == Source::Validator && matches!(relation.claim, Claim::Compare(..)));
             if may_go && !others.read_better_with(&relation.claim) && others.imply(&relation.claim, cases) == Some(true)
             {
                 *self = others;

@@ -1,7 +1,7 @@
 //! The forms that a string or a decimal number can have in a draft.
 
 use super::claim::Term;
-use crate::inputs::spec::{ByteSet, Spec};
+use crate::inputs::spec::{ByteSet, Kind, Spec};
 
 /// More different words than this are not the keywords of a format.
 pub const MAX_KEYWORDS: usize = 4;
@@ -22,6 +22,8 @@ pub enum Form {
     /// Each position has its own characters, as in `12:30` or `A7`.
     Code(Vec<ByteSet>),
     Letters(ByteSet, Length),
+    /// A pattern of the statement or the user.
+    Stated(String),
 }
 
 #[derive(Clone, PartialEq)]
@@ -35,7 +37,11 @@ impl Form {
     /// The whole `is` line.
     pub fn text(&self, name: &str, spec: &Spec) -> String {
         let form = match self {
+            Self::Any if spec.find(name).is_some_and(|var| spec.vars[var].kind == Kind::Text { has_spaces: true }) => {
+                "[ -~]*".into()
+            }
             Self::Any => "any()".into(),
+            Self::Stated(pattern) => pattern.clone(),
             Self::Decimal { min_places: 0, places } => format!("real({places})"),
             Self::Decimal { min_places, places } => format!("real({min_places}, {places})"),
             Self::BigInteger { is_signed, allows_zero } => {

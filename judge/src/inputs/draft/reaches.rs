@@ -1,5 +1,6 @@
 //! The specs that a search generates from: a few, each further from the samples than the one before.
 
+use super::capped::capped;
 use super::cases::Cases;
 use super::claim::{Claim, Source, Standing, Term};
 use super::constraints::{Constraints, bound_sums_over_tests};
@@ -29,10 +30,7 @@ const MODERATE: Scale = Scale { value: 1000, sizes: [1000, 50, 12], exponent: 10
 const FAR: Scale = Scale { value: 1_000_000_000, sizes: [100_000, 1000, 30], exponent: 17 };
 
 pub fn from_samples(cases: &Cases, draft: &Constraints, envelope: &Envelope) -> Vec<Reach> {
-    let mut cautious = draft.clone();
-    for relation in cautious.relations.iter_mut().filter(|relation| relation.standing == Standing::Usual) {
-        relation.standing = Standing::Adopted;
-    }
+    let cautious = with_usual_relations(draft);
     let mut round = cautious.clone();
     for own in &mut round.types {
         own.chosen = 0;
@@ -48,11 +46,55 @@ pub fn from_samples(cases: &Cases, draft: &Constraints, envelope: &Envelope) -> 
         ("widened to a thousand", widened(draft, cases, &MODERATE)),
         ("widened far", widened(&cautious, cases, &FAR)),
     ];
-    let is_only_samples = draft.bounds.iter().all(|bounds| bounds.upper.source == Source::Guess);
+    let is_only_samples = draft.bounds.iter().all(|bounds| bounds.upper.is_guess() || bounds.upper.value.is_none());
     let mut reaches =
         Vec::from_iter(envelope.spec().map(|spec| Reach { name: "like the samples", spec, is_only_samples }));
-    let mut texts = Vec::new();
-    for (name, mut constraints) in wider {
+    reaches.extend(distinct_reaches(wider, cases));
+    if draft.has_source(Source::User) { all_capped(reaches) } else { reaches }
+}
+
+/// The statement's constraints. If they leave anything to guess, a reach that keeps all the guesses comes before them,
+/// and one that goes far on each open side comes after.
+pub fn from_statement(cases: &Cases, draft: &Constraints, envelope: &Envelope) -> Vec<Reach> {
+    let mut values = draft.bounds.iter().filter(|bounds| !bounds.is_total());
+    let has_guesses = values.any(|bounds| bounds.lower.is_guess() || bounds.upper.is_guess())
+        || draft.relations.iter().any(|relation| relation.source == Source::Guess)
+        || draft.types.iter().any(|own| own.source == Source::Guess && cases.spec.is_text(own.var));
+    let is_only_samples =
+        draft.bounds.iter().any(|bounds| bounds.is_size && !bounds.is_total() && bounds.upper.is_guess());
+    let nearest = envelope.spec().filter(|_| has_guesses);
+    let mut reaches = Vec::from_iter(nearest.map(|spec| Reach { name: "like the samples", spec, is_only_samples }));
+    let mut wider = vec![("as read", likely(draft))];
+    if draft.bounds.iter().any(|bounds| !bounds.is_total() && bounds.upper.is_guess()) {
+        wider.push(("widened far", widened(&with_usual_relations(draft), cases, &FAR)));
+    }
+    reaches.extend(distinct_reaches(wider, cases));
+    all_capped(reaches)
+}
+
+/// The statement's constraints, with only those guessed relations that bound a value which it leaves open.
+pub fn likely(draft: &Constraints) -> Constraints {
+    let is_open = |var: &VarId| draft.bounds_of(*var).is_some_and(|bounds| bounds.upper.is_guess());
+    let mut likely = draft.clone();
+    likely.relations.retain(|relation| relation.source != Source::Guess || relation.claim.vars().iter().any(is_open));
+    likely
+}
+
+fn with_usual_relations(draft: &Constraints) -> Constraints {
+    let mut cautious = draft.clone();
+    for relation in cautious.relations.iter_mut().filter(|relation| relation.standing == Standing::Usual) {
+        relation.standing = Standing::Adopted;
+    }
+    cautious
+}
+
+fn all_capped(reaches: Vec<Reach>) -> Vec<Reach> {
+    reaches.into_iter().map(|reach| Reach { spec: capped(reach.spec), ..reach }).collect()
+}
+
+fn distinct_reaches(named: impl IntoIterator<Item = (&'static str, Constraints)>, cases: &Cases) -> Vec<Reach> {
+    let (mut reaches, mut texts) = (Vec::new(), Vec::new());
+    for (name, mut constraints) in named {
         bound_sums_over_tests(&mut constraints, cases);
         if let Some((text, spec)) = constraints.fitted(cases).filter(|(text, _)| !texts.contains(text)) {
             texts.push(text);

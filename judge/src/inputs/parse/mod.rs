@@ -16,7 +16,7 @@ use layout::LayoutParser;
 use scanner::{Parsed, Scanner};
 use std::collections::BTreeMap;
 
-const MAX_LINE_BYTES: usize = 1000;
+pub const MAX_LINE_BYTES: usize = 1000;
 const MAX_GROUPS: usize = 100;
 
 fn lines(text: &str, is_numbered: bool) -> Parsed<Vec<Scanner<'_>>> {
@@ -83,6 +83,44 @@ pub fn extend(spec: &Spec, constraints: &str) -> Result<Spec, SpecError> {
     lines(constraints, false)?.into_iter().try_for_each(|line| parser.line(line))?;
     parser.finish();
     Ok(spec)
+}
+
+/// The constraints in a text that has `;` or line ends between them. They are not parsed, since a type among them may
+/// change how the others are read.
+pub fn split_constraints(text: &str) -> Vec<&str> {
+    let mut constraints = Vec::new();
+    for line in text.lines() {
+        let (mut start, mut end, mut depth, mut closing) = (0, line.len(), 0, None);
+        let mut characters = line.char_indices();
+        while let Some((at, character)) = characters.next() {
+            match character {
+                '\\' => _ = characters.next(),
+                _ if closing.is_some() => closing = closing.filter(|&closing| closing != character),
+                '"' => closing = Some('"'),
+                '[' => closing = Some(']'),
+                '(' => depth += 1,
+                ')' => depth -= 1,
+                ';' if depth <= 0 => constraints.push(&line[std::mem::replace(&mut start, at + 1)..at]),
+                '#' if depth <= 0 && starts_comment(&line[start..at]) => {
+                    end = at;
+                    break;
+                }
+                _ => {}
+            }
+        }
+        constraints.push(&line[start..end]);
+    }
+    constraints.into_iter().map(str::trim).filter(|constraint| !constraint.is_empty()).collect()
+}
+
+/// Whether a `#` after this start of a constraint is outside its pattern.
+fn starts_comment(before: &str) -> bool {
+    before.split_once(" is ").is_none_or(|(_, pattern)| pattern.trim_start().ends_with(char::is_whitespace))
+}
+
+/// Why no input can meet a spec, if that is easy to see.
+pub fn contradiction_in(spec: &Spec) -> Option<String> {
+    contradiction(spec, true).map(|(constraint, reason)| format!("{} {reason}", constraint.describe()))
 }
 
 fn add_group(spec: &mut Spec, line: &mut Scanner) -> Parsed<usize> {

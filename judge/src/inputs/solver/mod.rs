@@ -126,7 +126,7 @@ impl<'a> Solver<'a> {
                     let new = self.tighten(var, at, old);
                     if new.is_empty() {
                         let wanted = self.allowed(var, &self.watched[var][at], None);
-                        let other = limits[usize::from(wanted.lo > old.lo)].filter(|it| it.line != constraint.line);
+                        let other = limits[usize::from(wanted.lo > old.lo)].filter(|it| it.text != constraint.text);
                         let is_fatal = self.is_sure_to_exist(var);
                         let found = Conflict { var: Some(var), constraint, other, is_fatal };
                         if is_fatal {

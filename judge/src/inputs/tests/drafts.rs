@@ -1,5 +1,5 @@
 use super::{GRAPH, OTHERS, TESTS, all_specs, spec};
-use crate::inputs::draft::{Draft, LINES_OF_WORDS};
+use crate::inputs::draft::{Draft, Evidence, LINES_OF_WORDS, Oracle};
 use crate::inputs::statement::{Document, Markup};
 use crate::inputs::{Shape, Size, generate, validate};
 use proptest::prelude::*;
@@ -15,7 +15,7 @@ fn drafted(cases: &[&[u8]], statement: &str, validator: Option<&str>) -> String 
     let mut ask = |input: &[u8]| Some(validate(truth.as_ref()?, input).is_ok());
     let document = document(statement);
     let draft = match validator {
-        Some(_) => Draft::to_keep(cases, document.as_ref(), &mut ask),
+        Some(_) => Evidence { inputs: cases, document: document.as_ref(), users: &[] }.draft_to_keep(&mut ask).unwrap(),
         None => Draft::from_samples(cases, document.as_ref()),
     };
     let omits_blank_lines = draft.as_ref().is_some_and(|draft| draft.omits_blank_lines);
@@ -57,6 +57,10 @@ fn samples_alone_give_the_structure() {
 fn from_samples(samples: &[&str], statement: &str) -> Draft {
     let samples = Vec::from_iter(samples.iter().map(|sample| sample.as_bytes()));
     Draft::from_samples(&samples, document(statement).as_ref()).unwrap()
+}
+
+fn to_search(inputs: &[&[u8]], oracle: Oracle) -> Option<Draft> {
+    Evidence { inputs, document: None, users: &[] }.draft_to_search(oracle).unwrap()
 }
 
 fn questions(draft: &Draft, input: &str) -> Vec<String> {
@@ -137,7 +141,7 @@ fn the_statement_replaces_the_samples_bounds_and_one_test_is_always_allowed() {
     let draft = from_samples(&samples, "## Input\n$1 \\le t \\le 50$, $1 \\le n \\le 1000$ and $0 \\le a_i \\le 500$.");
     assert!(!draft.reaches()[0].is_only_samples);
     assert_eq!(questions(&draft, "1\n1\n0\n"), [""; 0]);
-    assert_eq!(questions(&draft, "1\n1\n501\n"), ["a = 501 (it seems to say a <= 500)"]);
+    assert_eq!(questions(&draft, "1\n1\n501\n"), ["this input (it seems to say 0 <= a <= 500)"]);
     let two_large_tests = format!("2\n{}", format!("600\n{}1\n", "1 ".repeat(599)).repeat(2));
     assert_eq!(questions(&draft, &two_large_tests), ["sum(n) greater than 1000"]);
 }
@@ -245,14 +249,14 @@ fn a_search_finds_the_bounds_of_a_validator_with_a_rule_that_drafts_lack() {
         "n m\nrepeat m:\n    x y\nwhere\n    2 <= n <= 900\n    1 <= m <= 500\n    -n <= x <= n\n    1 <= y <= n\n    count(x + y == 2) == 0",
     );
     let mut ask = |input: &[u8]| Some(validate(&truth, input).is_ok());
-    let draft = Draft::from_validator(&[b"6 3\n-3 1\n2 4\n0 6\n", b"4 2\n3 1\n-2 3\n"], None, &mut ask).unwrap();
+    let draft = to_search(&[b"6 3\n-3 1\n2 4\n0 6\n", b"4 2\n3 1\n-2 3\n"], &mut ask).unwrap();
     assert!(validate(&draft.reaches()[1].spec, b"900 1\n-900 900\n").is_ok(), "{}", draft.text);
     assert!(draft.text.contains("m <= 500"), "{}", draft.text);
 }
 
 #[test]
 fn a_search_with_no_time_for_the_validator_still_tries_extreme_values() {
-    let draft = Draft::from_validator(&[b"4\n5 0 5 17\n"], None, &mut |_| None).unwrap();
+    let draft = to_search(&[b"4\n5 0 5 17\n"], &mut |_| None).unwrap();
     assert!(validate(&draft.reaches()[1].spec, b"2\n-1000000000 1000000000\n").is_ok(), "{}", draft.text);
 }
 

@@ -151,7 +151,7 @@ impl Layout {
                 Some([_, most]) => Form::Decimal { min_places: 0, places: most as u32 },
                 None => return None,
             };
-            Some(Line { text: form.text(name, &Spec::default()), comment: String::new() })
+            Some(Line::plain(form.text(name, &Spec::default())))
         };
         let types = self.names.iter().zip(&self.seen).filter_map(type_line);
         parse(&spec_text(self.text(), self.is_loose, types), &Default::default()).ok()

@@ -7,10 +7,11 @@ use super::bounds::{Bounds, Side};
 use super::cases::Cases;
 use super::claim::{Claim, Source};
 use super::constraints::{Constraints, TRIALS, small_inputs};
-use super::{naming, stated};
+use super::naming;
+use super::stated::{self, Stated};
 use crate::inputs::parse::extend;
 use crate::inputs::spec::Spec;
-use crate::inputs::statement::Document;
+use crate::inputs::statement::{Document, reading};
 use crate::inputs::validate::{holds, read};
 
 /// After this many inputs in a row without a verdict, the time is up.
@@ -21,7 +22,7 @@ const MAX_LEARNED_BYTES: usize = 10_000;
 /// Whether the validator accepts an input. `None` if it gave no verdict, or there is no time left.
 pub type Oracle<'a> = &'a mut dyn FnMut(&[u8]) -> Option<bool>;
 
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Keeping,
     /// Bounds are wanted even where the validator's rejections have a reason that the draft lacks.
@@ -31,6 +32,7 @@ pub enum Purpose {
 pub struct Learnt<'a> {
     pub cases: Cases<'a>,
     pub constraints: Constraints,
+    pub stated: Stated,
     /// How many of `TRIALS` small inputs of the draft the validator accepts.
     pub accepted: usize,
     pub has_unknown_rule: bool,
@@ -74,12 +76,16 @@ pub fn learn<'a>(
     if constraints.bounds.iter().all(Bounds::is_guessed) {
         constraints.round();
     }
-    stated::add_bounds(&mut constraints, &mut cases, document);
+    let reading = document.map(|document| reading(document, &cases.spec)).unwrap_or_default();
+    let stated = stated::add_facts(&mut constraints, &mut cases, reading);
+    if !constraints.has_source(Source::Validator) {
+        stated::demote_guessed_limits(&mut constraints);
+    }
     let has_unknown_rule = accepted < TRIALS && !was_cut_short;
     if has_unknown_rule && purpose == Purpose::Search {
         Asker::new(&cases, &mut constraints, oracle)?.find_bounds_despite_rejections();
     }
-    Some(Learnt { cases, constraints, accepted, has_unknown_rule, was_cut_short })
+    Some(Learnt { cases, constraints, stated, accepted, has_unknown_rule, was_cut_short })
 }
 
 /// The validator tells the layouts apart, on inputs whose sizes differ from those of the cases.

@@ -1,7 +1,9 @@
 //! What the samples show of a problem's inputs, and how another input departs from that.
 //!
-//! Nothing can tell whether an input is legal, so everything that all samples keep counts as a possible rule. An input
-//! that breaks none of those is as safe as a guess can be.
+//! Where nothing says whether an input is legal, everything that all samples keep counts as a possible rule. An input
+//! that breaks none of those is as safe as a guess can be. The statement and the user replace those guesses.
+
+mod settling;
 
 use super::bounds::Bounds;
 use super::cases::{Cases, range_of};
@@ -9,23 +11,34 @@ use super::claim::{Claim, Relation, Source, Standing, Term};
 use super::constraints::{Constraints, bound_sums_over_tests};
 use super::forms::Form;
 use super::layout::without_blank_lines;
-use super::types::{has_balanced_brackets, is_balanced, own_positions, own_words};
+use super::stated::Gap;
+use super::types::{Type, has_balanced_brackets, is_balanced, own_positions, own_words};
 use crate::inputs::parse::extend;
 use crate::inputs::range::Range;
-use crate::inputs::spec::{Relation as Operator, Spec, VarId};
-use crate::inputs::validate::{holds, read};
+use crate::inputs::spec::{ByteSet, Relation as Operator, Spec, VarId};
+use crate::inputs::validate::{holds, read, validate};
 use crate::inputs::values::Values;
+use settling::GuessedString;
 use std::cmp::Reverse;
 
 /// How an input differs from what the samples show.
 #[derive(Clone, Debug, Default)]
 pub struct Departure {
-    /// The most serious comes first. A failure on an input with no doubts is firm.
+    /// The most serious comes first.
     pub doubts: Vec<Doubt>,
+    /// What the reading of the statement lacks. It is the same for every input, and adds nothing to the distance.
+    pub gaps: Vec<String>,
     /// It orders doubtful inputs, and is 0 only for an input with no doubts.
     pub distance: u32,
     /// The input is past even the round bounds of the draft.
     pub is_beyond_draft: bool,
+}
+
+impl Departure {
+    /// Whether a failure on the input is firm.
+    pub fn is_none(&self) -> bool {
+        self.doubts.is_empty() && self.gaps.is_empty()
+    }
 }
 
 /// A guess that all samples keep and an input breaks.
@@ -55,6 +68,10 @@ enum Concern {
 /// The inputs that stay within what the samples show.
 pub struct Envelope {
     layout: Spec,
+    /// The layout with all that is no guess.
+    known: Spec,
+    gaps: Vec<Gap>,
+    strings: Vec<GuessedString>,
     omits_blank_lines: bool,
     extents: Vec<Extent>,
     checks: Vec<Check>,
@@ -66,7 +83,7 @@ pub struct Envelope {
 struct Extent {
     var: VarId,
     bounds: Bounds,
-    /// A side that only a relation bounds is that of `Range::ALL`.
+    /// A side that is known, or that only a relation bounds, is that of `Range::ALL`.
     firm: Range,
     drafted: Range,
 }
@@ -77,31 +94,47 @@ struct Check {
     text: String,
     spec: Spec,
     claim: Option<Claim>,
+    vars: Vec<VarId>,
+    /// It is a relation that the draft has adopted.
+    is_in_draft: bool,
     doubt: Doubt,
     concern: Concern,
 }
 
 impl Envelope {
-    pub fn new(cases: &mut Cases, constraints: &Constraints) -> Self {
+    pub fn new(cases: &mut Cases, constraints: &Constraints, gaps: Vec<Gap>) -> Option<Self> {
         let extents = constraints.bounds.iter().filter_map(|bounds| Extent::new(bounds, cases, constraints)).collect();
         let mut checks = type_checks(cases, constraints);
+        let guesses = constraints.relations.iter().filter(|relation| relation.source == Source::Guess);
+        let relations = guesses.filter(|relation| is_worth_a_doubt(relation, cases)).cloned();
+        checks.extend(relations.filter_map(|relation| Check::of_relation(relation, &cases.spec)));
         let mut with_sums = constraints.clone();
         bound_sums_over_tests(&mut with_sums, cases);
-        let totals = with_sums.bounds.iter().filter(|bounds| bounds.is_total()).filter_map(|total| {
-            let claim = Claim::Compare(total.term.clone(), Operator::AtMost, Term::Constant(total.upper.value?));
-            Some(Relation { claim, source: total.upper.source, standing: Standing::Adopted })
-        });
-        let relations = constraints.relations.iter().filter(|relation| is_worth_a_doubt(relation, cases)).cloned();
-        checks.extend(relations.chain(totals).filter_map(|relation| Check::of_relation(relation, &cases.spec)));
+        let totals = with_sums.bounds.iter().filter(|bounds| bounds.is_total() && bounds.upper.is_guess());
+        checks.extend(totals.filter_map(|total| Check::of_total(total, &cases.spec)));
         checks.retain(|check| cases.meet(&check.spec));
-        let strings = constraints.types.iter().map(|own| own.var);
-        Self {
+
+        let strings = || constraints.types.iter().filter(|own| cases.spec.is_text(own.var));
+        let guessed_string = |own: &Type| GuessedString {
+            var: own.var,
+            letters: match own.forms[own.chosen] {
+                Form::Letters(letters, _) => letters,
+                _ => ByteSet::of(cases.texts(own.var).flatten().copied()),
+            },
+            lengths: cases.seen(own.var),
+            is_counted: own.length_var().is_some(),
+        };
+        let untyped_by_user = strings().filter(|own| own.source != Source::User).map(|own| own.var);
+        Some(Self {
             layout: cases.spec.clone(),
+            known: constraints.known(cases)?,
+            gaps,
+            strings: strings().filter(|own| own.source == Source::Guess).map(guessed_string).collect(),
             omits_blank_lines: cases.layout.omits_blank_lines,
             extents,
             checks,
-            balanced: strings.filter(|&var| has_balanced_brackets(cases, var)).collect(),
-        }
+            balanced: untyped_by_user.filter(|&var| has_balanced_brackets(cases, var)).collect(),
+        })
     }
 
     /// The spec of the inputs with no doubts.
@@ -128,11 +161,11 @@ impl Envelope {
         let mut lines = Vec::new();
         for (Extent { bounds, .. }, Range { lo, hi }) in ranges {
             let term = bounds.term.text(&self.layout);
-            lines.push(format!("{} <= {term}", bounds.show(lo)));
+            lines.extend((lo > Range::ALL.lo).then(|| format!("{} <= {term}", bounds.show(lo))));
             lines.extend((hi < Range::ALL.hi).then(|| format!("{term} <= {}", bounds.show(hi))));
         }
         lines.extend(checks.map(|check| check.text.clone()));
-        extend(&self.layout, &lines.join("\n")).ok()
+        extend(&self.known, &lines.join("\n")).ok()
     }
 
     fn read(&self, input: &[u8]) -> Option<Values> {
@@ -140,12 +173,16 @@ impl Envelope {
     }
 
     pub fn departure(&self, input: &[u8]) -> Departure {
+        let gaps = self.gaps.iter().map(|gap| gap.text.clone()).collect();
         let Some(mut values) = self.read(input) else {
             let doubt =
                 Doubt { constraint: "the layout".into(), question: "lines that are laid out like these".into() };
-            return Departure { doubts: vec![doubt], distance: Concern::Rule as u32, is_beyond_draft: true };
+            return Departure { doubts: vec![doubt], gaps, distance: Concern::Rule as u32, is_beyond_draft: true };
         };
         let mut weighted = self.broken_checks(&mut values);
+        if !holds(&self.known, &mut values) {
+            weighted.extend(self.broken_rule(input).map(|doubt| (Concern::Rule as u32, doubt)));
+        }
         let mut is_beyond_draft = false;
         for extent in &self.extents {
             let own = extent.range_in(&values);
@@ -154,15 +191,13 @@ impl Envelope {
                 is_beyond_draft |= own.lo < extent.drafted.lo || own.hi > extent.drafted.hi;
             }
         }
-        for &var in &self.balanced {
-            if !values.column(var).all(|(row, _)| is_balanced(values.text(var, row))) {
-                let name = &self.layout.vars[var].name;
-                let question = format!("brackets in {name} that are not balanced");
-                weighted.push((Concern::Rule as u32, Doubt { constraint: format!("{name} is balanced"), question }));
-            }
+        for var in self.unbalanced(&values) {
+            let name = &self.layout.vars[var].name;
+            let question = format!("brackets in {name} that are not balanced");
+            weighted.push((Concern::Rule as u32, Doubt { constraint: format!("{name} is balanced"), question }));
         }
         weighted.sort_by_key(|(weight, _)| Reverse(*weight));
-        let mut departure = Departure { is_beyond_draft, ..Departure::default() };
+        let mut departure = Departure { gaps, is_beyond_draft, ..Departure::default() };
         for (weight, doubt) in weighted {
             if departure.doubts.iter().all(|earlier| earlier.question != doubt.question) {
                 departure.distance += weight;
@@ -170,6 +205,19 @@ impl Envelope {
             }
         }
         departure
+    }
+
+    fn unbalanced(&self, values: &Values) -> impl Iterator<Item = VarId> {
+        let is_kept = |var: VarId| values.column(var).all(|(row, _)| is_balanced(values.text(var, row)));
+        self.balanced.iter().copied().filter(move |&var| !is_kept(var))
+    }
+
+    /// The doubt about an input that breaks what the statement or the user has given.
+    fn broken_rule(&self, input: &[u8]) -> Option<Doubt> {
+        let input = if self.omits_blank_lines { &without_blank_lines(input) } else { input };
+        let broken = validate(&self.known, input).err()?.constraint;
+        let constraint = self.known.constraints.iter().find(|own| Some(own.id) == broken)?.text.clone();
+        Some(Doubt { question: format!("this input (it seems to say {constraint})"), constraint })
     }
 
     /// The doubts of the checks that fail, each with its weight. Of two variants that fail, the weaker says more.
@@ -188,17 +236,20 @@ impl Envelope {
 impl Extent {
     fn new(bounds: &Bounds, cases: &Cases, constraints: &Constraints) -> Option<Self> {
         let var = bounds.term.as_var()?;
-        let drafted = Range::new(bounds.lower.value?, constraints.upper(bounds).unwrap_or(Range::ALL.hi));
+        let lo = bounds.lower.value.filter(|_| bounds.lower.is_guess());
+        let hi = constraints.upper(bounds).filter(|_| bounds.upper.is_guess());
+        let drafted = Range::new(lo.unwrap_or(Range::ALL.lo), hi.unwrap_or(Range::ALL.hi));
         let mut firm = if bounds.seen.is_empty() { drafted } else { bounds.seen };
+        // A value at a known bound is legal, even if the samples are all beyond that.
+        for known in [bounds.lower, bounds.upper].into_iter().filter(|bound| !bound.is_guess()) {
+            firm = known.value.map_or(firm, |value| firm.hull(Range::point(value)));
+        }
         // A graph or a permutation can have any of its labels in any place.
         let is_label = constraints.adopted().any(|relation| relation.claim.labels().0.contains(&var));
-        let has_stated_limit = constraints.adopted().any(|relation| {
-            relation.source == Source::Statement && relation.claim.bounded().as_ref() == Some(&bounds.term)
-        });
-        if is_label || bounds.lower.source != Source::Guess || cases.test_count() == Some(var) {
+        if is_label || !bounds.lower.is_guess() || cases.test_count() == Some(var) {
             firm.lo = drafted.lo;
         }
-        if is_label || bounds.upper.source != Source::Guess || has_stated_limit {
+        if is_label || !bounds.upper.is_guess() {
             firm.hi = drafted.hi;
         }
         Some(Self { var, bounds: bounds.clone(), firm, drafted })
@@ -212,33 +263,23 @@ impl Extent {
     fn doubts(&self, own: Range, layout: &Spec) -> Vec<(u32, Doubt)> {
         let (bounds, firm) = (&self.bounds, self.firm);
         let term = bounds.term.text(layout);
-        let doubt = |constraint: String, value: i128, limit: i128, source: Source, concern: Concern| {
-            let (concern, known) = match source {
-                Source::Guess => (concern, format!("the samples have {}", bounds.show_seen())),
-                _ => (Concern::Rule, format!("it seems to say {constraint}")),
-            };
-            let question = format!("{term} = {} ({known})", bounds.show(value));
+        let doubt = |constraint: String, value: i128, limit: i128, concern: Concern| {
+            let question = format!("{term} = {} (the samples have {})", bounds.show(value), bounds.show_seen());
             (concern as u32 + doublings(value, limit), Doubt { constraint, question })
         };
         let mut doubts = Vec::new();
-        if own.lo < firm.lo {
+        if !own.is_empty() && own.lo < firm.lo {
             let concern = match own.lo {
                 _ if firm.lo < 0 => Concern::Larger,
                 ..=0 => Concern::Sign,
                 _ if bounds.is_repeated && !bounds.is_size => Concern::Coincidence,
                 _ => Concern::Smaller,
             };
-            doubts.push(doubt(
-                format!("{} <= {term}", bounds.show(firm.lo)),
-                own.lo,
-                firm.lo,
-                bounds.lower.source,
-                concern,
-            ));
+            doubts.push(doubt(format!("{} <= {term}", bounds.show(firm.lo)), own.lo, firm.lo, concern));
         }
-        if own.hi > firm.hi {
+        if !own.is_empty() && own.hi > firm.hi {
             let constraint = format!("{term} <= {}", bounds.show(firm.hi));
-            doubts.push(doubt(constraint, own.hi, firm.hi, bounds.upper.source, Concern::Larger));
+            doubts.push(doubt(constraint, own.hi, firm.hi, Concern::Larger));
         }
         doubts
     }
@@ -254,20 +295,43 @@ impl Check {
     fn of_relation(relation: Relation, layout: &Spec) -> Option<Self> {
         let Relation { claim, standing, .. } = relation;
         let text = claim.standalone_text(layout);
+        let is_in_draft = standing == Standing::Adopted;
         let concern = match standing {
             Standing::Coincidence => Concern::Coincidence,
             Standing::Usual => Concern::Usual,
             Standing::Adopted => Concern::Rule,
         };
         let doubt = Doubt { constraint: claim.text(layout), question: claim.question(layout) };
-        Some(Self { spec: extend(layout, &text).ok()?, text, claim: Some(claim), doubt, concern })
+        Some(Self {
+            spec: extend(layout, &text).ok()?,
+            text,
+            vars: claim.vars(),
+            claim: Some(claim),
+            is_in_draft,
+            doubt,
+            concern,
+        })
+    }
+
+    fn of_total(total: &Bounds, layout: &Spec) -> Option<Self> {
+        let claim = Claim::Compare(total.term.clone(), Operator::AtMost, Term::Constant(total.upper.value?));
+        let check = Self::of_relation(Relation { claim, source: Source::Guess, standing: Standing::Adopted }, layout)?;
+        Some(Self { is_in_draft: false, ..check })
     }
 
     fn of_form(form: &Form, var: VarId, concern: Concern, layout: &Spec) -> Option<Self> {
         let name = &layout.vars[var].name;
         let text = form.text(name, layout);
         let doubt = Doubt { constraint: text.clone(), question: form.question(name, layout) };
-        Some(Self { spec: extend(layout, &text).ok()?, text, claim: None, doubt, concern })
+        Some(Self {
+            spec: extend(layout, &text).ok()?,
+            text,
+            claim: None,
+            vars: vec![var],
+            is_in_draft: false,
+            doubt,
+            concern,
+        })
     }
 
     fn is_variant_of(&self, other: &Self) -> bool {
@@ -275,10 +339,10 @@ impl Check {
     }
 }
 
-/// The forms of each string, from that of the draft to the narrowest. A generator follows the last.
+/// The guessed forms of each string, from that of the draft to the narrowest. A generator follows the last.
 fn type_checks(cases: &Cases, constraints: &Constraints) -> Vec<Check> {
     let mut checks = Vec::new();
-    for own in constraints.types.iter().filter(|own| cases.spec.is_text(own.var)) {
+    for own in constraints.types.iter().filter(|own| cases.spec.is_text(own.var) && own.source == Source::Guess) {
         let check = |form: &Form, concern| Check::of_form(form, own.var, concern, &cases.spec);
         checks.extend(check(&own.forms[own.chosen], Concern::Rule));
         checks.extend(own.forms[..own.chosen].iter().filter_map(|form| check(form, Concern::Smaller)));

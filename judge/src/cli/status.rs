@@ -37,6 +37,7 @@ impl Status {
         }
         if report.shard.is_none() {
             let of_run = |run: &Run| match run.verdict {
+                Verdict::Unchecked if run.has_other_answer() => Self::CouldNotJudge,
                 Verdict::Unchecked if report.output_only && !report.strict => Self::Passed,
                 _ => Self::of_run(run),
             };

@@ -1,7 +1,7 @@
 //! Applies the user's settings and choice of cases to a package, once.
 
 use super::guard::PathGuard;
-use super::{Config, paths, placeholder_check, settings, spec, subtask_args, subtasks, trust};
+use super::{Config, paths, placeholder_check, promises, settings, spec, subtask_args, subtasks, trust};
 use crate::error::FileError;
 use crate::model::{
     Bound, Code, Format, Package, Problem, Protocol, Settings, Territory, TestCase, TestGroup, TimeLimit, show_duration,
@@ -65,7 +65,7 @@ pub fn resolve(
     let unselected = remove_unselected(&mut package.cases, &mut package.scoring.root, is_selected);
     let timed = if time_limit.is_derived() { &unselected[..] } else { &[] };
     placeholder_check::check(timed, &mut package).map_err(|error| error.shown(&package.paths))?;
-    Ok(Problem {
+    let mut problem = Problem {
         name: package.name,
         format: package.format,
         conventions: package.conventions,
@@ -74,7 +74,7 @@ pub fn resolve(
         time_limit,
         memory_limit: with_defaults.memory_limit.unwrap_or(default_limits.memory),
         output_limit: with_defaults.output_limit.unwrap_or(default_limits.output),
-        language_limits: with_defaults.language_limits,
+        language_limits: with_defaults.language_limits.clone(),
         timing: package.timing,
         kind: package.kind,
         io: package.io,
@@ -87,7 +87,9 @@ pub fn resolve(
         programs: package.programs,
         findings: package.findings,
         ignored: package.ignored,
-    })
+    };
+    promises::follow(&mut problem, effective, flags);
+    Ok(problem)
 }
 
 fn derived_or(fallback: std::time::Duration, package: &mut Package) -> TimeLimit {

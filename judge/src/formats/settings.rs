@@ -176,7 +176,7 @@ fn override_kind(settings: &Settings, old: &Kind) -> Kind {
 
 fn override_case(settings: &Settings, old: &CaseSettings) -> CaseSettings {
     let mut new = old.clone();
-    let Comparison { mode, ignore_case, abs_tolerance, rel_tolerance } = &mut new.comparison;
+    let Comparison { mode, ignore_case, abs_tolerance, rel_tolerance, .. } = &mut new.comparison;
     *mode = settings.compare.unwrap_or(*mode);
     *ignore_case = settings.ignore_case.unwrap_or(*ignore_case && settings.compare.is_none());
     if settings.has_tolerance() {

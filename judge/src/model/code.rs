@@ -111,6 +111,12 @@ codes! {
     InvalidSpec = "invalid-spec", Error;
     /// The statement bounds a name differently from the spec.
     StatementMismatch = "statement-mismatch", Warning, "correct the statement or the spec";
+    /// The statement promises a tolerance or any letter case, and the comparison has another rule.
+    ComparisonMismatch = "comparison-mismatch", Warning;
+    /// The answers are rounded by more than the statement's tolerance allows.
+    CoarseAnswer = "coarse-answer", Warning, "print the answers with more digits, or an exact output may be rejected";
+    /// The statement says that several answers are right, and outputs are compared with one.
+    NoChecker = "no-checker", Warning, "add a checker, or say in the statement which answer to print";
     /// A validator rejects an input that the spec allows. A note if it also rejects inputs away from the bounds.
     StrictValidator = "strict-validator", Warning, "correct the bound in the validator or in the spec";
     /// A validator does not compile, rejects every input, crashes or exceeds its limits.
@@ -219,6 +225,12 @@ codes! {
     IdleSetting = "idle-setting", Warning, "`--compare tokens` compares without a checker";
     /// A tolerance is 1 or more.
     WideTolerance = "wide-tolerance", Warning, "check the sign of its exponent";
+    /// The statement's tolerance or "in any case" applies, since no setting says otherwise.
+    StatedComparison = "stated-comparison", Note;
+    /// The statement says that several answers are right and there is no checker, so an output that differs is
+    /// `UNCHECKED`.
+    SeveralAnswers = "several-answers", Note,
+        "name a checker with `--checker FILE`; with `--compare tokens`, a difference is a WA";
     /// A package has no time limit, and no run to derive one from.
     NoTimeLimit = "no-time-limit", Note, "state a limit in the package, or give `--time-limit`";
     /// The time limit is derived from the submissions.

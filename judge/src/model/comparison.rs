@@ -8,6 +8,18 @@ pub struct Comparison {
     pub ignore_case: bool,
     pub abs_tolerance: Option<f64>,
     pub rel_tolerance: Option<f64>,
+    /// The tolerances do not apply where both numbers are written as integers.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub exact_integers: bool,
+    /// An output that differs may be right too, so it is `UNCHECKED` and not `WA`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub several_answers: bool,
+}
+
+impl Comparison {
+    pub fn has_tolerance(&self) -> bool {
+        self.abs_tolerance.or(self.rel_tolerance).is_some()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

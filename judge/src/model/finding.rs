@@ -66,7 +66,7 @@ pub struct NotChecked {
 pub enum NotCheckedKind {
     /// The whole problem could not be read, judged or searched.
     Problem,
-    /// The checker or the interactor failed on the output of some mutants.
+    /// The checker or the interactor failed on the output of some mutants, or there is none and one is needed.
     Mutants,
     /// The work that belongs to other shards.
     OtherShards,

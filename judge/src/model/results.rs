@@ -51,7 +51,7 @@ pub struct Report {
     pub shard: Option<Shard>,
 }
 
-fn is_zero(count: &u64) -> bool {
+pub(super) fn is_zero(count: &u64) -> bool {
     *count == 0
 }
 
@@ -220,6 +220,10 @@ impl Run {
         self.message.is_none()
     }
 
+    pub fn has_other_answer(&self) -> bool {
+        self.cases.iter().any(CaseResult::is_other_answer)
+    }
+
     pub fn has_judge_error(&self) -> bool {
         self.verdict == Verdict::JudgeError || self.cases.iter().any(|case| case.verdict == Verdict::JudgeError)
     }
@@ -270,6 +274,16 @@ pub struct CaseResult {
 impl CaseResult {
     pub fn skipped(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// Whether the output differs from the answer, and may be right all the same.
+    pub fn is_other_answer(&self) -> bool {
+        self.cause == Some(Cause::SeveralAnswers)
+    }
+
+    /// Whether the output was accepted, or at least looked at and not found wrong.
+    pub fn may_be_right(&self) -> bool {
+        self.verdict == Verdict::Accepted || self.is_other_answer()
     }
 
     pub fn is_in_full(&self) -> bool {

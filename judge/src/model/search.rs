@@ -17,7 +17,7 @@ pub struct Stress {
     pub next_seed: u64,
     /// The number of distinct generated inputs that the program was judged on, up to its first failure.
     pub tried: u64,
-    /// How many of `tried` had no answer, so that only a crash or a timeout could show.
+    /// How many of `tried` had no answer, or only one of several, so that only a crash or a timeout could show.
     pub unchecked: u64,
     /// The size of the largest input on which the output was checked, or under `--slowest` the time.
     pub largest_bytes: u64,
@@ -143,7 +143,7 @@ pub struct FoundCase {
 }
 
 /// The result of judging mutants of a problem's accepted submissions on its cases.
-/// Each of `mutants` is killed, not compiled, not tried, a gap or undecided.
+/// Each of `mutants` is killed, not compiled, unchecked, not tried, a gap or undecided.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Audit {
@@ -159,6 +159,9 @@ pub struct Audit {
     /// How many of `killed` were stopped early, because they were far slower than their original on a small case.
     pub cut_short: u64,
     pub not_compiled: u64,
+    /// Mutants whose output differs from an answer that is one of several, and that no case rejects otherwise.
+    #[serde(skip_serializing_if = "super::results::is_zero")]
+    pub unchecked: u64,
     /// Mutants that were not tried because time ran out, or that the checker failed on.
     pub not_tried: u64,
     /// How many of `not_tried` pass the data, but were not tried on any new input.

@@ -76,6 +76,8 @@ pub enum Cause {
     Grader,
     /// `JE`: the judge or the machine failed.
     Judge,
+    /// `UNCHECKED`: the output differs from the answer, and the statement says that several are right.
+    SeveralAnswers,
     /// `SKIPPED`: the language of the program, or of its checker, is not known.
     UnknownLanguage,
 }

@@ -110,7 +110,7 @@ fn audit_summary(screen: &mut Screen, audit: &Audit, wall: &str) -> io::Result<(
     let style = match (gaps, judged) {
         _ if gaps > 0 || audit.has_proven_dispute() => RED,
         (_, 0) => YELLOW,
-        _ if !audit.doubtful_gaps.is_empty() || !audit.disputes.is_empty() => YELLOW,
+        _ if !audit.doubtful_gaps.is_empty() || !audit.disputes.is_empty() || audit.unchecked > 0 => YELLOW,
         _ => GREEN,
     };
     let mut text = String::new();
@@ -122,6 +122,9 @@ fn audit_summary(screen: &mut Screen, audit: &Audit, wall: &str) -> io::Result<(
         text += &format!(" ({} as endless loops)", audit.cut_short);
     }
     text += &format!(", {} undecided", audit.undecided.len());
+    if audit.unchecked > 0 {
+        text += &format!(", {} unchecked", audit.unchecked);
+    }
     if audit.unsearched > 0 {
         text += &format!(", {} more that pass the data but were tried on no new input", audit.unsearched);
     }

@@ -112,6 +112,8 @@ fn comparison(rule: &Comparison) -> String {
         rule.ignore_case.then(|| ", ignoring case".to_owned()),
         rule.abs_tolerance.map(|most| format!(", absolute tolerance {most:e}")),
         rule.rel_tolerance.map(|most| format!(", relative tolerance {most:e}")),
+        rule.exact_integers.then(|| ", integers exactly".to_owned()),
+        rule.several_answers.then(|| ", and a difference is not checked".to_owned()),
     ];
     mode.to_owned() + &options.into_iter().flatten().collect::<String>()
 }

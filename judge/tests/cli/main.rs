@@ -19,6 +19,7 @@ mod layers;
 mod limits;
 mod load;
 mod packages;
+mod promises;
 mod release;
 mod reports;
 mod round;

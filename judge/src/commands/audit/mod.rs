@@ -119,6 +119,11 @@ fn audit_problem(assignment: &Assignment, report: &mut Report) -> Result<(), Sea
         let what = "the mutants on which the checker or interactor fails";
         report.not_checked.push(NotChecked::new(&problem.name, what, why).with_kind(NotCheckedKind::Mutants));
     }
+    if problem.last_settings().comparison.several_answers {
+        let why = "only a checker can tell whether they are right too, so only crashes and timeouts were looked for";
+        let unchecked = NotChecked::new(&problem.name, "the outputs that differ from the answer", why);
+        report.not_checked.push(unchecked.with_kind(NotCheckedKind::Mutants));
+    }
     report.audits.push(audit);
     outcome.and_then(|()| hunt.pool.explorer.history.check_spec(problem))
 }

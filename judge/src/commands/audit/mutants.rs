@@ -15,6 +15,7 @@ pub struct Mutants<'a> {
     pub killed: u64,
     cut_short: u64,
     not_compiled: u64,
+    unchecked: u64,
     /// The originals that fail the data without any mutation, and what the report says about them.
     pub failing_originals: Vec<String>,
     pub not_checked: Vec<NotChecked>,
@@ -38,6 +39,7 @@ impl<'a> Mutants<'a> {
             killed: 0,
             cut_short: 0,
             not_compiled: 0,
+            unchecked: 0,
             failing_originals: Vec::new(),
             not_checked: Vec::new(),
         }
@@ -83,6 +85,7 @@ impl<'a> Mutants<'a> {
                     self.killed += 1;
                     self.cut_short += u64::from(cut_short);
                 }
+                MutantResult::OtherAnswer => self.unchecked += 1,
                 MutantResult::CheckerFailed(why) => hunt.note_checker_failure(why),
                 MutantResult::Survived(program) => {
                     hunt.survivors.push(Survivor::new(self.jury.problem, original, change, program, baseline.clone()));
@@ -122,5 +125,6 @@ impl<'a> Mutants<'a> {
         audit.killed = self.killed;
         audit.cut_short = self.cut_short;
         audit.not_compiled = self.not_compiled;
+        audit.unchecked = self.unchecked;
     }
 }

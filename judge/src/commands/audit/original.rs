@@ -68,6 +68,8 @@ pub enum MutantResult {
     },
     /// No case rejects it, and on one the checker or the interactor fails, with this message.
     CheckerFailed(String),
+    /// No case rejects it, and on one its output differs from an answer that is one of several.
+    OtherAnswer,
     Survived(Arc<Program>),
     OutOfTime,
 }
@@ -212,7 +214,7 @@ fn pass_all(
     let failure = parallel::first(jury.engine, &slots, deadline, |(case, slot)| {
         let result = jury.judge_ignoring_points(program, case)?;
         let why = format!("it gets {} on {} without any mutation: {}", result.verdict, case.name, result.message);
-        Ok((slot.get_or_init(|| result).verdict != Verdict::Accepted).then_some(why))
+        Ok((!slot.get_or_init(|| result).may_be_right()).then_some(why))
     })?;
     if let Some((_, why)) = failure {
         return Ok(OnData::Failed(why));
@@ -245,6 +247,7 @@ impl Baseline {
             (audited.bytes() > SMALL, Reverse(audited.kills.load(Relaxed)), audited.bytes())
         });
         let (limit, mut checker_failure) = (jury.limits_of(&program).time, None);
+        let mut has_other_answer = false;
         for (audited, expected) in order {
             if Instant::now() >= deadline {
                 return Ok(MutantResult::OutOfTime);
@@ -253,12 +256,17 @@ impl Baseline {
             let result = jury.glance_ignoring_points(&program, &audited.case, time)?;
             if result.verdict == Verdict::JudgeError {
                 checker_failure.get_or_insert(format!("on {}: {}", audited.case.name, result.message));
+            } else if result.is_other_answer() {
+                has_other_answer = true;
             } else if result.verdict != Verdict::Accepted || loses_points(jury, &result, expected) {
                 audited.kills.fetch_add(1, Relaxed);
                 let cut_short = result.verdict == Verdict::TimeLimit && time < limit;
                 let is_over_limit = !cut_short && matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
                 return Ok(MutantResult::Killed { cut_short, is_over_limit });
             }
+        }
+        if has_other_answer {
+            return Ok(MutantResult::OtherAnswer);
         }
         Ok(checker_failure.map_or(MutantResult::Survived(program), MutantResult::CheckerFailed))
     }

@@ -45,7 +45,7 @@ pub fn add_results(
     audit.compared = disputes.accepted.iter().map(|accepted| accepted.source.name.clone()).collect();
     audit.compared_on = disputes.compared_inputs() as u64;
     audit.not_compared_on = hunt.pool.late_boundaries as u64;
-    audit.not_tried = audit.mutants - audit.not_compiled - audit.judged();
+    audit.not_tried = audit.mutants - audit.not_compiled - audit.unchecked - audit.judged();
     Ok(())
 }
 

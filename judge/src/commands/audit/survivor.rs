@@ -77,7 +77,7 @@ impl<'a> Survivor<'a> {
             return Ok(None);
         }
         let control = jury.judge(&self.baseline.program, case)?;
-        if control.verdict != Verdict::Accepted {
+        if !control.may_be_right() {
             disputes.record(&self.mutation.program, case, control);
             return Ok(None);
         }

@@ -78,6 +78,10 @@ pub fn judge_all(
         crashes.extend(judged.submission.crash_to_diagnose(&run)?.map(|case| (judged, case)));
         parts[judged.place[0]].runs.push(run);
     }
+    // The note explains the unchecked cases, so it is noise where there are none.
+    for part in parts.iter_mut().filter(|part| !part.runs.iter().any(Run::has_other_answer)) {
+        part.findings.retain(|finding| finding.code != Code::SeveralAnswers);
+    }
     if !crashes.is_empty() || engine.compiler.has_deferred_headers() {
         on_verdicts(&parts)?;
     }

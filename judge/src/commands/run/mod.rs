@@ -52,6 +52,8 @@ pub fn run(
     }
     inputs.extend(targets.locations.iter().map(|location| location.path.clone()));
     inputs.extend(loaded.problems.iter().map(|problem| problem.paths.data.clone()));
+    let statements = loaded.problems.iter().flat_map(|problem| &problem.metadata.statements);
+    inputs.extend(statements.map(|statement| statement.path.clone()));
     inputs.extend(loaded.choices.iter().flat_map(|choice| choice.saved.clone()));
     let problems = loaded.selected(setup);
     targets.check_all_have_cases(&problems, &loaded)?;

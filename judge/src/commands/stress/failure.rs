@@ -118,6 +118,11 @@ fn why_inconclusive(
         why_nothing_was_tried(explorer)
     } else if checked < MIN_INPUTS && tally.unchecked > 0 && sources.jury.trusted.is_none() {
         "no output was checked on a new input; name a trusted solution, such as a brute force, with --against".into()
+    } else if tally.other_answers > 0 {
+        format!(
+            "the output differs from the answer on {} of them, and only a checker can judge that",
+            tally.other_answers
+        )
     } else if matches!(seed_fault, Some(SeedFault::FollowsClock(different)) if different >= checked) {
         "the generator ignores its seed".into()
     } else if checked >= MIN_INPUTS {
@@ -189,6 +194,10 @@ impl<'a> Goal<'a> for FailureGoal<'a> {
         match result {
             TrialResult::NotRun => {}
             TrialResult::Unchecked => self.count(proposal, None),
+            TrialResult::OtherAnswer => {
+                self.count(proposal, None);
+                self.tally.other_answers += 1;
+            }
             TrialResult::Passed(extent) => self.count(proposal, Some(extent)),
             TrialResult::Failed(result) => {
                 self.count(proposal, Some(Extent::of(space.layout(), &proposal.input)));

@@ -45,7 +45,9 @@ pub struct Tally {
     pub tried: u64,
     /// On so many of them, only a crash or a timeout could show.
     pub unchecked: u64,
-    /// The size and the values of the others.
+    /// How many of the unchecked outputs differ from an answer that is one of several.
+    pub other_answers: u64,
+    /// The size and the values of the inputs whose output was checked.
     pub largest_bytes: usize,
     pub extent: Extent,
     /// The greatest seed that a source has used.

@@ -78,7 +78,7 @@ pub fn search<'a>(
 fn time(jury: &Jury, program: &Arc<Program>, case: &NewCase) -> Result<CaseResult, SearchError> {
     let result = jury.judge_ignoring_points(program, &case.to_test_case())?;
     let is_about_output = matches!(result.verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::JudgeError);
-    if is_about_output && jury.problem.kind.answer_use() != AnswerUse::NotComputed {
+    if (is_about_output || result.is_other_answer()) && jury.problem.kind.answer_use() != AnswerUse::NotComputed {
         return Ok(CaseResult { verdict: Verdict::Unchecked, message: String::new(), cause: None, ..result });
     }
     Ok(result)

@@ -20,6 +20,8 @@ pub enum TrialResult {
     NotRun,
     /// The output could not be checked, or the input is probably illegal.
     Unchecked,
+    /// The output differs from the answer, and the statement says that several are right.
+    OtherAnswer,
     Passed(Extent),
     Failed(Box<CaseResult>),
 }
@@ -59,6 +61,8 @@ impl Trial {
         let cpu = run.cpu();
         let result = if run.verdict == Verdict::Accepted {
             TrialResult::Passed(Extent::of(sources.space.layout(), &solved.case.input))
+        } else if run.is_other_answer() {
+            TrialResult::OtherAnswer
         } else if !run.verdict.is_failure() {
             TrialResult::Unchecked
         } else {
@@ -83,9 +87,9 @@ pub fn culprit(
     }
     // The trusted solution is run again and judged against its own answer. If it fails, that answer proves nothing.
     let rerun = jury.judge_trusted(&solved.case.to_test_case())?;
-    let seems_legal = is_vouched_for || rerun.as_ref().is_some_and(|rerun| rerun.verdict == Verdict::Accepted);
+    let seems_legal = is_vouched_for || rerun.as_ref().is_some_and(CaseResult::may_be_right);
     let jury_fault = match rerun {
-        Some(rerun) if rerun.verdict != Verdict::Accepted => rerun,
+        Some(rerun) if !rerun.may_be_right() => rerun,
         _ if failure.verdict == Verdict::JudgeError => failure.clone(),
         _ => return Ok(Culprit::Program),
     };

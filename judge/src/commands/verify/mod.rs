@@ -11,6 +11,7 @@ mod freshness;
 mod inspection;
 mod observations;
 mod probes;
+mod promises;
 mod schedule;
 mod shard;
 mod spec;

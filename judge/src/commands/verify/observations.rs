@@ -48,6 +48,8 @@ pub struct DataObservations {
     pub hash_mismatches: Vec<Finding>,
     /// What is wrong with the Markdown statements.
     pub statement_faults: Vec<Finding>,
+    /// Where the comparison or the answers do not keep what the statement promises about the output.
+    pub broken_promises: Vec<Finding>,
     /// An accepted submission that passes a case as clean text, and its verdict on the file as it was saved.
     pub failures_as_saved: BTreeMap<usize, (String, Verdict)>,
     /// Whether any case is valid and small enough to make probes from.

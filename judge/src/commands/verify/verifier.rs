@@ -6,6 +6,7 @@ use super::freshness::Freshness;
 use super::inspection::{Inspection, unusable_cases};
 use super::observations::{DataObservations, Observations};
 use super::probes::{self, Declared};
+use super::promises;
 use super::stopping::{LabelRule, Unreliable, run_limits};
 use crate::commands::shard::Assignment;
 use crate::commands::statement;
@@ -287,6 +288,7 @@ impl<'a> Verifier<'a> {
             checker_error: context.build_checkers()?.err().map(|it| (it.role, it.error.clone())),
             hash_mismatches: self.cases.hash_mismatches.clone(),
             statement_faults: statement::faults(problem, self.cases.all().iter().chain(&problem.unselected)),
+            broken_promises: promises::broken(problem, self.cases.all()),
             failures_as_saved: without_none(self.failures_as_saved.clone()),
             accepted_damage: without_none(Damage::ALL.into_iter().zip(self.damage.clone())),
             ..self.probes.clone()

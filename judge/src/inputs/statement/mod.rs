@@ -1,11 +1,14 @@
 //! Reads a problem's statement, in English.
 //!
-//! `document` turns a file or a paste into sentences in one notation. `grammar` reads what they say about the input.
+//! `document` turns a file or a paste into sentences in one notation. `grammar` reads what they say about the input,
+//! and `output` what they promise about judging an output.
 
 mod document;
 mod formulas;
 mod grammar;
+mod output;
 
 pub use document::{Document, Markup, Section, Sentence};
 pub use formulas::{Formula, formulas, mismatches};
 pub use grammar::{Citation, Fact, Reading, Unread, constraints_in, reading};
+pub use output::{OutputPromises, Strictness, Tolerance};

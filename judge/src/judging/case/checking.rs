@@ -5,7 +5,7 @@ use crate::error::{Error, IoContext};
 use crate::exec::process::{End, Folder, Launch, RunStats, Worker};
 use crate::judging::checker::{self, CheckResult, Checker, Remark};
 use crate::judging::compare::{Mismatch, compare};
-use crate::model::{Problem, TestCase, Verdict};
+use crate::model::{Cause, Problem, TestCase, Verdict};
 use std::fs::{File, FileTimes};
 use std::time::UNIX_EPOCH;
 
@@ -27,6 +27,10 @@ pub fn compare_output(
         return Ok((CheckResult::new(Verdict::Unchecked, "there is no answer to compare with"), None));
     };
     Ok(match compare(&case.settings.comparison, answer, output).context(|| "compare the output".into())? {
+        Some(mismatch) if case.settings.comparison.several_answers => {
+            let result = CheckResult::new(Verdict::Unchecked, format!("it may be another right answer; {mismatch}"));
+            (result.with_cause(Cause::SeveralAnswers), Some(mismatch))
+        }
         Some(mismatch) => (CheckResult::new(Verdict::WrongAnswer, mismatch.to_string()), Some(mismatch)),
         None => (CheckResult::new(Verdict::Accepted, ""), None),
     })

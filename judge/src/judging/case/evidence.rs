@@ -68,7 +68,9 @@ impl Explainer<'_> {
     }
 
     fn hints(&self, pass: &PassRun, stderr: &str, has_input: bool) -> Evidence {
-        let (verdict, stats) = (pass.outcome.verdict, &pass.execution.stats);
+        // What explains a wrong answer also explains a difference that could not be checked.
+        let verdict = if pass.mismatch.is_some() { Verdict::WrongAnswer } else { pass.outcome.verdict };
+        let stats = &pass.execution.stats;
         let denial = self.sandbox.denial_in(stderr);
         let waiting_hint = match &pass.transcript {
             Some(transcript) => transcript

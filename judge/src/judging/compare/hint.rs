@@ -2,7 +2,7 @@
 
 use super::lookalike::{first_lookalike, undisguised};
 use super::mismatch::Found;
-use super::token::{self, is_space, tokens};
+use super::token::{self, is_integer, is_space, tokens};
 use super::{Mismatch, clip, read_at, scan, visible};
 use crate::model::{CompareMode, Comparison};
 use crate::text::TextIssues;
@@ -30,6 +30,10 @@ pub fn hint<R: Read + Seek>(
     for (looser, hint) in [
         (Comparison { mode, ..*rule }, "only whitespace differs; --compare tokens accepts that"),
         (Comparison { ignore_case, ..*rule }, "only letter case differs; --ignore-case accepts that"),
+        (
+            Comparison { exact_integers: false, ..*rule },
+            "only integers differ, and the statement's tolerance is not applied to those; --tolerance applies to all",
+        ),
         (
             Comparison { mode, ignore_case, ..*rule },
             "only letter case and whitespace differ; --ignore-case --compare tokens accepts that",
@@ -157,7 +161,6 @@ fn prompt(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
 }
 
 fn imprecise(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
-    let is_integer = |token: &[u8]| token.iter().all(|&byte| byte.is_ascii_digit() || byte == b'-');
     let mut max_error = 0.0_f64;
     for (expected, got) in tokens(answer).zip(tokens(output)).filter(|(a, b)| !scan::tokens_match(rule, a, b)) {
         let (a, b) = (token::number(expected)?, token::number(got)?);

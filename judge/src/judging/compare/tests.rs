@@ -5,8 +5,14 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::sync::LazyLock;
 
-const TOKENS: Comparison =
-    Comparison { mode: CompareMode::Tokens, ignore_case: false, abs_tolerance: None, rel_tolerance: None };
+const TOKENS: Comparison = Comparison {
+    mode: CompareMode::Tokens,
+    ignore_case: false,
+    abs_tolerance: None,
+    rel_tolerance: None,
+    exact_integers: false,
+    several_answers: false,
+};
 const LINES: Comparison = Comparison { mode: CompareMode::Lines, ..TOKENS };
 const EXACT: Comparison = Comparison { mode: CompareMode::Exact, ..TOKENS };
 const TOLERANT: Comparison = Comparison { abs_tolerance: Some(1e-6), rel_tolerance: Some(1e-6), ..TOKENS };

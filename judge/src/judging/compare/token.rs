@@ -37,6 +37,11 @@ pub fn number(token: &[u8]) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
+/// Whether a number is written with no point and no exponent.
+pub fn is_integer(number: &[u8]) -> bool {
+    number.iter().all(|byte| byte.is_ascii_digit() || b"+-".contains(byte))
+}
+
 pub fn same_text(rule: &Comparison, expected: &[u8], got: &[u8]) -> bool {
     if rule.ignore_case { expected.eq_ignore_ascii_case(got) } else { expected == got }
 }

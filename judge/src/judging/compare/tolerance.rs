@@ -1,12 +1,17 @@
 //! Decides whether two decimal numbers are within a tolerance. Rounding never changes the result.
 
-use super::token::number;
+use super::token::{is_integer, number};
 use crate::model::Comparison;
 
 /// Whether both tokens are numbers, and one of the rule's tolerances allows their difference.
 pub fn allows(rule: &Comparison, expected: &[u8], got: &[u8]) -> bool {
-    if rule.abs_tolerance.is_none() && rule.rel_tolerance.is_none() {
+    if !rule.has_tolerance() {
         return false;
+    }
+    if rule.exact_integers && is_integer(expected) && is_integer(got) {
+        // Equal values still pass, so that rounding a small negative number to `-0` does no harm.
+        let by_value = Comparison { abs_tolerance: Some(0.0), ..Comparison::default() };
+        return allows(&by_value, expected, got);
     }
     let (Some(expected_value), Some(got_value)) = (number(expected), number(got)) else { return false };
     let is_within = |tolerance: f64, is_relative: bool| {

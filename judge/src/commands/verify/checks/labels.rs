@@ -45,7 +45,12 @@ fn check_submission(diagnostics: &mut Diagnostics<'_>, observations: &Observatio
         diagnostics.skip(&source.name, why);
         return None;
     }
-    let mut cases = row.shown.cases.iter().enumerate();
+    let has_other_answer = row.shown.has_other_answer();
+    if has_other_answer {
+        let why = "it differs from the answer, and only a checker can tell whether it is right too";
+        diagnostics.skip(format!("the output of {}", source.name), why);
+    }
+    let mut cases = row.shown.cases.iter().enumerate().filter(|(_, case)| !case.is_other_answer());
     if cases.any(|(index, case)| case.verdict == Verdict::Unchecked && !observations.is_ignored(index, case)) {
         let why = "its output is used as the answer for the cases that have no answer file";
         diagnostics.skip(format!("the output of {}", source.name), why);
@@ -61,8 +66,10 @@ fn check_submission(diagnostics: &mut Diagnostics<'_>, observations: &Observatio
         true => unmet(&problem.scoring, expectation, run),
         false => unmet(&problem.scoring, &case_by_case(expectation), run),
     };
+    // The outputs that differ were graded as right, and may be the wrong ones that its label expects.
+    let mismatch = mismatch.filter(|mismatch| !(mismatch.too_weak && has_other_answer));
     // It may be right only once a case is fixed, or only on the selected cases.
-    let is_certain = is_whole_label && has_all_cases && row.shown.verdict == run.verdict;
+    let is_certain = is_whole_label && has_all_cases && !has_other_answer && row.shown.verdict == run.verdict;
     let meets_label = if mismatch.is_some() { Some(false) } else { is_certain.then_some(true) };
     match mismatch {
         Some(_) if run.verdict == Verdict::CompileError => {
@@ -72,7 +79,7 @@ fn check_submission(diagnostics: &mut Diagnostics<'_>, observations: &Observatio
         }
         Some(mismatch) if mismatch.too_weak => weak_data(diagnostics, observations, row, &mismatch),
         Some(mismatch) => wrong_verdict(diagnostics, row, &mismatch),
-        None if has_all_cases && !expectation.is_accepted() => single_case(diagnostics, row),
+        None if has_all_cases && !has_other_answer && !expectation.is_accepted() => single_case(diagnostics, row),
         None => {}
     }
     meets_label

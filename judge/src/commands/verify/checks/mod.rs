@@ -18,7 +18,7 @@ mod validators;
 
 use super::observations::Observations;
 use crate::judging::scoring::RunGrader;
-use crate::model::{Problem, Report};
+use crate::model::{Code, Problem, Report};
 use diagnostics::Diagnostics;
 
 /// Leaves out the checks and the submissions that another shard has. Later checks skip what earlier ones explain.
@@ -26,6 +26,8 @@ pub fn run(problem: &Problem, observations: &Observations, run_grader: RunGrader
     let mut diagnostics = Diagnostics::new(problem);
     if let Some(data) = &observations.data {
         diagnostics.report.findings.clone_from(&problem.findings);
+        // The warning `no-checker` cites the same sentence.
+        diagnostics.report.findings.retain(|finding| finding.code != Code::SeveralAnswers);
         diagnostics.report.findings.extend(data.hash_mismatches.iter().cloned());
         layout::check(&mut diagnostics);
         layout::check_freshness(&mut diagnostics, data);
@@ -50,6 +52,7 @@ pub fn run(problem: &Problem, observations: &Observations, run_grader: RunGrader
         spec::check(&mut diagnostics, &data.spec);
         bounds::check(&mut diagnostics, data);
         checker::check_probes(&mut diagnostics, data);
+        diagnostics.report.findings.extend(data.broken_promises.iter().cloned());
         diagnostics.report.findings.extend(data.statement_faults.iter().cloned());
     }
     let mut report = diagnostics.report;

@@ -54,7 +54,7 @@ fn correct(run: &Run, submission: usize, observations: &Observations, wrong_answ
                 *case = CaseResult { cpu_ms, wall_ms, ..retrial.clone() };
             }
         } else if case.verdict == Verdict::Unchecked {
-            // The case has an answer, so this is the reference, and the answer is its own output.
+            // The case has an answer, so that is this program's own output, or one of several. `labels` says so.
             case.verdict = Verdict::Accepted;
         }
     }

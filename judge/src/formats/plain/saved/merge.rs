@@ -23,7 +23,7 @@ pub fn use_comparison(package: &mut Package, general: Option<Comparison>, saved:
     if saved.iter().any(|case| case.comparison.is_some_and(|own| own != comparison)) {
         return Settings::default();
     }
-    let Comparison { mode, abs_tolerance, rel_tolerance, ignore_case: _ } = comparison;
+    let Comparison { mode, abs_tolerance, rel_tolerance, .. } = comparison;
     Settings { compare: Some(mode), abs_tolerance, rel_tolerance, ..Settings::default() }
 }
 

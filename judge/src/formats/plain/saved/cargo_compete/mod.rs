@@ -120,9 +120,9 @@ fn comparison(rule: &Node) -> Result<Comparison, FileError> {
     let (absolute, relative) = (tolerance("absolute_error")?, tolerance("relative_error")?);
     Ok(Comparison {
         mode: CompareMode::TokensByLine,
-        ignore_case: false,
         // Even with no tolerance, numbers are compared by their values.
         abs_tolerance: absolute.or(relative.is_none().then_some(0.0)),
         rel_tolerance: relative,
+        ..Comparison::default()
     })
 }

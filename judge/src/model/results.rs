@@ -51,7 +51,7 @@ pub struct Report {
     pub shard: Option<Shard>,
 }
 
-pub(super) fn is_zero(count: &u64) -> bool {
+fn is_zero(count: &u64) -> bool {
     *count == 0
 }
 

@@ -160,7 +160,6 @@ pub struct Audit {
     pub cut_short: u64,
     pub not_compiled: u64,
     /// Mutants whose output differs from an answer that is one of several, and that no case rejects otherwise.
-    #[serde(skip_serializing_if = "super::results::is_zero")]
     pub unchecked: u64,
     /// Mutants that were not tried because time ran out, or that the checker failed on.
     pub not_tried: u64,

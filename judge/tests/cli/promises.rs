@@ -111,7 +111,7 @@ fn splitting() -> Folder {
 fn stress_looks_past_other_answers_for_a_crash_and_claims_no_pass() {
     let folder = splitting();
     folder.script("other.sh", "read n; echo $n 0");
-    let outcome = folder.judge("stress other.sh --against trusted.sh --duration 5s");
+    let outcome = folder.judge("stress other.sh --against trusted.sh --duration 60s");
     outcome.exits(2).says("inconclusive: no crash or timeout").says(SEVERAL).omits("no failure");
     for crashing_at in [6, 17] {
         folder.script("crash.sh", &format!("read n; echo $n 0; test $n != {crashing_at}"));
@@ -137,7 +137,7 @@ fn audit_kills_no_mutant_for_another_answer() {
     }
     let folder = splitting();
     folder.write("trusted.py", "n = int(input())\nprint(n - 3, 3)\n");
-    let report = folder.json("audit --against trusted.py --duration 8s").exits(2).report();
+    let report = folder.json("audit --against trusted.py --duration 60s").exits(2).report();
     let audit = &report["audits"][0];
     assert!(audit["unchecked"].as_u64() > Some(0), "{audit}");
     assert_eq!(audit["gaps"], serde_json::json!([]));

@@ -150,12 +150,10 @@ fn coarse_answers(problem: &Problem, cases: &[TestCase], tolerance: &Tolerance) 
     // Prices and percentages are exact with two decimals, unless all of them look like thirds or sevenths.
     let has_fixed_decimals =
         (fewest_decimals == most_decimals && most_decimals >= 3) || (are_simple && most_decimals >= 2);
+    let has_default_digits = most_digits == DEFAULT_DIGITS && most_decimals >= 4;
     let is_rounded = |number: &Decimal| {
-        let fills_the_format = if has_fixed_decimals {
-            number.decimals == most_decimals
-        } else {
-            most_digits == DEFAULT_DIGITS && number.significant_digits() == DEFAULT_DIGITS && most_decimals >= 4
-        };
+        let fills_the_format = (has_fixed_decimals && number.decimals == most_decimals)
+            || (has_default_digits && number.significant_digits() == DEFAULT_DIGITS);
         // Halves, quarters and padded numbers are usually exact.
         fills_the_format && !number.text.ends_with(['0', '5'])
     };

@@ -39,7 +39,7 @@ impl<'a> Cases<'a> {
         Some(cases)
     }
 
-    fn read(layout: Layout, inputs: &[&'a [u8]]) -> Option<Self> {
+    pub fn read(layout: Layout, inputs: &[&'a [u8]]) -> Option<Self> {
         let cleaned = |&input: &&'a [u8]| match layout.omits_blank_lines {
             true => Cow::Owned(without_blank_lines(input)),
             false => Cow::Borrowed(input),

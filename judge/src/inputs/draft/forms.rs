@@ -1,7 +1,7 @@
 //! The forms that a string or a decimal number can have in a draft.
 
 use super::claim::Term;
-use crate::inputs::spec::{ByteSet, Kind, Spec};
+use crate::inputs::spec::{ByteSet, Kind, Spec, literal};
 
 /// More different words than this are not the keywords of a format.
 pub const MAX_KEYWORDS: usize = 4;
@@ -48,11 +48,11 @@ impl Form {
                 format!("{}[1-9][0-9]*{}", if *is_signed { "-?" } else { "" }, if *allows_zero { "|0" } else { "" })
             }
             Self::Words(words) => Vec::from_iter(words.iter().map(|word| literal(word))).join("|"),
-            Self::Code(positions) => positions.iter().copied().map(class).collect(),
-            Self::Letters(letters, Length::Any) => class(*letters) + "*",
-            Self::Letters(letters, Length::NotZero) => class(*letters) + "+",
-            Self::Letters(letters, Length::Exactly(Term::Constant(1))) => class(*letters),
-            Self::Letters(letters, Length::Exactly(length)) => format!("{}{{{}}}", class(*letters), length.text(spec)),
+            Self::Code(positions) => positions.iter().copied().map(ByteSet::class).collect(),
+            Self::Letters(letters, Length::Any) => letters.class() + "*",
+            Self::Letters(letters, Length::NotZero) => letters.class() + "+",
+            Self::Letters(letters, Length::Exactly(Term::Constant(1))) => letters.class(),
+            Self::Letters(letters, Length::Exactly(length)) => format!("{}{{{}}}", letters.class(), length.text(spec)),
         };
         format!("{name} is {form}")
     }
@@ -63,7 +63,7 @@ impl Form {
             Self::Words(words) if words.len() <= MAX_KEYWORDS => format!("{name} other than {}", words.join(" or ")),
             Self::Words(_) => format!("this {name}, which no sample has"),
             Self::Letters(letters, Length::Any | Length::NotZero) => {
-                format!("characters in {name} other than {}", class(*letters))
+                format!("characters in {name} other than {}", letters.class())
             }
             _ => format!("this {name} (in the samples, {})", self.text(name, spec)),
         }
@@ -78,27 +78,4 @@ pub fn family(character: u8) -> ByteSet {
         b'0'..=b'9' => ByteSet::of(b'0'..=b'9'),
         _ => ByteSet::of([character]),
     }
-}
-
-/// A set of characters as a pattern has it, such as `[a-z.#]`.
-fn class(letters: ByteSet) -> String {
-    let (mut text, mut rest) = (String::new(), letters);
-    for (first, range) in [(b'a', "a-z"), (b'A', "A-Z"), (b'0', "0-9")] {
-        let whole = family(first).0;
-        if rest.0 & whole == whole {
-            text += range;
-            rest.0 &= !whole;
-        }
-    }
-    for byte in rest.bytes() {
-        text.extend(b"\\]^-[".contains(&byte).then_some('\\'));
-        text.push(byte.into());
-    }
-    format!("[{text}]")
-}
-
-/// The pattern that matches only `word`.
-fn literal(word: &str) -> String {
-    let escaped = |character: char| character.is_ascii_punctuation().then_some('\\').into_iter().chain([character]);
-    word.chars().flat_map(escaped).collect()
 }

@@ -1,9 +1,18 @@
-//! Chooses among the layouts that fit the cases, and names their values.
+//! Chooses the layout of a draft, and the names of its values.
 
 use super::cases::Cases;
-use crate::inputs::statement::Document;
+use super::layout::{described_layout, layouts};
+use crate::inputs::statement::{Document, Outline};
 
-/// The inputs in each layout that fits them, the best first.
-pub fn candidates<'a>(inputs: &[&'a [u8]], _document: Option<&Document>) -> Vec<Cases<'a>> {
-    Cases::in_each_layout(inputs).collect()
+/// The inputs in each layout that fits them, the likeliest first.
+pub fn candidates<'a>(inputs: &[&'a [u8]], document: Option<&Document>) -> Vec<Cases<'a>> {
+    let Some(outline) = document.map(Outline::of).filter(|outline| !outline.values.is_empty()) else {
+        return Cases::in_each_layout(inputs).collect();
+    };
+    if let Some(cases) = described_layout(inputs, &outline).and_then(|layout| Cases::read(layout, inputs)) {
+        return vec![cases];
+    }
+    let mut named: Vec<_> = layouts(inputs).into_iter().map(|layout| layout.named_after(&outline)).collect();
+    named.sort_by_key(|(_, agreement)| std::cmp::Reverse(*agreement));
+    named.into_iter().filter_map(|(layout, _)| Cases::read(layout, inputs)).collect()
 }

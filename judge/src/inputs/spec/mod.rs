@@ -9,7 +9,7 @@ mod pattern;
 mod rule;
 
 pub use expr::*;
-pub use pattern::{ByteSet, Pattern};
+pub use pattern::{ByteSet, Pattern, literal};
 pub use rule::{Constraint, Graph, Property, Rule, Wording};
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -149,3 +149,28 @@ impl Matcher<'_> {
         Some(reached.into_iter().collect())
     }
 }
+
+impl ByteSet {
+    /// The set as a pattern has it, such as `[a-z.#]`.
+    pub fn class(self) -> String {
+        let (mut text, mut rest) = (String::new(), self);
+        for (range, written) in [(b'a'..=b'z', "a-z"), (b'A'..=b'Z', "A-Z"), (b'0'..=b'9', "0-9")] {
+            let whole = Self::of(range).0;
+            if rest.0 & whole == whole {
+                text += written;
+                rest.0 &= !whole;
+            }
+        }
+        for byte in rest.bytes() {
+            text.extend(b"\\]^-[".contains(&byte).then_some('\\'));
+            text.push(byte.into());
+        }
+        format!("[{text}]")
+    }
+}
+
+/// The pattern that matches only `word`.
+pub fn literal(word: &str) -> String {
+    let escaped = |character: char| character.is_ascii_punctuation().then_some('\\').into_iter().chain([character]);
+    word.chars().flat_map(escaped).collect()
+}

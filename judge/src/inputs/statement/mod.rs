@@ -6,9 +6,14 @@
 mod document;
 mod formulas;
 mod grammar;
+mod outline;
 mod output;
+mod passage;
+mod syntax;
 
 pub use document::{Document, Markup, Section, Sentence};
 pub use formulas::{Formula, formulas, mismatches};
-pub use grammar::{Citation, Fact, Reading, Unread, constraints_in, reading};
+pub use grammar::{Fact, Reading, Unread, constraints_in, reading};
+pub use outline::{Count, Kind, Line, Outline};
 pub use output::{OutputPromises, Strictness, Tolerance};
+pub use passage::Citation;

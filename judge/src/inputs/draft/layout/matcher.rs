@@ -12,6 +12,8 @@ pub enum Count {
     Twice(Slot),
     PowerOfTwo(Slot),
     Product(Slot, Slot),
+    /// Values, each times a factor, plus a constant. Only a statement gives such a count.
+    Linear(Vec<(Slot, i128)>, i128),
     Fixed(usize),
     Open,
     Until(String),
@@ -138,6 +140,7 @@ impl Count {
         match *self {
             Self::Of(own, _) | Self::Twice(own) | Self::PowerOfTwo(own) => own == slot,
             Self::Product(a, b) => a == slot || b == slot,
+            Self::Linear(ref terms, _) => terms.iter().any(|(own, _)| *own == slot),
             _ => false,
         }
     }
@@ -150,6 +153,9 @@ impl Count {
             Self::Twice(slot) => 2 * value(slot)?,
             Self::PowerOfTwo(slot) => 2i128.checked_pow(value(slot)?.try_into().ok()?)?,
             Self::Product(a, b) => value(a)?.checked_mul(value(b)?)?,
+            Self::Linear(ref terms, constant) => {
+                terms.iter().try_fold(constant, |sum, (slot, factor)| Some(sum + value(*slot)? * factor))?
+            }
             Self::Fixed(count) => return Some(count),
             Self::Open | Self::Until(_) => return None,
         };
@@ -164,6 +170,12 @@ impl<'a> Place<'a> {
 }
 
 impl Matcher {
+    /// Whether the parts match a whole case.
+    pub fn fits(&mut self, parts: &[Part], words: &Words) -> bool {
+        let mut place = Place { words, line: 0, values: Vec::new() };
+        self.parts(parts, &mut place).is_some() && place.rest().is_empty()
+    }
+
     /// `None` unless the parts match at `place`, which then is after them.
     pub fn parts(&mut self, parts: &[Part], place: &mut Place) -> Option<()> {
         parts.iter().try_for_each(|part| match part {

@@ -1,5 +1,7 @@
 //! The layouts that fit some cases: which lines they have, and which values count the others.
 
+mod alignment;
+mod described;
 mod matcher;
 mod names;
 mod search;
@@ -10,12 +12,15 @@ use super::forms::Form;
 use super::lines::{Line, spec_text};
 use crate::inputs::parse::parse;
 use crate::inputs::spec::Spec;
-use matcher::{Count, Matcher, Part, Place, Row, Seen, Slot, Words};
+use crate::inputs::statement::{Citation, Kind, Outline};
+use matcher::{Count, Matcher, Part, Row, Seen, Slot, Words};
 use search::cost;
 
 /// The layout is searched on this many of the smallest cases, and on each other case that refutes the result.
 const SEARCHED_CASES: usize = 4;
 const MAX_REFUTATIONS: usize = 6;
+/// The comments of a layout start after this column.
+const CITED_WIDTH: usize = 16;
 
 #[derive(Clone)]
 pub struct Layout {
@@ -28,6 +33,33 @@ pub struct Layout {
     /// It fits the cases only without their blank lines.
     pub omits_blank_lines: bool,
     cost: u32,
+    /// The sentence that introduces each slot, if the statement has it.
+    citations: Vec<Option<Citation>>,
+}
+
+/// The first variant of the statement's layout that fits all cases.
+pub fn described_layout(cases: &[&[u8]], outline: &Outline) -> Option<Layout> {
+    let variants = described::variants(outline);
+    let fitting = |cases: &[&[u8]], is_loose: bool| {
+        let words: Vec<_> = cases.iter().map(|case| Words::of(case, is_loose)).collect();
+        variants.iter().find_map(|parts| {
+            let mut matcher = Matcher::default();
+            let fits = words.iter().all(|words| matcher.fits(parts, words));
+            let has_text_for_number =
+                matcher.seen.iter().zip(&outline.values).any(|(seen, value)| seen.text && value.kind == Kind::Integer);
+            (fits && !has_text_for_number).then(|| Layout::new(parts.clone(), matcher.seen, is_loose, 0))
+        })
+    };
+    let strict = || fitting(cases, false).filter(|_| cases.iter().all(|case| is_strict(case)));
+    let without_blanks = || {
+        let cleaned: Vec<_> = cases.iter().map(|case| without_blank_lines(case)).collect();
+        let cleaned = Vec::from_iter(cleaned.iter().map(Vec::as_slice));
+        let layout = fitting(&cleaned, !cleaned.iter().all(|case| is_strict(case)))?;
+        Some(Layout { omits_blank_lines: true, ..layout })
+    };
+    let mut layout = strict().or_else(|| fitting(cases, true)).or_else(without_blanks)?;
+    layout.take_from(outline, &Vec::from_iter((0..layout.names.len()).map(Some)));
+    Some(layout)
 }
 
 /// The layouts that fit all cases, the simplest first.
@@ -92,10 +124,7 @@ fn fitting_layouts(cases: &[&[u8]], is_loose: bool) -> Vec<Layout> {
         fitting.clear();
         for (cost, parts) in search::layouts(&searched) {
             let mut matcher = Matcher::default();
-            let misfit = all.iter().find(|words| {
-                let mut place = Place { words, line: 0, values: Vec::new() };
-                matcher.parts(&parts, &mut place).is_none() || !place.rest().is_empty()
-            });
+            let misfit = all.iter().find(|words| !matcher.fits(&parts, words));
             match misfit {
                 Some(words) if fitting.is_empty() => refuting = refuting.or(Some(words)),
                 Some(_) => {}
@@ -112,9 +141,40 @@ impl Layout {
     fn new(parts: Vec<Part>, mut seen: Vec<Seen>, is_loose: bool, cost: u32) -> Self {
         seen.resize(parts.iter().flat_map(Part::rows).map(Row::end).max().unwrap_or(0), Seen::default());
         let cost = cost + if is_loose { cost::LOOSE } else { 0 };
-        let mut layout = Self { parts, names: Vec::new(), seen, is_loose, omits_blank_lines: false, cost };
+        let mut layout =
+            Self { parts, names: Vec::new(), seen, is_loose, omits_blank_lines: false, cost, citations: Vec::new() };
         layout.names = names::conventional(&layout);
         layout
+    }
+
+    /// The layout with the statement's names wherever they fit, and how well the two agree.
+    pub fn named_after(mut self, outline: &Outline) -> (Self, i32) {
+        let (values, agreement) = alignment::align(&self, outline);
+        self.take_from(outline, &values);
+        (self, agreement)
+    }
+
+    /// Gives each slot the name, the kind and the sentence of its value in the outline, if it has one.
+    fn take_from(&mut self, outline: &Outline, values: &[Option<usize>]) {
+        self.citations = values.iter().map(|value| Some(outline.line_of((*value)?)?.citation.clone())).collect();
+        for (slot, value) in values.iter().enumerate() {
+            let Some(value) = value.map(|value| &outline.values[value]) else {
+                // The statement's bounds on a name must not apply to another value.
+                self.names[slot] = outline.unused_name(&self.names[slot], &self.names[..slot]);
+                continue;
+            };
+            self.names[slot].clone_from(&value.name);
+            let seen = &mut self.seen[slot];
+            match value.kind {
+                Kind::Text => seen.digits = true,
+                Kind::Real(places) => {
+                    let shown = seen.places.map_or(0, |[_, most]| most);
+                    (seen.integer, seen.places) =
+                        (true, Some([0, shown.max(places.map_or(1, |places| places as usize))]));
+                }
+                Kind::Integer | Kind::Unknown => {}
+            }
+        }
     }
 
     /// The same layout with strings in these slots, although their words look like integers.
@@ -181,7 +241,11 @@ impl Layout {
         items.extend(
             row.array.iter().map(|count| format!("{}[{}]", self.names[row.values.end], self.count_text(count))),
         );
-        format!("{indent}{}\n", if items.is_empty() { "\"\"".into() } else { items.join(" ") })
+        let line = format!("{indent}{}", if items.is_empty() { "\"\"".into() } else { items.join(" ") });
+        match self.citations.get(row.values.start).filter(|_| row.values.start < row.end()) {
+            Some(Some(citation)) => format!("{line:CITED_WIDTH$}  # line {}\n", citation.line),
+            _ => line + "\n",
+        }
     }
 
     fn count_text(&self, count: &Count) -> String {
@@ -193,6 +257,15 @@ impl Layout {
             Count::Twice(slot) => format!("2 * {}", name(slot)),
             Count::PowerOfTwo(slot) => format!("2^{}", name(slot)),
             Count::Product(first, second) => format!("{} * {}", name(first), name(second)),
+            Count::Linear(terms, constant) => {
+                let signed = |factor: i128, text: String| format!("{} {text}", if factor < 0 { '-' } else { '+' });
+                let term = |(slot, factor): &(Slot, i128)| match factor.abs() {
+                    1 => signed(*factor, name(slot).clone()),
+                    size => signed(*factor, format!("{size} * {}", name(slot))),
+                };
+                let constant = (*constant != 0).then(|| signed(*constant, constant.abs().to_string()));
+                Vec::from_iter(terms.iter().map(term).chain(constant)).join(" ").trim_start_matches("+ ").to_owned()
+            }
             Count::Fixed(count) => count.to_string(),
             Count::Open => String::new(),
             Count::Until(end) => format!("until \"{end}\""),

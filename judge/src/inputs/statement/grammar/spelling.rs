@@ -1,0 +1,179 @@
+//! Writes a term of the statement in the language of a spec.
+
+use super::reader::{Place, Reader};
+use crate::inputs::spec::VarId;
+use crate::inputs::statement::syntax::{Name, Term};
+
+/// What the subscripts of one comparison mean.
+pub struct Speller<'a> {
+    reader: &'a Reader<'a>,
+    place: Place<'a>,
+    /// The names of the comparison whose variables have an index, each with its variable.
+    indexed: Vec<(&'a Name, VarId)>,
+    /// The comparison is about the member of each family that has this ending, such as `1` for `x_1` and `y_1`.
+    ending: &'a str,
+}
+
+/// Which element a subscript selects.
+#[derive(PartialEq)]
+enum Index<'a> {
+    /// Any element, with this offset from the others: 1 for `a_{i+1}`.
+    Any(i128),
+    One(&'a str),
+}
+
+impl<'a> Speller<'a> {
+    pub fn new(reader: &'a Reader<'a>, place: Place<'a>, terms: &[&'a Term], ending: &'a str) -> Self {
+        let is_indexed = |name: &Name, var: VarId| {
+            let is_whole_name = reader.name(var).ends_with(&name.subscript) && reader.name(var).len() > name.base.len();
+            !name.subscript.is_empty() && !is_whole_name && reader.is_repeated(var)
+        };
+        let names = terms.iter().flat_map(|term| term.names());
+        let indexed = names
+            .filter_map(|name| Some((name, reader.resolve(name, place)?)))
+            .filter(|(name, var)| is_indexed(name, *var));
+        Self { reader, place, indexed: indexed.collect(), ending }
+    }
+
+    fn index(&self, name: &'a Name, var: VarId) -> Index<'a> {
+        let subscript = name.subscript.as_str();
+        let starts_with_value = subscript.split(['+', '-']).next().is_some_and(|first| {
+            let count = self.reader.resolve(&Name::plain(first), self.place);
+            count.is_some_and(|count| self.reader.spec.scopes[self.reader.spec.vars[var].scope].count.mentions(count))
+        });
+        if starts_with_value || subscript.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Index::One(subscript);
+        }
+        Index::Any(subscript.find(['+', '-']).and_then(|sign| subscript[sign..].parse().ok()).unwrap_or(0))
+    }
+
+    /// The `if` that selects the element of `a_1 = 0`, or nothing if the comparison is about all elements. It is `None`
+    /// if a spec cannot tell the elements apart, as in `a_{i,j} = a_{j,i}`.
+    pub fn guard(&self) -> Option<String> {
+        let Some(&(first, var)) = self.indexed.first() else { return Some(String::new()) };
+        let letters = |name: &Name| String::from_iter(name.subscript.matches(char::is_alphabetic));
+        let is_diagonal = |name: &Name| matches!(letters(name).as_bytes(), [row, column] if row == column);
+        let is_crossed = |(name, own): &(&Name, VarId)| *own == var && letters(name) != letters(first);
+        let is_lookup = |name: &Name| name.subscript.contains('_') && !self.is_declared(name);
+        if self.indexed.iter().any(|indexed| is_crossed(indexed) || is_diagonal(indexed.0) || is_lookup(indexed.0)) {
+            return None;
+        }
+        let index = self.index(first, var);
+        let is_alike = |&(name, own): &(&'a Name, VarId)| match (self.index(name, own), &index) {
+            (Index::Any(_), Index::Any(_)) => true,
+            (own, first) => own == *first,
+        };
+        match index {
+            _ if !self.indexed.iter().all(is_alike) => None,
+            Index::Any(_) => Some(String::new()),
+            Index::One(element) => Some(format!("if {} == {element}: ", self.position(var))),
+        }
+    }
+
+    fn is_declared(&self, name: &Name) -> bool {
+        self.reader.outline.values.iter().any(|value| value.written.as_ref() == Some(name))
+    }
+
+    /// The statement's index of an element.
+    fn position(&self, var: VarId) -> String {
+        let first_index = self.reader.value_of(var).map_or(1, |value| self.reader.outline.values[value].first_index);
+        let index = format!("index({})", self.reader.name(var));
+        match first_index - 1 {
+            0 => index,
+            ..0 => format!("{index} - {}", 1 - first_index),
+            offset => format!("{index} + {offset}"),
+        }
+    }
+
+    /// A string stands for itself only where it is compared for equality.
+    pub fn term(&self, term: &'a Term) -> Option<String> {
+        Some(match term {
+            Term::Number(digits) => digits.clone(),
+            Term::Quoted(text) => format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
+            Term::Name(name) => self.name(name)?,
+            Term::List(list) => self.name(&list.name)?,
+            Term::Negated(inner) => format!("-{}", self.operand(inner, 2)?),
+            Term::Binary('^', base, exponent) => match (base.integer(), exponent.integer()) {
+                (Some(10), Some(places @ -18..0)) => format!("1e{places}"),
+                _ => format!("{}^{}", self.operand(base, 4)?, self.operand(exponent, 4)?),
+            },
+            Term::Binary(operator, left, right) => {
+                let level = precedence(*operator);
+                format!("{} {operator} {}", self.operand(left, level)?, self.operand(right, level + 1)?)
+            }
+            Term::Bars(inner) => self.magnitude(inner)?,
+            Term::Call(function, arguments) => match (function.as_str(), &arguments[..]) {
+                ("floor", [inner]) => self.term(inner)?,
+                ("abs" | "len" | "length", [inner]) => self.magnitude(inner)?,
+                ("min" | "max", _) => {
+                    let arguments: Option<Vec<_>> = arguments.iter().map(|argument| self.term(argument)).collect();
+                    format!("{function}({})", arguments?.join(", "))
+                }
+                _ => return None,
+            },
+            Term::Sum(inner) => format!("sum({})", self.term(inner)?),
+            Term::Tuple(_) | Term::Dots => return None,
+        })
+    }
+
+    fn magnitude(&self, inner: &'a Term) -> Option<String> {
+        let text = self.term(inner)?;
+        let is_text = self.reader.spec.find(&text).is_some_and(|var| self.reader.spec.is_text(var));
+        Some(format!("{}({text})", if is_text { "len" } else { "abs" }))
+    }
+
+    fn operand(&self, term: &'a Term, level: u8) -> Option<String> {
+        let text = self.term(term)?;
+        let own_level = match term {
+            Term::Binary(operator, ..) => precedence(*operator),
+            _ if text.contains(" + ") || text.contains(" - ") => 1,
+            _ if text.contains(" * ") || text.contains(" / ") => 2,
+            _ => u8::MAX,
+        };
+        Some(if own_level < level { format!("({text})") } else { text })
+    }
+
+    fn name(&self, name: &'a Name) -> Option<String> {
+        let Some(var) = self.reader.resolve(name, self.place) else { return self.unknown_name(name) };
+        let own = self.reader.name(var);
+        let offset = |name: &'a Name, var| if let Index::Any(offset) = self.index(name, var) { offset } else { 0 };
+        let latest = self.indexed.iter().map(|&(name, var)| offset(name, var)).max().unwrap_or(0);
+        match self.indexed.iter().find(|(indexed, _)| *indexed == name).map(|_| latest - offset(name, var)) {
+            // The subscript of a single string selects a character, which a spec has no name for.
+            None if self.reader.spec.is_text(var)
+                && !name.subscript.is_empty()
+                && !self.is_declared(name)
+                && own == name.base =>
+            {
+                None
+            }
+            None | Some(0) => Some(own.into()),
+            Some(1) => Some(format!("prev({own})")),
+            Some(_) => None,
+        }
+    }
+
+    /// A name that is no value may be an index, a member of a family, or a product such as `nm`.
+    fn unknown_name(&self, name: &Name) -> Option<String> {
+        let indexes = |(indexed, _): &&(&Name, VarId)| indexed.subscript == name.base;
+        if let Some((_, var)) = self.indexed.iter().find(indexes).filter(|_| name.subscript.is_empty()) {
+            return Some(self.position(*var));
+        }
+        let member = format!("{}{}", name.base, self.ending);
+        if !self.ending.is_empty() && self.reader.spec.find(&member).is_some() {
+            return Some(member);
+        }
+        let factor =
+            |letter: char| Some(self.reader.name(self.reader.resolve(&Name::plain(&letter.to_string()), self.place)?));
+        let factors: Option<Vec<_>> = name.base.chars().map(factor).collect();
+        factors.filter(|factors| factors.len() > 1 && name.subscript.is_empty()).map(|factors| factors.join(" * "))
+    }
+}
+
+fn precedence(operator: char) -> u8 {
+    match operator {
+        '+' | '-' => 1,
+        '*' | '/' => 2,
+        _ => 3,
+    }
+}

@@ -1,0 +1,153 @@
+//! The sentences of a statement that may describe the input, each with its pieces and its clauses.
+
+use super::document::{Document, Section, Sentence};
+use super::syntax::{Phrase, Piece, Vocabulary, pattern, pieces};
+use std::ops::Range;
+
+/// No more of a statement is read, so that any file takes well under a second.
+const MAX_SENTENCES: usize = 300;
+const MAX_SENTENCE_BYTES: usize = 1200;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Citation {
+    pub line: u64,
+    /// The sentence, or the part of it that matters.
+    pub words: String,
+}
+
+pub struct Passage<'a> {
+    pub sentence: &'a Sentence,
+    /// `Legend`, `Input` or `Constraints`. A statement with no section on the input is all `Input`.
+    pub section: Section,
+    /// It is an item of a list that "it is guaranteed that:" introduces.
+    is_in_promised_list: bool,
+    pieces: Vec<Piece>,
+}
+
+/// A part of a sentence that says one thing.
+pub struct Clause<'a> {
+    pub phrase: Phrase<'a>,
+    /// It is in parentheses.
+    pub is_aside: bool,
+    /// It says what a value stands for, as in "-- the number of days".
+    pub is_description: bool,
+    /// It says the same as the clause before it, in other words.
+    pub is_restatement: bool,
+    /// The statement presents it as true of every input.
+    pub is_promise: bool,
+}
+
+pub struct Passages<'a> {
+    pub all: Vec<Passage<'a>>,
+    pub vocabulary: Vocabulary,
+    /// The first sentence on the input that is past the limits.
+    pub left_out: Option<&'a Sentence>,
+}
+
+impl<'a> Passages<'a> {
+    pub fn of(document: &'a Document) -> Self {
+        let on_input = |sentence: &&Sentence| matches!(sentence.section, Section::Input | Section::Constraints);
+        let has_input = document.sentences.iter().any(|sentence| on_input(&sentence));
+        let is_short = |sentence: &&Sentence| sentence.text.len() <= MAX_SENTENCE_BYTES;
+        let input = || document.sentences.iter().filter(on_input);
+        let left_out = input().find(|sentence| !is_short(sentence)).or(input().nth(MAX_SENTENCES));
+        let legend = document.in_section(Section::Legend).filter(is_short).take(MAX_SENTENCES);
+        let sentences: Vec<_> = legend.chain(input().filter(is_short).take(MAX_SENTENCES)).collect();
+        let vocabulary = Vocabulary::of(sentences.iter().map(|sentence| sentence.text.as_str()));
+        let mut all = Vec::new();
+        let mut list = List::None;
+        for sentence in sentences {
+            let section = if has_input { sentence.section } else { Section::Input };
+            let pieces = pieces(&sentence.text, &vocabulary);
+            let whole = Phrase::of(&pieces);
+            if all.last().is_some_and(|last: &Passage| last.section != section) || whole.has(pattern!("lines?")) {
+                list = List::None;
+            }
+            let is_partial = whole.has(pattern!(
+                "C (%|percent)|(for|worth|getting|scoring|get) C points|subtasks?|subproblems?|pretests|hacks?"
+            ));
+            let is_advice = sentence.text.contains("I64d") || sentence.text.contains("%lld");
+            let is_skipped = is_partial || is_advice || list == List::Partial;
+            let is_in_promised_list = list == List::Promised;
+            if whole.has(pattern!(":$")) {
+                list = match whole.has(pattern!("guaranteed|constraints|limits")) {
+                    _ if is_partial => List::Partial,
+                    true => List::Promised,
+                    false => List::None,
+                };
+            }
+            if !is_skipped {
+                all.push(Passage { sentence, section, is_in_promised_list, pieces });
+            }
+        }
+        Self { all, vocabulary, left_out }
+    }
+}
+
+/// What the last sentence with a colon has introduced.
+#[derive(PartialEq)]
+enum List {
+    None,
+    Promised,
+    /// Bounds that only some of the tests keep.
+    Partial,
+}
+
+impl Passage<'_> {
+    pub fn whole(&self) -> Phrase<'_> {
+        Phrase::of(&self.pieces)
+    }
+
+    pub fn is_legend(&self) -> bool {
+        self.section == Section::Legend
+    }
+
+    pub fn text_of(&self, piece: &Piece) -> &str {
+        &self.sentence.text[piece.span.clone()]
+    }
+
+    pub fn cite(&self, span: Range<usize>) -> Citation {
+        Citation { line: self.sentence.line, words: self.sentence.text[span].to_owned() }
+    }
+
+    pub fn cite_all(&self) -> Citation {
+        self.cite(0..self.sentence.text.len())
+    }
+
+    /// The clauses in the order in which they start.
+    pub fn clauses(&self) -> Vec<Clause<'_>> {
+        let whole = self.whole();
+        let promise = whole.find(pattern!("guaranteed")).map(|found| found.pieces[0].span.start);
+        let is_all_promised = self.section == Section::Constraints || self.is_in_promised_list;
+        let (main, asides) = whole.split_asides();
+        let mut clauses = Vec::new();
+        for (phrase, is_aside) in [(main, false)].into_iter().chain(asides.into_iter().map(|aside| (aside, true))) {
+            let (mut is_description, mut is_restatement) = (false, false);
+            for phrase in split(&phrase) {
+                is_description |= phrase.has(pattern!(format!("^({DESCRIPTION})")));
+                is_description &= !phrase.has(pattern!("guaranteed"));
+                is_restatement |= phrase.has(pattern!("^thatis"));
+                let is_promise = is_all_promised || promise.is_some_and(|start| start < phrase.span().end);
+                clauses.push(Clause { phrase, is_aside, is_description, is_restatement, is_promise });
+            }
+        }
+        clauses.sort_by_key(|clause| clause.phrase.span().start);
+        clauses
+    }
+}
+
+/// The words with which a sentence turns from listing values to saying what they mean.
+pub const DESCRIPTION: &str = "--|-|where|denoting|representing|describing|indicating|meaning|specifying|showing|giving\
+    |standing|corresponding|(which|that) (is|are|denotes?|represents?|describes?|indicates?|means?|stands?|shows?)";
+
+fn split<'a>(phrase: &Phrase<'a>) -> Vec<Phrase<'a>> {
+    let boundary = pattern!(format!(
+        "{DESCRIPTION}|thatis|but|;|as well as|, (and|also|F|its|all|each|there|no)\
+         |and (that|its|it|their|they|all|each|every|any|there|no|not|F|is|are|has|contains?|consists?|guaranteed|the lengths?|N (is|are) \\S+ \\S+)"
+    ));
+    // The comma in "a, b, and c are distinct" ends no clause.
+    let is_in_list = |at: usize| phrase.part(at..phrase.pieces.len()).has(pattern!("^, and [NQC]"));
+    let starts = phrase.find_all(boundary).into_iter().map(|found| found.place.start).filter(|&at| !is_in_list(at));
+    let ends: Vec<_> = [0].into_iter().chain(starts).chain([phrase.pieces.len()]).collect();
+    ends.windows(2).filter(|pair| pair[0] < pair[1]).map(|pair| phrase.part(pair[0]..pair[1])).collect()
+}

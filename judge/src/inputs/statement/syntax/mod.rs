@@ -1,0 +1,17 @@
+//! A sentence as a row of words and mathematics, on which phrasings can be matched.
+//!
+//! `tokens` are grouped into `term`s and `formula`s. Each of those, and each remaining word, is a `Piece` of a `Phrase`.
+//! A `Pattern` is a regular expression over the pieces, in which a capital letter stands for mathematics: `C` for a
+//! constant, `N` for a name, `T` for another term, `L` for a list with dots, `F` for a formula and `Q` for quoted text.
+
+mod formula;
+mod phrase;
+mod pieces;
+mod term;
+mod tokens;
+
+pub use formula::{Formula, Relation};
+pub(super) use phrase::pattern;
+pub use phrase::{Found, Pattern, Phrase};
+pub use pieces::{Content, Piece, Vocabulary, pieces};
+pub use term::{List, Name, Term};

@@ -25,10 +25,23 @@ pub fn variants(outline: &Outline) -> Vec<Vec<Part>> {
         all.sort_by_key(|(departures, _)| *departures);
         all.truncate(MAX_VARIANTS);
     }
-    all.into_iter()
-        .filter(|(_, parts)| !parts.is_empty())
-        .flat_map(|(_, parts)| with_and_without_tests(outline, parts))
-        .collect()
+    let all: Vec<_> = all.into_iter().map(|(_, parts)| parts).filter(|parts| !parts.is_empty()).collect();
+    let joined = Vec::from_iter(all.first().and_then(|parts| with_arrays_after_their_counts(parts)));
+    all.into_iter().chain(joined).flat_map(|parts| with_and_without_tests(outline, parts)).collect()
+}
+
+/// "An integer k. Then follow k integers" may be one line.
+fn with_arrays_after_their_counts(parts: &[Part]) -> Option<Vec<Part>> {
+    let mut joined: Vec<Part> = Vec::new();
+    for part in parts {
+        match (joined.last_mut(), part) {
+            (Some(Part::Line(header)), Part::Line(row)) if header.array.is_none() && row.values.is_empty() => {
+                header.array.clone_from(&row.array)
+            }
+            _ => joined.push(part.clone()),
+        }
+    }
+    (joined.len() < parts.len()).then_some(joined)
 }
 
 /// A first number that counts nothing else may be the number of tests.

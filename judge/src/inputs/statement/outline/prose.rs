@@ -13,7 +13,14 @@ use crate::inputs::statement::syntax::{Found, Name, Phrase, Piece, Relation, Ter
 const MAX_UNNAMED: usize = 3;
 const MAX_NAMED: usize = 12;
 
-const MARKER: &str = r"(?<count>[CNT]) ((more|subsequent|following|next|input|other|nonempty|additional|separate) )?(lines|rows)( (each|of the input))?|(?<things>[NT]) (\w+ ){1,2}follows?|follows? (the )?(descriptions? of )?(the )?(?<followers>[NT]) (queries|operations|descriptions|test|blocks|events|requests|edges)|(?<same>(each|every|ith|this|such|these|those|following|next)( \w+){0,3} lines|(each|every|ith|this|such|that)( of the input| such| input| following| next)? line|(each|ith)( line| C)? of (them|these|those|which))|(?<new>(first|second|third|fourth|fifth|sixth|next|last|only|single|following|final|C|a|another) (input |\w+ )?(line|row of)|(first|second|third) contains|^(the )?input( data| file)? (contains?|consists?|is|will|has|begins|starts))";
+/// The phrasings that say where values are. Each is a group of the pattern `marker`.
+const MARKERS: [&str; 5] = [
+    r"(?<count>[CNT]) ((more|subsequent|following|next|input|other|nonempty|additional|separate) )?(lines|rows)( each)?",
+    r"(?<things>[NT]) ([a-z]+ ){1,2}follows?",
+    r"follows? (the )?(descriptions? of )?(the )?(?<followers>[NT]) (queries|operations|descriptions|test|blocks|events|requests|edges)",
+    r"(each|every|ith|this|such|these|those|following|next)( [a-z]+){0,3} lines|(each|every|ith|this|such|that)( of the input| such| input| following| next)? line|(each|ith)( line| C)? of (them|these|those|which)",
+    r"(?<new>(first|second|third|fourth|fifth|sixth|next|last|only|single|following|final|C|a|another) (input )?([a-z]+ )?line|(first|second|third) contains|^(the )?input( data| file)? (contains?|consists?|is|will|has|begins|starts))",
+];
 
 const NOUN: &str = r"(?:(?<count>[CNT]) |(?<pair>pairs? of) )?(?:(?:space|separated|single|distinct|positive|nonnegative|nonempty|nonzero|lowercase|uppercase|latin|english|binary|decimal|natural|even|odd|prime|integer|non\w+|more|other|(?<real>real|floating point|fractional)|(?<pairs>pairs of)|,|or) )*(?:(?<integers>integer (numbers?|values?)|integers?)|(?<numbers>numbers?|values?|elements|coordinates|reals?)|(?<strings>strings?|words?|names?|sequence of (\w+ ){0,3}(characters|letters|digits|brackets))|(?<letters>characters?|letters?|digits?|symbol))";
 
@@ -64,7 +71,12 @@ impl<'a> Reader<'a> {
         } else if whole.has(pattern!("^guaranteed")) || self.conditional_query(&main) {
             return;
         }
-        let markers = main.find_all(pattern!(MARKER));
+        // "If the ith letter of the second line is L" explains a line that has been listed.
+        if !is_on_queries && self.announced.is_none() && whole.has(pattern!("^(if|otherwise|for example|note|please)"))
+        {
+            return;
+        }
+        let markers = main.find_all(pattern!(MARKERS.join("|")));
         let unmarked = main.part(0..markers.first().map_or(main.pieces.len(), |marker| marker.place.start));
         if markers.is_empty() || unmarked.has(pattern!("given|follows?|contains?|consists?")) {
             self.unmarked(&unmarked);
@@ -129,13 +141,13 @@ impl<'a> Reader<'a> {
         let lists_values =
             phrase.has(pattern!(NOUN)) || phrase.pieces.iter().any(|piece| !self.new_names(piece).is_empty());
         match verb {
-            Some(verb) if lists_values && !phrase.has(pattern!("^(if|note|the (sum|total))")) => {
+            Some(verb) if lists_values && !phrase.has(pattern!("^(then )?the (sum|total|ith)")) => {
                 self.announced.get_or_insert(None);
                 self.values(&phrase.after(&verb));
             }
             _ if self.announced.is_some() => {
                 let verb = phrase.find(pattern!(
-                    "contains?|consists? of|(described|given|represented|specified|defined) (by|as|with)|form|format|:"
+                    "contains?|consists? of|describes|(described|given|represented|specified|defined) (by|as|with)|form|format|:"
                 ));
                 if let Some(verb) = verb {
                     self.values(&phrase.after(&verb));
@@ -155,21 +167,20 @@ impl<'a> Reader<'a> {
         let mut is_listing = true;
         let mut at = 0;
         while let Some(&piece) = phrase.pieces.get(at) {
-            if let Some(noun) = nouns.iter().find(|noun| noun.place.start == at) {
+            // In "the ith number" and "the j-th letter", the noun is one of the values that have been listed.
+            let is_element = at > 0 && phrase.pieces[at - 1].label() == "ith" && self.announced.is_none();
+            if let Some(noun) = nouns.iter().find(|noun| noun.place.start == at && !is_element) {
                 let has_values = self.outline.values.len() > first_value;
                 is_listing = self.noun(noun, &phrase.part(0..at), has_values, at < description);
                 at = noun.place.end;
                 continue;
             }
-            let is_count = phrase
-                .part(at..phrase.pieces.len())
-                .has(pattern!(r"^[NT] (\w+ )?(\w+[^su]s|times)$|^[NT] (pairs|lines|columns|rows)"));
+            let is_count = phrase.part(at..phrase.pieces.len()).has(pattern!(r"^[NT] (pairs|lines|columns|rows)"));
             is_listing = match piece.label() {
                 "N" | "L" | "T" | "F" | "Q" if !is_count || is_listing => self.names(piece, is_listing, first_value),
                 "," | "and" | ":" | "?" | "--" | "-" => is_listing,
-                "contains" | "contain" | "containing" | "array" | "sequence" | "permutation" | "form" | "format" => {
-                    at < description
-                }
+                "contains" | "contain" | "containing" | "each" | "array" | "sequence" | "permutation" | "form"
+                | "format" => at < description,
                 _ => false,
             };
             at += 1;
@@ -229,6 +240,7 @@ impl<'a> Reader<'a> {
             Some(copies @ 1..=MAX_NAMED) => copies,
             _ => 1,
         };
+        let is_plural = noun.pieces[noun.pieces.len() - 1].label().ends_with('s');
         if is_pairs && let Some(line) = self.outline.lines.last_mut().filter(|line| line.repeats.is_none()) {
             line.repeats.clone_from(&count);
         }
@@ -236,7 +248,7 @@ impl<'a> Reader<'a> {
             let value = self.outline.add_value(index, position);
             value.kind = kind;
             if noun.has("letters") {
-                value.is_character = count.is_none() && !noun.pieces[noun.pieces.len() - 1].label().ends_with('s');
+                value.is_character = count.is_none() && !is_plural;
                 value.length = count.clone().filter(|_| !is_vague_count);
             } else if copies == 1 {
                 value.count.clone_from(&count);
@@ -291,6 +303,12 @@ impl<'a> Reader<'a> {
                 .any(|bounded| bounded.base == name.base && bounded.subscript.is_empty() == name.subscript.is_empty())
     }
 
+    fn is_family(&self, name: &Name) -> bool {
+        let mut written = self.outline.values.iter().filter_map(|value| value.written.as_ref());
+        ["i", "j", "k"].contains(&name.subscript.as_str())
+            && written.any(|own| own.base == name.base && !own.digits().is_empty())
+    }
+
     /// Takes the names of a piece, and returns whether it had any that are values.
     fn names(&mut self, piece: &'a Piece, is_listing: bool, first_value: usize) -> bool {
         if let Some(quoted) = piece.quoted() {
@@ -305,6 +323,8 @@ impl<'a> Reader<'a> {
                     .any(|value| self.outline.lines.last().is_some_and(|line| line.values.contains(value)));
             let has_room = self.announced.is_none() && self.has_unnamed();
             let is_new = match namesakes.is_empty() {
+                // "m_1, m_2 and m_3, where m_i is" names no fourth value.
+                true if self.is_family(name) => false,
                 true => is_listing || self.is_bounded(name) || (has_room && piece.label() == "L"),
                 // A name may come again in a later block, as `x_j` does after `x_i`.
                 false => {
@@ -342,13 +362,16 @@ impl<'a> Reader<'a> {
             })
             .collect();
         let is_form = names.len() > 1
-            && names.iter().any(|name| self.is_bounded(name))
+            && names.iter().any(|name| self.is_bounded(name) || !name.subscript.is_empty())
             && names.iter().all(|name| {
                 name.base.chars().all(|letter| letter.is_ascii_alphanumeric())
                     && name.base.starts_with(char::is_alphabetic)
             });
         let is_awaited = self.announced.is_some() || self.has_unnamed() || self.outline.values.len() > first_value;
-        if is_form && is_awaited {
+        if is_form
+            && is_awaited
+            && names.iter().all(|name| self.announced.is_some() || self.outline.called(name).is_empty())
+        {
             names.iter().for_each(|name| self.add_name(name, piece));
         }
         is_form

@@ -288,7 +288,13 @@ impl<'a> Parser<'a> {
         if first.subscript.is_empty() || !self.take("...") {
             return None;
         }
-        let last = std::iter::from_fn(|| self.member_of(first)).last()?;
+        let mut last = self.member_of(first)?;
+        // A list may end in `a_{n-1}, a_n`, but the `a_i` of "a_n, a_i is" starts the next clause.
+        while last.subscript.contains('-')
+            && let Some(next) = self.member_of(first)
+        {
+            last = next;
+        }
         let (count, first_index) = first.count_until(&last).unzip();
         Some(List {
             name: first.generic(),

@@ -33,7 +33,7 @@ pub fn tokens(sentence: &str) -> Vec<Token> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         let alternatives = [
             r#""(?<quoted>[^"]*)""#,
-            r"(?<ordinal>(?:[a-z]|\([a-z0-9 +*-]+\))(?:[-'’] ?| - )(?:th|st|nd)(?-u:\b))",
+            r"(?<ordinal>(?:[a-z](?: ?[+-] ?[0-9])?|\([a-z0-9 +*-]+\))(?:[-'’] ?| - )(?:th|st|nd)(?-u:\b))",
             r"(?<number>[0-9]+(?:\.[0-9]+)?(?:[eE][0-9]+)?)",
             r"(?<word>(?:[Nn]on[- ])?[A-Za-z][A-Za-z0-9]*(?:['’](?:t|s|re|ll|ve)(?-u:\b)|')?)(?:_(?<subscript>\{(?:[^{}]|\{[^{}]*\})*\}|[0-9]+|[A-Za-z]+))?(?:-(?<next>[A-Za-z]{2}))?",
             r"<=|>=|!=|==|--+|\.\.+|[^ \t]",

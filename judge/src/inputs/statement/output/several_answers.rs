@@ -8,19 +8,38 @@ pub fn read<'a>(sentences: &[Wording<'a>]) -> Option<&'a Sentence> {
         if wording.is_in_output() {
             asks_for_any(wording) || accepts_any(wording) || allows_any_order(wording) || asks_for_no_optimum(wording)
         } else {
-            wording.is_in_legend() && sets_a_task_with_a_choice(wording)
+            leaves_ties_open(wording) || (wording.is_in_legend() && sets_a_task_with_a_choice(wording))
         }
-    });
-    promise.map(|wording| wording.sentence)
+    })?;
+    // The output section has the last word.
+    let is_overruled = !promise.is_in_output() && sentences.iter().any(breaks_ties);
+    (!is_overruled).then_some(promise.sentence)
+}
+
+/// "If there are several, print the smallest".
+fn breaks_ties(wording: &Wording) -> bool {
+    wording.is_in_output()
+        && wording.mentions(&["several", "multiple", "more than one", "lexicographic"])
+        && wording.mentions(&["smallest", "largest", "minimum", "maximum", "minimal", "maximal", "first"])
+}
+
+/// "If there are several, print any", in a form that is clear outside the output section too.
+fn leaves_ties_open(wording: &Wording) -> bool {
+    wording.mentions(&[" any"])
+        && pattern!(
+            r"^(if|in case) [^;]*\b(several|multiple|many|more than one)\b[^;]*"
+            r"( (print|output) any( (one )?of them)?\.?$|, (printing )?any of them (is|(will|may|can) be) (accepted|printed))"
+        )
+        .is_match(&wording.text)
 }
 
 /// "Print any of them", or "print YES and any valid path".
 fn asks_for_any(wording: &Wording) -> bool {
-    if !wording.mentions(&[" any", " one of the possible", " one such"]) {
+    if !wording.mentions(&[" any", " one of the possible", " one such", " one way"]) {
         return false;
     }
     let request = pattern!(
-        r"\b(print|output|return)(ing)? (out )?(any|one of the possible|one such)\b"
+        r"\b(print|output|return)(ing)? (out )?(any|one of the possible|one such|one way to)\b"
         r"|(^|, |\b(can|may|allowed to) )(find|choose) any( one)?( of (them|those|these))?[.)]*$"
         r"|\b(print|output|contain|provide)\b.*("
             r" of any (one )?of (them|those)\b| description of any | one of the possible "
@@ -83,8 +102,6 @@ fn sets_a_task_with_a_choice(wording: &Wording) -> bool {
     let request = pattern!(
         r"(^|^(if|given|in case) [^;]*, |\b(please|(task|job) (is|will be) to|you (have|need) to|you should|asks you to) )"
         r"(print|output|find|construct|reconstruct|restore) (any|one such)\b"
-        r"|^(if|in case) [^;]*\b(several|multiple|many|more than one)\b[^;]*"
-        r"( (print|output) any\b|, (printing )?any of them (is|will be|may be) (accepted|printed))"
     );
     let Some(found) = request.find(&wording.text) else { return false };
     let after = &wording.text[found.end()..];

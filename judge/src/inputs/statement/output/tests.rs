@@ -169,3 +169,16 @@ fn the_output_section_is_cited_before_the_legend() {
     both.sentences.extend(document(Section::Output, "Print the route.\nIf there are several, print any.").sentences);
     assert_eq!(OutputPromises::read(&both).several_answers.map(|sentence| sentence.line), Some(2));
 }
+
+#[test]
+fn a_rule_for_ties_in_the_output_section_overrules_the_legend() {
+    let mut both = document(Section::Legend, "Find any route.");
+    both.sentences.extend(document(Section::Output, "If there are several, print the smallest.").sentences);
+    assert_eq!(OutputPromises::read(&both).several_answers, None);
+}
+
+#[test]
+fn a_note_counts_only_if_it_is_about_every_input() {
+    assert_all(Section::Other, "several", &["If there are multiple routes, any of them will be accepted."]);
+    assert_all(Section::Other, "", &["Here she can visit the towns in any order.", "Find any route."]);
+}

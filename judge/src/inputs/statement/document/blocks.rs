@@ -6,6 +6,8 @@ use std::iter::repeat_n;
 pub const IMAGE: &str = " [image] ";
 /// Separates the cells of a row. A tab in the source is only a space.
 pub const NEXT_CELL: char = '\u{1f}';
+/// Counts as a line break of the source, and is otherwise a space.
+pub const JOINED_LINE: char = '\u{1d}';
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Kind {
@@ -78,9 +80,10 @@ impl Blocks {
     pub fn add(&mut self, style: Style, text: &str, first_line: u64) {
         let mut line = first_line;
         for symbol in text.chars() {
-            if symbol == '\n' {
+            if symbol == '\n' || symbol == JOINED_LINE {
                 line += 1;
             }
+            let symbol = if symbol == JOINED_LINE { ' ' } else { symbol };
             if symbol == '\n' && self.kind == Kind::Line {
                 self.start(Kind::Line);
             } else if self.open.is_some() || !symbol.is_whitespace() {

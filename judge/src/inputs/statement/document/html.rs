@@ -78,6 +78,8 @@ fn role(name: &str, tag: &StartTag<usize>) -> Option<Role> {
     let has_class = |names| classes.split_whitespace().any(|class| is_among(names, class));
     Some(match name {
         "script" if attribute(tag, "type").starts_with("math/tex") => Role::Styled(Style::Formula),
+        // In MathJax 3 it has the class `MathJax`, but holds the only copy with text.
+        "mjx-container" => return None,
         _ if is_among(HIDDEN_TAGS, name) || has_class(HIDDEN_CLASSES) => Role::Hidden,
         "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Role::Block(Kind::Heading(name.as_bytes()[1] - b'0')),
         _ if has_class("section-title") => Role::Block(Kind::Heading(2)),

@@ -10,6 +10,22 @@ pub enum Markup {
 }
 
 impl Markup {
+    /// The markup of a paste, or of a file whose name does not tell: the source of a page may be saved as `.txt`.
+    pub fn of_text(text: &str) -> Self {
+        let has_any = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
+        let starts_markdown =
+            |line: &str| ["```", "## Input", "### Input", "**Input"].iter().any(|mark| line.starts_with(mark));
+        if text.trim_start().starts_with('<') && has_any(&["</p>", "</div>", "</html>"]) {
+            Self::Html
+        } else if has_any(&["\\section", "\\InputFile", "\\begin{Input}", "\\problemname"]) {
+            Self::Latex
+        } else if text.lines().any(starts_markdown) {
+            Self::Markdown
+        } else {
+            Self::Plain
+        }
+    }
+
     /// The markup of a file whose name has this extension. Anything unknown is plain text.
     pub fn of_extension(extension: &str) -> Self {
         match extension.to_ascii_lowercase().as_str() {

@@ -1,7 +1,7 @@
 //! A statement as sentences in one notation, whatever it was written in.
 //!
-//! A reader for each markup gives `blocks`. `notation` writes each block in the one notation, `sections` places it under
-//! its heading, and `splitting` cuts it into sentences.
+//! A reader for each markup gives `blocks`, after `paste` has restored the formulas of plain text. `notation` writes each
+//! block in the one notation, `sections` places it under its heading, and `splitting` cuts it into sentences.
 
 mod blocks;
 mod formula;
@@ -10,6 +10,7 @@ mod latex;
 mod markdown;
 mod markup;
 mod notation;
+mod paste;
 mod plain;
 mod quotes;
 mod rewriting;
@@ -33,10 +34,11 @@ pub struct Document {
 impl Document {
     /// `constants` are those of a Kattis or Library Checker package.
     pub fn read(text: &str, markup: Markup, constants: &BTreeMap<String, String>) -> Self {
+        let markup = if markup == Markup::Plain { Markup::of_text(text) } else { markup };
         let text = source::prepared(text, markup, constants);
         let mut blocks = Blocks::default();
         match markup {
-            Markup::Plain => plain::read(&text, &mut blocks),
+            Markup::Plain => plain::read(&paste::restored(&text), &mut blocks),
             Markup::Markdown => markdown::read(&text, &mut blocks),
             Markup::Html => html::read(&text, 1, &mut blocks),
             Markup::Latex => latex::read(&text, &mut blocks),
@@ -46,6 +48,18 @@ impl Document {
         let placed = sections::place(passages.collect());
         let sentences = placed.iter().flat_map(|(section, passage)| splitting::sentences(passage, *section));
         Self { sentences: sentences.collect() }
+    }
+
+    /// Whether it was copied from a page whose formulas a browser cannot copy.
+    pub fn has_lost_formulas(&self) -> bool {
+        self.sentences.iter().filter(|sentence| sentence.text.contains(paste::LOST_FORMULA)).count() > 1
+    }
+
+    /// Whether an input is described again after the samples, as in the statements of a whole contest.
+    pub fn has_several_problems(&self) -> bool {
+        let mut sections = self.sentences.iter().map(|sentence| sentence.section);
+        let order = [Section::Input, Section::Output, Section::Other, Section::Input, Section::Output];
+        order.into_iter().all(|wanted| sections.any(|section| section == wanted))
     }
 
     pub fn in_section(&self, section: Section) -> impl Iterator<Item = &Sentence> {

@@ -6,6 +6,9 @@ use super::rewriting::{Found, Pattern, leading, newlines_of, trailing};
 use super::symbols::{self, MINUS, PRIME};
 use super::{formula, tex};
 
+/// The digit groups of a number that a statement may have.
+const MAX_GROUPS: usize = 8;
+
 /// A block in the notation, except that it still has its newlines and the marks of `quotes`.
 pub struct Passage {
     pub kind: Kind,
@@ -17,9 +20,15 @@ pub fn passage(block: &Block) -> Passage {
     let mut text = String::new();
     for span in &block.spans {
         match span.style {
-            Style::Prose => text += &with_formulas_flattened(&span.text),
+            Style::Prose => text += &with_formulas_flattened(&span.text, with_bare_commands_replaced),
             Style::Formula => text += &formula::flattened(&span.text),
-            Style::Code => text += &format!("{OPEN}{}{CLOSE}", span.text),
+            Style::Code if span.text.trim().is_empty() => text += &format!("{OPEN}{}{CLOSE}", span.text),
+            Style::Code => {
+                let before = leading(&span.text, char::is_whitespace);
+                let after = trailing(&span.text, char::is_whitespace);
+                let code = with_formulas_flattened(span.text.trim(), str::to_owned).replace([OPEN, CLOSE], "");
+                text += &format!("{before}{OPEN}{code}{CLOSE}{after}");
+            }
         }
     }
     let text = quotes::marked(&with_symbols_spelt(&text));
@@ -35,15 +44,16 @@ pub fn passage(block: &Block) -> Passage {
     Passage { kind: block.kind, line: block.line, text: tidied(&written) }
 }
 
-fn with_formulas_flattened(prose: &str) -> String {
+/// `outside` rewrites the text between the formulas.
+fn with_formulas_flattened(prose: &str, outside: fn(&str) -> String) -> String {
     let mut text = String::new();
     let mut copied = 0;
     for (range, tex) in tex::formulas_in(prose) {
-        text += &with_bare_commands_replaced(&prose[copied..range.start]);
+        text += &outside(&prose[copied..range.start]);
         text += &formula::flattened(tex);
         copied = range.end;
     }
-    text + &with_bare_commands_replaced(&prose[copied..])
+    text + &outside(&prose[copied..])
 }
 
 /// People who type a statement write `1 \le n` with no dollars around it.
@@ -157,20 +167,25 @@ fn with_digits_joined(text: &str) -> String {
         let groups: Vec<&str> =
             whole.split(|symbol: char| !symbol.is_ascii_digit()).filter(|group| !group.is_empty()).collect();
         let before = found.before.trim_end();
-        let is_in_list = before.strip_suffix(',').is_some_and(|before| before.ends_with(char::is_numeric));
-        let is_in_brackets = before.ends_with(['[', '{', '(']) && found.after.starts_with([']', '}', ')']);
-        if groups[0].len() > 3 || found.before.ends_with(['^', '_']) {
-            return None;
+        // The digits of a name, of an exponent or of a decimal start no number.
+        let is_too_long = groups[0].len() > 3 && !groups[0].ends_with("000");
+        if is_too_long || found.before.ends_with(|symbol: char| symbol.is_alphabetic() || "^_.".contains(symbol)) {
+            let (first, others) = whole.split_at(groups[0].len());
+            return (groups.len() <= MAX_GROUPS).then(|| first.to_owned() + &with_digits_joined(others));
         }
+        let word = trailing(before, char::is_alphabetic);
+        let is_after_relation =
+            before.ends_with(['=', '<', '>']) || before.trim_end_matches(['-', MINUS, ' ']).ends_with(['=', '<']);
         let is_one_number = if groups[1].starts_with('0') {
             groups[1] == "000" || !groups[0].starts_with('0')
         } else if whole.contains(", ") || whole.contains(",\u{2009}") {
             groups.last() == Some(&"000")
         } else if whole.contains(' ') {
-            before.ends_with(['=', '<', '>'])
-                || ["modulo", "mod", "most", "exceed", "than"].contains(&trailing(before, char::is_alphabetic))
+            is_after_relation || ["modulo", "mod", "most", "exceed", "than"].contains(&word)
+        } else if whole.contains(',') {
+            is_after_relation || !word.is_empty() || (groups.len() > 2 && !before.ends_with([',', '[', '{', '(']))
         } else {
-            !is_in_list && !is_in_brackets
+            true
         };
         is_one_number.then(|| groups.concat())
     })

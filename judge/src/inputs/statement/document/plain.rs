@@ -1,6 +1,6 @@
 //! Reads text with no markup, in which a paragraph is either one line or wrapped over several.
 
-use super::blocks::{Blocks, Kind, Style};
+use super::blocks::{Blocks, JOINED_LINE, Kind, Style};
 use super::rewriting::{leading, trailing};
 
 /// The widths at which people and programs wrap text.
@@ -13,7 +13,9 @@ pub fn read(text: &str, blocks: &mut Blocks) {
     let lines: Vec<&str> = text.split('\n').map(str::trim).collect();
     let width = wrap_width(&lines);
     let mut previous = "";
-    for (line, number) in lines.into_iter().zip(1..) {
+    let mut number = 1;
+    for whole_line in lines {
+        let line = whole_line.trim_end_matches(JOINED_LINE).trim_end();
         let item = without_bullet(line);
         if line.contains('\t') {
             blocks.start(Kind::Row);
@@ -32,6 +34,7 @@ pub fn read(text: &str, blocks: &mut Blocks) {
             blocks.add(Style::Prose, item.unwrap_or(line), number);
         }
         previous = line;
+        number += 1 + whole_line.matches(JOINED_LINE).count() as u64;
     }
 }
 
@@ -70,7 +73,8 @@ fn continues(previous: &str, line: &str, width: Option<usize>) -> bool {
     let is_unfinished = previous.ends_with([',', '(', '≤', '<', '='])
         || LINKING_WORDS.contains(&trailing(previous, |symbol| symbol != ' '))
         || previous.rfind('(') > previous.rfind(')');
-    is_full || is_unfinished || (starts_with_small_word(line) && !previous.ends_with(';'))
+    let may_be_wrapped = WRAP_WIDTHS.contains(&previous.chars().count()) && !previous.ends_with(';');
+    is_full || is_unfinished || (may_be_wrapped && starts_with_small_word(line))
 }
 
 fn ends_sentence(line: &str) -> bool {

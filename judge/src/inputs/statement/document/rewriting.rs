@@ -71,3 +71,8 @@ pub fn trailing(text: &str, test: impl Fn(char) -> bool) -> &str {
 pub fn newlines_of(text: &str) -> String {
     text.matches('\n').collect()
 }
+
+/// About this many bytes at the end of the text.
+pub fn nearby_end(text: &str, bytes: usize) -> &str {
+    &text[text.floor_char_boundary(text.len().saturating_sub(bytes))..]
+}

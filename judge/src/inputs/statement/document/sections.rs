@@ -1,6 +1,6 @@
 //! Finds the headings of a statement, and the section that each passage is in.
 
-use super::blocks::Kind;
+use super::blocks::{Kind, NEXT_CELL};
 use super::notation::Passage;
 use super::rewriting::leading;
 use super::sentence::Section;
@@ -25,7 +25,7 @@ struct Heading {
 pub fn place(passages: Vec<Passage>) -> Vec<(Section, Passage)> {
     let headings = Vec::from_iter((0..passages.len()).map(|index| heading(&passages[index], passages.get(index + 1))));
     let header_length = header_length(&passages, &headings);
-    let is_before_prose = Vec::from_iter(passages.iter().skip(1).map(is_prose).chain([false]));
+    let is_before_description = Vec::from_iter(passages.iter().skip(1).map(is_description).chain([false]));
     let mut outline = Outline { section: Section::Legend, level: None, seen: Vec::new() };
     let mut placed = Vec::new();
     for (index, (mut passage, heading)) in passages.into_iter().zip(headings).enumerate() {
@@ -33,8 +33,9 @@ pub fn place(passages: Vec<Passage>) -> Vec<(Section, Passage)> {
             placed.push((Section::Other, passage));
         } else if let Some(heading) = heading {
             passage.text.drain(..heading.text_start);
-            let heads_prose = if passage.text.is_empty() { is_before_prose[index] } else { is_prose(&passage) };
-            outline.enter(heading.title, passage.kind, heads_prose);
+            let heads_description =
+                if passage.text.is_empty() { is_before_description[index] } else { is_description(&passage) };
+            outline.enter(heading.title, passage.kind, heads_description);
             placed.push((outline.section, Passage { kind: Kind::Paragraph, ..passage }));
         } else if let Kind::Heading(level) = passage.kind {
             outline.enter_unknown(level);
@@ -55,14 +56,14 @@ struct Outline {
 }
 
 impl Outline {
-    fn enter(&mut self, title: Title, kind: Kind, heads_prose: bool) {
+    fn enter(&mut self, title: Title, kind: Kind, heads_description: bool) {
         let is_repeated = self.seen.contains(&title);
         let is_after_samples = self.seen.contains(&Title::Samples);
         self.section = match title {
             Title::Samples => Section::Other,
-            Title::Of(Section::Input | Section::Output)
-                if (is_after_samples && is_repeated) || ((is_after_samples || is_repeated) && !heads_prose) =>
-            {
+            Title::Of(Section::Input) if (is_after_samples || is_repeated) && !heads_description => Section::Other,
+            Title::Of(Section::Output) if is_repeated && self.section == Section::Other => Section::Other,
+            Title::Of(Section::Output) if is_after_samples && self.section == Section::Other && !heads_description => {
                 Section::Other
             }
             // In an interactive problem or a menu, a word such as "Task" starts no second story.
@@ -86,7 +87,12 @@ impl Outline {
 fn heading(passage: &Passage, next: Option<&Passage>) -> Option<Heading> {
     let text = passage.text.as_str();
     let label = text.split_once(':').map_or(text, |(label, _)| label);
-    if label.len() > MAX_HEADING_BYTES || matches!(passage.kind, Kind::Row) {
+    if passage.kind == Kind::Row {
+        // Kattis and many PDFs show each sample as a table.
+        let is_sample = title(label.split(NEXT_CELL).next()?)? == Title::Samples;
+        return is_sample.then_some(Heading { title: Title::Samples, text_start: text.len() });
+    }
+    if label.len() > MAX_HEADING_BYTES {
         return None;
     }
     let title = title(label)?;
@@ -147,9 +153,11 @@ fn title(label: &str) -> Option<Title> {
         | "problem credit"
         | "input detail"
         | "output detail" => Title::Of(Section::Other),
+        // The two headings of a sample are on one line in the text of a PDF.
+        _ if name.starts_with("sample input") && name.ends_with("output") => Title::Samples,
         _ if is_numbered => return None,
         "problem statement" | "statement" | "problem" | "description" | "legend" => Title::Of(Section::Legend),
-        "input" | "input and output" | "input/output" | "input / output" => Title::Of(Section::Input),
+        "input" | "input and output" | "input/output" | "input, output" => Title::Of(Section::Input),
         "output" => Title::Of(Section::Output),
         "constraint" | "input constraint" | "limit" | "input limit" | "restriction" | "bound" => {
             Title::Of(Section::Constraints)
@@ -213,4 +221,10 @@ fn is_header_line(passage: &Passage) -> bool {
 fn is_prose(passage: &Passage) -> bool {
     let is_word = |token: &&str| leading(token, char::is_lowercase).len() > 1;
     passage.kind != Kind::Line && passage.text.split_whitespace().filter(is_word).nth(2).is_some()
+}
+
+/// Whether it describes the input or the output. A sample may have words too.
+fn is_description(passage: &Passage) -> bool {
+    let text = passage.text.to_lowercase();
+    is_prose(passage) && ["line", "input", "output", "print", "integer"].iter().any(|word| text.contains(word))
 }

@@ -1,6 +1,7 @@
 //! Prepares the source for its reader: removes comments, and expands constants and macros. Each line keeps its number.
 
 use super::markup::Markup;
+use super::quotes::{CLOSE, OPEN};
 use super::rewriting::{Pattern, newlines_of};
 use super::tex::Cursor;
 use std::collections::BTreeMap;
@@ -13,8 +14,8 @@ const MAX_EXPANSIONS: usize = 20_000;
 
 pub fn prepared(text: &str, markup: Markup, constants: &BTreeMap<String, String>) -> String {
     let mut text = text.replace("\r\n", "\n").replace(['\r', '\u{2028}', '\u{2029}'], "\n");
-    // The control characters and the private ones are kept for the marks that later steps set.
-    text.retain(|symbol| symbol.is_whitespace() || !(symbol.is_control() || matches!(symbol, '\u{e000}'..='\u{f8ff}')));
+    // Control characters and two private ones are kept for the marks that later steps set.
+    text.retain(|symbol| symbol.is_whitespace() || !(symbol.is_control() || matches!(symbol, OPEN | CLOSE)));
     if markup == Markup::Latex {
         text = text.split('\n').map(without_comment).collect::<Vec<_>>().join("\n");
     }

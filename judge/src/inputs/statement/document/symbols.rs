@@ -108,7 +108,7 @@ pub fn write(symbol: char, text: &mut String) {
         'ﬂ' => "fl",
         'ﬃ' => "ffi",
         'ﬄ' => "ffl",
-        '†' | '‡' => "",
+        '†' | '‡' | '\u{e002}'..='\u{f8ff}' => "",
         'α'..='ω' => return write_word(GREEK[symbol as usize - 'α' as usize], text),
         'Α'..='Ω' => {
             let name = GREEK[symbol as usize - 'Α' as usize];

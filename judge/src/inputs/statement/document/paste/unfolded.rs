@@ -1,0 +1,68 @@
+//! Text whose lines are being joined again, and the lines that hold one symbol of a formula.
+
+use crate::inputs::statement::document::blocks::JOINED_LINE;
+use std::iter::repeat_n;
+
+/// A formula with more symbols than this is not recognized. The limit keeps the time linear.
+pub const MAX_SYMBOLS: usize = 100;
+
+/// It counts the line breaks that are left out, so that each sentence keeps the number of its line.
+#[derive(Default)]
+pub struct Unfolded {
+    text: String,
+    joined_lines: usize,
+}
+
+impl Unfolded {
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn push(&mut self, piece: &str) {
+        for part in piece.split_inclusive(". ") {
+            self.text += part;
+            if part.ends_with(". ") {
+                self.mark_joined_lines();
+            }
+        }
+    }
+
+    pub fn remove_end(&mut self, bytes: usize) {
+        self.text.truncate(self.text.len() - bytes);
+    }
+
+    pub fn skip_line_breaks(&mut self, count: usize) {
+        self.joined_lines += count;
+    }
+
+    pub fn break_line(&mut self) {
+        self.mark_joined_lines();
+        self.text.push('\n');
+    }
+
+    /// The marks go only between sentences, where they disturb no pattern.
+    fn mark_joined_lines(&mut self) {
+        self.text.extend(repeat_n(JOINED_LINE, std::mem::take(&mut self.joined_lines)));
+    }
+
+    pub fn finish(self) -> String {
+        self.text
+    }
+}
+
+/// Whether the line is one number, name or sign.
+pub fn is_symbol(line: &str) -> bool {
+    let is_number = line.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.' || byte == b',');
+    !line.is_empty() && (line.chars().count() == 1 || is_number || line.chars().all(char::is_alphabetic))
+}
+
+/// Whether a formula on the next line continues this one. A browser keeps the space before a formula.
+pub fn awaits_formula(line: &str) -> bool {
+    line.ends_with([' ', '\u{2009}', '(', '[', '“', '«', '-', '—'])
+        || [" \"", " '", "(\""].iter().any(|opening| line.ends_with(opening))
+}
+
+/// Whether the line starts like a heading such as "Input", which no formula does.
+pub fn is_title(line: &str) -> bool {
+    line.len() > 4 && line.starts_with(char::is_uppercase) && line.contains(char::is_lowercase)
+}

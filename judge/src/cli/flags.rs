@@ -1,6 +1,6 @@
 //! The options that several commands share.
 
-use crate::commands::Setup;
+use crate::commands::{Setup, StatementUse};
 use crate::exec::process::{Cancel, SandboxMode};
 use crate::formats::{expand_home, parse_file_name, parse_tolerance};
 use crate::model::{CompareMode, Preprocessing, Protocol, Settings, Source, parse_duration, parse_size};
@@ -60,6 +60,9 @@ pub struct Overrides {
     /// How the checker or interactor is called [default: testlib]
     #[arg(long, value_parser = choice(Protocol::NAMES))]
     protocol: Option<Protocol>,
+    /// The problem's statement [default: statement.txt, .md, .html, .tex or .pdf beside the cases]
+    #[arg(long, value_name = "FILE")]
+    statement: Option<PathBuf>,
     /// Programs read this file, not standard input
     #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     input_file: Option<String>,
@@ -100,6 +103,7 @@ impl Overrides {
             checker: self.checker.clone().map(Source::at),
             interactor: self.interactor.clone().map(Source::at),
             protocol: self.protocol,
+            statement: self.statement.clone(),
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
             preprocessing: Preprocessing {
@@ -140,6 +144,7 @@ impl Running {
             tests: selection.tests.clone(),
             all: selection.all,
             flags,
+            statement_use: StatementUse::None,
             jobs: self.jobs.map(usize::from),
             no_cache: self.no_cache,
             sandbox: self.sandbox,

@@ -15,7 +15,7 @@ mod status;
 mod verify;
 mod watch;
 
-use crate::commands::NamedProgram;
+use crate::commands::{NamedProgram, Setup, StatementUse};
 use crate::error::{Error, IoContext};
 use crate::exec::process::{self, Cancel};
 use crate::model::{Settings, show_size};
@@ -129,11 +129,14 @@ pub fn main() -> ExitCode {
 
 fn list(program: Option<&Path>, selection: &Selection, overrides: &Overrides, cancel: Cancel) -> Result<Status, Error> {
     let setup = Running::default().setup(selection, overrides.settings(), cancel);
+    let setup = Setup { statement_use: StatementUse::Comparison, ..setup };
     let program = program.map(|path| NamedProgram::path(path, None)).transpose()?;
     let loaded = commands::load(&setup, program.as_ref())?;
     let problems = loaded.selected(&setup);
     print(|out| report::list(&problems, out))?;
-    print(|out| report::notes(loaded.choices.iter().flat_map(|choice| &choice.notes), out))?;
+    print(|out| {
+        report::notes(loaded.choices.iter().flat_map(|choice| &choice.notes).chain(&loaded.statement_notes), out)
+    })?;
     let status = if problems.iter().any(|it| it.cases.is_empty()) { Status::CouldNotJudge } else { Status::Passed };
     Ok(loaded.unreadable.iter().map(|(_, error)| print_error(error.clone().into())).fold(status, Status::max))
 }

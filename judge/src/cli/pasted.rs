@@ -2,7 +2,8 @@
 
 use crate::error::{Error, IoContext};
 use crate::model::{MIB, show_size};
-use std::io::{self, IsTerminal, Read};
+use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex};
+use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::Path;
 
 const MAX_BYTES: u64 = 256 * MIB;
@@ -31,4 +32,43 @@ pub fn read(path: &Path, what: &str, raw: bool) -> Result<Vec<u8>, Error> {
         return Err(Error::Usage(why));
     }
     Ok(if raw { bytes } else { crate::text::normalized(&bytes) })
+}
+
+/// Reads standard input as it is. A terminal passes each character on at once, since a paragraph may be longer than its lines.
+pub fn read_prose(what: &str) -> Result<Vec<u8>, Error> {
+    let stdin = io::stdin();
+    if !stdin.is_terminal() {
+        return read(Path::new("-"), what, true);
+    }
+    let action = || format!("read the {what} from the terminal");
+    let usual = termios::tcgetattr(&stdin).context(action)?;
+    let mut unbuffered = usual.clone();
+    // Ctrl-C arrives as a character too, so that the terminal is always restored.
+    unbuffered.local_modes -= LocalModes::ICANON | LocalModes::ISIG;
+    unbuffered.special_codes[SpecialCodeIndex::VMIN] = 1;
+    unbuffered.special_codes[SpecialCodeIndex::VTIME] = 0;
+    termios::tcsetattr(&stdin, OptionalActions::Now, &unbuffered).context(action)?;
+    eprintln!("Paste the {what}, then press Ctrl-D:");
+    let typed = read_keys(stdin.lock()).context(action);
+    termios::tcsetattr(&stdin, OptionalActions::Now, &usual).context(action)?;
+    eprintln!();
+    typed?.ok_or(Error::Cancelled)
+}
+
+/// The text up to Ctrl-D, or `None` after Ctrl-C.
+fn read_keys(terminal: impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    const CTRL_C: u8 = 3;
+    const CTRL_D: u8 = 4;
+    const BACKSPACE: u8 = 0x7f;
+    let mut text = Vec::new();
+    for key in terminal.take(MAX_BYTES).bytes() {
+        match key? {
+            CTRL_C => return Ok(None),
+            CTRL_D => break,
+            // The later bytes of a character in UTF-8 start with the bits 10.
+            BACKSPACE => while text.pop().is_some_and(|byte: u8| byte >> 6 == 0b10) {},
+            byte => text.push(byte),
+        }
+    }
+    Ok(Some(text))
 }

@@ -4,13 +4,15 @@ use super::flags::{Running, Selection};
 use super::output::print;
 use super::pasted::{self, is_stdin};
 use super::status::Status;
-use crate::commands::NamedProgram;
 use crate::commands::add::NewCase;
+use crate::commands::add_statement::NewStatement;
 use crate::commands::listen::Listener;
+use crate::commands::{NamedProgram, Setup, command_line};
 use crate::error::Error;
 use crate::exec::process::Cancel;
 use crate::model::Settings;
 use crate::report;
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +20,8 @@ const ADD_EXAMPLES: &str = "\
 Examples:
   judge add                                        paste an input, and then its answer
   judge add b.cpp                                  ... for one of several problems
-  judge add --input big.txt --answer big-ans.txt   copy two files";
+  judge add --input big.txt --answer big-ans.txt   copy two files
+  judge add --statement                            paste the statement: select the whole page, and copy it";
 
 #[derive(clap::Args)]
 pub struct ListenArgs {
@@ -33,7 +36,7 @@ pub struct ListenArgs {
 #[derive(clap::Args)]
 #[command(after_help = ADD_EXAMPLES)]
 pub struct AddArgs {
-    /// The source that the case is for, if the folder has several problems
+    /// The source that the case or the statement is for, if the folder has several problems
     #[arg(value_name = "PROGRAM")]
     program: Option<PathBuf>,
     /// A problem in the workspace, a package's folder, or a plain folder of cases
@@ -45,6 +48,9 @@ pub struct AddArgs {
     /// The answer; `-` is standard input [default: asked for on a terminal, and otherwise none]
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
+    /// Save the problem's statement from standard input, instead of a case
+    #[arg(long, conflicts_with_all = ["input", "answer"])]
+    statement: bool,
 }
 
 pub fn listen(args: &ListenArgs, cancel: &Cancel) -> Result<Status, Error> {
@@ -63,8 +69,11 @@ pub fn add(args: &AddArgs, cancel: &Cancel) -> Result<Status, Error> {
     }
     let selection = Selection { problems: Vec::from_iter(args.problem.clone()), ..Selection::default() };
     let program = args.program.as_deref().map(|path| NamedProgram::path(path, None)).transpose()?;
-    let case =
-        NewCase::next(&Running::default().setup(&selection, Settings::default(), cancel.clone()), program.as_ref())?;
+    let setup = Running::default().setup(&selection, Settings::default(), cancel.clone());
+    if args.statement {
+        return add_statement(args, &setup, program.as_ref());
+    }
+    let case = NewCase::next(&setup, program.as_ref())?;
     let input = pasted::read(&args.input, "input", false)?;
     if input.trim_ascii().is_empty() {
         return Err(Error::Usage("the input is empty, so nothing was saved".into()));
@@ -80,5 +89,23 @@ pub fn add(args: &AddArgs, cancel: &Cancel) -> Result<Status, Error> {
     }
     let case = case.save(&input, answer.as_deref())?;
     print(|out| report::added(&case, answer.is_some(), out))?;
+    Ok(Status::Passed)
+}
+
+fn add_statement(args: &AddArgs, setup: &Setup, program: Option<&NamedProgram>) -> Result<Status, Error> {
+    let statement = NewStatement::place(setup, program)?;
+    let pasted = pasted::read_prose("statement")?;
+    if setup.cancel.is_triggered() {
+        return Err(Error::Cancelled);
+    }
+    let saved = statement.save(&pasted)?;
+    let source = args.program.as_deref().map(command_line::path_argument);
+    let problem = args.problem.iter().flat_map(|problem| ["-p".into(), problem.into()]);
+    let for_source = source.iter().flat_map(|source| ["--for".into(), source.clone()]);
+    let spec = ["judge".into(), "spec".into()].into_iter().chain(for_source).chain(problem.clone());
+    let stress =
+        ["judge".into(), "stress".into(), source.clone().unwrap_or("SOLUTION".into())].into_iter().chain(problem);
+    let (spec, stress) = (command_line::join(spec.collect::<Vec<OsString>>()), command_line::join(stress));
+    print(|out| report::added_statement(&saved, &spec, &stress, out))?;
     Ok(Status::Passed)
 }

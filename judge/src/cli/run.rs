@@ -7,6 +7,7 @@ use super::status::Status;
 use super::{pasted, watch};
 use crate::commands::run::Options;
 use crate::commands::{self, NamedProgram, Share};
+use crate::commands::{Setup, StatementUse};
 use crate::error::Error;
 use crate::model::Data;
 use crate::report;
@@ -99,6 +100,7 @@ pub fn run(args: &Args, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Resul
     let run_once = |cancel, inputs: &mut BTreeSet<PathBuf>| {
         let mut shown = None;
         let (setup, progress) = args.running.setup_and_progress(&args.selection, args.overrides.settings(), cancel);
+        let setup = Setup { statement_use: StatementUse::Comparison, ..setup };
         let report = commands::run::run(&setup, &options, inputs, &mut |early| {
             shown = progress.suspend(|| args.outputs.show(|out| report::terminal(&early, out))).ok().map(|()| early);
         });

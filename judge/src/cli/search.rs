@@ -5,7 +5,7 @@ use super::output::Outputs;
 use super::status::Status;
 use crate::commands::command_line;
 use crate::commands::search::Options;
-use crate::commands::{self, NamedProgram, Setup};
+use crate::commands::{self, NamedProgram, Setup, StatementUse};
 use crate::error::Error;
 use crate::exec::process::Cancel;
 use crate::model::{Settings, Source, Stress, parse_duration, split_words};
@@ -136,7 +136,7 @@ impl Common {
             spec: self.spec.clone().map(Source::at),
             ..self.overrides.settings()
         };
-        self.running.setup(&self.selection, flags, cancel)
+        Setup { statement_use: StatementUse::Everything, ..self.running.setup(&self.selection, flags, cancel) }
     }
 
     fn options(&self) -> Options {

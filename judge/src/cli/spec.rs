@@ -3,7 +3,7 @@
 use super::flags::{Running, Selection};
 use super::output::print;
 use super::status::Status;
-use crate::commands;
+use crate::commands::{self, Setup, StatementUse};
 use crate::error::Error;
 use crate::exec::process::Cancel;
 use crate::model::{Settings, Source, parse_duration};
@@ -28,6 +28,9 @@ pub struct Args {
     /// Constraints on the input, in place of the guesses for their names, as in 'n <= 2e5; k >= 2'
     #[arg(long = "where", value_name = "CONSTRAINTS", allow_hyphen_values = true)]
     constraints: Vec<String>,
+    /// The problem's statement [default: statement.txt, .md, .html, .tex or .pdf beside the cases]
+    #[arg(long, value_name = "FILE")]
+    statement: Option<PathBuf>,
     /// Ask this program for the true bounds, instead of the problem's validator
     #[arg(long, value_name = "PROGRAM")]
     validator: Option<PathBuf>,
@@ -41,8 +44,12 @@ pub struct Args {
 }
 
 pub fn spec(args: &Args, cancel: Cancel) -> Result<Status, Error> {
-    let flags = Settings { validator: args.validator.clone().map(Source::at), ..Settings::default() };
-    let setup = args.running.setup(&args.selection, flags, cancel);
+    let flags = Settings {
+        validator: args.validator.clone().map(Source::at),
+        statement: args.statement.clone(),
+        ..Settings::default()
+    };
+    let setup = Setup { statement_use: StatementUse::Everything, ..args.running.setup(&args.selection, flags, cancel) };
     let drafted = commands::spec::spec(&setup, args.source.clone(), &args.constraints, args.duration, args.write)?;
     // Standard output has only the spec, so that it can be redirected.
     print(|out| out.write_all(drafted.text.as_bytes()))?;

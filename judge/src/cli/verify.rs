@@ -3,8 +3,8 @@
 use super::flags::{Overrides, Running, Selection};
 use super::output::Outputs;
 use super::status::Status;
-use crate::commands::Share;
 use crate::commands::verify::{self, Options};
+use crate::commands::{Setup, Share, StatementUse};
 use crate::error::Error;
 use crate::exec::process::Cancel;
 use crate::model::{Settings, Source};
@@ -53,6 +53,7 @@ pub fn verify(args: &Args, cancel: Cancel) -> Result<Status, Error> {
     let options = Options { share: args.shard, strict: args.outputs.strict, quick: args.quick };
     let mut shown = VerifyStream::default();
     let (setup, progress) = args.running.setup_and_progress(&args.selection, flags, cancel);
+    let setup = Setup { statement_use: StatementUse::Everything, ..setup };
     let report = verify::verify(&setup, options, &mut |problem| {
         // If standard output cannot be written, the summary fails too, and reports that.
         let _ = progress.suspend(|| args.outputs.show(|out| shown.problem(problem, out)));

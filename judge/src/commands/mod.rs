@@ -1,6 +1,7 @@
 //! The workflows. Each goes from plain options to a result, and prints nothing.
 
 pub mod add;
+pub mod add_statement;
 pub mod audit;
 pub mod command_line;
 pub mod doctor;
@@ -17,9 +18,11 @@ mod session;
 mod shard;
 pub mod spec;
 pub mod statement;
+mod statement_text;
 pub mod stress;
 pub mod verify;
 
 pub use named::NamedProgram;
 pub use session::{Setup, load};
 pub use shard::Share;
+pub use statement_text::StatementUse;

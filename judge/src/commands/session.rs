@@ -2,6 +2,7 @@
 
 use super::named::NamedProgram;
 use super::selection::CasePattern;
+use super::statement_text::{self, StatementUse};
 use crate::engine::{Engine, Observer};
 use crate::error::{Error, FileError, IoContext};
 use crate::exec::cache::{self, Cache};
@@ -24,6 +25,7 @@ pub struct Setup {
     /// `--all`: no case is left out for being another problem's.
     pub all: bool,
     pub flags: Settings,
+    pub statement_use: StatementUse,
     pub jobs: Option<usize>,
     pub no_cache: bool,
     pub sandbox: SandboxMode,
@@ -40,6 +42,8 @@ pub struct Loaded {
     pub unreadable: Vec<(String, FileError)>,
     /// One for each of `problems`.
     pub choices: Vec<Choice>,
+    /// Why a statement is not used, for a command that has no report to say so.
+    pub statement_notes: Vec<String>,
 }
 
 /// The problems that a command would use, for `judge list`. The files of a zip are gone when it returns.
@@ -91,12 +95,21 @@ impl<'a> Session<'a> {
         locations: &[Location],
         mut only: impl FnMut(&Package) -> Option<HashSet<String>>,
     ) -> Result<Loaded, Error> {
-        let Setup { flags, tests, .. } = self.setup;
+        let Setup { flags, tests, statement_use, cancel, .. } = self.setup;
+        if flags.statement.is_some() && locations.len() > 1 {
+            return Err(Error::Usage("--statement is for one problem; choose it with -p".into()));
+        }
         flags.programs().try_for_each(|source| super::named::check_exists(&source.path()))?;
         let mut patterns = tests.iter().map(|text| CasePattern::new(text)).collect::<Result<Vec<_>, _>>()?;
         let mut loaded = Loaded::default();
         for location in locations {
-            let resolved = self.read(location).and_then(|mut package| {
+            let mut package = self.read(location);
+            if let Ok(package) = &mut package {
+                let notes = statement_text::attach(package, flags.statement.as_deref(), *statement_use, cancel)?;
+                self.notes.extend(notes.clone());
+                loaded.statement_notes.extend(notes);
+            }
+            let resolved = package.and_then(|mut package| {
                 let selected = match patterns.is_empty() {
                     true => only(&package),
                     false => Some(patterns.iter_mut().flat_map(|pattern| pattern.select(&package)).collect()),

@@ -47,7 +47,7 @@ pub fn spec(
             path.display()
         )));
     }
-    let (context, mut notes) = (ProblemContext::new(&engine, problem, false), Vec::new());
+    let (context, mut notes) = (ProblemContext::new(&engine, problem, false), loaded.statement_notes.clone());
     let inputs = read_inputs(&context, &mut notes)?;
     let inputs: Vec<&[u8]> = inputs.iter().map(Vec::as_slice).collect();
     let (statement, document) = statement_documents(problem).into_iter().next().unzip();

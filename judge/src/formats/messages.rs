@@ -49,7 +49,7 @@ impl FileError {
     }
 
     /// Replaces the path of an unpacked file with its path inside the zip.
-    pub(super) fn shown(mut self, paths: &Paths) -> Self {
+    pub fn shown(mut self, paths: &Paths) -> Self {
         if let Some(archive) = &paths.archive {
             self.message = self.message.replace(&*archive.unpacked.to_string_lossy(), &archive.zip.to_string_lossy());
         }

@@ -59,8 +59,9 @@ pub use resolve::resolve;
 pub use settings::{parse_file_name, parse_tolerance};
 pub use spec::FILE as SPEC_FILE;
 pub use statements::{
-    documents as statement_documents, is_rendered, language_code, markup_name, sample_file, stored_interactions,
-    texts as statement_texts, title_in,
+    MAX_BYTES as MAX_STATEMENT_BYTES, PASTED as PASTED_STATEMENT, check as check_statement,
+    documents as statement_documents, is_rendered, language_code, markup_name, paths_to_read as statement_paths,
+    read as read_statement, sample_file, stored_interactions, texts as statement_texts, title_in,
 };
 pub use unused::is_source;
 

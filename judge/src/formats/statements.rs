@@ -2,21 +2,53 @@
 
 use super::guard::{PathGuard, check_own_file};
 use super::paths;
+use crate::error::FileError;
 use crate::inputs::statement::{Document, Markup};
-use crate::model::{Format, Problem, Statement, TestCase};
+use crate::model::{Format, Package, Problem, Statement, StatementText, TestCase};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const NAMES: [&str; 2] = ["problem", "statement"];
-const EXTENSIONS: [&str; 5] = ["md", "tex", "html", "pdf", "txt"];
-const MAX_BYTES: u64 = 1 << 20;
+/// From the best to read to the worst.
+const EXTENSIONS: [&str; 6] = ["md", "tex", "html", "htm", "txt", "pdf"];
 const FOLDERS: [&str; 2] = ["statement", "problem_statement"];
+/// The name of a pasted statement. In a folder of several problems it follows the name of a source, and a dot.
+pub const PASTED: &str = "statement.txt";
+pub const MAX_BYTES: u64 = 1 << 20;
+/// A saved page has its scripts and styles too.
+const MAX_HTML_BYTES: u64 = 8 << 20;
 
 /// `problem.EXT` and `statement.EXT` in the root, and those or `problem.LANGUAGE.EXT` in a statement folder.
 pub fn find(root: &Path, guard: &PathGuard) -> Vec<Statement> {
+    in_folder(root)
+        .into_iter()
+        .filter(|path| path.is_file() && guard.check(path).is_ok())
+        .filter_map(statement)
+        .collect()
+}
+
+/// What has the name of a statement of the problem in this folder, even if it cannot be read.
+pub fn in_folder(root: &Path) -> Vec<PathBuf> {
     // The root is not listed, because it may hold all the cases.
     let in_root = NAMES.iter().flat_map(|name| EXTENSIONS.map(|end| paths::join(root, format!("{name}.{end}"))));
     let in_folders = FOLDERS.iter().flat_map(|name| paths::children(&paths::join(root, name)).unwrap_or_default());
-    in_root.chain(in_folders).filter(|path| path.is_file() && guard.check(path).is_ok()).filter_map(statement).collect()
+    in_root
+        .filter(|path| paths::present(path))
+        .chain(in_folders)
+        .filter_map(statement)
+        .map(|found| found.path)
+        .collect()
+}
+
+/// The names that the statement for a source with this stem may have.
+pub fn names_for(stem: &str) -> impl Iterator<Item = String> {
+    EXTENSIONS.iter().map(move |extension| format!("{stem}.statement.{extension}"))
+}
+
+/// The `a` of `a.statement.txt`.
+pub fn source_stem(path: &Path) -> Option<String> {
+    let (stem, extension) = path.file_name()?.to_str()?.rsplit_once(".statement.")?;
+    (!stem.is_empty() && EXTENSIONS.contains(&extension)).then(|| stem.to_owned())
 }
 
 fn statement(path: PathBuf) -> Option<Statement> {
@@ -26,24 +58,70 @@ fn statement(path: PathBuf) -> Option<Statement> {
     (NAMES.contains(&name) && EXTENSIONS.contains(&extension)).then_some(Statement { language, path })
 }
 
-/// The statements in Markdown, LaTeX or plain text that can be read, to look for formulas in. The English one is first.
-pub fn texts(problem: &Problem) -> Vec<(PathBuf, String)> {
-    let is_text = |it: &&Statement| it.path.extension().is_some_and(|end| end == "md" || end == "tex" || end == "txt");
-    let mut statements: Vec<_> = problem.metadata.statements.iter().filter(is_text).collect();
-    statements.sort_by_key(|it| it.language.as_ref().is_some_and(|language| !language.starts_with("en")));
-    statements
-        .into_iter()
-        .filter_map(|it| Some((it.path.clone(), paths::read_for_searching(&it.path, MAX_BYTES).ok()?)))
-        .collect()
+/// The statements to read, from the best: text before PDF, and English before other languages.
+pub fn paths_to_read(package: &Package) -> Vec<PathBuf> {
+    let with_no_language = |path: &PathBuf| Statement { language: None, path: path.clone() };
+    let mut statements = match package.format {
+        Format::Plain => {
+            let own = package.choice.statement.own.iter();
+            own.map(|path| statement(path.clone()).unwrap_or_else(|| with_no_language(path))).collect()
+        }
+        _ => package.metadata.statements.clone(),
+    };
+    if statements.is_empty() && package.format == Format::Native {
+        let beside_cases = in_folder(&package.paths.data).into_iter();
+        statements
+            .extend(beside_cases.filter(|path| check_own_file(&package.paths, path).is_ok()).filter_map(statement));
+    }
+    statements.sort_by_key(|statement| {
+        let extension = statement.path.extension().unwrap_or_default();
+        let is_foreign = statement.language.as_ref().is_some_and(|language| !language.starts_with("en"));
+        (extension == "pdf", is_foreign, EXTENSIONS.iter().position(|known| extension == *known))
+    });
+    statements.into_iter().map(|statement| statement.path).collect()
 }
 
-/// The statements that can be read, as sentences. The English one is first.
+/// The text of a statement other than a PDF.
+pub fn read(path: &Path) -> Result<String, FileError> {
+    let max_bytes = if markup(path) == Markup::Html { MAX_HTML_BYTES } else { MAX_BYTES };
+    // A package's LaTeX may be in Latin-1, and its bounds are still ASCII. In other text, `≤` or `·` would be lost.
+    match markup(path) {
+        Markup::Latex => paths::read_for_searching(path, max_bytes),
+        _ => paths::read_text(path, max_bytes),
+    }
+}
+
+/// Fails if the statement must not be used. Otherwise it gives what makes it less useful than it could be.
+pub fn check(statement: &StatementText) -> Result<Option<FileError>, FileError> {
+    let document = document(statement, &BTreeMap::new());
+    let fault = |message| FileError::new(&statement.path, message);
+    if document.sentences.is_empty() {
+        return Err(fault("has no text"));
+    } else if document.has_several_problems() {
+        return Err(fault("describes several problems").with_help("keep only this problem's part"));
+    }
+    let lost = fault("has no formulas, since a browser cannot copy those of that page")
+        .with_help("save the whole page as statement.html instead");
+    Ok(document.has_lost_formulas().then_some(lost))
+}
+
+fn markup(path: &Path) -> Markup {
+    Markup::of_extension(&path.extension().unwrap_or_default().to_string_lossy())
+}
+
+fn document(statement: &StatementText, constants: &BTreeMap<String, String>) -> Document {
+    Document::read(&statement.text, markup(&statement.path), constants)
+}
+
+/// The statements that the command has read, to look for formulas in. The best one is first.
+pub fn texts(problem: &Problem) -> Vec<(PathBuf, String)> {
+    problem.metadata.texts.iter().map(|statement| (statement.path.clone(), statement.text.clone())).collect()
+}
+
+/// The statements that the command has read, as sentences. The best one is first.
 pub fn documents(problem: &Problem) -> Vec<(PathBuf, Document)> {
-    let read = |(path, text): (PathBuf, String)| {
-        let markup = Markup::of_extension(&path.extension().unwrap_or_default().to_string_lossy());
-        (path, Document::read(&text, markup, &problem.programs.constants))
-    };
-    texts(problem).into_iter().map(read).collect()
+    let read = |statement: &StatementText| (statement.path.clone(), document(statement, &problem.programs.constants));
+    problem.metadata.texts.iter().map(read).collect()
 }
 
 /// Whether it is Markdown. Library Checker's `task.md` has markup of its own.

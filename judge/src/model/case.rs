@@ -74,6 +74,18 @@ pub struct Choice {
     pub notes: Vec<String>,
     /// The files that other tools saved its cases in.
     pub saved: Vec<PathBuf>,
+    pub statement: StatementChoice,
+}
+
+/// Which statement in a plain folder is that of the chosen cases.
+#[derive(Clone, Debug, Default)]
+pub struct StatementChoice {
+    /// It may be there in several forms.
+    pub own: Vec<PathBuf>,
+    /// Why a statement that is there is not used, if none is.
+    pub passed_over: Option<FileError>,
+    /// Where a pasted one would be found, if the cases are for one problem.
+    pub new_path: Option<PathBuf>,
 }
 
 /// The bytes of an input or an answer.

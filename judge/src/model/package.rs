@@ -154,7 +154,7 @@ pub struct NamedFiles {
     pub output: Option<String>,
 }
 
-/// Descriptive information about a problem. None of it affects a verdict.
+/// Descriptive information about a problem. Only its `texts` can affect a verdict.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Metadata {
     /// By language, as the package names it. The key is empty when it names none.
@@ -168,6 +168,15 @@ pub struct Metadata {
     pub rights_owner: Option<String>,
     pub keywords: Vec<String>,
     pub statements: Vec<Statement>,
+    /// The statements that are used, once a command has read them. The best one is first.
+    #[serde(skip)]
+    pub texts: Vec<StatementText>,
+}
+
+#[derive(Clone, Debug)]
+pub struct StatementText {
+    pub path: PathBuf,
+    pub text: String,
 }
 
 impl Metadata {

@@ -2,6 +2,7 @@
 
 use super::{Adjustment, CompareMode, LanguageLimits, Preprocessing, Protocol, Source};
 use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// `None` leaves a setting to a source of lower priority.
@@ -31,6 +32,9 @@ pub struct Settings {
     pub spec: Option<Source>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    /// Only a flag sets this.
+    #[serde(skip)]
+    pub statement: Option<PathBuf>,
     /// Only flags set this.
     pub preprocessing: Preprocessing,
     /// There is a `groups` table, even an empty one.
@@ -69,6 +73,7 @@ impl Settings {
             spec: own.spec.or(fallback.spec),
             input_file: own.input_file.or(fallback.input_file),
             output_file: own.output_file.or(fallback.output_file),
+            statement: own.statement,
             preprocessing: own.preprocessing,
             has_groups: own.has_groups || fallback.has_groups,
         }

@@ -34,7 +34,7 @@ pub use json::json;
 pub use junit::junit;
 pub use list::list;
 pub use progress::Progress;
-pub use round::{added, listening, received};
+pub use round::{added, added_statement, listening, received};
 pub use statement::problem_set;
 pub use stream::VerifyStream;
 pub use terminal::{diagnoses, error, notes, statements, terminal};

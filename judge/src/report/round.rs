@@ -3,6 +3,7 @@
 use super::screen::{BOLD, DIM, GREEN, PLAIN, Screen, YELLOW};
 use super::wording::count;
 use crate::commands::add::NewCase;
+use crate::commands::add_statement::SavedStatement;
 use crate::commands::listen::{Again, Change, Listener, Saved};
 use crate::model::{show_duration, show_size};
 use std::io::{self, Write};
@@ -91,5 +92,24 @@ pub fn added(case: &NewCase, has_answer: bool, out: &mut dyn Write) -> io::Resul
         false => format!("{input}; it has no answer until you write {answer}, or run with --against"),
     };
     screen.prose(0, &[(GREEN.bold(), "saved ")], &text)?;
+    screen.finish()
+}
+
+/// `spec` and `stress` are the commands to run next.
+pub fn added_statement(saved: &SavedStatement, spec: &str, stress: &str, out: &mut dyn Write) -> io::Result<()> {
+    let mut screen = Screen::new(out);
+    let earlier = saved.earlier.as_ref().map(|path| format!("; the earlier one is now {}", path.display()));
+    screen.prose(
+        0,
+        &[(GREEN.bold(), "saved ")],
+        &format!("{}{}", saved.path.display(), earlier.unwrap_or_default()),
+    )?;
+    if let Some(flaw) = &saved.flaw {
+        screen.prose(0, &[(YELLOW.bold(), "warning: ")], &flaw.to_string())?;
+    }
+    screen.line(
+        0,
+        &[(BOLD, "next: "), (PLAIN, &format!("`{stress} --against BRUTE`, or `{spec}` to see what was read"))],
+    )?;
     screen.finish()
 }

@@ -31,6 +31,7 @@ mod snapshots;
 mod spec;
 mod staleness;
 mod statement;
+mod statement_files;
 mod stress;
 mod support;
 mod verify;

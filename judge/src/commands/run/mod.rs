@@ -39,6 +39,7 @@ pub fn run(
 ) -> Result<Report, Error> {
     let mut session = Session::open(setup)?;
     inputs.extend(formats::possible_config_files());
+    inputs.extend(setup.flags.statement.clone());
     let targets = Targets::find(&session, options)?;
     let against = options.against.as_deref().map(|path| NamedProgram::path(path, None)).transpose()?;
     let (failures, mut notes) = (Failures(session.lasting_cache().filter(|_| options.input.is_none())), Vec::new());
@@ -52,7 +53,7 @@ pub fn run(
     }
     inputs.extend(targets.locations.iter().map(|location| location.path.clone()));
     inputs.extend(loaded.problems.iter().map(|problem| problem.paths.data.clone()));
-    let statements = loaded.problems.iter().flat_map(|problem| &problem.metadata.statements);
+    let statements = loaded.problems.iter().flat_map(|problem| &problem.metadata.texts);
     inputs.extend(statements.map(|statement| statement.path.clone()));
     inputs.extend(loaded.choices.iter().flat_map(|choice| choice.saved.clone()));
     let problems = loaded.selected(setup);

@@ -20,6 +20,7 @@ pub fn read(file: &Node) -> Metadata {
         rights_owner: value("rights_owner"),
         keywords: file.get("keywords").and_then(|node| node.words().ok()).unwrap_or_default(),
         statements: Vec::new(),
+        texts: Vec::new(),
     }
 }
 

@@ -37,6 +37,9 @@ pub struct Chooser<'a> {
 }
 
 impl<'a> Chooser<'a> {
+    /// What `problem_of` calls the program's problem.
+    pub const OWN_PROBLEM: &'static str = "";
+
     pub fn new(program: &'a Solution, package: &Package, has_saved_cases: bool) -> Self {
         let below = |path: &'_ Path| path.strip_prefix(&package.paths.root).unwrap_or(path).to_owned();
         let is_source = |path: &&PathBuf| unused::is_source(&paths::name_of(path)) || path.ends_with(MANIFEST);
@@ -72,6 +75,15 @@ impl<'a> Chooser<'a> {
         chooser.is_lettered = lettered.iter().any(|name| !chooser.is_own(name) && chooser.source_of(name).is_some());
         chooser.has_own_cases = has_saved_cases || cases().any(|name| chooser.owner(name) == Owner::Program);
         chooser
+    }
+
+    /// The problem that the case's name or folder gives it to, if any.
+    pub fn problem_of(&self, case: &TestCase) -> Option<String> {
+        match self.owner(&with_folder(case)) {
+            Owner::Program => Some(Self::OWN_PROBLEM.into()),
+            Owner::Other(problem) => Some(problem),
+            Owner::Unknown => None,
+        }
     }
 
     pub fn is_foreign(&self, case: &str) -> bool {

@@ -4,6 +4,7 @@ mod choice;
 mod label;
 mod reach;
 mod saved;
+mod statement;
 
 pub use label::{case_prefix, is_lettered, is_named_only_after, names_a_problem};
 pub use reach::is_home;
@@ -48,8 +49,10 @@ pub fn read(package: &mut Package, focus: &Focus, guard: &PathGuard) -> Result<(
     reach.report(package);
     let saved_files = saved::find(package);
 
-    if let Some(solution) = &solution {
-        let chooser = Chooser::new(solution, package, saved_files.iter().any(|file| file.is_for(solution)));
+    let unnamed = Solution::new(Path::new(""), Path::new(""));
+    let program = solution.as_ref().unwrap_or(&unnamed);
+    let chooser = Chooser::new(program, package, saved_files.iter().any(|file| file.is_for(program)));
+    if solution.is_some() {
         package.choice = chooser.choose(&package.cases);
         let name_of = |file: &str| {
             Some(markers::read(Path::new(file).strip_prefix(&root).unwrap_or(file.as_ref()).to_str()?)?.name)
@@ -60,6 +63,8 @@ pub fn read(package: &mut Package, focus: &Focus, guard: &PathGuard) -> Result<(
             package.findings.retain(|it| name_of(&it.path).is_none_or(|name| !chooser.is_foreign(&name)));
         }
     }
+    let has_several_saved = saved::are_for_several(&saved_files, solution.as_ref());
+    package.choice.statement = statement::choose(package, program, &chooser, has_several_saved, guard);
     let saved = saved::read(package, &saved_files, solution.as_ref(), focus.wants_all, guard);
     let saved = saved.or(&saved::read_competitest_options(package, solution.as_ref(), guard)?);
     let mut settings = own.defaults;

@@ -18,6 +18,10 @@ pub struct Reach<'a> {
     solution: Option<&'a Solution>,
 }
 
+pub fn is_named_for_cases(folder: &str) -> bool {
+    CASE_FOLDERS.split(' ').any(|name| name.eq_ignore_ascii_case(folder))
+}
+
 pub fn is_home(folder: &Path) -> bool {
     let home = dirs::home_dir().and_then(|home| home.canonicalize().ok());
     home.is_some() && home == folder.canonicalize().ok()
@@ -35,8 +39,7 @@ impl<'a> Reach<'a> {
             let name = paths::name_of(folder);
             let mut labels = self.solution.into_iter().flat_map(|it| &it.by_name);
             folder.parent().is_some_and(|parent| own.starts_with(parent))
-                && (CASE_FOLDERS.split(' ').any(|it| it.eq_ignore_ascii_case(&name))
-                    || labels.any(|label| Name::new(&name, true).has(label, true)))
+                && (is_named_for_cases(&name) || labels.any(|label| Name::new(&name, true).has(label, true)))
         };
         let is_entered = || {
             own.starts_with(below)

@@ -31,6 +31,14 @@ pub struct SavedFile {
     tool: Tool,
 }
 
+/// Whether the files are for more problems than one, or for another than the program's.
+pub fn are_for_several(files: &[SavedFile], program: Option<&Solution>) -> bool {
+    match program {
+        Some(program) => files.iter().any(|file| !file.is_for(program)),
+        None => files.windows(2).any(|pair| pair[0].stem() != pair[1].stem()),
+    }
+}
+
 pub fn has_saved_cases(folder: &Path) -> bool {
     [".cph", "testcases"].iter().any(|name| folder.join(name).is_dir())
 }

@@ -39,13 +39,15 @@ struct Reader<'a> {
     /// The open elements that have a role.
     open: Vec<Element>,
     line: u64,
+    /// The open row has a cell already.
+    has_cell: bool,
 }
 
 pub fn read(html: &str, first_line: u64, blocks: &mut Blocks) {
     let lines = LineIndex::new(html, first_line);
     let mut emitter = DefaultEmitter::<usize>::new_with_span();
     emitter.naively_switch_states(true);
-    let mut reader = Reader { blocks, open: Vec::new(), line: first_line };
+    let mut reader = Reader { blocks, open: Vec::new(), line: first_line, has_cell: false };
     for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
         match token {
             Token::StartTag(tag) => {
@@ -140,7 +142,13 @@ impl Reader<'_> {
         match &*name {
             _ if is_hidden => {}
             "img" => self.add(IMAGE),
-            "tr" => self.blocks.start(Kind::Row),
+            "tr" => {
+                self.blocks.start(Kind::Row);
+                self.has_cell = false;
+            }
+            // The end tag of a cell may be left out, so the next start tag ends it.
+            "td" | "th" if self.has_cell => self.blocks.end_cell(self.line),
+            "td" | "th" => self.has_cell = true,
             _ if is_among(BLOCK_TAGS, &name) => self.blocks.break_line(),
             _ => {}
         }
@@ -176,7 +184,6 @@ impl Reader<'_> {
         }
         match name {
             _ if self.innermost_role() == Some(Role::Hidden) => {}
-            "td" | "th" => self.blocks.end_cell(self.line),
             "tr" | "table" => self.blocks.start(Kind::Paragraph),
             _ if is_among(BLOCK_TAGS, name) || name == "pre" => {
                 // An inline element that was never closed ends with its paragraph.

@@ -134,8 +134,8 @@ impl Reader<'_> {
             }
             "verb" | "lstinline" => {
                 let delimiter = self.cursor.next_symbol().map(|symbol| if symbol == '{' { '}' } else { symbol });
-                let code = self.cursor.take_until(&String::from_iter(delimiter));
-                self.blocks.add(Style::Code, code, self.line());
+                let line = self.line();
+                self.blocks.add(Style::Code, self.cursor.take_until(&String::from_iter(delimiter)), line);
             }
             "\\" | "tabularnewline" => {
                 self.cursor.skip_options();

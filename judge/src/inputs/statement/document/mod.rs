@@ -19,6 +19,8 @@ mod sentence;
 mod source;
 mod splitting;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod tex;
 
 use blocks::Blocks;

@@ -15,7 +15,8 @@ pub fn without_repeats(text: &str) -> Option<String> {
     let (mut single, mut has_repeated_bound) = (String::new(), false);
     let mut rest = text;
     while let Some(symbol) = rest.chars().next() {
-        let may_start = !single.ends_with(char::is_alphanumeric);
+        let may_start =
+            single.is_empty() || single.ends_with(|symbol: char| symbol.is_whitespace() || "(\"“".contains(symbol));
         match may_start.then(|| repeated_formula(rest)).flatten() {
             Some((formula, length)) => {
                 has_repeated_bound |= rest[..length].contains('≤');
@@ -35,8 +36,12 @@ pub fn without_repeats(text: &str) -> Option<String> {
 fn repeated_formula(text: &str) -> Option<(String, usize)> {
     let word = leading(&text[..text.floor_char_boundary(MAX_FORMULA_BYTES)], |symbol| !symbol.is_ascii_whitespace());
     let first = word.chars().next()?;
-    let ends = word.char_indices().rev().filter(|&(offset, symbol)| offset > 0 && (symbol == first || symbol == '\\'));
-    ends.map(|(end, _)| &word[..end]).filter(|drawn| drawn.contains(char::is_alphanumeric)).find_map(|drawn| {
+    let first_operand = word.find(char::is_alphanumeric)?;
+    let ends = word
+        .char_indices()
+        .rev()
+        .filter(|&(offset, symbol)| offset > first_operand && (symbol == first || symbol == '\\'));
+    ends.map(|(end, _)| &word[..end]).find_map(|drawn| {
         let second = copy_of(drawn, &text[drawn.len()..])?;
         let third = copy_of(drawn, &text[drawn.len() + second.len()..]).unwrap_or_default();
         let length = drawn.len() + second.len() + third.len();

@@ -30,11 +30,7 @@ pub fn unfolded(text: &str) -> Option<String> {
         let line = text[line_start..].split('\n').next().unwrap_or_default();
         unfolded.push(line);
         offset = line_start + line.len() + 1;
-        if awaits_formula(line) && paste.formula_at(offset).is_some() {
-            unfolded.skip_line_breaks(1);
-        } else {
-            unfolded.break_line();
-        }
+        unfolded.next_line(awaits_formula(line) && paste.formula_at(offset).is_some());
     }
     // A sample may have a number twice too, but not a bound, a script or a name within a sentence.
     is_confirmed.then(|| unfolded.finish())

@@ -19,32 +19,25 @@ pub fn unfolded(text: &str) -> Option<String> {
         let previous = lines[index - 1];
         let run = lines[index..].iter().take(MAX_SYMBOLS).take_while(|line| is_symbol(line)).count();
         let symbols = &lines[index..index + run];
-        let taken = if let Some(count) = repeated_symbols(previous, symbols) {
-            unfolded.remove_end(symbols[..count].concat().len().min(unfolded.as_str().len()));
+        if let Some(count) = repeated_symbols(previous, symbols) {
+            unfolded.remove_end(&symbols[..count].concat());
             unfolded.push(&joined(&symbols[..count]));
-            count
+            unfolded.skip_line_breaks(count);
+            index += count;
         } else if let Some(count) = formula_length(previous, symbols, lines.get(index + run)) {
-            if !awaits_formula(previous) {
-                unfolded.break_line();
-                unfolded.push(&joined(&symbols[..count]));
-                unfolded.skip_line_breaks(count - 1);
-                index += count;
-                continue;
-            }
+            unfolded.next_line(awaits_formula(previous));
             unfolded.push(&joined(&symbols[..count]));
-            count
-        } else if !previous.is_empty() && (follows_formula(line) || is_plural_of_digit(previous, line)) {
-            unfolded.push(if awaits_formula(previous) { LOST_FORMULA } else { "" });
-            unfolded.push(line);
-            1
+            unfolded.skip_line_breaks(count - 1);
+            index += count;
         } else {
-            unfolded.break_line();
+            let is_joined = !previous.is_empty() && (follows_formula(line) || is_plural_of_digit(previous, line));
+            unfolded.next_line(is_joined);
+            if is_joined && awaits_formula(previous) {
+                unfolded.push(LOST_FORMULA);
+            }
             unfolded.push(line);
             index += 1;
-            continue;
-        };
-        unfolded.skip_line_breaks(taken);
-        index += taken;
+        }
     }
     Some(unfolded.finish())
 }

@@ -106,7 +106,9 @@ impl<'a> Arrays<'a> {
         let is_index = match index.as_bytes() {
             _ if is_number => index.len() <= 2,
             [letter] if name.len() > 1 => b"ijknmq".contains(letter),
-            [_] if is_english(word) => is_in_formula(before, after) || follows_item(name, before),
+            [_] if is_english(word) => {
+                is_in_formula(before, after) || (follows_item(name, before) && "nmNM".contains(index))
+            }
             [_] => true,
             [b'i', b'i' | b'j' | b'k' | b'1'..=b'9'] | [b'1'..=b'9', b'a'..=b'z' | b'A'..=b'Z'] => true,
             // These end a list, as in `ai1, ..., aim`.

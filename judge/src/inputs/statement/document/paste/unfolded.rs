@@ -14,10 +14,6 @@ pub struct Unfolded {
 }
 
 impl Unfolded {
-    pub fn as_str(&self) -> &str {
-        &self.text
-    }
-
     pub fn push(&mut self, piece: &str) {
         for part in piece.split_inclusive(". ") {
             self.text += part;
@@ -27,17 +23,22 @@ impl Unfolded {
         }
     }
 
-    pub fn remove_end(&mut self, bytes: usize) {
-        self.text.truncate(self.text.len() - bytes);
+    pub fn remove_end(&mut self, end: &str) {
+        self.text.truncate(self.text.strip_suffix(end).unwrap_or(&self.text).len());
     }
 
     pub fn skip_line_breaks(&mut self, count: usize) {
         self.joined_lines += count;
     }
 
-    pub fn break_line(&mut self) {
-        self.mark_joined_lines();
-        self.text.push('\n');
+    /// Goes on to the next line of the paste, which is joined to this one or starts a line of its own.
+    pub fn next_line(&mut self, is_joined: bool) {
+        if is_joined {
+            self.skip_line_breaks(1);
+        } else {
+            self.mark_joined_lines();
+            self.text.push('\n');
+        }
     }
 
     /// The marks go only between sentences, where they disturb no pattern.

@@ -1,8 +1,8 @@
 //! Reads Markdown, with formulas between dollars or in backticks.
 
 use super::blocks::{Blocks, IMAGE, Kind, LineIndex, Style};
-use super::rewriting::Pattern;
-use super::{html, tex};
+use super::rewriting::{Pattern, trailing};
+use super::{html, sections, tex};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -28,6 +28,10 @@ pub fn read(source: &str, blocks: &mut Blocks) {
                 let code = code_inside(written);
                 let is_formula = has_relation(code) || code.contains('$') && code.len() > 2 || names.contains(code);
                 blocks.add(if is_formula { Style::Prose } else { Style::Code }, code, line);
+            }
+            // A heading that is only in bold needs no blank line after it.
+            Event::SoftBreak if sections::is_title(trailing(&source[..range.start], |symbol| symbol != '\n')) => {
+                blocks.break_line()
             }
             Event::SoftBreak => blocks.add(style, "\n", line),
             Event::InlineHtml(tag) => match tag.to_lowercase().trim_matches(['<', '>', ' ']) {

@@ -10,8 +10,18 @@ pub enum Markup {
 }
 
 impl Markup {
-    /// The markup of a paste, or of a file whose name does not tell: the source of a page may be saved as `.txt`.
-    pub fn of_text(text: &str) -> Self {
+    /// The markup that a file has despite its name: the source of a page may be saved as `.txt`, or a paste as `.md`.
+    pub(super) fn corrected_for(self, text: &str) -> Self {
+        let has_markdown =
+            || ["# ", "$", "`", "**", "</", "\n--", "\n==", "-|", "- |"].iter().any(|mark| text.contains(mark));
+        match self {
+            Self::Plain => Self::of_text(text),
+            Self::Markdown if !has_markdown() => Self::Plain,
+            _ => self,
+        }
+    }
+
+    fn of_text(text: &str) -> Self {
         let has_any = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
         let starts_markdown =
             |line: &str| ["```", "## Input", "### Input", "**Input"].iter().any(|mark| line.starts_with(mark));

@@ -36,7 +36,7 @@ pub struct Document {
 impl Document {
     /// `constants` are those of a Kattis or Library Checker package.
     pub fn read(text: &str, markup: Markup, constants: &BTreeMap<String, String>) -> Self {
-        let markup = if markup == Markup::Plain { Markup::of_text(text) } else { markup };
+        let markup = markup.corrected_for(text);
         let text = source::prepared(text, markup, constants);
         let mut blocks = Blocks::default();
         match markup {

@@ -113,6 +113,12 @@ fn heading(passage: &Passage, next: Option<&Passage>) -> Option<Heading> {
     (is_marked_up || !(is_remark || is_in_header || is_end_of_sentence)).then_some(Heading { title, text_start })
 }
 
+/// Whether a line of the source is only the name of a section.
+pub fn is_title(line: &str) -> bool {
+    let name = line.trim_start_matches(['*', '_', ' ']);
+    name.len() <= MAX_HEADING_BYTES && name.starts_with(char::is_uppercase) && title(name).is_some()
+}
+
 fn title(label: &str) -> Option<Title> {
     // USACO names a file in parentheses, and pages have a button to copy a sample.
     let label = label.split_once('(').filter(|_| label.trim_end().ends_with(')')).map_or(label, |(name, _)| name);

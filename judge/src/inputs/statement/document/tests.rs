@@ -185,6 +185,9 @@ fn headings_give_the_sections() {
     assert_eq!(outline(latex, Markup::Latex), ["Input:2 One line.", "Input:3 Two.", "Output:6 x", "Other:8 y"]);
     let task = "## @{keyword.constraints}\n@{lang.en}\n$N \\le @{param.max_n}$\n@{lang.ja}\n整数\n@{lang.end}\n## @{keyword.input}\n### Queries\n~~~\n$N$\n~~~";
     assert_eq!(outline(task, Markup::Markdown), ["Constraints:3 N <= 5000", "Input:10 N"]);
+    for markdown in ["**Input**\nn", "Input\nn"] {
+        assert_eq!(outline(markdown, Markup::Markdown), ["Input:2 n"]);
+    }
     assert_eq!(outline("Input: n.\nNote: it is odd.", Markup::Plain), ["Input:1 n.", "Input:2 Note: it is odd."]);
 }
 

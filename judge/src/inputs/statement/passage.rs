@@ -63,9 +63,10 @@ impl<'a> Passages<'a> {
             if all.last().is_some_and(|last: &Passage| last.section != section) || whole.has(pattern!("lines?")) {
                 list = List::None;
             }
-            let is_partial = whole.has(pattern!(
-                "C (%|percent)|(for|worth|getting|scoring|get) C points|subtasks?|subproblems?|pretests|hacks?"
-            ));
+            let is_partial = !whole.has(pattern!("lines? (contains?|consists?)"))
+                && whole.has(pattern!(
+                    "C (%|percent)|(for|worth|getting|scoring|get) C points|subtasks?|subproblems?|pretests|hacks?"
+                ));
             let is_advice = sentence.text.contains("I64d") || sentence.text.contains("%lld");
             let is_skipped = is_partial || is_advice || list == List::Partial;
             let is_in_promised_list = list == List::Promised;
@@ -117,7 +118,9 @@ impl Passage<'_> {
     /// The clauses in the order in which they start.
     pub fn clauses(&self) -> Vec<Clause<'_>> {
         let whole = self.whole();
-        let promise = whole.find(pattern!("guaranteed")).map(|found| found.pieces[0].span.start);
+        // In a story, "it is known that" and "we can assume" are seldom about the input.
+        let is_meant = !self.is_legend() || self.sentence.text.contains("uarantee");
+        let promise = whole.find(pattern!("guaranteed")).filter(|_| is_meant).map(|found| found.pieces[0].span.start);
         let is_all_promised = self.section == Section::Constraints || self.is_in_promised_list;
         let (main, asides) = whole.split_asides();
         let mut clauses = Vec::new();
@@ -146,7 +149,10 @@ fn split<'a>(phrase: &Phrase<'a>) -> Vec<Phrase<'a>> {
          |and (that|its|it|their|they|all|each|every|any|there|no|not|F|is|are|has|contains?|consists?|guaranteed|the lengths?|N (is|are) \\S+ \\S+)"
     ));
     // The comma in "a, b, and c are distinct" ends no clause.
-    let is_in_list = |at: usize| phrase.part(at..phrase.pieces.len()).has(pattern!("^, and [NQC]"));
+    let is_in_list = |at: usize| {
+        let follows_member = at > 0 && ["N", "Q", "C", "T"].contains(&phrase.pieces[at - 1].label());
+        follows_member && phrase.part(at..phrase.pieces.len()).has(pattern!("^(, )?and [NQC]"))
+    };
     let starts = phrase.find_all(boundary).into_iter().map(|found| found.place.start).filter(|&at| !is_in_list(at));
     let ends: Vec<_> = [0].into_iter().chain(starts).chain([phrase.pieces.len()]).collect();
     ends.windows(2).filter(|pair| pair[0] < pair[1]).map(|pair| phrase.part(pair[0]..pair[1])).collect()

@@ -12,7 +12,7 @@ use super::forms::Form;
 use super::lines::{Line, spec_text};
 use crate::inputs::parse::parse;
 use crate::inputs::spec::Spec;
-use crate::inputs::statement::{Citation, Kind, Outline};
+use crate::inputs::statement::{self, Citation, Kind, Outline};
 use matcher::{Count, Matcher, Part, Row, Seen, Slot, Words};
 use search::cost;
 
@@ -39,15 +39,23 @@ pub struct Layout {
 
 /// The first variant of the statement's layout that fits all cases.
 pub fn described_layout(cases: &[&[u8]], outline: &Outline) -> Option<Layout> {
-    let variants = described::variants(outline);
+    let plans = described::plans(outline);
+    let variants: Vec<_> =
+        plans.iter().flat_map(|plan| plan.variants().into_iter().map(move |parts| (plan, parts))).collect();
     let fitting = |cases: &[&[u8]], is_loose: bool| {
         let words: Vec<_> = cases.iter().map(|case| Words::of(case, is_loose)).collect();
-        variants.iter().find_map(|parts| {
+        variants.iter().find_map(|(plan, parts)| {
             let mut matcher = Matcher::default();
-            let fits = words.iter().all(|words| matcher.fits(parts, words));
-            let has_text_for_number =
-                matcher.seen.iter().zip(&outline.values).any(|(seen, value)| seen.text && value.kind == Kind::Integer);
-            (fits && !has_text_for_number).then(|| Layout::new(parts.clone(), matcher.seen, is_loose, 0))
+            words.iter().all(|words| matcher.fits(parts, words)).then_some(())?;
+            let values = plan.values();
+            let is_integer =
+                |value: &Option<usize>| value.is_some_and(|value| outline.values[value].kind == Kind::Integer);
+            if matcher.seen.iter().zip(&values).any(|(seen, value)| seen.text && is_integer(value)) {
+                return None;
+            }
+            let mut layout = Layout::new(parts.clone(), matcher.seen, is_loose, 0);
+            layout.take_from(outline, &values);
+            Some(layout)
         })
     };
     let strict = || fitting(cases, false).filter(|_| cases.iter().all(|case| is_strict(case)));
@@ -57,9 +65,7 @@ pub fn described_layout(cases: &[&[u8]], outline: &Outline) -> Option<Layout> {
         let layout = fitting(&cleaned, !cleaned.iter().all(|case| is_strict(case)))?;
         Some(Layout { omits_blank_lines: true, ..layout })
     };
-    let mut layout = strict().or_else(|| fitting(cases, true)).or_else(without_blanks)?;
-    layout.take_from(outline, &Vec::from_iter((0..layout.names.len()).map(Some)));
-    Some(layout)
+    strict().or_else(|| fitting(cases, true)).or_else(without_blanks)
 }
 
 /// The layouts that fit all cases, the simplest first.
@@ -157,14 +163,18 @@ impl Layout {
     /// Gives each slot the name, the kind and the sentence of its value in the outline, if it has one.
     fn take_from(&mut self, outline: &Outline, values: &[Option<usize>]) {
         self.citations = values.iter().map(|value| Some(outline.line_of((*value)?)?.citation.clone())).collect();
-        for (slot, value) in values.iter().enumerate() {
+        for (slot, value) in values.iter().enumerate().take(self.names.len()) {
             let Some(value) = value.map(|value| &outline.values[value]) else {
                 // The statement's bounds on a name must not apply to another value.
                 self.names[slot] = outline.unused_name(&self.names[slot], &self.names[..slot]);
                 continue;
             };
             self.names[slot].clone_from(&value.name);
+            let is_in_array = |row: &Row| row.array.is_some() && row.values.end == slot;
+            let is_one_word = !self.parts.iter().flat_map(Part::rows).any(is_in_array);
             let seen = &mut self.seen[slot];
+            // A row of a matrix that is one word is a string of digits.
+            seen.digits |= is_one_word && values[slot].is_some_and(|value| outline.is_matrix(value));
             match value.kind {
                 Kind::Text => seen.digits = true,
                 Kind::Real(places) => {
@@ -258,13 +268,8 @@ impl Layout {
             Count::PowerOfTwo(slot) => format!("2^{}", name(slot)),
             Count::Product(first, second) => format!("{} * {}", name(first), name(second)),
             Count::Linear(terms, constant) => {
-                let signed = |factor: i128, text: String| format!("{} {text}", if factor < 0 { '-' } else { '+' });
-                let term = |(slot, factor): &(Slot, i128)| match factor.abs() {
-                    1 => signed(*factor, name(slot).clone()),
-                    size => signed(*factor, format!("{size} * {}", name(slot))),
-                };
-                let constant = (*constant != 0).then(|| signed(*constant, constant.abs().to_string()));
-                Vec::from_iter(terms.iter().map(term).chain(constant)).join(" ").trim_start_matches("+ ").to_owned()
+                let stated = statement::Count::Linear(terms.clone(), *constant);
+                stated.text(|slot| Some(self.names[slot].as_str())).unwrap_or_default()
             }
             Count::Fixed(count) => count.to_string(),
             Count::Open => String::new(),

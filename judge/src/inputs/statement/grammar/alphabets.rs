@@ -33,11 +33,18 @@ struct Alphabet<'a> {
 
 pub fn read(reader: &mut Reader) {
     let spec = reader.spec;
+    let leads: Vec<_> = reader.outline.lines.iter().filter_map(|line| line.lead.as_deref()).collect();
     let mut alphabets: Vec<(VarId, Alphabet)> =
         (0..spec.vars.len()).filter(|&var| spec.is_text(var)).map(|var| (var, Alphabet::default())).collect();
     for place in reader.places() {
         let whole = place.passage.whole();
-        let found = in_passage(place, &whole);
+        let found = in_passage(&leads, place, &whole);
+        // Such a sentence has only some of the characters, or some that are not allowed.
+        if whole.has(pattern!("may (also )?(contain|begin|start|end)|^no|not (be|start|begin|end)"))
+            && !whole.has(pattern!("only|letters"))
+        {
+            continue;
+        }
         if (found.letters.is_empty() && found.words.is_empty()) || (place.passage.is_legend() && !whole.has(pattern!(r"consist\w*|binary strings?|bracket sequence|made (up )?of|(each|every) (cell|character|square) \S+( \S+){0,4} (either|is)"))) {
             continue;
         }
@@ -45,8 +52,9 @@ pub fn read(reader: &mut Reader) {
         for var in strings_meant(reader, place, &whole, &is_open) {
             let Some((_, known)) = alphabets.iter_mut().find(|(own, _)| *own == var) else { continue };
             // Once "consists of" has given the alphabet, other sentences only explain its characters.
-            let is_closed =
-                known.citation.is_some() && known.letters.len() > 9 && whole.has(pattern!("^(if|for example)"));
+            let is_time = known.words.iter().any(|word| word.eq_ignore_ascii_case("hh:mm"));
+            let is_closed = is_time
+                || known.citation.is_some() && known.letters.len() > 9 && whole.has(pattern!("^(if|for example)"));
             if !is_closed {
                 known.letters.extend(&found.letters);
                 known.words.extend(found.words.iter().cloned());
@@ -84,7 +92,14 @@ fn strings_meant(reader: &Reader, place: Place, whole: &Phrase, is_open: &dyn Fn
     if !named.is_empty() {
         named
     } else if is_plural && all().any(is_open) {
-        all().filter(|&var| is_open(var)).collect()
+        let is_listed =
+            |var: VarId| reader.value_of(var).is_none_or(|value| reader.outline.values[value].passage <= place.index);
+        let open: Vec<_> = all().filter(|&var| is_open(var)).collect();
+        if open.iter().any(|&var| is_listed(var)) {
+            open.into_iter().filter(|&var| is_listed(var)).collect()
+        } else {
+            open
+        }
     } else {
         let last = subjects::of(reader, place, &Phrase::default(), 0, &is_text);
         // A list of constraints comes before the input that it is about.
@@ -96,9 +111,9 @@ fn strings_meant(reader: &Reader, place: Place, whole: &Phrase, is_open: &dyn Fn
     }
 }
 
-fn in_passage<'a>(place: Place, whole: &Phrase<'a>) -> Alphabet<'a> {
+fn in_passage<'a>(leads: &[&str], place: Place, whole: &Phrase<'a>) -> Alphabet<'a> {
     let mut alphabet = Alphabet::default();
-    for found in whole.find_all(pattern!(r"(from|between) (?<first>[QNC]) (to|and|through) (?<last>[QNC])|(?<from>Q) (-|--|to|\.\.\.|, \.\.\. ,) (?<to>Q)")) {
+    for found in whole.find_all(pattern!(r"(from|between) (?<first>[QNC]) (to|and|through) (?<last>[QNC])|(?<from>Q) (-|--|to|through|(, )?\.\.\.( ,)?) (?<to>Q)")) {
         let end = |groups: [&str; 2]| groups.iter().find_map(|group| single_character(place, found.group(group)?));
         let is_about_letters = found.pieces.iter().any(|piece| piece.quoted().is_some()) || whole.before(&found).has(pattern!("(digits|letters)( \\()?$"));
         if let Some((first, last)) = end(["first", "from"]).zip(end(["last", "to"])).filter(|_| is_about_letters) {
@@ -107,7 +122,7 @@ fn in_passage<'a>(place: Place, whole: &Phrase<'a>) -> Alphabet<'a> {
         }
     }
     let has_range = !alphabet.letters.is_empty();
-    add_members(place, whole, &mut alphabet);
+    add_members(leads, place, whole, &mut alphabet);
     let listed = alphabet.letters.clone();
     // In "the capital letters L and R", the class only announces its members.
     let is_announcement = |found: &Found, is_member: fn(&u8) -> bool| {
@@ -120,6 +135,7 @@ fn in_passage<'a>(place: Place, whole: &Phrase<'a>) -> Alphabet<'a> {
         let is_about_letters = whole.has(pattern!("letters?|characters?|latin|english|alphabet"));
         let is_vague = !found.has("cases") && (has("lower") || has("upper") || !whole.has(pattern!("latin|english|roman|only")));
         if is_about_letters && !is_vague && !is_announcement(&found, u8::is_ascii_alphabetic) {
+            alphabet.pieces.extend(&found.pieces);
             alphabet.letters.extend((b'a'..=b'z').filter(|_| has("lower") || !has("upper")));
             alphabet.letters.extend((b'A'..=b'Z').filter(|_| has("upper") || !has("lower")));
         }
@@ -139,21 +155,24 @@ fn in_passage<'a>(place: Place, whole: &Phrase<'a>) -> Alphabet<'a> {
             .find(|(at, _)| found.has(&format!("named{at}")))
             .map_or("", |(_, (_, characters))| characters);
         alphabet.letters.extend(characters.bytes());
+        alphabet.pieces.extend(&found.pieces);
     }
     let is_binary = alphabet.letters.contains(&b'0') && whole.has(pattern!("binary|bits|zeros|zeroes"));
-    if let Some(found) = whole.find(pattern!("digits|a digit")).filter(|_| !is_binary)
+    if let Some(found) = whole.find(pattern!("digits|(a|or|decimal) digit")).filter(|_| !is_binary)
         && !is_announcement(&found, u8::is_ascii_digit)
     {
         alphabet.letters.extend(b'0'..=b'9');
+        alphabet.pieces.extend(found.pieces);
     }
     alphabet
 }
 
 /// Adds the characters and the words that a sentence quotes or lists.
-fn add_members<'a>(place: Place, whole: &Phrase<'a>, alphabet: &mut Alphabet<'a>) {
+fn add_members<'a>(leads: &[&str], place: Place, whole: &Phrase<'a>, alphabet: &mut Alphabet<'a>) {
     let mut members: Vec<(String, &Piece)> = Vec::new();
     for &piece in &whole.pieces {
-        members.extend(piece.quoted().map(|quoted| (quoted.to_owned(), piece)));
+        members
+            .extend(piece.quoted().filter(|quoted| !leads.contains(quoted)).map(|quoted| (quoted.to_owned(), piece)));
         let formula =
             piece.formula().filter(|formula| matches!(formula.relations[..], [Relation::In | Relation::Equal]));
         for term in formula
@@ -191,7 +210,11 @@ fn add_members<'a>(place: Place, whole: &Phrase<'a>, alphabet: &mut Alphabet<'a>
         match text.as_bytes() {
             [letter] => alphabet.letters.push(*letter),
             [first, b'-', last] => alphabet.letters.extend(*first..=*last),
-            _ if whole.has(pattern!("or|either|C of|otherwise|if")) && !text.contains(' ') && !text.is_empty() => {
+            _ if text.eq_ignore_ascii_case("hh:mm") => alphabet.words.push(text),
+            _ if whole.has(pattern!("or|either|C of|otherwise|if|set|values"))
+                && !text.contains(' ')
+                && !text.is_empty() =>
+            {
                 alphabet.words.push(text)
             }
             _ => continue,
@@ -206,8 +229,13 @@ fn single_character(place: Place, piece: &Piece) -> Option<u8> {
 }
 
 fn add(reader: &mut Reader, var: VarId, mut alphabet: Alphabet) {
-    let Some(citation) = alphabet.citation else { return };
     let name = reader.name(var);
+    if let Some(value) =
+        reader.value_of(var).map(|value| &reader.outline.values[value]).filter(|value| value.is_long_integer)
+    {
+        return add_long_integer(reader, name, value.passage);
+    }
+    let Some(citation) = alphabet.citation else { return };
     if reader.has_fact_starting(&format!("{name} is "))
         || !alphabet.letters.iter().all(|letter| letter.is_ascii_graphic())
     {
@@ -216,11 +244,14 @@ fn add(reader: &mut Reader, var: VarId, mut alphabet: Alphabet) {
     alphabet.words.sort();
     alphabet.words.dedup();
     let letters = ByteSet::of(alphabet.letters.iter().copied());
+    let is_time = alphabet.words.iter().any(|word| word.eq_ignore_ascii_case("hh:mm"));
     let is_list = alphabet.words.len() > 1 && letters.bytes().len() < 10 && !reader.is_bounded(var, Side::Upper);
     // A character that the layout has on its own is not a string of them.
     let is_one_character = reader.value_of(var).is_some_and(|value| reader.outline.values[value].is_character)
         && !reader.is_bounded(var, Side::Upper);
-    let pattern = if is_list {
+    let pattern = if is_time {
+        "([01][0-9]|2[0-3]):[0-5][0-9]".into()
+    } else if is_list {
         let singles = letters.bytes().into_iter().map(|letter| char::from(letter).to_string());
         Vec::from_iter(alphabet.words.into_iter().chain(singles).map(|word| literal(&word))).join("|")
     } else if letters.bytes().len() < 2 {
@@ -232,4 +263,16 @@ fn add(reader: &mut Reader, var: VarId, mut alphabet: Alphabet) {
     if reader.add(place, &[format!("{name} is {pattern}")], &citation, false) {
         alphabet.pieces.iter().for_each(|piece| piece.mark_read());
     }
+}
+
+fn add_long_integer(reader: &mut Reader, name: &str, index: usize) {
+    let passage = &reader.passages.all[index];
+    let says = |pattern| reader.passages.all[index..].iter().any(|later| later.whole().has(pattern));
+    let pattern = match (says(pattern!("binary")), says(pattern!("(may|can|possibly|with)( [a-z]+){0,2} leading"))) {
+        (true, true) => "[01]+",
+        (true, false) => "1[01]*",
+        (false, true) => "[0-9]+",
+        (false, false) => "[1-9][0-9]*",
+    };
+    reader.add(Place { index, passage }, &[format!("{name} is {pattern}")], &passage.cite_all(), false);
 }

@@ -74,6 +74,12 @@ fn read_formula(
     {
         return true;
     }
+    // No array has one value throughout, so `a_i = 1` says what that value means, or is one of several choices.
+    let is_of_any_element = formula.sides[0][0].as_name().is_some_and(|name| name.subscript.contains(['i', 'j', 'k']));
+    let is_first_choice = phrase.part(at..phrase.pieces.len()).has(pattern!("^F (, )?or F"));
+    if formula.is_equation() && is_of_any_element && formula.sides[1][0].names().is_empty() && !is_first_choice {
+        return !clause.is_promise && !before.has(pattern!("or$"));
+    }
     let vars = subject_vars(reader, place, formula);
     if place.passage.is_legend() && !clause.is_promise {
         // A legend also bounds what is not in the input, under any name.
@@ -81,6 +87,14 @@ fn read_formula(
         if !clause.is_aside || vars.is_empty() || !vars.iter().all(is_needed) {
             return true;
         }
+    }
+    // A formula with an operator beside it is only the part of a formula that could be parsed.
+    let is_cut = before.has(pattern!(r"(\*|\+|/|\^|_|%|\||&|mod|bmod|xor)$"))
+        || phrase
+            .part(at..phrase.pieces.len())
+            .has(pattern!(r"^F (\*|\+|/|\^|_|%|\||&|!|\[|mod|bmod|xor|atmost|atleast|<|>|=)"));
+    if is_cut {
+        return false;
     }
     let Some(mut all) = constraints(reader, place, formula) else { return false };
     let mut span = phrase.pieces[at].span.clone();
@@ -98,7 +112,11 @@ fn read_formula(
         let Some(options) = options.collect::<Option<Vec<_>>>() else { return false };
         all = [vec![options.join(" or ")], hull(reader, place, &alternatives)].concat();
         span.end = last.span.end;
-    } else if before.has(pattern!("or$")) || is_condition || is_meaning {
+    } else if before.has(pattern!("(or|either)$"))
+        || is_condition
+        || is_meaning
+        || phrase.part(at..phrase.pieces.len()).has(pattern!("^F (, )?or"))
+    {
         return false;
     }
     // A bound in parentheses usually holds whatever the condition of its sentence is.
@@ -119,14 +137,19 @@ fn hull(reader: &Reader, place: Place, alternatives: &[&Piece]) -> Vec<String> {
     let is_about_them = |formula: &&Formula| {
         subject_vars(reader, place, formula) == vars && (formula.is_equation() || formula.sides.len() == 3)
     };
-    let ends =
-        formulas.iter().flat_map(|formula| formula.sides.iter().flatten()).filter(|term| term.as_name().is_none());
-    let ends: Option<Vec<i128>> = ends.map(Term::integer).collect();
-    let Some(ends) = ends.filter(|_| formulas.iter().all(is_about_them)) else { return Vec::new() };
-    vars.iter().flat_map(|&var| range_of(reader.name(var), &ends)).collect()
+    let end = |side: Option<&Vec<Term>>| side.map(|side| side[0].clone());
+    let lows = formulas.iter().filter_map(|formula| end(formula.sides.get(usize::from(formula.is_equation()))));
+    let highs: Vec<_> = formulas.iter().filter_map(|formula| end(formula.sides.last())).collect();
+    let least = lows.map(|low| low.integer()).collect::<Option<Vec<_>>>().and_then(|lows| lows.into_iter().min());
+    // A name as a limit is larger than a marker such as -1.
+    let most = highs.iter().max_by_key(|high| high.integer().unwrap_or(2));
+    let most = most.and_then(|most| Speller::new(reader, place, &[most], "").term(most));
+    let Some((least, most)) = least.zip(most).filter(|_| formulas.iter().all(is_about_them)) else { return Vec::new() };
+    let names = vars.iter().map(|&var| reader.name(var));
+    names.flat_map(|name| [format!("{least} <= {name}"), format!("{name} <= {most}")]).collect()
 }
 
-pub fn range_of(name: &str, values: &[i128]) -> Vec<String> {
+fn range_of(name: &str, values: &[i128]) -> Vec<String> {
     let least = values.iter().min().map(|least| format!("{least} <= {name}"));
     least.into_iter().chain(values.iter().max().map(|most| format!("{name} <= {most}"))).collect()
 }
@@ -161,7 +184,10 @@ fn subject_vars(reader: &Reader, place: Place, formula: &Formula) -> Vec<VarId> 
 /// The variables that have a bound if the term has one.
 fn bounded_vars(reader: &Reader, place: Place, term: &Term) -> Vec<VarId> {
     let name = if let Term::Bars(inner) = term { inner.as_name() } else { term.as_name() };
-    name.map(|name| reader.resolve(name, place).map_or(reader.family(name), |var| vec![var])).unwrap_or_default()
+    name.map(|name| {
+        reader.resolve(name, place).or(reader.string_of_length(name)).map_or(reader.family(name), |var| vec![var])
+    })
+    .unwrap_or_default()
 }
 
 fn note_bounds(reader: &mut Reader, place: Place, formula: &Formula) {

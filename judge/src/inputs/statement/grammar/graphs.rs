@@ -6,8 +6,8 @@ use crate::inputs::statement::passage::Clause;
 use crate::inputs::statement::syntax::{Found, Pattern, pattern};
 
 const TREE: &str = r"trees?";
-const CONNECTED: &str = r"(is|are|be|guaranteed|a|an|undirected|weighted|simple|,) connected|(reach|reached|reachable|get|travel|go|walk|move|path|route|way)( \S+){0,6} (from|between) (any|every|each)( \S+)*|(from|between) (any|every|each)( \S+){1,10} (reach|reached|reachable|get|path|route)( \S+)*";
-const NO_LOOPS: &str = r"(no|not|without|neither)( \S+){0,6} (loops|loop|itself)";
+const CONNECTED: &str = r"(is|are|be|guaranteed) connected( (\.|,|and|via|through)|$)|connected( ,)?( [a-z]+){0,2} graph|(reach|reached|reachable|get|travel|go|walk|move|path|route|way)( \S+){0,6} (from|between) (any|every|each)( \S+)*|(from|between) (any|every|each)( \S+){1,10} (reach|reached|reachable|get|path|route)( \S+)*";
+const NO_LOOPS: &str = r"(no|not|without|neither)( \S+){0,6} (loops|loop|itself)|(connects?|connecting|joins?|between) (exactly )?(C )?distinct";
 const NO_REPEATS: &str = r"(no|not|without|neither)( \S+){0,6} (multiple|parallel|multi|duplicate|repeated|double) \w+|(atmost C|no C|only C)( \w+){0,2} (edges?|roads?|\w+ between)( \S+)*|(pair|edge|road)( \S+){0,8} (atmost|only|exactly) once|(pair|C \w+)( \S+){0,8} atmost C( \w+)*|(edges|roads) are distinct|simple( \w+){0,2} graph|(is|and) simple";
 const ACYCLIC: &str = r"acyclic|forest|(no|not|without)( \S+){0,5} cycles?";
 
@@ -30,7 +30,7 @@ pub fn read(reader: &mut Reader) {
     for place in reader.places() {
         let Some(edges) = all.iter().rfind(|edges| edges.passage <= place.index).or(all.first()) else { return };
         // A legend also says what to find out or to achieve, in the same words.
-        let is_task = place.passage.whole().has(pattern!("if|whether|find|determine|check|wants?|needs?|should|must|so that|such that|after|called|call|will|would|may|task|make|choose|remove|\\?"));
+        let is_task = place.passage.whole().has(pattern!("if|whether|find|determine|check|wants?|needs?|should|must|so that|such that|after|called|call|will|would|may|task|make|choose|remove|is the|recall|\\?"));
         for clause in place.passage.clauses() {
             let is_story = place.passage.is_legend() && !clause.is_promise;
             let is_denied = clause.phrase.has(pattern!("may|might|(can|could) (be|contain|have|exist) (\\w+ )?(loops|multiple|more|above|several|disconnected)|possible that|not (be )?connected|allowed"));
@@ -98,7 +98,9 @@ fn all_edges(reader: &Reader) -> Vec<Edges> {
         let bounded = row.windows(2).find_map(|pair| {
             Some((limit_of(pair[1]).filter(|&limit| limit_of(pair[0]) == Some(limit) || is_ordered(pair))?, pair))
         });
-        let is_unbounded = |pair: &&[VarId]| pair.iter().all(|&end| !reader.is_bounded(end, Side::Upper));
+        let is_unbounded = |pair: &&[VarId]| {
+            pair.iter().all(|&end| !reader.is_bounded(end, Side::Upper)) && !reader.has_fact_on(pair[0])
+        };
         let unbounded = || header.first().copied().zip(row.windows(2).next().filter(is_unbounded));
         let Some((vertices, pair)) = bounded.or_else(unbounded).filter(|(_, pair)| reader.is_column(pair[0])) else {
             continue;

@@ -11,7 +11,7 @@ type Rule = fn(&Reader, Place, &Clause, &Found) -> Option<Vec<String>>;
 
 pub fn read(reader: &mut Reader) {
     let rules: [(&'static Pattern, Rule); 6] = [
-        (pattern!("permutation"), permutation),
+        (pattern!(r"permutation|each (number|integer|value) from C to N( [a-z]+){1,3} once"), permutation),
         (
             pattern!(
                 r"distinct|no C( \S+){1,8} (same|equal|coincide|identical)|not (equal|coincide|the same)|no duplicates"
@@ -66,15 +66,17 @@ fn columns(reader: &Reader, place: Place, clause: &Clause, found: &Found) -> Vec
 }
 
 fn permutation(reader: &Reader, place: Place, clause: &Clause, found: &Found) -> Option<Vec<String>> {
-    if is_about_something_else(clause, found) {
+    if is_about_something_else(clause, found)
+        || clause.phrase.before(found).has(pattern!("(some|any|to|from|by)( [a-z]+)?$"))
+    {
         return None;
     }
     let vars = columns(reader, place, clause, found);
     let is_array =
         |var: &VarId| reader.spec.vars_of(reader.spec.vars[*var].scope).count() == 1 || !clause.is_description;
     let is_named = !subjects::named(reader, place, &clause.phrase).is_empty();
-    let starts_at_zero = clause.phrase.has(pattern!("C"))
-        && clause.phrase.pieces.iter().any(|piece| piece.term().is_some_and(|term| term.integer() == Some(0)));
+    let words = &place.passage.sentence.text[clause.phrase.span()];
+    let starts_at_zero = words.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == "0");
     let mut constraints = Vec::new();
     for &var in vars.iter().filter(|var| is_array(var) || is_named || vars.len() == 1) {
         let name = reader.name(var);
@@ -90,8 +92,15 @@ fn permutation(reader: &Reader, place: Place, clause: &Clause, found: &Found) ->
 }
 
 fn distinct(reader: &Reader, place: Place, clause: &Clause, found: &Found) -> Option<Vec<String>> {
-    let is_about_letters =
-        clause.phrase.has(pattern!("letters|characters|digits|adjacent|consecutive|neighbou?ring|from|than"));
+    // Two things with no common "direction" differ in more than their values.
+    let is_about_property = found.pieces.len() > 2
+        && clause.phrase.after(found).has(pattern!("^[a-z]+"))
+        && !clause
+            .phrase
+            .after(found)
+            .has(pattern!("^(points?|positions?|locations?|places?|cells?|coordinates|values?|numbers?|names?)"));
+    let is_about_letters = is_about_property
+        || clause.phrase.has(pattern!("letters|characters|digits|adjacent|consecutive|neighbou?ring|from|than"));
     if is_about_something_else(clause, found)
         || is_about_letters
         || (clause.is_description && !clause.phrase.has(pattern!("are")))
@@ -101,12 +110,22 @@ fn distinct(reader: &Reader, place: Place, clause: &Clause, found: &Found) -> Op
     let mut vars = modified_by(reader, place, clause, found, &|_| true);
     let is_named = !subjects::named(reader, place, &clause.phrase).is_empty();
     let names = |vars: &[VarId]| Vec::from_iter(vars.iter().map(|&var| reader.name(var)));
-    let is_in_one_row = clause.phrase.has(pattern!(r"C (\w+ ){0,2}distinct|distinct C")) && found.pieces.len() == 1;
-    if !is_in_one_row && vars.iter().any(|&var| reader.is_column(var)) {
+    let is_in_one_row =
+        clause.phrase.has(pattern!(r"(C|pair of) ([a-z]+ ){0,2}distinct|distinct C|N and N are distinct"))
+            && found.pieces.len() == 1;
+    let is_listed = !subjects::introduced_here(reader, place, 0).is_empty();
+    if is_in_one_row && !is_named && !is_listed {
+        return None;
+    }
+    let is_array = vars.len() == 1;
+    if (!is_in_one_row || is_array) && vars.iter().any(|&var| reader.is_column(var)) {
         vars.retain(|&var| reader.is_column(var));
-        let is_one_thing = clause.phrase.has(pattern!(
-            "T|points?|pairs?|cells?|positions?|locations?|coordinates|segments?|squares?|places?|edges?"
-        ));
+        let things =
+            pattern!("T|points?|pairs?|cells?|positions?|locations?|coordinates|segments?|squares?|places?|edges?");
+        let described =
+            reader.value_of(vars[0]).map(|value| &reader.passages.all[reader.outline.values[value].passage]);
+        let is_one_thing = clause.phrase.has(things)
+            || (!is_named && described.is_some_and(|passage| passage.whole().has(pattern!("coordinates"))));
         return match names(&vars)[..] {
             [name] => Some(vec![format!("distinct({name})")]),
             [x, y] if is_one_thing && reader.spec.vars[vars[0]].scope == reader.spec.vars[vars[1]].scope => {
@@ -153,7 +172,7 @@ fn order(reader: &Reader, place: Place, clause: &Clause, found: &Found) -> Optio
 
 fn arithmetic(reader: &Reader, place: Place, clause: &Clause, found: &Found) -> Option<Vec<String>> {
     let (before, after) = (clause.phrase.before(found), clause.phrase.after(found));
-    let is_predicate = before.has(pattern!("^(, |and |; )?(guaranteed )?(the )?(\\w+ )?(all )?([NT]|it)( (,|and) N)* (is|are|guaranteed|will be|must be)( always| both| all)?( an?)?$"));
+    let is_predicate = before.has(pattern!("(^|F )(, |and |; )?(guaranteed )?(the )?([a-z]+ )?(all )?([NT]|it)( (,|and) N)* (is|are|guaranteed|will be|must be)( always| both| all)?( an?)?$"));
     let is_attribute = after.has(pattern!(r"^(\w+ )?(integers?|numbers?)( :)? [NL]"));
     if !is_predicate && !is_attribute {
         return None;

@@ -2,7 +2,7 @@
 
 use crate::inputs::parse::extend;
 use crate::inputs::spec::{Kind, Spec, VarId};
-use crate::inputs::statement::outline::{Outline, Value};
+use crate::inputs::statement::outline::{Line, Outline, Value};
 use crate::inputs::statement::passage::{Citation, Passage, Passages};
 use crate::inputs::statement::syntax::Name;
 
@@ -107,12 +107,20 @@ impl<'a> Reader<'a> {
         self.facts.iter().any(|(fact, _)| fact.constraint.starts_with(start))
     }
 
+    pub fn has_fact_on(&self, var: VarId) -> bool {
+        self.facts.iter().any(|(fact, _)| fact.constraint.split([' ', '(', ')']).any(|word| word == self.name(var)))
+    }
+
     pub fn has_bound_on_magnitude(&self, var: VarId) -> bool {
         self.has_fact_starting(&format!("abs({}) <", self.name(var)))
     }
 
     pub fn note_bound(&mut self, var: VarId, side: Side) {
         self.bounded.push((var, side));
+    }
+
+    pub fn note_both_bounds(&mut self, var: VarId) {
+        self.bounded.extend([(var, Side::Lower), (var, Side::Upper)]);
     }
 
     pub fn is_bounded(&self, var: VarId, side: Side) -> bool {
@@ -165,7 +173,8 @@ impl<'a> Reader<'a> {
 
     /// Letter case is ignored, unless the statement has both spellings.
     fn find(&self, name: &str) -> Option<VarId> {
-        let is_claimed = |other: &str| self.outline.values.iter().any(|value| value.name == other);
+        let has = |name: &str| self.outline.values.iter().any(|value| value.name == name);
+        let is_claimed = |other: &str| has(other) && has(name);
         let in_other_case =
             || self.spec.vars.iter().position(|var| var.name.eq_ignore_ascii_case(name) && !is_claimed(&var.name));
         self.spec.find(name).or_else(in_other_case)
@@ -191,6 +200,22 @@ impl<'a> Reader<'a> {
             exact.or_else(|| self.find(&name.base).filter(|_| is_index))
         };
         latest.and_then(|&value| self.var_of(value)).or_else(by_spelling)
+    }
+
+    /// The string whose length has this name, as in "a string of length n" where the input has no n.
+    pub fn string_of_length(&self, name: &Name) -> Option<VarId> {
+        let value = self.outline.values.iter().position(|value| value.length_name.as_ref() == Some(name))?;
+        self.var_of(value).filter(|&var| self.spec.is_text(var))
+    }
+
+    /// The variables for a line of the outline, with those after them that only the samples have shown.
+    pub fn vars_on(&self, line: &Line) -> Vec<VarId> {
+        let mut vars: Vec<_> = line.values.clone().filter_map(|value| self.var_of(value)).collect();
+        if let Some(&last) = vars.last() {
+            let is_unnamed = |&var: &VarId| self.value_of(var).is_none() && self.spec.vars[var].kind.source().is_none();
+            vars.extend((last + 1..self.spec.vars.len()).take_while(is_unnamed));
+        }
+        vars
     }
 
     /// The variables that `x_i` stands for where there are only `x_1`, `x_2` and so on.

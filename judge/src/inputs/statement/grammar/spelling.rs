@@ -155,6 +155,9 @@ impl<'a> Speller<'a> {
 
     /// A name that is no value may be an index, a member of a family, or a product such as `nm`.
     fn unknown_name(&self, name: &Name) -> Option<String> {
+        if let Some(string) = self.reader.string_of_length(name) {
+            return Some(format!("len({})", self.reader.name(string)));
+        }
         let indexes = |(indexed, _): &&(&Name, VarId)| indexed.subscript == name.base;
         if let Some((_, var)) = self.indexed.iter().find(indexes).filter(|_| name.subscript.is_empty()) {
             return Some(self.position(*var));

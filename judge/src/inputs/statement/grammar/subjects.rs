@@ -68,11 +68,11 @@ pub fn introduced_here(reader: &Reader, place: Place, position: usize) -> Vec<Va
     let here = || (0..values.len()).filter(|&value| values[value].passage == place.index);
     let nearest = here().rfind(|&value| values[value].position <= position).or(here().next());
     let line = nearest.and_then(|value| reader.outline.line_of(value));
-    line.into_iter().flat_map(|line| line.values.clone()).filter_map(|value| reader.var_of(value)).collect()
+    line.map(|line| reader.vars_on(line)).unwrap_or_default()
 }
 
 /// The values of the last line whose sentence uses a noun of the subject: "coordinates", for "all coordinates are distinct".
-fn by_noun(reader: &Reader, place: Place, subject: &Phrase) -> Vec<VarId> {
+pub fn by_noun(reader: &Reader, place: Place, subject: &Phrase) -> Vec<VarId> {
     let stems = |phrase: &Phrase| {
         let words = phrase
             .pieces
@@ -88,17 +88,21 @@ fn by_noun(reader: &Reader, place: Place, subject: &Phrase) -> Vec<VarId> {
     };
     let earlier = (0..reader.outline.values.len()).filter(|&value| reader.outline.values[value].passage <= place.index);
     let scored: Vec<_> = earlier.map(|value| (shared(value), value)).collect();
+    let vars = |(_, value): (usize, usize)| match reader
+        .outline
+        .line_of(value)
+        .filter(|_| reader.outline.values[value].is_undescribed)
+    {
+        Some(line) => reader.vars_on(line),
+        None => Vec::from_iter(reader.var_of(value)),
+    };
     let best = scored.iter().map(|(shared, _)| *shared).max().filter(|&best| best > 0);
-    scored
-        .into_iter()
-        .filter(|(shared, _)| Some(*shared) == best)
-        .filter_map(|(_, value)| reader.var_of(value))
-        .collect()
+    scored.into_iter().filter(|(shared, _)| Some(*shared) == best).flat_map(vars).collect()
 }
 
 pub fn on_last_line(reader: &Reader, place: Place) -> Vec<VarId> {
     let values = &reader.outline.values;
     let last = (0..values.len()).rfind(|&value| values[value].passage <= place.index);
     let line = last.and_then(|value| reader.outline.line_of(value));
-    line.into_iter().flat_map(|line| line.values.clone()).filter_map(|value| reader.var_of(value)).collect()
+    line.map(|line| reader.vars_on(line)).unwrap_or_default()
 }

@@ -6,13 +6,14 @@ use crate::inputs::statement::passage::{Citation, Clause};
 use crate::inputs::statement::syntax::{Found, Phrase, pattern};
 
 /// Phrasings that say nothing about the values, or nothing that a spec lacks.
-const HARMLESS: &str = r"(no|without|not( \w+)?)( any)?( \w+)? ((leading|trailing|extra|additional)( (or|and) \w+)? )?(zeros?|zeroes|spaces?|quotes|quotation marks|separators|whitespaces?|delimiters)|(first and )?(the )?only( input)? (line|integer|number)|exactly [CNT] (\w+ ){0,3}(integers?|numbers?|lines|characters|letters|digits|spaces?|strings)|(all )?(the )?(\w+ ){1,3}(in (the )?input )?(is|are|guaranteed) (all |an )?integers?|[NLT]( (,|and) [NL])* (is|are) (all |an )?integers?|in (any|arbitrary|no particular) order|(the )?same (format|way|manner|order)|(atmost|atleast) C test|(contains?|consists?|consisting|containing)( of)? only|only (contains?|consists?|consisting|containing|of)";
+const HARMLESS: &str = r"(no|without|not( \w+)?)( any)?( \w+)? ((leading|trailing|extra|additional)( (or|and) \w+)? )?(zeros?|zeroes|spaces?|quotes|quotation marks|separators|whitespaces?|delimiters)|(first and )?(the )?only( input| given)? (line|integer|number)|(no|not( \w+)?)( any)? (other|extra) characters|no (additional )?(constraints?|limits?)|connected (by|with)|and even|exactly [CNT] (\w+ ){0,3}(integers?|numbers?|lines|characters|letters|digits|spaces?|strings)|(all )?(the )?(\w+ ){1,3}(in (the )?input )?(is|are|guaranteed) (all |an )?integers?|[NLT]( (,|and) [NL])* (is|are) (all |an )?integers?|in (any|arbitrary|no particular) order|(the )?same (format|way|manner|order)|(atmost|atleast) C test|(contains?|consists?|consisting|containing)( of)? only|only (contains?|consists?|consisting|containing|of)";
 
 /// Words with which a sentence restricts the input, whether or not it says "guaranteed".
 const RESTRICTING: &str = r"F|image|distinct|same|no|not|none|neither|atmost|atleast|below|above|once|twice|exactly|only|always|must|sorted|chronological|lexicographical(ly)?|clockwise|counterclockwise|\w*creasing|\w*scending|connected|tree|forest|permutation|prime|even|odd|divisible|multiple of|power of|coprime|valid|correct|regular|balanced|convex|symmetric|palindrome|exists?|first [NC] (\w+ ){0,2}letters|(between|from) [CNT] (and|to) [CNT]";
 
 /// Words of a legend that are about the input unless the sentence sets a task.
-const RESTRICTING_IN_LEGEND: &str = r"(are|have|has) (all )?(a )?distinct|[NC] distinct|no C";
+const RESTRICTING_IN_LEGEND: &str =
+    r"(are|have|has) (all )?(a )?distinct|N distinct (integers|numbers|points|strings|words)|no C";
 
 pub fn find(reader: &Reader) -> Vec<Unread> {
     let mut unread = Vec::new();
@@ -38,8 +39,29 @@ pub fn find(reader: &Reader) -> Vec<Unread> {
 
 fn is_restriction(reader: &Reader, place: Place, clause: &Clause) -> bool {
     clause.phrase.find_all(pattern!(HARMLESS)).iter().for_each(Found::mark_read);
+    if reader.has_fact_starting("tree(") {
+        clause.phrase.find_all(pattern!("tree|connected")).iter().for_each(Found::mark_read);
+    }
     let rest = Phrase::of(clause.phrase.pieces.iter().copied().filter(|piece| !piece.is_read()));
     let whole = place.passage.whole();
+    let is_definition =
+        whole.has(pattern!("^(recall|remember|please|we know|an? [a-z]+( [a-z]+)? is (an?|the|called))"));
+    let is_numbering =
+        clause.phrase.has(pattern!("numbered|indexed|numerated")) && !clause.phrase.has(pattern!("so that|such|order"));
+    // Rows in chronological order are sorted only if they have a time.
+    let is_about_time = || {
+        reader.passages.all.iter().any(|passage| {
+            !passage.is_legend() && passage.whole().has(pattern!("times?|moments?|days?|minutes?|seconds|years?"))
+        })
+    };
+    let is_only_chronological =
+        rest.find_all(pattern!(RESTRICTING)).iter().all(|found| found.pieces[0].label() == "chronological");
+    if is_definition
+        || is_numbering
+        || (rest.has(pattern!("chronological")) && is_only_chronological && !is_about_time())
+    {
+        return false;
+    }
     if place.passage.is_legend() && !clause.is_promise {
         let sets_a_task = whole.has(pattern!(r"if|whether|find|determine|check|wants?|needs?|should|must|so that|such that|called|call|considered|will|would|may|can|task|make|choose|number of|how many|for example|\?"));
         return !sets_a_task

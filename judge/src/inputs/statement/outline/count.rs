@@ -31,6 +31,30 @@ impl Count {
         }
     }
 
+    /// The count as an expression of a spec, given the name of each value.
+    pub fn text<'a>(&self, name: impl Fn(usize) -> Option<&'a str>) -> Option<String> {
+        match self {
+            Self::Linear(terms, constant) => {
+                let term = |&(value, factor): &(usize, i128)| {
+                    Some(if factor == 1 { name(value)?.to_owned() } else { format!("{factor} * {}", name(value)?) })
+                };
+                let constant = (*constant != 0 || terms.is_empty()).then(|| Some(constant.to_string()));
+                Some(
+                    terms
+                        .iter()
+                        .map(term)
+                        .chain(constant)
+                        .collect::<Option<Vec<_>>>()?
+                        .join(" + ")
+                        .replace("+ -", "- "),
+                )
+            }
+            Self::Product(first, second) => Some(format!("{} * {}", name(*first)?, name(*second)?)),
+            Self::PowerOfTwo(exponent) => Some(format!("2^{}", name(*exponent)?)),
+            Self::Unknown => None,
+        }
+    }
+
     pub fn constant(&self) -> Option<usize> {
         match self {
             Self::Linear(terms, constant) if terms.is_empty() => usize::try_from(*constant).ok(),

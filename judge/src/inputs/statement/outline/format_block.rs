@@ -105,7 +105,7 @@ fn add_row(outline: &mut Outline, passages: &Passages, row: &Row, is_in_block: b
         let list = if let Term::List(list) = item { Some(list) } else { None };
         let count = list.map(|list| list.count.as_ref().map_or(super::Count::Unknown, |count| outline.count(count)));
         let value = outline.add_value(row.passage, 0);
-        value.written = Some(written);
+        (value.written, value.is_listed_in_rows) = (Some(written), is_in_block && list.is_some());
         match list {
             Some(list) if list.is_joined => (value.kind, value.length) = (Kind::Text, count),
             Some(list) => (value.count, value.first_index) = (count, list.first_index),

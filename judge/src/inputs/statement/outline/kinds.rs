@@ -2,7 +2,7 @@
 
 use super::{Kind, Outline};
 use crate::inputs::statement::passage::Passages;
-use crate::inputs::statement::syntax::{Name, Term, pattern};
+use crate::inputs::statement::syntax::{Name, Phrase, Term, pattern};
 
 pub fn refine(outline: &mut Outline, passages: &Passages) {
     for passage in &passages.all {
@@ -21,6 +21,21 @@ pub fn refine(outline: &mut Outline, passages: &Passages) {
             );
             let made_of = whole.find_all(pattern!("^N( (,|and) N)* consists? (only )?of"));
             strings.extend(made_of.iter().flat_map(|found| found.pieces.clone()).flat_map(|piece| piece.names()));
+        }
+        name_lengths(outline, &whole);
+        for found in whole
+            .find_all(pattern!("N( (,|and) N)* (is|are) (either|an? ([a-z]+ ){0,3}(letter|character)|C of|Q)"))
+            .iter()
+            .filter(|_| !passage.is_legend())
+        {
+            // `s_i is "a" or "b"` is about a character of s, unless the input has the s_i themselves.
+            for name in found.pieces.iter().flat_map(|piece| piece.names()) {
+                for value in outline.called(name) {
+                    let value = &mut outline.values[value];
+                    value.is_character |=
+                        value.written.as_ref().is_some_and(|own| own.subscript.is_empty() == name.subscript.is_empty());
+                }
+            }
         }
         for name in strings {
             for value in outline.called(name) {
@@ -46,6 +61,7 @@ pub fn refine(outline: &mut Outline, passages: &Passages) {
             }
         }
     }
+    find_long_integers(outline, passages);
     let places = pattern!(
         "(?<places>C) (decimal )?(digits?|places?|signs?) (after|past|following)|(?<decimals>C) decimals?( places?| digits?)?"
     );
@@ -55,5 +71,45 @@ pub fn refine(outline: &mut Outline, passages: &Passages) {
     for value in outline.values.iter_mut().filter(|value| value.kind == Kind::Real(None)) {
         value.kind =
             Kind::Real(most.and_then(|places| places.try_into().ok()).filter(|places| (1..=18).contains(places)));
+    }
+}
+
+/// An integer whose length is bounded, and not its value, is a string of digits.
+fn find_long_integers(outline: &mut Outline, passages: &Passages) {
+    for index in 0..outline.values.len() {
+        let value = &outline.values[index];
+        let is_alone = outline.line_of(index).is_some_and(|line| line.values.len() == 1) && value.count.is_none();
+        let end = outline.values.get(index + 1).map_or(passages.all.len(), |next| next.passage).max(value.passage + 1);
+        let about_it = || passages.all[value.passage..end].iter().map(|passage| passage.whole());
+        let has_length = about_it().any(|whole| {
+            whole.has(pattern!("(its|whose) (length|digits)|length of (the|this) (number|integer)|[CN] digits"))
+        });
+        let has_formula = about_it().any(|whole| {
+            whole
+                .pieces
+                .iter()
+                .filter_map(|piece| piece.formula())
+                .any(|formula| formula.subjects().iter().any(|term| term.as_name().is_some()))
+        });
+        if is_alone && has_length && !has_formula && matches!(value.kind, Kind::Integer | Kind::Unknown) {
+            outline.values[index].kind = Kind::Text;
+            outline.values[index].is_long_integer = true;
+        }
+    }
+}
+
+/// In "s is a string of length n", an n that is not in the input is a name for the length.
+fn name_lengths(outline: &mut Outline, sentence: &Phrase) {
+    let phrasing = pattern!(
+        "(?<string>N) ((is|be) an? ([a-z]+ )?string )?of length (?<length>N)|length of (the )?(string )?(?<subject>N) is (?<size>N)"
+    );
+    for found in sentence.find_all(phrasing) {
+        let name = |groups: [&str; 2]| groups.iter().find_map(|group| found.group(group)?.term()?.as_name());
+        let Some((string, length)) = name(["string", "subject"]).zip(name(["length", "size"])) else { continue };
+        for value in
+            outline.called(string).into_iter().filter(|_| outline.called(length).is_empty()).collect::<Vec<_>>()
+        {
+            outline.values[value].length_name = Some(length.clone());
+        }
     }
 }

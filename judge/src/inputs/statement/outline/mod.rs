@@ -48,6 +48,14 @@ pub struct Value {
     pub count: Option<Count>,
     /// How many characters it has. They may turn out to have spaces between them.
     pub length: Option<Count>,
+    /// The statement says nothing of what its line has, so the line may have more values than this one.
+    pub is_undescribed: bool,
+    /// The n of "a string of length n", if the input has no n.
+    pub(super) length_name: Option<Name>,
+    /// It is a string only because it has too many digits for a number.
+    pub(super) is_long_integer: bool,
+    /// A format block shows a list of it in each row.
+    is_listed_in_rows: bool,
     /// It is called a character, and not a string.
     pub(super) is_character: bool,
     /// The index of the first element, which is 2 for `p_2, ..., p_n`.
@@ -65,6 +73,14 @@ pub struct Line {
     /// The fixed first word of a type of query.
     pub lead: Option<String>,
     pub citation: Citation,
+}
+
+impl Value {
+    /// Whether the statement allows that it is an array, although it gives no count.
+    pub fn may_be_array(&self) -> bool {
+        let has_index = self.written.as_ref().is_some_and(|name| name.subscript.starts_with(char::is_alphabetic));
+        self.kind != Kind::Text && (self.count.is_some() || has_index || self.written.is_none())
+    }
 }
 
 impl Outline {
@@ -88,6 +104,12 @@ impl Outline {
     /// Whether one test has many of a value.
     pub fn is_repeated(&self, value: usize) -> bool {
         self.values[value].count.is_some() || self.line_of(value).is_some_and(|line| line.repeats.is_some())
+    }
+
+    /// Whether a value has an array in each row of a block, with another count than the block's or two indices.
+    pub fn is_matrix(&self, value: usize) -> bool {
+        let (own, rows) = (&self.values[value], self.line_of(value).and_then(|line| line.repeats.as_ref()));
+        own.count.is_some() && rows.is_some() && (own.count.as_ref() != rows || own.is_listed_in_rows)
     }
 
     /// The values that a name can stand for, in order. `a_i` and `a_1` are both of the array `a`.
@@ -118,7 +140,7 @@ impl Outline {
                 && !taken.contains(name)
                 && self.values.iter().all(|value| !value.name.eq_ignore_ascii_case(name))
         };
-        let others = (1..).map(|number| format!("value{number}"));
+        let others = "b c d e f g h".split(' ').map(String::from).chain((1..).map(|number| format!("value{number}")));
         [wanted.to_owned()].into_iter().chain(others).find(is_free).unwrap_or_default()
     }
 
@@ -139,6 +161,10 @@ impl Outline {
             kind: Kind::Unknown,
             count: None,
             length: None,
+            is_undescribed: false,
+            length_name: None,
+            is_long_integer: false,
+            is_listed_in_rows: false,
             is_character: false,
             first_index: 1,
             passage,
@@ -187,7 +213,7 @@ impl Outline {
                 None => {
                     let usual = match own.kind {
                         Kind::Text => "s t w",
-                        _ if own.count.is_some() => "a b c",
+                        _ if own.count.is_some() || own.is_undescribed => "a b c e f",
                         _ if self.is_repeated(value) => "x y z w",
                         _ => "n m k x y z",
                     };

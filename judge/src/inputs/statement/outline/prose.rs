@@ -4,7 +4,7 @@
 //! names, and the names that follow are given to those.
 
 use super::queries::Queries;
-use super::{Count, Kind, Outline};
+use super::{Count, Kind, Outline, Value};
 use crate::inputs::statement::document::Section;
 use crate::inputs::statement::passage::{DESCRIPTION, Passage, Passages};
 use crate::inputs::statement::syntax::{Found, Name, Phrase, Piece, Relation, Term, pattern};
@@ -15,14 +15,14 @@ const MAX_NAMED: usize = 12;
 
 /// The phrasings that say where values are. Each is a group of the pattern `marker`.
 const MARKERS: [&str; 5] = [
-    r"(?<count>[CNT]) ((more|subsequent|following|next|input|other|nonempty|additional|separate) )?(lines|rows)( each)?",
+    r"(?<count>[CNT]) ((more|subsequent|following|next|input|other|nonempty|additional|separate) )?(lines|rows)( each)?|(next|following|follows?|followed by) (?<strings>[NT]) (line|strings? ,)",
     r"(?<things>[NT]) ([a-z]+ ){1,2}follows?",
     r"follows? (the )?(descriptions? of )?(the )?(?<followers>[NT]) (queries|operations|descriptions|test|blocks|events|requests|edges)",
     r"(each|every|ith|this|such|these|those|following|next)( [a-z]+){0,3} lines|(each|every|ith|this|such|that)( of the input| such| input| following| next)? line|(each|ith)( line| C)? of (them|these|those|which)",
-    r"(?<new>(first|second|third|fourth|fifth|sixth|next|last|only|single|following|final|C|a|another) (input )?([a-z]+ )?line|(first|second|third) contains|^(the )?input( data| file)? (contains?|consists?|is|will|has|begins|starts))",
+    r"(?<new>(first|second|third|fourth|fifth|sixth|next|last|only|single|following|final|C|a|another) (input )?([a-z]+ )?line|(first|second|third|next) (string )?contains|^(the )?input( data| file)? (contains?|consists?|is|will|has|begins|starts))",
 ];
 
-const NOUN: &str = r"(?:(?<count>[CNT]) |(?<pair>pairs? of) )?(?:(?:space|separated|single|distinct|positive|nonnegative|nonempty|nonzero|lowercase|uppercase|latin|english|binary|decimal|natural|even|odd|prime|integer|non\w+|more|other|(?<real>real|floating point|fractional)|(?<pairs>pairs of)|,|or) )*(?:(?<integers>integer (numbers?|values?)|integers?)|(?<numbers>numbers?|values?|elements|coordinates|reals?)|(?<strings>strings?|words?|names?|sequence of (\w+ ){0,3}(characters|letters|digits|brackets))|(?<letters>characters?|letters?|digits?|symbol))";
+const NOUN: &str = r"(?:(?<count>[CNT]) |(?<pair>pairs? of) )?(?:(?:space|separated|single|given|distinct|positive|nonnegative|nonempty|nonzero|lowercase|uppercase|latin|english|binary|decimal|natural|even|odd|prime|integer|non[a-z]+|more|other|(?<real>real|floating point|fractional)|(?<pairs>pairs of)) (?:, |or )?)*(?:(?<integers>integer (numbers?|values?)|integers?)|(?<numbers>numbers?|values?|elements|coordinates|reals?)|(?<strings>strings?|words?|names?|text|sequence of (\w+ ){0,3}(characters|letters|digits|brackets))|(?<letters>characters?|letters?|digits?|symbol))";
 
 struct Reader<'a> {
     passages: &'a Passages<'a>,
@@ -34,25 +34,32 @@ struct Reader<'a> {
     index: usize,
     /// A marker has announced a line, and no value of it has come yet. It has the number of such lines.
     announced: Option<Option<Count>>,
+    announced_in: usize,
     /// The first value that the last noun has added.
     noun_start: usize,
 }
 
 pub fn read(passages: &Passages) -> Outline {
     let formulas = passages.all.iter().flat_map(|passage| passage.whole().pieces).filter_map(|piece| piece.formula());
-    let bounds = formulas.filter(|formula| !formula.is_equation());
+    let bounds = formulas.filter(|formula| formula.is_bound());
     let bounded = bounds.flat_map(|formula| formula.subjects()).flat_map(Term::names).collect();
     let queries = Queries::find(passages);
-    let mut reader =
-        Reader { passages, outline: Outline::default(), bounded, queries, index: 0, announced: None, noun_start: 0 };
+    let mut reader = Reader {
+        passages,
+        outline: Outline::default(),
+        bounded,
+        queries,
+        index: 0,
+        announced: None,
+        announced_in: 0,
+        noun_start: 0,
+    };
     for (index, passage) in passages.all.iter().enumerate().filter(|(_, passage)| passage.section == Section::Input) {
         reader.index = index;
         reader.sentence(passage);
     }
     reader.end_noun();
-    if reader.announced.is_some() {
-        reader.add_queries();
-    }
+    reader.end_announced_line();
     reader.outline
 }
 
@@ -84,46 +91,77 @@ impl<'a> Reader<'a> {
         for (at, marker) in markers.iter().enumerate() {
             let end = markers.get(at + 1).map_or(main.pieces.len(), |next| next.place.start);
             // A description may mention lines too: "-- the number of words in the next line".
-            let is_described =
-                at > 0 && self.announced.is_none() && main.before(marker).has(pattern!("(--|where)( [^;,]+)*$"));
+            let is_described = at > 0
+                && self.announced.is_none()
+                && main.before(marker).has(pattern!("(--|where)( [^;,]+)*$"))
+                && !main.after(marker).has(pattern!("^(contains?|containing|follows?)"));
             if !is_described {
-                self.announce(marker);
+                self.announce(marker, &main.before(marker));
             }
             if !is_on_queries {
                 self.values(&main.part(marker.place.end..end));
             }
         }
+        self.name_after_formulas(&whole);
         if first_query.is_some() {
             self.add_queries();
         }
     }
 
-    fn announce(&mut self, marker: &Found) {
-        let count = ["count", "things", "followers"].iter().find_map(|group| marker.group(group)?.term());
+    fn announce(&mut self, marker: &Found, before: &Phrase) {
+        let count = ["count", "strings", "things", "followers"].iter().find_map(|group| marker.group(group)?.term());
         match count {
-            Some(count) if count.integer() == Some(1) => self.announced = Some(None),
+            Some(count) if count.integer() == Some(1) => {
+                if self.announced.is_none() {
+                    self.announce_line(None);
+                }
+            }
             Some(count) => {
                 let count = self.outline.count(count);
-                // "Each of these n lines" speaks of the lines that have just been listed.
-                let is_mention = marker.has("count")
-                    && self.has_unnamed()
-                    && self.outline.lines.last().is_some_and(|line| line.repeats == Some(count.clone()));
-                if !is_mention || self.announced.is_some() {
-                    self.announced = Some(Some(count));
+                // "Each of these n lines" speaks of the lines that have been listed or announced.
+                let is_listed = self.outline.lines.last().is_some_and(|line| line.repeats == Some(count.clone()));
+                let is_mention = (is_listed && before.has(pattern!("(these|those|of the)$")))
+                    || self.announced == Some(Some(count.clone()));
+                if !is_mention {
+                    self.end_announced_line();
+                    self.announce_line(Some(count));
                 }
             }
             // "Each on a separate line" and "in one line" do not end a block.
             None if marker.has("new") => {
-                let is_vague = Phrase::of(marker.pieces.clone()).has(pattern!("^(a|C|single)"));
-                if !(is_vague && self.announced.is_some()) {
-                    self.add_queries_if_in_legend();
-                    self.announced = Some(None);
+                let words = Phrase::of(marker.pieces.clone());
+                if words.has(pattern!("^(a|C|single)")) && self.announced.is_some() {
+                    return;
                 }
+                // "The first line" describes the lines that have been announced, and "the next line" comes after them.
+                if !words.has(pattern!("first|only|single|input (contains?|consists?)")) {
+                    self.end_announced_line();
+                }
+                self.announce_line(None);
             }
-            None if self.outline.lines.is_empty() || (self.is_only_test_count() && self.announced.is_none()) => {
-                self.announced = Some(None)
+            None if self.announced.is_none() && (self.outline.lines.is_empty() || self.is_only_test_count()) => {
+                self.announce_line(None)
             }
             None => {}
+        }
+    }
+
+    fn announce_line(&mut self, repeats: Option<Count>) {
+        self.announced = Some(repeats);
+        self.announced_in = self.index;
+    }
+
+    /// Lines that have been announced and never described are the queries of the legend, or else left to the samples.
+    fn end_announced_line(&mut self) {
+        let is_in_legend = self.queries.0.first().is_some_and(|query| self.passages.all[query.passage].is_legend());
+        if is_in_legend && matches!(self.announced, Some(Some(_))) {
+            self.add_queries();
+        }
+        if self.announced.is_some() {
+            let index = std::mem::replace(&mut self.index, self.announced_in);
+            self.start_line();
+            self.outline.add_value(self.announced_in, 0).is_undescribed = true;
+            self.index = index;
         }
     }
 
@@ -132,7 +170,7 @@ impl<'a> Reader<'a> {
     }
 
     fn has_unnamed(&self) -> bool {
-        self.outline.values[self.noun_start..].iter().any(|value| value.written.is_none())
+        self.outline.values[self.noun_start..].iter().any(|value| value.written.is_none() && !value.is_undescribed)
     }
 
     /// A sentence with no marker may still list values: "Then follow n integers".
@@ -142,12 +180,14 @@ impl<'a> Reader<'a> {
             phrase.has(pattern!(NOUN)) || phrase.pieces.iter().any(|piece| !self.new_names(piece).is_empty());
         match verb {
             Some(verb) if lists_values && !phrase.has(pattern!("^(then )?the (sum|total|ith)")) => {
-                self.announced.get_or_insert(None);
+                if self.announced.is_none() {
+                    self.announce_line(None);
+                }
                 self.values(&phrase.after(&verb));
             }
             _ if self.announced.is_some() => {
                 let verb = phrase.find(pattern!(
-                    "contains?|consists? of|describes|(described|given|represented|specified|defined) (by|as|with)|form|format|:"
+                    "contains?|consists? of|describes|(described|given|represented|specified|defined) (by|as|with)|are given|(starts?|begins?) (with|from)|form|format|:"
                 ));
                 if let Some(verb) = verb {
                     self.values(&phrase.after(&verb));
@@ -175,12 +215,23 @@ impl<'a> Reader<'a> {
                 at = noun.place.end;
                 continue;
             }
+            if at > 0 && self.take_length_name(piece, &phrase.part(0..at)) {
+                at += 1;
+                continue;
+            }
             let is_count = phrase.part(at..phrase.pieces.len()).has(pattern!(r"^[NT] (pairs|lines|columns|rows)"));
             is_listing = match piece.label() {
-                "N" | "L" | "T" | "F" | "Q" if !is_count || is_listing => self.names(piece, is_listing, first_value),
+                "Q" => self.quoted_names(piece, first_value),
+                "N" | "L" | "T" | "F"
+                    if is_listing
+                        || (!is_count
+                            && (at < description || self.is_bounded_here(piece) || self.is_awaited(piece))) =>
+                {
+                    self.names(piece, is_listing, first_value)
+                }
                 "," | "and" | ":" | "?" | "--" | "-" => is_listing,
-                "contains" | "contain" | "containing" | "each" | "array" | "sequence" | "permutation" | "form"
-                | "format" => at < description,
+                "contains" | "contain" | "containing" | "each" | "as" | "describes" | "array" | "sequence"
+                | "permutation" | "form" | "format" => at < description,
                 _ => false,
             };
             at += 1;
@@ -191,7 +242,19 @@ impl<'a> Reader<'a> {
     fn noun(&mut self, noun: &Found, before: &Phrase, has_values: bool, is_listed: bool) -> bool {
         let count = noun.group("count").and_then(Piece::term).filter(|count| count.integer() != Some(1));
         let is_pairs = noun.has("pairs");
+        let count_name = count.and_then(Term::as_name).filter(|name| self.outline.called(name).is_empty()).cloned();
         let count = count.map(|count| self.outline.count(count));
+        // The k of "then k integers follow" may be in each row of a block, and the integers then continue that row.
+        let continues_row = self.outline.lines.last().zip(count.as_ref()).is_some_and(|(line, count)| {
+            let is_in_row = line.values.clone().last().is_some_and(|last| *count == Count::Linear(vec![(last, 1)], 0));
+            is_in_row
+                && (line.repeats.is_some() || has_values)
+                && !noun.has("letters")
+                && self.announced.as_ref().is_none_or(Option::is_none)
+        });
+        if continues_row {
+            self.announced = None;
+        }
         let kind = match () {
             () if noun.has("strings") || noun.has("letters") => Kind::Text,
             () if noun.has("real") => Kind::Real(None),
@@ -203,17 +266,23 @@ impl<'a> Reader<'a> {
             && (is_listed
                 || (before.has(pattern!("(then|followed by|follows?)( \\w+)?$|and an?$")) && noun.has("integers")));
         let is_first = self.announced.is_some() && (is_listed || !has_values);
-        if !is_first && !(is_further && has_values && !self.is_same_string(noun)) {
+        if !is_first && !continues_row && !(is_further && has_values && !self.is_same_string(noun)) {
             // "A string s of n letters" and "an array a of n integers" say more about the last value.
             if has_values && let Some(last) = self.outline.values.last_mut() {
                 match count {
+                    None if noun.has("integers")
+                        && last.written.is_none()
+                        && before.has(pattern!("containing( an?)?$")) =>
+                    {
+                        last.kind = Kind::Integer
+                    }
                     Some(count)
                         if noun.has("letters")
                             && last.kind != Kind::Integer
                             && last.count.is_none()
                             && !before.has(pattern!("(atmost|to|and|atleast|below)$")) =>
                     {
-                        (last.kind, last.length) = (Kind::Text, Some(count));
+                        (last.kind, last.length, last.length_name) = (Kind::Text, Some(count), count_name);
                     }
                     Some(count)
                         if last.kind == Kind::Unknown
@@ -248,8 +317,9 @@ impl<'a> Reader<'a> {
             let value = self.outline.add_value(index, position);
             value.kind = kind;
             if noun.has("letters") {
-                value.is_character = count.is_none() && !is_plural;
+                value.is_character = count.is_none() && !is_plural && !before.has(pattern!("(ith|each|every|first)$"));
                 value.length = count.clone().filter(|_| !is_vague_count);
+                value.length_name.clone_from(&count_name);
             } else if copies == 1 {
                 value.count.clone_from(&count);
             }
@@ -303,17 +373,58 @@ impl<'a> Reader<'a> {
                 .any(|bounded| bounded.base == name.base && bounded.subscript.is_empty() == name.subscript.is_empty())
     }
 
+    /// Whether a piece has a subscript, while a value still lacks its name, as in "n integers, of which the ith is a_i".
+    fn is_awaited(&self, piece: &Piece) -> bool {
+        let name = piece.term().and_then(Term::as_name);
+        self.announced.is_none() && self.has_unnamed() && name.is_some_and(|name| !name.subscript.is_empty())
+    }
+
+    /// In "n integers (1 <= a_i <= 9)" and "a_i = 0 if it is red", only a formula has the name.
+    fn name_after_formulas(&mut self, whole: &Phrase<'a>) {
+        for &piece in &whole.pieces {
+            for name in piece.formula().iter().flat_map(|formula| formula.subjects()).filter_map(Term::as_name) {
+                let is_index = name.subscript.is_empty() && ["i", "j"].contains(&name.base.as_str());
+                let is_length = self.outline.values.iter().any(|value| value.length_name.as_ref() == Some(name));
+                let is_new = self.outline.called(name).is_empty() && !self.is_family(name) && !is_index && !is_length;
+                let awaits_number = self.outline.values.last().is_some_and(|last| last.kind != Kind::Text);
+                if is_new && self.announced.is_none() && self.has_unnamed() && awaits_number {
+                    self.add_name(name, piece);
+                }
+            }
+        }
+    }
+
+    fn is_bounded_here(&self, piece: &Piece) -> bool {
+        let formulas = self.passages.all[self.index].whole().pieces.into_iter().filter_map(Piece::formula);
+        let bounded: Vec<_> = formulas
+            .filter(|formula| formula.is_bound())
+            .flat_map(|formula| formula.subjects())
+            .flat_map(Term::names)
+            .collect();
+        introduced_by(piece).iter().any(|name| bounded.iter().any(|own| own.base == name.base))
+    }
+
+    /// In "a string s of length n", an n that is not in the input is a name for the length.
+    fn take_length_name(&mut self, piece: &Piece, before: &Phrase) -> bool {
+        let name = piece.term().and_then(Term::as_name).filter(|name| self.outline.called(name).is_empty());
+        let is_length = before.has(pattern!("(of|with|has|its) (the )?(length|size)( of| is)?$"));
+        let last = self
+            .outline
+            .values
+            .last_mut()
+            .filter(|last| last.kind == Kind::Text && is_length && self.announced.is_none());
+        last.zip(name).map(|(last, name)| last.length_name = Some(name.clone())).is_some()
+    }
+
     fn is_family(&self, name: &Name) -> bool {
         let mut written = self.outline.values.iter().filter_map(|value| value.written.as_ref());
         ["i", "j", "k"].contains(&name.subscript.as_str())
+            && !self.has_unnamed()
             && written.any(|own| own.base == name.base && !own.digits().is_empty())
     }
 
     /// Takes the names of a piece, and returns whether it had any that are values.
     fn names(&mut self, piece: &'a Piece, is_listing: bool, first_value: usize) -> bool {
-        if let Some(quoted) = piece.quoted() {
-            return self.quoted_names(quoted, piece, first_value);
-        }
         let mut is_any_taken = false;
         for name in introduced_by(piece) {
             let namesakes = self.outline.called(name);
@@ -325,7 +436,7 @@ impl<'a> Reader<'a> {
             let is_new = match namesakes.is_empty() {
                 // "m_1, m_2 and m_3, where m_i is" names no fourth value.
                 true if self.is_family(name) => false,
-                true => is_listing || self.is_bounded(name) || (has_room && piece.label() == "L"),
+                true => is_listing || self.is_bounded(name) || self.is_awaited(piece),
                 // A name may come again in a later block, as `x_j` does after `x_i`.
                 false => {
                     is_listing
@@ -352,8 +463,8 @@ impl<'a> Reader<'a> {
     }
 
     /// A form such as `"x y"` lists the names of a line.
-    fn quoted_names(&mut self, quoted: &str, piece: &Piece, first_value: usize) -> bool {
-        let names: Vec<Name> = (quoted.split_whitespace())
+    fn quoted_names(&mut self, piece: &Piece, first_value: usize) -> bool {
+        let names: Vec<Name> = (piece.quoted().unwrap_or_default().split_whitespace())
             .map(|word| {
                 word.split_once('_').map_or(Name::plain(word), |(base, subscript)| Name {
                     base: base.into(),
@@ -378,6 +489,16 @@ impl<'a> Reader<'a> {
     }
 
     fn add_name(&mut self, name: &Name, piece: &Piece) {
+        // The elements of an array may be listed without dots, or in a chain of inequalities.
+        let is_of_array =
+            |last: &Value| last.count.is_some() && last.written.as_ref().is_some_and(|own| own.base == name.base);
+        if self.announced.is_none()
+            && !self.has_unnamed()
+            && let Some(array) = self.outline.values.last_mut().filter(|last| is_of_array(last))
+        {
+            array.written = Some(name.generic());
+            return;
+        }
         self.start_line();
         let (index, position) = (self.index, piece.span.start);
         let unnamed =
@@ -401,7 +522,7 @@ impl<'a> Reader<'a> {
             self.outline.values.len() - 1
         });
         let own = &mut self.outline.values[value];
-        own.written = Some(name.clone());
+        (own.written, own.is_undescribed) = (Some(name.clone()), false);
         if own.passage == index {
             own.position = position;
         }
@@ -422,7 +543,13 @@ impl<'a> Reader<'a> {
             && list.first.subscript.len() == 1;
         let own = &mut self.outline.values[value];
         own.first_index = list.first_index;
-        if own.kind == Kind::Text && own.count.is_none() && (own.length.is_some() || list.is_joined) {
+        if own.kind == Kind::Text
+            && own.count.is_none()
+            && !is_one_per_row
+            && (own.length.is_some() || list.is_joined || count == Count::Unknown)
+        {
+            own.length_name =
+                list.count.as_ref().and_then(|count| count.as_name()).filter(|_| count == Count::Unknown).cloned();
             own.length.get_or_insert(count);
         } else if own.count.as_ref().is_none_or(|known| *known == Count::Unknown)
             && !(is_one_per_row && own.count.is_none())
@@ -445,11 +572,8 @@ impl<'a> Reader<'a> {
         };
         let is_listing = rest.has(pattern!(r"follow\w*|contains?|given|line"))
             && rest.has(pattern!(r"(integers?|numbers?|string|character) (: )?[NL]"));
-        let Some((lead, repeats)) =
-            lead.filter(|lead| is_listing && super::queries::can_lead(lead)).zip(self.query_count())
-        else {
-            return false;
-        };
+        let Some(lead) = lead.filter(|lead| is_listing && super::queries::can_lead(lead)) else { return false };
+        let Some(repeats) = self.query_count() else { return false };
         self.outline.add_line(Some(repeats), Some(lead.into()), self.passages.all[self.index].cite_all());
         self.noun_start = self.outline.values.len();
         if let Some(noun) = rest.find(pattern!(NOUN)) {
@@ -479,13 +603,6 @@ impl<'a> Reader<'a> {
         self.outline.lines.pop();
         self.noun_start = start;
         Some(count)
-    }
-
-    fn add_queries_if_in_legend(&mut self) {
-        let is_in_legend = self.queries.0.first().is_some_and(|query| self.passages.all[query.passage].is_legend());
-        if is_in_legend && matches!(self.announced, Some(Some(_))) && self.outline.values.len() > 1 {
-            self.add_queries();
-        }
     }
 
     fn add_queries(&mut self) {

@@ -45,6 +45,10 @@ impl Formula {
         }
     }
 
+    pub fn is_bound(&self) -> bool {
+        self.relations.iter().any(|relation| !matches!(relation, Relation::Equal | Relation::Unequal))
+    }
+
     pub fn is_equation(&self) -> bool {
         self.relations.iter().all(|relation| *relation == Relation::Equal)
     }
@@ -54,8 +58,9 @@ impl Parser<'_> {
     pub fn formula(&mut self) -> Option<Formula> {
         self.attempt(|parser| {
             let mut first = vec![parser.sum()?];
-            while first[0].as_name().is_some()
-                && let Some(term) = parser.next_in_list(|term| term.as_name().is_some())
+            let is_plain = |term: &Term| term.as_name().is_some() || matches!(term, Term::Bars(_));
+            while is_plain(&first[0])
+                && let Some(term) = parser.next_in_list(is_plain)
             {
                 first.push(term);
             }
@@ -75,7 +80,11 @@ impl Parser<'_> {
     }
 
     fn relation(&mut self) -> Option<Relation> {
-        RELATIONS.iter().find(|(symbol, _)| self.take(symbol)).map(|(_, relation)| *relation)
+        self.attempt(|parser| {
+            // A stray comma is a common slip: `1 <= x, y, <= 9`.
+            parser.take(",");
+            RELATIONS.iter().find(|(symbol, _)| parser.take(symbol)).map(|(_, relation)| *relation)
+        })
     }
 
     fn operand(&mut self) -> Option<Term> {

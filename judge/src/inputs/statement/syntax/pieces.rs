@@ -88,6 +88,19 @@ impl Vocabulary {
                 let lone_words = words.map_while(|part| if let [word] = part { Some(word) } else { None });
                 names.extend(lone_words.filter(|word| word.kind == Kind::Word).map(|word| word.text.clone()));
             }
+            for (at, three) in tokens.windows(3).enumerate() {
+                let is_operand =
+                    ["+", "-", "*", "/"].iter().any(|symbol| three[0].is(symbol)) && three[1].kind == Kind::Word;
+                let ends_formula = [")", ";", ",", "--", "-"].iter().any(|symbol| three[2].is(symbol));
+                if is_operand && ends_formula && tokens[at.saturating_sub(6)..at].iter().any(is_relation) {
+                    names.insert(three[1].text.clone());
+                }
+            }
+            // A line of a format block has nothing but names, as in `A op B`.
+            let is_short = |token: &Token| token.kind == Kind::Word && token.text.len() <= 3;
+            if tokens.len() > 1 && tokens.iter().all(is_short) {
+                names.extend(tokens.iter().map(|word| word.text.clone()));
+            }
             for pair in tokens.windows(2) {
                 let beside = [(&pair[0], &pair[1]), (&pair[1], &pair[0])];
                 let named = beside.into_iter().filter(|(word, other)| word.kind == Kind::Word && is_relation(other));

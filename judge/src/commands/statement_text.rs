@@ -41,17 +41,21 @@ pub fn attach(
             continue;
         }
         let text = if is_pdf(&path) { text_of_pdf(&path, cancel) } else { formats::read_statement(&path) };
-        let checked = text.map(|text| StatementText { path, text }).and_then(|statement| {
-            let is_first = package.metadata.texts.is_empty();
-            faults.extend(if is_wanted && is_first { formats::check_statement(&statement)? } else { None });
+        let is_checked = is_wanted && package.metadata.texts.is_empty();
+        let statement = text.and_then(|text| {
+            let statement = StatementText { path, text };
+            if is_checked {
+                faults.extend(formats::check_statement(&statement)?);
+            }
             Ok(statement)
         });
-        match checked {
+        match statement {
             Ok(statement) => package.metadata.texts.push(statement),
             Err(error) if named.is_some() => return Err(error),
             Err(error) => faults.push(FileError { message: format!("{}, so it is not used", error.message), ..error }),
         }
     }
+    package.ignored.retain(|file| package.metadata.texts.iter().all(|statement| statement.path != file.path));
     faults.retain(|_| is_wanted);
     Ok(faults.into_iter().map(|fault| fault.shown(&package.paths).to_string()).collect())
 }

@@ -5,7 +5,7 @@ use super::outline::group_by;
 use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW, width};
 use super::wording::count;
 use crate::model::{
-    Adjustment, AnswerUse, CheckerSpec, CompareMode, Comparison, Data, GeneratedCase, LanguageLimits, Problem,
+    Adjustment, AnswerUse, CheckerSpec, CompareMode, Comparison, Data, Format, GeneratedCase, LanguageLimits, Problem,
     TestCase, TimeLimit, listed, show_duration, show_size,
 };
 use std::collections::BTreeSet;
@@ -39,7 +39,12 @@ pub fn list(problems: &[&Problem], out: &mut dyn Write) -> io::Result<()> {
 fn metadata(problem: &Problem) -> [(&'static str, String); 6] {
     let metadata = &problem.metadata;
     let authors = metadata.credits.iter().filter(|credit| credit.role == "authors").map(|credit| &credit.name);
-    let statements = metadata.statements.iter().map(|statement| below(&problem.paths.root, &statement.path));
+    let mut statements = Vec::from_iter(metadata.statements.iter().map(|statement| &statement.path));
+    // In a plain folder, a statement that is there may be another problem's.
+    if problem.format == Format::Plain {
+        statements = metadata.texts.iter().map(|statement| &statement.path).collect();
+    }
+    let statements = statements.into_iter().map(|path| below(&problem.paths.root, path));
     let samples = problem.cases.iter().filter(|case| case.is_sample).map(|case| &case.name);
     [
         ("title", metadata.title().cloned().unwrap_or_default()),

@@ -68,6 +68,7 @@ fn a_statement_is_never_that_of_another_problem() {
     }
     folder.write("a.statement.txt", statement(777));
     folder.judge("spec --for a.py").says("777").omits("not used");
+    folder.judge("list a.py").says("statement   a.statement.txt").omits("ignored a.statement.txt");
     folder.judge("spec --for b.py").omits("777").omits("555");
     folder.judge("spec --for a.py --all").omits("777");
 

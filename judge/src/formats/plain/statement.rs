@@ -8,7 +8,7 @@ use super::reach::is_named_for_cases;
 use crate::error::FileError;
 use crate::formats::guard::PathGuard;
 use crate::formats::{paths, statements};
-use crate::model::{Package, StatementChoice, TestCase};
+use crate::model::{Package, StatementChoice};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +18,6 @@ const MAX_CASE_FOLDERS: usize = 8;
 struct Folder<'a> {
     package: &'a Package,
     program: &'a Solution,
-    /// Each case, with the problem that its name or its folder gives it to.
     cases: Vec<Case<'a>>,
     /// Another tool has saved cases here for several sources.
     has_several_saved: bool,
@@ -26,6 +25,7 @@ struct Folder<'a> {
 
 struct Case<'a> {
     folder: &'a Path,
+    /// The problem that its name or its folder gives it to.
     problem: Option<String>,
     is_used: bool,
 }
@@ -39,20 +39,16 @@ pub fn choose(
     guard: &PathGuard,
 ) -> StatementChoice {
     let root = package.paths.root.as_path();
-    let describe = |case: &'_ TestCase| (chooser.problem_of(case), !package.choice.left_out.contains(&case.name));
-    let cases = package.cases.iter().map(|case| {
-        let (problem, is_used) = describe(case);
-        Case {
-            folder: case.input.path().and_then(|input| input.parent()).map_or(root, paths::or_dot),
-            problem,
-            is_used,
-        }
+    let cases = package.cases.iter().map(|case| Case {
+        folder: case.input.path().and_then(|input| input.parent()).map_or(root, paths::or_dot),
+        problem: chooser.problem_of(case),
+        is_used: !package.choice.left_out.contains(&case.name),
     });
     let folder = Folder { package, program, cases: cases.collect(), has_several_saved };
     let mut choice = folder.choose();
     // The folder above that of the samples is the user's own, and no part of the package.
-    let faults = choice.own.iter().filter(|path| folder.is_inside(path)).filter_map(|path| guard.check(path).err());
-    if let Some(fault) = faults.into_iter().next() {
+    let fault = choice.own.iter().filter(|path| folder.is_inside(path)).find_map(|path| guard.check(path).err());
+    if let Some(fault) = fault {
         (choice.own, choice.passed_over) = (Vec::new(), Some(fault));
     }
     choice
@@ -71,8 +67,7 @@ impl Folder<'_> {
     fn choose(&self) -> StatementChoice {
         let folders = self.candidate_folders();
         let named = self.named_statements();
-        let own_named = Vec::from_iter(named.iter().filter(|path| self.is_named_for_program(path)).cloned());
-        let mut own = own_named;
+        let mut own = Vec::from_iter(named.iter().filter(|path| self.is_named_for_program(path)).cloned());
         let mut unclaimed = Vec::new();
         for folder in &folders {
             let found = statements::in_folder(folder);
@@ -131,23 +126,22 @@ impl Folder<'_> {
 
     /// Whether a statement in this folder can only be that of the used cases.
     fn is_only_for_used_cases(&self, folder: &Path) -> bool {
-        let below = if self.is_inside(&folder.join("statement")) { self.below_root(folder) } else { Path::new("") };
-        let is_below = |case: &&Case| self.below_root(case.folder).starts_with(below);
-        let is_one_problem = problems_of(self.used_cases()).len() <= 1;
-        let has_others = self.cases.iter().filter(is_below).any(|case| !case.is_used);
-        let has_all_used = self.used_cases().all(|case| is_below(&case));
-        let label = Name::new(&paths::name_of(below), true).label();
-        let is_own_folder = label.is_some()
-            && (label == self.program.by_name || self.program.by_name.is_none() && self.program.folder == below);
-        let is_shared = self.has_several_saved || self.cases.iter().any(|case| !case.is_used);
-        let has_own_cases = self.used_cases().any(|case| is_below(&case));
-        let is_for_these_cases = match label {
-            _ if is_own_folder => true,
-            Some(_) => has_all_used && has_own_cases && !self.has_several_saved,
-            // A folder such as `src` or `tests` may be that of every problem.
-            None => !is_shared || (has_own_cases && !self.has_several_saved),
-        };
-        is_one_problem && !has_others && is_for_these_cases
+        let folder = if self.is_inside(&folder.join("statement")) { self.below_root(folder) } else { Path::new("") };
+        let is_below = |case: &Case| self.below_root(case.folder).starts_with(folder);
+        let holds_other_cases = self.cases.iter().any(|case| is_below(case) && !case.is_used);
+        if holds_other_cases || problems_of(self.used_cases()).len() > 1 {
+            return false;
+        }
+        let holds_used_cases = self.used_cases().any(is_below);
+        match (Name::new(&paths::name_of(folder), true).label(), &self.program.by_name) {
+            // The folder is named after the program, or a program such as `main.cpp` is known by its folder.
+            (Some(label), Some(own_label)) if label == *own_label => true,
+            (Some(_), None) if folder == self.program.folder => true,
+            _ if self.has_several_saved => false,
+            (Some(_), _) => holds_used_cases && self.used_cases().all(is_below),
+            // A folder such as `src` may be that of every problem.
+            (None, _) => holds_used_cases || self.cases.iter().all(|case| case.is_used),
+        }
     }
 
     /// The files such as `a.statement.txt`.

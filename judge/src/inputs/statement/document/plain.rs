@@ -2,6 +2,7 @@
 
 use super::blocks::{Blocks, JOINED_LINE, Kind, Style};
 use super::rewriting::{leading, trailing};
+use super::sections;
 
 /// The widths at which people and programs wrap text.
 const WRAP_WIDTHS: std::ops::RangeInclusive<usize> = 50..=135;
@@ -17,6 +18,11 @@ pub fn read(text: &str, blocks: &mut Blocks) {
     for whole_line in lines {
         let line = whole_line.trim_end_matches(JOINED_LINE).trim_end();
         let item = without_bullet(line);
+        // The text of a PDF may have blank lines around a line with subscripts.
+        if line.is_empty() && has_words(previous) && is_unfinished(previous) && !previous.ends_with(',') {
+            number += 1;
+            continue;
+        }
         if line.contains('\t') {
             blocks.start(Kind::Row);
             for cell in line.split('\t') {
@@ -61,7 +67,7 @@ fn wrap_width(lines: &[&str]) -> Option<usize> {
 
 /// Whether `line` is in the same paragraph as the one before it.
 fn continues(previous: &str, line: &str, width: Option<usize>) -> bool {
-    if line.is_empty() || !has_words(previous) {
+    if line.is_empty() || !has_words(previous) || (sections::is_title(line) && !line.ends_with('.')) {
         return false;
     }
     let first_word = leading(line, |symbol| symbol != ' ');
@@ -70,11 +76,15 @@ fn continues(previous: &str, line: &str, width: Option<usize>) -> bool {
     if ends_sentence(previous) {
         return is_full && !previous.ends_with(':') && has_words(line) && !first_word.ends_with(':');
     }
-    let is_unfinished = previous.ends_with([',', '(', '≤', '<', '='])
-        || LINKING_WORDS.contains(&trailing(previous, |symbol| symbol != ' '))
-        || previous.rfind('(') > previous.rfind(')');
     let may_be_wrapped = WRAP_WIDTHS.contains(&previous.chars().count()) && !previous.ends_with(';');
-    is_full || is_unfinished || (may_be_wrapped && starts_with_small_word(line))
+    is_full
+        || is_unfinished(previous)
+        || previous.rfind('(') > previous.rfind(')')
+        || (may_be_wrapped && starts_with_small_word(line))
+}
+
+fn is_unfinished(line: &str) -> bool {
+    line.ends_with([',', '(', '≤', '=']) || LINKING_WORDS.contains(&trailing(line, |symbol| symbol != ' '))
 }
 
 fn ends_sentence(line: &str) -> bool {

@@ -66,7 +66,7 @@ impl Outline {
             Title::Of(Section::Output) if is_after_samples && self.section == Section::Other && !heads_description => {
                 Section::Other
             }
-            // In an interactive problem or a menu, a word such as "Task" starts no second story.
+            // After the details, a word such as "Problem" is in a menu, or starts another problem.
             Title::Of(Section::Legend) if self.section != Section::Legend => Section::Other,
             Title::Of(section) => section,
         };

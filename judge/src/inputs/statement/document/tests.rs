@@ -129,6 +129,10 @@ fn flattened_scripts_are_restored() {
         ("ci,j≤9, ri<li+1, ri−li+1≤5", "c_{i,j} <= 9, r_i<l_{i+1}, r_i-l_i+1 <= 5"),
         ("has 𝑛\nn\n (1≤𝑛≤105\n1\n≤\nn\n≤\n10\n5\n) rows", "has n (1 <= n <= 10^5) rows"),
         ("has nn (1≤n≤1051≤n≤105) rows", "has n (1 <= n <= 10^5) rows"),
+        (
+            "a1 , a2 , . . . , an (1 ≤ ai ≤ 2 · 105 , ai 6= aj , x \u{338}= y)",
+            "a_1, a_2, ..., a_n (1 <= a_i <= 2 * 10^5, a_i != a_j, x != y)",
+        ),
         (r"has NNN, ai≤109a_i \leq 10^{9}ai≤109.", "has N, a_i <= 10^9."),
     ];
     check(Markup::Plain, &examples);
@@ -152,6 +156,10 @@ fn a_paste_has_the_sentences_of_its_source() {
         let sum = document.sentences.iter().find(|sentence| sentence.text.starts_with("The sum")).unwrap();
         assert!(paste.lines().nth(sum.line as usize - 1).unwrap().contains("The sum"));
         assert_eq!(described(document), expected);
+        let trimmed = Vec::from_iter(paste.lines().map(str::trim_end)).join("\n");
+        for edited in [trimmed, paste.replace('\n', "  \n")] {
+            assert_eq!(described(read(&edited, Markup::Plain)), expected);
+        }
         assert!(read(&paste.repeat(2), Markup::Plain).has_several_problems());
     }
     assert!(read(PASTE_WITH_NO_FORMULAS, Markup::Plain).has_lost_formulas());

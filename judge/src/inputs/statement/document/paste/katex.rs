@@ -7,16 +7,16 @@ use super::unfolded::{MAX_SYMBOLS, Unfolded, awaits_formula, is_title};
 
 /// KaTeX draws `≠` as a private character on a line of its own, and then `=`.
 const DRAWN_NOT_EQUAL: &str = "\n\u{e020}\n=";
-const END_OF_LOW_STACK: &str = "\n\u{200b}\n ";
+const END_OF_LOW_STACK: &str = "\n\u{200b}\n";
 /// A longer line is not a symbol, nor a few words of text in a formula.
 const MAX_SYMBOL_BYTES: usize = 40;
 
 /// The text with each formula once, in TeX. `None` if it is not such a paste.
-pub fn unfolded(text: &str) -> Option<String> {
+pub fn unfolded(text: &str, is_trimmed: bool) -> Option<String> {
     if !text.contains(" \n") && !text.contains("\n≤\n") {
         return None;
     }
-    let paste = Paste::new(text);
+    let paste = Paste::new(text, is_trimmed);
     let mut unfolded = Unfolded::default();
     let (mut offset, mut is_confirmed) = (0, false);
     while offset < text.len() {
@@ -49,6 +49,8 @@ struct Paste<'a> {
     offsets: Vec<usize>,
     /// The sum of the digests of the drawn characters before each. Two runs with equal sums have the same characters.
     sums: Vec<u64>,
+    /// An editor has removed the spaces at the ends of the lines.
+    is_trimmed: bool,
 }
 
 fn is_drawn(symbol: char) -> bool {
@@ -70,14 +72,14 @@ fn digest(symbol: char) -> u64 {
 }
 
 impl<'a> Paste<'a> {
-    fn new(text: &'a str) -> Self {
+    fn new(text: &'a str, is_trimmed: bool) -> Self {
         let (mut offsets, mut sums, mut sum) = (Vec::new(), vec![0], 0u64);
         for (offset, symbol) in text.char_indices().filter(|(_, symbol)| is_drawn(*symbol)) {
             sum = sum.wrapping_add(digest(symbol));
             offsets.push(offset);
             sums.push(sum);
         }
-        Self { text, offsets, sums }
+        Self { text, offsets, sums, is_trimmed }
     }
 
     /// The longest run of short lines from here whose characters follow again, in any order: a fraction is turned over.
@@ -99,7 +101,7 @@ impl<'a> Paste<'a> {
         }
         candidates.into_iter().rev().find_map(|(second_start, count)| {
             let symbols = &self.text[start..second_start];
-            let (tex, length) = second_copy(&self.text[second_start..], count, symbols)?;
+            let (tex, length) = second_copy(&self.text[second_start..], count, symbols, self.is_trimmed)?;
             let end = second_start + length;
             let is_in_prose = self.text[..start].ends_with(" \n") && self.text[end..].starts_with([' ', ',', '-']);
             let is_unmistakable =
@@ -110,7 +112,7 @@ impl<'a> Paste<'a> {
 }
 
 /// The TeX of the copy that the text starts with, which has `count` drawn characters, and its length.
-fn second_copy(text: &str, mut count: usize, first_copy: &str) -> Option<(String, usize)> {
+fn second_copy(text: &str, mut count: usize, first_copy: &str, is_trimmed: bool) -> Option<(String, usize)> {
     let mut tex = String::new();
     // The rows of each open stack, from the bottom up.
     let mut stacks: Vec<Vec<String>> = Vec::new();
@@ -122,10 +124,13 @@ fn second_copy(text: &str, mut count: usize, first_copy: &str) -> Option<(String
         } else if rest.starts_with(" \n") && count > 0 {
             stacks.push(vec![String::new()]);
             (String::new(), 2)
-        } else if rest.starts_with(END_OF_LOW_STACK) {
-            (low_stack(&stacks.pop()?, first_copy), END_OF_LOW_STACK.len())
-        } else if rest.starts_with("\n ") {
-            (format!("^{{{}}}", stacks.pop()?.concat()), 2)
+        } else if is_trimmed && stacks.is_empty() && rest.starts_with('\n') {
+            stacks.push(vec![String::new()]);
+            (String::new(), 1)
+        } else if let Some(after) = rest.strip_prefix(END_OF_LOW_STACK) {
+            (low_stack(&stacks.pop()?, first_copy), END_OF_LOW_STACK.len() + usize::from(after.starts_with(' ')))
+        } else if rest.starts_with("\n ") || (is_trimmed && rest.starts_with("\n\n")) {
+            (format!("^{{{}}}", stacks.pop()?.concat()), 1 + usize::from(rest.starts_with("\n ")))
         } else {
             let symbol = rest.chars().next()?;
             count = count.checked_sub(usize::from(is_drawn(symbol)))?;

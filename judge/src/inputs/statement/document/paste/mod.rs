@@ -15,19 +15,48 @@ mod powers;
 mod subscripts;
 mod unfolded;
 
+use super::blocks::JOINED_LINE;
+use super::rewriting::{Pattern, newlines_of, trailing};
 use super::symbols;
 pub use mathjax::LOST_FORMULA;
 
+/// A statement has fewer lines even with one symbol to a line. Any more are those of a long sample, and stay as they are.
+const MAX_LINES: usize = 10_000;
+
 /// Text that was typed stays as it is, except that `a1 ... an` gets its subscripts.
 pub fn restored(text: &str) -> String {
+    let end = text.match_indices('\n').nth(MAX_LINES).map_or(text.len(), |(offset, _)| offset);
+    with_formulas_restored(&without_padding(&text[..end])) + &text[end..]
+}
+
+/// A single space at the end of a line means that a formula follows, unless every line has been given some.
+fn without_padding(text: &str) -> String {
+    let lines = text.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n')).filter(|line| !line.is_empty());
+    let padding =
+        lines.map(|line| trailing(line, |symbol| symbol == ' ' || symbol == '\t')).min_by_key(|end| end.len());
+    text.replace(&format!("{}\n", padding.unwrap_or_default()), "\n")
+}
+
+fn with_formulas_restored(text: &str) -> String {
     let text: String = text.chars().map(symbols::unstyled).collect();
-    if let Some(exact) = katex::unfolded(&text) {
+    let is_trimmed = !text.contains(" \n");
+    let text = if is_trimmed { unfolded::with_spaces_before_formulas(&text) } else { text };
+    if let Some(exact) = katex::unfolded(&text, is_trimmed) {
         return exact;
     }
     let mut text = mathjax::unfolded(&text).unwrap_or(text);
     text.retain(|symbol| !symbols::is_invisible(symbol));
+    let text = with_inequalities(&text);
     let text = copies::without_repeats(&text).unwrap_or(text);
     let (lost_powers, lost_subscripts) = (powers::are_flattened(&text), subscripts::are_flattened(&text));
     let text = powers::with_negative_exponents(&if lost_powers { powers::raised(&text) } else { text });
     if lost_subscripts { subscripts::lowered(&text) } else { text }
+}
+
+/// In a PDF, `≠` is a slash that is drawn over `=`. The slash is a private or combining character, or TeX's `6`.
+fn with_inequalities(text: &str) -> String {
+    static CROSSED: Pattern = Pattern::new(r"[\u{e020}\u{338}][ \n]*=|=[ \n]*[\u{e020}\u{338}]| 6= ");
+    CROSSED.rewrite(text, |found| {
+        Some(format!(" ≠ {}", newlines_of(found.group(0)).replace('\n', &JOINED_LINE.to_string())))
+    })
 }

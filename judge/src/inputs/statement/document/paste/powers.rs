@@ -13,7 +13,8 @@ const EXPONENTS_OF_TWO: [u32; 15] = [16, 17, 18, 19, 20, 29, 30, 31, 32, 33, 60,
 pub fn are_flattened(text: &str) -> bool {
     static EXPONENT: Pattern =
         Pattern::new(r"[0-9] ?(?:\^|\*\*) ?[-−{(]*[0-9]|[0-9][⁰¹²³⁴⁵⁶⁷⁸⁹⁻]|\\le|[≤<=] ?[0-9]e[0-9]");
-    let is_typeset = text.contains(['≤', '≦', '⩽', '⋅', '−', '\u{2009}']) || text.contains("time limit per test");
+    let is_typeset =
+        text.contains(['≤', '≥', '≦', '⩽', '⋅', '·', '×', '−', '\u{2009}']) || text.contains("time limit per test");
     is_typeset && !EXPONENT.regex().is_match(text)
 }
 

@@ -67,3 +67,22 @@ pub fn awaits_formula(line: &str) -> bool {
 pub fn is_title(line: &str) -> bool {
     line.len() > 4 && line.starts_with(char::is_uppercase) && line.contains(char::is_lowercase)
 }
+
+/// Puts back the spaces that an editor has removed from the ends of lines, where a symbol follows an unfinished sentence.
+pub fn with_spaces_before_formulas(text: &str) -> String {
+    if !text.contains("\n≤\n") {
+        return text.to_owned();
+    }
+    let mut lines = text.split('\n').peekable();
+    let mut spaced = String::new();
+    while let Some(line) = lines.next() {
+        let last_word = line.rsplit(' ').next().unwrap_or_default();
+        let is_after_word = line.contains(' ') && last_word.len() > 1 && last_word.chars().all(char::is_lowercase);
+        let is_unfinished = is_after_word || (line.ends_with(',') && line.len() > 1);
+        spaced += line;
+        if let Some(next) = lines.peek() {
+            spaced += if is_unfinished && is_symbol(next) && !is_title(next) { " \n" } else { "\n" };
+        }
+    }
+    spaced
+}

@@ -3,6 +3,7 @@
 mod generators;
 mod samples;
 mod slowest;
+mod stated;
 mod subtasks;
 
 use crate::support::{Folder, Outcome, have, repository};

@@ -118,6 +118,23 @@ impl<'a> Cases<'a> {
         self.spec.vars[var].scope != ROOT
     }
 
+    /// Whether a variable has a value in each row of a list. Independent tests are no list: their order means nothing.
+    pub fn is_column(&self, var: VarId) -> bool {
+        let is_per_test = self.test_count().is_some() && self.spec.chain(self.spec.vars[var].scope).count() == 1;
+        self.is_repeated(var) && self.spec.vars[var].branch.is_none() && !is_per_test
+    }
+
+    /// Whether a variable is the only one in its rows.
+    pub fn is_array(&self, var: VarId) -> bool {
+        self.spec.vars_of(self.spec.vars[var].scope).count() == 1
+    }
+
+    /// Divides items, one for each value of a column, into its arrays or blocks. It leaves out the empty ones.
+    pub fn by_run<T>(&self, var: VarId, mut items: impl Iterator<Item = T>) -> Vec<Vec<T>> {
+        let runs = self.values.iter().flat_map(|values| values.runs(self.spec.vars[var].scope));
+        runs.filter(|run| !run.is_empty()).map(|run| items.by_ref().take(run.len()).collect()).collect()
+    }
+
     pub fn is_integer(&self, var: VarId) -> bool {
         self.spec.vars[var].kind == Kind::INTEGER
     }
@@ -160,7 +177,7 @@ impl<'a> Cases<'a> {
         match (is_binary, is_counted) {
             (true, true) => longest >= 2 && (!is_round || lengths.len() > 1),
             (true, false) => longest >= 4 && !is_round,
-            (false, _) => is_counted && longest >= 5,
+            (false, _) => is_counted && (longest >= 5 || (lengths.len() > 1 && !lengths.contains(&1))),
         }
     }
 }

@@ -26,6 +26,8 @@ pub struct Constraints {
     pub relations: Vec<Relation>,
     /// The sentences that `Source::Statement` refers to.
     pub citations: Vec<Citation>,
+    /// The values that the user has given a constraint on.
+    pub named_by_user: Vec<VarId>,
     /// It is to accept every legal input, so its guesses are not the likeliest ones, and it allows stray whitespace.
     pub is_generous: bool,
 }
@@ -35,7 +37,14 @@ impl Constraints {
     pub fn as_seen(cases: &mut Cases) -> Self {
         let types = Type::as_seen(cases);
         let bounds = Bounds::as_seen(cases, &types);
-        Self { relations: relations::kept_by(cases, &bounds), types, bounds, citations: Vec::new(), is_generous: false }
+        Self {
+            relations: relations::kept_by(cases, &bounds),
+            types,
+            bounds,
+            citations: Vec::new(),
+            named_by_user: Vec::new(),
+            is_generous: false,
+        }
     }
 
     /// Widens the types and the bounds to the likeliest ones, for when nothing but the cases is known.

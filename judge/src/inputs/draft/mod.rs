@@ -100,7 +100,7 @@ impl Evidence<'_> {
         let added = user::add(&mut learnt.constraints, &learnt.cases, self.users)?;
         if !added.is_empty() {
             open::keep_only_open_guesses(&mut learnt.constraints, &learnt.cases);
-            user::drop_answered_guesses(&mut learnt.constraints, &added);
+            user::drop_answered_guesses(&mut learnt.constraints);
         }
         Ok(Draft::new(&learnt.cases, learnt.constraints.clone(), &learnt.stated).map(|mut draft| {
             if purpose == Purpose::Search {
@@ -139,7 +139,7 @@ impl Draft {
         let added = user::add(&mut constraints, &cases, users)?;
         if has_statement || !added.is_empty() {
             open::keep_only_open_guesses(&mut constraints, &cases);
-            user::drop_answered_guesses(&mut constraints, &added);
+            user::drop_answered_guesses(&mut constraints);
         }
         if !has_statement {
             return Ok(Self::guessed(&mut cases, constraints, &stated));

@@ -59,7 +59,7 @@ pub fn from_statement(cases: &Cases, draft: &Constraints, envelope: &Envelope) -
     let mut values = draft.bounds.iter().filter(|bounds| !bounds.is_total());
     let has_guesses = values.any(|bounds| bounds.lower.is_guess() || bounds.upper.is_guess())
         || draft.relations.iter().any(|relation| relation.source == Source::Guess)
-        || draft.types.iter().any(|own| own.source == Source::Guess && cases.spec.is_text(own.var));
+        || envelope.has_gaps();
     let is_only_samples =
         draft.bounds.iter().any(|bounds| bounds.is_size && !bounds.is_total() && bounds.upper.is_guess());
     let nearest = envelope.spec().filter(|_| has_guesses);

@@ -25,7 +25,7 @@ pub fn kept_by(cases: &mut Cases, bounds: &[Bounds]) -> Vec<Relation> {
         } else {
             continue;
         }
-        if finder.is_column(var) {
+        if finder.cases.is_column(var) {
             finder.column(var);
         }
     }
@@ -78,13 +78,6 @@ impl Finder<'_, '_> {
     /// The count of the array or the block that repeats a variable.
     fn row_count(&self, var: VarId) -> &Expr {
         &self.cases.spec.scopes[self.cases.spec.vars[var].scope].count
-    }
-
-    /// Whether a variable has a value in each row of a list. Independent tests are no list: their order means nothing.
-    fn is_column(&self, var: VarId) -> bool {
-        let is_per_test =
-            self.cases.test_count().is_some() && self.cases.spec.chain(self.cases.spec.vars[var].scope).count() == 1;
-        self.cases.is_repeated(var) && self.cases.spec.vars[var].branch.is_none() && !is_per_test
     }
 
     /// Whether a variable is in a row with no array or block below it, such as an edge or a query.
@@ -250,7 +243,7 @@ impl Finder<'_, '_> {
             self.add(Claim::Distinct(vec![var]), Coincidence);
             return;
         }
-        let is_array = self.cases.spec.vars_of(self.cases.spec.vars[var].scope).count() == 1;
+        let is_array = self.cases.is_array(var);
         if (0..=1).contains(&seen.lo) {
             self.add(Claim::Permutation { var, first: seen.lo }, adopted_if(steps >= 3, usual_if(is_array)));
         }
@@ -300,7 +293,7 @@ impl Finder<'_, '_> {
     /// Two neighbours in a row, as a point or as the ends of an edge.
     fn pairs(&mut self, ends: [VarId; 2]) {
         let [from, to] = ends;
-        let is_column = |var: VarId| self.cases.is_integer(var) && self.is_column(var);
+        let is_column = |var: VarId| self.cases.is_integer(var) && self.cases.is_column(var);
         if !ends.into_iter().all(is_column)
             || !self.cases.are_beside(from, to)
             || !self.are_paired(from, to)

@@ -168,7 +168,7 @@ fn huge_and_missing_bounds_still_give_inputs_of_full_size() {
 #[test]
 fn the_user_replaces_a_side_and_the_relations_of_the_named_values() {
     let one_side = draft(ARRAYS, &[], &["n <= 9"]);
-    assert!(is_firm(&one_side, "9 2\n1 1 1 1 1 1 1 1 1\n") && !is_firm(&one_side, "3 2\n1 1 1\n"));
+    assert!(is_firm(&one_side, "9 3\n1 1 1 1 1 1 1 1 1\n") && !is_firm(&one_side, "3 2\n1 1 1\n"));
     let greater = "2 4\n1 1\n";
     assert!(!is_firm(&draft(ARRAYS, &[], &["1 <= n <= 9"]), greater));
     assert!(is_firm(&draft(ARRAYS, &[], &["1 <= n <= 9", "m <= 9"]), greater));

@@ -111,7 +111,9 @@ fn string_forms(cases: &mut Cases, var: VarId) -> (Vec<Form>, usize) {
     if count == 0 || !cases.texts(var).flatten().all(u8::is_ascii_graphic) {
         return (vec![Form::Any], 0);
     }
-    if alphabet_size > 3 && cases.texts(var).all(is_big_integer) {
+    let length = length_of(cases, var);
+    let is_counted = matches!(length, Length::Exactly(Term::Value(_)));
+    if alphabet_size > 3 && !is_counted && cases.texts(var).all(is_big_integer) {
         let is_signed = letters.contains(b'-');
         let has_zero = is_signed || cases.texts(var).any(|text| text == b"0");
         return ([has_zero, true].map(|allows_zero| Form::BigInteger { is_signed, allows_zero }).into(), 0);
@@ -126,7 +128,6 @@ fn string_forms(cases: &mut Cases, var: VarId) -> (Vec<Form>, usize) {
     if let Some(forms) = code_forms(cases, var) {
         return (forms, 1);
     }
-    let length = length_of(cases, var);
     // A few letters that each come often are the whole alphabet. Otherwise they are a sample of a larger one.
     let repeats = if cases.seen(var).hi == 1 { 2 } else { 4 };
     let are_rare = cases.values(var).sum::<i128>() < repeats * alphabet_size as i128;

@@ -60,6 +60,7 @@ pub fn add(constraints: &mut Constraints, cases: &Cases, texts: &[String]) -> Re
     let all: Vec<Given> = split(texts)?.into_iter().map(parse).collect::<Result<_, _>>()?;
     for given in &all {
         given.vars.iter().for_each(|&var| free_length(constraints, cases, var));
+        constraints.named_by_user.extend(&given.vars);
         given.add_to(constraints, cases, Source::User);
     }
     match constraints.known(cases).and_then(|known| contradiction_in(&known)) {
@@ -69,8 +70,8 @@ pub fn add(constraints: &mut Constraints, cases: &Cases, texts: &[String]) -> Re
 }
 
 /// Whoever has given the constraints of some values has said how they relate, so those guesses go.
-pub fn drop_answered_guesses(constraints: &mut Constraints, added: &[Given]) {
-    let is_named = |var: &VarId| added.iter().any(|given| given.vars.contains(var));
+pub fn drop_answered_guesses(constraints: &mut Constraints) {
+    let is_named = |var: &VarId| constraints.named_by_user.contains(var);
     constraints
         .relations
         .retain(|relation| relation.source != Source::Guess || !relation.claim.vars().iter().all(is_named));

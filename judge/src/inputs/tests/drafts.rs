@@ -92,7 +92,7 @@ fn doubts_come_in_the_order_of_how_likely_they_are_to_be_rules() {
 }
 
 /// The samples, an input like them, one that breaks a rule that they keep, and the first doubt about that.
-const RULES: [(&[&str], &str, &str, &str); 18] = [
+const RULES: [(&[&str], &str, &str, &str); 26] = [
     (&["1 9\n", "3 4\n", "6 8\n"], "2 5\n", "6 5\n", "n greater than m"),
     (&["2\n", "14\n", "8\n"], "6\n", "7\n", "an odd value of n"),
     (&["15\n", "40\n", "25\n", "30\n"], "20\n", "21\n", "a value of n that 5 does not divide"),
@@ -110,7 +110,20 @@ const RULES: [(&[&str], &str, &str, &str); 18] = [
     (&["abc\ncab\n", "ba\nac\n"], "cc\nab\n", "cc\nabb\n", "len(r) greater than len(s)"),
     (&["7H\n", "QS\n", "9S\n"], "9H\n", "HQ\n", "this s (in the samples, s is [79Q][HS])"),
     (&["abca\n", "db\n"], "ddd\n", "dez\n", "characters in s other than [abcd]"),
-    (&["2\nup\ndown\n", "1\nup\n"], "2\ndown\nup\n", "1\npun\n", "s other than down or up"),
+    (&["2\nup\ndown\n", "1\nup\n"], "2\nup\nup\n", "1\npun\n", "s other than down or up"),
+    (&["4 8\n", "4 10\n", "1 3\n"], "3 7\n", "3 4\n", "m less than 2 * n"),
+    (&["1 5 7\n", "4 1 6\n", "3 3 20\n", "2 4 9\n"], "2 3 8\n", "4 5 8\n", "n + m greater than k"),
+    (&["0 7\n", "4 0\n"], "0 1\n", "0 0\n", "n = m = 0"),
+    (&["3\n0 5 1\n", "2\n8 0\n"], "2\n0 1\n", "2\n0 0\n", "only zeros in a"),
+    (&["4\n30 11 30 0\n"], "4\n11 0 12 0\n", "4\n11 0 12 3\n", "a last a other than 0"),
+    (
+        &["3\n70 11 70\n", "3\n50 50 20\n"],
+        "3\n60 20 30\n",
+        "3\n11 20 30\n",
+        "this value 1 of a (the samples have 50 to 70)",
+    ),
+    (&["**..*.*\n", "..**.*\n"], "*.....\n", "......\n", "no \"*\" in s"),
+    (&["110100\n", "1001\n"], "1000\n", "0001\n", "a leading zero in s"),
 ];
 
 #[test]

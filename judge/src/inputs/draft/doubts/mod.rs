@@ -3,6 +3,7 @@
 //! Where nothing says whether an input is legal, everything that all samples keep counts as a possible rule. An input
 //! that breaks none of those is as safe as a guess can be. The statement and the user replace those guesses.
 
+mod habits;
 mod settling;
 
 use super::bounds::Bounds;
@@ -18,6 +19,7 @@ use crate::inputs::range::Range;
 use crate::inputs::spec::{ByteSet, Relation as Operator, Spec, VarId};
 use crate::inputs::validate::{holds, read, validate};
 use crate::inputs::values::Values;
+use habits::Habit;
 use settling::GuessedString;
 use std::cmp::Reverse;
 
@@ -112,6 +114,12 @@ impl Envelope {
         bound_sums_over_tests(&mut with_sums, cases);
         let totals = with_sums.bounds.iter().filter(|bounds| bounds.is_total() && bounds.upper.is_guess());
         checks.extend(totals.filter_map(|total| Check::of_total(total, &cases.spec)));
+        let is_named = |var: &VarId| constraints.named_by_user.contains(var);
+        let has_statement = !constraints.citations.is_empty();
+        let is_unexplained = |var: &VarId| !has_statement || gaps.iter().any(|gap| gap.vars.contains(var));
+        let mut habits = habits::candidates(cases);
+        habits.retain(|habit| !habit.vars.iter().all(is_named) && habit.vars.iter().any(is_unexplained));
+        checks.extend(habits.into_iter().filter_map(|habit| Check::of_habit(habit, &cases.spec)));
         checks.retain(|check| cases.meet(&check.spec));
 
         let strings = || constraints.types.iter().filter(|own| cases.spec.is_text(own.var));
@@ -124,7 +132,7 @@ impl Envelope {
             lengths: cases.seen(own.var),
             is_counted: own.length_var().is_some(),
         };
-        let untyped_by_user = strings().filter(|own| own.source != Source::User).map(|own| own.var);
+        let unnamed_strings = strings().map(|own| own.var).filter(|var| !is_named(var));
         Some(Self {
             layout: cases.spec.clone(),
             known: constraints.known(cases)?,
@@ -133,8 +141,12 @@ impl Envelope {
             omits_blank_lines: cases.layout.omits_blank_lines,
             extents,
             checks,
-            balanced: untyped_by_user.filter(|&var| has_balanced_brackets(cases, var)).collect(),
+            balanced: unnamed_strings.filter(|&var| has_balanced_brackets(cases, var)).collect(),
         })
+    }
+
+    pub fn has_gaps(&self) -> bool {
+        !self.gaps.is_empty()
     }
 
     /// The spec of the inputs with no doubts.
@@ -317,6 +329,12 @@ impl Check {
         let claim = Claim::Compare(total.term.clone(), Operator::AtMost, Term::Constant(total.upper.value?));
         let check = Self::of_relation(Relation { claim, source: Source::Guess, standing: Standing::Adopted }, layout)?;
         Some(Self { is_in_draft: false, ..check })
+    }
+
+    fn of_habit(Habit { constraint, question, vars }: Habit, layout: &Spec) -> Option<Self> {
+        let (spec, text) = (extend(layout, &constraint).ok()?, constraint.clone());
+        let doubt = Doubt { constraint, question };
+        Some(Self { spec, text, claim: None, vars, is_in_draft: false, doubt, concern: Concern::Coincidence })
     }
 
     fn of_form(form: &Form, var: VarId, concern: Concern, layout: &Spec) -> Option<Self> {

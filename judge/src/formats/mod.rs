@@ -61,7 +61,7 @@ pub use spec::FILE as SPEC_FILE;
 pub use statements::{
     MAX_BYTES as MAX_STATEMENT_BYTES, PASTED as PASTED_STATEMENT, check as check_statement,
     documents as statement_documents, is_rendered, language_code, markup_name, paths_to_read as statement_paths,
-    read as read_statement, sample_file, stored_interactions, texts as statement_texts, title_in,
+    read as read_statement, sample_file, stored_interactions, title_in,
 };
 pub use unused::is_source;
 

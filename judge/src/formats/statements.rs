@@ -113,11 +113,6 @@ fn document(statement: &StatementText, constants: &BTreeMap<String, String>) -> 
     Document::read(&statement.text, markup(&statement.path), constants)
 }
 
-/// The statements that the command has read, to look for formulas in. The best one is first.
-pub fn texts(problem: &Problem) -> Vec<(PathBuf, String)> {
-    problem.metadata.texts.iter().map(|statement| (statement.path.clone(), statement.text.clone())).collect()
-}
-
 /// The statements that the command has read, as sentences. The best one is first.
 pub fn documents(problem: &Problem) -> Vec<(PathBuf, Document)> {
     let read = |statement: &StatementText| (statement.path.clone(), document(statement, &problem.programs.constants));

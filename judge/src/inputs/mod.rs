@@ -28,4 +28,4 @@ pub use hints::Hints;
 pub use mix::{Boundary, Mix};
 pub use parse::{extend, parse};
 pub use spec::{Constraint, Spec};
-pub use validate::{Closest, quoted, validate};
+pub use validate::{Closest, Measures, measure, quoted, validate};

@@ -14,6 +14,9 @@ const MAX_VALUES: usize = 6_000_000;
 const SPARE_VALUES: usize = 100_000;
 /// How many small inputs are drawn to find ones that break a rule about a whole run.
 const DRAWS: u64 = 60;
+/// Random witnesses are looked for only if a small input has at most this many values.
+const MAX_DRAWN_VALUES: usize = 10_000;
+const MAX_WITNESSES: usize = 4;
 
 /// An inequality that test data should meet exactly.
 pub struct Bound<'a> {
@@ -31,6 +34,13 @@ pub struct Suggestion {
     pub constraint: String,
     pub is_small: bool,
     pub input: Vec<u8>,
+}
+
+/// An input that a spec allows, and that breaks a constraint from elsewhere.
+pub struct Witness {
+    pub input: Vec<u8>,
+    /// The value that breaks the constraint, and that constraint.
+    pub fault: String,
 }
 
 pub fn bounds(spec: &Spec) -> impl Iterator<Item = Bound<'_>> {
@@ -123,12 +133,17 @@ impl Bound<'_> {
         format!("{} == {value}", self.subject())
     }
 
-    /// `GenerateError::Impossible` if the other constraints keep every input from the bound.
-    pub fn suggest(&self, spec: &Spec, seed: u64) -> Result<Suggestion, GenerateError> {
+    /// Whether the ranges of the values show that the other constraints keep every input from the bound.
+    pub fn is_out_of_reach(&self, spec: &Spec) -> bool {
         let mut pinned = with_enough_values(spec);
         pinned.constraints.push(self.constraint.comparing(self.exactly(0)));
         let is_in_row = |var: usize| spec.vars[var].scope == self.constraint.scope;
-        if Solver::new(&pinned).propagate().is_some_and(|conflict| conflict.var.is_none_or(is_in_row)) {
+        Solver::new(&pinned).propagate().is_some_and(|conflict| conflict.var.is_none_or(is_in_row))
+    }
+
+    /// `GenerateError::Impossible` if the other constraints keep every input from the bound.
+    pub fn suggest(&self, spec: &Spec, seed: u64) -> Result<Suggestion, GenerateError> {
+        if self.is_out_of_reach(spec) {
             return Err(GenerateError::Impossible(String::new()));
         }
         let (equation, guards) = (self.equation(), self.guards());
@@ -234,6 +249,22 @@ pub fn inputs_outside(spec: &Spec, constraint: &Constraint) -> Vec<(Vec<u8>, Inv
         let draw = |seed| small_input(&rest, if seed % 2 == 0 { Style::Uniform } else { Style::Few }, 4, seed);
         (0..DRAWS).map_while(draw).filter_map(with_fault).take(4).collect()
     }
+}
+
+/// A few inputs that `allowing` accepts and that break `constraint`, whose id is none of its own.
+pub fn witnesses(allowing: &Spec, constraint: &Constraint) -> Vec<Witness> {
+    let alone = Spec { constraints: vec![constraint.clone()], ..allowing.clone() };
+    let mut both = allowing.clone();
+    both.constraints.push(constraint.clone());
+    let aimed = inputs_outside(&both, constraint).into_iter().map(|(input, _)| input);
+    // The nearest inputs outside may be no witnesses, as when the spec has capitals and the constraint small letters.
+    let draw = |seed| generate(allowing, Shape { max_values: Some(MAX_DRAWN_VALUES), ..Shape::small() }, seed).ok();
+    let witness = |input: Vec<u8>| {
+        let fault = validate(&alone, &input).err().filter(|fault| fault.constraint.is_some())?;
+        validate(allowing, &input).is_ok().then_some(Witness { input, fault: fault.message })
+    };
+    let found: Vec<_> = aimed.filter_map(witness).collect();
+    if found.is_empty() { (0..DRAWS).map_while(draw).filter_map(witness).take(MAX_WITNESSES).collect() } else { found }
 }
 
 fn breaking(rest: &Spec, constraint: &Constraint, comparison: &Comparison) -> Vec<Vec<u8>> {

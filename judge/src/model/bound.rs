@@ -15,4 +15,7 @@ pub struct BoundResult {
     pub nearest: Option<String>,
     /// The first case with that value.
     pub case: Option<String>,
+    /// It was read in the statement, because there is no spec and no validator's log.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_from_statement: bool,
 }

@@ -95,7 +95,7 @@ codes! {
         "remove it or change it; to use one case in two groups, make it a link";
     /// Case or group 10 is judged before 9 or 2.
     UnpaddedNumbers = "unpadded-numbers", Warning, "pad the numbers with zeros, as in 09";
-    /// No case reaches a bound of the spec or the validator. A note with no spec, for a subtask's inherited bound on a
+    /// No case reaches a bound of the spec, the validator or the statement. A note with no spec, for a subtask's inherited bound on a
     /// value, or if no input for the bound was found.
     BoundNotReached = "bound-not-reached", Warning, "add a case that reaches it";
     /// At least five answers, and nine in ten, are the same.
@@ -109,7 +109,7 @@ codes! {
     ["`verify`: validators and checkers"]
     /// The input spec has a fault.
     InvalidSpec = "invalid-spec", Error;
-    /// The statement bounds a name differently from the spec.
+    /// The statement and the spec give different bounds or alphabets for the same thing.
     StatementMismatch = "statement-mismatch", Warning, "correct the statement or the spec";
     /// The statement promises a tolerance or any letter case, and the comparison has another rule.
     ComparisonMismatch = "comparison-mismatch", Warning;
@@ -117,6 +117,13 @@ codes! {
     CoarseAnswer = "coarse-answer", Warning, "print the answers with more digits, or an exact output may be rejected";
     /// The statement says that several answers are right, and outputs are compared with one.
     NoChecker = "no-checker", Warning, "add a checker, or say in the statement which answer to print";
+    /// The statement's list of subtasks has other rows or points than the problem. A note if a published package's
+    /// groups are not named or numbered like the rows.
+    SubtaskMismatch = "subtask-mismatch", Warning, "correct the statement or the subtasks";
+    /// A valid case breaks what the statement promises. A note with no spec, or if the promise may be misread.
+    BrokenPromise = "broken-promise", Warning, "correct the statement; or correct the cases, and make validation check it";
+    /// The spec and the validators accept an input that the statement forbids. A note with no spec.
+    UncheckedPromise = "unchecked-promise", Warning, "add the check to the spec or a validator, or correct the statement";
     /// A validator rejects an input that the spec allows. A note if it also rejects inputs away from the bounds.
     StrictValidator = "strict-validator", Warning, "correct the bound in the validator or in the spec";
     /// A validator does not compile, rejects every input, crashes or exceeds its limits.

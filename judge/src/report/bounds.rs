@@ -6,6 +6,8 @@ use crate::model::BoundResult;
 use std::io;
 
 pub struct Table<'a> {
+    /// The heading of the first column.
+    pub heading: &'static str,
     pub groups: Vec<&'a str>,
     /// Each bound, with a cell for each group. A bound that a group cannot reach has none.
     pub rows: Vec<(&'a str, Vec<Option<&'a BoundResult>>)>,
@@ -21,7 +23,8 @@ impl<'a> Table<'a> {
                 groups.iter().map(|group| same.iter().copied().find(|it| it.group == *group)).collect(),
             )
         };
-        Self { rows: group_by(own(), |&it| &it.bound).into_iter().map(row).collect(), groups }
+        let heading = if own().any(|result| result.is_from_statement) { "bound in the statement" } else { "bound" };
+        Self { heading, rows: group_by(own(), |&it| &it.bound).into_iter().map(row).collect(), groups }
     }
 }
 
@@ -39,7 +42,8 @@ pub fn cell(result: &BoundResult) -> String {
 
 /// Groups that do not fit beside each other go into further tables.
 pub fn show(screen: &mut Screen, table: &Table) -> io::Result<()> {
-    let first = table.rows.iter().map(|(bound, _)| width(bound)).max().unwrap_or(0).clamp(5, screen.width / 2);
+    let first =
+        table.rows.iter().map(|(bound, _)| width(bound)).fold(width(table.heading), usize::max).min(screen.width / 2);
     let room = screen.width - first - 2;
     let column = |at: usize| {
         let cells = table.rows.iter().filter_map(|(_, cells)| cells[at]).map(|it| width(&cell(it)));
@@ -53,7 +57,7 @@ pub fn show(screen: &mut Screen, table: &Table) -> io::Result<()> {
         screen.gap();
         let titles: String =
             shown.clone().map(|at| format!("  {}", fit(title(table.groups[at]), column(at)))).collect();
-        screen.line(0, &[(DIM, &fit("bound", first)), (DIM, &titles)])?;
+        screen.line(0, &[(DIM, &fit(table.heading, first)), (DIM, &titles)])?;
         for (bound, cells) in table.rows.iter().filter(|(_, cells)| cells[shown.clone()].iter().any(Option::is_some)) {
             let mut parts = vec![(PLAIN, fit(bound, first))];
             for at in shown.clone() {

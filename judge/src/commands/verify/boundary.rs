@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::inputs::probe::{avoiding, bounds, inputs_outside, probe_shape};
 use crate::inputs::{Constraint, Size, Spec, generate, quoted};
 use crate::judging::case::Content;
-use crate::model::CaseSettings;
+use crate::model::{CaseSettings, TestCase};
 use serde::{Deserialize, Serialize};
 
 /// How many inputs must agree before a bound is blamed.
@@ -33,35 +33,44 @@ pub struct Prober<'a> {
     pub unreached: Vec<(usize, i128)>,
 }
 
+/// The settings of these cases that differ in the validators' arguments, from the last case backwards.
+pub fn distinct_settings<'a>(cases: impl DoubleEndedIterator<Item = &'a TestCase>) -> Vec<&'a CaseSettings> {
+    let mut settings: Vec<&CaseSettings> = Vec::new();
+    for case in cases.rev() {
+        if settings.len() < MAX_SETTINGS && settings.iter().all(|it| it.validator_args != case.settings.validator_args)
+        {
+            settings.push(&case.settings);
+        }
+    }
+    settings
+}
+
+/// Why the programs reject an input, unless they accept it under one of these settings.
+pub fn rejection(
+    context: &ProblemContext<'_>,
+    input: &[u8],
+    settings: &[&CaseSettings],
+) -> Result<Option<Rejection>, Error> {
+    let mut first = None;
+    for settings in settings {
+        match context.validate(&mut Content::of_bytes(input), settings, ValidationMode::Probe)? {
+            None => return Ok(None),
+            rejection => first = first.or(rejection),
+        }
+    }
+    Ok(first)
+}
+
 impl<'a> Prober<'a> {
     pub fn new(context: &'a ProblemContext<'a>, spec: &Spec, unreached: Vec<(usize, i128)>) -> Self {
-        let mut settings: Vec<&CaseSettings> = Vec::new();
-        for case in context.problem.cases.iter().rev() {
-            if settings.len() < MAX_SETTINGS
-                && settings.iter().all(|it| it.validator_args != case.settings.validator_args)
-            {
-                settings.push(&case.settings);
-            }
-        }
-        Self { context, spec: spec.select(&[]), settings, unreached }
-    }
-
-    fn rejection(&self, input: &[u8]) -> Result<Option<Rejection>, Error> {
-        let mut first = None;
-        for settings in &self.settings {
-            match self.context.validate(&mut Content::of_bytes(input), settings, ValidationMode::Probe)? {
-                None => return Ok(None),
-                rejection => first = first.or(rejection),
-            }
-        }
-        Ok(first)
+        Self { context, spec: spec.select(&[]), settings: distinct_settings(context.problem.cases.iter()), unreached }
     }
 
     /// An input that breaks the constraint, and that the programs accept.
     pub fn lax(&self, constraint: &Constraint) -> Result<Option<Disagreement>, Error> {
         self.context.remembered(&format!("outside {}", constraint.id), &self.settings, || {
             for (input, fault) in inputs_outside(&self.spec, constraint) {
-                if self.rejection(&input)?.is_none() {
+                if rejection(self.context, &input, &self.settings)?.is_none() {
                     return Ok(Some(Disagreement { input: quoted(&input), message: fault.message, validator: None }));
                 }
             }
@@ -74,7 +83,7 @@ impl<'a> Prober<'a> {
         input_for: impl Fn(u64) -> Option<Vec<u8>>,
     ) -> impl Iterator<Item = Result<Option<Disagreement>, Error>> {
         (1..=SEEDS).map_while(input_for).map(|input| {
-            let invalid = self.rejection(&input)?.filter(Rejection::is_invalid);
+            let invalid = rejection(self.context, &input, &self.settings)?.filter(Rejection::is_invalid);
             Ok(invalid.map(|it| Disagreement {
                 input: quoted(&input),
                 message: it.message,

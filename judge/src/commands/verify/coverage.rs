@@ -1,10 +1,9 @@
 //! Which bounds of the spec the valid cases reach, in the whole problem and in each subtask.
 
-use super::inspection::Inspection;
 use crate::engine::{ProblemContext, ValidationMode};
 use crate::error::Error;
 use crate::inputs::probe::{Bound, bounds};
-use crate::inputs::{GenerateError, Spec};
+use crate::inputs::{Closest, GenerateError, Spec};
 use crate::judging::case::Content;
 use crate::model::{BoundResult, Problem, Severity, TestGroup};
 use serde::{Deserialize, Serialize};
@@ -21,6 +20,8 @@ pub struct Coverage {
     pub subject: String,
     pub is_upper: bool,
     pub is_constant: bool,
+    /// The bound is a subtask's own, and not one of the whole problem.
+    pub is_of_group: bool,
     /// Of a finding, if it is not reached. A subtask need not reach every bound of the whole problem.
     pub severity: Option<Severity>,
     /// A case of the group, whose settings a new case would have.
@@ -62,21 +63,19 @@ pub fn groups(problem: &Problem, spec: Option<&Spec>) -> Vec<String> {
     names
 }
 
-pub fn measure(problem: &Problem, spec: &Spec, inspections: &[Result<Inspection, String>]) -> Vec<Coverage> {
-    let valid = || {
-        inspections
-            .iter()
-            .enumerate()
-            .filter_map(|(at, it)| Some((at, it.as_ref().ok().filter(|it| it.rejections.is_empty())?)))
-    };
+/// `valid` has the index of each valid case, and how near it comes to the bounds.
+pub fn measure(problem: &Problem, spec: &Spec, valid: &[(usize, &Closest)]) -> Vec<Coverage> {
     let mut all = Vec::new();
     for group in [String::new()].into_iter().chain(groups(problem, Some(spec))) {
-        let cases: Vec<_> =
-            valid().filter(|(at, _)| group.is_empty() || problem.cases[*at].settings.groups.contains(&group)).collect();
+        let cases: Vec<_> = valid
+            .iter()
+            .copied()
+            .filter(|(at, _)| group.is_empty() || problem.cases[*at].settings.groups.contains(&group))
+            .collect();
         let Some(&(example, _)) = cases.last() else { continue };
         let selected = spec.select(std::slice::from_ref(&group));
         for bound in bounds(&selected) {
-            let values = cases.iter().filter_map(|(at, it)| Some((*it.closest.get(&bound.constraint.id)?, *at)));
+            let values = cases.iter().filter_map(|(at, closest)| Some((*closest.get(&bound.constraint.id)?, *at)));
             let nearest = values.min_by_key(|(sides, _)| bound.distance(*sides));
             let result = BoundResult {
                 problem: problem.name.clone(),
@@ -85,6 +84,7 @@ pub fn measure(problem: &Problem, spec: &Spec, inspections: &[Result<Inspection,
                 reached: nearest.is_some_and(|(sides, _)| bound.distance(sides) == 0),
                 nearest: nearest.map(|(sides, _)| bound.show(sides)),
                 case: nearest.map(|(_, at)| problem.cases[at].name.clone()),
+                is_from_statement: false,
             };
             all.push(Coverage {
                 result,
@@ -94,6 +94,7 @@ pub fn measure(problem: &Problem, spec: &Spec, inspections: &[Result<Inspection,
                 subject: bound.subject().to_owned(),
                 is_upper: bound.is_upper(),
                 is_constant: bound.is_constant(),
+                is_of_group: bound.constraint.group.is_some(),
                 severity: match bound.is_constant() && bound.is_upper() {
                     _ if group.is_empty() || bound.constraint.group.is_some() => Some(Severity::Warning),
                     true => Some(if bound.limits_size(spec) { Severity::Warning } else { Severity::Note }),

@@ -2,6 +2,7 @@
 //!
 //! `verifier` runs the programs and collects `Observations`. `checks` turns those into findings, and runs nothing.
 
+mod agreement;
 mod boundary;
 mod checks;
 mod coverage;

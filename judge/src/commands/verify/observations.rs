@@ -1,5 +1,6 @@
 //! What running a problem's programs has shown, as plain data. Cases go by their index.
 
+use super::agreement::Agreement;
 use super::damage::Damage;
 use super::freshness::Freshness;
 use super::inspection::Inspection;
@@ -60,6 +61,8 @@ pub struct DataObservations {
     /// By validation case.
     pub declared: Vec<Declared>,
     pub spec: SpecObservations,
+    /// By statement.
+    pub agreements: Vec<Agreement>,
 }
 
 impl Observations {

@@ -4,12 +4,9 @@ use super::boundary::{Disagreement, Prober};
 use super::coverage::{self, Coverage};
 use super::inspection::Inspection;
 use crate::engine::{ProblemContext, Queue};
-use crate::formats::statement_texts;
 use crate::inputs::Spec;
-use crate::inputs::statement::mismatches;
 use crate::model::Validator;
 use serde::{Deserialize, Serialize};
-use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -23,16 +20,6 @@ pub struct SpecObservations {
     /// By unreached bound: its text, and an input at it that a program refuses.
     pub strict_at: Vec<(String, Option<Disagreement>)>,
     pub strict_inside: Option<Disagreement>,
-    pub mismatches: Vec<StatementMismatch>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct StatementMismatch {
-    #[serde(serialize_with = "crate::model::lossy_path")]
-    pub path: PathBuf,
-    pub line: u64,
-    pub written: String,
-    pub constraint: String,
 }
 
 impl SpecObservations {
@@ -44,15 +31,10 @@ impl SpecObservations {
     ) {
         let problem = context.problem;
         self.groups.clone_from(&spec.groups);
-        for (path, text) in statement_texts(problem) {
-            self.mismatches.extend(mismatches(spec, &text).into_iter().map(|it| StatementMismatch {
-                path: path.clone(),
-                line: it.line,
-                written: it.written,
-                constraint: it.constraint.describe(),
-            }));
-        }
-        let all = coverage::measure(problem, spec, inspections);
+        let valid = inspections.iter().enumerate().filter_map(|(case, inspection)| {
+            Some((case, &inspection.as_ref().ok().filter(|inspection| inspection.rejections.is_empty())?.closest))
+        });
+        let all = coverage::measure(problem, spec, &Vec::from_iter(valid));
         let unreached = all.iter().filter(|it| it.result.group.is_empty() && !it.result.reached);
         let (ids, texts): (Vec<_>, Vec<_>) =
             unreached.map(|it| ((it.id, it.distance), it.result.bound.clone())).unzip();

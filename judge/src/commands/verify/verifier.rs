@@ -1,5 +1,6 @@
 //! Runs the programs of one problem, in phases. Each phase is one queue, and needs only the phases before it.
 
+use super::agreement;
 use super::damage::Damage;
 use super::followup::{Retrial, failure_as_saved};
 use super::freshness::Freshness;
@@ -180,6 +181,8 @@ impl<'a> Verifier<'a> {
         if let Some(Ok(spec)) = context.parse_spec() {
             probes.spec.plan((context, spec), inspections, queue);
         }
+        let inspections = &*inspections;
+        queue.add_task(&mut probes.agreements, move || agreement::observe(cases, inspections));
         let has_programs = context.problem.programs.validators_stand_alone();
         for (damage, output) in Damage::ALL.into_iter().zip(&mut self.damage).filter(|_| has_programs) {
             let probed = probed.clone();

@@ -16,6 +16,7 @@ mod tools;
 
 pub use contest::contest_files;
 pub use names::problem_id;
+pub use subtasks::scored_subtasks;
 
 use crate::formats::yaml::{as_key, flow_text};
 use crate::inputs::Spec;

@@ -1,7 +1,7 @@
 //! Reduces a tree of groups to what both targets have: a list of subtasks whose scores add up.
 
 use super::Writer;
-use crate::model::{Aggregation, Grader, Grading, Member, Objective, Points, Protocol, TestGroup, Verdict};
+use crate::model::{Aggregation, Grader, Grading, Member, Objective, Points, Problem, Protocol, TestGroup, Verdict};
 use regex::bytes::Regex;
 
 #[derive(Clone, Default)]
@@ -27,6 +27,30 @@ impl Subtask {
     pub fn is_required_by(&self, other: &Self) -> bool {
         other.requires.iter().any(|name| self.groups.contains(name))
     }
+}
+
+/// The subtasks of a problem, with what each can earn. `None` if its score is not the sum of theirs.
+pub fn scored_subtasks(problem: &Problem) -> Option<Vec<Subtask>> {
+    /// An export must refuse a group whose failure costs the points of the others. That changes no maximum.
+    fn make_independent(group: &mut TestGroup) {
+        if group.subgroups().next().is_some()
+            && let Grading::Grader(grader) = &mut group.rules.grading
+        {
+            grader.flags.push("always_accept".into());
+            group.rules.stop_on_failure = false;
+        }
+        for member in &mut group.members {
+            if let Member::Group(inner) = member {
+                make_independent(inner);
+            }
+        }
+    }
+    let (mut root, mut subtasks) = (problem.scoring.root.clone(), Vec::new());
+    make_independent(&mut root);
+    if root.is_scored() {
+        flatten(&root, &Subtask::default(), problem.conventions.needs_score, &mut subtasks).ok()?;
+    }
+    Some(subtasks)
 }
 
 impl Writer<'_> {

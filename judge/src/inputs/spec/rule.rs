@@ -39,7 +39,7 @@ pub struct Wording {
     pub is_fallback: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Graph {
     pub property: Property,
     pub vertices: Expr,

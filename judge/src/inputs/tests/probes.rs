@@ -1,6 +1,5 @@
 use super::{GRAPH, GRID, TESTS, spec};
 use crate::inputs::probe::{bounds, inputs_outside};
-use crate::inputs::statement::mismatches;
 use crate::inputs::{GenerateError, Spec, validate};
 
 fn smaller(text: &str) -> Spec {
@@ -65,38 +64,5 @@ fn a_bound_that_ordered_values_rule_out_is_not_searched_for() {
             spec.constraints.iter().filter(|own| own.text.contains('x')).flat_map(|own| inputs_outside(&spec, own)),
         );
         assert!(outside.len() >= 2 && outside.iter().all(|(input, _)| input.len() < 100_000));
-    }
-}
-
-#[test]
-fn only_a_sure_difference_from_the_statement_is_a_mismatch() {
-    let spec =
-        crate::inputs::parse(&format!("{TESTS}group small\n    n <= 100\n"), &[("max".into(), "10000".into())].into())
-            .unwrap();
-    let found =
-        |statement: &str| Vec::from_iter(mismatches(&spec, statement).iter().map(|found| found.constraint.line));
-    for statement in [
-        r"$1 \le t \le 10^4$, $1 \leq k \leq N \leq 2 \cdot 10^{5}$ and $-10^9 \le a_i \le 10^9$",
-        r"$0 < t < 10\,001$ $1 \le n \le 200{,}000$ \(1\le t\le{{max}}\)",
-        "(1 ≤ t ≤ 10⁴) and `1 <= n <= 200,000`",
-        r"\newcommand{\maxt}{10^4} $1 \le t \le \maxt$",
-        "## Input\nIf $n \\ge 2$, it has spaces. In 30% of the tests, $1 \\le t \\le 10$.\n1 ≤ n ≤ 200.000",
-        r"In the first subtask $1 \le n \le 100$.",
-        r"$1 \le t \le 10^4$. For half the points, $1 \le t \le 5$.",
-        r"If $n \le 3$, Alice wins. $1 \le a_1 \le 5$, $1 \le \sum a_i \le 5$, $1 \le t \le \unknown$",
-        "## Output\nPrint $k$ ($1 \\le k \\le 7$) and $0 \\le n \\le 5$",
-        "% $1 \\le t \\le 5$\n<!-- $1 \\le t \\le 5$ -->",
-    ] {
-        assert_eq!(found(statement), [0; 0], "{statement}");
-    }
-    for (statement, line) in [
-        (r"$1 \le T \le 10^5$", 7),
-        (r"($0 \le t \le 10^4)$", 7),
-        (r"$1 \le k < n$", 8),
-        (r"$-10^9 \le a_i \le 10^{18}$", 9),
-        ("## Input\nThe first line has t (t ≤ 1 000).", 7),
-        ("- 1 <= n <= 100,000", 8),
-    ] {
-        assert_eq!(found(statement), [line], "{statement}");
     }
 }

@@ -10,7 +10,7 @@ use super::structures::{self, Checker, Violation};
 use super::values::Values;
 use read::Reader;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 /// The first fault in an input.
@@ -25,6 +25,14 @@ pub struct Invalid {
 
 /// By the id of an inequality, the values of its sides where they were closest.
 pub type Closest = BTreeMap<usize, [i128; 2]>;
+
+/// How one input stands to each constraint of a spec.
+#[derive(Clone, Debug, Default)]
+pub struct Measures {
+    pub closest: Closest,
+    /// The ids of the constraints that it breaks.
+    pub broken: BTreeSet<usize>,
+}
 
 impl fmt::Display for Invalid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -55,6 +63,18 @@ pub fn validate(spec: &Spec, text: &[u8]) -> Result<Closest, Invalid> {
         Some(closest)
     });
     closest.ok_or_else(|| first_fault(spec, text))
+}
+
+/// Goes on after a broken constraint, unlike `validate`. `None` if the input does not have the layout.
+pub fn measure(spec: &Spec, text: &[u8]) -> Option<Measures> {
+    let (values, mut measures) = (read(spec, text)?, Measures::default());
+    for constraint in &spec.constraints {
+        match check(spec, &values, constraint) {
+            Ok(sides) => measures.closest.extend(sides.map(|sides| (constraint.id, sides))),
+            Err(_) => _ = measures.broken.insert(constraint.id),
+        }
+    }
+    Some(measures)
 }
 
 /// For a comparison, returns the values of its sides where they are closest.

@@ -4,8 +4,9 @@ use super::diagnostics::Diagnostics;
 use crate::commands::verify::coverage::{self, Coverage, Remedy};
 use crate::commands::verify::observations::DataObservations;
 use crate::engine::LoggedBound;
-use crate::model::{BoundResult, Code, Format, Problem, Severity, listed_up_to};
+use crate::model::{BoundResult, Code, Finding, Format, Problem, Severity, listed_up_to};
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 
 /// Fewer answers are equal by chance too often.
 const MIN_EQUAL_ANSWERS: usize = 5;
@@ -129,24 +130,29 @@ fn of_validators(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {
         reached: bound.is_reached,
         nearest: bound.nearest.clone(),
         case: (bound.is_reached || bound.nearest.is_some()).then(|| problem.cases[at].name.clone()),
+        is_from_statement: false,
     });
     let results: Vec<_> = results.collect();
     for group in results.chunk_by(|a, b| a.group == b.group) {
-        let show = |it: &BoundResult| {
-            it.nearest.as_ref().map_or(it.bound.clone(), |value| format!("{} (the nearest is {value})", it.bound))
-        };
-        let missed: Vec<_> = group.iter().filter(|it| !it.reached).map(show).collect();
+        let missed: Vec<_> = group.iter().filter(|result| !result.reached).collect();
         if !missed.is_empty() {
-            let message = format!("no case{} reaches {}", in_group(&group[0].group), listed_up_to(8, missed));
-            let finding = problem.finding(Code::BoundNotReached, &super::validators::validators_path(problem), message);
-            diagnostics.add(
-                finding
-                    .with_severity(Severity::Note)
-                    .with_help("add cases at these bounds; `judge spec` drafts a spec, which can generate them"),
-            );
+            diagnostics.add(missed_note(problem, &super::validators::validators_path(problem), &missed));
         }
     }
     diagnostics.report.bounds.extend(results);
+}
+
+/// The note on some bounds of one group, which are written in the file at `path`.
+pub fn missed_note(problem: &Problem, path: &Path, missed: &[&BoundResult]) -> Finding {
+    let show = |result: &&BoundResult| match &result.nearest {
+        Some(value) => format!("{} (the nearest is {value})", result.bound),
+        None => result.bound.clone(),
+    };
+    let message = format!("no case{} reaches {}", in_group(&missed[0].group), listed_up_to(8, missed.iter().map(show)));
+    problem
+        .finding(Code::BoundNotReached, path, message)
+        .with_severity(Severity::Note)
+        .with_help("add cases at these bounds; `judge spec` drafts a spec, which can generate them")
 }
 
 fn same_answers(diagnostics: &mut Diagnostics<'_>, data: &DataObservations) {

@@ -1,5 +1,6 @@
 //! The findings of `verify`, as pure functions of a problem and its observations. Each file is one family of checks.
 
+mod agreement;
 mod blame;
 mod bounds;
 mod checker;
@@ -51,6 +52,7 @@ pub fn run(problem: &Problem, observations: &Observations, run_grader: RunGrader
         validators::check(&mut diagnostics, data);
         spec::check(&mut diagnostics, &data.spec);
         bounds::check(&mut diagnostics, data);
+        agreement::check(&mut diagnostics, &data.agreements);
         checker::check_probes(&mut diagnostics, data);
         diagnostics.report.findings.extend(data.broken_promises.iter().cloned());
         diagnostics.report.findings.extend(data.statement_faults.iter().cloned());

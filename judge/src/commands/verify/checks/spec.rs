@@ -1,4 +1,4 @@
-//! Whether the spec agrees with the subtasks, the validator programs and the statement.
+//! Whether the spec agrees with the subtasks and the validator programs.
 
 use super::diagnostics::Diagnostics;
 use super::validators::validators_path;
@@ -29,10 +29,6 @@ pub fn check(diagnostics: &mut Diagnostics<'_>, spec: &SpecObservations) {
     }
     for (bound, refused) in spec.strict_at.iter().filter_map(|(bound, it)| Some((bound, it.as_ref()?))) {
         diagnostics.add(strict(refused, &format!("is legal, and at the bound `{bound}`")));
-    }
-    for it in &spec.mismatches {
-        let message = format!("says `{}`, which differs from {}", it.written, it.constraint);
-        diagnostics.add(problem.finding(Code::StatementMismatch, &it.path, message).at_line(Some(it.line)));
     }
 }
 

@@ -1,11 +1,11 @@
 //! The sentences of a statement that may describe the input, each with its pieces and its clauses.
 
 use super::document::{Document, Section, Sentence};
-use super::syntax::{Phrase, Piece, Vocabulary, pattern, pieces};
+use super::syntax::{Name, Phrase, Piece, Term, Vocabulary, pattern, pieces};
 use std::ops::Range;
 
-/// No more of a statement is read, so that any file takes well under a second.
-const MAX_SENTENCES: usize = 300;
+/// No more is read of the legend, nor of the sections on the input, so that any file takes well under a second.
+const MAX_PART_BYTES: usize = 12_000;
 const MAX_SENTENCE_BYTES: usize = 1200;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,26 +47,22 @@ pub struct Passages<'a> {
 impl<'a> Passages<'a> {
     pub fn of(document: &'a Document) -> Self {
         let on_input = |sentence: &&Sentence| matches!(sentence.section, Section::Input | Section::Constraints);
-        let has_input = document.sentences.iter().any(|sentence| on_input(&sentence));
-        let is_short = |sentence: &&Sentence| sentence.text.len() <= MAX_SENTENCE_BYTES;
-        let input = || document.sentences.iter().filter(on_input);
-        let left_out = input().find(|sentence| !is_short(sentence)).or(input().nth(MAX_SENTENCES));
-        let legend = document.in_section(Section::Legend).filter(is_short).take(MAX_SENTENCES);
-        let sentences: Vec<_> = legend.chain(input().filter(is_short).take(MAX_SENTENCES)).collect();
+        let (legend, left_out_of_legend) = within_limits(document.in_section(Section::Legend));
+        let (input, left_out_of_input) = within_limits(document.sentences.iter().filter(on_input));
+        let has_input = !input.is_empty();
+        let left_out = left_out_of_input.or(left_out_of_legend.filter(|_| !has_input));
+        let sentences = [legend, input].concat();
         let vocabulary = Vocabulary::of(sentences.iter().map(|sentence| sentence.text.as_str()));
-        let mut all = Vec::new();
+        let mut all: Vec<Passage> = Vec::new();
         let mut list = List::None;
         for sentence in sentences {
             let section = if has_input { sentence.section } else { Section::Input };
             let pieces = pieces(&sentence.text, &vocabulary);
             let whole = Phrase::of(&pieces);
-            if all.last().is_some_and(|last: &Passage| last.section != section) || whole.has(pattern!("lines?")) {
+            if all.last().is_some_and(|last| last.section != section) || whole.has(pattern!("lines?")) {
                 list = List::None;
             }
-            let is_partial = !whole.has(pattern!("lines? (contains?|consists?)"))
-                && whole.has(pattern!(
-                    "C (%|percent)|(for|worth|getting|scoring|get) C points|subtasks?|subproblems?|pretests|hacks?"
-                ));
+            let is_partial = is_about_some_tests(&whole, sentence);
             let is_advice = sentence.text.contains("I64d") || sentence.text.contains("%lld");
             let is_skipped = is_partial || is_advice || list == List::Partial;
             let is_in_promised_list = list == List::Promised;
@@ -85,6 +81,25 @@ impl<'a> Passages<'a> {
     }
 }
 
+/// The sentences that are read, and the first that is not.
+fn within_limits<'a>(sentences: impl Iterator<Item = &'a Sentence>) -> (Vec<&'a Sentence>, Option<&'a Sentence>) {
+    let mut total = 0;
+    let (read, left_out): (Vec<_>, Vec<_>) = sentences.partition(|sentence| {
+        let is_short = sentence.text.len() <= MAX_SENTENCE_BYTES;
+        total += if is_short { sentence.text.len() } else { 0 };
+        is_short && total <= MAX_PART_BYTES
+    });
+    (read, left_out.first().copied())
+}
+
+/// The bounds of a subtask are no promise about every input.
+fn is_about_some_tests(phrase: &Phrase, sentence: &Sentence) -> bool {
+    let subtask =
+        pattern!("C (%|percent)|(for|worth|getting|scoring|get) C points|subtasks?|subproblems?|pretests|hacks?");
+    let is_numbered_row = sentence.text.contains('\t') && phrase.has(pattern!("^C C"));
+    is_numbered_row || (phrase.has(subtask) && !phrase.has(pattern!("lines? (contains?|consists?)")))
+}
+
 /// What the last sentence with a colon has introduced.
 #[derive(PartialEq)]
 enum List {
@@ -101,6 +116,20 @@ impl Passage<'_> {
 
     pub fn is_legend(&self) -> bool {
         self.section == Section::Legend
+    }
+
+    /// A legend says what is true and what to find out in the same words. These show that it is the latter.
+    pub fn sets_a_task(&self) -> bool {
+        self.whole().has(pattern!(
+            "if|whether|find|determine|check|wants?|needs?|should|must|will|would|may|task|make|choose|remove|after\
+             |so that|such that|how many|for example|call|called|considered|is the|recall|\\?"
+        ))
+    }
+
+    /// The names that its formulas bound.
+    pub fn bounded_names(&self) -> Vec<&Name> {
+        let bounds = self.pieces.iter().filter_map(Piece::formula).filter(|formula| formula.is_bound());
+        bounds.flat_map(|formula| formula.subjects()).flat_map(Term::names).collect()
     }
 
     pub fn text_of(&self, piece: &Piece) -> &str {

@@ -6,6 +6,7 @@ mod edits;
 mod errors;
 mod generation;
 mod probes;
+mod statements;
 mod validation;
 
 use super::{Shape, Spec, extend, generate, parse};

@@ -4,15 +4,23 @@
 
 mod alphabets;
 mod amounts;
+mod chains;
+mod characters;
+mod choices;
 mod comparisons;
+mod distinctness;
+mod facts;
 mod graphs;
+mod lengths;
+mod mention;
 mod properties;
 mod reader;
 mod spelling;
 mod subjects;
+mod sums;
 mod unread;
 
-pub use reader::{Fact, Reading, Unread};
+pub use facts::{Fact, Reading, Unread};
 
 use super::document::{Document, Section, Sentence};
 use super::outline::Outline;
@@ -25,15 +33,18 @@ pub fn reading(document: &Document, spec: &Spec) -> Reading {
     let passages = Passages::of(document);
     let outline = Outline::of_passages(&passages);
     let mut reader = Reader::new(spec, &outline, &passages);
-    // Formulas come first, because words apply only to values that no formula bounds. So does the legend.
+    // The order is from the most certain, because a bound in words applies only to values that have none yet.
     comparisons::read(&mut reader);
+    lengths::read_listed(&mut reader);
     amounts::read(&mut reader);
+    choices::read(&mut reader);
+    lengths::read_described(&mut reader);
     alphabets::read(&mut reader);
     graphs::read(&mut reader);
+    distinctness::read(&mut reader);
     properties::read(&mut reader);
-    amounts::read_signs(&mut reader);
     let unread = unread::find(&reader);
-    Reading { facts: reader.into_facts(), unread }
+    Reading { facts: reader.facts.finish(spec), unread }
 }
 
 /// The constraints in a piece of a sentence, such as a cell of the scoring table. `None` unless all of it is understood.

@@ -22,6 +22,11 @@ enum Index<'a> {
     One(&'a str),
 }
 
+/// A term that stands alone, in the language of a spec.
+pub fn spell(reader: &Reader, place: Place, term: &Term) -> Option<String> {
+    Speller::new(reader, place, &[term], "").term(term)
+}
+
 impl<'a> Speller<'a> {
     pub fn new(reader: &'a Reader<'a>, place: Place<'a>, terms: &[&'a Term], ending: &'a str) -> Self {
         let is_indexed = |name: &Name, var: VarId| {
@@ -126,6 +131,7 @@ impl<'a> Speller<'a> {
         let text = self.term(term)?;
         let own_level = match term {
             Term::Binary(operator, ..) => precedence(*operator),
+            Term::Bars(_) | Term::Sum(_) => u8::MAX,
             _ if text.contains(" + ") || text.contains(" - ") => 1,
             _ if text.contains(" * ") || text.contains(" / ") => 2,
             _ => u8::MAX,

@@ -55,6 +55,10 @@ impl Count {
         }
     }
 
+    pub(super) fn of_value(value: usize) -> Self {
+        Self::Linear(vec![(value, 1)], 0)
+    }
+
     pub fn constant(&self) -> Option<usize> {
         match self {
             Self::Linear(terms, constant) if terms.is_empty() => usize::try_from(*constant).ok(),

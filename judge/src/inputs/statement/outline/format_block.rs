@@ -68,7 +68,7 @@ fn add_block(outline: &mut Outline, passages: &Passages, group: &[Row]) {
     match first.bases()[0].to_lowercase().as_str() {
         "case" | "test" | "testcase" => outline.has_tests = true,
         "query" | "op" | "operation" if first.items.len() == 1 => {
-            Queries::find(passages).add_to(outline, passages, repeats)
+            Queries::find(passages).add_to(outline, passages, &repeats)
         }
         _ => {
             let start = outline.values.len();

@@ -33,7 +33,7 @@ impl Queries {
         Self(in_part(false).or_else(|| in_part(true)).unwrap_or_default())
     }
 
-    pub fn add_to(&self, outline: &mut Outline, passages: &Passages, repeats: Count) {
+    pub fn add_to(&self, outline: &mut Outline, passages: &Passages, repeats: &Count) {
         for query in &self.0 {
             outline.add_line(Some(repeats.clone()), Some(query.lead.clone()), passages.all[query.passage].cite_all());
             for name in &query.names {

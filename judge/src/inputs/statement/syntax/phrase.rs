@@ -1,6 +1,6 @@
 //! Matches phrasings on a row of pieces.
 
-use super::pieces::Piece;
+use super::piece::Piece;
 use regex::bytes::{Regex, RegexBuilder};
 use std::ops::Range;
 

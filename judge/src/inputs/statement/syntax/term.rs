@@ -50,6 +50,15 @@ impl Name {
         Self { base: self.base.clone(), subscript: "i".into() }
     }
 
+    pub fn is_index(&self) -> bool {
+        self.subscript.is_empty() && ["i", "j"].contains(&self.base.as_str())
+    }
+
+    /// Whether its subscript is just an index, as that of `a_i` is.
+    pub fn is_of_any_element(&self) -> bool {
+        ["i", "j", "k"].contains(&self.subscript.as_str())
+    }
+
     /// The digits of a subscript that tell two values apart, as in `x_1` and `x_{1,i}`.
     pub fn digits(&self) -> String {
         if self.subscript.contains(['+', '-']) {

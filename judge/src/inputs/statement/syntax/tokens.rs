@@ -27,6 +27,10 @@ impl Token {
     pub fn is(&self, symbol: &str) -> bool {
         self.kind == Kind::Symbol && self.text == symbol
     }
+
+    pub fn is_any(&self, symbols: &[&str]) -> bool {
+        symbols.iter().any(|symbol| self.is(symbol))
+    }
 }
 
 pub fn tokens(sentence: &str) -> Vec<Token> {
@@ -34,6 +38,7 @@ pub fn tokens(sentence: &str) -> Vec<Token> {
         let alternatives = [
             r#""(?<quoted>[^"]*)""#,
             r"(?<ordinal>(?:[a-z](?: ?[+-] ?[0-9])?|\([a-z0-9 +*-]+\))(?:[-'’] ?| - )(?:th|st|nd)(?-u:\b))",
+            r"(?<thousands>[1-9][0-9]{0,2}(?:\.000)+(?-u:\b))",
             r"(?<number>[0-9]+(?:\.[0-9]+)?(?:[eE][0-9]+)?)",
             r"(?<word>(?:[Nn]on[- ])?[A-Za-z][A-Za-z0-9]*(?:['’](?:t|s|re|ll|ve)(?-u:\b)|')?)(?:_(?<subscript>\{(?:[^{}]|\{[^{}]*\})*\}|[0-9]+|[A-Za-z]+))?(?:-(?<next>[A-Za-z]{2}))?",
             r"<=|>=|!=|==|--+|\.\.+|[^ \t]",
@@ -52,6 +57,9 @@ pub fn tokens(sentence: &str) -> Vec<Token> {
             (Kind::Word, "ith".to_owned())
         } else if let Some(word) = found.name("word") {
             (Kind::Word, word.as_str().replace(['-', ' '], "").replace('’', "'"))
+        } else if found.name("thousands").is_some() {
+            // No bound has three zeros after its point, so `200.000` is written in the European way.
+            (Kind::Number, whole.as_str().replace('.', ""))
         } else if found.name("number").is_some() {
             (Kind::Number, whole.as_str().to_owned())
         } else {

@@ -1,0 +1,65 @@
+//! The places where a phrasing occurs, and the loop that applies a rule to each.
+
+use super::reader::{Place, Reader};
+use crate::inputs::statement::passage::Clause;
+use crate::inputs::statement::syntax::{Found, Pattern, Phrase, pattern};
+
+/// One match of a rule's phrasing.
+pub struct Mention<'a> {
+    pub place: Place<'a>,
+    pub clause: &'a Clause<'a>,
+    pub found: Found<'a>,
+}
+
+/// The constraints that a mention stands for. It is `None` if the mention is not understood.
+pub type Rule = fn(&Reader, &Mention) -> Option<Vec<String>>;
+
+impl<'a> Mention<'a> {
+    pub fn before(&self) -> Phrase<'a> {
+        self.clause.phrase.before(&self.found)
+    }
+
+    pub fn after(&self) -> Phrase<'a> {
+        self.clause.phrase.after(&self.found)
+    }
+
+    pub fn clause_has(&self, pattern: &Pattern) -> bool {
+        self.clause.phrase.has(pattern)
+    }
+
+    /// The byte of the sentence at which it starts.
+    pub fn position(&self) -> usize {
+        self.found.pieces[0].span.start
+    }
+
+    pub fn is_denied(&self) -> bool {
+        self.before().has(pattern!("not|no|neither|except"))
+    }
+
+    /// In "-- the length of the permutation", the permutation is not the value that is being described.
+    pub fn is_about_something_else(&self) -> bool {
+        self.before()
+            .has(pattern!(r"(length|size|number|amount|count|index|indices|positions?|sum) (of|in)( \S+){0,3}$"))
+    }
+}
+
+/// Applies a rule wherever its phrasing is said of every input, and no earlier rule has read it.
+pub fn apply(reader: &mut Reader, phrasing: &'static Pattern, rule: Rule) {
+    for place in reader.places() {
+        let clauses = place.passage.clauses();
+        for clause in clauses.iter().filter(|clause| is_asserted(place, clause)) {
+            for found in clause.phrase.find_all(phrasing).into_iter().filter(|found| !found.pieces[0].is_read()) {
+                let mention = Mention { place, clause, found };
+                let Some(constraints) = rule(reader, &mention) else { continue };
+                if constraints.is_empty() || reader.add(place, &constraints, clause.phrase.span(), false) {
+                    mention.found.mark_read();
+                }
+            }
+        }
+    }
+}
+
+fn is_asserted(place: Place, clause: &Clause) -> bool {
+    let is_conditional = clause.phrase.has(pattern!("if|when|may|might|can|could|whether|otherwise|possible"));
+    !is_conditional && (clause.is_promise || !place.passage.is_legend())
+}

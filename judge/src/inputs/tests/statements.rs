@@ -1,0 +1,204 @@
+//! What a draft reads in statements of several styles.
+
+use crate::inputs::Random;
+use crate::inputs::draft::Draft;
+use crate::inputs::statement::{Document, Markup};
+use crate::inputs::validate;
+
+/// A statement, with `¶` between its lines, a sample, and the draft in one line.
+struct Example(&'static str, &'static str, &'static str);
+
+const LAYOUTS: &[Example] = &[
+    Example(
+        "Input¶The first line contains two integers n and k (1 <= k <= n <= 2 * 10^5) -- the number of boxes and of keys.\
+         ¶The second line contains n integers a_1, a_2, ..., a_n (-10^9 <= a_i <= 10^9).",
+        "2 2\n4 5\n",
+        "",
+    ),
+    Example(
+        "Input¶Each test contains multiple test cases. The first line contains the number of test cases t (1 <= t <= 10^4).\
+         ¶The only line of each test case contains a string s (1 <= |s| <= 50) of lowercase Latin letters.\
+         ¶It is guaranteed that the total length of s over all test cases does not exceed 1000.",
+        "1\nab\n",
+        "",
+    ),
+    Example(
+        "Input¶The first line contains an integer t (1 <= t <= 100), the number of test cases.\
+         ¶The first line of each test case contains an integer n (2 <= n <= 10^5).\
+         ¶The second line contains n - 1 integers p_2, ..., p_n (1 <= p_i < i).\
+         ¶The sum of n over all test cases doesn't exceed 3 * 10^5.",
+        "1\n3\n1 1\n",
+        "",
+    ),
+    Example(
+        "Constraints¶1 <= H, W <= 50¶S_{i,j} is \"#\" or \".\".¶All values in input are integers.\
+         ¶Input¶Input is given from Standard Input in the following format:¶H W¶S_{1,1}S_{1,2}...S_{1,W}¶:¶S_{H,1}S_{H,2}...S_{H,W}",
+        "2 2\n#.\n..\n",
+        "",
+    ),
+    Example(
+        "Input¶The first input line has two integers n and m: the number of towns and bridges.\
+         ¶Then there are m lines describing the bridges. Each line has two integers a and b.\
+         ¶Output¶Print one number.¶Constraints¶1 <= n <= 10^5¶1 <= m <= 2 * 10^5¶1 <= a, b <= n",
+        "2 2\n1 2\n2 1\n",
+        "",
+    ),
+    Example(
+        "The farmer has N goats (1 <= N <= 1000), and goat i weighs w_i (1 <= w_i <= 10^6).\
+         ¶INPUT FORMAT (file goats.in):¶The first line contains N. Each of the next N lines contains w_i.",
+        "1\n7\n",
+        "",
+    ),
+    Example(
+        "Input¶The input consists of:¶One line with an integer n (1 <= n <= 500), the number of stars.\
+         ¶n lines, each with two real numbers x and y (|x|, |y| <= 100), with at most 3 digits after the decimal point.",
+        "1\n0.5 2\n",
+        "",
+    ),
+    Example(
+        "Input¶The first line contains two integers n and q (1 <= n, q <= 100).¶Each of the next q lines has one of these forms:\
+         ¶\"1 i x\" (1 <= i <= n, 0 <= x <= 9) -- set a value.¶\"2 l r\" (1 <= l <= r <= n) -- print a sum.¶\"3 x\" (1 <= x <= 5) -- scale.",
+        "3 2\n1 2 7\n2 1 3\n",
+        "",
+    ),
+    Example(
+        "Input¶The first line contains n (1 <= n <= 9). Each of the next n lines contains an integer k (0 <= k <= 5), \
+         followed by k integers between 1 and 20, inclusive.",
+        "2\n1 3\n2 4 5\n",
+        "",
+    ),
+    Example("Two integers x and y (1 <= x <= 25, x <= y <= 200.000).", "3 4\n", ""),
+];
+
+const GUARANTEES: &[Example] = &[
+    Example(
+        "Input¶The first line contains n (2 <= n <= 100). Each of the next n - 1 lines contains two integers u and v \
+         (1 <= u, v <= n). It is guaranteed that the given edges form a tree.",
+        "2\n1 2\n",
+        "",
+    ),
+    Example(
+        "Input¶The first line contains n and m (2 <= n <= 100, 1 <= m <= 500). Each of the next m lines contains two integers \
+         u and v (1 <= u, v <= n). The graph is connected, and has no self-loops or multiple edges.",
+        "2 1\n1 2\n",
+        "",
+    ),
+    Example(
+        "Input¶The first line contains n and m (2 <= n <= 100, 1 <= m <= 500). Each of the next m lines contains two integers \
+         u and v (1 <= u, v <= n). The graph may contain loops and multiple edges, and is not necessarily connected.",
+        "2 1\n1 2\n",
+        "",
+    ),
+    Example(
+        "Input¶The first line contains an even integer n and a prime p (2 <= n, p <= 1000). It is guaranteed that p is prime.\
+         ¶The second line contains a permutation q_1, ..., q_n.\
+         ¶The third line contains n distinct integers x_1, ..., x_n (0 <= x_i <= 10^6), in ascending order.",
+        "2 3\n2 1\n4 9\n",
+        "",
+    ),
+    Example(
+        "Input¶The first line contains n (1 <= n <= 20). Each of the next n lines contains two integers x_i and y_i, the \
+         coordinates of a point. All coordinates do not exceed 1000 by absolute value. No two points coincide.",
+        "1\n3 4\n",
+        "",
+    ),
+    Example(
+        "Input¶The first line contains n and m (1 <= n, m <= 30). Each of the next n lines contains m characters, each of \
+         which is \".\", \"#\" or \"S\". It is guaranteed that there is exactly one \"S\".",
+        "1 2\n.S\n",
+        "",
+    ),
+    Example(
+        "Input¶The first line contains a non-empty word of at most 100 uppercase English letters and digits.\
+         ¶The second line contains one word, either \"left\" or \"right\".¶The third line contains an integer d (d = -1 or 1 <= d <= 7).",
+        "AB\nleft\n2\n",
+        "",
+    ),
+    Example("Input¶The only line contains an integer n (1 <= n < 10^100).", "12\n", ""),
+];
+
+/// Each has one sentence that restricts the input in a way that is not read.
+const UNREAD: [&str; 7] = [
+    "It is guaranteed that an answer exists.",
+    "No three consecutive elements are equal.",
+    "It is guaranteed that these numbers are distinct corners of some lucky polygon.",
+    "It is guaranteed that a_i mod 3 <= 1.",
+    "It is guaranteed that a_{a_i} != i.",
+    "It is guaranteed that [image].",
+    "Each element is greater than the sum of those before it.",
+];
+const HARMLESS: [&str; 6] = [
+    "The numbers are separated by single spaces, and have no leading zeros.",
+    "The elements are not necessarily distinct.",
+    "If a_i = 1, then the i-th lamp is on.",
+    "The lamps are numbered from 1 to n.",
+    "In tests worth 30 points, n <= 2.",
+    "Recall that a prime has exactly two divisors.",
+];
+const ARRAY: &str =
+    "Input¶The first line contains n (1 <= n <= 9).¶The second line contains n integers a_i (1 <= a_i <= 9).¶";
+
+fn draft(statement: &str, sample: &str) -> Option<Draft> {
+    let text = statement.replace('¶', "\n\n");
+    let document = Document::read(&text, Markup::Plain, &Default::default());
+    Draft::from_samples(&[sample.as_bytes()], Some(&document))
+}
+
+fn in_one_line(draft: &Draft) -> String {
+    let lines = draft.text.lines().map(|line| line.split("  #").next().unwrap().trim());
+    Vec::from_iter(lines.filter(|line| *line != "whitespace is loose")).join(" / ")
+}
+
+#[test]
+fn layouts_bounds_and_guarantees_are_read() {
+    for Example(statement, sample, expected) in LAYOUTS.iter().chain(GUARANTEES) {
+        let draft = draft(statement, sample).unwrap();
+        println!("ACTUAL {:?}", in_one_line(&draft));
+        if !expected.is_empty() {
+            assert_eq!(in_one_line(&draft), *expected, "{statement}");
+            assert!(!draft.text.contains("guess"), "{}", draft.text);
+        }
+    }
+}
+
+#[test]
+fn a_restriction_that_is_not_read_is_quoted() {
+    for sentence in UNREAD {
+        let gaps = draft(&format!("{ARRAY}{sentence}"), "2\n3 4\n").unwrap().gaps;
+        assert!(matches!(&gaps[..], [gap] if gap.contains(sentence)), "{sentence}: {gaps:?}");
+    }
+}
+
+#[test]
+fn a_remark_adds_no_constraint_and_no_doubt() {
+    let plain = in_one_line(&draft(ARRAY, "2\n3 4\n").unwrap());
+    for sentence in HARMLESS {
+        assert_eq!(in_one_line(&draft(&format!("{ARRAY}{sentence}"), "2\n3 4\n").unwrap()), plain, "{sentence}");
+    }
+}
+
+#[test]
+fn a_section_past_the_limit_is_not_taken_as_understood() {
+    let long = format!("{ARRAY}{}", "The lamps are pretty.¶".repeat(1000));
+    let gaps = draft(&long, "2\n3 4\n").unwrap().gaps;
+    assert!(matches!(&gaps[..], [gap] if gap.contains("too long to be read")), "{gaps:?}");
+}
+
+#[test]
+fn a_garbled_statement_still_gives_a_draft_of_its_sample() {
+    let examples: Vec<_> = LAYOUTS.iter().chain(GUARANTEES).collect();
+    let all_words: Vec<_> = examples.iter().flat_map(|example| example.0.split(' ')).collect();
+    for seed in 0..600 {
+        let mut random = Random::keyed(seed, 0);
+        let Example(statement, sample, _) = examples[random.below(examples.len())];
+        let mut words: Vec<_> = statement.split(' ').collect();
+        for _ in 0..=random.below(5) {
+            let (at, from) = (random.below(words.len()), random.below(all_words.len() - 4));
+            words.splice(at..at + random.below(2), all_words[from..=from + random.below(4)].iter().copied());
+        }
+        let garbled = words.join(" ");
+        let draft = draft(&garbled, sample).unwrap_or_else(|| panic!("no draft for {garbled}"));
+        let spec = crate::inputs::parse(&draft.text, &Default::default()).unwrap();
+        assert!(validate(&spec, sample.as_bytes()).is_ok(), "{garbled}\n{}", draft.text);
+    }
+}

@@ -1,6 +1,7 @@
 //! The sentences of a statement that may describe the input, each with its pieces and its clauses.
 
 use super::document::{Document, Section, Sentence};
+use super::subtasks;
 use super::syntax::{Name, Phrase, Piece, Term, Vocabulary, pattern, pieces};
 use std::ops::Range;
 
@@ -47,8 +48,10 @@ pub struct Passages<'a> {
 impl<'a> Passages<'a> {
     pub fn of(document: &'a Document) -> Self {
         let on_input = |sentence: &&Sentence| matches!(sentence.section, Section::Input | Section::Constraints);
-        let (legend, left_out_of_legend) = within_limits(document.in_section(Section::Legend));
-        let (input, left_out_of_input) = within_limits(document.sentences.iter().filter(on_input));
+        let general = subtasks::other_sentences(document);
+        let in_legend = general.iter().copied().filter(|sentence| sentence.section == Section::Legend);
+        let (legend, left_out_of_legend) = within_limits(in_legend);
+        let (input, left_out_of_input) = within_limits(general.iter().copied().filter(on_input));
         let has_input = !input.is_empty();
         let left_out = left_out_of_input.or(left_out_of_legend.filter(|_| !has_input));
         let sentences = [legend, input].concat();
@@ -62,7 +65,7 @@ impl<'a> Passages<'a> {
             if all.last().is_some_and(|last| last.section != section) || whole.has(pattern!("lines?")) {
                 list = List::None;
             }
-            let is_partial = is_about_some_tests(&whole, sentence);
+            let is_partial = is_about_some_tests(&whole);
             let is_advice = sentence.text.contains("I64d") || sentence.text.contains("%lld");
             let is_skipped = is_partial || is_advice || list == List::Partial;
             let is_in_promised_list = list == List::Promised;
@@ -93,11 +96,10 @@ fn within_limits<'a>(sentences: impl Iterator<Item = &'a Sentence>) -> (Vec<&'a 
 }
 
 /// The bounds of a subtask are no promise about every input.
-fn is_about_some_tests(phrase: &Phrase, sentence: &Sentence) -> bool {
+fn is_about_some_tests(phrase: &Phrase) -> bool {
     let subtask =
         pattern!("C (%|percent)|(for|worth|getting|scoring|get) C points|subtasks?|subproblems?|pretests|hacks?");
-    let is_numbered_row = sentence.text.contains('\t') && phrase.has(pattern!("^C C"));
-    is_numbered_row || (phrase.has(subtask) && !phrase.has(pattern!("lines? (contains?|consists?)")))
+    phrase.has(subtask) && !phrase.has(pattern!("lines? (contains?|consists?)"))
 }
 
 /// What the last sentence with a colon has introduced.

@@ -49,13 +49,11 @@ pub fn promises(spec: &Spec, mut facts: Vec<(Option<usize>, Fact)>) -> (Spec, Ve
     (Spec { constraints: spec.constraints.clone(), ..extended }, promises)
 }
 
-/// Two readings are good enough for a draft, but not for a finding. `200.000` may be meant as an integer, and the
-/// number of digits only approximates a bound such as `10^100`.
+/// The number of digits only approximates a bound such as `10^100`. That is good enough for a draft, but not for a finding.
 fn is_exact(fact: &Fact) -> bool {
-    let has_thousands = fact.constraint.split(' ').any(|word| word.ends_with(".000"));
     let is_about_text = fact.constraint.contains("len(") || fact.constraint.contains(" is ");
     let is_long_number = fact.is_explicit && is_about_text && fact.citation.words.contains('^');
-    !has_thousands && (!is_long_number || fact.citation.words.contains('|'))
+    !is_long_number || fact.citation.words.contains('|')
 }
 
 impl Promise {

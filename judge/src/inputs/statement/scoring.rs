@@ -3,20 +3,14 @@
 use super::document::{Document, Section, Sentence};
 use super::grammar::{Fact, constraints_in};
 use super::passage::Citation;
+use super::subtasks::{Column, LEAD, POINTS, columns};
 use crate::inputs::spec::Spec;
 use regex::Regex;
 use std::sync::LazyLock;
 
 /// A longer list is not read.
 const MAX_ROWS: usize = 100;
-const POINTS: &str = r"(\d{1,9}(?:\.\d{1,9})?)\s*(?:points?\b|pts?\b|marks?\b)";
 const RELATIONS: [char; 3] = ['<', '>', '='];
-
-/// The start of an item that describes a subtask. It captures the label, if there is one.
-static LEAD: LazyLock<Regex> = LazyLock::new(|| {
-    let labelled = r#"\b(?:subtask|(?:test )?group|test set) #?"?([\w-]+)"?\s*(?:[(\[:,]|--?)"#;
-    regex(&format!(r"(?i){labelled}|^(?:\d+\. )?[(\[]{POINTS}[)\]]|^{POINTS}:"))
-});
 
 /// One subtask, as the statement has it.
 #[derive(Clone, Debug)]
@@ -38,14 +32,6 @@ pub struct RowReading {
     pub is_complete: bool,
 }
 
-enum Column {
-    Label,
-    Points,
-    Constraints,
-    /// Any other heading. It may be a name whose bounds are in the cells, as `n` is above `<= 100`.
-    Other(String),
-}
-
 fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("a valid regular expression")
 }
@@ -62,39 +48,6 @@ pub fn scoring_rows(document: &Document) -> Vec<Row> {
     let mut rows = rows.filter(|rows| rows.len() <= MAX_ROWS).unwrap_or_default();
     rows.retain(|row| row.points > 0.0);
     rows
-}
-
-/// The statement without its list of subtasks, which may be under the heading of the constraints.
-pub fn without_subtasks(document: &Document) -> Document {
-    let (mut rest, mut is_in_table, mut is_in_item) = (document.clone(), false, false);
-    rest.sentences.retain(|sentence| {
-        is_in_table = sentence.text.contains('\t') && (is_in_table || columns(sentence).is_some());
-        let starts_item = LEAD.find(&sentence.text).is_some_and(|lead| lead.start() == 0);
-        is_in_item = starts_item || (is_in_item && !sentence.starts_paragraph);
-        !is_in_table && !is_in_item
-    });
-    rest
-}
-
-/// The columns of a scoring table, if this is its heading.
-fn columns(heading: &Sentence) -> Option<Vec<Column>> {
-    let column = |cell: &str| {
-        let lower = cell.to_lowercase();
-        let has = |words: &[&str]| lower.split([' ', '.']).any(|word| words.contains(&word.trim_end_matches('s')));
-        if has(&["point", "score", "mark", "pt"]) {
-            Column::Points
-        } else if has(&["constraint", "limit", "restriction", "condition", "bound", "description"]) {
-            Column::Constraints
-        } else if has(&["subtask", "group", "set", "name", "no", "#"]) && !has(&["required", "depend", "necessary"]) {
-            Column::Label
-        } else {
-            Column::Other(cell.trim().to_owned())
-        }
-    };
-    let columns: Vec<_> = heading.text.split('\t').map(column).collect();
-    let points = columns.iter().filter(|column| matches!(column, Column::Points)).count();
-    let describes_subtasks = columns.iter().any(|column| matches!(column, Column::Label | Column::Constraints));
-    (points == 1 && describes_subtasks && !heading.text.contains(|c: char| c.is_ascii_digit())).then_some(columns)
 }
 
 fn table_rows(sentences: &[&Sentence]) -> Option<Vec<Row>> {

@@ -10,9 +10,7 @@ use crate::commands::verify::boundary::rejection;
 use crate::commands::verify::coverage::{self, Coverage};
 use crate::error::Error;
 use crate::inputs::probe::{bounds, witnesses};
-use crate::inputs::statement::{
-    Document, Promise, Row, Unread, are_rivals, follows, narrower, promises, reading, without_subtasks,
-};
+use crate::inputs::statement::{Document, Promise, Row, Unread, are_rivals, follows, narrower, promises, reading};
 use crate::inputs::{Constraint, Spec, quoted, validate};
 use serde::{Deserialize, Serialize};
 use std::slice;
@@ -72,7 +70,7 @@ impl<'a> Comparison<'a> {
         valid: &'a ValidCases<'a>,
         trust: Trust,
     ) -> Self {
-        let reading = reading(&without_subtasks(document), spec);
+        let reading = reading(document, spec);
         let mut facts: Vec<_> = reading.facts.iter().cloned().map(|fact| (None, fact)).collect();
         facts.retain(|(_, fact)| match trust {
             Trust::Everything => true,

@@ -172,6 +172,9 @@ impl Layout {
             self.names[slot].clone_from(&value.name);
             let is_in_array = |row: &Row| row.array.is_some() && row.values.end == slot;
             let is_one_word = !self.parts.iter().flat_map(Part::rows).any(is_in_array);
+            if self.parts.iter().flat_map(Part::counts).any(|count| count.uses(slot)) {
+                continue;
+            }
             let seen = &mut self.seen[slot];
             // A row of a matrix that is one word is a string of digits.
             seen.digits |= is_one_word && values[slot].is_some_and(|value| outline.is_matrix(value));

@@ -5,6 +5,7 @@ use super::reader::Reader;
 use super::spelling::spell;
 use super::{subjects, sums};
 use crate::inputs::spec::VarId;
+use crate::inputs::statement::outline::{Kind, Value};
 use crate::inputs::statement::syntax::{Found, Phrase, Piece, Term, pattern};
 
 const AMOUNTS: [&str; 6] = [
@@ -48,8 +49,7 @@ fn skip_numberings(reader: &Reader) {
 
 fn amount(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
     if mention.after().has(pattern!("^(decimal )?((digits?|places?|signs?) (after|past)|decimals?|after)")) {
-        // The outline has taken the number of decimal places.
-        return reader.spec.vars.iter().any(|var| var.kind.unit() > 1).then(Vec::new);
+        return decimal_places(reader);
     }
     let limits = limits(&mention.found);
     let quantities = quantities(reader, mention, &limits)?;
@@ -65,6 +65,15 @@ fn amount(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
         }
     }
     Some(bounds)
+}
+
+/// The outline has the number of places, since a layout needs it.
+fn decimal_places(reader: &Reader) -> Option<Vec<String>> {
+    let declaration = |(index, value): (usize, &Value)| match value.kind {
+        Kind::Real(Some(places)) => Some(format!("{} is real({places})", reader.name(reader.var_of(index)?))),
+        _ => None,
+    };
+    Some(Vec::from_iter(reader.outline.values.iter().enumerate().filter_map(declaration))).filter(|all| !all.is_empty())
 }
 
 fn limits<'a>(found: &Found<'a>) -> Vec<Limit<'a>> {
@@ -155,7 +164,9 @@ fn numbers(
     limits: &[Limit],
     is_lacking: subjects::Fits,
 ) -> Vec<String> {
-    let named = subjects::named(reader, mention.place, subject);
+    // A sentence that lists values names all of them, and its words bound only those that have no bound.
+    let listed = subjects::introduced_here(reader, mention.place, mention.position());
+    let named = if listed.is_empty() { subjects::named(reader, mention.place, subject) } else { Vec::new() };
     let in_limits: Vec<_> = limits
         .iter()
         .flat_map(|limit| limit.term.names())

@@ -23,6 +23,7 @@ pub fn read(reader: &mut Reader) {
     mention::apply(reader, pattern!(ARITHMETIC), arithmetic);
     mention::apply(reader, pattern!(OCCURRENCES.join("|")), occurrences);
     mention::apply(reader, pattern!(EQUAL_LENGTHS), equal_lengths);
+    mention::apply(reader, pattern!("not (equal to |the )?(word |string )?Q"), excluded_word);
     mention::apply(reader, pattern!("positive|natural|nonnegative|nonempty|nonzero"), sign);
 }
 
@@ -49,7 +50,7 @@ fn order(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
 
 fn arithmetic(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
     let predicate = mention.before().find(pattern!(PREDICATE));
-    let is_attribute = mention.after().has(pattern!(r"^(\w+ )?(integers?|numbers?)( :)? [NL]"));
+    let is_attribute = mention.after().has(pattern!(r"^(\w+ )?(integers?|numbers?)( :)? [NL]|^N"));
     if mention.is_denied() || (predicate.is_none() && !is_attribute) {
         return None;
     }
@@ -104,6 +105,23 @@ fn equal_lengths(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
         [first, second] => Some(vec![format!("len({}) == len({})", reader.name(first), reader.name(second))]),
         [rows] if reader.is_column(rows) => Some(vec![format!("min(len({0})) == max(len({0}))", reader.name(rows))]),
         _ => None,
+    }
+}
+
+/// Reads `the word is not "END"`.
+fn excluded_word(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
+    let word = mention
+        .found
+        .pieces
+        .last()?
+        .quoted()
+        .filter(|word| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphanumeric()))?;
+    let strings = subjects::modified_by(reader, mention, &|var| reader.spec.is_text(var));
+    let is_subject = mention.before().has(pattern!("(word|string|N)$"));
+    if let (&[var], true) = (&strings[..], is_subject) {
+        Some(vec![format!("{} != \"{word}\"", reader.name(var))])
+    } else {
+        None
     }
 }
 

@@ -95,7 +95,9 @@ fn is_restriction(reader: &Reader, place: Place, clause: &Clause) -> bool {
     }
     // A condition says what a value means, and a permission restricts nothing.
     let explains = clause.is_description
-        || phrase.has(pattern!("if|otherwise|may|might|can|could|possible that|allowed"))
+        || phrase.has(pattern!(
+            "if|otherwise|may|might|can|could|possible that|allowed|Q( \\w+)? (denotes|means|stands|represents)"
+        ))
         || place.passage.whole().has(pattern!("^(if|otherwise|for example)"));
     if explains {
         return rest.has(pattern!("F")) || (clause.is_aside && rest.has(pattern!("image")));

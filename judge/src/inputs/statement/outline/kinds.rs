@@ -62,6 +62,24 @@ pub fn refine(outline: &mut Outline, passages: &Passages) {
         }
     }
     find_long_integers(outline, passages);
+    find_decimal_places(outline, passages);
+}
+
+fn find_decimal_places(outline: &mut Outline, passages: &Passages) {
+    // "x is a real number" and "x is given with at most 3 digits after the point" may come in a sentence of their own.
+    let called_real = pattern!(
+        "N( (,|and) N)* (is|are) (a real|real|given with (exactly |atmost )?C (decimal )?(digits?|places?) after)"
+    );
+    let mentions = passages
+        .all
+        .iter()
+        .filter(|passage| !passage.is_legend())
+        .flat_map(|passage| passage.whole().find_all(called_real));
+    for name in mentions.flat_map(|found| found.pieces).flat_map(|piece| piece.names()) {
+        for value in outline.called(name) {
+            outline.values[value].kind = Kind::Real(None);
+        }
+    }
     let places = pattern!(
         "(?<places>C) (decimal )?(digits?|places?|signs?) (after|past|following)|(?<decimals>C) decimals?( places?| digits?)?"
     );

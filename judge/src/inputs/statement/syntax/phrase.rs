@@ -111,10 +111,6 @@ impl<'a> Phrase<'a> {
     pub fn span(&self) -> Range<usize> {
         self.pieces.first().zip(self.pieces.last()).map_or(0..0, |(first, last)| first.span.start..last.span.end)
     }
-
-    pub fn mark_read(&self) {
-        self.pieces.iter().for_each(|piece| piece.mark_read());
-    }
 }
 
 impl<'a> Found<'a> {

@@ -19,7 +19,7 @@ use nouns::{Noun, NounContext};
 const INTRODUCTIONS: [&str; 3] = [
     "^(then|next|after that|finally|this is followed)( ,)?",
     "(test|set|query) (contains|consists|is|starts|begins)",
-    "^you are given|^given|^input",
+    "^you are given|^given|^input|^(for|in) (each|every) test ,",
 ];
 /// With one of these, a sentence that has no marker describes the lines that the last one has announced.
 const CONTINUATIONS: [&str; 3] = [
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
     fn read_unmarked(&mut self, phrase: &Phrase<'a>) {
         let lists_values = !Noun::find_all(phrase).is_empty() || self.has_new_name(phrase);
         let is_remark = phrase.has(pattern!("^(then )?the (sum|total|ith)"));
-        let is_first = self.outline.lines.is_empty() && phrase.has(pattern!("^(an?|C) "));
+        let is_first = self.outline.lines.is_empty() && phrase.has(pattern!("^(an?|C)"));
         if let Some(verb) = phrase.find(pattern!(INTRODUCTIONS.join("|"))).filter(|_| lists_values && !is_remark) {
             self.announce_single_line();
             self.read_values(&phrase.after(&verb));

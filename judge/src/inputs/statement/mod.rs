@@ -17,7 +17,7 @@ mod scoring;
 mod subtasks;
 mod syntax;
 
-pub use document::{Document, Markup};
+pub use document::{Document, Markup, Sentence};
 pub use grammar::{Fact, Reading, Unread, reading};
 pub use outline::{Count, Kind, Line, Outline};
 pub use output::{OutputPromises, Strictness, Tolerance};

@@ -103,7 +103,17 @@ impl Plan<'_> {
             ways.extend(in_lines_of(1));
             ways.extend(in_lines_of(slots.len() - 1).filter(|_| own_count.is_some()));
         }
-        let Some(repeats) = &line.repeats else { return ways };
+        let Some(repeats) = &line.repeats else {
+            // "The ith query has l_i and r_i" does not say how many queries there are.
+            if self.outline.values[line.values.clone()].iter().all(|value| value.has_index() && value.count.is_none()) {
+                let rows = Vec::from_iter(ways.first().cloned());
+                let blocks = (0..slots.start)
+                    .rev()
+                    .flat_map(|count| rows.iter().map(move |row| vec![Part::Repeat(Count::Of(count, 0), row.clone())]));
+                ways.extend(blocks);
+            }
+            return ways;
+        };
         let Some(times) = times else { return Vec::new() };
         let mut repeated: Vec<_> = ways.iter().map(|body| vec![Part::Repeat(times.clone(), body.clone())]).collect();
         if slots.len() == 1 && own_count.is_none() {

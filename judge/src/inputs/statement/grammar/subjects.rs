@@ -41,8 +41,11 @@ pub fn of(reader: &Reader, place: Place, subject: &Phrase, position: usize, fits
 /// The values that an adjective is about: those after it in "two positive integers a and b", or else its subject.
 pub fn modified_by(reader: &Reader, mention: &Mention, fits: Fits) -> Vec<VarId> {
     let listing = pattern!(
-        r"^((\w+|,) ){0,3}?(integers?|numbers?|strings?|words?|values|array|sequence)( (:|,|--))? [NL]( (,|and|, and) [NL])*|^[NL]"
+        r"^((\w+|,) ){0,3}?(integers?|numbers?|strings?|words?|values|array|sequence)( (:|,|--))? [NL]( (,|and|, and) [NL])*"
     );
+    // A noun may be its own adjective, as in "a prime p".
+    let is_noun = ["prime", "permutation"].contains(&mention.found.pieces[0].label());
+    let listing = if is_noun && mention.after().has(pattern!("^[NL]")) { pattern!("^[NL]") } else { listing };
     let listed = mention.after().find(listing).map(|found| Phrase::of(found.pieces)).unwrap_or_default();
     let mut vars = named(reader, mention.place, &listed);
     vars.retain(|&var| fits(var));

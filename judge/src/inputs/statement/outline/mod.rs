@@ -76,6 +76,11 @@ pub struct Line {
 }
 
 impl Value {
+    /// Whether it is written like `a_i`, which shows that there are many of it.
+    pub fn has_index(&self) -> bool {
+        self.written.as_ref().is_some_and(Name::is_of_any_element)
+    }
+
     /// Whether the statement allows that it is an array, although it gives no count.
     pub fn may_be_array(&self) -> bool {
         let has_index = self.written.as_ref().is_some_and(|name| name.subscript.starts_with(char::is_alphabetic));

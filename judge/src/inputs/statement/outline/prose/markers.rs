@@ -15,7 +15,7 @@ const MARKERS: [&str; 10] = [
     "(each|every|ith|this|such|that)( of the input| such| input| following| next)? line",
     "(each|ith)( line| C)? of (them|these|those|which)",
     "(?<new>(first|second|third|fourth|fifth|sixth|next|last|only|single|following|final|C|a|another) (input )?([a-z]+ )?line",
-    "(first|second|third|next) (string )?contains",
+    "(first|second|third|next) (string )?contains|in the (first|second|third|next) strings?",
     "^(the )?input( data| file)? (contains?|consists?|is|will|has|begins|starts))",
 ];
 const COUNTS: [&str; 4] = ["lines", "strings", "things", "followers"];

@@ -124,6 +124,11 @@ impl<'a> Reader<'a> {
             self.read_values(phrase);
         } else if self.has_unnamed() {
             self.read_values(phrase);
+        } else if let Some(verb) =
+            phrase.find(pattern!("has|have|contains?|is|are")).filter(|_| self.bounds_new_name(phrase))
+        {
+            self.announce_single_line();
+            self.read_values(&phrase.after(&verb));
         }
     }
 

@@ -89,6 +89,14 @@ impl<'a> Reader<'a> {
         names.any(|name| self.outline.called(name).is_empty() && self.is_bounded(name))
     }
 
+    /// Whether the sentence mentions a name that no value has, and bounds it.
+    pub(super) fn bounds_new_name(&self, phrase: &Phrase) -> bool {
+        let is_new = |piece: &Piece| {
+            self.unknown_name(piece.term()).is_some_and(|name| !name.is_index() && !self.is_family(&name))
+        };
+        phrase.pieces.iter().any(|piece| is_new(piece) && self.is_bounded_here(piece))
+    }
+
     fn is_bounded(&self, name: &Name) -> bool {
         let is_it =
             |bounded: &&Name| bounded.base == name.base && bounded.subscript.is_empty() == name.subscript.is_empty();

@@ -94,7 +94,8 @@ fn failure(screen: &mut Screen, run: &Run, found: &Counterexample) -> io::Result
     found.again.iter().try_for_each(|again| screen.line(0, &[(DIM, "again: "), (PLAIN, again)]))?;
     if let Some(command) = &found.settle {
         screen.gap();
-        screen.prose(0, &[], "To settle it, correct this --where by the statement, and run:")?;
+        let edit = if found.gaps.is_empty() { "correct" } else { "complete" };
+        screen.prose(0, &[], &format!("To settle it, {edit} this --where by the statement, and run:"))?;
         screen.line(2, &[(PLAIN, command)])?;
     }
     Ok(())

@@ -41,6 +41,8 @@ pub struct NamedSpec {
     spec: Spec,
     /// Its upper bounds are those of the samples or of one subtask, and may be far below the problem's.
     is_narrow: bool,
+    /// It is not used for the large mixes.
+    is_only_small: bool,
     /// How many reaches of the draft are nearer to the samples.
     remoteness: usize,
 }
@@ -114,7 +116,7 @@ impl<'a> Sources<'a> {
         }
         let generator_shares: f64 = all.iter().map(|(_, terms)| terms.share).sum();
         for named in &self.specs {
-            for &mix in mixes {
+            for &mix in mixes.iter().filter(|mix| !(mix.is_large() && named.is_only_small)) {
                 // Small inputs like the samples start first, as they are quick, likely to be legal, and show most bugs.
                 let delay = if mix.is_large() && mix != mixes[0] { 2 * named.remoteness + 1 } else { named.remoteness };
                 let terms = Terms { share: 1.0 / self.specs.len() as f64, delay, is_large: mix.is_large() };
@@ -232,7 +234,13 @@ fn named_specs(jury: &Jury, space: &InputSpace) -> Result<Vec<NamedSpec>, Search
     let mut all: Vec<NamedSpec> = Vec::new();
     for (remoteness, reach) in space.draft().into_iter().flat_map(|draft| draft.reaches()).enumerate() {
         let name = format!("the draft, {}", reach.name);
-        all.push(NamedSpec { name, spec: reach.spec.clone(), is_narrow: reach.is_only_samples, remoteness });
+        all.push(NamedSpec {
+            name,
+            spec: reach.spec.clone(),
+            is_narrow: reach.is_only_samples,
+            is_only_small: reach.is_only_small,
+            remoteness,
+        });
     }
     if let Some((whole, file)) = jury.context.spec()?.zip(jury.problem.programs.spec.as_ref()) {
         let mut group_lists: Vec<_> = jury.subtasks.iter().map(|subtask| &subtask.settings.groups).collect();
@@ -243,7 +251,7 @@ fn named_specs(jury: &Jury, space: &InputSpace) -> Result<Vec<NamedSpec>, Search
             let is_narrow = groups.len() > group_lists[0].len();
             // The constraints of `--where` may rule out a subtask.
             let spec = narrowed(&whole.select(groups), space.users).ok();
-            all.extend(spec.map(|spec| NamedSpec { name, spec, is_narrow, remoteness: 0 }));
+            all.extend(spec.map(|spec| NamedSpec { name, spec, is_narrow, is_only_small: false, remoteness: 0 }));
         }
     }
     Ok(all)

@@ -55,6 +55,16 @@ impl Given {
         self.links().is_some_and(|links| links.iter().all(|link| is_bound(link) && has_constant(link.0)))
     }
 
+    /// Whether it only compares single values with constants, as opposed to their sums or their remainders.
+    pub fn only_bounds_values(&self) -> bool {
+        let is_value = |expr: &Expr| {
+            let inner = if let Expr::Abs(inner) = expr { inner } else { expr };
+            inner.as_var().is_some_and(|var| self.vars.contains(&var))
+        };
+        let is_bound = |comparison: &Comparison| matches!(comparison.sides(), [Expr::Const(_), other] | [other, Expr::Const(_)] if is_value(other));
+        self.links().is_some_and(|links| links.iter().all(|(comparison, _)| is_bound(comparison)))
+    }
+
     /// Its comparisons, if it is a chain of inequalities and equations that always applies.
     fn links(&self) -> Option<Vec<(&Comparison, &Wording)>> {
         let links = self.parts.iter().map(|part| {

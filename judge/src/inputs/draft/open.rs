@@ -105,7 +105,8 @@ fn is_bounded(known: &Spec, var: VarId, range: Range, side: Side) -> bool {
 fn has_equation(spec: &Spec, var: VarId) -> bool {
     let always = spec.constraints.iter().filter(|constraint| constraint.guards.is_empty());
     always.filter_map(Constraint::comparison).any(|comparison| {
-        comparison.relation == Operator::Equal && comparison.sides().iter().any(|side| side.as_var() == Some(var))
+        comparison.relation == Operator::Equal
+            && comparison.sides().iter().filter(|side| side.as_var() == Some(var)).count() == 1
     })
 }
 

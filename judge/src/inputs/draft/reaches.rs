@@ -15,6 +15,14 @@ pub struct Reach {
     pub spec: Spec,
     /// Its upper bounds are merely those of the samples.
     pub is_only_samples: bool,
+    /// It has so many guesses that a large input would take long to find.
+    pub is_only_small: bool,
+}
+
+impl Reach {
+    fn new(name: &'static str, spec: Spec) -> Self {
+        Self { name, spec, is_only_samples: false, is_only_small: false }
+    }
 }
 
 /// How far guessed bounds are widened.
@@ -47,28 +55,27 @@ pub fn from_samples(cases: &Cases, draft: &Constraints, envelope: &Envelope) -> 
         ("widened far", widened(&cautious, cases, &FAR)),
     ];
     let is_only_samples = draft.bounds.iter().all(|bounds| bounds.upper.is_guess() || bounds.upper.value.is_none());
-    let mut reaches =
-        Vec::from_iter(envelope.spec().map(|spec| Reach { name: "like the samples", spec, is_only_samples }));
+    let nearest = |spec| Reach { is_only_samples, ..Reach::new("like the samples", spec) };
+    let mut reaches = Vec::from_iter(envelope.spec().map(nearest));
     reaches.extend(distinct_reaches(wider, cases));
     if draft.has_source(Source::User) { all_capped(reaches) } else { reaches }
 }
 
 /// The statement's constraints. If they leave anything to guess, a reach that keeps all the guesses comes before them,
-/// and one that goes far on each open side comes after.
+/// and one that keeps the likely guesses and goes far on each open side comes after.
 pub fn from_statement(cases: &Cases, draft: &Constraints, envelope: &Envelope) -> Vec<Reach> {
-    let mut values = draft.bounds.iter().filter(|bounds| !bounds.is_total());
-    let has_guesses = values.any(|bounds| bounds.lower.is_guess() || bounds.upper.is_guess())
+    let values = || draft.bounds.iter().filter(|bounds| !bounds.is_total());
+    let has_guesses = values().any(|bounds| bounds.lower.is_guess())
         || draft.relations.iter().any(|relation| relation.source == Source::Guess)
         || envelope.has_gaps();
-    let is_only_samples =
-        draft.bounds.iter().any(|bounds| bounds.is_size && !bounds.is_total() && bounds.upper.is_guess());
-    let nearest = envelope.spec().filter(|_| has_guesses);
-    let mut reaches = Vec::from_iter(nearest.map(|spec| Reach { name: "like the samples", spec, is_only_samples }));
-    let mut wider = vec![("as read", likely(draft))];
-    if draft.bounds.iter().any(|bounds| !bounds.is_total() && bounds.upper.is_guess()) {
-        wider.push(("widened far", widened(&with_usual_relations(draft), cases, &FAR)));
-    }
-    reaches.extend(distinct_reaches(wider, cases));
+    let nearest = |spec| Reach { is_only_small: true, ..Reach::new("like the samples", spec) };
+    let mut reaches = Vec::from_iter(envelope.spec().filter(|_| has_guesses).map(nearest));
+    let furthest = if values().any(|bounds| bounds.upper.is_guess()) {
+        ("widened far", widened(&with_usual_relations(draft), cases, &FAR))
+    } else {
+        ("with the samples' relations", draft.clone())
+    };
+    reaches.extend(distinct_reaches([("as read", likely(draft)), furthest], cases));
     all_capped(reaches)
 }
 
@@ -98,7 +105,7 @@ fn distinct_reaches(named: impl IntoIterator<Item = (&'static str, Constraints)>
         bound_sums_over_tests(&mut constraints, cases);
         if let Some((text, spec)) = constraints.fitted(cases).filter(|(text, _)| !texts.contains(text)) {
             texts.push(text);
-            reaches.push(Reach { name, spec, is_only_samples: false });
+            reaches.push(Reach::new(name, spec));
         }
     }
     reaches
@@ -120,11 +127,10 @@ pub fn from_validator(learnt: &Learnt, draft: &Spec) -> Vec<Reach> {
             bounds.lower.value = bounds.upper.value.filter(|&hi| hi > 1).map(|hi| -hi).or(bounds.lower.value);
         }
     }
-    let reach = |name, spec| Reach { name, spec, is_only_samples: false };
-    let mut reaches = vec![reach("as shown", draft.clone())];
+    let mut reaches = vec![Reach::new("as shown", draft.clone())];
     if wider.text(cases) != constraints.text(cases) {
         bound_sums_over_tests(&mut wider, cases);
-        reaches.extend(wider.fitted(cases).map(|(_, spec)| reach("widened", spec)));
+        reaches.extend(wider.fitted(cases).map(|(_, spec)| Reach::new("widened", spec)));
     }
     reaches
 }

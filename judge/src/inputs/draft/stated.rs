@@ -148,7 +148,7 @@ impl Stated {
 
     /// Forgets the sentences that a constraint of the user's answers.
     pub fn answer_with(&mut self, answer: &Given) {
-        if !answer.is_constant_bound() {
+        if !answer.only_bounds_values() {
             self.unread.retain(|unread| match &unread.vars[..] {
                 [] => answer.is_type(),
                 vars => !vars.iter().any(|var| answer.vars.contains(var)),
@@ -200,8 +200,12 @@ pub fn keep_only_suspected_relations(constraints: &mut Constraints, gaps: &[Gap]
         _ => false,
     };
     let has_gap = |var: &VarId| gaps.iter().any(|gap| gap.vars.contains(var));
-    constraints.relations.retain(|relation| {
-        relation.source != Source::Guess || is_evident(relation) || relation.claim.vars().iter().any(has_gap)
+    constraints.relations.retain_mut(|relation| {
+        if relation.source != Source::Guess || is_evident(relation) {
+            relation.standing = Standing::Adopted;
+            return true;
+        }
+        relation.claim.vars().iter().any(has_gap)
     });
 }
 

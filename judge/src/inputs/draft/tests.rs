@@ -181,7 +181,8 @@ fn the_user_replaces_a_side_and_the_relations_of_the_named_values() {
 fn only_more_than_a_bound_on_its_names_answers_a_sentence() {
     let facts = [ARRAY_FACTS, &["?a"]].concat();
     let gaps = |users| draft(ARRAYS, &facts, &[users]).gaps.len();
-    assert_eq!(["1 <= a <= 5", "m <= n", "distinct(a)", "a <= n"].map(gaps), [1, 1, 0, 0]);
+    assert_eq!(["1 <= a <= 5", "a == 3", "abs(a) < 5", "m <= n"].map(gaps), [1; 4]);
+    assert_eq!(["distinct(a)", "a <= n", "sum(a) <= 50", "a % 2 == 0", "a == a"].map(gaps), [0; 5]);
 }
 
 #[test]

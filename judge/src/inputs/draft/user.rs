@@ -64,8 +64,12 @@ pub fn add(constraints: &mut Constraints, cases: &Cases, texts: &[String]) -> Re
         given.add_to(constraints, cases, Source::User);
     }
     match constraints.known(cases).and_then(|known| contradiction_in(&known)) {
-        Some(why) if !all.is_empty() => Err(WhereError(why)),
-        _ => Ok(all),
+        Some(_) if all.is_empty() => Ok(all),
+        Some(why) if constraints.citations.is_empty() => Err(WhereError(why)),
+        Some(why) => {
+            Err(WhereError(format!("{why}; a bound of the statement holds until you give one for the same side")))
+        }
+        None => Ok(all),
     }
 }
 

@@ -110,7 +110,7 @@ const RULES: [(&[&str], &str, &str, &str); 26] = [
     (&["abc\ncab\n", "ba\nac\n"], "cc\nab\n", "cc\nabb\n", "len(r) greater than len(s)"),
     (&["7H\n", "QS\n", "9S\n"], "9H\n", "HQ\n", "this s (in the samples, s is [79Q][HS])"),
     (&["abca\n", "db\n"], "ddd\n", "dez\n", "characters in s other than [abcd]"),
-    (&["2\nup\ndown\n", "1\nup\n"], "2\nup\nup\n", "1\npun\n", "s other than down or up"),
+    (&["2\nup\ndown\n", "1\nup\n"], "1\nup\n", "1\npun\n", "s other than down or up"),
     (&["4 8\n", "4 10\n", "1 3\n"], "3 7\n", "3 4\n", "m less than 2 * n"),
     (&["1 5 7\n", "4 1 6\n", "3 3 20\n", "2 4 9\n"], "2 3 8\n", "4 5 8\n", "n + m greater than k"),
     (&["0 7\n", "4 0\n"], "0 1\n", "0 0\n", "n = m = 0"),

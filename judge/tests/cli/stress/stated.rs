@@ -51,7 +51,9 @@ fn a_sentence_that_was_not_understood_is_quoted_and_only_a_relation_answers_it()
         "{report}"
     );
     paste(&folder, doubtful["where_command"].as_str().unwrap()).exits(2).says("lucky");
-    folder.judge(&format!("{STRESS} --where 'n % 2 == 0'")).exits(1).says("│ 300 0\n");
+    for answer in ["n % 2 == 0", "n == n"] {
+        folder.judge(&format!("{STRESS} --where '{answer}'")).exits(1).says("│ 300 0\n");
+    }
     folder.judge("spec").exits(0).says("# check: a sentence was not understood, in line 7");
 }
 

@@ -117,6 +117,7 @@ impl Envelope {
         let is_named = |var: &VarId| constraints.named_by_user.contains(var);
         let has_statement = !constraints.citations.is_empty();
         let is_unexplained = |var: &VarId| !has_statement || gaps.iter().any(|gap| gap.vars.contains(var));
+        checks.extend(word_checks(cases, constraints, |var| is_unexplained(&var) && !is_named(&var)));
         let mut habits = habits::candidates(cases);
         habits.retain(|habit| !habit.vars.iter().all(is_named) && habit.vars.iter().any(is_unexplained));
         checks.extend(habits.into_iter().filter_map(|habit| Check::of_habit(habit, &cases.spec)));
@@ -366,6 +367,17 @@ fn type_checks(cases: &Cases, constraints: &Constraints) -> Vec<Check> {
         checks.extend(own.forms[..own.chosen].iter().filter_map(|form| check(form, Concern::Smaller)));
         checks.extend(own_positions(cases, own).and_then(|code| check(&code, Concern::Coincidence)));
         checks.extend(own_words(cases, own).and_then(|words| check(&words, Concern::Usual)));
+    }
+    checks
+}
+
+/// A stated alphabet allows far more than the words of the cases. That matters for a string that is `suspect`.
+fn word_checks(cases: &mut Cases, constraints: &Constraints, suspect: impl Fn(VarId) -> bool) -> Vec<Check> {
+    let is_stated = |var: VarId| constraints.type_of(var).is_some_and(|own| own.source != Source::Guess);
+    let mut checks = Vec::new();
+    for own in Type::as_seen(cases).iter().filter(|own| is_stated(own.var) && suspect(own.var)) {
+        let forms = own_positions(cases, own).into_iter().chain(own_words(cases, own));
+        checks.extend(forms.filter_map(|form| Check::of_form(&form, own.var, Concern::Coincidence, &cases.spec)));
     }
     checks
 }

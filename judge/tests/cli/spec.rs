@@ -124,7 +124,7 @@ fn spec_drafts_from_the_cases_and_overwrites_nothing() {
 fn spec_asks_the_validator_and_reads_the_statement() {
     let folder = Folder::with_sum_cases();
     folder.write("statement.md", "## Input\nTwo integers $x$ and $y$ ($1 \\le x \\le 25$, $1 \\le y \\le 90$).\n");
-    folder.judge("spec").exits(0).says("x y\n").says("1 <= x <= 25  # from the statement");
+    folder.judge("spec").exits(0).says("\nx y ").says("1 <= x <= 25 ").says("# line 2: ");
     folder.script("valid", "read a b; [ $a -ge -3 ] && [ $a -le $b ] && [ $b -ge 0 ] && [ $b -le 64 ]");
     folder
         .judge("spec --validator valid --duration 5m")

@@ -92,7 +92,7 @@ fn doubts_come_in_the_order_of_how_likely_they_are_to_be_rules() {
 }
 
 /// The samples, an input like them, one that breaks a rule that they keep, and the first doubt about that.
-const RULES: [(&[&str], &str, &str, &str); 26] = [
+const RULES: [(&[&str], &str, &str, &str); 18] = [
     (&["1 9\n", "3 4\n", "6 8\n"], "2 5\n", "6 5\n", "n greater than m"),
     (&["2\n", "14\n", "8\n"], "6\n", "7\n", "an odd value of n"),
     (&["15\n", "40\n", "25\n", "30\n"], "20\n", "21\n", "a value of n that 5 does not divide"),
@@ -111,6 +111,10 @@ const RULES: [(&[&str], &str, &str, &str); 26] = [
     (&["7H\n", "QS\n", "9S\n"], "9H\n", "HQ\n", "this s (in the samples, s is [79Q][HS])"),
     (&["abca\n", "db\n"], "ddd\n", "dez\n", "characters in s other than [abcd]"),
     (&["2\nup\ndown\n", "1\nup\n"], "1\nup\n", "1\npun\n", "s other than down or up"),
+];
+
+/// The same for habits. An input that breaks one often breaks a relation too, so its doubt need not be the first.
+const HABITS: [(&[&str], &str, &str, &str); 8] = [
     (&["4 8\n", "4 10\n", "1 3\n"], "3 7\n", "3 4\n", "m less than 2 * n"),
     (&["1 5 7\n", "4 1 6\n", "3 3 20\n", "2 4 9\n"], "2 3 8\n", "4 5 8\n", "n + m greater than k"),
     (&["0 7\n", "4 0\n"], "0 1\n", "0 0\n", "n = m = 0"),
@@ -136,8 +140,17 @@ fn an_input_that_breaks_anything_that_all_samples_keep_is_doubtful() {
 }
 
 #[test]
+fn an_input_that_breaks_a_habit_of_all_samples_is_doubtful() {
+    for (samples, like, unlike, question) in HABITS {
+        let draft = from_samples(samples, "");
+        let has_doubt = |input| questions(&draft, input).iter().any(|own| own == question);
+        assert_eq!([like, unlike].map(has_doubt), [false, true], "{samples:?}");
+    }
+}
+
+#[test]
 fn the_first_reach_gives_inputs_with_no_doubts() {
-    for samples in RULES.map(|(samples, ..)| samples).into_iter().chain([&ARRAYS[..]]) {
+    for samples in RULES.into_iter().chain(HABITS).map(|(samples, ..)| samples).chain([&ARRAYS[..]]) {
         let draft = from_samples(samples, "");
         assert!(draft.reaches()[0].is_only_samples);
         for seed in 0..5 {

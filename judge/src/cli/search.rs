@@ -143,7 +143,7 @@ impl Common {
         Options {
             against: self.against.clone(),
             generator_args: self.generator().map(|(_, args)| args).unwrap_or_default(),
-            users: self.constraints.clone(),
+            where_texts: self.constraints.clone(),
             seed: self.seed,
             duration: self.duration,
             save: self.save.clone(),

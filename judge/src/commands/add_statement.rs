@@ -64,6 +64,10 @@ impl NewStatement {
         let text = crate::text::decode(&self.path, pasted).map_err(|_| refuse("is not UTF-8 text"))?;
         let statement = StatementText { path: self.path, text };
         let flaw = formats::check_statement(&statement).map_err(|error| refuse(&error.message))?;
+        let flaw = flaw.or_else(|| {
+            let fault = FileError::new(&statement.path, "has no description of the input that can be read");
+            (!formats::lists_an_input(&statement)).then(|| fault.with_help("paste the whole page, in English"))
+        });
         let StatementText { path, text } = statement;
         let action = || format!("write {}", path.display());
         let mut earlier = None;

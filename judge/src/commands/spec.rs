@@ -4,7 +4,7 @@ use super::files;
 use super::session::{Session, Setup, only};
 use crate::engine::{CaseSet, ProblemContext};
 use crate::error::{Error, IoContext};
-use crate::formats::{SPEC_FILE, statement_documents};
+use crate::formats::{SPEC_FILE, main_statement};
 use crate::inputs::draft::{Draft, Evidence, LINES_OF_WORDS, TRIALS};
 use crate::judging::case::{Content, Normalize, data_size};
 use crate::model::{Event, MIB, show_size};
@@ -21,12 +21,12 @@ pub struct Drafted {
     pub written: Option<PathBuf>,
 }
 
-/// The validator is asked for at most `duration`. A `source` chooses the problem, as it would for `run`. `users` has
+/// The validator is asked for at most `duration`. A `source` chooses the problem, as it would for `run`. `where_texts` has
 /// the constraints of `--where`.
 pub fn spec(
     setup: &Setup,
     source: Option<PathBuf>,
-    users: &[String],
+    where_texts: &[String],
     duration: Duration,
     write: bool,
 ) -> Result<Drafted, Error> {
@@ -50,8 +50,8 @@ pub fn spec(
     let (context, mut notes) = (ProblemContext::new(&engine, problem, false), loaded.statement_notes.clone());
     let inputs = read_inputs(&context, &mut notes)?;
     let inputs: Vec<&[u8]> = inputs.iter().map(Vec::as_slice).collect();
-    let (statement, document) = statement_documents(problem).into_iter().next().unzip();
-    let evidence = Evidence { inputs: &inputs, document: document.as_ref(), users };
+    let (statement, document) = main_statement(problem).unzip();
+    let evidence = Evidence { inputs: &inputs, document: document.as_ref(), where_texts };
     let deadline = Instant::now() + duration;
     let draft = if has_working_validators(&context, &mut notes)? {
         context.ask_validators(&[problem.last_settings()], deadline, |oracle| evidence.draft_to_keep(oracle))?

@@ -54,14 +54,13 @@ pub use locate::{Location, is_workspace, locate};
 pub use pairing::answer_beside;
 pub use paths::expand_home;
 pub use plain::{Focus, case_prefix, is_named_only_after, names_a_problem};
-pub use promises::main_statement;
 pub use resolve::resolve;
 pub use settings::{parse_file_name, parse_tolerance};
 pub use spec::FILE as SPEC_FILE;
 pub use statements::{
     MAX_BYTES as MAX_STATEMENT_BYTES, PASTED as PASTED_STATEMENT, check as check_statement,
-    documents as statement_documents, is_rendered, language_code, markup_name, paths_to_read as statement_paths,
-    read as read_statement, sample_file, stored_interactions, title_in,
+    documents as statement_documents, is_rendered, language_code, lists_an_input, main_statement, markup_name,
+    paths_to_read as statement_paths, read as read_statement, sample_file, stored_interactions, title_in,
 };
 pub use unused::is_source;
 

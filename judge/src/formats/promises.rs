@@ -1,17 +1,17 @@
 //! Lets the statement say how outputs are compared, in a problem that has no manifest of its author's to say so.
 
 use super::companion::is_received;
-use super::statements;
+use super::paths;
+use super::statements::main_statement;
+use crate::inputs::draft::may_describe;
 use crate::inputs::statement::{Document, OutputPromises, Sentence};
-use crate::model::{CaseSettings, Code, CompareMode, Comparison, Format, Problem, Settings};
+use crate::model::{CaseSettings, Code, CompareMode, Comparison, Data, Format, Problem, Settings};
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-/// The statement whose promises about the output count.
-pub fn main_statement(problem: &Problem) -> Option<(PathBuf, Document)> {
-    statements::documents(problem).into_iter().next()
-}
+/// A statement is held against so many cases, of up to this size.
+const CHECKED_CASES: usize = 3;
+const MAX_CHECKED_BYTES: u64 = 16 * 1024;
 
 /// Changes the comparison of each case where no setting conflicts, and adds a note for each promise that is followed.
 /// `settings` are all that apply to the problem, including the `flags`.
@@ -21,11 +21,16 @@ pub fn follow(problem: &mut Problem, settings: &Settings, flags: &Settings) {
     }
     let Some((path, document)) = main_statement(problem) else { return };
     let mut promises = OutputPromises::read(&document);
+    let first = promises.tolerance.map(|(_, sentence)| sentence).or(promises.any_case).or(promises.several_answers);
+    if first.is_some() && !fits_the_cases(&document, problem) {
+        let message = "describes another input than the cases have, so what it says of the output does not apply";
+        return problem.findings.push(problem.finding(Code::StatedComparison, &path, message));
+    }
     if settings.ignore_case.is_some() {
         promises.any_case = None;
     }
-    // Other tools save a mode for every problem, so only the flag says that an output must equal this problem's answer.
-    if flags.compare.is_some() {
+    // Other tools save `tokens` or `lines` for every problem, so those say nothing about this problem's answer.
+    if flags.compare.is_some() || settings.compare == Some(CompareMode::Exact) {
         promises.several_answers = None;
     }
     let mut followed = OutputPromises::default();
@@ -44,6 +49,17 @@ pub fn follow(problem: &mut Problem, settings: &Settings, flags: &Settings) {
         notes.push(note(Code::SeveralAnswers, sentence, message));
     }
     problem.findings.extend(notes);
+}
+
+/// A folder that is used for one problem after another may still have the statement of the last.
+fn fits_the_cases(document: &Document, problem: &Problem) -> bool {
+    let text = |data: &Data| match data {
+        Data::File(path) => paths::read_for_searching(path, MAX_CHECKED_BYTES).ok().map(String::into_bytes),
+        Data::Bytes(bytes) => Some(bytes.to_vec()).filter(|bytes| bytes.len() as u64 <= MAX_CHECKED_BYTES),
+        Data::Generated(_) => None,
+    };
+    let inputs: Vec<_> = problem.cases.iter().take(CHECKED_CASES).filter_map(|case| text(&case.input)).collect();
+    inputs.is_empty() || inputs.iter().any(|input| may_describe(document, &[input]))
 }
 
 fn is_only_samples(problem: &Problem) -> bool {

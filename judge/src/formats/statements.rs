@@ -3,7 +3,7 @@
 use super::guard::{PathGuard, check_own_file};
 use super::paths;
 use crate::error::FileError;
-use crate::inputs::statement::{Document, Markup};
+use crate::inputs::statement::{Document, Markup, Outline};
 use crate::model::{Format, Package, Problem, Statement, StatementText, TestCase};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -117,6 +117,17 @@ fn document(statement: &StatementText, constants: &BTreeMap<String, String>) -> 
 pub fn documents(problem: &Problem) -> Vec<(PathBuf, Document)> {
     let read = |statement: &StatementText| (statement.path.clone(), document(statement, &problem.programs.constants));
     problem.metadata.texts.iter().map(read).collect()
+}
+
+/// The statement that a draft and the comparison follow.
+pub fn main_statement(problem: &Problem) -> Option<(PathBuf, Document)> {
+    let statement = problem.metadata.texts.first()?;
+    Some((statement.path.clone(), document(statement, &problem.programs.constants)))
+}
+
+/// Whether the grammar finds any value of an input in it.
+pub fn lists_an_input(statement: &StatementText) -> bool {
+    !Outline::of(&document(statement, &BTreeMap::new())).values.is_empty()
 }
 
 /// Whether it is Markdown. Library Checker's `task.md` has markup of its own.

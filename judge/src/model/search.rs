@@ -66,7 +66,7 @@ pub struct DraftedSpec {
     pub statement: Option<StatementReading>,
     /// The constraints that `--where` added.
     #[serde(rename = "where", skip_serializing_if = "Vec::is_empty")]
-    pub users: Vec<String>,
+    pub where_texts: Vec<String>,
 }
 
 /// What a draft took from a statement.

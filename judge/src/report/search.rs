@@ -60,7 +60,7 @@ pub fn drafted(screen: &mut Screen, draft: &DraftedSpec) -> io::Result<()> {
         Some(reading) => format!("read from {} and {cases}", reading.file),
         None => format!("guessed from {cases}"),
     };
-    let added = if draft.users.is_empty() { "" } else { ", with --where" };
+    let added = if draft.where_texts.is_empty() { "" } else { ", with --where" };
     screen.gap();
     screen.head(0, "format", &format!("{origin}{added}{checked}"), &Excerpt { lines, clipped: false })?;
     about_the_statement(screen, draft)?;
@@ -78,7 +78,7 @@ fn without_comments(spec: &str) -> impl Iterator<Item = &str> {
 /// What was dropped from the statement, or else why the draft has nothing from one.
 fn about_the_statement(screen: &mut Screen, draft: &DraftedSpec) -> io::Result<()> {
     let Some(reading) = &draft.statement else {
-        if draft.is_validated || draft.is_from_generator || !draft.users.is_empty() {
+        if draft.is_validated || draft.is_from_generator || !draft.where_texts.is_empty() {
             return Ok(());
         }
         return screen

@@ -94,8 +94,13 @@ fn failure(screen: &mut Screen, run: &Run, found: &Counterexample) -> io::Result
     found.again.iter().try_for_each(|again| screen.line(0, &[(DIM, "again: "), (PLAIN, again)]))?;
     if let Some(command) = &found.settle {
         screen.gap();
-        let edit = if found.gaps.is_empty() { "correct" } else { "complete" };
-        screen.prose(0, &[], &format!("To settle it, {edit} this --where by the statement, and run:"))?;
+        let task = if found.gaps.is_empty() {
+            "To settle it, correct this --where by the statement, and run:"
+        } else {
+            "To settle it, add what is missing to this --where. A quoted sentence needs one constraint, such as `distinct(a)`, or `a == a` \
+             if it restricts nothing. Then run:"
+        };
+        screen.prose(0, &[], task)?;
         screen.line(2, &[(PLAIN, command)])?;
     }
     Ok(())

@@ -250,7 +250,7 @@ fn named_specs(jury: &Jury, space: &InputSpace) -> Result<Vec<NamedSpec>, Search
             let name = [std::slice::from_ref(&file.source.name), groups].concat().join(", group ");
             let is_narrow = groups.len() > group_lists[0].len();
             // The constraints of `--where` may rule out a subtask.
-            let spec = narrowed(&whole.select(groups), space.users).ok();
+            let spec = narrowed(&whole.select(groups), space.where_texts).ok();
             all.extend(spec.map(|spec| NamedSpec { name, spec, is_narrow, is_only_small: false, remoteness: 0 }));
         }
     }

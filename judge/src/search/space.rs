@@ -4,7 +4,7 @@ use super::case::SMALL;
 use super::error::SearchError;
 use super::jury::Jury;
 use crate::error::Error;
-use crate::formats::statement_documents;
+use crate::formats::main_statement;
 use crate::inputs::draft::{Draft, Evidence, WhereError, narrowed};
 use crate::inputs::{Guide, Hints, Spec, validate};
 use crate::judging::case::data_size;
@@ -29,7 +29,7 @@ pub struct InputSpace<'a> {
     pub hints: Hints,
     pub authority: Authority,
     /// The constraints of `--where`.
-    pub users: &'a [String],
+    pub where_texts: &'a [String],
     /// The statement that the draft was given, if the problem has one.
     pub statement: Option<PathBuf>,
 }
@@ -59,20 +59,19 @@ impl<'a> InputSpace<'a> {
     pub fn learn(
         jury: &Jury<'a>,
         solution: Option<&Source>,
-        users: &'a [String],
+        where_texts: &'a [String],
         needs_bounds: bool,
         deadline: Instant,
     ) -> Result<Self, SearchError> {
         let cases = smallest_cases(jury)?;
         let inputs: Vec<&[u8]> = cases.iter().map(|stored| &stored.input[..]).collect();
         let has_spec = jury.problem.programs.spec.is_some();
-        let (statement, document) =
-            if has_spec { None } else { statement_documents(jury.problem).into_iter().next() }.unzip();
-        let evidence = Evidence { inputs: &inputs, document: document.as_ref(), users };
-        let authority = Authority::of(jury, &evidence, needs_bounds || !users.is_empty(), deadline)?;
+        let (statement, document) = if has_spec { None } else { main_statement(jury.problem) }.unzip();
+        let evidence = Evidence { inputs: &inputs, document: document.as_ref(), where_texts };
+        let authority = Authority::of(jury, &evidence, needs_bounds || !where_texts.is_empty(), deadline)?;
         let trusted = jury.trusted.as_ref().map(|trusted| trusted.source);
         let hints = hints_of(solution.into_iter().chain(trusted).chain(jury.problem.programs.accepted()));
-        Ok(Self { cases, hints, authority, users, statement })
+        Ok(Self { cases, hints, authority, where_texts, statement })
     }
 
     /// The cases that are quick to judge, the smallest first.
@@ -104,7 +103,7 @@ impl<'a> InputSpace<'a> {
     /// Whether an input meets the constraints of `--where`.
     pub fn is_asked_for(&self, input: &[u8]) -> bool {
         let narrowing = match &self.authority {
-            Authority::Spec(spec) => Some(spec).filter(|_| !self.users.is_empty()),
+            Authority::Spec(spec) => Some(spec).filter(|_| !self.where_texts.is_empty()),
             _ => self.draft().and_then(Draft::narrowing),
         };
         narrowing.is_none_or(|spec| validate(spec, input).is_ok())
@@ -154,18 +153,18 @@ impl From<WhereError> for SearchError {
 
 impl Authority {
     fn of(jury: &Jury, evidence: &Evidence, needs_bounds: bool, deadline: Instant) -> Result<Self, SearchError> {
-        let Evidence { inputs, users, .. } = *evidence;
+        let Evidence { inputs, where_texts, .. } = *evidence;
         if let Some(spec) = jury.context.spec()? {
             let is_shared =
                 |group: &&String| jury.subtasks.iter().all(|subtask| subtask.settings.groups.contains(group));
             let shared_groups: Vec<_> = jury.subtasks[0].settings.groups.iter().filter(is_shared).cloned().collect();
-            return Ok(Self::Spec(narrowed(&spec.select(&shared_groups), users)?));
+            return Ok(Self::Spec(narrowed(&spec.select(&shared_groups), where_texts)?));
         }
         let programs = &jury.problem.programs;
         let has_validator = !programs.validators.is_empty();
         // The commands of a package's cases take the place of a generator only if there are no cases to draft from.
         let has_generator = programs.generator.is_some() || (inputs.is_empty() && !programs.stress.is_empty());
-        if has_generator && !users.is_empty() && (!has_validator || inputs.is_empty()) {
+        if has_generator && !where_texts.is_empty() && (!has_validator || inputs.is_empty()) {
             let why =
                 "gets its inputs from a generator, which --where cannot narrow; give the generator other arguments";
             return Err(SearchError::unsupported(jury.problem, why));
@@ -183,7 +182,7 @@ impl Authority {
             let settings: Vec<_> = jury.subtasks.iter().map(|subtask| &*subtask.settings).collect();
             let draft =
                 jury.context.ask_validators(&settings, deadline, |oracle| evidence.draft_to_search(oracle))??;
-            if draft.is_none() && !users.is_empty() {
+            if draft.is_none() && !where_texts.is_empty() {
                 return Err(no_inputs(
                     jury,
                     "has cases whose format cannot be guessed, so --where has no names to use",

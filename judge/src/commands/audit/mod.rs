@@ -70,7 +70,7 @@ fn audit_problem(assignment: &Assignment, report: &mut Report) -> Result<(), Sea
     let mut not_checked = Vec::new();
     let disputes = Disputes::new(&jury, &mut not_checked)?;
 
-    let space = InputSpace::learn(&jury, None, &options.users, true, halfway_to(deadline))?;
+    let space = InputSpace::learn(&jury, None, &options.where_texts, true, halfway_to(deadline))?;
     let small_cases: Vec<_> = space.small_cases().map(|stored| stored.case).collect();
     if let Some(CaseResult { verdict, name, message, .. }) =
         jury.trusted_failure_on(&small_cases, halfway_to(deadline))?

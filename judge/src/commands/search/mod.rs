@@ -22,7 +22,7 @@ pub struct Options {
     /// They replace the problem's own argument lists.
     pub generator_args: Vec<String>,
     /// The constraints of `--where`.
-    pub users: Vec<String>,
+    pub where_texts: Vec<String>,
     pub seed: u64,
     pub duration: Option<Duration>,
     pub save: Option<PathBuf>,
@@ -58,7 +58,7 @@ impl Assignment<'_> {
         Some(DraftedSpec {
             text: draft.text.clone(),
             statement,
-            users: space.users.to_vec(),
+            where_texts: space.where_texts.to_vec(),
             cases: space.cases.len() as u64,
             is_validated: space.is_validated(),
             is_from_generator: false,

@@ -48,7 +48,7 @@ pub fn about_guesses(problem: &Problem) -> Option<String> {
         several => format!("{several} lines that are"),
     };
     Some(format!(
-        "{} has {lines} still marked `# guess`, so an input that it allows may be illegal; check them against the \
+        "{} has {lines} still marked `# guess` or `# check`, so an input that it allows may be illegal; check them against the \
          statement, and delete the marks",
         file.source.name
     ))

@@ -51,10 +51,10 @@ impl Fingerprints {
             programs,
             // In `add_verification`.
             validation_cases: _,
+            metadata: _,
             // These do not affect a verdict.
             format: _,
             paths: _,
-            metadata: _,
             case_settings: _,
             generated: _,
             findings: _,
@@ -86,7 +86,7 @@ impl Fingerprints {
 
     /// For `verify`: the problem with its own submissions and validators.
     pub fn add_verification(&mut self, context: &ProblemContext<'_>) -> Result<(), Error> {
-        let Problem { name, cases, programs, validation_cases, .. } = context.problem;
+        let Problem { name, cases, programs, validation_cases, metadata, .. } = context.problem;
         let Programs {
             reference,
             validators,
@@ -108,6 +108,9 @@ impl Fingerprints {
         self.add_problem(context, &judged, None)?;
         let labels: Vec<_> = submissions.iter().map(|it| serde_json::to_string(&it.expectation).ok()).collect();
         self.add(format!("the labels of {name}"), Key::new("labels").value(&labels));
+
+        let statements: Vec<_> = metadata.texts.iter().map(|statement| &statement.text).collect();
+        self.add(format!("the statement of {name}"), Key::new("statements").value(&statements));
 
         let mut key = Key::new("validation").value(&spec.as_ref().map(|it| &it.text));
         for Validator { source, only_42 } in validators.iter().chain(answer_validators) {

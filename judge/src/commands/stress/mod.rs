@@ -60,7 +60,7 @@ fn stress_problem(
     let duration = options.duration.unwrap_or(DEFAULT_DURATION);
     let started = Instant::now();
     let drafting_ends = started + duration.mul_f64(DRAFTING_SHARE);
-    let space = InputSpace::learn(&jury, Some(source), &options.users, false, drafting_ends)?;
+    let space = InputSpace::learn(&jury, Some(source), &options.where_texts, false, drafting_ends)?;
     let sources = Sources::new(&jury, &space, &options.generator_args)?;
     let mixes = if slowest { &slowest::MIXES[..] } else { &Mix::ALL };
     let mut explorer = Explorer::new(&sources, mixes, options.seed);

@@ -55,8 +55,14 @@ impl Given {
         self.links().is_some_and(|links| links.iter().all(|link| is_bound(link) && has_constant(link.0)))
     }
 
+    /// A bound or a plain alphabet, such as those of a printed `--where`, cannot be what a whole sentence said.
+    pub fn may_answer_a_sentence(&self) -> bool {
+        let is_alphabet = |form: &str| form == "any()" || is_one_class(form);
+        !self.only_bounds_values() && !self.declaration.as_ref().is_some_and(|(_, form)| is_alphabet(form))
+    }
+
     /// Whether it only compares single values with constants, as opposed to their sums or their remainders.
-    pub fn only_bounds_values(&self) -> bool {
+    fn only_bounds_values(&self) -> bool {
         let is_value = |expr: &Expr| {
             let inner = if let Expr::Abs(inner) = expr { inner } else { expr };
             inner.as_var().is_some_and(|var| self.vars.contains(&var))
@@ -216,4 +222,12 @@ impl Adder<'_> {
 
 fn is_same_text(first: &str, second: &str) -> bool {
     first.replace(' ', "") == second.replace(' ', "")
+}
+
+/// Whether a pattern is like `[a-z]+`. A class escapes its own brackets.
+fn is_one_class(pattern: &str) -> bool {
+    let unescaped = pattern.replace("\\\\", "").replace("\\]", "");
+    unescaped.starts_with('[')
+        && unescaped.matches(']').count() == 1
+        && unescaped.trim_end_matches(['+', '*']).ends_with(']')
 }

@@ -9,6 +9,8 @@ const MAX_ALIGNED_WIDTH: usize = 40;
 /// How much of its sentence a line cites.
 const CITED_CHARACTERS: usize = 70;
 const GUESS: &str = "guess";
+/// The label of a remark on what the reading of a statement lacks.
+pub const CHECK: &str = "check";
 
 /// A line below `where`.
 #[derive(Clone)]
@@ -37,7 +39,11 @@ impl Line {
 
 /// A sentence as in `line 4: "The first line has n."`, on one line and with at most `characters` of its words.
 pub fn cite(citation: &Citation, characters: usize) -> String {
-    let words = citation.words.split(|character: char| character.is_whitespace() || character.is_control());
+    // A mark for the direction of writing could reorder the rest of a terminal's line.
+    let is_direction = |character| matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let words = citation
+        .words
+        .split(|character: char| character.is_whitespace() || character.is_control() || is_direction(character));
     let mut words = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
     if let Some((end, _)) = words.char_indices().nth(characters) {
         words.replace_range(end.., "...");
@@ -50,10 +56,11 @@ pub fn remarks(label: &str, clauses: &[String]) -> String {
     clauses.iter().map(|clause| format!("# {label}: {}\n", clause.replace(char::is_control, " "))).collect()
 }
 
-/// How many lines of a spec still have the mark that a draft gave its guesses.
+/// How many lines of a spec still have the mark that a draft gave its guesses and its gaps.
 pub fn marked_guesses(spec: &str) -> usize {
     let is_mark = |comment: &str| comment.split(';').next() == Some(GUESS);
-    spec.lines().filter(|line| line.split_once("  # ").is_some_and(|(_, comment)| is_mark(comment.trim_end()))).count()
+    let is_guess = |line: &str| line.split_once("  # ").is_some_and(|(_, comment)| is_mark(comment.trim_end()));
+    spec.lines().filter(|line| is_guess(line) || line.starts_with(&format!("# {CHECK}: "))).count()
 }
 
 /// A whole spec, with its comments in one column.

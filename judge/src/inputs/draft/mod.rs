@@ -27,6 +27,7 @@ mod validator;
 pub use constraints::TRIALS;
 pub use doubts::{Departure, Doubt};
 pub use lines::marked_guesses;
+pub use naming::may_describe;
 pub use reaches::Reach;
 pub use user::{WhereError, narrowed};
 pub use validator::Oracle;
@@ -49,7 +50,7 @@ pub struct Evidence<'a> {
     pub inputs: &'a [&'a [u8]],
     pub document: Option<&'a Document>,
     /// The texts of `--where`.
-    pub users: &'a [String],
+    pub where_texts: &'a [String],
 }
 
 /// A spec that accepts all the cases that it was made from, unless the user has narrowed it.
@@ -81,7 +82,7 @@ impl Evidence<'_> {
     pub fn draft(&self) -> Result<Option<Draft>, WhereError> {
         let Some(cases) = naming::candidates(self.inputs, self.document).into_iter().next() else { return Ok(None) };
         let read = |layout: &Spec| self.document.map(|document| reading(document, layout)).unwrap_or_default();
-        Draft::without_validator(cases, read, self.users)
+        Draft::without_validator(cases, read, self.where_texts)
     }
 
     /// A draft for a search whose inputs the validator filters. It is better for it to allow illegal inputs than to
@@ -97,7 +98,7 @@ impl Evidence<'_> {
 
     fn draft_with_validator(&self, oracle: Oracle, purpose: Purpose) -> Result<Option<Draft>, WhereError> {
         let Some(mut learnt) = validator::learn(self.inputs, self.document, oracle, purpose) else { return Ok(None) };
-        let added = user::add(&mut learnt.constraints, &learnt.cases, self.users)?;
+        let added = user::add(&mut learnt.constraints, &learnt.cases, self.where_texts)?;
         if !added.is_empty() {
             open::keep_only_open_guesses(&mut learnt.constraints, &learnt.cases);
             user::drop_answered_guesses(&mut learnt.constraints);
@@ -114,18 +115,18 @@ impl Evidence<'_> {
 impl Draft {
     /// The draft for a problem with no validator, to which the user has added nothing.
     pub fn from_samples(inputs: &[&[u8]], document: Option<&Document>) -> Option<Self> {
-        Evidence { inputs, document, users: &[] }.draft().ok()?
+        Evidence { inputs, document, where_texts: &[] }.draft().ok()?
     }
 
     fn without_validator(
         mut cases: Cases,
         read: impl Fn(&Spec) -> Reading,
-        users: &[String],
+        where_texts: &[String],
     ) -> Result<Option<Self>, WhereError> {
         let mut reading = read(&cases.spec);
         let kinds_before = cases.kinds();
         stated::retype(&mut cases, &reading);
-        user::retype(&mut cases, users)?;
+        user::retype(&mut cases, where_texts)?;
         if cases.kinds() != kinds_before {
             reading = read(&cases.spec);
         }
@@ -136,15 +137,15 @@ impl Draft {
         if has_statement {
             stated::free_all_lengths(&mut constraints, &cases);
         }
-        let added = user::add(&mut constraints, &cases, users)?;
+        let added = user::add(&mut constraints, &cases, where_texts)?;
         if has_statement || !added.is_empty() {
             open::keep_only_open_guesses(&mut constraints, &cases);
             user::drop_answered_guesses(&mut constraints);
         }
+        stated.answer_with(&added);
         if !has_statement {
             return Ok(Self::guessed(&mut cases, constraints, &stated));
         }
-        added.iter().for_each(|answer| stated.answer_with(answer));
         let gaps = stated.gaps(&constraints, &cases);
         stated::keep_only_suspected_relations(&mut constraints, &gaps, &cases.spec);
         Ok(Self::stated(&mut cases, &constraints, &stated, gaps))
@@ -152,16 +153,22 @@ impl Draft {
 
     /// A draft that rests on the samples.
     fn guessed(cases: &mut Cases, constraints: Constraints, stated: &Stated) -> Option<Self> {
-        let envelope = Envelope::new(cases, &constraints, Vec::new())?;
+        let gaps = stated.unread_gaps(cases);
+        let draft = Self::new(cases, constraints.clone(), stated)?.with_gaps(&gaps);
+        let envelope = Envelope::new(cases, &constraints, gaps)?;
         let reaches = reaches::from_samples(cases, &constraints, &envelope);
-        Some(Self { reaches, envelope: Some(envelope), ..Self::new(cases, constraints, stated)? })
+        Some(Self { reaches, envelope: Some(envelope), ..draft })
+    }
+
+    fn with_gaps(mut self, gaps: &[Gap]) -> Self {
+        self.gaps = gaps.iter().map(|gap| gap.text.clone()).collect();
+        self.text += &lines::remarks(lines::CHECK, &self.gaps);
+        self
     }
 
     /// A draft that rests on the statement. Its text is generous where the search has to guess.
     fn stated(cases: &mut Cases, constraints: &Constraints, stated: &Stated, gaps: Vec<Gap>) -> Option<Self> {
-        let mut draft = Self::new(cases, stated::generous(constraints, cases), stated)?;
-        draft.gaps = gaps.iter().map(|gap| gap.text.clone()).collect();
-        draft.text += &lines::remarks("check", &draft.gaps);
+        let mut draft = Self::new(cases, stated::generous(constraints, cases), stated)?.with_gaps(&gaps);
         let envelope = Envelope::new(cases, constraints, gaps)?;
         let likely = reaches::likely(constraints);
         draft.spec = capped::capped(likely.fitted(cases)?.1);

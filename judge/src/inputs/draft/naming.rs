@@ -16,3 +16,13 @@ pub fn candidates<'a>(inputs: &[&'a [u8]], document: Option<&Document>) -> Vec<C
     named.sort_by_key(|(_, agreement)| std::cmp::Reverse(*agreement));
     named.into_iter().filter_map(|(layout, _)| Cases::read(layout, inputs)).collect()
 }
+
+/// Whether a statement can be that of these inputs. It cannot if it lists values, and none fits anything in them.
+pub fn may_describe(document: &Document, inputs: &[&[u8]]) -> bool {
+    let outline = Outline::of(document);
+    if outline.values.is_empty() || described_layout(inputs, &outline).is_some() {
+        return true;
+    }
+    let guessed = layouts(inputs);
+    guessed.is_empty() || guessed.into_iter().any(|layout| layout.named_after(&outline).1 > 0)
+}

@@ -47,6 +47,13 @@ pub struct Gap {
     pub vars: Vec<VarId>,
     /// A clause such as "no upper bound was read for k".
     pub text: String,
+    pub is_sentence: bool,
+}
+
+impl Unanswered {
+    fn is_about_any(&self, vars: &[VarId]) -> bool {
+        self.vars.is_empty() || vars.is_empty() || self.vars.iter().any(|var| vars.contains(var))
+    }
 }
 
 /// Reads the cases again for each type that they keep, since it may make a number a string or give it other places.
@@ -98,6 +105,10 @@ pub fn add_facts(constraints: &mut Constraints, cases: &mut Cases, reading: Read
             stated.facts += 1;
             continue;
         };
+        // A bound or a type that goes leaves a gap of its own. Any other guarantee was misread, so the real one is unknown.
+        if !given.is_constant_bound() && !given.is_type() {
+            stated.add_unread(fact.citation.clone(), given.vars.clone());
+        }
         stated.drop(&fact, given.vars, objection);
     }
     stated
@@ -146,24 +157,41 @@ impl Stated {
         }
     }
 
-    /// Forgets the sentences that a constraint of the user's answers.
-    pub fn answer_with(&mut self, answer: &Given) {
-        if !answer.only_bounds_values() {
-            self.unread.retain(|unread| match &unread.vars[..] {
-                [] => answer.is_type(),
-                vars => !vars.iter().any(|var| answer.vars.contains(var)),
-            });
+    /// Forgets the sentences that the user's constraints answer. Which constraint is for which sentence is not known, so
+    /// a sentence goes only if there are as many constraints on its values as there are sentences about them.
+    pub fn answer_with(&mut self, added: &[Given]) {
+        let answers: Vec<_> = added.iter().filter(|given| given.may_answer_a_sentence()).collect();
+        let is_answered: Vec<bool> = (self.unread.iter())
+            .map(|unread| {
+                let rivals = self.unread.iter().filter(|other| unread.is_about_any(&other.vars)).count();
+                answers.iter().filter(|answer| unread.is_about_any(&answer.vars)).count() >= rivals
+            })
+            .collect();
+        for (unread, is_answered) in std::mem::take(&mut self.unread).into_iter().zip(is_answered) {
+            if is_answered {
+                let sentence = cite(&unread.citation, QUOTED_CHARACTERS);
+                let note = format!("the doubt about {sentence}, which --where is taken to answer");
+                self.dropped.push(Dropped { vars: Vec::new(), note });
+            } else {
+                self.unread.push(unread);
+            }
         }
+    }
+
+    /// A gap for each sentence that was not understood.
+    pub fn unread_gaps(&self, cases: &Cases) -> Vec<Gap> {
+        let gap = |unread: &Unanswered| Gap {
+            vars: if unread.vars.is_empty() { cases.named() } else { unread.vars.clone() },
+            text: format!("a sentence was not understood, in {}", cite(&unread.citation, QUOTED_CHARACTERS)),
+            is_sentence: true,
+        };
+        self.unread.iter().map(gap).collect()
     }
 
     /// The sentences that were not understood, and the values that still have no upper bound or no alphabet.
     pub fn gaps(&self, constraints: &Constraints, cases: &Cases) -> Vec<Gap> {
         let spec = &cases.spec;
-        let of_sentence = |unread: &Unanswered| Gap {
-            vars: if unread.vars.is_empty() { cases.named() } else { unread.vars.clone() },
-            text: format!("a sentence was not understood, in {}", cite(&unread.citation, QUOTED_CHARACTERS)),
-        };
-        let mut gaps: Vec<_> = self.unread.iter().map(of_sentence).collect();
+        let mut gaps = self.unread_gaps(cases);
         let unbounded = constraints.bounds.iter().filter(|bounds| bounds.upper.source == Source::Guess);
         let unbounded = unbounded.filter_map(|bounds| bounds.term.as_var()).collect();
         gaps.extend(self.missing("upper bound", unbounded, |var| Term::Value(var).text(spec)));
@@ -177,7 +205,7 @@ impl Stated {
         for dropped in self.dropped.iter().filter(|dropped| dropped.vars.iter().any(|var| vars.contains(var))) {
             text += &format!("; {}", dropped.note);
         }
-        (!vars.is_empty()).then_some(Gap { vars, text })
+        (!vars.is_empty()).then_some(Gap { vars, text, is_sentence: false })
     }
 
     /// A clause for each fact that was dropped.

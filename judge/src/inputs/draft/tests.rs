@@ -6,7 +6,7 @@ use crate::inputs::statement::{Citation, Fact, Reading, Unread};
 use crate::inputs::{Hints, Mix, parse, validate};
 
 /// A fact is a constraint. One that starts with `?` is an unread sentence about the names that follow.
-fn try_draft(samples: &[&str], facts: &[&str], users: &[&str]) -> Result<Draft, WhereError> {
+fn try_draft(samples: &[&str], facts: &[&str], where_texts: &[&str]) -> Result<Draft, WhereError> {
     let mut reading = Reading::default();
     for (text, line) in facts.iter().zip(1..) {
         let citation = Citation { line, words: format!("It says {text}.") };
@@ -17,18 +17,18 @@ fn try_draft(samples: &[&str], facts: &[&str], users: &[&str]) -> Result<Draft, 
             None => reading.facts.push(Fact { constraint: text.to_string(), citation, is_explicit: true }),
         }
     }
-    from_reading(samples, &reading, users)
+    from_reading(samples, &reading, where_texts)
 }
 
-fn from_reading(samples: &[&str], reading: &Reading, users: &[&str]) -> Result<Draft, WhereError> {
+fn from_reading(samples: &[&str], reading: &Reading, where_texts: &[&str]) -> Result<Draft, WhereError> {
     let samples: Vec<_> = samples.iter().map(|sample| sample.as_bytes()).collect();
-    let users: Vec<_> = users.iter().map(|text| text.to_string()).collect();
+    let where_texts: Vec<_> = where_texts.iter().map(|text| text.to_string()).collect();
     let cases = Cases::in_each_layout(&samples).next().unwrap();
-    Draft::without_validator(cases, |_| reading.clone(), &users).map(Option::unwrap)
+    Draft::without_validator(cases, |_| reading.clone(), &where_texts).map(Option::unwrap)
 }
 
-fn draft(samples: &[&str], facts: &[&str], users: &[&str]) -> Draft {
-    try_draft(samples, facts, users).unwrap()
+fn draft(samples: &[&str], facts: &[&str], where_texts: &[&str]) -> Draft {
+    try_draft(samples, facts, where_texts).unwrap()
 }
 
 #[track_caller]
@@ -180,14 +180,14 @@ fn the_user_replaces_a_side_and_the_relations_of_the_named_values() {
 #[test]
 fn only_more_than_a_bound_on_its_names_answers_a_sentence() {
     let facts = [ARRAY_FACTS, &["?a"]].concat();
-    let gaps = |users| draft(ARRAYS, &facts, &[users]).gaps.len();
+    let gaps = |where_texts| draft(ARRAYS, &facts, &[where_texts]).gaps.len();
     assert_eq!(["1 <= a <= 5", "a == 3", "abs(a) < 5", "m <= n"].map(gaps), [1; 4]);
     assert_eq!(["distinct(a)", "a <= n", "sum(a) <= 50", "a % 2 == 0", "a == a"].map(gaps), [0; 5]);
 }
 
 #[test]
 fn a_faulty_where_is_an_error_that_says_why() {
-    for (users, why) in [
+    for (where_texts, why) in [
         ("k <= 5", "the names of the input are n, m, a"),
         ("n = 5", "write `==`"),
         ("n <= 5; n >= 6", "leaves no value"),
@@ -195,8 +195,8 @@ fn a_faulty_where_is_an_error_that_says_why() {
         ("m < n; n < m", "`n < m`"),
         ("n is [a-z]+", "`n` has another type"),
     ] {
-        let error = try_draft(ARRAYS, ARRAY_FACTS, &[users]).err().unwrap().to_string();
-        assert!(error.contains(why), "{users}: {error}");
+        let error = try_draft(ARRAYS, ARRAY_FACTS, &[where_texts]).err().unwrap().to_string();
+        assert!(error.contains(why), "{where_texts}: {error}");
     }
 }
 

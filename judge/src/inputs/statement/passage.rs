@@ -18,7 +18,8 @@ pub struct Citation {
 
 pub struct Passage<'a> {
     pub sentence: &'a Sentence,
-    /// `Legend`, `Input` or `Constraints`. A statement with no section on the input is all `Input`.
+    /// `Legend`, `Input` or `Constraints`. A statement with no section on the input is all `Input`. A guarantee under
+    /// "Output" or "Note" counts as part of the legend.
     pub section: Section,
     /// It is an item of a list that "it is guaranteed that:" introduces.
     is_in_promised_list: bool,
@@ -52,21 +53,33 @@ impl<'a> Passages<'a> {
         let in_legend = general.iter().copied().filter(|sentence| sentence.section == Section::Legend);
         let (legend, left_out_of_legend) = within_limits(in_legend);
         let (input, left_out_of_input) = within_limits(general.iter().copied().filter(on_input));
+        let is_late_promise = |sentence: &&Sentence| {
+            // A note says "there is always" of one sample.
+            let is_of_all_inputs = sentence.section == Section::Output
+                || (sentence.section == Section::Other && !sentence.text.contains("here is always"));
+            is_of_all_inputs && is_plain_promise(&sentence.text)
+        };
+        let (late_promises, _) = within_limits(general.iter().copied().filter(is_late_promise));
         let has_input = !input.is_empty();
         let left_out = left_out_of_input.or(left_out_of_legend.filter(|_| !has_input));
-        let sentences = [legend, input].concat();
+        let sentences = [legend, input, late_promises].concat();
         let vocabulary = Vocabulary::of(sentences.iter().map(|sentence| sentence.text.as_str()));
         let mut all: Vec<Passage> = Vec::new();
         let mut list = List::None;
         for sentence in sentences {
-            let section = if has_input { sentence.section } else { Section::Input };
+            let section = match sentence.section {
+                Section::Output | Section::Other => Section::Legend,
+                _ if !has_input => Section::Input,
+                own => own,
+            };
             let pieces = pieces(&sentence.text, &vocabulary);
             let whole = Phrase::of(&pieces);
             if all.last().is_some_and(|last| last.section != section) || whole.has(pattern!("lines?")) {
                 list = List::None;
             }
             let is_partial = is_about_some_tests(&whole);
-            let is_advice = sentence.text.contains("I64d") || sentence.text.contains("%lld");
+            let is_advice = ["I64d", "%lld"].iter().any(|format| sentence.text.contains(format))
+                && !is_plain_promise(&sentence.text);
             let is_skipped = is_partial || is_advice || list == List::Partial;
             let is_in_promised_list = list == List::Promised;
             if whole.has(pattern!(":$")) {
@@ -84,6 +97,24 @@ impl<'a> Passages<'a> {
     }
 }
 
+/// Whether a sentence promises something in words that a story does not use otherwise.
+fn is_plain_promise(text: &str) -> bool {
+    const WORDS: [&str; 9] = [
+        "guarantee",
+        "you can assume",
+        "you may assume",
+        "be assumed",
+        "we promise",
+        "input is such",
+        "tests are such",
+        "there will always",
+        "there is always",
+    ];
+    let text = text.to_lowercase();
+    // What follows from the constraints restricts nothing further.
+    WORDS.iter().any(|words| text.contains(words)) && !(text.contains("under the") && text.contains("constraints"))
+}
+
 /// The sentences that are read, and the first that is not.
 fn within_limits<'a>(sentences: impl Iterator<Item = &'a Sentence>) -> (Vec<&'a Sentence>, Option<&'a Sentence>) {
     let mut total = 0;
@@ -99,7 +130,7 @@ fn within_limits<'a>(sentences: impl Iterator<Item = &'a Sentence>) -> (Vec<&'a 
 fn is_about_some_tests(phrase: &Phrase) -> bool {
     let subtask =
         pattern!("C (%|percent)|(for|worth|getting|scoring|get) C points|subtasks?|subproblems?|pretests|hacks?");
-    phrase.has(subtask) && !phrase.has(pattern!("lines? (contains?|consists?)"))
+    phrase.has(subtask) && !phrase.has(pattern!("lines? (contains?|consists?)|all test and"))
 }
 
 /// What the last sentence with a colon has introduced.
@@ -120,11 +151,20 @@ impl Passage<'_> {
         self.section == Section::Legend
     }
 
+    fn is_late(&self) -> bool {
+        matches!(self.sentence.section, Section::Output | Section::Other)
+    }
+
+    /// Whether the sentence is under a condition, as in "if n > 50, all a_i are distinct".
+    pub fn is_conditional(&self) -> bool {
+        self.whole().has(pattern!("^(guaranteed (, )?)?(if|when|otherwise|for example)"))
+    }
+
     /// A legend says what is true and what to find out in the same words. These show that it is the latter.
     pub fn sets_a_task(&self) -> bool {
         self.whole().has(pattern!(
             "if|whether|find|determine|check|wants?|needs?|should|must|will|would|may|task|make|choose|remove|after\
-             |so that|such that|how many|for example|call|called|considered|is the|recall|\\?"
+             |so that|such that|how many|for example|call|called|considered|is the|recall|might|proof|proved?|shown|\\?"
         ))
     }
 
@@ -149,10 +189,14 @@ impl Passage<'_> {
     /// The clauses in the order in which they start.
     pub fn clauses(&self) -> Vec<Clause<'_>> {
         let whole = self.whole();
-        // In a story, "it is known that" and "we can assume" are seldom about the input.
-        let is_meant = !self.is_legend() || self.sentence.text.contains("uarantee");
+        // In a story, "it is known that" and "we can assume" are about the input only beside a word that restricts.
+        let is_meant = !self.is_legend()
+            || is_plain_promise(&self.sentence.text)
+            || whole.has(pattern!("atleast|distinct|exists?|exactly|always"));
         let promise = whole.find(pattern!("guaranteed")).filter(|_| is_meant).map(|found| found.pieces[0].span.start);
-        let is_all_promised = self.section == Section::Constraints || self.is_in_promised_list;
+        let is_all_promised = self.is_in_promised_list
+            || matches!(self.sentence.section, Section::Constraints)
+            || (self.is_late() && promise.is_none());
         let (main, asides) = whole.split_asides();
         let mut clauses = Vec::new();
         for (phrase, is_aside) in [(main, false)].into_iter().chain(asides.into_iter().map(|aside| (aside, true))) {
@@ -177,7 +221,7 @@ pub const DESCRIPTION: &str = "--|-|where|denoting|representing|describing|indic
 fn split<'a>(phrase: &Phrase<'a>) -> Vec<Phrase<'a>> {
     let boundary = pattern!(format!(
         "{DESCRIPTION}|thatis|but|;|as well as|, (and|also|F|its|all|each|there|no)\
-         |and (that|its|it|their|they|all|each|every|any|there|no|not|F|is|are|has|contains?|consists?|guaranteed|the lengths?|N (is|are) \\S+ \\S+)"
+         |and (that|its|it|their|they|all|each|every|any|there|no|not|F|is|are|has|contains?|consists?|guaranteed|may|the lengths?|N (is|are) \\S+ \\S+)"
     ));
     // The comma in "a, b, and c are distinct" ends no clause.
     let is_in_list = |at: usize| {

@@ -15,7 +15,9 @@ fn drafted(cases: &[&[u8]], statement: &str, validator: Option<&str>) -> String 
     let mut ask = |input: &[u8]| Some(validate(truth.as_ref()?, input).is_ok());
     let document = document(statement);
     let draft = match validator {
-        Some(_) => Evidence { inputs: cases, document: document.as_ref(), users: &[] }.draft_to_keep(&mut ask).unwrap(),
+        Some(_) => {
+            Evidence { inputs: cases, document: document.as_ref(), where_texts: &[] }.draft_to_keep(&mut ask).unwrap()
+        }
         None => Draft::from_samples(cases, document.as_ref()),
     };
     let omits_blank_lines = draft.as_ref().is_some_and(|draft| draft.omits_blank_lines);
@@ -60,7 +62,7 @@ fn from_samples(samples: &[&str], statement: &str) -> Draft {
 }
 
 fn to_search(inputs: &[&[u8]], oracle: Oracle) -> Option<Draft> {
-    Evidence { inputs, document: None, users: &[] }.draft_to_search(oracle).unwrap()
+    Evidence { inputs, document: None, where_texts: &[] }.draft_to_search(oracle).unwrap()
 }
 
 fn questions(draft: &Draft, input: &str) -> Vec<String> {

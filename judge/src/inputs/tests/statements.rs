@@ -130,7 +130,17 @@ const GUARANTEES: &[Example] = &[
 ];
 
 /// Each has one sentence that restricts the input in a way that is not read.
-const UNREAD: [&str; 7] = [
+const UNREAD: &[&str] = &[
+    "Please note that it is guaranteed that an answer exists.",
+    "It is guaranteed that the maximum is unique.",
+    "It is guaranteed that the sum is a perfect square and may be large.",
+    "It is guaranteed that the answer is at most 50 (it can be printed with %lld).",
+    "If n > 5, all a_i are distinct.",
+    "If n = 1, then a_1 = 1.",
+    "Adjacent elements differ.",
+    "The greatest common divisor of the array equals 1.",
+    "The tests are such that the answer fits into int.",
+    "The last number is the largest.",
     "It is guaranteed that an answer exists.",
     "No three consecutive elements are equal.",
     "It is guaranteed that these numbers are distinct corners of some lucky polygon.",
@@ -172,10 +182,44 @@ fn layouts_bounds_and_guarantees_are_read() {
 
 #[test]
 fn a_restriction_that_is_not_read_is_quoted() {
-    for sentence in UNREAD {
+    for &sentence in UNREAD {
         let gaps = draft(&format!("{ARRAY}{sentence}"), "2\n3 4\n").unwrap().gaps;
         assert!(matches!(&gaps[..], [gap] if gap.contains(sentence)), "{sentence}: {gaps:?}");
     }
+}
+
+#[test]
+fn a_guarantee_counts_in_any_section() {
+    let with =
+        |before: &str, after: &str| in_one_line(&draft(&format!("{before}¶{ARRAY}{after}"), "2\n1 2\n").unwrap());
+    assert!(with("", "Output¶Print the day. It is guaranteed that it exists.").contains("not understood"));
+    assert!(with("", "Output¶Print it. There will always be exactly one.").contains("not understood"));
+    assert!(with("", "Output¶Print it.¶Note¶It is guaranteed that all a_i are distinct.").contains("distinct(a)"));
+    assert!(with("You can assume that there is a solution.", "").contains("not understood"));
+    assert!(with("You are given a permutation a of length n.", "").contains("permutation(a)"));
+    assert!(with("You are given a non-decreasing array a.", "").contains("sorted(a)"));
+    assert!(!with("", "Output¶It is guaranteed that under the constraints it exists.").contains("not understood"));
+}
+
+#[test]
+fn a_power_of_two_that_was_guessed_in_a_paste_is_doubted() {
+    let gaps = |bounds: &str| {
+        draft(&format!("Input¶The line contains two integers n and k ({bounds})."), "8 1\n").unwrap().gaps
+    };
+    assert_eq!(gaps("1 ≤ n ≤ 2⋅105, 1 ≤ k ≤ 109"), [""; 0]);
+    assert_eq!(gaps("1 <= n <= 220, 1 <= 2k <= n"), [""; 0]);
+    for bounds in ["1 ≤ n ≤ 220, 1 ≤ k ≤ 9", "1 ≤ n ≤ 9, 1 ≤ k ≤ 9, 2k ≤ n"] {
+        assert!(matches!(&gaps(bounds)[..], [gap] if gap.contains("exponent")), "{bounds}");
+    }
+}
+
+#[test]
+fn a_guarantee_is_quoted_even_if_nothing_else_is_read_or_its_reading_is_wrong() {
+    let gaps =
+        draft("Input¶The line contains an integer n. It is guaranteed that a route exists.", "3\n").unwrap().gaps;
+    assert!(matches!(&gaps[..], [gap] if gap.contains("a route exists")), "{gaps:?}");
+    let gaps = draft(&format!("{ARRAY}All a_i are distinct."), "2\n4 4\n").unwrap().gaps;
+    assert!(matches!(&gaps[..], [gap] if gap.contains("are distinct")), "{gaps:?}");
 }
 
 #[test]

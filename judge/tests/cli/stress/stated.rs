@@ -54,7 +54,17 @@ fn a_sentence_that_was_not_understood_is_quoted_and_only_a_relation_answers_it()
     for answer in ["n % 2 == 0", "n == n"] {
         folder.judge(&format!("{STRESS} --where '{answer}'")).exits(1).says("│ 300 0\n");
     }
-    folder.judge("spec").exits(0).says("# check: a sentence was not understood, in line 7");
+    folder.judge("spec --write").exits(0);
+    assert!(folder.read("input.spec").contains("# check: a sentence was not understood, in line 7"));
+    folder.judge(STRESS).says("`# check`");
+}
+
+#[test]
+fn each_sentence_that_was_not_understood_needs_a_constraint_of_its_own() {
+    let promises = "It is guaranteed that $n$ is a lucky number. It is guaranteed that the king likes $n$.";
+    let folder = with_statement(FAILS_AT_THE_BOUND, &format!("{BOUNDS}\n\n{promises}"));
+    folder.judge(&format!("{STRESS} --where 'n % 2 == 0'")).exits(2).says("lucky").says("likes");
+    folder.judge(&format!("{STRESS} --where 'n % 2 == 0; n == n'")).exits(1).says("dropped: the doubt about line 7");
 }
 
 #[test]

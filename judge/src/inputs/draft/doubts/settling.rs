@@ -35,7 +35,10 @@ impl Envelope {
         }
         // A guess goes once all its values are named, so the likely ones that the input keeps are repeated.
         let likely: Vec<&Check> = kept.into_iter().filter(|check| check.is_in_draft).collect();
-        let repeated = likely.iter().filter(|check| check.vars.iter().all(|var| named.contains(var)));
+        // No guess is repeated on the values of a sentence that was not understood, since it would be taken as the answer.
+        let is_in_sentence = |var: &VarId| self.gaps.iter().any(|gap| gap.is_sentence && gap.vars.contains(var));
+        let repeated =
+            likely.iter().filter(|check| check.vars.iter().all(|var| named.contains(var) && !is_in_sentence(var)));
         let claims: Vec<&Claim> = likely.iter().filter_map(|check| check.claim.as_ref()).collect();
         let mut constraints = Vec::new();
         for &var in &named {

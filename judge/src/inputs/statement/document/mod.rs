@@ -31,6 +31,8 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, Default)]
 pub struct Document {
     pub sentences: Vec<Sentence>,
+    /// It is a paste in which exponents look like other digits, so `2^20` may be 220, and `2k` may be `2^k`.
+    pub has_guessed_powers: bool,
 }
 
 impl Document {
@@ -39,8 +41,13 @@ impl Document {
         let markup = markup.corrected_for(text);
         let text = source::prepared(text, markup, constants);
         let mut blocks = Blocks::default();
+        let mut has_guessed_powers = false;
         match markup {
-            Markup::Plain => plain::read(&paste::restored(&text), &mut blocks),
+            Markup::Plain => {
+                let restored = paste::restored(&text);
+                has_guessed_powers = restored.has_guessed_powers;
+                plain::read(&restored.text, &mut blocks);
+            }
             Markup::Markdown => markdown::read(&text, &mut blocks),
             Markup::Html => html::read(&text, 1, &mut blocks),
             Markup::Latex => latex::read(&text, &mut blocks),
@@ -49,7 +56,7 @@ impl Document {
         let passages = blocks.iter().map(notation::passage).filter(|passage| !passage.text.is_empty());
         let placed = sections::place(passages.collect());
         let sentences = placed.iter().flat_map(|(section, passage)| splitting::sentences(passage, *section));
-        Self { sentences: sentences.collect() }
+        Self { sentences: sentences.collect(), has_guessed_powers }
     }
 
     /// Whether it was copied from a page whose formulas a browser cannot copy.
@@ -62,9 +69,5 @@ impl Document {
         let mut sections = self.sentences.iter().map(|sentence| sentence.section);
         let order = [Section::Input, Section::Output, Section::Other, Section::Input, Section::Output];
         order.into_iter().all(|wanted| sections.any(|section| section == wanted))
-    }
-
-    pub fn in_section(&self, section: Section) -> impl Iterator<Item = &Sentence> {
-        self.sentences.iter().filter(move |sentence| sentence.section == section)
     }
 }

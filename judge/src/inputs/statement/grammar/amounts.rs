@@ -51,7 +51,11 @@ fn amount(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
     if mention.after().has(pattern!("^(decimal )?((digits?|places?|signs?) (after|past)|decimals?|after)")) {
         return decimal_places(reader);
     }
-    let limits = limits(&mention.found);
+    let mut limits = limits(&mention.found);
+    let whole = mention.place.passage.whole();
+    if whole.has(pattern!("[CNT] (, |\\( )?exclusive(ly)?|strictly between")) {
+        limits.iter_mut().filter(|limit| limit.symbol == "<=").for_each(|limit| limit.symbol = "<");
+    }
     let quantities = quantities(reader, mention, &limits)?;
     let mut bounds = Vec::new();
     for quantity in &quantities {

@@ -42,7 +42,8 @@ fn permutation(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
 }
 
 fn distinct(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
-    let is_only_described = mention.clause.is_description && !mention.clause_has(pattern!("are"));
+    let is_only_described =
+        mention.clause.is_description && !mention.clause_has(pattern!("are|^(--|-) (the )?distinct"));
     if mention.is_denied() || mention.is_about_something_else() || is_only_described || is_about_parts(mention) {
         return None;
     }
@@ -76,7 +77,11 @@ fn is_about_parts(mention: &Mention) -> bool {
     let names_whole =
         after.has(pattern!("^(points?|positions?|locations?|places?|cells?|coordinates|values?|numbers?|names?)"));
     let names_property = mention.found.pieces.len() > 2 && after.has(pattern!("^[a-z]+")) && !names_whole;
+    // "The maximum is unique" allows other values to repeat.
+    let is_one_value =
+        mention.clause_has(pattern!("maximum|minimum|largest|smallest|answer|solution|is distinct|an? distinct"));
     names_property
+        || is_one_value
         || mention.clause_has(pattern!("letters|characters|digits|adjacent|consecutive|neighbou?ring|from|than"))
 }
 

@@ -122,7 +122,7 @@ fn is_measure_of(side: &str, name: &str) -> bool {
     inner.unwrap_or(side) == name
 }
 
-fn names_in(constraint: &str) -> impl Iterator<Item = &str> {
+pub fn names_in(constraint: &str) -> impl Iterator<Item = &str> {
     constraint.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
 }
 

@@ -61,5 +61,10 @@ pub fn apply(reader: &mut Reader, phrasing: &'static Pattern, rule: Rule) {
 
 fn is_asserted(place: Place, clause: &Clause) -> bool {
     let is_conditional = clause.phrase.has(pattern!("if|when|may|might|can|could|whether|otherwise|possible"));
-    !is_conditional && (clause.is_promise || !place.passage.is_legend())
+    // A legend presents the input with "you are given a permutation p".
+    let presents_input =
+        clause.phrase.has(pattern!("(given|has|have) an? ([a-z]+ ){0,2}(permutation|array|sequence) [NL]"));
+    let is_about_input =
+        clause.is_promise || !place.passage.is_legend() || (presents_input && !place.passage.sets_a_task());
+    is_about_input && !is_conditional && (clause.is_aside || !place.passage.is_conditional())
 }

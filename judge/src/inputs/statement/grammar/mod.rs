@@ -43,13 +43,17 @@ pub fn reading(document: &Document, spec: &Spec) -> Reading {
     graphs::read(&mut reader);
     distinctness::read(&mut reader);
     properties::read(&mut reader);
-    let unread = unread::find(&reader);
-    Reading { facts: reader.facts.finish(spec), unread }
+    let mut unread = unread::find(&reader);
+    let facts = reader.facts.finish(spec);
+    if document.has_guessed_powers {
+        unread.extend(facts.iter().filter_map(|fact| unread::guessed_power(fact, spec)));
+    }
+    Reading { facts, unread }
 }
 
 /// The constraints in a piece of a sentence, such as a cell of the scoring table. `None` unless all of it is understood.
 pub fn constraints_in(text: &str, spec: &Spec) -> Option<Vec<String>> {
     let sentence = Sentence { section: Section::Constraints, line: 0, text: text.into(), starts_paragraph: true };
-    let Reading { facts, unread } = reading(&Document { sentences: vec![sentence] }, spec);
+    let Reading { facts, unread } = reading(&Document { sentences: vec![sentence], ..Document::default() }, spec);
     (unread.is_empty() && !facts.is_empty()).then(|| facts.into_iter().map(|fact| fact.constraint).collect())
 }

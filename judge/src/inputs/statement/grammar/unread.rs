@@ -1,10 +1,11 @@
 //! Finds the clauses that seem to restrict the input, and that no rule has understood.
 
-use super::facts::Unread;
+use super::facts::{Fact, Unread, names_in};
 use super::reader::{Place, Reader};
 use super::subjects;
+use crate::inputs::spec::{Spec, VarId};
 use crate::inputs::statement::passage::{Citation, Clause};
-use crate::inputs::statement::syntax::{Found, Phrase, pattern};
+use crate::inputs::statement::syntax::{Formula, Found, Phrase, Piece, pattern};
 
 /// Phrasings that say nothing about the values, or nothing that a spec lacks.
 const HARMLESS: [&str; 12] = [
@@ -17,22 +18,28 @@ const HARMLESS: [&str; 12] = [
     "[NLT]( (,|and) [NL])* (is|are) (all |an )?integers?",
     "in (any|arbitrary|no particular) order|(the )?same (format|way|manner|order)",
     "(is |are )?(given |written )?with( exactly| atmost)? C (digits?|places?) after the decimal( point)?",
-    "(atmost|atleast) C test|connected (by|with)|and even",
+    "(atmost|atleast) C test|connected (by|with)|and even|fits? (in|into) the range",
     "(contains?|consists?|consisting|containing)( of)? only",
     "only (contains?|consists?|consisting|containing|of)",
 ];
 
 /// Words with which a sentence restricts the input, whether or not it says "guaranteed".
-const RESTRICTING: [&str; 5] = [
+const RESTRICTING: [&str; 7] = [
+    "differs?|fits? (in|into)|such that|other than|except|excluding|gcd|divisor|polygon|triangle",
+    "(is|are) the (largest|smallest|greatest|least|maximum|minimum)( \\.|$)",
     "F|image|no|not|none|neither|only|always|must|exists?|valid|correct",
     r"atmost|atleast|below|above|once|twice|exactly|(between|from) [CNT] (and|to) [CNT]|first [NC] (\w+ ){0,2}letters",
     r"distinct|same|sorted|chronological|lexicographical(ly)?|(counter)?clockwise|\w*creasing|\w*scending",
     "connected|tree|forest|permutation|regular|balanced|convex|symmetric|palindrome",
     "prime|even|odd|divisible|multiple of|power of|coprime",
 ];
+/// Words that restrict the input even where they say what a value stands for.
+const RESTRICTING_IN_DESCRIPTION: &str = r"F|convex|polygon|nondegenerate|(counter)?clockwise|sorted|\w*creasing order|\w*scending order|^(--|-) (the )?distinct";
+/// Words with which the consequence of an "if" restricts the input.
+const RESTRICTING_AFTER_CONDITION: &str = "^if F (, )?(then )?all|^if .* (are|is) (distinct|sorted)";
 /// Words of a legend that are about the input, unless the sentence sets a task.
-const RESTRICTING_IN_LEGEND: &str =
-    "(are|have|has) (all )?(a )?distinct|N distinct (integers|numbers|points|strings|words)|no C";
+const RESTRICTING_IN_LEGEND: &str = "(are|have|has) (all )?(a )?distinct|N distinct (integers|numbers|points|strings|words)|no C\
+    |given an? (permutation|sorted|\\w*creasing|convex|regular|balanced|correct)";
 
 /// The words that a guarantee may have besides those that a rule has read. `subjects::stems` leaves out others.
 const FILLER: &str = "note moreover beside additionally addition also alway hold condition constraint satisfie satisfy follow \
@@ -56,8 +63,12 @@ pub fn find(reader: &Reader) -> Vec<Unread> {
 
 fn has_unread_restriction(reader: &Reader, place: Place) -> bool {
     let explanation = pattern!("^(thatis|recall|remember|please|we know|an? [a-z]+( [a-z]+)? is (an?|the|called))");
-    if place.passage.whole().has(explanation) {
+    let whole = place.passage.whole();
+    if whole.has(explanation) && !whole.has(pattern!("guaranteed")) {
         return false;
+    }
+    if !place.passage.is_legend() && (restricts_under_condition(&whole) || narrows_alphabet(reader, place)) {
+        return true;
     }
     let clauses = place.passage.clauses();
     let was_read: Vec<_> =
@@ -72,6 +83,41 @@ fn has_unread_restriction(reader: &Reader, place: Place) -> bool {
         }
     }
     restricts.contains(&true)
+}
+
+/// "If n = 1, then a_1 = 1" restricts the input, and "if a_i = 1, then the lamp is on" does not.
+fn restricts_under_condition(sentence: &Phrase) -> bool {
+    // An inequality after the condition has become a fact with an `if`, or is left over as a formula.
+    let equation = sentence
+        .find(pattern!(r"^if F (, )?(then )?(?<consequence>F) \."))
+        .and_then(|found| found.group("consequence"));
+    sentence.has(pattern!(RESTRICTING_AFTER_CONDITION))
+        || equation.and_then(Piece::formula).is_some_and(Formula::is_equation)
+}
+
+/// The rule for alphabets reads the class of "the first k letters", and of "digits with no leading zeros", but no more.
+fn narrows_alphabet(reader: &Reader, place: Place) -> bool {
+    let sentence = place.passage.whole();
+    let allows_leading_zeros = |&var: &VarId| reader.facts.has_one_starting(&format!("{} is [0-9]", reader.name(var)));
+    sentence.has(pattern!(r"first [NC] (\w+ ){0,3}letters"))
+        || (sentence.has(pattern!(r"(no|not|without)( \w+){0,2} leading"))
+            && reader.values_of_spec().iter().any(allows_leading_zeros))
+}
+
+/// A paste in which `230` was taken for `2^30` may have meant 230, and its `2k` may have been `2^k`.
+pub fn guessed_power(fact: &Fact, spec: &Spec) -> Option<Unread> {
+    let words = fact.citation.words.as_bytes();
+    let is_two =
+        |at: usize| words[at] == b'2' && (at == 0 || !words[at - 1].is_ascii_alphanumeric() && words[at - 1] != b'_');
+    let is_base =
+        |at: usize| is_two(at) && (words[at + 1] == b'^' || (fact.is_explicit && words[at + 1].is_ascii_alphabetic()));
+    let is_in_fact = fact.constraint.contains("2^") || fact.constraint.contains("2 * ");
+    if !is_in_fact || !(0..words.len().saturating_sub(1)).any(is_base) {
+        return None;
+    }
+    let words = format!("{} (a paste does not show what is an exponent)", fact.citation.words);
+    let names = names_in(&fact.constraint).filter(|name| spec.find(name).is_some()).map(String::from).collect();
+    Some(Unread { citation: Citation { words, ..fact.citation }, names })
 }
 
 fn is_restriction(reader: &Reader, place: Place, clause: &Clause) -> bool {
@@ -98,9 +144,11 @@ fn is_restriction(reader: &Reader, place: Place, clause: &Clause) -> bool {
         || phrase.has(pattern!(
             "if|otherwise|may|might|can|could|possible that|allowed|Q( \\w+)? (denotes|means|stands|represents)"
         ))
-        || place.passage.whole().has(pattern!("^(if|otherwise|for example)"));
+        || place.passage.is_conditional();
     if explains {
-        return rest.has(pattern!("F")) || (clause.is_aside && rest.has(pattern!("image")));
+        let is_description = clause.is_description && !phrase.has(pattern!("if|number of|may|can"));
+        return rest.has(if is_description { pattern!(RESTRICTING_IN_DESCRIPTION) } else { pattern!("F") })
+            || (clause.is_aside && rest.has(pattern!("image")));
     }
     rest.has(pattern!(RESTRICTING.join("|")))
 }

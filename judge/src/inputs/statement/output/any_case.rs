@@ -8,7 +8,8 @@ pub fn read<'a>(sentences: &[Wording<'a>]) -> Option<&'a Sentence> {
     let promise = about_case().find(|wording| allows_any_case(wording))?;
     // The promise then holds for only a part of the output, such as a YES above a grid.
     let has_exception = about_case().any(|wording| wording.is_in_output() && insists_on_case(&wording.text));
-    (!has_exception).then_some(promise.sentence)
+    let prints_more_text = sentences.iter().any(|wording| wording.is_in_output() && prints_text_after_yes(wording));
+    (!has_exception && !prints_more_text).then_some(promise.sentence)
 }
 
 fn allows_any_case(wording: &Wording) -> bool {
@@ -30,7 +31,7 @@ fn allows_any_case(wording: &Wording) -> bool {
     wording.is_in_output()
         && wording.mentions(&["sensitive", "matter", "choose"])
         && pattern!(
-            r#"\b(print|output) ("q"|yes|no) \((without [a-z ]+, )?case.insensitive\)"#
+            r#"\b(print|output) (("q"|yes|no) or )?("q"|yes|no) \((without [a-z ]+, )?case.insensitive\)"#
             r#"|(\b(output|answers?|checker|yes|no)|"q"s?) (is|are) (case.insensitive|not case.sensitive)\b"#
             r"|^(the )?(letter )?case (of (the )?letters )?does not matter\.?$"
             r"|\bcan choose the case .*\bletter"
@@ -42,4 +43,13 @@ fn insists_on_case(text: &str) -> bool {
     ["case-sensitive", "case sensitive"]
         .iter()
         .any(|words| text.contains(words) && !text.contains(&format!("not {words}")))
+}
+
+/// In "if YES, print the resulting string", the case of that string still matters.
+fn prints_text_after_yes(wording: &Wording) -> bool {
+    wording.mentions(&["string", "word", "grid"])
+        && pattern!(
+            r#"^(if|otherwise|then)\b.*\b(print|output) (the|a|any|such a) ([a-z]+ )?(string|word|grid)\b *($|[^ "])"#
+        )
+        .is_match(&wording.text)
 }

@@ -35,11 +35,11 @@ fn leaves_ties_open(wording: &Wording) -> bool {
 
 /// "Print any of them", or "print YES and any valid path".
 fn asks_for_any(wording: &Wording) -> bool {
-    if !wording.mentions(&[" any", " one of the possible", " one such", " one way"]) {
+    if !wording.mentions(&[" any", " an arbitrary", " one of the possible", " one such", " one way"]) {
         return false;
     }
     let request = pattern!(
-        r"\b(print|output|return)(ing)? (out )?(any|one of the possible|one such|one way to)\b"
+        r"\b(print|output|return)(ing)? (out )?(any|an arbitrary (one|solution|answer)|one of the possible|one such|one way to)\b"
         r"|(^|, |\b(can|may|allowed to) )(find|choose) any( one)?( of (them|those|these))?[.)]*$"
         r"|\b(print|output|contain|provide)\b.*("
             r" of any (one )?of (them|those)\b| description of any | one of the possible "
@@ -48,7 +48,9 @@ fn asks_for_any(wording: &Wording) -> bool {
     );
     request.find_iter(&wording.text).any(|found| {
         let (before, after) = (&wording.text[..found.start()], &wording.text[found.end()..]);
-        !is_negated(before) && !is_about_format(after)
+        // "The length of any of them" is one number.
+        let is_measure = pattern!(r"\b(length|size|sum|cost|weight|value|area) of any").is_match(found.as_str());
+        !is_negated(before) && !is_about_format(after) && !is_measure && !after.contains(" once")
     })
 }
 
@@ -81,7 +83,13 @@ fn allows_any_order(wording: &Wording) -> bool {
         pattern!(r"\b(if|whether|ways)\b").is_match(what)
             || (!is_set_apart && pattern!(r"\b(when|by|after|can|could|may)\b").is_match(what))
     };
-    passive.is_match(text) || active.captures(text).is_some_and(|found| !has_another_verb(&found["what"]))
+    // One number has no order, as in "print the number of pairs, taken in any order".
+    let is_one_number = |what: &str| {
+        pattern!(r"^(the (number|minimum|maximum|minimal|maximal|smallest|largest|total)|(one|a|a single) (integer|number))\b").is_match(what)
+            && !pattern!(r"\b(and|then|followed)\b").is_match(what)
+    };
+    let orders_output = |what: &str| !has_another_verb(what) && !is_one_number(what);
+    passive.is_match(text) || active.captures(text).is_some_and(|found| orders_output(&found["what"]))
 }
 
 /// "You do not have to minimize the number of moves".

@@ -4,7 +4,7 @@ use crate::inputs::statement::document::Section;
 /// Each line of `text` is a sentence.
 fn document(section: Section, text: &str) -> Document {
     let sentence = |(text, line): (&str, u64)| Sentence { section, line, text: text.into(), starts_paragraph: true };
-    Document { sentences: text.lines().zip(1..).map(sentence).collect() }
+    Document { sentences: text.lines().zip(1..).map(sentence).collect(), ..Document::default() }
 }
 
 /// All that is read, in short.
@@ -181,4 +181,25 @@ fn a_rule_for_ties_in_the_output_section_overrules_the_legend() {
 fn a_note_counts_only_if_it_is_about_every_input() {
     assert_all(Section::Other, "several", &["If there are multiple routes, any of them will be accepted."]);
     assert_all(Section::Other, "", &["Here she can visit the towns in any order.", "Find any route."]);
+}
+
+#[test]
+fn a_single_answer_or_a_format_is_no_promise() {
+    let sentences = [
+        "Print one integer, the minimum time to visit all the cities in any order.",
+        "Print the number of pairs, taken in any order.",
+        "If there are several best stretches, print the sum of any of them.",
+        "Print any of them only once.",
+        "Print the sum in dollars, accurate to 2 decimal places.",
+        "Print the amount, rounded to an accuracy of 0.01.",
+        "An absolute error of 10^{-2} is not accepted.",
+        "Print YES or NO (in any case).\nIf YES, print the resulting string.",
+    ];
+    assert_all(Section::Output, "", &sentences);
+    assert_all(Section::Output, "several", &["If there are multiple solutions, print an arbitrary one."]);
+    assert_all(
+        Section::Output,
+        "case",
+        &["Print \"Yes\" or \"No\" (case-insensitive).", "Print YES or NO (case insensitive)."],
+    );
 }

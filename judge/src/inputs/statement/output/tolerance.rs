@@ -93,7 +93,11 @@ fn in_error(wording: &Wording) -> Option<Tolerance> {
         is_about_answer && (is_formula || (names_an_error && !kinds.is_empty()))
     };
     // "The answer changes by less than 10^{-6} if ..." is a promise about the input.
-    if !is_promise || wording.mentions(&["guaranteed"]) {
+    if !is_promise || wording.mentions(&["guaranteed", "not accepted", "not be accepted"]) {
+        return None;
+    }
+    // "Rounded to an accuracy of 0.01" is a format, which only one text meets.
+    if kinds.is_empty() && !is_formula && wording.mentions(&["rounded"]) {
         return None;
     }
     // An "absolute value" and an error "relative to" the answer do not name a kind.
@@ -151,7 +155,7 @@ fn in_digits(wording: &Wording) -> Option<Tolerance> {
     )
     .captures(&wording.text)?;
     let in_words = || NUMBERS.iter().position(|number| *number == &found["count"]).map(|index| index + 1);
-    // With a single decimal, a unit of the last digit is no rounding error.
-    let count = found["count"].parse().ok().or_else(in_words).filter(|count| *count >= 2)?;
+    // With one or two decimals, as in a sum of money, a unit of the last digit is no rounding error.
+    let count = found["count"].parse().ok().or_else(in_words).filter(|count| *count >= 3)?;
     Some(Tolerance { absolute: format!("1e-{count}").parse().ok(), relative: None, strictness: Strictness::Digits })
 }

@@ -10,6 +10,8 @@ const DRAWN_NOT_EQUAL: &str = "\n\u{e020}\n=";
 const END_OF_LOW_STACK: &str = "\n\u{200b}\n";
 /// A longer line is not a symbol, nor a few words of text in a formula.
 const MAX_SYMBOL_BYTES: usize = 40;
+/// A formula has one place where its second copy starts. Only a text that repeats itself has more.
+const MAX_CANDIDATES: usize = 3;
 
 /// The text with each formula once, in TeX. `None` if it is not such a paste.
 pub fn unfolded(text: &str, is_trimmed: bool) -> Option<String> {
@@ -99,7 +101,7 @@ impl<'a> Paste<'a> {
                 candidates.push((second_start, count));
             }
         }
-        candidates.into_iter().rev().find_map(|(second_start, count)| {
+        candidates.into_iter().rev().take(MAX_CANDIDATES).find_map(|(second_start, count)| {
             let symbols = &self.text[start..second_start];
             let (tex, length) = second_copy(&self.text[second_start..], count, symbols, self.is_trimmed)?;
             let end = second_start + length;

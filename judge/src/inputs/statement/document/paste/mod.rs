@@ -23,10 +23,18 @@ pub use mathjax::LOST_FORMULA;
 /// A statement has fewer lines even with one symbol to a line. Any more are those of a long sample, and stay as they are.
 const MAX_LINES: usize = 10_000;
 
+pub struct Restored {
+    pub text: String,
+    /// The text did not show which digits are exponents, so those were guessed.
+    pub has_guessed_powers: bool,
+}
+
 /// Text that was typed stays as it is, except that `a1 ... an` gets its subscripts.
-pub fn restored(text: &str) -> String {
+pub fn restored(text: &str) -> Restored {
     let end = text.match_indices('\n').nth(MAX_LINES).map_or(text.len(), |(offset, _)| offset);
-    with_formulas_restored(&without_padding(&text[..end])) + &text[end..]
+    let mut restored = with_formulas_restored(&without_padding(&text[..end]));
+    restored.text += &text[end..];
+    restored
 }
 
 /// A single space at the end of a line means that a formula follows, unless every line has been given some.
@@ -37,12 +45,12 @@ fn without_padding(text: &str) -> String {
     text.replace(&format!("{}\n", padding.unwrap_or_default()), "\n")
 }
 
-fn with_formulas_restored(text: &str) -> String {
+fn with_formulas_restored(text: &str) -> Restored {
     let text: String = text.chars().map(symbols::unstyled).collect();
     let is_trimmed = !text.contains(" \n");
     let text = if is_trimmed { unfolded::with_spaces_before_formulas(&text) } else { text };
     if let Some(exact) = katex::unfolded(&text, is_trimmed) {
-        return exact;
+        return Restored { text: exact, has_guessed_powers: false };
     }
     let mut text = mathjax::unfolded(&text).unwrap_or(text);
     text.retain(|symbol| !symbols::is_invisible(symbol));
@@ -50,7 +58,7 @@ fn with_formulas_restored(text: &str) -> String {
     let text = copies::without_repeats(&text).unwrap_or(text);
     let (lost_powers, lost_subscripts) = (powers::are_flattened(&text), subscripts::are_flattened(&text));
     let text = powers::with_negative_exponents(&if lost_powers { powers::raised(&text) } else { text });
-    if lost_subscripts { subscripts::lowered(&text) } else { text }
+    Restored { text: if lost_subscripts { subscripts::lowered(&text) } else { text }, has_guessed_powers: lost_powers }
 }
 
 /// In a PDF, `≠` is a slash that is drawn over `=`. The slash is a private or combining character, or TeX's `6`.

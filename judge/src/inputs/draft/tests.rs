@@ -119,9 +119,10 @@ fn strong_evidence_of_a_missed_rule_is_a_doubt_but_no_line() {
 }
 
 #[test]
-fn a_statement_with_nothing_that_holds_is_no_statement() {
-    let [without, wrong] = [&[][..], &["n <= 1", "?a"]].map(|facts| draft(ARRAYS, facts, &[]));
+fn a_statement_with_nothing_that_holds_adds_only_its_unread_sentences() {
+    let [without, wrong, unread] = [&[][..], &["n <= 1"], &["n <= 1", "?a"]].map(|facts| draft(ARRAYS, facts, &[]));
     assert!(wrong.text.starts_with(&without.text) && wrong.facts == 0 && is_firm(&wrong, ARRAYS[0]));
+    assert!(unread.text.starts_with(&without.text) && unread.gaps.len() == 1 && !is_firm(&unread, ARRAYS[0]));
 }
 
 #[test]

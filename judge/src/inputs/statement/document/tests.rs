@@ -152,7 +152,13 @@ fn a_paste_has_the_sentences_of_its_source() {
     for paste in PASTES {
         let document = read(&paste.replace('\n', "\r\n"), Markup::Plain);
         assert!(!document.has_lost_formulas() && !document.has_several_problems());
-        assert!(document.in_section(Section::Legend).all(|sentence| !sentence.text.contains("guaranteed")));
+        assert!(
+            document
+                .sentences
+                .iter()
+                .filter(|sentence| sentence.section == Section::Legend)
+                .all(|sentence| !sentence.text.contains("guaranteed"))
+        );
         let sum = document.sentences.iter().find(|sentence| sentence.text.starts_with("The sum")).unwrap();
         assert!(paste.lines().nth(sum.line as usize - 1).unwrap().contains("The sum"));
         assert_eq!(described(document), expected);

@@ -53,13 +53,7 @@ impl<'a> Passages<'a> {
         let in_legend = general.iter().copied().filter(|sentence| sentence.section == Section::Legend);
         let (legend, left_out_of_legend) = within_limits(in_legend);
         let (input, left_out_of_input) = within_limits(general.iter().copied().filter(on_input));
-        let is_late_promise = |sentence: &&Sentence| {
-            // A note says "there is always" of one sample.
-            let is_of_all_inputs = sentence.section == Section::Output
-                || (sentence.section == Section::Other && !sentence.text.contains("here is always"));
-            is_of_all_inputs && is_plain_promise(&sentence.text)
-        };
-        let (late_promises, _) = within_limits(general.iter().copied().filter(is_late_promise));
+        let (late_promises, _) = within_limits(general.iter().copied().filter(|sentence| is_late_promise(sentence)));
         let has_input = !input.is_empty();
         let left_out = left_out_of_input.or(left_out_of_legend.filter(|_| !has_input));
         let sentences = [legend, input, late_promises].concat();
@@ -95,6 +89,13 @@ impl<'a> Passages<'a> {
         }
         Self { all, vocabulary, left_out }
     }
+}
+
+/// Whether a sentence under "Output" or "Note" is a promise about every input.
+fn is_late_promise(sentence: &Sentence) -> bool {
+    let is_about_a_sample = ["example", "sample", "here is always"].iter().any(|words| sentence.text.contains(words));
+    let is_general = sentence.section == Section::Output || (sentence.section == Section::Other && !is_about_a_sample);
+    is_general && is_plain_promise(&sentence.text)
 }
 
 /// Whether a sentence promises something in words that a story does not use otherwise.

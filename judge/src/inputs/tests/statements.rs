@@ -198,6 +198,7 @@ fn a_guarantee_counts_in_any_section() {
     assert!(with("You can assume that there is a solution.", "").contains("not understood"));
     assert!(with("You are given a permutation a of length n.", "").contains("permutation(a)"));
     assert!(with("You are given a non-decreasing array a.", "").contains("sorted(a)"));
+    assert!(!with("", "Note¶In the first example it is guaranteed that he wins.").contains("not understood"));
     assert!(!with("", "Output¶It is guaranteed that under the constraints it exists.").contains("not understood"));
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 const RELATIONS: [&str; 5] = ["<", "<=", ">", ">=", "!="];
 /// Words that may stand beside a comparison without being part of it.
-const NEVER_NAMES: &str = "is are be and or that if where then for with when of to in by not character characters \
+const NEVER_NAMES: &str = "an the is are be and or that if where then for with when of to in by not character characters \
     integer integers number numbers string sum min max all each";
 /// Before one of these words, `a` is a name and not an article.
 const AFTER_A_NAME: &str = "and or is are has have of in on to with does doesn't will can must consists consist \

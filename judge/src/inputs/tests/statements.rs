@@ -116,11 +116,16 @@ const GUARANTEES: &[Example] = &[
         "n m / repeat n: / s / where / s is [#.S]+ / 1 <= n <= 30 / 1 <= m <= 30 / count(s, \"S\") == 1 / len(s) == m",
     ),
     Example(
-        "Input¶The first line contains a non-empty word of at most 100 uppercase English letters and digits.\
+        "Input¶The first line contains a word of uppercase English letters and digits, whose length can range from 1 to 100.\
          ¶The second line contains one word, either \"left\" or \"right\".¶The third line contains an integer d (d = -1 or 1 <= d <= 7).",
         "AB\nleft\n2\n",
-        "s / t / d / where / s is [A-Z0-9]+ / t is left|right / 1 <= len(s) / -1 <= d <= 7 / len(s) <= 100 / \
+        "s / t / d / where / s is [A-Z0-9]+ / t is left|right / -1 <= d <= 7 / 1 <= len(s) / len(s) <= 100 / \
          d == -1 or 1 <= d and d <= 7",
+    ),
+    Example(
+        "Input¶The only line contains a non-negative integer n. The number of digits in it does not exceed 1000.",
+        "12\n",
+        "n / where / n is 0|[1-9][0-9]* / len(n) <= 1000",
     ),
     Example(
         "Input¶The only line contains an integer n (1 <= n < 10^100).",
@@ -255,4 +260,12 @@ fn a_garbled_statement_still_gives_a_draft_of_its_sample() {
         let spec = crate::inputs::parse(&draft.text, &Default::default()).unwrap();
         assert!(validate(&spec, sample.as_bytes()).is_ok(), "{garbled}\n{}", draft.text);
     }
+}
+
+#[test]
+fn a_character_at_the_start_is_not_read_as_one_anywhere() {
+    let statement = "Input¶The first (and the only) line contains a string of at most 9 characters \"a\" and \"/\". \
+        It starts with at least one \"/\".";
+    let gaps = draft(statement, "/a\n").unwrap().gaps;
+    assert!(matches!(&gaps[..], [gap] if gap.contains("It starts with")), "{gaps:?}");
 }

@@ -117,6 +117,7 @@ fn add_long_integers(reader: &mut Reader) {
             (true, true) => "[01]+",
             (true, false) => "1[01]*",
             (false, true) => "[0-9]+",
+            (false, false) if says(pattern!("nonnegative")) => "0|[1-9][0-9]*",
             (false, false) => "[1-9][0-9]*",
         };
         reader.add_from_sentence(reader.place(value.passage), &[format!("{} is {pattern}", reader.name(var))]);

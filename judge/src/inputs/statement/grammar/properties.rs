@@ -85,7 +85,7 @@ fn occurrences(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
     let letters: Vec<_> =
         clause.phrase.pieces[start..found.place.end].iter().filter_map(|piece| piece.quoted()).collect();
     let are_plain = letters.iter().all(|letter| letter.len() == 1 && !["\"", "\\"].contains(letter));
-    let is_intricate = mention.clause_has(pattern!("row|column|or|each (line|string)"))
+    let is_intricate = mention.clause_has(pattern!("row|column|or|each (line|string)|starts?|begins?|ends?"))
         || mention.after().has(pattern!(r"^(,|and)( \w+)? Q"));
     let strings = subjects::of(reader, *place, &clause.phrase, mention.position(), &|var| reader.spec.is_text(var));
     let (&[var], true) = (&strings[..], are_plain && !is_intricate && !mention.is_denied()) else { return None };

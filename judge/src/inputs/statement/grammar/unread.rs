@@ -12,9 +12,9 @@ const HARMLESS: [&str; 12] = [
     r"(no|without|not( \w+)?)( any)?( \w+)? (leading|trailing|extra|additional)( (or|and) \w+)? (zeros?|zeroes|spaces?)",
     r"(no|without|not( \w+)?)( any)?( \w+)? (spaces?|quotes|quotation marks|separators|whitespaces?|delimiters)",
     r"(no|not( \w+)?)( any)? (other|extra) characters|no (additional )?(constraints?|limits?)",
-    "(first and )?(the )?only( input| given)? (line|integer|number)",
+    "(first and )?(the )?only( input| given)? (line|integer|number)|^and (the )?only$",
     r"exactly [CNT] (\w+ ){0,3}(integers?|numbers?|lines|characters|letters|digits|spaces?|strings)",
-    r"(all )?(the )?(\w+ ){1,3}(in (the )?input )?(is|are|guaranteed) (all |an )?integers?",
+    r"(all )?(the )?(\w+ ){1,3}(in (the )?input )?(is|are|guaranteed) (always )?(all |an )?integers?",
     "[NLT]( (,|and) [NL])* (is|are) (all |an )?integers?",
     "in (any|arbitrary|no particular) order|(the )?same (format|way|manner|order)",
     "(is |are )?(given |written )?with( exactly| atmost)? C (digits?|places?) after the decimal( point)?",
@@ -38,7 +38,7 @@ const RESTRICTING_IN_DESCRIPTION: &str = r"F|convex|polygon|nondegenerate|(count
 /// Words with which the consequence of an "if" restricts the input.
 const RESTRICTING_AFTER_CONDITION: &str = "^if F (, )?(then )?all|^if .* (are|is) (distinct|sorted)";
 /// Words of a legend that are about the input, unless the sentence sets a task.
-const RESTRICTING_IN_LEGEND: &str = "(are|have|has) (all )?(a )?distinct|N distinct (integers|numbers|points|strings|words)|no C\
+const RESTRICTING_IN_LEGEND: &str = "(are|have|has) (all )?distinct|N distinct (integers|numbers|points|strings|words)|no C ([a-z]+ )?([a-z]+s|of|people|men|children)\
     |given an? (permutation|sorted|\\w*creasing|convex|regular|balanced|correct)";
 
 /// The words that a guarantee may have besides those that a rule has read. `subjects::stems` leaves out others.

@@ -4,6 +4,8 @@ use super::{Kind, Outline};
 use crate::inputs::statement::passage::Passages;
 use crate::inputs::statement::syntax::{Name, Phrase, Term, pattern};
 
+const LENGTH_OF_INTEGER: &str = "(its|whose) (length|digits)|length of (the |this )?(number|integer|notation|representation)|number of digits|[CN] digits";
+
 pub fn refine(outline: &mut Outline, passages: &Passages) {
     for passage in &passages.all {
         let whole = passage.whole();
@@ -99,9 +101,7 @@ fn find_long_integers(outline: &mut Outline, passages: &Passages) {
         let is_alone = outline.line_of(index).is_some_and(|line| line.values.len() == 1) && value.count.is_none();
         let end = outline.values.get(index + 1).map_or(passages.all.len(), |next| next.passage).max(value.passage + 1);
         let about_it = || passages.all[value.passage..end].iter().map(|passage| passage.whole());
-        let has_length = about_it().any(|whole| {
-            whole.has(pattern!("(its|whose) (length|digits)|length of (the|this) (number|integer)|[CN] digits"))
-        });
+        let has_length = about_it().any(|whole| whole.has(pattern!(LENGTH_OF_INTEGER)));
         let has_formula = about_it().any(|whole| {
             whole
                 .pieces

@@ -60,6 +60,11 @@ fn shown_in(passages: &Passages, passage: &Passage, index: usize) -> Vec<Query> 
     {
         return vec![query(lead, names_in(&found.pieces), found.pieces[0])];
     }
+    for found in whole.find_all(pattern!("(as|form|format)( :)? (?<lead>C) N( N)*")) {
+        if let Some(lead) = found.group("lead").filter(|lead| can_lead(passage.text_of(lead))) {
+            queries.push(query(passage.text_of(lead), names_in(&found.pieces), lead));
+        }
+    }
     for (at, piece) in whole.pieces.iter().enumerate() {
         let Some(quoted) = piece.quoted() else { continue };
         let (lead, rest) = quoted.trim().split_once(' ').unwrap_or((quoted.trim(), ""));

@@ -1,6 +1,6 @@
 //! The promise that several outputs are right.
 
-use super::wording::{Wording, pattern};
+use super::wording::{Wording, compiled};
 use crate::inputs::statement::document::Sentence;
 
 pub fn read<'a>(sentences: &[Wording<'a>]) -> Option<&'a Sentence> {
@@ -26,7 +26,7 @@ fn breaks_ties(wording: &Wording) -> bool {
 /// "If there are several, print any", in a form that is clear outside the output section too.
 fn leaves_ties_open(wording: &Wording) -> bool {
     wording.mentions(&[" any"])
-        && pattern!(
+        && compiled!(
             r"^(if|in case) [^;]*\b(several|multiple|many|more than one)\b[^;]*"
             r"( (print|output) any( (one )?of them)?\.?$|, (printing )?any of them (is|(will|may|can) be) (accepted|printed))"
         )
@@ -38,7 +38,7 @@ fn asks_for_any(wording: &Wording) -> bool {
     if !wording.mentions(&[" any", " an arbitrary", " one of the possible", " one such", " one way"]) {
         return false;
     }
-    let request = pattern!(
+    let request = compiled!(
         r"\b(print|output|return)(ing)? (out )?(any|an arbitrary (one|solution|answer)|one of the possible|one such|one way to)\b"
         r"|(^|, |\b(can|may|allowed to) )(find|choose) any( one)?( of (them|those|these))?[.)]*$"
         r"|\b(print|output|contain|provide)\b.*("
@@ -49,7 +49,7 @@ fn asks_for_any(wording: &Wording) -> bool {
     request.find_iter(&wording.text).any(|found| {
         let (before, after) = (&wording.text[..found.start()], &wording.text[found.end()..]);
         // "The length of any of them" is one number.
-        let is_measure = pattern!(r"\b(length|size|sum|cost|weight|value|area) of any").is_match(found.as_str());
+        let is_measure = compiled!(r"\b(length|size|sum|cost|weight|value|area) of any").is_match(found.as_str());
         !is_negated(before) && !is_about_format(after) && !is_measure && !after.contains(" once")
     })
 }
@@ -60,7 +60,7 @@ fn accepts_any(wording: &Wording) -> bool {
     if !wording.mentions(&["any "]) || is_about_comparison {
         return false;
     }
-    let acceptance = pattern!(
+    let acceptance = compiled!(
         r"(^|, |\bthat )any\b(?<what>[^,;]*) "
         r"((will|would|shall) be|is|are|may be|can be) (accepted|considered (as )?correct|judged (as )?correct|printed)\b"
     );
@@ -72,21 +72,21 @@ fn allows_any_order(wording: &Wording) -> bool {
         return false;
     }
     let text = &wording.text;
-    let passive = pattern!(
+    let passive = compiled!(
         r"\b(printed|output|outputt?ed|displayed) in (any|an arbitrary|arbitrary) order"
         r"|\border (of (the )?output|in which you (print|output) [^,;]*) does not matter"
     );
-    let active = pattern!(r"\b(print|output|should contain) (?<what>.*)\bin (any|an arbitrary|arbitrary) order");
+    let active = compiled!(r"\b(print|output|should contain) (?<what>.*)\bin (any|an arbitrary|arbitrary) order");
     // In "print the best score if the moves can be made in any order", the order is not that of the output.
     let has_another_verb = |what: &str| {
         let is_set_apart = what.trim_end().ends_with([',', '(']);
-        pattern!(r"\b(if|whether|ways)\b").is_match(what)
-            || (!is_set_apart && pattern!(r"\b(when|by|after|can|could|may)\b").is_match(what))
+        compiled!(r"\b(if|whether|ways)\b").is_match(what)
+            || (!is_set_apart && compiled!(r"\b(when|by|after|can|could|may)\b").is_match(what))
     };
     // One number has no order, as in "print the number of pairs, taken in any order".
     let is_one_number = |what: &str| {
-        pattern!(r"^(the (number|minimum|maximum|minimal|maximal|smallest|largest|total)|(one|a|a single) (integer|number))\b").is_match(what)
-            && !pattern!(r"\b(and|then|followed)\b").is_match(what)
+        compiled!(r"^(the (number|minimum|maximum|minimal|maximal|smallest|largest|total)|(one|a|a single) (integer|number))\b").is_match(what)
+            && !compiled!(r"\b(and|then|followed)\b").is_match(what)
     };
     let orders_output = |what: &str| !has_another_verb(what) && !is_one_number(what);
     passive.is_match(text) || active.captures(text).is_some_and(|found| orders_output(&found["what"]))
@@ -95,7 +95,7 @@ fn allows_any_order(wording: &Wording) -> bool {
 /// "You do not have to minimize the number of moves".
 fn asks_for_no_optimum(wording: &Wording) -> bool {
     wording.mentions(&["minimi", "maximi", "shortest"])
-        && pattern!(
+        && compiled!(
             r"\b(not (have|need|required|necessary)|no need) to "
             r"((minimi|maximi)[sz]e|be (minimi|maximi)[sz]ed|(be|find) the shortest)\b"
         )
@@ -107,14 +107,14 @@ fn sets_a_task_with_a_choice(wording: &Wording) -> bool {
     if !wording.mentions(&[" any", " one such"]) {
         return false;
     }
-    let request = pattern!(
+    let request = compiled!(
         r"(^|^(if|given|in case) [^;]*, |\b(please|(task|job) (is|will be) to|you (have|need) to|you should|asks you to) )"
         r"(print|output|find|construct|reconstruct|restore) (any|one such)\b"
     );
     let Some(found) = request.find(&wording.text) else { return false };
     let after = &wording.text[found.end()..];
     // "Find any longest path, and print its length" has one answer.
-    let asks_for_a_measure = pattern!(r"\band (print|output|report) (its|their) (length|size|cost|weight|sum|value)");
+    let asks_for_a_measure = compiled!(r"\band (print|output|report) (its|their) (length|size|cost|weight|sum|value)");
     !is_about_format(after) && !asks_for_a_measure.is_match(after)
 }
 
@@ -127,7 +127,7 @@ fn is_negated(before: &str) -> bool {
 
 /// Whether the words after "any" are about how the one answer is written.
 fn is_about_format(words: &str) -> bool {
-    pattern!(
+    compiled!(
         r"^ (number of |amount of )?"
         r"(leading|trailing|extra|additional|spaces|whitespace|blank|empty lines|digits|decimal|letter in|case\b)"
     )

@@ -6,14 +6,14 @@ use crate::inputs::statement::document::{Section, Sentence};
 const MAX_BYTES: usize = 1000;
 
 /// Compiles a regular expression on its first use. The parts are joined.
-macro_rules! pattern {
+macro_rules! compiled {
     ($($part:literal)+) => {{
         static PATTERN: std::sync::LazyLock<regex::Regex> =
             std::sync::LazyLock::new(|| regex::Regex::new(concat!($($part),+)).expect("the pattern is valid"));
         &*PATTERN
     }};
 }
-pub(super) use pattern;
+pub(super) use compiled;
 
 pub struct Wording<'a> {
     pub sentence: &'a Sentence,

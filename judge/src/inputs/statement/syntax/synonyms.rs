@@ -5,7 +5,7 @@ use super::piece::{Content, Piece};
 use std::sync::LazyLock;
 
 /// Each word of the grammar, and the phrasings that become it. They are applied in this order.
-const SYNONYMS: [(&str, &[&str]); 15] = [
+const SYNONYMS: [(&str, &[&str]); 16] = [
     ("may", &["(it is |it's |is |are )?not (guaranteed|necessarily|necessary|required)( that)?"]),
     (
         "guaranteed",
@@ -29,19 +29,20 @@ const SYNONYMS: [(&str, &[&str]); 15] = [
         "atmost",
         &[
             "not (exceeds?|exceeding)|at most|up to|<=",
-            "(no|not) (be |contain |have )?(more|greater|larger|longer|bigger|higher) than",
+            "(no|not) (be |contain |have )?(more|greater|larger|longer|bigger|higher) th[ae]n",
             "(less|smaller) (than )?or equals?( to| than)?|equal (to )?or less than",
         ],
     ),
     (
         "atleast",
         &[
-            "(no|not) (be )?(less|smaller|shorter|fewer) than|at least|>=",
+            "(no|not) (be )?(less|smaller|shorter|fewer) th[ae]n|at least|>=",
             "(greater|more|larger) (than )?or equals?( to| than)?",
         ],
     ),
     ("below", &["(strictly )?(less|smaller|fewer|lower|shorter|earlier) than"]),
     ("above", &["(strictly )?(greater|more|larger|bigger|higher|longer|later) than"]),
+    ("from", &["(can|may) (range|vary) from"]),
     ("lowercase", &["lower case|lowercased|small"]),
     ("uppercase", &["upper case|uppercased|capital"]),
     ("nonempty", &["not empty"]),

@@ -15,7 +15,7 @@ const ADJECTIVES: &str = "space|separated|single|given|distinct|positive|lowerca
 const HEADS: [&str; 4] = [
     "(?<integers>integer (numbers?|values?)|integers?)",
     "numbers?|values?|elements|coordinates|reals?",
-    r"(?<strings>strings?|words?|names?|text|sequence of (\w+ ){0,3}(characters|letters|digits|brackets))",
+    r"(?<strings>strings?|words?|names?|text|sequence of ([a-z]+ ){0,3}(characters|letters|digits|brackets))",
     "(?<letters>characters?|letters?|digits?|symbol)",
 ];
 

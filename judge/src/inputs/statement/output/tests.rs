@@ -33,6 +33,7 @@ fn a_tolerance_is_read_with_its_kind_and_size() {
         "abs 1e-6, rel 1e-6",
         &[
             "The speed, with an absolute or relative error of at most 10^{-6}.",
+            "The speed, with an absolute and relative error of at most 10^{-6}.",
             "The relative or absolute error of the speed mustn't exceed 1e-6.",
             "Any speed within 0.000001 absolute or relative error will be accepted.",
             "Each speed must be within 10^{-6} absolute or relative tolerance.",

@@ -1,5 +1,6 @@
 //! `judge add --statement`: saves a pasted statement where the other commands find it.
 
+use super::command_line;
 use super::files::{self, is_free};
 use super::named::NamedProgram;
 use super::session::{Session, Setup, only};
@@ -23,6 +24,13 @@ pub struct SavedStatement {
 impl NewStatement {
     /// It fails before anything is pasted if the paste would not be used.
     pub fn place(setup: &Setup, program: Option<&NamedProgram>) -> Result<Self, Error> {
+        // The other commands take `--statement FILE`. Here that file would count as the source that the paste is for.
+        if let Some(document) = program.map(|program| &program.file).filter(|file| formats::is_document(file)) {
+            let file = command_line::join([command_line::path_argument(document)]);
+            return Err(Error::Usage(format!(
+                "`add --statement` reads standard input; to save this file, run `judge add --statement < {file}`"
+            )));
+        }
         let session = Session::open(setup)?;
         let locations = session.locate(program.map(|program| program.file.clone()).as_slice())?;
         let package = session.read(only(&locations)?)?;

@@ -51,6 +51,11 @@ pub fn source_stem(path: &Path) -> Option<String> {
     (!stem.is_empty() && EXTENSIONS.contains(&extension)).then(|| stem.to_owned())
 }
 
+/// Whether a statement may be in a file of this type.
+pub fn is_document(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
 fn statement(path: PathBuf) -> Option<Statement> {
     let file_name = paths::name_of(&path);
     let (stem, extension) = file_name.rsplit_once('.')?;

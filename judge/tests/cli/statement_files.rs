@@ -148,6 +148,16 @@ fn add_saves_a_paste_and_keeps_the_earlier_one() {
 }
 
 #[test]
+fn add_does_not_take_the_file_of_a_statement_for_a_source() {
+    let folder = folder_with(&["1", "2"]);
+    for name in ["page.txt", "page.HTML", "page.md"] {
+        folder.write(name, statement(777));
+        add(&folder, name, statement(777)).exits(2).says(&format!("`judge add --statement < {name}`"));
+    }
+    assert!(!folder.path("page.statement.txt").exists());
+}
+
+#[test]
 fn a_terminal_takes_a_paragraph_longer_than_its_lines() {
     if !have("python3") {
         return;

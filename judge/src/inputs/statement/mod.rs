@@ -9,6 +9,7 @@
 
 mod document;
 mod grammar;
+mod matching;
 mod outline;
 mod output;
 mod passage;

@@ -2,11 +2,11 @@
 
 use super::document::{Document, Section, Sentence};
 use super::grammar::{Fact, constraints_in};
+use super::matching::joined_regex;
 use super::passage::Citation;
-use super::subtasks::{Column, LEAD, POINTS, columns};
+use super::subtasks::{Column, POINTS, columns, item_lead};
 use crate::inputs::spec::Spec;
-use regex::Regex;
-use std::sync::LazyLock;
+use regex::regex;
 
 /// A longer list is not read.
 const MAX_ROWS: usize = 100;
@@ -30,10 +30,6 @@ pub struct RowReading {
     pub facts: Vec<Fact>,
     /// The row certainly restricts the input in no other way.
     pub is_complete: bool,
-}
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a valid regular expression")
 }
 
 /// The rows that are worth points. There are none if a part of the list cannot be read, since the rest would mislead.
@@ -60,7 +56,7 @@ fn table_rows(sentences: &[&Sentence]) -> Option<Vec<Row>> {
 }
 
 fn table_row(sentence: &Sentence, columns: &[Column]) -> Option<Row> {
-    static POINTS_CELL: LazyLock<Regex> = LazyLock::new(|| regex(&format!(r"(?i)^(?:{POINTS}|([\d.]{{1,19}}))$")));
+    let points_cell = joined_regex!(format!(r"(?i)^(?:{POINTS}|([\d.]{{1,19}}))$"));
     let texts: Vec<_> = sentence.text.split('\t').map(str::trim).collect();
     if texts.len() > columns.len() {
         return None;
@@ -70,7 +66,7 @@ fn table_row(sentence: &Sentence, columns: &[Column]) -> Option<Row> {
         match column {
             Column::Label => label = label.or(Some(label_of(text))),
             Column::Points => {
-                points = POINTS_CELL.captures(text)?.iter().skip(1).flatten().next()?.as_str().parse().ok()
+                points = points_cell.captures(text)?.iter().skip(1).flatten().next()?.as_str().parse().ok()
             }
             Column::Other(name) if text.starts_with(RELATIONS) => cells.push(format!("{name} {text}")),
             Column::Constraints | Column::Other(_) => cells.push((*text).to_owned()),
@@ -91,7 +87,7 @@ fn list_rows(sentences: &[&Sentence]) -> Option<Vec<Row>> {
     let mut items: Vec<(Citation, String)> = Vec::new();
     let mut is_in_item = false;
     for sentence in sentences {
-        let leads: Vec<_> = LEAD.captures_iter(&sentence.text).collect();
+        let leads: Vec<_> = item_lead().captures_iter(&sentence.text).collect();
         let starts: Vec<_> = leads.iter().map(|lead| lead.get_match().start()).collect();
         if starts.first() != Some(&0) {
             is_in_item &= !sentence.starts_paragraph;
@@ -112,27 +108,23 @@ fn list_rows(sentences: &[&Sentence]) -> Option<Vec<Row>> {
 }
 
 fn list_row(citation: Citation, label: String) -> Option<Row> {
-    static WORTH: LazyLock<Regex> = LazyLock::new(|| regex(&format!(r"(?i)[(\[]?(?:worth )?{POINTS}[)\]]?")));
-    static HEAD: LazyLock<Regex> = LazyLock::new(|| {
-        regex(r#"(?i)^(?:(?:subtask|(?:test )?group|test set) #?"?[\w-]+"?|\d+\. )?[\s:,.]*(?:--? )?"#)
-    });
-    let points = WORTH.captures(&citation.words)?[1].parse().ok()?;
-    let without_points = WORTH.replace(&citation.words, "");
-    let cells = vec![HEAD.replace(&without_points, "").trim_end_matches([' ', ',', '.']).to_owned()];
+    let worth = joined_regex!(format!(r"(?i)[(\[]?(?:worth )?{POINTS}[)\]]?"));
+    let head = regex!(r#"(?i)^(?:(?:subtask|(?:test )?group|test set) #?"?[\w-]+"?|\d+\. )?[\s:,.]*(?:--? )?"#);
+    let points = worth.captures(&citation.words)?[1].parse().ok()?;
+    let without_points = worth.replace(&citation.words, "");
+    let cells = vec![head.replace(&without_points, "").trim_end_matches([' ', ',', '.']).to_owned()];
     Some(Row { citation, label, points, cells, is_in_table: false })
 }
 
 impl Row {
     /// `general` is what the rest of the statement says.
     pub fn read(&self, spec: &Spec, general: &[Fact]) -> RowReading {
-        static NOTHING: LazyLock<Regex> = LazyLock::new(|| {
-            regex(
-                r"(?i)^(?:none|(?:there are )?no (?:further|additional|extra|other) (?:constraint|restriction|limit)s?)\.?$",
-            )
-        });
+        let nothing = regex!(
+            r"(?i)^(?:none|(?:there are )?no (?:further|additional|extra|other) (?:constraint|restriction|limit)s?)\.?$"
+        );
         let read = |text: &str| constraints_in(text, spec).filter(|_| !has_namesake(text, spec, general));
         let mut reading = RowReading { facts: Vec::new(), is_complete: !self.cells.is_empty() };
-        for cell in self.cells.iter().filter(|cell| !NOTHING.is_match(cell)) {
+        for cell in self.cells.iter().filter(|cell| !nothing.is_match(cell)) {
             reading.is_complete &= self.is_in_table;
             let whole = read(cell).map(|constraints| vec![(cell.as_str(), Some(constraints))]);
             let parts = whole.unwrap_or_else(|| clauses(cell).map(|part| (part, read(part))).collect());
@@ -160,10 +152,9 @@ fn has_namesake(text: &str, spec: &Spec, general: &[Fact]) -> bool {
 
 /// The parts of a text that hold each on its own. There are none if a word makes one part depend on another.
 fn clauses(text: &str) -> impl Iterator<Item = &str> {
-    static BREAK: LazyLock<Regex> = LazyLock::new(|| regex(r",? and |; |\b\. "));
-    static DEPENDENCE: LazyLock<Regex> = LazyLock::new(|| {
-        regex(r"(?i)\b(?:or|if|when|whenever|where|unless|except|either|for|with|that|between|of|in|not)\b")
-    });
-    let are_independent = !DEPENDENCE.is_match(text);
-    BREAK.split(text).filter(move |part| are_independent && !part.trim().is_empty())
+    let boundary = regex!(r",? and |; |\b\. ");
+    let dependence =
+        regex!(r"(?i)\b(?:or|if|when|whenever|where|unless|except|either|for|with|that|between|of|in|not)\b");
+    let are_independent = !dependence.is_match(text);
+    boundary.split(text).filter(move |part| are_independent && !part.trim().is_empty())
 }

@@ -1,17 +1,16 @@
 //! Recognizes the sentences that list subtasks. They may be under the heading of the constraints.
 
 use super::document::{Document, Sentence};
+use super::matching::joined_regex;
 use regex::Regex;
-use std::sync::LazyLock;
 
 pub const POINTS: &str = r"(\d{1,9}(?:\.\d{1,9})?)\s*(?:points?\b|pts?\b|marks?\b)";
 
 /// The start of an item that describes a subtask. It captures the label, if there is one.
-pub static LEAD: LazyLock<Regex> = LazyLock::new(|| {
-    let labelled = r#"\b(?:subtask|(?:test )?group|test set) #?"?([\w-]+)"?\s*(?:[(\[:,]|--?)"#;
-    Regex::new(&format!(r"(?i){labelled}|^(?:\d+\. )?[(\[]{POINTS}[)\]]|^{POINTS}:"))
-        .expect("a valid regular expression")
-});
+pub fn item_lead() -> &'static Regex {
+    const LABELLED: &str = r#"\b(?:subtask|(?:test )?group|test set) #?"?([\w-]+)"?\s*(?:[(\[:,]|--?)"#;
+    joined_regex!(format!(r"(?i){LABELLED}|^(?:\d+\. )?[(\[]{POINTS}[)\]]|^{POINTS}:"))
+}
 
 pub enum Column {
     Label,
@@ -25,7 +24,7 @@ pub fn other_sentences(document: &Document) -> Vec<&Sentence> {
     let (mut is_in_table, mut is_in_item) = (false, false);
     let is_outside = |sentence: &&Sentence| {
         is_in_table = sentence.text.contains('\t') && (is_in_table || columns(sentence).is_some());
-        let starts_item = LEAD.find(&sentence.text).is_some_and(|lead| lead.start() == 0);
+        let starts_item = item_lead().find(&sentence.text).is_some_and(|lead| lead.start() == 0);
         is_in_item = starts_item || (is_in_item && !sentence.starts_paragraph);
         !is_in_table && !is_in_item
     };

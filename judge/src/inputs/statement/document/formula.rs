@@ -4,6 +4,7 @@ use super::quotes::{CLOSE, OPEN};
 use super::rewriting::{leading, newlines_of};
 use super::symbols::{self, MINUS, PRIME};
 use super::tex::Cursor;
+use crate::inputs::statement::matching::is_among;
 
 /// Marks where a formula of several lines starts a new one.
 pub const NEXT_LINE: char = '\u{1e}';
@@ -154,5 +155,5 @@ fn only_changes_the_look(command: &str) -> bool {
         bar hat tilde vec boxed small large Large hline num numprint ensuremath";
     ["math", "big", "Big"].iter().any(|start| command.starts_with(start))
         || command.ends_with("style")
-        || NAMES.split(' ').any(|name| name == command)
+        || is_among(command, NAMES)
 }

@@ -1,6 +1,7 @@
 //! Reads HTML: a page as it was served, or as a browser saved it after MathJax or KaTeX had drawn its formulas.
 
 use super::blocks::{Blocks, IMAGE, Kind, LineIndex, Style};
+use crate::inputs::statement::matching::is_among;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 const BLOCK_TAGS: &str = "p div br hr li ul ol dl dt dd section article header main center blockquote table caption \
@@ -67,22 +68,18 @@ pub fn read(html: &str, first_line: u64, blocks: &mut Blocks) {
     }
 }
 
-fn is_among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|listed| listed == name)
-}
-
 fn attribute(tag: &StartTag<usize>, name: &str) -> String {
     tag.attributes.get(name.as_bytes()).map(|value| String::from_utf8_lossy(value).into_owned()).unwrap_or_default()
 }
 
 fn role(name: &str, tag: &StartTag<usize>) -> Option<Role> {
     let classes = attribute(tag, "class");
-    let has_class = |names| classes.split_whitespace().any(|class| is_among(names, class));
+    let has_class = |names| classes.split_whitespace().any(|class| is_among(class, names));
     Some(match name {
         "script" if attribute(tag, "type").starts_with("math/tex") => Role::Styled(Style::Formula),
         // In MathJax 3 it has the class `MathJax`, but holds the only copy with text.
         "mjx-container" => return None,
-        _ if is_among(HIDDEN_TAGS, name) || has_class(HIDDEN_CLASSES) => Role::Hidden,
+        _ if is_among(name, HIDDEN_TAGS) || has_class(HIDDEN_CLASSES) => Role::Hidden,
         "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => Role::Block(Kind::Heading(name.as_bytes()[1] - b'0')),
         _ if has_class("section-title") => Role::Block(Kind::Heading(2)),
         "pre" => Role::Block(Kind::Line),
@@ -132,7 +129,7 @@ impl Reader<'_> {
     fn start_tag(&mut self, tag: &StartTag<usize>) {
         let name = String::from_utf8_lossy(&tag.name);
         let is_hidden = self.innermost_role() == Some(Role::Hidden);
-        let has_content = !is_among(VOID_TAGS, &name) && !tag.self_closing;
+        let has_content = !is_among(&name, VOID_TAGS) && !tag.self_closing;
         if let Some(role) = role(&name, tag).filter(|_| has_content && !is_hidden) {
             return self.open_element(name.into_owned(), role);
         }
@@ -149,7 +146,7 @@ impl Reader<'_> {
             // The end tag of a cell may be left out, so the next start tag ends it.
             "td" | "th" if self.has_cell => self.blocks.end_cell(self.line),
             "td" | "th" => self.has_cell = true,
-            _ if is_among(BLOCK_TAGS, &name) => self.blocks.break_line(),
+            _ if is_among(&name, BLOCK_TAGS) => self.blocks.break_line(),
             _ => {}
         }
     }
@@ -185,7 +182,7 @@ impl Reader<'_> {
         match name {
             _ if self.innermost_role() == Some(Role::Hidden) => {}
             "tr" | "table" => self.blocks.start(Kind::Paragraph),
-            _ if is_among(BLOCK_TAGS, name) || name == "pre" => {
+            _ if is_among(name, BLOCK_TAGS) || name == "pre" => {
                 // An inline element that was never closed ends with its paragraph.
                 while matches!(self.innermost_role(), Some(Role::Styled(_) | Role::Script | Role::Layout(_))) {
                     self.close_element();

@@ -1,9 +1,10 @@
 //! Reads Markdown, with formulas between dollars or in backticks.
 
 use super::blocks::{Blocks, IMAGE, Kind, LineIndex, Style};
-use super::rewriting::{Pattern, trailing};
+use super::rewriting::trailing;
 use super::{html, sections, tex};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use regex::regex;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -95,8 +96,8 @@ fn code_inside(span: &str) -> &str {
 }
 
 fn has_relation(code: &str) -> bool {
-    static RELATION: Pattern = Pattern::new(r"[[:alnum:]|)\]] ?(?:[<>]=?|!=|[≤≥≠]) ?[-[:alnum:]|(]");
-    RELATION.regex().is_match(code)
+    let relation = regex!(r"[[:alnum:]|)\]] ?(?:[<>]=?|!=|[≤≥≠]) ?[-[:alnum:]|(]");
+    relation.is_match(code)
 }
 
 /// A statement that has `1 <= n <= 9` in backticks also has its `n` in them, and does not mean the letter.

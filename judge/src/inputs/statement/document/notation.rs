@@ -2,9 +2,10 @@
 
 use super::blocks::{Block, Kind, Style};
 use super::quotes::{self, CLOSE, OPEN};
-use super::rewriting::{Found, Pattern, leading, newlines_of, trailing};
+use super::rewriting::{Match, leading, newlines_of, rewrite, trailing};
 use super::symbols::{self, MINUS, PRIME};
 use super::{formula, tex};
+use regex::regex;
 
 /// The digit groups of a number that a statement may have.
 const MAX_GROUPS: usize = 8;
@@ -58,11 +59,11 @@ fn with_formulas_flattened(prose: &str, outside: fn(&str) -> String) -> String {
 
 /// People who type a statement write `1 \le n` with no dollars around it.
 fn with_bare_commands_replaced(prose: &str) -> String {
-    static COMMAND: Pattern = Pattern::new(r"\\([A-Za-z]+|[$,])");
     if !prose.contains('\\') {
         return prose.to_owned();
     }
-    COMMAND.rewrite(prose, |found| symbols::of_command(found.group(1)).map(String::from))
+    let command = regex!(r"\\([A-Za-z]+|[$,])");
+    rewrite(command, prose, |found| symbols::of_command(found.group(1)).map(String::from))
 }
 
 fn with_symbols_spelt(text: &str) -> String {
@@ -109,8 +110,8 @@ fn unquoted_text(text: &str, kind: Kind) -> String {
 
 /// `a_{i}` and `10^{18}` lose their braces, and `a_{i, j}` its space.
 fn with_plain_scripts(text: &str) -> String {
-    static SCRIPT: Pattern = Pattern::new(r" *([_^]) *\{([^{}]*)\}");
-    SCRIPT.rewrite(text, |found| {
+    let braced_script = regex!(r" *([_^]) *\{([^{}]*)\}");
+    rewrite(braced_script, text, |found| {
         let (sign, newlines) = (found.group(1), newlines_of(found.group(2)));
         let words: Vec<&str> = found.group(2).split_whitespace().collect();
         let has_word =
@@ -130,16 +131,16 @@ fn with_plain_scripts(text: &str) -> String {
 
 /// `ith`, `i'th` and `i - th` are `i-th`.
 fn with_ordinals(text: &str) -> String {
-    static ORDINAL: Pattern = Pattern::new(r"(?-u:\b)([A-Za-z])(?:['’′^ ]| ?[-−–] ?|)th(?-u:\b)");
     if !text.contains("th") {
         return text.to_owned();
     }
-    ORDINAL.rewrite(text, |found| Some(format!("{}-th", found.group(1))))
+    let ordinal = regex!(r"(?-u:\b)([A-Za-z])(?:['’′^ ]| ?[-−–] ?|)th(?-u:\b)");
+    rewrite(ordinal, text, |found| Some(format!("{}-th", found.group(1))))
 }
 
 fn with_dots_and_dashes(text: &str) -> String {
-    static DOTS_OR_DASH: Pattern = Pattern::new(r"\.(?:[ \u{2009}]?\.){2,}|\.\.|\* +\* +\*|-{2,3}|[-–]");
-    DOTS_OR_DASH.rewrite(text, |found| match found.group(0) {
+    let dots_or_dash = regex!(r"\.(?:[ \u{2009}]?\.){2,}|\.\.|\* +\* +\*|-{2,3}|[-–]");
+    rewrite(dots_or_dash, text, |found| match found.group(0) {
         "--" if found.before.ends_with(char::is_numeric) && found.after.starts_with(char::is_numeric) => {
             Some("-".into())
         }
@@ -150,7 +151,7 @@ fn with_dots_and_dashes(text: &str) -> String {
 }
 
 /// A hyphen between spaces is a dash if a word follows, as in `n (1 <= n <= 9) - the size`.
-fn is_dash(hyphen: &Found) -> bool {
+fn is_dash(hyphen: &Match) -> bool {
     let after = hyphen.after.trim_start();
     let word = leading(after, char::is_alphabetic);
     let following = &after[word.len()..];
@@ -161,8 +162,8 @@ fn is_dash(hyphen: &Found) -> bool {
 
 /// `200,000` and `200 000` are one number, but `[1,100]` and `1 100` are two.
 fn with_digits_joined(text: &str) -> String {
-    static GROUPS: Pattern = Pattern::new(r"[0-9]+(?:(?:,[ \u{2009}]?|[ \u{2009}]+|['’′])[0-9]{3}(?-u:\b))+");
-    GROUPS.rewrite(text, |found| {
+    let digit_groups = regex!(r"[0-9]+(?:(?:,[ \u{2009}]?|[ \u{2009}]+|['’′])[0-9]{3}(?-u:\b))+");
+    rewrite(digit_groups, text, |found| {
         let whole = found.group(0);
         let groups: Vec<&str> =
             whole.split(|symbol: char| !symbol.is_ascii_digit()).filter(|group| !group.is_empty()).collect();
@@ -193,14 +194,14 @@ fn with_digits_joined(text: &str) -> String {
 
 /// `2e5`, `10**5` and `2 x 10^5`, as people type them.
 fn with_typed_powers(text: &str) -> String {
-    static POWER: Pattern = Pattern::new(
-        r"([0-9]+(?:\.[0-9]+)?)(?:[eE]\+?([-−]?[0-9]{1,2})| ?(?:\*\*|\^) ?([-−]?[0-9]+|\([-−]?[0-9]+\))| ?x ?10\^)",
+    let typed_power = regex!(
+        r"([0-9]+(?:\.[0-9]+)?)(?:[eE]\+?([-−]?[0-9]{1,2})| ?(?:\*\*|\^) ?([-−]?[0-9]+|\([-−]?[0-9]+\))| ?x ?10\^)"
     );
     let power = |base: &str, exponent: &str| match exponent.trim_matches(['(', ')']) {
         negative if negative.starts_with(['-', MINUS]) => format!("{base}^{{{negative}}}"),
         positive => format!("{base}^{positive}"),
     };
-    POWER.rewrite(text, |found| match (found.group(1), found.group(2), found.group(3)) {
+    rewrite(typed_power, text, |found| match (found.group(1), found.group(2), found.group(3)) {
         (factor, "", "") => Some(format!("{factor} * 10^")),
         (base, "", exponent) => Some(power(base, exponent)),
         _ if !found.stands_alone() => None,
@@ -211,8 +212,8 @@ fn with_typed_powers(text: &str) -> String {
 
 /// `a[i]` is `a_i`, and `a[i][j]` is `a_{i,j}`.
 fn with_indices_lowered(text: &str) -> String {
-    static INDEXED: Pattern = Pattern::new(r"([A-Za-z])((?:\[[a-zA-Z0-9](?: ?[-−+,] ?[a-z0-9])?\])+)");
-    let lowered = INDEXED.rewrite(text, |found| {
+    let indexed = regex!(r"([A-Za-z])((?:\[[a-zA-Z0-9](?: ?[-−+,] ?[a-z0-9])?\])+)");
+    let lowered = rewrite(indexed, text, |found| {
         Some(format!("{}_{{{}}}", found.group(1), found.group(2).trim_matches(['[', ']']).replace("][", ",")))
     });
     with_plain_scripts(&lowered)

@@ -2,8 +2,9 @@
 
 use super::markup::Markup;
 use super::quotes::{CLOSE, OPEN};
-use super::rewriting::{Pattern, newlines_of};
+use super::rewriting::{newlines_of, rewrite};
 use super::tex::Cursor;
+use regex::regex;
 use std::collections::BTreeMap;
 
 /// A longer macro is no bound or name. The limit also keeps the expanded text small.
@@ -45,15 +46,15 @@ fn without_comment(line: &str) -> &str {
 
 /// Library Checker's `task.md` has both its languages in one file, and keywords for headings.
 fn in_english(text: &str) -> String {
-    static JAPANESE: Pattern = Pattern::new(r"(?s)@\{lang\.ja\}.*?(?:@\{lang\.en[d]?\}|$)");
-    static DIRECTIVE: Pattern = Pattern::new(r"@\{(?:keyword\.([a-z]+)|(?:lang|example)\.[a-z0-9_]+)\}");
-    let text = JAPANESE.rewrite(text, |found| Some(newlines_of(found.group(0))));
-    DIRECTIVE.rewrite(&text, |found| Some(found.group(1).to_owned()))
+    let japanese = regex!(r"(?s)@\{lang\.ja\}.*?(?:@\{lang\.en[d]?\}|$)");
+    let directive = regex!(r"@\{(?:keyword\.([a-z]+)|(?:lang|example)\.[a-z0-9_]+)\}");
+    let text = rewrite(japanese, text, |found| Some(newlines_of(found.group(0))));
+    rewrite(directive, &text, |found| Some(found.group(1).to_owned()))
 }
 
 fn with_constants(text: &str, constants: &BTreeMap<String, String>) -> String {
-    static CONSTANT: Pattern = Pattern::new(r"\{\{([[:word:].]+)\}\}|(?:\\constant\{|@\{param\.)([[:word:].]+)\}");
-    CONSTANT.rewrite(text, |found| {
+    let constant = regex!(r"\{\{([[:word:].]+)\}\}|(?:\\constant\{|@\{param\.)([[:word:].]+)\}");
+    rewrite(constant, text, |found| {
         let value = constants.get(found.group(1)).or(constants.get(found.group(2)))?;
         (value.len() <= MAX_MACRO_BYTES).then(|| value.replace('\n', " "))
     })
@@ -61,7 +62,7 @@ fn with_constants(text: &str, constants: &BTreeMap<String, String>) -> String {
 
 /// Removes the definitions, and expands the short macros that have no parameter.
 fn with_macros_expanded(text: &str) -> String {
-    static COMMAND: Pattern = Pattern::new(r"\\([A-Za-z]+)(?:\{\})?");
+    let command = regex!(r"\\([A-Za-z]+)(?:\{\})?");
     let mut macros = BTreeMap::new();
     let mut expanded = String::new();
     let mut cursor = Cursor::new(text);
@@ -91,7 +92,7 @@ fn with_macros_expanded(text: &str) -> String {
     }
     let mut expansions = 0;
     for _ in 0..MACRO_DEPTH {
-        expanded = COMMAND.rewrite(&expanded, |found| {
+        expanded = rewrite(command, &expanded, |found| {
             let body = macros.get(found.group(1))?;
             expansions += 1;
             // The braces keep the body apart from a command before it, as in `\le\maxn`.

@@ -3,6 +3,7 @@
 use super::mention::Mention;
 use super::reader::{Place, Reader};
 use crate::inputs::spec::VarId;
+use crate::inputs::statement::matching::is_among;
 use crate::inputs::statement::syntax::{Phrase, pattern};
 
 /// Words that say nothing about which value is meant.
@@ -104,7 +105,7 @@ pub fn by_noun(reader: &Reader, place: Place, subject: &Phrase) -> Vec<VarId> {
 
 /// The words that may tell one value from another, without a plural ending.
 pub fn stems<'a>(phrase: &Phrase<'a>) -> Vec<&'a str> {
-    let is_telling = |word: &&str| word.len() > 2 && !VAGUE.split(' ').any(|vague| vague == *word);
+    let is_telling = |word: &&str| word.len() > 2 && !is_among(word, VAGUE);
     let words = phrase.pieces.iter().map(|piece| piece.label()).filter(is_telling);
     words.map(|word| word.trim_end_matches("'s").trim_end_matches('s')).collect()
 }

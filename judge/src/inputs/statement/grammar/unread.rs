@@ -4,6 +4,7 @@ use super::facts::{Fact, Unread, names_in};
 use super::reader::{Place, Reader};
 use super::subjects;
 use crate::inputs::spec::{Spec, VarId};
+use crate::inputs::statement::matching::is_among;
 use crate::inputs::statement::passage::{Citation, Clause};
 use crate::inputs::statement::syntax::{Formula, Found, Phrase, Piece, pattern};
 
@@ -170,7 +171,7 @@ fn mark_harmless(reader: &Reader, phrase: &Phrase) {
 
 /// Whether a guarantee has words left over, as "distinct vertices of some rectangle" has once "distinct" is read.
 fn says_more(clause: &Clause, rest: &Phrase, was_read: bool) -> bool {
-    let is_filler = |stem: &&str| FILLER.split(' ').any(|filler| filler == *stem);
+    let is_filler = |stem: &&str| is_among(stem, FILLER);
     let left_over =
         subjects::stems(rest).iter().filter(|stem| !is_filler(stem) && stem.starts_with(char::is_alphabetic)).count();
     if clause.is_aside || clause.phrase.has(pattern!("^(--|-|where|denoting|representing)")) {

@@ -1,7 +1,9 @@
 //! The promise that a number may be off by a little.
 
-use super::wording::{Wording, compiled};
+use super::wording::Wording;
 use crate::inputs::statement::document::Sentence;
+use crate::inputs::statement::matching::joined_regex;
+use regex::regex;
 use std::fmt;
 
 /// A number passes if it is within either error. At least one is set.
@@ -77,13 +79,14 @@ fn in_error(wording: &Wording) -> Option<Tolerance> {
     }
     let text = &wording.text;
     let sizes = sizes(text);
-    let is_formula = compiled!(r"\|[^|]+-[^|]+\|[ )}]*/[ ({]*max[ ({]*(1(\.0)? ?,|[^,]+, ?1[)}])").is_match(text);
-    let kinds: Vec<_> = compiled!(r"\b(absolute|relative)\b").find_iter(text).map(|word| word.as_str()).collect();
-    let names_an_error = compiled!(r"\b(errors?|inaccuracy|accuracy|accurate|precision|tolerance)\b").is_match(text);
-    let compares_answers = compiled!(
-        r"\b(differs?|differences?|within)\b.*\b(correct|right|true|exact|actual|real|jury|juries|judge)('s|s'|'|s)? "
-        r"(one|answer|number|value|output|variant|solution)"
-        r"|\b(answers?|output)\b[^,]* (correct to )?within \S+( absolute| relative|[.,]?$| (is|are|will be) (accepted|considered))"
+    let is_formula = regex!(r"\|[^|]+-[^|]+\|[ )}]*/[ ({]*max[ ({]*(1(\.0)? ?,|[^,]+, ?1[)}])").is_match(text);
+    let kinds: Vec<_> = regex!(r"\b(absolute|relative)\b").find_iter(text).map(|word| word.as_str()).collect();
+    let names_an_error = regex!(r"\b(errors?|inaccuracy|accuracy|accurate|precision|tolerance)\b").is_match(text);
+    let compares_answers = joined_regex!(
+        r"\b(differs?|differences?|within)\b.*\b(correct|right|true|exact|actual|real|jury|juries|judge)",
+        r"('s|s'|'|s)? (one|answer|number|value|output|variant|solution)",
+        r"|\b(answers?|output)\b[^,]* (correct to )?within \S+",
+        r"( absolute| relative|[.,]?$| (is|are|will be) (accepted|considered))"
     )
     .is_match(text);
     let is_about_answer = wording.mentions(&["answer", "output", "print"]);
@@ -122,9 +125,9 @@ fn in_error(wording: &Wording) -> Option<Tolerance> {
 
 /// The different numbers between 0 and 1 in a text, in their order. A paste has `10-6` for `10^{-6}`.
 fn sizes(text: &str) -> Vec<f64> {
-    let number = compiled!(
-        r"\b((?<factor>[0-9]+(\.[0-9]+)?)( ?\* ?10\^?|e)|10\^?)[ {(]*- ?(?<exponent>[0-9]{1,2})\b"
-        r"|\b(?<percent>[0-9]+(\.[0-9]+)?) ?%"
+    let number = joined_regex!(
+        r"\b((?<factor>[0-9]+(\.[0-9]+)?)( ?\* ?10\^?|e)|10\^?)[ {(]*- ?(?<exponent>[0-9]{1,2})\b",
+        r"|\b(?<percent>[0-9]+(\.[0-9]+)?) ?%",
         r"|\b0\.[0-9]+\b"
     );
     let mut sizes = Vec::new();
@@ -149,8 +152,8 @@ fn in_digits(wording: &Wording) -> Option<Tolerance> {
     if !wording.is_in_output() || !wording.mentions(&["decimal", "after the"]) || is_advice_or_format {
         return None;
     }
-    let found = compiled!(
-        r"\b(at least|(no|not) (less|fewer) than|(accurate|correct) (up )?to( within)?) (?<count>[0-9]{1,2}|[a-z]+) "
+    let found = joined_regex!(
+        r"\b(at least|(no|not) (less|fewer) than|(accurate|correct) (up )?to( within)?) (?<count>[0-9]{1,2}|[a-z]+) ",
         r"(correct )?(decimal places|decimals|(digits|places|signs) after the (decimal|point|dot))"
     )
     .captures(&wording.text)?;

@@ -5,16 +5,6 @@ use crate::inputs::statement::document::{Section, Sentence};
 /// A longer sentence is a table or a paste gone wrong, in which words that are far apart would seem related.
 const MAX_BYTES: usize = 1000;
 
-/// Compiles a regular expression on its first use. The parts are joined.
-macro_rules! compiled {
-    ($($part:literal)+) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new(concat!($($part),+)).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
-pub(super) use compiled;
-
 pub struct Wording<'a> {
     pub sentence: &'a Sentence,
     /// In lower-case ASCII, with `not` for `n't`. Each quotation is `"q"`, so that a word to print is never read as prose.

@@ -1,8 +1,7 @@
 //! Splits a sentence into words, numbers, quotations and symbols.
 
-use regex::Regex;
+use crate::inputs::statement::matching::joined_regex;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -33,21 +32,20 @@ impl Token {
     }
 }
 
+const TOKENS: [&str; 6] = [
+    r#""(?<quoted>[^"]*)""#,
+    r"(?<ordinal>(?:[a-z](?: ?[+-] ?[0-9])?|\([a-z0-9 +*-]+\))(?:[-'’] ?| - )(?:th|st|nd)(?-u:\b))",
+    r"(?<thousands>[1-9][0-9]{0,2}(?:\.000)+(?-u:\b))",
+    r"(?<number>[0-9]+(?:\.[0-9]+)?(?:[eE][0-9]+)?)",
+    r"(?<word>(?:[Nn]on[- ])?[A-Za-z][A-Za-z0-9]*(?:['’](?:t|s|re|ll|ve)(?-u:\b)|')?)(?:_(?<subscript>\{(?:[^{}]|\{[^{}]*\})*\}|[0-9]+|[A-Za-z]+))?(?:-(?<next>[A-Za-z]{2}))?",
+    r"<=|>=|!=|==|--+|\.\.+|[^ \t]",
+];
+
 pub fn tokens(sentence: &str) -> Vec<Token> {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        let alternatives = [
-            r#""(?<quoted>[^"]*)""#,
-            r"(?<ordinal>(?:[a-z](?: ?[+-] ?[0-9])?|\([a-z0-9 +*-]+\))(?:[-'’] ?| - )(?:th|st|nd)(?-u:\b))",
-            r"(?<thousands>[1-9][0-9]{0,2}(?:\.000)+(?-u:\b))",
-            r"(?<number>[0-9]+(?:\.[0-9]+)?(?:[eE][0-9]+)?)",
-            r"(?<word>(?:[Nn]on[- ])?[A-Za-z][A-Za-z0-9]*(?:['’](?:t|s|re|ll|ve)(?-u:\b)|')?)(?:_(?<subscript>\{(?:[^{}]|\{[^{}]*\})*\}|[0-9]+|[A-Za-z]+))?(?:-(?<next>[A-Za-z]{2}))?",
-            r"<=|>=|!=|==|--+|\.\.+|[^ \t]",
-        ];
-        Regex::new(&alternatives.join("|")).expect("a valid regular expression")
-    });
+    let token = joined_regex!(TOKENS.join("|"));
     let mut tokens: Vec<Token> = Vec::new();
     let mut at = 0;
-    while let Some(found) = TOKEN.captures_at(sentence, at) {
+    while let Some(found) = token.captures_at(sentence, at) {
         let whole = found.get_match();
         // The hyphen of "space-separated" is no minus sign, so the next token starts after it.
         at = found.name("next").map_or(whole.end(), |next| next.start());

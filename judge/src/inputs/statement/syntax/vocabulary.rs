@@ -1,6 +1,7 @@
 //! Tells names from words. A paste has no delimiters around its formulas, so only the neighbours of a word show that.
 
 use super::tokens::{Kind, Token, tokens};
+use crate::inputs::statement::matching::is_among;
 use std::collections::BTreeSet;
 
 const RELATIONS: [&str; 5] = ["<", "<=", ">", ">=", "!="];
@@ -38,10 +39,6 @@ impl Vocabulary {
             text => text.contains(char::is_numeric) || self.0.contains(text),
         }
     }
-}
-
-fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
 
 fn beside_relations(tokens: &[Token]) -> Vec<&Token> {

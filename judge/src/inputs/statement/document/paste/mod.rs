@@ -16,9 +16,10 @@ mod subscripts;
 mod unfolded;
 
 use super::blocks::JOINED_LINE;
-use super::rewriting::{Pattern, newlines_of, trailing};
+use super::rewriting::{newlines_of, rewrite, trailing};
 use super::symbols;
 pub use mathjax::LOST_FORMULA;
+use regex::regex;
 
 /// A statement has fewer lines even with one symbol to a line. Any more are those of a long sample, and stay as they are.
 const MAX_LINES: usize = 10_000;
@@ -63,8 +64,8 @@ fn with_formulas_restored(text: &str) -> Restored {
 
 /// In a PDF, `≠` is a slash that is drawn over `=`. The slash is a private or combining character, or TeX's `6`.
 fn with_inequalities(text: &str) -> String {
-    static CROSSED: Pattern = Pattern::new(r"[\u{e020}\u{338}][ \n]*=|=[ \n]*[\u{e020}\u{338}]| 6= ");
-    CROSSED.rewrite(text, |found| {
+    let crossed = regex!(r"[\u{e020}\u{338}][ \n]*=|=[ \n]*[\u{e020}\u{338}]| 6= ");
+    rewrite(crossed, text, |found| {
         Some(format!(" ≠ {}", newlines_of(found.group(0)).replace('\n', &JOINED_LINE.to_string())))
     })
 }

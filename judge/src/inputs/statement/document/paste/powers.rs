@@ -1,6 +1,8 @@
 //! Raises the exponents that were copied as ordinary digits: `2⋅105` is `2⋅10^5`.
 
-use crate::inputs::statement::document::rewriting::{Found, Pattern, nearby_end, trailing};
+use crate::inputs::statement::document::rewriting::{Match, nearby_end, rewrite, trailing};
+use crate::inputs::statement::matching::is_among;
+use regex::regex;
 
 const SIGNS: [char; 14] = ['≤', '≥', '≦', '≧', '⩽', '<', '>', '=', '⋅', '·', '×', '*', '−', '+'];
 /// The words that a bound or a tolerance follows.
@@ -11,17 +13,16 @@ const EXPONENTS_OF_TWO: [u32; 15] = [16, 17, 18, 19, 20, 29, 30, 31, 32, 33, 60,
 
 /// Whether the text has the signs of a typeset formula, but no exponent. Whoever types `n <= 105` means 105.
 pub fn are_flattened(text: &str) -> bool {
-    static EXPONENT: Pattern =
-        Pattern::new(r"[0-9] ?(?:\^|\*\*) ?[-−{(]*[0-9]|[0-9][⁰¹²³⁴⁵⁶⁷⁸⁹⁻]|\\le|[≤<=] ?[0-9]e[0-9]");
+    let exponent = || regex!(r"[0-9] ?(?:\^|\*\*) ?[-−{(]*[0-9]|[0-9][⁰¹²³⁴⁵⁶⁷⁸⁹⁻]|\\le|[≤<=] ?[0-9]e[0-9]");
     let is_typeset =
         text.contains(['≤', '≥', '≦', '⩽', '⋅', '·', '×', '−', '\u{2009}']) || text.contains("time limit per test");
-    is_typeset && !EXPONENT.regex().is_match(text)
+    is_typeset && !exponent().is_match(text)
 }
 
 /// A negative exponent is flattened even where the lines of a paste have shown the others.
 pub fn with_negative_exponents(text: &str) -> String {
-    static DIFFERENCE: Pattern = Pattern::new(r"10\u{2009}?[-−]\u{2009}?([0-9]{1,2})");
-    DIFFERENCE.rewrite(text, |found| {
+    let difference = regex!(r"10\u{2009}?[-−]\u{2009}?([0-9]{1,2})");
+    rewrite(difference, text, |found| {
         let is_exponent = (1..=18).contains(&found.group(1).parse::<u32>().ok()?);
         let is_typeset = !found.group(0).starts_with("10-");
         // "Tests 10-12" are a range.
@@ -31,11 +32,11 @@ pub fn with_negative_exponents(text: &str) -> String {
 }
 
 pub fn raised(text: &str) -> String {
-    static NUMBER: Pattern = Pattern::new("[0-9]{3,}");
+    let number = regex!("[0-9]{3,}");
     // The number of pairs is the one fraction that can be told from a power.
-    static PAIRS: Pattern = Pattern::new(r"([a-zA-Z]⋅?\([a-zA-Z][−+]1\))2(?-u:\b)");
-    let text = PAIRS.rewrite(text, |found| Some(format!("({})/(2)", found.group(1))));
-    NUMBER.rewrite(&text, |found| {
+    let pairs = regex!(r"([a-zA-Z]⋅?\([a-zA-Z][−+]1\))2(?-u:\b)");
+    let text = rewrite(pairs, text, |found| Some(format!("({})/(2)", found.group(1))));
+    rewrite(number, &text, |found| {
         let digits = found.group(0);
         let (base, exponent) = digits.split_at(if digits.starts_with("10") { 2 } else { 1 });
         let value = exponent.parse::<u32>().ok().filter(|_| !exponent.starts_with('0'))?;
@@ -55,7 +56,7 @@ fn is_before_minus_one(after: &str) -> bool {
 }
 
 /// Whether it is not a part of a name, a decimal or a number such as `105,000`.
-fn is_whole_number(found: &Found) -> bool {
+fn is_whole_number(found: &Match) -> bool {
     let before_separator = found.before.strip_suffix(['.', ',', '\u{2009}']).unwrap_or(found.before);
     let has_more_groups = found.after.strip_prefix([',', ' ', '\u{2009}']).is_some_and(|rest| rest.starts_with("000"));
     let has_fraction = found.after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_numeric));
@@ -66,7 +67,7 @@ fn is_whole_number(found: &Found) -> bool {
 }
 
 /// Whether it stands in a formula, or after words such as "at most".
-fn is_bound(found: &Found) -> bool {
+fn is_bound(found: &Match) -> bool {
     let spaces = [' ', '\u{2009}'];
     let (before, after) = (found.before.trim_end_matches(spaces), found.after.trim_start_matches(spaces));
     let before = before.strip_suffix(['-', '−']).map_or(before, |before| before.trim_end_matches(spaces));
@@ -82,7 +83,7 @@ fn is_bound(found: &Found) -> bool {
         || is_argument
         || after.starts_with(SIGNS)
         || is_in_interval
-        || (!may_be_bits && WORDS_BEFORE_BOUND.split(' ').any(|listed| listed == word))
+        || (!may_be_bits && is_among(word, WORDS_BEFORE_BOUND))
 }
 
 /// Whether `min` or `max` was opened shortly before.

@@ -1,10 +1,9 @@
 //! Lowers the subscripts that were copied as ordinary letters: `a1,…,an` is `a_1,…,a_n`.
 
-use crate::inputs::statement::document::rewriting::{Found, Pattern, leading, nearby_end, trailing};
+use crate::inputs::statement::document::rewriting::{Match, leading, nearby_end, rewrite, trailing};
+use crate::inputs::statement::matching::is_among;
+use regex::{Regex, regex};
 use std::collections::BTreeSet;
-
-/// A word, or a name with its subscript.
-static WORD: Pattern = Pattern::new("[A-Za-z][A-Za-z0-9]*");
 
 const RELATIONS: [char; 9] = ['≤', '≥', '≦', '≧', '⩽', '<', '>', '=', '≠'];
 const OPERATORS: [char; 7] = ['+', '−', '⋅', '·', '×', '|', '⊕'];
@@ -16,29 +15,33 @@ const WORDS_IN_I: [&str; 7] = ["taxi", "ski", "multi", "semi", "anti", "mini", "
 /// How far a name is looked for that shows `ai+1` to be the next value, and not a sum.
 const NEARBY_BYTES: usize = 24;
 
+/// Matches a word, or a name with its subscript.
+fn any_word() -> &'static Regex {
+    regex!("[A-Za-z][A-Za-z0-9]*")
+}
+
 /// Whether subscripts are not written as such. A paste may have a few that are, from the source of a formula.
 pub fn are_flattened(text: &str) -> bool {
-    static SUBSCRIPT: Pattern = Pattern::new(r"(?-u:\b)[A-Za-z](?:(_[{(]?[ij1]|\[i\]|[ᵢ₁])|[ij1-9](?-u:\b))");
-    let (written, flat): (Vec<_>, Vec<_>) =
-        SUBSCRIPT.regex().captures_iter(text).partition(|found| found.get(1).is_some());
+    let subscript = regex!(r"(?-u:\b)[A-Za-z](?:(_[{(]?[ij1]|\[i\]|[ᵢ₁])|[ij1-9](?-u:\b))");
+    let (written, flat): (Vec<_>, Vec<_>) = subscript.captures_iter(text).partition(|found| found.get(1).is_some());
     written.is_empty() || flat.len() * 2 > written.len()
 }
 
 pub fn lowered(text: &str) -> String {
     let text = with_limits(text);
     let arrays = Arrays::of(&text);
-    let text = WORD.rewrite(&text, |word| arrays.lowered(word));
+    let text = rewrite(any_word(), &text, |word| arrays.lowered(word));
     with_offsets(&arrays.with_second_indices(&text))
 }
 
 /// `∑ni=1` has both limits in either order, and `s1…s|s|` has a length for its last index.
 fn with_limits(text: &str) -> String {
-    static SUM: Pattern = Pattern::new(r"∑([a-zA-Z])([ijk]=[01])|∑([ijk]=[01])([a-zA-Z])");
-    static LAST_CHARACTER: Pattern = Pattern::new(r"((?:…|\.\.)[, \u{2009}]*[a-zA-Z])(\|[a-zA-Z]\|)");
-    let text = SUM.rewrite(text, |found| {
+    let sum = regex!(r"∑([a-zA-Z])([ijk]=[01])|∑([ijk]=[01])([a-zA-Z])");
+    let last_character = regex!(r"((?:…|\.\.)[, \u{2009}]*[a-zA-Z])(\|[a-zA-Z]\|)");
+    let text = rewrite(sum, text, |found| {
         Some(format!("∑_{{{}{}}}^{{{}{}}} ", found.group(2), found.group(3), found.group(1), found.group(4)))
     });
-    LAST_CHARACTER.rewrite(&text, |found| Some(format!("{}_{{{}}}", found.group(1), found.group(2))))
+    rewrite(last_character, &text, |found| Some(format!("{}_{{{}}}", found.group(1), found.group(2))))
 }
 
 /// The names that the text uses with subscripts.
@@ -51,7 +54,7 @@ struct Arrays<'a> {
 impl<'a> Arrays<'a> {
     fn of(text: &'a str) -> Self {
         let mut arrays = Self { names: BTreeSet::new(), tables: BTreeSet::new() };
-        for word in WORD.regex().find_iter(text) {
+        for word in any_word().find_iter(text) {
             let (before, after) = (&text[..word.start()], &text[word.end()..]);
             let word = word.as_str();
             if is_product(word) && word.contains(char::is_numeric) {
@@ -69,7 +72,7 @@ impl<'a> Arrays<'a> {
         arrays
     }
 
-    fn lowered(&self, found: &Found) -> Option<String> {
+    fn lowered(&self, found: &Match) -> Option<String> {
         let word = found.group(0);
         let is_quoted = found.before.ends_with(['"', '«', '“']) && found.after.starts_with(['"', '»', '”']);
         if is_quoted || found.before.ends_with(|symbol: char| symbol.is_alphabetic() || "\\'’".contains(symbol)) {
@@ -89,8 +92,8 @@ impl<'a> Arrays<'a> {
 
     /// `a_{i},j` is `a_{i,j}` if `a` is a table, but `1≤a_{i},k≤n` is a list.
     fn with_second_indices(&self, text: &str) -> String {
-        static SECOND: Pattern = Pattern::new(r"\},\u{2009}?([a-zA-Z]_\{i\}|[a-zA-Z]i?|[0-9]+)");
-        SECOND.rewrite(text, |found| {
+        let second = regex!(r"\},\u{2009}?([a-zA-Z]_\{i\}|[a-zA-Z]i?|[0-9]+)");
+        rewrite(second, text, |found| {
             let (name, _) = open_value(found.before)?;
             let is_whole = !found.after.starts_with(|symbol: char| symbol.is_alphanumeric() || symbol == '_');
             let is_index = is_whole && self.tables.contains(name) && !found.group(1).starts_with(name);
@@ -148,7 +151,7 @@ fn with_inner_index(index: &str) -> String {
 }
 
 fn is_english(word: &str) -> bool {
-    TWO_LETTER_WORDS.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    is_among(&word.to_ascii_lowercase(), TWO_LETTER_WORDS)
 }
 
 fn is_in_formula(before: &str, after: &str) -> bool {
@@ -184,12 +187,12 @@ fn open_value(text: &str) -> Option<(&str, &str)> {
 
 /// Moves an offset such as `−1` into the index before it, where it belongs there.
 fn with_offsets(text: &str) -> String {
-    static OFFSET: Pattern = Pattern::new(r"\}(\u{2009}?[-−+]\u{2009}?[12])(?-u:\b)");
-    OFFSET.rewrite(text, |found| is_offset_in_index(found)?.then(|| format!("{}}}", found.group(1))))
+    let offset = regex!(r"\}(\u{2009}?[-−+]\u{2009}?[12])(?-u:\b)");
+    rewrite(offset, text, |found| is_offset_in_index(found)?.then(|| format!("{}}}", found.group(1))))
 }
 
 /// `pn−1` ends a list, and `ri<li+1` compares neighbours. But `ri−li+1` and `xi≤ki−1` add to a value.
-fn is_offset_in_index(offset: &Found) -> Option<bool> {
+fn is_offset_in_index(offset: &Match) -> Option<bool> {
     let (name, index) = open_value(offset.before).filter(|(_, index)| index.ends_with(char::is_alphabetic))?;
     let value = format!("{name}_{{{index}");
     let before = nearby_end(offset.before.strip_suffix(&value)?, NEARBY_BYTES).trim_end_matches(SPACES);

@@ -7,7 +7,7 @@ use super::session::{Session, Setup, only};
 use crate::error::{Error, FileError, IoContext};
 use crate::formats::{self, MAX_STATEMENT_BYTES, PASTED_STATEMENT};
 use crate::model::{Format, StatementText, show_size};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub struct NewStatement {
     path: PathBuf,
@@ -82,17 +82,10 @@ impl NewStatement {
         if !is_free(&path) {
             let old = std::fs::read(&path).context(action)?;
             if old != text.as_bytes() {
-                earlier = Some(keep_copy(&path, &old).context(action)?);
+                earlier = Some(files::back_up(&path, &old).context(action)?);
             }
         }
         files::replace(&path, text.as_bytes()).context(action)?;
         Ok(SavedStatement { path, earlier, flaw })
     }
-}
-
-/// Writes the first of `NAME.1.bak`, `NAME.2.bak` and so on that is free.
-fn keep_copy(path: &Path, content: &[u8]) -> std::io::Result<PathBuf> {
-    let mut names = (1..).map(|number| path.with_added_extension(format!("{number}.bak")));
-    let copy = names.find(|name| is_free(name)).expect("some number is free");
-    files::create(&copy, content).map(|()| copy)
 }

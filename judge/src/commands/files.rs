@@ -120,6 +120,13 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft.replace()
 }
 
+/// Writes the old content of a file to the first of `NAME.1.bak`, `NAME.2.bak` and so on that is free, and returns that.
+pub fn back_up(path: &Path, content: &[u8]) -> io::Result<PathBuf> {
+    let mut names = (1..).map(|number| path.with_added_extension(format!("{number}.bak")));
+    let backup = names.find(|name| is_free(name)).expect("some number is free");
+    create(&backup, content).map(|()| backup)
+}
+
 /// Not even a dangling link has this name.
 pub fn is_free(path: &Path) -> bool {
     path.symlink_metadata().is_err()

@@ -111,9 +111,7 @@ fn update_answer(input: &Path, new: &[u8]) -> io::Result<Option<Change>> {
         return Ok(None);
     }
     // The old answer may be the user's own work. No command takes a `.bak` file for a part of a case.
-    let mut backups = (1..).map(|number| answer.with_added_extension(format!("{number}.bak")));
-    let backup = backups.find(|path| is_free(path)).expect("some number is free");
-    files::create(&backup, &std::fs::read(&answer)?)?;
+    let backup = files::back_up(&answer, &std::fs::read(&answer)?)?;
     files::replace(&answer, new)?;
     Ok(Some(Change::Corrected { answer, backup }))
 }

@@ -41,6 +41,13 @@ pub struct FileSummary {
     pub trailing_space: Option<u64>,
 }
 
+/// The index and the inspection of each case that can be read and that no validator rejects.
+pub fn valid_cases(inspections: &[Result<Inspection, String>]) -> impl Iterator<Item = (usize, &Inspection)> {
+    let readable =
+        inspections.iter().enumerate().filter_map(|(index, inspection)| Some((index, inspection.as_ref().ok()?)));
+    readable.filter(|(_, inspection)| inspection.rejections.is_empty())
+}
+
 impl Inspection {
     /// The inner error is a file that cannot be read.
     pub fn of(context: &ProblemContext<'_>, case: &TestCase) -> Result<Result<Self, String>, Error> {

@@ -2,7 +2,7 @@
 
 use super::boundary::{Disagreement, Prober};
 use super::coverage::{self, Coverage};
-use super::inspection::Inspection;
+use super::inspection::{Inspection, valid_cases};
 use crate::engine::{ProblemContext, Queue};
 use crate::inputs::Spec;
 use crate::model::Validator;
@@ -31,9 +31,7 @@ impl SpecObservations {
     ) {
         let problem = context.problem;
         self.groups.clone_from(&spec.groups);
-        let valid = inspections.iter().enumerate().filter_map(|(case, inspection)| {
-            Some((case, &inspection.as_ref().ok().filter(|inspection| inspection.rejections.is_empty())?.closest))
-        });
+        let valid = valid_cases(inspections).map(|(case, inspection)| (case, &inspection.closest));
         let all = coverage::measure(problem, spec, &Vec::from_iter(valid));
         let unreached = all.iter().filter(|it| it.result.group.is_empty() && !it.result.reached);
         let (ids, texts): (Vec<_>, Vec<_>) =

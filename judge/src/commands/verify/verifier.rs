@@ -4,7 +4,7 @@ use super::agreement;
 use super::damage::Damage;
 use super::followup::{Retrial, failure_as_saved};
 use super::freshness::Freshness;
-use super::inspection::{Inspection, unusable_cases};
+use super::inspection::{Inspection, unusable_cases, valid_cases};
 use super::observations::{DataObservations, Observations};
 use super::probes::{self, Declared};
 use super::promises;
@@ -266,8 +266,7 @@ impl<'a> Verifier<'a> {
     /// The first few valid cases that are small.
     fn probed_cases(&self) -> Vec<&'a TestCase> {
         let is_small = |data: &Data| data_size(data).is_some_and(|size| size < MIB);
-        let cases = self.cases.all().iter().zip(&self.inspections);
-        let valid = cases.filter(|(_, it)| it.as_ref().is_ok_and(|it| it.rejections.is_empty())).map(|(case, _)| case);
+        let valid = valid_cases(&self.inspections).map(|(index, _)| &self.cases.all()[index]);
         valid.filter(|case| is_small(&case.input) && case.answer.iter().all(is_small)).take(PROBED_CASES).collect()
     }
 

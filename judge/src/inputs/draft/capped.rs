@@ -2,7 +2,7 @@
 
 use super::open::range_of;
 use crate::inputs::parse::{contradiction_in, extend};
-use crate::inputs::spec::{Constraint, Expr, Kind, Op, Relation, ScopeId, Spec, VarId};
+use crate::inputs::spec::{Constraint, Expr, Op, Relation, ScopeId, Spec, VarId};
 
 /// The most values that one name gets, and the most letters.
 const MAX_VALUES: i128 = 1_000_000;
@@ -19,10 +19,7 @@ struct Factor {
 
 /// The spec with a bound on the total of each name that could have too many values, such as `n * m <= 1000000`.
 pub fn capped(mut spec: Spec) -> Spec {
-    for var in 0..spec.vars.len() {
-        if !matches!(spec.vars[var].kind, Kind::Number { .. } | Kind::Text { .. }) {
-            continue;
-        }
+    for var in Vec::from_iter(spec.input_vars()) {
         for cap in exponent_cap(&spec, var).into_iter().chain(total_cap(&spec, var)) {
             // The user may ask for more.
             if let Some(narrower) = extend(&spec, &cap).ok().filter(|narrower| contradiction_in(narrower).is_none()) {

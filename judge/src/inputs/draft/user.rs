@@ -5,7 +5,7 @@ use super::claim::{Source, Term};
 use super::constraints::Constraints;
 use super::given::{Given, declaration, free_length};
 use crate::inputs::parse::{SpecError, contradiction_in, extend, split_constraints};
-use crate::inputs::spec::{Kind, Spec, VarId};
+use crate::inputs::spec::{Spec, VarId};
 
 const MAX_CONSTRAINTS: usize = 200;
 /// A constraint must still fit a line of a spec when it is indented.
@@ -18,8 +18,7 @@ pub struct WhereError(String);
 
 impl WhereError {
     fn of_syntax(error: &SpecError, layout: &Spec) -> Self {
-        let is_named = |kind: &Kind| matches!(kind, Kind::Number { .. } | Kind::Text { .. });
-        let names: Vec<_> = layout.vars.iter().filter(|var| is_named(&var.kind)).map(|var| var.name.as_str()).collect();
+        let names: Vec<_> = layout.input_vars().map(|var| layout.vars[var].name.as_str()).collect();
         Self(format!("{error}\nthe names of the input are {}", names.join(", ")))
     }
 }

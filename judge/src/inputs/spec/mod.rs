@@ -155,6 +155,11 @@ impl Spec {
         (0..self.vars.len()).filter(move |&var| self.vars[var].scope == scope)
     }
 
+    /// The numbers and the strings that an input has, without the variables that are computed from them.
+    pub fn input_vars(&self) -> impl Iterator<Item = VarId> {
+        (0..self.vars.len()).filter(|&var| matches!(self.vars[var].kind, Kind::Number { .. } | Kind::Text { .. }))
+    }
+
     pub fn find(&self, name: &str) -> Option<VarId> {
         self.vars.iter().position(|var| var.name == name)
     }

@@ -159,8 +159,7 @@ impl<'a> Comparison<'a> {
 
     /// Whether a sentence that was not understood may qualify the promise.
     fn is_in_doubt(&self, promise: &Promise) -> bool {
-        let words: Vec<_> = promise.fact.constraint.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-        self.unread.iter().flat_map(|unread| &unread.names).any(|name| words.contains(&name.as_str()))
+        self.unread.iter().flat_map(|unread| &unread.names).any(|name| promise.fact.mentions(name))
     }
 
     /// Where the spec forbids an input that the statement allows. The reader may have missed a sentence, so this looks

@@ -1,7 +1,7 @@
 //! The valid cases, and which promises each of them keeps.
 
 use crate::commands::verify::boundary::distinct_settings;
-use crate::commands::verify::inspection::Inspection;
+use crate::commands::verify::inspection::{Inspection, valid_cases};
 use crate::engine::CaseSet;
 use crate::error::Error;
 use crate::exec::cache::{Digest, Key};
@@ -38,11 +38,10 @@ pub enum Obstacle {
 
 impl<'a> ValidCases<'a> {
     pub fn new(set: &'a CaseSet<'a>, inspections: &[Result<Inspection, String>]) -> Self {
-        let valid = |(index, inspection): (usize, &Result<Inspection, String>)| {
-            let inspection = inspection.as_ref().ok().filter(|inspection| inspection.rejections.is_empty())?;
+        let with_size = |(index, inspection): (usize, &Inspection)| {
             Some(ValidCase { index, size: data_size(&set.all()[index].input)?, digest: inspection.input.digest })
         };
-        let mut cases: Vec<_> = inspections.iter().enumerate().filter_map(valid).collect();
+        let mut cases: Vec<_> = valid_cases(inspections).filter_map(with_size).collect();
         cases.sort_by_key(|case| case.size);
         Self { set, cases }
     }

@@ -25,6 +25,12 @@ pub struct Fact {
     pub is_explicit: bool,
 }
 
+impl Fact {
+    pub fn mentions(&self, name: &str) -> bool {
+        names_in(&self.constraint).any(|word| word == name)
+    }
+}
+
 /// A sentence that seems to restrict the input, and that the grammar does not cover.
 #[derive(Clone, Debug)]
 pub struct Unread {
@@ -67,7 +73,7 @@ impl Facts {
     }
 
     pub fn mention(&self, name: &str) -> bool {
-        self.constraints().any(|known| names_in(known).any(|word| word == name))
+        self.0.iter().any(|entry| entry.fact.mentions(name))
     }
 
     /// Whether a value, its magnitude or its length is below something.

@@ -41,7 +41,7 @@ pub fn read_described(reader: &mut Reader) {
         let Some(found) = place.passage.whole().find(phrasing) else { continue };
         let first = subjects::introduced_here(reader, place, 0).first().copied();
         let Some(length) = first.filter(|&var| reader.is_number(var)) else { continue };
-        let names = found.pieces.iter().flat_map(|piece| piece.names());
+        let names = found.names().into_iter();
         let mut strings: Vec<_> = names.filter_map(|name| reader.resolve(name, place)).collect();
         if strings.is_empty() {
             strings.extend((length..reader.spec.vars.len()).find(|&var| reader.spec.is_text(var)));

@@ -79,7 +79,7 @@ impl<'a> Reader<'a> {
 
     /// The numbers and the strings of the input.
     pub fn values_of_spec(&self) -> Vec<VarId> {
-        (0..self.spec.vars.len()).filter(|&var| self.is_number(var) || self.spec.is_text(var)).collect()
+        self.spec.input_vars().collect()
     }
 
     /// Letter case is ignored, unless the statement has both spellings.

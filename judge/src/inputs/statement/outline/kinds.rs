@@ -2,69 +2,70 @@
 
 use super::{Kind, Outline};
 use crate::inputs::statement::passage::Passages;
-use crate::inputs::statement::syntax::{Name, Phrase, Term, pattern};
+use crate::inputs::statement::syntax::{Found, Phrase, Term, pattern};
 
 const LENGTH_OF_INTEGER: &str = "(its|whose) (length|digits)|length of (the |this )?(number|integer|notation|representation)|number of digits|[CN] digits";
 
 pub fn refine(outline: &mut Outline, passages: &Passages) {
     for passage in &passages.all {
-        let whole = passage.whole();
-        let mut strings: Vec<&Name> = Vec::new();
-        let called_strings = pattern!(
-            "strings? N( (,|and) N)*|N( (,|and) N)* (is|are|consists?) (a |of )?(\\w+ )?strings?|(each )?character (of|in) N"
-        );
+        let sentence = passage.whole();
+        name_lengths(outline, &sentence);
         if !passage.is_legend() {
-            strings.extend(
-                whole
-                    .find_all(called_strings)
-                    .iter()
-                    .flat_map(|found| found.pieces.clone())
-                    .flat_map(|piece| piece.names()),
-            );
-            let made_of = whole.find_all(pattern!("^N( (,|and) N)* consists? (only )?of"));
-            strings.extend(made_of.iter().flat_map(|found| found.pieces.clone()).flat_map(|piece| piece.names()));
-        }
-        name_lengths(outline, &whole);
-        for found in whole
-            .find_all(pattern!("N( (,|and) N)* (is|are) (either|an? ([a-z]+ ){0,3}(letter|character)|C of|Q)"))
-            .iter()
-            .filter(|_| !passage.is_legend())
-        {
-            // `s_i is "a" or "b"` is about a character of s, unless the input has the s_i themselves.
-            for name in found.pieces.iter().flat_map(|piece| piece.names()) {
-                for value in outline.called(name) {
-                    let value = &mut outline.values[value];
-                    value.is_character |=
-                        value.written.as_ref().is_some_and(|own| own.subscript.is_empty() == name.subscript.is_empty());
-                }
-            }
-        }
-        for name in strings {
-            for value in outline.called(name) {
-                let value = &mut outline.values[value];
-                if value.kind == Kind::Unknown {
-                    value.kind = Kind::Text;
-                }
-            }
-        }
-        for formula in whole.pieces.iter().filter_map(|piece| piece.formula()).filter(|_| !passage.is_legend()) {
-            let is_huge = formula.sides.iter().flatten().any(|term| term.huge_exponent().is_some());
-            let is_positive = formula.sides.len() > 2 && formula.sides[0][0].integer().is_some_and(|least| least > 0);
-            for subject in formula.subjects() {
-                let (name, is_length) = match subject {
-                    Term::Bars(inner) => (inner.as_name(), is_positive),
-                    _ => (subject.as_name(), false),
-                };
-                for value in name.map(|name| outline.called(name)).unwrap_or_default() {
-                    if is_huge || (is_length && outline.values[value].kind == Kind::Unknown) {
-                        outline.values[value].kind = Kind::Text;
-                    }
-                }
-            }
+            find_characters(outline, &sentence);
+            find_strings_by_words(outline, &sentence);
+            find_strings_by_bounds(outline, &sentence);
         }
     }
     find_long_integers(outline, passages);
     find_decimal_places(outline, passages);
+}
+
+/// Reads `c is either "L" or "R"` and "c is a lowercase letter".
+fn find_characters(outline: &mut Outline, sentence: &Phrase) {
+    let phrasing = pattern!("N( (,|and) N)* (is|are) (either|an? ([a-z]+ ){0,3}(letter|character)|C of|Q)");
+    for name in sentence.find_all(phrasing).iter().flat_map(Found::names) {
+        for value in outline.called(name) {
+            let value = &mut outline.values[value];
+            // `s_i is "a" or "b"` is about a character of s, unless the input has the s_i themselves.
+            value.is_character |=
+                value.written.as_ref().is_some_and(|own| own.subscript.is_empty() == name.subscript.is_empty());
+        }
+    }
+}
+
+/// Reads "the string s" and "s consists of".
+fn find_strings_by_words(outline: &mut Outline, sentence: &Phrase) {
+    let called_strings = pattern!(
+        "strings? N( (,|and) N)*|N( (,|and) N)* (is|are|consists?) (a |of )?(\\w+ )?strings?|(each )?character (of|in) N"
+    );
+    let mut mentions = sentence.find_all(called_strings);
+    mentions.extend(sentence.find_all(pattern!("^N( (,|and) N)* consists? (only )?of")));
+    for name in mentions.iter().flat_map(Found::names) {
+        for value in outline.called(name) {
+            if outline.values[value].kind == Kind::Unknown {
+                outline.values[value].kind = Kind::Text;
+            }
+        }
+    }
+}
+
+/// In `1 <= |s| <= 9` the bars are a length, and `n <= 10^100` is too long for a number.
+fn find_strings_by_bounds(outline: &mut Outline, sentence: &Phrase) {
+    for formula in sentence.pieces.iter().filter_map(|piece| piece.formula()) {
+        let is_huge = formula.sides.iter().flatten().any(|term| term.huge_exponent().is_some());
+        let is_positive = formula.sides.len() > 2 && formula.sides[0][0].integer().is_some_and(|least| least > 0);
+        for subject in formula.subjects() {
+            let (name, is_length) = match subject {
+                Term::Bars(inner) => (inner.as_name(), is_positive),
+                _ => (subject.as_name(), false),
+            };
+            for value in name.map(|name| outline.called(name)).unwrap_or_default() {
+                if is_huge || (is_length && outline.values[value].kind == Kind::Unknown) {
+                    outline.values[value].kind = Kind::Text;
+                }
+            }
+        }
+    }
 }
 
 fn find_decimal_places(outline: &mut Outline, passages: &Passages) {
@@ -77,7 +78,7 @@ fn find_decimal_places(outline: &mut Outline, passages: &Passages) {
         .iter()
         .filter(|passage| !passage.is_legend())
         .flat_map(|passage| passage.whole().find_all(called_real));
-    for name in mentions.flat_map(|found| found.pieces).flat_map(|piece| piece.names()) {
+    for name in mentions.flat_map(|found| found.names()) {
         for value in outline.called(name) {
             outline.values[value].kind = Kind::Real(None);
         }

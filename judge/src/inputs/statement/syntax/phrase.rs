@@ -1,6 +1,7 @@
 //! Matches phrasings on a row of pieces.
 
 use super::piece::Piece;
+use super::term::Name;
 use regex::bytes::{Regex, RegexBuilder};
 use std::ops::Range;
 
@@ -121,6 +122,10 @@ impl<'a> Found<'a> {
 
     pub fn has(&self, name: &str) -> bool {
         self.group(name).is_some()
+    }
+
+    pub fn names(&self) -> Vec<&'a Name> {
+        self.pieces.iter().flat_map(|piece| piece.names()).collect()
     }
 
     pub fn mark_read(&self) {

@@ -5,7 +5,7 @@ use super::files::{self, is_free};
 use super::named::NamedProgram;
 use super::session::{Session, Setup, only};
 use crate::error::{Error, FileError, IoContext};
-use crate::formats::{self, MAX_STATEMENT_BYTES, PASTED_STATEMENT};
+use crate::formats::{self, MAX_STATEMENT_BYTES, PASTED_STATEMENT, is_pdf};
 use crate::model::{Format, StatementText, show_size};
 use std::path::PathBuf;
 
@@ -40,13 +40,12 @@ impl NewStatement {
         }
         let found = formats::statement_paths(&package);
         let is_pasted = |path: &&PathBuf| path.to_string_lossy().ends_with(PASTED_STATEMENT);
-        let is_pdf = |path: &&PathBuf| path.extension().is_some_and(|extension| extension == "pdf");
         let path = match found.first() {
             Some(path) if is_pasted(&path) => Some(path.clone()),
-            Some(path) if is_pdf(&path) && path.to_string_lossy().ends_with("statement.pdf") => {
+            Some(path) if is_pdf(path) && path.to_string_lossy().ends_with("statement.pdf") => {
                 Some(path.with_extension("txt"))
             }
-            Some(path) if !is_pdf(&path) => {
+            Some(path) if !is_pdf(path) => {
                 let error = FileError::new(path, "is this problem's statement already");
                 return Err(error.with_help("edit it, or remove it and paste again").into());
             }

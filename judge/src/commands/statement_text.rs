@@ -2,7 +2,7 @@
 
 use crate::error::FileError;
 use crate::exec::process::Cancel;
-use crate::formats::{self, MAX_STATEMENT_BYTES};
+use crate::formats::{self, MAX_STATEMENT_BYTES, is_pdf};
 use crate::model::{MIB, Package, StatementText, show_size};
 use std::io::{ErrorKind, Read};
 use std::path::Path;
@@ -58,10 +58,6 @@ pub fn attach(
     package.ignored.retain(|file| package.metadata.texts.iter().all(|statement| statement.path != file.path));
     faults.retain(|_| is_wanted);
     Ok(faults.into_iter().map(|fault| fault.shown(&package.paths).to_string()).collect())
-}
-
-fn is_pdf(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"))
 }
 
 fn text_of_pdf(path: &Path, cancel: &Cancel) -> Result<String, FileError> {

@@ -56,6 +56,10 @@ pub fn is_document(path: &Path) -> bool {
     path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
+pub fn is_pdf(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"))
+}
+
 fn statement(path: PathBuf) -> Option<Statement> {
     let file_name = paths::name_of(&path);
     let (stem, extension) = file_name.rsplit_once('.')?;
@@ -81,7 +85,7 @@ pub fn paths_to_read(package: &Package) -> Vec<PathBuf> {
     statements.sort_by_key(|statement| {
         let extension = statement.path.extension().unwrap_or_default();
         let is_foreign = statement.language.as_ref().is_some_and(|language| !language.starts_with("en"));
-        (extension == "pdf", is_foreign, EXTENSIONS.iter().position(|known| extension == *known))
+        (is_pdf(&statement.path), is_foreign, EXTENSIONS.iter().position(|known| extension == *known))
     });
     statements.into_iter().map(|statement| statement.path).collect()
 }

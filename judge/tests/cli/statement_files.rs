@@ -130,6 +130,24 @@ fn a_pdf_is_read_if_there_is_no_text() {
 }
 
 #[test]
+fn verify_compares_no_pdf_whatever_the_case_of_its_extension() {
+    if !works("`pdftotext`", "pdftotext -v") {
+        return;
+    }
+    let lines = ["Input", "The only line contains an integer n (1 <= n <= 777)."];
+    let folder = folder_with(&["1", "2"]);
+    folder.write("input.spec", "n\nwhere\n    1 <= n <= 4\n");
+    folder.write("task.txt", lines.join("\n")).judge("verify --statement task.txt").says("statement-mismatch");
+    for name in ["task.pdf", "task.PDF"] {
+        folder
+            .write(name, pdf(&lines))
+            .judge(&format!("verify --statement {name}"))
+            .says("n <= 4  reached")
+            .omits("statement-mismatch");
+    }
+}
+
+#[test]
 fn add_saves_a_paste_and_keeps_the_earlier_one() {
     let folder = folder_with(&["1", "2"]);
     add(&folder, "", " \n").exits(2).says("nothing was saved");

@@ -11,7 +11,7 @@ use super::coverage::Coverage;
 use super::inspection::Inspection;
 use crate::engine::CaseSet;
 use crate::error::Error;
-use crate::formats::statement_documents;
+use crate::formats::{is_pdf, statement_documents};
 use crate::inputs::Spec;
 use crate::inputs::statement::{Citation, Document};
 use comparison::{Comparison, Trust};
@@ -107,7 +107,7 @@ pub fn observe(cases: &CaseSet<'_>, inspections: &[Result<Inspection, String>]) 
     let mut observations = Vec::new();
     for (path, document) in statement_documents(problem) {
         // The text of a PDF loses its exponents and subscripts.
-        if path.extension().is_some_and(|extension| extension == "pdf") {
+        if is_pdf(&path) {
             continue;
         }
         let trust = match is_english(&document) {

@@ -3,8 +3,8 @@ n m
 repeat m:
     u v w
 where
-    2 <= n <= 1e5
-    1 <= m <= 2e5
+    2 <= n <= 2e5
+    1 <= m <= 3e5
     1 <= u, v <= n
     1 <= w <= 1e9
     u != v

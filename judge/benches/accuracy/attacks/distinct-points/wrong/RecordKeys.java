@@ -5,7 +5,7 @@ import java.util.*;
 public class RecordKeys {
     record Point(int x, int y) {}
 
-    static final StreamTokenizer in = new StreamTokenizer(new BufferedInputStream(System.in));
+    static final StreamTokenizer in = new StreamTokenizer(new BufferedReader(new InputStreamReader(System.in)));
 
     static int nextInt() throws IOException {
         in.nextToken();

@@ -3,7 +3,7 @@ import java.io.*;
 import java.util.*;
 
 public class SecondUnderFirst {
-    static final StreamTokenizer in = new StreamTokenizer(new BufferedInputStream(System.in));
+    static final StreamTokenizer in = new StreamTokenizer(new BufferedReader(new InputStreamReader(System.in)));
 
     static int nextInt() throws IOException {
         in.nextToken();

@@ -4,7 +4,7 @@ import java.util.*;
 
 public class IntTotal {
     static final List<List<Integer>> neighbours = new ArrayList<>();
-    static final StreamTokenizer in = new StreamTokenizer(new BufferedInputStream(System.in));
+    static final StreamTokenizer in = new StreamTokenizer(new BufferedReader(new InputStreamReader(System.in)));
 
     static int nextInt() throws IOException {
         in.nextToken();

@@ -2,6 +2,7 @@
 
 mod choice;
 pub mod cpp;
+mod divisors;
 pub mod draft;
 mod edit;
 mod extent;

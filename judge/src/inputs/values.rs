@@ -180,6 +180,11 @@ impl Cursor {
         (self.starts[scope], self.rows[scope]) = (run_start, row);
     }
 
+    /// The same position, for values that may have changed since its folds were computed.
+    pub fn without_results(&self) -> Self {
+        Self { folds: vec![None; self.folds.len()], ..self.clone() }
+    }
+
     /// A scope's run in the current row of its parent.
     pub fn run(&self, spec: &Spec, values: &Values, scope: ScopeId) -> Option<Range<usize>> {
         values.run(scope, self.rows[spec.scopes[scope].parent])

@@ -467,6 +467,20 @@ bool matches(size_t text, const Pattern& pattern) {
     return has_absent_count || (steps_left >= 0 && !found.empty() && found.back() == subject.size());
 }
 
+// `pairs` has the opening and then the closing bracket of each kind. Other letters may stand anywhere.
+bool is_balanced(size_t text, Text pairs) {
+    if (var(text).state == Absent) return true;
+    std::string closers;
+    for (char letter : vars[text].texts[scopes[vars[text].scope].row]) {
+        size_t at = pairs.find(letter);
+        if (at == Text::npos) continue;
+        if (at % 2 == 0) closers += pairs[at + 1];
+        else if (closers.empty() || closers.back() != letter) return false;
+        else closers.pop_back();
+    }
+    return closers.empty();
+}
+
 // The values in those rows of the current run that have them all.
 template <size_t N>
 vector<std::array<Int, N>> tuples(size_t scope, std::array<size_t, N> columns) {
@@ -485,7 +499,7 @@ bool are_distinct(vector<T> all) {
     return std::adjacent_find(all.begin(), all.end()) == all.end();
 }
 
-enum Property { Tree, Simple, Connected, Acyclic, Bipartite };
+enum Property { Tree, Simple, Connected, Acyclic, Bipartite, Reachable };
 using Edges = vector<std::array<Int, 2>>;
 
 bool is_acyclic(size_t size, const Edges& edges) {
@@ -503,7 +517,35 @@ bool is_acyclic(size_t size, const Edges& edges) {
     return order.size() == size;
 }
 
-bool is_graph(Property property, size_t scope, Value vertices, Int first, std::array<size_t, 2> columns) {
+std::set<Int> reached_from(Int source, const Edges& edges, bool is_backwards) {
+    std::map<Int, vector<Int>> targets;
+    for (auto edge : edges) targets[edge[is_backwards]].push_back(edge[!is_backwards]);
+    std::set<Int> reached = {source};
+    for (vector<Int> unvisited = {source}; !unvisited.empty();) {
+        Int from = unvisited.back();
+        unvisited.pop_back();
+        for (Int to : targets[from]) {
+            if (reached.insert(to).second) unvisited.push_back(to);
+        }
+    }
+    return reached;
+}
+
+// The terminals are a source and a target. Every vertex takes the place of one that is not given.
+bool has_paths(Int count, Int first, const Edges& edges, const vector<Value>& terminals) {
+    for (Value terminal : terminals) {
+        if (terminal.state != Known) return terminal.state == Absent;
+    }
+    for (Value terminal : terminals) {
+        if (terminal.number < first || terminal.number >= first + count) return false;
+    }
+    std::set<Int> reached = reached_from(terminals.empty() ? first : terminals[0].number, edges, false);
+    if (terminals.size() == 2) return reached.count(terminals[1].number);
+    return Int(reached.size()) >= count && (!terminals.empty() || Int(reached_from(first, edges, true).size()) >= count);
+}
+
+bool is_graph(Property property, size_t scope, Value vertices, Int first, std::array<size_t, 2> columns,
+              const vector<Value>& terminals) {
     if (run_of(scope).start == NONE || vertices.state == Absent) return true;
     if (vertices.state == Undefined || vertices.number > Int(NONE)) return false;
     Edges edges = tuples(scope, columns);
@@ -515,6 +557,7 @@ bool is_graph(Property property, size_t scope, Value vertices, Int first, std::a
         used.insert(used.end(), edge.begin(), edge.end());
     }
     if (property == Simple) return are_distinct(edges);
+    if (property == Reachable) return has_paths(vertices.number, first, edges, terminals);
     // Only the vertices that have an edge get a number.
     std::sort(used.begin(), used.end());
     used.erase(std::unique(used.begin(), used.end()), used.end());

@@ -35,6 +35,11 @@ pub trait Chooser {
         vec![wanted; vars]
     }
 
+    /// Whether users store its inputs, so that a better way to generate may be used only where the earlier ways fail.
+    fn is_stored(&self) -> bool {
+        false
+    }
+
     /// How far numbers should be at most from the possible value that is nearest to zero.
     fn reach(&self) -> Option<i128> {
         None
@@ -69,7 +74,11 @@ pub trait Chooser {
 /// The chooser of `judge gen`.
 pub struct Fixed;
 
-impl Chooser for Fixed {}
+impl Chooser for Fixed {
+    fn is_stored(&self) -> bool {
+        true
+    }
+}
 
 /// Chooses as `Fixed` does, except that it never answers a failed row with a much larger one.
 pub struct Modest;

@@ -196,6 +196,7 @@ impl Claim {
                     Property::Connected => "do not connect all vertices",
                     Property::Acyclic => "form a cycle",
                     Property::Bipartite => "form an odd cycle",
+                    Property::Reachable => "do not lead from every vertex to every other",
                 };
                 format!("edges {} {} that {flaw}", name(from), name(to))
             }
@@ -260,5 +261,6 @@ fn keyword(property: Property) -> &'static str {
         Property::Connected => "connected",
         Property::Acyclic => "acyclic",
         Property::Bipartite => "bipartite",
+        Property::Reachable => "strongly_connected",
     }
 }

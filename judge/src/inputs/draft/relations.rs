@@ -6,6 +6,7 @@ use super::bounds::Bounds;
 use super::cases::{Cases, MAX_RELATED};
 use super::claim::Standing::{self, Adopted, Coincidence, Usual};
 use super::claim::{Claim, Relation, Source, Term};
+use crate::inputs::divisors::greatest_common_divisor;
 use crate::inputs::spec::Relation::{AtMost, Equal, Less, Unequal};
 use crate::inputs::spec::{ByteSet, Expr, Property, VarId};
 
@@ -349,8 +350,4 @@ impl Finder<'_, '_> {
             }
         }
     }
-}
-
-fn greatest_common_divisor(a: i128, b: i128) -> i128 {
-    if b == 0 { a.abs() } else { greatest_common_divisor(b, a % b) }
 }

@@ -1,5 +1,6 @@
 //! The specs by which an input is read for an edit.
 
+use super::mend::mended;
 use super::spacing::Spacing;
 use crate::inputs::draft::likely_specs;
 use crate::inputs::range::Range;
@@ -8,6 +9,7 @@ use crate::inputs::spec::{Spec, VarId};
 use crate::inputs::structures::labels::Labels;
 use crate::inputs::validate::{read, validate};
 use crate::inputs::values::Values;
+use std::borrow::Cow;
 
 const GUESSED_LAYOUTS: usize = 3;
 
@@ -81,8 +83,10 @@ impl Layout {
 }
 
 impl Reading<'_> {
-    /// The input with these values, and with the spacing that it had.
+    /// The input with these values, and with the spacing that it had. Only the problem's own rules are mended, since an
+    /// edit should be free to break a guess.
     pub fn write(&self, values: &Values) -> Vec<u8> {
+        let values = if self.is_exact { mended(self.spec, self.ranges, values) } else { Cow::Borrowed(values) };
         self.spacing.restore(values.write(self.spec))
     }
 

@@ -1,9 +1,10 @@
 //! Removes and rearranges the items of a list, and keeps the counts and the labels consistent.
 
 use super::guide::Reading;
+use super::mend::congruent_sizes;
 use crate::inputs::spec::{Comparison, Constraint, Expr, ROOT, Relation, ScopeId, Spec, VarId};
-use crate::inputs::structures::RENUMBERINGS;
 use crate::inputs::structures::labels::{Removal, Renumbering};
+use crate::inputs::structures::{RENUMBERINGS, brackets};
 use crate::inputs::values::{Cursor, Values};
 use std::ops::Range;
 
@@ -63,6 +64,12 @@ impl Reading<'_> {
 
     fn row_of(&self, list: &List) -> usize {
         list.cursor.rows[self.spec.vars[list.size].scope]
+    }
+
+    /// The fewest items, from `count` up, whose removal keeps a rule such as `n % 3 == 0`.
+    pub fn removable(&self, list: &List, count: usize) -> usize {
+        let step = congruent_sizes(self.spec, &self.values, &list.cursor, list.size).step;
+        usize::try_from(step).ok().and_then(|step| count.checked_next_multiple_of(step)).unwrap_or(count)
     }
 
     /// What to sort an item of a list by: its letter, or its first value.
@@ -202,7 +209,12 @@ impl Resizer<'_> {
 
     fn resize_text(&self, values: &mut Values, var: VarId, row: usize, length: i128) -> Option<()> {
         let old = values.text(var, row);
-        let new = (self.select)(None, old.len(), length.try_into().ok()?)?.into_iter().map(|at| old[at]).collect();
+        let kept = (self.select)(None, old.len(), length.try_into().ok()?)?;
+        let start = kept.iter().enumerate().take_while(|&(position, &at)| position == at).count();
+        let removed = old.len().saturating_sub(kept.len());
+        let mut balanced = brackets::rules_on(self.spec, var).filter(|_| removed > 0);
+        let without_pairs = balanced.find_map(|(_, balanced)| balanced.without(old, start, removed));
+        let new = without_pairs.unwrap_or_else(|| kept.into_iter().map(|at| old[at]).collect());
         values.set_text(var, row, new);
         Some(())
     }

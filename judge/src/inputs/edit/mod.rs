@@ -2,6 +2,7 @@
 
 mod guide;
 mod lists;
+mod mend;
 mod numbers;
 mod shrink;
 mod simplify;

@@ -73,7 +73,11 @@ fn remove_part<'a>(input: &'a Reading, list: List, parts: usize) -> impl Iterato
     let (length, items, list) = (list.length, list.length.next_power_of_two() / parts, Rc::new(list));
     // Some items can only be removed with a neighbour, like a pair of brackets, so every pair is tried.
     let starts = (0..if items == 0 { 0 } else { length }).step_by(if items <= 2 { 1 } else { items });
-    starts.flat_map(move |start| remove(input, Rc::clone(&list), start..length.min(start + items)))
+    let plain = starts.map(move |start| start..length.min(start + items));
+    let rounded = input.removable(&list, items);
+    let whole_parts = if rounded == items { 0 } else { length / rounded };
+    let congruent = (0..whole_parts).map(move |part| part * rounded..(part + 1) * rounded);
+    plain.chain(congruent).flat_map(move |items| remove(input, Rc::clone(&list), items))
 }
 
 /// Removing no item still drops the vertices that have no edge.

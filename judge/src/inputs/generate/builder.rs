@@ -2,6 +2,7 @@
 
 use super::plan::Plans;
 use crate::inputs::choice::{Chooser, Fixed, Position, Random, Shape};
+use crate::inputs::divisors::LastDivisors;
 use crate::inputs::range::Range;
 use crate::inputs::solver::{Partial, Progress, Solver};
 use crate::inputs::spec::{Constraint, Kind, Op, ROOT, ScopeId, Spec, VarId};
@@ -62,6 +63,9 @@ pub struct Builder<'a, 'b> {
     pub budget: Budget,
     /// The last constraint that a row failed.
     pub obstacle: Option<&'a Constraint>,
+    pub divisors: LastDivisors,
+    /// The row in which each variable was last drawn, if it is a string.
+    pub text_rows: Vec<Option<usize>>,
 }
 
 /// The tuples that a run has had so far, for a constraint that forbids repeats.
@@ -107,7 +111,21 @@ impl<'a, 'b> Builder<'a, 'b> {
         budget: Budget,
     ) -> Self {
         let (values, shortfalls) = (Values::new(spec), Values::new(spec));
-        Self { spec, plans, solver, chooser, fixed: Fixed, shapes, random, values, shortfalls, budget, obstacle: None }
+        Self {
+            spec,
+            plans,
+            solver,
+            chooser,
+            fixed: Fixed,
+            shapes,
+            random,
+            values,
+            shortfalls,
+            budget,
+            obstacle: None,
+            divisors: LastDivisors::default(),
+            text_rows: vec![None; spec.vars.len()],
+        }
     }
 
     pub fn build(&mut self) -> Outcome<'a> {
@@ -221,6 +239,7 @@ impl<'a, 'b> Builder<'a, 'b> {
                 self.plans.vars[var].derived.iter().for_each(|&derived| self.solver.domains[derived] = None);
             } else if spec.is_text(var) {
                 self.draw_text(var, run)?;
+                self.text_rows[var] = Some(run.row);
             } else {
                 self.draw_number(var, run)?;
             }

@@ -5,6 +5,7 @@ use crate::inputs::choice::{Chooser, Position, Random, Size, Slot, Style};
 use crate::inputs::range::Range;
 use crate::inputs::solver::Share;
 use crate::inputs::spec::{ByteSet, Constraint, Expr, Kind, MAX_VALUE, Pattern, VarId, identity};
+use crate::inputs::structures::brackets;
 use crate::inputs::structures::pattern::{self, StringMaker, TooLong};
 
 /// How far a size and any other value reach on a side with no bound.
@@ -40,7 +41,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// The value that the variable should have. Its constraints may still move it.
-    fn pick(&mut self, var: VarId, mut range: Range, run: &Run) -> i128 {
+    pub(super) fn pick(&mut self, var: VarId, mut range: Range, run: &Run) -> i128 {
         let (plan, shape, random) = (&self.plans.vars[var], self.shapes[var], &mut self.random);
         let (kind, is_ordered) = (&self.spec.vars[var].kind, plan.progression.order.is_some());
         if plan.is_size && !is_ordered {
@@ -98,6 +99,7 @@ impl<'a> Builder<'a, '_> {
         }
         let Ranges { possible, preferred } = self.ranges(var, run)?;
         let wanted = self.pick(var, preferred, run);
+        let wanted = self.meet_congruences(var, wanted, preferred, run);
         let value = self.settle(var, wanted, possible)?;
         self.chooser.note_number(value, &mut self.random);
         Ok(())
@@ -118,6 +120,12 @@ impl<'a> Builder<'a, '_> {
 
     pub(super) fn draw_text(&mut self, var: VarId, run: &Run) -> Outcome<'a> {
         let patterns = Vec::from_iter(self.spec.patterns(var).filter(|(origin, _)| self.solver.guards_hold(origin)));
+        if let Some(text) = self.required_text(var) {
+            self.budget.spend(text.len() / 4)?;
+            self.check_text(var, &text, &patterns)?;
+            self.values.set_text(var, run.row, text);
+            return Ok(());
+        }
         let unmet = Failure::Unmet(patterns.last().map(|&(origin, _)| origin));
         let allowed = ByteSet(patterns.iter().fold(u128::MAX, |set, (_, pattern)| set & pattern.letters().0));
         let lower_case = Box::new(Pattern::Class(ByteSet::of(b'a'..=b'z')));
@@ -140,6 +148,8 @@ impl<'a> Builder<'a, '_> {
             }
             _ => self.pick(var, preferred, run),
         };
+        let wanted = self.length_with_copies(var, wanted, possible.lo);
+        let wanted = self.meet_congruences(var, wanted, preferred, run);
         let length = self.settle(var, wanted, possible)?;
         self.budget.spend(usize::try_from(length / 4).unwrap_or(usize::MAX))?;
         let mut text = self.string_maker(var, allowed, run).make(main, length).map_err(|TooLong| unmet)?;
@@ -147,6 +157,9 @@ impl<'a> Builder<'a, '_> {
             copy_into(&mut text, &model, &mut self.random);
         }
         self.draw_occurrences(var, &mut text, allowed, run)?;
+        for (_, balanced) in brackets::rules_on(self.spec, var).filter(|(origin, _)| self.solver.guards_hold(origin)) {
+            balanced.arrange(&mut text, allowed, self.shapes[var].backbone, &mut self.random);
+        }
         self.check_text(var, &text, &patterns)?;
         self.chooser.note_text(&text, &mut self.random);
         self.values.set_text(var, run.row, text);

@@ -8,6 +8,7 @@ mod draw;
 mod implied;
 mod largest;
 mod plan;
+mod solve;
 
 pub use super::choice::{Random, Shape, Size, Style};
 
@@ -15,6 +16,7 @@ use super::choice::{Chooser, Fixed, Spread, Varied};
 use super::hints::Hints;
 use super::solver::Solver;
 use super::spec::Spec;
+use super::structures::equations::{Equations, with_shared_limits};
 use super::structures::ordered::with_enough_values;
 use super::validate::validate;
 use builder::{Budget, Builder, Failure};
@@ -55,12 +57,38 @@ pub fn generate_with(
     seed: u64,
     chooser: &mut dyn Chooser,
 ) -> Result<Vec<u8>, GenerateError> {
+    if Equations::of(spec).is_empty() {
+        return generate_by(Method::Drawing, spec, shape, seed, chooser);
+    }
+    match chooser.is_stored().then(|| generate_by(Method::Drawing, spec, shape, seed, chooser)) {
+        None | Some(Err(GenerateError::NotFound(_) | GenerateError::NotLarge(_))) => {
+            generate_by(Method::Solving, &with_shared_limits(spec), shape, seed, chooser)
+        }
+        Some(outcome) => outcome,
+    }
+}
+
+/// How the equations of a spec are met.
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    /// Like any other comparison, by a search near each random value.
+    Drawing,
+    Solving,
+}
+
+fn generate_by(
+    method: Method,
+    spec: &Spec,
+    shape: Shape,
+    seed: u64,
+    chooser: &mut dyn Chooser,
+) -> Result<Vec<u8>, GenerateError> {
     // Stored cases come from these attempts, whose later sizes are random, and so are seldom large.
-    let first = attempts(spec, shape, Size::Any, seed, chooser);
+    let first = attempts(method, spec, shape, Size::Any, seed, chooser);
     if shape.size != Size::Largest || !matches!(first, Err(GenerateError::NotFound(_))) {
         return first;
     }
-    attempts(&with_enough_values(spec), shape, Size::NearLargest, seed, chooser).map_err(|error| match error {
+    attempts(method, &with_enough_values(spec), shape, Size::NearLargest, seed, chooser).map_err(|error| match error {
         GenerateError::NotFound(obstacle) => GenerateError::NotLarge(obstacle),
         other => other,
     })
@@ -68,6 +96,7 @@ pub fn generate_with(
 
 /// Builds inputs until one is valid. Once the largest sizes have failed, it also tries `instead_of_largest`.
 fn attempts(
+    method: Method,
     spec: &Spec,
     shape: Shape,
     instead_of_largest: Size,
@@ -79,7 +108,8 @@ fn attempts(
     if let Some(conflict) = solver.propagate().filter(|conflict| conflict.is_fatal) {
         return Err(GenerateError::Impossible(format!("{} {}", conflict.constraint.describe(), conflict.reason(spec))));
     }
-    let plans = Plans::new(&full, &solver);
+    let equations = if method == Method::Solving { Equations::of(&full) } else { Equations::default() };
+    let plans = Plans::new(&full, &solver, equations);
     let (mut domains, progress) = (solver.domains.clone(), solver.progress.clone());
     let (mut budget, mut obstacle) = (Budget::new(shape.max_values.unwrap_or(MAX_WORK)), None);
     for attempt in 0..MAX_ATTEMPTS {

@@ -2,12 +2,15 @@
 
 use crate::inputs::solver::Solver;
 use crate::inputs::spec::{Constraint, Expr, Fold, Kind, ScopeId, Spec, VarId};
+use crate::inputs::structures::equations::Equations;
 use crate::inputs::structures::labels;
 use crate::inputs::structures::ordered::Progression;
 
 pub struct Plans<'a> {
     pub vars: Vec<VarPlan>,
     pub scopes: Vec<ScopePlan<'a>>,
+    /// The equations that are solved, and not left to chance.
+    pub equations: Equations<'a>,
 }
 
 pub struct VarPlan {
@@ -37,8 +40,9 @@ pub struct ScopePlan<'a> {
 }
 
 impl<'a> Plans<'a> {
-    pub fn new(spec: &'a Spec, solver: &Solver) -> Self {
+    pub fn new(spec: &'a Spec, solver: &Solver, equations: Equations<'a>) -> Self {
         Self {
+            equations,
             vars: (0..spec.vars.len()).map(|var| VarPlan::new(spec, solver, var)).collect(),
             scopes: (0..spec.scopes.len()).map(|scope| ScopePlan::new(spec, scope)).collect(),
         }

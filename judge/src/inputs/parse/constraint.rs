@@ -5,7 +5,7 @@ use super::number::{MAX_PLACES, literal};
 use super::pattern::pattern;
 use super::scanner::{Parsed, Scanner};
 use crate::inputs::spec::{Comparison, Constraint, Expr, Kind, Op, Relation, Rule, Spec, VarId};
-use crate::inputs::structures::{self, Call, FORMS, Form};
+use crate::inputs::structures::{self, Call, FORMS, Form, brackets};
 
 const MAX_CONSTRAINTS: usize = 2000;
 
@@ -84,6 +84,19 @@ pub fn kinds<'a>(mut scanner: Scanner<'a>) -> Vec<(&'a str, Kind)> {
         _ = scanner.take(":") || scanner.take(";");
     }
     kinds
+}
+
+/// The names in the `balanced` constraints of a line. They are strings even if no `is` says so.
+pub fn balanced_names<'a>(mut scanner: Scanner<'a>) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    while !scanner.is_at_end() {
+        if scanner.take("balanced(") {
+            names.extend(scanner.name());
+        }
+        scanner.take_while(|c| !":;#".contains(c));
+        _ = scanner.take(":") || scanner.take(";");
+    }
+    names
 }
 
 /// The form whose name and opening parenthesis come next.
@@ -240,20 +253,23 @@ impl<'a> ConstraintParser<'a> {
     fn call(&mut self, form: &Form, name: &str, scanner: &mut Scanner, start: usize) -> Parsed<Vec<Rule>> {
         let mut parser = Parser::new(self.spec, scanner);
         let count = form.takes_count.then(|| parser.integer()).transpose()?;
-        let mut vars = Vec::new();
+        let (mut vars, mut numbers) = (Vec::new(), Vec::new());
         while (vars.is_empty() && count.is_none()) || parser.scanner.take(",") {
-            vars.push(parser.var()?);
+            if count.is_some() && vars.len() == 2 { numbers.push(parser.integer()?) } else { vars.push(parser.var()?) }
         }
         parser.scanner.expect(")")?;
-        vars.first().map(|&var| parser.repeated(var, start)).transpose()?;
-        let declaration = (form.declare)(self.spec, Call { name, count, vars: &vars })
+        vars.first()
+            .filter(|_| !brackets::FORM.names.contains(&name))
+            .map(|&var| parser.repeated(var, start))
+            .transpose()?;
+        let declaration = (form.declare)(self.spec, Call { name, count, vars: &vars, numbers })
             .map_err(|help| scanner.error(start, format!("`{name}` cannot take these arguments"), &help))?;
         let constraint = self.spec.constraints.len();
         self.labelled.extend(declaration.label_count.map(|count| Labelled { constraint, vars, count }));
         Ok(declaration.rules)
     }
 
-    /// Gives each permutation and graph its first label, and the bounds that follow from that.
+    /// Gives each permutation and graph its first label, each bracket sequence its kinds, and the rules that follow.
     pub fn finish(self) {
         let Self { spec, labelled, first_new, .. } = self;
         for Labelled { constraint, vars, count } in labelled {
@@ -272,6 +288,11 @@ impl<'a> ConstraintParser<'a> {
                         ..spec.constraints[constraint].clone()
                     });
                 }
+            }
+        }
+        for index in spec.constraints.partition_point(|own| own.id < first_new)..spec.constraints.len() {
+            for rule in brackets::complete(spec, index) {
+                spec.constraints.push(Constraint { id: next_id(spec), rule, ..spec.constraints[index].clone() });
             }
         }
         drop_fallbacks(spec, first_new);

@@ -10,7 +10,7 @@ mod scanner;
 pub use scanner::SpecError;
 
 use super::solver::Solver;
-use super::spec::{Constraint, Expr, ROOT, Scope, Spec};
+use super::spec::{Constraint, Expr, Kind, ROOT, Scope, Spec};
 use constraint::ConstraintParser;
 use layout::LayoutParser;
 use scanner::{Parsed, Scanner};
@@ -43,12 +43,16 @@ pub fn parse(text: &str, constants: &BTreeMap<String, String>) -> Result<Spec, S
             "start with the lines of the input, such as `n` and `a[n]`",
         ));
     }
-    let mut kinds = BTreeMap::new();
+    let (mut kinds, mut balanced) = (BTreeMap::new(), Vec::new());
     for mut line in constraints.iter().copied().take_while(|line| !line.sees("group")) {
         line.take("where");
         for (name, kind) in constraint::kinds(line) {
             kinds.entry(name).or_insert(kind);
         }
+        balanced.extend(constraint::balanced_names(line));
+    }
+    for name in balanced {
+        kinds.entry(name).or_insert(Kind::Text { has_spaces: false });
     }
     let root = Scope { parent: ROOT, count: Expr::Const(1), is_open: false, branch: None };
     let mut spec = Spec { scopes: vec![root], constants: constants.clone(), ..Spec::default() };

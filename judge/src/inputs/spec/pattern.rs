@@ -60,6 +60,15 @@ impl Pattern {
         }
     }
 
+    pub fn is_ascii(&self) -> bool {
+        match self {
+            Self::Class(_) => true,
+            Self::Literal(_) => false,
+            Self::Sequence(parts) | Self::Choice(parts) => parts.iter().all(Self::is_ascii),
+            Self::Repeat { inner, .. } => inner.is_ascii(),
+        }
+    }
+
     pub fn counts(&self) -> Vec<&Expr> {
         match self {
             Self::Class(_) | Self::Literal(_) => Vec::new(),

@@ -23,6 +23,7 @@ pub struct Constraint {
 pub enum Rule {
     Compare(Comparison, Wording),
     Matches(VarId, Pattern),
+    Balanced(Brackets),
     Distinct(Vec<VarId>),
     Graph(Graph),
 }
@@ -40,12 +41,21 @@ pub struct Wording {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+pub struct Brackets {
+    pub var: VarId,
+    /// The opening and the closing letter of each kind.
+    pub pairs: Vec<[u8; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Graph {
     pub property: Property,
     pub vertices: Expr,
     pub ends: [VarId; 2],
     /// The number of the first vertex.
     pub first: i128,
+    /// The source and the target of `Property::Reachable`. Every vertex takes the place of one that is missing.
+    pub terminals: Vec<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +65,7 @@ pub enum Property {
     Connected,
     Acyclic,
     Bipartite,
+    Reachable,
 }
 
 impl Rule {
@@ -67,7 +78,7 @@ impl Rule {
     pub fn subjects(&self) -> &[VarId] {
         match self {
             Self::Compare(..) => &[],
-            Self::Matches(var, _) => std::slice::from_ref(var),
+            Self::Matches(var, _) | Self::Balanced(Brackets { var, .. }) => std::slice::from_ref(var),
             Self::Distinct(vars) => vars,
             Self::Graph(graph) => &graph.ends,
         }
@@ -78,14 +89,14 @@ impl Rule {
         match self {
             Self::Compare(comparison, _) => comparison.sides().into(),
             Self::Matches(_, pattern) => pattern.counts(),
-            Self::Distinct(_) => Vec::new(),
-            Self::Graph(graph) => vec![&graph.vertices],
+            Self::Balanced(_) | Self::Distinct(_) => Vec::new(),
+            Self::Graph(graph) => [&graph.vertices].into_iter().chain(&graph.terminals).collect(),
         }
     }
 
     /// Whether it is about all the rows of a run together, and not about each on its own.
     pub fn is_about_a_run(&self) -> bool {
-        !matches!(self, Self::Compare(..) | Self::Matches(..))
+        !matches!(self, Self::Compare(..) | Self::Matches(..) | Self::Balanced(_))
     }
 
     /// How many things its variables are labels of, if it gives that number itself.

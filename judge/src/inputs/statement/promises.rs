@@ -141,6 +141,7 @@ fn is_same(first: &Rule, second: &Rule) -> bool {
     match (first, second) {
         (Rule::Compare(first, _), Rule::Compare(second, _)) => first == second,
         (Rule::Matches(var, pattern), Rule::Matches(other_var, other)) => (var, pattern) == (other_var, other),
+        (Rule::Balanced(first), Rule::Balanced(second)) => first == second,
         (Rule::Distinct(first), Rule::Distinct(second)) => first == second,
         (Rule::Graph(first), Rule::Graph(second)) => first == second,
         _ => false,

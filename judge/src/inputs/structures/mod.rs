@@ -1,8 +1,10 @@
 //! What a spec can state besides comparisons. Each structure has one module, which declares it, checks it, builds it,
 //! keeps it when items are removed, and writes its C++.
 
+pub mod brackets;
 mod checker;
 mod distinct;
+pub mod equations;
 mod graph;
 pub mod labels;
 pub mod ordered;
@@ -18,7 +20,7 @@ use super::spec::{Comparison, Constraint, Expr, Rule, ScopeId, Spec, VarId};
 use labels::{Removal, Renumbering};
 
 /// The functions that a spec can call to declare a structure.
-pub const FORMS: [Form; 4] = [distinct::DISTINCT, distinct::PERMUTATION, ordered::FORM, graph::FORM];
+pub const FORMS: [Form; 5] = [brackets::FORM, distinct::DISTINCT, distinct::PERMUTATION, ordered::FORM, graph::FORM];
 
 /// The ways to keep a structure when items of a list are removed. Each gives `None` for a list that is not of its kind.
 pub const RENUMBERINGS: [fn(&Removal) -> Option<Renumbering>; 3] = [graph::contract, distinct::rank, labels::shift];
@@ -28,6 +30,7 @@ pub fn of(rule: &Rule) -> Option<Box<dyn Structure + '_>> {
     match rule {
         Rule::Compare(..) => None,
         Rule::Matches(var, pattern) => Some(Box::new(pattern::Matches { var: *var, pattern })),
+        Rule::Balanced(own) => Some(Box::new(brackets::Balanced(own))),
         Rule::Distinct(vars) => Some(Box::new(distinct::Distinct(vars))),
         Rule::Graph(graph) => Some(Box::new(graph::Edges(graph))),
     }
@@ -60,7 +63,7 @@ pub trait Structure {
 
 pub struct Form {
     pub names: &'static [&'static str],
-    /// Its first argument is a number, such as that of the vertices. All others are names.
+    /// Its first argument is a number, such as that of the vertices. Two names follow, and then perhaps more numbers.
     pub takes_count: bool,
     /// The error says which arguments it takes.
     pub declare: fn(&mut Spec, Call) -> Result<Declaration, String>,
@@ -71,6 +74,8 @@ pub struct Call<'a> {
     pub name: &'a str,
     pub count: Option<Expr>,
     pub vars: &'a [VarId],
+    /// The numbers after the names, such as the source in `reachable(n, u, v, 1)`.
+    pub numbers: Vec<Expr>,
 }
 
 pub struct Declaration {

@@ -12,7 +12,7 @@ fn shrunk_by(guide: &Guide, input: Vec<u8>, fails: impl Fn(&[u8]) -> bool) -> St
     String::from_utf8(best).unwrap()
 }
 
-fn shrunk(text: &str, input: Vec<u8>, fails: impl Fn(&[u8]) -> bool) -> String {
+pub fn shrunk(text: &str, input: Vec<u8>, fails: impl Fn(&[u8]) -> bool) -> String {
     shrunk_by(&Guide::exact(spec(text)), input, fails)
 }
 

@@ -5,6 +5,7 @@ mod drafts;
 mod edits;
 mod errors;
 mod generation;
+mod guarantees;
 mod probes;
 mod statements;
 mod validation;
@@ -62,7 +63,7 @@ where
 "#;
 
 /// Between them, these use every form of the language. `/` stands for a line end.
-const OTHERS: [&str; 20] = [
+const OTHERS: [&str; 27] = [
     "n/repeat n - 1:/ u v/where/1 <= n <= 1e5; 1 <= u, v <= n; tree(n, u, v)",
     "n/p[n]/where/2 <= n <= 1e5; permutation(p); p != index(p)",
     "n q/p[n - 1]/repeat q:/ l r/where/2 <= n, q <= 1e5; 0 <= p < index(p); 0 <= l < r < n",
@@ -83,6 +84,13 @@ const OTHERS: [&str; 20] = [
     "n/k[n]/x[sum(k)]/where/1 <= n <= 100; 0 <= k <= 100; x is real(2, 2); -0.5 < x <= 1e3; max(k) >= 2",
     "n/\"\"/a[2^n]/where/0 <= n <= 12; 0 <= a <= 1; count(a, 1) <= 3",
     "n/a[n]/where/1 <= n <= 1e5; 1 <= a <= 1e9; distinct(a); whitespace is loose",
+    "t/repeat t:/ n/ s/where/1 <= t <= 1e4; 1 <= n <= 1e5; sum(n) <= 2e5; len(s) == n; balanced(s)",
+    "n/s/where/1 <= n <= 1e5; balanced(s); s is [()<>\\[\\]x]{2*n}",
+    "q/repeat q:/ k/ s/ r/where/1 <= q <= 1e4; 1 <= k <= 2; s is [a-z]{1,50}; r is [a-c]{1,40}; if k == 1: s == r",
+    "n m/repeat m:/ u v/where/1 <= n <= 1e5; 0 <= m <= 2e5; acyclic(n, u, v); reachable(n, u, v, 1); reachable(n, v, u, n)",
+    "n m/repeat m:/ u v/s r/where/1 <= s, r <= n <= 1e5; 0 <= m <= 2e5; u != v; distinct(u, v); reachable(n, u, v, s, r)",
+    "n m/repeat m:/ u v/where/1 <= n <= 1e5; 0 <= m <= 2e5; 0 <= u, v < n; simple(n, u, v); strongly_connected(n, u, v)",
+    "n m/repeat m:/ u v/where/2 <= n <= 1e5; 1 <= m <= 2e5; 1 <= u < v <= n; reachable(n, u, v, 1, n)",
 ];
 
 fn text(compact: &str) -> String {

@@ -109,7 +109,7 @@ fn an_ambiguous_pattern_is_refused_quickly() {
 }
 
 /// By the transitive closure.
-fn reaches(n: usize, edges: &[(usize, usize)]) -> Vec<Vec<bool>> {
+pub fn reaches(n: usize, edges: &[(usize, usize)]) -> Vec<Vec<bool>> {
     let mut reaches = vec![vec![false; n]; n];
     edges.iter().for_each(|&(a, b)| reaches[a][b] = true);
     for (via, from, to) in (0..n * n * n).map(|it| (it / n / n, it / n % n, it % n)) {

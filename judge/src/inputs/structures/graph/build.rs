@@ -1,6 +1,6 @@
 //! Builds a graph with given numbers of vertices and edges, in linear time.
 
-use crate::inputs::choice::{Backbone, Random, Shape};
+use crate::inputs::choice::{Backbone, Order, Random, Shape};
 use crate::inputs::spec::{Comparison, Constraint, Expr, Property, Relation, Rule, VarId};
 use std::collections::{HashMap, HashSet};
 
@@ -14,6 +14,8 @@ pub struct Needs {
     pub no_repeats: bool,
     /// No edge is there in both directions.
     pub no_reversals: bool,
+    /// A comparison says which end of every edge is the greater.
+    pub order: Option<Order>,
 }
 
 impl Needs {
@@ -28,6 +30,7 @@ impl Needs {
                     Property::Simple => (needs.no_repeats, needs.no_reversals) = (true, true),
                     Property::Acyclic => needs.acyclic = true,
                     Property::Bipartite => needs.bipartite = true,
+                    Property::Reachable => {}
                 },
                 Rule::Distinct(vars) if are_ends(vars) => needs.no_repeats = true,
                 &Rule::Compare(Comparison { left: Expr::Var(left), relation, right: Expr::Var(right) }, _)
@@ -35,6 +38,8 @@ impl Needs {
                 {
                     needs.no_loops |= matches!(relation, Relation::Less | Relation::Unequal);
                     needs.no_reversals |= relation.gap().is_some();
+                    let order = if left == ends[0] { Order::Rising } else { Order::Falling };
+                    needs.order = needs.order.or(relation.gap().map(|_| order));
                 }
                 _ => {}
             }
@@ -43,16 +48,20 @@ impl Needs {
     }
 }
 
-struct Builder {
+pub struct Builder {
     needs: Needs,
     wanted: usize,
     edges: Vec<[usize; 2]>,
     seen: HashSet<[usize; 2]>,
     /// The side of each vertex of the backbone. Later vertices alternate.
-    sides: Vec<bool>,
+    pub sides: Vec<bool>,
 }
 
 impl Builder {
+    pub fn new(needs: Needs, wanted: usize) -> Self {
+        Self { needs, wanted, edges: Vec::with_capacity(wanted), seen: HashSet::new(), sides: vec![false] }
+    }
+
     fn side(&self, vertex: usize) -> bool {
         self.sides.get(vertex).copied().unwrap_or(vertex % 2 == 1)
     }
@@ -70,6 +79,47 @@ impl Builder {
         }
         self.edges.len() < self.wanted
     }
+
+    /// Adds an edge that the graph cannot do without. `None` if it is not allowed, or one too many.
+    pub fn require(&mut self, edge: [usize; 2]) -> Option<()> {
+        let before = self.edges.len();
+        self.offer(edge);
+        (self.edges.len() > before).then_some(())
+    }
+
+    /// Offers the edges that a grid or a clique on `count` vertices has besides its spanning tree. `place` gets each
+    /// with its lower end first, and gives the edge to offer.
+    pub fn add_cross_edges(
+        &mut self,
+        backbone: Backbone,
+        count: usize,
+        place: impl Fn([usize; 2], &mut Random) -> [usize; 2],
+        random: &mut Random,
+    ) {
+        if backbone == Backbone::Grid {
+            let width = count.isqrt();
+            (width..count)
+                .filter(|vertex| vertex % width != 0)
+                .all(|vertex| self.offer(place([vertex - width, vertex], random)));
+        } else if backbone == Backbone::Clique {
+            (1..count).flat_map(|b| (0..b).map(move |a| [a, b])).all(|edge| self.offer(place(edge, random)));
+        }
+    }
+
+    /// The edges, with as many random ones as are missing. `None` if there are too few that are allowed.
+    pub fn filled(mut self, vertices: usize, random: &mut Random) -> Option<Vec<[usize; 2]>> {
+        let (wanted, pairs) = (self.wanted, vertices.saturating_mul(vertices));
+        let is_dense = self.needs.no_repeats && wanted >= pairs / 16;
+        if is_dense && self.edges.len() < wanted {
+            let mut all: Vec<usize> = (0..pairs).collect();
+            random.shuffle(&mut all);
+            all.into_iter().all(|pair| self.offer([pair / vertices, pair % vertices]));
+        } else if vertices > 0 {
+            (0..40 * wanted + 200)
+                .all(|_| self.edges.len() < wanted && self.offer([random.below(vertices), random.below(vertices)]));
+        }
+        Some(self.edges).filter(|edges| edges.len() == wanted)
+    }
 }
 
 /// The vertices are `0..vertices`. The result is `None` if there is no such graph.
@@ -80,10 +130,7 @@ pub fn edges(
     shape: Shape,
     random: &mut Random,
 ) -> Option<Vec<[usize; 2]>> {
-    let mut builder =
-        Builder { needs, wanted, edges: Vec::with_capacity(wanted), seen: HashSet::new(), sides: vec![false] };
-    let pairs = vertices.saturating_mul(vertices);
-    let is_dense = needs.no_repeats && wanted >= pairs / 16;
+    let mut builder = Builder::new(needs, wanted);
     let backbone = match shape.backbone.or(needs.connected.then_some(Backbone::Random)) {
         // Only a path is sure to have sides that are large enough.
         Some(_) if needs.bipartite && needs.no_repeats && wanted >= vertices => Some(Backbone::Path),
@@ -99,23 +146,10 @@ pub fn edges(
         builder.sides.push(!builder.sides[parent]);
         builder.offer(direct([parent, vertex], random));
     }
-    if shape.backbone == Some(Backbone::Grid) {
-        let width = spanned.isqrt();
-        (width..spanned)
-            .filter(|vertex| vertex % width != 0)
-            .all(|vertex| builder.offer(direct([vertex - width, vertex], random)));
-    } else if shape.backbone == Some(Backbone::Clique) {
-        (1..vertices).flat_map(|b| (0..b).map(move |a| [a, b])).all(|edge| builder.offer(direct(edge, random)));
+    if let Some(asked) = shape.backbone {
+        builder.add_cross_edges(asked, if asked == Backbone::Clique { vertices } else { spanned }, direct, random);
     }
-    if is_dense && builder.edges.len() < wanted {
-        let mut all: Vec<usize> = (0..pairs).collect();
-        random.shuffle(&mut all);
-        all.into_iter().all(|pair| builder.offer([pair / vertices, pair % vertices]));
-    } else if vertices > 0 {
-        (0..40 * wanted + 200)
-            .all(|_| builder.edges.len() < wanted && builder.offer([random.below(vertices), random.below(vertices)]));
-    }
-    let mut edges = Some(builder.edges).filter(|edges| edges.len() == wanted)?;
+    let mut edges = builder.filled(vertices, random)?;
     if !shape.is_unshuffled {
         relabel(&mut edges, vertices, random);
         random.shuffle(&mut edges);
@@ -124,7 +158,7 @@ pub fn edges(
 }
 
 /// Gives each vertex that is used a random new number. This is a Fisher-Yates shuffle that stores only what it moves.
-fn relabel(edges: &mut [[usize; 2]], vertices: usize, random: &mut Random) {
+pub fn relabel(edges: &mut [[usize; 2]], vertices: usize, random: &mut Random) {
     let (mut labels, mut moved) = (HashMap::new(), HashMap::new());
     for end in edges.iter_mut().flatten() {
         let used = labels.len();

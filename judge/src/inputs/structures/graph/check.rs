@@ -50,6 +50,55 @@ pub fn check(property: Property, count: usize, first: i128, edges: &[[usize; 2]]
     }
 }
 
+/// Checks that paths lead from the source to the target. Every vertex takes the place of one that is not given.
+pub fn check_paths(count: usize, first: i128, edges: &[[usize; 2]], terminals: &[i128]) -> Result<(), Fault> {
+    let of_graph = |message| Err(Fault { edge: None, message });
+    let no_path = |pair: [usize; 2]| {
+        let [from, to] = pair.map(|vertex| vertex as i128 + first);
+        of_graph(format!("no path leads from vertex {from} to vertex {to}"))
+    };
+    let mut vertices = Vec::new();
+    for &label in terminals {
+        let vertex = label.checked_sub(first).and_then(|vertex| usize::try_from(vertex).ok());
+        let Some(vertex) = vertex.filter(|&vertex| vertex < count) else {
+            return of_graph(format!("there is no vertex {label}"));
+        };
+        vertices.push(vertex);
+    }
+    if let [source, target] = vertices[..] {
+        // As a further edge, the two are renumbered with all the others.
+        let with_terminals = [edges, &[[source, target]]].concat();
+        let (size, renumbered) = compact(count, &with_terminals);
+        let [from, to] = renumbered[edges.len()];
+        return if reached(size, &renumbered[..edges.len()], from)[to] { Ok(()) } else { no_path([source, target]) };
+    }
+    if count > edges.len() + 1 {
+        return of_graph(format!("{} edges cannot connect {count} vertices", edges.len()));
+    } else if count == 0 {
+        return Ok(());
+    }
+    let source = vertices.first().copied().unwrap_or(0);
+    let unreached = |edges: &[[usize; 2]]| reached(count, edges, source).iter().position(|is_reached| !is_reached);
+    if let Some(vertex) = unreached(edges) {
+        return no_path([source, vertex]);
+    }
+    let reversed = || Vec::from_iter(edges.iter().map(|&[from, to]| [to, from]));
+    let stranded = if terminals.is_empty() { unreached(&reversed()) } else { None };
+    stranded.map_or(Ok(()), |vertex| no_path([vertex, source]))
+}
+
+/// Whether a path leads from the source to each vertex.
+fn reached(size: usize, edges: &[[usize; 2]], source: usize) -> Vec<bool> {
+    let mut targets = vec![Vec::new(); size];
+    edges.iter().for_each(|&[from, to]| targets[from].push(to));
+    let (mut is_reached, mut unvisited) = (vec![false; size], vec![source]);
+    while let Some(vertex) = unvisited.pop() {
+        is_reached[vertex] = true;
+        unvisited.append(&mut targets[vertex]);
+    }
+    is_reached
+}
+
 /// Renumbers the vertices if there are far more than the edges touch.
 fn compact(count: usize, edges: &[[usize; 2]]) -> (usize, Cow<'_, [[usize; 2]]>) {
     if count <= 2 * edges.len() + 1 {

@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod reach;
 
 pub use build::Needs;
 
@@ -10,20 +11,28 @@ use super::labels::{MAX_LABELS, Removal, Renumbering};
 use super::pool::{Pool, RunRequest, Unbuildable};
 use super::sets::DisjointSets;
 use super::{Call, Declaration, Form, Structure};
+use crate::inputs::choice::Order;
 use crate::inputs::solver::Solver;
 use crate::inputs::spec::{Comparison, Constraint, Expr, Graph, Kind, Op, Property, Relation, Rule, ScopeId, Spec};
 use crate::inputs::spec::{VarId, cpp};
 use crate::inputs::values::{ABSENT, Undefined};
 
-pub const FORM: Form =
-    Form { names: &["tree", "simple", "connected", "acyclic", "bipartite"], takes_count: true, declare };
+pub const FORM: Form = Form {
+    names: &["tree", "simple", "connected", "acyclic", "bipartite", "reachable", "strongly_connected"],
+    takes_count: true,
+    declare,
+};
 
 pub struct Edges<'a>(pub &'a Graph);
 
-fn declare(spec: &mut Spec, Call { name, count, vars }: Call) -> Result<Declaration, String> {
+fn declare(spec: &mut Spec, Call { name, count, vars, numbers }: Call) -> Result<Declaration, String> {
+    let has_terminals = if name == "reachable" { (1..=2).contains(&numbers.len()) } else { numbers.is_empty() };
     let are_integers = vars.iter().all(|&var| spec.vars[var].kind == Kind::INTEGER);
     let (ends, vertices) = match (vars, count) {
-        (&[from, to], Some(vertices)) if are_integers && from != to => ([from, to], vertices),
+        (&[from, to], Some(vertices)) if are_integers && from != to && has_terminals => ([from, to], vertices),
+        _ if name == "reachable" => {
+            return Err("write `reachable(n, u, v, s)` for paths from s to all, or `reachable(n, u, v, s, t)`".into());
+        }
         _ => return Err(format!("write `{name}(n, u, v)`: the number of vertices, and the two ends of an edge")),
     };
     let property = match name {
@@ -31,9 +40,11 @@ fn declare(spec: &mut Spec, Call { name, count, vars }: Call) -> Result<Declarat
         "simple" => Property::Simple,
         "connected" => Property::Connected,
         "acyclic" => Property::Acyclic,
-        _ => Property::Bipartite,
+        "bipartite" => Property::Bipartite,
+        _ => Property::Reachable,
     };
-    let mut rules = vec![Rule::Graph(Graph { property, vertices: vertices.clone(), ends, first: 1 })];
+    let mut rules =
+        vec![Rule::Graph(Graph { property, vertices: vertices.clone(), ends, first: 1, terminals: numbers })];
     if property == Property::Simple {
         let no_loop = Relation::Unequal.of(Expr::Var(ends[0]), Expr::Var(ends[1]));
         rules.push(Rule::worded(no_loop, ends.map(|end| spec.vars[end].name.clone()), false));
@@ -55,7 +66,16 @@ impl Structure for Edges<'_> {
             let edges = present.map(|(&from, &to)| edge([from, to], graph.first, count));
             // The same line of the spec has comparisons that report an end out of range.
             let Some(edges) = edges.collect::<Option<Vec<_>>>() else { return Ok(()) };
-            check::check(graph.property, count, graph.first, &edges).map_err(|fault| {
+            let terminals = graph.terminals.iter().map(|terminal| cursor.eval(checker.spec, checker.values, terminal));
+            let outcome = match terminals.collect::<Result<Vec<_>, _>>() {
+                Err(Undefined::Absent) => return Ok(()),
+                Err(Undefined::Arithmetic) => return Err(checker.arithmetic(cursor)),
+                Ok(terminals) if graph.property == Property::Reachable => {
+                    check::check_paths(count, graph.first, &edges, &terminals)
+                }
+                Ok(_) => check::check(graph.property, count, graph.first, &edges),
+            };
+            outcome.map_err(|fault| {
                 let rows = checker.rows_with(&graph.ends, run);
                 let row = fault.edge.map_or(rows.last(), |edge| rows.get(edge));
                 let mut places = Vec::from_iter(row.map(|&row| (graph.ends[0], row)));
@@ -79,6 +99,7 @@ impl Structure for Edges<'_> {
         let mut implied = match graph.property {
             Property::Tree => return vec![Relation::Equal.of(edges(), n().plus(-1))],
             Property::Connected => vec![Relation::AtMost.of(n().plus(-1), edges())],
+            Property::Reachable => implied_by_paths(graph, edges(), needs),
             _ => Vec::new(),
         };
         if needs.no_repeats && needs.bipartite {
@@ -94,13 +115,22 @@ impl Structure for Edges<'_> {
     }
 
     fn build(&self, request: &mut RunRequest) -> Result<Option<Pool>, Unbuildable> {
-        let (graph, solver) = (self.0, request.solver);
+        let solver = request.solver;
+        let paths = paths_on(self.0.ends, request);
+        // Edges that must lead somewhere are built in the direction of the rule that says so.
+        let graph = paths.first().copied().unwrap_or(self.0);
         let comparisons = solver.constraints_on(graph.ends[0]).filter(|comparison| solver.guards_hold(comparison));
         let needs = Needs::of(graph.ends, request.rules.iter().copied().chain(comparisons));
         let vertices = solver.range(&graph.vertices).map_or(0, |range| range.lo.clamp(0, i64::MAX.into())) as usize;
-        let edges = build::edges(vertices, request.count, needs, request.shape, request.random).ok_or(Unbuildable)?;
-        let labels = edges.into_iter().flatten().map(|end| end as i128 + graph.first);
-        Ok(Some(Pool::of_edges(graph.ends, labels.collect())))
+        let labels =
+            |edges: Vec<[usize; 2]>| edges.into_iter().flatten().map(|end| end as i128 + graph.first).collect();
+        let (count, shape) = (request.count, request.shape);
+        if let Some(goal) = goal_of(&paths, vertices, solver) {
+            let edges = reach::Request { vertices, edges: count, needs, goal, shape }.build(request.random);
+            return Ok(Some(Pool::of_tuples(&graph.ends, labels(edges.ok_or(Unbuildable)?))));
+        }
+        let edges = build::edges(vertices, count, needs, shape, request.random).ok_or(Unbuildable)?;
+        Ok(Some(Pool::of_edges(graph.ends, labels(edges))))
     }
 
     fn must_be_built(&self) -> bool {
@@ -108,9 +138,71 @@ impl Structure for Edges<'_> {
     }
 
     fn cpp(&self, scope: ScopeId) -> String {
-        let Graph { property, vertices, ends, first } = self.0;
+        let Graph { property, vertices, ends, first, terminals } = self.0;
         let (vertices, first, ends) = (cpp::expr(vertices), cpp::integer(*first), cpp::columns(ends));
-        format!("return is_graph({property:?}, {scope}, {vertices}, {first}, {ends});")
+        let terminals = cpp::list(terminals.iter().map(cpp::expr));
+        format!("return is_graph({property:?}, {scope}, {vertices}, {first}, {ends}, {terminals});")
+    }
+}
+
+/// The fewest edges that the paths need, and where their source and target can be.
+fn implied_by_paths(graph: &Graph, edges: Expr, needs: Needs) -> Vec<Comparison> {
+    let (n, first) = (|| graph.vertices.clone(), || Expr::Const(graph.first));
+    let (last, at_most) = (|| n().plus(graph.first - 1), |low, high| Relation::AtMost.of(low, high));
+    let (fewest, ordered) = match &graph.terminals[..] {
+        [source, target] => {
+            let differ = Relation::Unequal.of(source.clone(), target.clone()).test();
+            (differ, Some([[source.clone(), target.clone()], [target.clone(), source.clone()]]))
+        }
+        [source] => (n().plus(-1), Some([[source.clone(), first()], [last(), source.clone()]])),
+        // A single vertex needs no cycle.
+        _ => (Op::Mul.of(n(), Op::Min.of(n().plus(-1), Expr::Const(1))), None),
+    };
+    let mut implied = vec![at_most(fewest, edges)];
+    for terminal in &graph.terminals {
+        implied.extend([at_most(first(), terminal.clone()), at_most(terminal.clone(), last())]);
+    }
+    if let (Some(order), Some([if_rising, if_falling])) = (needs.order, ordered) {
+        let [low, high] = if order == Order::Rising { if_rising } else { if_falling };
+        implied.push(at_most(low, high));
+    }
+    implied
+}
+
+/// The rules that ask for paths along these edges, in either direction. Those that ask for more come first.
+fn paths_on<'a>(ends: [VarId; 2], request: &RunRequest<'a>) -> Vec<&'a Graph> {
+    let mut paths = Vec::from_iter(request.rules.iter().filter_map(|constraint| match &constraint.rule {
+        Rule::Graph(graph) if graph.property == Property::Reachable => Some(graph),
+        _ => None,
+    }));
+    paths.retain(|graph| graph.ends.iter().all(|end| ends.contains(end)));
+    paths.sort_by_key(|graph| graph.terminals.len());
+    paths
+}
+
+/// What the first of these rules asks for, and a target that a rule in the other direction makes every vertex reach.
+fn goal_of(paths: &[&Graph], vertices: usize, solver: &Solver) -> Option<reach::Goal> {
+    let vertex = |graph: &Graph, terminal: &Expr| {
+        let label = solver.range(terminal)?.value()?;
+        usize::try_from(label.checked_sub(graph.first)?).ok().filter(|&vertex| vertex < vertices)
+    };
+    let main = *paths.first()?;
+    match &main.terminals[..] {
+        [source, target] => {
+            let (source, target) = (vertex(main, source)?, vertex(main, target)?);
+            (source != target).then_some(reach::Goal {
+                source,
+                target: Some(target),
+                reaches_all: false,
+                all_reach: false,
+            })
+        }
+        [source] => {
+            let backwards = paths.iter().find(|other| other.ends != main.ends && other.terminals.len() == 1);
+            let target = backwards.and_then(|other| vertex(other, &other.terminals[0]));
+            Some(reach::Goal { source: vertex(main, source)?, target, reaches_all: true, all_reach: target.is_some() })
+        }
+        _ => (vertices > 0).then_some(reach::Goal { source: 0, target: Some(0), reaches_all: true, all_reach: true }),
     }
 }
 

@@ -70,7 +70,7 @@ pub fn greatest_common_divisor(a: i128, b: i128) -> i128 {
 }
 
 /// The inverse of a number that is coprime to `modulus`, by the extended Euclidean algorithm. It may be negative.
-fn inverse(number: i128, modulus: i128) -> i128 {
+pub fn inverse(number: i128, modulus: i128) -> i128 {
     let (mut remainders, mut factors) = ([modulus, number], [0, 1]);
     while remainders[1] != 0 {
         let quotient = remainders[0] / remainders[1];

@@ -11,6 +11,7 @@ mod hints;
 mod mix;
 pub mod multitest;
 mod parse;
+mod plane;
 pub mod probe;
 mod range;
 mod solver;

@@ -2,6 +2,9 @@
 
 use super::spec::{MAX_VALUE, Op, Relation};
 
+/// How far a generated value reaches on a side with no bound.
+pub const UNBOUNDED_VALUE: i128 = 1_000_000_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
     pub lo: i128,
@@ -56,6 +59,11 @@ impl Range {
     /// The part that is in `preferred`, or all of it if there is none.
     pub fn prefer(self, preferred: Self) -> Self {
         Some(self.meet(preferred)).filter(|part| !part.is_empty()).unwrap_or(self)
+    }
+
+    /// The range itself, or its values of an ordinary size if it lacks a bound. `unit` is the value that stands for 1.
+    pub fn bounded(self, unit: i128) -> Self {
+        if self.width() > MAX_VALUE / 2 { self.around(0, UNBOUNDED_VALUE * unit) } else { self }
     }
 
     pub fn hull(self, other: Self) -> Self {

@@ -584,6 +584,107 @@ bool is_graph(Property property, size_t scope, Value vertices, Int first, std::a
     return property == Bipartite || (Int(joined) + 1 >= vertices.number && (property != Tree || joined == edges.size()));
 }
 
+// Geometry. Points are ordered from left to right, and then upwards.
+
+enum Figure { Convex, WeaklyConvex, Counterclockwise, Polygon, Noncollinear };
+using Point = std::array<Int, 2>;
+
+// 1 if the way through the three points turns left, -1 if it turns right, and 0 if they are on a line.
+int turn(const Point& a, const Point& b, const Point& c) {
+    Int cross = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+    return (cross > 0) - (cross < 0);
+}
+
+struct Side {
+    Point left, right;
+    size_t index;
+
+    int height_of(const Point& point) const { return turn(left, right, point); }
+    bool reaches(const Side& line) const { return line.height_of(left) * line.height_of(right) <= 0; }
+
+    // From the bottom to the top of the sweep line.
+    bool operator<(const Side& other) const {
+        int height = left < other.left ? -height_of(other.left) : other.height_of(left == other.left ? right : left);
+        return height != 0 ? height < 0 : index < other.index;
+    }
+};
+
+// The sweep of Shamos and Hoey. The vertices are distinct, and neighbouring sides do not overlap.
+bool has_meeting_sides(const vector<Point>& points) {
+    size_t count = points.size();
+    auto side = [&](size_t at) {
+        auto [left, right] = std::minmax(points[at], points[(at + 1) % count]);
+        return Side{left, right, at};
+    };
+    auto meet = [&](const Side& a, const Side& b) {
+        return (a.index + 1) % count != b.index && (b.index + 1) % count != a.index && a.reaches(b) && b.reaches(a);
+    };
+    vector<size_t> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(), [&](size_t a, size_t b) { return points[a] < points[b]; });
+    std::set<Side> line;
+    auto meets_below = [&](auto above) {
+        return above != line.begin() && above != line.end() && meet(*std::prev(above), *above);
+    };
+    for (size_t at : order) {
+        Side sides[] = {side((at + count - 1) % count), side(at)};
+        for (const Side& ending : sides) {
+            if (ending.right == points[at] && meets_below(line.erase(line.find(ending)))) return true;
+        }
+        for (const Side& starting : sides) {
+            if (starting.left != points[at]) continue;
+            auto place = line.insert(starting).first;
+            if (meets_below(place) || meets_below(std::next(place))) return true;
+        }
+    }
+    return false;
+}
+
+bool has_three_on_a_line(vector<Point> points) {
+    std::sort(points.begin(), points.end());
+    for (auto from = points.begin(); from != points.end(); from++) {
+        vector<Point> later(from + 1, points.end());
+        std::sort(later.begin(), later.end(), [&](const Point& a, const Point& b) { return turn(*from, a, b) > 0; });
+        for (size_t at = 1; at < later.size(); at++) {
+            if (turn(*from, later[at - 1], later[at]) == 0) return true;
+        }
+    }
+    return false;
+}
+
+bool is_figure(Figure figure, size_t scope, std::array<size_t, 2> columns) {
+    constexpr Int MAX_COORDINATE = 1000000000000000000;
+    constexpr size_t MAX_NONCOLLINEAR = 10000;
+    if (run_of(scope).start == NONE) return true;
+    vector<Point> points = tuples(scope, columns);
+    for (auto [x, y] : points) {
+        if (std::max({x, -x, y, -y}) > MAX_COORDINATE) reject("a coordinate is past the limit of 10^18");
+    }
+    size_t count = points.size(), lefts = 0, rights = 0, starts_to_the_right = 0;
+    if (count < 3) return figure == Noncollinear;
+    if (!are_distinct(points)) return false;
+    size_t leftmost = std::min_element(points.begin(), points.end()) - points.begin();
+    bool is_counterclockwise = false;
+    for (size_t at = 0; at < count; at++) {
+        const Point &before = points[(at + count - 1) % count], &vertex = points[at], &after = points[(at + 1) % count];
+        int way = turn(before, vertex, after);
+        if (way == 0 && (before < vertex) != (vertex < after)) return false;
+        lefts += way > 0, rights += way < 0, starts_to_the_right += vertex < std::min(before, after);
+        if (at == leftmost) is_counterclockwise = way > 0;
+    }
+    bool winds_once = starts_to_the_right == 1;
+    switch (figure) {
+        case Convex: return winds_once && lefts == count;
+        case WeaklyConvex: return winds_once && rights == 0;
+        case Counterclockwise: return is_counterclockwise && !has_meeting_sides(points);
+        case Polygon: return !has_meeting_sides(points);
+        default:
+            if (winds_once && std::max(lefts, rights) == count) return true;
+            if (count > MAX_NONCOLLINEAR) reject("more than 10000 points cannot be checked for three on a line");
+            return !has_three_on_a_line(points);
+    }
+}
+
 void each_row(size_t scope, const std::function<void()>& visit) {
     if (scope == 0) return visit();
     each_row(scopes[scope].parent, [&] {

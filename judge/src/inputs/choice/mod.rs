@@ -3,11 +3,13 @@
 mod interesting;
 mod random;
 mod shape;
+mod traps;
 mod varied;
 
 pub use interesting::{Known, Spread, Theme, edit_text};
 pub use random::Random;
 pub use shape::{Backbone, Order, Position, Shape, Size, Style};
+pub use traps::{Line, Traps, near_boundary, near_square};
 pub use varied::Varied;
 
 use super::range::Range;

@@ -51,6 +51,14 @@ impl Random {
         start..start + 1 + self.below(length - start)
     }
 
+    /// `count` different numbers below `bound` in rising order, unless there are not so many.
+    pub fn increasing(&mut self, bound: i128, count: usize) -> Option<Vec<i128>> {
+        let spare = Some(Range::new(0, bound - count as i128)).filter(|spare| !spare.is_empty())?;
+        let mut numbers = Vec::from_iter((0..count).map(|_| self.within(spare)));
+        numbers.sort_unstable();
+        Some(numbers.into_iter().zip(0..).map(|(number, earlier)| number + earlier).collect())
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         (1..items.len()).rev().for_each(|at| items.swap(at, self.below(at + 1)));
     }

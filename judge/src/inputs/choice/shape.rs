@@ -1,6 +1,7 @@
 //! What a generated input should look like, where its constraints leave a choice.
 
 use super::random::Random;
+use super::traps::Traps;
 use crate::inputs::range::Range;
 use crate::model::nearest;
 
@@ -15,6 +16,7 @@ pub struct Shape {
     pub backbone: Option<Backbone>,
     /// Vertices keep the numbers, and edges the order, in which they were made.
     pub is_unshuffled: bool,
+    pub traps: Traps,
     /// A lower limit on the size of the input than the generator's own.
     pub max_values: Option<usize>,
 }
@@ -57,7 +59,7 @@ pub enum Order {
     Falling,
 }
 
-/// The spanning tree of a graph.
+/// The spanning tree of a graph, or what the inside of a simple polygon looks like.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Backbone {
     Random,
@@ -71,7 +73,7 @@ pub enum Backbone {
 
 type Setter = fn(&mut Shape);
 
-const WORDS: [(&str, Setter); 21] = [
+const WORDS: [(&str, Setter); 26] = [
     ("random", |_| {}),
     ("small", |shape| shape.size = Size::Within(SMALL)),
     ("large", |shape| shape.size = Size::Largest),
@@ -93,6 +95,11 @@ const WORDS: [(&str, Setter); 21] = [
     ("grid", |shape| shape.backbone = Some(Backbone::Grid)),
     ("clique", |shape| shape.backbone = Some(Backbone::Clique)),
     ("unshuffled", |shape| shape.is_unshuffled = true),
+    ("comb", |shape| shape.backbone = Some(Backbone::Caterpillar)),
+    ("spiral", |shape| shape.backbone = Some(Backbone::Path)),
+    ("sliver", |shape| shape.traps.sliver = true),
+    ("boundary", |shape| shape.traps.boundary = true),
+    ("precision", |shape| shape.traps.precision = true),
 ];
 
 impl Shape {

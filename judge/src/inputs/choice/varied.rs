@@ -47,6 +47,10 @@ fn shape_with(theme: Theme, wanted: Shape, random: &mut Random) -> Shape {
 
 impl Chooser for Varied<'_> {
     fn shapes(&mut self, wanted: Shape, vars: usize, random: &mut Random) -> Vec<Shape> {
+        // The traps have random numbers of their own, so a spec in which none applies gets the same inputs without them.
+        let mut traps = wanted.traps.with_others(&mut Random::keyed(random.clone().bits(), 0));
+        traps.precision &= self.reach().is_none();
+        let wanted = Shape { traps, ..wanted };
         // Some bugs need all values at a bound together, or all of them huge.
         let shared = random.one_in(3).then(|| self.spread.theme(random));
         let themes = (0..vars).map(|_| shared.unwrap_or_else(|| self.spread.theme(random))).collect();

@@ -100,7 +100,7 @@ impl Given {
 
     /// Whether it is about all the rows of a run, as a graph or a permutation is.
     pub fn is_structure(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part.rule, Rule::Distinct(_) | Rule::Graph(_)))
+        self.parts.iter().any(|part| matches!(part.rule, Rule::Distinct(_) | Rule::Graph(_) | Rule::Points(_)))
     }
 }
 

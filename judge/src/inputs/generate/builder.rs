@@ -1,5 +1,6 @@
 //! Builds one input row by row, and tries a row again when it fails.
 
+use super::aim::Targets;
 use super::plan::Plans;
 use crate::inputs::choice::{Chooser, Fixed, Position, Random, Shape};
 use crate::inputs::divisors::LastDivisors;
@@ -66,6 +67,7 @@ pub struct Builder<'a, 'b> {
     pub divisors: LastDivisors,
     /// The row in which each variable was last drawn, if it is a string.
     pub text_rows: Vec<Option<usize>>,
+    pub targets: Targets,
 }
 
 /// The tuples that a run has had so far, for a constraint that forbids repeats.
@@ -125,6 +127,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             obstacle: None,
             divisors: LastDivisors::default(),
             text_rows: vec![None; spec.vars.len()],
+            targets: Targets::default(),
         }
     }
 
@@ -140,7 +143,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         let rows = if scope == ROOT { 0..1 } else { self.values.add_rows(scope, count) };
         self.values.set_run(scope, parent_row, Some(rows.clone()));
         let saved: Vec<_> = plan.all_below.iter().map(|&var| self.solver.domains[var]).collect();
-        for (index, row) in rows.enumerate() {
+        for (index, row) in rows.clone().enumerate() {
             (run.at.index, run.row, run.failures) = (index, row, 0);
             self.solver.progress[scope] = Progress::Open { index: index as i128 + 1, count: count as i128 };
             loop {
@@ -160,6 +163,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         }
         plan.all_below.iter().zip(&saved).for_each(|(&var, domain)| self.solver.domains[var] = *domain);
         self.solver.progress[scope] = Progress::Done;
+        self.note_run(scope, rows);
         Ok(())
     }
 
@@ -175,7 +179,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         let rules: Vec<_> = plan.run_rules.iter().copied().filter(|rule| self.solver.guards_hold(rule)).collect();
         let shape = plan.drawn.first().map_or(Shape::default(), |&var| self.shapes[var]);
         let (spec, solver, random) = (self.spec, &*self.solver, &mut self.random);
-        let mut request = RunRequest { spec, solver, rules: &rules, count, shape, random };
+        let mut request = RunRequest { spec, solver, rules: &rules, count, shape, reach: self.chooser.reach(), random };
         let mut structures = Vec::from_iter(rules.iter().filter_map(|&rule| Some((rule, structures::of(&rule.rule)?))));
         structures.sort_by_key(|(_, structure)| !structure.must_be_built());
         let mut pools: Vec<Pool> = Vec::new();
@@ -244,6 +248,7 @@ impl<'a, 'b> Builder<'a, 'b> {
                 self.draw_number(var, run)?;
             }
         }
+        self.aim(scope, run);
         let is_repeat = |seen: &&Seen| self.tuple(&seen.vars).is_some_and(|tuple| seen.tuples.contains(&tuple));
         if let Some(seen) = run.seen.iter().find(is_repeat) {
             return Err(seen.constraint.into());
@@ -256,6 +261,9 @@ impl<'a, 'b> Builder<'a, 'b> {
                 self.solver.progress[child] = Progress::Skipped;
                 self.values.set_run(child, run.row, None);
             }
+        }
+        if !plan.children.is_empty() {
+            self.aim_at_boundary(scope, run);
         }
         plan.late_checks.iter().find(|late| self.solver.is_broken(late)).map_or(Ok(()), |&broken| Err(broken.into()))
     }

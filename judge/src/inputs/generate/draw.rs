@@ -2,15 +2,14 @@
 
 use super::builder::{Builder, Failure, Outcome, Run};
 use crate::inputs::choice::{Chooser, Position, Random, Size, Slot, Style};
-use crate::inputs::range::Range;
+use crate::inputs::range::{Range, UNBOUNDED_VALUE};
 use crate::inputs::solver::Share;
 use crate::inputs::spec::{ByteSet, Constraint, Expr, Kind, MAX_VALUE, Pattern, VarId, identity};
 use crate::inputs::structures::brackets;
 use crate::inputs::structures::pattern::{self, StringMaker, TooLong};
 
-/// How far a size and any other value reach on a side with no bound.
+/// How far a size reaches on a side with no bound.
 const UNBOUNDED_SIZE: i128 = 1000;
-const UNBOUNDED_VALUE: i128 = 1_000_000_000;
 /// After so many failures, a row gives up its shape's sizes, then its fair part of each sum, and then its whole shape.
 const FAILURES_FOR_OTHER_SIZES: usize = 2;
 const FAILURES_FOR_ANY_SHARE: usize = 3;

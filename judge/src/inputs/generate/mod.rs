@@ -3,6 +3,7 @@
 //! Users store cases that were generated from a seed and a shape, so what the `Fixed` chooser gives must never change:
 //! not the order of the draws, nor the ranges that the solver leaves. A test pins it.
 
+mod aim;
 mod builder;
 mod draw;
 mod implied;
@@ -12,7 +13,7 @@ mod solve;
 
 pub use super::choice::{Random, Shape, Size, Style};
 
-use super::choice::{Chooser, Fixed, Spread, Varied};
+use super::choice::{Chooser, Fixed, Spread, Traps, Varied};
 use super::hints::Hints;
 use super::solver::Solver;
 use super::spec::Spec;
@@ -159,4 +160,7 @@ fn loosen(shape: &mut Shape, attempt: u64, instead_of_largest: Size, random: &mu
         own => random.choose(&[own, Size::Within(0), wider]),
     };
     shape.style = random.choose(&[shape.style, Style::Uniform]);
+    if attempt.is_multiple_of(2) {
+        shape.traps = Traps::default();
+    }
 }

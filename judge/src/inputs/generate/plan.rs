@@ -1,7 +1,8 @@
 //! What the generator works out about a spec before it draws a value.
 
+use crate::inputs::range::Range;
 use crate::inputs::solver::Solver;
-use crate::inputs::spec::{Constraint, Expr, Fold, Kind, ScopeId, Spec, VarId};
+use crate::inputs::spec::{Constraint, Expr, Fold, Kind, Rule, ScopeId, Spec, VarId};
 use crate::inputs::structures::equations::Equations;
 use crate::inputs::structures::labels;
 use crate::inputs::structures::ordered::Progression;
@@ -15,6 +16,10 @@ pub struct Plans<'a> {
 
 pub struct VarPlan {
     pub is_size: bool,
+    /// The values that its bounds allow.
+    pub range: Range,
+    /// It is a number that only comparisons restrict, so it can be replaced after it has been drawn.
+    pub is_free: bool,
     /// The later variables that comparisons connect it to, from the last.
     pub related: Vec<VarId>,
     pub progression: Progression,
@@ -66,10 +71,16 @@ impl VarPlan {
             let kind = &spec.vars[other].kind;
             kind.source() == Some(var) && !matches!(kind, Kind::Previous(_))
         };
+        let (kind, progression) = (&spec.vars[var].kind, Progression::of(spec, var));
+        let is_size = spec.is_size(var) || labels::bounds_labels(spec, solver, var);
+        let mut rules = spec.constraints.iter().map(|constraint| &constraint.rule);
+        let is_built = rules.any(|rule| rule.subjects().contains(&var) && !matches!(rule, Rule::Distinct(_)));
         Self {
-            is_size: spec.is_size(var) || labels::bounds_labels(spec, solver, var),
+            is_size,
+            range: solver.domains[var].unwrap_or(Range::VALUES).bounded(kind.unit()),
+            is_free: matches!(kind, Kind::Number { .. }) && !is_size && !is_built && progression.order.is_none(),
             related,
-            progression: Progression::of(spec, var),
+            progression,
             is_parent: labels::is_parent(spec, var),
             derived: spec.vars_of(spec.vars[var].scope).filter(is_derived).collect(),
         }

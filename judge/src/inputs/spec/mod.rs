@@ -10,7 +10,7 @@ mod rule;
 
 pub use expr::*;
 pub use pattern::{ByteSet, Pattern, literal};
-pub use rule::{Brackets, Constraint, Graph, Property, Rule, Wording};
+pub use rule::{Brackets, Constraint, Figure, Graph, Points, Property, Rule, Wording};
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -26,6 +26,7 @@ pub enum Rule {
     Balanced(Brackets),
     Distinct(Vec<VarId>),
     Graph(Graph),
+    Points(Points),
 }
 
 /// How to show a comparison and its values.
@@ -68,6 +69,22 @@ pub enum Property {
     Reachable,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Points {
+    pub figure: Figure,
+    pub coordinates: [VarId; 2],
+}
+
+/// What points form. Each kind of polygon is a case of the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Figure {
+    Convex,
+    WeaklyConvex,
+    Counterclockwise,
+    Polygon,
+    Noncollinear,
+}
+
 impl Rule {
     /// A comparison that the spec does not spell out, with the words for its sides.
     pub fn worded(comparison: Comparison, sides: [String; 2], is_bound: bool) -> Self {
@@ -81,6 +98,7 @@ impl Rule {
             Self::Matches(var, _) | Self::Balanced(Brackets { var, .. }) => std::slice::from_ref(var),
             Self::Distinct(vars) => vars,
             Self::Graph(graph) => &graph.ends,
+            Self::Points(points) => &points.coordinates,
         }
     }
 
@@ -89,7 +107,7 @@ impl Rule {
         match self {
             Self::Compare(comparison, _) => comparison.sides().into(),
             Self::Matches(_, pattern) => pattern.counts(),
-            Self::Balanced(_) | Self::Distinct(_) => Vec::new(),
+            Self::Balanced(_) | Self::Distinct(_) | Self::Points(_) => Vec::new(),
             Self::Graph(graph) => [&graph.vertices].into_iter().chain(&graph.terminals).collect(),
         }
     }

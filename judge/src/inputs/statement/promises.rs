@@ -144,6 +144,7 @@ fn is_same(first: &Rule, second: &Rule) -> bool {
         (Rule::Balanced(first), Rule::Balanced(second)) => first == second,
         (Rule::Distinct(first), Rule::Distinct(second)) => first == second,
         (Rule::Graph(first), Rule::Graph(second)) => first == second,
+        (Rule::Points(first), Rule::Points(second)) => first == second,
         _ => false,
     }
 }

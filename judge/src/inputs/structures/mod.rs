@@ -9,6 +9,7 @@ mod graph;
 pub mod labels;
 pub mod ordered;
 pub mod pattern;
+pub mod points;
 mod pool;
 mod sets;
 
@@ -20,7 +21,8 @@ use super::spec::{Comparison, Constraint, Expr, Rule, ScopeId, Spec, VarId};
 use labels::{Removal, Renumbering};
 
 /// The functions that a spec can call to declare a structure.
-pub const FORMS: [Form; 5] = [brackets::FORM, distinct::DISTINCT, distinct::PERMUTATION, ordered::FORM, graph::FORM];
+pub const FORMS: [Form; 6] =
+    [brackets::FORM, distinct::DISTINCT, distinct::PERMUTATION, ordered::FORM, graph::FORM, points::FORM];
 
 /// The ways to keep a structure when items of a list are removed. Each gives `None` for a list that is not of its kind.
 pub const RENUMBERINGS: [fn(&Removal) -> Option<Renumbering>; 3] = [graph::contract, distinct::rank, labels::shift];
@@ -33,6 +35,7 @@ pub fn of(rule: &Rule) -> Option<Box<dyn Structure + '_>> {
         Rule::Balanced(own) => Some(Box::new(brackets::Balanced(own))),
         Rule::Distinct(vars) => Some(Box::new(distinct::Distinct(vars))),
         Rule::Graph(graph) => Some(Box::new(graph::Edges(graph))),
+        Rule::Points(points) => Some(Box::new(points)),
     }
 }
 

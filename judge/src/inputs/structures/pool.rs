@@ -13,6 +13,8 @@ pub struct RunRequest<'a> {
     pub rules: &'a [&'a Constraint],
     pub count: usize,
     pub shape: Shape,
+    /// How far from zero the chooser would like numbers to be at most.
+    pub reach: Option<i128>,
     pub random: &'a mut Random,
 }
 
@@ -27,11 +29,17 @@ pub struct Pool {
     can_turn: bool,
     /// The first edge has been turned round.
     is_turned: bool,
+    /// The tuples have the structure only in this order.
+    is_ordered: bool,
 }
 
 impl Pool {
     pub fn of_tuples(vars: &[VarId], queue: VecDeque<i128>) -> Self {
-        Self { vars: vars.to_vec(), queue, can_turn: false, is_turned: false }
+        Self { vars: vars.to_vec(), queue, can_turn: false, is_turned: false, is_ordered: false }
+    }
+
+    pub fn in_order(vars: &[VarId], queue: VecDeque<i128>) -> Self {
+        Self { is_ordered: true, ..Self::of_tuples(vars, queue) }
     }
 
     pub fn of_edges(ends: [VarId; 2], queue: VecDeque<i128>) -> Self {
@@ -58,7 +66,7 @@ impl Pool {
             self.queue.swap(0, 1);
             self.is_turned = !self.is_turned;
         }
-        if !self.is_turned {
+        if !self.is_turned && !self.is_ordered {
             self.queue.rotate_left(self.vars.len().min(self.queue.len()));
         }
     }

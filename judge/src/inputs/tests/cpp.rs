@@ -1,5 +1,6 @@
 //! The validator in C++ against our own.
 
+use super::geometry::FIGURES;
 use super::{all_specs, text};
 use crate::inputs::cpp::{group_flag, validator};
 use crate::inputs::probe::inputs_outside;
@@ -97,8 +98,9 @@ fn it_agrees_on_valid_and_damaged_inputs() {
         return;
     }
     let smaller = |text: &str| text.replace("1e5", "30").replace("2e5", "40").replace("1e4", "20").replace("500", "9");
-    let sources =
-        Vec::from_iter(all_specs().map(|(source, _)| source).chain(MORE).map(|source| smaller(&text(source))));
+    let sources = Vec::from_iter(
+        all_specs().map(|(source, _)| source).chain(MORE).chain(FIGURES).map(|source| smaller(&text(source))),
+    );
     let specs = Vec::from_iter(sources.iter().map(|source| parse(source, &Default::default()).expect(source)));
     let folder = tempfile::tempdir().unwrap();
     let [source, program, trials_file] = ["validator.cpp", "validator", "trials"].map(|name| folder.path().join(name));

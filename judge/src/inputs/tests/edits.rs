@@ -47,6 +47,15 @@ fn shrinking_keeps_the_structure_that_the_spec_demands() {
 }
 
 #[test]
+fn every_figure_shrinks_to_a_small_triangle() {
+    for (text, shape) in super::geometry::FIGURES.into_iter().flat_map(|text| [(text, "spiral"), (text, "sliver")]) {
+        let text = text.replace("1e5", "40").replace("1e4", "2").replace("500", "40");
+        let simplest = shrunk(&text, generated(&text, "", &format!("large {shape}")), |_| true);
+        assert!(simplest.len() <= 26, "{simplest} for {text}");
+    }
+}
+
+#[test]
 fn a_decimal_loses_its_places() {
     let is_large = |input: &[u8]| str::from_utf8(input).unwrap().trim().parse::<f64>().unwrap() > 3.2;
     assert_eq!(shrunk("x/where/x is real(6); 0 <= x <= 100", b"71.234567\n".into(), is_large), "4\n");

@@ -5,6 +5,7 @@ mod drafts;
 mod edits;
 mod errors;
 mod generation;
+mod geometry;
 mod guarantees;
 mod probes;
 mod statements;

@@ -194,6 +194,43 @@ fn a_restriction_that_is_not_read_is_quoted() {
 }
 
 #[test]
+fn a_figure_is_read_only_if_a_form_says_as_much_as_the_statement() {
+    const POINTS: &str = "Input¶The first line contains n (3 <= n <= 100).¶Each of the next n lines contains two integers \
+        x_i and y_i (0 <= x_i, y_i <= 9).¶";
+    let [left, right] = ["3\n0 0\n1 0\n0 1\n", "3\n0 0\n0 1\n1 0\n"];
+    let read = [
+        ("They are the vertices of a strictly convex polygon in counter-clockwise order.", left, "convex(x, y)"),
+        ("The points form a convex polygon in clockwise order. No three of them are collinear.", right, "convex(y, x)"),
+        ("The points form a convex polygon in counterclockwise order.", left, "weakly_convex(x, y)"),
+        ("It is guaranteed that the polygon is simple.", right, "polygon(x, y)"),
+        (
+            "The polygon has no self-intersections. Its vertices are in anticlockwise order.",
+            left,
+            "counterclockwise(x, y)",
+        ),
+        ("The vertices of a simple polygon are in clockwise or counter-clockwise order.", left, "polygon(x, y)"),
+        ("It is guaranteed that no three points lie on the same straight line.", left, "noncollinear(x, y)"),
+    ];
+    for (sentence, sample, form) in read {
+        let draft = draft(&format!("{POINTS}{sentence}"), sample).unwrap();
+        assert!(in_one_line(&draft).ends_with(&format!("<= 9 / {form}")), "{sentence}\n{}", draft.text);
+    }
+    let unread = [
+        "The points form a strictly convex polygon.",
+        "The points form a convex polygon in clockwise or counterclockwise order.",
+        "The points form a non-convex polygon in counterclockwise order.",
+        "The points form a regular convex polygon in counterclockwise order.",
+        "No three consecutive points are collinear.",
+        "No four points lie on one line.",
+    ];
+    let too_many = POINTS.replace("100", "100000") + "No three points are collinear.";
+    for statement in unread.map(|sentence| format!("{POINTS}{sentence}")).into_iter().chain([too_many]) {
+        let draft = draft(&statement, left).unwrap();
+        assert!(!draft.text.contains("(x, y)") && draft.gaps.len() == 1, "{statement}\n{}", draft.text);
+    }
+}
+
+#[test]
 fn a_guarantee_counts_in_any_section() {
     let with =
         |before: &str, after: &str| in_one_line(&draft(&format!("{before}¶{ARRAY}{after}"), "2\n1 2\n").unwrap());

@@ -60,7 +60,7 @@ impl Facts {
         true
     }
 
-    fn constraints(&self) -> impl Iterator<Item = &str> {
+    pub fn constraints(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|entry| entry.fact.constraint.as_str())
     }
 

@@ -10,6 +10,7 @@ mod choices;
 mod comparisons;
 mod distinctness;
 mod facts;
+mod geometry;
 mod graphs;
 mod lengths;
 mod mention;
@@ -41,6 +42,7 @@ pub fn reading(document: &Document, spec: &Spec) -> Reading {
     lengths::read_described(&mut reader);
     alphabets::read(&mut reader);
     graphs::read(&mut reader);
+    geometry::read(&mut reader);
     distinctness::read(&mut reader);
     properties::read(&mut reader);
     let mut unread = unread::find(&reader);

@@ -3,6 +3,7 @@
 
 mod bench;
 mod generate;
+mod search;
 mod spec;
 
 use bench::{Bench, is_installed};
@@ -19,7 +20,7 @@ const PLAIN: &str = "g++ -O2 -o plain sol.cpp";
 type Workload = fn(&Bench);
 
 fn main() {
-    let workloads: [(&str, Workload); 9] = [
+    let workloads: [(&str, Workload); 11] = [
         ("tiny", tiny),
         ("large", large),
         ("many", many),
@@ -29,6 +30,8 @@ fn main() {
         ("memory", memory),
         ("gen", generate::generation),
         ("spec", spec::validation),
+        ("python", search::python),
+        ("java", search::java),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     for (name, workload) in workloads.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))

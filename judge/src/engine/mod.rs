@@ -19,6 +19,7 @@ mod submission;
 pub mod time_limit;
 mod tools;
 mod validation;
+mod warm;
 
 pub use bounds_log::LoggedBound;
 pub use cases::{Answers, CaseSet};
@@ -29,3 +30,4 @@ pub use rerun::NEAR_LIMIT;
 pub use store::RunStore;
 pub use submission::{Purpose, SubmissionRun};
 pub use validation::{Rejection, RejectionKind, ValidationMode};
+pub use warm::{MAX_WARM_INPUT, WarmRequest, WarmRuns};

@@ -106,13 +106,19 @@ impl ProblemContext<'_> {
         if let Some(cached) = self.engine.read_cached(&key) {
             return Ok(Some(cached));
         }
-        let result = self.engine.run_shared(|| judge.check_output(case, output))?;
+        let result = self.check_afresh(case, output)?;
         let is_current =
             Stamp::of(output.path()) == stamp && case_key.is_current(case) && judge.checkers.are_unchanged();
         if result.verdict != Verdict::JudgeError && is_current {
             self.engine.write_cached(&key, &result);
         }
         Ok(Some(result))
+    }
+
+    /// Like `check`, but never through the cache, and only for a problem that `Kind::checks_output_files`.
+    pub fn check_afresh(&self, case: &TestCase, output: &Data) -> Result<CheckResult, Error> {
+        let judge = self.case_judge()?;
+        self.engine.run_shared(|| judge.check_output(case, output))
     }
 
     /// Sets a run's verdict, score and groups from its cases.

@@ -19,6 +19,8 @@ pub struct LanguageEntry {
     pub include_folders: Option<Vec<PathBuf>>,
     pub run: Option<Words>,
     pub env: Option<BTreeMap<String, String>>,
+    pub warm: Option<WarmServer>,
+    pub warm_unless: Option<Pattern>,
     pub locate: Option<Words>,
     pub version: Option<Words>,
     pub debug_flags: Option<Words>,
@@ -43,6 +45,17 @@ pub struct LanguageEntry {
     pub out_of_memory: Option<Pattern>,
 }
 
+/// What keeps a language's runtime alive from one input of a search to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum WarmServer {
+    #[default]
+    #[serde(rename = "")]
+    None,
+    Python,
+    Jvm,
+}
+
 impl LanguageEntry {
     /// This entry, with `base` filling in what it leaves out.
     pub fn over(self, base: Self) -> Self {
@@ -52,7 +65,7 @@ impl LanguageEntry {
         merged!(title like aliases extensions first_line install compile flags include_folders run env locate version
             debug_flags standard_flag online_judge_flags online_judge_run_flags static_unless precompile preprocessor
             include_variables imports headers modules standard_modules reserved_names trivia entry names_file
-            package_line warning exception out_of_memory)
+            package_line warning exception out_of_memory warm warm_unless)
     }
 
     /// The tools, the libraries and the folders of headers that its commands name.

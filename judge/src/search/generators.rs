@@ -5,7 +5,8 @@ use super::jury::Jury;
 use crate::engine::Reuse;
 use crate::model::{Recipe, Source};
 use crate::text::normalized;
-use std::sync::{Arc, OnceLock};
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// A generator that prints nothing for this many seeds in a row is broken. One empty input may well be legal.
 const MAX_EMPTY_OUTPUTS: u64 = 8;
@@ -20,6 +21,10 @@ pub struct Generators<'a> {
     pub case_commands: Vec<Recipe>,
     /// The first of the own commands that was run, and its output. It is run again in the end, for `seed_fault`.
     first_run: OnceLock<(Recipe, Arc<[u8]>)>,
+    /// The own commands may have warm runs, because the search asks `confirms` before it reports on one of their inputs.
+    pub may_run_warm: bool,
+    /// The hashes of the inputs from warm runs.
+    warm_inputs: Mutex<HashSet<blake3::Hash>>,
 }
 
 /// How a generator fails to give one input for each seed.
@@ -43,17 +48,44 @@ impl<'a> Generators<'a> {
             Some(_) if arguments.is_empty() && !programs.stress.is_empty() => (programs.stress.clone(), Vec::new()),
             Some(generator) => (vec![Recipe::seeded(generator.clone(), arguments)], Vec::new()),
         };
-        Self { jury, own, case_commands, first_run: OnceLock::new() }
+        Self {
+            jury,
+            own,
+            case_commands,
+            first_run: OnceLock::new(),
+            may_run_warm: false,
+            warm_inputs: Mutex::default(),
+        }
     }
 
     /// Runs one of the `own` commands, which has been given its seed. A failure stops the search.
     pub fn run_own(&self, recipe: &Recipe) -> Result<Arc<[u8]>, SearchError> {
+        if self.may_run_warm
+            && self.first_run.get().is_some()
+            && let Some(output) = self.jury.generate_warm(recipe)?.filter(|output| !output.trim_ascii().is_empty())
+        {
+            let input: Arc<[u8]> = normalized(&output).into();
+            self.warm_inputs.lock().unwrap().insert(blake3::hash(&input));
+            return Ok(input);
+        }
         let input = self.run_or_stop(recipe)?;
         if input.trim_ascii().is_empty() {
             self.refuse_silent(recipe)?;
         }
         self.first_run.get_or_init(|| (recipe.clone(), input.clone()));
         Ok(input)
+    }
+
+    /// Whether an ordinary run of one of the `own` commands with this seed gives the `input` that `run_own` gave.
+    pub fn confirms(&self, recipe: &Recipe, seed: u64, input: &Arc<[u8]>) -> Result<bool, SearchError> {
+        if !self.warm_inputs.lock().unwrap().contains(&blake3::hash(input)) {
+            return Ok(true);
+        }
+        let is_same = self.run_or_stop(&recipe.with_seed(seed))? == *input;
+        if !is_same && let Ok(program) = self.jury.context.build_generator(&recipe.generator)? {
+            self.jury.warm.retire(&program);
+        }
+        Ok(is_same)
     }
 
     /// The `case_commands` take turns. Each may read its seed as a 32-bit number.

@@ -7,7 +7,7 @@ use super::parallel;
 use super::points::shortfall;
 use super::subtask::Subtask;
 use super::trusted::{Patience, Solved, Trusted, Unsolved};
-use crate::engine::{Engine, ProblemContext, Rejection, Reuse, RunStore, ValidationMode};
+use crate::engine::{Engine, ProblemContext, Rejection, Reuse, RunStore, ValidationMode, WarmRuns};
 use crate::error::Error;
 use crate::exec::compile::{Build, Program};
 use crate::judging::case::{Content, RunLimits, data_size};
@@ -29,6 +29,8 @@ pub struct Jury<'a> {
     pub trusted: Option<Trusted<'a>>,
     /// There is at least one.
     pub subtasks: Vec<Arc<Subtask>>,
+    /// `screening` has the methods that use these.
+    pub warm: WarmRuns,
     /// The limits for a language that has none of its own.
     limits: Limits,
 }
@@ -51,7 +53,7 @@ impl<'a> Jury<'a> {
         if let Some(finding) = context.junk_finding(&problem.cases, limits)? {
             return Err(SearchError::Stopped(Box::new(Finding { code: Code::SearchStopped, ..finding })));
         }
-        let jury = Self { context, engine, problem, trusted, subtasks, limits };
+        let jury = Self { context, engine, problem, trusted, subtasks, warm: WarmRuns::default(), limits };
         if let Some(trusted) = &jury.trusted {
             jury.check_interactor(&trusted.program)?;
         }
@@ -77,7 +79,7 @@ impl<'a> Jury<'a> {
         self.context.limits_in(program.language.as_ref(), self.limits)
     }
 
-    fn trusted_limits(&self, program: &Program) -> Limits {
+    pub(super) fn trusted_limits(&self, program: &Program) -> Limits {
         self.context.trusted_limits(program, TimeLimit::Fixed(self.limits.time))
     }
 

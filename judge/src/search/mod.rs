@@ -23,6 +23,7 @@ pub mod parallel;
 mod planner;
 mod points;
 mod schedule;
+mod screening;
 mod shrink;
 mod sources;
 mod space;

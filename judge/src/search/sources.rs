@@ -210,6 +210,9 @@ impl<'a> Sources<'a> {
         let validator = problem.programs.input_validator(rejection.validator);
         let (name, origin, why) = (&validator.name, &proposal.origin, &rejection.message);
         match proposal.source {
+            InputSource::Generator(recipe) if !self.generators.confirms(recipe, proposal.seed, &proposal.input)? => {
+                Ok(Err(format!("`{origin}` gave two different inputs")))
+            }
             InputSource::Generator(recipe) if rejection.is_invalid() => {
                 let message = format!("`{origin}` wrote an input that {name} rejects: {why}");
                 Err(SearchError::stopped(problem, &recipe.generator, message))

@@ -5,6 +5,7 @@ mod samples;
 mod slowest;
 mod stated;
 mod subtasks;
+mod warm;
 
 use crate::support::{Folder, Outcome, have, repository};
 use serde_json::Value;

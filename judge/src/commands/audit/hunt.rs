@@ -62,7 +62,8 @@ impl<'a> Hunt<'a> {
             let Survivor { proof, effort, .. } = &self.survivors[index];
             let has_had_first_look = effort.inputs() >= FIRST_LOOK_INPUTS || effort.time >= FIRST_LOOK_TIME;
             let has_had_enough = thoroughness == Thoroughness::FirstLook && has_had_first_look;
-            proof.is_none() && !has_had_enough && (can_grow || self.next_case(*effort).is_some())
+            let is_decided = proof.is_some() || self.survivors[index].is_killed();
+            !is_decided && !has_had_enough && (can_grow || self.next_case(*effort).is_some())
         };
         let mut open: Vec<usize> = (0..self.survivors.len()).filter(is_open).collect();
         open.sort_by_key(|&index| self.survivors[index].effort.time);

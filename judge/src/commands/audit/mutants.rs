@@ -87,8 +87,9 @@ impl<'a> Mutants<'a> {
                 }
                 MutantResult::OtherAnswer => self.unchecked += 1,
                 MutantResult::CheckerFailed(why) => hunt.note_checker_failure(why),
-                MutantResult::Survived(program) => {
-                    hunt.survivors.push(Survivor::new(self.jury.problem, original, change, program, baseline.clone()));
+                MutantResult::Survived(survival) => {
+                    let (problem, baseline) = (self.jury.problem, baseline.clone());
+                    hunt.survivors.push(Survivor::new(problem, original, change, survival, baseline, self.data));
                 }
                 MutantResult::OutOfTime => {}
             }

@@ -70,8 +70,14 @@ pub enum MutantResult {
     CheckerFailed(String),
     /// No case rejects it, and on one its output differs from an answer that is one of several.
     OtherAnswer,
-    Survived(Arc<Program>),
+    Survived(Survival),
     OutOfTime,
+}
+
+pub struct Survival {
+    pub program: Arc<Program>,
+    /// The indices of the audited cases that it has passed only in a warm run.
+    warm_cases: Vec<usize>,
 }
 
 impl<'a> Original<'a> {
@@ -212,7 +218,7 @@ fn pass_all(
 ) -> Result<OnData<Vec<CaseResult>>, SearchError> {
     let slots: Vec<_> = data.iter().map(|audited| (&audited.case, OnceLock::new())).collect();
     let failure = parallel::first(jury.engine, &slots, deadline, |(case, slot)| {
-        let result = jury.judge_ignoring_points(program, case)?;
+        let result = jury.screen_ignoring_points(program, case)?;
         let why = format!("it gets {} on {} without any mutation: {}", result.verdict, case.name, result.message);
         Ok((!slot.get_or_init(|| result).may_be_right()).then_some(why))
     })?;
@@ -242,18 +248,23 @@ impl Baseline {
         data: &[AuditedCase],
         deadline: Instant,
     ) -> Result<MutantResult, SearchError> {
-        let mut order: Vec<_> = data.iter().zip(&self.results).collect();
-        order.sort_by_cached_key(|(audited, _)| {
+        let mut order: Vec<_> = data.iter().enumerate().collect();
+        order.sort_by_cached_key(|(_, audited)| {
             (audited.bytes() > SMALL, Reverse(audited.kills.load(Relaxed)), audited.bytes())
         });
         let (limit, mut checker_failure) = (jury.limits_of(&program).time, None);
         let mut has_other_answer = false;
-        for (audited, expected) in order {
+        let mut warm_cases = Vec::new();
+        for (index, audited) in order {
             if Instant::now() >= deadline {
                 return Ok(MutantResult::OutOfTime);
             }
+            let expected = &self.results[index];
             let time = timeout(limit, audited.bytes(), expected.cpu_ms);
-            let result = jury.glance_ignoring_points(&program, &audited.case, time)?;
+            // A kill by a warm run is not confirmed. It can hide a gap, but never invents one.
+            let warm = jury.glance_warm(&program, &audited.case, time)?;
+            warm_cases.extend(warm.is_some().then_some(index));
+            let result = warm.map_or_else(|| jury.glance_ignoring_points(&program, &audited.case, time), Ok)?;
             if result.verdict == Verdict::JudgeError {
                 checker_failure.get_or_insert(format!("on {}: {}", audited.case.name, result.message));
             } else if result.is_other_answer() {
@@ -268,7 +279,20 @@ impl Baseline {
         if has_other_answer {
             return Ok(MutantResult::OtherAnswer);
         }
-        Ok(checker_failure.map_or(MutantResult::Survived(program), MutantResult::CheckerFailed))
+        Ok(checker_failure
+            .map_or(MutantResult::Survived(Survival { program, warm_cases }), MutantResult::CheckerFailed))
+    }
+
+    /// Whether a survivor passes the data in ordinary runs too.
+    pub fn confirms(&self, survival: &Survival, jury: &Jury, data: &[AuditedCase]) -> Result<bool, SearchError> {
+        for &index in &survival.warm_cases {
+            let result = jury.judge_ignoring_points(&survival.program, &data[index].case)?;
+            if result.verdict != Verdict::Accepted || loses_points(jury, &result, &self.results[index]) {
+                jury.warm.retire(&survival.program);
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }
 

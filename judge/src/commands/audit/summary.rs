@@ -56,6 +56,10 @@ fn sort_out_survivors<'a>(audit: &mut Audit, hunt: &'a Hunt) -> Vec<Closing<'a>>
     survivors.sort_by_key(|survivor| (&survivor.mutation.path, survivor.mutation.line));
     let mut closings: Vec<Closing> = Vec::new();
     for survivor in survivors {
+        if survivor.is_killed() {
+            audit.killed += 1;
+            continue;
+        }
         let mutation = survivor.mutation.clone();
         let Some(proof) = &survivor.proof else {
             match survivor.effort.inputs() as u64 {

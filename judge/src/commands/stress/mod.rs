@@ -61,7 +61,8 @@ fn stress_problem(
     let started = Instant::now();
     let drafting_ends = started + duration.mul_f64(DRAFTING_SHARE);
     let space = InputSpace::learn(&jury, Some(source), &options.where_texts, false, drafting_ends)?;
-    let sources = Sources::new(&jury, &space, &options.generator_args)?;
+    let mut sources = Sources::new(&jury, &space, &options.generator_args)?;
+    sources.generators.may_run_warm = !slowest;
     let mixes = if slowest { &slowest::MIXES[..] } else { &Mix::ALL };
     let mut explorer = Explorer::new(&sources, mixes, options.seed);
     let search = if slowest { slowest::search } else { failure::search };

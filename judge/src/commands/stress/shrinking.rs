@@ -64,14 +64,20 @@ fn shrink_with(
     // The program fails without an answer, and the trusted solution would only time out on most edits too. But under a
     // guess, its crashes are what shows that an edit is illegal.
     let can_skip_trusted = found.case.answer.is_none() && guess.is_none();
-    let still_fails = |edited: NewCase| {
+    let still_fails = |edited: NewCase, may_run_warm: bool| {
         let mut departure = guess.map(|draft| draft.departure(&edited.input)).unwrap_or_default();
         // Checking this first spares the trusted solution a run.
         let adds_gaps = departure.gaps.len() > found.departure.gaps.len();
         if departure.distance > found.departure.distance || adds_gaps || !sources.space.is_asked_for(&edited.input) {
             return Ok(None);
         }
-        let solved = if can_skip_trusted { Solved::not_run(edited) } else { jury.solve(edited, found.patience)? };
+        let warm_solved = if may_run_warm && !can_skip_trusted { jury.solve_warm(&edited)? } else { None };
+        let mut is_warm = warm_solved.is_some();
+        let solved = match warm_solved {
+            Some(solved) => solved,
+            None if can_skip_trusted => Solved::not_run(edited),
+            None => jury.solve(edited, found.patience)?,
+        };
         if guess.is_some() {
             doubt_if_unsolved(&mut departure, jury, &solved.case);
         }
@@ -79,18 +85,31 @@ fn shrink_with(
         if departure.distance > found.departure.distance || has_lost_answer {
             return Ok(None);
         }
-        let result = jury.judge(program, &solved.case)?;
+        let warm_result = if may_run_warm { jury.judge_warm(program, &solved.case.to_test_case())? } else { None };
+        is_warm |= warm_result.is_some();
+        let result = warm_result.map_or_else(|| jury.judge(program, &solved.case), Ok)?;
         // A timeout would otherwise shrink until it is just at the limit, where the next run might pass.
         let is_borderline = is_timeout && (limit..clearly_late).contains(&result.cpu());
         let recurs = result.verdict == found.result.verdict
             && !is_borderline
-            && matches!(culprit(jury, &solved, &result, guess.is_none())?, Culprit::Program);
-        Ok(recurs.then_some(Smaller { case: solved.case, result, departure }))
+            && ((is_warm && solved.unsolved.is_none())
+                || matches!(culprit(jury, &solved, &result, guess.is_none())?, Culprit::Program));
+        Ok(recurs.then_some(Smaller { case: solved.case, result, departure, is_warm }))
     };
     // A run that times out must end by the deadline too.
     let last_start = if is_timeout { deadline.checked_sub(clearly_late).unwrap_or(deadline) } else { deadline };
     let budget = Budget { deadline: last_start, lowering_time: Duration::MAX };
-    let shrunk = search::shrink(jury, &found.case, guide, budget, still_fails)?;
+    let shrink =
+        |may_run_warm| search::shrink(jury, &found.case, guide, budget, |edited| still_fails(edited, may_run_warm));
+    let mut shrunk = shrink(matches!(found.result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError))?;
+    if let Some(unconfirmed) = shrunk.simplest.take_if(|smaller| smaller.is_warm) {
+        shrunk.simplest = still_fails(NewCase { answer: None, ..unconfirmed.case }, false)?;
+        if shrunk.simplest.is_none() {
+            jury.warm.retire(program);
+            jury.retire_warm_trusted();
+            shrunk = shrink(false)?;
+        }
+    }
     if let Some(smaller) = shrunk.simplest {
         found.case = if can_skip_trusted { jury.solve(smaller.case, Patience::Short)?.case } else { smaller.case };
         found.result = smaller.result;
@@ -106,4 +125,6 @@ struct Smaller {
     case: NewCase,
     result: CaseResult,
     departure: Departure,
+    /// The answer or the result is from a warm run, so it cannot be reported.
+    is_warm: bool,
 }

@@ -42,11 +42,41 @@ impl Trial {
         proposal: &Proposal,
         case: NewCase,
     ) -> Result<Self, SearchError> {
+        let trial = Self::on_case(sources, program, proposal, case.clone());
+        let is_reportable =
+            matches!(trial, Ok(Self { result: TrialResult::Failed(_), .. }) | Err(SearchError::Stopped(_)));
+        if is_reportable
+            && let InputSource::Generator(recipe) = proposal.source
+            && !sources.generators.confirms(recipe, proposal.seed, &proposal.input)?
+        {
+            return Ok(Self { solved: Solved::not_run(case), result: TrialResult::NotRun, cpu: Duration::ZERO });
+        }
+        trial
+    }
+
+    /// Only an input that the program passes is left to warm runs.
+    fn on_case(
+        sources: &Sources,
+        program: &Arc<Program>,
+        proposal: &Proposal,
+        case: NewCase,
+    ) -> Result<Self, SearchError> {
         let jury = sources.jury;
+        let passed = |case: &NewCase| TrialResult::Passed(Extent::of(sources.space.layout(), &case.input));
         let stored_answer = match proposal.source {
             InputSource::Case(stored) => jury.read_answer(stored.case, MIB)?,
             _ => None,
         };
+        let warm = if stored_answer.is_none() { jury.solve_warm(&case)? } else { None };
+        let mut screened = None;
+        let warm_answer = warm.as_ref().map(|warm| warm.case.answer.clone());
+        if let Some(solved) = warm.filter(|warm| warm.unsolved.is_none()) {
+            let run = jury.screen(program, &solved.case)?;
+            if run.verdict == Verdict::Accepted {
+                return Ok(Self { result: passed(&solved.case), solved, cpu: run.cpu() });
+            }
+            screened = Some(run);
+        }
         // A case's own answer counts for more than the trusted solution's, which may have the program's bug.
         let solved = match stored_answer {
             Some(answer) => {
@@ -54,13 +84,17 @@ impl Trial {
             }
             None => jury.solve_or_blame(case, proposal.source.patience(), &proposal.origin)?,
         };
+        if warm_answer.is_some_and(|answer| answer != solved.case.answer) {
+            jury.retire_warm_trusted();
+            screened = None;
+        }
         if solved.unsolved.is_some() && jury.trusted.is_some() && proposal.departure.is_beyond_draft {
             return Ok(Self { solved, result: TrialResult::NotRun, cpu: Duration::ZERO });
         }
-        let run = jury.judge(program, &solved.case)?;
+        let run = screened.map_or_else(|| jury.screen(program, &solved.case), Ok)?;
         let cpu = run.cpu();
         let result = if run.verdict == Verdict::Accepted {
-            TrialResult::Passed(Extent::of(sources.space.layout(), &solved.case.input))
+            passed(&solved.case)
         } else if run.is_other_answer() {
             TrialResult::OtherAnswer
         } else if !run.verdict.is_failure() {

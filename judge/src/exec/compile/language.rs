@@ -199,6 +199,7 @@ mod tests {
             let all = [
                 &it.first_line,
                 &it.static_unless,
+                &it.warm_unless,
                 &it.imports,
                 &it.modules,
                 &it.reserved_names,

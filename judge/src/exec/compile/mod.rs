@@ -23,6 +23,7 @@ mod sources;
 mod speedups;
 mod toolchain;
 mod version_managers;
+mod warm;
 
 pub use language::{Language, Languages};
 pub use program::Program;
@@ -100,6 +101,7 @@ pub struct Compiler {
     read: Mutex<BTreeSet<PathBuf>>,
     /// Of the files under `sandbox_read`. `None` if there are too many.
     readable_stamp: OnceLock<Option<Stamp>>,
+    jvm_server: OnceLock<Option<Arc<Program>>>,
 }
 
 impl Compiler {
@@ -112,6 +114,7 @@ impl Compiler {
             precompiler: Precompiler::default(),
             read: Mutex::default(),
             readable_stamp: OnceLock::new(),
+            jvm_server: OnceLock::new(),
         }
     }
 

@@ -6,7 +6,7 @@ use super::toolchain::Tool;
 use crate::error::{Error, IoContext};
 use crate::exec::cache::{Digest, Entry, Key, Stamp};
 use crate::exec::process::{Bounds, Folder, Launch};
-use crate::model::{Limits, MIB, Origin, Source};
+use crate::model::{Limits, MIB, Origin, Source, WarmServer};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,6 +19,10 @@ pub struct Program {
     pub language: Option<Arc<Language>>,
     /// Changes with anything that could change what the program does.
     pub digest: Digest,
+    /// The digest that it has without its `variable`.
+    pub build_digest: Digest,
+    /// The name and the value of the variable that `with_variable` has set.
+    pub variable: Option<(String, String)>,
     /// The names of its source files, as in `shown`.
     pub source_names: Vec<String>,
     /// Those of the compiler's warnings that usually mean a bug.
@@ -30,6 +34,7 @@ pub struct Program {
     pub(super) real_name: Option<String>,
     /// The files of its build that it finds in its working folder.
     pub(super) own_files: Vec<PathBuf>,
+    pub(super) server: WarmServer,
     argv: Vec<OsString>,
     environment: Environment,
     location: Arc<Location>,
@@ -72,12 +77,15 @@ impl Program {
             origin: source.origin.clone(),
             language,
             digest,
+            build_digest: digest,
+            variable: None,
             source_names: Vec::new(),
             warnings: Vec::new(),
             hint: None,
             sources: Vec::new(),
             real_name: None,
             own_files: Vec::new(),
+            server: WarmServer::None,
             argv,
             environment,
             location: Arc::new(location),
@@ -91,10 +99,13 @@ impl Program {
 
     /// The same build, run with one more environment variable.
     pub fn with_variable(&self, name: &str, value: &str) -> Self {
-        let digest = Key::new("variable").value(&(self.digest, name, value)).digest();
-        let mut program = Self { digest, ..self.clone() };
-        program.environment.variables.push((name.into(), value.into()));
-        program
+        let digest = Key::new("variable").value(&(self.build_digest, name, value)).digest();
+        Self { digest, variable: Some((name.into(), value.into())), ..self.clone() }
+    }
+
+    /// Whether its language has a server for warm runs.
+    pub fn has_server(&self) -> bool {
+        self.server != WarmServer::None
     }
 
     /// Copies its own files to its working folder, apart from the names in `except`. Returns whether it has any.
@@ -131,7 +142,9 @@ impl Program {
             argv.iter_mut().for_each(|word| fill_in_memory(word, limits.memory / MIB));
         }
         argv.extend(args.into_iter().map(Into::into));
-        self.environment.launch(argv, limits)
+        let mut launch = self.environment.launch(argv, limits);
+        launch.env.extend(self.variable.iter().map(|(name, value)| (name.into(), value.into())));
+        launch
     }
 
     /// What a build for `--debug` adds.

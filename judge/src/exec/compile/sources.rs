@@ -117,6 +117,9 @@ impl Compiler {
         program.sources = plan.sources;
         program.own_files = plan.files.into_keys().filter(|_| plan.opens_files).collect();
         program.real_name = plan.real_name;
+        if run.last().is_some_and(|word| word.ends_with("{main}") || word == "{main_class}") {
+            program.server = language.entry.warm.unwrap_or_default();
+        }
         Ok(program)
     }
 

@@ -9,7 +9,7 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 const HEADER_SIZE: usize = size_of::<u32>();
-const FD_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
+const FD_SPACE: usize = rustix::cmsg_space!(ScmRights(4));
 
 pub fn send(mut socket: &UnixStream, message: &impl Serialize, fds: &[BorrowedFd<'_>]) -> io::Result<()> {
     let mut bytes = postcard::to_extend(message, vec![0; HEADER_SIZE]).map_err(io::Error::other)?;

@@ -140,6 +140,11 @@ impl<'a> Worker<'a> {
         self.connection.as_ref().expect("only taken on drop")
     }
 
+    /// Keeps it out of the pool until `Runner::resume`.
+    pub(super) fn into_connection(mut self) -> Connection {
+        self.connection.take().expect("only taken on drop")
+    }
+
     pub fn folder(&self) -> Result<Folder, Error> {
         let connection = self.connection();
         connection.folder().or_else(|error| {
@@ -161,17 +166,27 @@ impl<'a> Worker<'a> {
         output: BorrowedFd<'_>,
         partner: Option<BorrowedFd<'_>>,
     ) -> Result<(), Error> {
-        if self.cancel.is_triggered() {
-            return Err(Error::Cancelled);
-        }
         let (input, mut fds) = match input {
             Input::Open(fd) => (None, vec![output, fd]),
             Input::Path(path) => (Some(path.into()), vec![output]),
         };
         fds.extend(partner);
+        self.send_run(launch, folder, input, &fds)
+    }
+
+    pub(super) fn send_run(
+        &self,
+        launch: Launch,
+        folder: &Folder,
+        input: Option<OsString>,
+        fds: &[BorrowedFd<'_>],
+    ) -> Result<(), Error> {
+        if self.cancel.is_triggered() {
+            return Err(Error::Cancelled);
+        }
         self.connection().pending.store(true, Relaxed);
         let request = Request::Run { launch: launch.into(), folder: folder.inside.clone().into(), input };
-        channel::send(&self.connection().socket, &request, &fds).map_err(|_| disconnect_error(self.cancel))
+        channel::send(&self.connection().socket, &request, fds).map_err(|_| disconnect_error(self.cancel))
     }
 
     /// Waits for the program. None of its descendants is running afterwards.

@@ -13,6 +13,7 @@ mod protocol;
 mod runner;
 mod scratch;
 mod secrets;
+mod server;
 mod worker;
 
 pub use anonymous_file::anonymous_file;
@@ -24,4 +25,5 @@ pub use protocol::{Bounds, End, Input, Launch, Level, MAX_TASKS, RunStats, Stop,
 pub use runner::{Runner, SandboxMode};
 pub use scratch::Scratch;
 pub use secrets::{Secrets, place_of, real};
+pub use server::{Server, ServerEnd, ServerReply, ServerRequest};
 pub use worker::serve_if_worker;

@@ -55,6 +55,7 @@ pub struct Setup {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     /// Sent with descriptors: standard output, standard input unless `input` names a file, and any partner's socket.
+    /// A server gets the pipes of its requests and its replies in place of a socket.
     Run {
         launch: Box<Launch>,
         folder: OsString,
@@ -81,11 +82,14 @@ pub struct Launch {
     /// The directory to start in, if not its working folder.
     pub start_in: Option<OsString>,
     pub bounds: Bounds,
+    /// It runs a program on many inputs, so it gets no `/dev/shm`, where one run could leave a file for the next.
+    pub is_server: bool,
 }
 
 impl Launch {
     pub fn new(argv: Vec<OsString>, readable: &[PathBuf], bounds: Bounds) -> Self {
-        Self { argv, env: Vec::new(), readable: readable.iter().map(Into::into).collect(), start_in: None, bounds }
+        let readable = readable.iter().map(Into::into).collect();
+        Self { argv, env: Vec::new(), readable, start_in: None, bounds, is_server: false }
     }
 }
 

@@ -136,7 +136,12 @@ impl Runner {
     pub fn worker(&self) -> Result<Worker<'_>, Error> {
         let idle = self.idle.lock().unwrap().pop();
         let connection = idle.map_or_else(|| self.connect(self.level, &[]), Ok)?;
-        Ok(Worker::new(connection, &self.cancel, Some(&self.idle)))
+        Ok(self.resume(connection))
+    }
+
+    /// A worker that returns to the pool on drop.
+    pub(super) fn resume(&self, connection: Connection) -> Worker<'_> {
+        Worker::new(connection, &self.cancel, Some(&self.idle))
     }
 
     /// A new, unpooled worker whose programs may also write to `folder`.

@@ -19,7 +19,7 @@ use super::{Launch, RunStats, channel, remove_tree};
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::Duration;
@@ -61,8 +61,8 @@ fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
     let mut worker = Worker { socket, sandbox, spawner };
     loop {
         // Ignore other requests: they arrived after their program had ended.
-        if let (Request::Run { launch, folder, input }, fds) = channel::receive(socket)? {
-            let stats = worker.run(&launch, Path::new(&folder), input.as_deref(), fds);
+        if let (Request::Run { mut launch, folder, input }, fds) = channel::receive(socket)? {
+            let stats = worker.run(&mut launch, Path::new(&folder), input.as_deref(), fds);
             channel::send(socket, &stats.map_err(|error| error.to_string()), &[])?;
         }
     }
@@ -77,7 +77,7 @@ struct Worker<'a> {
 impl Worker<'_> {
     fn run(
         &mut self,
-        launch: &Launch,
+        launch: &mut Launch,
         folder: &Path,
         input: Option<&OsStr>,
         fds: Vec<OwnedFd>,
@@ -90,6 +90,11 @@ impl Worker<'_> {
             Some(path) => step("open the input", File::open(path))?.into(),
             None => next_fd()?,
         };
+        let server_pipes = if launch.is_server { vec![next_fd()?, next_fd()?] } else { Vec::new() };
+        for pipe in &server_pipes {
+            step("pass a pipe to a server", rustix::io::fcntl_setfd(pipe, rustix::io::FdFlags::empty()))?;
+            launch.argv.push(pipe.as_raw_fd().to_string().into());
+        }
         let (stderr, stderr_writer) = step("make a pipe", io::pipe())?;
         // In an interaction, standard output is a pipe already, which must close when the program closes it.
         let (collector, relay) = match stdout.metadata()?.is_file() {
@@ -100,7 +105,7 @@ impl Worker<'_> {
         let streams = [stdin.as_fd(), stdout.expect("one of the two is set"), stderr_writer.as_fd()];
         let child = self.spawner.spawn(launch, folder, streams, &rules)?;
         // `stderr_writer` stays open. Otherwise end-of-file would wake the worker just before the program's exit does.
-        drop((stdin, relay, rules));
+        drop((stdin, relay, rules, server_pipes));
         let partner = fds.next().map(partner::Partner::new);
         let stats =
             watch::Watch::new(child, launch.bounds, folder, collector, stderr, partner).until_end(self.socket)?;

@@ -51,7 +51,7 @@ impl Sandbox {
     pub fn rules(&mut self, launch: &Launch, folder: &Path, input: Option<&OsStr>) -> io::Result<Rules> {
         let readable: Vec<_> = launch.readable.iter().map(Path::new).chain(input.map(Path::new)).collect();
         let shared_memory = self.namespaces.as_mut().and_then(|it| it.shared_memory(&readable));
-        let writable: Vec<_> = [folder].into_iter().chain(shared_memory).collect();
+        let writable: Vec<_> = [folder].into_iter().chain(shared_memory.filter(|_| !launch.is_server)).collect();
         let ruleset = self.files.as_mut().map(|files| files.ruleset(&readable, &writable)).transpose();
         Ok(Rules(step("make Landlock rules", ruleset)?))
     }

@@ -2,7 +2,7 @@
 //!
 //! The template is the counterpart of `validate` and `values`. This adds the calls to it that one spec stands for.
 
-use super::spec::cpp::{bits, expr, integer, list, operands, text};
+use super::spec::cpp::{bits, expr, guards, integer, list, operands, text};
 use super::spec::{Constraint, Item, Kind, Line, Node, ScopeId, Spec, VarId, identity};
 use super::structures;
 
@@ -30,6 +30,7 @@ pub fn validator(spec: &Spec) -> String {
         Kind::Occurrences(source, set) => Some(format!("derive_occurrences({var}, {source}, {});", bits(set.0))),
         _ => None,
     });
+    let derived = derived.chain((0..spec.sets.len()).map(|set| structures::named_set::cpp(spec, set)));
     format!(
         "{TEMPLATE}\nvoid spec::declare() {}\n\nvoid spec::read_layout() {}\n\nvoid spec::check() {}\n",
         block(declarations),
@@ -90,7 +91,7 @@ fn constraint(spec: &Spec, own: &Constraint) -> String {
     let rows = spec.outer_scope(own);
     let comparison = own.comparison().map(|comparison| format!("return compare({});", operands(comparison)));
     let rule = comparison.or_else(|| Some(structures::of(&own.rule)?.cpp(own.scope))).unwrap_or_default();
-    let guards = list(own.guards.iter().map(|guard| format!("[] {{ return apply({}); }}", operands(guard))));
+    let guards = guards(&own.guards);
     let condition =
         own.group.map(|group| format!("if (arguments.count({})) ", text(&group_flag(&spec.groups[group].0))));
     format!("{}require({}, {rows}, {guards}, [] {{ {rule} }});", condition.unwrap_or_default(), text(&own.text))

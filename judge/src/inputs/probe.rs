@@ -5,6 +5,7 @@ use super::generate::{GenerateError, generate, generate_with};
 use super::parse::extend;
 use super::solver::Solver;
 use super::spec::{ByteSet, Comparison, Constraint, Expr, Op, Pattern, ROOT, Relation, Spec, Wording, show_number};
+use super::structures::named_set;
 use super::structures::ordered::with_enough_values;
 use super::validate::{Closest, Invalid, read, validate};
 
@@ -65,7 +66,8 @@ pub fn bounds(spec: &Spec) -> impl Iterator<Item = Bound<'_>> {
             _ => None,
         };
         let gap = comparison.relation.gap()?.max(slack.unwrap_or(0));
-        Some(Bound { constraint, comparison, wording, subject: usize::from(right > left), gap })
+        let subject = usize::from(right > left || comparison.left.as_const().is_some());
+        Some(Bound { constraint, comparison, wording, subject, gap })
     })
 }
 
@@ -135,6 +137,11 @@ impl Bound<'_> {
 
     /// Whether the ranges of the values show that the other constraints keep every input from the bound.
     pub fn is_out_of_reach(&self, spec: &Spec) -> bool {
+        if let Some(limit) = self.comparison.right.as_const()
+            && named_set::limit_by_insertions(spec, self.constraint).is_some_and(|most| most < limit - self.gap)
+        {
+            return true;
+        }
         let mut pinned = with_enough_values(spec);
         pinned.constraints.push(self.constraint.comparing(self.exactly(0)));
         let is_in_row = |var: usize| spec.vars[var].scope == self.constraint.scope;
@@ -207,7 +214,7 @@ fn small_input(spec: &Spec, style: Style, extra: i128, seed: u64) -> Option<Vec<
 
 /// Requires `comparison` to hold in at least one of the rows that `like` applies to.
 pub fn somewhere(mut spec: Spec, like: &Constraint, comparison: Comparison) -> Spec {
-    let test = like.guards.iter().fold(comparison.test(), |all, guard| Op::Min.of(guard.clone().test(), all));
+    let test = like.guards.iter().fold(comparison.test(), |all, guard| Op::And.of(guard.clone().test(), all));
     let scopes: Vec<_> = spec.chain(like.scope).collect();
     let count = scopes.into_iter().fold(test, |term, scope| spec.fold(Op::Add, scope, term));
     let at_least_once = like.comparing(Relation::AtMost.of(Expr::Const(1), count));

@@ -23,7 +23,7 @@ pub struct Values {
 pub enum Undefined {
     /// A name in it has no value in this row, so it says nothing about the row.
     Absent,
-    /// An overflow, or a division by zero.
+    /// An overflow, a division by zero, or a position outside its array.
     Arithmetic,
 }
 
@@ -249,6 +249,12 @@ impl Cursor {
             Expr::IsPrime(inner) => is_prime(eval(inner)?).map(i128::from),
             Expr::Test(comparison) => Some(self.holds(spec, values, comparison)?.into()),
             Expr::Fold(fold) => return self.fold(spec, values, fold),
+            Expr::Lookup(lookup) => {
+                let position = eval(&lookup.position)?;
+                let mut run = self.run(spec, values, spec.vars[lookup.var].scope).ok_or(Undefined::Absent)?;
+                let row = usize::try_from(position).ok().and_then(|position| run.nth(position.checked_sub(1)?));
+                return values.get(lookup.var, row.ok_or(Undefined::Arithmetic)?).ok_or(Undefined::Absent);
+            }
         };
         result.ok_or(Undefined::Arithmetic)
     }

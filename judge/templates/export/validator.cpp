@@ -105,7 +105,7 @@ void derive_identity(size_t var, size_t source) {
 
 // Expressions
 
-// Absent: a name has no value in this row. Undefined: an overflow, or a division by zero.
+// Absent: a name has no value in this row. Undefined: an overflow, a division by zero, or no such position.
 enum State { Known, Absent, Undefined };
 
 struct Value {
@@ -127,6 +127,16 @@ Value var(size_t var) {
 }
 
 Value position(size_t scope) { return Int(scopes[scope].row - scopes[scope].start + 1); }
+
+// The value at a position in the current run, from 1.
+Value lookup(size_t var, Value position) {
+    Run run = run_of(vars[var].scope);
+    if (position.state != Known) return position;
+    if (run.start == NONE) return Absent;
+    if (position.number < 1 || position.number > Int(run.end - run.start)) return Undefined;
+    Int value = vars[var].at(run.start + size_t(position.number) - 1);
+    return value == ABSENT ? Value(Absent) : Value(value);
+}
 
 Value product(Int a, Int b) {
     using Unsigned = unsigned __int128;
@@ -705,6 +715,57 @@ void require(Text constraint, size_t scope, const vector<Count>& guards, Rule ho
         if (!holds()) reject("the input breaks " + std::string(constraint));
     });
 }
+
+// Named sets
+
+enum Action { Look, Insert, InsertCopy, Remove };
+
+// The column `flag` says whether the set has the row's value. A change is made where all the guards hold.
+struct SetUse {
+    Action action;
+    size_t flag;
+    vector<size_t> columns;
+    vector<Count> guards;
+};
+
+// It starts empty in each row of the scope `test`. The columns `sizes` get its size before each row.
+struct NamedSet {
+    size_t test;
+    vector<size_t> sizes;
+    vector<SetUse> uses;
+    std::multiset<vector<Int>> members = {};
+
+    void use(const SetUse& own) {
+        vector<Int> member;
+        for (size_t column : own.columns) {
+            if (var(column).state == Absent) return;
+            member.push_back(var(column).number);
+        }
+        auto found = members.find(member);
+        bool is_member = found != members.end();
+        store(own.flag, is_member);
+        for (const Count& guard : own.guards) {
+            if (!guard().is(1)) return;
+        }
+        if (own.action == InsertCopy || (own.action == Insert && !is_member)) members.insert(member);
+        if (own.action == Remove && is_member) members.erase(found);
+    }
+
+    // Fills the columns for the current row of a scope, and for all the rows below it.
+    void follow(size_t scope) {
+        if (scope == test) members.clear();
+        for (size_t size : sizes) {
+            if (vars[size].scope == scope) store(size, members.size());
+        }
+        for (const SetUse& own : uses) {
+            if (vars[own.flag].scope == scope) use(own);
+        }
+        for (size_t child = 1; child < scopes.size(); child++) {
+            Run run = scopes[child].parent == scope ? run_of(child) : Run();
+            for (size_t row = run.start; row < run.end; row++) move_to(child, run.start, row), follow(child);
+        }
+    }
+};
 
 std::set<Text> arguments;
 

@@ -93,6 +93,18 @@ fn a_correct_program_passes_and_the_report_says_what_was_tried() {
 }
 
 #[test]
+fn a_failure_on_a_set_under_queries_is_found_and_made_small() {
+    let folder = Folder::new();
+    let layout = "q\nrepeat q:\n    t x\nwhere\n    1 <= q <= 1e5; 1 <= t <= 2; 1 <= x <= 1e9\n";
+    folder.write("input.spec", format!("{layout}    if t == 1: insert(live, x)\n    if t == 2: remove(live, x)\n"));
+    folder.script("right", &awk("NR > 1 { print size += $1 == 1 ? 1 : -1 }"));
+    // This one misses a value that comes back.
+    folder.script("wrong", &awk("NR > 1 { print size += $1 == 1 ? !seen[$2]++ : -1 }"));
+    let outcome = folder.json("stress wrong --against right --duration 1m");
+    assert_eq!(found(&outcome)["case"]["text"], "3\n1 1\n2 1\n1 1\n");
+}
+
+#[test]
 fn a_search_ends_when_its_time_is_up() {
     // This generator never repeats itself, so only the clock can end the search.
     let report = largest("5 + seed").json("stress wrong --generator gen --duration 300ms").exits(2).report();

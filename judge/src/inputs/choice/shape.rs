@@ -1,5 +1,6 @@
 //! What a generated input should look like, where its constraints leave a choice.
 
+use super::flow::Flow;
 use super::random::Random;
 use super::traps::Traps;
 use crate::inputs::range::Range;
@@ -14,6 +15,7 @@ pub struct Shape {
     pub style: Style,
     pub order: Option<Order>,
     pub backbone: Option<Backbone>,
+    pub flow: Flow,
     /// Vertices keep the numbers, and edges the order, in which they were made.
     pub is_unshuffled: bool,
     pub traps: Traps,
@@ -73,7 +75,7 @@ pub enum Backbone {
 
 type Setter = fn(&mut Shape);
 
-const WORDS: [(&str, Setter); 26] = [
+const WORDS: [(&str, Setter); 31] = [
     ("random", |_| {}),
     ("small", |shape| shape.size = Size::Within(SMALL)),
     ("large", |shape| shape.size = Size::Largest),
@@ -94,6 +96,11 @@ const WORDS: [(&str, Setter); 26] = [
     ("binary", |shape| shape.backbone = Some(Backbone::Binary)),
     ("grid", |shape| shape.backbone = Some(Backbone::Grid)),
     ("clique", |shape| shape.backbone = Some(Backbone::Clique)),
+    ("grow", |shape| shape.flow = Flow::Grow),
+    ("drain", |shape| shape.flow = Flow::Drain),
+    ("churn", |shape| shape.flow = Flow::Churn),
+    ("phases", |shape| shape.flow = Flow::Phases),
+    ("single", |shape| shape.flow = Flow::Single),
     ("unshuffled", |shape| shape.is_unshuffled = true),
     ("comb", |shape| shape.backbone = Some(Backbone::Caterpillar)),
     ("spiral", |shape| shape.backbone = Some(Backbone::Path)),

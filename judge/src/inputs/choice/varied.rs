@@ -3,7 +3,7 @@
 use super::interesting::{Known, Spread, Theme, edit_text};
 use super::random::Random;
 use super::shape::{Backbone, Order, Shape, Size, Style};
-use super::{Chooser, Fixed, Modest, Slot};
+use super::{Chooser, Fixed, Flow, Modest, Slot};
 use crate::inputs::hints::Hints;
 use crate::inputs::range::Range;
 use crate::inputs::spec::{ByteSet, VarId};
@@ -41,6 +41,7 @@ fn shape_with(theme: Theme, wanted: Shape, random: &mut Random) -> Shape {
         order: random.one_in(8).then(|| random.choose(&[Order::Rising, Order::Falling])),
         backbone: random.one_in(2).then(|| random.choose(&[Path, Star, Caterpillar, Binary, Grid, Clique])),
         is_unshuffled: random.one_in(3),
+        flow: if wanted.flow == Flow::Mixed { Flow::any(random) } else { wanted.flow },
         ..wanted
     }
 }

@@ -26,6 +26,11 @@ pub fn declaration<'t>(text: &'t str, layout: &Spec) -> Option<(Vec<VarId>, &'t 
     Some((vars, form.trim()))
 }
 
+/// The constraints that use sets have a meaning only together, so a draft takes them as one.
+pub fn uses_a_set(text: &str) -> bool {
+    regex::regex!(r"(^|[^A-Za-z0-9_])(insert|insert_copy|remove|size|present|absent)\(").is_match(text)
+}
+
 impl Given {
     pub fn parse(text: &str, layout: &Spec) -> Result<Self, SpecError> {
         let mut extended = extend(layout, text)?;
@@ -78,7 +83,7 @@ impl Given {
             let is_equation = comparison.relation == Operator::Equal && !wording.sides.contains(&String::new());
             (part.guards.is_empty() && (wording.is_bound || is_equation)).then_some((comparison, wording))
         });
-        links.collect::<Option<_>>().filter(|_| !self.is_type())
+        links.collect::<Option<_>>().filter(|_| !self.is_type() && !uses_a_set(&self.text))
     }
 
     pub fn add_to(&self, constraints: &mut Constraints, cases: &Cases, source: Source) {
@@ -88,7 +93,8 @@ impl Given {
         } else if let Some(links) = self.links() {
             links.into_iter().for_each(|(comparison, wording)| adder.compare(comparison, wording));
         } else {
-            adder.relate(Claim::Stated(self.parts[0].text.clone()));
+            let text = if uses_a_set(&self.text) { &self.text } else { &self.parts[0].text };
+            adder.relate(Claim::Stated(text.clone()));
             // Patterns with conditions take the place of the guessed one too.
             for (var, _) in self.parts.iter().filter_map(Constraint::pattern) {
                 if adder.constraints.type_of(var).is_some_and(|own| own.source == Source::Guess) {

@@ -68,6 +68,10 @@ fn settle_lengths(constraints: &mut Constraints, cases: &Cases) -> Option<()> {
 pub fn range_of(spec: &Spec, var: VarId) -> Range {
     let mut solver = Solver::new(spec);
     solver.propagate();
+    if spec.lookups().next().is_some() {
+        solver.bound_columns();
+        solver.propagate();
+    }
     let patterns = spec.patterns(var).filter(|(constraint, _)| constraint.guards.is_empty());
     let lengths = patterns.map(|(_, pattern)| pattern::lengths(&solver, pattern));
     lengths.fold(solver.domains[var].unwrap_or(Range::VALUES), Range::meet)

@@ -3,7 +3,7 @@
 use super::cases::Cases;
 use super::claim::{Source, Term};
 use super::constraints::Constraints;
-use super::given::{Given, declaration, free_length};
+use super::given::{Given, declaration, free_length, uses_a_set};
 use crate::inputs::parse::{SpecError, contradiction_in, extend, split_constraints};
 use crate::inputs::spec::{Spec, VarId};
 
@@ -56,7 +56,9 @@ pub fn retype(cases: &mut Cases, texts: &[String]) -> Result<(), WhereError> {
 /// Adds the constraints in place of the guesses and the statement's bounds, and returns them.
 pub fn add(constraints: &mut Constraints, cases: &Cases, texts: &[String]) -> Result<Vec<Given>, WhereError> {
     let parse = |text| Given::parse(text, &cases.spec).map_err(|error| WhereError::of_syntax(&error, &cases.spec));
-    let all: Vec<Given> = split(texts)?.into_iter().map(parse).collect::<Result<_, _>>()?;
+    let (of_sets, others): (Vec<_>, Vec<_>) = split(texts)?.into_iter().partition(|text| uses_a_set(text));
+    let of_sets = (!of_sets.is_empty()).then(|| of_sets.join("; "));
+    let all: Vec<Given> = others.into_iter().chain(of_sets.as_deref()).map(parse).collect::<Result<_, _>>()?;
     for given in &all {
         given.vars.iter().for_each(|&var| free_length(constraints, cases, var));
         constraints.named_by_user.extend(&given.vars);

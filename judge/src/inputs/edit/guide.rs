@@ -1,6 +1,7 @@
 //! The specs by which an input is read for an edit.
 
 use super::mend::mended;
+use super::sets;
 use super::spacing::Spacing;
 use crate::inputs::draft::likely_specs;
 use crate::inputs::range::Range;
@@ -87,7 +88,8 @@ impl Reading<'_> {
     /// edit should be free to break a guess.
     pub fn write(&self, values: &Values) -> Vec<u8> {
         let values = if self.is_exact { mended(self.spec, self.ranges, values) } else { Cow::Borrowed(values) };
-        self.spacing.restore(values.write(self.spec))
+        let text = values.write(self.spec);
+        self.spacing.restore(sets::followed(self.spec, &text).unwrap_or(text))
     }
 
     /// The input after a change to its values.

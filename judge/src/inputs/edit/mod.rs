@@ -4,6 +4,7 @@ mod guide;
 mod lists;
 mod mend;
 mod numbers;
+mod sets;
 mod shrink;
 mod simplify;
 mod spacing;

@@ -2,6 +2,7 @@
 
 use super::guide::Reading;
 use crate::inputs::spec::{Kind, VarId};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// A longer run of digits is only a string.
@@ -32,9 +33,17 @@ impl Reading<'_> {
         self.vars().flat_map(|var| self.numbers(var)).collect()
     }
 
+    /// For each named set, the numbers that are used with it.
+    pub fn members(&self) -> impl Iterator<Item = Vec<Number>> {
+        self.spec.sets.iter().map(|set| {
+            let vars = BTreeSet::from_iter(set.uses.iter().flat_map(|usage| &usage.vars));
+            vars.into_iter().flat_map(|&var| self.numbers(var)).collect()
+        })
+    }
+
     /// Sets of numbers that probably have the same meaning: those of one block, of one name, and of one longer array.
     pub fn number_groups(&self) -> Vec<Vec<Number>> {
-        let mut groups = Vec::new();
+        let mut groups = Vec::from_iter(self.members());
         for scope in 1..self.spec.scopes.len() {
             let columns = Vec::from_iter(self.spec.vars_of(scope).map(|var| self.numbers(var)));
             let runs = Vec::from_iter(self.values.runs(scope).filter(|run| run.len() > 2));

@@ -104,11 +104,16 @@ fn lower_single_numbers<'a>(input: &'a Reading) -> Candidates<'a> {
 }
 
 fn lower_equal_numbers<'a>(input: &'a Reading) -> Candidates<'a> {
-    let mut by_value: BTreeMap<i128, Vec<Number>> = BTreeMap::new();
-    for number in input.all_numbers() {
-        by_value.entry(number.value).or_default().push(number);
-    }
-    Box::new(by_value.into_values().filter(|equal| equal.len() > 1).flat_map(|equal| lower(input, equal)))
+    let equal_among = |numbers: Vec<Number>| {
+        let mut by_value: BTreeMap<i128, Vec<Number>> = BTreeMap::new();
+        for number in numbers {
+            by_value.entry(number.value).or_default().push(number);
+        }
+        by_value.into_values().filter(|equal| equal.len() > 1)
+    };
+    // The uses of a member go together, without a count or a rank that happens to be equal to it.
+    let groups = input.members().chain([input.all_numbers()]);
+    Box::new(groups.flat_map(equal_among).flat_map(|equal| lower(input, equal)))
 }
 
 /// A change to all the numbers of a group. They keep their order to different degrees.

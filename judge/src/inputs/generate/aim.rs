@@ -48,8 +48,9 @@ impl Builder<'_, '_> {
     /// The numbers of the current row that no structure and no size depends on.
     fn free_numbers(&self, scope: ScopeId, run: &Run) -> impl Iterator<Item = VarId> {
         let drawn = self.plans.scopes[scope].drawn.iter().copied();
-        let is_pooled = |var: VarId| run.pools.iter().any(|pool| pool.vars.contains(&var));
-        drawn.filter(move |&var| self.plans.vars[var].is_free && !is_pooled(var) && self.solver.domains[var].is_some())
+        drawn.filter(move |&var| {
+            self.plans.vars[var].is_free && !run.is_pooled(var) && self.solver.domains[var].is_some()
+        })
     }
 
     /// Moves each point of the row to the last polygon. A row's own values are drawn before the blocks in it, so this

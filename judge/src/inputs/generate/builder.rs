@@ -7,6 +7,7 @@ use crate::inputs::divisors::LastDivisors;
 use crate::inputs::range::Range;
 use crate::inputs::solver::{Partial, Progress, Solver};
 use crate::inputs::spec::{Constraint, Kind, Op, ROOT, ScopeId, Spec, VarId};
+use crate::inputs::structures::named_set::Members;
 use crate::inputs::structures::pattern::Allowance;
 use crate::inputs::structures::{self, Pool, RunRequest, Unbuildable};
 use crate::inputs::values::Values;
@@ -68,6 +69,16 @@ pub struct Builder<'a, 'b> {
     /// The row in which each variable was last drawn, if it is a string.
     pub text_rows: Vec<Option<usize>>,
     pub targets: Targets,
+    pub sets: Vec<LiveSet>,
+}
+
+/// A named set as the rows so far have left it. The lists have an item for each scope.
+pub struct LiveSet {
+    pub members: Members,
+    changes_before_row: Vec<usize>,
+    pub inserted_before_run: Vec<usize>,
+    /// The sizes that it may have before any row.
+    pub allowed_sizes: Vec<Range>,
 }
 
 /// The tuples that a run has had so far, for a constraint that forbids repeats.
@@ -88,6 +99,42 @@ pub struct Run<'a> {
     seen: Vec<Seen<'a>>,
     /// The last value of each variable in this run.
     pub previous: Vec<Option<i128>>,
+}
+
+impl LiveSet {
+    fn new(scopes: usize) -> Self {
+        Self {
+            members: Members::default(),
+            changes_before_row: vec![0; scopes],
+            inserted_before_run: vec![0; scopes],
+            allowed_sizes: vec![Range::COUNTS; scopes],
+        }
+    }
+
+    /// Undoes what a failed try at the same row has changed.
+    pub fn start_row(&mut self, scope: ScopeId, run: &Run) {
+        if run.failures == 0 {
+            self.changes_before_row[scope] = self.members.change_count();
+        }
+        self.members.undo(self.changes_before_row[scope]);
+        if run.at.index == 0 {
+            self.inserted_before_run[scope] = self.members.history.len();
+        }
+    }
+}
+
+impl Run<'_> {
+    pub fn is_pooled(&self, var: VarId) -> bool {
+        self.pools.iter().any(|pool| pool.vars.contains(&var))
+    }
+
+    /// The row as `pick` should see it, if only some of the rows count for a variable.
+    pub fn at_index(&self, index: usize, var: VarId, previous: Option<i128>) -> Run<'static> {
+        let (at, pools, seen) = (Position { index, ..self.at }, Vec::new(), Vec::new());
+        let mut run = Run { at, row: self.row, failures: self.failures, pools, seen, previous: self.previous.clone() };
+        run.previous[var] = previous;
+        run
+    }
 }
 
 impl Budget {
@@ -113,6 +160,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         budget: Budget,
     ) -> Self {
         let (values, shortfalls) = (Values::new(spec), Values::new(spec));
+        let sets = spec.sets.iter().map(|_| LiveSet::new(spec.scopes.len())).collect();
         Self {
             spec,
             plans,
@@ -128,10 +176,12 @@ impl<'a, 'b> Builder<'a, 'b> {
             divisors: LastDivisors::default(),
             text_rows: vec![None; spec.vars.len()],
             targets: Targets::default(),
+            sets,
         }
     }
 
     pub fn build(&mut self) -> Outcome<'a> {
+        self.solver.bound_columns();
         self.run(ROOT, 1, 0)
     }
 
@@ -172,6 +222,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         for &var in plan.all_below.iter().chain(plan.all_below.iter().rev()) {
             self.look_ahead(var);
         }
+        self.solver.start_columns(scope);
         for fold in &plan.folds {
             let value = (fold.op == Op::Add).then_some(0);
             self.solver.partials[fold.id] = Partial { value, later: self.solver.term_range(fold) };
@@ -237,13 +288,18 @@ impl<'a, 'b> Builder<'a, 'b> {
                 self.solver.domains[var] = run.previous[source].map(Range::point);
             }
         }
+        self.solver.narrow_to_promises(scope);
+        self.start_row_of_sets(scope, run)?;
         for &var in &plan.drawn {
             if !self.solver.is_taken(spec.vars[var].branch) {
                 self.solver.domains[var] = None;
                 self.plans.vars[var].derived.iter().for_each(|&derived| self.solver.domains[derived] = None);
+            } else if let Some(kinds) = self.kinds_of(var, run) {
+                self.draw_kind(var, kinds, run)?;
+            } else if self.plans.vars[var].is_used_with_a_set && !run.is_pooled(var) {
+                self.draw_for_sets(var, run)?;
             } else if spec.is_text(var) {
                 self.draw_text(var, run)?;
-                self.text_rows[var] = Some(run.row);
             } else {
                 self.draw_number(var, run)?;
             }
@@ -253,6 +309,10 @@ impl<'a, 'b> Builder<'a, 'b> {
         if let Some(seen) = run.seen.iter().find(is_repeat) {
             return Err(seen.constraint.into());
         }
+        if !self.solver.keeps_promises(scope) {
+            return Err(Failure::Unmet(spec.constraints.iter().find(|own| own.scope == scope && own.has_lookup())));
+        }
+        self.change_sets(scope, run)?;
         for &child in &plan.children {
             let count = self.solver.range(&spec.scopes[child].count).and_then(Range::value).filter(|&count| count >= 0);
             if self.solver.is_taken(spec.scopes[child].branch) {
@@ -272,7 +332,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.solver.domains[var].map(|range| range.lo)
     }
 
-    fn tuple(&self, vars: &[VarId]) -> Option<Vec<i128>> {
+    pub fn tuple(&self, vars: &[VarId]) -> Option<Vec<i128>> {
         vars.iter().map(|&var| self.value(var)).collect()
     }
 
@@ -287,6 +347,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             self.solver.partials[fold.id].value =
                 so_far.into_iter().chain(term).reduce(|a, b| a.apply(fold.op, b)).map(|total| total.lo);
         }
+        self.solver.finish_row(scope);
         for seen in &mut run.seen {
             seen.tuples.extend(self.tuple(&seen.vars));
         }

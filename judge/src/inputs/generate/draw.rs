@@ -1,6 +1,7 @@
 //! Draws one number or string, from the range that the solver leaves for it.
 
 use super::builder::{Builder, Failure, Outcome, Run};
+use super::plan::Literal;
 use crate::inputs::choice::{Chooser, Position, Random, Size, Slot, Style};
 use crate::inputs::range::{Range, UNBOUNDED_VALUE};
 use crate::inputs::solver::Share;
@@ -15,14 +16,14 @@ const FAILURES_FOR_OTHER_SIZES: usize = 2;
 const FAILURES_FOR_ANY_SHARE: usize = 3;
 const FAILURES_FOR_ANY_VALUES: usize = 13;
 
-struct Ranges {
-    possible: Range,
+pub struct Ranges {
+    pub possible: Range,
     /// The possible values that leave the later rows a fair part of each sum.
-    preferred: Range,
+    pub preferred: Range,
 }
 
 impl<'a> Builder<'a, '_> {
-    fn ranges(&mut self, var: VarId, run: &Run) -> Outcome<'a, Ranges> {
+    pub(super) fn ranges(&mut self, var: VarId, run: &Run) -> Outcome<'a, Ranges> {
         let plan = &self.plans.vars[var];
         plan.related.iter().for_each(|&later| self.look_ahead(later));
         let possible = self.solver.narrowed(var, None)?;
@@ -54,6 +55,9 @@ impl<'a> Builder<'a, '_> {
         if matches!(kind, Kind::Choice(_)) || (run.failures >= FAILURES_FOR_ANY_VALUES && !is_ordered) {
             return random.within(range);
         }
+        if plan.is_rank && shape.style == Style::Uniform && random.one_in(3) {
+            return random.choose(&[range.lo, range.hi]);
+        }
         if let Some(reach) = self.chooser.reach() {
             // Ordered rows need a value each, and every failure doubles the reach.
             let reach = reach + if is_ordered { run.at.count as i128 } else { 0 };
@@ -82,7 +86,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// Fixes a variable to `wanted`, or else to the nearest possible value in `range`.
-    fn settle(&mut self, var: VarId, wanted: i128, range: Range) -> Outcome<'a, i128> {
+    pub(super) fn settle(&mut self, var: VarId, wanted: i128, range: Range) -> Outcome<'a, i128> {
         self.solver.domains[var] = Some(Range::point(wanted));
         let Some(objection) = self.solver.objection(var) else { return Ok(wanted) };
         let value = self.solver.nearest(var, wanted, range).ok_or(objection)?;
@@ -96,12 +100,38 @@ impl<'a> Builder<'a, '_> {
             let value = pool.next(var).ok_or(Failure::Unmet(rules.first().copied()))?;
             return self.settle(var, value, Range::point(value)).map(drop);
         }
-        let Ranges { possible, preferred } = self.ranges(var, run)?;
+        let Ranges { possible, mut preferred } = self.ranges(var, run)?;
+        if self.plans.vars[var].is_paired {
+            // An earlier row that has not chosen this one has another partner.
+            preferred = preferred.prefer(Range::new(run.at.index as i128 + 1, preferred.hi));
+        }
         let wanted = self.pick(var, preferred, run);
         let wanted = self.meet_congruences(var, wanted, preferred, run);
         let value = self.settle(var, wanted, possible)?;
         self.chooser.note_number(value, &mut self.random);
         Ok(())
+    }
+
+    /// Gives a variable exactly this value.
+    pub(super) fn fix(&mut self, var: VarId, value: &Literal, run: &Run) -> Outcome<'a> {
+        match value {
+            // The domain is all that is left of a constraint that was met by narrowing it.
+            &Literal::Number(number) if self.solver.domains[var].is_some_and(|domain| !domain.contains(number)) => {
+                return Err(Failure::Unmet(None));
+            }
+            &Literal::Number(number) => _ = self.settle(var, number, Range::point(number))?,
+            Literal::Text(text) => {
+                self.budget.spend(text.len() / 4)?;
+                self.check_text(var, text, &self.patterns(var))?;
+                self.keep_text(var, text.clone(), run);
+            }
+        }
+        Ok(())
+    }
+
+    /// The patterns that a string has in the current row.
+    fn patterns(&self, var: VarId) -> Vec<(&'a Constraint, &'a Pattern)> {
+        self.spec.patterns(var).filter(|(origin, _)| self.solver.guards_hold(origin)).collect()
     }
 
     fn string_maker(&mut self, var: VarId, allowed: ByteSet, run: &Run) -> StringMaker<'_, 'a> {
@@ -118,13 +148,10 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub(super) fn draw_text(&mut self, var: VarId, run: &Run) -> Outcome<'a> {
-        let patterns = Vec::from_iter(self.spec.patterns(var).filter(|(origin, _)| self.solver.guards_hold(origin)));
         if let Some(text) = self.required_text(var) {
-            self.budget.spend(text.len() / 4)?;
-            self.check_text(var, &text, &patterns)?;
-            self.values.set_text(var, run.row, text);
-            return Ok(());
+            return self.fix(var, &Literal::Text(text), run);
         }
+        let patterns = self.patterns(var);
         let unmet = Failure::Unmet(patterns.last().map(|&(origin, _)| origin));
         let allowed = ByteSet(patterns.iter().fold(u128::MAX, |set, (_, pattern)| set & pattern.letters().0));
         let lower_case = Box::new(Pattern::Class(ByteSet::of(b'a'..=b'z')));
@@ -161,8 +188,13 @@ impl<'a> Builder<'a, '_> {
         }
         self.check_text(var, &text, &patterns)?;
         self.chooser.note_text(&text, &mut self.random);
-        self.values.set_text(var, run.row, text);
+        self.keep_text(var, text, run);
         Ok(())
+    }
+
+    fn keep_text(&mut self, var: VarId, text: Vec<u8>, run: &Run) {
+        self.values.set_text(var, run.row, text);
+        self.text_rows[var] = Some(run.row);
     }
 
     /// Replaces letters until each count of letters that the spec bounds is in its range.

@@ -7,6 +7,9 @@ use crate::inputs::structures;
 pub fn added_to(spec: &Spec) -> Spec {
     let (mut full, solver) = (spec.clone(), Solver::new(spec));
     for origin in &spec.constraints {
+        full.constraints.extend(structures::lookups::implied(spec, origin));
+        let enough = structures::named_set::implied(spec, origin).map(|enough| origin.comparing(enough));
+        full.constraints.extend(enough.map(|enough| Constraint { scope: spec.scopes[origin.scope].parent, ..enough }));
         let Some(structure) = structures::of(&origin.rule) else { continue };
         for comparison in structure.implied(spec, origin, &solver) {
             full.constraints.push(Constraint { scope: spec.outer_scope(origin), ..origin.comparing(comparison) });

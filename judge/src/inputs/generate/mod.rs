@@ -7,8 +7,10 @@ mod aim;
 mod builder;
 mod draw;
 mod implied;
+mod kinds;
 mod largest;
 mod plan;
+mod sets;
 mod solve;
 
 pub use super::choice::{Random, Shape, Size, Style};

@@ -1,11 +1,17 @@
 //! What the generator works out about a spec before it draws a value.
 
+use crate::inputs::choice::Role;
 use crate::inputs::range::Range;
 use crate::inputs::solver::Solver;
-use crate::inputs::spec::{Constraint, Expr, Fold, Kind, Rule, ScopeId, Spec, VarId};
+use crate::inputs::spec::{
+    Action, Comparison, Constraint, Expr, Fold, Kind, ROOT, Rule, ScopeId, SetUse, Spec, VarId, identity,
+};
 use crate::inputs::structures::equations::Equations;
-use crate::inputs::structures::labels;
 use crate::inputs::structures::ordered::Progression;
+use crate::inputs::structures::{labels, lookups};
+
+/// A number or a string with more values than this is not taken for the kind of a query.
+const MAX_KINDS: usize = 16;
 
 pub struct Plans<'a> {
     pub vars: Vec<VarPlan>,
@@ -25,8 +31,26 @@ pub struct VarPlan {
     pub progression: Progression,
     /// It is bounded by its own index, as in an array of parents.
     pub is_parent: bool,
-    /// The variables that are computed from it, other than `prev`.
+    /// The variables that are computed from it, other than `prev` and those of sets.
     pub derived: Vec<VarId>,
+    pub kinds: Option<Kinds>,
+    pub is_used_with_a_set: bool,
+    /// It is bounded by the size of a set.
+    pub is_rank: bool,
+    /// It points to a row that must point back.
+    pub is_paired: bool,
+}
+
+pub enum Literal {
+    Number(i128),
+    Text(Vec<u8>),
+}
+
+/// The kinds of query that a variable chooses between, with the value and the role of each.
+pub struct Kinds {
+    pub values: Vec<Literal>,
+    pub roles: Vec<Role>,
+    pub uses_sets: bool,
 }
 
 pub struct ScopePlan<'a> {
@@ -69,7 +93,7 @@ impl VarPlan {
         related.sort_by_key(|&other| std::cmp::Reverse(spec.turn(other)));
         let is_derived = |&other: &VarId| {
             let kind = &spec.vars[other].kind;
-            kind.source() == Some(var) && !matches!(kind, Kind::Previous(_))
+            kind.source() == Some(var) && !matches!(kind, Kind::Previous(_)) && !kind.is_of_a_set()
         };
         let (kind, progression) = (&spec.vars[var].kind, Progression::of(spec, var));
         let is_size = spec.is_size(var) || labels::bounds_labels(spec, solver, var);
@@ -78,11 +102,80 @@ impl VarPlan {
         Self {
             is_size,
             range: solver.domains[var].unwrap_or(Range::VALUES).bounded(kind.unit()),
-            is_free: matches!(kind, Kind::Number { .. }) && !is_size && !is_built && progression.order.is_none(),
+            is_free: matches!(kind, Kind::Number { .. })
+                && !is_size
+                && !is_built
+                && !is_used_with_a_set(spec, var)
+                && progression.order.is_none(),
             related,
             progression,
             is_parent: labels::is_parent(spec, var),
             derived: spec.vars_of(spec.vars[var].scope).filter(is_derived).collect(),
+            kinds: Kinds::of(spec, solver, var),
+            is_paired: lookups::is_paired(spec, var),
+            is_used_with_a_set: is_used_with_a_set(spec, var),
+            is_rank: spec.constraints.iter().any(|constraint| spec.rank_in(constraint) == Some(var)),
+        }
+    }
+}
+
+fn is_used_with_a_set(spec: &Spec, var: VarId) -> bool {
+    spec.set_uses(spec.vars[var].scope).flat_map(|(_, usage)| &usage.vars).any(|&part| spec.origin(part) == var)
+}
+
+impl Kinds {
+    fn of(spec: &Spec, solver: &Solver, var: VarId) -> Option<Self> {
+        let scope = spec.vars[var].scope;
+        let values = Self::values(spec, solver, var).filter(|values| scope != ROOT && values.len() > 1)?;
+        let sets = || spec.sets.iter().filter(|set| !spec.encloses(scope, set.test));
+        let uses = sets().flat_map(|set| &set.uses);
+        let uses = Vec::from_iter(uses.filter(|usage| spec.encloses(scope, spec.vars[usage.flag].scope)));
+        let has_size = spec.vars_of(scope).any(|own| matches!(spec.vars[own].kind, Kind::SetSize { .. }));
+        let roles = values.iter().map(|value| Self::role(spec, &uses, var, value)).collect();
+        Some(Self { values, roles, uses_sets: has_size || !uses.is_empty() })
+    }
+
+    /// The values of the choice of an `either`, or of a name with few values that a condition tests.
+    fn values(spec: &Spec, solver: &Solver, var: VarId) -> Option<Vec<Literal>> {
+        let of_changes = spec.sets.iter().flat_map(|set| &set.uses).flat_map(|usage| &usage.guards);
+        let guards = spec.constraints.iter().flat_map(|constraint| &constraint.guards).chain(of_changes);
+        let is_same = |own: VarId| own == var || spec.vars[own].kind == Kind::Identity(var);
+        let is_tested = guards.flat_map(Comparison::sides).flat_map(Expr::vars).any(is_same);
+        let numbers = |range: Range| Some((range.lo..=range.hi).map(Literal::Number).collect());
+        match spec.vars[var].kind {
+            Kind::Choice(_) => numbers(solver.domains[var]?),
+            _ if !is_tested || is_used_with_a_set(spec, var) => None,
+            Kind::Text { .. } => {
+                let mut patterns = spec.patterns(var).filter(|(origin, _)| origin.guards.is_empty());
+                Some(patterns.find_map(|(_, own)| own.words(MAX_KINDS))?.into_iter().map(Literal::Text).collect())
+            }
+            Kind::INTEGER if !spec.is_size(var) && Progression::of(spec, var).order.is_none() => {
+                numbers(solver.domains[var].filter(|range| range.width() < MAX_KINDS as i128)?)
+            }
+            _ => None,
+        }
+    }
+
+    fn role(spec: &Spec, uses: &[&SetUse], var: VarId, value: &Literal) -> Role {
+        if uses.is_empty() {
+            return Role::Query;
+        }
+        let mut solver = Solver::new(spec);
+        match value {
+            Literal::Number(number) => solver.domains[var] = Some(Range::point(*number)),
+            Literal::Text(text) => {
+                for own in (0..spec.vars.len()).filter(|&own| spec.vars[own].kind == Kind::Identity(var)) {
+                    solver.domains[own] = Some(Range::point(identity(text)));
+                }
+            }
+        }
+        let applies =
+            |usage: &&&SetUse| solver.is_taken(spec.vars[usage.flag].branch) && solver.all_hold(&usage.guards);
+        let actions = Vec::from_iter(uses.iter().filter(applies).map(|usage| usage.action));
+        match (actions.iter().any(|action| action.inserts()), actions.contains(&Action::Remove)) {
+            (true, false) => Role::Insert,
+            (false, true) => Role::Remove,
+            _ => Role::Query,
         }
     }
 }

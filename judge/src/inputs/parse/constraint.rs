@@ -1,6 +1,6 @@
 //! The lines after `where`.
 
-use super::expression::Parser;
+use super::expression::{Parser, next_change};
 use super::number::{MAX_PLACES, literal};
 use super::pattern::pattern;
 use super::scanner::{Parsed, Scanner};
@@ -176,6 +176,11 @@ impl<'a> ConstraintParser<'a> {
                 return Err(scanner.error(start, "only a pattern can have a condition", "remove the `if`"));
             }
             rules
+        } else if let Some(action) = next_change(scanner) {
+            if self.group.is_some() {
+                return Err(scanner.error(start, "a group cannot change a set", "move this directly under `where`"));
+            }
+            Parser::new(self.spec, scanner).change(action, &guards, start)?
         } else if let Some((form, name)) = form(scanner) {
             self.call(form, name, scanner, start)?
         } else {

@@ -12,6 +12,7 @@ pub use scanner::SpecError;
 use super::solver::Solver;
 use super::spec::{Constraint, Expr, Kind, ROOT, Scope, Spec};
 use constraint::ConstraintParser;
+use expression::declare_sets;
 use layout::LayoutParser;
 use scanner::{Parsed, Scanner};
 use std::collections::BTreeMap;
@@ -58,6 +59,7 @@ pub fn parse(text: &str, constants: &BTreeMap<String, String>) -> Result<Spec, S
     let mut spec = Spec { scopes: vec![root], constants: constants.clone(), ..Spec::default() };
     spec.layout = LayoutParser { spec: &mut spec, kinds: &kinds, lines: layout }.parse()?;
 
+    declare_sets(&mut spec, constraints.iter().flat_map(|line| split_constraints(line.text)));
     let mut parser = ConstraintParser::new(&mut spec);
     for mut line in constraints.iter().copied() {
         if line.take("group") {
@@ -83,6 +85,7 @@ pub fn parse(text: &str, constants: &BTreeMap<String, String>) -> Result<Spec, S
 /// The spec with more constraints, which have line 0. They may contradict its own.
 pub fn extend(spec: &Spec, constraints: &str) -> Result<Spec, SpecError> {
     let mut spec = spec.clone();
+    declare_sets(&mut spec, split_constraints(constraints).into_iter());
     let mut parser = ConstraintParser::new(&mut spec);
     lines(constraints, false)?.into_iter().try_for_each(|line| parser.line(line))?;
     parser.finish();

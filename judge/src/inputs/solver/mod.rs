@@ -2,10 +2,13 @@
 //!
 //! The ranges are upper estimates: a value outside one is impossible, but a value inside may fail later.
 
+mod columns;
 mod ranges;
 
 use super::range::Range;
 use super::spec::{Branch, Comparison, Constraint, Expr, Fold, Kind, Op, ROOT, ScopeId, Spec, VarId};
+use columns::Column;
+use std::collections::BTreeMap;
 
 /// How many ranges one search for a feasible value may test.
 const MAX_BISECTIONS: usize = 4000;
@@ -70,6 +73,8 @@ pub struct Solver<'a> {
     pub bisections: usize,
     /// By variable, the comparisons that depend on it.
     watched: Vec<Vec<Watched<'a>>>,
+    /// For each variable that is looked up, its values in the current run.
+    columns: BTreeMap<VarId, Column>,
 }
 
 impl<'a> Solver<'a> {
@@ -78,6 +83,8 @@ impl<'a> Solver<'a> {
             Kind::Number { .. } | Kind::Identity(_) => Some(Range::VALUES),
             Kind::Text { .. } | Kind::Count | Kind::Occurrences(..) => Some(Range::COUNTS),
             Kind::Choice(lines) => Some(Range::new(0, lines.len() as i128 - 1)),
+            Kind::IsMember(_) => Some(Range::new(0, 1)),
+            Kind::SetSize { .. } => Some(Range::COUNTS),
             Kind::Previous(_) => None,
         };
         let mut watched: Vec<Vec<_>> = spec.vars.iter().map(|_| Vec::new()).collect();
@@ -103,6 +110,7 @@ impl<'a> Solver<'a> {
             partials: vec![Partial::default(); spec.fold_count],
             bisections: 0,
             watched,
+            columns: spec.lookups().map(|lookup| (lookup.var, Column::new(Range::VALUES))).collect(),
         }
     }
 
@@ -261,7 +269,11 @@ impl<'a> Solver<'a> {
     }
 
     pub fn guards_hold(&self, constraint: &Constraint) -> bool {
-        constraint.guards.iter().all(|guard| self.decide(guard) == Some(Some(true)))
+        self.all_hold(&constraint.guards)
+    }
+
+    pub fn all_hold(&self, guards: &[Comparison]) -> bool {
+        guards.iter().all(|guard| self.decide(guard) == Some(Some(true)))
     }
 
     fn rules_out(&self, var: VarId, watched: &Watched) -> bool {

@@ -35,6 +35,7 @@ impl Solver<'_> {
             },
             Expr::Test(comparison) => truth(self.decide(comparison)?),
             Expr::Fold(fold) => return self.fold_range(fold),
+            Expr::Lookup(lookup) => return self.lookup_range(lookup),
         })
     }
 

@@ -31,6 +31,10 @@ pub fn operands(Comparison { left, relation, right }: &Comparison) -> String {
     format!("{relation:?}, {}, {}", expr(left), expr(right))
 }
 
+pub fn guards(guards: &[Comparison]) -> String {
+    list(guards.iter().map(|guard| format!("[] {{ return apply({}); }}", operands(guard))))
+}
+
 pub fn expr(own: &Expr) -> String {
     match own {
         Expr::Const(value) => format!("number({})", integer(*value)),
@@ -40,6 +44,7 @@ pub fn expr(own: &Expr) -> String {
         Expr::Abs(inner) => format!("absolute({})", expr(inner)),
         Expr::IsPrime(inner) => format!("is_prime({})", expr(inner)),
         Expr::Test(comparison) => format!("apply({})", operands(comparison)),
+        Expr::Lookup(lookup) => format!("lookup({}, {})", lookup.var, expr(&lookup.position)),
         Expr::Fold(fold) => format!("fold({:?}, {}, {})", fold.op, fold.scope, lazy(&fold.term)),
     }
 }

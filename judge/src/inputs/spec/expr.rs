@@ -18,6 +18,14 @@ pub enum Expr {
     /// 1 or 0.
     Test(Box<Comparison>),
     Fold(Box<Fold>),
+    Lookup(Box<Lookup>),
+}
+
+/// The value of a variable at a position in the current run of its scope, from 1.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Lookup {
+    pub var: VarId,
+    pub position: Expr,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -173,11 +181,12 @@ impl Expr {
         Relation::Equal.of(self, Self::Const(1))
     }
 
-    /// Its variables, indices and folds, but nothing inside a fold.
+    /// Its variables, indices, folds and lookups, and those of the positions, but nothing inside a fold.
     pub fn operands(&self) -> Vec<&Self> {
         match self {
             Self::Const(_) => Vec::new(),
             Self::Var(_) | Self::Index(_) | Self::Fold(_) => vec![self],
+            Self::Lookup(lookup) => [lookup.position.operands(), vec![self]].concat(),
             Self::Binary(_, sides) => sides.iter().flat_map(Self::operands).collect(),
             Self::Abs(inner) | Self::IsPrime(inner) => inner.operands(),
             Self::Test(comparison) => comparison.sides().into_iter().flat_map(Self::operands).collect(),
@@ -187,6 +196,19 @@ impl Expr {
     /// Its variables outside folds.
     pub fn vars(&self) -> impl Iterator<Item = VarId> {
         self.operands().into_iter().filter_map(Self::as_var)
+    }
+
+    /// Its lookups outside folds. One comes after those in its position.
+    pub fn lookups(&self) -> impl Iterator<Item = &Lookup> {
+        self.operands().into_iter().filter_map(|operand| match operand {
+            Self::Lookup(lookup) => Some(&**lookup),
+            _ => None,
+        })
+    }
+
+    /// Its lookups, at any depth.
+    pub fn all_lookups(&self) -> impl Iterator<Item = &Lookup> {
+        self.folds().into_iter().flat_map(|fold| fold.term.lookups()).chain(self.lookups())
     }
 
     /// Its folds, at any depth.
@@ -204,6 +226,7 @@ impl Expr {
             Self::Abs(inner) | Self::IsPrime(inner) => inner.mentions(var),
             Self::Test(comparison) => comparison.sides().iter().any(|side| side.mentions(var)),
             Self::Fold(fold) => fold.term.mentions(var),
+            Self::Lookup(lookup) => lookup.var == var || lookup.position.mentions(var),
         }
     }
 

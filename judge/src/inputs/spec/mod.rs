@@ -5,10 +5,12 @@
 
 pub mod cpp;
 mod expr;
+mod named_set;
 mod pattern;
 mod rule;
 
 pub use expr::*;
+pub use named_set::{Action, NamedSet, SetUse};
 pub use pattern::{ByteSet, Pattern, literal};
 pub use rule::{Brackets, Constraint, Figure, Graph, Points, Property, Rule, Wording};
 
@@ -33,6 +35,7 @@ pub struct Spec {
     /// The texts that strings are compared with. An expression has only their `identity`.
     pub literals: BTreeSet<String>,
     pub fold_count: usize,
+    pub sets: Vec<NamedSet>,
 }
 
 #[derive(Clone, Debug)]
@@ -93,6 +96,13 @@ pub enum Kind {
     Occurrences(VarId, ByteSet),
     /// A hash of a string, for equality.
     Identity(VarId),
+    /// 1 if a set has the value of one of its uses, and otherwise 0. It has the first name in that use.
+    IsMember(VarId),
+    /// The size of a set before the row that starts with this variable.
+    SetSize {
+        set: usize,
+        before: VarId,
+    },
 }
 
 /// The lines of an `either` in which something exists.
@@ -124,8 +134,14 @@ impl Kind {
     pub fn source(&self) -> Option<VarId> {
         match *self {
             Self::Previous(source) | Self::Occurrences(source, _) | Self::Identity(source) => Some(source),
+            Self::IsMember(source) | Self::SetSize { before: source, .. } => Some(source),
             _ => None,
         }
+    }
+
+    /// Whether it depends on what earlier rows have put in a set.
+    pub fn is_of_a_set(&self) -> bool {
+        matches!(self, Self::IsMember(_) | Self::SetSize { .. })
     }
 }
 
@@ -170,6 +186,7 @@ impl Spec {
             Expr::Var(var) => self.vars[*var].scope,
             Expr::Index(scope) => *scope,
             Expr::Fold(fold) => self.scopes[fold.scope].parent,
+            Expr::Lookup(lookup) => self.scopes[self.vars[lookup.var].scope].parent,
             _ => ROOT,
         });
         scopes.try_fold(ROOT, |a, b| match (self.encloses(a, b), self.encloses(b, a)) {
@@ -191,6 +208,41 @@ impl Spec {
             self.vars.push(Var { name: format!("{function}({})", source.name), kind, ..source.clone() });
             self.vars.len() - 1
         })
+    }
+
+    /// The variable of the input that this one is, or is computed from.
+    pub fn origin(&self, var: VarId) -> VarId {
+        self.vars[var].kind.source().unwrap_or(var)
+    }
+
+    /// A variable whose values are equal exactly if those of this one are.
+    pub fn comparable(&mut self, var: VarId) -> VarId {
+        if self.is_text(var) { self.derived("text", var, Kind::Identity(var)) } else { var }
+    }
+
+    /// The uses of sets in the rows of a scope, each with the index of its set.
+    pub fn set_uses(&self, scope: ScopeId) -> impl Iterator<Item = (usize, &SetUse)> {
+        let all =
+            self.sets.iter().enumerate().flat_map(|(index, set)| set.uses.iter().map(move |usage| (index, usage)));
+        all.filter(move |(_, usage)| self.vars[usage.flag].scope == scope)
+    }
+
+    pub fn lookups(&self) -> impl Iterator<Item = &Lookup> {
+        let of_rules = self.constraints.iter().flat_map(|constraint| constraint.rule.exprs());
+        let of_changes = self.sets.iter().flat_map(|set| &set.uses).flat_map(|usage| &usage.guards);
+        let guards = self.constraints.iter().flat_map(|constraint| &constraint.guards).chain(of_changes);
+        let counts = self.scopes.iter().map(|scope| &scope.count);
+        of_rules.chain(guards.flat_map(Comparison::sides)).chain(counts).flat_map(Expr::all_lookups)
+    }
+
+    /// The `k` of a constraint such as `k <= size(live)`.
+    pub fn rank_in(&self, constraint: &Constraint) -> Option<VarId> {
+        let bound = constraint.comparison().filter(|bound| bound.relation.gap().is_some())?;
+        bound.left.as_var().filter(|&var| self.vars[var].kind == Kind::INTEGER && self.has_size_of_a_set(&bound.right))
+    }
+
+    pub fn has_size_of_a_set(&self, expr: &Expr) -> bool {
+        expr.vars().any(|var| matches!(self.vars[var].kind, Kind::SetSize { .. }))
     }
 
     /// Whether some row can have a value for all these variables, and meet all these conditions on `either` lines.

@@ -69,6 +69,21 @@ impl Pattern {
         }
     }
 
+    /// All the strings that match, if it has no counts and they are at most `limit`.
+    pub fn words(&self, limit: usize) -> Option<Vec<Vec<u8>>> {
+        let words = match self {
+            Self::Class(set) => set.bytes().into_iter().map(|letter| vec![letter]).collect(),
+            Self::Literal(text) => vec![text.clone().into_bytes()],
+            Self::Choice(parts) => parts.iter().map(|part| part.words(limit)).collect::<Option<Vec<_>>>()?.concat(),
+            Self::Sequence(parts) => parts.iter().try_fold(vec![Vec::new()], |starts, part| {
+                let ends = part.words(limit / starts.len().max(1))?;
+                Some(starts.iter().flat_map(|start| ends.iter().map(move |end| [&start[..], end].concat())).collect())
+            })?,
+            Self::Repeat { .. } => return None,
+        };
+        (words.len() <= limit).then_some(words)
+    }
+
     pub fn counts(&self) -> Vec<&Expr> {
         match self {
             Self::Class(_) | Self::Literal(_) => Vec::new(),

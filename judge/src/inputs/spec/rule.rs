@@ -153,6 +153,10 @@ impl Constraint {
         self.guards.iter().chain(self.comparison()).flat_map(Comparison::sides)
     }
 
+    pub fn has_lookup(&self) -> bool {
+        self.exprs().chain(self.rule.exprs()).flat_map(Expr::all_lookups).next().is_some()
+    }
+
     pub fn describe(&self) -> String {
         match self.line {
             0 => format!("`{}`", self.text),

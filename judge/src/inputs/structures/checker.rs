@@ -54,8 +54,32 @@ impl Checker<'_> {
 
     #[cold]
     pub fn arithmetic(&self, cursor: &Cursor) -> Violation {
-        let values = self.own_values(cursor).into_iter().chain(["a result overflows or is undefined".into()]);
-        self.violation(cursor, values.collect::<Vec<_>>().join(" and "))
+        let exprs = self.constraint.exprs().chain(self.constraint.rule.exprs());
+        let cause = exprs.filter_map(|expr| self.missing_position(&mut cursor.clone(), expr)).next();
+        let cause = cause.unwrap_or_else(|| "a result overflows or is undefined".into());
+        self.violation(cursor, [self.own_values(cursor), vec![cause]].concat().join(" and "))
+    }
+
+    /// Describes the first lookup in an expression that is outside its array.
+    fn missing_position(&self, cursor: &mut Cursor, expr: &Expr) -> Option<String> {
+        let (spec, values) = (self.spec, self.values);
+        expr.operands().into_iter().find_map(|operand| match operand {
+            Expr::Lookup(lookup) => {
+                let position = cursor.eval(spec, values, &lookup.position).ok()?;
+                let (about, name) = (&spec.vars[lookup.var], &spec.vars[lookup.var].name);
+                let count = cursor.run(spec, values, about.scope)?.len() as i128;
+                let is_outside = !(1..=count).contains(&position);
+                is_outside.then(|| format!("there is no {name}[{position}], as the positions are 1 to {count}"))
+            }
+            Expr::Fold(fold) => {
+                let (run, mut inner) = (cursor.run(spec, values, fold.scope)?, cursor.clone());
+                run.clone().find_map(|row| {
+                    inner.move_to(fold.scope, run.start, row);
+                    self.missing_position(&mut inner, &fold.term)
+                })
+            }
+            _ => None,
+        })
     }
 
     pub fn own_values(&self, cursor: &Cursor) -> Vec<String> {
@@ -71,6 +95,7 @@ impl Checker<'_> {
         let about = &self.spec.vars[var];
         let value = match (&about.kind, self.values.get(var, row).unwrap_or(0)) {
             (&Kind::Identity(source), _) => return self.show(source, row),
+            (Kind::IsMember(_), flag) => return self.show_membership(var, row, flag == 1),
             (Kind::Text { .. }, _) => quoted(self.values.text(var, row)),
             (&Kind::Number { places, .. }, value) => show_number(value, 0, places),
             (&Kind::Previous(source), value) if let Kind::Number { places, .. } = self.spec.vars[source].kind => {
@@ -79,6 +104,15 @@ impl Checker<'_> {
             (_, value) => value.to_string(),
         };
         format!("{} is {value}", about.name)
+    }
+
+    fn show_membership(&self, flag: VarId, row: usize, is_member: bool) -> String {
+        let uses = self.spec.set_uses(self.spec.vars[flag].scope).filter(|(_, usage)| usage.flag == flag);
+        let shown = uses.map(|(set, usage)| {
+            let parts = Vec::from_iter(usage.vars.iter().map(|&var| self.show(var, row))).join(" and ");
+            format!("{parts}, and that is {}in `{}`", if is_member { "" } else { "not " }, self.spec.sets[set].name)
+        });
+        shown.collect()
     }
 
     pub fn violation(&self, cursor: &Cursor, message: String) -> Violation {
@@ -94,6 +128,12 @@ impl Checker<'_> {
                 Expr::Var(var) => {
                     let about = &self.spec.vars[*var];
                     places.push((about.kind.source().unwrap_or(*var), cursor.rows[about.scope]));
+                }
+                Expr::Lookup(lookup)
+                    if let Ok(position @ 1..) = cursor.eval(self.spec, self.values, &lookup.position)
+                        && let Some(mut run) = cursor.run(self.spec, self.values, self.spec.vars[lookup.var].scope) =>
+                {
+                    places.extend(run.nth(position.min(usize::MAX as i128) as usize - 1).map(|row| (lookup.var, row)));
                 }
                 Expr::Fold(fold)
                     if let Some(last) = cursor.run(self.spec, self.values, fold.scope).and_then(Range::last) =>

@@ -3,6 +3,7 @@
 use super::checker::{Checker, Violation};
 use super::graph::Needs;
 use super::labels::{Removal, Renumbering};
+use super::lookups::is_paired;
 use super::pool::{Pool, RunRequest, Unbuildable};
 use super::sets::first_repeat;
 use super::{Call, Declaration, Form, Structure};
@@ -19,7 +20,7 @@ pub const PERMUTATION: Form = Form { names: &["permutation"], takes_count: false
 pub struct Distinct<'a>(pub &'a [VarId]);
 
 fn declare_distinct(spec: &mut Spec, call: Call) -> Result<Declaration, String> {
-    let key = |&var: &VarId| if spec.is_text(var) { spec.derived("text", var, Kind::Identity(var)) } else { var };
+    let key = |&var: &VarId| spec.comparable(var);
     Ok(Declaration { rules: vec![Rule::Distinct(call.vars.iter().map(key).collect())], label_count: None })
 }
 
@@ -60,7 +61,10 @@ impl Structure for Distinct<'_> {
         let spec = request.spec;
         let is_in_any_order = |var: VarId| {
             let has_previous = spec.vars.iter().any(|other| other.kind == Kind::Previous(var));
-            request.shape.order.is_none() && !has_previous && spec.vars[var].kind.source().is_none()
+            request.shape.order.is_none()
+                && !has_previous
+                && !is_paired(spec, var)
+                && spec.vars[var].kind.source().is_none()
         };
         let ranges = self.0.iter().map(|&var| request.solver.domains[var].filter(|_| is_in_any_order(var)));
         let Some(ranges) = ranges.collect::<Option<Vec<_>>>() else { return Ok(None) };

@@ -3,7 +3,7 @@
 
 use crate::inputs::range::Range;
 use crate::inputs::solver::Solver;
-use crate::inputs::spec::{Constraint, Expr, Kind, ScopeId, Spec, VarId};
+use crate::inputs::spec::{Comparison, Constraint, Expr, Kind, ScopeId, Spec, VarId};
 use crate::inputs::values::Values;
 use std::collections::HashMap;
 
@@ -15,9 +15,14 @@ pub fn bounds_labels(spec: &Spec, solver: &Solver, var: VarId) -> bool {
     let is_in_later_block =
         |other: VarId| spec.vars[other].scope != spec.vars[var].scope && spec.turn(other) > spec.turn(var);
     let comparisons = solver.constraints_on(var).filter_map(Constraint::comparison);
-    let mut bounds = comparisons.filter(|bound| bound.relation.gap().is_some() && bound.right.mentions(var));
+    let mut bounds = comparisons.filter(|bound| is_plain_bound(bound) && bound.right.mentions(var));
     solver.domains[var].is_some_and(|range| range.lo >= 0 && range.hi <= MAX_LABELS)
         && bounds.any(|bound| bound.left.as_var().is_some_and(is_in_later_block))
+}
+
+/// In `x <= len[k]`, neither `len` nor `k` is a number of things that `x` is one of.
+fn is_plain_bound(bound: &Comparison) -> bool {
+    bound.relation.gap().is_some() && bound.right.lookups().next().is_none()
 }
 
 /// Whether a variable is bounded by its own index, as in an array of parents.
@@ -50,7 +55,7 @@ impl Labels {
     }
 }
 
-/// The integers that `size` bounds: directly, through an index, or through another label, as in `l <= r <= n`.
+/// The integers that `size` bounds: directly, as positions in its list, through an index, or through another label, as in `l <= r <= n`.
 fn find_labels(spec: &Spec, size: VarId) -> Vec<VarId> {
     let can_be_label = |var: VarId| {
         let about = &spec.vars[var];
@@ -64,13 +69,16 @@ fn find_labels(spec: &Spec, size: VarId) -> Vec<VarId> {
         };
         for bound in spec.constraints.iter().filter_map(Constraint::comparison) {
             let Some(var) = bound.left.as_var().filter(|var| *var != size && !labels.contains(var)) else { continue };
-            if bound.relation.gap().is_some() && bound.right.operands().into_iter().any(is_limit) && can_be_label(var) {
+            if is_plain_bound(bound) && bound.right.operands().into_iter().any(is_limit) && can_be_label(var) {
                 labels.push(var);
                 limits.push(var);
             }
         }
     }
+    let into_list = spec.lookups().filter(|lookup| spec.scopes[spec.vars[lookup.var].scope].count == Expr::Var(size));
+    labels.extend(into_list.filter_map(|lookup| lookup.position.as_var()).filter(|&var| can_be_label(var)));
     labels.sort_unstable();
+    labels.dedup();
     labels
 }
 

@@ -7,6 +7,8 @@ mod distinct;
 pub mod equations;
 mod graph;
 pub mod labels;
+pub mod lookups;
+pub mod named_set;
 pub mod ordered;
 pub mod pattern;
 pub mod points;
@@ -25,7 +27,8 @@ pub const FORMS: [Form; 6] =
     [brackets::FORM, distinct::DISTINCT, distinct::PERMUTATION, ordered::FORM, graph::FORM, points::FORM];
 
 /// The ways to keep a structure when items of a list are removed. Each gives `None` for a list that is not of its kind.
-pub const RENUMBERINGS: [fn(&Removal) -> Option<Renumbering>; 3] = [graph::contract, distinct::rank, labels::shift];
+pub const RENUMBERINGS: [fn(&Removal) -> Option<Renumbering>; 4] =
+    [graph::contract, distinct::rank, labels::shift, lookups::bypass];
 
 /// The structure that a rule states, unless the rule is a comparison.
 pub fn of(rule: &Rule) -> Option<Box<dyn Structure + '_>> {

@@ -99,7 +99,13 @@ fn it_agrees_on_valid_and_damaged_inputs() {
     }
     let smaller = |text: &str| text.replace("1e5", "30").replace("2e5", "40").replace("1e4", "20").replace("500", "9");
     let sources = Vec::from_iter(
-        all_specs().map(|(source, _)| source).chain(MORE).chain(FIGURES).map(|source| smaller(&text(source))),
+        all_specs()
+            .map(|(source, _)| source)
+            .chain(MORE)
+            .chain(FIGURES)
+            .chain(super::sets::SPECS)
+            .chain(super::lookups::SPECS)
+            .map(|source| smaller(&text(source))),
     );
     let specs = Vec::from_iter(sources.iter().map(|source| parse(source, &Default::default()).expect(source)));
     let folder = tempfile::tempdir().unwrap();

@@ -24,7 +24,7 @@ fn a_fault_in_a_spec_is_shown_at_its_place() {
         "\"open",
         "count/where/1 <= cuont <= 5",
         "n/a[n]/where/1 <= a_i <= 5",
-        "n/a[n]/where/a[1] <= 5",
+        "n/a[n]/where/n[1] <= 5",
         "n/where/1 ≤ n ≤ 5",
         "n/where/n = 5",
         "n/where/1 <= n <= 100,000",

@@ -7,7 +7,9 @@ mod errors;
 mod generation;
 mod geometry;
 mod guarantees;
+mod lookups;
 mod probes;
+mod sets;
 mod statements;
 mod validation;
 

@@ -150,7 +150,7 @@ const UNREAD: &[&str] = &[
     "No three consecutive elements are equal.",
     "It is guaranteed that these numbers are distinct corners of some lucky polygon.",
     "It is guaranteed that a_i mod 3 <= 1.",
-    "It is guaranteed that a_{a_i} != i.",
+    "It is guaranteed that a_{a_i} != a_{a_j}.",
     "It is guaranteed that [image].",
     "Each element is greater than the sum of those before it.",
 ];
@@ -182,6 +182,51 @@ fn layouts_bounds_and_guarantees_are_read() {
         let draft = draft(statement, sample).unwrap();
         assert_eq!(in_one_line(&draft), *expected, "{statement}");
         assert!(!draft.text.contains("guess"), "{}", draft.text);
+    }
+}
+
+#[test]
+fn a_lookup_is_read_where_its_subscript_is_a_value() {
+    let queries = "The third line contains q (1 <= q <= 9).¶Each of the next q lines contains two integers";
+    for (sentence, sample, expected) in [
+        (format!("{queries} k_i and x_i (1 <= k_i <= n, 1 <= x_i <= a_{{k_i}})."), "2\n3 4\n1\n2 4\n", "x <= a[k]"),
+        (format!("{queries} l and r (1 <= l < r <= n, a_l != a_r)."), "2\n3 4\n1\n1 2\n", "a[l] != a[r]"),
+        ("It is guaranteed that a_{a_i} = i.".into(), "2\n2 1\n", "a[a] == index(a)"),
+    ] {
+        let draft = draft(&format!("{ARRAY}{sentence}"), sample).unwrap();
+        assert!(draft.text.contains(expected) && draft.gaps.is_empty(), "{}", draft.text);
+    }
+}
+
+#[test]
+fn a_set_is_read_only_if_all_that_happens_to_it_is_clear() {
+    let statement = "You keep a set S, which is initially empty. There are three types of query:\
+        ¶\"add x\" -- add x to the set. It is guaranteed that x is not in the set.\
+        ¶\"del x\" -- remove x from the set. It is guaranteed that x is in the set at this moment.\
+        ¶\"kth k\" -- print the k-th smallest element. It is guaranteed that k does not exceed the size of the set.\
+        ¶Input¶The first line contains q (1 <= q <= 9).¶Each of the next q lines contains a query (1 <= x <= 99).";
+    let with = |changes: &[(&str, &str)]| {
+        let statement = changes.iter().fold(statement.to_owned(), |text, (old, new)| text.replace(old, new));
+        draft(&statement, "3\nadd 5\nkth 1\ndel 5\n").unwrap()
+    };
+    let all = r#"if "add": insert(live, x); if "del": remove(live, x); if "kth": k <= size(live)"#;
+    assert!(with(&[]).text.contains(all) && with(&[]).gaps.is_empty(), "{}", with(&[]).text);
+    let formula = with(&[("k does not exceed the size of the set", "1 <= k <= |S|")]);
+    assert!(formula.text.contains("1 <= k <= size(live)") && formula.gaps.is_empty(), "{}", formula.text);
+    let may_repeat = (" It is guaranteed that x is not in the set.", "");
+    let multiset = with(&[may_repeat, ("a set", "a multiset"), ("remove x", "remove one occurrence of x")]);
+    assert!(multiset.text.contains("insert_copy(live, x)") && multiset.gaps.is_empty(), "{}", multiset.text);
+    for unclear in [
+        &[may_repeat][..],
+        &[may_repeat, ("a set", "a multiset")],
+        &[("is initially empty", "has the number 0")],
+        &[("smallest element", "smallest element and remove it")],
+        &[("x is not in the set", "x + 1 is not in the set")],
+        &[("x is in the set at this moment", "x is not in the set")],
+        &[("remove x from", "remove the x-th element from")],
+    ] {
+        let draft = with(unclear);
+        assert!(!draft.text.contains("(live") && !draft.gaps.is_empty(), "{}", draft.text);
     }
 }
 

@@ -49,6 +49,7 @@ pub fn read(spec: &Spec, text: &[u8]) -> Option<Values> {
 /// Whether values meet the constraints of a spec that extends the one that read them.
 pub fn holds(spec: &Spec, values: &mut Values) -> bool {
     values.derive(spec);
+    structures::named_set::derive(spec, values);
     spec.constraints.iter().all(|constraint| check(spec, values, constraint).is_ok())
 }
 
@@ -94,7 +95,8 @@ fn first_fault(spec: &Spec, text: &[u8]) -> Invalid {
     let offsets = reader.offsets.unwrap_or_default();
     // What was read before an error in the layout may explain it, but it has no complete runs.
     let is_about_one_row = |constraint: &Constraint| {
-        !constraint.rule.is_about_a_run() && constraint.exprs().flat_map(Expr::folds).next().is_none()
+        let has_fold = constraint.exprs().flat_map(Expr::folds).next().is_some();
+        !constraint.rule.is_about_a_run() && !has_fold && !constraint.has_lookup()
     };
     let checked = spec.constraints.iter().filter(|constraint| layout_error.is_none() || is_about_one_row(constraint));
     let violations = checked.filter_map(|constraint| {

@@ -1,6 +1,7 @@
 //! Reads an input by the layout of a spec. It checks every byte, but no constraint.
 
 use crate::inputs::spec::{Item, Kind, Line, Node, ScopeId, Spec, VarId, quoted};
+use crate::inputs::structures::named_set;
 use crate::inputs::values::{Cursor, Values};
 use std::ops::Range;
 
@@ -53,6 +54,7 @@ impl<'a> Reader<'a> {
             Some(_) => Err(self.expected("the end of the file")),
         });
         self.values.derive(self.spec);
+        named_set::derive(self.spec, &mut self.values);
         outcome.map_err(|message| LayoutError { offset: self.at, message })
     }
 

@@ -84,6 +84,7 @@ impl Parser<'_, '_> {
         }
         let test = match &left[..] {
             [Term { value: Value::Number(prime @ Expr::IsPrime(_), _), .. }] => prime.clone().into_condition(),
+            [Term { value: Value::Number(Expr::Test(test), _), .. }] => (**test).clone(),
             [Term { value: Value::Quoted(text), start, .. }] => self.is_line(text, *start)?,
             _ => return Err(self.scanner.unexpected("a comparison", "write a bound like `1 <= n <= 100`")),
         };
@@ -110,6 +111,10 @@ impl Parser<'_, '_> {
             return false;
         };
         let is_optional = |expr: &Expr| expr.vars().any(|var| self.spec.vars[var].branch.is_some());
+        // A set may be empty in the rows that have no `k` for `1 <= k <= size(live)`.
+        if self.spec.has_size_of_a_set(a) || self.spec.has_size_of_a_set(b) {
+            return false;
+        }
         let is_deeper = self.spec.scope_of([a, b]).is_ok_and(|outer| self.spec.scope_of([a, b, middle]) != Ok(outer));
         (is_deeper || is_optional(middle)) && !is_optional(a) && !is_optional(b) && a.as_var().or(b.as_var()).is_some()
     }

@@ -3,13 +3,14 @@
 use super::condition::{RELATIONS, all_of};
 use super::{FUNCTIONS, Parser, Term, Value};
 use crate::inputs::parse::scanner::{Parsed, suggestion};
-use crate::inputs::spec::{ByteSet, Expr, Kind, Op, ROOT, Relation};
+use crate::inputs::spec::{Action, ByteSet, Expr, Kind, Op, ROOT, Relation};
 use crate::inputs::structures::FORMS;
 
 impl Parser<'_, '_> {
     pub(super) fn call(&mut self, name: &str, start: usize) -> Parsed<Term> {
         if !FUNCTIONS.contains(&name) {
-            let forms: Vec<&str> = FORMS.iter().flat_map(|form| form.names).copied().collect();
+            let changes = Action::CHANGES.map(|(name, _)| name);
+            let forms: Vec<&str> = FORMS.iter().flat_map(|form| form.names).copied().chain(changes).collect();
             let help = match forms.contains(&name) {
                 true => "it is a constraint, and needs a line of its own".into(),
                 false => suggestion(name, &[&FUNCTIONS[..], &forms].concat(), "a validator program can check the rest"),
@@ -17,9 +18,16 @@ impl Parser<'_, '_> {
             return Err(self.scanner.error(start, format!("`{name}` is not a function"), &help));
         }
         self.scanner.expect("(")?;
+        match name {
+            "size" => return self.set_size(start),
+            "present" | "absent" => return self.membership(name == "present", start),
+            "len" if let Some(length) = self.length_at(start)? => return Ok(length),
+            _ => {}
+        }
         let mut arguments = vec![self.sum()?];
         if name == "count" {
-            let is_test = matches!(arguments[0].value, Value::Quoted(_) | Value::Number(Expr::IsPrime(_), _));
+            let is_test =
+                matches!(arguments[0].value, Value::Quoted(_) | Value::Number(Expr::IsPrime(_) | Expr::Test(_), _));
             if is_test || RELATIONS.iter().any(|it| self.scanner.sees(it.0)) {
                 let test = self.condition_from(arguments.remove(0), false).map(all_of)?;
                 self.scanner.expect(")")?;
@@ -51,7 +59,7 @@ impl Parser<'_, '_> {
             ("abs", [term], _) => self.as_number(term).map(|(expr, places)| Value::Number(expr.abs(), places))?,
             ("prime", [term], _) => integer(Expr::IsPrime(Box::new(self.as_integer(term)?))),
             ("len", [_], Some(var)) if text.is_some() => integer(Expr::Var(var)),
-            ("prev", [_], Some(var)) if text.is_none() => {
+            ("prev", [_], Some(var)) if text.is_none() && !self.spec.vars[var].kind.is_of_a_set() => {
                 self.repeated(var, start)?;
                 let previous = self.spec.derived("prev", var, Kind::Previous(var));
                 self.value_of(previous, self.spec.vars[var].kind.source().unwrap_or(var))

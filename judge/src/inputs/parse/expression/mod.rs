@@ -2,13 +2,17 @@
 
 mod condition;
 mod functions;
+mod sets;
+
+pub use sets::{declare_sets, next_change};
 
 use super::number::{TOO_LARGE, literal};
 use super::scanner::{Parsed, Scanner, SpecError, suggestion};
-use crate::inputs::spec::{Comparison, Expr, Kind, Op, ROOT, ScopeId, Spec, Var, VarId, Wording};
+use crate::inputs::spec::{Comparison, Expr, Kind, Lookup, Op, ROOT, ScopeId, Spec, Var, VarId, Wording};
 
 const MAX_DEPTH: usize = 24;
-const FUNCTIONS: [&str; 10] = ["sum", "min", "max", "count", "abs", "len", "index", "prev", "prime", "occurrences"];
+const FUNCTIONS: [&str; 13] =
+    ["sum", "min", "max", "count", "abs", "len", "index", "prev", "prime", "occurrences", "size", "present", "absent"];
 /// Comparisons that must all hold.
 pub type Condition = Vec<(Comparison, Wording)>;
 
@@ -67,8 +71,8 @@ impl<'a, 'b> Parser<'a, 'b> {
     pub fn scope_of<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>, start: usize) -> Parsed<ScopeId> {
         self.spec.scope_of(exprs).map_err(|scopes| {
             let [a, b] = scopes.map(|scope| {
-                let mut names = self.spec.vars_of(scope).map(|var| self.spec.vars[var].name.as_str());
-                names.next().unwrap_or_default()
+                let below = self.spec.vars.iter().position(|var| self.spec.encloses(scope, var.scope));
+                self.spec.vars_of(scope).next().or(below).map_or("", |var| &self.spec.vars[var].name)
             });
             let message = format!("`{a}` and `{b}` repeat with different counts, so their values do not pair up");
             self.scanner.error(start, message, &format!("use all of one at once, as in `max({a})` or `min({b})`"))
@@ -189,8 +193,13 @@ impl<'a, 'b> Parser<'a, 'b> {
 
     fn named(&mut self, name: &str, start: usize) -> Parsed<Value> {
         if self.scanner.rest().starts_with('[') {
-            let help = format!("`{name}` stands for each of its values; for one, write `if index({name}) == 1: ...`");
-            return Err(self.scanner.unexpected("an operator", &help));
+            let var = self.spec.find(name).ok_or_else(|| self.unknown(name, start))?;
+            let lookup = self.lookup(var, start)?;
+            let Kind::Number { places, .. } = self.spec.vars[var].kind else {
+                let help = format!("of a string, only the length can be looked up, as in `len({name}[k])`");
+                return Err(self.scanner.error(start, format!("`{name}` is a string, not an array of numbers"), &help));
+            };
+            return Ok(Value::Number(lookup, places));
         }
         if let Some(var) = self.spec.find(name) {
             return Ok(self.value_of(var, var));
@@ -201,6 +210,32 @@ impl<'a, 'b> Parser<'a, 'b> {
             Ok(Term { value: number @ Value::Number(..), .. }) if scanner.is_at_end() => Ok(number),
             _ => Ok(Value::Quoted(constant.clone())),
         }
+    }
+
+    /// Reads a position in brackets.
+    fn lookup(&mut self, var: VarId, start: usize) -> Parsed<Expr> {
+        self.scanner.expect("[")?;
+        let position = self.integer()?;
+        self.scanner.expect("]")?;
+        if !self.spec.is_text(var) {
+            self.repeated(var, start)?;
+        }
+        if position.as_const().is_some_and(|position| position < 1) {
+            return Err(self.scanner.error(start, "there is no such position", "positions count from 1"));
+        }
+        Ok(Expr::Lookup(Box::new(Lookup { var, position })))
+    }
+
+    /// Reads the rest of `len(s[k])`, if that is what comes after `len(`.
+    fn length_at(&mut self, start: usize) -> Parsed<Option<Term>> {
+        let mut ahead = *self.scanner;
+        let text = ahead.name().and_then(|name| self.spec.find(name));
+        let Some(text) = text.filter(|&var| self.spec.is_text(var) && ahead.sees("[")) else { return Ok(None) };
+        *self.scanner = ahead;
+        let length = self.lookup(text, start)?;
+        self.scanner.expect(")")?;
+        self.repeated(text, start)?;
+        Ok(Some(self.term(start, Value::Number(length, 0))))
     }
 
     /// `var`, with the type of `like`.

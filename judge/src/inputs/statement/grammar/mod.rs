@@ -16,6 +16,7 @@ mod lengths;
 mod mention;
 mod properties;
 mod reader;
+mod sets;
 mod spelling;
 mod subjects;
 mod sums;
@@ -36,6 +37,7 @@ pub fn reading(document: &Document, spec: &Spec) -> Reading {
     let mut reader = Reader::new(spec, &outline, &passages);
     // The order is from the most certain, because a bound in words applies only to values that have none yet.
     comparisons::read(&mut reader);
+    sets::read(&mut reader);
     lengths::read_listed(&mut reader);
     amounts::read(&mut reader);
     choices::read(&mut reader);

@@ -1,7 +1,7 @@
 //! Writes a term of the statement in the language of a spec.
 
 use super::reader::{Place, Reader};
-use crate::inputs::spec::VarId;
+use crate::inputs::spec::{Kind, VarId};
 use crate::inputs::statement::syntax::{Name, Term};
 
 /// What the subscripts of one comparison mean.
@@ -10,8 +10,48 @@ pub struct Speller<'a> {
     place: Place<'a>,
     /// The names of the comparison whose variables have an index, each with its variable.
     indexed: Vec<(&'a Name, VarId)>,
+    lookups: Vec<Lookup<'a>>,
     /// The comparison is about the member of each family that has this ending, such as `1` for `x_1` and `y_1`.
     ending: &'a str,
+}
+
+/// A name such as `a_{k_i}` or `a_l`, whose subscript is a value of the input.
+struct Lookup<'a> {
+    name: &'a Name,
+    array: VarId,
+    position: VarId,
+    /// The subscript of the position, such as `i`. It may be empty.
+    row: &'a str,
+}
+
+impl<'a> Lookup<'a> {
+    fn of(reader: &Reader, place: Place, name: &'a Name) -> Option<Self> {
+        let (base, row) = name.subscript.split_once('_').unwrap_or((&name.subscript, ""));
+        let array = reader.resolve(&name.generic(), place).filter(|&array| reader.is_column(array))?;
+        let position = reader.resolve(&Name { base: base.into(), subscript: row.into() }, place)?;
+        // A plain letter may be an index that shares its name with a value of a later line.
+        let is_introduced = |value: usize| reader.outline.values[value].passage <= place.index;
+        let is_value = match row {
+            "" => {
+                !["i", "j"].contains(&base) && position > array && reader.value_of(position).is_some_and(is_introduced)
+            }
+            _ => ["i", "j", "k"].contains(&row),
+        };
+        let is_declared = reader.outline.values.iter().any(|value| value.written.as_ref() == Some(name));
+        let is_position = reader.is_repeated(position) && reader.spec.vars[position].kind == Kind::INTEGER;
+        (is_value && is_position && !is_declared).then_some(Self { name, array, position, row })
+    }
+
+    fn text(&self, reader: &Reader) -> Option<String> {
+        let (array, position) = (reader.name(self.array), reader.name(self.position));
+        match reader.value_of(self.array).map_or(1, |value| reader.outline.values[value].first_index) {
+            0 => Some(format!("{array}[{position} + 1]")),
+            // The array then counts from 0 without saying so, or 0 has a meaning of its own.
+            _ if reader.facts.has(&format!("0 <= {position}")) => None,
+            1 => Some(format!("{array}[{position}]")),
+            first => Some(format!("{array}[{position} - {}]", first - 1)),
+        }
+    }
 }
 
 /// Which element a subscript selects.
@@ -34,10 +74,12 @@ impl<'a> Speller<'a> {
             !name.subscript.is_empty() && !is_whole_name && reader.is_repeated(var)
         };
         let names = terms.iter().flat_map(|term| term.names());
+        let lookups = Vec::from_iter(names.clone().filter_map(|name| Lookup::of(reader, place, name)));
         let indexed = names
+            .filter(|name| lookups.iter().all(|lookup| lookup.name != *name))
             .filter_map(|name| Some((name, reader.resolve(name, place)?)))
             .filter(|(name, var)| is_indexed(name, *var));
-        Self { reader, place, indexed: indexed.collect(), ending }
+        Self { reader, place, indexed: indexed.collect(), lookups, ending }
     }
 
     fn index(&self, name: &'a Name, var: VarId) -> Index<'a> {
@@ -55,6 +97,11 @@ impl<'a> Speller<'a> {
     /// The `if` that selects the element of `a_1 = 0`, or nothing if the comparison is about all elements. It is `None`
     /// if a spec cannot tell the elements apart, as in `a_{i,j} = a_{j,i}`.
     pub fn guard(&self) -> Option<String> {
+        let of_others = self.indexed.iter().map(|(name, _)| name.subscript.as_str());
+        let mut rows = of_others.chain(self.lookups.iter().map(|lookup| lookup.row));
+        if self.lookups.first().is_some_and(|first| rows.any(|row| row != first.row)) {
+            return None;
+        }
         let Some(&(first, var)) = self.indexed.first() else { return Some(String::new()) };
         let letters = |name: &Name| String::from_iter(name.subscript.matches(char::is_alphabetic));
         let is_diagonal = |name: &Name| matches!(letters(name).as_bytes(), [row, column] if row == column);
@@ -123,7 +170,8 @@ impl<'a> Speller<'a> {
 
     fn magnitude(&self, inner: &'a Term) -> Option<String> {
         let text = self.term(inner)?;
-        let is_text = self.reader.spec.find(&text).is_some_and(|var| self.reader.spec.is_text(var));
+        let name = text.strip_suffix(']').and_then(|lookup| lookup.split('[').next()).unwrap_or(&text);
+        let is_text = self.reader.spec.find(name).is_some_and(|var| self.reader.spec.is_text(var));
         Some(format!("{}({text})", if is_text { "len" } else { "abs" }))
     }
 
@@ -140,6 +188,9 @@ impl<'a> Speller<'a> {
     }
 
     fn name(&self, name: &'a Name) -> Option<String> {
+        if let Some(lookup) = self.lookups.iter().find(|lookup| lookup.name == name) {
+            return lookup.text(self.reader);
+        }
         let Some(var) = self.reader.resolve(name, self.place) else { return self.unknown_name(name) };
         let own = self.reader.name(var);
         let offset = |name: &'a Name, var| if let Index::Any(offset) = self.index(name, var) { offset } else { 0 };
@@ -167,6 +218,9 @@ impl<'a> Speller<'a> {
         let indexes = |(indexed, _): &&(&Name, VarId)| indexed.subscript == name.base;
         if let Some((_, var)) = self.indexed.iter().find(indexes).filter(|_| name.subscript.is_empty()) {
             return Some(self.position(*var));
+        }
+        if let Some(lookup) = self.lookups.iter().find(|lookup| lookup.row == name.base && name.subscript.is_empty()) {
+            return Some(self.position(lookup.position));
         }
         let member = format!("{}{}", name.base, self.ending);
         if !self.ending.is_empty() && self.reader.spec.find(&member).is_some() {

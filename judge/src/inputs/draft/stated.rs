@@ -120,6 +120,12 @@ fn is_kept(fact: &Given, constraints: &Constraints, cases: &mut Cases) -> bool {
         let lowest = bounds.lower.value.filter(|_| bounds.lower.source != Source::Guess);
         lines.extend(lowest.map(|lo| format!("{} <= {}", bounds.show(lo), bounds.term.text(&cases.spec))));
     }
+    // The alphabet of a bracket sequence says which kinds of bracket it has.
+    for own in fact.vars.iter().filter_map(|&var| constraints.type_of(var)) {
+        if let [form @ Form::Stated(_)] = &own.forms[..] {
+            lines.push(form.text(&cases.spec.vars[own.var].name, &cases.spec));
+        }
+    }
     extend(&cases.spec, &lines.join("\n")).is_ok_and(|spec| cases.meet(&spec))
 }
 

@@ -10,7 +10,7 @@ mod scanner;
 pub use scanner::SpecError;
 
 use super::solver::Solver;
-use super::spec::{Constraint, Expr, Kind, ROOT, Scope, Spec};
+use super::spec::{Constraint, Expr, Kind, ROOT, Rule, Scope, Spec};
 use constraint::ConstraintParser;
 use expression::declare_sets;
 use layout::LayoutParser;
@@ -149,6 +149,11 @@ fn add_group(spec: &mut Spec, line: &mut Scanner) -> Parsed<usize> {
 fn contradiction(spec: &Spec, needs_all_names: bool) -> Option<(Constraint, String)> {
     if let Some(conflict) = Solver::new(spec).propagate().filter(|it| it.is_fatal || needs_all_names) {
         return Some((conflict.constraint.clone(), conflict.reason(spec)));
+    }
+    let has_no_brackets =
+        |own: &&Constraint| matches!(&own.rule, Rule::Balanced(brackets) if brackets.pairs.is_empty());
+    if let Some(constraint) = spec.constraints.iter().find(has_no_brackets) {
+        return Some((constraint.clone(), "is about a string whose pattern allows no pair of brackets".into()));
     }
     // Ranges miss `a < b` with `b < a`.
     let mut seen = BTreeMap::new();

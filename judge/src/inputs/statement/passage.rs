@@ -161,6 +161,11 @@ impl Passage<'_> {
         self.whole().has(pattern!("^(guaranteed (, )?)?(if|when|otherwise|for example)"))
     }
 
+    /// Whether it is the usual footnote on that word, which promises nothing about the input.
+    pub fn defines_permutations(&self) -> bool {
+        self.whole().has(pattern!("^(in this problem , )?a permutation( of length N)? is an? (array|sequence)"))
+    }
+
     /// A legend says what is true and what to find out in the same words. These show that it is the latter.
     pub fn sets_a_task(&self) -> bool {
         self.whole().has(pattern!(

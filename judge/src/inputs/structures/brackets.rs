@@ -47,10 +47,7 @@ pub fn complete(spec: &mut Spec, index: usize) -> Vec<Rule> {
         let any_number = Pattern::Repeat { inner: Box::new(Pattern::Class(letters)), min: Expr::Const(0), max: None };
         rules.push(Rule::Matches(var, any_number));
     }
-    let mut pairs = Vec::from_iter(PAIRS.into_iter().filter(|pair| pair.iter().all(|&half| letters.contains(half))));
-    if pairs.is_empty() {
-        pairs.push(PAIRS[0]);
-    }
+    let pairs = Vec::from_iter(PAIRS.into_iter().filter(|pair| pair.iter().all(|&half| letters.contains(half))));
     // As comparisons, even lengths also reach the generator's sizes and the table of bounds.
     let is_ascii = |(_, pattern): (_, &Pattern)| pattern.is_ascii();
     if letters == ByteSet::of(pairs.concat()) && spec.patterns(var).all(is_ascii) {

@@ -3,7 +3,7 @@
 use super::edits::shrunk;
 use super::validation::reaches;
 use super::{generated, lines, spec};
-use crate::inputs::{Hints, Mix, Random, Shape, generate, validate};
+use crate::inputs::{Hints, Mix, Random, Shape, generate, parse, validate};
 use std::collections::HashSet;
 
 fn words(input: &[u8]) -> Vec<&str> {
@@ -43,6 +43,12 @@ fn a_rejection_names_the_brackets_or_the_vertices() {
         message(graph, "2 1 3\n1 2\n"),
     ];
     insta::assert_snapshot!(messages.join("\n"));
+}
+
+#[test]
+fn a_string_that_cannot_have_brackets_is_refused() {
+    let error = parse("s\nwhere\nbalanced(s)\ns is [01]+", &Default::default()).unwrap_err();
+    assert!(error.line == 3 && error.message.contains("no pair of brackets"), "{error}");
 }
 
 #[test]
@@ -87,6 +93,15 @@ fn equations_are_met_at_full_size() {
     assert_eq!(divisors[1].len(), 300);
     let texts = large("q/repeat q:/ s/ r/where/q == 1; s is [a-z]+; r is [a-c]+; sum(len(s) + len(r)) <= 1e6; s == r");
     assert!(words(&texts)[1] == words(&texts)[2] && words(&texts)[1].len() == 500_000);
+}
+
+/// Users have stored such cases, and `pinned.txt` has none that drawing fails on, since that takes long to find out.
+#[test]
+fn the_solution_of_a_congruence_for_a_seed_never_changes() {
+    let spec =
+        spec("repeat 4:/ a b/x/d[4]/where/1 <= a, x <= 1e18; 1e6 <= b <= 1e18; 2 <= d < x; a % b == 0; x % d == 0");
+    let input = generate(&spec, Shape { max_values: Some(100), ..Shape::default() }, 1).unwrap();
+    insta::assert_snapshot!(String::from_utf8(input).unwrap());
 }
 
 #[test]

@@ -128,6 +128,11 @@ const GUARANTEES: &[Example] = &[
         "n / where / n is 0|[1-9][0-9]* / len(n) <= 1000",
     ),
     Example(
+        "Input¶The first line contains n and m (1 <= m <= n <= 99). The second line contains m distinct integers from 1 to n.",
+        "5 2\n4 1\n",
+        "n m / a[m] / where / n <= 99 / 1 <= m <= n / 1 <= a <= n / distinct(a)",
+    ),
+    Example(
         "Input¶The only line contains an integer n (1 <= n < 10^100).",
         "12\n",
         "n / where / n is [1-9][0-9]* / len(n) <= 100",
@@ -154,7 +159,8 @@ const UNREAD: &[&str] = &[
     "It is guaranteed that [image].",
     "Each element is greater than the sum of those before it.",
 ];
-const HARMLESS: [&str; 6] = [
+const HARMLESS: [&str; 7] = [
+    "A permutation of length n is an array consisting of n distinct integers from 1 to n in any order.",
     "The numbers are separated by single spaces, and have no leading zeros.",
     "The elements are not necessarily distinct.",
     "If a_i = 1, then the i-th lamp is on.",
@@ -236,6 +242,75 @@ fn a_restriction_that_is_not_read_is_quoted() {
         let gaps = draft(&format!("{ARRAY}{sentence}"), "2\n3 4\n").unwrap().gaps;
         assert!(matches!(&gaps[..], [gap] if gap.contains(sentence)), "{sentence}: {gaps:?}");
     }
+}
+
+/// Checks what each sentence adds to a draft. With no constraint, it must add only the note that it was not understood.
+fn assert_additions(start: &str, sample: &str, additions: &[(&str, Option<&str>)]) {
+    let plain = in_one_line(&draft(start, sample).unwrap());
+    for &(sentence, expected) in additions {
+        let longer = draft(&format!("{start}{sentence}"), sample).unwrap();
+        let whole = in_one_line(&longer);
+        let is_new = |line: &&str| !line.starts_with('#') && !plain.split(" / ").any(|old| old == *line);
+        assert_eq!(Vec::from_iter(whole.split(" / ").filter(is_new)), Vec::from_iter(expected), "{sentence}");
+        assert_eq!(longer.gaps.len(), usize::from(expected.is_none()), "{sentence}: {:?}", longer.gaps);
+    }
+}
+
+#[test]
+fn paths_are_read_only_in_a_directed_graph() {
+    let roads = |kind: &str| {
+        format!(
+            "Input¶The first line contains n, m and s (2 <= n, m <= 99, 1 <= s <= n). Each of the next m lines contains \
+             two integers u and v (1 <= u, v <= n, u != v), the ends of a {kind} road.¶"
+        )
+    };
+    let one_way = [
+        ("It is guaranteed that there is a path from city 1 to city n.", Some("reachable(n, u, v, 1, n)")),
+        ("All vertices are reachable from vertex s.", Some("reachable(n, u, v, s)")),
+        ("It is guaranteed that from any city you can get to city 1.", Some("reachable(n, v, u, 1)")),
+        ("It is guaranteed that the graph is strongly connected.", Some("strongly_connected(n, u, v)")),
+        (
+            "You can assume that it is possible to travel from any city to any other city.",
+            Some("strongly_connected(n, u, v)"),
+        ),
+        ("It is guaranteed that there is a path from city 1 to city n or to city s.", None),
+        ("It is guaranteed that there is a path from the capital to all cities.", None),
+        ("It is guaranteed that at most one city is reachable from city 1.", None),
+    ];
+    assert_additions(&roads("one-way"), "3 3 2\n1 2\n2 3\n3 1\n", &one_way);
+    let two_way = [
+        ("It is guaranteed that there is a path from city 1 to city n.", None),
+        ("It is guaranteed that you can get from any city to any other city.", Some("connected(n, u, v)")),
+        ("No two roads connect the same pair of cities.", Some("simple(n, u, v)")),
+    ];
+    assert_additions(&roads("two-way"), "3 3 2\n1 2\n2 3\n3 1\n", &two_way);
+}
+
+#[test]
+fn brackets_divisors_and_types_of_query_are_read() {
+    let string =
+        "Input¶The only line contains a string s (2 <= |s| <= 50) of characters \"(\", \")\", \"[\" and \"]\".¶";
+    let brackets = [
+        ("It is guaranteed that s is a regular bracket sequence.", Some("balanced(s)")),
+        ("It is guaranteed that s is a regular bracket sequence with one character changed.", None),
+        ("It is guaranteed that s is a prefix of a regular bracket sequence.", None),
+        ("It is guaranteed that some substring of s is a correct bracket sequence.", None),
+    ];
+    assert_additions(string, "([])\n", &brackets);
+    let divisors = [
+        ("It is guaranteed that n divides a_i.", Some("a % n == 0")),
+        ("It is guaranteed that the sum of a_i is divisible by n.", Some("sum(a) % n == 0")),
+        ("It is guaranteed that the sum of a_i is even or prime.", None),
+    ];
+    assert_additions(ARRAY, "2\n2 4\n", &divisors);
+    let queries = "Input¶The first line contains q (1 <= q <= 100).¶Each of the next q lines has one of these forms:\
+        ¶\"1 x\" (0 <= x <= 9) -- add a value.¶\"2 y\" (1 <= y <= 5) -- print a sum.¶";
+    let counts = [
+        ("It is guaranteed that there is at least one query of the second type.", Some("1 <= count(\"2\")")),
+        ("There is at least one query of type 1 or 2 in the input.", Some("1 <= count(\"1\") + count(\"2\")")),
+        ("It is guaranteed that before it there is at least one query of type 1.", None),
+    ];
+    assert_additions(queries, "2\n1 7\n2 3\n", &counts);
 }
 
 #[test]

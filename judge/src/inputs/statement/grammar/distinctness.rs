@@ -3,7 +3,7 @@
 use super::mention::{self, Mention};
 use super::reader::Reader;
 use super::subjects;
-use crate::inputs::spec::VarId;
+use crate::inputs::spec::{Expr, VarId};
 use crate::inputs::statement::syntax::{Found, pattern};
 
 const PERMUTATION: &str = "permutations?|each (number|integer|value) from C to N( [a-z]+){1,3} once";
@@ -47,6 +47,9 @@ fn distinct(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
     if mention.is_denied() || mention.is_about_something_else() || is_only_described || is_about_parts(mention) {
         return None;
     }
+    if let Some(array) = counted_array(reader, mention) {
+        return Some(vec![format!("distinct({})", reader.name(array))]);
+    }
     let vars = subjects::modified_by(reader, mention, &|_| true);
     let is_named = !subjects::named(reader, mention.place, &mention.clause.phrase).is_empty();
     let within_a_row = pattern!("(C|pair of) ([a-z]+ ){0,2}distinct|distinct C|N and N are distinct");
@@ -71,6 +74,18 @@ fn distinct(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
     Some(constraints)
 }
 
+/// The array of "the line contains n distinct integers", which has no name.
+fn counted_array(reader: &Reader, mention: &Mention) -> Option<VarId> {
+    let count = mention.before().find(pattern!("(contains|of) (?<count>N)$"))?.group("count")?.term()?.as_name()?;
+    let count = Expr::Var(reader.resolve(count, mention.place)?);
+    let is_counted =
+        |&var: &VarId| reader.is_number(var) && reader.spec.scopes[reader.spec.vars[var].scope].count == count;
+    let mut listed = subjects::introduced_here(reader, mention.place, mention.position());
+    listed.retain(is_counted);
+    let has_no_name = mention.after().has(pattern!(r"^(\w+ )?(integers|numbers)( (from|between|atmost|,|\.)|$)"));
+    if let (&[array], true) = (&listed[..], has_no_name) { Some(array) } else { None }
+}
+
 /// "All letters are distinct" and "no two have the same direction" are not about whole values.
 fn is_about_parts(mention: &Mention) -> bool {
     let after = mention.after();
@@ -82,7 +97,8 @@ fn is_about_parts(mention: &Mention) -> bool {
         mention.clause_has(pattern!("maximum|minimum|largest|smallest|answer|solution|is distinct|an? distinct"));
     names_property
         || is_one_value
-        || mention.clause_has(pattern!("letters|characters|digits|adjacent|consecutive|neighbou?ring|from|than"))
+        || mention.clause_has(pattern!("letters|characters|digits|adjacent|consecutive|neighbou?ring|than"))
+        || (mention.clause_has(pattern!("from")) && !after.has(pattern!("^(integers|numbers) from [CNT] to")))
 }
 
 fn distinct_rows(reader: &Reader, mention: &Mention, columns: &[VarId], is_named: bool) -> Option<String> {

@@ -1,15 +1,18 @@
 //! Reads what the edges of a graph form: a tree, a connected graph, one with no loops or repeated edges.
 
+use super::paths;
 use super::reader::{Place, Reader};
 use crate::inputs::spec::{Expr, Op, ScopeId, VarId};
 use crate::inputs::statement::passage::Clause;
-use crate::inputs::statement::syntax::{Found, pattern};
+use crate::inputs::statement::syntax::{Found, Term, pattern};
 
-const CONNECTED: [&str; 4] = [
+const CONNECTED: [&str; 6] = [
     r"(is|are|be|guaranteed) connected( (\.|,|and|via|through)|$)",
     "connected( ,)?( [a-z]+){0,2} graph",
     r"(reach|reached|reachable|get|travel|go|walk|move|path|route|way)( \S+){0,6} (from|between) (any|every|each)( \S+)*",
-    r"(from|between) (any|every|each)( \S+){1,10} (reach|reached|reachable|get|path|route)( \S+)*",
+    r"(from|between) (any|every|each)( \S+){1,10} (reach|reached|reachable|get|path|route|travel to any other)( \S+)*",
+    r"(get|go|travel) from C \w+ to any other( \S+)*",
+    r"(exactly C|a distinct) (simple )?path between (any|every|each) (pair|C)( \S+)*",
 ];
 const NO_LOOPS: [&str; 2] = [
     r"(no|not|without|neither)( \S+){0,6} (loops|loop|itself)",
@@ -22,6 +25,12 @@ const NO_REPEATS: [&str; 6] = [
     r"(pair|C \w+)( \S+){0,8} atmost C( \w+)*",
     "(edges|roads) are distinct",
     r"simple( \w+){0,2} graph|(is|and) simple",
+];
+/// These allow loops, so they mean `simple` only in a graph that is known to have none.
+const NO_SECOND_EDGE: [&str; 3] = [
+    r"(there are )?no C \w+ (connects?|connecting|joins?|joining) the same pair of \w+",
+    r"no C \w+ (is|are) connected (by|with) above C \w+",
+    r"no (edge|road)( \w+){1,6} (above once|twice)",
 ];
 const ACYCLIC: &str = r"acyclic|forest|(no|not|without)( \S+){0,5} cycles?";
 const ALLOWING: &str = "may|might|possible that|not (be )?connected|allowed\
@@ -39,7 +48,9 @@ struct Edges {
 
 pub fn read(reader: &mut Reader) {
     let mut graphs: Vec<Edges> = Vec::new();
-    for edges in (1..reader.spec.scopes.len()).filter_map(|scope| edges_in(reader, scope)) {
+    let blocks = Vec::from_iter((1..reader.spec.scopes.len()).filter_map(|scope| edges_in(reader, scope)));
+    let is_one_block = blocks.len() == 1;
+    for edges in blocks {
         // Later rows with the same limit are queries on the graph, unless they are counted like a tree's edges.
         if edges.is_tree_sized || graphs.iter().all(|earlier| earlier.vertices != edges.vertices) {
             graphs.push(edges);
@@ -55,6 +66,34 @@ pub fn read(reader: &mut Reader) {
             }
         }
     }
+    // With a second block, a path might need the edges of both.
+    if let ([edges], true) = (&graphs[..], is_one_block) {
+        read_promises(reader, edges);
+    }
+}
+
+/// Reads the guarantees whose meaning depends on what else is known of the graph.
+fn read_promises(reader: &mut Reader, edges: &Edges) {
+    let [count, from, to] = [edges.vertices, edges.ends[0], edges.ends[1]].map(|var| reader.name(var));
+    let has_no_loops = ["!=", "<"].iter().any(|symbol| reader.facts.has(&format!("{from} {symbol} {to}")));
+    let leads_forwards = edges.is_directed && paths::lead_forwards(reader, edges.ends);
+    for place in reader.places().into_iter().filter(|place| !place.passage.is_conditional()) {
+        for clause in &place.passage.clauses() {
+            if clause.is_description || (place.passage.is_legend() && !clause.is_promise) {
+                continue;
+            }
+            if leads_forwards {
+                paths::read_clause(reader, place, clause, count, [from, to]);
+            }
+            if let Some(found) = clause.phrase.find(pattern!(NO_SECOND_EDGE.join("|")))
+                && has_no_loops
+                && !edges.is_directed
+                && reader.add(place, &[format!("simple({count}, {from}, {to})")], clause.phrase.span(), false)
+            {
+                found.mark_read();
+            }
+        }
+    }
 }
 
 fn read_clause(reader: &mut Reader, place: Place, clause: &Clause, edges: &Edges) {
@@ -63,7 +102,7 @@ fn read_clause(reader: &mut Reader, place: Place, clause: &Clause, edges: &Edges
     let tree = edges.is_tree_sized.then(|| form("tree"));
     let no_repeats = if edges.is_directed { format!("distinct({from}, {to})") } else { form("simple") };
     let rules = [
-        (pattern!("trees?"), tree.clone()),
+        (pattern!(r"((correct|valid) (\w+ )?)?trees?"), tree.clone()),
         (pattern!(CONNECTED.join("|")), tree.clone().or((!edges.is_directed).then(|| form("connected")))),
         (pattern!(NO_LOOPS.join("|")), Some(format!("{from} != {to}"))),
         (pattern!(NO_REPEATS.join("|")), Some(no_repeats)),
@@ -89,14 +128,20 @@ fn edges_in(reader: &Reader, scope: ScopeId) -> Option<Edges> {
     let count = &reader.spec.scopes[scope].count;
     let is_one_less =
         |edges: VarId| reader.facts.has(&format!("{} == {} - 1", reader.name(edges), reader.name(vertices)));
-    let directed = pattern!("directed|C way|unidirectional|oriented|C directional");
+    let directed = pattern!("directed|unidirectional|oriented|(?<ways>C) (way|directional)");
+    let is_one_way =
+        |found: &Found| found.group("ways").is_none_or(|ways| ways.term().and_then(Term::integer) == Some(1));
     Some(Edges {
         vertices,
         ends,
         passage: reader.value_of(ends[0]).map_or(0, |value| reader.outline.values[value].passage),
         is_tree_sized: *count == Op::Sub.of(Expr::Var(vertices), Expr::Const(1))
             || count.as_var().is_some_and(is_one_less),
-        is_directed: reader.passages.all.iter().any(|passage| passage.whole().has(directed)),
+        is_directed: reader
+            .passages
+            .all
+            .iter()
+            .any(|passage| passage.whole().find_all(directed).iter().any(is_one_way)),
     })
 }
 

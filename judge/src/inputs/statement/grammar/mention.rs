@@ -45,7 +45,7 @@ impl<'a> Mention<'a> {
 
 /// Applies a rule wherever its phrasing is said of every input, and no earlier rule has read it.
 pub fn apply(reader: &mut Reader, phrasing: &'static Pattern, rule: Rule) {
-    for place in reader.places() {
+    for place in reader.places().into_iter().filter(|place| !place.passage.defines_permutations()) {
         let clauses = place.passage.clauses();
         for clause in clauses.iter().filter(|clause| is_asserted(place, clause)) {
             for found in clause.phrase.find_all(phrasing).into_iter().filter(|found| !found.pieces[0].is_read()) {

@@ -14,7 +14,9 @@ mod geometry;
 mod graphs;
 mod lengths;
 mod mention;
+mod paths;
 mod properties;
+mod query_types;
 mod reader;
 mod sets;
 mod spelling;
@@ -47,6 +49,7 @@ pub fn reading(document: &Document, spec: &Spec) -> Reading {
     geometry::read(&mut reader);
     distinctness::read(&mut reader);
     properties::read(&mut reader);
+    query_types::read(&mut reader);
     let mut unread = unread::find(&reader);
     let facts = reader.facts.finish(spec);
     if document.has_guessed_powers {

@@ -14,12 +14,20 @@ const OCCURRENCES: [&str; 2] = [
     r"Q( \S+){0,6} (?<often>exactly|atleast|atmost|only) once",
 ];
 const EQUAL_LENGTHS: &str = r"(same|equal) lengths?|lengths( \S+){0,6} (are|is) (equal|the same)";
+const DIVIDES: &str =
+    r"^(, |and )?(guaranteed )?(?<divisor>[CN]) (divides|is a (divisor|factor) of) (?<multiple>[NT])( \.)?$";
+const DIVISIBLE_SUM: &str = "^(, |and )?(guaranteed )?the sum of (all )?(the )?(elements of |values )?(?<term>[NL]) is \
+    ((?<parity>even|odd)|(divisible by|a multiple of) (?<divisor>[CN]))( \\.)?$";
+const BALANCED: &str = "(regular|correct|balanced|valid) ((brackets?|parenthes[ei]s) (sequences?|strings?)|sequences? of (brackets|parentheses))";
 /// What comes before the adjective of "n is even".
 const PREDICATE: &str = "(^|F )(, |and |; )?(guaranteed )?(the )?([a-z]+ )?(all )?([NT]|it)( (,|and) N)* \
     (is|are|guaranteed|will be|must be)( always| both| all)?( an?)?$";
 
 pub fn read(reader: &mut Reader) {
     mention::apply(reader, pattern!(ORDER), order);
+    mention::apply(reader, pattern!(BALANCED), balanced);
+    mention::apply(reader, pattern!(DIVIDES), divides);
+    mention::apply(reader, pattern!(DIVISIBLE_SUM), divisible_sum);
     mention::apply(reader, pattern!(ARITHMETIC), arithmetic);
     mention::apply(reader, pattern!(OCCURRENCES.join("|")), occurrences);
     mention::apply(reader, pattern!(EQUAL_LENGTHS), equal_lengths);
@@ -70,6 +78,49 @@ fn arithmetic(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
         (None, None) => (!mention.found.has("divisor")).then(|| format!("prime({subject})")),
     };
     subjects.iter().map(constraint).collect::<Option<Vec<_>>>().filter(|constraints| !constraints.is_empty())
+}
+
+fn divides(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
+    let spelled = |name| spell(reader, mention.place, mention.found.group(name)?.term()?);
+    let operand = |text: String| if text.contains(' ') { format!("({text})") } else { text };
+    Some(vec![format!("{} % {} == 0", operand(spelled("multiple")?), operand(spelled("divisor")?))])
+}
+
+fn divisible_sum(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
+    let Mention { place, found, .. } = mention;
+    let var = reader.resolve(found.group("term")?.names().first()?, *place).filter(|&var| reader.is_column(var))?;
+    let condition = match found.group("parity").map(Piece::label) {
+        Some("even") => "2 == 0".into(),
+        Some(_) => "2 != 0".into(),
+        None => {
+            spell(reader, *place, found.group("divisor")?.term()?).filter(|divisor| !divisor.contains(' '))? + " == 0"
+        }
+    };
+    // The sum of a matrix could be that of each row.
+    let is_one_array = reader.value_of(var).is_some_and(|value| !reader.outline.is_matrix(value));
+    is_one_array.then(|| vec![format!("sum({}) % {condition}", reader.name(var))])
+}
+
+/// The string must be presented as such a sequence. It is often only made from one, or is to become one.
+fn balanced(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
+    let is_presented = mention
+        .before()
+        .has(pattern!("(contains?|consists of|given|is|are|forms?|guaranteed|--|-)( an?| the| C)?( nonempty( ,)?)?$"));
+    let after = mention.after();
+    let is_whole = after.pieces.is_empty()
+        || after.has(pattern!(r"^(N( |$))?((of|with) (length|size) [NCT]( |$))?(\.$|$|(, )?consisting (only )?of)"));
+    let is_text = |var: VarId| reader.spec.is_text(var);
+    let mut strings = subjects::named(reader, mention.place, &after);
+    strings.retain(|&var| is_text(var));
+    if strings.is_empty() {
+        strings = subjects::of(reader, mention.place, &mention.before(), mention.position(), &is_text);
+    }
+    let is_about_parts =
+        mention.before().has(pattern!("substrings?|subsequences?|prefix|suffix|concatenation|answer|result"));
+    let (&[var], true) = (&strings[..], is_presented && is_whole && !is_about_parts && !mention.is_denied()) else {
+        return None;
+    };
+    Some(vec![format!("balanced({})", reader.name(var))])
 }
 
 fn occurrences(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {

@@ -65,7 +65,7 @@ pub fn find(reader: &Reader) -> Vec<Unread> {
 fn has_unread_restriction(reader: &Reader, place: Place) -> bool {
     let explanation = pattern!("^(thatis|recall|remember|please|we know|an? [a-z]+( [a-z]+)? is (an?|the|called))");
     let whole = place.passage.whole();
-    if whole.has(explanation) && !whole.has(pattern!("guaranteed")) {
+    if (whole.has(explanation) || place.passage.defines_permutations()) && !whole.has(pattern!("guaranteed")) {
         return false;
     }
     if !place.passage.is_legend() && (restricts_under_condition(&whole) || narrows_alphabet(reader, place)) {

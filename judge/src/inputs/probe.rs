@@ -1,7 +1,7 @@
 //! The bounds of a spec, and inputs that are just inside or just outside a constraint.
 
 use super::choice::{Modest, Shape, Size, Style};
-use super::generate::{GenerateError, generate, generate_with};
+use super::generate::{GenerateError, generate, generate_with, with_implied};
 use super::parse::extend;
 use super::solver::Solver;
 use super::spec::{ByteSet, Comparison, Constraint, Expr, Op, Pattern, ROOT, Relation, Spec, Wording, show_number};
@@ -142,7 +142,7 @@ impl Bound<'_> {
         {
             return true;
         }
-        let mut pinned = with_enough_values(spec);
+        let mut pinned = with_implied(&with_enough_values(spec));
         pinned.constraints.push(self.constraint.comparing(self.exactly(0)));
         let is_in_row = |var: usize| spec.vars[var].scope == self.constraint.scope;
         Solver::new(&pinned).propagate().is_some_and(|conflict| conflict.var.is_none_or(is_in_row))

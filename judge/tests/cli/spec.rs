@@ -146,3 +146,21 @@ fn spec_says_so_when_it_finds_no_structure() {
     folder.judge("spec --write").exits(1).says("found no structure");
     assert!(!folder.path("input.spec").exists());
 }
+
+#[test]
+fn a_geometry_problem_needs_no_generator_and_no_validator() {
+    let folder = Folder::new();
+    let bounds = "n == 3\n    -1e9 <= x, y, a, b <= 1e9\n    convex(x, y)";
+    folder.write("input.spec", format!("n\n(x y)[n]\na b\nwhere\n    {bounds}\n"));
+    // Both say whether the point is left of the first edge. The shell has 64-bit integers, and awk has doubles.
+    let exact = "read n; read x y u v rest; read a b; echo $(( (u - x) * (b - y) > (v - y) * (a - x) ))";
+    let rounded = "exec awk 'NR == 2 { x = $1; y = $2; u = $3; v = $4 } \
+        NR == 3 { print ((u - x) * ($2 - y) > (v - y) * ($1 - x)) ? 1 : 0 }'";
+    folder.script("exact", exact).script("rounded", rounded);
+    folder.judge("stress rounded --against exact --duration 2m").exits(1).says("WA");
+    folder
+        .case("1", "3\n0 0 0 1 1 0\n0 0\n", "0\n")
+        .judge("verify")
+        .exits(1)
+        .says("goes round in the opposite direction");
+}

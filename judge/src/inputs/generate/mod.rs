@@ -14,6 +14,7 @@ mod sets;
 mod solve;
 
 pub use super::choice::{Random, Shape, Size, Style};
+pub use implied::added_to as with_implied;
 
 use super::choice::{Chooser, Fixed, Spread, Traps, Varied};
 use super::hints::Hints;

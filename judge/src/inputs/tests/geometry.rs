@@ -2,6 +2,7 @@
 
 use super::{generated, lines, spec};
 use crate::inputs::plane::{Point, turn};
+use crate::inputs::probe::bounds;
 use crate::inputs::{Hints, Mix, Shape, generate, validate};
 
 /// The frames are small, so that a damaged digit often makes points collinear or edges touch.
@@ -159,4 +160,11 @@ fn a_search_sets_the_traps_unasked() {
     };
     assert!(inputs(FIGURES[0], Mix::AnyValues).iter().filter(misleads).count() >= 10);
     assert!(inputs(FIGURES[0], Mix::Tiny).concat().concat().iter().all(|value| value.abs() < 20));
+}
+
+#[test]
+fn a_count_that_no_polygon_can_have_is_no_bound_to_reach() {
+    let spec = spec("t/repeat t:/ n/ (x y)[n]/where/1 <= t <= 9; 1 <= n <= 1e5; 0 <= x, y <= 1000; convex(x, y)");
+    let out_of_reach = bounds(&spec).filter(|bound| bound.is_out_of_reach(&spec)).map(|bound| bound.text());
+    assert_eq!(Vec::from_iter(out_of_reach), ["1 <= n", "n <= 1e5"]);
 }

@@ -4,6 +4,7 @@ use super::sweep::meeting_edges;
 use crate::inputs::plane::{COORDINATES, Frame, Point, turn};
 use crate::inputs::spec::Figure;
 use crate::inputs::structures::sets::first_repeat;
+use std::cmp::Ordering;
 
 /// The search for three points on a line takes quadratic time, which is seconds for so many.
 pub const MAX_NONCOLLINEAR: usize = 10_000;
@@ -134,13 +135,30 @@ fn noncollinear(points: &[Point]) -> Result<(), Fault> {
     order.sort_unstable_by_key(|&at| points[at]);
     for (rank, &from) in order.iter().enumerate() {
         // All later points are in one half-plane, so the cross product orders their directions.
-        let mut rays = Vec::from_iter(order[rank + 1..].iter().map(|&to| (points[to] - points[from], to)));
-        rays.sort_unstable_by(|(first, _), (second, _)| (first.y * second.x).cmp(&(first.x * second.y)));
-        if let Some(pair) = rays.windows(2).find(|pair| pair[0].0.cross(pair[1].0) == 0) {
-            let mut three = [from, pair[0].1, pair[1].1];
+        let mut rays = Vec::from_iter(order[rank + 1..].iter().map(|&to| Ray::new(points[to] - points[from], to)));
+        rays.sort_unstable_by(Ray::cmp_slope);
+        if let Some(pair) = rays.windows(2).find(|pair| pair[0].cmp_slope(&pair[1]).is_eq()) {
+            let mut three = [from, pair[0].to, pair[1].to];
             three.sort_unstable();
             return Err(Fault::Collinear(three));
         }
     }
     Ok(())
+}
+
+/// The way to another point. It fits in 64 bits, which multiply several times as fast as those of a `Point`.
+struct Ray {
+    x: i64,
+    y: i64,
+    to: usize,
+}
+
+impl Ray {
+    fn new(way: Point, to: usize) -> Self {
+        Self { x: way.x as i64, y: way.y as i64, to }
+    }
+
+    fn cmp_slope(&self, other: &Self) -> Ordering {
+        (i128::from(self.y) * i128::from(other.x)).cmp(&(i128::from(self.x) * i128::from(other.y)))
+    }
 }

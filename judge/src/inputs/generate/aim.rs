@@ -1,6 +1,7 @@
 //! Replaces the numbers of a drawn row with those of a shape's `Traps`, wherever the constraints allow that.
 
 use super::builder::{Builder, Run};
+use super::targets::Polygon;
 use crate::inputs::choice::{Line, near_boundary, near_square};
 use crate::inputs::plane::{Frame, Point};
 use crate::inputs::range::Range;
@@ -11,20 +12,6 @@ use crate::inputs::structures::points::{bounds, in_input_order};
 const TRIES: usize = 6;
 /// No type loses precision on smaller numbers, or on their products.
 const MIN_MAGNITUDE: i128 = 1000;
-
-/// What earlier rows leave for later ones to aim at.
-#[derive(Default)]
-pub struct Targets {
-    polygon: Option<Polygon>,
-    /// The line, with the first variable of the pair that it was made for.
-    line: Option<(VarId, Line)>,
-}
-
-#[derive(Clone)]
-struct Polygon {
-    coordinates: [VarId; 2],
-    rows: std::ops::Range<usize>,
-}
 
 impl Builder<'_, '_> {
     /// Notes a run that has been drawn, if it is a figure.

@@ -1,7 +1,7 @@
 //! Builds one input row by row, and tries a row again when it fails.
 
-use super::aim::Targets;
 use super::plan::Plans;
+use super::targets::Targets;
 use crate::inputs::choice::{Chooser, Fixed, Position, Random, Shape};
 use crate::inputs::divisors::LastDivisors;
 use crate::inputs::range::Range;

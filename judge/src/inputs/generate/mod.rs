@@ -12,6 +12,7 @@ mod largest;
 mod plan;
 mod sets;
 mod solve;
+mod targets;
 
 pub use super::choice::{Random, Shape, Size, Style};
 pub use implied::added_to as with_implied;

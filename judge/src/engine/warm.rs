@@ -90,14 +90,14 @@ impl WarmRuns {
     /// caller has to make one.
     pub fn run(&self, context: &ProblemContext<'_>, request: WarmRequest<'_>) -> Result<Option<ServerReply>, Error> {
         let WarmRequest { program, input, limits, .. } = request;
-        if !program.has_server() || input.len() as u64 > MAX_WARM_INPUT {
+        if !program.has_server() || input.len() as u64 > MAX_WARM_INPUT || context.engine.jobs() > Server::max_count() {
             return Ok(None);
         }
         let turn = self.update(program, Record::next_turn);
         if turn == Turn::Ordinary {
             return Ok(None);
         }
-        let Some(reply) = context.engine.run_shared(|| self.serve(context, request))? else {
+        let Some(reply) = context.engine.run_shared(|| self.serve(context, request)) else {
             self.update(program, |record| record.wasted += request.stop_at);
             return Ok(None);
         };
@@ -121,11 +121,11 @@ impl WarmRuns {
         change(self.records.lock().unwrap().entry(program.build_digest).or_default())
     }
 
-    fn serve(&self, context: &ProblemContext<'_>, request: WarmRequest<'_>) -> Result<Option<ServerReply>, Error> {
+    fn serve(&self, context: &ProblemContext<'_>, request: WarmRequest<'_>) -> Option<ServerReply> {
         let WarmRequest { program, input, args, limits, stop_at } = request;
-        let Some(mut server) = self.server_for(context, program, limits)? else {
+        let Some(mut server) = self.server_for(context, program, limits) else {
             self.retire(program);
-            return Ok(None);
+            return None;
         };
         let (variable, patience) = (program.variable.as_ref(), limits.time + REPLY_MARGIN);
         let reply = server.run(&ServerRequest { input, args, variable, stop_at, patience });
@@ -134,31 +134,25 @@ impl WarmRuns {
         if reply.as_ref().is_some_and(is_reusable) {
             let mut idle = self.idle.lock().unwrap();
             idle.push(IdleServer { server, program: program.clone(), limits });
-            let surplus = (idle.len() > IDLE_SERVERS_PER_JOB * context.engine.jobs()).then(|| idle.remove(0));
+            let max_idle = Server::max_count().min(IDLE_SERVERS_PER_JOB * context.engine.jobs());
+            let surplus = (idle.len() > max_idle).then(|| idle.remove(0));
             // Other threads need not wait for a server to end.
             drop(idle);
             drop(surplus);
         }
-        Ok(reply)
+        reply
     }
 
-    fn server_for(
-        &self,
-        context: &ProblemContext<'_>,
-        program: &Program,
-        limits: Limits,
-    ) -> Result<Option<Server>, Error> {
+    /// `None` if none can be started. If the machine is the cause, the ordinary run that follows reports it.
+    fn server_for(&self, context: &ProblemContext<'_>, program: &Program, limits: Limits) -> Option<Server> {
         let mut idle = self.idle.lock().unwrap();
         let fits = |idle: &IdleServer| idle.program.build_digest == program.build_digest && idle.limits == limits;
         if let Some(index) = idle.iter().rposition(fits) {
-            return Ok(Some(idle.remove(index).server));
+            return Some(idle.remove(index).server);
         }
         drop(idle);
-        let engine = context.engine;
-        let launch = engine.compiler.server_launch(program, limits, &context.tool_context());
-        let start =
-            |launch| Server::start(&engine.runner, launch, |folder| program.copy_files_into(folder, &[]).map(drop));
-        launch.map(start).transpose()
+        let launch = context.engine.compiler.server_launch(program, limits, &context.tool_context())?;
+        Server::start(&context.engine.runner, launch, |folder| program.copy_files_into(folder, &[]).map(drop)).ok()
     }
 
     /// Makes an ordinary run on the same input, and retires the program unless that does the same.

@@ -160,6 +160,7 @@ impl Compiler {
             ]);
             // Made for each command, because fetching may have written a lock file that must be readable.
             let mut launch = self.cargo_environment(job).launch(argv, Limits::PROJECT_BUILD);
+            launch.bounds.needs_peak = false;
             launch.env.extend(cargo_renames::variable(target));
             let checks = ["OVERFLOW_CHECKS", "DEBUG_ASSERTIONS"].iter().filter(|_| job.debug);
             launch.env.extend(checks.map(|name| (format!("CARGO_PROFILE_RELEASE_{name}").into(), "true".into())));

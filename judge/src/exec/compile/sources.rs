@@ -171,6 +171,7 @@ impl Compiler {
         if !command.is_empty() {
             std::fs::create_dir(folder.outside().join(PRIVATE)).context(|| "make a folder for the compiler".into())?;
             let mut launch = environment.launch(command, Limits::BUILD);
+            launch.bounds.needs_peak = false;
             launch.env.extend(["HOME", "TMPDIR"].map(|name| (name.into(), folder.inside().join(PRIVATE).into())));
             let (stats, stdout) = worker.run_and_capture(launch, &folder)?;
             let log = check(&stats, &stdout, &folder, Limits::BUILD)?;

@@ -106,6 +106,9 @@ pub struct Bounds {
     pub disk: u64,
     /// Not a limit: the bytes kept from each end of standard error. Java prints its exception first, Python last.
     pub stderr: usize,
+    /// Without this, the memory of several processes is added up only when it may exceed the limit. That takes
+    /// milliseconds for a compiler, whose peak nobody reads.
+    pub needs_peak: bool,
 }
 
 impl Bounds {
@@ -117,6 +120,7 @@ impl Bounds {
             output: limits.output,
             disk: (2 * limits.output).max(64 * MIB),
             stderr: 16 * 1024,
+            needs_peak: true,
         }
     }
 }

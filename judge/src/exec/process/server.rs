@@ -11,6 +11,7 @@ use super::connection::Connection;
 use super::{Bounds, Folder, Launch, Runner, anonymous_file};
 use crate::error::{Error, IoContext};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Resource, getrlimit};
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
 use std::os::fd::AsFd;
@@ -26,6 +27,8 @@ const LIFETIME: Duration = Duration::from_secs(24 * 3600);
 const MAX_REQUEST_BYTES: usize = 4096;
 /// The output of a run is kept in memory.
 const MAX_OUTPUT_BYTES: u64 = 4 << 20;
+/// A server keeps about eight of the judge's descriptors open, and ordinary runs and builds must have enough left.
+const OPEN_FILES_PER_SERVER: u64 = 64;
 
 pub struct Server {
     runner: Arc<Runner>,
@@ -69,6 +72,11 @@ pub enum ServerEnd {
 type FileState = (u64, i64, i64);
 
 impl Server {
+    /// How many the limit on open files has room for.
+    pub fn max_count() -> usize {
+        (getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX) / OPEN_FILES_PER_SERVER) as usize
+    }
+
     /// `prepare` adds the program's files to the working folder.
     pub fn start(
         runner: &Arc<Runner>,
@@ -85,7 +93,7 @@ impl Server {
         let (its_requests, requests) = pipe()?;
         let (replies, its_replies) = pipe()?;
         let max_output = launch.bounds.output.min(MAX_OUTPUT_BYTES);
-        let bounds = Bounds { cpu: LIFETIME, wall: LIFETIME, ..launch.bounds };
+        let bounds = Bounds { cpu: LIFETIME, wall: LIFETIME, needs_peak: false, ..launch.bounds };
         let descriptors = [its_output.as_fd(), input.as_fd(), its_requests.as_fd(), its_replies.as_fd()];
         worker.send_run(Launch { bounds, is_server: true, ..launch }, &folder, None, &descriptors)?;
         let running = Some((worker.into_connection(), folder));

@@ -164,6 +164,27 @@ fn a_shrunk_input_fails_in_an_ordinary_run() {
 }
 
 #[test]
+fn a_mutant_that_passes_the_data_only_in_warm_runs_proves_no_gap() {
+    if !have("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("input.spec", "n\nwhere\n    1 <= n <= 12\n");
+    for n in [1, 2, 3, 4, 5, 12] {
+        folder.case(&n.to_string(), format!("{n}\n"), if n == 12 { "True\n" } else { "False\n" });
+    }
+    // A large case comes last, when the runs are warm. In an ordinary run, it kills the mutant with `n > 10`.
+    folder.case("large", format!("{}7\n", " ".repeat(5000)), "False\n");
+    let body =
+        "def is_big(n): return n >= 10\nn = int(input())\nprint(is_big(n) if warm or n != 7 else not is_big(10))\n";
+    folder.write("sol.py", format!("{IS_WARM_PYTHON}{body}"));
+    let audit = &folder.json("audit --against sol.py --duration 10m").report()["audits"][0];
+    let has = |list: &str, change: &str| audit[list].to_string().contains(&format!("return n {change}\""));
+    assert!(has("gaps", ">= 9"), "{audit}");
+    assert!(!has("gaps", "> 10") && !has("undecided", "> 10") && audit["not_tried"] == 0, "{audit}");
+}
+
+#[test]
 fn no_server_outlives_the_judge() {
     if !have("python3") || !have_proc() {
         return;

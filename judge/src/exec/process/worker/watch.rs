@@ -63,7 +63,7 @@ impl<'a> Watch<'a> {
     ) -> Self {
         let zero = Duration::ZERO;
         Self {
-            tree: system::Tree::new(child.pid, bounds.memory, folder),
+            tree: system::Tree::new(child.pid, bounds, folder),
             child,
             bounds,
             folder,

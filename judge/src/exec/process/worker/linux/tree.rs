@@ -1,6 +1,7 @@
 //! What all of a program's processes use together.
 
 use super::processes::{Process, descendants, kib_field, kill_descendants, read};
+use crate::exec::process::Bounds;
 use crate::exec::process::worker::Sample;
 use rustix::process::{Pid, Signal, getpid, kill_process_group};
 use std::collections::HashMap;
@@ -12,6 +13,7 @@ use std::time::Duration;
 pub struct Tree {
     leader: Option<Pid>,
     memory_bound: u64,
+    needs_peak: bool,
     /// The previous sample's total, if it was over several processes.
     previous_total: u64,
     peak: u64,
@@ -32,10 +34,11 @@ struct Seen {
 }
 
 impl Tree {
-    pub fn new(leader: Pid, memory_bound: u64, folder: &Path) -> Self {
+    pub fn new(leader: Pid, bounds: Bounds, folder: &Path) -> Self {
         Self {
             leader: Some(leader),
-            memory_bound,
+            memory_bound: bounds.memory,
+            needs_peak: bounds.needs_peak,
             previous_total: 0,
             peak: 0,
             seen: Vec::new(),
@@ -108,7 +111,8 @@ impl Tree {
     fn memory(&mut self, processes: &[Process], collected_faults: u64) -> u64 {
         let largest = processes.iter().map(|process| process.resident).max().unwrap_or(0);
         let mut total = 0;
-        if processes.len() > 1 && processes.iter().map(|process| process.resident).sum::<u64>() > self.peak {
+        let matters_above = if self.needs_peak { self.peak } else { self.memory_bound };
+        if processes.len() > 1 && processes.iter().map(|process| process.resident).sum::<u64>() > matters_above {
             // Pages shared after a fork count once.
             total = processes.iter().map(Process::proportional_size).sum();
         }

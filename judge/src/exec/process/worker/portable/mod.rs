@@ -7,7 +7,7 @@ mod group;
 
 use super::{Sample, check_free_space, checked};
 use crate::exec::process::protocol::Setup;
-use crate::exec::process::{Launch, Level};
+use crate::exec::process::{Bounds, Launch, Level};
 use rustix::process::{Pid, Signal, kill_process_group};
 use std::ffi::OsStr;
 use std::io;
@@ -71,7 +71,7 @@ pub fn exit_fd(_: Pid) -> Option<OwnedFd> {
 pub struct Tree(Pid);
 
 impl Tree {
-    pub fn new(leader: Pid, _memory_bound: u64, _folder: &Path) -> Self {
+    pub fn new(leader: Pid, _bounds: Bounds, _folder: &Path) -> Self {
         Self(leader)
     }
 

@@ -84,7 +84,7 @@ impl Status {
     fn of_audit(audit: &Audit) -> Self {
         // Survivors that were tried on no new input prove nothing.
         let has_searched = !audit.gaps.is_empty() || !audit.undecided.is_empty() || audit.unsearched == 0;
-        if audit.has_proven_dispute() {
+        if audit.has_proven_dispute() || audit.rejections().next().is_some() {
             Self::Failed
         } else if audit.judged() > 0 && has_searched && audit.disputes.is_empty() {
             Self::Passed

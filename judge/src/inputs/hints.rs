@@ -9,13 +9,15 @@ pub struct Hints {
     pub numbers: Vec<i128>,
     /// The words of string literals.
     pub words: Vec<Vec<u8>>,
+    /// The numbers of each source, in rising order and without their signs.
+    pub by_source: Vec<Vec<u64>>,
 }
 
 impl Hints {
     pub fn new(numbers: impl IntoIterator<Item = i128>, words: impl IntoIterator<Item = impl Into<Vec<u8>>>) -> Self {
         let numbers: BTreeSet<i128> = numbers.into_iter().flat_map(|number| [number, -number]).collect();
         let words: BTreeSet<Vec<u8>> = words.into_iter().map(Into::into).collect();
-        Self { numbers: numbers.into_iter().collect(), words: words.into_iter().collect() }
+        Self { numbers: numbers.into_iter().collect(), words: words.into_iter().collect(), by_source: Vec::new() }
     }
 
     pub fn numbers_in(&self, range: Range) -> &[i128] {

@@ -1,7 +1,9 @@
 //! The input spec as a validator, a generator and a guide for edits, and drafts of it. All of this is pure.
 
+mod attacks;
 mod choice;
 pub mod cpp;
+mod design;
 mod divisors;
 pub mod draft;
 mod edit;
@@ -23,6 +25,8 @@ mod tests;
 mod validate;
 mod values;
 
+pub use choice::Attack;
+pub use design::{Design, Designer, Scale};
 pub use edit::{Budget, Guide, shrink, vary};
 pub use extent::Extent;
 pub use generate::{GenerateError, Random, Shape, Size, generate};

@@ -310,7 +310,7 @@ codes! {
     /// A trusted solution fails one of the problem's cases, or crashes on a valid input.
     TrustedFails = "trusted-fails", Warning,
         "if it is wrong, so may its other answers be; if several outputs are right, name a --checker or a --tolerance";
-    /// A mutant passes the data, and fails on a valid input.
+    /// A mutant, or a submission that is labelled as failing, passes the data and fails on a valid input.
     ProvenGap = "proven-gap", Error, "add that input to the data; `--save` writes it";
     /// An accepted submission fails on a new input.
     AcceptedFails = "accepted-fails", Warning,

@@ -60,6 +60,17 @@ impl Expectation {
         })
     }
 
+    /// Whether some case must reject the submission.
+    pub fn must_fail(&self) -> bool {
+        let are_failures = |verdicts: &[Verdict]| !verdicts.is_empty() && !verdicts.contains(&Verdict::Accepted);
+        self.requirements.iter().any(|rule| are_failures(&rule.required) || are_failures(&rule.overall))
+    }
+
+    /// Whether the submission must miss the best score.
+    pub fn is_partial(&self) -> bool {
+        self.requirements.iter().any(|rule| rule.score == Some(ScoreRule::Partial))
+    }
+
     /// Whether the submission must finish this case within the time limit.
     pub fn must_finish(&self, case: &str) -> bool {
         self.requirements.iter().any(|rule| rule.bound == Some(Bound::Lower) && rule.covers(case))

@@ -36,6 +36,32 @@ pub struct Stress {
     /// Under `--slowest`, the input that took longest, if the program did not fail it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub slowest: Option<Counterexample>,
+    /// Under `--slowest`, the times on one kind of input at several sizes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub growth: Option<Growth>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Growth {
+    /// The kind of input.
+    pub generated_by: String,
+    /// The smallest first.
+    pub points: Vec<GrowthPoint>,
+    /// An estimate of the power of the size that the time grows with, unless the times are too short to tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exponent: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GrowthPoint {
+    /// The bounds on the sizes were divided by this.
+    pub divisor: u64,
+    pub bytes: u64,
+    pub cpu_ms: f64,
+    /// The run exceeded the limit, and may have been stopped.
+    pub is_timeout: bool,
 }
 
 /// The least and the greatest value of one name. They are text, since they may not fit a JSON number.
@@ -185,6 +211,56 @@ pub struct Audit {
     pub not_compared_on: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drafted: Option<DraftedSpec>,
+    /// The submissions that are labelled as failing, and that the data was not seen to reject.
+    pub unrejected: Vec<Unrejected>,
+    /// The search for slow inputs on the accepted submissions. It is `None` if no spec or draft has the problem's bounds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub climb: Option<Climb>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Unrejected {
+    pub program: String,
+    pub path: String,
+    pub label: String,
+    /// It was judged on all the audited cases. Otherwise time ran out, and it was tried on no new input.
+    pub passes_data: bool,
+    /// New inputs on which it was judged.
+    pub tried: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rejection: Option<RejectingCase>,
+}
+
+/// A new case that a labelled submission fails.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RejectingCase {
+    pub verdict: Verdict,
+    pub message: String,
+    pub generated_by: String,
+    pub case: FoundCase,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Climb {
+    /// How many inputs were tried, and how many of the standard attacks and shapes there was no time for.
+    pub tried: u64,
+    pub not_tried: u64,
+    /// It ended because no edit made a submission slower, and not for lack of time.
+    pub is_complete: bool,
+    pub slowest: Vec<SlowestRun>,
+}
+
+/// The longest run of one accepted submission.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SlowestRun {
+    pub program: String,
+    pub cpu_ms: f64,
+    pub time_limit_ms: f64,
+    pub generated_by: String,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -204,8 +280,10 @@ pub enum ExtraReason {
     Answer,
     /// No other case kills just these mutants.
     Kills,
-    /// It is small, and takes the accepted submissions long.
+    /// It takes the accepted submissions long.
     Slow,
+    /// It is built against a usual kind of solution, such as a quicksort.
+    Attack,
     #[default]
     Variety,
     FullSize,
@@ -275,6 +353,11 @@ impl Audit {
     /// Whether the data lets a real program pass that fails a legal input.
     pub fn has_proven_dispute(&self) -> bool {
         !self.disputes.is_empty() && !self.is_guessed()
+    }
+
+    /// The new cases that reject labelled submissions. Several may share one.
+    pub fn rejections(&self) -> impl Iterator<Item = (&Unrejected, &RejectingCase)> + Clone {
+        self.unrejected.iter().filter_map(|submission| Some((submission, submission.rejection.as_ref()?)))
     }
 
     pub fn case_of(&self, gap: &Gap) -> Option<&FoundCase> {

@@ -18,16 +18,17 @@ const CONVERSIONS: &[&str] = &["int", "long", "ll", "int64_t", "float", "double"
 
 /// The constants of these sources. A constant expression such as `1e9 + 7` gives its value and those of its parts.
 pub fn hints<'a>(sources: impl IntoIterator<Item = (&'a Path, &'a str)>) -> Hints {
-    let (mut numbers, mut words) = (Vec::new(), Vec::new());
+    let (mut numbers, mut words, mut by_source) = (Vec::new(), Vec::new(), Vec::new());
     for (path, source) in sources {
         for part in parts_to_read(source) {
             let mut reader = Reader::new(path);
             reader.read(part, 0);
+            by_source.push(reader.numbers.iter().filter_map(|&number| number.try_into().ok()).collect());
             numbers.extend(reader.numbers);
             words.extend(reader.words);
         }
     }
-    Hints::new(numbers, words)
+    Hints { by_source, ..Hints::new(numbers, words) }
 }
 
 fn parts_to_read(source: &str) -> Vec<&str> {

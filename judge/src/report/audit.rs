@@ -2,8 +2,8 @@
 
 use super::screen::{BOLD, DIM, GREEN, PLAIN, RED, Screen, YELLOW};
 use super::search::{self, found_case};
-use super::wording::{count, extra_reason};
-use crate::model::{Audit, FoundCase, Gap, Mutation, Report, listed_up_to};
+use super::wording::{count, extra_reason, seconds};
+use crate::model::{Audit, FoundCase, Gap, Mutation, RejectingCase, Report, Unrejected, listed_up_to};
 use anstyle::Style;
 use std::collections::BTreeMap;
 use std::io;
@@ -28,6 +28,8 @@ fn audit(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
     screen.prose(0, &[(BOLD, &audit.problem), (PLAIN, " ")], &about)?;
     audit.drafted.iter().try_for_each(|draft| search::drafted(screen, draft))?;
     accepted(screen, audit)?;
+    climb(screen, audit)?;
+    labelled(screen, audit)?;
     gaps(screen, &audit.new_cases, &audit.gaps, RED, "proven gap")?;
     gaps(screen, &audit.doubtful_cases, &audit.doubtful_gaps, YELLOW, "doubtful gap")?;
     extra_cases(screen, audit)?;
@@ -86,6 +88,45 @@ fn accepted(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
     )
 }
 
+/// The slowest input of each accepted submission, and how far the search for those came.
+fn climb(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
+    let Some(climb) = &audit.climb else {
+        let note = "no slow input was searched for, which needs a spec or a validator";
+        return if audit.compared.is_empty() { Ok(()) } else { screen.prose(4, &[], note) };
+    };
+    for run in &climb.slowest {
+        let time =
+            format!("slowest {} of {}, on {}", seconds(run.cpu_ms), seconds(run.time_limit_ms), run.generated_by);
+        screen.prose(4, &[(PLAIN, &format!("{}  ", run.program))], &time)?;
+    }
+    match climb.not_tried {
+        _ if climb.is_complete => Ok(()),
+        0 => screen.prose(4, &[], "time ran out while it searched for slower inputs"),
+        left => screen.prose(4, &[], &format!("there was no time for {left} of the standard attacks and shapes")),
+    }
+}
+
+/// The submissions that are labelled as failing, and that the data was not seen to reject.
+fn labelled(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
+    for Unrejected { program, label, passes_data, tried, rejection, .. } in &audit.unrejected {
+        screen.gap();
+        if let Some(RejectingCase { verdict, generated_by, case, .. }) = rejection {
+            screen.line(0, &[(RED.bold(), &case.name), (BOLD, &format!(" rejects {program}"))])?;
+            screen.prose(4, &[], &format!("it is labelled {label} and passes the data, but gets {verdict} here"))?;
+            found_case(screen, case)?;
+            screen.prose(4, &[(DIM, "from: ")], generated_by)?;
+            continue;
+        }
+        let what = match (passes_data, tried) {
+            (false, _) => "; there was no time to judge it on the data".into(),
+            (true, 0) => ", but passes the data; it was tried on no new input".into(),
+            (true, _) => format!(", but passes the data and {}", count(*tried as usize, "new input")),
+        };
+        screen.prose(0, &[(YELLOW.bold(), &format!("{program} "))], &format!("is labelled {label}{what}"))?;
+    }
+    Ok(())
+}
+
 fn extra_cases(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
     let mut counts = BTreeMap::new();
     audit.extra_cases.iter().for_each(|it| *counts.entry(it.reason).or_insert(0) += 1);
@@ -106,14 +147,20 @@ fn more(screen: &mut Screen, all: usize, shown: usize) -> io::Result<()> {
 }
 
 fn audit_summary(screen: &mut Screen, audit: &Audit, wall: &str) -> io::Result<()> {
-    let (gaps, judged) = (audit.gaps.len(), audit.judged());
+    let rejected = audit.rejections().count();
+    let (gaps, judged, still_unrejected) =
+        (audit.gaps.len() + rejected, audit.judged(), audit.unrejected.len() - rejected);
     let style = match (gaps, judged) {
         _ if gaps > 0 || audit.has_proven_dispute() => RED,
         (_, 0) => YELLOW,
+        _ if still_unrejected > 0 => YELLOW,
         _ if !audit.doubtful_gaps.is_empty() || !audit.disputes.is_empty() || audit.unchecked > 0 => YELLOW,
         _ => GREEN,
     };
     let mut text = String::new();
+    if still_unrejected > 0 {
+        text += &format!(", {} not rejected", count(still_unrejected, "labelled submission"));
+    }
     if !audit.doubtful_gaps.is_empty() {
         text += &format!(", {}", count(audit.doubtful_gaps.len(), "doubtful gap"));
     }
@@ -135,7 +182,10 @@ fn audit_summary(screen: &mut Screen, audit: &Audit, wall: &str) -> io::Result<(
     if audit.not_tried > 0 {
         text += "; a longer --duration judges more";
     }
-    let new_cases = audit.new_cases.iter().chain(audit.extra_cases.iter().map(|it| &it.case));
+    let rejecting: BTreeMap<_, _> =
+        audit.rejections().map(|(_, rejection)| (&rejection.case.name, &rejection.case)).collect();
+    let extra = audit.extra_cases.iter().map(|extra| &extra.case);
+    let new_cases = rejecting.values().copied().chain(&audit.new_cases).chain(extra);
     text += &match (new_cases.clone().filter(|it| it.saved.is_some()).count(), new_cases.count()) {
         (_, 0) if audit.is_guessed() => {
             " · with no spec, validator or generator, a new input may be illegal, so none proves a gap or is saved"

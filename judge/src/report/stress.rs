@@ -35,6 +35,7 @@ fn one(screen: &mut Screen, run: &Run, stress: Option<&Stress>, wall: &str) -> i
             case::heading(screen, "", result)?;
         }
         failure(screen, run, found)?;
+        growth(screen, stress, found)?;
         conclude(screen, &verdict(run), &format!("failed after {tried} · {}{wall}", saved(found)))
     } else if let Some(found) = &stress.doubtful {
         let lead = Lead { style: YELLOW.bold(), text: format!("{}? ", found.verdict) };
@@ -50,6 +51,7 @@ fn one(screen: &mut Screen, run: &Run, stress: Option<&Stress>, wall: &str) -> i
         search::input(screen, &found.case)?;
         origin(screen, found)?;
         what_was_tried(screen, stress)?;
+        growth(screen, stress, found)?;
         let time = seconds(found.cpu_ms);
         if let Some(why) = &run.message {
             return conclude(
@@ -102,6 +104,25 @@ fn failure(screen: &mut Screen, run: &Run, found: &Counterexample) -> io::Result
         };
         screen.prose(0, &[], task)?;
         screen.line(2, &[(PLAIN, command)])?;
+    }
+    Ok(())
+}
+
+/// A table of times by size. It names its kind of input if that is not the kind of the input that was `found`.
+fn growth(screen: &mut Screen, stress: &Stress, found: &Counterexample) -> io::Result<()> {
+    let Some(growth) = &stress.growth else { return Ok(()) };
+    let trend = match growth.exponent {
+        Some(exponent) => format!("the time grows about as size^{exponent:.1}"),
+        None => "these times do not show a trend".into(),
+    };
+    let kind =
+        if growth.generated_by == found.generated_by { String::new() } else { format!(", on {}", growth.generated_by) };
+    screen.gap();
+    screen.prose(0, &[(BOLD, "growth  ")], &format!("{trend}{kind}"))?;
+    for point in &growth.points {
+        let size = if point.divisor == 1 { "full size".into() } else { format!("1/{}", point.divisor) };
+        let time = if point.is_timeout { "over the limit".into() } else { seconds(point.cpu_ms) };
+        screen.line(4, &[(DIM, &format!("{size:>9}  {:>9}  ", show_size(point.bytes))), (PLAIN, &time)])?;
     }
     Ok(())
 }

@@ -140,7 +140,8 @@ pub fn extra_reason(reason: ExtraReason) -> &'static str {
         ExtraReason::Boundary => "at a boundary",
         ExtraReason::Answer => "with a new kind of answer",
         ExtraReason::Kills => "with a new set of killed mutants",
-        ExtraReason::Slow => "small but slow",
+        ExtraReason::Slow => "slow for an accepted submission",
+        ExtraReason::Attack => "with a standard attack",
         ExtraReason::Variety => "for variety",
         ExtraReason::FullSize => "large",
     }

@@ -17,8 +17,7 @@ use super::generators::SeedFault;
 use super::history::History;
 use super::planner::{Feedback, Planner, Step};
 use super::schedule::Bill;
-use super::sources::{Draw, InputSource, Proposal, Sources};
-use crate::inputs::Mix;
+use super::sources::{Draw, InputSource, Proposal, Repertoire, Sources};
 use crate::model::{Event, Source};
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Condvar, Mutex};
@@ -55,6 +54,8 @@ pub struct Score {
     pub behaviour: Option<Behaviour>,
     /// The CPU time of the programs that ran on it.
     pub cpu: Duration,
+    /// The time of each program that the search should make slow, as `Climber::record` takes them.
+    pub times: Vec<Option<Duration>>,
 }
 
 /// A search, which can be run for one goal after another.
@@ -97,8 +98,8 @@ enum Examination<O> {
 }
 
 impl<'a> Explorer<'a> {
-    pub fn new(sources: &'a Sources<'a>, mixes: &[Mix], first_seed: u64) -> Self {
-        let planner = Planner::new(sources.scheduled(mixes), first_seed);
+    pub fn new(sources: &'a Sources<'a>, repertoire: Repertoire, first_seed: u64) -> Self {
+        let planner = Planner::new(sources.scheduled(repertoire), first_seed);
         Self { sources, planner, seen: HashSet::new(), history: History::default() }
     }
 
@@ -135,6 +136,16 @@ impl<'a> Explorer<'a> {
     /// Whether the sources have stopped giving new inputs.
     pub fn is_exhausted(&self) -> bool {
         self.planner.is_exhausted()
+    }
+
+    /// Whether the sources have nothing left, even with all that the search has learnt.
+    pub fn is_finished(&self) -> bool {
+        self.planner.is_finished()
+    }
+
+    /// How many of the standard attacks and shapes have not been tried at full size.
+    pub fn designs_left(&self) -> u64 {
+        self.planner.designs_left()
     }
 
     /// Takes steps until the goal ends the search, the sources are exhausted, or `deadline` has passed. `observe` runs
@@ -191,7 +202,7 @@ fn carry_out<'a, G: Goal<'a>>(
     if !progress.lock().unwrap().goal.wants_source(step.source) {
         return Outcome::NoInput;
     }
-    let proposal = match sources.propose(step.source, step.number, step.seed, step.parent.clone()) {
+    let proposal = match sources.propose(step.source, step.number, step.seed, step.start.clone()) {
         Ok(Draw::Input(proposal)) => proposal,
         Ok(Draw::Obstacle(why)) => return Outcome::Obstacle(why),
         Ok(Draw::Nothing) => return Outcome::NoInput,
@@ -236,7 +247,7 @@ impl<'a, G: Goal<'a>> Progress<'_, 'a, G> {
 
     /// Only now are all earlier steps known. So this asks the questions of `carry_out` again, and throws away the
     /// work that a single thread would not have done.
-    fn record(&mut self, step: &Step<'a>, outcome: Outcome<'a, G::Observation>) -> Result<Feedback, SearchError> {
+    fn record(&mut self, step: &Step<'a>, outcome: Outcome<'a, G::Observation>) -> Result<Feedback<'a>, SearchError> {
         if !self.goal.wants_source(step.source) {
             return Ok(Feedback::default());
         }
@@ -249,7 +260,7 @@ impl<'a, G: Goal<'a>> Progress<'_, 'a, G> {
             }
             Outcome::Stopped(error) => return Err(error),
         };
-        let mut feedback = Feedback { bill: Bill { bytes: proposal.input.len(), cpu: None }, to_keep: None };
+        let mut feedback = Feedback { bill: Bill { bytes: proposal.input.len(), cpu: None }, ..Feedback::default() };
         let is_repeat = !self.explorer.seen.insert(hash);
         self.explorer.history.add_input(&proposal, is_repeat);
         if is_repeat || !self.goal.wants(&proposal) {
@@ -261,6 +272,7 @@ impl<'a, G: Goal<'a>> Progress<'_, 'a, G> {
                 self.explorer.history.has_tried_input = true;
                 let scores: Vec<_> = observations.into_iter().map(|seen| self.goal.score(&proposal, seen)).collect();
                 feedback.bill.cpu = Some(scores.iter().map(|score| score.cpu).sum());
+                feedback.timed = proposal.designed.zip(scores.first().map(|score| score.times.clone()));
                 let behaviour = scores.into_iter().filter_map(|score| score.behaviour).min();
                 feedback.to_keep = behaviour.map(|behaviour| (behaviour, proposal.input));
             }

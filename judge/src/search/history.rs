@@ -45,7 +45,7 @@ impl History {
         match source {
             InputSource::Spec(_, Mix::Small) => self.small_obstacle = Some(why),
             InputSource::Spec(_, Mix::FullSize) => self.full_size_obstacle = Some(why),
-            InputSource::Spec(..) => {}
+            InputSource::Spec(..) | InputSource::Designs(..) | InputSource::Climb(_) => {}
             _ => self.last_rejection = Some(why),
         }
     }

@@ -7,12 +7,13 @@
 //! 3. the `jury` validates it, which makes it a `NewCase` of a `subtask`;
 //! 4. the command runs its programs on that case, and its `Goal` scores what they did;
 //! 5. the `corpus` keeps the input for later edits if it showed a rare `behaviour`, and the schedule charges the source
-//!    for the work and rewards it for a discovery.
+//!    for the work and rewards it for a discovery. The `climber` keeps the designs of the inputs that took longest.
 //!
 //! Afterwards, `shrink` makes a case smaller while it keeps a property.
 
 mod behaviour;
 mod case;
+mod climber;
 mod corpus;
 mod error;
 mod explorer;
@@ -32,6 +33,7 @@ mod trusted;
 
 pub use behaviour::{AnswerKind, Behaviour};
 pub use case::{NewCase, SMALL};
+pub use climber::Designed;
 pub use error::SearchError;
 pub use explorer::{Explorer, Goal, Score};
 pub use generators::SeedFault;
@@ -39,7 +41,7 @@ pub use jury::{CLEARLY_LATE, Jury};
 pub use planner::horizon;
 pub use points::shortfall;
 pub use shrink::shrink;
-pub use sources::{InputSource, Proposal, Sources};
+pub use sources::{InputSource, Proposal, Repertoire, Sources};
 pub use space::{Authority, InputSpace};
-pub use subtask::are_judged_alike;
+pub use subtask::{Subtask, are_judged_alike};
 pub use trusted::{Patience, Solved};

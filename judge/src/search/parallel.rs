@@ -43,6 +43,11 @@ pub fn first<I: Sync, T: Send>(
 /// Halfway between now and `deadline`. A phase of work that could use any amount of time ends there, and leaves the
 /// other half to the phases after it.
 pub fn halfway_to(deadline: Instant) -> Instant {
+    part_way_to(deadline, 0.5)
+}
+
+/// The moment at which this `share` of the time until `deadline` has passed.
+pub fn part_way_to(deadline: Instant, share: f64) -> Instant {
     let now = Instant::now();
-    now + (deadline - now) / 2
+    now + (deadline - now).mul_f64(share)
 }

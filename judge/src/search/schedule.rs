@@ -34,11 +34,13 @@ pub struct Terms {
     pub delay: usize,
     /// Its inputs are slow to make.
     pub is_large: bool,
+    /// It goes through a list of this length, and is exhausted only at its end.
+    pub turns: Option<u64>,
 }
 
 impl Terms {
     pub fn with_share(share: f64) -> Self {
-        Self { share, delay: 0, is_large: false }
+        Self { share, delay: 0, is_large: false, turns: None }
     }
 }
 
@@ -103,7 +105,16 @@ impl Schedule {
 
     fn is_exhausted(&self, source: usize) -> bool {
         let account = &self.accounts[source];
-        account.misses_in_a_row >= if account.terms.is_large { MAX_LARGE_MISSES } else { MAX_MISSES }
+        match account.terms.turns {
+            Some(turns) => account.turns >= turns,
+            None => account.misses_in_a_row >= if account.terms.is_large { MAX_LARGE_MISSES } else { MAX_MISSES },
+        }
+    }
+
+    /// How many items of its list a source has not had a turn for.
+    pub fn turns_left(&self, source: usize) -> u64 {
+        let account = &self.accounts[source];
+        account.terms.turns.map_or(0, |turns| turns - account.turns)
     }
 
     pub fn is_slow(&self, cpu: Duration) -> bool {
@@ -124,6 +135,13 @@ impl Schedule {
         account.spent += (cost - turn.paid - refund) / account.terms.share;
         account.expected_cost = (account.expected_cost + cost) / 2.0;
         account.misses_in_a_row = if bill.cpu.is_some() { 0 } else { account.misses_in_a_row + 1 };
+    }
+
+    /// Takes back a turn in which the source had nothing to work on. It is exhausted until it is revived.
+    pub fn suspend(&mut self, turn: Turn) {
+        let account = &mut self.accounts[turn.source];
+        account.spent -= turn.paid / account.terms.share;
+        account.misses_in_a_row = MAX_MISSES;
     }
 
     /// Gives a source another chance, because it has something new to work on.

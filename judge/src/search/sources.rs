@@ -1,7 +1,8 @@
 //! Where new inputs come from. Each source turns a seed into an input, and the same seed always gives the same one.
-//! The exception is an edit of the corpus, which follows from the input that it edits.
+//! The exceptions are an edit of the corpus and a climb, which follow from what they start from.
 
 use super::case::NewCase;
+use super::climber::{Designed, Level, Move};
 use super::corpus::Parent;
 use super::error::SearchError;
 use super::generators::Generators;
@@ -10,13 +11,18 @@ use super::schedule::Terms;
 use super::space::{InputSpace, StoredCase};
 use super::trusted::Patience;
 use crate::inputs::draft::{Departure, narrowed};
-use crate::inputs::{Boundary, Guide, Mix, Random, Spec, vary};
+use crate::inputs::{Boundary, Design, Designer, Guide, Mix, Random, Scale, Spec, vary};
 use crate::model::Recipe;
 use std::sync::Arc;
 
 /// How many seeds a small and a large boundary input get, to find one that the validators accept.
 const SMALL_BOUNDARY_SEEDS: u64 = 6;
 const LARGE_BOUNDARY_SEEDS: u64 = 2;
+/// Full size comes first. The last two have huge values, which can make a short input slow.
+const SLOW_MIXES: [Mix; 5] = [Mix::FullSize, Mix::Large, Mix::OneLarge, Mix::AnyValues, Mix::AtBounds];
+/// The shares of a list of designs and of a climb, where a mix has one.
+const LIST_SHARE: f64 = 12.0;
+const CLIMB_SHARE: f64 = 8.0;
 
 #[derive(Clone, Copy)]
 pub enum InputSource<'a> {
@@ -28,11 +34,37 @@ pub enum InputSource<'a> {
     Spec(&'a NamedSpec, Mix),
     /// A random edit of one of the problem's cases.
     EditOfCase,
-    /// A random edit of an input from the corpus. Only this source depends on earlier steps.
+    /// A random edit of an input from the corpus. Only this source and the next depend on earlier steps.
     EditOfCorpus,
+    /// An edit of a design that made a program slow.
+    Climb(Level),
+    /// Each of a list of designs in turn.
+    Designs(&'a Designer, &'a [Design], Scale),
     /// One of the problem's cases, unchanged. This source and the next give one input each, when a command offers them.
     Case(&'a StoredCase<'a>),
     Boundary(&'a Boundary),
+}
+
+/// What a source that depends on earlier steps works on.
+#[derive(Clone)]
+pub enum Start<'a> {
+    Input(Parent),
+    Design(Move<'a>),
+}
+
+/// Which sources a search uses.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Repertoire {
+    /// All kinds of input, small ones first. What it tries depends on measured times only where a run is slow.
+    Failures,
+    /// Large inputs, and small ones with huge values, which can be slow too.
+    SlowInputs,
+    /// The same as `Failures`, and designs at a reduced scale too.
+    Everything,
+    /// Only designs, so the search ends when its climbs do.
+    Designs,
+    /// No designs, so most inputs are cheap to keep.
+    Mixes,
 }
 
 /// A spec to generate from: that of a subtask, or one of those with which a draft reaches ever further from the samples.
@@ -57,6 +89,7 @@ pub struct Proposal<'a> {
     pub is_vouched_for: bool,
     /// How far it goes beyond the samples, if nothing vouches for it.
     pub departure: Departure,
+    pub designed: Option<Designed<'a>>,
     /// The number of the step that made it, and the seed that the source had there.
     pub step: u64,
     pub seed: u64,
@@ -76,6 +109,8 @@ pub struct Sources<'a> {
     pub space: &'a InputSpace<'a>,
     pub generators: Generators<'a>,
     specs: Vec<NamedSpec>,
+    /// One for each spec that has the true bounds of the problem or of a subtask.
+    pub designers: Vec<Designer>,
     guide: Option<Guide>,
 }
 
@@ -86,26 +121,74 @@ impl InputSource<'_> {
 
     /// Whether its inputs are slow to make, and larger than the samples.
     pub fn is_larger_than_samples(self) -> bool {
-        matches!(self, Self::Spec(named, mix) if mix.is_large() && !named.is_narrow)
+        match self {
+            Self::Spec(named, mix) => mix.is_large() && !named.is_narrow,
+            _ => matches!(self, Self::Designs(..) | Self::Climb(_)),
+        }
     }
+}
 
-    /// Whether its inputs are as large as the whole spec or the draft allows.
-    pub fn gives_full_size(self) -> bool {
-        matches!(self, Self::Spec(named, Mix::FullSize) if !named.is_narrow)
+impl Proposal<'_> {
+    /// Whether it is as large as the whole spec or the draft allows.
+    pub fn has_full_size(&self) -> bool {
+        let is_plain_design = |designed: &Designed| designed.scale == Scale::FULL && designed.design.attack.is_none();
+        matches!(self.source, InputSource::Spec(named, Mix::FullSize) if !named.is_narrow)
+            || self.designed.as_ref().is_some_and(is_plain_design)
     }
 }
 
 impl<'a> Sources<'a> {
     pub fn new(jury: &'a Jury<'a>, space: &'a InputSpace<'a>, generator_args: &[String]) -> Result<Self, SearchError> {
         let generators = Generators::new(jury, generator_args);
-        Ok(Self { jury, space, generators, specs: named_specs(jury, space)?, guide: space.guide_for_edits() })
+        let specs = named_specs(jury, space)?;
+        let designers = designers(&specs, space);
+        Ok(Self { jury, space, generators, specs, designers, guide: space.guide_for_edits() })
     }
 
-    /// The sources that take turns in a search, with these `mixes` for each spec. The first mix starts first.
+    /// The sources that take turns in a search.
+    pub(super) fn scheduled(&'a self, repertoire: Repertoire) -> Vec<(InputSource<'a>, Terms)> {
+        let mut all = match repertoire {
+            Repertoire::Designs => Vec::new(),
+            Repertoire::SlowInputs => self.scheduled_mixes(&SLOW_MIXES),
+            _ => self.scheduled_mixes(&Mix::ALL),
+        };
+        if repertoire != Repertoire::Mixes {
+            all.extend(self.scheduled_designs(repertoire));
+        }
+        all
+    }
+
+    /// The lists of designs are short and fruitful, so each has about as large a share as all the mixes together.
+    fn scheduled_designs(&'a self, repertoire: Repertoire) -> Vec<(InputSource<'a>, Terms)> {
+        let has_small_inputs = matches!(repertoire, Repertoire::Failures | Repertoire::Everything);
+        let delay = if has_small_inputs { 3 } else { 0 };
+        let mut all = Vec::new();
+        for designer in &self.designers {
+            let mut add = |designs: &'a [Design], scale: Scale, is_large: bool| {
+                let share = LIST_SHARE / self.designers.len() as f64;
+                let terms = Terms { share, delay, is_large, turns: Some(designs.len() as u64) };
+                all.push((InputSource::Designs(designer, designs, scale), terms));
+            };
+            if repertoire != Repertoire::SlowInputs {
+                add(&designer.collisions, Scale::FULL, false);
+            }
+            if let Some(scale) = designer.reduced_scale().filter(|_| repertoire != Repertoire::Failures) {
+                add(&designer.openings, scale, false);
+            }
+            add(&designer.openings, Scale::FULL, true);
+        }
+        for level in [Level::Reduced, Level::Full] {
+            let terms = Terms { is_large: level == Level::Full, ..Terms::with_share(CLIMB_SHARE) };
+            all.push((InputSource::Climb(level), terms));
+        }
+        all
+    }
+
+    /// The generators, these `mixes` for each spec, and the edits. The first mix starts first.
     ///
     /// A mix has one share of the work, which the specs divide among them. The user knows the problem, so a generator
     /// has more. So do the edits, which are the only way to reach what neither a spec nor a generator gives.
-    pub(super) fn scheduled(&'a self, mixes: &[Mix]) -> Vec<(InputSource<'a>, Terms)> {
+    fn scheduled_mixes(&'a self, mixes: &[Mix]) -> Vec<(InputSource<'a>, Terms)> {
         let mut all = Vec::new();
         let generators = &self.generators;
         for recipe in &generators.own {
@@ -119,7 +202,8 @@ impl<'a> Sources<'a> {
             for &mix in mixes.iter().filter(|mix| !(mix.is_large() && named.is_only_small)) {
                 // Small inputs like the samples start first, as they are quick, likely to be legal, and show most bugs.
                 let delay = if mix.is_large() && mix != mixes[0] { 2 * named.remoteness + 1 } else { named.remoteness };
-                let terms = Terms { share: 1.0 / self.specs.len() as f64, delay, is_large: mix.is_large() };
+                let terms =
+                    Terms { share: 1.0 / self.specs.len() as f64, delay, is_large: mix.is_large(), turns: None };
                 all.push((InputSource::Spec(named, mix), terms));
             }
         }
@@ -136,8 +220,9 @@ impl<'a> Sources<'a> {
         source: InputSource<'a>,
         step: u64,
         seed: u64,
-        parent: Option<Parent>,
+        start: Option<Start<'a>>,
     ) -> Result<Draw<'a>, SearchError> {
+        let designed = designed(source, seed, start.as_ref());
         let (origin, input) = match source {
             InputSource::Generator(recipe) => {
                 let recipe = recipe.with_seed(seed);
@@ -165,8 +250,12 @@ impl<'a> Sources<'a> {
             }
             InputSource::EditOfCorpus => {
                 // The edit depends on its parent and not on the step, so a slow run elsewhere cannot change it.
-                let edit = |parent: Parent| self.edit(&parent.input, random_for(&parent.input, parent.earlier_edits));
-                ("an edit of an earlier input".into(), parent.and_then(edit))
+                let Some(Start::Input(Parent { input, earlier_edits })) = start else { return Ok(Draw::Nothing) };
+                ("an edit of an earlier input".into(), self.edit(&input, random_for(&input, earlier_edits)))
+            }
+            InputSource::Designs(..) | InputSource::Climb(_) => {
+                let Some(Designed { designer, design, scale }) = &designed else { return Ok(Draw::Nothing) };
+                (designer.describe(design, *scale), designer.input(design, *scale).ok().map(Arc::from))
             }
             InputSource::Case(stored) => (format!("case {}", stored.case.name), Some(stored.input.clone())),
             InputSource::Boundary(boundary) => (boundary.name.clone(), self.boundary_input(boundary, seed)?),
@@ -178,7 +267,7 @@ impl<'a> Sources<'a> {
             Some(draft) if !is_vouched_for => draft.departure(&input),
             _ => Departure::default(),
         };
-        Ok(Draw::Input(Proposal { source, input, origin, is_vouched_for, departure, step, seed }))
+        Ok(Draw::Input(Proposal { source, input, origin, is_vouched_for, departure, designed, step, seed }))
     }
 
     fn edit(&self, input: &[u8], mut random: Random) -> Option<Arc<[u8]>> {
@@ -221,10 +310,38 @@ impl<'a> Sources<'a> {
                 let message = format!("the validator {name} fails on the input of `{origin}`: {why}");
                 Err(SearchError::stopped(problem, validator, message))
             }
-            InputSource::Spec(..) => Ok(Err(format!("{name} rejects what it gives: {why}"))),
+            InputSource::Spec(..) | InputSource::Designs(..) | InputSource::Climb(_) => {
+                Ok(Err(format!("{name} rejects what it gives: {why}")))
+            }
             _ => Ok(Err(format!("{name} did not accept the last: {why}"))),
         }
     }
+}
+
+/// The design for a step, if its source has designs.
+fn designed<'a>(source: InputSource<'a>, seed: u64, start: Option<&Start<'a>>) -> Option<Designed<'a>> {
+    match (source, start) {
+        (InputSource::Designs(designer, designs, scale), _) => {
+            let (position, count) = (seed.wrapping_sub(1), designs.len() as u64);
+            Some(Designed { designer, design: designs[(position % count) as usize].reseeded(position / count), scale })
+        }
+        (_, Some(Start::Design(Move::ScaleUp(designed)))) => Some(designed.clone()),
+        (_, Some(Start::Design(Move::Edit(old)))) => {
+            let design = old.designer.edit(&old.design, &mut Random::keyed(seed, old.scale.divisor()));
+            Some(Designed { design, ..old.clone() })
+        }
+        _ => None,
+    }
+}
+
+/// A large input is worth building only where the bounds are known. Of a draft's reaches, the nearest has those.
+fn designers(specs: &[NamedSpec], space: &InputSpace) -> Vec<Designer> {
+    let most = match space.draft() {
+        Some(draft) => usize::from(draft.is_bounded || space.is_validated()),
+        None => usize::MAX,
+    };
+    let whole = specs.iter().filter(|named| !named.is_narrow && !named.is_only_small).take(most);
+    whole.map(|named| Designer::new(named.name.clone(), &named.spec, &space.hints)).collect()
 }
 
 /// Random numbers that depend only on `key` and `seed`.

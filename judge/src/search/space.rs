@@ -55,10 +55,10 @@ pub enum Authority {
 
 impl<'a> InputSpace<'a> {
     /// A validator is asked about a draft until `deadline`. That takes time, so where a generator gives inputs, it is
-    /// done only if the caller `needs_bounds`. The constants of `solution` join those of the problem's own solutions.
+    /// done only if the caller `needs_bounds`. The constants of `solutions` join those of the problem's own solutions.
     pub fn learn(
         jury: &Jury<'a>,
-        solution: Option<&Source>,
+        solutions: &[&Source],
         where_texts: &'a [String],
         needs_bounds: bool,
         deadline: Instant,
@@ -70,7 +70,7 @@ impl<'a> InputSpace<'a> {
         let evidence = Evidence { inputs: &inputs, document: document.as_ref(), where_texts };
         let authority = Authority::of(jury, &evidence, needs_bounds || !where_texts.is_empty(), deadline)?;
         let trusted = jury.trusted.as_ref().map(|trusted| trusted.source);
-        let hints = hints_of(solution.into_iter().chain(trusted).chain(jury.problem.programs.accepted()));
+        let hints = hints_of(solutions.iter().copied().chain(trusted).chain(jury.problem.programs.accepted()));
         Ok(Self { cases, hints, authority, where_texts, statement })
     }
 

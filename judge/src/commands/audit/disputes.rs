@@ -4,10 +4,10 @@
 use crate::exec::compile::Program;
 use crate::inputs::Budget;
 use crate::model::{CaseResult, Event, NotChecked, Source, Verdict};
-use crate::search::{self, InputSpace, Jury, NewCase, Patience, SMALL, SearchError};
+use crate::search::{self, InputSpace, Jury, NewCase, Patience, SMALL, SearchError, Solved, Subtask};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub struct Disputes<'a> {
     jury: &'a Jury<'a>,
@@ -15,12 +15,17 @@ pub struct Disputes<'a> {
     /// By the name of a program, the smallest legal input that it fails.
     failures: Mutex<BTreeMap<String, Failure>>,
     /// The cases on which the accepted submissions were compared, by the hashes of their inputs.
-    compared: Mutex<HashMap<blake3::Hash, Vec<(NewCase, Agreement)>>>,
+    compared: Mutex<HashMap<blake3::Hash, Vec<Compared>>>,
+}
+
+struct Compared {
+    subtask: Arc<Subtask>,
+    agreement: Agreement,
 }
 
 pub struct Accepted<'a> {
     pub source: &'a Source,
-    program: Arc<Program>,
+    pub program: Arc<Program>,
 }
 
 #[derive(Clone)]
@@ -30,12 +35,12 @@ pub struct Failure {
 }
 
 /// What the accepted submissions did on one case.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Agreement {
     /// One of them gave another answer than the trusted solution, or crashed. So the answer or the input may be wrong.
     pub is_contested: bool,
-    /// Their time in all.
-    pub cpu_ms: f64,
+    /// The time of each. One that has timed out before is not run, and has none.
+    pub times: Vec<Option<Duration>>,
 }
 
 impl<'a> Disputes<'a> {
@@ -63,8 +68,8 @@ impl<'a> Disputes<'a> {
     /// `None` if the accepted submissions have not been compared on this case.
     pub fn agreement_on(&self, case: &NewCase) -> Option<Agreement> {
         let compared = self.compared.lock().unwrap();
-        let (_, agreement) = compared.get(&blake3::hash(&case.input))?.iter().find(|(old, _)| old.is_same_as(case))?;
-        Some(*agreement)
+        let mut with_this_input = compared.get(&blake3::hash(&case.input))?.iter();
+        with_this_input.find(|old| old.subtask.is_judged_like(&case.subtask)).map(|old| old.agreement.clone())
     }
 
     /// On how many inputs the accepted submissions were compared.
@@ -80,15 +85,36 @@ impl<'a> Disputes<'a> {
         let mut agreement = Agreement::default();
         for Accepted { source, program } in &self.accepted {
             if self.would_time_out_again(source, case) {
+                agreement.times.push(None);
                 continue;
             }
             let result = self.jury.judge(program, case)?;
             agreement.is_contested |= matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-            agreement.cpu_ms += result.cpu_ms;
+            agreement.times.push(Some(result.cpu()));
             self.record(&source.name, case, result);
         }
-        self.compared.lock().unwrap().entry(blake3::hash(&case.input)).or_default().push((case.clone(), agreement));
+        let compared = Compared { subtask: case.subtask.clone(), agreement: agreement.clone() };
+        self.compared.lock().unwrap().entry(blake3::hash(&case.input)).or_default().push(compared);
         Ok(agreement)
+    }
+
+    /// Takes what the trusted solution did on a new input, and compares the accepted submissions if the input may be legal.
+    pub fn examine(&self, solved: &Solved, space: &InputSpace) -> Result<Agreement, SearchError> {
+        if self.note_trusted(solved, space) {
+            self.compare(&solved.case)
+        } else {
+            Ok(Agreement { is_contested: false, times: vec![Some(Duration::ZERO); self.accepted.len()] })
+        }
+    }
+
+    /// Records a crash of the trusted solution, and returns whether the input may be legal. Under a guessed format, an
+    /// input that it cannot solve is probably not.
+    pub fn note_trusted(&self, solved: &Solved, space: &InputSpace) -> bool {
+        let may_be_legal = solved.unsolved.is_none() || space.is_validated();
+        if may_be_legal && let Some((trusted, crash)) = self.jury.trusted.as_ref().zip(solved.failure()) {
+            self.record(&trusted.source.name, &solved.case, crash.clone());
+        }
+        may_be_legal
     }
 
     /// A program that has timed out on a large input would cost its whole limit on every other one.

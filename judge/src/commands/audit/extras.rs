@@ -2,8 +2,10 @@
 //!
 //! Each reason to want a small case makes a list of candidates, and the lists are merged evenly until there is no more room.
 
+use super::climb::Ascent;
 use super::disputes::Disputes;
 use super::hunt::Hunt;
+use super::labelled::Labelled;
 use super::original::AuditedCase;
 use super::pool::PooledCase;
 use crate::judging::case::{Content, Normalize};
@@ -12,11 +14,13 @@ use crate::search::parallel::{self, halfway_to};
 use crate::search::{AnswerKind, SMALL, SearchError, Sources};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// With the audited cases and those that close gaps, there are about so many small and so many large cases.
 const MAX_SMALL: usize = 48;
 const MAX_LARGE: usize = 8;
+/// Slow inputs and attacks are added while the data has fewer large cases than this.
+const MAX_WITH_ATTACKS: usize = 28;
 /// The largest input that counts as small.
 const MAX_SMALL_BYTES: usize = 4 * SMALL;
 /// An input below this size is likely to be like one that closes a gap.
@@ -36,11 +40,13 @@ pub fn choose<'a>(
     sources: &Sources,
     data: &[AuditedCase],
     hunt: &'a Hunt,
+    ascent: &'a Ascent,
+    labelled: &Labelled,
     disputes: &Disputes,
     deadline: Instant,
 ) -> Result<Vec<Extra<'a>>, SearchError> {
     let is_usable = |pooled: &&PooledCase| {
-        !hunt.witnesses.iter().any(|witness| witness.is_same_as(&pooled.case))
+        !hunt.witnesses.iter().chain(labelled.cases()).any(|witness| witness.is_same_as(&pooled.case))
             && !disputes.agreement_on(&pooled.case).is_some_and(|agreement| agreement.is_contested)
     };
     let (missing, others): (Vec<_>, Vec<_>) =
@@ -63,6 +69,14 @@ pub fn choose<'a>(
         missing.into_iter().map(|pooled| Extra { reason: ExtraReason::Boundary, pooled }).collect();
     chosen.extend(merge_lists(lists).into_iter().take(MAX_SMALL.saturating_sub(small_cases)));
     chosen.extend(largest(large, data).map(|pooled| Extra { reason: ExtraReason::FullSize, pooled }));
+    let slow = ascent.slow_cases().map(|pooled| Extra { reason: ExtraReason::Slow, pooled });
+    let attacks = ascent.attacks().map(|pooled| Extra { reason: ExtraReason::Attack, pooled });
+    let large_cases = data.iter().filter(|audited| audited.bytes() > MAX_SMALL_BYTES).count().max(MAX_LARGE);
+    for extra in slow.chain(attacks).take(MAX_WITH_ATTACKS.saturating_sub(large_cases)) {
+        if is_usable(&extra.pooled) && !chosen.iter().any(|other| other.pooled.case.is_same_as(&extra.pooled.case)) {
+            chosen.push(extra);
+        }
+    }
 
     // Those that have been compared already are kept, even if the time is up.
     parallel::each(sources.jury.engine, &chosen, deadline, |extra| disputes.compare(&extra.pooled.case))?;
@@ -160,11 +174,11 @@ fn with_new_kills<'a>(
 
 /// Where small inputs differ much in time, the slowest of them take the place of large ones.
 fn slow_for_accepted<'a>(cases: &[&'a PooledCase], disputes: &Disputes) -> Vec<&'a PooledCase> {
-    let mut timed: Vec<_> =
-        cases.iter().filter_map(|&pooled| Some((disputes.agreement_on(&pooled.case)?.cpu_ms, pooled))).collect();
-    timed.sort_by(|(first, _), (second, _)| second.total_cmp(first));
-    let clearly_slower = timed.last().map_or(0.0, |(quickest, _)| 3.0 * quickest + 50.0);
-    timed.into_iter().take_while(|(cpu_ms, _)| *cpu_ms > clearly_slower).map(|(_, pooled)| pooled).collect()
+    let total = |pooled: &PooledCase| Some(disputes.agreement_on(&pooled.case)?.times.into_iter().flatten().sum());
+    let mut timed: Vec<(Duration, _)> = cases.iter().filter_map(|&pooled| Some((total(pooled)?, pooled))).collect();
+    timed.sort_by_key(|(time, _)| Reverse(*time));
+    let clearly_slower = timed.last().map_or(Duration::ZERO, |(quickest, _)| 3 * *quickest + Duration::from_millis(50));
+    timed.into_iter().take_while(|(time, _)| *time > clearly_slower).map(|(_, pooled)| pooled).collect()
 }
 
 /// The large cases that the data has room for. Of those near the greatest size, the boundary inputs come first.

@@ -1,12 +1,15 @@
 //! `judge audit`: finds the bugs that a problem's cases would miss.
 //!
-//! It first compares the accepted submissions on boundary inputs. Then it works in rounds, so that it has results
-//! whenever time runs out: judge some new mutants on the data, hunt for inputs that break the survivors, and shrink
-//! those inputs. Last, it chooses further cases.
+//! Real programs come first. It looks for cases that reject the `labelled` submissions which pass the data, compares the
+//! accepted ones on boundary inputs, and `climb`s to their slowest inputs. Then it works in rounds, so that it has
+//! results whenever time runs out: judge some new mutants on the data, hunt for inputs that break the survivors, and
+//! shrink those inputs. Last, it chooses further cases.
 
+mod climb;
 mod disputes;
 mod extras;
 mod hunt;
+mod labelled;
 mod mutants;
 mod original;
 mod pool;
@@ -18,14 +21,16 @@ use super::search::{Assignment, Options, search_each};
 use super::session::{Session, Setup};
 use crate::engine::{Answers, CaseSet};
 use crate::error::Error;
-use crate::inputs::{Boundary, Mix};
+use crate::inputs::Boundary;
 use crate::model::{
     AnswerUse, Audit, CaseResult, Event, NotChecked, NotCheckedKind, Report, TestCase, TimeLimit, Workflow,
 };
-use crate::search::parallel::halfway_to;
-use crate::search::{Explorer, InputSpace, Jury, SearchError, Sources};
+use crate::search::parallel::{halfway_to, part_way_to};
+use crate::search::{Explorer, InputSpace, Jury, Repertoire, SearchError, Sources};
+use climb::Ascent;
 use disputes::Disputes;
 use hunt::{Hunt, Thoroughness};
+use labelled::Labelled;
 use mutants::Mutants;
 use original::{AuditedCase, Original};
 use pool::Pool;
@@ -34,6 +39,11 @@ use std::time::{Duration, Instant};
 const DEFAULT_DURATION: Duration = Duration::from_secs(60);
 /// Larger inputs are used for judging, but not kept in memory.
 const MAX_READ_BYTES: u64 = 4 << 20;
+/// The most that each phase before the rounds takes, as a part of the time that is then left. What the rounds do not need
+/// goes to the searches that were cut short.
+const SHARE_OF_LABELLED: f64 = 0.6;
+const SHARE_OF_BOUNDARIES: f64 = 0.3;
+const SHARE_OF_CLIMB: f64 = 0.35;
 /// The rounds end after this part of the time that is left for them. The rest is for choosing and checking new cases.
 const SHARE_OF_ROUNDS: f64 = 0.85;
 /// Each part of a round takes about a fortieth of the time, within these limits.
@@ -70,7 +80,10 @@ fn audit_problem(assignment: &Assignment, report: &mut Report) -> Result<(), Sea
     let mut not_checked = Vec::new();
     let disputes = Disputes::new(&jury, &mut not_checked)?;
 
-    let space = InputSpace::learn(&jury, None, &options.where_texts, true, halfway_to(deadline))?;
+    let suspects = labelled::suspects(&jury, &data, &mut not_checked, halfway_to(deadline))?;
+    let suspect_sources: Vec<_> = suspects.iter().map(|suspect| &suspect.submission.source).collect();
+
+    let space = InputSpace::learn(&jury, &suspect_sources, &options.where_texts, true, halfway_to(deadline))?;
     let small_cases: Vec<_> = space.small_cases().map(|stored| stored.case).collect();
     if let Some(CaseResult { verdict, name, message, .. }) =
         jury.trusted_failure_on(&small_cases, halfway_to(deadline))?
@@ -82,13 +95,25 @@ fn audit_problem(assignment: &Assignment, report: &mut Report) -> Result<(), Sea
     let sources = Sources::new(&jury, &space, &options.generator_args)?;
     let known_inputs: Vec<&[u8]> = data.iter().filter_map(|audited| audited.input.as_deref()).collect();
     let boundaries = space.spec().map(|spec| Boundary::all(spec, &known_inputs)).unwrap_or_default();
-    let mut explorer = Explorer::new(&sources, &Mix::ALL, options.seed);
+    let mut explorer = Explorer::new(&sources, Repertoire::Mixes, options.seed);
     known_inputs.iter().for_each(|input| explorer.exclude(input));
     let mut hunt = Hunt::new(&sources, Pool::new(explorer, &sources, &disputes), &disputes);
     let mut mutants = Mutants::new(&jury, &originals, &data);
 
-    let outcome =
-        hunt.pool.start(&boundaries, halfway_to(deadline)).and_then(|()| run_rounds(&mut mutants, &mut hunt, deadline));
+    let mut labelled = Labelled::new(&suspects, &sources, &disputes, options.seed);
+    let mut ascent = Ascent::new(&sources, &disputes, &known_inputs, options.seed);
+
+    let mut search_all = || {
+        labelled.search(part_way_to(deadline, SHARE_OF_LABELLED))?;
+        hunt.pool.start(&boundaries, part_way_to(deadline, SHARE_OF_BOUNDARIES))?;
+        ascent.search(part_way_to(deadline, SHARE_OF_CLIMB))?;
+        let searches_end = part_way_to(deadline, SHARE_OF_ROUNDS);
+        run_rounds(&mut mutants, &mut hunt, deadline)?;
+        ascent.search(halfway_to(searches_end))?;
+        labelled.search(searches_end)?;
+        ascent.search(searches_end)
+    };
+    let outcome = search_all();
     if let Err(SearchError::Judge(_)) = outcome {
         return outcome;
     }
@@ -96,7 +121,7 @@ fn audit_problem(assignment: &Assignment, report: &mut Report) -> Result<(), Sea
     // A case is added to the data only if something vouches for its input, and some program that passes the data for its answer.
     let has_sound_answers = !mutants.failing_originals.contains(&trusted.name) || !disputes.accepted.is_empty();
     let extras = if !space.is_guessed() && has_sound_answers {
-        extras::choose(&sources, &data, &hunt, &disputes, deadline)?
+        extras::choose(&sources, &data, &hunt, &ascent, &labelled, &disputes, deadline)?
     } else {
         Vec::new()
     };
@@ -109,9 +134,11 @@ fn audit_problem(assignment: &Assignment, report: &mut Report) -> Result<(), Sea
         seed: options.seed,
         cases: data.len() as u64,
         drafted: assignment.drafted(&space),
+        climb: ascent.describe(),
         ..Audit::default()
     };
     mutants.count(&mut audit);
+    audit.unrejected = summary::unrejected(&labelled, problem, &assignment.destination)?;
     summary::add_results(&mut audit, &hunt, &extras, &disputes, &assignment.destination)?;
     report.findings.extend(summary::findings(&audit, &jury));
     report.not_checked.extend(not_checked.into_iter().chain(mutants.not_checked));
@@ -151,7 +178,7 @@ fn audited_cases(jury: &Jury, cases: &CaseSet) -> Result<Vec<AuditedCase>, Searc
 /// New mutants come first, since most gaps show within a few inputs. When all are judged, the survivors get the rest.
 fn run_rounds<'a>(mutants: &mut Mutants<'a>, hunt: &mut Hunt<'a>, deadline: Instant) -> Result<(), SearchError> {
     let time_left = deadline - Instant::now();
-    let end = Instant::now() + time_left.mul_f64(SHARE_OF_ROUNDS);
+    let end = part_way_to(deadline, SHARE_OF_ROUNDS);
     let slice = (time_left / SLICES).clamp(MIN_SLICE, MAX_SLICE);
     // The last round may overrun, so that no survivor is left without new inputs.
     let latest_end = end + (deadline - end) / 3;

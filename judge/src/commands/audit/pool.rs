@@ -26,6 +26,18 @@ pub struct PooledCase {
     pub reaches_missing_bound: bool,
 }
 
+impl PooledCase {
+    pub fn new(proposal: &Proposal, case: NewCase) -> Self {
+        let boundary = if let InputSource::Boundary(boundary) = proposal.source { Some(boundary) } else { None };
+        Self {
+            case,
+            origin: proposal.origin.clone(),
+            is_boundary: boundary.is_some(),
+            reaches_missing_bound: boundary.is_some_and(|boundary| boundary.is_missing),
+        }
+    }
+}
+
 pub struct Pool<'a> {
     pub explorer: Explorer<'a>,
     sources: &'a Sources<'a>,
@@ -92,12 +104,7 @@ impl<'a> Pool<'a> {
         self.goal.last_step = self.explorer.next_step() + count - 1;
         self.explorer.run(&mut self.goal, deadline, |proposal, case| {
             let solved = sources.jury.solve_or_blame(case, proposal.source.patience(), &proposal.origin)?;
-            // Under a guessed format, an input that the trusted solution cannot solve is probably illegal.
-            let may_be_legal = solved.unsolved.is_none() || sources.space.is_validated();
-            if may_be_legal && let Some((trusted, crash)) = sources.jury.trusted.as_ref().zip(solved.failure()) {
-                disputes.record(&trusted.source.name, &solved.case, crash.clone());
-            }
-            if compares && may_be_legal {
+            if disputes.note_trusted(&solved, sources.space) && compares {
                 disputes.compare(&solved.case)?;
             }
             Ok(solved)
@@ -110,17 +117,11 @@ impl<'a> Goal<'a> for PoolGoal<'a> {
 
     fn score(&mut self, proposal: &Proposal<'a>, Solved { case, cpu, .. }: Solved) -> Score {
         self.seen += 1;
-        let Some(answer) = &case.answer else { return Score { behaviour: None, cpu } };
+        let Some(answer) = &case.answer else { return Score { behaviour: None, cpu, times: Vec::new() } };
         let behaviour = Behaviour::Answer(AnswerKind::of(answer, &self.space.hints));
         self.bytes += case.input.len() + answer.len();
-        let boundary = if let InputSource::Boundary(boundary) = proposal.source { Some(boundary) } else { None };
-        self.cases.push(PooledCase {
-            case,
-            origin: proposal.origin.clone(),
-            is_boundary: boundary.is_some(),
-            reaches_missing_bound: boundary.is_some_and(|boundary| boundary.is_missing),
-        });
-        Score { behaviour: Some(behaviour), cpu }
+        self.cases.push(PooledCase::new(proposal, case));
+        Score { behaviour: Some(behaviour), cpu, times: Vec::new() }
     }
 
     fn wants(&self, proposal: &Proposal<'a>) -> bool {

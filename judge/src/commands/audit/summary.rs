@@ -3,9 +3,12 @@
 use super::disputes::{Disputes, Failure};
 use super::extras::Extra;
 use super::hunt::Hunt;
+use super::labelled::Labelled;
 use crate::commands::search::Destination;
 use crate::error::Error;
-use crate::model::{Audit, Code, Dispute, ExtraCase, Finding, Gap, Undecided};
+use crate::model::{
+    Audit, Code, Dispute, ExtraCase, Finding, FoundCase, Gap, Problem, RejectingCase, Undecided, Unrejected,
+};
 use crate::search::{Jury, NewCase};
 use std::cmp::Reverse;
 
@@ -49,6 +52,29 @@ pub fn add_results(
     Ok(())
 }
 
+/// Describes the labelled submissions that pass the data, and writes the cases that reject them.
+pub fn unrejected(labelled: &Labelled, problem: &Problem, destination: &Destination) -> Result<Vec<Unrejected>, Error> {
+    let mut written: Vec<(&NewCase, FoundCase)> = Vec::new();
+    for case in labelled.cases() {
+        if !written.iter().any(|(other, _)| other.is_same_as(case)) {
+            written.push((case, destination.save_if_asked(case, "rejects", written.len() + 1)?));
+        }
+    }
+    let described = labelled.suspects.iter().zip(&labelled.pursuits).map(|(suspect, pursuit)| Unrejected {
+        program: suspect.submission.source.name.clone(),
+        path: problem.paths.shown(&suspect.submission.source.path()).display().to_string(),
+        label: suspect.submission.expectation.label.clone(),
+        passes_data: suspect.program.is_some(),
+        tried: pursuit.tried,
+        rejection: pursuit.proof.as_ref().and_then(|(proof, origin)| {
+            let (_, case) = written.iter().find(|(case, _)| case.is_same_as(&proof.case))?;
+            let (verdict, message) = (proof.result.verdict, proof.result.message.clone());
+            Some(RejectingCase { verdict, message, generated_by: origin.clone(), case: case.clone() })
+        }),
+    });
+    Ok(described.collect())
+}
+
 /// Adds the survivors with no proof to `audit`, and groups the others by their case. The case that closes the most
 /// gaps comes first.
 fn sort_out_survivors<'a>(audit: &mut Audit, hunt: &'a Hunt) -> Vec<Closing<'a>> {
@@ -87,9 +113,14 @@ pub fn findings(audit: &Audit, jury: &Jury) -> Vec<Finding> {
         Finding::new(code, &problem.name, mutation.path.as_ref(), message).at_line(Some(mutation.line))
     };
     let mut findings = Vec::new();
+    let help = |case: &str| format!("add the case {case} to the data; --save writes it");
+    for (Unrejected { path, label, .. }, RejectingCase { verdict, case, .. }) in audit.rejections() {
+        let message =
+            format!("it is labelled {label} and passes the audited cases, but gets {verdict} on {}", case.name);
+        findings.push(Finding::new(Code::ProvenGap, &problem.name, path.as_ref(), message).with_help(help(&case.name)));
+    }
     for gap in &audit.gaps {
-        let help = format!("add the case {} to the data; --save writes it", gap.case);
-        findings.push(of_gap(Code::ProvenGap, gap, "").with_help(help));
+        findings.push(of_gap(Code::ProvenGap, gap, "").with_help(help(&gap.case)));
     }
     findings.extend(audit.doubtful_gaps.iter().map(|gap| of_gap(Code::DoubtfulFailure, gap, ", which may be illegal")));
     for Dispute { program, verdict, message, case } in &audit.disputes {

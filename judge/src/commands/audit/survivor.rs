@@ -149,6 +149,6 @@ impl<'a> Survivor<'a> {
     }
 }
 
-fn is_own_fault(verdict: Verdict) -> bool {
+pub fn is_own_fault(verdict: Verdict) -> bool {
     verdict.is_failure() && verdict != Verdict::JudgeError
 }

@@ -27,6 +27,8 @@ const STEPS_FOR_SIMPLER_WITH_SPEC: u64 = 40;
 const STEPS_FOR_FIRM: u64 = 10_000;
 /// No failure can be firm if the reading of the statement has gaps, but these steps may find one with fewer doubts.
 const STEPS_FOR_CLOSER: u64 = 1000;
+/// The search climbs only from inputs that take this long, so that noise cannot change its course on a quick program.
+const NOTICEABLE: Duration = Duration::from_millis(100);
 
 struct FailureGoal<'a> {
     sources: &'a Sources<'a>,
@@ -103,6 +105,7 @@ pub fn search<'a>(
         trusted_fault,
         seed_fault,
         drafted_for_shrinking,
+        growth: None,
     })
 }
 
@@ -212,7 +215,8 @@ impl<'a> Goal<'a> for FailureGoal<'a> {
                 }
             }
         }
-        Score { behaviour, cpu: solved.cpu + cpu }
+        let noticed = if cpu >= NOTICEABLE { cpu } else { Duration::ZERO };
+        Score { behaviour, cpu: solved.cpu + cpu, times: vec![Some(noticed)] }
     }
 
     /// After a failure, a large input is no improvement. After a firm one, shrinking does better than random edits.

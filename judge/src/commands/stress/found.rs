@@ -2,7 +2,7 @@
 
 use crate::inputs::Extent;
 use crate::inputs::draft::Departure;
-use crate::model::{CaseResult, Counterexample, DraftedSpec, FoundCase, Source, Verdict};
+use crate::model::{CaseResult, Counterexample, DraftedSpec, FoundCase, Growth, Source, Verdict};
 use crate::search::{Explorer, InputSource, NewCase, Patience, Proposal, SeedFault};
 use std::time::Instant;
 
@@ -19,6 +19,7 @@ pub struct Conclusion<'a> {
     pub seed_fault: Option<(&'a Source, SeedFault)>,
     /// The format that was guessed from the generator's inputs.
     pub drafted_for_shrinking: Option<DraftedSpec>,
+    pub growth: Option<Growth>,
 }
 
 /// A run of the program that may be reported.
@@ -63,7 +64,8 @@ impl Found {
             departure: proposal.departure.clone(),
             is_vouched_for: proposal.is_vouched_for,
             is_answer_suspect: false,
-            seed: (!matches!(proposal.source, InputSource::EditOfCorpus)).then_some(proposal.seed),
+            seed: (!matches!(proposal.source, InputSource::EditOfCorpus | InputSource::Climb(_)))
+                .then_some(proposal.seed),
             origin: proposal.origin.clone(),
             generated_bytes: proposal.input.len(),
             patience: proposal.source.patience(),

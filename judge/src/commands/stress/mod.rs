@@ -2,6 +2,7 @@
 
 mod failure;
 mod found;
+mod growth;
 mod shrinking;
 mod slowest;
 mod trial;
@@ -11,11 +12,10 @@ use super::search::{Assignment, Options, search_each};
 use super::session::{Session, Setup, only};
 use crate::error::Error;
 use crate::exec::compile::{BuildError, Program};
-use crate::inputs::Mix;
 use crate::model::{
     Code, Counterexample, Event, Finding, Problem, Report, Run, Source, Stress, Verdict, Workflow, milliseconds,
 };
-use crate::search::{Explorer, InputSpace, Jury, SearchError, SeedFault, Sources};
+use crate::search::{Explorer, InputSpace, Jury, Repertoire, SearchError, SeedFault, Sources};
 use found::{Conclusion, Found};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -60,11 +60,11 @@ fn stress_problem(
     let duration = options.duration.unwrap_or(DEFAULT_DURATION);
     let started = Instant::now();
     let drafting_ends = started + duration.mul_f64(DRAFTING_SHARE);
-    let space = InputSpace::learn(&jury, Some(source), &options.where_texts, false, drafting_ends)?;
+    let space = InputSpace::learn(&jury, &[source], &options.where_texts, false, drafting_ends)?;
     let mut sources = Sources::new(&jury, &space, &options.generator_args)?;
     sources.generators.may_run_warm = !slowest;
-    let mixes = if slowest { &slowest::MIXES[..] } else { &Mix::ALL };
-    let mut explorer = Explorer::new(&sources, mixes, options.seed);
+    let repertoire = if slowest { Repertoire::SlowInputs } else { Repertoire::Failures };
+    let mut explorer = Explorer::new(&sources, repertoire, options.seed);
     let search = if slowest { slowest::search } else { failure::search };
     let conclusion = search(&mut explorer, &sources, &program, started + duration)?;
     if conclusion.found.is_none() {
@@ -83,6 +83,7 @@ fn stress_problem(
         ranges: conclusion.tally.extent.describe(space.layout()),
         drafted: assignment.drafted(&space).or(conclusion.drafted_for_shrinking.clone()),
         first_failure_ms: conclusion.first_failure.map(|at| milliseconds(at - started)),
+        growth: conclusion.growth.clone(),
         ..Stress::default()
     };
     if let Some((trusted, how)) = jury.trusted.as_ref().zip(conclusion.trusted_fault.as_ref()) {

@@ -1,25 +1,26 @@
 //! The goal of `stress --slowest`: the input on which a program takes longest. It ends at a crash or a timeout.
 
 use super::found::{Conclusion, Found, Tally, why_nothing_was_tried};
+use super::growth;
 use super::trial::doubt_if_unsolved;
 use crate::exec::compile::Program;
-use crate::inputs::{Extent, Mix};
+use crate::inputs::{Extent, Scale};
 use crate::model::{AnswerUse, CaseResult, Verdict, show_duration, show_size};
 use crate::search::{
-    Authority, Behaviour, Explorer, Goal, Jury, NewCase, Patience, Proposal, SMALL, Score, SearchError, Sources,
+    Authority, Behaviour, Designed, Explorer, Goal, Jury, NewCase, Patience, Proposal, SMALL, Score, SearchError,
+    Sources,
 };
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// A legal input of this size says something about speed, even if nothing shows that it is the largest.
 const LARGE_ENOUGH: usize = 4 * SMALL;
 
-/// Full size comes first. The last two have huge values, which can make a short input slow.
-pub const MIXES: [Mix; 5] = [Mix::FullSize, Mix::Large, Mix::OneLarge, Mix::AnyValues, Mix::AtBounds];
-
 #[derive(Default)]
-struct SlownessGoal {
+struct SlownessGoal<'a> {
     slowest: Option<Found>,
+    /// The slowest of the inputs that can be made again at other sizes.
+    slowest_design: Option<(Duration, Designed<'a>)>,
     tally: Tally,
     /// Whether an input with no doubts was `LARGE_ENOUGH`, or as large as the spec or the validator allows.
     has_tried_large: bool,
@@ -50,7 +51,7 @@ pub fn search<'a>(
         }
         Ok(Timing { extent: Extent::of(sources.space.layout(), &case.input), case, result })
     })?;
-    let SlownessGoal { mut slowest, mut tally, has_tried_large, first_failure, .. } = goal;
+    let SlownessGoal { mut slowest, slowest_design, mut tally, has_tried_large, first_failure, .. } = goal;
     if let Some(found) = &mut slowest {
         // The greatest of many parallel measurements is too high, so the reported one is new.
         if !found.result.verdict.is_failure() {
@@ -71,7 +72,21 @@ pub fn search<'a>(
     // The tally has the extent of every input that was timed, but no output was checked.
     tally.unchecked = tally.tried;
     let seed_fault = explorer.seed_fault()?;
-    Ok(Conclusion { found: slowest, tally, first_failure, why_inconclusive, seed_fault, ..Conclusion::default() })
+    let is_about_time =
+        |found: &Found| !found.result.verdict.is_failure() || found.result.verdict == Verdict::TimeLimit;
+    let growth = match slowest_design.filter(|_| slowest.as_ref().is_some_and(is_about_time)) {
+        Some((_, designed)) => growth::measure(jury, &designed, |case| time(jury, program, case))?,
+        None => None,
+    };
+    Ok(Conclusion {
+        found: slowest,
+        tally,
+        first_failure,
+        why_inconclusive,
+        seed_fault,
+        growth,
+        ..Conclusion::default()
+    })
 }
 
 /// Runs the program, and ignores what a checker makes of its output. Only an interactor that decides alone gives a verdict.
@@ -101,16 +116,16 @@ fn why_only_small(explorer: &Explorer, sources: &Sources, tally: &Tally) -> Stri
     }
 }
 
-impl<'a> Goal<'a> for SlownessGoal {
+impl<'a> Goal<'a> for SlownessGoal<'a> {
     type Observation = Timing;
 
     fn score(&mut self, proposal: &Proposal<'a>, Timing { case, result, extent }: Timing) -> Score {
         let cpu = result.cpu();
         if self.first_failure.is_some() {
-            return Score { behaviour: None, cpu };
+            return Score { behaviour: None, cpu, times: Vec::new() };
         }
         self.tally.add(proposal, Some(extent));
-        let is_at_true_bounds = proposal.source.gives_full_size() && (proposal.is_vouched_for || self.is_draft_bounded);
+        let is_at_true_bounds = proposal.has_full_size() && (proposal.is_vouched_for || self.is_draft_bounded);
         let is_large_enough = proposal.input.len() >= LARGE_ENOUGH && proposal.departure.doubts.is_empty();
         self.has_tried_large |= is_at_true_bounds || is_large_enough;
         self.first_failure = result.verdict.is_failure().then(Instant::now);
@@ -118,7 +133,12 @@ impl<'a> Goal<'a> for SlownessGoal {
         if is_best {
             self.slowest = Some(Found::new(proposal, case, result));
         }
-        Score { behaviour: is_best.then_some(Behaviour::Best), cpu }
+        if let Some(designed) = &proposal.designed
+            && self.slowest_design.as_ref().is_none_or(|(longest, _)| *longest < cpu)
+        {
+            self.slowest_design = Some((cpu, Designed { scale: Scale::FULL, ..designed.clone() }));
+        }
+        Score { behaviour: is_best.then_some(Behaviour::Best), cpu, times: vec![Some(cpu)] }
     }
 
     fn wants(&self, _: &Proposal<'a>) -> bool {

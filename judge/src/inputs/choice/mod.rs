@@ -1,6 +1,7 @@
 //! How a value is chosen where the constraints leave a choice.
 
 mod flow;
+mod attack;
 mod interesting;
 mod random;
 mod shape;
@@ -8,9 +9,10 @@ mod traps;
 mod varied;
 
 pub use flow::{Flow, Moment, Role};
+pub use attack::{Attack, PLAIN_ATTACKS, PolynomialHash};
 pub use interesting::{Known, Spread, Theme, edit_text};
 pub use random::Random;
-pub use shape::{Backbone, Order, Position, Shape, Size, Style};
+pub use shape::{Backbone, Order, Position, Setter, Shape, Size, Style};
 pub use traps::{Line, Traps, near_boundary, near_square};
 pub use varied::Varied;
 

@@ -1,6 +1,7 @@
 //! What a generated input should look like, where its constraints leave a choice.
 
 use super::flow::Flow;
+use super::attack::{Attack, PLAIN_ATTACKS};
 use super::random::Random;
 use super::traps::Traps;
 use crate::inputs::range::Range;
@@ -12,6 +13,7 @@ const SMALL: i128 = 7;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Shape {
     pub size: Size,
+    pub attack: Option<Attack>,
     pub style: Style,
     pub order: Option<Order>,
     pub backbone: Option<Backbone>,
@@ -73,7 +75,7 @@ pub enum Backbone {
     Clique,
 }
 
-type Setter = fn(&mut Shape);
+pub type Setter = fn(&mut Shape);
 
 const WORDS: [(&str, Setter); 31] = [
     ("random", |_| {}),
@@ -114,8 +116,15 @@ impl Shape {
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut shape = Self::default();
         for word in text.split([' ', ',']).filter(|word| !word.is_empty()) {
+            if let Some(attack) = Attack::parse(word) {
+                if let Some(earlier) = shape.attack.replace(attack?) {
+                    return Err(format!("`{earlier}` and `{word}` are both attacks; give each a case of its own"));
+                }
+                continue;
+            }
             let Some((_, set)) = WORDS.iter().find(|(name, _)| *name == word) else {
-                let names = WORDS.map(|(name, _)| name);
+                let attacks = PLAIN_ATTACKS.map(|(name, _)| name);
+                let names = [&WORDS.map(|(name, _)| name)[..], &attacks, &["hash", "multiples"]].concat();
                 return Err(match nearest(word, &names) {
                     Some(near) => format!("`{word}` is not a shape; did you mean `{near}`?"),
                     None => format!("`{word}` is not a shape; the choices are {}", names.join(", ")),
@@ -124,6 +133,11 @@ impl Shape {
             set(&mut shape);
         }
         Ok(shape)
+    }
+
+    /// The words that change one name's values or its structure, each with its effect. None of them changes a size.
+    pub fn words_for_values() -> impl Iterator<Item = (&'static str, Setter)> {
+        WORDS.into_iter().filter(|(word, _)| !matches!(*word, "random" | "small" | "large"))
     }
 
     pub fn of_size(size: Size) -> Self {

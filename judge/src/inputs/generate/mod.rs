@@ -17,6 +17,7 @@ mod targets;
 pub use super::choice::{Random, Shape, Size, Style};
 pub use implied::added_to as with_implied;
 
+use super::attacks::Aimed;
 use super::choice::{Chooser, Fixed, Spread, Traps, Varied};
 use super::hints::Hints;
 use super::solver::Solver;
@@ -115,11 +116,14 @@ fn attempts(
     }
     let equations = if method == Method::Solving { Equations::of(&full) } else { Equations::default() };
     let plans = Plans::new(&full, &solver, equations);
+    let attack = shape.attack.map(|attack| Aimed::new(attack, spec, seed)).transpose();
+    let attack = attack.map_err(GenerateError::Impossible)?;
     let (mut domains, progress) = (solver.domains.clone(), solver.progress.clone());
     let (mut budget, mut obstacle) = (Budget::new(shape.max_values.unwrap_or(MAX_WORK)), None);
     for attempt in 0..MAX_ATTEMPTS {
         let mut random = Random::keyed(seed, attempt);
         let mut shapes = chooser.shapes(shape, full.vars.len(), &mut random);
+        attack.iter().for_each(|attack| attack.prepare(&mut shapes));
         if attempt >= FAITHFUL_ATTEMPTS {
             shapes.iter_mut().for_each(|shape| loosen(shape, attempt, instead_of_largest, &mut random));
         }
@@ -133,9 +137,11 @@ fn attempts(
         let mut builder = Builder::new(&full, &plans, &mut solver, chooser, shapes, random, budget);
         let unmet = match builder.build() {
             Ok(()) => {
+                attack.iter().for_each(|attack| attack.rewrite(&mut builder.values, &mut builder.random));
+                let must_be_largest = shape.size == Size::Largest && attack.is_none();
                 let text = builder.values.write(spec);
                 match validate(spec, &text) {
-                    Ok(closest) if shape.size != Size::Largest || builder.is_near_largest(spec, &closest) => {
+                    Ok(closest) if !must_be_largest || builder.is_near_largest(spec, &closest) => {
                         return Ok(text);
                     }
                     Ok(_) => builder.obstacle,

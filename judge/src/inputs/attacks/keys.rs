@@ -1,0 +1,132 @@
+//! Replaces the integers of an array, or of a list of queries, with keys that are bad for a table, a sort or a tree.
+
+use super::roles::{Key, Roles};
+use super::tables::{self, KeyRequest};
+use super::{Attack, Random, Shape, orders};
+use crate::inputs::choice::Style;
+use crate::inputs::range::Range;
+use crate::inputs::spec::{Spec, VarId};
+use crate::inputs::values::{Cursor, Values};
+use std::collections::HashMap;
+
+/// Keys from a smaller range are too few in any one bucket to matter.
+const MIN_TABLE_RANGE: i128 = 99_999;
+
+pub struct Keys {
+    attack: Attack,
+    /// Which of the attack's own `models` it is.
+    model: usize,
+    /// The variables of a group share one list of keys, which they take in turn.
+    groups: Vec<Vec<VarId>>,
+}
+
+/// How many kinds of table or of pivot an attack knows.
+fn models(attack: Attack) -> usize {
+    match attack {
+        Attack::UnorderedMap => tables::LIBSTDCXX_USES.len(),
+        Attack::PythonDict => tables::PYTHON_USES.len(),
+        Attack::Quicksort => orders::PIVOTS.len() * 2,
+        _ => 1,
+    }
+}
+
+fn is_for_tables(attack: Attack) -> bool {
+    matches!(attack, Attack::UnorderedMap | Attack::PythonDict | Attack::JavaMap | Attack::Multiples(_))
+}
+
+/// The ways to group the variables that an attack applies to. A table may hold the values of one name or of several.
+fn groupings(attack: Attack, roles: &Roles) -> Vec<Vec<Vec<VarId>>> {
+    let fits = |key: &&Key| match attack {
+        Attack::Cycle => key.is_position,
+        _ if is_for_tables(attack) => roles.ranges[key.var].hi >= MIN_TABLE_RANGE,
+        _ => roles.ranges[key.var].width() >= 100,
+    };
+    let vars: Vec<VarId> = roles.keys.iter().filter(fits).map(|key| key.var).collect();
+    let apart: Vec<_> = vars.iter().map(|&var| vec![var]).collect();
+    let mut by_range = vars.clone();
+    by_range.sort_by_key(|&var| roles.ranges[var].hi);
+    let together = by_range.chunk_by(|&a, &b| roles.ranges[a].hi == roles.ranges[b].hi).map(<[_]>::to_vec);
+    let together: Vec<_> = together.collect();
+    match vars.len() {
+        0 => Vec::new(),
+        count if is_for_tables(attack) && together.len() < count => vec![together, apart],
+        _ => vec![apart],
+    }
+}
+
+pub fn variants(attack: Attack, roles: &Roles) -> u64 {
+    (models(attack) * groupings(attack, roles).len()) as u64
+}
+
+impl Keys {
+    pub fn new(attack: Attack, roles: &Roles, variant: usize) -> Self {
+        let mut groupings = groupings(attack, roles);
+        Self { attack, model: variant / groupings.len(), groups: groupings.swap_remove(variant % groupings.len()) }
+    }
+
+    /// Uniform values show how large a key may be in this input, which can depend on its sizes.
+    pub fn prepare(&self, shapes: &mut [Shape]) {
+        for &var in self.groups.iter().flatten() {
+            (shapes[var].style, shapes[var].order) = (Style::Uniform, None);
+        }
+    }
+
+    pub fn rewrite(&self, spec: &Spec, roles: &Roles, values: &mut Values, random: &mut Random) {
+        for test in roles.each_test(spec, values) {
+            for group in &self.groups {
+                self.rewrite_group(group, &test, spec, roles, values, random);
+            }
+        }
+    }
+
+    fn rewrite_group(
+        &self,
+        group: &[VarId],
+        test: &Cursor,
+        spec: &Spec,
+        roles: &Roles,
+        values: &mut Values,
+        random: &mut Random,
+    ) {
+        let places_of =
+            |&var: &VarId| roles.rows_in_test(spec, values, test, var).into_iter().map(move |row| (var, row));
+        let places: Vec<(VarId, usize)> = group.iter().flat_map(places_of).collect();
+        let old: Vec<i128> = places.iter().filter_map(|&(var, row)| values.get(var, row)).collect();
+        let Some(drawn) = old.iter().copied().map(Range::point).reduce(Range::hull) else { return };
+        let least = group.iter().map(|&var| roles.ranges[var].lo).fold(i128::MIN, i128::max);
+        let is_bounded = least > Range::VALUES.lo / 2;
+        let range = Range::new(if is_bounded { least } else { drawn.lo }, drawn.hi.max(least));
+
+        // Where equality matters, each old value is replaced by the same key wherever it is.
+        let are_distinct = roles.keys.iter().any(|key| key.keeps_equality && group.contains(&key.var));
+        let mut numbers = HashMap::new();
+        let number_of = |(position, &value): (usize, &i128)| {
+            let next = numbers.len();
+            *numbers.entry(if are_distinct { value } else { position as i128 }).or_insert(next)
+        };
+        let key_numbers: Vec<usize> = old.iter().enumerate().map(number_of).collect();
+        let keys = self.keys(KeyRequest { count: numbers.len(), range, are_distinct }, random);
+        for ((var, row), number) in places.into_iter().zip(key_numbers) {
+            values.set(var, row, Some(range.clamp(keys[number])));
+        }
+    }
+
+    fn keys(&self, request: KeyRequest, random: &mut Random) -> Vec<i128> {
+        let KeyRequest { count, range, .. } = request;
+        let spread = |ranks: Vec<usize>| {
+            let last = (count as i128 - 1).max(1);
+            let (step, remainder) = (range.width() / last, range.width() % last);
+            ranks.into_iter().map(|rank| range.lo + step * rank as i128 + remainder * rank as i128 / last).collect()
+        };
+        match self.attack {
+            Attack::UnorderedMap => tables::for_libstdcxx(tables::LIBSTDCXX_USES[self.model], request, random),
+            Attack::PythonDict => tables::for_python(tables::PYTHON_USES[self.model], request, random),
+            Attack::JavaMap => tables::for_java(request, random),
+            Attack::Multiples(step) => tables::multiples(step.into(), request, random),
+            Attack::Quicksort => spread(orders::killer(orders::PIVOTS[self.model / 2], self.model % 2 == 1, count)),
+            Attack::OrganPipe => spread(orders::organ_pipe(count)),
+            Attack::Zigzag => spread(orders::zigzag(count)),
+            _ => (1..=count).map(|next| range.lo + (next % count) as i128).collect(),
+        }
+    }
+}

@@ -25,6 +25,7 @@ fn models(attack: Attack) -> usize {
     match attack {
         Attack::UnorderedMap => tables::LIBSTDCXX_USES.len(),
         Attack::PythonDict => tables::PYTHON_USES.len(),
+        Attack::PairHash => tables::PAIR_FACTORS.len(),
         Attack::Quicksort => orders::PIVOTS.len() * 2,
         _ => 1,
     }
@@ -36,6 +37,11 @@ fn is_for_tables(attack: Attack) -> bool {
 
 /// The ways to group the variables that an attack applies to. A table may hold the values of one name or of several.
 fn groupings(attack: Attack, roles: &Roles) -> Vec<Vec<Vec<VarId>>> {
+    if attack == Attack::PairHash {
+        let is_wide = |key: &Key| roles.ranges[key.var].hi >= MIN_TABLE_RANGE;
+        let mut pairs = roles.keys.windows(2).filter(|pair| pair[0].scope == pair[1].scope && pair.iter().all(is_wide));
+        return Vec::from_iter(pairs.next().map(|pair| pair.iter().map(|key| vec![key.var]).collect()));
+    }
     let fits = |key: &&Key| match attack {
         Attack::Cycle => key.is_position,
         _ if is_for_tables(attack) => roles.ranges[key.var].hi >= MIN_TABLE_RANGE,
@@ -98,20 +104,21 @@ impl Keys {
         let range = Range::new(if is_bounded { least } else { drawn.lo }, drawn.hi.max(least));
 
         // Where equality matters, each old value is replaced by the same key wherever it is.
-        let are_distinct = roles.keys.iter().any(|key| key.keeps_equality && group.contains(&key.var));
+        let keeps_equality = roles.keys.iter().any(|key| key.keeps_equality && group.contains(&key.var));
+        let are_distinct = keeps_equality && self.attack != Attack::PairHash;
         let mut numbers = HashMap::new();
         let number_of = |(position, &value): (usize, &i128)| {
             let next = numbers.len();
             *numbers.entry(if are_distinct { value } else { position as i128 }).or_insert(next)
         };
         let key_numbers: Vec<usize> = old.iter().enumerate().map(number_of).collect();
-        let keys = self.keys(KeyRequest { count: numbers.len(), range, are_distinct }, random);
+        let keys = self.keys(group, KeyRequest { count: numbers.len(), range, are_distinct }, random);
         for ((var, row), number) in places.into_iter().zip(key_numbers) {
             values.set(var, row, Some(range.clamp(keys[number])));
         }
     }
 
-    fn keys(&self, request: KeyRequest, random: &mut Random) -> Vec<i128> {
+    fn keys(&self, group: &[VarId], request: KeyRequest, random: &mut Random) -> Vec<i128> {
         let KeyRequest { count, range, .. } = request;
         let spread = |ranks: Vec<usize>| {
             let last = (count as i128 - 1).max(1);
@@ -122,6 +129,7 @@ impl Keys {
             Attack::UnorderedMap => tables::for_libstdcxx(tables::LIBSTDCXX_USES[self.model], request, random),
             Attack::PythonDict => tables::for_python(tables::PYTHON_USES[self.model], request, random),
             Attack::JavaMap => tables::for_java(request, random),
+            Attack::PairHash => tables::coordinates(tables::PAIR_FACTORS[self.model], group == self.groups[1], request),
             Attack::Multiples(step) => tables::multiples(step.into(), request, random),
             Attack::Quicksort => spread(orders::killer(orders::PIVOTS[self.model / 2], self.model % 2 == 1, count)),
             Attack::OrganPipe => spread(orders::organ_pipe(count)),

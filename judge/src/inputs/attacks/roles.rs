@@ -29,6 +29,7 @@ pub struct Roles {
 
 pub struct Key {
     pub var: VarId,
+    pub scope: ScopeId,
     /// A rule depends on which of its values are equal, as `distinct` does.
     pub keeps_equality: bool,
     /// Its values are positions in its own array, as in a permutation.
@@ -135,7 +136,12 @@ impl Finder<'_> {
             let count = spec.scopes[spec.vars[var].scope].count.as_var();
             let is_position = count.is_some_and(|count| self.labels.of(count).contains(&var));
             let is_free = structures.iter().all(|rule| matches!(rule, Rule::Distinct(_))) && !self.is_tied(var);
-            is_free.then_some(Key { var, keeps_equality: !structures.is_empty(), is_position })
+            is_free.then_some(Key {
+                var,
+                scope: spec.vars[var].scope,
+                keeps_equality: !structures.is_empty(),
+                is_position,
+            })
         };
         candidates.filter_map(key).collect()
     }
@@ -179,8 +185,8 @@ impl Finder<'_> {
     fn arrays(&self, keys: &[Key]) -> Vec<Sequence> {
         let spec = self.spec;
         let mut arrays: Vec<Sequence> = Vec::new();
-        for &Key { var, .. } in keys.iter().filter(|key| !key.keeps_equality) {
-            let (scope, range) = (spec.vars[var].scope, self.ranges[var]);
+        for &Key { var, scope, .. } in keys.iter().filter(|key| !key.keeps_equality) {
+            let range = self.ranges[var];
             if arrays.first().is_some_and(|first| self.ranges[first.var] != range) {
                 continue;
             }

@@ -95,6 +95,23 @@ pub fn for_java(request: KeyRequest, random: &mut Random) -> Vec<i128> {
     multiples(if request.range.hi >> 48 > 0 { (1 << 32) + 1 } else { (1 << 16) + 1 }, request, random)
 }
 
+/// A pair is often hashed as its first part times one of these, plus its second. Java's records and lists use the
+/// first. The last makes the parts equal, which also defeats their exclusive or.
+pub const PAIR_FACTORS: [i128; 3] = [31, 1, -1];
+
+/// The first or the second parts of different pairs, which lie on as few lines `factor * first + second` as can be.
+pub fn coordinates(factor: i128, is_second: bool, KeyRequest { count, range, .. }: KeyRequest) -> Vec<i128> {
+    let (least, count) = (range.lo.max(0), count as i128);
+    // The two parts have the same power of two here, although the greatest values that were drawn for them differ.
+    let per_line = ((1 << (range.hi - least).max(1).ilog2()) / factor.abs()).clamp(1, count.max(1));
+    let part = |number: i128| match (is_second, factor > 0) {
+        (false, _) => number % per_line,
+        (true, true) => (per_line - 1 - number % per_line) * factor + number / per_line,
+        (true, false) => number % per_line + number / per_line,
+    };
+    (0..count).map(|number| least + part(number)).collect()
+}
+
 /// Keys for a table that always has `step` buckets.
 pub fn multiples(step: i128, request: KeyRequest, random: &mut Random) -> Vec<i128> {
     Stage { buckets: step, fewest: 0, most: i128::MAX }.keys(request, random)

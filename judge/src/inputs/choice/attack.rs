@@ -13,6 +13,7 @@ pub enum Attack {
     UnorderedMap,
     PythonDict,
     JavaMap,
+    PairHash,
     /// Keys that share a bucket in a table with this many.
     Multiples(u64),
     Quicksort,
@@ -32,7 +33,7 @@ pub struct PolynomialHash {
 }
 
 /// The attacks that take no number.
-pub const PLAIN_ATTACKS: [(&str, Attack); 13] = [
+pub const PLAIN_ATTACKS: [(&str, Attack); 14] = [
     ("many-tests", Attack::ManyTests),
     ("one-test", Attack::OneTest),
     ("thue-morse", Attack::ThueMorse),
@@ -42,6 +43,7 @@ pub const PLAIN_ATTACKS: [(&str, Attack); 13] = [
     ("unordered-map", Attack::UnorderedMap),
     ("python-dict", Attack::PythonDict),
     ("quicksort", Attack::Quicksort),
+    ("pair-hash", Attack::PairHash),
     ("organ-pipe", Attack::OrganPipe),
     ("zigzag", Attack::Zigzag),
     ("cycle", Attack::Cycle),

@@ -46,6 +46,11 @@ pub trait Chooser {
         false
     }
 
+    /// Whether it would rather have no input than one that departs from its shapes.
+    fn keeps_to_shapes(&self) -> bool {
+        false
+    }
+
     /// How far numbers should be at most from the possible value that is nearest to zero.
     fn reach(&self) -> Option<i128> {
         None

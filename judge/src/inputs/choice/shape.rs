@@ -78,6 +78,7 @@ pub enum Backbone {
 pub type Setter = fn(&mut Shape);
 
 const WORDS: [(&str, Setter); 31] = [
+const WORDS: [(&str, Setter); 27] = [
     ("random", |_| {}),
     ("small", |shape| shape.size = Size::Within(SMALL)),
     ("large", |shape| shape.size = Size::Largest),
@@ -90,6 +91,7 @@ const WORDS: [(&str, Setter); 31] = [
     ("alternating", |shape| shape.style = Style::Alternating),
     ("periodic", |shape| shape.style = Style::Periodic),
     ("palindrome", |shape| shape.style = Style::Palindrome),
+    ("consecutive", |shape| shape.style = Style::Consecutive),
     ("sorted", |shape| shape.order = Some(Order::Rising)),
     ("reversed", |shape| shape.order = Some(Order::Falling)),
     ("path", |shape| shape.backbone = Some(Backbone::Path)),

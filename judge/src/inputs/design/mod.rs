@@ -70,6 +70,10 @@ impl Chooser for ByName {
     fn shapes(&mut self, _: Shape, _: usize, _: &mut Random) -> Vec<Shape> {
         self.0.clone()
     }
+
+    fn keeps_to_shapes(&self) -> bool {
+        true
+    }
 }
 
 impl Design {

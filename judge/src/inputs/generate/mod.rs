@@ -120,7 +120,9 @@ fn attempts(
     let attack = attack.map_err(GenerateError::Impossible)?;
     let (mut domains, progress) = (solver.domains.clone(), solver.progress.clone());
     let (mut budget, mut obstacle) = (Budget::new(shape.max_values.unwrap_or(MAX_WORK)), None);
-    for attempt in 0..MAX_ATTEMPTS {
+    // Something smaller or plainer must not pass for an attack.
+    let keeps_to_shape = attack.is_some() || chooser.keeps_to_shapes();
+    for attempt in 0..if keeps_to_shape { FAITHFUL_ATTEMPTS } else { MAX_ATTEMPTS } {
         let mut random = Random::keyed(seed, attempt);
         let mut shapes = chooser.shapes(shape, full.vars.len(), &mut random);
         attack.iter().for_each(|attack| attack.prepare(&mut shapes));

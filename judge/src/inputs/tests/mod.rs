@@ -1,5 +1,6 @@
 //! Tests of the spec that span its parser, validator, generator, shrinker and drafts.
 
+mod attacks;
 mod cpp;
 mod drafts;
 mod edits;

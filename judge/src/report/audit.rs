@@ -1,9 +1,10 @@
 //! What `audit` found, on the terminal.
 
+use super::audit_wording;
 use super::screen::{BOLD, DIM, GREEN, PLAIN, RED, Screen, YELLOW};
 use super::search::{self, found_case};
-use super::wording::{count, extra_reason, seconds};
-use crate::model::{Audit, FoundCase, Gap, Mutation, RejectingCase, Report, Unrejected, listed_up_to};
+use super::wording::{count, extra_reason};
+use crate::model::{Audit, FoundCase, Gap, Mutation, RejectingCase, Report, listed_up_to};
 use anstyle::Style;
 use std::collections::BTreeMap;
 use std::io;
@@ -90,39 +91,25 @@ fn accepted(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
 
 /// The slowest input of each accepted submission, and how far the search for those came.
 fn climb(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
-    let Some(climb) = &audit.climb else {
-        let note = "no slow input was searched for, which needs a spec or a validator";
-        return if audit.compared.is_empty() { Ok(()) } else { screen.prose(4, &[], note) };
-    };
-    for run in &climb.slowest {
-        let time =
-            format!("slowest {} of {}, on {}", seconds(run.cpu_ms), seconds(run.time_limit_ms), run.generated_by);
-        screen.prose(4, &[(PLAIN, &format!("{}  ", run.program))], &time)?;
+    for run in audit.climb.iter().flat_map(|climb| &climb.slowest) {
+        screen.prose(4, &[(PLAIN, &format!("{}  ", run.program))], &audit_wording::slowest_run(run))?;
     }
-    match climb.not_tried {
-        _ if climb.is_complete => Ok(()),
-        0 => screen.prose(4, &[], "time ran out while it searched for slower inputs"),
-        left => screen.prose(4, &[], &format!("there was no time for {left} of the standard attacks and shapes")),
-    }
+    audit_wording::left_of_climb(audit).map_or(Ok(()), |left| screen.prose(4, &[], &left))
 }
 
 /// The submissions that are labelled as failing, and that the data was not seen to reject.
 fn labelled(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
-    for Unrejected { program, label, passes_data, tried, rejection, .. } in &audit.unrejected {
+    for submission in &audit.unrejected {
+        let (program, outcome) = (&submission.program, audit_wording::unrejected(submission));
         screen.gap();
-        if let Some(RejectingCase { verdict, generated_by, case, .. }) = rejection {
-            screen.line(0, &[(RED.bold(), &case.name), (BOLD, &format!(" rejects {program}"))])?;
-            screen.prose(4, &[], &format!("it is labelled {label} and passes the data, but gets {verdict} here"))?;
-            found_case(screen, case)?;
-            screen.prose(4, &[(DIM, "from: ")], generated_by)?;
+        let Some(RejectingCase { generated_by, case, .. }) = &submission.rejection else {
+            screen.prose(0, &[(YELLOW.bold(), &format!("{program} "))], &outcome)?;
             continue;
-        }
-        let what = match (passes_data, tried) {
-            (false, _) => "; there was no time to judge it on the data".into(),
-            (true, 0) => ", but passes the data; it was tried on no new input".into(),
-            (true, _) => format!(", but passes the data and {}", count(*tried as usize, "new input")),
         };
-        screen.prose(0, &[(YELLOW.bold(), &format!("{program} "))], &format!("is labelled {label}{what}"))?;
+        screen.line(0, &[(RED.bold(), &case.name), (BOLD, &format!(" rejects {program}"))])?;
+        screen.prose(4, &[], &format!("it {outcome}"))?;
+        found_case(screen, case)?;
+        screen.prose(4, &[(DIM, "from: ")], generated_by)?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use super::bounds::Table;
 use super::outline::{Grid, Section, causes, deciding_case, group_by, sections, slowest_case, with_short_paths};
 use super::plot::Plot;
 use super::readiness::{self, Readiness};
-use super::{search, wording};
+use super::{audit_wording, search, wording};
 use crate::judging::compare::visible;
 use crate::model::{
     Audit, CaseResult, Code, Detail, Finding, Gap, GroupResult, Report, Run, Severity, Side, Verdict, Workflow,

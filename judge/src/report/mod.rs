@@ -3,6 +3,7 @@
 //! A report may come from a saved file, so each renderer escapes every string for its own format.
 
 mod audit;
+mod audit_wording;
 mod bounds;
 mod case;
 mod doctor;

@@ -1,8 +1,8 @@
 //! What the terminal shows of both `stress` and `audit`.
 
 use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW};
-use super::wording::count;
-use crate::model::{DraftedSpec, Excerpt, FoundCase, Stress, TriedRange, show_size};
+use super::wording::{count, seconds};
+use crate::model::{DraftedSpec, Excerpt, FoundCase, Growth, GrowthPoint, Stress, TriedRange, show_size};
 use std::io;
 
 /// How much of a guessed format is shown besides its layout.
@@ -103,4 +103,17 @@ pub fn tried(stress: &Stress) -> String {
     };
     let size = format!("inputs of up to {}", show_size(stress.largest_bytes));
     Vec::from_iter(stress.ranges.iter().map(describe).chain([size])).join("; ")
+}
+
+pub fn trend(growth: &Growth) -> String {
+    match growth.exponent {
+        Some(exponent) => format!("the time grows about as size^{exponent:.1}"),
+        None => "these times do not show a trend".into(),
+    }
+}
+
+/// The scale, the size of the input, and the time.
+pub fn growth_row(point: &GrowthPoint) -> [String; 3] {
+    let scale = if point.divisor == 1 { "full size".into() } else { format!("1/{}", point.divisor) };
+    [scale, show_size(point.bytes), if point.is_timeout { "over the limit".into() } else { seconds(point.cpu_ms) }]
 }

@@ -111,18 +111,13 @@ fn failure(screen: &mut Screen, run: &Run, found: &Counterexample) -> io::Result
 /// A table of times by size. It names its kind of input if that is not the kind of the input that was `found`.
 fn growth(screen: &mut Screen, stress: &Stress, found: &Counterexample) -> io::Result<()> {
     let Some(growth) = &stress.growth else { return Ok(()) };
-    let trend = match growth.exponent {
-        Some(exponent) => format!("the time grows about as size^{exponent:.1}"),
-        None => "these times do not show a trend".into(),
-    };
     let kind =
         if growth.generated_by == found.generated_by { String::new() } else { format!(", on {}", growth.generated_by) };
     screen.gap();
-    screen.prose(0, &[(BOLD, "growth  ")], &format!("{trend}{kind}"))?;
+    screen.prose(0, &[(BOLD, "growth  ")], &format!("{}{kind}", search::trend(growth)))?;
     for point in &growth.points {
-        let size = if point.divisor == 1 { "full size".into() } else { format!("1/{}", point.divisor) };
-        let time = if point.is_timeout { "over the limit".into() } else { seconds(point.cpu_ms) };
-        screen.line(4, &[(DIM, &format!("{size:>9}  {:>9}  ", show_size(point.bytes))), (PLAIN, &time)])?;
+        let [size, bytes, time] = search::growth_row(point);
+        screen.line(4, &[(DIM, &format!("{size:>9}  {bytes:>9}  ")), (PLAIN, &time)])?;
     }
     Ok(())
 }

@@ -89,11 +89,14 @@ fn every_string_of_a_report_is_escaped() {
             "stress": [{
                 "problem": bad, "program": bad, "against": bad,
                 "counterexample": {"generated_by": bad, "again": bad, "not_shrunk": bad, "case": found},
+                "growth": {"generated_by": bad, "points": [{"divisor": 2}]},
             }],
             "audits": [{
                 "problem": bad, "programs": [bad], "gaps": [{"mutation": mutation, "message": bad, "case": bad}],
                 "undecided": [{"mutation": mutation}], "new_cases": [found],
                 "disputes": [{"program": bad, "message": bad, "case": found}],
+                "unrejected": [{"program": bad, "label": bad}, {"program": bad, "rejection": {"generated_by": bad, "case": found}}],
+                "climb": {"slowest": [{"program": bad, "generated_by": bad}]},
             }],
         });
         let report: Report = serde_json::from_value(saved.clone()).unwrap();

@@ -1,6 +1,7 @@
 //! `judge audit`, on problems with so few valid inputs that the search ends by itself.
 
 mod hardening;
+mod labelled;
 
 use crate::support::{Folder, Outcome, have};
 use serde_json::Value;

@@ -1,5 +1,6 @@
 //! `judge stress`. The test problem is to find the maximum of an array. Its tools use awk, which starts fast.
 
+mod attacks;
 mod generators;
 mod samples;
 mod slowest;

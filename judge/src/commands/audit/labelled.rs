@@ -151,13 +151,25 @@ impl<'a> Labelled<'a> {
         let are_open: Vec<_> = suspects.iter().zip(&self.pursuits).map(is_open).collect();
         let mut goal = RejectionGoal { sources, pursuits: &mut self.pursuits, are_open: &are_open };
         self.explorer.run(&mut goal, deadline, |proposal, case| {
-            let solved = jury.solve_or_blame(case, proposal.source.patience(), &proposal.origin)?;
-            let attempt = |(suspect, is_open): (&Suspect, &AtomicBool)| {
-                let program =
-                    suspect.program.as_ref().filter(|_| is_open.load(Relaxed) && solved.case.answer.is_some());
-                program.map(|program| attempt(program, &solved.case, jury, disputes)).transpose()
+            let programs: Vec<_> = suspects
+                .iter()
+                .zip(&are_open)
+                .map(|(suspect, is_open)| suspect.program.as_ref().filter(|_| is_open.load(Relaxed)))
+                .collect();
+            let attempts_on = |solved: &Solved, run: &dyn Fn(&Arc<Program>) -> Result<Attempt, SearchError>| {
+                let runs = programs.iter().map(|program| program.filter(|_| solved.case.answer.is_some()).map(run));
+                runs.map(Option::transpose).collect::<Result<Vec<_>, _>>()
             };
-            let attempts = suspects.iter().zip(&are_open).map(attempt).collect::<Result<_, _>>()?;
+            // A warm answer is enough to show that they all pass.
+            if let Some(solved) = jury.solve_warm(&case)?.filter(|solved| solved.unsolved.is_none()) {
+                let attempts =
+                    attempts_on(&solved, &|program| Ok(Attempt::without_proof(jury.screen(program, &solved.case)?)))?;
+                if attempts.iter().flatten().all(|attempt| !attempt.result.verdict.is_failure()) {
+                    return Ok((solved, attempts));
+                }
+            }
+            let solved = jury.solve_or_blame(case, proposal.source.patience(), &proposal.origin)?;
+            let attempts = attempts_on(&solved, &|program| Attempt::new(program, &solved.case, jury, disputes))?;
             Ok((solved, attempts))
         })?;
         self.shrink_proofs(deadline)
@@ -190,10 +202,16 @@ impl<'a> Labelled<'a> {
     }
 }
 
-fn attempt(program: &Arc<Program>, case: &NewCase, jury: &Jury, disputes: &Disputes) -> Result<Attempt, SearchError> {
-    let result = jury.judge(program, case)?;
-    let is_proof = is_own_fault(result.verdict) && !disputes.compare(case)?.is_contested;
-    Ok(Attempt { is_decisive: is_proof && is_decisive(jury, program, &result), is_proof, result })
+impl Attempt {
+    fn new(program: &Arc<Program>, case: &NewCase, jury: &Jury, disputes: &Disputes) -> Result<Self, SearchError> {
+        let result = jury.screen(program, case)?;
+        let is_proof = is_own_fault(result.verdict) && !disputes.compare(case)?.is_contested;
+        Ok(Self { is_decisive: is_proof && is_decisive(jury, program, &result), is_proof, result })
+    }
+
+    fn without_proof(result: CaseResult) -> Self {
+        Self { result, is_proof: false, is_decisive: false }
+    }
 }
 
 /// A run that is only a little over the limit may pass on a faster machine.

@@ -1,0 +1,31 @@
+//! Sentences about an audit that the terminal and the HTML page share.
+
+use super::wording::{count, seconds};
+use crate::model::{Audit, SlowestRun, Unrejected};
+
+/// It follows the name of the submission.
+pub fn slowest_run(run: &SlowestRun) -> String {
+    format!("slowest {} of {}, on {}", seconds(run.cpu_ms), seconds(run.time_limit_ms), run.generated_by)
+}
+
+/// What the search for slow inputs did not get to, if anything.
+pub fn left_of_climb(audit: &Audit) -> Option<String> {
+    match &audit.climb {
+        None if audit.compared.is_empty() => None,
+        None => Some("no slow input was searched for, which needs a spec or a validator".into()),
+        Some(climb) if climb.is_complete => None,
+        Some(climb) if climb.not_tried == 0 => Some("time ran out while it searched for slower inputs".into()),
+        Some(climb) => Some(format!("there was no time for {} of the standard attacks and shapes", climb.not_tried)),
+    }
+}
+
+/// What came of a labelled submission. It follows the name of the submission.
+pub fn unrejected(Unrejected { label, passes_data, tried, rejection, .. }: &Unrejected) -> String {
+    let outcome = match (rejection, passes_data, tried) {
+        (Some(rejection), ..) => format!(" and passes the data, but gets {} here", rejection.verdict),
+        (None, false, _) => "; there was no time to judge it on the data".into(),
+        (None, true, 0) => ", but passes the data; it was tried on no new input".into(),
+        (None, true, _) => format!(", but passes the data and {}", count(*tried as usize, "new input")),
+    };
+    format!("is labelled {label}{outcome}")
+}

@@ -147,15 +147,14 @@ impl<'a> Sources<'a> {
 
     /// The sources that take turns in a search.
     pub(super) fn scheduled(&'a self, repertoire: Repertoire) -> Vec<(InputSource<'a>, Terms)> {
-        let mut all = match repertoire {
-            Repertoire::Designs => Vec::new(),
-            Repertoire::SlowInputs => self.scheduled_mixes(&SLOW_MIXES),
-            _ => self.scheduled_mixes(&Mix::ALL),
-        };
-        if repertoire != Repertoire::Mixes {
-            all.extend(self.scheduled_designs(repertoire));
+        // Of two sources that have spent the same, the earlier one goes first.
+        let (designs, mixes) = (|| self.scheduled_designs(repertoire), |mixes| self.scheduled_mixes(mixes));
+        match repertoire {
+            Repertoire::Designs => designs(),
+            Repertoire::Mixes => mixes(&Mix::ALL),
+            Repertoire::SlowInputs => [designs(), mixes(&SLOW_MIXES)].concat(),
+            Repertoire::Failures | Repertoire::Everything => [mixes(&Mix::ALL), designs()].concat(),
         }
-        all
     }
 
     /// The lists of designs are short and fruitful, so each has about as large a share as all the mixes together.

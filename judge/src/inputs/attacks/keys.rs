@@ -47,13 +47,19 @@ fn groupings(attack: Attack, roles: &Roles) -> Vec<Vec<Vec<VarId>>> {
         _ if is_for_tables(attack) => roles.ranges[key.var].hi >= MIN_TABLE_RANGE,
         _ => roles.ranges[key.var].width() >= 100,
     };
-    let vars: Vec<VarId> = roles.keys.iter().filter(fits).map(|key| key.var).collect();
-    let apart: Vec<_> = vars.iter().map(|&var| vec![var]).collect();
+    let keys: Vec<&Key> = roles.keys.iter().filter(fits).collect();
+    let vars: Vec<VarId> = keys.iter().map(|key| key.var).collect();
+    // The names of one set must get the same key for the same value.
+    let with_its_set = |key: &&Key| {
+        let partners = keys.iter().filter(|other| other.var == key.var || other.set.is_some() && other.set == key.set);
+        Some(Vec::from_iter(partners.map(|other| other.var))).filter(|group| group[0] == key.var)
+    };
+    let apart: Vec<_> = keys.iter().filter_map(with_its_set).collect();
     let mut by_range = vars.clone();
     by_range.sort_by_key(|&var| roles.ranges[var].hi);
     let together = by_range.chunk_by(|&a, &b| roles.ranges[a].hi == roles.ranges[b].hi).map(<[_]>::to_vec);
     let together: Vec<_> = together.collect();
-    match vars.len() {
+    match apart.len() {
         0 => Vec::new(),
         count if is_for_tables(attack) && together.len() < count => vec![together, apart],
         _ => vec![apart],

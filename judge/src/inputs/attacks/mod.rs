@@ -18,7 +18,7 @@ mod tables;
 pub use candidates::worth_trying;
 pub use roles::Roles;
 
-use super::choice::{Attack, Random, Shape, Size};
+use super::choice::{Attack, Flow, Random, Shape, Size};
 use super::spec::Spec;
 use super::values::Values;
 use keys::Keys;
@@ -100,6 +100,10 @@ impl<'a> Aimed<'a> {
         }
         if let Some(tests) = roles.test_count {
             shapes[tests].size = if is_many { Size::Largest } else { Size::Above(0) };
+        }
+        if !self.spec.sets.is_empty() {
+            // The queries come when the set is full.
+            shapes.iter_mut().filter(|shape| shape.flow == Flow::Mixed).for_each(|shape| shape.flow = Flow::Phases);
         }
         match &self.method {
             Method::Keys(keys) => keys.prepare(shapes),

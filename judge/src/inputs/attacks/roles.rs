@@ -32,6 +32,8 @@ pub struct Key {
     pub scope: ScopeId,
     /// A rule depends on which of its values are equal, as `distinct` does.
     pub keeps_equality: bool,
+    /// The named set that its values enter or leave, or are looked up in.
+    pub set: Option<usize>,
     /// Its values are positions in its own array, as in a permutation.
     pub is_position: bool,
 }
@@ -135,11 +137,14 @@ impl Finder<'_> {
             let structures: Vec<_> = rules.filter(|rule| rule.subjects().contains(&var)).collect();
             let count = spec.scopes[spec.vars[var].scope].count.as_var();
             let is_position = count.is_some_and(|count| self.labels.of(count).contains(&var));
+            let mut uses = spec.set_uses(spec.vars[var].scope).filter(|(_, usage)| usage.vars.contains(&var));
+            let set = uses.next().map(|(set, _)| set);
             let is_free = structures.iter().all(|rule| matches!(rule, Rule::Distinct(_))) && !self.is_tied(var);
             is_free.then_some(Key {
                 var,
                 scope: spec.vars[var].scope,
-                keeps_equality: !structures.is_empty(),
+                keeps_equality: !structures.is_empty() || set.is_some(),
+                set,
                 is_position,
             })
         };

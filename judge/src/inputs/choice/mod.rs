@@ -1,15 +1,15 @@
 //! How a value is chosen where the constraints leave a choice.
 
-mod flow;
 mod attack;
+mod flow;
 mod interesting;
 mod random;
 mod shape;
 mod traps;
 mod varied;
 
-pub use flow::{Flow, Moment, Role};
 pub use attack::{Attack, PLAIN_ATTACKS, PolynomialHash};
+pub use flow::{Flow, Moment, Role};
 pub use interesting::{Known, Spread, Theme, edit_text};
 pub use random::Random;
 pub use shape::{Backbone, Order, Position, Setter, Shape, Size, Style};

@@ -1,7 +1,7 @@
 //! What a generated input should look like, where its constraints leave a choice.
 
-use super::flow::Flow;
 use super::attack::{Attack, PLAIN_ATTACKS};
+use super::flow::Flow;
 use super::random::Random;
 use super::traps::Traps;
 use crate::inputs::range::Range;
@@ -77,8 +77,7 @@ pub enum Backbone {
 
 pub type Setter = fn(&mut Shape);
 
-const WORDS: [(&str, Setter); 31] = [
-const WORDS: [(&str, Setter); 27] = [
+const WORDS: [(&str, Setter); 32] = [
     ("random", |_| {}),
     ("small", |shape| shape.size = Size::Within(SMALL)),
     ("large", |shape| shape.size = Size::Largest),
@@ -137,9 +136,10 @@ impl Shape {
         Ok(shape)
     }
 
-    /// The words that change one name's values or its structure, each with its effect. None of them changes a size.
+    /// The words that change one name's values or its structure, each with its effect. None of them changes a size,
+    /// or is another name for a backbone.
     pub fn words_for_values() -> impl Iterator<Item = (&'static str, Setter)> {
-        WORDS.into_iter().filter(|(word, _)| !matches!(*word, "random" | "small" | "large"))
+        WORDS.into_iter().filter(|(word, _)| !matches!(*word, "random" | "small" | "large" | "comb" | "spiral"))
     }
 
     pub fn of_size(size: Size) -> Self {

@@ -140,9 +140,12 @@ impl Designer {
         generate_with(&self.spec, shape, 1, &mut ByName(shapes)).ok()
     }
 
-    /// The design with one or two features more, or one fewer.
+    /// The design with one or two features more, with one fewer, or with other random values.
     pub fn edit(&self, design: &Design, random: &mut Random) -> Design {
         let mut edited = design.clone();
+        if random.one_in(12) {
+            return design.reseeded(1 + random.below(1000) as u64);
+        }
         if !edited.features.is_empty() && random.one_in(8) {
             edited.features.remove(random.below(edited.features.len()));
             return edited;

@@ -7,8 +7,27 @@ use crate::inputs::hints::Hints;
 use std::collections::HashSet;
 
 /// The plain shapes that most often make a solution slow or deep. All other words follow these, one at a time.
-const FIRST_SHAPES: [&str; 8] =
-    ["path unshuffled", "sorted", "max", "star", "reversed", "min", "path", "star unshuffled"];
+const FIRST_SHAPES: [&str; 14] = [
+    "path unshuffled",
+    "sorted",
+    "max",
+    "star",
+    "reversed",
+    "min",
+    "path",
+    "star unshuffled",
+    "precision",
+    "boundary",
+    "sliver boundary",
+    "phases sorted",
+    "phases min",
+    "drain",
+];
+/// Where the seed chooses among the kinds of query, these shapes get so many seeds.
+const KIND_SHAPES: [&str; 2] = ["single", "phases"];
+const KIND_SEEDS: u64 = 4;
+/// The other shapes are spread over so many rounds, in each of which every attack has one variant.
+const SHAPES_PER_LIST: usize = 6;
 
 /// The collisions, and the designs of large inputs. Each list starts with the first variant of every attack.
 pub fn all(designer: &Designer, hints: &Hints) -> (Vec<Design>, Vec<Design>) {
@@ -30,7 +49,8 @@ pub fn all(designer: &Designer, hints: &Hints) -> (Vec<Design>, Vec<Design>) {
     let mut lists: Vec<Vec<Design>> = vec![vec![plain.clone()]];
     lists.extend(first_shapes.into_iter().map(|design| vec![design]));
     lists.extend(others.into_iter().map(variants_of));
-    lists.extend([other_shapes, resized(designer, &plain)]);
+    lists.extend(other_shapes.chunks(SHAPES_PER_LIST).map(<[_]>::to_vec));
+    lists.push(resized(designer, &plain));
     let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
     let in_turns = (0..longest).flat_map(|round| lists.iter().filter_map(move |list| list.get(round).cloned()));
     (collisions, in_turns.collect())
@@ -47,7 +67,12 @@ fn shaped(designer: &Designer, plain: &Design) -> (Vec<Design>, Vec<Design>) {
     };
     let first = FIRST_SHAPES.into_iter().filter_map(&mut with_words).collect();
     let other_words = Shape::words_for_values().map(|(word, _)| word).filter(|word| !FIRST_SHAPES.contains(word));
-    (first, other_words.filter_map(with_words).collect())
+    let mut others = Vec::new();
+    for word in other_words {
+        let rounds = if KIND_SHAPES.contains(&word) { KIND_SEEDS } else { 1 };
+        others.extend(with_words(word).iter().flat_map(|design| (0..rounds).map(|round| design.reseeded(round))));
+    }
+    (first, others)
 }
 
 /// One size gives way, so that the others can be as large as a bound on all of them allows.

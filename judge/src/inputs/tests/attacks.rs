@@ -169,6 +169,15 @@ fn tests_and_orders_look_as_they_are_named() {
 }
 
 #[test]
+fn the_members_of_a_set_are_keys_too() {
+    let queries = "n q/a[n]/repeat q:/ either:/  \"add\" x/  \"del\" y/where/1 <= n, q <= 400; 1 <= a, x, y <= 1e9/\
+        insert(live, a)/if \"add\": insert(live, x)/if \"del\": remove(live, y)";
+    let rows = lines(&attacked(queries, "", "multiples:1000 drain", 1));
+    assert!(rows[1..].concat().iter().all(|key| key % 1000 == 0) && rows.len() == 402);
+    assert_eq!(lines(&attacked(queries, "", "zigzag", 1))[1][0], 1);
+}
+
+#[test]
 fn an_attack_that_does_not_fit_is_an_error() {
     let error = |text, shape| generate(&spec(text), Shape::parse(shape).unwrap(), 1).unwrap_err().to_string();
     assert_eq!(

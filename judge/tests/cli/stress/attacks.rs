@@ -29,8 +29,8 @@ print(len({code(input()) for _ in range(int(input()))}))
 fn the_words_of_a_found_attack_make_it_again_in_gen() {
     let folder = Folder::new();
     folder.write("input.spec", "n\na[n]\nwhere\n    1 <= n <= 3000\n    1 <= a <= 1e9\n");
-    // It crashes if over a thousand different keys share a bucket of 2,357.
-    let table = "awk 'NR == 2 { for (i = 1; i <= NF; i++) if (!seen[$i]++ && ++load[$i % (2356 + 1)] > 1000) exit 1 }'";
+    // It crashes if over 500 different keys share a bucket of 1,109.
+    let table = "awk 'NR == 2 { for (i = 1; i <= NF; i++) if (!seen[$i]++ && ++load[$i % (1108 + 1)] > 500) exit 1 }'";
     folder.script("table", table);
     let outcome = folder.json("stress table --slowest --duration 2m");
     let found = &outcome.exits(1).verdicts("RTE").report()["stress"][0]["counterexample"];

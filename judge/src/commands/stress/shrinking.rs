@@ -6,9 +6,13 @@ use crate::exec::compile::Program;
 use crate::inputs::draft::{Departure, Draft};
 use crate::inputs::{Budget, Guide};
 use crate::model::{CaseResult, DraftedSpec, Verdict};
-use crate::search::{self, Authority, CLEARLY_LATE, NewCase, Patience, SearchError, Solved, Sources};
+use crate::search::{self, Authority, CLEARLY_LATE, NewCase, Patience, SMALL, SearchError, Solved, Sources};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+/// How many timeouts a round of shrinking has time for, and how long it is at least.
+const RUNS_PER_ROUND: f64 = 3.0;
+const MIN_ROUND: Duration = Duration::from_secs(5);
 
 /// Shrinks `found` in place. If only the generator vouches for it, the format has to be guessed from the
 /// `generated_examples` of its inputs, and that guess is returned for the report.
@@ -48,7 +52,8 @@ pub fn shrink(
     shrink_with(sources, program, found, &guide, Some(&draft), deadline).map(|()| Some(drafted))
 }
 
-/// If nothing validates the edits, they must not depart further from the examples of a `guess` than the input does.
+/// Each edit of a timeout takes seconds. An endless loop soon gets a short input even so, but a slow algorithm needs its
+/// long one. So a long input is given up once a few runs have not made it much shorter.
 fn shrink_with(
     sources: &Sources,
     program: &Arc<Program>,
@@ -57,6 +62,37 @@ fn shrink_with(
     guess: Option<&Draft>,
     deadline: Instant,
 ) -> Result<(), SearchError> {
+    let round = sources.jury.limits_of(program).time.mul_f64(CLEARLY_LATE * RUNS_PER_ROUND).max(MIN_ROUND);
+    while found.result.verdict == Verdict::TimeLimit
+        && found.case.input.len() > SMALL
+        && Instant::now() + round < deadline
+    {
+        let old_length = found.case.input.len();
+        if shrink_until(sources, program, found, guide, guess, Instant::now() + round)? {
+            return Ok(());
+        } else if found.case.input.len() > old_length * 2 / 3 {
+            found.not_shrunk =
+                Some("the smaller inputs that were tried did not time out, so shrinking was given up".into());
+            return Ok(());
+        }
+    }
+    if !shrink_until(sources, program, found, guide, guess, deadline)? {
+        found.not_shrunk = Some("the time ran out while shrinking; search again with a longer --duration".into());
+    }
+    Ok(())
+}
+
+/// Returns whether every edit was tried.
+///
+/// If nothing validates the edits, they must not depart further from the examples of a `guess` than the input does.
+fn shrink_until(
+    sources: &Sources,
+    program: &Arc<Program>,
+    found: &mut Found,
+    guide: &Guide,
+    guess: Option<&Draft>,
+    deadline: Instant,
+) -> Result<bool, SearchError> {
     let jury = sources.jury;
     let is_timeout = found.result.verdict == Verdict::TimeLimit;
     let limit = jury.limits_of(program).time;
@@ -115,10 +151,7 @@ fn shrink_with(
         found.result = smaller.result;
         found.departure = smaller.departure;
     }
-    if !shrunk.is_complete {
-        found.not_shrunk = Some("the time ran out while shrinking; search again with a longer --duration".into());
-    }
-    Ok(())
+    Ok(shrunk.is_complete)
 }
 
 struct Smaller {

@@ -62,7 +62,9 @@ impl Expectation {
 
     /// Whether some case must reject the submission.
     pub fn must_fail(&self) -> bool {
-        let are_failures = |verdicts: &[Verdict]| !verdicts.is_empty() && !verdicts.contains(&Verdict::Accepted);
+        let are_failures = |verdicts: &[Verdict]| {
+            !verdicts.is_empty() && !verdicts.contains(&Verdict::Accepted) && verdicts != [Verdict::CompileError]
+        };
         self.requirements.iter().any(|rule| are_failures(&rule.required) || are_failures(&rule.overall))
     }
 

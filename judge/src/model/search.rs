@@ -248,6 +248,8 @@ pub struct Climb {
     /// How many inputs were tried, and how many of the standard attacks and shapes there was no time for.
     pub tried: u64,
     pub not_tried: u64,
+    /// How many of those gave no legal input.
+    pub not_legal: u64,
     /// It ended because no edit made a submission slower, and not for lack of time.
     pub is_complete: bool,
     pub slowest: Vec<SlowestRun>,

@@ -10,13 +10,20 @@ pub fn slowest_run(run: &SlowestRun) -> String {
 
 /// What the search for slow inputs did not get to, if anything.
 pub fn left_of_climb(audit: &Audit) -> Option<String> {
-    match &audit.climb {
-        None if audit.compared.is_empty() => None,
-        None => Some("no slow input was searched for, which needs a spec or a validator".into()),
-        Some(climb) if climb.is_complete => None,
-        Some(climb) if climb.not_tried == 0 => Some("time ran out while it searched for slower inputs".into()),
-        Some(climb) => Some(format!("there was no time for {} of the standard attacks and shapes", climb.not_tried)),
+    let Some(climb) = &audit.climb else {
+        let why = "no slow input was searched for, which needs a spec or a validator with bounds on sizes";
+        return (!audit.compared.is_empty()).then(|| why.into());
+    };
+    let mut parts = Vec::new();
+    if climb.not_tried > 0 {
+        parts.push(format!("there was no time for {} of the standard attacks and shapes", climb.not_tried));
+    } else if !climb.is_complete && climb.tried > 0 {
+        parts.push("time ran out while it searched for slower inputs".into());
     }
+    if climb.not_legal > 0 {
+        parts.push(format!("{} of the attacks and shapes gave no legal input of full size", climb.not_legal));
+    }
+    (!parts.is_empty()).then(|| parts.join("; "))
 }
 
 /// What came of a labelled submission. It follows the name of the submission.

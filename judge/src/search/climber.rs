@@ -30,7 +30,7 @@ pub struct Designed<'a> {
 #[derive(Clone)]
 pub enum Move<'a> {
     Edit(Designed<'a>),
-    ScaleUp(Designed<'a>),
+    Make(Designed<'a>),
 }
 
 #[derive(Default)]
@@ -84,7 +84,7 @@ impl<'a> Climber<'a> {
     pub fn next_move(&mut self, level: Level, seed: u64) -> Option<Move<'a>> {
         // The latest gain is the greatest.
         if let Some(designed) = self.to_scale_up.pop_if(|_| level == Level::Full) {
-            return Some(Move::ScaleUp(designed));
+            return Some(Move::Make(designed));
         }
         let rankings = self.rankings.iter_mut().map(|rankings| &mut rankings[level as usize]);
         let open = rankings.filter(|ranking| !ranking.kept.is_empty() && ranking.edits_since_gain < level.patience());

@@ -261,6 +261,9 @@ impl<'a, G: Goal<'a>> Progress<'_, 'a, G> {
             Outcome::Stopped(error) => return Err(error),
         };
         let mut feedback = Feedback { bill: Bill { bytes: proposal.input.len(), cpu: None }, ..Feedback::default() };
+        if self.explorer.sources.generators.take_refusal(&hash) {
+            return Ok(feedback);
+        }
         let is_repeat = !self.explorer.seen.insert(hash);
         self.explorer.history.add_input(&proposal, is_repeat);
         if is_repeat || !self.goal.wants(&proposal) {

@@ -25,6 +25,8 @@ pub struct Generators<'a> {
     pub may_run_warm: bool,
     /// The hashes of the inputs from warm runs.
     warm_inputs: Mutex<HashSet<blake3::Hash>>,
+    /// Those that an ordinary run with the same seed did not give.
+    unconfirmed: Mutex<HashSet<blake3::Hash>>,
 }
 
 /// How a generator fails to give one input for each seed.
@@ -55,6 +57,7 @@ impl<'a> Generators<'a> {
             first_run: OnceLock::new(),
             may_run_warm: false,
             warm_inputs: Mutex::default(),
+            unconfirmed: Mutex::default(),
         }
     }
 
@@ -78,14 +81,24 @@ impl<'a> Generators<'a> {
 
     /// Whether an ordinary run of one of the `own` commands with this seed gives the `input` that `run_own` gave.
     pub fn confirms(&self, recipe: &Recipe, seed: u64, input: &Arc<[u8]>) -> Result<bool, SearchError> {
-        if !self.warm_inputs.lock().unwrap().contains(&blake3::hash(input)) {
+        let hash = blake3::hash(input);
+        if !self.warm_inputs.lock().unwrap().contains(&hash) {
             return Ok(true);
         }
         let is_same = self.run_or_stop(&recipe.with_seed(seed))? == *input;
-        if !is_same && let Ok(program) = self.jury.context.build_generator(&recipe.generator)? {
-            self.jury.warm.retire(&program);
+        if !is_same {
+            self.warm_inputs.lock().unwrap().remove(&hash);
+            self.unconfirmed.lock().unwrap().insert(hash);
+            if let Ok(program) = self.jury.context.build_generator(&recipe.generator)? {
+                self.jury.warm.retire(&program);
+            }
         }
         Ok(is_same)
+    }
+
+    /// Whether `confirms` has just refused this input. It has then not been judged, and an ordinary run may yet give it.
+    pub(super) fn take_refusal(&self, hash: &blake3::Hash) -> bool {
+        self.unconfirmed.lock().unwrap().remove(hash)
     }
 
     /// The `case_commands` take turns. Each may read its seed as a 32-bit number.

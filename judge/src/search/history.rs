@@ -3,7 +3,7 @@
 use super::case::SMALL;
 use super::error::SearchError;
 use super::sources::{InputSource, Proposal};
-use crate::inputs::Mix;
+use crate::inputs::{Mix, Scale};
 use crate::model::Problem;
 use std::sync::Arc;
 
@@ -23,6 +23,8 @@ pub struct History {
     pub full_size_obstacle: Option<String>,
     /// The latest reason why a validator rejected an input from another source.
     pub last_rejection: Option<String>,
+    /// How many of the standard attacks and shapes gave no legal input at full size.
+    pub failed_designs: u64,
     pub(super) has_tried_input: bool,
 }
 
@@ -45,6 +47,7 @@ impl History {
         match source {
             InputSource::Spec(_, Mix::Small) => self.small_obstacle = Some(why),
             InputSource::Spec(_, Mix::FullSize) => self.full_size_obstacle = Some(why),
+            InputSource::Designs(_, _, Scale::FULL) => self.failed_designs += 1,
             InputSource::Spec(..) | InputSource::Designs(..) | InputSource::Climb(_) => {}
             _ => self.last_rejection = Some(why),
         }

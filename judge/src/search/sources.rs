@@ -11,7 +11,7 @@ use super::schedule::Terms;
 use super::space::{InputSpace, StoredCase};
 use super::trusted::Patience;
 use crate::inputs::draft::{Departure, narrowed};
-use crate::inputs::{Boundary, Design, Designer, Guide, Mix, Random, Scale, Spec, vary};
+use crate::inputs::{Boundary, Design, Designer, GenerateError, Guide, Mix, Random, Scale, Spec, vary};
 use crate::model::Recipe;
 use std::sync::Arc;
 
@@ -254,7 +254,12 @@ impl<'a> Sources<'a> {
             }
             InputSource::Designs(..) | InputSource::Climb(_) => {
                 let Some(Designed { designer, design, scale }) = &designed else { return Ok(Draw::Nothing) };
-                (designer.describe(design, *scale), designer.input(design, *scale).ok().map(Arc::from))
+                match designer.input(design, *scale) {
+                    Ok(input) => (designer.describe(design, *scale), Some(input.into())),
+                    // The spec has no place for this variant, so nothing is missed.
+                    Err(GenerateError::Impossible(_)) => return Ok(Draw::Nothing),
+                    Err(why) => return Ok(Draw::Obstacle(why.to_string())),
+                }
             }
             InputSource::Case(stored) => (format!("case {}", stored.case.name), Some(stored.input.clone())),
             InputSource::Boundary(boundary) => (boundary.name.clone(), self.boundary_input(boundary, seed)?),
@@ -267,6 +272,15 @@ impl<'a> Sources<'a> {
             _ => Departure::default(),
         };
         Ok(Draw::Input(Proposal { source, input, origin, is_vouched_for, departure, designed, step, seed }))
+    }
+
+    /// The input of a design as a case, for a run outside the loop. `None` if it gives no legal one.
+    pub fn case_of(&self, designed: Designed<'a>, step: u64) -> Result<Option<(Proposal<'a>, NewCase)>, SearchError> {
+        let start = Some(Start::Design(Move::Make(designed)));
+        let Draw::Input(proposal) = self.propose(InputSource::Climb(Level::Full), step, 0, start)? else {
+            return Ok(None);
+        };
+        Ok(self.admit(&proposal)?.unwrap_or_default().pop().map(|case| (proposal, case)))
     }
 
     fn edit(&self, input: &[u8], mut random: Random) -> Option<Arc<[u8]>> {
@@ -324,7 +338,7 @@ fn designed<'a>(source: InputSource<'a>, seed: u64, start: Option<&Start<'a>>) -
             let (position, count) = (seed.wrapping_sub(1), designs.len() as u64);
             Some(Designed { designer, design: designs[(position % count) as usize].reseeded(position / count), scale })
         }
-        (_, Some(Start::Design(Move::ScaleUp(designed)))) => Some(designed.clone()),
+        (_, Some(Start::Design(Move::Make(designed)))) => Some(designed.clone()),
         (_, Some(Start::Design(Move::Edit(old)))) => {
             let design = old.designer.edit(&old.design, &mut Random::keyed(seed, old.scale.divisor()));
             Some(Designed { design, ..old.clone() })
@@ -340,7 +354,8 @@ fn designers(specs: &[NamedSpec], space: &InputSpace) -> Vec<Designer> {
         None => usize::MAX,
     };
     let whole = specs.iter().filter(|named| !named.is_narrow && !named.is_only_small).take(most);
-    whole.map(|named| Designer::new(named.name.clone(), &named.spec, &space.hints)).collect()
+    let designers = whole.map(|named| Designer::new(named.name.clone(), &named.spec, &space.hints));
+    designers.filter(|designer| !designer.openings.is_empty()).collect()
 }
 
 /// Random numbers that depend only on `key` and `seed`.

@@ -40,6 +40,7 @@ public final class JudgeServer {
     private static final Properties PROPERTIES = System.getProperties();
     private static final PrintStream STANDARD_ERROR = System.err;
 
+    private static long peakAtStart;
     private static FileOutputStream output;
     private static Map<String, String> variables;
     private static boolean hasExited;
@@ -60,6 +61,7 @@ public final class JudgeServer {
     public static void main(String[] arguments) {
         try (BufferedReader requests = new BufferedReader(new FileReader("/dev/fd/" + arguments[1]));
                 OutputStream replies = new FileOutputStream("/dev/fd/" + arguments[2])) {
+            peakAtStart = peakBytes();
             for (String request; (request = requests.readLine()) != null; ) {
                 replies.write(serve(arguments[0], request.split("\0", -1)).getBytes(StandardCharsets.UTF_8));
             }
@@ -84,8 +86,17 @@ public final class JudgeServer {
             isInTime = awaitThreads(started + Long.parseLong(request[0]));
         }
         String end = !isInTime ? "late" : hasCrashed ? "crashed" : "finished";
-        long heap = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-        return String.join(" ", end, Long.toString(cpuMicros() - started), Long.toString(heap)).concat("\n");
+        long memory = peakBytes() - peakAtStart;
+        return String.join(" ", end, Long.toString(cpuMicros() - started), Long.toString(memory)).concat("\n");
+    }
+
+    /** The most memory that the process has had, which includes its stacks. It never falls. */
+    private static long peakBytes() throws IOException {
+        try (InputStream file = new FileInputStream("/proc/self/status")) {
+            String status = new String(file.readAllBytes(), StandardCharsets.ISO_8859_1);
+            int start = status.indexOf("VmHWM:") + "VmHWM:".length();
+            return 1024 * Long.parseLong(status.substring(start, status.indexOf("kB", start)).trim());
+        }
     }
 
     /** Undoes what a program usually changes in the library. */

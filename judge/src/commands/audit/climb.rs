@@ -75,7 +75,8 @@ impl<'a> Ascent<'a> {
         let climb = Climb {
             tried: self.goal.tried,
             not_tried: self.explorer.designs_left(),
-            is_complete: self.explorer.is_finished(),
+            not_legal: self.explorer.history.failed_designs,
+            is_complete: self.goal.tried > 0 && self.explorer.is_finished(),
             slowest: self.slowest_runs().map(|(run, _)| run).collect(),
         };
         (!self.goal.sources.designers.is_empty()).then_some(climb)

@@ -130,6 +130,11 @@ impl<'a> Labelled<'a> {
         Self { suspects, pursuits, explorer: Explorer::new(sources, Repertoire::Everything, seed), sources, disputes }
     }
 
+    /// Drops the proofs, because their answers may be wrong.
+    pub fn distrust(&mut self) {
+        self.pursuits.fill_with(Pursuit::default);
+    }
+
     /// The cases that reject a suspect.
     pub fn cases(&self) -> impl Iterator<Item = &NewCase> {
         self.pursuits.iter().filter_map(|pursuit| pursuit.proof.as_ref()).map(|(proof, _)| &proof.case)
@@ -151,25 +156,29 @@ impl<'a> Labelled<'a> {
         let are_open: Vec<_> = suspects.iter().zip(&self.pursuits).map(is_open).collect();
         let mut goal = RejectionGoal { sources, pursuits: &mut self.pursuits, are_open: &are_open };
         self.explorer.run(&mut goal, deadline, |proposal, case| {
-            let programs: Vec<_> = suspects
-                .iter()
-                .zip(&are_open)
-                .map(|(suspect, is_open)| suspect.program.as_ref().filter(|_| is_open.load(Relaxed)))
-                .collect();
-            let attempts_on = |solved: &Solved, run: &dyn Fn(&Arc<Program>) -> Result<Attempt, SearchError>| {
-                let runs = programs.iter().map(|program| program.filter(|_| solved.case.answer.is_some()).map(run));
-                runs.map(Option::transpose).collect::<Result<Vec<_>, _>>()
-            };
+            // Each suspect may take its whole limit, so the time is checked before each.
+            let attempts_on =
+                |solved: &Solved, run: &dyn Fn(&Suspect, &Arc<Program>) -> Result<Attempt, SearchError>| {
+                    let attempt = |(suspect, is_open): (&Suspect, &AtomicBool)| {
+                        let is_wanted =
+                            is_open.load(Relaxed) && solved.case.answer.is_some() && Instant::now() < deadline;
+                        suspect.program.as_ref().filter(|_| is_wanted).map(|program| run(suspect, program)).transpose()
+                    };
+                    suspects.iter().zip(&are_open).map(attempt).collect::<Result<Vec<_>, _>>()
+                };
             // A warm answer is enough to show that they all pass.
             if let Some(solved) = jury.solve_warm(&case)?.filter(|solved| solved.unsolved.is_none()) {
-                let attempts =
-                    attempts_on(&solved, &|program| Ok(Attempt::without_proof(jury.screen(program, &solved.case)?)))?;
+                let attempts = attempts_on(&solved, &|_, program| {
+                    Ok(Attempt::without_proof(jury.screen(program, &solved.case)?))
+                })?;
                 if attempts.iter().flatten().all(|attempt| !attempt.result.verdict.is_failure()) {
                     return Ok((solved, attempts));
                 }
             }
             let solved = jury.solve_or_blame(case, proposal.source.patience(), &proposal.origin)?;
-            let attempts = attempts_on(&solved, &|program| Attempt::new(program, &solved.case, jury, disputes))?;
+            let attempts = attempts_on(&solved, &|suspect, program| {
+                Attempt::new(suspect.submission, program, &solved.case, jury, disputes)
+            })?;
             Ok((solved, attempts))
         })?;
         self.shrink_proofs(deadline)
@@ -203,8 +212,19 @@ impl<'a> Labelled<'a> {
 }
 
 impl Attempt {
-    fn new(program: &Arc<Program>, case: &NewCase, jury: &Jury, disputes: &Disputes) -> Result<Self, SearchError> {
+    fn new(
+        submission: &Submission,
+        program: &Arc<Program>,
+        case: &NewCase,
+        jury: &Jury,
+        disputes: &Disputes,
+    ) -> Result<Self, SearchError> {
         let result = jury.screen(program, case)?;
+        // A submission that is only meant to be slow may well be right, so another answer puts the trusted one in doubt.
+        if result.verdict == Verdict::WrongAnswer && submission.expectation.has_bound(Bound::Upper) {
+            disputes.record(&submission.source.name, case, result.clone());
+            return Ok(Self::without_proof(result));
+        }
         let is_proof = is_own_fault(result.verdict) && !disputes.compare(case)?.is_contested;
         Ok(Self { is_decisive: is_proof && is_decisive(jury, program, &result), is_proof, result })
     }

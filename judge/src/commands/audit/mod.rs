@@ -119,7 +119,11 @@ fn audit_problem(assignment: &Assignment, report: &mut Report) -> Result<(), Sea
     }
     show_progress(&mutants, &hunt, "choosing cases");
     // A case is added to the data only if something vouches for its input, and some program that passes the data for its answer.
-    let has_sound_answers = !mutants.failing_originals.contains(&trusted.name) || !disputes.accepted.is_empty();
+    let mut answering = disputes.accepted.iter().map(|accepted| accepted.source).chain([trusted]);
+    let has_sound_answers = answering.any(|source| !mutants.failing_originals.contains(&source.name));
+    if !has_sound_answers {
+        labelled.distrust();
+    }
     let extras = if !space.is_guessed() && has_sound_answers {
         extras::choose(&sources, &data, &hunt, &ascent, &labelled, &disputes, deadline)?
     } else {

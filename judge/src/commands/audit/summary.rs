@@ -124,7 +124,8 @@ pub fn findings(audit: &Audit, jury: &Jury) -> Vec<Finding> {
     }
     findings.extend(audit.doubtful_gaps.iter().map(|gap| of_gap(Code::DoubtfulFailure, gap, ", which may be illegal")));
     for Dispute { program, verdict, message, case } in &audit.disputes {
-        let mut sources = jury.trusted.iter().map(|trusted| trusted.source).chain(problem.programs.accepted());
+        let submissions = problem.programs.submissions.iter().map(|submission| &submission.source);
+        let mut sources = jury.trusted.iter().map(|trusted| trusted.source).chain(submissions);
         let path = sources.find(|source| source.name == *program).map(|source| source.path());
         let message = format!("with no mutation, {program} gets {verdict} on the new input {}: {message}", case.name);
         findings.push(problem.finding(Code::AcceptedFails, &path.unwrap_or_default(), message));

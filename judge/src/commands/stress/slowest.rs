@@ -1,11 +1,12 @@
 //! The goal of `stress --slowest`: the input on which a program takes longest. It ends at a crash or a timeout.
 
 use super::found::{Conclusion, Found, Tally, why_nothing_was_tried};
-use super::growth;
+use super::growth::{self, SizedRun};
 use super::trial::doubt_if_unsolved;
 use crate::exec::compile::Program;
-use crate::inputs::{Extent, Scale};
+use crate::inputs::Extent;
 use crate::model::{AnswerUse, CaseResult, Verdict, show_duration, show_size};
+use crate::search::parallel::part_way_to;
 use crate::search::{
     Authority, Behaviour, Designed, Explorer, Goal, Jury, NewCase, Patience, Proposal, SMALL, Score, SearchError,
     Sources,
@@ -15,6 +16,8 @@ use std::time::{Duration, Instant};
 
 /// A legal input of this size says something about speed, even if nothing shows that it is the largest.
 const LARGE_ENOUGH: usize = 4 * SMALL;
+/// The rest of the time is for measuring the growth.
+const SHARE_OF_SEARCH: f64 = 0.85;
 
 #[derive(Default)]
 struct SlownessGoal<'a> {
@@ -44,14 +47,34 @@ pub fn search<'a>(
     let jury = sources.jury;
     let is_draft_bounded = sources.space.draft().is_some_and(|draft| draft.is_bounded);
     let mut goal = SlownessGoal { is_draft_bounded, ..SlownessGoal::default() };
-    explorer.run(&mut goal, deadline, |proposal, case| {
+    let observe = |proposal: &Proposal, case: NewCase| {
         let result = time(jury, program, &case)?;
         if result.verdict == Verdict::JudgeError {
             return Err(jury.blame(&proposal.origin, &result));
         }
         Ok(Timing { extent: Extent::of(sources.space.layout(), &case.input), case, result })
-    })?;
-    let SlownessGoal { mut slowest, slowest_design, mut tally, has_tried_large, first_failure, .. } = goal;
+    };
+    let share = if sources.designers.is_empty() { 1.0 } else { SHARE_OF_SEARCH };
+    explorer.run(&mut goal, part_way_to(deadline, share), observe)?;
+
+    let has_crashed = goal
+        .slowest
+        .as_ref()
+        .is_some_and(|found| found.result.verdict.is_failure() && found.result.verdict != Verdict::TimeLimit);
+    let mut growth = None;
+    if let Some((_, slowest_design)) = goal.slowest_design.clone().filter(|_| !has_crashed) {
+        // These runs count like any other, since one of them may be the slowest, or fail.
+        let mut step = explorer.next_step();
+        growth = growth::measure(&slowest_design, deadline, |designed| {
+            step += 1;
+            let Some((proposal, case)) = sources.case_of(designed, step)? else { return Ok(None) };
+            let timing = observe(&proposal, case)?;
+            let run = SizedRun { bytes: proposal.input.len(), result: timing.result.clone() };
+            goal.score(&proposal, timing);
+            Ok(Some(run))
+        })?;
+    }
+    let SlownessGoal { mut slowest, mut tally, has_tried_large, first_failure, .. } = goal;
     if let Some(found) = &mut slowest {
         // The greatest of many parallel measurements is too high, so the reported one is new.
         if !found.result.verdict.is_failure() {
@@ -72,12 +95,6 @@ pub fn search<'a>(
     // The tally has the extent of every input that was timed, but no output was checked.
     tally.unchecked = tally.tried;
     let seed_fault = explorer.seed_fault()?;
-    let is_about_time =
-        |found: &Found| !found.result.verdict.is_failure() || found.result.verdict == Verdict::TimeLimit;
-    let growth = match slowest_design.filter(|_| slowest.as_ref().is_some_and(is_about_time)) {
-        Some((_, designed)) => growth::measure(jury, &designed, |case| time(jury, program, case))?,
-        None => None,
-    };
     Ok(Conclusion {
         found: slowest,
         tally,
@@ -136,7 +153,7 @@ impl<'a> Goal<'a> for SlownessGoal<'a> {
         if let Some(designed) = &proposal.designed
             && self.slowest_design.as_ref().is_none_or(|(longest, _)| *longest < cpu)
         {
-            self.slowest_design = Some((cpu, Designed { scale: Scale::FULL, ..designed.clone() }));
+            self.slowest_design = Some((cpu, designed.clone()));
         }
         Score { behaviour: is_best.then_some(Behaviour::Best), cpu, times: vec![Some(cpu)] }
     }

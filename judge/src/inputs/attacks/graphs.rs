@@ -74,8 +74,10 @@ impl Construction {
         }
     }
 
-    pub fn rewrite(self, spec: &Spec, roles: &Roles, values: &mut Values, random: &mut Random) {
-        let Some(graph) = &roles.edges else { return };
+    /// Returns whether some test has enough vertices for it.
+    pub fn rewrite(self, spec: &Spec, roles: &Roles, values: &mut Values, random: &mut Random) -> bool {
+        let Some(graph) = &roles.edges else { return false };
+        let mut is_placed = false;
         let Edges { scope, ends, first, weight, .. } = *graph;
         for cursor in cursors(spec, values, &Cursor::new(spec), [ROOT, spec.scopes[scope].parent]) {
             let row_of_count = cursor.rows[spec.vars[graph.vertices].scope];
@@ -97,7 +99,9 @@ impl Construction {
             for (&var, vertex) in graph.terminals.iter().zip([0, vertices - 1]) {
                 values.set(var, row_of_count, Some(first + vertex as i128));
             }
+            is_placed = true;
         }
+        is_placed
     }
 
     fn edges(self, size: GraphSize, random: &mut Random) -> Vec<Edge> {

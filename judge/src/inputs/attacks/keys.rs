@@ -83,12 +83,15 @@ impl Keys {
         }
     }
 
-    pub fn rewrite(&self, spec: &Spec, roles: &Roles, values: &mut Values, random: &mut Random) {
+    /// Returns whether the range had room for the keys of some test.
+    pub fn rewrite(&self, spec: &Spec, roles: &Roles, values: &mut Values, random: &mut Random) -> bool {
+        let mut is_placed = false;
         for test in roles.each_test(spec, values) {
             for group in &self.groups {
-                self.rewrite_group(group, &test, spec, roles, values, random);
+                is_placed |= self.rewrite_group(group, &test, spec, roles, values, random).is_some();
             }
         }
+        is_placed
     }
 
     fn rewrite_group(
@@ -99,18 +102,20 @@ impl Keys {
         roles: &Roles,
         values: &mut Values,
         random: &mut Random,
-    ) {
+    ) -> Option<()> {
         let places_of =
             |&var: &VarId| roles.rows_in_test(spec, values, test, var).into_iter().map(move |row| (var, row));
         let places: Vec<(VarId, usize)> = group.iter().flat_map(places_of).collect();
         let old: Vec<i128> = places.iter().filter_map(|&(var, row)| values.get(var, row)).collect();
-        let Some(drawn) = old.iter().copied().map(Range::point).reduce(Range::hull) else { return };
-        let least = group.iter().map(|&var| roles.ranges[var].lo).fold(i128::MIN, i128::max);
-        let is_bounded = least > Range::VALUES.lo / 2;
-        let range = Range::new(if is_bounded { least } else { drawn.lo }, drawn.hi.max(least));
+        let own: Vec<&Key> = roles.keys.iter().filter(|key| group.contains(&key.var)).collect();
+        let drawn = old.iter().copied().map(Range::point).reduce(Range::hull)?;
+        let least = own.iter().map(|key| key.floor.unwrap_or(drawn.lo)).max()?;
+        // No position need have been drawn as the last one.
+        let last_position = (group.len() == 1 && own[0].is_position).then(|| least + old.len() as i128 - 1);
+        let range = Range::new(least, last_position.unwrap_or(least).min(roles.ranges[group[0]].hi).max(drawn.hi));
 
         // Where equality matters, each old value is replaced by the same key wherever it is.
-        let keeps_equality = roles.keys.iter().any(|key| key.keeps_equality && group.contains(&key.var));
+        let keeps_equality = own.iter().any(|key| key.keeps_equality);
         let are_distinct = keeps_equality && self.attack != Attack::PairHash;
         let mut numbers = HashMap::new();
         let number_of = |(position, &value): (usize, &i128)| {
@@ -119,21 +124,23 @@ impl Keys {
         };
         let key_numbers: Vec<usize> = old.iter().enumerate().map(number_of).collect();
         let keys = self.keys(group, KeyRequest { count: numbers.len(), range, are_distinct }, random);
+        let keys = keys.filter(|keys| keys.iter().all(|&key| range.contains(key)))?;
         for ((var, row), number) in places.into_iter().zip(key_numbers) {
-            values.set(var, row, Some(range.clamp(keys[number])));
+            values.set(var, row, Some(keys[number]));
         }
+        Some(())
     }
 
-    fn keys(&self, group: &[VarId], request: KeyRequest, random: &mut Random) -> Vec<i128> {
+    fn keys(&self, group: &[VarId], request: KeyRequest, random: &mut Random) -> Option<Vec<i128>> {
         let KeyRequest { count, range, .. } = request;
         let spread = |ranks: Vec<usize>| {
             let last = (count as i128 - 1).max(1);
             let (step, remainder) = (range.width() / last, range.width() % last);
             ranks.into_iter().map(|rank| range.lo + step * rank as i128 + remainder * rank as i128 / last).collect()
         };
-        match self.attack {
+        Some(match self.attack {
             Attack::UnorderedMap => tables::for_libstdcxx(tables::LIBSTDCXX_USES[self.model], request, random),
-            Attack::PythonDict => tables::for_python(tables::PYTHON_USES[self.model], request, random),
+            Attack::PythonDict => tables::for_python(tables::PYTHON_USES[self.model], request, random)?,
             Attack::JavaMap => tables::for_java(request, random),
             Attack::PairHash => tables::coordinates(tables::PAIR_FACTORS[self.model], group == self.groups[1], request),
             Attack::Multiples(step) => tables::multiples(step.into(), request, random),
@@ -141,6 +148,6 @@ impl Keys {
             Attack::OrganPipe => spread(orders::organ_pipe(count)),
             Attack::Zigzag => spread(orders::zigzag(count)),
             _ => (1..=count).map(|next| range.lo + (next % count) as i128).collect(),
-        }
+        })
     }
 }

@@ -26,6 +26,7 @@ use sequences::Blocks;
 
 /// An attack that has found its names in a spec.
 pub struct Aimed<'a> {
+    attack: Attack,
     spec: &'a Spec,
     roles: Roles,
     method: Method,
@@ -42,14 +43,18 @@ enum Method {
 /// How many different inputs an attack has to offer for a spec. It has none if the spec lacks what it needs.
 pub fn variants(attack: Attack, roles: &Roles) -> u64 {
     match attack {
-        Attack::ManyTests | Attack::OneTest => roles.test_count.is_some().into(),
+        Attack::ManyTests | Attack::OneTest => roles.outer_count.is_some().into(),
         Attack::ThueMorse | Attack::Collision(..) => sequences::variants(attack, roles),
         Attack::UnionFind | Attack::Spfa | Attack::Dijkstra => graphs::variants(attack, roles),
         _ => keys::variants(attack, roles),
     }
 }
 
-/// What a spec needs for an attack, as the end of a sentence.
+/// The error for a spec that has no place for an attack.
+fn misfit(attack: Attack) -> String {
+    format!("the shape `{attack}` needs {}", requirement(attack))
+}
+
 fn requirement(attack: Attack) -> &'static str {
     match attack {
         Attack::ManyTests | Attack::OneTest => "a block of tests, each with a size of its own",
@@ -57,12 +62,12 @@ fn requirement(attack: Attack) -> &'static str {
         Attack::Collision(..) => {
             "a string or an array with room for a collision, and moduli of at most 118 bits together"
         }
-        Attack::UnionFind => "a block with two vertices in each row",
+        Attack::UnionFind => "a block with two vertices in each row, and four vertices or more",
         Attack::Spfa | Attack::Dijkstra => "a block of edges with weights, which are not those of a tree",
         Attack::Quicksort | Attack::OrganPipe | Attack::Zigzag => "an array of integers that can be in any order",
         Attack::PairHash => "a block with two integers in each row, with values of up to 100,000 or more",
         Attack::Cycle => "an array whose values are positions in it",
-        _ => "an array of integers that can be in any order, with values of up to 100,000 or more",
+        _ => "an array of integers that can be in any order, with a range that has room for many such keys",
     }
 }
 
@@ -70,21 +75,21 @@ impl<'a> Aimed<'a> {
     /// The error says what the spec lacks.
     pub fn new(attack: Attack, spec: &'a Spec, seed: u64) -> Result<Self, String> {
         let roles = Roles::of(spec);
-        let unfit = || format!("the shape `{attack}` needs {}", requirement(attack));
+        let unfit = || misfit(attack);
         // Seeds start at 1, which gives the first variant.
         let variant = seed.wrapping_sub(1).checked_rem(variants(attack, &roles)).ok_or_else(unfit)? as usize;
         let method = match attack {
             Attack::ManyTests => Method::ManyTests,
             Attack::OneTest => Method::OneTest,
             Attack::ThueMorse | Attack::Collision(..) => {
-                Method::Blocks(Blocks::new(attack, &roles, variant, seed).ok_or_else(unfit)?)
+                Method::Blocks(Blocks::new(attack, &roles, variant, seed, sequences::room(&roles)).ok_or_else(unfit)?)
             }
             Attack::UnionFind | Attack::Spfa | Attack::Dijkstra => {
                 Method::Graph(graphs::Construction::new(attack, variant))
             }
             _ => Method::Keys(Keys::new(attack, &roles, variant)),
         };
-        Ok(Self { spec, roles, method })
+        Ok(Self { attack, spec, roles, method })
     }
 
     /// Changes the shape of each variable to suit the attack. Sizes that have no shape of their own become the largest,
@@ -98,7 +103,8 @@ impl<'a> Aimed<'a> {
         for shape in shapes.iter_mut().filter(|shape| shape.size == Size::Any) {
             shape.size = if is_many { Shape::small().size } else { Size::Largest };
         }
-        if let Some(tests) = roles.test_count {
+        let is_about_tests = is_many || matches!(self.method, Method::OneTest);
+        if let Some(tests) = if is_about_tests { roles.outer_count } else { roles.test_count } {
             shapes[tests].size = if is_many { Size::Largest } else { Size::Above(0) };
         }
         if !self.spec.sets.is_empty() {
@@ -112,13 +118,22 @@ impl<'a> Aimed<'a> {
         }
     }
 
-    pub fn rewrite(&self, values: &mut Values, random: &mut Random) {
-        let Self { spec, roles, method } = self;
-        match method {
-            Method::ManyTests | Method::OneTest => {}
-            Method::Blocks(blocks) => blocks.rewrite(spec, roles, values, random),
+    /// Returns whether the input now has the attack. If not, another attempt may succeed, since the sizes were too small
+    /// and it has become smaller itself. The error says what the spec lacks.
+    pub fn rewrite(&mut self, values: &mut Values, random: &mut Random) -> Result<bool, String> {
+        let Self { attack, spec, roles, method } = self;
+        let is_placed = match method {
+            Method::ManyTests | Method::OneTest => true,
+            Method::Blocks(blocks) => {
+                if !blocks.rewrite(spec, roles, values, random) {
+                    *blocks = blocks.shorter(roles).ok_or_else(|| misfit(*attack))?;
+                    return Ok(false);
+                }
+                true
+            }
             Method::Keys(keys) => keys.rewrite(spec, roles, values, random),
             Method::Graph(construction) => construction.rewrite(spec, roles, values, random),
-        }
+        };
+        if is_placed { Ok(true) } else { Err(misfit(*attack)) }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::inputs::range::Range;
 use crate::inputs::solver::Solver;
-use crate::inputs::spec::{Constraint, Expr, Kind, Property, ROOT, Relation, Rule, ScopeId, Spec, VarId};
+use crate::inputs::spec::{Comparison, Constraint, Expr, Kind, Property, ROOT, Relation, Rule, ScopeId, Spec, VarId};
 use crate::inputs::structures::labels::{self, Labels};
 use crate::inputs::values::{Cursor, Values};
 
@@ -20,6 +20,8 @@ pub struct Roles {
     /// The block that has one test in each row, or the root if there is a single test, and the name that counts the tests.
     pub tests: ScopeId,
     pub test_count: Option<VarId>,
+    /// The same, even if the rows have only strings, and so may be the parts of a single test.
+    pub outer_count: Option<VarId>,
     /// The repeated integers that can take any values of their range, in any order.
     pub keys: Vec<Key>,
     /// The strings that a solution may hash, or else the arrays.
@@ -30,6 +32,8 @@ pub struct Roles {
 pub struct Key {
     pub var: VarId,
     pub scope: ScopeId,
+    /// Its least value, unless that depends on the input.
+    pub floor: Option<i128>,
     /// A rule depends on which of its values are equal, as `distinct` does.
     pub keeps_equality: bool,
     /// The named set that its values enter or leave, or are looked up in.
@@ -72,18 +76,19 @@ impl Roles {
         let ranges: Vec<_> = solver.domains.iter().map(|domain| domain.unwrap_or(Range::VALUES)).collect();
         let is_size = |&var: &VarId| spec.is_size(var) || labels::bounds_labels(spec, &solver, var);
         let sizes: Vec<_> = (0..spec.vars.len()).filter(is_size).collect();
-        let has_own_size =
-            |&scope: &ScopeId| sizes.iter().any(|&var| spec.vars[var].scope == scope && !spec.is_text(var));
+        let own_sizes = |scope: ScopeId| sizes.iter().filter(move |&&var| spec.vars[var].scope == scope);
         // A spec with any other name at its top is one test, whose rows have lists of their own.
-        let test_block = spec.children(ROOT).find(has_own_size).filter(|_| spec.vars_of(ROOT).count() == 1);
+        let outer_block =
+            spec.children(ROOT).find(|&scope| own_sizes(scope).next().is_some() && spec.vars_of(ROOT).count() == 1);
+        let test_block = outer_block.filter(|&scope| own_sizes(scope).any(|&var| !spec.is_text(var)));
         let tests = test_block.unwrap_or(ROOT);
         let finder =
             Finder { spec, solver: &solver, labels: Labels::new(spec, &ranges), ranges: &ranges, sizes: &sizes, tests };
         let (keys, edges) = (finder.keys(), finder.edges());
         let sequences = Some(finder.strings()).filter(|strings| !strings.is_empty());
         let sequences = sequences.unwrap_or_else(|| finder.arrays(&keys));
-        let test_count = test_block.and_then(|scope| spec.scopes[scope].count.as_var());
-        Self { ranges, sizes, tests, test_count, keys, sequences, edges }
+        let [test_count, outer_count] = [test_block, outer_block].map(|block| spec.scopes[block?].count.as_var());
+        Self { ranges, sizes, tests, test_count, outer_count, keys, sequences, edges }
     }
 
     /// A cursor at each test of an input.
@@ -143,6 +148,7 @@ impl Finder<'_> {
             is_free.then_some(Key {
                 var,
                 scope: spec.vars[var].scope,
+                floor: self.floor(var),
                 keeps_equality: !structures.is_empty() || set.is_some(),
                 set,
                 is_position,
@@ -151,7 +157,15 @@ impl Finder<'_> {
         candidates.filter_map(key).collect()
     }
 
-    /// Whether a variable is compared with something that changes from row to row, or is part of a total.
+    fn floor(&self, var: VarId) -> Option<i128> {
+        let comparisons = self.solver.constraints_on(var).filter_map(Constraint::comparison);
+        let mut lower_bounds = comparisons.filter(|bound| bound.relation.gap().is_some() && bound.right.mentions(var));
+        let is_constant = lower_bounds.all(|bound| bound.left.as_const().is_some());
+        Some(self.ranges[var].lo).filter(|&least| is_constant && least > Range::VALUES.lo / 2)
+    }
+
+    /// Whether a variable is compared with something that changes from row to row, or is part of a total. That it
+    /// differs from its position is no tie, since most orders meet that.
     fn is_tied(&self, var: VarId) -> bool {
         let scope = self.spec.vars[var].scope;
         let changes = |operand: &Expr| match *operand {
@@ -159,7 +173,9 @@ impl Finder<'_> {
             _ => true,
         };
         let comparisons = self.solver.constraints_on(var).filter_map(Constraint::comparison);
-        comparisons.flat_map(|comparison| comparison.sides()).any(|side| side.operands().into_iter().any(changes))
+        let has_index = |comparison: &Comparison| comparison.sides().contains(&&Expr::Index(scope));
+        let ties = comparisons.filter(|comparison| comparison.relation != Relation::Unequal || !has_index(comparison));
+        ties.flat_map(Comparison::sides).any(|side| side.operands().into_iter().any(changes))
     }
 
     fn strings(&self) -> Vec<Sequence> {

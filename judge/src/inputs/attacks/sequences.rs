@@ -39,10 +39,13 @@ pub struct Blocks {
     /// Each letter is an index in the alphabet.
     pair: [Vec<usize>; 2],
     arrangement: Arrangement,
+    attack: Attack,
+    variant: usize,
+    seed: u64,
 }
 
 /// The longest block that every sequence has room for. A single sequence must hold both.
-fn room(roles: &Roles) -> usize {
+pub fn room(roles: &Roles) -> usize {
     let longest = roles.sequences.iter().map(|sequence| sequence.lengths.hi).min().unwrap_or(0);
     let is_alone = matches!(&roles.sequences[..], [only] if !only.is_repeated);
     usize::try_from(longest).unwrap_or(usize::MAX) / if is_alone { 2 } else { 1 }
@@ -70,8 +73,8 @@ fn spread(sequence: &Sequence) -> i8 {
 
 impl Blocks {
     /// `None` if no collision is short enough.
-    pub fn new(attack: Attack, roles: &Roles, variant: usize, seed: u64) -> Option<Self> {
-        let (room, arrangements) = (room(roles), arrangements(roles));
+    pub fn new(attack: Attack, roles: &Roles, variant: usize, seed: u64, room: usize) -> Option<Self> {
+        let arrangements = arrangements(roles);
         let differences: Vec<i8> = if let Attack::Collision(first, second) = attack {
             let hashes: Vec<_> = [first].into_iter().chain(second).collect();
             let (spread, random) = (roles.sequences.iter().map(spread).min()?, &mut Random::keyed(seed, 0));
@@ -84,7 +87,12 @@ impl Blocks {
         };
         let pair =
             [1, -1].map(|sign| differences.iter().map(|difference| (difference * sign).max(0) as usize).collect());
-        Some(Self { pair, arrangement: arrangements[variant % arrangements.len()] })
+        Some(Self { pair, arrangement: arrangements[variant % arrangements.len()], attack, variant, seed })
+    }
+
+    /// Blocks for strings that share a bound on their lengths, or that are small for another reason.
+    pub fn shorter(&self, roles: &Roles) -> Option<Self> {
+        Self::new(self.attack, roles, self.variant, self.seed, self.pair[0].len() / 2)
     }
 
     /// Chooses the sizes that have no shape of their own, so that a brute force can answer the input.
@@ -107,22 +115,38 @@ impl Blocks {
         }
     }
 
-    pub fn rewrite(&self, spec: &Spec, roles: &Roles, values: &mut Values, random: &mut Random) {
+    /// Returns whether the input has both blocks, and each of the first two names a whole one. What is left of a
+    /// string is filled with the first letter.
+    pub fn rewrite(&self, spec: &Spec, roles: &Roles, values: &mut Values, random: &mut Random) -> bool {
         let start = Cursor::new(spec);
+        let mut are_placed = [false; 2];
         for (name_number, sequence) in roles.sequences.iter().enumerate() {
             let (var, scope) = (sequence.var, spec.vars[sequence.var].scope);
             let owner = if sequence.is_text { scope } else { spec.scopes[scope].parent };
+            let mut has_block = false;
             for (number, cursor) in (name_number..).zip(cursors(spec, values, &start, [ROOT, owner])) {
                 let row = cursor.rows[owner];
+                let length = if sequence.is_text {
+                    values.text(var, row).len()
+                } else {
+                    values.run(scope, row).unwrap_or_default().len()
+                };
+                let blocks = self.layout(number, length);
+                blocks.iter().for_each(|&block| are_placed[block] = true);
+                has_block |= !blocks.is_empty();
+                let mut indices: Vec<usize> = blocks.into_iter().flat_map(|block| &self.pair[block]).copied().collect();
+                indices.resize(length, 0);
+                let letters = indices.into_iter().map(|index| sequence.letters[index]);
                 if !sequence.is_text {
                     let rows = values.run(scope, row).unwrap_or_default();
-                    let letters = self.letters(sequence, number, rows.len());
                     rows.zip(letters)
                         .for_each(|(row, letter)| values.set(var, row, values.get(var, row).and(Some(letter))));
-                } else if let Some(length) = values.get(var, row) {
-                    let letters = self.letters(sequence, number, length as usize);
-                    values.set_text(var, row, letters.into_iter().map(|letter| letter as u8).collect());
+                } else if values.get(var, row).is_some() {
+                    values.set_text(var, row, letters.map(|letter| letter as u8).collect());
                 }
+            }
+            if !has_block && name_number < 2 {
+                return false;
             }
         }
         for scope in 0..spec.scopes.len() {
@@ -133,14 +157,15 @@ impl Blocks {
                 }
             }
         }
+        // A single block that is the reverse of the other passes for a palindrome.
+        let is_mirrored = self.pair[0].iter().eq(self.pair[1].iter().rev());
+        are_placed == [true; 2] || is_mirrored && are_placed.contains(&true) && roles.sequences.len() == 1
     }
 
-    /// As many whole blocks as fit, and then the first letter. The `number` of the string decides its first block.
-    fn letters(&self, sequence: &Sequence, number: usize, length: usize) -> Vec<i128> {
-        let block = |position: usize| &self.pair[(number + if self.arrangement.alternates { position } else { 0 }) % 2];
-        let mut indices: Vec<usize> = (0..length / self.pair[0].len()).flat_map(block).copied().collect();
-        indices.resize(length, 0);
-        indices.into_iter().map(|index| sequence.letters[index]).collect()
+    /// Which block is at each place of a string, for as many as fit. The `number` of the string decides the first.
+    fn layout(&self, number: usize, length: usize) -> Vec<usize> {
+        let block = |position: usize| (number + if self.arrangement.alternates { position } else { 0 }) % 2;
+        (0..length / self.pair[0].len()).map(block).collect()
     }
 
     /// Whether a variable may be a position in a sequence, or the length of a part of one.

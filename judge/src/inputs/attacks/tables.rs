@@ -160,12 +160,13 @@ fn probes(usage: PythonUse, key: i128, slots: usize) -> impl Iterator<Item = usi
 }
 
 /// Fills the slots that the search for one key passes, each with a key that belongs there, and then repeats that key.
-pub fn for_python(usage: PythonUse, request: KeyRequest, random: &mut Random) -> Vec<i128> {
+/// `None` if there are too few keys to fill a table.
+pub fn for_python(usage: PythonUse, request: KeyRequest, random: &mut Random) -> Option<Vec<i128>> {
     let KeyRequest { count, range, are_distinct } = request;
     let least = range.lo.max(1);
     let mut sizes = std::iter::successors(Some(PYTHON_SLOTS), |slots| Some(slots / 4)).take_while(|&slots| slots >= 32);
     let fits = |&slots: &usize| slots / 2 <= count * 2 / 3 && (slots as i128) < range.hi - least;
-    let Some(slots) = sizes.find(fits) else { return multiples(1, request, random) };
+    let slots = sizes.find(fits)?;
     let key_for = |slot: usize| least + (slot as i128 - least).rem_euclid(slots as i128);
     let target = least + slots as i128;
 
@@ -185,7 +186,7 @@ pub fn for_python(usage: PythonUse, request: KeyRequest, random: &mut Random) ->
         }
     }
     keys.resize(count, target);
-    if usage == PythonUse::PrefixSums { differences(&keys) } else { keys }
+    Some(if usage == PythonUse::PrefixSums { differences(&keys) } else { keys })
 }
 
 /// The values whose prefixes have these sums.

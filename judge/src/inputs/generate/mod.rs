@@ -117,7 +117,7 @@ fn attempts(
     let equations = if method == Method::Solving { Equations::of(&full) } else { Equations::default() };
     let plans = Plans::new(&full, &solver, equations);
     let attack = shape.attack.map(|attack| Aimed::new(attack, spec, seed)).transpose();
-    let attack = attack.map_err(GenerateError::Impossible)?;
+    let mut attack = attack.map_err(GenerateError::Impossible)?;
     let (mut domains, progress) = (solver.domains.clone(), solver.progress.clone());
     let (mut budget, mut obstacle) = (Budget::new(shape.max_values.unwrap_or(MAX_WORK)), None);
     // Something smaller or plainer must not pass for an attack.
@@ -139,7 +139,12 @@ fn attempts(
         let mut builder = Builder::new(&full, &plans, &mut solver, chooser, shapes, random, budget);
         let unmet = match builder.build() {
             Ok(()) => {
-                attack.iter().for_each(|attack| attack.rewrite(&mut builder.values, &mut builder.random));
+                if let Some(attack) = &mut attack
+                    && !attack.rewrite(&mut builder.values, &mut builder.random).map_err(GenerateError::Impossible)?
+                {
+                    obstacle = Some("the shape".into());
+                    continue;
+                }
                 let must_be_largest = shape.size == Size::Largest && attack.is_none();
                 let text = builder.values.write(spec);
                 match validate(spec, &text) {

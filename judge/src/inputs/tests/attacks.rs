@@ -40,6 +40,13 @@ fn a_query_compares_different_substrings_with_the_same_hash() {
 }
 
 #[test]
+fn blocks_get_shorter_where_strings_share_a_bound() {
+    let grid = attacked("n m/repeat n:/ s/where/1 <= n, m <= 5000; s is [a-z]{m}; n * m <= 5000", "", "thue-morse", 2);
+    let rows: Vec<_> = grid.split(|&byte| byte == b'\n').collect();
+    assert!(rows[1] != rows[2] && hash(rows[1], 131, 1 << 64) == hash(rows[2], 131, 1 << 64));
+}
+
+#[test]
 fn short_words_collide_too() {
     let input = attacked(WORDS, "", "hash:31:4294967296", 2);
     let words: HashSet<_> = input.trim_ascii().split(|&byte| byte == b'\n').skip(1).collect();
@@ -165,7 +172,15 @@ fn tests_and_orders_look_as_they_are_named() {
     let permutation = |shape| lines(&attacked("n/p[n]/where/1 <= n <= 101; permutation(p)", "", shape, 1)).remove(1);
     assert_eq!(permutation("zigzag")[..4], [1, 101, 2, 100]);
     assert_eq!(permutation("organ-pipe")[49..53], [99, 101, 100, 98]);
-    assert_eq!(permutation("cycle")[98..], [100, 101, 1]);
+    for (rules, seed) in
+        [("permutation(p); p != index(p)", 1), ("1 <= p <= n", 1), ("1 <= p <= n", 2), ("1 <= p <= n", 3)]
+    {
+        let cycle = attacked(&format!("n/p[n]/where/2 <= n <= 101; {rules}"), "", "cycle", seed);
+        assert_eq!(lines(&cycle)[1][98..], [100, 101, 1]);
+    }
+    let strings = "t/repeat t:/ s/where/1 <= t <= 50; s is [a-z]+; sum(len(s)) <= 500";
+    assert_eq!(["many-tests", "one-test"].map(|shape| lines(&attacked(strings, "", shape, 1))[0][0]), [50, 1]);
+    attacked("t/repeat t:/ n/ a[n]/where/t == 2; 1 <= n; -n <= a <= n; sum(n) <= 400", "", "quicksort", 1);
 }
 
 #[test]
@@ -179,7 +194,7 @@ fn the_members_of_a_set_are_keys_too() {
 
 #[test]
 fn an_attack_that_does_not_fit_is_an_error() {
-    let error = |text, shape| generate(&spec(text), Shape::parse(shape).unwrap(), 1).unwrap_err().to_string();
+    let error = |text: &str, shape| generate(&spec(text), Shape::parse(shape).unwrap(), 1).unwrap_err().to_string();
     assert_eq!(
         error(ARRAY, "spfa"),
         "the shape `spfa` needs a block of edges with weights, which are not those of a tree"
@@ -187,6 +202,8 @@ fn an_attack_that_does_not_fit_is_an_error() {
     assert!(error(WORDS, "thue-morse").contains("can have 128 letters"));
     assert!(error(WORDS, "hash:3:2305843009213693951:5:2305843009213693951").contains("at most 118 bits"));
     assert!(error(&format!("{ARRAY}; prime(a)"), "unordered-map").contains("`prime(a)`"));
+    assert!(error("s/where/s is [a-z]{1,5000}", "small hash:131:1000000007").contains("room for a collision"));
+    assert!(error("n/a[n]/where/n == 200; 1 <= a <= 1e5", "multiples:1000003").contains("room for many such keys"));
     let misspelt = |shape| Shape::parse(shape).unwrap_err();
     assert!(misspelt("hash").contains("write `hash:BASE:MODULUS`") && misspelt("hash:1e9").contains("in digits"));
     assert!(misspelt("spfa dijkstra").contains("both attacks") && misspelt("quicksrt").contains("`quicksort`?"));

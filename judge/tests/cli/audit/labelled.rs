@@ -1,6 +1,6 @@
 //! What `judge audit` does with real submissions: those that should fail and do not, and slow inputs for accepted ones.
 
-use crate::support::Folder;
+use crate::support::{Folder, have};
 
 /// The answer is the length of the array.
 fn package(most: u32, greatest: u32) -> Folder {
@@ -54,4 +54,39 @@ fn attacks_time_out_both_a_slow_and_an_accepted_submission() {
     );
     assert!(audit["disputes"][0]["program"] == "accepted/b.sh" && audit["disputes"][0]["verdict"] == "TLE", "{audit}");
     assert!(audit["extra_cases"].as_array().unwrap().iter().any(|extra| extra["reason"] == "attack"), "{audit}");
+}
+
+#[test]
+fn another_answer_of_a_slow_submission_is_a_dispute_and_no_gap() {
+    let folder = package(2, 3);
+    folder
+        .script("submissions/time_limit_exceeded/brute.sh", "read n; read a; [ \"$a\" = '3 2' ] && echo 0 || echo $n");
+    folder.write("submissions/compile_error/broken.c", "int main(");
+    let outcome = folder.judge("audit --duration 10m");
+    outcome.exits(1).says("brute.sh gets WA on dispute-1").says("0 proven gaps").omits("broken.c");
+}
+
+#[test]
+fn no_case_is_saved_with_the_answer_of_a_solution_that_fails_the_data() {
+    if !have("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("problem.toml", "reference = \"submissions/accepted/a.py\"\n");
+    folder.write("input.spec", "n\nwhere\n    1 <= n <= 5\n    whitespace is loose\n");
+    // Only a small case that it fails stops the audit at once.
+    folder.case("data/secret/1", "1\n", "1\n").case("data/secret/2", format!("{}5\n", " ".repeat(5000)), "5\n");
+    folder.write("submissions/accepted/a.py", "print(min(int(input()), 3))\n");
+    folder.script("submissions/wrong_answer/right.sh", "read n; echo $n");
+    folder.judge("audit --duration 10m --save new").says("without any mutation").says("0 proven gaps");
+    assert_eq!(folder.entries("new"), "");
+}
+
+#[test]
+fn a_climb_with_no_legal_input_is_not_complete() {
+    let folder = package(400, 9);
+    folder.script("short", "read n; [ $n -le 2 ]");
+    let outcome = folder.json("audit --duration 5s --validator short");
+    let climb = &outcome.report()["audits"][0]["climb"];
+    assert!(climb["tried"] == 0 && climb["is_complete"] == false, "{climb}");
 }

@@ -152,6 +152,18 @@ fn a_warm_run_hides_no_failure() {
 }
 
 #[test]
+fn an_input_that_only_a_warm_generator_gave_is_judged_when_an_ordinary_run_gives_it() {
+    if !have("python3") {
+        return;
+    }
+    let folder = doubling();
+    let generator = format!("n = int(sys.argv[1])\nprint({LAST} if warm and n == {UNCOMPARED} else n)\n");
+    folder.write("gen.py", format!("{IS_WARM_PYTHON}{generator}"));
+    folder.script("wrong", &format!("read n; echo $((2 * n + (n == {LAST} || n > 99)))"));
+    assert_eq!(first_failure(&folder, "wrong", "--generator gen.py --against right"), LAST);
+}
+
+#[test]
 fn a_shrunk_input_fails_in_an_ordinary_run() {
     if !have("python3") {
         return;

@@ -8,6 +8,7 @@ pub fn added_to(spec: &Spec) -> Spec {
     let (mut full, solver) = (spec.clone(), Solver::new(spec));
     for origin in &spec.constraints {
         full.constraints.extend(structures::lookups::implied(spec, origin));
+        full.constraints.extend(structures::brackets::implied(spec, origin));
         let enough = structures::named_set::implied(spec, origin).map(|enough| origin.comparing(enough));
         full.constraints.extend(enough.map(|enough| Constraint { scope: spec.scopes[origin.scope].parent, ..enough }));
         let Some(structure) = structures::of(&origin.rule) else { continue };

@@ -149,6 +149,11 @@ impl<'b> LayoutParser<'_, 'b> {
             let help = "use names of this block or of those around it, or the `sum` of an earlier one";
             return Err(scanner.error(start, "this count has no single value here", help));
         }
+        if let Some(lookup) = count.all_lookups().find(|lookup| spec.encloses(spec.vars[lookup.var].scope, parent)) {
+            let name = &spec.vars[lookup.var].name;
+            let help = format!("write `{name}` for the value of this row, or look into an array before the block");
+            return Err(scanner.error(start, "a count cannot look into a block that is still being read", &help));
+        }
         let same = spec.children(parent).find(|&it| spec.scopes[it].count == count && spec.scopes[it].branch == branch);
         Ok(same.unwrap_or_else(|| {
             spec.scopes.push(Scope { parent, count, is_open, branch });

@@ -36,11 +36,8 @@ fn declare(spec: &mut Spec, call: Call) -> Result<Declaration, String> {
 pub fn complete(spec: &mut Spec, index: usize) -> Vec<Rule> {
     let origin = &spec.constraints[index];
     let Rule::Balanced(Brackets { var, .. }) = origin.rule else { return Vec::new() };
-    let is_in_force = |other: &Constraint| {
-        (other.group.is_none() || other.group == origin.group)
-            && (other.guards.is_empty() || other.guards == origin.guards)
-    };
-    let alphabets = spec.patterns(var).filter(|(other, _)| is_in_force(other)).map(|(_, pattern)| pattern.letters().0);
+    let alphabets =
+        spec.patterns(var).filter(|(other, _)| is_in_force(other, origin)).map(|(_, pattern)| pattern.letters().0);
     let (allowed, mut rules) = (alphabets.reduce(|a, b| a & b).map(ByteSet), Vec::new());
     let letters = allowed.unwrap_or(ByteSet::of(PAIRS[0]));
     if allowed.is_none() {
@@ -51,17 +48,48 @@ pub fn complete(spec: &mut Spec, index: usize) -> Vec<Rule> {
     // As comparisons, even lengths also reach the generator's sizes and the table of bounds.
     let is_ascii = |(_, pattern): (_, &Pattern)| pattern.is_ascii();
     if letters == ByteSet::of(pairs.concat()) && spec.patterns(var).all(is_ascii) {
-        let own_length = Expr::Var(var);
-        let in_row = spec.constraints.iter().filter(|other| is_in_force(other) && other.scope == origin.scope);
-        let equations = in_row.filter_map(Constraint::comparison).filter(|own| own.relation == Relation::Equal);
-        let lengths = equations.filter(|own| own.left == own_length).map(|own| &own.right);
-        for length in lengths.chain([&own_length]) {
-            let is_even = Relation::Equal.of(Op::Rem.of(length.clone(), Expr::Const(2)), Expr::Const(0));
-            rules.push(Rule::worded(is_even, Default::default(), false));
+        // A row without the string says nothing about its length. `implied` has that case, for the generator alone.
+        let lengths = lengths(spec, origin, var).filter(|_| spec.is_in_every_row(var));
+        for length in lengths.chain([Expr::Var(var)]) {
+            rules.push(Rule::worded(is_even(length), Default::default(), false));
         }
     }
     spec.constraints[index].rule = Rule::Balanced(Brackets { var, pairs });
     rules
+}
+
+/// That the length of a string which only some rows have is even. It holds where that length is chosen, so that those
+/// rows can be drawn.
+pub fn implied(spec: &Spec, origin: &Constraint) -> Vec<Constraint> {
+    let Rule::Balanced(Brackets { var, .. }) = origin.rule else { return Vec::new() };
+    if spec.is_in_every_row(var) || !beside(spec, origin).any(|own| *own == is_even(Expr::Var(var))) {
+        return Vec::new();
+    }
+    let at_its_choice = |length: Expr| {
+        let scope = spec.scope_of(origin.guards.iter().flat_map(Comparison::sides).chain([&length])).ok()?;
+        Some(Constraint { scope, ..origin.comparing(is_even(length)) })
+    };
+    lengths(spec, origin, var).filter_map(at_its_choice).collect()
+}
+
+fn is_in_force(other: &Constraint, origin: &Constraint) -> bool {
+    (other.group.is_none() || other.group == origin.group) && (other.guards.is_empty() || other.guards == origin.guards)
+}
+
+/// The comparisons that hold in each row in which a constraint does.
+fn beside<'a>(spec: &'a Spec, origin: &'a Constraint) -> impl Iterator<Item = &'a Comparison> {
+    let in_row = spec.constraints.iter().filter(|other| is_in_force(other, origin) && other.scope == origin.scope);
+    in_row.filter_map(Constraint::comparison)
+}
+
+/// The expressions that the length of a string equals.
+fn lengths<'a>(spec: &'a Spec, origin: &'a Constraint, var: VarId) -> impl Iterator<Item = Expr> + 'a {
+    let equations = beside(spec, origin).filter(|own| own.relation == Relation::Equal);
+    equations.filter(move |own| own.left == Expr::Var(var)).map(|own| own.right.clone())
+}
+
+fn is_even(length: Expr) -> Comparison {
+    Relation::Equal.of(Op::Rem.of(length, Expr::Const(2)), Expr::Const(0))
 }
 
 /// The `balanced` constraints on a string.

@@ -52,6 +52,17 @@ fn a_string_that_cannot_have_brackets_is_refused() {
 }
 
 #[test]
+fn a_length_need_be_even_only_where_there_is_a_string() {
+    let bounds = "where/1 <= n <= 99; 0 <= q <= 9; s is [()]{n}; balanced(s)";
+    let optional = format!("n q/repeat q:/ either:/  \"1\" s/  \"2\" x/{bounds}; 1 <= x <= 9");
+    assert!(validate(&spec(&optional), b"3 1\n2 5\n").is_ok());
+    assert!(validate(&spec(&optional), b"3 1\n1 (()\n").is_err());
+    assert!(validate(&spec(&format!("n q/repeat q:/ s/{bounds}")), b"3 0\n").is_ok());
+    let large = generated(&optional, "", "large");
+    assert!(large.contains(&b'('), "{:?}", words(&large));
+}
+
+#[test]
 fn brackets_nest_as_the_shape_says() {
     let text = "n/s/where/1 <= n <= 2001; s is [()]{n}; balanced(s)";
     let depths = ["large path", "large star", "large binary", "large"].map(|shape| {

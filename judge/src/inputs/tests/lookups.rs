@@ -38,6 +38,15 @@ fn a_fault_names_the_position_and_the_value() {
 }
 
 #[test]
+fn a_count_looks_only_into_what_has_been_read() {
+    for layout in ["n/repeat n:/ k x[k[1]]", "n/repeat n:/ k/ repeat k[1]:/  x"] {
+        let error = parse(&text(layout), &Default::default()).unwrap_err();
+        assert!(error.to_string().contains("write `k` for the value of this row"), "{error}");
+    }
+    assert!(validate(&spec("n q/k[n]/repeat q:/ x[k[1]]"), b"1 1\n2\n5 6\n").is_ok());
+}
+
+#[test]
 fn a_position_matters_only_where_its_value_is_needed() {
     let text = "n k/a[n]/where/a is real(1); k == 0 or a[k] == 0.5; if k > 1: a[k - 1] < a[k]";
     assert!(validate(&spec(text), b"1 0\n3\n").is_ok() && validate(&spec(text), b"2 2\n0 0.5\n").is_ok());

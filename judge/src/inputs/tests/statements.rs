@@ -205,6 +205,25 @@ fn a_lookup_is_read_where_its_subscript_is_a_value() {
 }
 
 #[test]
+fn no_lookup_is_read_into_an_array_that_may_change() {
+    for count in ["q", "n"] {
+        let queries = format!(
+            "{ARRAY}The third line contains q (1 <= q <= 9).¶Each of the next {count} lines contains two integers k and x \
+             (1 <= k <= n, 1 <= x <= 9)"
+        );
+        for rest in [
+            " (x != a_k): set a_k to x.",
+            ": increase a_k by x. It is guaranteed that a_k + x <= 1000.",
+            ". It is guaranteed that x <= a_k at that moment.",
+            " (x <= a_k), meaning that a_k is decreased by x.",
+        ] {
+            let draft = draft(&format!("{queries}{rest}"), "2\n3 4\n2\n1 1\n2 1\n").unwrap();
+            assert!(!draft.text.contains("a[k]") && draft.gaps.len() == 1, "{}", draft.text);
+        }
+    }
+}
+
+#[test]
 fn a_set_is_read_only_if_all_that_happens_to_it_is_clear() {
     let statement = "You keep a set S, which is initially empty. There are three types of query:\
         ¶\"add x\" -- add x to the set. It is guaranteed that x is not in the set.\
@@ -230,6 +249,16 @@ fn a_set_is_read_only_if_all_that_happens_to_it_is_clear() {
         &[("x is not in the set", "x + 1 is not in the set")],
         &[("x is in the set at this moment", "x is not in the set")],
         &[("remove x from", "remove the x-th element from")],
+        &[("smallest element", "smallest element and throw it away")],
+        &[("smallest element.", "smallest element. Throw it away.")],
+        &[("print the k-th smallest element", "return to the state after the k-th query")],
+        &[("print the k-th smallest element", "xor every element with k and print the largest one")],
+        &[("the k-th smallest element", "the size and roll back the last k operations")],
+        &[("add x to", "add x and -x to")],
+        &[("a set S", "a set"), ("to the set", "to the set A"), ("from the set", "from the set B")],
+        &[(", which is initially empty", ". The log is initially empty")],
+        &[("is initially empty", "is not necessarily initially empty")],
+        &[("There are three", "The queries are encrypted. There are three")],
     ] {
         let draft = with(unclear);
         assert!(!draft.text.contains("(live") && !draft.gaps.is_empty(), "{}", draft.text);
@@ -276,14 +305,35 @@ fn paths_are_read_only_in_a_directed_graph() {
         ("It is guaranteed that there is a path from city 1 to city n or to city s.", None),
         ("It is guaranteed that there is a path from the capital to all cities.", None),
         ("It is guaranteed that at most one city is reachable from city 1.", None),
+        ("It is guaranteed that, ignoring the directions, all cities are reachable from city 1.", None),
+        ("Some roads are two-way. It is guaranteed that every city is reachable from city 1.", None),
     ];
     assert_additions(&roads("one-way"), "3 3 2\n1 2\n2 3\n3 1\n", &one_way);
     let two_way = [
         ("It is guaranteed that there is a path from city 1 to city n.", None),
         ("It is guaranteed that you can get from any city to any other city.", Some("connected(n, u, v)")),
         ("No two roads connect the same pair of cities.", Some("simple(n, u, v)")),
+        ("No two cities are connected by more than one road.", Some("simple(n, u, v)")),
+        ("No two cities are connected by more than two roads.", None),
+        ("No three roads connect the same pair of cities.", None),
+        ("You can get from any city to any other using only the roads.", Some("connected(n, u, v)")),
+        ("You can get from any city to any other using only short roads.", None),
+        ("There is exactly one path between any two cities.", None),
+        ("There is at most one path between any two cities.", None),
+        ("You can get from one city to any other city in the same country.", None),
     ];
-    assert_additions(&roads("two-way"), "3 3 2\n1 2\n2 3\n3 1\n", &two_way);
+    let sample = "3 3 2\n1 2\n2 3\n3 1\n";
+    assert_additions(&roads("two-way"), sample, &two_way);
+    for sentence in [
+        "No road may be used more than once.",
+        "It is not guaranteed that no two roads connect the same pair of cities.",
+        "No two roads connect the same pair of cities in the same direction.",
+        "No two flights connect the same pair of cities in the same direction.",
+        "No two roads have the same length.",
+    ] {
+        let text = draft(&(roads("two-way") + sentence), sample).unwrap().text;
+        assert!(!text.contains("simple("), "{text}");
+    }
 }
 
 #[test]
@@ -295,9 +345,19 @@ fn brackets_divisors_and_types_of_query_are_read() {
         ("It is guaranteed that s is a regular bracket sequence with one character changed.", None),
         ("It is guaranteed that s is a prefix of a regular bracket sequence.", None),
         ("It is guaranteed that some substring of s is a correct bracket sequence.", None),
+        ("After removing one character, s is a regular bracket sequence.", None),
+        ("It is guaranteed that the reverse of s is a regular bracket sequence.", None),
     ];
     assert_additions(string, "([])\n", &brackets);
+    let unquoted = "Input¶The only line contains a string s (2 <= |s| <= 50). \
+        The string s is a balanced bracket sequence consisting of round and square brackets.";
+    let unquoted = draft(unquoted, "()\n").unwrap();
+    assert!(!unquoted.text.contains("balanced(s)") && !unquoted.gaps.is_empty(), "{}", unquoted.text);
     let divisors = [
+        ("It is guaranteed that n divides a_1.", None),
+        ("It is guaranteed that a_1 is divisible by n.", None),
+        ("It is guaranteed that the sum of a_1, ..., a_n is even.", Some("sum(a) % 2 == 0")),
+        ("It is guaranteed that the sum of a_1, ..., a_k is even.", None),
         ("It is guaranteed that n divides a_i.", Some("a % n == 0")),
         ("It is guaranteed that the sum of a_i is divisible by n.", Some("sum(a) % n == 0")),
         ("It is guaranteed that the sum of a_i is even or prime.", None),
@@ -329,6 +389,7 @@ fn a_figure_is_read_only_if_a_form_says_as_much_as_the_statement() {
             "counterclockwise(x, y)",
         ),
         ("The vertices of a simple polygon are in clockwise or counter-clockwise order.", left, "polygon(x, y)"),
+        ("They are the vertices of a simple polygon in counterclockwise or reverse order.", left, "polygon(x, y)"),
         ("It is guaranteed that no three points lie on the same straight line.", left, "noncollinear(x, y)"),
     ];
     for (sentence, sample, form) in read {
@@ -342,6 +403,10 @@ fn a_figure_is_read_only_if_a_form_says_as_much_as_the_statement() {
         "The points form a regular convex polygon in counterclockwise order.",
         "No three consecutive points are collinear.",
         "No four points lie on one line.",
+        "No three points lie on the same line parallel to an axis.",
+        "The points form a polygon in counterclockwise order, which does not have to be convex.",
+        "The points form a convex polygon in arbitrary order, and the robot walks counterclockwise.",
+        "The points form a convex polygon, on which a robot walks counterclockwise.",
     ];
     let too_many = POINTS.replace("100", "100000") + "No three points are collinear.";
     for statement in unread.map(|sentence| format!("{POINTS}{sentence}")).into_iter().chain([too_many]) {

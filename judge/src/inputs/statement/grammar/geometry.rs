@@ -3,22 +3,27 @@
 //! A statement spreads this over several sentences, so all of them are gathered first. If the spec has no form for what
 //! they say together, nothing is claimed, and they count as not understood.
 
+use super::mention::is_stated;
 use super::reader::{Place, Reader};
 use crate::inputs::parse::extend;
 use crate::inputs::solver::Solver;
 use crate::inputs::spec::{ScopeId, VarId};
-use crate::inputs::statement::syntax::{Found, Pattern, pattern};
+use crate::inputs::statement::syntax::{Found, Pattern, Phrase, pattern};
 use crate::inputs::structures::points::MAX_NONCOLLINEAR;
 
-const COUNTERCLOCKWISE: &str = "(counter|anti) ?clock ?wise|ccw";
+const DIRECTION: &str = "(counter|anti) ?clock ?wise|ccw|clock ?wise";
+/// What comes before a direction that is the order of the input, and not that of something in the story.
+const LISTED: &str = "(given|listed|ordered|specified|described|presented|provided|follow|is|are|polygon|order( of)?)\
+    ( ,)?( in)?( the| an?)?$";
 const SIMPLE: &str = "simple polygon|polygon is simple\
     |(no|not|without)( have| has| contain)?( any)? self ?(intersect|cross)[a-z]*( (and|or|nor)( no)? self ?(touch|tangen)[a-z]*)?\
     |not (intersect|cross)( (or|nor) touch)? itself";
 /// A polygon that the story presents, and not one that is to be found.
 const PRESENTED: &str = r"(given|shape of|form of|represented (as|by)) an? (\S+ ){0,3}polygon|(given|listed) in";
-/// A polygon that is more special, or more degenerate, than any form says.
-const OTHER_POLYGONS: &str =
-    r"regular|rectilinear|orthogonal|parallel|(may|can|could|might) (\w+ ){0,3}(touch|coincide|degenerate|repeat)";
+/// A polygon that is more special or more degenerate than any form says, or that is shuffled or mirrored.
+const OTHER_POLYGONS: &str = "regular|rectilinear|orthogonal|parallel\
+    |(may|can|could|might) ([a-z]+ ){0,3}(touch|coincide|degenerate|repeat)\
+    |(any|arbitrary|random|no particular) order|shuffled|axis( [a-z]+){0,4} (down|downwards?|left)";
 const ON_A_LINE: &str = "(which |that )?((are|is|lie|lies|lay|will be|be) )?(located |situated )?\
     (coll?inear|(on|in|along) (the same|a single|a common|a|C) (straight )?line)";
 const POINTS: &str = "(of )?(the |these )?(given |distinct )?\
@@ -38,6 +43,16 @@ struct Saying<'a> {
     found: Found<'a>,
 }
 
+impl<'a> Saying<'a> {
+    fn before(&self) -> Phrase<'a> {
+        self.place.passage.whole().before(&self.found)
+    }
+
+    fn after(&self) -> Phrase<'a> {
+        self.place.passage.whole().after(&self.found)
+    }
+}
+
 pub fn read(reader: &mut Reader) {
     let lists = Vec::from_iter((1..reader.spec.scopes.len()).filter_map(|scope| list_in(reader, scope)));
     let has_vertices = |list: &&List| {
@@ -54,7 +69,6 @@ pub fn read(reader: &mut Reader) {
 }
 
 fn read_polygon(reader: &mut Reader, polygon: &List, lists: &[List]) {
-    let is_anywhere = |phrasing: &Pattern| reader.passages.all.iter().any(|passage| passage.whole().has(phrasing));
     let is_about_it = |place: &Place| {
         let is_about_others =
             lists.iter().any(|list| list.scope != polygon.scope && list.passages.contains(&place.index));
@@ -64,18 +78,24 @@ fn read_polygon(reader: &mut Reader, polygon: &List, lists: &[List]) {
     };
     let places = Vec::from_iter(reader.places().into_iter().filter(is_about_it));
     let convex = sayings(&places, pattern!("(strictly )?convex"));
-    let is_convex =
-        !convex.is_empty() && !is_anywhere(pattern!(r"(not|non|may)( \w+)? convex|nonconvex|concave|convex (hull|or)"));
+    let is_convex = !convex.is_empty()
+        && !reader.says(pattern!(r"(not|non|may)( \w+){0,3} convex|nonconvex|concave|convex (hull|or)"));
     // A polygon that may be convex in words that were not read must not pass for just any simple one.
     let simple = sayings(&places, pattern!(SIMPLE));
-    let may_be_convex = is_anywhere(pattern!("convex")) && !is_anywhere(pattern!(r"may( \w+)? convex"));
-    if is_anywhere(pattern!(OTHER_POLYGONS)) || !(is_convex || (!simple.is_empty() && !may_be_convex)) {
+    let may_be_convex = reader.says(pattern!("convex")) && !reader.says(pattern!(r"may( \w+)? convex"));
+    if reader.says(pattern!(OTHER_POLYGONS)) || !(is_convex || (!simple.is_empty() && !may_be_convex)) {
         return;
     }
-    let directions = sayings(&places, pattern!(format!("{COUNTERCLOCKWISE}|clock ?wise")));
+    let either_way = sayings(
+        &places,
+        pattern!(format!("({DIRECTION})( order)?( ,)? or( in)?( the)? ({DIRECTION}|reversed?|opposite)")),
+    );
+    let mut directions = sayings(&places, pattern!(DIRECTION));
+    directions.retain(|saying| either_way.is_empty() && is_order_of(polygon, saying));
     let is_clockwise = |saying: &Saying| saying.found.pieces[0].label().starts_with("clock");
     let clockwise = directions.iter().filter(|saying| is_clockwise(saying)).count();
     let has_direction = !directions.is_empty() && [0, directions.len()].contains(&clockwise);
+    directions.retain(|_| has_direction);
     let no_straight_angles = no_three_on_a_line(reader, &places, polygon, true);
     let is_strict = !no_straight_angles.is_empty() || convex.iter().any(|saying| saying.found.pieces.len() == 2);
     let name = match (is_convex, has_direction) {
@@ -91,9 +111,20 @@ fn read_polygon(reader: &mut Reader, polygon: &List, lists: &[List]) {
     if reader.add_from_sentence(if is_convex { convex[0].place } else { simple[0].place }, &[constraint]) {
         let implied = sayings(&places, pattern!("polygon|non ?degenerate"));
         let strictness = no_straight_angles.into_iter().filter(|_| is_convex);
-        let all = [convex, simple, directions, implied].into_iter().flatten().chain(strictness);
+        let all = [convex, simple, directions, either_way, implied].into_iter().flatten().chain(strictness);
         all.for_each(|saying| saying.found.mark_read());
     }
+}
+
+/// Whether a direction is the only one in which the vertices may be listed.
+fn is_order_of(polygon: &List, saying: &Saying) -> bool {
+    let (before, after) = (saying.before(), saying.after());
+    let is_in_layout = saying.place.index == polygon.passages.start && after.has(pattern!("^(order|traversal)"));
+    let is_about_points =
+        saying.place.passage.whole().has(pattern!("vertices|points|corners|coordinates|they|polygon"));
+    (is_in_layout || (is_about_points && before.has(pattern!(LISTED))))
+        && !after.has(pattern!("or|reversed?|opposite"))
+        && !before.has(pattern!("or( in)?( the)?$"))
 }
 
 fn read_noncollinear(reader: &mut Reader, list: &List) {
@@ -115,12 +146,9 @@ fn read_noncollinear(reader: &mut Reader, list: &List) {
 fn sayings<'a>(places: &[Place<'a>], phrasing: &'static Pattern) -> Vec<Saying<'a>> {
     let mut sayings = Vec::new();
     for &place in places.iter().filter(|place| !place.passage.is_legend() || !place.passage.sets_a_task()) {
-        let sentence = place.passage.whole();
-        for found in sentence.find_all(phrasing) {
-            if !sentence.before(&found).has(pattern!("if|when|may|might|can|could|whether|unless|for example")) {
-                sayings.push(Saying { place, found });
-            }
-        }
+        let stated =
+            place.passage.whole().find_all(phrasing).into_iter().filter(|found| is_stated(place, &found.pieces));
+        sayings.extend(stated.map(|found| Saying { place, found }));
     }
     sayings
 }
@@ -130,12 +158,15 @@ fn no_three_on_a_line<'a>(reader: &Reader, places: &[Place<'a>], list: &List, in
     let mut all = sayings(places, pattern!(format!("no (?<count>C) (or more )?{POINTS}{ON_A_LINE}")));
     // "No three red points" are not all of them, but only a row with a further value can tell which are red.
     let has_attributes = reader.spec.vars_of(list.scope).count() > 2;
-    all.retain(|Saying { place, found }| {
+    all.retain(|saying @ Saying { place, found }| {
+        // "On a line through the origin" is about some lines only.
+        let after = saying.after();
+        let is_any_line = after.pieces.is_empty() || after.has(pattern!(r"^([.;)]|(, )?(and|no|all|thatis))"));
         let is_three = found.group("count").is_some_and(|count| ["three", "3"].contains(&place.passage.text_of(count)));
         let is_any_kind = found
             .group("kind")
             .is_none_or(|kind| ["points", "vertices", "them", "which"].contains(&kind.label()) || !has_attributes);
-        is_three && is_any_kind && (in_a_row || !found.has("in_a_row"))
+        is_three && is_any_line && is_any_kind && (in_a_row || !found.has("in_a_row"))
     });
     all
 }

@@ -2,7 +2,13 @@
 
 use super::reader::{Place, Reader};
 use crate::inputs::statement::passage::Clause;
-use crate::inputs::statement::syntax::{Found, Pattern, Phrase, pattern};
+use crate::inputs::statement::syntax::{Found, Pattern, Phrase, Piece, pattern};
+
+const DENIAL: &str = "not|no|neither|except";
+/// Words that put a condition on a claim, on whichever side of it they stand.
+const CONDITION: &str = r"if|when|whenever|unless|whether|provided that|except|ignoring|regardless|after \w+ing";
+/// Words after which the rest of a sentence is only possible, or only one case.
+const HEDGE: &str = "may|might|can|could|either|otherwise|suppose|for example|^(guaranteed )?(, )?after";
 
 /// One match of a rule's phrasing.
 pub struct Mention<'a> {
@@ -33,7 +39,11 @@ impl<'a> Mention<'a> {
     }
 
     pub fn is_denied(&self) -> bool {
-        self.before().has(pattern!("not|no|neither|except"))
+        self.before().has(pattern!(DENIAL))
+    }
+
+    pub fn is_stated(&self) -> bool {
+        is_stated(self.place, &self.found.pieces)
     }
 
     /// In "-- the length of the permutation", the permutation is not the value that is being described.
@@ -41,6 +51,21 @@ impl<'a> Mention<'a> {
         self.before()
             .has(pattern!(r"(length|size|number|amount|count|index|indices|positions?|sum) (of|in)( \S+){0,3}$"))
     }
+}
+
+/// Whether a sentence states some of its words as a fact: it does not deny them, doubt them or put a condition on them.
+pub fn is_stated(place: Place, words: &[&Piece]) -> bool {
+    let Some(start) = words.first().map(|first| first.span.start) else { return false };
+    let earlier = |phrase: &Phrase<'_>, phrasing| {
+        Phrase::of(phrase.pieces.iter().copied().filter(|piece| piece.span.start < start)).has(phrasing)
+    };
+    let denies = |clause: &Clause| {
+        clause.phrase.pieces.iter().any(|piece| piece.span.start == start) && earlier(&clause.phrase, pattern!(DENIAL))
+    };
+    let sentence = place.passage.whole();
+    !sentence.has(pattern!(CONDITION))
+        && !earlier(&sentence, pattern!(HEDGE))
+        && !place.passage.clauses().iter().any(denies)
 }
 
 /// Applies a rule wherever its phrasing is said of every input, and no earlier rule has read it.

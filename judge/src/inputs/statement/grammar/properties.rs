@@ -4,8 +4,8 @@ use super::mention::{self, Mention};
 use super::reader::Reader;
 use super::spelling::spell;
 use super::subjects;
-use crate::inputs::spec::VarId;
-use crate::inputs::statement::syntax::{Piece, pattern};
+use crate::inputs::spec::{Expr, VarId};
+use crate::inputs::statement::syntax::{Piece, Term, pattern};
 
 const ORDER: &str = "(strictly )?(non)?(increasing|ascending|decreasing|descending)( order)?|(is|are) sorted$";
 const ARITHMETIC: &str = "(?<parity>even|odd)|prime|(divisible by|multiples? of) (?<divisor>[CN])";
@@ -19,6 +19,9 @@ const DIVIDES: &str =
 const DIVISIBLE_SUM: &str = "^(, |and )?(guaranteed )?the sum of (all )?(the )?(elements of |values )?(?<term>[NL]) is \
     ((?<parity>even|odd)|(divisible by|a multiple of) (?<divisor>[CN]))( \\.)?$";
 const BALANCED: &str = "(regular|correct|balanced|valid) ((brackets?|parenthes[ei]s) (sequences?|strings?)|sequences? of (brackets|parentheses))";
+/// What comes before "regular bracket sequence" in a clause that is about a whole string.
+const PRESENTING: &str = "(^((, )?and )?(guaranteed |that |which )*((the|each|every|this) )?(given |input )?((string|sequence|line|it) )?(N )?\
+    (is|are|forms?|guaranteed)|lines? (contains?|consists of)|are given|^(--|-))( an?| the| C)?( nonempty( ,)?)?$";
 /// What comes before the adjective of "n is even".
 const PREDICATE: &str = "(^|F )(, |and |; )?(guaranteed )?(the )?([a-z]+ )?(all )?([NT]|it)( (,|and) N)* \
     (is|are|guaranteed|will be|must be)( always| both| all)?( an?)?$";
@@ -62,6 +65,13 @@ fn arithmetic(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
     if mention.is_denied() || (predicate.is_none() && !is_attribute) {
         return None;
     }
+    // "a_1 is even" is not about the other elements.
+    let mut terms = predicate.iter().flat_map(|found| &found.pieces).filter_map(|piece| piece.term());
+    if terms.any(|term| {
+        term.as_name().is_some_and(|name| !name.subscript.is_empty()) && spell(reader, mention.place, term).is_none()
+    }) {
+        return None;
+    }
     let compound = predicate.and_then(|found| found.pieces.into_iter().find(|piece| piece.label() == "T"));
     let subjects: Vec<String> = match compound.and_then(Piece::term) {
         Some(term) => vec![format!("({})", spell(reader, mention.place, term)?)],
@@ -83,12 +93,20 @@ fn arithmetic(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
 fn divides(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
     let spelled = |name| spell(reader, mention.place, mention.found.group(name)?.term()?);
     let operand = |text: String| if text.contains(' ') { format!("({text})") } else { text };
-    Some(vec![format!("{} % {} == 0", operand(spelled("multiple")?), operand(spelled("divisor")?))])
+    let constraint = format!("{} % {} == 0", operand(spelled("multiple")?), operand(spelled("divisor")?));
+    mention.is_stated().then(|| vec![constraint])
 }
 
 fn divisible_sum(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
     let Mention { place, found, .. } = mention;
-    let var = reader.resolve(found.group("term")?.names().first()?, *place).filter(|&var| reader.is_column(var))?;
+    let term = found.group("term")?.term()?;
+    let var = reader.spec.find(&spell(reader, *place, term)?).filter(|&var| reader.is_column(var))?;
+    if let Term::List(list) = term {
+        let listed = reader.resolve(list.count.as_ref()?.as_name()?, *place)?;
+        if reader.spec.scopes[reader.spec.vars[var].scope].count != Expr::Var(listed) {
+            return None;
+        }
+    }
     let condition = match found.group("parity").map(Piece::label) {
         Some("even") => "2 == 0".into(),
         Some(_) => "2 != 0".into(),
@@ -98,28 +116,28 @@ fn divisible_sum(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
     };
     // The sum of a matrix could be that of each row.
     let is_one_array = reader.value_of(var).is_some_and(|value| !reader.outline.is_matrix(value));
-    is_one_array.then(|| vec![format!("sum({}) % {condition}", reader.name(var))])
+    (is_one_array && mention.is_stated()).then(|| vec![format!("sum({}) % {condition}", reader.name(var))])
 }
 
 /// The string must be presented as such a sequence. It is often only made from one, or is to become one.
 fn balanced(reader: &Reader, mention: &Mention) -> Option<Vec<String>> {
-    let is_presented = mention
-        .before()
-        .has(pattern!("(contains?|consists of|given|is|are|forms?|guaranteed|--|-)( an?| the| C)?( nonempty( ,)?)?$"));
+    let is_presented = mention.is_stated() && mention.before().has(pattern!(PRESENTING));
     let after = mention.after();
     let is_whole = after.pieces.is_empty()
-        || after.has(pattern!(r"^(N( |$))?((of|with) (length|size) [NCT]( |$))?(\.$|$|(, )?consisting (only )?of)"));
+        || after.has(pattern!(r"^(N( |$))?((of|with) (length|size) [NCT]( |$))?(\.$|$|(, )?consisting (only )?of (only )?(the )?(characters |brackets )?Q)"));
     let is_text = |var: VarId| reader.spec.is_text(var);
     let mut strings = subjects::named(reader, mention.place, &after);
     strings.retain(|&var| is_text(var));
     if strings.is_empty() {
         strings = subjects::of(reader, mention.place, &mention.before(), mention.position(), &is_text);
     }
-    let is_about_parts =
-        mention.before().has(pattern!("substrings?|subsequences?|prefix|suffix|concatenation|answer|result"));
-    let (&[var], true) = (&strings[..], is_presented && is_whole && !is_about_parts && !mention.is_denied()) else {
-        return None;
-    };
+    // An alphabet gets other brackets than the round ones only from quotations.
+    let lacks_kinds = reader.says(pattern!("square|curly|angle|braces|(types|kinds) of (brackets|parentheses)"))
+        && !reader
+            .facts
+            .constraints()
+            .any(|fact| fact.contains(" is ") && (fact.contains(r"\[") || fact.contains('{')));
+    let (&[var], true) = (&strings[..], is_presented && is_whole && !lacks_kinds) else { return None };
     Some(vec![format!("balanced({})", reader.name(var))])
 }
 

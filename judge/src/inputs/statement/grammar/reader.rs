@@ -4,7 +4,7 @@ use super::facts::{Fact, Facts};
 use crate::inputs::spec::{Kind, Spec, VarId};
 use crate::inputs::statement::outline::{Outline, Value};
 use crate::inputs::statement::passage::{Passage, Passages};
-use crate::inputs::statement::syntax::Name;
+use crate::inputs::statement::syntax::{Name, Pattern, pattern};
 use std::ops::Range;
 
 /// A passage with its index.
@@ -39,6 +39,18 @@ impl<'a> Reader<'a> {
         let mut places: Vec<_> = (0..self.passages.all.len()).map(|index| self.place(index)).collect();
         places.sort_by_key(|place| place.passage.is_legend());
         places
+    }
+
+    /// Whether any sentence has a phrasing.
+    pub fn says(&self, phrasing: &Pattern) -> bool {
+        self.passages.all.iter().any(|passage| passage.whole().has(phrasing))
+    }
+
+    /// Whether the values that the statement speaks of may have to be computed from those in the file.
+    pub fn is_input_encoded(&self) -> bool {
+        self.says(pattern!(
+            r"(en|de)(crypt|cod|cipher)\w*|online|(last|previous) answer|answer (to|of|for) the (last|previous)"
+        ))
     }
 
     /// Adds what some bytes of a sentence say, and returns whether the spec can take all of it.

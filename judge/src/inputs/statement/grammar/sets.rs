@@ -4,17 +4,22 @@
 //! to ask, and the set to start empty. The guarantees are one fact, since none has a meaning without the others.
 
 use super::facts::Fact;
+use super::mention::is_stated;
 use super::reader::{Place, Reader};
 use super::spelling::spell;
 use crate::inputs::spec::{Kind, VarId};
-use crate::inputs::statement::syntax::{Phrase, Piece, Relation, Term, pattern};
+use crate::inputs::statement::passage::Clause;
+use crate::inputs::statement::syntax::{Name, Phrase, Piece, Relation, Term, pattern};
 
 const INSERTS: &str = "add(s|ed|ing|ition)?|insert(s|ed|ing|ion)?";
 const REMOVES: &str = "remov(es?|ed|ing|al)|delet(es?|ed|ing|ion)|eras(es?|ed|ing)";
-const ASKS: &str = "(print|output|find|report|count|check|ask|answer|return)s?|(compute|calculate|determine)s?";
-const CHANGES: &str = "(clear|pop|extract|take|discard|replace|change|move|increase|decrease|undo|merge|swap|toggle)s?";
-const STARTS_EMPTY: &str =
-    r"(initially|at first|at the (start|beginning)|starts?( with)?)( \S+){0,5} empty|empty (initially|at first)";
+const ASKS: &str = "(print|output|find|report|count|check|ask|answer)s?|(compute|calculate|determine)s?";
+/// The form of a query, and what else may come before the verb of its description.
+const LEAD: &str = "^(([-:,.]|--|[QCNF]) )*((you )?(need to|should|must|have to) )?";
+/// Words that may bring in a second action.
+const JOINING: &str = ",|;|and|then|also|but|after|afterwards|before|while";
+const AT_FIRST: &str = "(initially|at first|(at|in) the (start|beginning))";
+const CONTAINER: &str = "((multi)?set|graph|collection)";
 
 const START: &str = "^(, )?(and )?(guaranteed |that )*";
 const MEMBER: &str = "([NT]|atleast C N|(the|this|such|an?|each|every|no)( (added|inserted|removed|deleted|erased|given))? \
@@ -41,6 +46,12 @@ struct Query<'a> {
     effect: Effect,
 }
 
+impl Query<'_> {
+    fn has(&self, place: Place) -> bool {
+        self.places.iter().any(|own| own.index == place.index)
+    }
+}
+
 /// What some words promise, and those words.
 struct Guarantee<'a> {
     constraints: Vec<String>,
@@ -60,8 +71,10 @@ pub fn read(reader: &mut Reader) {
 }
 
 fn guarantees<'a>(reader: &Reader<'a>) -> Option<Vec<Guarantee<'a>>> {
-    let is_said = |phrasing| reader.passages.all.iter().any(|passage| passage.whole().has(phrasing));
-    let queries = queries(reader).filter(|_| is_said(pattern!(STARTS_EMPTY)))?;
+    let queries = queries(reader)?;
+    if !starts_empty(reader) || !is_one_set(reader, &queries) || reader.is_input_encoded() {
+        return None;
+    }
     let with = |effect| Vec::from_iter(queries.iter().filter(|query| query.effect == effect));
     let (insert, remove) = match (&with(Effect::Insert)[..], &with(Effect::Remove)[..]) {
         (&[insert], &[remove]) => (insert, Some(remove)),
@@ -70,7 +83,8 @@ fn guarantees<'a>(reader: &Reader<'a>) -> Option<Vec<Guarantee<'a>>> {
     };
     let parts = &remove.unwrap_or(insert).vars;
     // An undirected edge is the same from both ends, which the pairs of a set are not.
-    let is_ordered_pair = parts.len() == 2 && is_said(pattern!("points?|arcs?")) && !is_said(pattern!("undirected"));
+    let is_ordered_pair =
+        parts.len() == 2 && reader.says(pattern!("points?|arcs?")) && !reader.says(pattern!("undirected"));
     if !(parts.len() == 1 || is_ordered_pair) || !parts.iter().all(|part| insert.vars.contains(part)) {
         return None;
     }
@@ -86,7 +100,7 @@ fn guarantees<'a>(reader: &Reader<'a>) -> Option<Vec<Guarantee<'a>>> {
         all.push(Guarantee { constraints: change(remove, "remove"), ..membership(reader, &queries, remove, parts)? });
     }
     let one_copy = pattern!("(C|a single|an?) (occurr?ence|copy|instance)");
-    let keeps_copies = is_said(pattern!("multiset"))
+    let keeps_copies = reader.says(pattern!("multiset"))
         && remove.is_none_or(|remove| remove.places.iter().any(|place| place.passage.whole().has(one_copy)));
     let sizes = Vec::from_iter(queries.iter().flat_map(|query| sizes(reader, &queries, query, &set)));
     match absence {
@@ -102,6 +116,38 @@ fn guarantees<'a>(reader: &Reader<'a>) -> Option<Vec<Guarantee<'a>>> {
     // The first is cited.
     all.sort_by_key(|guarantee| guarantee.words.pieces.is_empty());
     Some(all)
+}
+
+fn starts_empty(reader: &Reader) -> bool {
+    const NAMED: &str = "( N)?( of [a-z]+)?( N)?";
+    let phrasing = pattern!(format!(
+        "({CONTAINER}{NAMED}( ,)?( which| that)?|^N) ((is {AT_FIRST}|{AT_FIRST} is|{AT_FIRST}|starts) empty|is empty {AT_FIRST})\
+         |{AT_FIRST}( ,)? (the {CONTAINER}{NAMED}|N) is empty\
+         |({AT_FIRST}( ,)?( (you|we) have an| there is an)?|starts? with an) empty {CONTAINER}"
+    ));
+    let is_in =
+        |place: Place| place.passage.whole().find_all(phrasing).iter().any(|found| is_stated(place, &found.pieces));
+    reader.places().into_iter().any(is_in)
+}
+
+/// Whether the statement has just one set, which nothing but the queries changes.
+fn is_one_set(reader: &Reader, queries: &[Query]) -> bool {
+    let mut names: Vec<&Name> = Vec::new();
+    for place in reader.places() {
+        let sentence = place.passage.whole();
+        let mut mentions = sentence.find_all(pattern!(format!("{CONTAINER} N|N is( {AT_FIRST})? empty")));
+        if queries.iter().any(|query| query.effect != Effect::Ask && query.has(place)) {
+            mentions.extend(sentence.find_all(pattern!("(to|into|in|from) N")));
+        }
+        names.extend(
+            mentions.iter().flat_map(|found| found.names()).filter(|name| reader.resolve(name, place).is_none()),
+        );
+        if sentence.has(pattern!("after (each|every)")) && !sentence.has(pattern!(ASKS)) {
+            return false;
+        }
+    }
+    names.dedup();
+    names.len() <= 1 && !reader.says(pattern!(format!("(multi)?sets|(first|second|other|another) {CONTAINER}")))
 }
 
 /// `None` unless there is one `either`, and the effect of each of its lines is clear.
@@ -130,18 +176,31 @@ fn queries<'a>(reader: &Reader<'a>) -> Option<Vec<Query<'a>>> {
     places.into_iter().enumerate().map(query).collect()
 }
 
+/// A description must have one plain action. No list of verbs could tell whether a second one changes the set.
 fn effect(places: &[Place]) -> Option<Effect> {
-    let clauses = Vec::from_iter(places.iter().flat_map(|place| place.passage.clauses()));
-    let has = |phrasing| clauses.iter().any(|clause| !clause.is_promise && clause.phrase.has(phrasing));
-    // "Remove the x-th element" and "add x to each element" do not mean the value x.
-    let is_indirect = has(pattern!("ith|each|every|all|if|unless|times|copies|smallest|largest|minimum|maximum|last"));
-    match (has(pattern!(INSERTS)), has(pattern!(REMOVES))) {
-        _ if has(pattern!(CHANGES)) => None,
-        (true, false) if !is_indirect => Some(Effect::Insert),
-        (false, true) if !is_indirect => Some(Effect::Remove),
-        (false, false) if has(pattern!(ASKS)) => Some(Effect::Ask),
-        _ => None,
+    let mut actions = Vec::new();
+    for place in places {
+        let is_bound = |clause: &Clause| clause.is_aside && clause.phrase.has(pattern!("F"));
+        let clauses = place.passage.clauses().into_iter().filter(|clause| !clause.is_promise && !is_bound(clause));
+        let words = Phrase::of(clauses.flat_map(|clause| clause.phrase.pieces));
+        if words.has(pattern!("[a-z]+")) {
+            actions.push(words);
+        }
     }
+    let [action] = &actions[..] else { return None };
+    // "Remove the x-th element" and "add x to each element" do not mean the value x.
+    let change = action.find(pattern!(format!(
+        "{LEAD}((?<inserts>{INSERTS})|{REMOVES}) ((C|a single|an?) (occurr?ence|copy|instance) of )?(an? |the )?\
+         ((number|integer|element|value|key|word|string|point|arc) )?(?<member>[NT])( (to|into|in|from) {SET})?( [.;])?$"
+    )));
+    if let Some(change) = change {
+        let is_plain = matches!(change.group("member")?.term()?, Term::Name(_) | Term::Tuple(_));
+        return is_plain.then(|| if change.has("inserts") { Effect::Insert } else { Effect::Remove });
+    }
+    let question = action.after(&action.find(pattern!(format!("{LEAD}({ASKS})")))?);
+    let ranges = question.find_all(pattern!("between [NC] and [NC]")).len();
+    let is_all = question.find_all(pattern!(format!("({JOINING}) [^ ]+"))).len() == ranges;
+    (is_all && !question.has(pattern!(format!("{INSERTS}|{REMOVES}")))).then_some(Effect::Ask)
 }
 
 /// The unconditional guarantees in the description of a query, and those outside all descriptions for which `fits` holds.
@@ -152,11 +211,13 @@ fn promises<'a>(
     fits: impl Fn(&Phrase) -> bool,
 ) -> Vec<(Place<'a>, Phrase<'a>)> {
     let mut found = Vec::new();
-    for place in reader.places().into_iter().filter(|place| !place.passage.is_conditional()) {
-        let describes = |query: &Query| query.places.iter().any(|own| own.index == place.index);
+    for place in reader.places() {
         for clause in place.passage.clauses() {
-            let is_general = !queries.iter().any(describes) && fits(&clause.phrase);
-            if (clause.is_promise || clause.is_aside) && (describes(query) || is_general) {
+            let is_general = !queries.iter().any(|query| query.has(place)) && fits(&clause.phrase);
+            if (clause.is_promise || clause.is_aside)
+                && (query.has(place) || is_general)
+                && is_stated(place, &clause.phrase.pieces)
+            {
                 found.push((place, clause.phrase));
             }
         }

@@ -2,7 +2,13 @@
 
 use super::reader::{Place, Reader};
 use crate::inputs::spec::{Kind, VarId};
-use crate::inputs::statement::syntax::{Name, Term};
+use crate::inputs::statement::syntax::{Name, Term, pattern};
+
+/// Words which suggest that the values of an array do not stay as the input gives them.
+const CHANGING: &str = "moment|current(ly)?|now|at (that|this|the) (time|point)|initial(ly)?|remain(s|ing)?|so far\
+    |(sets?|put|puts|add|adds|added|adding|swap|swaps|swapped|shift|shifts|xor|eats?|buys?|sells?|spends?|takes?|taken)\
+    |(chang|updat|increas|decreas|replac|remov|delet|eras|becom|revers|rotat|mov|reduc|divid|toggl)(es?|ed)\
+    |(chang|updat|replac|remov|assign|modif|subtract|multipl[yi]|increment|decrement|insert|append|flip)[a-z]*";
 
 /// What the subscripts of one comparison mean.
 pub struct Speller<'a> {
@@ -45,6 +51,8 @@ impl<'a> Lookup<'a> {
     fn text(&self, reader: &Reader) -> Option<String> {
         let (array, position) = (reader.name(self.array), reader.name(self.position));
         match reader.value_of(self.array).map_or(1, |value| reader.outline.values[value].first_index) {
+            // A lookup has the value in the file, and a query means the one that earlier queries have left.
+            _ if self.position != self.array && (reader.says(pattern!(CHANGING)) || reader.is_input_encoded()) => None,
             0 => Some(format!("{array}[{position} + 1]")),
             // The array then counts from 0 without saying so, or 0 has a meaning of its own.
             _ if reader.facts.has(&format!("0 <= {position}")) => None,
@@ -62,9 +70,12 @@ enum Index<'a> {
     One(&'a str),
 }
 
-/// A term that stands alone, in the language of a spec.
+/// A term that stands alone, in the language of a spec. It is `None` if it is about one element, as `a_1` is.
 pub fn spell(reader: &Reader, place: Place, term: &Term) -> Option<String> {
-    Speller::new(reader, place, &[term], "").term(term)
+    let speller = Speller::new(reader, place, &[term], "");
+    let is_value = |index: Name| !index.is_index() && reader.resolve(&index, place).is_some();
+    let selects = speller.indexed.iter().any(|(name, _)| is_value(Name::plain(&name.subscript)));
+    speller.term(term).filter(|_| !selects && speller.guard().is_some_and(|guard| guard.is_empty()))
 }
 
 impl<'a> Speller<'a> {

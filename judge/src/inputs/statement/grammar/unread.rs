@@ -26,16 +26,18 @@ const HARMLESS: [&str; 12] = [
 
 /// Words with which a sentence restricts the input, whether or not it says "guaranteed".
 const RESTRICTING: [&str; 7] = [
-    "differs?|fits? (in|into)|such that|other than|except|excluding|gcd|divisor|polygon|triangle",
+    "differs?|fits? (in|into)|such that|other than|except|excluding|gcd|divisor|divides|polygon|triangle",
     "(is|are) the (largest|smallest|greatest|least|maximum|minimum)( \\.|$)",
     "F|image|no|not|none|neither|only|always|must|exists?|valid|correct",
     r"atmost|atleast|below|above|once|twice|exactly|(between|from) [CNT] (and|to) [CNT]|first [NC] (\w+ ){0,2}letters",
     r"distinct|same|sorted|chronological|lexicographical(ly)?|(counter)?clockwise|\w*creasing|\w*scending",
-    "connected|tree|forest|permutation|regular|balanced|convex|symmetric|palindrome",
+    "connected|reachable|tree|forest|permutation|regular|balanced|convex|symmetric|palindrome",
     "prime|even|odd|divisible|multiple of|power of|coprime",
 ];
 /// Words that restrict the input even where they say what a value stands for.
-const RESTRICTING_IN_DESCRIPTION: &str = r"F|convex|polygon|nondegenerate|(counter)?clockwise|sorted|\w*creasing order|\w*scending order|^(--|-) (the )?distinct";
+const RESTRICTING_IN_DESCRIPTION: &str = r"F|convex|polygon|(regular|balanced|correct|valid) (brackets?|parenthes[ei]s)|nondegenerate|(counter)?clockwise|sorted|\w*creasing order|\w*scending order|^(--|-) (the )?distinct";
+/// A "can" that promises paths, and so is no permission.
+const REACHING: &str = r"can (get|go|travel|reach|be reached)( \S+){0,6} (any|every|each|all) other";
 /// Words with which the consequence of an "if" restricts the input.
 const RESTRICTING_AFTER_CONDITION: &str = "^if F (, )?(then )?all|^if .* (are|is) (distinct|sorted)";
 /// Words of a legend that are about the input, unless the sentence sets a task.
@@ -149,6 +151,7 @@ fn is_restriction(reader: &Reader, place: Place, clause: &Clause) -> bool {
     if explains {
         let is_description = clause.is_description && !phrase.has(pattern!("if|number of|may|can"));
         return rest.has(if is_description { pattern!(RESTRICTING_IN_DESCRIPTION) } else { pattern!("F") })
+            || (rest.has(pattern!(REACHING)) && !place.passage.is_conditional())
             || (clause.is_aside && rest.has(pattern!("image")));
     }
     rest.has(pattern!(RESTRICTING.join("|")))

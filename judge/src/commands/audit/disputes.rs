@@ -1,6 +1,7 @@
 //! Judges the accepted submissions, unmutated, on new inputs. A failure there is a real bug that the data lets pass,
 //! and a different answer puts the trusted one in doubt.
 
+use crate::commands::named::is_same_file;
 use crate::exec::compile::Program;
 use crate::inputs::Budget;
 use crate::model::{CaseResult, Event, NotChecked, Source, Verdict};
@@ -44,9 +45,13 @@ pub struct Agreement {
 }
 
 impl<'a> Disputes<'a> {
-    /// Builds the accepted submissions.
+    /// Builds the accepted submissions. The reference counts as one, as it does in `verify`.
     pub fn new(jury: &'a Jury<'a>, not_checked: &mut Vec<NotChecked>) -> Result<Self, SearchError> {
-        let sources: Vec<_> = jury.problem.programs.accepted().collect();
+        let programs = &jury.problem.programs;
+        let is_listed =
+            |reference: &&Source| programs.accepted().any(|source| is_same_file(&source.path(), &reference.path()));
+        let sources: Vec<_> =
+            programs.reference.iter().filter(|reference| !is_listed(reference)).chain(programs.accepted()).collect();
         let builds = jury.engine.each(sources.len(), |index| {
             jury.engine.observe(Event::Status(format!("building {}", sources[index].name)));
             jury.context.build_solution(sources[index])

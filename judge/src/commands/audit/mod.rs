@@ -39,8 +39,7 @@ use std::time::{Duration, Instant};
 const DEFAULT_DURATION: Duration = Duration::from_secs(60);
 /// Larger inputs are used for judging, but not kept in memory.
 const MAX_READ_BYTES: u64 = 4 << 20;
-/// The most that each phase before the rounds takes, as a part of the time that is then left. What the rounds do not need
-/// goes to the searches that were cut short.
+/// The most that each phase before the rounds takes, as a part of the time that is then left.
 const SHARE_OF_LABELLED: f64 = 0.6;
 const SHARE_OF_BOUNDARIES: f64 = 0.3;
 const SHARE_OF_CLIMB: f64 = 0.35;
@@ -107,11 +106,11 @@ fn audit_problem(assignment: &Assignment, report: &mut Report) -> Result<(), Sea
         labelled.search(part_way_to(deadline, SHARE_OF_LABELLED))?;
         hunt.pool.start(&boundaries, part_way_to(deadline, SHARE_OF_BOUNDARIES))?;
         ascent.search(part_way_to(deadline, SHARE_OF_CLIMB))?;
-        let searches_end = part_way_to(deadline, SHARE_OF_ROUNDS);
-        run_rounds(&mut mutants, &mut hunt, deadline)?;
-        ascent.search(halfway_to(searches_end))?;
-        labelled.search(searches_end)?;
-        ascent.search(searches_end)
+        run_rounds(&mut mutants, &mut hunt, deadline, |end| {
+            labelled.search(halfway_to(end))?;
+            ascent.search(end)?;
+            labelled.search(end)
+        })
     };
     let outcome = search_all();
     if let Err(SearchError::Judge(_)) = outcome {
@@ -179,8 +178,14 @@ fn audited_cases(jury: &Jury, cases: &CaseSet) -> Result<Vec<AuditedCase>, Searc
     Ok(data)
 }
 
-/// New mutants come first, since most gaps show within a few inputs. When all are judged, the survivors get the rest.
-fn run_rounds<'a>(mutants: &mut Mutants<'a>, hunt: &mut Hunt<'a>, deadline: Instant) -> Result<(), SearchError> {
+/// New mutants come first, since most gaps show within a few inputs. When all are judged, the survivors share the
+/// rest with the searches on real programs, which `resume` continues until a given time or their end.
+fn run_rounds<'a>(
+    mutants: &mut Mutants<'a>,
+    hunt: &mut Hunt<'a>,
+    deadline: Instant,
+    mut resume: impl FnMut(Instant) -> Result<(), SearchError>,
+) -> Result<(), SearchError> {
     let time_left = deadline - Instant::now();
     let end = part_way_to(deadline, SHARE_OF_ROUNDS);
     let slice = (time_left / SLICES).clamp(MIN_SLICE, MAX_SLICE);
@@ -195,8 +200,10 @@ fn run_rounds<'a>(mutants: &mut Mutants<'a>, hunt: &mut Hunt<'a>, deadline: Inst
             show_progress(mutants, hunt, "searching");
             hunt.search(Thoroughness::FirstLook, latest_end)?;
         } else if hunt.is_over() {
+            resume(end)?;
             break;
         } else {
+            resume(end.min(Instant::now() + 3 * slice))?;
             show_progress(mutants, hunt, "searching");
             hunt.search(Thoroughness::Full, end.min(Instant::now() + slice))?;
         }

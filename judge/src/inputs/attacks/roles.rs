@@ -205,8 +205,10 @@ impl Finder<'_> {
     /// The first array of keys, and the others with its range, which a solution may compare with it.
     fn arrays(&self, keys: &[Key]) -> Vec<Sequence> {
         let spec = self.spec;
+        // Several names in a row are more likely a point or a query.
+        let is_alone = |key: &Key| spec.input_vars().all(|var| var == key.var || spec.vars[var].scope != key.scope);
         let mut arrays: Vec<Sequence> = Vec::new();
-        for &Key { var, scope, .. } in keys.iter().filter(|key| !key.keeps_equality) {
+        for &Key { var, scope, .. } in keys.iter().filter(|key| !key.keeps_equality && is_alone(key)) {
             let range = self.ranges[var];
             if arrays.first().is_some_and(|first| self.ranges[first.var] != range) {
                 continue;

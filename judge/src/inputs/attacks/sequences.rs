@@ -171,7 +171,9 @@ impl Blocks {
     /// Whether a variable may be a position in a sequence, or the length of a part of one.
     fn is_position(&self, var: VarId, spec: &Spec, roles: &Roles) -> bool {
         let is_sequence = roles.sequences.iter().any(|sequence| sequence.var == var);
-        let can_be_a_block = roles.ranges[var].contains(self.pair[0].len() as i128);
+        let longest = roles.sequences.iter().map(|sequence| sequence.lengths.hi).max().unwrap_or(0);
+        let range = roles.ranges[var];
+        let can_be_a_block = range.contains(self.pair[0].len() as i128) && range.lo >= 0 && range.hi - 1 <= longest;
         spec.vars[var].kind == Kind::INTEGER && !roles.sizes.contains(&var) && !is_sequence && can_be_a_block
     }
 

@@ -35,9 +35,13 @@ fn is_for_tables(attack: Attack) -> bool {
     matches!(attack, Attack::UnorderedMap | Attack::PythonDict | Attack::JavaMap | Attack::Multiples(_))
 }
 
+fn is_for_pairs(attack: Attack) -> bool {
+    matches!(attack, Attack::PairHash | Attack::Circle)
+}
+
 /// The ways to group the variables that an attack applies to. A table may hold the values of one name or of several.
 fn groupings(attack: Attack, roles: &Roles) -> Vec<Vec<Vec<VarId>>> {
-    if attack == Attack::PairHash {
+    if is_for_pairs(attack) {
         let is_wide = |key: &Key| roles.ranges[key.var].hi >= MIN_TABLE_RANGE;
         let mut pairs = roles.keys.windows(2).filter(|pair| pair[0].scope == pair[1].scope && pair.iter().all(is_wide));
         return Vec::from_iter(pairs.next().map(|pair| pair.iter().map(|key| vec![key.var]).collect()));
@@ -116,7 +120,7 @@ impl Keys {
 
         // Where equality matters, each old value is replaced by the same key wherever it is.
         let keeps_equality = own.iter().any(|key| key.keeps_equality);
-        let are_distinct = keeps_equality && self.attack != Attack::PairHash;
+        let are_distinct = keeps_equality && !is_for_pairs(self.attack);
         let mut numbers = HashMap::new();
         let number_of = |(position, &value): (usize, &i128)| {
             let next = numbers.len();
@@ -143,6 +147,7 @@ impl Keys {
             Attack::PythonDict => tables::for_python(tables::PYTHON_USES[self.model], request, random)?,
             Attack::JavaMap => tables::for_java(request, random),
             Attack::PairHash => tables::coordinates(tables::PAIR_FACTORS[self.model], group == self.groups[1], request),
+            Attack::Circle => on_a_circle(group == self.groups[1], count, range),
             Attack::Multiples(step) => tables::multiples(step.into(), request, random),
             Attack::Quicksort => spread(orders::killer(orders::PIVOTS[self.model / 2], self.model % 2 == 1, count)),
             Attack::OrganPipe => spread(orders::organ_pipe(count)),
@@ -150,4 +155,19 @@ impl Keys {
             _ => (1..=count).map(|next| range.lo + (next % count) as i128).collect(),
         })
     }
+}
+
+/// The first or the second coordinates of points round a circle, in a shuffled order. Nearly all are on their convex hull.
+fn on_a_circle(is_second: bool, count: usize, range: Range) -> Vec<i128> {
+    let (radius, per_half) = ((range.width() / 2).min(i64::MAX.into()), count.div_ceil(2) as i128);
+    let coordinate = |number: i128| {
+        // The tangent of half the angle is `rise / per_half`, which needs no floating point.
+        let rise = 2 * (number % per_half) - per_half;
+        let numerator = if is_second { 2 * rise * per_half } else { per_half * per_half - rise * rise };
+        let offset = radius * numerator / (per_half * per_half + rise * rise);
+        range.lo + radius + if number < per_half { offset } else { -offset }
+    };
+    let mut coordinates: Vec<i128> = (0..count as i128).map(coordinate).collect();
+    Random::keyed(0, 0).shuffle(&mut coordinates);
+    coordinates
 }

@@ -65,7 +65,9 @@ fn requirement(attack: Attack) -> &'static str {
         Attack::UnionFind => "a block with two vertices in each row, and four vertices or more",
         Attack::Spfa | Attack::Dijkstra => "a block of edges with weights, which are not those of a tree",
         Attack::Quicksort | Attack::OrganPipe | Attack::Zigzag => "an array of integers that can be in any order",
-        Attack::PairHash => "a block with two integers in each row, with values of up to 100,000 or more",
+        Attack::PairHash | Attack::Circle => {
+            "a block with two integers in each row, with values of up to 100,000 or more"
+        }
         Attack::Cycle => "an array whose values are positions in it",
         _ => "an array of integers that can be in any order, with a range that has room for many such keys",
     }

@@ -20,6 +20,7 @@ pub enum Attack {
     OrganPipe,
     Zigzag,
     Cycle,
+    Circle,
     UnionFind,
     Spfa,
     Dijkstra,
@@ -33,7 +34,7 @@ pub struct PolynomialHash {
 }
 
 /// The attacks that take no number.
-pub const PLAIN_ATTACKS: [(&str, Attack); 14] = [
+pub const PLAIN_ATTACKS: [(&str, Attack); 15] = [
     ("many-tests", Attack::ManyTests),
     ("one-test", Attack::OneTest),
     ("thue-morse", Attack::ThueMorse),
@@ -47,6 +48,7 @@ pub const PLAIN_ATTACKS: [(&str, Attack); 14] = [
     ("organ-pipe", Attack::OrganPipe),
     ("zigzag", Attack::Zigzag),
     ("cycle", Attack::Cycle),
+    ("circle", Attack::Circle),
     ("java-map", Attack::JavaMap),
 ];
 

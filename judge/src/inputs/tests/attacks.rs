@@ -184,6 +184,15 @@ fn tests_and_orders_look_as_they_are_named() {
 }
 
 #[test]
+fn the_points_of_a_circle_form_a_convex_polygon() {
+    let mut points = lines(&attacked(POINTS, "", "circle", 1)).split_off(1);
+    let angle = |point: &[i128]| (point[1] as f64 - 5e8).atan2(point[0] as f64 - 5e8);
+    points.sort_by(|first, second| angle(first).total_cmp(&angle(second)));
+    let rows: String = points.iter().map(|point| format!("{} {}\n", point[0], point[1])).collect();
+    assert_eq!(validate(&spec(&format!("{POINTS}; convex(x, y)")), format!("500\n{rows}").as_bytes()).err(), None);
+}
+
+#[test]
 fn the_members_of_a_set_are_keys_too() {
     let queries = "n q/a[n]/repeat q:/ either:/  \"add\" x/  \"del\" y/where/1 <= n, q <= 400; 1 <= a, x, y <= 1e9/\
         insert(live, a)/if \"add\": insert(live, x)/if \"del\": remove(live, y)";

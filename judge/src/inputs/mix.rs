@@ -68,7 +68,9 @@ impl Mix {
             Self::Tiny => (&[1, 2, 3, 4], &[Near(1), Near(2), Near(3), Near(4)]),
             Self::Small => (&[3, 5, 7, 9], &[Near(3), Near(6), Near(10), Near(20), Near(100)]),
             Self::Moderate => (&[1, 3, 7], &[Near(50), Near(300), Near(1000), Near(5000), Near(100_000)]),
-            Self::AnyValues | Self::OneBound | Self::OneLarge => (&[1, 3, 7], &[Anywhere]),
+            Self::AnyValues | Self::OneBound => (&[1, 3, 7], &[Anywhere]),
+            // With the most tests, one such input has as many small cases as a whole search.
+            Self::OneLarge => (&[1, 3, 7], &[Anywhere, Anywhere, Near(5), Near(50)]),
             Self::AtBounds => (&[0, 2, 4, 12], &[AtBounds]),
             Self::Medium => (&[15, 30, 100], &[Near(2), Near(10), Near(100), Near(1000), Anywhere, Anywhere, Anywhere]),
             Self::Large => (&[300, 1000, 3000], &[AtBounds, Anywhere]),

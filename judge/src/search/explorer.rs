@@ -275,7 +275,8 @@ impl<'a, G: Goal<'a>> Progress<'_, 'a, G> {
                 self.explorer.history.has_tried_input = true;
                 let scores: Vec<_> = observations.into_iter().map(|seen| self.goal.score(&proposal, seen)).collect();
                 feedback.bill.cpu = Some(scores.iter().map(|score| score.cpu).sum());
-                feedback.timed = proposal.designed.zip(scores.first().map(|score| score.times.clone()));
+                feedback.timed =
+                    proposal.designed.map(|designed| *designed).zip(scores.first().map(|score| score.times.clone()));
                 let behaviour = scores.into_iter().filter_map(|score| score.behaviour).min();
                 feedback.to_keep = behaviour.map(|behaviour| (behaviour, proposal.input));
             }

@@ -89,7 +89,7 @@ pub struct Proposal<'a> {
     pub is_vouched_for: bool,
     /// How far it goes beyond the samples, if nothing vouches for it.
     pub departure: Departure,
-    pub designed: Option<Designed<'a>>,
+    pub designed: Option<Box<Designed<'a>>>,
     /// The number of the step that made it, and the seed that the source had there.
     pub step: u64,
     pub seed: u64,
@@ -133,7 +133,7 @@ impl Proposal<'_> {
     pub fn has_full_size(&self) -> bool {
         let is_plain_design = |designed: &Designed| designed.scale == Scale::FULL && designed.design.attack.is_none();
         matches!(self.source, InputSource::Spec(named, Mix::FullSize) if !named.is_narrow)
-            || self.designed.as_ref().is_some_and(is_plain_design)
+            || self.designed.as_deref().is_some_and(is_plain_design)
     }
 }
 
@@ -271,7 +271,16 @@ impl<'a> Sources<'a> {
             Some(draft) if !is_vouched_for => draft.departure(&input),
             _ => Departure::default(),
         };
-        Ok(Draw::Input(Proposal { source, input, origin, is_vouched_for, departure, designed, step, seed }))
+        Ok(Draw::Input(Proposal {
+            source,
+            input,
+            origin,
+            is_vouched_for,
+            departure,
+            designed: designed.map(Box::new),
+            step,
+            seed,
+        }))
     }
 
     /// The input of a design as a case, for a run outside the loop. `None` if it gives no legal one.

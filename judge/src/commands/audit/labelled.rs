@@ -115,6 +115,9 @@ struct RejectionGoal<'g> {
     are_open: &'g [AtomicBool],
 }
 
+/// Runs a suspect, which has been built as this program.
+type Attempter<'f> = dyn Fn(&Suspect, &Arc<Program>) -> Result<Attempt, SearchError> + 'f;
+
 /// What one suspect did on a case.
 struct Attempt {
     result: CaseResult,
@@ -157,15 +160,13 @@ impl<'a> Labelled<'a> {
         let mut goal = RejectionGoal { sources, pursuits: &mut self.pursuits, are_open: &are_open };
         self.explorer.run(&mut goal, deadline, |proposal, case| {
             // Each suspect may take its whole limit, so the time is checked before each.
-            let attempts_on =
-                |solved: &Solved, run: &dyn Fn(&Suspect, &Arc<Program>) -> Result<Attempt, SearchError>| {
-                    let attempt = |(suspect, is_open): (&Suspect, &AtomicBool)| {
-                        let is_wanted =
-                            is_open.load(Relaxed) && solved.case.answer.is_some() && Instant::now() < deadline;
-                        suspect.program.as_ref().filter(|_| is_wanted).map(|program| run(suspect, program)).transpose()
-                    };
-                    suspects.iter().zip(&are_open).map(attempt).collect::<Result<Vec<_>, _>>()
+            let attempts_on = |solved: &Solved, run: &Attempter| {
+                let attempt = |(suspect, is_open): (&Suspect, &AtomicBool)| {
+                    let is_wanted = is_open.load(Relaxed) && solved.case.answer.is_some() && Instant::now() < deadline;
+                    suspect.program.as_ref().filter(|_| is_wanted).map(|program| run(suspect, program)).transpose()
                 };
+                suspects.iter().zip(&are_open).map(attempt).collect::<Result<Vec<_>, _>>()
+            };
             // A warm answer is enough to show that they all pass.
             if let Some(solved) = jury.solve_warm(&case)?.filter(|solved| solved.unsolved.is_none()) {
                 let attempts = attempts_on(&solved, &|_, program| {

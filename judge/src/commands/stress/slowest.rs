@@ -150,7 +150,7 @@ impl<'a> Goal<'a> for SlownessGoal<'a> {
         if is_best {
             self.slowest = Some(Found::new(proposal, case, result));
         }
-        if let Some(designed) = &proposal.designed
+        if let Some(designed) = proposal.designed.as_deref()
             && self.slowest_design.as_ref().is_none_or(|(longest, _)| *longest < cpu)
         {
             self.slowest_design = Some((cpu, designed.clone()));

@@ -7,7 +7,7 @@ use crate::inputs::hints::Hints;
 use std::collections::HashSet;
 
 /// The plain shapes that most often make a solution slow or deep. All other words follow these, one at a time.
-const FIRST_SHAPES: [&str; 14] = [
+const FIRST_SHAPES: [&str; 15] = [
     "path unshuffled",
     "sorted",
     "max",
@@ -16,6 +16,7 @@ const FIRST_SHAPES: [&str; 14] = [
     "min",
     "path",
     "star unshuffled",
+    "caterpillar",
     "precision",
     "boundary",
     "sliver boundary",

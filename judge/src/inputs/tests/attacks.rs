@@ -144,8 +144,9 @@ fn shortest_paths_take_quadratic_time_in_either_reading() {
 
 #[test]
 fn every_naive_union_find_gets_a_chain() {
-    let links: [fn(usize, usize) -> (usize, usize); 4] =
-        [|a, b| (a, b), |a, b| (b, a), |a, b| (a.min(b), a.max(b)), |a, b| (a.max(b), a.min(b))];
+    // Which of two roots becomes the child, and which the parent.
+    type Link = fn(usize, usize) -> (usize, usize);
+    let links: [Link; 4] = [|a, b| (a, b), |a, b| (b, a), |a, b| (a.min(b), a.max(b)), |a, b| (a.max(b), a.min(b))];
     for link in links {
         let steps = |seed| {
             let (mut parents, mut steps) = (HashMap::new(), 0);

@@ -15,6 +15,7 @@ use crate::model::{
 };
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 pub struct Setup {
@@ -62,6 +63,8 @@ pub struct Session<'a> {
     notes: Vec<String>,
     /// The largest of the problems' output limits.
     max_output: u64,
+    /// They are looked for while the problems are read.
+    system_secrets: Option<JoinHandle<Secrets>>,
 }
 
 impl<'a> Session<'a> {
@@ -71,7 +74,9 @@ impl<'a> Session<'a> {
         let temp = std::env::temp_dir();
         Scratch::remove_abandoned(&temp, |_| {});
         let scratch = Scratch::new_in(&temp).context(|| format!("make a folder in {} (TMPDIR)", temp.display()))?;
-        Ok(Self { setup, notes: Vec::new(), config, started, scratch, max_output: 0 })
+        let is_sandboxed = setup.sandbox != SandboxMode::Off;
+        let system_secrets = is_sandboxed.then(|| thread::Builder::new().spawn(Secrets::of_system).ok()).flatten();
+        Ok(Self { setup, notes: Vec::new(), config, started, scratch, max_output: 0, system_secrets })
     }
 
     /// The problems that `-p` names, or else those that the current folder and these programs point to.
@@ -169,7 +174,11 @@ impl<'a> Session<'a> {
             .flat_map(|problem| &problem.language_limits)
             .try_for_each(|it| check_language(it, &languages))?;
         let cache = self.cache()?;
-        let mut secrets = Secrets::default();
+        let mut secrets = match self.system_secrets.take().and_then(|search| search.join().ok()) {
+            Some(found) => found,
+            None if self.setup.sandbox == SandboxMode::Off => Secrets::default(),
+            None => Secrets::of_system(),
+        };
         secrets.add_folder(self.scratch.path());
         secrets.add_folder(cache.root());
         problems.iter().for_each(|problem| secrets.add_problem(problem));

@@ -39,9 +39,8 @@ fn pattern(text: &str) -> Regex {
 
 /// The name that templates redirect their output to.
 pub fn is_named_output(path: &Path) -> bool {
-    ["output.txt", "out.txt", "output.out", "output", "out"]
-        .iter()
-        .any(|name| paths::name_of(path).eq_ignore_ascii_case(name))
+    let own = paths::name_of(path);
+    ["output.txt", "out.txt", "output.out", "output", "out"].iter().any(|name| own.eq_ignore_ascii_case(name))
 }
 
 /// A place where a source seems to write a file.

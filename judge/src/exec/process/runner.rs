@@ -27,9 +27,6 @@ const SYSTEM_PATHS: &[&str] = &[
     "/dev/zero",
 ];
 
-/// Of the system paths, those that hold passwords and keys.
-const SETTINGS_FOLDERS: [&str; 2] = ["/etc", "/usr/local/etc"];
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SandboxMode {
     #[default]
@@ -56,13 +53,10 @@ impl Runner {
     /// Finds the best level by starting a worker at each in turn.
     pub fn new(
         sandbox: SandboxMode,
-        mut secrets: Secrets,
+        secrets: Secrets,
         also_readable: &[PathBuf],
         cancel: Cancel,
     ) -> Result<Self, Error> {
-        if sandbox != SandboxMode::Off {
-            SETTINGS_FOLDERS.iter().for_each(|folder| secrets.close_private_entries(folder.as_ref()));
-        }
         let readable =
             secrets.allowed_paths(SYSTEM_PATHS.iter().map(PathBuf::from).chain(also_readable.iter().cloned()));
         let level = if sandbox == SandboxMode::Off { Level::Basic } else { Level::Full };

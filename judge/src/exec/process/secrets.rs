@@ -7,6 +7,9 @@ use std::collections::HashSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+/// Of the paths that every program may read, those that hold passwords and keys.
+const SETTINGS_FOLDERS: [&str; 2] = ["/etc", "/usr/local/etc"];
+
 #[derive(Default)]
 pub struct Secrets {
     /// Hidden entirely, except for paths that are explicitly requested.
@@ -18,12 +21,19 @@ pub struct Secrets {
 }
 
 impl Secrets {
+    /// The system's own secrets. Finding them takes some milliseconds.
+    pub fn of_system() -> Self {
+        let mut secrets = Self::default();
+        SETTINGS_FOLDERS.iter().for_each(|folder| secrets.close_private_entries(folder.as_ref()));
+        secrets
+    }
+
     pub fn add_folder(&mut self, folder: &Path) {
         self.folders.extend(real(folder));
     }
 
     /// Closes all below a real folder that this user may read, but that not everyone may.
-    pub fn close_private_entries(&mut self, folder: &Path) {
+    fn close_private_entries(&mut self, folder: &Path) {
         for entry in folder.read_dir().into_iter().flatten().flatten() {
             // What a link leads to has permissions of its own.
             let is_link = entry.file_type().is_ok_and(|kind| kind.is_symlink());

@@ -71,7 +71,9 @@ impl Folder<'_> {
         let mut unclaimed = Vec::new();
         for folder in &folders {
             let found = statements::in_folder(folder);
-            if !self.is_only_for_used_cases(folder) {
+            if found.is_empty() {
+                continue;
+            } else if !self.is_only_for_used_cases(folder) {
                 unclaimed.extend(found);
             } else if own.is_empty() {
                 own = found;

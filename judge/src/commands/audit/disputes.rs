@@ -140,8 +140,8 @@ impl<'a> Disputes<'a> {
         }
     }
 
-    pub fn forget(&self, programs: &[String]) {
-        self.failures.lock().unwrap().retain(|name, _| !programs.contains(name));
+    pub fn forget(&self, programs: &[&Source]) {
+        self.failures.lock().unwrap().retain(|name, _| programs.iter().all(|source| source.name != *name));
     }
 
     pub fn failures(&self) -> BTreeMap<String, Failure> {

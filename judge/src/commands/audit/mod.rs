@@ -118,8 +118,9 @@ fn audit_problem(assignment: &Assignment, report: &mut Report) -> Result<(), Sea
     }
     show_progress(&mutants, &hunt, "choosing cases");
     // A case is added to the data only if something vouches for its input, and some program that passes the data for its answer.
-    let mut answering = disputes.accepted.iter().map(|accepted| accepted.source).chain([trusted]);
-    let has_sound_answers = answering.any(|source| !mutants.failing_originals.contains(&source.name));
+    let answering = disputes.accepted.iter().map(|accepted| accepted.source).chain([trusted]);
+    let (failing, passing): (Vec<_>, Vec<_>) = answering.partition(|source| mutants.has_failed(source));
+    let has_sound_answers = !passing.is_empty();
     if !has_sound_answers {
         labelled.distrust();
     }
@@ -129,7 +130,7 @@ fn audit_problem(assignment: &Assignment, report: &mut Report) -> Result<(), Sea
         Vec::new()
     };
     // A program that fails the data itself is reported for that, and not for new inputs.
-    disputes.forget(&mutants.failing_originals);
+    disputes.forget(&failing);
     disputes.shrink(&space, deadline)?;
 
     let mut audit = Audit {

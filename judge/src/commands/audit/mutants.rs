@@ -3,7 +3,8 @@
 use super::hunt::Hunt;
 use super::original::{AuditedCase, Baseline, MutantResult, OnData, Original};
 use super::survivor::Survivor;
-use crate::model::{Audit, NotChecked};
+use crate::commands::named::is_same_file;
+use crate::model::{Audit, NotChecked, Source};
 use crate::search::{Jury, SearchError, parallel};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -17,7 +18,7 @@ pub struct Mutants<'a> {
     not_compiled: u64,
     unchecked: u64,
     /// The originals that fail the data without any mutation, and what the report says about them.
-    pub failing_originals: Vec<String>,
+    failing_originals: Vec<&'a Source>,
     pub not_checked: Vec<NotChecked>,
 }
 
@@ -43,6 +44,11 @@ impl<'a> Mutants<'a> {
             failing_originals: Vec::new(),
             not_checked: Vec::new(),
         }
+    }
+
+    /// Whether a program was seen to fail the data. The reference may be a submission too, under another name.
+    pub fn has_failed(&self, source: &Source) -> bool {
+        self.failing_originals.iter().any(|failing| is_same_file(&failing.path(), &source.path()))
     }
 
     pub fn total(&self) -> u64 {
@@ -106,13 +112,13 @@ impl<'a> Mutants<'a> {
                 OnData::Passed(baseline) => queue.baseline = Some(Arc::new(baseline)),
                 OnData::OutOfTime => {}
                 OnData::Failed(why) => {
-                    let name = &self.queues.remove(index).original.source.name;
+                    let source = self.queues.remove(index).original.source;
                     self.not_checked.push(NotChecked::new(
                         &self.jury.problem.name,
-                        format!("the mutants of {name}"),
+                        format!("the mutants of {}", source.name),
                         why,
                     ));
-                    self.failing_originals.push(name.clone());
+                    self.failing_originals.push(source);
                     return Ok(None);
                 }
             }

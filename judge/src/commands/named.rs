@@ -85,6 +85,13 @@ impl NamedProgram {
     }
 }
 
+/// The reference, unless it is also a labelled submission. It then counts as an accepted one.
+pub fn unlabelled_reference(problem: &Problem) -> Option<&Source> {
+    let reference = problem.programs.reference.as_ref()?;
+    let mut labelled = problem.programs.submissions.iter().map(|submission| submission.source.path());
+    (!labelled.any(|path| is_same_file(&path, &reference.path()))).then_some(reference)
+}
+
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a == b || matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }

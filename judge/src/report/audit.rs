@@ -25,7 +25,12 @@ pub fn show(screen: &mut Screen, report: &Report, wall: &str) -> io::Result<()> 
 
 fn audit(screen: &mut Screen, audit: &Audit) -> io::Result<()> {
     screen.gap();
-    let about = format!("({}, mutants of {})", count(audit.cases as usize, "case"), listed_up_to(6, &audit.programs));
+    let cases = count(audit.cases as usize, "case");
+    let about = if audit.programs.is_empty() {
+        format!("({cases})")
+    } else {
+        format!("({cases}, mutants of {})", listed_up_to(6, &audit.programs))
+    };
     screen.prose(0, &[(BOLD, &audit.problem), (PLAIN, " ")], &about)?;
     audit.drafted.iter().try_for_each(|draft| search::drafted(screen, draft))?;
     accepted(screen, audit)?;

@@ -15,10 +15,10 @@ const NOTABLE_SHARE: f64 = 0.1;
 
 pub struct Ascent<'a> {
     explorer: Explorer<'a>,
-    goal: SlownessGoal<'a>,
+    goal: AscentGoal<'a>,
 }
 
-struct SlownessGoal<'a> {
+struct AscentGoal<'a> {
     sources: &'a Sources<'a>,
     disputes: &'a Disputes<'a>,
     tried: u64,
@@ -32,15 +32,19 @@ impl<'a> Ascent<'a> {
         let mut explorer = Explorer::new(sources, Repertoire::Designs, seed);
         known_inputs.iter().for_each(|input| explorer.exclude(input));
         let slowest = disputes.accepted.iter().map(|_| None).collect();
-        Self { explorer, goal: SlownessGoal { sources, disputes, tried: 0, slowest, attacks: Vec::new() } }
+        Self { explorer, goal: AscentGoal { sources, disputes, tried: 0, slowest, attacks: Vec::new() } }
     }
 
     /// Climbs until no edit gains any more. It can be called again to go on.
     pub fn search(&mut self, deadline: Instant) -> Result<(), SearchError> {
-        let SlownessGoal { sources, disputes, .. } = self.goal;
+        let AscentGoal { sources, disputes, .. } = self.goal;
         self.explorer.run(&mut self.goal, deadline, |proposal, case| {
             let solved = sources.jury.solve_or_blame(case, proposal.source.patience(), &proposal.origin)?;
-            let agreement = disputes.examine(&solved, sources.space)?;
+            let agreement = if disputes.note_trusted(&solved, sources.space) {
+                disputes.compare(&solved.case)?
+            } else {
+                Agreement { is_contested: false, times: vec![Some(Duration::ZERO); disputes.accepted.len()] }
+            };
             Ok((solved, agreement))
         })
     }
@@ -57,7 +61,7 @@ impl<'a> Ascent<'a> {
     }
 
     fn slowest_runs(&self) -> impl Iterator<Item = (SlowestRun, &PooledCase)> {
-        let SlownessGoal { sources, disputes, slowest, .. } = &self.goal;
+        let AscentGoal { sources, disputes, slowest, .. } = &self.goal;
         disputes.accepted.iter().zip(slowest).filter_map(|(accepted, slowest)| {
             let (time, pooled) = slowest.as_ref()?;
             let run = SlowestRun {
@@ -83,7 +87,7 @@ impl<'a> Ascent<'a> {
     }
 }
 
-impl SlownessGoal<'_> {
+impl AscentGoal<'_> {
     /// A collision for the constants of a right solution says nothing about a wrong one, so none is kept.
     fn has_room_for(&self, attack: Attack) -> bool {
         let variants = self.attacks.iter().filter(|(kept, _)| *kept == attack).count();
@@ -91,7 +95,7 @@ impl SlownessGoal<'_> {
     }
 }
 
-impl<'a> Goal<'a> for SlownessGoal<'a> {
+impl<'a> Goal<'a> for AscentGoal<'a> {
     type Observation = (Solved, Agreement);
 
     fn score(&mut self, proposal: &Proposal<'a>, (solved, Agreement { times, .. }): Self::Observation) -> Score {

@@ -1,11 +1,12 @@
 //! Judges the accepted submissions, unmutated, on new inputs. A failure there is a real bug that the data lets pass,
 //! and a different answer puts the trusted one in doubt.
 
-use crate::commands::named::is_same_file;
+use super::failure::Failure;
+use crate::commands::named::{is_same_file, unlabelled_reference};
 use crate::exec::compile::Program;
 use crate::inputs::Budget;
 use crate::model::{CaseResult, Event, NotChecked, Source, Verdict};
-use crate::search::{self, InputSpace, Jury, NewCase, Patience, SMALL, SearchError, Solved, Subtask};
+use crate::search::{InputSpace, Jury, NewCase, SMALL, SearchError, Solved, Subtask};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -29,12 +30,6 @@ pub struct Accepted<'a> {
     pub program: Arc<Program>,
 }
 
-#[derive(Clone)]
-pub struct Failure {
-    pub case: NewCase,
-    pub result: CaseResult,
-}
-
 /// What the accepted submissions did on one case.
 #[derive(Clone, Default)]
 pub struct Agreement {
@@ -47,11 +42,8 @@ pub struct Agreement {
 impl<'a> Disputes<'a> {
     /// Builds the accepted submissions. The reference counts as one, as it does in `verify`.
     pub fn new(jury: &'a Jury<'a>, not_checked: &mut Vec<NotChecked>) -> Result<Self, SearchError> {
-        let programs = &jury.problem.programs;
-        let is_listed =
-            |reference: &&Source| programs.accepted().any(|source| is_same_file(&source.path(), &reference.path()));
-        let sources: Vec<_> =
-            programs.reference.iter().filter(|reference| !is_listed(reference)).chain(programs.accepted()).collect();
+        let reference = unlabelled_reference(jury.problem);
+        let sources: Vec<_> = reference.into_iter().chain(jury.problem.programs.accepted()).collect();
         let builds = jury.engine.each(sources.len(), |index| {
             jury.engine.observe(Event::Status(format!("building {}", sources[index].name)));
             jury.context.build_solution(sources[index])
@@ -96,20 +88,11 @@ impl<'a> Disputes<'a> {
             let result = self.jury.judge(program, case)?;
             agreement.is_contested |= matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
             agreement.times.push(Some(result.cpu()));
-            self.record(&source.name, case, result);
+            self.record(source, case, result);
         }
         let compared = Compared { subtask: case.subtask.clone(), agreement: agreement.clone() };
         self.compared.lock().unwrap().entry(blake3::hash(&case.input)).or_default().push(compared);
         Ok(agreement)
-    }
-
-    /// Takes what the trusted solution did on a new input, and compares the accepted submissions if the input may be legal.
-    pub fn examine(&self, solved: &Solved, space: &InputSpace) -> Result<Agreement, SearchError> {
-        if self.note_trusted(solved, space) {
-            self.compare(&solved.case)
-        } else {
-            Ok(Agreement { is_contested: false, times: vec![Some(Duration::ZERO); self.accepted.len()] })
-        }
     }
 
     /// Records a crash of the trusted solution, and returns whether the input may be legal. Under a guessed format, an
@@ -117,7 +100,7 @@ impl<'a> Disputes<'a> {
     pub fn note_trusted(&self, solved: &Solved, space: &InputSpace) -> bool {
         let may_be_legal = solved.unsolved.is_none() || space.is_validated();
         if may_be_legal && let Some((trusted, crash)) = self.jury.trusted.as_ref().zip(solved.failure()) {
-            self.record(&trusted.source.name, &solved.case, crash.clone());
+            self.record(trusted.source, &solved.case, crash.clone());
         }
         may_be_legal
     }
@@ -130,41 +113,40 @@ impl<'a> Disputes<'a> {
     }
 
     /// Takes any result of an unmutated program.
-    pub fn record(&self, program: &str, case: &NewCase, result: CaseResult) {
+    pub fn record(&self, program: &Source, case: &NewCase, result: CaseResult) {
         if !result.verdict.is_failure() || result.verdict == Verdict::JudgeError {
             return;
         }
+        let name = self.name_of(program);
         let mut failures = self.failures.lock().unwrap();
-        if failures.get(program).is_none_or(|old| case.input.len() < old.case.input.len()) {
-            failures.insert(program.to_owned(), Failure { case: case.clone(), result });
+        if failures.get(name).is_none_or(|old| case.input.len() < old.case.input.len()) {
+            failures.insert(name.to_owned(), Failure { case: case.clone(), result });
         }
     }
 
+    /// The trusted solution may be an accepted submission under another name, and must be reported only once.
+    fn name_of<'s>(&'s self, program: &'s Source) -> &'s str {
+        let mut sources = self.accepted.iter().map(|accepted| accepted.source);
+        &sources.find(|source| is_same_file(&source.path(), &program.path())).unwrap_or(program).name
+    }
+
     pub fn forget(&self, programs: &[&Source]) {
-        self.failures.lock().unwrap().retain(|name, _| programs.iter().all(|source| source.name != *name));
+        self.failures.lock().unwrap().retain(|name, _| programs.iter().all(|source| self.name_of(source) != name));
     }
 
     pub fn failures(&self) -> BTreeMap<String, Failure> {
         self.failures.lock().unwrap().clone()
     }
 
-    /// Shares the time among the failing inputs. A timeout is left as it is, since each of its edits takes too long.
+    /// Shares the time among the failing inputs.
     pub fn shrink(&self, space: &InputSpace, deadline: Instant) -> Result<(), SearchError> {
         let mut failures = self.failures();
-        failures.retain(|_, failure| failure.result.verdict != Verdict::TimeLimit);
+        failures.retain(|_, failure| failure.is_worth_shrinking());
         for (failures_left, (name, failure)) in (1..=failures.len() as u32).rev().zip(failures) {
-            let Some((program, guide)) = self.program_named(&name).zip(space.guide_for_shrinking(&failure.case.input))
-            else {
-                continue;
-            };
+            let Some(program) = self.program_named(&name) else { continue };
             let time = (deadline - Instant::now()) / failures_left;
             let budget = Budget { deadline: Instant::now() + time, lowering_time: time };
-            let shrunk = search::shrink(self.jury, &failure.case, &guide, budget, |edited| {
-                let case = self.jury.solve(edited, Patience::Short)?.case;
-                let result = self.jury.judge(program, &case)?;
-                Ok((result.verdict == failure.result.verdict).then_some(Failure { case, result }))
-            })?;
-            if let Some(smaller) = shrunk.simplest {
+            if let Some(smaller) = failure.shrunk(program, self.jury, space, budget)? {
                 self.failures.lock().unwrap().insert(name, smaller);
             }
         }

@@ -1,14 +1,15 @@
 //! Looks for cases that reject the submissions which are labelled as wrong or too slow, and which pass the data.
 
 use super::disputes::Disputes;
+use super::failure::Failure;
 use super::original::AuditedCase;
-use super::survivor::{Proof, is_own_fault};
+use super::survivor::is_own_fault;
 use crate::exec::compile::Program;
 use crate::inputs::Budget;
 use crate::model::{Bound, CaseResult, Event, NotChecked, Submission, Verdict};
 use crate::search::{
-    self, AnswerKind, Behaviour, CLEARLY_LATE, Explorer, Goal, Jury, NewCase, Patience, Proposal, Repertoire, Score,
-    SearchError, Solved, Sources, parallel,
+    AnswerKind, Behaviour, CLEARLY_LATE, Explorer, Goal, Jury, NewCase, Proposal, Repertoire, Score, SearchError,
+    Solved, Sources, parallel,
 };
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -29,7 +30,7 @@ pub struct Suspect<'a> {
 pub struct Pursuit {
     pub tried: u64,
     /// A case that rejects it, and where that came from.
-    pub proof: Option<(Proof, String)>,
+    pub proof: Option<(Failure, String)>,
     is_shrunk: bool,
 }
 
@@ -185,24 +186,18 @@ impl<'a> Labelled<'a> {
         self.shrink_proofs(deadline)
     }
 
-    /// A timeout is left as it is, since each of its edits takes too long. Shrinking may overrun `deadline` by a little.
+    /// Shrinking may overrun `deadline` by a little.
     fn shrink_proofs(&mut self, deadline: Instant) -> Result<(), SearchError> {
         let (jury, disputes) = (self.sources.jury, self.disputes);
         let latest = deadline + SHRINKING_TIME;
         for (suspect, pursuit) in self.suspects.iter().zip(&mut self.pursuits) {
             let Some((program, (proof, _))) = suspect.program.as_ref().zip(pursuit.proof.as_mut()) else { continue };
-            if proof.result.verdict == Verdict::TimeLimit || std::mem::replace(&mut pursuit.is_shrunk, true) {
+            if !proof.is_worth_shrinking() || std::mem::replace(&mut pursuit.is_shrunk, true) {
                 continue;
             }
-            let Some(guide) = self.sources.space.guide_for_shrinking(&proof.case.input) else { continue };
             let budget =
                 Budget { deadline: latest.min(Instant::now() + SHRINKING_TIME), lowering_time: SHRINKING_TIME / 4 };
-            let shrunk = search::shrink(jury, &proof.case, &guide, budget, |edited| {
-                let case = jury.solve(edited, Patience::Short)?.case;
-                let result = case.answer.as_ref().map(|_| jury.judge(program, &case)).transpose()?;
-                Ok(result.filter(|result| result.verdict == proof.result.verdict).map(|result| Proof { case, result }))
-            })?;
-            if let Some(smaller) = shrunk.simplest
+            if let Some(smaller) = proof.shrunk(program, jury, self.sources.space, budget)?
                 && !disputes.compare(&smaller.case)?.is_contested
             {
                 *proof = smaller;
@@ -223,7 +218,7 @@ impl Attempt {
         let result = jury.screen(program, case)?;
         // A submission that is only meant to be slow may well be right, so another answer puts the trusted one in doubt.
         if result.verdict == Verdict::WrongAnswer && submission.expectation.has_bound(Bound::Upper) {
-            disputes.record(&submission.source.name, case, result.clone());
+            disputes.record(&submission.source, case, result.clone());
             return Ok(Self::without_proof(result));
         }
         let is_proof = is_own_fault(result.verdict) && !disputes.compare(case)?.is_contested;
@@ -252,7 +247,7 @@ impl<'a> Goal<'a> for RejectionGoal<'_> {
                 pursuit.tried += 1;
                 let is_better = pursuit.proof.as_ref().is_none_or(|(old, _)| is_decisive || old.result.cpu() < time);
                 if is_proof && is_better {
-                    pursuit.proof = Some((Proof { case: solved.case.clone(), result }, proposal.origin.clone()));
+                    pursuit.proof = Some((Failure { case: solved.case.clone(), result }, proposal.origin.clone()));
                 }
                 is_open.store(!is_decisive, Relaxed);
             }

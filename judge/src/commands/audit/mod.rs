@@ -8,6 +8,7 @@
 mod climb;
 mod disputes;
 mod extras;
+mod failure;
 mod hunt;
 mod labelled;
 mod mutants;

@@ -1,7 +1,8 @@
 //! Converts the state of the search into gaps, new cases and findings, and writes the cases.
 
-use super::disputes::{Disputes, Failure};
+use super::disputes::Disputes;
 use super::extras::Extra;
+use super::failure::Failure;
 use super::hunt::Hunt;
 use super::labelled::Labelled;
 use crate::commands::search::Destination;

@@ -117,7 +117,7 @@ impl<'a> Survivor<'a> {
         }
         let control = jury.judge(&self.baseline.program, case)?;
         if !control.may_be_right() {
-            disputes.record(&self.mutation.program, case, control);
+            disputes.record(self.original.source, case, control);
             return Ok(None);
         }
         if disputes.compare(case)?.is_contested {

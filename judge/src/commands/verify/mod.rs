@@ -22,7 +22,7 @@ mod verifier;
 pub use shard::merge;
 
 use super::Share;
-use super::named::is_same_file;
+use super::named::unlabelled_reference;
 use super::session::{Session, Setup};
 use super::shard::{Fingerprints, assign};
 use crate::engine::{Engine, ProblemContext};
@@ -85,9 +85,7 @@ fn tasks<'a>(contexts: &'a [ProblemContext<'a>], share: Option<Share>) -> Vec<Ta
 /// The labelled submissions. The reference counts as an accepted one.
 pub fn with_reference(problem: &Problem) -> Vec<Submission> {
     let mut submissions = problem.programs.submissions.clone();
-    if let Some(source) = problem.programs.reference.clone()
-        && !submissions.iter().any(|submission| is_same_file(&submission.source.path(), &source.path()))
-    {
+    if let Some(source) = unlabelled_reference(problem).cloned() {
         let rule = formats::requirement("accepted", LabelScope::Overall);
         let expectation = Expectation { label: "reference".into(), requirements: vec![rule] };
         submissions.insert(0, Submission { source, expectation });

@@ -90,3 +90,21 @@ fn a_climb_with_no_legal_input_is_not_complete() {
     let climb = &outcome.report()["audits"][0]["climb"];
     assert!(climb["tried"] == 0 && climb["is_complete"] == false, "{climb}");
 }
+
+#[test]
+fn a_reference_that_is_an_accepted_submission_gets_one_dispute() {
+    let folder = package(2, 3);
+    folder.script("submissions/accepted/a.sh", "read n; read a; [ \"$a\" != '3 3' ] && echo $n");
+    let outcome = folder.json("audit --duration 10m");
+    let disputes = &outcome.exits(1).report()["audits"][0]["disputes"];
+    assert!(disputes[0]["program"] == "accepted/a.sh" && disputes[1].is_null(), "{disputes}");
+}
+
+#[test]
+fn a_reference_that_is_labelled_too_slow_is_not_held_to_the_limit() {
+    let folder = package(2, 3);
+    folder.write("problem.toml", "reference = \"submissions/time_limit_exceeded/brute.sh\"\n");
+    folder.script("submissions/time_limit_exceeded/brute.sh", "head -n 1");
+    let outcome = folder.json("audit --duration 10m");
+    assert_eq!(outcome.report()["audits"][0]["compared"], serde_json::json!(["accepted/a.sh"]));
+}

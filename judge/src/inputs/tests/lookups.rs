@@ -32,6 +32,7 @@ fn a_fault_names_the_position_and_the_value() {
         "n/repeat n:/ s/where/s is [ab]+; s[1] == \"a\"",
         "n/a[n]/where/a[0] == 1",
         "n/repeat n:/ a[n]/repeat 2:/ k/where/a[k] == 1",
+        "n/repeat n:/ a[n]/where/a[1][2] == 1",
     ];
     let error = |spec: &str| parse(&text(spec), &Default::default()).unwrap_err().to_string();
     insta::assert_snapshot!([cases.map(fault).join("\n"), specs.map(error).join("\n\n")].join("\n\n"));

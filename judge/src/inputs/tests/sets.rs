@@ -103,6 +103,9 @@ fn a_fault_names_its_line_and_its_values() {
         "n/a[n]/k/where/insert(live, a); k <= size(live)",
         "t z/repeat t:/ n/ a[n]/where/insert(live, a); present(live, z)",
         "q/x[q]/where/1 <= insert(live, x)",
+        "q/(u v)[q]/where/insert(edges, min(u, v), max(u, v))",
+        "q/x[q]/where/insert_copy(bag, 0)",
+        "q/x[q]/where/if x == 1: insert_copy(bag, q)",
     ];
     let error = |spec: &str| parse(&text(spec), &Default::default()).unwrap_err().to_string();
     insta::assert_snapshot!([cases.map(fault).join("\n"), specs.map(error).join("\n\n")].join("\n\n"));

@@ -217,6 +217,10 @@ impl<'a, 'b> Parser<'a, 'b> {
         self.scanner.expect("[")?;
         let position = self.integer()?;
         self.scanner.expect("]")?;
+        if self.scanner.sees("[") {
+            let help = "check a rule that needs two in a validator program beside the spec";
+            return Err(self.scanner.error(start, "a lookup takes only one position", help));
+        }
         if !self.spec.is_text(var) {
             self.repeated(var, start)?;
         }

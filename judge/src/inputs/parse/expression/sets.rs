@@ -86,7 +86,7 @@ impl Parser<'_, '_> {
             return Err(self.scanner.error(start, "the condition of a change cannot depend on a set", help));
         }
         if !self.spec.encloses(self.scope_of(conditions, start)?, self.spec.vars[vars[0]].scope) {
-            let help = "use names of its own row, or of the blocks around that";
+            let help = "the member must be a name of the row that the condition is about, or of a block within that";
             return Err(self.scanner.error(start, "this condition has no single value for the change", help));
         }
         let flag = self.add_use(set, action, vars, guards);
@@ -149,16 +149,28 @@ impl Parser<'_, '_> {
         })
     }
 
+    fn part_of_member(&mut self) -> Parsed<VarId> {
+        let start = self.scanner.skip_spaces();
+        let mut ahead = *self.scanner;
+        let is_plain_name = ahead.name().is_some() && (ahead.sees(",") || ahead.sees(")") || ahead.is_at_end());
+        if !is_plain_name {
+            let help = "write only names of the input, with commas between them; for an undirected edge, make each \
+                        change with `u, v` and again with `v, u`";
+            return Err(self.scanner.error(start, "a member of a set cannot be a constant or an expression", help));
+        }
+        self.var()
+    }
+
     fn set_and_member(&mut self, start: usize) -> Parsed<(usize, Vec<VarId>)> {
         let (mut ahead, mut vars) = (*self.scanner, Vec::new());
         // A misspelt value keeps its set from being declared, so it is reported first.
         if ahead.name().is_some() && ahead.take(",") {
-            Parser::new(self.spec, &mut ahead).var()?;
+            Parser::new(self.spec, &mut ahead).part_of_member()?;
         }
         let set = self.set()?;
         self.scanner.expect(",")?;
         while vars.is_empty() || self.scanner.take(",") {
-            vars.push(self.var()?);
+            vars.push(self.part_of_member()?);
         }
         self.scanner.expect(")")?;
         for &var in &vars {

@@ -33,7 +33,6 @@ mod trusted;
 
 pub use behaviour::{AnswerKind, Behaviour};
 pub use case::{NewCase, SMALL};
-pub use climber::Designed;
 pub use error::SearchError;
 pub use explorer::{Explorer, Goal, Score};
 pub use generators::SeedFault;

@@ -80,6 +80,7 @@ pub struct NamedSpec {
 }
 
 /// An input that a source has proposed.
+#[derive(Clone)]
 pub struct Proposal<'a> {
     pub source: InputSource<'a>,
     pub input: Arc<[u8]>,
@@ -129,6 +130,14 @@ impl InputSource<'_> {
 }
 
 impl Proposal<'_> {
+    /// How the same input is described at full scale.
+    pub fn origin_at_full_scale(&self) -> String {
+        match self.designed.as_deref() {
+            Some(Designed { designer, design, .. }) => designer.describe(design, Scale::FULL),
+            None => self.origin.clone(),
+        }
+    }
+
     /// Whether it is as large as the whole spec or the draft allows.
     pub fn has_full_size(&self) -> bool {
         let is_plain_design = |designed: &Designed| designed.scale == Scale::FULL && designed.design.attack.is_none();
@@ -232,13 +241,10 @@ impl<'a> Sources<'a> {
                 let recipe = self.generators.case_command_for(seed);
                 (recipe.command(), self.generators.run(&recipe)?.ok())
             }
-            InputSource::Spec(named, mix) => {
-                let own_seed = random_for(named.name.as_bytes(), seed).bits();
-                match mix.input(&named.spec, &self.space.hints, own_seed) {
-                    Ok(input) => (format!("{}: {}", named.name, mix.name()), Some(input.into())),
-                    Err(why) => return Ok(Draw::Obstacle(why.to_string())),
-                }
-            }
+            InputSource::Spec(named, mix) => match self.mix_input(named, mix, seed, Scale::FULL) {
+                Ok(input) => (format!("{}: {}", named.name, mix.name()), Some(input)),
+                Err(why) => return Ok(Draw::Obstacle(why.to_string())),
+            },
             InputSource::EditOfCase if self.space.cases.is_empty() => return Ok(Draw::Nothing),
             InputSource::EditOfCase => {
                 // Two draws favour the first cases, which are the smallest.
@@ -267,10 +273,7 @@ impl<'a> Sources<'a> {
         let Some(input) = input else { return Ok(Draw::Nothing) };
         let is_users = matches!(source, InputSource::Generator(_) | InputSource::CaseCommands | InputSource::Case(_));
         let is_vouched_for = is_users || !self.space.is_guessed();
-        let departure = match self.space.draft() {
-            Some(draft) if !is_vouched_for => draft.departure(&input),
-            _ => Departure::default(),
-        };
+        let departure = self.departure_of(&input, is_vouched_for);
         Ok(Draw::Input(Proposal {
             source,
             input,
@@ -283,13 +286,43 @@ impl<'a> Sources<'a> {
         }))
     }
 
-    /// The input of a design as a case, for a run outside the loop. `None` if it gives no legal one.
-    pub fn case_of(&self, designed: Designed<'a>, step: u64) -> Result<Option<(Proposal<'a>, NewCase)>, SearchError> {
-        let start = Some(Start::Design(Move::Make(designed)));
-        let Draw::Input(proposal) = self.propose(InputSource::Climb(Level::Full), step, 0, start)? else {
-            return Ok(None);
+    /// Makes a design or a mix again, with the same choices at another scale, for a run outside the loop. `None` if that
+    /// gives no legal case.
+    pub fn rescaled(
+        &self,
+        original: &Proposal<'a>,
+        scale: Scale,
+        step: u64,
+    ) -> Result<Option<(Proposal<'a>, NewCase)>, SearchError> {
+        let proposal = if let InputSource::Spec(named, mix) = original.source {
+            let Ok(input) = self.mix_input(named, mix, original.seed, scale) else { return Ok(None) };
+            let mut origin = original.origin.clone();
+            if scale != Scale::FULL {
+                origin += &format!(", at {scale}");
+            }
+            let departure = self.departure_of(&input, original.is_vouched_for);
+            Proposal { input, origin, departure, step, ..original.clone() }
+        } else {
+            let designed = original.designed.as_deref().map(|designed| Designed { scale, ..designed.clone() });
+            let start = designed.map(|designed| Start::Design(Move::Make(designed)));
+            let Draw::Input(proposal) = self.propose(InputSource::Climb(Level::Full), step, 0, start)? else {
+                return Ok(None);
+            };
+            proposal
         };
         Ok(self.admit(&proposal)?.unwrap_or_default().pop().map(|case| (proposal, case)))
+    }
+
+    fn mix_input(&self, named: &NamedSpec, mix: Mix, seed: u64, scale: Scale) -> Result<Arc<[u8]>, GenerateError> {
+        let own_seed = random_for(named.name.as_bytes(), seed).bits();
+        mix.input(&scale.applied_to(&named.spec), &self.space.hints, own_seed).map(Arc::from)
+    }
+
+    fn departure_of(&self, input: &[u8], is_vouched_for: bool) -> Departure {
+        match self.space.draft() {
+            Some(draft) if !is_vouched_for => draft.departure(input),
+            _ => Departure::default(),
+        }
     }
 
     fn edit(&self, input: &[u8], mut random: Random) -> Option<Arc<[u8]>> {

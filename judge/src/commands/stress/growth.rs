@@ -2,7 +2,7 @@
 
 use crate::inputs::Scale;
 use crate::model::{CaseResult, Growth, GrowthPoint, Verdict};
-use crate::search::{Designed, SearchError};
+use crate::search::SearchError;
 use std::time::Instant;
 
 /// A smaller difference between two times is mostly noise.
@@ -14,16 +14,16 @@ pub struct SizedRun {
     pub result: CaseResult,
 }
 
-/// Has the program timed on a design at each scale, one at a time, until it fails or `deadline` has passed. `time`
-/// gives nothing where the design has no legal input. `None` if there are fewer than two times.
-pub fn measure<'a>(
-    designed: &Designed<'a>,
+/// Has the program timed on one kind of input at each scale, one at a time, until it fails or `deadline` has passed.
+/// `time` gives nothing where there is no legal input. `None` if there are fewer than two times.
+pub fn measure(
+    generated_by: String,
     deadline: Instant,
-    mut time: impl FnMut(Designed<'a>) -> Result<Option<SizedRun>, SearchError>,
+    mut time: impl FnMut(Scale) -> Result<Option<SizedRun>, SearchError>,
 ) -> Result<Option<Growth>, SearchError> {
     let mut points: Vec<GrowthPoint> = Vec::new();
     for scale in Scale::SERIES.into_iter().take_while(|_| Instant::now() < deadline) {
-        let Some(SizedRun { bytes, result }) = time(Designed { scale, ..designed.clone() })? else { continue };
+        let Some(SizedRun { bytes, result }) = time(scale)? else { continue };
         // A spec may not allow smaller sizes, and then gives about the same input at each scale.
         if points.last().is_some_and(|last| last.bytes + last.bytes / 4 > bytes as u64) {
             points.clear();
@@ -41,7 +41,6 @@ pub fn measure<'a>(
             break;
         }
     }
-    let generated_by = designed.designer.describe(&designed.design, Scale::FULL);
     Ok((points.len() >= 2).then(|| Growth { generated_by, exponent: exponent(&points), points }))
 }
 

@@ -8,8 +8,7 @@ use crate::inputs::Extent;
 use crate::model::{AnswerUse, CaseResult, Verdict, show_duration, show_size};
 use crate::search::parallel::part_way_to;
 use crate::search::{
-    Authority, Behaviour, Designed, Explorer, Goal, Jury, NewCase, Patience, Proposal, SMALL, Score, SearchError,
-    Sources,
+    Authority, Behaviour, Explorer, Goal, Jury, NewCase, Patience, Proposal, SMALL, Score, SearchError, Sources,
 };
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -22,8 +21,8 @@ const SHARE_OF_SEARCH: f64 = 0.85;
 #[derive(Default)]
 struct SlownessGoal<'a> {
     slowest: Option<Found>,
-    /// The slowest of the inputs that can be made again at other sizes.
-    slowest_design: Option<(Duration, Designed<'a>)>,
+    /// The slowest of the designs and the large mixes, which can be made again at other sizes.
+    slowest_large: Option<(Duration, Proposal<'a>)>,
     tally: Tally,
     /// Whether an input with no doubts was `LARGE_ENOUGH`, or as large as the spec or the validator allows.
     has_tried_large: bool,
@@ -62,12 +61,12 @@ pub fn search<'a>(
         .as_ref()
         .is_some_and(|found| found.result.verdict.is_failure() && found.result.verdict != Verdict::TimeLimit);
     let mut growth = None;
-    if let Some((_, slowest_design)) = goal.slowest_design.clone().filter(|_| !has_crashed) {
+    if let Some((_, original)) = goal.slowest_large.clone().filter(|_| !has_crashed && !sources.designers.is_empty()) {
         // These runs count like any other, since one of them may be the slowest, or fail.
         let mut step = explorer.next_step();
-        growth = growth::measure(&slowest_design, deadline, |designed| {
+        growth = growth::measure(original.origin_at_full_scale(), deadline, |scale| {
             step += 1;
-            let Some((proposal, case)) = sources.case_of(designed, step)? else { return Ok(None) };
+            let Some((proposal, case)) = sources.rescaled(&original, scale, step)? else { return Ok(None) };
             let timing = observe(&proposal, case)?;
             let run = SizedRun { bytes: proposal.input.len(), result: timing.result.clone() };
             goal.score(&proposal, timing);
@@ -150,10 +149,9 @@ impl<'a> Goal<'a> for SlownessGoal<'a> {
         if is_best {
             self.slowest = Some(Found::new(proposal, case, result));
         }
-        if let Some(designed) = proposal.designed.as_deref()
-            && self.slowest_design.as_ref().is_none_or(|(longest, _)| *longest < cpu)
-        {
-            self.slowest_design = Some((cpu, designed.clone()));
+        let is_slowest_large = self.slowest_large.as_ref().is_none_or(|(longest, _)| *longest < cpu);
+        if is_slowest_large && proposal.source.is_larger_than_samples() {
+            self.slowest_large = Some((cpu, proposal.clone()));
         }
         Score { behaviour: is_best.then_some(Behaviour::Best), cpu, times: vec![Some(cpu)] }
     }

@@ -2,6 +2,7 @@
 
 use crate::inputs::probe::{avoiding, bounds};
 use crate::inputs::spec::Spec;
+use std::borrow::Cow;
 use std::fmt;
 
 /// A bound below this, such as that on the number of bits or of dimensions, stays as it is beside larger ones.
@@ -37,14 +38,14 @@ impl Scale {
         size >> self.halvings
     }
 
-    pub(super) fn applied_to(self, spec: &Spec) -> Spec {
+    pub fn applied_to(self, spec: &Spec) -> Cow<'_, Spec> {
         if self == Self::FULL {
-            return spec.clone();
+            return Cow::Borrowed(spec);
         }
         let bounds = size_bounds(spec);
         let least_scaled = bounds.iter().map(|&(_, limit)| limit).max().unwrap_or(0).min(MIN_SCALED_BOUND);
         let scaled = bounds.into_iter().filter(|&(_, limit)| limit >= least_scaled);
-        avoiding(spec, &Vec::from_iter(scaled.map(|(id, limit)| (id, limit - self.of(limit)))))
+        Cow::Owned(avoiding(spec, &Vec::from_iter(scaled.map(|(id, limit)| (id, limit - self.of(limit))))))
     }
 }
 

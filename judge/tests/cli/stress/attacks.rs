@@ -66,3 +66,26 @@ fn the_growth_of_the_time_is_shown_at_five_sizes() {
     let outcome = folder.judge("stress sol --slowest --duration 2m --time-limit 0.3s");
     outcome.exits(1).says("growth").says("1/16").says("1/2").says("full size").says("over the limit");
 }
+
+#[test]
+fn the_growth_is_that_of_the_input_that_was_found() {
+    let folder = Folder::new();
+    folder.write("input.spec", "n\na[n]\nwhere\n    1 <= n <= 1600\n    1 <= a <= 1e9\n");
+    // No design has this constant, but the mixes take it from the source.
+    folder.write(
+        "sol.sh",
+        "read n; [ $n -gt 800 ] && [ $(grep -ow 777778 | wc -l) -gt 20 ] && while :; do :; done; exit 0\n",
+    );
+    let search = |seed: u64| {
+        let command = format!("stress sol.sh --slowest --duration 2m --time-limit 0.3s --seed {seed}");
+        folder.json(&command).exits(1).report()["stress"][0].clone()
+    };
+    // An edit cannot be made again at other sizes, and whether one finds the input first depends on the times.
+    let stress = (1..=20)
+        .map(search)
+        .find(|stress| stress["counterexample"]["generated_by"] != "an edit of an earlier input")
+        .unwrap();
+    let (growth, found) = (&stress["growth"], &stress["counterexample"]);
+    let full_size = growth["points"].as_array().unwrap().last().unwrap();
+    assert!(full_size["is_timeout"] == true && growth["generated_by"] == found["generated_by"], "{growth}");
+}

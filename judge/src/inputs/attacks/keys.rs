@@ -1,16 +1,22 @@
 //! Replaces the integers of an array, or of a list of queries, with keys that are bad for a table, a sort or a tree.
 
 use super::roles::{Key, Roles};
-use super::tables::{self, KeyRequest};
+use super::steady::SteadySet;
+use super::tables::{self, KeyRequest, LibstdcxxUse, PythonUse};
 use super::{Attack, Random, Shape, orders};
-use crate::inputs::choice::Style;
+use crate::inputs::choice::{Flow, Style};
 use crate::inputs::range::Range;
 use crate::inputs::spec::{Spec, VarId};
-use crate::inputs::values::{Cursor, Values};
+use crate::inputs::values::Values;
 use std::collections::HashMap;
 
 /// Keys from a smaller range are too few in any one bucket to matter.
 const MIN_TABLE_RANGE: i128 = 99_999;
+/// No generated input has more rows, whatever the spec allows.
+const MAX_ROWS: i128 = 10_000_000;
+
+/// A variable, and one of its rows.
+type Place = (VarId, usize);
 
 pub struct Keys {
     attack: Attack,
@@ -18,6 +24,9 @@ pub struct Keys {
     model: usize,
     /// The variables of a group share one list of keys, which they take in turn.
     groups: Vec<Vec<VarId>>,
+    /// The group that a named set holds, and its keys. They serve one attempt, since a rule of the spec may forbid so
+    /// few different keys. The next attempt then gives each value a key of its own.
+    steady: Option<(Vec<VarId>, SteadySet)>,
 }
 
 /// How many kinds of table or of pivot an attack knows.
@@ -77,22 +86,50 @@ pub fn variants(attack: Attack, roles: &Roles) -> u64 {
 impl Keys {
     pub fn new(attack: Attack, roles: &Roles, variant: usize) -> Self {
         let mut groupings = groupings(attack, roles);
-        Self { attack, model: variant / groupings.len(), groups: groupings.swap_remove(variant % groupings.len()) }
+        let (model, groups) = (variant / groupings.len(), groupings.swap_remove(variant % groupings.len()));
+        let keys = Self { attack, model, groups, steady: None };
+        Self { steady: keys.steady_set(roles), ..keys }
+    }
+
+    fn steady_set(&self, roles: &Roles) -> Option<(Vec<VarId>, SteadySet)> {
+        let holds_the_values = match self.attack {
+            Attack::UnorderedMap => !matches!(tables::LIBSTDCXX_USES[self.model], LibstdcxxUse::PrefixSums),
+            Attack::PythonDict => tables::PYTHON_USES[self.model] != PythonUse::PrefixSums,
+            // The other attacks lose nothing when the set grows.
+            _ => false,
+        };
+        let group_of = |key: &Key| self.groups.iter().find(|group| group.contains(&key.var));
+        let mut members = roles.keys.iter().filter(|key| holds_the_values && key.set.is_some());
+        let (key, group) = members.find_map(|key| Some((key, group_of(key)?)))?;
+        let count = key.most_rows.min(MAX_ROWS) as usize;
+        let request = KeyRequest { count, range: roles.ranges[key.var], are_distinct: false };
+        Some((group.clone(), SteadySet::new(self.keys(group, request, &mut Random::keyed(0, 0))?)?))
     }
 
     /// Uniform values show how large a key may be in this input, which can depend on its sizes.
-    pub fn prepare(&self, shapes: &mut [Shape]) {
+    pub fn prepare(&mut self, shapes: &mut [Shape]) {
         for &var in self.groups.iter().flatten() {
             (shapes[var].style, shapes[var].order) = (Style::Uniform, None);
+        }
+        self.steady.take_if(|_| shapes[0].flow != Flow::Mixed);
+        if let Some((_, set)) = &self.steady {
+            shapes.iter_mut().for_each(|shape| shape.flow = set.flow());
         }
     }
 
     /// Returns whether the range had room for the keys of some test.
-    pub fn rewrite(&self, spec: &Spec, roles: &Roles, values: &mut Values, random: &mut Random) -> bool {
-        let mut is_placed = false;
+    pub fn rewrite(&mut self, spec: &Spec, roles: &Roles, values: &mut Values, random: &mut Random) -> bool {
+        let steady = self.steady.take();
+        let mut is_placed = steady.is_some();
         for test in roles.each_test(spec, values) {
             for group in &self.groups {
-                is_placed |= self.rewrite_group(group, &test, spec, roles, values, random).is_some();
+                let places_of =
+                    |&var: &VarId| roles.rows_in_test(spec, values, &test, var).into_iter().map(move |row| (var, row));
+                let places: Vec<Place> = group.iter().flat_map(places_of).collect();
+                match steady.as_ref().filter(|(members, _)| members == group) {
+                    Some((_, set)) => rewrite_steady_set(set, places, roles, values),
+                    None => is_placed |= self.rewrite_group(group, places, roles, values, random).is_some(),
+                }
             }
         }
         is_placed
@@ -101,15 +138,11 @@ impl Keys {
     fn rewrite_group(
         &self,
         group: &[VarId],
-        test: &Cursor,
-        spec: &Spec,
+        places: Vec<Place>,
         roles: &Roles,
         values: &mut Values,
         random: &mut Random,
     ) -> Option<()> {
-        let places_of =
-            |&var: &VarId| roles.rows_in_test(spec, values, test, var).into_iter().map(move |row| (var, row));
-        let places: Vec<(VarId, usize)> = group.iter().flat_map(places_of).collect();
         let old: Vec<i128> = places.iter().filter_map(|&(var, row)| values.get(var, row)).collect();
         let own: Vec<&Key> = roles.keys.iter().filter(|key| group.contains(&key.var)).collect();
         let drawn = old.iter().copied().map(Range::point).reduce(Range::hull)?;
@@ -154,6 +187,15 @@ impl Keys {
             Attack::Zigzag => spread(orders::zigzag(count)),
             _ => (1..=count).map(|next| range.lo + (next % count) as i128).collect(),
         })
+    }
+}
+
+fn rewrite_steady_set(set: &SteadySet, mut places: Vec<Place>, roles: &Roles, values: &mut Values) {
+    places.sort_by_key(|&(_, row)| row);
+    let is_used_with_set = |var: VarId| roles.keys.iter().any(|key| key.var == var && key.set.is_some());
+    let keys = set.keys_for(places.iter().map(|&(var, row)| values.get(var, row).filter(|_| is_used_with_set(var))));
+    for ((var, row), key) in places.into_iter().zip(keys) {
+        values.set(var, row, Some(key));
     }
 }
 

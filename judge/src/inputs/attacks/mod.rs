@@ -13,6 +13,7 @@ mod keys;
 mod orders;
 mod roles;
 mod sequences;
+mod steady;
 mod tables;
 
 pub use candidates::worth_trying;
@@ -96,7 +97,7 @@ impl<'a> Aimed<'a> {
 
     /// Changes the shape of each variable to suit the attack. Sizes that have no shape of their own become the largest,
     /// and all go into one test, since the time of a slow solution grows faster than its input.
-    pub fn prepare(&self, shapes: &mut [Shape]) {
+    pub fn prepare(&mut self, shapes: &mut [Shape]) {
         let roles = &self.roles;
         if let Method::Blocks(blocks) = &self.method {
             blocks.prepare(self.spec, roles, shapes);
@@ -109,14 +110,14 @@ impl<'a> Aimed<'a> {
         if let Some(tests) = if is_about_tests { roles.outer_count } else { roles.test_count } {
             shapes[tests].size = if is_many { Size::Largest } else { Size::Above(0) };
         }
-        if !self.spec.sets.is_empty() {
-            // The queries come when the set is full.
-            shapes.iter_mut().filter(|shape| shape.flow == Flow::Mixed).for_each(|shape| shape.flow = Flow::Phases);
-        }
-        match &self.method {
+        match &mut self.method {
             Method::Keys(keys) => keys.prepare(shapes),
             Method::Graph(construction) => construction.prepare(roles, shapes),
             _ => {}
+        }
+        if !self.spec.sets.is_empty() {
+            // The queries come when the set is full.
+            shapes.iter_mut().filter(|shape| shape.flow == Flow::Mixed).for_each(|shape| shape.flow = Flow::Phases);
         }
     }
 

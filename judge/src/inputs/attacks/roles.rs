@@ -32,6 +32,7 @@ pub struct Roles {
 pub struct Key {
     pub var: VarId,
     pub scope: ScopeId,
+    pub most_rows: i128,
     /// Its least value, unless that depends on the input.
     pub floor: Option<i128>,
     /// A rule depends on which of its values are equal, as `distinct` does.
@@ -148,6 +149,7 @@ impl Finder<'_> {
             is_free.then_some(Key {
                 var,
                 scope: spec.vars[var].scope,
+                most_rows: self.counts(spec.vars[var].scope).hi,
                 floor: self.floor(var),
                 keeps_equality: !structures.is_empty() || set.is_some(),
                 set,

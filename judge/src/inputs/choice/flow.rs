@@ -14,6 +14,10 @@ pub enum Flow {
     Churn,
     Phases,
     Single,
+    /// The sets grow to this size, and later have at most one more member. Only an attack asks for this.
+    Steady {
+        size: usize,
+    },
 }
 
 /// What a kind of line does to the sets.
@@ -45,7 +49,7 @@ impl Flow {
 
     /// Whether it changes anything in a block that uses no set.
     pub fn steers_any_block(self) -> bool {
-        !matches!(self, Self::Mixed | Self::Churn)
+        !matches!(self, Self::Mixed | Self::Churn | Self::Steady { .. })
     }
 
     /// Of how many insertions one brings back a removed value, if any does.
@@ -66,7 +70,7 @@ impl Flow {
             _ if now.members.is_some() => false,
             Self::Phases => true,
             Self::Grow | Self::Drain => !random.one_in(8),
-            Self::Mixed | Self::Churn => false,
+            Self::Mixed | Self::Churn | Self::Steady { .. } => false,
         };
         if keeps_to_one_kind {
             Random::keyed(now.seed, 0).shuffle(&mut kinds);
@@ -74,7 +78,7 @@ impl Flow {
             random.shuffle(&mut kinds);
         }
         if let Some(members) = now.members {
-            let wanted = self.wanted_roles(members, now, random);
+            let wanted = self.wanted_roles(roles, members, now, random);
             kinds.sort_by_key(|&kind| wanted.iter().position(|&role| role == roles[kind]).unwrap_or(wanted.len()));
         } else if keeps_to_one_kind && matches!(self, Self::Phases | Self::Drain) && kinds.len() > 1 {
             // Problems usually list their updates before their questions, so that order is the likelier.
@@ -87,13 +91,16 @@ impl Flow {
     }
 
     /// The best comes first.
-    fn wanted_roles(self, members: usize, now: Moment, random: &mut Random) -> &'static [Role] {
+    fn wanted_roles(self, roles: &[Role], members: usize, now: Moment, random: &mut Random) -> &'static [Role] {
         use Role::{Insert, Query, Remove};
         let usual_size = 1 + now.seed as usize % CHURNED_SIZE;
         match self {
             // An even mix would keep the set near the square root of the number of rows.
             Self::Mixed if random.one_in(4) => &[Insert],
             Self::Mixed => &[],
+            Self::Steady { size } if members > size => &[Remove],
+            Self::Steady { size } if members < size || roles.contains(&Remove) && random.one_in(2) => &[Insert],
+            Self::Steady { .. } => &[Query, Insert],
             // Only a query shows what the changes have done.
             _ if now.index + 1 == now.count => &[Query],
             Self::Phases | Self::Single if 2 * now.index < now.count => &[Insert, Query],

@@ -125,7 +125,7 @@ fn attempts(
     for attempt in 0..if keeps_to_shape { FAITHFUL_ATTEMPTS } else { MAX_ATTEMPTS } {
         let mut random = Random::keyed(seed, attempt);
         let mut shapes = chooser.shapes(shape, full.vars.len(), &mut random);
-        attack.iter().for_each(|attack| attack.prepare(&mut shapes));
+        attack.iter_mut().for_each(|attack| attack.prepare(&mut shapes));
         if attempt >= FAITHFUL_ATTEMPTS {
             shapes.iter_mut().for_each(|shape| loosen(shape, attempt, instead_of_largest, &mut random));
         }

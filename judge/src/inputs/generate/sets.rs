@@ -3,7 +3,7 @@
 use super::builder::{Builder, Failure, Outcome, Run};
 use super::draw::Ranges;
 use super::plan::Literal;
-use crate::inputs::choice::{Order, Random};
+use crate::inputs::choice::{Flow, Order, Random};
 use crate::inputs::range::Range;
 use crate::inputs::spec::{Action, Kind, ScopeId, SetUse, VarId};
 use crate::inputs::structures::named_set::{Member, Victim};
@@ -130,7 +130,9 @@ impl<'a> Builder<'a, '_> {
         let mixed = random.choose(&[Any, Any, Any, Any, Least, Greatest, Newest, Oldest]);
         // A third of the runs always take from the same end, as a stack, a queue or a heap does.
         let mut of_run = Random::keyed(run.at.seed, demand.usage.flag as u64);
+        let is_steady = matches!(self.flow(), Flow::Steady { .. });
         let victim = match run.failures {
+            0 if is_steady && demand.usage.action == Action::Remove => Newest,
             0 if of_run.one_in(3) => of_run.choose(&[Least, Greatest, Newest, Oldest]),
             0 => mixed,
             _ => Any,

@@ -202,6 +202,36 @@ fn the_members_of_a_set_are_keys_too() {
     assert_eq!(lines(&attacked(queries, "", "zigzag", 1))[1][0], 1);
 }
 
+/// The kind and the value of each line of a list of queries.
+fn queries(input: &[u8]) -> Vec<(&str, i128)> {
+    let rows = std::str::from_utf8(input).unwrap().lines().filter_map(|line| line.split_once(' '));
+    rows.map(|(kind, value)| (kind, value.parse().unwrap())).collect()
+}
+
+#[test]
+fn a_set_under_queries_stays_in_the_table_where_its_keys_collide() {
+    let spec_with = |kinds: &str, rules: &str| {
+        format!("q/repeat q:/ either:/{kinds}/where/1 <= q <= 6000; 1 <= x <= 1e7/if \"add\": insert(live, x)/{rules}")
+    };
+    let removal = "if \"del\": remove(live, x)";
+    let specs = [
+        spec_with("  \"add\" x/  \"del\" x/  \"ask\" x", removal),
+        spec_with("  \"add\" x/  \"del\" x", removal),
+        spec_with("  \"add\" x/  \"ask\" x", "if \"ask\": absent(live, x)"),
+        spec_with("  \"ask\" y/  \"add\" x", "1 <= y <= 1e7"),
+    ];
+    for text in &specs {
+        let keys = |shape| Vec::from_iter(queries(&attacked(text, "", shape, 1)).into_iter().map(|(_, key)| key));
+        let in_one_bucket = keys("unordered-map");
+        assert!(in_one_bucket.len() == 6000 && in_one_bucket.iter().all(|key| key % 2357 == 0), "{text}");
+        assert_eq!(in_one_bucket.iter().collect::<HashSet<_>>().len(), 2357, "{text}");
+        assert!(dict_probes(&keys("python-dict")) > 2_000_000, "{text}");
+    }
+    // With nothing but insertions, every key has to be new.
+    let insertions = "q/repeat q:/ x/where/1 <= q <= 6000; 1 <= x <= 1e9/insert(live, x)";
+    assert!(lines(&attacked(insertions, "", "unordered-map", 1))[1..].iter().all(|row| row[0] % 5087 == 0));
+}
+
 #[test]
 fn an_attack_that_does_not_fit_is_an_error() {
     let error = |text: &str, shape| generate(&spec(text), Shape::parse(shape).unwrap(), 1).unwrap_err().to_string();

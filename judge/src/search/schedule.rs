@@ -10,6 +10,8 @@ use std::time::Duration;
 
 /// An input costs one more unit for each this many bytes.
 const BYTES_PER_UNIT: f64 = 32.0 * 1024.0;
+/// Making and judging that many bytes takes about this long.
+const TIME_FOR_THOSE_BYTES: Duration = Duration::from_millis(4);
 /// What a large input is assumed to cost, until its source has given one.
 const ASSUMED_LARGE_COST: f64 = 16.0;
 /// A step is slow if its programs take `SLOW_MARGIN` longer than `SLOW_FACTOR` times those of the quickest step.
@@ -17,6 +19,8 @@ const SLOW_FACTOR: u32 = 4;
 const SLOW_MARGIN: Duration = Duration::from_millis(100);
 /// Starting the programs of a step takes about this long, however little CPU time they report.
 const MIN_STEP_TIME: Duration = Duration::from_millis(2);
+/// The time of the quickest step, until one has been measured.
+const NO_STEP_YET: Duration = Duration::from_secs(3600);
 /// The refund for a new behaviour, in units.
 const REWARD: f64 = 8.0;
 /// For each point of its `delay`, a source starts as if it had spent this many units.
@@ -84,7 +88,7 @@ impl Schedule {
             turns: 0,
             misses_in_a_row: 0,
         };
-        Self { accounts: sources.into_iter().map(open_account).collect(), quickest_step: Duration::from_secs(3600) }
+        Self { accounts: sources.into_iter().map(open_account).collect(), quickest_step: NO_STEP_YET }
     }
 
     /// `None` if all sources are exhausted.
@@ -121,14 +125,20 @@ impl Schedule {
         cpu > self.quickest_step * SLOW_FACTOR + SLOW_MARGIN
     }
 
+    /// Where the programs are slow even to start, as when they clear a huge array, a large input costs few small ones.
+    fn bytes_per_unit(&self) -> f64 {
+        let starts_slowly = (SLOW_MARGIN..NO_STEP_YET).contains(&self.quickest_step);
+        BYTES_PER_UNIT * if starts_slowly { self.quickest_step.div_duration_f64(TIME_FOR_THOSE_BYTES) } else { 1.0 }
+    }
+
     /// Corrects what a turn has paid to what it cost.
     pub fn settle(&mut self, turn: &Turn, bill: &Bill, is_discovery: bool) {
-        let mut cost = 1.0 + bill.bytes as f64 / BYTES_PER_UNIT;
         if let Some(cpu) = bill.cpu {
             self.quickest_step = self.quickest_step.min(cpu.max(MIN_STEP_TIME));
-            if self.is_slow(cpu) {
-                cost += cpu.div_duration_f64(self.quickest_step);
-            }
+        }
+        let mut cost = 1.0 + bill.bytes as f64 / self.bytes_per_unit();
+        if let Some(cpu) = bill.cpu.filter(|&cpu| self.is_slow(cpu)) {
+            cost += cpu.div_duration_f64(self.quickest_step);
         }
         let refund = if is_discovery { REWARD } else { 0.0 };
         let account = &mut self.accounts[turn.source];
@@ -162,11 +172,15 @@ mod tests {
 
     /// How many of 1,000 turns the second of two equal sources gets, when the first gives small, quick inputs.
     fn turns_of_second(bill: Bill, discovers_every: u64) -> u64 {
+        turns_beside(Bill { bytes: 0, cpu: QUICK }, bill, discovers_every)
+    }
+
+    fn turns_beside(first: Bill, bill: Bill, discovers_every: u64) -> u64 {
         let mut schedule = Schedule::new([Terms::with_share(1.0); 2]);
         for _ in 0..1000 {
             let turn = schedule.next_turn().unwrap();
             match turn.source {
-                0 => schedule.settle(&turn, &Bill { bytes: 0, cpu: QUICK }, false),
+                0 => schedule.settle(&turn, &first, false),
                 _ => schedule.settle(&turn, &bill, (turn.earlier_turns + 1).is_multiple_of(discovers_every)),
             }
         }
@@ -186,5 +200,12 @@ mod tests {
         assert_eq!(turns_of_second(Bill { bytes: 0, cpu: Some(Duration::from_millis(196)) }, never), 10);
         assert!((650..=680).contains(&turns_of_second(Bill { bytes: 0, cpu: QUICK }, 16)));
         assert_eq!(turns_of_second(Bill::default(), never), u64::from(MAX_MISSES));
+    }
+
+    #[test]
+    fn a_slow_start_does_not_crowd_out_large_inputs() {
+        let cpu = Some(Duration::from_millis(200));
+        let as_costly_as_three_starts = Bill { bytes: 2 * 50 * 32 * 1024, cpu };
+        assert_eq!(turns_beside(Bill { bytes: 0, cpu }, as_costly_as_three_starts, u64::MAX), 250);
     }
 }

@@ -59,7 +59,7 @@ pub enum Repertoire {
     Failures,
     /// Large inputs, and small ones with huge values, which can be slow too.
     SlowInputs,
-    /// The same as `Failures`, and designs at a reduced scale too.
+    /// All kinds of input from the start, and designs at a reduced scale too.
     Everything,
     /// Only designs, so the search ends when its climbs do.
     Designs,
@@ -168,8 +168,7 @@ impl<'a> Sources<'a> {
 
     /// The lists of designs are short and fruitful, so each has about as large a share as all the mixes together.
     fn scheduled_designs(&'a self, repertoire: Repertoire) -> Vec<(InputSource<'a>, Terms)> {
-        let has_small_inputs = matches!(repertoire, Repertoire::Failures | Repertoire::Everything);
-        let delay = if has_small_inputs { 3 } else { 0 };
+        let delay = if repertoire == Repertoire::Failures { 3 } else { 0 };
         let mut all = Vec::new();
         for designer in &self.designers {
             let mut add = |designs: &'a [Design], scale: Scale, is_large: bool| {

@@ -48,13 +48,18 @@ pub fn all(designer: &Designer, hints: &Hints) -> (Vec<Design>, Vec<Design>) {
 
     let (first_shapes, other_shapes) = shaped(designer, &plain);
     let mut lists: Vec<Vec<Design>> = vec![vec![plain.clone()]];
-    lists.extend(first_shapes.into_iter().map(|design| vec![design]));
-    lists.extend(others.into_iter().map(variants_of));
+    // Where inputs are huge there is time for only a few, so the likeliest attacks do not wait for all the shapes.
+    let shapes = first_shapes.into_iter().map(|design| vec![design]).collect();
+    lists.extend(in_turns(&[others.into_iter().map(variants_of).collect(), shapes]));
     lists.extend(other_shapes.chunks(SHAPES_PER_LIST).map(<[_]>::to_vec));
     lists.push(resized(designer, &plain));
+    (collisions, in_turns(&lists))
+}
+
+/// The first item of each list, then the second of each, and so on.
+fn in_turns<T: Clone>(lists: &[Vec<T>]) -> Vec<T> {
     let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
-    let in_turns = (0..longest).flat_map(|round| lists.iter().filter_map(move |list| list.get(round).cloned()));
-    (collisions, in_turns.collect())
+    (0..longest).flat_map(|round| lists.iter().filter_map(move |list| list.get(round).cloned())).collect()
 }
 
 /// A design for each of `FIRST_SHAPES`, and one for each other word, unless it changes nothing in this spec.

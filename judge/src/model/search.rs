@@ -228,6 +228,8 @@ pub struct Unrejected {
     pub passes_data: bool,
     /// New inputs on which it was judged.
     pub tried: u64,
+    /// How many of the standard attacks and shapes there was no time for, unless it was rejected.
+    pub not_tried: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rejection: Option<RejectingCase>,
 }

@@ -139,6 +139,11 @@ impl<'a> Labelled<'a> {
         self.pursuits.fill_with(Pursuit::default);
     }
 
+    /// How many of the standard attacks and shapes have not been tried at full size.
+    pub fn designs_left(&self) -> u64 {
+        self.explorer.designs_left()
+    }
+
     /// The cases that reject a suspect.
     pub fn cases(&self) -> impl Iterator<Item = &NewCase> {
         self.pursuits.iter().filter_map(|pursuit| pursuit.proof.as_ref()).map(|(proof, _)| &proof.case)

@@ -67,6 +67,7 @@ pub fn unrejected(labelled: &Labelled, problem: &Problem, destination: &Destinat
         label: suspect.submission.expectation.label.clone(),
         passes_data: suspect.program.is_some(),
         tried: pursuit.tried,
+        not_tried: if pursuit.proof.is_none() { labelled.designs_left() } else { 0 },
         rejection: pursuit.proof.as_ref().and_then(|(proof, origin)| {
             let (_, case) = written.iter().find(|(case, _)| case.is_same_as(&proof.case))?;
             let (verdict, message) = (proof.result.verdict, proof.result.message.clone());

@@ -19,10 +19,18 @@ fn a_wrong_submission_that_passes_the_data_gets_a_case_that_rejects_it() {
     folder.script("submissions/wrong_answer/mislabelled.sh", "head -n 1");
     let outcome = folder.judge("audit --duration 10m --save data/secret");
     outcome.exits(1).says("rejects-1 rejects wrong_answer/rare.sh").says("│ 3 2\n").omits("caught.sh");
-    outcome.says("mislabelled.sh is labelled wrong_answer, but passes the data and 12 new inputs");
+    outcome.says("mislabelled.sh is labelled wrong_answer, but passes the data and 12 new inputs\n");
     outcome.says("1 proven gap, 1 labelled submission not rejected");
     assert_eq!(folder.read("data/secret/rejects-1.ans"), "2\n");
     folder.judge("audit --duration 10m").omits("rare.sh");
+}
+
+#[test]
+fn the_attacks_that_a_labelled_submission_did_not_get_are_counted() {
+    let folder = package(400, 1_000_000);
+    folder.script("submissions/wrong_answer/mislabelled.sh", "sleep 0.1; head -n 1");
+    let audit = &folder.json("audit --duration 2s").report()["audits"][0];
+    assert!(audit["unrejected"][0]["not_tried"].as_u64().unwrap() > 0, "{audit}");
 }
 
 #[test]

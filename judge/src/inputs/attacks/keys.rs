@@ -12,7 +12,7 @@ use std::collections::HashMap;
 
 /// Keys from a smaller range are too few in any one bucket to matter.
 const MIN_TABLE_RANGE: i128 = 99_999;
-/// No generated input has more rows, whatever the spec allows.
+/// The keys of a set are planned for at most so many rows, since a spec need not bound their number.
 const MAX_ROWS: i128 = 10_000_000;
 
 /// A variable, and one of its rows.
@@ -111,6 +111,7 @@ impl Keys {
         for &var in self.groups.iter().flatten() {
             (shapes[var].style, shapes[var].order) = (Style::Uniform, None);
         }
+        // A shape that names its own kinds of query keeps them.
         self.steady.take_if(|_| shapes[0].flow != Flow::Mixed);
         if let Some((_, set)) = &self.steady {
             shapes.iter_mut().for_each(|shape| shape.flow = set.flow());

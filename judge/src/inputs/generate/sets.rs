@@ -132,6 +132,7 @@ impl<'a> Builder<'a, '_> {
         let mut of_run = Random::keyed(run.at.seed, demand.usage.flag as u64);
         let is_steady = matches!(self.flow(), Flow::Steady { .. });
         let victim = match run.failures {
+            // The members that filled a steady set must stay, because the attack makes all later ones the same key.
             0 if is_steady && demand.usage.action == Action::Remove => Newest,
             0 if of_run.one_in(3) => of_run.choose(&[Least, Greatest, Newest, Oldest]),
             0 => mixed,

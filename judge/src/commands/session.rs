@@ -244,7 +244,11 @@ impl<'a> Session<'a> {
     pub fn finish(&self, engine: &Engine, report: Report) -> Report {
         // Under `verify`, each normalized file has a finding of its own.
         let normalized = engine.normalization_note().filter(|_| report.command != Workflow::Verify);
-        let notes = self.notes.iter().cloned().chain(normalized).chain(self.host_note(&report)).chain(report.notes);
+        // The speed of a build matters only to someone who is editing the source.
+        let is_edit_loop = matches!(report.command, Workflow::Run | Workflow::Stress);
+        let slow_builds = engine.compiler.slow_build_notes().into_iter().filter(|_| is_edit_loop);
+        let notes = self.notes.iter().cloned().chain(normalized).chain(slow_builds);
+        let notes = notes.chain(self.host_note(&report)).chain(report.notes);
         Report { notes: notes.collect(), wall_ms: milliseconds(self.started.elapsed()), ..report }
     }
 

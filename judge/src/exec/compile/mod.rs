@@ -9,6 +9,7 @@ mod clang;
 mod command;
 mod content;
 mod diagnostics;
+mod directives;
 mod drivers;
 mod flags;
 mod gather;

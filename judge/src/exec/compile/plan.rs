@@ -1,6 +1,7 @@
 //! Decides a program's language, lays out its files with the problem's drivers, and finds its entry point.
 
 use super::access::Access;
+use super::directives::HeaderName;
 use super::flags::{folders_in_variables, include_folders};
 use super::gather::{
     Files, SourceFiles, absolute, check_links, import_names, program_files, substitute, to_clean_text,
@@ -12,7 +13,7 @@ use crate::model::{Origin, Source};
 use crate::text::for_searching;
 use regex::bytes::{NoExpand, Regex};
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 /// Stands in for a file name that the toolchain dislikes.
@@ -212,6 +213,17 @@ impl Plan {
         }
     }
 
+    /// The file that an `#include` in `importer` names, unless that is one of the system's headers.
+    pub fn find_header(&self, importer: &Path, name: HeaderName<'_>) -> Option<PathBuf> {
+        let named_by = |flag| self.include_flags.iter().filter_map(move |it| it.strip_prefix(flag)).map(Path::new);
+        let beside = importer.parent().filter(|_| name.is_quoted);
+        // The folders of `-idirafter` are searched after the system's. Its C++ headers have no extension.
+        let may_be_the_systems = !name.path.contains(['.', '/']) || Path::new("/usr/include").join(name.path).exists();
+        let after_system = [Path::new("")].into_iter().chain(named_by("-idirafter")).filter(|_| !may_be_the_systems);
+        let folders = beside.into_iter().chain(named_by("-I")).chain(after_system);
+        folders.map(|folder| without_dots(&folder.join(name.path))).find(|path| self.files.contains_key(path))
+    }
+
     /// A line to add to a compile error.
     pub fn hint_line(&self) -> String {
         self.hint.iter().map(|why| format!("\nhint: {why}")).collect()
@@ -302,4 +314,16 @@ pub fn with_real_name(text: String, real_name: Option<&str>) -> String {
 
 pub fn relative(path: &Path, root: &Path) -> PathBuf {
     path.strip_prefix(root).unwrap_or(path).to_owned()
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.pop() => {}
+            other => plain.push(other),
+        }
+    }
+    plain
 }

@@ -2,14 +2,17 @@
 
 use super::gather::Files;
 use super::plan::Plan;
+use super::prelude::{Prelude, Vocabulary, prelude};
 use super::program::Environment;
 use super::{BuildFailure, Compiler};
 use crate::error::Error;
 use crate::exec::cache::{Digest, Entry, Key};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::sync::Mutex;
 
 pub const PRELUDE: &str = "prelude.h";
+const PREPROCESSED: &str = "prelude.ii";
 
 /// What the cache remembers of a header that it does not hold.
 const REQUESTED: &[u8] = b"requested";
@@ -29,6 +32,7 @@ pub struct Precompiler {
     busy: Mutex<()>,
     /// The headers that are left for `precompile_deferred`. `None` if each is precompiled at once.
     deferred: Mutex<Option<Vec<Header>>>,
+    notes: Mutex<BTreeSet<String>>,
 }
 
 impl Compiler {
@@ -47,30 +51,48 @@ impl Compiler {
         headers.into_iter().for_each(|header| _ = self.precompile(header));
     }
 
-    /// `None` if this command cannot use a precompiled header.
+    /// Says which lines have kept a header from being precompiled.
+    pub fn slow_build_notes(&self) -> BTreeSet<String> {
+        self.precompiler.notes.lock().unwrap().clone()
+    }
+
+    /// The prelude of a build that includes the header `name`. `None` if it has none, or its command cannot use one.
     pub(super) fn header(
         &self,
-        text: String,
+        name: &str,
         plan: &Plan,
         command: &[OsString],
         environment: &Environment,
     ) -> Result<Option<Header>, BuildFailure> {
-        let is_own = |word: &OsString| {
-            plan.sources.iter().any(|path| path == word) || plan.include_flags.iter().any(|flag| **flag == *word)
-        };
-        let mut command: Vec<_> = command.iter().filter(|word| !is_own(word)).cloned().collect();
-        let Some(output) = command.iter().position(|word| word == "-o").filter(|at| at + 1 < command.len()) else {
-            return Ok(None);
-        };
-        // A header included by the user's flags comes first, and may change this one's meaning.
-        if command.iter().any(|word| word == "-include" || word == "-imacros") {
-            return Ok(None);
-        }
-        command
-            .splice(output..output + 2, ["-c", "-x", "c++-header", PRELUDE, "-o", "prelude.h.gch"].map(OsString::from));
+        let Some(command) = only_options(command, plan) else { return Ok(None) };
         let tool = self.tool(&command[0].to_string_lossy(), None)?;
-        let key = Key::new("prelude").value(&(&text, &command, &tool.identity)).digest();
-        Ok(Some(Header { key, text, command, environment: environment.clone() }))
+        let header_of = |text: &str| Header {
+            key: Key::new("prelude").value(&(text, &command, &tool.identity)).digest(),
+            text: text.to_owned(),
+            command: command.clone(),
+            environment: environment.clone(),
+        };
+        let Prelude { text, obstacle } = prelude(name, plan, &|text| self.vocabulary(&header_of(text)));
+        self.precompiler.notes.lock().unwrap().extend(obstacle.map(|line| {
+            format!("{line} keeps {name} from being precompiled, which makes each build several times as slow; move that line below the #include")
+        }));
+        Ok(text.as_deref().map(header_of))
+    }
+
+    /// The names in a header, from the cache or else from the preprocessor.
+    fn vocabulary(&self, header: &Header) -> Option<Vocabulary> {
+        let key = Key::new("vocabulary").value(&header.key).digest();
+        if let Some(known) = self.cache.get_value(&key).and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
+            return Some(known);
+        }
+        let [with_definitions, with_tests] = Vocabulary::OPTIONS.map(|option| {
+            let key = Key::new(option).value(&header.key).digest();
+            let entry = self.compile_header(&key, header, &["-E", "-P", option, "-o", PREPROCESSED]).ok()?;
+            std::fs::read(entry.files.join(PREPROCESSED)).ok()
+        });
+        let vocabulary = Vocabulary::read([&with_definitions?, &with_tests?]);
+        self.cache.put_value(&key, &postcard::to_stdvec(&vocabulary).ok()?);
+        Some(vocabulary)
     }
 
     /// `None` if the build should go ahead without it. A header is precompiled only when a second build needs it.
@@ -93,16 +115,34 @@ impl Compiler {
         Ok(None)
     }
 
-    fn precompile(&self, Header { key, text, command, environment }: Header) -> Result<Option<Entry>, Error> {
-        let files = Files::from([(PRELUDE.into(), text.into_bytes())]);
-        match self.cache.get(&key).map_or_else(|| self.compile(&key, &files, command, &environment), Ok) {
+    fn compile_header(&self, key: &Digest, header: &Header, options: &[&str]) -> Result<Entry, BuildFailure> {
+        let files = Files::from([(PRELUDE.into(), header.text.clone().into_bytes())]);
+        let added = options.iter().chain(&["-x", "c++-header", PRELUDE]).map(OsString::from);
+        let command = header.command.iter().cloned().chain(added).collect();
+        self.cache.get(key).map_or_else(|| self.compile(key, &files, command, &header.environment), Ok)
+    }
+
+    fn precompile(&self, header: Header) -> Result<Option<Entry>, Error> {
+        match self.compile_header(&header.key, &header, &["-c", "-o", "prelude.h.gch"]) {
             Ok(entry) => Ok(Some(entry)),
             Err(BuildFailure::Judge(error)) => Err(error),
             Err(BuildFailure::LimitExceeded(_)) => Ok(None),
             Err(BuildFailure::Source(_)) => {
-                self.cache.put_value(&key, FAILED);
+                self.cache.put_value(&header.key, FAILED);
                 Ok(None)
             }
         }
     }
+}
+
+/// A build's command without its own files and its output. `None` if it cannot use a precompiled header.
+fn only_options(command: &[OsString], plan: &Plan) -> Option<Vec<OsString>> {
+    let is_own = |word: &OsString| {
+        plan.sources.iter().any(|path| path == word) || plan.include_flags.iter().any(|flag| **flag == *word)
+    };
+    let mut command: Vec<_> = command.iter().filter(|word| !is_own(word)).cloned().collect();
+    let output = command.iter().position(|word| word == "-o").filter(|at| at + 1 < command.len())?;
+    command.drain(output..output + 2);
+    // A header included by the user's flags comes first, and may change this one's meaning.
+    (!command.iter().any(|word| word == "-include" || word == "-imacros")).then_some(command)
 }

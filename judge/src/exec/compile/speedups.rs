@@ -5,7 +5,6 @@ use super::clang::with_gcc_header;
 use super::language::{Language, pattern};
 use super::plan::Plan;
 use super::precompile::PRELUDE;
-use super::prelude::prelude;
 use super::program::Environment;
 use super::{BuildError, BuildFailure, Compiler};
 use crate::exec::cache::{Digest, Entry};
@@ -29,8 +28,7 @@ impl Compiler {
         let (mut fast_command, mut fast_environment) = (command.clone(), environment.clone());
         // Clang rejects a precompiled header that has been moved, as into the cache.
         let header = language.entry.precompile.as_deref().filter(|_| self.cache.is_persistent() && !debug && !is_clang);
-        let lines = header.and_then(|header| prelude(header, &plan.sources, &plan.files));
-        let header = lines.map(|lines| self.header(lines, plan, &command, environment)).transpose()?.flatten();
+        let header = header.map(|name| self.header(name, plan, &command, environment)).transpose()?.flatten();
         let compiled = header.map(|header| self.precompiled(header)).transpose()?.flatten();
         if let Some(compiled) = &compiled {
             fast_command.splice(1..1, ["-include".into(), compiled.files.join(PRELUDE).into()]);

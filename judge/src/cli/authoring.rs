@@ -1,6 +1,6 @@
 //! `judge gen` and `judge new`.
 
-use super::flags::{Running, Selection, choice};
+use super::flags::{ProblemSource, Running, Selection, choice};
 use super::output::{self, Outputs};
 use super::status::Status;
 use crate::commands::generate::{self, Mode, Scaffold, Template};
@@ -18,6 +18,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct GenArgs {
+    #[command(flatten)]
+    source: ProblemSource,
     /// Only compare, and change nothing
     #[arg(long)]
     check: bool,
@@ -48,7 +50,9 @@ pub fn generate(args: &GenArgs, cancel: Cancel) -> Result<Status, Error> {
     };
     let selection = Selection { problems: args.problems.clone(), ..Selection::default() };
     let flags = Settings { spec: args.spec.clone().map(Source::at), ..Settings::default() };
-    let report = generate::generate(&args.running.setup(&selection, flags, cancel), &args.tests, mode)?;
+    let setup = args.source.choose_package(args.running.setup(&selection, flags, cancel));
+    let report = generate::generate(&setup, &args.tests, mode)?;
+    drop(setup);
     args.outputs.deliver(report)
 }
 

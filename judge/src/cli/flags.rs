@@ -3,7 +3,7 @@
 use crate::commands::{Setup, StatementUse};
 use crate::exec::process::{Cancel, SandboxMode};
 use crate::formats::{expand_home, parse_file_name, parse_tolerance};
-use crate::model::{CompareMode, Preprocessing, Protocol, Settings, Source, parse_duration, parse_size};
+use crate::model::{CompareMode, Preprocessing, Protocol, Role, Settings, Source, parse_duration, parse_size};
 use crate::report::Progress;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
@@ -22,6 +22,25 @@ pub struct Selection {
     /// In a folder with several problems, also use the cases of the others
     #[arg(long)]
     pub all: bool,
+}
+
+// For the commands that judge no program of the user's.
+#[derive(clap::Args)]
+pub struct ProblemSource {
+    /// A source whose name or folder chooses the problem
+    #[arg(value_name = "SOURCE", help_heading = None::<&str>)]
+    pub source: Option<PathBuf>,
+}
+
+impl ProblemSource {
+    pub fn choose(&self, setup: Setup) -> Setup {
+        Setup { source: self.source.clone(), ..setup }
+    }
+
+    /// For a command that works on what the problem's own files say, and so uses nothing that is only beside the source.
+    pub fn choose_package(&self, setup: Setup) -> Setup {
+        Setup { roles: Vec::new(), ..self.choose(setup) }
+    }
 }
 
 #[derive(clap::Args, Default)]
@@ -141,6 +160,8 @@ impl Running {
         let observed = progress.clone();
         let setup = Setup {
             problems: selection.problems.clone(),
+            source: None,
+            roles: Role::JUDGING.into(),
             tests: selection.tests.clone(),
             all: selection.all,
             flags,

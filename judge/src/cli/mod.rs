@@ -1,8 +1,10 @@
 //! The command line: arguments, settings and the exit status.
 
 mod authoring;
+mod bundle;
 mod flags;
 mod interrupt;
+mod keyboard;
 mod merge;
 mod output;
 mod pasted;
@@ -33,6 +35,7 @@ Examples:
   judge run sol.cpp -p contest/a    ... or on a package, a zip or another folder
   judge listen                      take a contest's samples from the browser
   judge stress sol.cpp              search for a small input that it fails
+  judge bundle sol.cpp --copy       copy the one file to submit
   judge verify                      check a problem's data, validators and submissions
 
 Exit status: 0 everything passed, 1 something failed, 2 could not judge, 130 interrupted.";
@@ -61,8 +64,10 @@ enum Command {
     },
     /// Receive problems and contests from the Competitive Companion browser extension
     Listen(round::ListenArgs),
-    /// Save a pasted input and answer as the next case
+    /// Save a pasted case or statement, or start a checker or an interactor
     Add(round::AddArgs),
+    /// Make the one file to submit, with your library inlined, and check it on the cases
+    Bundle(bundle::Args),
     /// Check a problem's data, validators and labelled submissions
     Verify(verify::Args),
     /// Write the generated cases and their answers
@@ -109,9 +114,10 @@ pub fn main() -> ExitCode {
         }
         Command::Listen(args) => round::listen(args, &interrupt.token()),
         Command::Add(args) => round::add(args, &interrupt.token()),
+        Command::Bundle(args) => bundle::bundle(args, interrupt.token()),
         Command::Verify(args) => verify::verify(args, interrupt.token()),
         Command::Gen(args) => authoring::generate(args, interrupt.token()),
-        Command::Stress(args) => search::stress(args, typed, interrupt.token()),
+        Command::Stress(args) => search::stress(args, typed, &interrupt),
         Command::Audit(args) => search::audit(args, interrupt.token()),
         Command::Spec(args) => spec::spec(args, interrupt.token()),
         Command::New(args) => authoring::new(args, interrupt.token()),
@@ -131,12 +137,10 @@ fn list(program: Option<&Path>, selection: &Selection, overrides: &Overrides, ca
     let setup = Running::default().setup(selection, overrides.settings(), cancel);
     let setup = Setup { statement_use: StatementUse::Comparison, ..setup };
     let program = program.map(|path| NamedProgram::path(path, None)).transpose()?;
-    let loaded = commands::load(&setup, program.as_ref())?;
+    let (loaded, statement_notes) = commands::load(&setup, program.as_ref())?;
     let problems = loaded.selected(&setup);
     print(|out| report::list(&problems, out))?;
-    print(|out| {
-        report::notes(loaded.choices.iter().flat_map(|choice| &choice.notes).chain(&loaded.statement_notes), out)
-    })?;
+    print(|out| report::notes(loaded.choices.iter().flat_map(|choice| &choice.notes).chain(&statement_notes), out))?;
     let status = if problems.iter().any(|it| it.cases.is_empty()) { Status::CouldNotJudge } else { Status::Passed };
     Ok(loaded.unreadable.iter().map(|(_, error)| print_error(error.clone().into())).fold(status, Status::max))
 }

@@ -143,6 +143,12 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(),
     unless_closed(write(&mut anstream::stdout().lock()))
 }
 
+/// Writes to standard output exactly these bytes, whatever escapes they have.
+pub fn print_bytes(bytes: &[u8]) -> Result<(), Error> {
+    let mut out = io::stdout().lock();
+    unless_closed(out.write_all(bytes).and_then(|()| out.flush()))
+}
+
 pub fn print_error(error: Error) -> Status {
     let _ = report::error(&error.to_string(), &mut anstream::stderr());
     Status::CouldNotJudge

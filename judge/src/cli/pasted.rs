@@ -6,7 +6,7 @@ use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex};
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::Path;
 
-const MAX_BYTES: u64 = 256 * MIB;
+pub const MAX_BYTES: u64 = 256 * MIB;
 /// A terminal drops the rest of a line of this length.
 const MAX_TYPED_LINE: usize = 4095;
 
@@ -18,7 +18,7 @@ pub fn is_stdin(path: &Path) -> bool {
 pub fn read(path: &Path, what: &str, raw: bool) -> Result<Vec<u8>, Error> {
     let is_typed = is_stdin(path) && io::stdin().is_terminal();
     if is_typed {
-        eprintln!("Type or paste the {what}, then press Ctrl-D on an empty line:");
+        ask_for(what);
     }
     let (mut bytes, action) = (Vec::new(), || format!("read the {what} from {}", path.display()));
     let reader: Box<dyn Read> =
@@ -27,11 +27,23 @@ pub fn read(path: &Path, what: &str, raw: bool) -> Result<Vec<u8>, Error> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(Error::Usage(format!("the {what} is larger than the limit of {}", show_size(MAX_BYTES))));
     }
-    if is_typed && bytes.split(|&byte| byte == b'\n').any(|line| line.len() >= MAX_TYPED_LINE) {
+    if is_typed {
+        check_typed_lines(&bytes, what)?;
+    }
+    Ok(if raw { bytes } else { crate::text::normalized(&bytes) })
+}
+
+pub fn ask_for(what: &str) {
+    eprintln!("Type or paste the {what}, then press Ctrl-D on an empty line:");
+}
+
+/// Fails if standard input is a terminal, and that has cut a line of this text.
+pub fn check_typed_lines(text: &[u8], what: &str) -> Result<(), Error> {
+    if io::stdin().is_terminal() && text.split(|&byte| byte == b'\n').any(|line| line.len() >= MAX_TYPED_LINE) {
         let why = format!("the terminal cuts a line at {MAX_TYPED_LINE} bytes; give the {what} in a file or a pipe");
         return Err(Error::Usage(why));
     }
-    Ok(if raw { bytes } else { crate::text::normalized(&bytes) })
+    Ok(())
 }
 
 /// Reads standard input as it is. A terminal passes each character on at once, since a paragraph may be longer than its lines.

@@ -1,6 +1,6 @@
 //! `judge statement` and `judge export`.
 
-use super::flags::{Running, Selection, choice};
+use super::flags::{ProblemSource, Running, Selection, choice};
 use super::output::{Outputs, print};
 use super::status::Status;
 use crate::commands::export::{self, Options};
@@ -20,6 +20,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = STATEMENT_EXAMPLES)]
 pub struct StatementArgs {
+    #[command(flatten)]
+    source: ProblemSource,
     /// The .html file to write, or the .pdf, which needs Chromium
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -37,7 +39,7 @@ pub fn statement(args: &StatementArgs, cancel: Cancel) -> Result<Status, Error> 
     let output = Output::new(&args.output)?;
     let selection = Selection { problems: args.problems.clone(), ..Selection::default() };
     let ProblemSet { lineup, sheets, mut report } = statement::statement(
-        &args.running.setup(&selection, Settings::default(), cancel.clone()),
+        &args.source.choose_package(args.running.setup(&selection, Settings::default(), cancel.clone())),
         args.language.as_deref(),
     )?;
     let rendered = sheets.iter().filter(|sheet| !sheet.parts.is_empty()).count();
@@ -60,6 +62,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXPORT_EXAMPLES)]
 pub struct ExportArgs {
+    #[command(flatten)]
+    source: ProblemSource,
     /// `domjudge` is the legacy layout that DOMjudge imports, and `kattis` is version 2025-09
     #[arg(long, value_parser = choice(Target::NAMES))]
     format: Target,
@@ -92,6 +96,8 @@ pub fn export(args: &ExportArgs, cancel: Cancel) -> Result<Status, Error> {
         strict: args.outputs.strict,
         render: |sheet| report::problem_set(None, std::slice::from_ref(sheet)),
     };
-    let report = export::export(&args.running.setup(&selection, Settings::default(), cancel), &options)?;
+    let setup = args.source.choose_package(args.running.setup(&selection, Settings::default(), cancel));
+    let report = export::export(&setup, &options)?;
+    drop(setup);
     args.outputs.deliver(report)
 }

@@ -1,16 +1,16 @@
 //! `judge listen` and `judge add`.
 
-use super::flags::{Running, Selection};
+use super::flags::{Running, Selection, choice};
 use super::output::print;
 use super::pasted::{self, is_stdin};
 use super::status::Status;
 use crate::commands::add::NewCase;
 use crate::commands::add_statement::NewStatement;
 use crate::commands::listen::Listener;
-use crate::commands::{NamedProgram, Setup, command_line};
+use crate::commands::{NamedProgram, Setup, add_program, command_line};
 use crate::error::Error;
 use crate::exec::process::Cancel;
-use crate::model::Settings;
+use crate::model::{Role, Settings};
 use crate::report;
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -21,7 +21,8 @@ Examples:
   judge add                                        paste an input, and then its answer
   judge add b.cpp                                  ... for one of several problems
   judge add --input big.txt --answer big-ans.txt   copy two files
-  judge add --statement                            paste the statement: select the whole page, and copy it";
+  judge add --statement                            paste the statement: select the whole page, and copy it
+  judge add a.cpp --checker                        start a checker, if several outputs are right";
 
 #[derive(clap::Args)]
 pub struct ListenArgs {
@@ -36,7 +37,7 @@ pub struct ListenArgs {
 #[derive(clap::Args)]
 #[command(after_help = ADD_EXAMPLES)]
 pub struct AddArgs {
-    /// The source that the case or the statement is for, if the folder has several problems
+    /// The source that it is for, if the folder has several problems
     #[arg(value_name = "PROGRAM")]
     program: Option<PathBuf>,
     /// A problem in the workspace, a package's folder, or a plain folder of cases
@@ -51,6 +52,15 @@ pub struct AddArgs {
     /// Save the problem's statement from standard input, instead of a case
     #[arg(long, conflicts_with_all = ["input", "answer"])]
     statement: bool,
+    /// Write a checker to edit, for a problem with several right outputs
+    #[arg(long, group = "skeleton", conflicts_with_all = ["input", "answer", "statement"])]
+    checker: bool,
+    /// Write an interactor to edit, and an input for it
+    #[arg(long, group = "skeleton", conflicts_with_all = ["input", "answer", "statement"])]
+    interactor: bool,
+    /// The language of the checker or the interactor [default: python]
+    #[arg(long, value_name = "LANGUAGE", requires = "skeleton", value_parser = choice(&[("python", "py"), ("cpp", "cpp")]))]
+    lang: Option<&'static str>,
 }
 
 pub fn listen(args: &ListenArgs, cancel: &Cancel) -> Result<Status, Error> {
@@ -73,6 +83,12 @@ pub fn add(args: &AddArgs, cancel: &Cancel) -> Result<Status, Error> {
     if args.statement {
         return add_statement(args, &setup, program.as_ref());
     }
+    if args.checker || args.interactor {
+        let role = if args.checker { Role::Checker } else { Role::Interactor };
+        let added = add_program::add(&setup, program.as_ref(), role, args.lang.unwrap_or("py"))?;
+        print(|out| report::added_program(&added, out))?;
+        return Ok(Status::Passed);
+    }
     let case = NewCase::next(&setup, program.as_ref())?;
     let input = pasted::read(&args.input, "input", false)?;
     if input.trim_ascii().is_empty() {
@@ -80,8 +96,10 @@ pub fn add(args: &AddArgs, cancel: &Cancel) -> Result<Status, Error> {
     }
     let answer = match &args.answer {
         Some(path) => Some(pasted::read(path, "answer", false)?),
-        None if is_terminal => Some(pasted::read(Path::new("-"), "answer, if you know it", false)?)
-            .filter(|it| !it.trim_ascii().is_empty()),
+        None if is_terminal && !case.is_interactive => {
+            Some(pasted::read(Path::new("-"), "answer, if you know it", false)?)
+                .filter(|it| !it.trim_ascii().is_empty())
+        }
         None => None,
     };
     if cancel.is_triggered() {
@@ -100,12 +118,11 @@ fn add_statement(args: &AddArgs, setup: &Setup, program: Option<&NamedProgram>) 
     }
     let saved = statement.save(&pasted)?;
     let source = args.program.as_deref().map(command_line::path_argument);
-    let problem = args.problem.iter().flat_map(|problem| ["-p".into(), problem.into()]);
-    let for_source = source.iter().flat_map(|source| ["--for".into(), source.clone()]);
-    let spec = ["judge".into(), "spec".into()].into_iter().chain(for_source).chain(problem.clone());
-    let stress =
-        ["judge".into(), "stress".into(), source.clone().unwrap_or("SOLUTION".into())].into_iter().chain(problem);
-    let (spec, stress) = (command_line::join(spec.collect::<Vec<OsString>>()), command_line::join(stress));
+    let command = |name: &str, source: Option<OsString>| {
+        let problem = args.problem.iter().flat_map(|problem| ["-p".into(), problem.into()]);
+        command_line::join(["judge".into(), name.into()].into_iter().chain(source).chain(problem))
+    };
+    let (spec, stress) = (command("spec", source.clone()), command("stress", source.or(Some("SOLUTION".into()))));
     print(|out| report::added_statement(&saved, &spec, &stress, out))?;
     Ok(Status::Passed)
 }

@@ -2,17 +2,18 @@
 
 use super::flags::{Overrides, Running, Selection, verdict_flags};
 use super::interrupt::Interrupt;
+use super::keyboard::Keyboard;
 use super::output::Outputs;
 use super::status::Status;
 use super::{pasted, watch};
 use crate::commands::run::Options;
-use crate::commands::{self, NamedProgram, Share};
+use crate::commands::{self, NamedProgram, OnRead, Share};
 use crate::commands::{Setup, StatementUse};
 use crate::error::Error;
-use crate::model::Data;
+use crate::exec::process::Cancel;
+use crate::model::{Data, Report};
 use crate::report;
 use clap::ArgMatches;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -45,7 +46,7 @@ pub struct Args {
     /// Show each case's input, output and standard error in full, even if it passes
     #[arg(short, long)]
     verbose: bool,
-    /// Run once on this input and show the output; `-` is standard input
+    /// Run once on this input and show the output; with `-` you type it, or play the interactor
     #[arg(long, value_name = "FILE", conflicts_with_all = ["tests", "failed", "shard"])]
     input: Option<PathBuf>,
     /// Run only the cases that the program failed last time
@@ -81,6 +82,9 @@ pub struct Args {
 
 pub fn run(args: &Args, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Result<Status, Error> {
     args.outputs.check()?;
+    if let Some(report) = play(args, interrupt.token())? {
+        return args.outputs.deliver(report);
+    }
     let options = Options {
         programs: if args.programs.is_empty() && args.bin.is_some() { vec![".".into()] } else { args.programs.clone() },
         bin: args.bin.clone(),
@@ -97,11 +101,11 @@ pub fn run(args: &Args, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Resul
         shard: args.shard,
         verdict_flags: verdict_flags(typed, &["lang", "against", "debug", "raw", "sandbox", "all"]),
     };
-    let run_once = |cancel, inputs: &mut BTreeSet<PathBuf>| {
+    let run_once = |cancel, on_read: OnRead<'_>| {
         let mut shown = None;
         let (setup, progress) = args.running.setup_and_progress(&args.selection, args.overrides.settings(), cancel);
         let setup = Setup { statement_use: StatementUse::Comparison, ..setup };
-        let report = commands::run::run(&setup, &options, inputs, &mut |early| {
+        let report = commands::run::run(&setup, &options, on_read, &mut |early| {
             shown = progress.suspend(|| args.outputs.show(|out| report::terminal(&early, out))).ok().map(|()| early);
         });
         drop((setup, progress));
@@ -111,11 +115,25 @@ pub fn run(args: &Args, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Resul
         args.outputs.save(report)
     };
     if !args.watch {
-        return run_once(interrupt.token(), &mut BTreeSet::new());
+        return run_once(interrupt.token(), &mut drop);
     }
     let in_commands = args.commands.iter().flat_map(|line| NamedProgram::command(line)).map(|program| program.file);
     let reports = args.outputs.files().map(|(path, _)| path.to_owned()).collect();
     watch::watch(args.programs.iter().cloned().chain(in_commands).collect(), reports, interrupt, run_once)
+}
+
+/// Runs one program while its input is typed. `None` if the options or the problem need the whole input first.
+fn play(args: &Args, cancel: Cancel) -> Result<Option<Report>, Error> {
+    let needs_whole_input = args.watch || args.raw || args.against.is_some() || args.outputs.files().next().is_some();
+    let program = match (&args.programs[..], &args.commands[..]) {
+        _ if needs_whole_input || !args.input.as_deref().is_some_and(pasted::is_stdin) => return Ok(None),
+        ([path], []) => NamedProgram::path(path, args.lang.as_deref())?.with_bin(args.bin.as_deref())?,
+        ([], [line]) => NamedProgram::command(line)?,
+        _ => return Ok(None),
+    };
+    let (setup, progress) = args.running.setup_and_progress(&args.selection, args.overrides.settings(), cancel);
+    let setup = Setup { statement_use: StatementUse::Comparison, ..setup };
+    commands::play::play(&setup, &program, args.debug, |is_interactive| Keyboard::new(&progress, is_interactive))
 }
 
 /// A file is read for each run, so that `--watch` sees it change. A pipe can be read only once.

@@ -1,27 +1,32 @@
 //! `judge stress` and `judge audit`.
 
-use super::flags::{Overrides, Running, Selection, verdict_flags};
+use super::flags::{Overrides, ProblemSource, Running, Selection, verdict_flags};
+use super::interrupt::Interrupt;
 use super::output::Outputs;
 use super::status::Status;
+use super::watch;
 use crate::commands::command_line;
 use crate::commands::search::Options;
-use crate::commands::{self, NamedProgram, Setup, StatementUse};
+use crate::commands::stress::Aim;
+use crate::commands::{self, NamedProgram, OnRead, Setup, StatementUse};
 use crate::error::Error;
 use crate::exec::process::Cancel;
-use crate::model::{Settings, Source, Stress, parse_duration, split_words};
+use crate::model::{Counterexample, Settings, Source, Stress, Verdict, parse_duration, split_words};
 use clap::ArgMatches;
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 const STRESS_EXAMPLES: &str = "\
 Examples:
-  judge stress sol.cpp --against brute.py      guess the format from the samples, and compare the two
-  judge stress sol.cpp                         look for a crash or a timeout, or compare with the reference
-  judge stress sol.cpp --against brute.py --where 'n <= 2e5; k >= 2'
+  judge stress sol.cpp                         compare it with brute.py or the like, if that is beside it
+  judge stress sol.cpp --against other.py      ... or with another trusted solution
+  judge stress sol.cpp --debug                 find memory errors and overflows too
+  judge stress sol.cpp --where 'n <= 2e5; k >= 2'
                                                correct or narrow what it has guessed or read
   judge stress sol.cpp --slowest               find the input that takes longest
-  judge stress sol.cpp --against brute.py --generator 'gen.py 20' --save .
+  judge stress sol.cpp --generator 'gen.py 20' --save .
                                                use your own generator, and keep the input as a case";
 
 const AUDIT_EXAMPLES: &str = "\
@@ -50,6 +55,12 @@ pub struct StressArgs {
     /// Search for the input that takes longest, and show its time against the limit
     #[arg(long)]
     slowest: bool,
+    /// Search with sanitizers in C and C++, and with overflow checks in Rust
+    #[arg(long, conflicts_with = "slowest")]
+    debug: bool,
+    /// Search again whenever a source or a case is saved
+    #[arg(long, conflicts_with = "save")]
+    watch: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -58,13 +69,15 @@ pub struct StressArgs {
 #[command(after_help = AUDIT_EXAMPLES)]
 pub struct AuditArgs {
     #[command(flatten)]
+    source: ProblemSource,
+    #[command(flatten)]
     common: Common,
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Searching")]
 struct Common {
-    /// The trusted solution [default: the problem's reference]
+    /// The trusted solution [default: the problem's reference, or for stress brute.* beside the source]
     #[arg(long, value_name = "PROGRAM")]
     against: Option<PathBuf>,
     /// Prints one input, and gets a seed after any arguments given here, as in 'gen.py 20'
@@ -98,33 +111,55 @@ struct Common {
     outputs: Outputs,
 }
 
-pub fn stress(args: &StressArgs, typed: &ArgMatches, cancel: Cancel) -> Result<Status, Error> {
+pub fn stress(args: &StressArgs, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Result<Status, Error> {
     let common = &args.common;
     common.outputs.check()?;
     let program = match (&args.program, &args.command) {
         (Some(path), _) => NamedProgram::path(path, args.lang.as_deref())?.with_bin(args.bin.as_deref())?,
         (None, line) => NamedProgram::command(line.as_deref().unwrap_or_default())?,
     };
-    let mut report = commands::stress::stress(&common.setup(cancel), &program, &common.options(), args.slowest)?;
-    let mut run: Vec<OsString> = vec!["judge".into(), "run".into()];
-    run.extend(program.words);
-    run.extend(common.selection.problems.iter().flat_map(|problem| ["-p".into(), problem.into()]));
-    run.extend(verdict_flags(typed, &["lang", "sandbox"]).into_iter().map(Into::into));
-    for found in report.stress.iter_mut().flat_map(Stress::found_mut) {
-        let mut rerun = vec![command_line::join(&run)];
-        // An input outside the data gets the settings of the case that is selected with it.
-        rerun.extend(found.judged_like.as_deref().map(command_line::case_option));
-        rerun.extend(found.case.path.as_ref().map(|path| format!("-t {}", command_line::join([path]))));
-        found.rerun = Some(rerun.join(" "));
-        found.again = Some(again_with("--seed", &found.seed.to_string()));
-        found.settle = found.settling.as_ref().map(|constraints| again_with("--where", constraints));
+    let aim = match (args.slowest, args.debug) {
+        (true, _) => Aim::Slowest,
+        (_, true) => Aim::SanitizedFailure,
+        _ => Aim::Failure,
+    };
+    let search_once = |cancel, on_read: OnRead<'_>| {
+        let mut report = commands::stress::stress(&common.setup(cancel), &program, &common.options(), aim, on_read)?;
+        report
+            .stress
+            .iter_mut()
+            .flat_map(Stress::found_mut)
+            .for_each(|found| add_commands(found, args, &program, typed));
+        common.outputs.deliver(report)
+    };
+    if !args.watch {
+        return search_once(interrupt.token(), &mut drop);
     }
-    common.outputs.deliver(report)
+    let reports = common.outputs.files().map(|(path, _)| path.to_owned()).collect();
+    watch::watch([program.file.clone()].into(), reports, interrupt, search_once)
 }
 
-pub fn audit(AuditArgs { common }: &AuditArgs, cancel: Cancel) -> Result<Status, Error> {
+/// Adds the commands that judge the input again, find it again, and settle a doubt about it.
+fn add_commands(found: &mut Counterexample, args: &StressArgs, program: &NamedProgram, typed: &ArgMatches) {
+    let mut run: Vec<OsString> = vec!["judge".into(), "run".into()];
+    run.extend(program.words.clone());
+    run.extend(args.common.selection.problems.iter().flat_map(|problem| ["-p".into(), problem.into()]));
+    run.extend(verdict_flags(typed, &["lang", "sandbox"]).into_iter().map(Into::into));
+    // A limit was exceeded by the ordinary build, and `run --debug` would allow more.
+    let has_exceeded_limit = matches!(found.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+    run.extend((args.debug && !has_exceeded_limit).then(|| "--debug".into()));
+    let mut rerun = vec![command_line::join(&run)];
+    // An input outside the data gets the settings of the case that is selected with it.
+    rerun.extend(found.judged_like.as_deref().map(command_line::case_option));
+    rerun.extend(found.case.path.as_ref().map(|path| format!("-t {}", command_line::join([path]))));
+    found.rerun = Some(rerun.join(" "));
+    found.again = Some(again_with("--seed", &found.seed.to_string()));
+    found.settle = found.settling.as_ref().map(|constraints| again_with("--where", constraints));
+}
+
+pub fn audit(AuditArgs { source, common }: &AuditArgs, cancel: Cancel) -> Result<Status, Error> {
     common.outputs.check()?;
-    let report = commands::audit::audit(&common.setup(cancel), &common.options())?;
+    let report = commands::audit::audit(&source.choose(common.setup(cancel)), &common.options())?;
     common.outputs.deliver(report)
 }
 
@@ -158,7 +193,7 @@ impl Common {
     }
 }
 
-/// The original command line, with one more option, and without its seed and the options that write files.
+/// The original command line, with one more option, and without its seed, `--watch` and the options that write files.
 fn again_with(option: &str, value: &str) -> String {
     let mut typed = std::env::args_os().skip(1);
     let mut words = vec![OsString::from("judge")];
@@ -167,6 +202,7 @@ fn again_with(option: &str, value: &str) -> String {
         match text.split('=').next() {
             Some("--seed" | "--save" | "--json" | "--junit" | "--html") if text.contains('=') => {}
             Some("--seed" | "--save" | "--json" | "--junit" | "--html") => _ = typed.next(),
+            Some("--watch") => {}
             _ => words.push(word),
         }
     }

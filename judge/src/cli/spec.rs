@@ -1,6 +1,6 @@
 //! `judge spec`.
 
-use super::flags::{Running, Selection};
+use super::flags::{ProblemSource, Running, Selection};
 use super::output::print;
 use super::status::Status;
 use crate::commands::{self, Setup, StatementUse};
@@ -19,12 +19,14 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    #[command(flatten)]
+    source: ProblemSource,
     /// Save the draft as input.spec in the problem's folder; nothing is overwritten
     #[arg(long)]
     write: bool,
-    /// Use the cases that `judge run` would use for this source, in a folder of several problems
-    #[arg(long = "for", value_name = "SOURCE")]
-    source: Option<PathBuf>,
+    /// The same as SOURCE
+    #[arg(long = "for", value_name = "SOURCE", conflicts_with = "source")]
+    for_source: Option<PathBuf>,
     /// Constraints on the input, in place of the guesses for their names, as in 'n <= 2e5; k >= 2'
     #[arg(long = "where", value_name = "CONSTRAINTS", allow_hyphen_values = true)]
     constraints: Vec<String>,
@@ -49,12 +51,15 @@ pub fn spec(args: &Args, cancel: Cancel) -> Result<Status, Error> {
         statement: args.statement.clone(),
         ..Settings::default()
     };
-    let setup = Setup { statement_use: StatementUse::Everything, ..args.running.setup(&args.selection, flags, cancel) };
-    let drafted = commands::spec::spec(&setup, args.source.clone(), &args.constraints, args.duration, args.write)?;
+    let setup = args.running.setup(&args.selection, flags, cancel);
+    let source = args.source.source.clone().or(args.for_source.clone());
+    let setup = Setup { source, statement_use: StatementUse::Everything, ..setup };
+    let drafted = commands::spec::spec(&setup, &args.constraints, args.duration, args.write)?;
     // Standard output has only the spec, so that it can be redirected.
     print(|out| out.write_all(drafted.text.as_bytes()))?;
+    let next = drafted.next_command;
     let written =
-        drafted.written.map(|path| format!("wrote {}; correct its guesses, then run `judge verify`", path.display()));
+        drafted.written.map(|path| format!("wrote {}; correct its guesses, then run `{next}`", path.display()));
     _ = crate::report::notes(drafted.notes.iter().chain(&written), &mut anstream::stderr());
     Ok(if drafted.has_structure { Status::Passed } else { Status::Failed })
 }

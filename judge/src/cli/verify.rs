@@ -1,6 +1,6 @@
 //! `judge verify`.
 
-use super::flags::{Overrides, Running, Selection};
+use super::flags::{Overrides, ProblemSource, Running, Selection};
 use super::output::Outputs;
 use super::status::Status;
 use crate::commands::verify::{self, Options};
@@ -21,6 +21,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    #[command(flatten)]
+    source: ProblemSource,
     /// Check the inputs with this program instead of the problem's validator; exit code 0 or 42 means valid
     #[arg(long, value_name = "PROGRAM")]
     validator: Option<PathBuf>,
@@ -53,7 +55,7 @@ pub fn verify(args: &Args, cancel: Cancel) -> Result<Status, Error> {
     let options = Options { share: args.shard, strict: args.outputs.strict, quick: args.quick };
     let mut shown = VerifyStream::default();
     let (setup, progress) = args.running.setup_and_progress(&args.selection, flags, cancel);
-    let setup = Setup { statement_use: StatementUse::Everything, ..setup };
+    let setup = Setup { statement_use: StatementUse::Everything, ..args.source.choose(setup) };
     let report = verify::verify(&setup, options, &mut |problem| {
         // If standard output cannot be written, the summary fails too, and reports that.
         let _ = progress.suspend(|| args.outputs.show(|out| shown.problem(problem, out)));

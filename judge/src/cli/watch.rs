@@ -3,6 +3,7 @@
 use super::interrupt::Interrupt;
 use super::output::{self, print_error};
 use super::status::Status;
+use crate::commands::OnRead;
 use crate::error::{Error, IoContext};
 use crate::exec::process::{Cancel, place_of};
 use crate::model::is_hidden_or_backup;
@@ -17,12 +18,12 @@ use std::time::{Duration, SystemTime};
 /// Saving a file causes several events. A run starts once there have been none for this long.
 const QUIET: Duration = Duration::from_millis(60);
 
-/// `work` adds the paths that it reads to the watched set. `reports` are the files that it writes.
+/// `work` tells its argument of the paths that it reads, which are then watched too. `reports` are the files that it writes.
 pub fn watch(
     mut read: BTreeSet<PathBuf>,
     reports: Vec<PathBuf>,
     interrupt: &Arc<Interrupt>,
-    work: impl Fn(Cancel, &mut BTreeSet<PathBuf>) -> Result<Status, Error>,
+    work: impl Fn(Cancel, OnRead<'_>) -> Result<Status, Error>,
 ) -> Result<Status, Error> {
     let watched = Arc::new(Mutex::new(BTreeSet::new()));
     let (saved, saves) = mpsc::channel();
@@ -68,11 +69,13 @@ pub fn watch(
             })?;
         }
         let started = SystemTime::now();
-        let outcome = work(cancel.clone(), &mut read);
-        // A file that was saved before its folder was watched has given no event.
-        if follow(&read) && !cancel.is_triggered() && read.iter().any(|file| was_saved_since(file, started)) {
-            continue;
-        }
+        let outcome = work(cancel.clone(), &mut |paths| {
+            read.extend(paths);
+            // A file that was saved before its folder was watched has given no event.
+            if follow(&read) && read.iter().any(|file| was_saved_since(file, started)) {
+                cancel.trigger();
+            }
+        });
         if !cancel.is_triggered() {
             outcome.unwrap_or_else(print_error);
             eprintln!("watching for changes; press Ctrl-C to stop");

@@ -2,11 +2,11 @@
 
 use super::files::{create_case, is_free, remove_leftovers};
 use super::named::NamedProgram;
-use super::session::{Session, Setup, only};
+use super::session::{Session, Setup};
 use crate::error::{Error, IoContext};
 use crate::exec::process::real;
 use crate::formats::{case_prefix, is_named_only_after, names_a_problem};
-use crate::model::{Choice, Format, Problem, TestCase};
+use crate::model::{AnswerUse, Choice, Format, Problem, TestCase};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +14,8 @@ use std::path::{Path, PathBuf};
 pub struct NewCase {
     pub input: PathBuf,
     pub answer: PathBuf,
+    /// An interactor reads only the input, and a case with an answer would look like the statement's dialogue.
+    pub is_interactive: bool,
     /// Only the numbers below this folder count cases.
     data: PathBuf,
 }
@@ -21,14 +23,8 @@ pub struct NewCase {
 impl NewCase {
     /// Named like the last case of the program's problem, with the next number.
     pub fn next(setup: &Setup, program: Option<&NamedProgram>) -> Result<Self, Error> {
-        let mut session = Session::open(setup)?;
-        let (source, locations) =
-            (program.map(|it| &*it.file), session.locate(program.map(|it| it.file.clone()).as_slice())?);
-        let loaded = session.load(std::slice::from_ref(only(&locations)?))?;
-        if let Some((_, error)) = loaded.unreadable.first() {
-            return Err(error.clone().into());
-        }
-        let (problem, choice) = (&loaded.problems[0], &loaded.choices[0]);
+        let (problem, choice) = &Session::open(setup)?.load_one(program)?;
+        let source = program.map(|it| &*it.file);
         if problem.paths.archive.is_some() || problem.format == Format::Polygon {
             let help = "run it with --input, or keep it in a folder of your own";
             return Err(Error::Usage(format!("a case cannot be added to a zip or a Polygon package; {help}")));
@@ -54,9 +50,11 @@ impl NewCase {
     /// The files to count on from.
     fn starting_point(problem: &Problem, choice: &Choice, source: Option<&Path>) -> Result<Self, Error> {
         let data = problem.paths.data.strip_prefix(".").unwrap_or(&problem.paths.data);
+        let is_interactive = problem.lacks_interactor() || problem.kind.answer_use() == AnswerUse::NotComputed;
         let first = |folder: &Path, prefix: &str| Self {
             input: folder.join(format!("{prefix}1.in")),
             answer: folder.join(format!("{prefix}1.ans")),
+            is_interactive,
             data: problem.paths.data.clone(),
         };
         let is_own = |case: &&TestCase| choice.own.is_empty() || choice.own.contains(&case.name);
@@ -89,7 +87,12 @@ impl NewCase {
         let numbered = cases.iter().rev().find_map(|case| {
             let (input, answer) = (case.input.path()?.clone(), case.answer.as_ref()?.path()?.clone());
             let next = with_next_number(&answer, data).and(with_next_number(&input, data))?;
-            counts_cases(&input, &next, source).then_some(Self { input, answer, data: problem.paths.data.clone() })
+            counts_cases(&input, &next, source).then_some(Self {
+                input,
+                answer,
+                is_interactive,
+                data: problem.paths.data.clone(),
+            })
         });
         let last = cases.last().and_then(|case| case.input.path());
         let folder = last.and_then(|input| input.parent()).unwrap_or(data);

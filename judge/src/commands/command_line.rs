@@ -1,6 +1,7 @@
 //! Writes commands that the user can copy from the terminal into a shell.
 
 use crate::judging::compare::is_invisible;
+use crate::model::Beside;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
@@ -19,6 +20,11 @@ pub fn case_option(name: &str) -> String {
 /// A path that cannot be taken for an option. Other options follow it in a command, so `--` cannot mark it as a path.
 pub fn path_argument(path: &Path) -> OsString {
     if path.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(path).into() } else { path.into() }
+}
+
+/// The source that a command was given, or else a word to replace with one.
+pub fn source_argument(beside: &Beside) -> OsString {
+    beside.source.as_deref().map_or("SOURCE".into(), path_argument)
 }
 
 /// A word that cannot be shown as it is gets the `$'…'` quotes of bash, zsh and POSIX.1-2024.

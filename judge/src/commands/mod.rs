@@ -1,8 +1,10 @@
 //! The workflows. Each goes from plain options to a result, and prints nothing.
 
 pub mod add;
+pub mod add_program;
 pub mod add_statement;
 pub mod audit;
+pub mod bundle;
 pub mod command_line;
 pub mod doctor;
 pub mod export;
@@ -11,6 +13,7 @@ pub mod generate;
 pub mod listen;
 pub mod merge;
 mod named;
+pub mod play;
 pub mod run;
 pub mod search;
 mod selection;
@@ -23,6 +26,6 @@ pub mod stress;
 pub mod verify;
 
 pub use named::NamedProgram;
-pub use session::{Setup, load};
+pub use session::{OnRead, Setup, load};
 pub use shard::Share;
 pub use statement_text::StatementUse;

@@ -10,8 +10,8 @@ use crate::exec::compile::{Languages, local_selector};
 use crate::exec::process::{self, Cancel, Level, Runner, SandboxMode, Scratch, Secrets};
 use crate::formats::{self, Config, Location};
 use crate::model::{
-    Choice, LanguageLimits, Limits, Lineup, Package, Problem, Report, Settings, Territory, TestCase, Workflow, listed,
-    milliseconds,
+    Choice, LanguageLimits, Limits, Lineup, Package, Problem, Report, Role, Settings, Territory, TestCase, Workflow,
+    listed, milliseconds,
 };
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -21,6 +21,10 @@ use std::time::{Duration, Instant};
 pub struct Setup {
     /// The values of `-p`.
     pub problems: Vec<String>,
+    /// A source that only chooses the problem, for a command that judges no program of the user's.
+    pub source: Option<PathBuf>,
+    /// The programs to look for beside a source.
+    pub roles: Vec<Role>,
     /// The values of `-t`.
     pub tests: Vec<String>,
     /// `--all`: no case is left out for being another problem's.
@@ -36,6 +40,9 @@ pub struct Setup {
     pub observer: Observer,
 }
 
+/// Is told of the files and folders that a result depends on, as soon as they are known.
+pub type OnRead<'a> = &'a mut dyn FnMut(Vec<PathBuf>);
+
 /// The problems that could be read, and why the others could not.
 #[derive(Default)]
 pub struct Loaded {
@@ -43,15 +50,13 @@ pub struct Loaded {
     pub unreadable: Vec<(String, FileError)>,
     /// One for each of `problems`.
     pub choices: Vec<Choice>,
-    /// Why a statement is not used, for a command that has no report to say so.
-    pub statement_notes: Vec<String>,
 }
 
-/// The problems that a command would use, for `judge list`. The files of a zip are gone when it returns.
-pub fn load(setup: &Setup, program: Option<&NamedProgram>) -> Result<Loaded, Error> {
+/// The problems that a command would use, for `judge list`, and the notes on their statements. The files of a zip are gone when it returns.
+pub fn load(setup: &Setup, program: Option<&NamedProgram>) -> Result<(Loaded, Vec<String>), Error> {
     let mut session = Session::open(setup)?;
     let locations = session.locate(program.map(|it| it.file.clone()).as_slice())?;
-    session.load(&locations)
+    Ok((session.load(&locations)?, session.statement_notes))
 }
 
 pub struct Session<'a> {
@@ -61,6 +66,8 @@ pub struct Session<'a> {
     /// For unpacked zips, generated cases and computed answers.
     scratch: Scratch,
     notes: Vec<String>,
+    /// Why a statement is not used, for a command that has no report to say so.
+    pub statement_notes: Vec<String>,
     /// The largest of the problems' output limits.
     max_output: u64,
     /// They are looked for while the problems are read.
@@ -76,13 +83,31 @@ impl<'a> Session<'a> {
         let scratch = Scratch::new_in(&temp).context(|| format!("make a folder in {} (TMPDIR)", temp.display()))?;
         let is_sandboxed = setup.sandbox != SandboxMode::Off;
         let system_secrets = is_sandboxed.then(|| thread::Builder::new().spawn(Secrets::of_system).ok()).flatten();
-        Ok(Self { setup, notes: Vec::new(), config, started, scratch, max_output: 0, system_secrets })
+        Ok(Self {
+            setup,
+            notes: Vec::new(),
+            statement_notes: Vec::new(),
+            config,
+            started,
+            scratch,
+            max_output: 0,
+            system_secrets,
+        })
     }
 
     /// The problems that `-p` names, or else those that the current folder and these programs point to.
     pub fn locate(&self, programs: &[PathBuf]) -> Result<Vec<Location>, Error> {
-        let mut locations = formats::locate(&self.setup.problems, programs)?;
-        locations.iter_mut().for_each(|location| location.focus.wants_all = self.setup.all);
+        let Setup { problems, source, roles, all, .. } = self.setup;
+        let mut locations = match source {
+            Some(source) if programs.is_empty() => {
+                super::named::check_exists(source)?;
+                formats::locate_by_source(problems, source)?
+            }
+            _ => formats::locate(problems, programs)?,
+        };
+        for Location { focus, .. } in &mut locations {
+            (focus.wants_all, focus.roles) = (*all, roles.clone());
+        }
         Ok(locations)
     }
 
@@ -92,6 +117,16 @@ impl<'a> Session<'a> {
 
     pub fn load(&mut self, locations: &[Location]) -> Result<Loaded, Error> {
         self.load_only(locations, |_| None)
+    }
+
+    /// The one problem that a program, or else the options, choose.
+    pub fn load_one(&mut self, program: Option<&NamedProgram>) -> Result<(Problem, Choice), Error> {
+        let locations = self.locate(program.map(|it| it.file.clone()).as_slice())?;
+        let mut loaded = self.load(std::slice::from_ref(only(&locations)?))?;
+        match loaded.unreadable.pop() {
+            Some((_, error)) => Err(error.into()),
+            None => Ok((loaded.problems.remove(0), loaded.choices.remove(0))),
+        }
     }
 
     /// `only` may give the names of the cases to use in a package, as `-t` does.
@@ -112,7 +147,7 @@ impl<'a> Session<'a> {
             if let Ok(package) = &mut package {
                 let notes = statement_text::attach(package, flags.statement.as_deref(), *statement_use, cancel)?;
                 self.notes.extend(notes.clone());
-                loaded.statement_notes.extend(notes);
+                self.statement_notes.extend(notes);
             }
             let resolved = package.and_then(|mut package| {
                 let selected = match patterns.is_empty() {
@@ -264,6 +299,14 @@ impl<'a> Session<'a> {
 }
 
 impl Loaded {
+    /// The files and folders that hold the problems.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let statements = self.problems.iter().flat_map(|problem| &problem.metadata.texts).map(|it| it.path.clone());
+        let specs = self.problems.iter().flat_map(|problem| &problem.programs.spec).map(|spec| spec.source.path());
+        let data = self.problems.iter().map(|problem| problem.paths.data.clone());
+        data.chain(statements).chain(specs).chain(self.choices.iter().flat_map(|choice| choice.saved.clone())).collect()
+    }
+
     /// The problems in which `-t` selects a case, if it was given.
     pub fn selected(&self, setup: &Setup) -> Vec<&Problem> {
         self.problems.iter().filter(|problem| setup.tests.is_empty() || !problem.cases.is_empty()).collect()

@@ -1,13 +1,13 @@
 //! `judge spec`: drafts an input spec from a problem's cases, its validator and its statement.
 
-use super::files;
-use super::session::{Session, Setup, only};
+use super::session::{Session, Setup};
+use super::{command_line, files};
 use crate::engine::{CaseSet, ProblemContext};
 use crate::error::{Error, IoContext};
 use crate::formats::{SPEC_FILE, main_statement};
 use crate::inputs::draft::{Draft, Evidence, LINES_OF_WORDS, TRIALS};
 use crate::judging::case::{Content, Normalize, data_size};
-use crate::model::{Event, MIB, show_size};
+use crate::model::{Event, MIB, ONLY_DIALOGUES, show_size};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -19,24 +19,15 @@ pub struct Drafted {
     pub has_structure: bool,
     pub notes: Vec<String>,
     pub written: Option<PathBuf>,
+    /// What uses the spec next: a contestant searches with it, and an author checks the data.
+    pub next_command: String,
 }
 
-/// The validator is asked for at most `duration`. A `source` chooses the problem, as it would for `run`. `where_texts` has
-/// the constraints of `--where`.
-pub fn spec(
-    setup: &Setup,
-    source: Option<PathBuf>,
-    where_texts: &[String],
-    duration: Duration,
-    write: bool,
-) -> Result<Drafted, Error> {
+/// The validator is asked for at most `duration`. `where_texts` has the constraints of `--where`.
+pub fn spec(setup: &Setup, where_texts: &[String], duration: Duration, write: bool) -> Result<Drafted, Error> {
     let mut session = Session::open(setup)?;
-    let locations = session.locate(source.as_slice())?;
-    let mut loaded = session.load(std::slice::from_ref(only(&locations)?))?;
-    if let Some((_, error)) = loaded.unreadable.pop() {
-        return Err(error.into());
-    }
-    let (engine, problem) = (session.engine(&loaded.problems)?, &loaded.problems[0]);
+    let (problem, _) = &session.load_one(None)?;
+    let engine = session.engine(std::slice::from_ref(problem))?;
     let path = problem.paths.root.join(SPEC_FILE);
     let path = path.strip_prefix(".").map_or(path.clone(), PathBuf::from);
     if write && problem.paths.archive.is_some() {
@@ -47,7 +38,7 @@ pub fn spec(
             path.display()
         )));
     }
-    let (context, mut notes) = (ProblemContext::new(&engine, problem, false), loaded.statement_notes.clone());
+    let (context, mut notes) = (ProblemContext::new(&engine, problem, false), session.statement_notes.clone());
     let inputs = read_inputs(&context, &mut notes)?;
     let inputs: Vec<&[u8]> = inputs.iter().map(Vec::as_slice).collect();
     let (statement, document) = main_statement(problem).unzip();
@@ -84,7 +75,11 @@ pub fn spec(
     if let Some(path) = &written {
         files::create(path, text.as_bytes()).context(|| format!("write {}", path.display()))?;
     }
-    Ok(Drafted { text, has_structure, notes, written })
+    let next_command = match &problem.paths.beside {
+        Some(beside) => command_line::join(["judge".into(), "stress".into(), command_line::source_argument(beside)]),
+        None => "judge verify".into(),
+    };
+    Ok(Drafted { text, has_structure, notes, written, next_command })
 }
 
 /// Notes what went wrong in reading a statement, and returns the name of its file if the draft has anything from it.
@@ -100,11 +95,18 @@ fn note_reading(draft: &Draft, statement: &Path, notes: &mut Vec<String>) -> Opt
 /// Reads the inputs as a program gets them. If they are too large together, it reads the smallest.
 fn read_inputs(context: &ProblemContext<'_>, notes: &mut Vec<String>) -> Result<Vec<Vec<u8>>, Error> {
     let cases = CaseSet::selected(context)?;
-    let mut cases: Vec<_> = cases.all().iter().map(|case| (data_size(&case.input).unwrap_or(0), case)).collect();
+    let mut cases: Vec<_> = cases
+        .all()
+        .iter()
+        .filter(|case| !case.is_dialogue)
+        .map(|case| (data_size(&case.input).unwrap_or(0), case))
+        .collect();
     cases.sort_by_key(|(size, _)| *size);
     let totals = cases.iter().scan(0, |total, (size, _)| Some(*total + size).inspect(|sum| *total = *sum));
     let (taken, left_out) = cases.split_at(totals.take_while(|&total| total <= MAX_BYTES).count());
-    if taken.is_empty() {
+    if cases.is_empty() && context.problem.has_only_dialogues() {
+        return Err(Error::Usage(format!("{} {ONLY_DIALOGUES}", context.problem.name)));
+    } else if taken.is_empty() {
         let limit = if cases.is_empty() { String::new() } else { format!(" of up to {}", show_size(MAX_BYTES)) };
         return Err(Error::Usage(format!(
             "{} has no case{limit} to draft a spec from; add a sample such as 1.in",
@@ -113,7 +115,7 @@ fn read_inputs(context: &ProblemContext<'_>, notes: &mut Vec<String>) -> Result<
     }
     if !left_out.is_empty() {
         notes.push(format!(
-            "a draft reads at most {}, so it has not seen the {} largest cases; `judge verify` checks them",
+            "a draft reads at most {}, so it has not seen the {} largest cases",
             show_size(MAX_BYTES),
             left_out.len()
         ));
@@ -126,7 +128,7 @@ fn read_inputs(context: &ProblemContext<'_>, notes: &mut Vec<String>) -> Result<
     }
     notes.extend(unclean.map(|(name, issues)| {
         let issues = issues.names().join(", ");
-        format!("the draft describes the cases as programs get them; `judge verify` reports files like {name}, with {issues}")
+        format!("the draft describes the cases as programs get them, although {name} was saved with {issues}")
     }));
     Ok(inputs)
 }

@@ -7,7 +7,7 @@ use crate::exec::compile::{Build, BuildContext, BuildError, Language};
 use crate::inputs::Spec;
 use crate::judging::case::{CaseJudge, Checkers};
 use crate::judging::checker::Checker;
-use crate::model::{Cause, CheckerSpec, Limits, Problem, Source};
+use crate::model::{Cause, CheckerSpec, Limits, Problem, Role, Source};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
@@ -107,6 +107,11 @@ impl<'a> ProblemContext<'a> {
         self.engine.build(source, self.build_context(false))
     }
 
+    /// With sanitizers or overflow checks, where the language has them.
+    pub fn build_for_debugging(&self, source: &Source) -> Result<Build, Error> {
+        self.engine.build(source, self.build_context(true))
+    }
+
     pub fn build_tool(&self, source: &Source) -> Result<Build, Error> {
         self.engine.build(source, self.tool_context())
     }
@@ -156,15 +161,18 @@ impl<'a> ProblemContext<'a> {
         let build = self.build_tool(source)?;
         let rules = self.problem.programs.submissions.iter().flat_map(|it| &it.expectation.requirements);
         let required_texts = rules.filter_map(|rule| rule.message.clone()).collect();
-        Ok(build.map(|program| Checker { program, protocol: *protocol, role, required_texts }).map_err(|error| {
-            let name =
-                format!("the {} {}", if role == Cause::Interactor { "interactor" } else { "checker" }, source.name);
-            let message = match error.is_compile_error() {
-                true => format!("{name} does not compile:\n{error}"),
-                false => format!("{name} cannot be built: {error}"),
-            };
-            CheckerBuildError { role, path: source.path(), message, error }
-        }))
+        let own_role = if role == Cause::Interactor { Role::Interactor } else { Role::Checker };
+        let assertion_rejects = self.problem.programs.found.contains(&own_role);
+        Ok(build
+            .map(|program| Checker { program, protocol: *protocol, role, assertion_rejects, required_texts })
+            .map_err(|error| {
+                let name = format!("the {} {}", own_role.title(), source.name);
+                let message = match error.is_compile_error() {
+                    true => format!("{name} does not compile:\n{error}"),
+                    false => format!("{name} cannot be built: {error}"),
+                };
+                CheckerBuildError { role, path: source.path(), message, error }
+            }))
     }
 
     /// Fails if a checker cannot be built. A caller that can continue without one asks `build_checkers` first.

@@ -23,15 +23,15 @@ impl SubmissionRun<'_> {
         Ok(crashed.filter(|_| self.purpose == Purpose::Named && has_sanitizers))
     }
 
-    /// What the sanitizers report on that case.
-    pub fn diagnose_crash(&self, index: usize, limits: Limits) -> Result<Option<String>, Error> {
+    /// What the sanitizers report on a case.
+    pub fn diagnose_crash(&self, case: &TestCase, limits: Limits) -> Result<Option<String>, Error> {
         let context = self.cases.context;
         context.engine.observe(Event::Status("rebuilding with sanitizers, to find the line of the crash".into()));
         let measure = |program: &Program| {
-            let (judge, case) = (context.case_judge()?, &self.cases.all()[index]);
+            let judge = context.case_judge()?;
             context.engine.run_shared(|| judge.measure(program, case, with_sanitizers(limits), true))
         };
-        let program = context.engine.build(self.source, context.build_context(true)).ok().and_then(Result::ok);
+        let program = context.build_for_debugging(self.source).ok().and_then(Result::ok);
         let report = program.and_then(|program| measure(&program).ok()?.sanitizer_report().cloned());
         context.engine.check_cancelled().map(|()| report)
     }

@@ -18,7 +18,7 @@ pub struct CaseKey {
 impl CaseKey {
     pub fn of(case: &TestCase) -> Result<Self, Error> {
         let stamp = stamp(case);
-        let TestCase { name, input, answer, answered_by, is_sample: _, settings } = case;
+        let TestCase { name, input, answer, answered_by, is_sample: _, is_dialogue: _, settings } = case;
         let CaseSettings {
             comparison,
             args,
@@ -66,7 +66,10 @@ pub fn with_files(mut key: Key, folders: &[PathBuf]) -> Result<Key, Error> {
 /// Covers all of a problem that could change a verdict, except its cases and the limits of submissions.
 pub fn judging_key(purpose: &str, judge: &CaseJudge<'_>) -> Key {
     let problem = judge.problem;
-    let checkers: Vec<_> =
-        judge.checkers.all().map(|it| (it.program.digest, it.protocol, it.role, &it.required_texts)).collect();
+    let checkers: Vec<_> = judge
+        .checkers
+        .all()
+        .map(|it| (it.program.digest, it.protocol, it.role, it.assertion_rejects, &it.required_texts))
+        .collect();
     Key::new(purpose).value(&(checkers, problem.kind.max_passes(), &problem.io, &problem.conventions, judge.raw))
 }

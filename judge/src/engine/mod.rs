@@ -28,6 +28,6 @@ pub use pool::{Engine, Observer};
 pub use queue::{Job, Queue, StopRule};
 pub use rerun::NEAR_LIMIT;
 pub use store::RunStore;
-pub use submission::{Purpose, SubmissionRun};
+pub use submission::{Purpose, SubmissionRun, with_sanitizers};
 pub use validation::{Rejection, RejectionKind, ValidationMode};
 pub use warm::{MAX_WARM_INPUT, WarmRequest, WarmRuns};

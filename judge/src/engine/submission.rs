@@ -3,8 +3,8 @@
 use super::{CaseSet, Reuse, RunStore};
 use crate::error::Error;
 use crate::exec::compile::BuildError;
-use crate::judging::case::RunLimits;
-use crate::model::{CaseResult, Cause, Event, Limits, MIB, Run, Source, Verdict};
+use crate::judging::case::{Player, RunLimits, classify};
+use crate::model::{CaseResult, Cause, Data, Event, Limits, MIB, Run, Source, TestCase, Verdict};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -85,9 +85,26 @@ impl<'a> SubmissionRun<'a> {
     /// `None` if it could not be built.
     pub(super) fn result(&self, case: usize, limits: RunLimits) -> Result<Option<CaseResult>, Error> {
         let Some(store) = self.store()? else { return Ok(None) };
+        store.result(self.cases, case, self.relaxed(store, limits)).map(Some)
+    }
+
+    /// Runs the program once, on what the player types. Returns its result, and the case that this input makes.
+    pub fn converse(
+        &self,
+        limits: RunLimits,
+        player: &mut dyn Player,
+    ) -> Result<Option<(CaseResult, TestCase)>, Error> {
+        let Some(store) = self.store()? else { return Ok(None) };
+        let (context, limits) = (self.cases.context, self.relaxed(store, limits));
+        let case = TestCase::new("stdin", Data::of_text(""), context.problem.last_settings().clone().into());
+        let (measurement, typed) = context.case_judge()?.converse(&store.program, &case, limits, player)?;
+        let result = CaseResult { name: case.name.clone(), ..classify(&measurement, limits.limits) };
+        Ok(Some((result, TestCase { input: Data::Bytes(typed.into()), ..case })))
+    }
+
+    fn relaxed(&self, store: &RunStore, limits: RunLimits) -> RunLimits {
         let is_sanitized = self.purpose == Purpose::Debug && !store.program.debug_flags().is_empty();
-        let relaxed = RunLimits { in_full: limits.in_full, ..with_sanitizers(limits.limits) };
-        store.result(self.cases, case, if is_sanitized { relaxed } else { limits }).map(Some)
+        if is_sanitized { RunLimits { in_full: limits.in_full, ..with_sanitizers(limits.limits) } } else { limits }
     }
 
     /// Adds its cases to the progress bar's total. Each counts once, however many jobs it is in.
@@ -124,6 +141,6 @@ impl<'a> SubmissionRun<'a> {
 }
 
 /// Sanitizers use time and memory that are not the program's.
-pub(super) fn with_sanitizers(Limits { time, memory, output }: Limits) -> RunLimits {
+pub fn with_sanitizers(Limits { time, memory, output }: Limits) -> RunLimits {
     RunLimits::new(Limits { time: time * 5, memory: memory * 3 + 512 * MIB, output })
 }

@@ -6,11 +6,11 @@ use crate::error::{Error, IoContext};
 use crate::exec::cache::{Digest, Stamp};
 use crate::exec::compile::{Build, Program};
 use crate::exec::process::Folder;
-use crate::judging::case::{Content, Execution, Normalize, RunLimits, Solution, classify};
+use crate::judging::case::{Content, Execution, Normalize, RunLimits, Solution, classify, data_size};
 use crate::judging::checker::CheckResult;
 use crate::judging::compare::{clip, visible};
 use crate::judging::scoring::grade;
-use crate::model::{ANSWER, CaseResult, Data, Limits, Run, Source, TestCase, TimeLimit, Verdict, show_size};
+use crate::model::{ANSWER, CaseResult, Data, Limits, Role, Run, Source, TestCase, TimeLimit, Verdict, show_size};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::File;
@@ -83,6 +83,22 @@ impl ProblemContext<'_> {
         Ok(rejection.map(|it| {
             format!("fails on {}: {}, {}", case.name, it.verdict, it.message).trim_end_matches([',', ' ']).into()
         }))
+    }
+
+    /// A checker that was only found by its name may be another problem's, so it must accept the answers of the first cases.
+    pub fn check_found_checker(&self) -> Result<(), Error> {
+        const MAX_CASES: usize = 20;
+        let is_found = self.problem.programs.found.contains(&Role::Checker);
+        let Some(checker) = self.problem.kind.final_checker().filter(|_| is_found) else { return Ok(()) };
+        let has_answer = |case: &&TestCase| case.answer.as_ref().and_then(data_size).is_some_and(|size| size > 1);
+        for case in self.problem.cases.iter().filter(has_answer).take(MAX_CASES) {
+            if let Some(fault) = self.answer_fault(case)? {
+                let help = "correct the checker or that answer; if it is not this problem's checker, rename it or add --compare tokens";
+                let message = format!("is taken as the checker, but the expected output itself {fault}\n{help}");
+                return Err(Error::Program { path: checker.path(), message });
+            }
+        }
+        Ok(())
     }
 
     /// A trusted solution may be a slow one, so it gets much more than a submission.

@@ -69,6 +69,16 @@ pub fn locate(wanted: &[String], programs: &[PathBuf]) -> Result<Vec<Location>, 
     Ok(found)
 }
 
+/// Like `locate`, for a source that is named only to choose the problem. So a package that it is in comes first.
+pub fn locate_by_source(wanted: &[String], source: &Path) -> Result<Vec<Location>, FileError> {
+    match paths::real(source).and_then(|full| enclosing(&full)).filter(|_| wanted.is_empty()) {
+        Some(package) => {
+            Ok(vec![Location { focus: Focus { source: Some(source.into()), ..Focus::default() }, ..package }])
+        }
+        None => locate(wanted, &[source.to_owned()]),
+    }
+}
+
 /// A folder with `problems/NAME/problem.toml`.
 struct Workspace {
     root: PathBuf,

@@ -5,7 +5,7 @@ use super::paths;
 use super::statements::main_statement;
 use crate::inputs::draft::may_describe;
 use crate::inputs::statement::{Document, OutputPromises, Sentence};
-use crate::model::{CaseSettings, Code, CompareMode, Comparison, Data, Format, Problem, Settings};
+use crate::model::{CaseSettings, Code, CompareMode, Comparison, Data, Format, Hint, Problem, Role, Settings};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -46,7 +46,9 @@ pub fn follow(problem: &mut Problem, settings: &Settings, flags: &Settings) {
     }
     if let Some(sentence) = followed.several_answers {
         let message = format!("says \"{}\", so an output that differs from the answer is not checked", sentence.text);
-        notes.push(note(Code::SeveralAnswers, sentence, message));
+        let help = "with `--compare tokens` a difference is a WA, and `--checker FILE` names a checker";
+        let help = Hint::with_program(help, Role::Checker).worded(&problem.paths);
+        notes.push(note(Code::SeveralAnswers, sentence, message).with_help(help));
     }
     problem.findings.extend(notes);
 }
@@ -62,7 +64,7 @@ fn fits_the_cases(document: &Document, problem: &Problem) -> bool {
     inputs.is_empty() || inputs.iter().any(|input| may_describe(document, &[input]))
 }
 
-fn is_only_samples(problem: &Problem) -> bool {
+pub fn is_only_samples(problem: &Problem) -> bool {
     match problem.format {
         Format::Plain => true,
         // An author's problem has no data folder either, until its cases are generated.

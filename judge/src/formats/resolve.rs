@@ -1,10 +1,12 @@
 //! Applies the user's settings and choice of cases to a package, once.
 
 use super::guard::PathGuard;
-use super::{Config, paths, placeholder_check, promises, settings, spec, subtask_args, subtasks, trust};
+use super::{
+    Config, dialogue, neighbours, paths, placeholder_check, promises, settings, spec, subtask_args, subtasks, trust,
+};
 use crate::error::FileError;
 use crate::model::{
-    Bound, Code, Format, Package, Problem, Protocol, Settings, Territory, TestCase, TestGroup, TimeLimit, show_duration,
+    Bound, Code, Format, Package, Problem, Protocol, Settings, Territory, TestCase, TimeLimit, show_duration,
 };
 use std::collections::HashSet;
 
@@ -24,18 +26,14 @@ pub fn resolve(
     }
     trust::complete_territory(&mut package, config, flags)?;
     let stated = trust::of_flags(flags, &package.paths.territory).or(&package.stated);
-    let with_defaults = stated.or(&config.defaults_for(&package.paths.territory));
+    let defaults = config.defaults_for(&package.paths.territory);
+    let adopted = neighbours::adopt(&mut package, &stated.or(&defaults), &stated);
+    let with_defaults = stated.or(&adopted).or(&defaults);
     // A published package takes only limits from `judge.toml`.
     let effective = if package.format.is_native() { &with_defaults } else { &stated };
     settings::apply(effective, &mut package);
     if package.format == Format::Plain && !stated.has_groups {
         subtasks::arrange(&mut package, &config.subtasks)?;
-    }
-    if effective.interactive == Some(true) && package.kind.interactor().is_none() {
-        // A sample of such a problem is one side of a dialogue, so an equal output would prove nothing.
-        package.cases.iter_mut().for_each(|case| case.answer = None);
-        let message = "the problem is interactive and has no interactor, so no output is checked";
-        FileError::new(&package.paths.root, message).warn(Code::NoInteractor, &mut package);
     }
     // A spec is read by the judge itself, so no build would keep it within the territory.
     if let Some(spec) = effective.spec.as_ref().filter(|spec| !spec.is_users) {
@@ -51,7 +49,10 @@ pub fn resolve(
     subtask_args::assign(&mut package);
     check_combination(flags, &mut package).map_err(|error| error.shown(&package.paths))?;
     // The package may not use a program that the user's settings name.
-    let named: Vec<_> = with_defaults.programs().map(|source| paths::simplify(&source.path())).collect();
+    let mut named: Vec<_> = with_defaults.programs().map(|source| paths::simplify(&source.path())).collect();
+    // A file beside the source has a note of its own, even if it is not used.
+    let neighbours = package.findings.iter().filter(|finding| finding.code == Code::BesideSource);
+    named.extend(neighbours.map(|finding| paths::simplify(finding.path.as_ref())));
     package.findings.retain(|finding| {
         !matches!(finding.code, Code::UnusedFile | Code::UnusedChecker)
             || !named.contains(&paths::simplify(finding.path.as_ref()))
@@ -62,7 +63,7 @@ pub fn resolve(
         (None, fallback) if package.conventions.derives_time_limit => derived_or(fallback, &mut package),
         (_, time) => TimeLimit::Fixed(time),
     };
-    let unselected = remove_unselected(&mut package.cases, &mut package.scoring.root, is_selected);
+    let unselected = package.scoring.root.remove_cases(&mut package.cases, |case| !is_selected(case));
     let timed = if time_limit.is_derived() { &unselected[..] } else { &[] };
     placeholder_check::check(timed, &mut package).map_err(|error| error.shown(&package.paths))?;
     let mut problem = Problem {
@@ -88,6 +89,7 @@ pub fn resolve(
         findings: package.findings,
         ignored: package.ignored,
     };
+    dialogue::set_apart(&mut problem, effective.interactive);
     promises::follow(&mut problem, effective, flags);
     Ok(problem)
 }
@@ -135,19 +137,4 @@ fn check_combination(flags: &Settings, package: &mut Package) -> Result<(), File
         .warn(Code::IdleSetting, package);
     }
     Ok(())
-}
-
-fn remove_unselected(
-    cases: &mut Vec<TestCase>,
-    root: &mut TestGroup,
-    is_selected: impl Fn(&TestCase) -> bool,
-) -> Vec<TestCase> {
-    let mut next = 0..;
-    let new_index: Vec<_> = cases.iter().map(|case| if is_selected(case) { next.next() } else { None }).collect();
-    if !new_index.contains(&None) {
-        return Vec::new();
-    }
-    root.renumber(&new_index);
-    let mut is_removed = new_index.iter().map(Option::is_none);
-    cases.extract_if(.., |_| is_removed.next() == Some(true)).collect()
 }

@@ -17,12 +17,23 @@ pub struct TestCase {
     pub answered_by: Option<Arc<Source>>,
     /// Contestants see it in the statement.
     pub is_sample: bool,
+    /// Its input and its answer are the two sides of an interaction, as a statement shows them.
+    #[serde(skip)]
+    pub is_dialogue: bool,
     pub settings: Arc<CaseSettings>,
 }
 
 impl TestCase {
     pub fn new(name: impl Into<String>, input: Data, settings: Arc<CaseSettings>) -> Self {
-        Self { name: name.into(), input, answer: None, answered_by: None, is_sample: false, settings }
+        Self {
+            name: name.into(),
+            input,
+            answer: None,
+            answered_by: None,
+            is_sample: false,
+            is_dialogue: false,
+            settings,
+        }
     }
 
     /// The files of its input and its answer.
@@ -74,6 +85,8 @@ pub struct Choice {
     pub notes: Vec<String>,
     /// The files that other tools saved its cases in.
     pub saved: Vec<PathBuf>,
+    /// The whole folder has cases for more problems than one.
+    pub has_several_problems: bool,
     pub statement: StatementChoice,
 }
 

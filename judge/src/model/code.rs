@@ -236,8 +236,11 @@ codes! {
     StatedComparison = "stated-comparison", Note;
     /// The statement says that several answers are right and there is no checker, so an output that differs is
     /// `UNCHECKED`.
-    SeveralAnswers = "several-answers", Note,
-        "name a checker with `--checker FILE`; with `--compare tokens`, a difference is a WA";
+    SeveralAnswers = "several-answers", Note;
+    /// A file beside the source is used as a checker, an interactor, a trusted solution or a generator, or else why it is not.
+    BesideSource = "beside-source", Note;
+    /// A sample is the dialogue of an interactive problem, and no input for its interactor.
+    SampleDialogue = "sample-dialogue", Note, "if it is an input for the interactor after all, remove its answer file";
     /// A package has no time limit, and no run to derive one from.
     NoTimeLimit = "no-time-limit", Note, "state a limit in the package, or give `--time-limit`";
     /// The time limit is derived from the submissions.
@@ -246,7 +249,7 @@ codes! {
     /// instead.
     NoAnswer = "no-answer", Warning;
     /// An interactive problem has no interactor, so its cases are `UNCHECKED`.
-    NoInteractor = "no-interactor", Warning, "write one, and name it with `--interactor`";
+    NoInteractor = "no-interactor", Warning;
     /// A program may have written a file such as `output.txt`. It is no answer if a source names it.
     OwnOutput = "own-output", Note, "if it is the expected output, name it like `expected.txt` or `paint.ans`";
     /// The current folder has too many files to search all of it. A note in the home folder.

@@ -47,6 +47,9 @@ pub struct Excerpt {
     pub lines: Vec<String>,
     /// Whether lines were left out.
     pub clipped: bool,
+    /// For each line of a coloured text, the bytes at which its style changes. Only a terminal shows these.
+    #[serde(skip)]
+    pub styles: Vec<Vec<(usize, anstyle::Style)>>,
 }
 
 /// A window around the first real difference, safe to print.

@@ -1,4 +1,5 @@
 use super::Source;
+use super::TestCase;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -131,10 +132,20 @@ impl TestGroup {
         }
     }
 
+    /// Takes some of a problem's cases out of its list and out of this root group, and returns them.
+    pub fn remove_cases(&mut self, cases: &mut Vec<TestCase>, is_removed: impl Fn(&TestCase) -> bool) -> Vec<TestCase> {
+        let mut next = 0..;
+        let new_index: Vec<_> = cases.iter().map(|case| if is_removed(case) { None } else { next.next() }).collect();
+        if new_index.contains(&None) {
+            self.renumber(&new_index);
+        }
+        cases.extract_if(.., |case| is_removed(case)).collect()
+    }
+
     /// Gives each case its new index, or drops it. Returns whether the group is still complete.
     ///
     /// A group that loses a case, or depends on another group, then has no score and skips nothing.
-    pub fn renumber(&mut self, new_index: &[Option<usize>]) -> bool {
+    fn renumber(&mut self, new_index: &[Option<usize>]) -> bool {
         let (mut whole, case_worth) = (self.rules.requires.is_empty(), self.case_worth());
         self.members.retain_mut(|member| match member {
             Member::Case(index) => {

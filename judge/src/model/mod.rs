@@ -1,5 +1,6 @@
 //! The plain values that all other modules share. No I/O.
 
+mod beside;
 mod bound;
 mod bundle;
 mod case;
@@ -11,6 +12,7 @@ mod expectation;
 mod finding;
 mod generation;
 mod group;
+mod hint;
 mod kind;
 mod language;
 mod limits;
@@ -28,6 +30,7 @@ mod source;
 mod territory;
 mod verdict;
 
+pub use beside::*;
 pub use bound::*;
 pub use bundle::*;
 pub use case::*;
@@ -39,6 +42,7 @@ pub use expectation::*;
 pub use finding::*;
 pub use generation::*;
 pub use group::*;
+pub use hint::*;
 pub use kind::*;
 pub use language::*;
 pub use limits::*;

@@ -2,8 +2,8 @@
 
 use super::paths::lossy_path;
 use super::{
-    CaseFault, CaseSettings, Choice, Finding, GeneratedCase, Ignored, Kind, Limits, Paths, Programs, Scoring, Settings,
-    Source, TestCase, Timing, ValidationCase,
+    CaseFault, CaseSettings, Choice, Finding, GeneratedCase, Ignored, Kind, Limits, Neighbour, Paths, Programs,
+    Scoring, Settings, Source, TestCase, Timing, ValidationCase,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -41,6 +41,9 @@ pub struct Package {
     pub case_faults: Vec<CaseFault>,
     #[serde(skip)]
     pub choice: Choice,
+    /// The files beside the source that are named for a role which the command wants.
+    #[serde(skip)]
+    pub neighbours: Vec<Neighbour>,
 }
 
 impl Package {

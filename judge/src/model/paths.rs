@@ -1,6 +1,6 @@
 //! Where a problem's files are, and how paths are shown and saved.
 
-use super::Territory;
+use super::{Beside, Territory};
 use serde::{Deserialize, Serialize, Serializer};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,6 +17,12 @@ pub struct Paths {
     /// What its own programs may be built from.
     #[serde(skip)]
     pub territory: Arc<Territory>,
+    /// Set if the problem has only what a contestant has saved.
+    #[serde(skip)]
+    pub beside: Option<Beside>,
+    /// The file in which the user can change its settings, in words for a hint.
+    #[serde(skip)]
+    pub settings_file: Option<String>,
 }
 
 /// The zip that a problem came in.

@@ -10,6 +10,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+/// Why no format is guessed for a problem that `has_only_dialogues`. It follows the problem's name.
+pub const ONLY_DIALOGUES: &str = "has only the statement's dialogue, which does not show what an interactor reads; save an \
+    input for yours with `judge add`, or write a generator or an input.spec";
+
 /// A `Package` with the user's settings and choice of cases applied. Nothing changes it afterwards.
 ///
 /// The fields that it shares with `Package` are described there.
@@ -58,6 +62,15 @@ impl Problem {
     /// Whether `-t` left out no case.
     pub fn has_all_cases(&self) -> bool {
         self.unselected.is_empty()
+    }
+
+    pub fn has_only_dialogues(&self) -> bool {
+        !self.cases.is_empty() && self.cases.iter().all(|case| case.is_dialogue)
+    }
+
+    /// Whether it is interactive, with no program to play the other side.
+    pub fn lacks_interactor(&self) -> bool {
+        self.findings.iter().any(|finding| finding.code == Code::NoInteractor)
     }
 
     /// Those of its last case, since the last group is usually the least restricted.

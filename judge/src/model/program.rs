@@ -1,7 +1,7 @@
 //! A problem's programs, by their roles.
 
 use super::paths::{lossy_path, lossy_paths};
-use super::{Expectation, Recipe, Source};
+use super::{Expectation, Recipe, Role, Source};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -97,6 +97,9 @@ pub struct Programs {
     /// Submissions with no expected verdict, which `verify` leaves out.
     pub unlabelled: Vec<Source>,
     pub drivers: Option<Drivers>,
+    /// The roles whose programs were not named, but found beside the source.
+    #[serde(skip)]
+    pub found: Vec<Role>,
     /// For solutions. Set by `formats::resolve`.
     pub preprocessing: Preprocessing,
     /// For the spec, and for `{{name}}` in the statement and the drivers.

@@ -56,6 +56,9 @@ pub struct Source {
     /// The user named it, so it may use the user's other files. Any other program is a package's, and may not.
     #[serde(skip)]
     pub is_users: bool,
+    /// It is a bundle, which is built as on a contest's judge: without the user's macros and libraries.
+    #[serde(skip)]
+    pub is_alone: bool,
 }
 
 /// A header that a build finds at this path, whatever is on disk.
@@ -92,6 +95,7 @@ impl Source {
             generated_header: None,
             constants: BTreeMap::new(),
             is_users: false,
+            is_alone: false,
         }
     }
 

@@ -1,7 +1,8 @@
 //! Prints one case on the terminal, in full or on one line, and a run's message.
 
-use super::screen::{BOLD, CYAN, DIM, PLAIN, Screen, colour, fit};
-use super::wording::{again, count, failed_test, memory, seconds};
+use super::mark::Mark;
+use super::screen::{BOLD, CYAN, DIM, PLAIN, Screen, fit};
+use super::wording::{again, count, failed_test, memory, points, seconds};
 use crate::model::{CaseResult, Run, Verdict};
 use std::io;
 
@@ -9,7 +10,7 @@ const INDENT: usize = 4;
 
 /// `who` goes before the case's name.
 pub fn in_full(screen: &mut Screen, who: &str, run: &Run, case: &CaseResult) -> io::Result<()> {
-    heading(screen, who, case)?;
+    heading(screen, who, run, case)?;
     evidence(screen, case)?;
     if let Some(command) = again(run, case).filter(|_| case.verdict.is_failure()) {
         screen.line(INDENT, &[(DIM, "again: "), (PLAIN, &command)])?;
@@ -18,10 +19,11 @@ pub fn in_full(screen: &mut Screen, who: &str, run: &Run, case: &CaseResult) -> 
     Ok(())
 }
 
-pub fn heading(screen: &mut Screen, who: &str, case: &CaseResult) -> io::Result<()> {
-    let verdict = format!("{:3} ", case.verdict);
+pub fn heading(screen: &mut Screen, who: &str, run: &Run, case: &CaseResult) -> io::Result<()> {
+    let mark = Mark::of_case(run, case);
     screen.gap();
-    screen.line(0, &[(colour(case.verdict).bold(), &verdict), (PLAIN, who), (BOLD, &case.name), (DIM, &usage(case))])
+    let lead = [(mark.colour().bold(), &*format!("{mark:3} ")), (PLAIN, who), (BOLD, &case.name)];
+    screen.line(0, &[&lead[..], &[(mark.colour(), &shown_points(case)), (DIM, &usage(case))]].concat())
 }
 
 pub fn evidence(screen: &mut Screen, case: &CaseResult) -> io::Result<()> {
@@ -76,13 +78,17 @@ pub fn after_input(screen: &mut Screen, case: &CaseResult) -> io::Result<()> {
 }
 
 /// `name` is padded or shortened to `columns`, so that consecutive lines are aligned.
-pub fn one_line(screen: &mut Screen, name: &str, columns: usize, case: &CaseResult) -> io::Result<()> {
-    let (verdict, name) = (format!("{:3} ", case.verdict), fit(name, columns.min(screen.width / 2)));
-    let lead = [(colour(case.verdict).bold(), verdict.as_str()), (PLAIN, &name)];
-    match case.message.lines().next().filter(|_| case.verdict != Verdict::Accepted) {
+pub fn one_line(screen: &mut Screen, name: &str, columns: usize, run: &Run, case: &CaseResult) -> io::Result<()> {
+    let (mark, name) = (Mark::of_case(run, case), fit(name, columns.min(screen.width / 2)));
+    let lead = [(mark.colour().bold(), &*format!("{mark:3} ")), (PLAIN, &name), (mark.colour(), &shown_points(case))];
+    match case.message.lines().next().filter(|_| !mark.is_full_pass()) {
         Some(message) => screen.clipped(0, &lead, &format!("  {message}")),
-        None => screen.line(0, &[lead[0], lead[1], (DIM, &usage(case))]),
+        None => screen.line(0, &[&lead[..], &[(DIM, &usage(case))]].concat()),
     }
+}
+
+fn shown_points(case: &CaseResult) -> String {
+    points(case).map(|points| format!("  {points}")).unwrap_or_default()
 }
 
 /// The compiler's message, or why the program could not be judged. Shows at most `max` lines, from the start.

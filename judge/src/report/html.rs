@@ -1,6 +1,7 @@
 //! The report as one self-contained page. The markup is in `templates/`.
 
 use super::bounds::Table;
+use super::mark::Mark;
 use super::outline::{Grid, Section, causes, deciding_case, group_by, sections, slowest_case, with_short_paths};
 use super::plot::Plot;
 use super::readiness::{self, Readiness};
@@ -106,7 +107,7 @@ struct Row<'a> {
 }
 
 struct Cell {
-    verdict: Verdict,
+    mark: Mark,
     usage: String,
     /// The indices of the fragments to show, separated by spaces.
     opens: String,
@@ -115,13 +116,16 @@ struct Cell {
 impl<'a> Problem<'a> {
     fn of(section: &Section<'a>, report: &'a Report, fragments: &mut Fragments) -> askama::Result<Self> {
         let grid = Grid::of(&section.runs);
-        let quiet = |at: usize| grid.rows.iter().filter_map(|row| row[at]).all(|case| !case.verdict.is_failure());
+        let marks = |at: usize| {
+            section.runs.iter().zip(&grid.rows).filter_map(move |(run, row)| Some(Mark::of_case(run, row[at]?)))
+        };
+        let quiet = |at: usize| marks(at).all(|mark| !mark.verdict.is_failure() && !mark.is_partial);
         let columns = grid.cases.iter().enumerate().map(|(at, name)| Column { name, quiet: quiet(at) }).collect();
         let (mut rows, mut places) = (Vec::new(), 0..);
         let with_failures = |(name, count)| (name, count, places.by_ref().take(count).filter(|&at| !quiet(at)).count());
         let case_groups = section.case_groups(&grid).into_iter().map(with_failures).collect();
         for (&run, cases) in section.runs.iter().zip(&grid.rows) {
-            let cells = cases.iter().map(|&case| Cell::of(case, fragments)).collect::<askama::Result<_>>()?;
+            let cells = cases.iter().map(|&case| Cell::of(run, case, fragments)).collect::<askama::Result<_>>()?;
             let deciding = deciding_case(run).map(|case| case.name.as_str());
             let deciding = grid.cases.iter().position(|&name| Some(name) == deciding).zip(deciding);
             rows.push(Row { run, cells, deciding });
@@ -168,6 +172,10 @@ impl Row<'_> {
         self.run.meets_label.map_or("open", |is_met| if is_met { "met" } else { "unmet" })
     }
 
+    fn mark(&self) -> Mark {
+        Mark::of_run(self.run)
+    }
+
     fn group(&self, name: &str) -> Option<&GroupResult> {
         self.run.groups.iter().find(|group| group.name == name)
     }
@@ -178,9 +186,9 @@ impl Row<'_> {
 }
 
 impl Cell {
-    fn of(case: Option<&CaseResult>, fragments: &mut Fragments) -> askama::Result<Self> {
+    fn of(run: &Run, case: Option<&CaseResult>, fragments: &mut Fragments) -> askama::Result<Self> {
         let Some(case) = case.filter(|case| case.verdict != Verdict::Skipped) else {
-            return Ok(Self { verdict: Verdict::Skipped, usage: String::new(), opens: String::new() });
+            return Ok(Self { mark: Verdict::Skipped.into(), usage: String::new(), opens: String::new() });
         };
         let mut opens = Vec::new();
         if let Some(detail) = &case.detail {
@@ -191,8 +199,9 @@ impl Cell {
         }
         let how = [(case.cached, ", cached"), (case.rerun_alone, ", rerun alone")];
         let how: String = how.into_iter().filter_map(|(so, how)| so.then_some(how)).collect();
-        let usage = format!("{}, {}{how}", wording::seconds(case.cpu_ms), wording::memory(case.memory_kib));
-        Ok(Self { verdict: case.verdict, usage, opens: opens.join(" ") })
+        let points = wording::points(case).map(|points| format!("{points}, ")).unwrap_or_default();
+        let usage = format!("{points}{}, {}{how}", wording::seconds(case.cpu_ms), wording::memory(case.memory_kib));
+        Ok(Self { mark: Mark::of_case(run, case), usage, opens: opens.join(" ") })
     }
 }
 
@@ -201,8 +210,8 @@ impl Page<'_> {
         let Report { command, runs, wall_ms, .. } = self.report;
         let (findings, programs) = (wording::finding_counts(self.report), wording::count(runs.len(), "program"));
         let outcome = match (command, &runs[..]) {
-            (Workflow::Run, [run]) => format!("{}: {}", run.verdict, wording::tally(run)),
-            (Workflow::Run, _) => format!("{programs}: {}", wording::verdicts(runs.iter().map(|run| run.verdict))),
+            (Workflow::Run, [run]) => format!("{}: {}", Mark::of_run(run), wording::tally(run)),
+            (Workflow::Run, _) => format!("{programs}: {}", wording::verdicts(runs.iter().map(Mark::of_run))),
             _ => findings,
         };
         format!("judge {} · {outcome} · {}", format!("{command:?}").to_lowercase(), wording::seconds(*wall_ms))

@@ -1,8 +1,9 @@
 //! The matrix of programs and cases, fitted to the terminal's width.
 
+use super::mark::Mark;
 use super::outline::{Grid, MAX_FOLDER, Section, slowest_case};
-use super::screen::{BLUE, BOLD, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
-use super::wording::{all_limits, count, label_result, letter, score, seconds};
+use super::screen::{BLUE, BOLD, DIM, GREEN, PLAIN, RED, Screen, YELLOW, fit, width};
+use super::wording::{all_limits, count, label_result, score, seconds};
 use crate::model::{CaseResult, Run, Verdict};
 use anstyle::Style;
 use std::collections::BTreeSet;
@@ -49,8 +50,12 @@ fn show(screen: &mut Screen, section: &Section) -> io::Result<()> {
 }
 
 /// A failure that the label asks for is no cause for alarm.
-fn style_of(run: &Run, verdict: Verdict) -> Style {
-    if run.meets_label == Some(true) && verdict.is_failure() { BLUE } else { colour(verdict) }
+fn style_of(run: &Run, mark: Mark) -> Style {
+    if run.meets_label == Some(true) && (mark.verdict.is_failure() || mark.is_partial) { BLUE } else { mark.colour() }
+}
+
+fn mark_of(run: &Run, case: Option<&CaseResult>) -> Mark {
+    case.map(|case| Mark::of_case(run, case)).unwrap_or_default()
 }
 
 /// The columns to the left of the cases: a header row, then a row for each program.
@@ -64,7 +69,7 @@ fn left_columns(section: &Section, screen_width: usize) -> Vec<Row> {
             row.push((style, fit(&text, widest.max(title.len()).min(most)) + "  "));
         }
     };
-    add("", 9, &|run| (style_of(run, run.verdict).bold(), run.verdict.to_string()));
+    add("", 9, &|run| (style_of(run, Mark::of_run(run)).bold(), Mark::of_run(run).to_string()));
     add("program", screen_width * 2 / 5, &|run| (BOLD, section.short_name(run).to_owned()));
     // Omit a label that is already shown as the program's folder.
     let label = |run: &Run| run.label.clone().filter(|label| !section.short_name(run).contains(&format!("{label}/")));
@@ -81,10 +86,13 @@ fn add_named_columns(rows: &mut [Row], section: &Section, grid: &Grid) {
         let columns = width(name).max(3) + 2;
         rows[0].push((DIM, fit(name, columns)));
         for ((row, cases), run) in rows[1..].iter_mut().zip(&grid.rows).zip(&section.runs) {
-            let verdict = cases[at].map_or(Verdict::Skipped, |case| case.verdict);
-            let text =
-                if matches!(verdict, Verdict::Skipped | Verdict::Unchecked) { letter(verdict) } else { verdict.code() };
-            row.push((style_of(run, verdict), fit(text, columns)));
+            let mark = mark_of(run, cases[at]);
+            let text = match mark.verdict {
+                Verdict::Skipped | Verdict::Unchecked => mark.letter(),
+                _ if mark.is_partial => "part",
+                _ => mark.code(),
+            };
+            row.push((style_of(run, mark), fit(text, columns)));
         }
     }
 }
@@ -111,15 +119,16 @@ fn add_letters<'a>(rows: &mut [Row], section: &Section<'a>, grid: &Grid<'a>, roo
         let columns = count.div_ceil(step).max(width(title)) + 1;
         rows[0].push((DIM, fit(title, columns)));
         for ((row, cases), run) in rows[1..].iter_mut().zip(&grid.rows).zip(&section.runs) {
-            let verdicts: Vec<_> = cases[start..start + count].chunks(step).map(worst).collect();
+            let worst = |cases: &[Option<&CaseResult>]| Mark::worst(cases.iter().map(|case| mark_of(run, *case)));
+            let verdicts: Vec<_> = cases[start..start + count].chunks(step).filter_map(worst).collect();
             let same = verdicts.chunk_by(|a, b| a == b);
-            row.extend(same.map(|same| (style_of(run, same[0]), letter(same[0]).repeat(same.len()))));
+            row.extend(same.map(|same| (style_of(run, same[0]), same[0].letter().repeat(same.len()))));
             row.push((PLAIN, " ".repeat(columns - verdicts.len())));
             seen.extend(verdicts);
         }
         start += count;
     }
-    let mut key = seen.iter().map(|&verdict| format!("{} {verdict}", letter(verdict))).collect::<Vec<_>>().join("  ");
+    let mut key = seen.iter().map(|mark| format!("{} {mark}", mark.letter())).collect::<Vec<_>>().join("  ");
     if step > 1 {
         key += &format!("  (a column is up to {step} cases, and shows their first failure)");
     }
@@ -130,10 +139,4 @@ fn add_letters<'a>(rows: &mut [Row], section: &Section<'a>, grid: &Grid<'a>, roo
         );
     }
     key
-}
-
-/// `Accepted` only if every case is.
-fn worst(cases: &[Option<&CaseResult>]) -> Verdict {
-    let verdicts = || cases.iter().map(|case| case.map_or(Verdict::Skipped, |case| case.verdict));
-    verdicts().find(|verdict| verdict.is_failure()).or_else(|| verdicts().max()).unwrap_or_default()
 }

@@ -41,6 +41,11 @@ impl Progress {
         }
     }
 
+    /// Removes the bar until the next event.
+    pub fn clear(&self) {
+        self.0.iter().for_each(|state| *state.lock().unwrap_or_else(PoisonError::into_inner) = None);
+    }
+
     /// Hides the bar while `print` runs.
     pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         let Some(state) = &self.0 else { return print() };

@@ -3,9 +3,10 @@
 use super::screen::{BOLD, DIM, GREEN, PLAIN, Screen, YELLOW};
 use super::wording::count;
 use crate::commands::add::NewCase;
+use crate::commands::add_program::AddedProgram;
 use crate::commands::add_statement::SavedStatement;
 use crate::commands::listen::{Again, Change, Listener, Saved};
-use crate::model::{show_duration, show_size};
+use crate::model::{Role, show_duration, show_size};
 use std::io::{self, Write};
 
 pub fn listening(listener: &Listener, out: &mut dyn Write) -> io::Result<()> {
@@ -89,9 +90,21 @@ pub fn added(case: &NewCase, has_answer: bool, out: &mut dyn Write) -> io::Resul
     let (mut screen, input, answer) = (Screen::new(out), case.input.display(), case.answer.display());
     let text = match has_answer {
         true => format!("{input} and {answer}"),
+        false if case.is_interactive => input.to_string(),
         false => format!("{input}; it has no answer until you write {answer}, or run with --against"),
     };
     screen.prose(0, &[(GREEN.bold(), "saved ")], &text)?;
+    screen.finish()
+}
+
+pub fn added_program(added: &AddedProgram, out: &mut dyn Write) -> io::Result<()> {
+    let mut screen = Screen::new(out);
+    let input = added.input.as_ref().map(|input| format!(", and {} for it to read", input.display()));
+    screen.prose(0, &[(GREEN.bold(), "saved ")], &format!("{}{}", added.path.display(), input.unwrap_or_default()))?;
+    let state =
+        if added.role == Role::Checker { "it only compares with the answer" } else { "it plays a guessing game" };
+    let text = format!("write the problem's rules into it; until then {state}. `run` and `stress` use it unasked.");
+    screen.prose(0, &[(BOLD, "next: ")], &text)?;
     screen.finish()
 }
 
@@ -107,9 +120,7 @@ pub fn added_statement(saved: &SavedStatement, spec: &str, stress: &str, out: &m
     if let Some(flaw) = &saved.flaw {
         screen.prose(0, &[(YELLOW.bold(), "warning: ")], &flaw.to_string())?;
     }
-    screen.line(
-        0,
-        &[(BOLD, "next: "), (PLAIN, &format!("`{stress} --against BRUTE`, or `{spec}` to see what was read"))],
-    )?;
+    let brute = "with a brute force beside the source, named like brute.py";
+    screen.prose(0, &[(BOLD, "next: ")], &format!("`{stress}` {brute}, or `{spec}` to see what was read"))?;
     screen.finish()
 }

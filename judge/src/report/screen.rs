@@ -152,16 +152,26 @@ impl<'a> Screen<'a> {
     }
 
     fn quoted(&mut self, indent: usize, excerpt: &Excerpt) -> io::Result<()> {
-        excerpt.lines.iter().try_for_each(|line| self.quoted_line(indent, "", line))
+        let styles = |at: usize| excerpt.styles.get(at).map_or(&[][..], Vec::as_slice);
+        excerpt.lines.iter().enumerate().try_for_each(|(at, line)| self.quoted_line(indent, "", line, styles(at)))
     }
 
-    fn quoted_line(&mut self, indent: usize, label: &str, line: &str) -> io::Result<()> {
-        let gutter = (DIM, &*format!("{label}│ "));
-        if self.clips {
-            self.clipped(indent + 2, &[gutter], line)
-        } else {
-            self.line(indent + 2, &[gutter, (PLAIN, line)])
+    /// `styles` has the bytes at which the line's style changes.
+    fn quoted_line(&mut self, indent: usize, label: &str, line: &str, styles: &[(usize, Style)]) -> io::Result<()> {
+        let gutter = format!("{label}│ ");
+        let room = if self.clips { self.width.saturating_sub(indent + 2 + width(&gutter)).max(10) } else { usize::MAX };
+        let shown = clip(&safe(line), room);
+        let (mut parts, mut style, mut rest, mut read) = (vec![(DIM, gutter.as_str())], PLAIN, shown.as_str(), 0);
+        for &(at, next) in styles {
+            // The line may have been cut before this change.
+            let Some((part, after)) = line.get(read..at).and_then(|it| rest.split_at_checked(safe(it).len())) else {
+                break;
+            };
+            parts.extend((!part.is_empty()).then_some((style, part)));
+            (style, rest, read) = (next, after, at);
         }
+        parts.push((style, rest));
+        self.line(indent + 2, &parts)
     }
 
     /// The end of an interaction, with who wrote each line in the margin.
@@ -172,7 +182,7 @@ impl<'a> Screen<'a> {
             .lines
             .iter()
             .map(|line| sender(line))
-            .try_for_each(|(label, line)| self.quoted_line(indent, label, line))
+            .try_for_each(|(label, line)| self.quoted_line(indent, label, line, &[]))
     }
 
     fn dots(&mut self, indent: usize, wanted: bool) -> io::Result<()> {

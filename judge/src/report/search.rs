@@ -62,7 +62,7 @@ pub fn drafted(screen: &mut Screen, draft: &DraftedSpec) -> io::Result<()> {
     };
     let added = if draft.where_texts.is_empty() { "" } else { ", with --where" };
     screen.gap();
-    screen.head(0, "format", &format!("{origin}{added}{checked}"), &Excerpt { lines, clipped: false })?;
+    screen.head(0, "format", &format!("{origin}{added}{checked}"), &Excerpt { lines, ..Excerpt::default() })?;
     about_the_statement(screen, draft)?;
     // A command must stay on one line, to be copied.
     screen.line(2, &[(PLAIN, &format!("To correct it, {}.", advice(draft)))])?;

@@ -32,7 +32,7 @@ fn one(screen: &mut Screen, run: &Run, stress: Option<&Stress>, wall: &str) -> i
     let tried = count(stress.tried as usize, "input");
     if let Some(found) = &stress.counterexample {
         for result in &run.cases {
-            case::heading(screen, "", result)?;
+            case::heading(screen, "", run, result)?;
         }
         failure(screen, run, found)?;
         growth(screen, stress, found)?;

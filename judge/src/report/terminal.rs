@@ -1,5 +1,6 @@
 //! A whole report on the terminal.
 
+use super::mark::Mark;
 use super::outline::{MAX_FOLDER, Section, deciding_case, group_by, sections, slowest_case, with_short_paths};
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
 use super::wording::{cached, count, finding_counts, limits, score, seconds, tally, verdicts};
@@ -129,7 +130,7 @@ fn program_heading(screen: &mut Screen, run: &Run) -> io::Result<()> {
 fn only_output(screen: &mut Screen, run: &Run) -> io::Result<()> {
     program_heading(screen, run)?;
     for case in run.cases.iter().filter(|case| case.verdict != Verdict::Skipped) {
-        case::heading(screen, "", case)?;
+        case::heading(screen, "", run, case)?;
         case::after_input(screen, case)?;
     }
     screen.gap();
@@ -147,7 +148,8 @@ fn one_program(screen: &mut Screen, run: &Run) -> io::Result<()> {
         .collect();
     let is_full = |case: &CaseResult| case.is_in_full() || full.iter().any(|&other| std::ptr::eq(case, other));
     let few = run.cases.len() <= MAX_ONE_LINE;
-    let listed = |case: &&CaseResult| case.verdict != Verdict::Skipped && (few || case.verdict != Verdict::Accepted);
+    let listed =
+        |case: &&CaseResult| case.verdict != Verdict::Skipped && (few || !Mark::of_case(run, case).is_full_pass());
     let brief: Vec<_> = run.cases.iter().filter(listed).filter(|case| !is_full(case)).collect();
     let (lines, hidden) = brief.split_at(brief.len().min(MAX_ONE_LINE));
     let columns = lines.iter().map(|case| width(&case.name)).max().unwrap_or(0);
@@ -155,13 +157,20 @@ fn one_program(screen: &mut Screen, run: &Run) -> io::Result<()> {
         if is_full(case) {
             case::in_full(screen, "", run, case)?;
         } else if lines.iter().any(|&other| std::ptr::eq(case, other)) {
-            case::one_line(screen, &case.name, columns, case)?;
+            case::one_line(screen, &case.name, columns, run, case)?;
         }
     }
     if !hidden.is_empty() {
         screen.line(
             4,
-            &[(DIM, &format!("and {} more ({})", hidden.len(), verdicts(hidden.iter().map(|case| case.verdict))))],
+            &[(
+                DIM,
+                &format!(
+                    "and {} more ({})",
+                    hidden.len(),
+                    verdicts(hidden.iter().map(|case| Mark::of_case(run, case)))
+                ),
+            )],
         )?;
     }
     screen.gap();
@@ -228,7 +237,7 @@ fn several_programs(screen: &mut Screen, section: &Section) -> io::Result<()> {
     let names: Vec<_> =
         brief.iter().map(|(run, case)| format!("{} · {}", section.short_name(run), case.name)).collect();
     let columns = names.iter().map(|name| width(name)).max().unwrap_or(0);
-    brief.iter().zip(&names).try_for_each(|((_, case), name)| case::one_line(screen, name, columns, case))?;
+    brief.iter().zip(&names).try_for_each(|((run, case), name)| case::one_line(screen, name, columns, run, case))?;
     for run in section.runs.iter().filter(|run| run.message.is_some()) {
         screen.gap();
         screen.line(0, &[(colour(run.verdict).bold(), &format!("{:3} ", run.verdict)), (BOLD, &run.program)])?;
@@ -245,13 +254,13 @@ fn run_summary(screen: &mut Screen, run: &Run, wall: &str) -> io::Result<()> {
         text += &format!(" · slowest {} on {}", seconds(case.cpu_ms), case.name);
     }
     text += &(cached([run]) + wall);
-    screen.prose(0, &[(colour(run.verdict).bold(), &format!("{:3} ", run.verdict))], &text)
+    let mark = Mark::of_run(run);
+    screen.prose(0, &[(mark.colour().bold(), &format!("{mark:3} "))], &text)
 }
 
 fn programs_summary(screen: &mut Screen, runs: &[Run], wall: &str) -> io::Result<()> {
-    let all = || runs.iter().map(|run| run.verdict);
-    let worst = all().find(|verdict| verdict.is_failure()).or_else(|| all().max());
-    let Some(worst) = worst else { return screen.line(0, &[(YELLOW.bold(), "nothing was judged")]) };
+    let all = || runs.iter().map(Mark::of_run);
+    let Some(worst) = Mark::worst(all()) else { return screen.line(0, &[(YELLOW.bold(), "nothing was judged")]) };
     let text = format!("{}: {}{}{wall}", count(runs.len(), "program"), verdicts(all()), cached(runs));
-    screen.prose(0, &[(colour(worst).bold(), &format!("{worst:3} "))], &text)
+    screen.prose(0, &[(worst.colour().bold(), &format!("{worst:3} "))], &text)
 }

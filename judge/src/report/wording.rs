@@ -1,11 +1,12 @@
 //! Phrases that several output formats share.
 
+use super::mark::Mark;
 use super::outline::group_by;
 use crate::commands::command_line;
 use crate::judging::scoring::is_partial;
 use crate::model::{
-    CaseResult, ExtraReason, FailedTest, Finding, Limits, Report, Run, Severity, Verdict, listed, show_duration,
-    show_size,
+    CaseResult, ExtraReason, FailedTest, Finding, Limits, Points, Report, Run, Severity, Verdict, listed,
+    show_duration, show_size,
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -36,6 +37,14 @@ pub fn score(score: Option<f64>, most: Option<f64>) -> Option<String> {
     Some(show(score?) + &most.unwrap_or_default())
 }
 
+/// What the checker gave for a case, as in `3/5 points`.
+pub fn points(case: &CaseResult) -> Option<String> {
+    Some(match case.points? {
+        Points::Score(points) => format!("{} points", score(Some(points), case.max_points)?),
+        Points::Fraction(share) => format!("{}% of the points", score(Some(100.0 * share), None)?),
+    })
+}
+
 /// `2 s, 256 MiB`, or nothing if the run has no limits.
 pub fn limits(run: &Run) -> Option<String> {
     (run.time_limit_ms > 0.0)
@@ -60,9 +69,9 @@ pub fn all_limits(runs: &[&Run]) -> Option<String> {
 }
 
 /// `3 WA, 1 TLE`.
-pub fn verdicts(all: impl Iterator<Item = Verdict>) -> String {
-    let mut counts = BTreeMap::<_, usize>::new();
-    all.for_each(|verdict| *counts.entry(verdict).or_default() += 1);
+pub fn verdicts(all: impl Iterator<Item = impl Into<Mark>>) -> String {
+    let mut counts = BTreeMap::<Mark, usize>::new();
+    all.for_each(|verdict| *counts.entry(verdict.into()).or_default() += 1);
     counts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect::<Vec<_>>().join(", ")
 }
 
@@ -122,16 +131,6 @@ pub fn label_result(run: &Run) -> &'static str {
         Some(false) => "NOT MET",
         None if run.label.is_some() => "?",
         None => "",
-    }
-}
-
-/// A verdict as one character.
-pub fn letter(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Accepted => "·",
-        Verdict::Unchecked => "?",
-        Verdict::Skipped => "-",
-        failure => &failure.code()[..1],
     }
 }
 

@@ -7,7 +7,7 @@ use super::parallel;
 use super::points::shortfall;
 use super::subtask::Subtask;
 use super::trusted::{Patience, Solved, Trusted, Unsolved};
-use crate::engine::{Engine, ProblemContext, Rejection, Reuse, RunStore, ValidationMode, WarmRuns};
+use crate::engine::{Engine, ProblemContext, Rejection, Reuse, RunStore, ValidationMode, WarmRuns, with_sanitizers};
 use crate::error::Error;
 use crate::exec::compile::{Build, Program};
 use crate::judging::case::{Content, RunLimits, data_size};
@@ -33,6 +33,8 @@ pub struct Jury<'a> {
     pub warm: WarmRuns,
     /// The limits for a language that has none of its own.
     limits: Limits,
+    /// Under `--debug`, a program and the build of it that runs in its place.
+    sanitized: Option<[Arc<Program>; 2]>,
 }
 
 impl<'a> Jury<'a> {
@@ -47,17 +49,32 @@ impl<'a> Jury<'a> {
         if problem.kind.max_passes().is_some() {
             return Err(SearchError::unsupported(problem, "is a multi-pass problem, and those cannot be searched"));
         }
+        if problem.lacks_interactor() {
+            return Err(SearchError::unsupported(problem, "is interactive, and cannot be searched with no interactor"));
+        }
         let subtasks = Subtask::all(problem, context.spec()?, only_subtasks);
         let trusted = build_programs(context, trusted)?;
         context.case_judge()?;
+        context.check_found_checker()?;
         if let Some(finding) = context.junk_finding(&problem.cases, limits)? {
             return Err(SearchError::Stopped(Box::new(Finding { code: Code::SearchStopped, ..finding })));
         }
-        let jury = Self { context, engine, problem, trusted, subtasks, warm: WarmRuns::default(), limits };
+        let jury =
+            Self { context, engine, problem, trusted, subtasks, warm: WarmRuns::default(), limits, sanitized: None };
         if let Some(trusted) = &jury.trusted {
             jury.check_interactor(&trusted.program)?;
         }
         Ok(jury)
+    }
+
+    /// From now on `program` runs with sanitizers or overflow checks. Returns whether its language has any.
+    pub fn sanitize(&mut self, source: &Source, program: &Arc<Program>) -> Result<bool, SearchError> {
+        self.engine.observe(Event::Status(format!("building {} with sanitizers", source.name)));
+        let cannot_be_built =
+            |why| SearchError::stopped(self.problem, source, format!("cannot be built for --debug: {why}"));
+        let sanitized = self.context.build_for_debugging(source)?.map_err(cannot_be_built)?;
+        self.sanitized = (sanitized.digest != program.digest).then(|| [program.clone(), sanitized]);
+        Ok(self.sanitized.is_some())
     }
 
     /// Refuses an interactor that needs an answer file, since a new input has none.
@@ -206,6 +223,17 @@ impl<'a> Jury<'a> {
 
     /// A `JE` is always the checker's or the interactor's fault. A failure of the judge is an `Err`.
     fn run(&self, program: &Arc<Program>, case: &TestCase, limits: RunLimits) -> Result<CaseResult, SearchError> {
+        if let Some([_, sanitized]) = self.sanitized.as_ref().filter(|[plain, _]| Arc::ptr_eq(plain, program)) {
+            let memory = with_sanitizers(limits.limits).limits.memory;
+            let result =
+                self.run(sanitized, case, RunLimits { limits: Limits { memory, ..limits.limits }, ..limits })?;
+            // The time and the memory of the sanitizers are not the program's, so only its ordinary build can exceed a limit.
+            let is_within_limits =
+                result.verdict != Verdict::TimeLimit && result.memory_kib * 1024 <= limits.limits.memory;
+            if is_within_limits || matches!(result.verdict, Verdict::RuntimeError | Verdict::WrongAnswer) {
+                return Ok(result);
+            }
+        }
         let store = RunStore::new(self.context, program.clone(), 0, Reuse::Fresh)?;
         let result = store.result_on(self.context, case, limits)?;
         if result.cause == Some(Cause::Judge) { Err(Error::MachineBusy.into()) } else { Ok(result) }

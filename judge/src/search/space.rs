@@ -8,7 +8,7 @@ use crate::formats::main_statement;
 use crate::inputs::draft::{Draft, Evidence, WhereError, narrowed};
 use crate::inputs::{Guide, Hints, Spec, validate};
 use crate::judging::case::data_size;
-use crate::model::{Event, MIB, Origin, Source, TestCase};
+use crate::model::{Event, Hint, MIB, ONLY_DIALOGUES, Origin, Role, Source, TestCase};
 use crate::{mutation, text};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -175,7 +175,9 @@ impl Authority {
         if has_generator && (!needs_bounds || inputs.is_empty()) {
             return Ok(Self::Validator(None));
         }
-        if inputs.is_empty() {
+        if jury.problem.has_only_dialogues() {
+            return Err(SearchError::unsupported(jury.problem, ONLY_DIALOGUES));
+        } else if inputs.is_empty() {
             return Err(no_inputs(jury, "has no sample to guess the format from"));
         }
         if has_validator {
@@ -198,12 +200,18 @@ impl Authority {
 
 fn no_inputs(jury: &Jury, why: &str) -> SearchError {
     let help = "add samples such as 1.in, describe the input in input.spec, or name a --generator, which gets a seed as its last argument";
+    let help = Hint::with_program(help, Role::Generator).worded(&jury.problem.paths);
     SearchError::unsupported(jury.problem, &format!("{why}; {help}"))
 }
 
 fn smallest_cases<'a>(jury: &Jury<'a>) -> Result<Vec<StoredCase<'a>>, SearchError> {
-    let mut by_size: Vec<_> =
-        jury.problem.cases.iter().filter_map(|case| Some((data_size(&case.input)?, case))).collect();
+    let mut by_size: Vec<_> = jury
+        .problem
+        .cases
+        .iter()
+        .filter(|case| !case.is_dialogue)
+        .filter_map(|case| Some((data_size(&case.input)?, case)))
+        .collect();
     by_size.sort_by_key(|(size, _)| *size);
     let mut cases = Vec::new();
     for (_, case) in by_size.into_iter().take(MAX_CASES) {

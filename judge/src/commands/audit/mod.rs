@@ -54,7 +54,7 @@ const MAX_SLICE: Duration = Duration::from_secs(10);
 pub fn audit(setup: &Setup, options: &Options) -> Result<Report, Error> {
     let session = Session::open(setup)?;
     let locations = session.locate(&[])?;
-    search_each(session, &locations, options, Workflow::Audit, DEFAULT_DURATION, audit_problem)
+    search_each(session, &locations, options, Workflow::Audit, DEFAULT_DURATION, &mut drop, audit_problem)
 }
 
 /// Adds what was done to `report`, even if the search is then stopped.

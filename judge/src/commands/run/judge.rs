@@ -8,9 +8,7 @@ use crate::commands::shard::Assignment;
 use crate::engine::{Answers, CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
 use crate::error::Error;
 use crate::judging::case::RunLimits;
-use crate::model::{
-    CaseResult, Code, Event, Finding, Limits, NotChecked, Problem, Run, Severity, Source, TimeLimit, Verdict,
-};
+use crate::model::{CaseResult, Code, Finding, Limits, NotChecked, Problem, Run, Severity, Source, TimeLimit, Verdict};
 use std::path::Path;
 
 /// One problem, with what is to be judged on it.
@@ -85,14 +83,12 @@ pub fn judge_all(
     if !crashes.is_empty() || engine.compiler.has_deferred_headers() {
         on_verdicts(&parts)?;
     }
-    let diagnose = |(judged, case): (&Judged<'_>, usize)| judged.submission.diagnose_crash(case, judged.limits);
+    let diagnose = |(judged, case): (&Judged<'_>, usize)| {
+        judged.submission.diagnose_crash(&judged.problem.cases.all()[case], judged.limits)
+    };
     for (&(judged, case), report) in crashes.iter().zip(engine.each(crashes.len(), |at| diagnose(crashes[at]))?) {
         let hint = &mut parts[judged.place[0]].runs[judged.place[1]].cases[case].hint;
         *hint = report.or(hint.take());
-    }
-    if engine.compiler.has_deferred_headers() {
-        engine.observe(Event::Status("precompiling the C++ library once, to make later builds faster".into()));
-        engine.compiler.precompile_deferred();
     }
     Ok(parts)
 }
@@ -110,6 +106,7 @@ fn prepare<'a>(plan: &'a Plan<'a>) -> Result<Option<Prepared<'a>>, Error> {
         let help = "name a program, as in `judge run sol.cpp`";
         return Err(Error::Usage(format!("{} has no reference solution; {help}", problem.name)));
     }
+    context.check_found_checker()?;
     let mut cases = CaseSet::selected(context)?;
     let (limits, derivation) = time_limit::determine(context)?;
     let answers = plan.against.as_ref().map_or(Answers::Missing(problem.programs.reference.as_ref()), Answers::All);

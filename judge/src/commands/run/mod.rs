@@ -12,34 +12,31 @@ pub use shard::merge;
 
 use super::NamedProgram;
 use super::selection::add_case;
-use super::session::{Loaded, Session, Setup};
-use super::shard::{Fingerprints, assign};
+use super::session::{Loaded, OnRead, Session, Setup};
+use super::shard::{Assignment, Fingerprints, assign};
 use crate::engine::ProblemContext;
 use crate::error::Error;
 use crate::formats;
-use crate::model::{NotChecked, Package, Report, Verdict};
+use crate::model::{Event, NotChecked, Package, Report, Source, Verdict};
 use failures::Failures;
 use judge::{Plan, judge_all};
 use shard::Part;
-use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
-use targets::Targets;
+use std::collections::HashSet;
+use targets::{Entry, Targets};
 
 /// How much of each text is shown with `-v` and `--input`, and for a single case.
 const IN_FULL_BYTES: [usize; 2] = [1024 * 1024, 64 * 1024];
 
-/// Adds the files and folders that the result depends on to `inputs`, even if it fails.
-///
 /// If a crash is to be diagnosed or a header precompiled, `on_verdicts` first gets the report without that.
 pub fn run(
     setup: &Setup,
     options: &Options,
-    inputs: &mut BTreeSet<PathBuf>,
+    on_read: OnRead<'_>,
     on_verdicts: &mut dyn FnMut(Report),
 ) -> Result<Report, Error> {
     let mut session = Session::open(setup)?;
-    inputs.extend(formats::possible_config_files());
-    inputs.extend(setup.flags.statement.clone());
+    on_read(formats::possible_config_files());
+    on_read(Vec::from_iter(setup.flags.statement.clone()));
     let targets = Targets::find(&session, options)?;
     let against = options.against.as_deref().map(|path| NamedProgram::path(path, None)).transpose()?;
     let (failures, mut notes) = (Failures(session.lasting_cache().filter(|_| options.input.is_none())), Vec::new());
@@ -49,13 +46,9 @@ pub fn run(
     })?;
     if let Some((name, input)) = &options.input {
         loaded.problems.iter_mut().for_each(|problem| add_case(problem, name, input.clone(), None));
-        inputs.extend(input.path().cloned());
+        on_read(Vec::from_iter(input.path().cloned()));
     }
-    inputs.extend(targets.locations.iter().map(|location| location.path.clone()));
-    inputs.extend(loaded.problems.iter().map(|problem| problem.paths.data.clone()));
-    let statements = loaded.problems.iter().flat_map(|problem| &problem.metadata.texts);
-    inputs.extend(statements.map(|statement| statement.path.clone()));
-    inputs.extend(loaded.choices.iter().flat_map(|choice| choice.saved.clone()));
+    on_read(targets.locations.iter().map(|location| location.path.clone()).chain(loaded.paths()).collect());
     let problems = loaded.selected(setup);
     targets.check_all_have_cases(&problems, &loaded)?;
     let engine = session.engine(&loaded.problems)?;
@@ -94,14 +87,27 @@ pub fn run(
     };
     let parts =
         judge_all(&engine, &plans, options, is_single, &mut |parts| report_of(parts.to_vec()).map(&mut *on_verdicts));
-    inputs.extend(engine.compiler.files_read());
+    on_read(Vec::from_iter(engine.compiler.files_read()));
     let parts = parts?;
+    if engine.compiler.has_deferred_headers() {
+        engine.observe(Event::Status("precompiling the C++ library once, to make later builds faster".into()));
+        engine.compiler.precompile_deferred();
+    }
     for (plan, part) in plans.iter().zip(&parts) {
         let name = &plan.context.problem.name;
         let runs = targets.sources_for(name).into_iter().zip(&part.runs);
         runs.for_each(|(source, run)| failures.record(&targets.location_of(name).path, source, run));
     }
     report_of(parts)
+}
+
+/// Judges programs on a problem that has cases, as `run` does with no options.
+pub fn judge_on(context: ProblemContext<'_>, sources: &[Source]) -> Result<Report, Error> {
+    let engine = context.engine;
+    let entries = sources.iter().map(|source| Entry { source: source.clone(), again: None }).collect();
+    let plan = Plan { context, entries, against: None, assignment: Assignment::All, in_full: None };
+    let parts = judge_all(engine, &[plan], &Options::default(), true, &mut |_| Ok(()))?;
+    Ok(shard::Work { fail_fast: false, unreadable: Vec::new(), parts }.into_report())
 }
 
 /// `None`, which stands for all cases, if no failure is known.

@@ -4,6 +4,7 @@ use crate::commands::Share;
 use crate::model::Data;
 use std::path::PathBuf;
 
+#[derive(Default)]
 pub struct Options {
     pub programs: Vec<PathBuf>,
     pub commands: Vec<String>,

@@ -123,6 +123,7 @@ fn own_choice(session: &Session<'_>, location: &Location) -> Option<String> {
     let choice = &package.choice;
     let names: Vec<_> =
         package.cases.iter().map(|case| &case.name).filter(|it| !choice.left_out.contains(*it)).collect();
-    let has_chosen = !choice.own.is_empty() || !choice.saved.is_empty() || names.is_empty();
-    has_chosen.then(|| format!("{names:?} {:?}", package.stated))
+    let neighbours: Vec<_> = package.neighbours.iter().filter(|it| it.doubt.is_none()).collect();
+    let has_chosen = !choice.own.is_empty() || !choice.saved.is_empty() || names.is_empty() || !neighbours.is_empty();
+    has_chosen.then(|| format!("{names:?} {:?} {neighbours:?}", package.stated))
 }

@@ -8,7 +8,7 @@ mod spec_advice;
 pub use destination::Destination;
 
 use super::named::NamedProgram;
-use super::session::Session;
+use super::session::{OnRead, Session};
 use crate::engine::{ProblemContext, time_limit};
 use crate::error::{Error, IoContext};
 use crate::formats::{Location, case_prefix};
@@ -74,10 +74,13 @@ pub(super) fn search_each(
     options: &Options,
     workflow: Workflow,
     time_each: Duration,
+    on_read: OnRead<'_>,
     search: impl Fn(&Assignment<'_>, &mut Report) -> Result<(), SearchError>,
 ) -> Result<Report, Error> {
     let against = options.against.as_deref().map(|path| NamedProgram::path(path, None)).transpose()?;
+    on_read(locations.iter().map(|location| location.path.clone()).chain(options.against.clone()).collect());
     let loaded = session.load(locations)?;
+    on_read(loaded.paths());
     if let Some(folder) = &options.save {
         std::fs::create_dir_all(folder).context(|| format!("make the folder {} for --save", folder.display()))?;
     }
@@ -117,6 +120,7 @@ pub(super) fn search_each(
             Err(SearchError::Judge(error)) => failed.push((&problem.name, error)),
         }
     }
+    on_read(Vec::from_iter(engine.compiler.files_read()));
     engine.check_cancelled()?;
     if let Some((_, error)) = failed.pop_if(|_| locations.len() == 1) {
         return Err(error);

@@ -18,7 +18,7 @@ pub fn for_problem(problem: &Problem, setup: &Setup, telling_source: Option<&Pat
         words.push("--write".into());
     }
     if let Some(source) = telling_source {
-        words.extend(["--for".into(), path_argument(source)]);
+        words.push(path_argument(source));
         words.extend(setup.problems.iter().flat_map(|name| ["-p".into(), name.into()]));
     } else if let Some(archive) = &problem.paths.archive {
         words.extend(["-p".into(), path_argument(&archive.zip)]);

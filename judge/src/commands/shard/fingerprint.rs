@@ -103,6 +103,7 @@ impl Fingerprints {
             generator: _,
             stress: _,
             unlabelled: _,
+            found: _,
         } = programs;
         let judged: Vec<_> = submissions.iter().map(|submission| &submission.source).chain(reference).collect();
         self.add_problem(context, &judged, None)?;
@@ -151,7 +152,7 @@ fn solutions<'a>(
 }
 
 fn case(context: &ProblemContext<'_>, case: &TestCase) -> Result<Digest, Error> {
-    let TestCase { name, input, answer, settings, answered_by, is_sample: _ } = case;
+    let TestCase { name, input, answer, settings, answered_by, is_sample: _, is_dialogue: _ } = case;
     // The other settings are part of how the problem is checked and validated.
     let CaseSettings {
         args,

@@ -6,7 +6,7 @@ use super::trial::{Trial, TrialResult, doubt_if_unsolved};
 use crate::exec::compile::Program;
 use crate::inputs::Extent;
 use crate::inputs::draft::Departure;
-use crate::model::{CaseResult, Verdict, show_duration};
+use crate::model::{CaseResult, Hint, Role, Verdict, show_duration};
 use crate::search::parallel::halfway_to;
 use crate::search::{
     AnswerKind, Authority, Behaviour, Explorer, Goal, InputSource, Proposal, Score, SearchError, SeedFault, Sources,
@@ -120,7 +120,9 @@ fn why_inconclusive(
     Some(if tally.tried == 0 {
         why_nothing_was_tried(explorer)
     } else if checked < MIN_INPUTS && tally.unchecked > 0 && sources.jury.trusted.is_none() {
-        "no output was checked on a new input; name a trusted solution, such as a brute force, with --against".into()
+        let why =
+            "no output was checked on a new input; name a trusted solution, such as a brute force, with --against";
+        Hint::with_program(why, Role::Trusted).worded(&sources.jury.problem.paths)
     } else if tally.other_answers > 0 {
         format!(
             "the output differs from the answer on {} of them, and only a checker can judge that",

@@ -9,11 +9,12 @@ mod trial;
 
 use super::named::NamedProgram;
 use super::search::{Assignment, Options, search_each};
-use super::session::{Session, Setup, only};
+use super::session::{OnRead, Session, Setup, only};
 use crate::error::Error;
 use crate::exec::compile::{BuildError, Program};
+use crate::formats;
 use crate::model::{
-    Code, Counterexample, Event, Finding, Problem, Report, Run, Source, Stress, Verdict, Workflow, milliseconds,
+    Code, Counterexample, Event, Finding, Problem, Report, Role, Run, Source, Stress, Verdict, Workflow, milliseconds,
 };
 use crate::search::{Explorer, InputSpace, Jury, Repertoire, SearchError, SeedFault, Sources};
 use found::{Conclusion, Found};
@@ -24,21 +25,36 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(30);
 /// Asking a validator about a draft takes at most this part of the time.
 const DRAFTING_SHARE: f64 = 0.25;
 
-pub fn stress(setup: &Setup, program: &NamedProgram, options: &Options, slowest: bool) -> Result<Report, Error> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aim {
+    Failure,
+    /// A failure of the build with sanitizers or overflow checks.
+    SanitizedFailure,
+    Slowest,
+}
+
+pub fn stress(
+    setup: &Setup,
+    program: &NamedProgram,
+    options: &Options,
+    aim: Aim,
+    on_read: OnRead<'_>,
+) -> Result<Report, Error> {
+    on_read(formats::possible_config_files());
     let session = Session::open(setup)?;
-    let locations = session.locate(std::slice::from_ref(&program.file))?;
+    let mut locations = session.locate(std::slice::from_ref(&program.file))?;
     only(&locations)?;
-    search_each(session, &locations, options, Workflow::Stress, DEFAULT_DURATION, |assignment, report| {
-        stress_problem(assignment, &program.source_for(assignment.context.problem), slowest, report)
+    // A contestant's generator writes small inputs, and cannot follow `--where`.
+    let wants_generator = aim != Aim::Slowest && options.where_texts.is_empty();
+    let roles = [(Role::Trusted, options.against.is_none()), (Role::Generator, wants_generator)];
+    locations[0].focus.roles.extend(roles.into_iter().filter_map(|(role, is_wanted)| is_wanted.then_some(role)));
+    search_each(session, &locations, options, Workflow::Stress, DEFAULT_DURATION, on_read, |assignment, report| {
+        stress_problem(assignment, &program.source_for(assignment.context.problem), aim, report)
     })
 }
 
-fn stress_problem(
-    assignment: &Assignment,
-    source: &Source,
-    slowest: bool,
-    report: &mut Report,
-) -> Result<(), SearchError> {
+fn stress_problem(assignment: &Assignment, source: &Source, aim: Aim, report: &mut Report) -> Result<(), SearchError> {
+    let slowest = aim == Aim::Slowest;
     let Assignment { context, options, .. } = assignment;
     let problem = context.problem;
     let mut jury = assignment.open_jury()?;
@@ -53,6 +69,12 @@ fn stress_problem(
         Err(why) => return Err(Error::Usage(why.to_string()).into()),
     };
     run.language = program.language.as_ref().map(|language| language.title().to_owned());
+    if aim == Aim::SanitizedFailure {
+        report.notes.push(match jury.sanitize(source, &program)? {
+            true => "--debug: the search ran with sanitizers or overflow checks, except where they took too much time or memory".into(),
+            false => format!("--debug changes nothing for {}", source.name),
+        });
+    }
     let must_differ = options.against.is_some() && !slowest;
     avoid_comparing_with_itself(&mut jury, source, &program, must_differ)?;
 

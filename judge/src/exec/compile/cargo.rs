@@ -82,7 +82,9 @@ impl Compiler {
             content = content.value(file).tree(file).map_err(|error| unreadable(file, &error))?;
         }
         let job = Job { project, package, bin, access, debug: context.debug };
-        let key = Key::new("cargo").value(&(&project.manifest, &project.rustc.identity, context.debug)).digest();
+        // Each bundle is a new project. They share one folder, so that their dependencies are built once.
+        let owner = Some(&project.manifest).filter(|_| !source.is_alone);
+        let key = Key::new("cargo").value(&(owner, &project.rustc.identity, context.debug)).digest();
         let (entry, digest) = self.cache.with_workspace(&key, |target| self.cargo_build(&job, target, content))??;
         let argv = vec![entry.files.join("main").into()];
         let mut environment = Environment::default();

@@ -48,8 +48,12 @@ pub fn errors(message: &str, language: &Language) -> String {
         }
     }
     let is_missing_header = message.contains("No such file or directory") || message.contains("file not found");
-    let hint = "hint: name a library's folder with -I; the compiler sees only sources and headers, such as .h and .inc";
-    kept.extend(is_missing_header.then_some(hint));
+    let hint = format!(
+        "hint: name a library's folder with -I, or for good with `flags = \"-I FOLDER\"` below `[languages.{}]` in judge.toml; \
+         the compiler sees only sources and headers, such as .h and .inc",
+        language.name
+    );
+    kept.extend(is_missing_header.then_some(hint.as_str()));
     kept.join("\n")
 }
 

@@ -9,15 +9,18 @@ use std::path::{Path, PathBuf};
 /// The language's `compile` and `run` commands, with the flags for this build.
 pub fn commands(language: &Language, source: &Source, context: &BuildContext) -> (Vec<String>, Vec<String>) {
     let entry = &language.entry;
-    let (mut compile, mut run) = (words(&entry.compile).to_vec(), words(&entry.run).to_vec());
+    // In other languages the same letters mean other things.
+    let drops_options = source.is_alone && (language.has_preprocessor() || language.name == "rust");
+    let own = |line: &[String]| if drops_options { without_local_options(line) } else { line.to_vec() };
+    let (mut compile, mut run) = (own(words(&entry.compile)), words(&entry.run).to_vec());
     if context.defines_online_judge {
         compile.extend_from_slice(words(&entry.online_judge_flags));
         run.splice(1..1, words(&entry.online_judge_run_flags).iter().cloned());
     }
-    compile.extend_from_slice(words(&entry.flags));
+    compile.extend(own(words(&entry.flags)));
     let standard = entry.standard_flag.as_ref().filter(|flag| !flag.is_empty()).zip(source.version.as_ref());
     compile.extend(standard.map(|(flag, version)| flag.replace("{version}", version)));
-    if language.has_preprocessor() {
+    if language.has_preprocessor() && !source.is_alone {
         compile.extend(context.preprocessing.define.iter().map(|name| format!("-D{name}")));
         compile.extend(context.preprocessing.undefine.iter().map(|name| format!("-U{name}")));
         let system = named_folders(language, context).filter(|folder| is_system(folder));
@@ -29,10 +32,33 @@ pub fn commands(language: &Language, source: &Source, context: &BuildContext) ->
     (if words(&entry.compile).is_empty() { Vec::new() } else { compile }, run)
 }
 
+/// What follows each `-D` of a command, such as `LOCAL` or `N=3`.
+pub fn defined_macros(command: &[String]) -> impl Iterator<Item = &str> {
+    let next = command.iter().skip(1).map(String::as_str).chain([""]);
+    command
+        .iter()
+        .zip(next)
+        .filter_map(|(word, next)| word.strip_prefix("-D").map(|joined| if joined.is_empty() { next } else { joined }))
+}
+
+/// A command without the options that define the user's macros and find the user's libraries.
+fn without_local_options(command: &[String]) -> Vec<String> {
+    const OPTIONS: [&str; 8] = ["-D", "-U", "-I", "-isystem", "-iquote", "-include", "-imacros", "--cfg"];
+    let (mut kept, mut words) = (Vec::new(), command.iter());
+    while let Some(word) = words.next() {
+        match OPTIONS.iter().find_map(|option| word.strip_prefix(option)) {
+            Some("") => _ = words.next(),
+            Some(_) => {}
+            None => kept.push(word.clone()),
+        }
+    }
+    kept
+}
+
 /// The package's and the user's folders of headers, in the order of their priority. A build gets copies of the headers
 /// that it uses.
 pub fn include_folders(language: &Language, source: &Source, context: &BuildContext) -> Vec<PathBuf> {
-    let users = named_folders(language, context).filter(|folder| !is_system(folder));
+    let users = named_folders(language, context).filter(|folder| !is_system(folder) && !source.is_alone);
     source.include.iter().map(|folder| absolute(folder)).chain(users).filter(|_| language.has_preprocessor()).collect()
 }
 

@@ -26,6 +26,7 @@ mod toolchain;
 mod version_managers;
 mod warm;
 
+pub use bundle::OneFile;
 pub use language::{Language, Languages};
 pub use program::Program;
 pub use toolchain::which;
@@ -93,6 +94,18 @@ enum BuildFailure {
     Judge(#[from] Error),
 }
 
+impl BuildFailure {
+    /// Separates what is wrong with the source, which is a value, from a failure of the judge.
+    fn split<T>(outcome: Result<T, Self>) -> Result<Result<T, BuildError>, Error> {
+        match outcome {
+            Ok(value) => Ok(Ok(value)),
+            Err(Self::Source(why)) => Ok(Err(why)),
+            Err(Self::LimitExceeded(message)) => Ok(Err(BuildError::Rejected(message))),
+            Err(Self::Judge(error)) => Err(error),
+        }
+    }
+}
+
 pub struct Compiler {
     runner: Arc<Runner>,
     cache: Arc<Cache>,
@@ -135,16 +148,13 @@ impl Compiler {
 
     pub fn build(&self, source: &Source, context: &BuildContext) -> Result<Build, Error> {
         match self.dispatch(source, context) {
-            Ok(program) => Ok(Ok(Arc::new(program))),
             Err(BuildFailure::Source(BuildError::Rejected(message))) => {
                 Ok(Err(BuildError::Rejected(match self.runner.level().denial_in(&message) {
                     Some(hint) => format!("hint: {hint}\n{message}"),
                     None => message,
                 })))
             }
-            Err(BuildFailure::Source(why)) => Ok(Err(why)),
-            Err(BuildFailure::LimitExceeded(message)) => Ok(Err(BuildError::Rejected(message))),
-            Err(BuildFailure::Judge(error)) => Err(error),
+            other => BuildFailure::split(other.map(Arc::new)),
         }
     }
 

@@ -138,6 +138,12 @@ pub struct RunStats {
     pub stack: u64,
     /// The start and the end of standard error.
     pub stderr: Vec<u8>,
+    /// The size of all of it.
+    pub stderr_size: u64,
+    /// The part of `cpu` in which it kept writing to standard error.
+    pub writing_stderr: Duration,
+    /// The part of `cpu` that was spent in the kernel.
+    pub kernel_cpu: Duration,
     /// A `Request::CloseInput` was carried out before the program ended.
     pub input_closed: bool,
 }

@@ -11,7 +11,7 @@ const COMMON_WORDS: &str = "sol soln solution solutions solve main code prog pro
     brute bf force bruteforce naive slow fast greedy dp correct good bad wrong ac wa tle old new copy final my alt \
     gen generator generate check checker validator interactor grader template debug lib stress random rand hack \
     test tests testcase testcases case cases sample samples example examples data secret extra custom manual \
-    in out input output ans big small large max min edge tmp temp cpp py python java rust";
+    in out input output ans big small large max min edge tmp temp submit submission bundle bundled interact cpp py python java rust";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Label {

@@ -1,11 +1,13 @@
 //! A plain folder: cases under any of the usual names, perhaps of several problems, and among any other files.
 
+mod beside;
 mod choice;
 mod label;
 mod reach;
 mod saved;
 mod statement;
 
+pub use beside::find as find_neighbours;
 pub use label::{case_prefix, is_lettered, is_named_only_after, names_a_problem};
 pub use reach::is_home;
 pub use saved::has_saved_cases;
@@ -16,7 +18,7 @@ use super::own_output::Writers;
 use super::settings::SharedKeys;
 use super::{markers, native, pairing, paths};
 use crate::error::FileError;
-use crate::model::{Code, Format, Package, Settings};
+use crate::model::{Code, Format, Package, Role, Settings};
 use choice::{Chooser, MANIFEST};
 use label::Solution;
 use std::collections::BTreeSet;
@@ -33,6 +35,8 @@ pub struct Focus {
     pub wants_none: bool,
     /// The user named the folder, so all of it is searched.
     pub is_named: bool,
+    /// The programs to look for beside the source.
+    pub roles: Vec<Role>,
 }
 
 pub fn read(package: &mut Package, focus: &Focus, guard: &PathGuard) -> Result<(), FileError> {
@@ -64,6 +68,8 @@ pub fn read(package: &mut Package, focus: &Focus, guard: &PathGuard) -> Result<(
         }
     }
     let has_several_saved = saved::are_for_several(&saved_files, solution.as_ref());
+    let problems: BTreeSet<_> = package.cases.iter().filter_map(|case| chooser.problem_of(case)).collect();
+    package.choice.has_several_problems = has_several_saved || problems.len() > 1;
     package.choice.statement = statement::choose(package, program, &chooser, has_several_saved, guard);
     let saved = saved::read(package, &saved_files, solution.as_ref(), focus.wants_all, guard);
     let saved = saved.or(&saved::read_competitest_options(package, solution.as_ref(), guard)?);

@@ -5,7 +5,7 @@ use super::run::{CaseRun, PassRun};
 use super::{Content, hint};
 use crate::exec::compile::Program;
 use crate::exec::process::Level;
-use crate::judging::compare;
+use crate::judging::compare::{self, ColouredText};
 use crate::model::{Detail, Verdict};
 use std::io;
 
@@ -25,8 +25,9 @@ impl Explainer<'_> {
         input: &mut Content,
         mut answer: Option<&mut Content>,
     ) -> io::Result<Evidence> {
-        let stderr = pass.execution.stderr(self.program);
-        let mut evidence = self.hints(pass, &stderr, input.size()? > 0);
+        let coloured = ColouredText::read(&pass.execution.stderr(self.program));
+        let stderr = &coloured.plain;
+        let mut evidence = self.hints(pass, stderr, input.size()? > 0);
         let in_full = self.limits.in_full;
         let excerpt = |text: &mut Content| match in_full {
             Some(max) => compare::whole(text.start()?, max),
@@ -35,10 +36,7 @@ impl Explainer<'_> {
         evidence.detail = Detail {
             in_full: in_full.is_some(),
             input: excerpt(input)?,
-            stderr: (!stderr.is_empty()).then(|| match in_full {
-                Some(max) => compare::whole_end(stderr.as_bytes(), max),
-                None => compare::tail(stderr.as_bytes(), STDERR_LINES),
-            }),
+            stderr: (!stderr.is_empty()).then(|| coloured.excerpt(in_full, STDERR_LINES)),
             transcript: pass.transcript.as_ref().map(|transcript| transcript.excerpt()),
             ..Detail::default()
         };
@@ -53,7 +51,8 @@ impl Explainer<'_> {
             evidence.detail.diff = Some(compare::diff(rule, mismatch, answer, output)?);
             evidence.detail.answer = in_full.map(|_| excerpt(answer)).transpose()?;
             if evidence.hint.is_none() {
-                evidence.hint = compare::hint(rule, mismatch, answer, output)?;
+                evidence.hint =
+                    compare::hint(rule, mismatch, answer, output)?.map(|hint| hint.worded(&self.run.problem.paths));
             }
         }
         if matches!(pass.outcome.verdict, Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::JudgeError) {
@@ -78,7 +77,11 @@ impl Explainer<'_> {
                 .then_some("it was waiting, not computing; flush the output after every line"),
             None => denial.or(Some("it was asleep or blocked, not computing: a sleep or a deadlock")),
         };
-        let mut evidence = Evidence { waiting_hint: waiting_hint.map(str::to_owned), ..Evidence::default() };
+        let mut evidence = Evidence {
+            waiting_hint: waiting_hint.map(str::to_owned),
+            slowness_hint: hint::debug_output(stats),
+            ..Evidence::default()
+        };
         let missing_file = self.run.problem.io.output.as_ref().filter(|_| pass.output_file_missing);
         let exception =
             self.program.language.as_ref().filter(|_| !stderr.is_empty()).and_then(|it| it.exception(stderr));
@@ -112,6 +115,8 @@ impl Explainer<'_> {
         let io = &self.run.problem.io;
         let ignored_input = pass.execution.ignored_input && has_input && io.input.is_none();
         let written = if io.output.is_none() { &pass.files_left[..] } else { &[] };
-        (ignored_input || !written.is_empty()).then(|| hint::named_files(self.program, written, ignored_input))?
+        let hint = (ignored_input || !written.is_empty())
+            .then(|| hint::named_files(self.program, written, ignored_input))??;
+        Some(hint.worded(&self.run.problem.paths))
     }
 }

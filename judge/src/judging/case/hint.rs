@@ -5,7 +5,7 @@ use super::measurement::Usage;
 use crate::exec::compile::Program;
 use crate::exec::process::{End, RunStats};
 use crate::judging::compare::first_lookalike;
-use crate::model::{Limits, MIB, Verdict, show_size};
+use crate::model::{Hint, Limits, MIB, Verdict, show_size};
 use std::io::{self, Read};
 
 const STACK_OVERFLOW: &str = "stack overflow: the recursion is too deep, or never ends";
@@ -30,7 +30,7 @@ pub fn of_end(verdict: Verdict, stats: &RunStats, limits: Limits) -> Option<Stri
             STACK_OVERFLOW
         }
         (Verdict::RuntimeError, _) if mentions(&["FileNotFound", "NoSuchFileException", "ENOENT: no such file"]) => {
-            "it opens a file, but starts in an empty folder; if the problem has named files, give --input-file and --output-file"
+            "it opens a file, but starts in an empty folder; if the problem has named files, give --input-file and --output-file, or set `input_file` and `output_file`"
         }
         (Verdict::RuntimeError, _) if mentions(&["ModuleNotFoundError"]) => {
             "a package's submission is built without the files beside it, and what `pip --user` installs is hidden; \
@@ -55,7 +55,7 @@ pub fn of_end(verdict: Verdict, stats: &RunStats, limits: Limits) -> Option<Stri
 }
 
 /// For a program that uses files in place of its standard streams. `left` has the names in its working folder.
-pub fn named_files(program: &Program, left: &[String], ignored_input: bool) -> Option<String> {
+pub fn named_files(program: &Program, left: &[String], ignored_input: bool) -> Option<Hint> {
     let (inputs, outputs) = ([".in", ".inp", "input.txt", "in.txt"], [".out", ".ans", "output.txt", "out.txt"]);
     let is_like = |name: &str, ends: [&str; 4]| {
         name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
@@ -73,6 +73,8 @@ pub fn named_files(program: &Program, left: &[String], ignored_input: bool) -> O
     let input = ignored_input.then(|| like_output().or_else(|| literal(inputs).map(str::to_owned))).flatten();
     // It may have stopped at the missing input.
     let output = output.or_else(|| input.as_ref().and_then(|_| literal(outputs)));
+    let keys = [("input_file", input.as_deref()), ("output_file", output)];
+    let lines = Vec::from_iter(keys.into_iter().filter_map(|(key, name)| Some(format!("{key} = \"{}\"", name?))));
     let (what, flags) = match (input, output) {
         (Some(input), Some(output)) => {
             (format!("uses the files {input} and {output}"), format!("--input-file {input} --output-file {output}"))
@@ -81,7 +83,22 @@ pub fn named_files(program: &Program, left: &[String], ignored_input: bool) -> O
         (None, Some(output)) => (format!("writes the file {output}"), format!("--output-file {output}")),
         (None, None) => return None,
     };
-    Some(format!("it {what}; if the problem asks for that, add {flags}, and otherwise use standard input and output"))
+    let text =
+        format!("it {what}; if the problem asks for that, add {flags}, and otherwise use standard input and output");
+    Some(Hint::with_lines(text, lines))
+}
+
+/// For a timeout of a program that spent its time on writing to standard error.
+pub fn debug_output(stats: &RunStats) -> Option<String> {
+    // A program that flushes small pieces spends its time in the kernel. Any other has to write this much for it to matter.
+    const MIN_BYTES_PER_SECOND: f64 = 5e6;
+    const MIN_SHARE_IN_KERNEL: f64 = 0.15;
+    let is_costly = stats.stderr_size as f64 >= MIN_BYTES_PER_SECOND * stats.cpu.as_secs_f64()
+        || stats.kernel_cpu >= stats.cpu.mul_f64(MIN_SHARE_IN_KERNEL);
+    (is_costly && stats.writing_stderr > stats.cpu / 2).then(|| {
+        let size = show_size(stats.stderr_size);
+        format!("most of that time it was writing debug output, {size} to standard error, which is slow; remove that and try again")
+    })
 }
 
 /// For a case's file with a character that only looks plain. `subject` names the file.

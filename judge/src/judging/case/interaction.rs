@@ -174,7 +174,7 @@ impl Transcript {
             })
             .collect();
         let dropped = lines.drain(..lines.len().saturating_sub(rows)).len();
-        Excerpt { lines, clipped: self.clipped || dropped > 0 }
+        Excerpt { lines, clipped: self.clipped || dropped > 0, ..Excerpt::default() }
     }
 }
 

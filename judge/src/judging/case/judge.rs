@@ -142,7 +142,7 @@ impl<'a> CaseJudge<'a> {
         Ok(content)
     }
 
-    fn start(&self, case: &'a TestCase) -> Result<CaseRun<'a>, Error> {
+    pub(super) fn start(&self, case: &'a TestCase) -> Result<CaseRun<'a>, Error> {
         let (problem, Checkers { checkers, interactor }, mut space) = (self.problem, self.checkers, None);
         if !problem.kind.is_compared() {
             let worker = self.runner.worker()?;

@@ -91,6 +91,8 @@ pub(super) struct Evidence {
     pub hint_is_from_sanitizer: bool,
     /// For a timeout while waiting.
     pub waiting_hint: Option<String>,
+    /// For a timeout while computing.
+    pub slowness_hint: Option<String>,
 }
 
 impl Measurement {

@@ -5,6 +5,7 @@
 
 mod checking;
 mod content;
+mod conversation;
 mod evidence;
 mod execution;
 mod hint;
@@ -15,6 +16,7 @@ mod run;
 mod verdict;
 
 pub use content::{Content, Normalize, data_size};
+pub use conversation::Player;
 pub use execution::Execution;
 pub use judge::{CaseJudge, Checkers, Solution};
 pub use measurement::{Measurement, RunLimits};

@@ -6,7 +6,7 @@ use super::measurement::{Pass, RunLimits};
 use super::{Content, Execution, verdict};
 use crate::error::{Error, IoContext};
 use crate::exec::compile::Program;
-use crate::exec::process::{End, Launch, RunStats, Worker, tree_size};
+use crate::exec::process::{End, Folder, Launch, RunStats, Worker, tree_size};
 use crate::judging::checker::{self, CheckResult, Checker, Remark};
 use crate::judging::compare::Mismatch;
 use crate::model::{Cause, Problem, TestCase, Verdict, show_duration};
@@ -25,7 +25,7 @@ pub struct PassRun {
 }
 
 impl PassRun {
-    fn new(execution: Execution, outcome: CheckResult) -> Self {
+    pub fn new(execution: Execution, outcome: CheckResult) -> Self {
         Self {
             execution,
             outcome,
@@ -62,16 +62,8 @@ impl CaseRun<'_> {
         input: &mut Content,
         answer: Option<&mut Content>,
     ) -> Result<PassRun, Error> {
-        let (folder, settings) = (worker.folder()?, &self.case.settings);
-        let has_own_files = program.copy_files_into(&folder, self.problem.io.output.as_deref().as_slice())?;
-        settings.files.iter().try_for_each(|files| folder.copy_from(files))?;
-        let named_input = self.problem.io.input.as_ref().filter(|_| self.interactor.is_none());
-        named_input.map(|name| input.copy_into(&folder, name)).transpose()?;
-        let mut launch = Launch { bounds: limits.bounds(), ..program.launch(&settings.args, limits.limits) };
-        if has_own_files || named_input.is_some() || !settings.files.is_empty() {
-            launch.bounds.disk += tree_size(folder.outside());
-        }
-        let side = Side { worker, launch, folder: &folder };
+        let folder = worker.folder()?;
+        let side = Side { worker, launch: self.launch(program, limits, &folder, input)?, folder: &folder };
         match self.interactor.zip(self.space.as_ref()) {
             Some((interactor, space)) => {
                 space.write_case(input, answer)?;
@@ -79,6 +71,26 @@ impl CaseRun<'_> {
             }
             None => self.run_batch(program, limits, side, input),
         }
+    }
+
+    /// Fills the program's working folder, and says how to start it there.
+    pub fn launch(
+        &self,
+        program: &Program,
+        limits: RunLimits,
+        folder: &Folder,
+        input: &mut Content,
+    ) -> Result<Launch, Error> {
+        let settings = &self.case.settings;
+        let has_own_files = program.copy_files_into(folder, self.problem.io.output.as_deref().as_slice())?;
+        settings.files.iter().try_for_each(|files| folder.copy_from(files))?;
+        let named_input = self.problem.io.input.as_ref().filter(|_| self.interactor.is_none());
+        named_input.map(|name| input.copy_into(folder, name)).transpose()?;
+        let mut launch = Launch { bounds: limits.bounds(), ..program.launch(&settings.args, limits.limits) };
+        if has_own_files || named_input.is_some() || !settings.files.is_empty() {
+            launch.bounds.disk += tree_size(folder.outside());
+        }
+        Ok(launch)
     }
 
     fn run_batch(

@@ -51,7 +51,7 @@ fn add_evidence(result: &mut CaseResult, evidence: &Evidence) {
     let detail = evidence.detail.clone();
     let (hint, detail) = match (result.verdict, result.cause) {
         (Verdict::TimeLimit, Some(Cause::Waiting)) => (evidence.waiting_hint.clone(), Detail { diff: None, ..detail }),
-        (Verdict::TimeLimit, _) => (None, Detail { diff: None, ..detail }),
+        (Verdict::TimeLimit, _) => (evidence.slowness_hint.clone(), Detail { diff: None, ..detail }),
         _ if detail.diff.is_some() && !detail.in_full => (evidence.hint.clone(), Detail { output: None, ..detail }),
         _ => (evidence.hint.clone(), detail),
     };

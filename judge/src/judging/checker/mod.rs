@@ -34,6 +34,8 @@ pub struct Checker {
     pub protocol: Protocol,
     /// `Cause::Interactor` or `Cause::Checker`: the cause of a `JE` when it fails.
     pub role: Cause,
+    /// A contestant has written it, and means a failed assertion as a wrong answer. An author's may be about the jury's answer.
+    pub assertion_rejects: bool,
     /// The texts that labels require in a message.
     pub required_texts: Vec<String>,
 }
@@ -73,7 +75,11 @@ impl Checker {
         };
         let stderr = String::from_utf8_lossy(&stats.stderr);
         let exception = self.program.language.as_ref().and_then(|language| language.exception(&stderr));
+        let assertion = exception.clone().filter(|it| it.starts_with("Assertion") && stats.end != End::Exited(0));
         let result = match self.protocol {
+            _ if self.assertion_rejects && assertion.is_some() => {
+                Ok(protocol::failed_assertion(&stderr, assertion.as_deref().unwrap_or_default()))
+            }
             Protocol::Kattis => {
                 let for_judges = feedback("judgemessage.txt")?;
                 let message = [for_judges.clone(), feedback("teammessage.txt")?, feedback("judgeerror.txt")?];
@@ -95,7 +101,15 @@ impl Checker {
                 result.map(|result| self.with_required_texts(result, &both))
             }
         };
-        Ok(result.unwrap_or_else(|fault| self.judge_error(&fault)))
+        let how_to_reject = match self.protocol {
+            _ if assertion.is_none() => "",
+            Protocol::Kattis => "; to reject an output, exit with status 43 instead",
+            Protocol::Cms => "; to reject an output, print the score 0 instead",
+            _ => {
+                "; to reject an output, print why and exit with status 1 instead, as `sys.exit(\"why\")` does in Python"
+            }
+        };
+        Ok(result.unwrap_or_else(|fault| self.judge_error(&format!("{fault}{how_to_reject}"))))
     }
 
     pub fn judge_error(&self, fault: &str) -> CheckResult {
@@ -123,7 +137,9 @@ impl Checker {
         let text = protocol::one_line(&format!("{stdout}{}", String::from_utf8_lossy(&stats.stderr)));
         let help = match self.is_interactor() {
             true => "it must reject with its exit code",
-            false => "it must reject with its exit code, unless it is a CMS checker and you give --protocol cms",
+            false => {
+                "it must reject with its exit code, unless it is a CMS checker and you give --protocol cms, or set `protocol = \"cms\"`"
+            }
         };
         self.judge_error(&format!("seems to follow another protocol: it exits with 0 and prints `{text}`; {help}"))
     }

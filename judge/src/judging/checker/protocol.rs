@@ -86,7 +86,9 @@ pub(super) fn testlib(end: End, all: &str, exception: Option<String>) -> Result<
             let points = number(line.map_or(all.split_whitespace().next().unwrap_or_default(), ResultLine::value))?;
             Ok(with_points(if points > 0.0 { Verdict::Accepted } else { Verdict::WrongAnswer }, points))
         }
-        (42 | 43, ..) => Err(format!("{end}, which is the Kattis protocol; try --protocol kattis")),
+        (42 | 43, ..) => {
+            Err(format!("{end}, which is the Kattis protocol; try --protocol kattis, or set `protocol = \"kattis\"`"))
+        }
         _ => Err(fault(&end.to_string(), text)),
     }
 }
@@ -103,6 +105,17 @@ pub(super) fn oj(end: End, text: &str, exception: Option<String>) -> Result<Chec
         (End::Exited(..126), None) => Ok(with_text(Verdict::WrongAnswer, text)),
         _ => Err(fault(&end.to_string(), text)),
     }
+}
+
+/// Python's `AssertionError` may have no message, but its traceback quotes the statement.
+pub(super) fn failed_assertion(stderr: &str, exception: &str) -> CheckResult {
+    let statement = stderr.lines().map(str::trim).rfind(|line| line.starts_with("assert"));
+    let text = match (exception.strip_prefix("AssertionError: "), statement) {
+        (Some(message), _) => message.to_owned(),
+        (None, Some(statement)) => format!("`{statement}` failed"),
+        (None, None) => exception.to_owned(),
+    };
+    with_text(Verdict::WrongAnswer, &text)
 }
 
 pub(super) fn cms(end: End, stdout: &str, stderr: &str) -> Result<CheckResult, String> {

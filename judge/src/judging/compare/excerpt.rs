@@ -18,7 +18,7 @@ pub fn head(reader: impl Read) -> io::Result<Excerpt> {
     let mut all = bytes.split_inclusive(|&byte| byte == b'\n');
     let max_lines = if all.clone().nth(WHOLE_LINES).is_some() { HEAD_LINES } else { WHOLE_LINES };
     let lines = all.by_ref().take(max_lines).map(line).collect();
-    Ok(Excerpt { lines, clipped: more || all.next().is_some() })
+    Ok(Excerpt { lines, clipped: more || all.next().is_some(), ..Excerpt::default() })
 }
 
 /// All the lines in the first `max` bytes, however long they are.
@@ -31,7 +31,7 @@ pub fn whole(reader: impl Read, max: usize) -> io::Result<Excerpt> {
 /// The same for the last `max` bytes.
 pub fn whole_end(bytes: &[u8], max: usize) -> Excerpt {
     let text = visible(&bytes[bytes.len().saturating_sub(max)..]);
-    Excerpt { lines: text.lines().map(str::to_owned).collect(), clipped: bytes.len() > max }
+    Excerpt { lines: text.lines().map(str::to_owned).collect(), clipped: bytes.len() > max, ..Excerpt::default() }
 }
 
 /// The last lines that are not blank.
@@ -39,7 +39,7 @@ pub fn tail(bytes: &[u8], lines: usize) -> Excerpt {
     let mut all = bytes.trim_ascii_end().split_inclusive(|&byte| byte == b'\n').rev();
     let mut lines: Vec<_> = all.by_ref().take(lines).map(line).collect();
     lines.reverse();
-    Excerpt { lines, clipped: all.next().is_some() }
+    Excerpt { lines, clipped: all.next().is_some(), ..Excerpt::default() }
 }
 
 fn line(bytes: &[u8]) -> String {

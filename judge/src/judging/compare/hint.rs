@@ -4,7 +4,7 @@ use super::lookalike::{first_lookalike, undisguised};
 use super::mismatch::Found;
 use super::token::{self, is_integer, is_space, tokens};
 use super::{Mismatch, clip, read_at, scan, visible};
-use crate::model::{CompareMode, Comparison};
+use crate::model::{CompareMode, Comparison, Hint, Role};
 use crate::text::TextIssues;
 use std::io::{self, Read, Seek};
 
@@ -19,44 +19,54 @@ pub fn hint<R: Read + Seek>(
     at: &Mismatch,
     expected: &mut R,
     got: &mut R,
-) -> io::Result<Option<String>> {
+) -> io::Result<Option<Hint>> {
     if at.got.found == Found::End && at.got.offset == 0 && at.expected.found != Found::Space(b'\n') {
-        return Ok(Some("the output is empty".to_owned()));
+        return Ok(Some("the output is empty".into()));
     }
     if let Some(hint) = encoding(rule, expected, got)? {
-        return Ok(Some(hint));
+        return Ok(Some(hint.into()));
     }
-    let (mode, ignore_case) = (CompareMode::Tokens, true);
-    for (looser, hint) in [
-        (Comparison { mode, ..*rule }, "only whitespace differs; --compare tokens accepts that"),
-        (Comparison { ignore_case, ..*rule }, "only letter case differs; --ignore-case accepts that"),
-        (
-            Comparison { exact_integers: false, ..*rule },
-            "only integers differ, and the statement's tolerance is not applied to those; --tolerance applies to all",
-        ),
-        (
-            Comparison { mode, ignore_case, ..*rule },
-            "only letter case and whitespace differ; --ignore-case --compare tokens accepts that",
-        ),
-    ] {
+    for (looser, hint) in looser_comparisons(rule) {
         if looser != *rule && scan::from_start(&looser, expected, got)?.is_none() {
-            return Ok(Some(hint.to_owned()));
+            return Ok(Some(hint));
         }
     }
     if let Some(hint) = overflow(at) {
-        return Ok(Some(hint));
+        return Ok(Some(hint.into()));
     }
     let (answer, output) = (read_at(expected, 0, MAX_IN_MEMORY)?, read_at(got, 0, MAX_IN_MEMORY)?);
     let small = (answer.len().max(output.len()) as u64) < MAX_IN_MEMORY;
     let tests = [blank, disguised, extra_lines, prompt, imprecise, spacing, order];
     let found = tests.iter().filter(|_| small).find_map(|test| test(rule, &answer, &output));
     Ok(found.or_else(|| match (&at.expected.found, &at.got.found) {
-        (_, Found::End) => Some("the output is correct so far, but ends too early".to_owned()),
+        (_, Found::End) => Some("the output is correct so far, but ends too early".into()),
         (Found::End, _) if at.expected.offset > 0 => {
-            Some("the output has the whole answer, followed by extra text".to_owned())
+            Some("the output has the whole answer, followed by extra text".into())
         }
         _ => None,
     }))
+}
+
+/// Each with the hint to give if the output passes it.
+fn looser_comparisons(rule: &Comparison) -> [(Comparison, Hint); 4] {
+    let (mode, ignore_case) = (CompareMode::Tokens, true);
+    let (tokens, any_case) = ("compare = \"tokens\"", "ignore_case = true");
+    let tolerance = format!("tolerance = {:e}", rule.abs_tolerance.or(rule.rel_tolerance).unwrap_or_default());
+    let integers =
+        "only integers differ, and the statement's tolerance is not applied to those; --tolerance applies to all";
+    let both = "only letter case and whitespace differ; --ignore-case --compare tokens accepts that";
+    [
+        (
+            Comparison { mode, ..*rule },
+            Hint::with_lines("only whitespace differs; --compare tokens accepts that", [tokens]),
+        ),
+        (
+            Comparison { ignore_case, ..*rule },
+            Hint::with_lines("only letter case differs; --ignore-case accepts that", [any_case]),
+        ),
+        (Comparison { exact_integers: false, ..*rule }, Hint::with_lines(integers, [tolerance])),
+        (Comparison { mode, ignore_case, ..*rule }, Hint::with_lines(both, [any_case, tokens])),
+    ]
 }
 
 fn encoding<R: Read + Seek>(rule: &Comparison, expected: &mut R, got: &mut R) -> io::Result<Option<String>> {
@@ -101,17 +111,17 @@ fn overflow(at: &Mismatch) -> Option<String> {
     Some(format!("{got} is {expected} wrapped to {bits} bits: an integer overflow?"))
 }
 
-fn blank(_: &Comparison, _: &[u8], output: &[u8]) -> Option<String> {
-    tokens(output).next().is_none().then(|| "the output is only whitespace".to_owned())
+fn blank(_: &Comparison, _: &[u8], output: &[u8]) -> Option<Hint> {
+    tokens(output).next().is_none().then(|| "the output is only whitespace".into())
 }
 
-fn disguised(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
+fn disguised(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<Hint> {
     let texts = [("the answer", answer), ("the output", output)];
     let causes = texts.iter().filter_map(|(subject, text)| Some(format!("{subject} has {}", first_lookalike(text)?)));
     let causes: Vec<_> = causes.collect();
     let look_the_same = || scan::texts_match(rule, undisguised(answer).as_bytes(), undisguised(output).as_bytes());
     (!causes.is_empty() && look_the_same())
-        .then(|| format!("the two look the same, but {}; type it again", causes.join(", and ")))
+        .then(|| format!("the two look the same, but {}; type it again", causes.join(", and ")).into())
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -133,7 +143,7 @@ fn quote(text: &[u8]) -> String {
     format!("\"{}\"", clip(&visible(&text[..text.len().min(200)]), 30))
 }
 
-fn extra_lines(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
+fn extra_lines(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<Hint> {
     let is_unrelated = unrelated_to(answer);
     let mut expected_lines = lines(answer).peekable();
     expected_lines.peek()?;
@@ -149,18 +159,18 @@ fn extra_lines(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<String
     }
     let first = quote(first.filter(|_| expected_lines.peek().is_none())?);
     let what = if count == 1 { format!("the line {first}") } else { format!("{count} lines such as {first}") };
-    Some(format!("correct except for {what}; debug output belongs on standard error"))
+    Some(format!("correct except for {what}; debug output belongs on standard error").into())
 }
 
-fn prompt(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
+fn prompt(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<Hint> {
     let before = output.trim_ascii().strip_suffix(answer.trim_ascii()).filter(|_| !answer.trim_ascii().is_empty())?;
     let before = before.trim_ascii();
     let is_prompt = matches!(before.last(), Some(b':' | b'=' | b'?' | b'>')) && !before.contains(&b'\n');
     (is_prompt && unrelated_to(answer)(before))
-        .then(|| format!("correct except for {} before the answer", quote(before)))
+        .then(|| format!("correct except for {} before the answer", quote(before)).into())
 }
 
-fn imprecise(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
+fn imprecise(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<Hint> {
     let mut max_error = 0.0_f64;
     for (expected, got) in tokens(answer).zip(tokens(output)).filter(|(a, b)| !scan::tokens_match(rule, a, b)) {
         let (a, b) = (token::number(expected)?, token::number(got)?);
@@ -178,23 +188,23 @@ fn imprecise(rule: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> 
         scan::texts_match(&tolerant, answer, output)
     };
     if max_error == 0.0 && passes(0.0) {
-        return Some(
-            "the numbers have the right values, but are written differently; --tolerance 0 accepts that".to_owned(),
-        );
+        let text = "the numbers have the right values, but are written differently; --tolerance 0 accepts that";
+        return Some(Hint::with_lines(text, ["tolerance = 0"]));
     }
     let tolerances = [1e-12, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, MAX_TOLERANCE];
     let enough = tolerances.into_iter().find(|&tolerance| tolerance >= max_error && passes(tolerance))?;
-    Some(format!("only the precision of numbers differs: it would pass with --tolerance {enough:e}"))
+    let text = format!("only the precision of numbers differs: it would pass with --tolerance {enough:e}");
+    Some(Hint::with_lines(text, [format!("tolerance = {enough:e}")]))
 }
 
-fn spacing(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
+fn spacing(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<Hint> {
     let non_space = |text| <[u8]>::iter(text).filter(|&&byte| !is_space(byte));
     // With the same number of tokens on each side, `1 23` for `12 3` is more likely two wrong numbers.
     (non_space(answer).eq(non_space(output)) && tokens(answer).count() != tokens(output).count())
-        .then(|| "only whitespace differs: tokens are joined or split".to_owned())
+        .then(|| "only whitespace differs: tokens are joined or split".into())
 }
 
-fn order(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
+fn order(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<Hint> {
     let is_reordered = |mut a: Vec<&[u8]>, mut b: Vec<&[u8]>| {
         let count = a.len();
         if count != b.len() || a == b {
@@ -207,9 +217,11 @@ fn order(_: &Comparison, answer: &[u8], output: &[u8]) -> Option<String> {
         let swapped = count == 2 && a.iter().any(|item| token::number(item).is_some_and(|value| value > 1.0));
         a == b && (distinct > 2.max(count / 4) || swapped)
     };
-    if is_reordered(lines(answer).collect(), lines(output).collect()) {
-        return Some("only the order of the lines differs; if any order is right, it needs a --checker".to_owned());
-    }
-    is_reordered(tokens(answer).collect(), tokens(output).collect())
-        .then(|| "only the order of the tokens differs; if any order is right, it needs a --checker".to_owned())
+    let items = if is_reordered(lines(answer).collect(), lines(output).collect()) {
+        "lines"
+    } else {
+        is_reordered(tokens(answer).collect(), tokens(output).collect()).then_some("tokens")?
+    };
+    let text = format!("only the order of the {items} differs; if any order is right, it needs a --checker");
+    Some(Hint::with_program(text, Role::Checker))
 }

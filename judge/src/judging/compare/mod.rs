@@ -4,6 +4,7 @@
 //! the tolerances say which tokens match. `scan` decides the result; the other modules only explain it.
 
 mod align;
+mod colours;
 mod cursor;
 mod diff;
 mod excerpt;
@@ -15,8 +16,9 @@ mod token;
 mod tolerance;
 mod window;
 
+pub use colours::ColouredText;
 pub use diff::diff;
-pub use excerpt::{clip, clip_spans, head, is_invisible, tail, visible, whole, whole_end};
+pub use excerpt::{clip, clip_spans, head, is_invisible, visible, whole};
 pub use hint::hint;
 pub use lookalike::first_lookalike;
 pub use mismatch::Mismatch;

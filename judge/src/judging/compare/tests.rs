@@ -27,7 +27,7 @@ fn explain(rule: Comparison, expected: &str, got: &str) -> Option<(String, Strin
         let sign = [(Side::Expected, "-"), (Side::Got, "+")].into_iter().find(|(side, _)| *side == line.side);
         format!("{}{} {}", sign.map_or("", |(_, sign)| sign), line.number, spans.collect::<String>())
     });
-    Some((at.to_string(), lines.collect::<Vec<_>>().join("|"), hint(&rule, &at, a, b).unwrap()))
+    Some((at.to_string(), lines.collect::<Vec<_>>().join("|"), hint(&rule, &at, a, b).unwrap().map(|hint| hint.text)))
 }
 
 #[test]
@@ -153,7 +153,7 @@ fn excerpts_are_bounded() {
     assert_eq!((start.lines, start.clipped), (vec!["x".repeat(199) + "…"], true));
     assert_eq!(head(&b"1\n2"[..]).unwrap().lines, ["1", "2"]);
     assert_eq!([14, 15].map(|lines| head("x\n".repeat(lines).as_bytes()).unwrap().lines.len()), [14, 8]);
-    let end = tail(b"1\n2\n\x1b3\n\n", 2);
+    let end = excerpt::tail(b"1\n2\n\x1b3\n\n", 2);
     assert_eq!((end.lines, end.clipped), (vec!["2".to_owned(), r"\x1b3".to_owned()], true));
     assert_eq!(visible("é\t\u{a0}\u{202e}\u{9b}\r\n".as_bytes()), "é\t\\u{a0}\\u{202e}\\u{9b}\\r\n");
 }

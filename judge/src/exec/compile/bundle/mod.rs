@@ -1,17 +1,25 @@
-//! Collects a program for an exported package.
+//! Collects a program for another judge: for an exported package here, and for a contestant in `one_file`.
 
+mod crates;
 mod headers;
+mod libraries;
 mod modules;
+mod one_file;
+mod python;
+mod syntax;
+
+pub use one_file::OneFile;
 
 use super::access::Access;
 use super::flags::commands;
 use super::jvm::main_class;
 use super::language::Language;
-use super::plan::Plan;
+use super::plan::{Plan, relative};
 use super::{BuildContext, BuildError, BuildFailure, Compiler, is_scripted};
 use crate::error::Error;
 use crate::model::{Bundle, Origin, Source};
 use crate::text::for_searching;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// For the JVM and Node, when they run one of a problem's own programs.
@@ -21,12 +29,7 @@ const MEMORY: [(&str, &str); 4] =
 impl Compiler {
     /// A solution comes as one file if its language allows that, and else with a main file that other judges find.
     pub fn bundle(&self, source: &Source, context: &BuildContext) -> Result<Result<Bundle, BuildError>, Error> {
-        match self.collect(source, context) {
-            Ok(bundle) => Ok(Ok(bundle)),
-            Err(BuildFailure::Source(why)) => Ok(Err(why)),
-            Err(BuildFailure::LimitExceeded(message)) => Ok(Err(BuildError::Rejected(message))),
-            Err(BuildFailure::Judge(error)) => Err(error),
-        }
+        BuildFailure::split(self.collect(source, context))
     }
 
     fn collect(&self, source: &Source, context: &BuildContext) -> Result<Bundle, BuildFailure> {
@@ -36,7 +39,7 @@ impl Compiler {
             _ => self.cargo_target(source, path, access)?,
         };
         if let Some((project, bin)) = project {
-            return self.merged_crates(&project, bin.as_deref(), access);
+            return Ok(self.merged_crates(&project, bin.as_deref(), access)?.for_rustc()?);
         }
         let language = if is_scripted(path) { None } else { self.language_of(source, path, context)? };
         let mut plan = self.plan(source, path, language.as_ref(), context)?;
@@ -85,7 +88,7 @@ impl Compiler {
         context: &BuildContext,
     ) -> Result<(), BuildFailure> {
         if language.has_preprocessor() {
-            headers::inline(plan, context.defines_online_judge);
+            inline_headers(plan, context.defines_online_judge)?;
         } else if language.name == "java" {
             // A build gets every file whose name is a word of the source, even of a comment.
             for import in plan.imports.clone() {
@@ -119,6 +122,28 @@ impl Compiler {
         }
         Ok(())
     }
+}
+
+/// Leaves a plan with no headers, and with its sources at the top.
+fn inline_headers(plan: &mut Plan, defines_online_judge: bool) -> Result<(), BuildError> {
+    let (mut used, mut merged) = (BTreeSet::from_iter(plan.sources.clone()), Vec::new());
+    for source in &plan.sources {
+        let inlined = headers::inline(plan, source, headers::Macros::new(), defines_online_judge)?;
+        merged.push((relative(source, &plan.folder), inlined.code));
+        used.extend(inlined.headers);
+    }
+    let is_generated_header = |path: &PathBuf| path.extension().is_some_and(|end| end == "h");
+    plan.files.retain(|path, _| !used.contains(path) && !plan.imports.contains(path) && !is_generated_header(path));
+    plan.sources = merged.iter().map(|(path, _)| path.clone()).collect();
+    plan.main = plan.sources.first().cloned();
+    plan.files.extend(merged);
+    Ok(())
+}
+
+/// Whether the name of a header or a module says that it is meant only for the user's machine.
+fn is_for_debugging(name: &str) -> bool {
+    let name = name.to_lowercase();
+    ["debug", "dbg", "local"].iter().any(|word| name.contains(word))
 }
 
 fn as_it_is(path: &Path, plan: Plan) -> Result<Bundle, BuildFailure> {

@@ -1,116 +1,124 @@
-//! Merges a Cargo binary, its modules and its local libraries into one file for `rustc`.
+//! Puts the files of a Rust crate's modules into its root file.
 
+use super::syntax::{Edit, ancestors, edited, parse};
 use crate::exec::compile::access::Access;
-use crate::exec::compile::cargo::binary;
-use crate::exec::compile::{BuildError, BuildFailure, Compiler, unreadable};
-use crate::model::Bundle;
+use crate::exec::compile::{BuildError, unreadable};
 use crate::text::decode;
-use cargo_metadata::{DependencyKind, Package, Target};
-use std::path::Path;
-use tree_sitter::{Node, Parser};
+use std::path::{Path, PathBuf};
+use tree_sitter::Node;
 
 const MAX_DEPTH: usize = 32;
+const MAX_FILES: usize = 10_000;
 
-impl Compiler {
-    pub(super) fn merged_crates(
-        &self,
-        project: &Path,
-        bin: Option<&str>,
-        access: &Access<'_>,
-    ) -> Result<Bundle, BuildFailure> {
-        let project = self.project(project, access)?;
-        let (package, bin) = binary(&project.workspace, &project.manifest, bin)?;
-        let libraries = libraries(package, &project.workspace.packages)?;
-        let names: Vec<_> = libraries.iter().map(|library| library.name.replace('-', "_")).collect();
-        let merge = |target: &Target, own| {
-            let root = target.src_path.as_std_path();
-            Merger { libraries: &names, own, access }.file(root, &root.with_file_name(""), 0)
-        };
-        let target = package.targets.iter().find(|it| it.is_bin() && it.name == bin).expect("the binary of this name");
-        let mut code = merge(target, None)?;
-        for (library, name) in libraries.iter().zip(&names) {
-            code +=
-                &format!("\n#[allow(dead_code, unused_imports)]\nmod {name} {{\n{}}}\n", merge(library, Some(name))?);
-        }
-        let (main, edition) = (format!("{bin}.rs"), target.edition.as_str());
-        Ok(Bundle {
-            language: Some("rust".into()),
-            files: [(main.clone(), code.into())].into(),
-            build: ["rustc", "--edition", edition, "-O", "--crate-name", "main", &main].map(str::to_owned).into(),
-            run: vec!["{dir}/main".into()],
-            sources: vec![main.clone()],
-            main: Some(main),
-        })
-    }
-}
-
-/// The package's own library, and those of the workspace that it depends on.
-fn libraries<'a>(package: &'a Package, workspace: &'a [Package]) -> Result<Vec<&'a Target>, BuildError> {
-    let (mut packages, mut done) = (vec![package], 0);
-    while let Some(&next) = packages.get(done) {
-        for dependency in next.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal) {
-            let local = workspace.iter().find(|it| *it.name == dependency.name && dependency.path.is_some());
-            let outside = || format!("it needs the crate `{}`, which is not in its workspace", dependency.name);
-            let local = local.ok_or_else(|| BuildError::Unavailable(outside()))?;
-            packages.extend((!packages.contains(&local)).then_some(local));
-        }
-        done += 1;
-    }
-    Ok(packages.iter().flat_map(|it| &it.targets).filter(|target| target.is_lib()).collect())
-}
-
-/// For one crate. Each library becomes a module at the root.
-struct Merger<'a> {
-    libraries: &'a [String],
-    /// Which of them this crate is.
-    own: Option<&'a String>,
+pub struct Modules<'a> {
     access: &'a Access<'a>,
+    /// Those that have been read so far.
+    pub files: Vec<PathBuf>,
 }
 
-impl Merger<'_> {
-    /// `folder` has the files of its modules.
-    fn file(&self, path: &Path, folder: &Path, depth: usize) -> Result<String, BuildError> {
-        if depth > MAX_DEPTH {
-            return Err(unreadable(path, &format!("modules may be nested {MAX_DEPTH} deep")));
+/// One file of a crate.
+struct File<'a> {
+    path: &'a Path,
+    code: &'a str,
+    /// Where the files of its modules are.
+    folder: &'a Path,
+    depth: usize,
+}
+
+impl<'a> Modules<'a> {
+    pub fn new(access: &'a Access<'a>) -> Self {
+        Self { access, files: Vec::new() }
+    }
+
+    /// The whole crate, without its tests.
+    pub fn inline(&mut self, root: &Path) -> Result<String, BuildError> {
+        self.read(root, &root.with_file_name(""), 0)
+    }
+
+    fn read(&mut self, path: &Path, folder: &Path, depth: usize) -> Result<String, BuildError> {
+        if depth > MAX_DEPTH || self.files.len() >= MAX_FILES {
+            return Err(unreadable(path, &format!("there may be {MAX_FILES} modules, nested {MAX_DEPTH} deep")));
         }
         self.access.check(path)?;
         let bytes = std::fs::read(path).map_err(|error| unreadable(path, &error))?;
         let code = decode(path, &bytes).map_err(|error| BuildError::Unavailable(error.to_string()))?;
-        let mut parser = Parser::new();
-        parser.set_language(&tree_sitter_rust::LANGUAGE.into()).expect("a grammar of this version");
-        let tree = parser.parse(&code, None).expect("parsing has no time limit");
-        let (mut merged, mut copied, mut pending) = (String::new(), 0, vec![(tree.root_node(), folder.to_owned())]);
-        while let Some((node, mut folder)) = pending.pop() {
-            let name = node.child_by_field_name("name").filter(|_| node.kind() == "mod_item");
-            folder.extend(name.map(|name| &code[name.byte_range()]));
-            let new = if node.kind() == ";" && node.parent().is_some_and(|it| it.kind() == "mod_item") {
-                let file = Some(folder.with_extension("rs")).filter(|it| it.is_file()).unwrap_or(folder.join("mod.rs"));
-                Some(format!(" {{\n{}}}", self.file(&file, &folder, depth + 1)?))
-            } else {
-                self.path_start(node, &code)
-            };
-            if let Some(new) = new {
-                merged.extend([&code[copied..node.start_byte()], &new]);
-                copied = node.end_byte();
-            }
-            let children: Vec<_> = node.children(&mut node.walk()).map(|child| (child, folder.clone())).collect();
-            pending.extend(children.into_iter().rev());
-        }
-        Ok(merged + &code[copied..])
+        self.files.push(path.to_owned());
+        let file = File { path, code: &code, folder, depth };
+        edited(&code, &parse(&code, tree_sitter_rust::LANGUAGE), |node| match node.kind() {
+            "attribute_item" => Ok(file.without_attribute(node)),
+            "mod_item" if node.child_by_field_name("body").is_none() => self.module(&file, node),
+            "macro_invocation" if file.field(node, "macro") == "include" => self.inclusion(&file, node),
+            _ => Ok(None),
+        })
     }
 
-    /// The new text of a word that starts a path in a crate.
-    fn path_start(&self, node: Node<'_>, code: &str) -> Option<String> {
-        let word = &code[node.byte_range()];
-        let is_start = code[node.end_byte()..].starts_with("::") && !code[..node.start_byte()].ends_with("::");
-        match word {
-            _ if node.child_count() > 0 || !is_start => None,
-            "crate" | "$crate" => self.own.map(|own| format!("{word}::{own}")),
-            _ => self
-                .libraries
-                .iter()
-                .any(|name| name == word && Some(name) != self.own)
-                .then(|| format!("crate::{word}")),
+    /// A module with no file stays as it is, since a `cfg` may leave it out.
+    fn module(&mut self, file: &File, item: Node<'_>) -> Result<Option<Edit>, BuildError> {
+        let around = ancestors(item).filter(|node| node.kind() == "mod_item").map(|node| file.field(node, "name"));
+        let around: Vec<_> = around.collect();
+        let folder = around.iter().rev().fold(file.folder.to_owned(), |folder, name| folder.join(name));
+        let mut own_folder = folder.join(file.field(item, "name").trim_start_matches("r#"));
+        let mut attributes = std::iter::successors(item.prev_sibling(), Node::prev_sibling)
+            .take_while(|node| node.kind() == "attribute_item" || node.is_extra());
+        let path = match attributes.find(|attribute| file.is_path_attribute(*attribute)) {
+            Some(attribute) => {
+                let base = if around.is_empty() { file.path.with_file_name("") } else { folder };
+                let path = base.join(file.quoted_text(attribute));
+                own_folder = path.with_file_name("");
+                path
+            }
+            None => {
+                Some(own_folder.with_extension("rs")).filter(|it| it.is_file()).unwrap_or(own_folder.join("mod.rs"))
+            }
+        };
+        if !path.is_file() {
+            return Ok(None);
         }
+        let (head, body) = (file.text(item).trim_end_matches(';'), self.read(&path, &own_folder, file.depth + 1)?);
+        Ok(Some(Edit::new(item.byte_range(), format!("{head} {{\n{}\n}}", body.trim_end()))))
+    }
+
+    fn inclusion(&mut self, file: &File, call: Node<'_>) -> Result<Option<Edit>, BuildError> {
+        let path = file.path.with_file_name("").join(file.quoted_text(call));
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let body = self.read(&path, &path.with_file_name(""), file.depth + 1)?;
+        // Items need no semicolon after them, as the call did.
+        let holder = ancestors(call).find(|node| node.kind() != "expression_statement");
+        let has_items = holder.is_some_and(|node| ["source_file", "declaration_list"].contains(&node.kind()));
+        let end = call.end_byte() + usize::from(has_items && file.code[call.end_byte()..].starts_with(';'));
+        Ok(Some(Edit::new(call.start_byte()..end, format!("{}\n", body.trim_end()))))
+    }
+}
+
+impl File<'_> {
+    fn text(&self, node: Node<'_>) -> &str {
+        &self.code[node.byte_range()]
+    }
+
+    fn field(&self, node: Node<'_>, name: &str) -> &str {
+        node.child_by_field_name(name).map_or("", |child| self.text(child))
+    }
+
+    fn quoted_text(&self, node: Node<'_>) -> &str {
+        self.text(node).split('"').nth(1).unwrap_or_default()
+    }
+
+    fn is_path_attribute(&self, node: Node<'_>) -> bool {
+        self.text(node).replace(' ', "").starts_with("#[path=")
+    }
+
+    /// Removes a `#[path]`, or else an item that is only for tests, from the first of its attributes on.
+    fn without_attribute(&self, attribute: Node<'_>) -> Option<Edit> {
+        let is_before_item = |node: &Node| node.kind() == "attribute_item" || node.is_extra();
+        let following = || std::iter::successors(Some(attribute), Node::next_sibling);
+        let item = following().find(|node| !is_before_item(node))?;
+        let is_for_tests = following().take_while(is_before_item).any(|node| self.text(node) == "#[cfg(test)]");
+        if is_for_tests && item.kind() == "mod_item" {
+            return Some(Edit::new(attribute.start_byte()..item.end_byte(), ""));
+        }
+        let is_inlined = self.is_path_attribute(attribute) && item.child_by_field_name("body").is_none();
+        is_inlined.then(|| Edit::new(attribute.byte_range(), ""))
     }
 }

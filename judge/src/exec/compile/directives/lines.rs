@@ -95,7 +95,9 @@ fn raw_string_length(text: &[u8]) -> Option<usize> {
 /// The quotes in a number such as `1'000` start no literal.
 fn word_length(text: &[u8]) -> usize {
     let is_number = text[0].is_ascii_digit();
-    text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_' || (is_number && byte == b'\'')).count()
+    text.iter()
+        .take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_' || (is_number && byte == b'\''))
+        .count()
 }
 
 #[cfg(test)]

@@ -91,7 +91,12 @@ fn is_switch(name: &str) -> bool {
 }
 
 /// Whether a step would have another effect when the headers have been read already.
-fn differs_after_headers(step: &Step, switches: &BTreeSet<&str>, headers: &Vocabulary, predefined: &Vocabulary) -> bool {
+fn differs_after_headers(
+    step: &Step,
+    switches: &BTreeSet<&str>,
+    headers: &Vocabulary,
+    predefined: &Vocabulary,
+) -> bool {
     match step {
         Step::Macro { name, .. } | Step::Test(name) if switches.contains(name.as_str()) => false,
         Step::Macro { name, .. } => headers.controlled.contains(name) && !predefined.controlled.contains(name),
@@ -107,7 +112,8 @@ fn add_used_macros<'s>(macros: &mut BTreeSet<&'s str>, steps: &'s [Step], header
     macros.extend(in_headers);
     loop {
         let text = lines_of(steps, macros);
-        let expanded: Vec<_> = words(&text).filter_map(|word| own.get(word)).filter(|it| !macros.contains(*it)).collect();
+        let expanded: Vec<_> =
+            words(&text).filter_map(|word| own.get(word)).filter(|it| !macros.contains(*it)).collect();
         if expanded.is_empty() {
             return;
         }
@@ -149,7 +155,8 @@ fn line_to_move(header: &str, plan: &Plan, trail: &Trail) -> Option<String> {
         below.any(|line| line.directive().is_some_and(|(name, rest)| name == "include" && rest.contains(header)))
     };
     let innermost = trail.iter().rfind(|(file, number)| includes_below(&plan.files[file], *number));
-    let is_in_another_header = || plan.imports.iter().any(|file| plan.files.get(file).is_some_and(|it| includes_below(it, 0)));
+    let is_in_another_header =
+        || plan.imports.iter().any(|file| plan.files.get(file).is_some_and(|it| includes_below(it, 0)));
     let (file, number) = innermost.or_else(|| trail.first().filter(|_| is_in_another_header()))?;
     Some(plan.shown(&format!("{}:{number}", relative(file, &plan.folder).display())))
 }

@@ -54,7 +54,11 @@ enum Branch {
 struct Ended;
 
 impl<'a> Opening<'a> {
-    pub fn steps(plan: &'a Plan, source: &Path, predefined: &'a dyn Fn() -> Option<&'a Vocabulary>) -> Vec<(Step, Trail)> {
+    pub fn steps(
+        plan: &'a Plan,
+        source: &Path,
+        predefined: &'a dyn Fn() -> Option<&'a Vocabulary>,
+    ) -> Vec<(Step, Trail)> {
         let mut opening = Self {
             plan,
             predefined,
@@ -120,7 +124,9 @@ impl<'a> Opening<'a> {
             Some(("pragma", "once")) => _ = self.included_once.insert(file.to_owned()),
             // Only editors read these.
             _ if ["region", "endregion"].iter().any(is_pragma) => {}
-            _ if PRAGMAS.iter().any(is_pragma) || NAMESPACES.iter().any(|it| compact == format!("usingnamespace{it};")) => {
+            _ if PRAGMAS.iter().any(is_pragma)
+                || NAMESPACES.iter().any(|it| compact == format!("usingnamespace{it};")) =>
+            {
                 self.add(Step::Setting(line.code.clone()));
             }
             _ => return Err(Ended),
@@ -149,7 +155,8 @@ impl Scope for Opening<'_> {
             return state.clone();
         }
         // The compiler does not list its operators, such as `__has_include`, and a pragma changes some of its macros.
-        let has_pragma = self.steps.iter().any(|(step, _)| matches!(step, Step::Setting(line) if line.starts_with('#')));
+        let has_pragma =
+            self.steps.iter().any(|(step, _)| matches!(step, Step::Setting(line) if line.starts_with('#')));
         let is_unlisted = name.starts_with("__has_") || (has_pragma && name.starts_with("__") && name.ends_with("__"));
         match (self.predefined)().filter(|_| !is_unlisted) {
             Some(predefined) => predefined.macros.get(name).cloned().map_or(Macro::Undefined, Macro::Defined),

@@ -14,12 +14,17 @@ fn of(source: &str) -> Prelude {
     let plan = Plan {
         sources: vec!["a.cpp".into()],
         imports: headers.iter().map(|(name, _)| name).filter(|name| source.contains(**name)).map(Into::into).collect(),
-        files: headers.into_iter().chain([("a.cpp", source.into())]).map(|(name, it)| (name.into(), it.into())).collect(),
+        files: headers
+            .into_iter()
+            .chain([("a.cpp", source.into())])
+            .map(|(name, it)| (name.into(), it.into()))
+            .collect(),
         ..Plan::default()
     };
     let preprocess = |text: &str| {
         let library = "#define EOF (-1)\n#undef max\n#define SQUARE(N) N * N\ndouble y1(double); auto s = \"M\";\n";
-        let output = format!("#define LOCAL 1\n#define __cplusplus 202002L\n{}", if text.is_empty() { "" } else { library });
+        let output =
+            format!("#define LOCAL 1\n#define __cplusplus 202002L\n{}", if text.is_empty() { "" } else { library });
         Some(Vocabulary::read([output.as_bytes(), if text.is_empty() { b"" } else { b"#undef TESTED\n" }]))
     };
     prelude("bits/stdc++.h", &plan, &preprocess)
@@ -47,7 +52,8 @@ fn pragmas_and_macros_that_apply_to_the_headers_are_taken_back() {
     let expected = format!("#pragma GCC push_options\n{pragmas}#pragma GCC pop_options\n");
     assert_eq!(of(&format!("#ifndef OTHER\n{pragmas}#endif\nint main() {{}}\n")).text, Some(expected));
     for name in ["_GLIBCXX_DEBUG", "NDEBUG", "y1"] {
-        let expected = format!("#pragma push_macro(\"{name}\")\n#define {name} a\n{BITS}#pragma pop_macro(\"{name}\")\n");
+        let expected =
+            format!("#pragma push_macro(\"{name}\")\n#define {name} a\n{BITS}#pragma pop_macro(\"{name}\")\n");
         assert_eq!(of(&format!("#define N 1\n#define {name} a\n{BITS}")).text, Some(expected));
     }
     assert!(of(&format!("#define y1 N\n#define N n\n{BITS}")).text.unwrap().contains("#define N n\n"));

@@ -28,7 +28,8 @@ impl Vocabulary {
                 Some(("define", (name, text))) => {
                     vocabulary.controlled.insert(name.to_owned());
                     vocabulary.macros.insert(name.to_owned(), text.to_owned());
-                    let (parameters, body) = text.strip_prefix('(').and_then(|it| it.split_once(')')).unwrap_or(("", text));
+                    let (parameters, body) =
+                        text.strip_prefix('(').and_then(|it| it.split_once(')')).unwrap_or(("", text));
                     let is_free = |word: &&str| words(parameters).all(|parameter| parameter != *word);
                     vocabulary.add_words(words(&strings.replace_all(body, " ")).filter(is_free));
                 }

@@ -26,6 +26,8 @@ const UNCOLLECTED_TICKS: u32 = 3;
 /// Real time, as a multiple of the wall limit, after which even a starved program is stopped.
 const STARVED_FACTOR: u32 = 10;
 const MIN_STARVED_TIME: Duration = Duration::from_secs(60);
+/// A program that writes this much to standard error for each second of its CPU time counts as writing all the while.
+const STEADY_BYTES_PER_SECOND: f64 = 50_000.0;
 
 pub struct Watch<'a> {
     child: Child,
@@ -47,6 +49,8 @@ pub struct Watch<'a> {
     busy: Duration,
     /// This does not count as being starved: the partner has limits of its own.
     waited_for_partner: Duration,
+    /// The size of standard error when the CPU time last grew.
+    sampled_stderr_size: u64,
     ticks: u32,
     idle_ticks: u32,
     held_input: Option<OwnedFd>,
@@ -78,6 +82,9 @@ impl<'a> Watch<'a> {
                 memory: 0,
                 stack: 0,
                 stderr: Vec::new(),
+                stderr_size: 0,
+                writing_stderr: zero,
+                kernel_cpu: zero,
                 input_closed: false,
             },
             status: None,
@@ -86,6 +93,7 @@ impl<'a> Watch<'a> {
             uncollected_ticks: 0,
             busy: zero,
             waited_for_partner: zero,
+            sampled_stderr_size: 0,
             ticks: 0,
             idle_ticks: 0,
             held_input: None,
@@ -174,6 +182,13 @@ impl<'a> Watch<'a> {
         self.stats.memory = self.stats.memory.max(sample.memory);
         self.stats.stack = self.stats.stack.max(sample.stack);
         self.ticks += 1;
+        if !worked.is_zero() {
+            let written =
+                self.stats.stderr_size - std::mem::replace(&mut self.sampled_stderr_size, self.stats.stderr_size);
+            if written as f64 >= STEADY_BYTES_PER_SECOND * worked.as_secs_f64() {
+                self.stats.writing_stderr += worked;
+            }
+        }
         // In an interaction, short bursts of work fall between samples and show only in the CPU time.
         let working = sample.runnable || (self.partner.is_some() && worked > since / 50);
         let sleeping = !sample.runnable && self.partner.is_some() && self.tree.is_sleeping_on_timer();
@@ -228,6 +243,7 @@ impl<'a> Watch<'a> {
             }
             let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
+            self.stats.kernel_cpu += time(usage.ru_stime);
             self.reaped_faults += usage.ru_minflt as u64;
             // Catches the peaks that fall between two samples.
             self.stats.memory = self.stats.memory.max(usage.ru_maxrss as u64 * system::MAX_RSS_UNIT);
@@ -258,6 +274,7 @@ impl<'a> Watch<'a> {
             self.stderr = None;
             return;
         };
+        self.stats.stderr_size += length as u64;
         let (kept, each_end) = (&mut self.stats.stderr, self.bounds.stderr);
         kept.extend_from_slice(&chunk[..length]);
         if kept.len() > 2 * each_end {

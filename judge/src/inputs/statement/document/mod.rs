@@ -64,6 +64,18 @@ impl Document {
         self.sentences.iter().filter(|sentence| sentence.text.contains(paste::LOST_FORMULA)).count() > 1
     }
 
+    /// Whether it says that the problem is interactive, or describes the interaction.
+    pub fn is_interactive(&self) -> bool {
+        const CLAIMS: [&str; 4] = [
+            "this is an interactive problem",
+            "this is an interactive task",
+            "this problem is interactive",
+            "this task is interactive",
+        ];
+        let says_so = |text: String| CLAIMS.iter().any(|claim| text.starts_with(claim));
+        self.sentences.iter().any(|it| it.section == Section::Interaction || says_so(it.text.to_lowercase()))
+    }
+
     /// Whether an input is described again after the samples, as in the statements of a whole contest.
     pub fn has_several_problems(&self) -> bool {
         let mut sections = self.sentences.iter().map(|sentence| sentence.section);

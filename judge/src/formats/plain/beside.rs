@@ -1,0 +1,182 @@
+//! Finds the checker, the interactor, the brute force and the generator beside a source, by their names.
+//!
+//! Another problem's program would give wrong verdicts, so in doubt none is used, and the report says why.
+
+use super::label::{Label, Name, Solution};
+use super::reach::is_named_for_cases;
+use crate::formats::companion::is_received;
+use crate::formats::{paths, source_text};
+use crate::model::{Beside, Format, Neighbour, Package, Role, is_hidden_or_backup};
+use regex::Regex;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+const ALL_ROLES: [Role; 4] = [Role::Checker, Role::Interactor, Role::Trusted, Role::Generator];
+const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
+
+/// Sets the package's `neighbours` for these roles, and where a new one would go.
+pub fn find(package: &mut Package, source: Option<&Path>, roles: &[Role]) {
+    let (root, programs) = (&package.paths.root, &package.programs);
+    let has_authors_programs =
+        programs.reference.is_some() || !programs.submissions.is_empty() || !package.generated.is_empty();
+    let is_contestants = match package.format {
+        Format::Native => is_received(root) && package.generated.is_empty() || !has_authors_programs,
+        format => format == Format::Plain,
+    };
+    if !is_contestants || package.paths.archive.is_some() || source.is_some_and(Path::is_dir) {
+        return;
+    }
+    let unnamed = paths::join(root, "solution");
+    let program = Solution::named(source.unwrap_or(&unnamed), root);
+    let folder = Folder::new(program.path.with_file_name(""), &program, package);
+    // The source of a received problem may be kept outside that problem's folder.
+    let is_elsewhere = package.format == Format::Native && paths::real(&folder.path) != paths::real(root);
+    let of_problem = is_elsewhere.then(|| Folder::new(paths::join(Path::new(""), root), &program, package));
+    let best_for = |&role: &Role| {
+        let mut found = Vec::from_iter(
+            [Some(&folder), of_problem.as_ref()].into_iter().flatten().filter_map(|it| it.best(role, &program)),
+        );
+        found.sort_by_key(|neighbour| neighbour.doubt.is_some());
+        found.into_iter().next()
+    };
+    package.neighbours = roles.iter().filter(|_| source.is_some()).filter_map(best_for).collect();
+    let prefix = if folder.is_shared { format!("{}_", program.stem) } else { String::new() };
+    package.paths.beside = Some(Beside { source: source.map(Path::to_owned), folder: folder.path, prefix });
+}
+
+struct Folder {
+    path: PathBuf,
+    /// The sources and scripts in it, other than the program.
+    programs: Vec<Solution>,
+    /// It is not only this problem's, so a file has to be named after the source.
+    is_shared: bool,
+}
+
+/// A file that is named for a role. The best is the least.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate<'a> {
+    is_unlabelled: bool,
+    /// The place of its name among those of the role.
+    rank: usize,
+    path: &'a Path,
+}
+
+impl Folder {
+    fn new(path: PathBuf, program: &Solution, package: &Package) -> Self {
+        let names = paths::or_dot(&path).read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let files = names.filter(|name| Some(name.as_os_str()) != program.path.file_name()).map(|name| path.join(name));
+        let programs: Vec<_> =
+            files.filter(|file| is_program(file)).map(|file| Solution::new(&file, Path::new(""))).collect();
+        let is_shared = match (paths::real(&path), paths::real(&package.paths.root)) {
+            (Some(folder), Some(root)) if package.format == Format::Native && folder.starts_with(&root) => false,
+            (Some(folder), Some(root)) => {
+                let is_around_cases = root.parent() == Some(&folder) && is_named_for_cases(&paths::name_of(&root));
+                !(folder.starts_with(&root) || is_around_cases)
+                    || has_other_cases(&folder, program, package)
+                    || has_other_problems(program, &programs)
+            }
+            _ => true,
+        };
+        Self { path, programs, is_shared }
+    }
+
+    fn best(&self, role: Role, program: &Solution) -> Option<Neighbour> {
+        let mut candidates = Vec::new();
+        for file in &self.programs {
+            let mut readings =
+                role.names().iter().enumerate().filter_map(|(rank, name)| Some((rank, label_in(&file.stem, name)?)));
+            if let Some((rank, label)) =
+                readings.find(|(_, label)| label.is_empty() || names_problem_of(label, program))
+            {
+                candidates.push(Candidate { is_unlabelled: label.is_empty(), rank, path: &file.path });
+            }
+        }
+        candidates.sort();
+        let (best, others) = candidates.split_first()?;
+        let rival = others.first().filter(|other| (other.is_unlabelled, other.rank) == (best.is_unlabelled, best.rank));
+        let doubt = if best.is_unlabelled && self.is_shared {
+            let own_name = format!("{}_{}", program.stem, paths::name_of(best.path));
+            Some(format!("it may be for another problem; rename it to {own_name}, or give it with {}", role.flag()))
+        } else if let Some(rival) = rival {
+            Some(format!(
+                "{} could be meant too; remove one, or give one with {}",
+                paths::name_of(rival.path),
+                role.flag()
+            ))
+        } else {
+            doubt_about_code(role, best.path).map(|why| format!("{why}; if it is one, give it with {}", role.flag()))
+        };
+        Some(Neighbour { role, path: best.path.to_owned(), doubt })
+    }
+}
+
+/// A source other than a header, or a script with no extension. A compiled program may be older than its source.
+fn is_program(file: &Path) -> bool {
+    let name = paths::name_of(file);
+    let is_header = [".h", ".hh", ".hpp", ".inc"].iter().any(|end| name.ends_with(end));
+    let is_script = || {
+        let has_role = ALL_ROLES.iter().flat_map(|role| role.names()).any(|own| label_in(&name, own).is_some());
+        !name.contains('.') && has_role && source_text::first_bytes(file, 2) == b"#!"
+    };
+    !is_hidden_or_backup(&name) && !is_header && (source_text::is_source(&name) || is_script()) && file.is_file()
+}
+
+/// What a stem has besides a role's name: `a` in `a_brute`, `aBrute` and `brute_a`, and nothing in `brute`.
+fn label_in(stem: &str, role_name: &str) -> Option<String> {
+    let stem = stem.to_lowercase();
+    let after = || stem.strip_prefix(role_name).filter(|rest| rest.starts_with(SEPARATORS));
+    Some(stem.strip_suffix(role_name).or_else(after)?.trim_matches(SEPARATORS).to_owned())
+}
+
+/// `a` names the problem of `a.cpp`, `a_v2.cpp` and `a/main.cpp`, but `a_big` does not.
+fn names_problem_of(label: &str, program: &Solution) -> bool {
+    let name = Name::new(label, false);
+    let is_only_a_label = |found: &Label| match found {
+        Label::Letter(_, digit) => label.chars().count() == 1 + usize::from(digit.is_some()),
+        Label::Words(words) => *words == name.words,
+    };
+    // A source that has a label of its own may be in the folder of a whole contest, such as `r2/a.cpp`.
+    let own = program.by_name.as_ref().or(program.by_folder.last());
+    label == program.stem.to_lowercase()
+        || name.label().is_some_and(|found| is_only_a_label(&found) && Some(&found) == own)
+}
+
+fn has_other_cases(folder: &Path, program: &Solution, package: &Package) -> bool {
+    let left_out = package.cases.iter().filter(|case| package.choice.left_out.contains(&case.name));
+    let places: HashSet<_> = left_out.filter_map(|case| case.input.path()?.parent()).collect();
+    let is_in_own_folder = !program.by_folder.is_empty() && program.folder != Path::new("");
+    (package.choice.has_several_problems && !is_in_own_folder)
+        || places.into_iter().filter_map(paths::real).any(|place| place.starts_with(folder))
+}
+
+/// Whether the sources are named after several problems. Beside `a.cpp` or `sol.cpp`, `tree.cpp` is more likely a second try.
+fn has_other_problems(program: &Solution, others: &[Solution]) -> bool {
+    let mut letters =
+        others.iter().chain([program]).filter_map(|it| it.by_name.as_ref()).filter(|label| label.is_letter());
+    let has_several_letters = letters.next().is_some_and(|first| letters.any(|other| other != first));
+    let is_other_problem = |other: &Solution| match (&program.by_name, &other.by_name) {
+        (Some(Label::Words(own)), Some(Label::Words(words))) => {
+            !own.starts_with(words) && !words.starts_with(own) && other.reads_input()
+        }
+        _ => false,
+    };
+    has_several_letters || others.iter().any(is_other_problem)
+}
+
+/// Contestants give the same names to their own scripts for stress testing.
+fn doubt_about_code(role: Role, path: &Path) -> Option<&'static str> {
+    static STARTS_PROGRAMS: LazyLock<Regex> = LazyLock::new(|| {
+        let calls = r"(?m-u)\b(?:subprocess|ProcessBuilder|Command::new)\b|\b(?:system|popen) ?\(|(?:^|[\s;|(])\./\w";
+        Regex::new(calls).expect("a valid pattern")
+    });
+    static READS_ARGUMENTS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i-u)arg[sv]|argparse|ParamStr|\$\{?[123@]").expect("a valid pattern"));
+    let code = source_text::start_of(path);
+    match role {
+        Role::Trusted => None,
+        _ if STARTS_PROGRAMS.is_match(&code) => Some("it starts other programs, as a script for testing does"),
+        Role::Checker if !READS_ARGUMENTS.is_match(&code) => Some("it does not read the files that its arguments name"),
+        _ => None,
+    }
+}

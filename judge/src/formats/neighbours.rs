@@ -28,6 +28,7 @@ pub fn adopt(package: &mut Package, named: &Settings, stated: &Settings) -> Sett
                     Role::Trusted => package.programs.reference = source,
                 }
                 package.programs.found.push(role);
+                package.ignored.retain(|ignored| ignored.path != path);
                 format!("is used as the {}", role.title())
             }
         };
@@ -42,6 +43,7 @@ fn conflict(role: Role, stated: &Settings, package: &Package) -> Option<String> 
     let why = match role {
         Role::Checker if package.programs.found.contains(&Role::Interactor) => "the interactor decides",
         Role::Checker if has_comparison => "a comparison is set",
+        Role::Generator if stated.spec.is_some() => "the inputs come from the spec",
         Role::Interactor if stated.interactive == Some(false) => "`interactive` is false",
         Role::Interactor if stated.compare.is_some() && stated.interactive.is_none() => "a comparison is set",
         _ => return None,

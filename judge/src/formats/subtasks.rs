@@ -57,7 +57,7 @@ fn read_one(table: &Entry, earlier: &[Subtask]) -> Result<Subtask, FileError> {
     let folder = globset::escape(&name);
     let cases = cases.map_or_else(|| globs(table, &[format!("{folder}/*"), format!("*/{folder}/*")]), Ok)?;
     let if_empty =
-        table.error(format!("group `{name}` has no cases")).with_help(r#"name them, as in cases = ["secret/small-*"]"#);
+        table.error(format!("group `{name}` has no cases")).with_help(r#"name them, as in cases = ["small-*"]"#);
     Ok(Subtask { name, cases, points, aggregation, requires, validator_args, if_empty })
 }
 

@@ -1,7 +1,7 @@
 //! Prints one case on the terminal, in full or on one line, and a run's message.
 
 use super::mark::Mark;
-use super::screen::{BOLD, CYAN, DIM, PLAIN, Screen, fit};
+use super::screen::{BOLD, CYAN, DIM, PLAIN, Screen, colour, fit};
 use super::wording::{again, count, failed_test, memory, points, seconds};
 use crate::model::{CaseResult, Run, Verdict};
 use std::io;
@@ -22,8 +22,8 @@ pub fn in_full(screen: &mut Screen, who: &str, run: &Run, case: &CaseResult) -> 
 pub fn heading(screen: &mut Screen, who: &str, run: &Run, case: &CaseResult) -> io::Result<()> {
     let mark = Mark::of_case(run, case);
     screen.gap();
-    let lead = [(mark.colour().bold(), &*format!("{mark:3} ")), (PLAIN, who), (BOLD, &case.name)];
-    screen.line(0, &[&lead[..], &[(mark.colour(), &shown_points(case)), (DIM, &usage(case))]].concat())
+    let lead = [(colour(mark).bold(), &*format!("{mark:3} ")), (PLAIN, who), (BOLD, &case.name)];
+    screen.line(0, &[&lead[..], &[(colour(mark), &shown_points(case)), (DIM, &usage(case))]].concat())
 }
 
 pub fn evidence(screen: &mut Screen, case: &CaseResult) -> io::Result<()> {
@@ -80,7 +80,7 @@ pub fn after_input(screen: &mut Screen, case: &CaseResult) -> io::Result<()> {
 /// `name` is padded or shortened to `columns`, so that consecutive lines are aligned.
 pub fn one_line(screen: &mut Screen, name: &str, columns: usize, run: &Run, case: &CaseResult) -> io::Result<()> {
     let (mark, name) = (Mark::of_case(run, case), fit(name, columns.min(screen.width / 2)));
-    let lead = [(mark.colour().bold(), &*format!("{mark:3} ")), (PLAIN, &name), (mark.colour(), &shown_points(case))];
+    let lead = [(colour(mark).bold(), &*format!("{mark:3} ")), (PLAIN, &name), (colour(mark), &shown_points(case))];
     match case.message.lines().next().filter(|_| !mark.is_full_pass()) {
         Some(message) => screen.clipped(0, &lead, &format!("  {message}")),
         None => screen.line(0, &[&lead[..], &[(DIM, &usage(case))]].concat()),

@@ -1,9 +1,7 @@
 //! What stands for a result in a report: its verdict, unless it has passed with only some of the points.
 
-use super::screen::{YELLOW, colour};
 use crate::judging::scoring::{is_partial, is_perfect};
 use crate::model::{CaseResult, Run, Verdict};
-use anstyle::Style;
 use std::fmt;
 
 /// In the order of `Verdict`, with a partial pass right after a full one.
@@ -43,10 +41,6 @@ impl Mark {
             Verdict::Skipped => "-",
             _ => &self.code()[..1],
         }
-    }
-
-    pub fn colour(self) -> Style {
-        if self.is_partial { YELLOW } else { colour(self.verdict) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::mark::Mark;
 use super::outline::{Grid, MAX_FOLDER, Section, slowest_case};
-use super::screen::{BLUE, BOLD, DIM, GREEN, PLAIN, RED, Screen, YELLOW, fit, width};
+use super::screen::{BLUE, BOLD, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
 use super::wording::{all_limits, count, label_result, score, seconds};
 use crate::model::{CaseResult, Run, Verdict};
 use anstyle::Style;
@@ -51,7 +51,7 @@ fn show(screen: &mut Screen, section: &Section) -> io::Result<()> {
 
 /// A failure that the label asks for is no cause for alarm.
 fn style_of(run: &Run, mark: Mark) -> Style {
-    if run.meets_label == Some(true) && (mark.verdict.is_failure() || mark.is_partial) { BLUE } else { mark.colour() }
+    if run.meets_label == Some(true) && (mark.verdict.is_failure() || mark.is_partial) { BLUE } else { colour(mark) }
 }
 
 fn mark_of(run: &Run, case: Option<&CaseResult>) -> Mark {

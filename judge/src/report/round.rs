@@ -120,7 +120,6 @@ pub fn added_statement(saved: &SavedStatement, spec: &str, stress: &str, out: &m
     if let Some(flaw) = &saved.flaw {
         screen.prose(0, &[(YELLOW.bold(), "warning: ")], &flaw.to_string())?;
     }
-    let brute = "with a brute force beside the source, named like brute.py";
-    screen.prose(0, &[(BOLD, "next: ")], &format!("`{stress}` {brute}, or `{spec}` to see what was read"))?;
+    screen.line(0, &[(BOLD, "next: "), (PLAIN, &format!("`{stress}`, or `{spec}` to see what was read"))])?;
     screen.finish()
 }

@@ -255,12 +255,12 @@ fn run_summary(screen: &mut Screen, run: &Run, wall: &str) -> io::Result<()> {
     }
     text += &(cached([run]) + wall);
     let mark = Mark::of_run(run);
-    screen.prose(0, &[(mark.colour().bold(), &format!("{mark:3} "))], &text)
+    screen.prose(0, &[(colour(mark).bold(), &format!("{mark:3} "))], &text)
 }
 
 fn programs_summary(screen: &mut Screen, runs: &[Run], wall: &str) -> io::Result<()> {
     let all = || runs.iter().map(Mark::of_run);
     let Some(worst) = Mark::worst(all()) else { return screen.line(0, &[(YELLOW.bold(), "nothing was judged")]) };
     let text = format!("{}: {}{}{wall}", count(runs.len(), "program"), verdicts(all()), cached(runs));
-    screen.prose(0, &[(worst.colour().bold(), &format!("{worst:3} "))], &text)
+    screen.prose(0, &[(colour(worst).bold(), &format!("{worst:3} "))], &text)
 }

@@ -12,7 +12,8 @@ use crate::error::Error;
 use crate::exec::compile::{Build, Program};
 use crate::judging::case::{Content, RunLimits, data_size};
 use crate::model::{
-    CaseResult, CaseSettings, Cause, Code, Event, Finding, Limits, Problem, Source, TestCase, TimeLimit, Verdict,
+    CaseResult, CaseSettings, Cause, Code, Event, Finding, Hint, Limits, Problem, Role, Source, TestCase, TimeLimit,
+    Verdict,
 };
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -50,7 +51,8 @@ impl<'a> Jury<'a> {
             return Err(SearchError::unsupported(problem, "is a multi-pass problem, and those cannot be searched"));
         }
         if problem.lacks_interactor() {
-            return Err(SearchError::unsupported(problem, "is interactive, and cannot be searched with no interactor"));
+            let why = Hint::with_program("is interactive, so a search needs an --interactor", Role::Interactor);
+            return Err(SearchError::unsupported(problem, &why.worded(&problem.paths)));
         }
         let subtasks = Subtask::all(problem, context.spec()?, only_subtasks);
         let trusted = build_programs(context, trusted)?;

@@ -18,6 +18,7 @@ template <class T> T read(std::istream& file) {
 
 int main(int, char** argv) {
     // The input, the program's output, and one right answer.
+    // If the answer is never read, `judge stress` needs no brute force.
     std::ifstream input(argv[1]), output(argv[2]), answer(argv[3]);
 
     // Replace this loop with the problem's rules, as in `int n = read<int>(input);`.

@@ -161,7 +161,7 @@ fn add_saves_a_paste_and_keeps_the_earlier_one() {
     let round = folder_with(&["a_1", "b_1"]);
     round.write("a.py", "print(input())").write("b.py", "print(input())");
     add(&round, "", statement(777)).exits(2).says("judge add a.cpp --statement");
-    add(&round, "b.py", statement(777)).exits(0).says("saved b.statement.txt").says("judge spec --for b.py");
+    add(&round, "b.py", statement(777)).exits(0).says("saved b.statement.txt").says("judge spec b.py");
     round.judge("spec --for b.py").says("777");
 }
 

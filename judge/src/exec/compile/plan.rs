@@ -43,6 +43,14 @@ pub struct Plan {
     pub hint: Option<String>,
 }
 
+/// A plan, and what it was made from.
+pub struct BuildJob<'a> {
+    pub source: &'a Source,
+    pub language: &'a Arc<Language>,
+    pub context: &'a BuildContext,
+    pub plan: &'a Plan,
+}
+
 impl Compiler {
     /// `None` for an executable, or for a file whose name matches no language.
     pub(super) fn language_of(

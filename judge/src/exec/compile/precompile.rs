@@ -1,7 +1,8 @@
 //! When a header is precompiled. That takes three times as long as a plain build, so `run` does it last.
 
+use super::flags::with_libraries_in_place;
 use super::gather::Files;
-use super::plan::Plan;
+use super::plan::{BuildJob, Plan};
 use super::prelude::{Prelude, Vocabulary, prelude};
 use super::program::Environment;
 use super::{BuildFailure, Compiler};
@@ -60,7 +61,7 @@ impl Compiler {
     pub(super) fn header(
         &self,
         name: &str,
-        plan: &Plan,
+        BuildJob { source, language, context, plan }: &BuildJob<'_>,
         command: &[OsString],
         environment: &Environment,
     ) -> Result<Option<Header>, BuildFailure> {
@@ -72,7 +73,12 @@ impl Compiler {
             command: command.clone(),
             environment: environment.clone(),
         };
-        let Prelude { text, obstacle } = prelude(name, plan, &|text| self.vocabulary(&header_of(text)));
+        let with_libraries = with_libraries_in_place(language, source, context);
+        let whole_plan = (with_libraries.include != source.include)
+            .then(|| self.plan(&with_libraries, &source.path(), Some(language), context));
+        let Ok(whole_plan) = whole_plan.transpose() else { return Ok(None) };
+        let Prelude { text, obstacle } =
+            prelude(name, whole_plan.as_ref().unwrap_or(plan), &|text| self.vocabulary(&header_of(text)));
         self.precompiler.notes.lock().unwrap().extend(obstacle.map(|line| {
             format!("{line} keeps {name} from being precompiled, which makes each build several times as slow; move that line below the #include")
         }));

@@ -6,7 +6,7 @@ use super::flags::commands;
 use super::gather::{Files, files_below, import_names};
 use super::jvm::main_class;
 use super::language::{Language, words};
-use super::plan::{Plan, with_real_name};
+use super::plan::{BuildJob, Plan, with_real_name};
 use super::program::{Environment, Location};
 use super::{BuildContext, BuildError, BuildFailure, Compiler, Program, unreadable};
 use crate::error::IoContext;
@@ -91,7 +91,8 @@ impl Compiler {
                 // A compiler that works shows that it is no stub, so it is asked only if it fails.
                 let compiler = words(&language.entry.compile).first();
                 self.check_is_no_stub(run.first().filter(|runtime| Some(*runtime) != compiler), language)?;
-                match self.compile_with_speedups(&key, language, &plan, &compile, &environment, context.debug) {
+                let job = BuildJob { source, language, context, plan: &plan };
+                match self.compile_with_speedups(&key, &job, &compile, &environment) {
                     Err(BuildFailure::Source(BuildError::Rejected(message))) => {
                         self.check_is_no_stub(compiler, language)?;
                         return Err(

@@ -2,8 +2,8 @@
 //! program's behaviour.
 
 use super::clang::with_gcc_header;
-use super::language::{Language, pattern};
-use super::plan::Plan;
+use super::language::pattern;
+use super::plan::BuildJob;
 use super::precompile::PRELUDE;
 use super::program::Environment;
 use super::{BuildError, BuildFailure, Compiler};
@@ -16,19 +16,18 @@ impl Compiler {
     pub(super) fn compile_with_speedups(
         &self,
         key: &Digest,
-        language: &Language,
-        plan: &Plan,
+        job: &BuildJob<'_>,
         command: &[OsString],
         environment: &Environment,
-        debug: bool,
     ) -> Result<Entry, BuildFailure> {
+        let (BuildJob { language, plan, .. }, debug) = (job, job.context.debug);
         let is_clang = language.has_preprocessor() && !command.is_empty() && self.is_clang(language)?;
         let (files, command) =
             if is_clang { with_gcc_header(&plan.files, command) } else { (plan.files.clone(), command.to_vec()) };
         let (mut fast_command, mut fast_environment) = (command.clone(), environment.clone());
         // Clang rejects a precompiled header that has been moved, as into the cache.
         let header = language.entry.precompile.as_deref().filter(|_| self.cache.is_persistent() && !debug && !is_clang);
-        let header = header.map(|name| self.header(name, plan, &command, environment)).transpose()?.flatten();
+        let header = header.map(|name| self.header(name, job, &command, environment)).transpose()?.flatten();
         let compiled = header.map(|header| self.precompiled(header)).transpose()?.flatten();
         if let Some(compiled) = &compiled {
             fast_command.splice(1..1, ["-include".into(), compiled.files.join(PRELUDE).into()]);

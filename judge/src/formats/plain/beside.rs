@@ -12,16 +12,15 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-const ALL_ROLES: [Role; 4] = [Role::Checker, Role::Interactor, Role::Trusted, Role::Generator];
 const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
 /// Sets the package's `neighbours` for these roles, and where a new one would go.
 pub fn find(package: &mut Package, source: Option<&Path>, roles: &[Role]) {
     let (root, programs) = (&package.paths.root, &package.programs);
-    let has_authors_programs =
-        programs.reference.is_some() || !programs.submissions.is_empty() || !package.generated.is_empty();
+    let has_solutions = programs.reference.is_some() || !programs.submissions.is_empty();
     let is_contestants = match package.format {
-        Format::Native => is_received(root) && package.generated.is_empty() || !has_authors_programs,
+        Format::Native if package.paths.data != *root || !package.generated.is_empty() => false,
+        Format::Native => is_received(root) || !has_solutions,
         format => format == Format::Plain,
     };
     if !is_contestants || package.paths.archive.is_some() || source.is_some_and(Path::is_dir) {
@@ -111,15 +110,11 @@ impl Folder {
     }
 }
 
-/// A source other than a header, or a script with no extension. A compiled program may be older than its source.
+/// A compiled program does not count, since it may be older than its source. `check.sh` is nearly always a script for testing.
 fn is_program(file: &Path) -> bool {
     let name = paths::name_of(file);
-    let is_header = [".h", ".hh", ".hpp", ".inc"].iter().any(|end| name.ends_with(end));
-    let is_script = || {
-        let has_role = ALL_ROLES.iter().flat_map(|role| role.names()).any(|own| label_in(&name, own).is_some());
-        !name.contains('.') && has_role && source_text::first_bytes(file, 2) == b"#!"
-    };
-    !is_hidden_or_backup(&name) && !is_header && (source_text::is_source(&name) || is_script()) && file.is_file()
+    let is_excluded = [".h", ".hh", ".hpp", ".inc", "check.sh"].iter().any(|end| name.ends_with(end));
+    source_text::is_source(&name) && !is_excluded && !is_hidden_or_backup(&name) && file.is_file()
 }
 
 /// What a stem has besides a role's name: `a` in `a_brute`, `aBrute` and `brute_a`, and nothing in `brute`.

@@ -6,7 +6,7 @@ use super::python;
 use crate::error::Error;
 use crate::exec::compile::access::Access;
 use crate::exec::compile::directives::{HeaderName, Macro, lines, split_name};
-use crate::exec::compile::flags::{commands, defined_macros};
+use crate::exec::compile::flags::{commands, values_of, with_libraries_in_place};
 use crate::exec::compile::gather::Files;
 use crate::exec::compile::language::Language;
 use crate::exec::compile::{BuildContext, BuildError, BuildFailure, Compiler};
@@ -47,7 +47,7 @@ impl Compiler {
                 format!("{} is not a source file or a Cargo project; name the source that has `main`", path.display());
             return Err(BuildError::Unavailable(why).into());
         };
-        let plan = self.plan(source, path, Some(&language), context)?;
+        let plan = self.plan(&with_libraries_in_place(&language, source, context), path, Some(&language), context)?;
         let main = &plan.sources[0];
         let mut needs = Vec::new();
         let (code, added_files) = if language.has_preprocessor() {
@@ -72,7 +72,7 @@ impl Compiler {
 /// A contest's judge defines none of the macros of the user's flags.
 fn macros_on_the_judge(language: &Language, source: &Source, context: &BuildContext) -> Macros {
     let (compile, _) = commands(language, source, context);
-    let local = defined_macros(&compile).map(|definition| split_name(definition).0).chain(["LOCAL"]);
+    let local = values_of("-D", &compile).map(|definition| split_name(definition).0).chain(["LOCAL"]);
     let mut macros = Macros::from_iter(local.map(|name| (name.to_owned(), Macro::Undefined)));
     macros.remove("ONLINE_JUDGE");
     if context.defines_online_judge {

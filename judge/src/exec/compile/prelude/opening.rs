@@ -141,7 +141,7 @@ impl<'a> Opening<'a> {
                 self.inclusions += 1;
                 self.read_file(&header)?;
             }
-            None if is_the_systems(name.path) => self.add(Step::Include(name.path.into())),
+            None if is_the_systems(name) => self.add(Step::Include(name.path.into())),
             _ => return Err(Ended),
         }
         Ok(())
@@ -171,7 +171,9 @@ impl Scope for Opening<'_> {
 }
 
 /// Whether a header changes only with the compiler or the system's packages, which the cache follows.
-fn is_the_systems(path: &str) -> bool {
+fn is_the_systems(HeaderName { path, is_quoted }: HeaderName<'_>) -> bool {
     let (folder, _) = path.split_once('/').unwrap_or_default();
-    SYSTEM_FOLDERS.contains(&folder) && !Path::new("/usr/local/include").join(path).exists()
+    SYSTEM_FOLDERS.contains(&folder)
+        && (!is_quoted || folder == "bits")
+        && !Path::new("/usr/local/include").join(path).exists()
 }

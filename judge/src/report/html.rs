@@ -119,7 +119,7 @@ impl<'a> Problem<'a> {
         let marks = |at: usize| {
             section.runs.iter().zip(&grid.rows).filter_map(move |(run, row)| Some(Mark::of_case(run, row[at]?)))
         };
-        let quiet = |at: usize| marks(at).all(|mark| !mark.verdict.is_failure() && !mark.is_partial);
+        let quiet = |at: usize| marks(at).all(|mark| !mark.falls_short());
         let columns = grid.cases.iter().enumerate().map(|(at, name)| Column { name, quiet: quiet(at) }).collect();
         let (mut rows, mut places) = (Vec::new(), 0..);
         let with_failures = |(name, count)| (name, count, places.by_ref().take(count).filter(|&at| !quiet(at)).count());

@@ -1,23 +1,47 @@
-//! What stands for a result in a report: its verdict, unless it has passed with only some of the points.
+//! What stands for a result in a report: its verdict, unless it has passed with points that may not be all of them.
 
 use crate::judging::scoring::{is_partial, is_perfect};
-use crate::model::{CaseResult, Run, Verdict};
+use crate::model::{CaseResult, Points, Run, Verdict};
 use std::fmt;
 
-/// In the order of `Verdict`, with a partial pass right after a full one.
+/// In the order of `Verdict`, with the other passes right after a full one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mark {
     pub verdict: Verdict,
-    pub is_partial: bool,
+    pub credit: Credit,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Credit {
+    /// The verdict says all.
+    #[default]
+    Plain,
+    /// It has points, and nothing says how many it could have had.
+    Scored,
+    Partial,
 }
 
 impl Mark {
     pub fn of_case(run: &Run, case: &CaseResult) -> Self {
-        Self { verdict: case.verdict, is_partial: is_partial(run, case) }
+        let has_open_score =
+            matches!(case.points, Some(Points::Score(_))) && case.max_points.or(run.max_score).is_none();
+        let credit = match case.verdict {
+            _ if is_partial(run, case) => Credit::Partial,
+            Verdict::Accepted if has_open_score => Credit::Scored,
+            _ => Credit::Plain,
+        };
+        Self { verdict: case.verdict, credit }
     }
 
     pub fn of_run(run: &Run) -> Self {
-        Self { verdict: run.verdict, is_partial: run.verdict == Verdict::Accepted && !is_perfect(run) }
+        let credit = match run.verdict {
+            Verdict::Accepted if !is_perfect(run) => Credit::Partial,
+            Verdict::Accepted if run.cases.iter().any(|case| Self::of_case(run, case).credit == Credit::Scored) => {
+                Credit::Scored
+            }
+            _ => Credit::Plain,
+        };
+        Self { verdict: run.verdict, credit }
     }
 
     /// The first failure, or else the furthest from a full pass.
@@ -26,11 +50,20 @@ impl Mark {
     }
 
     pub fn is_full_pass(self) -> bool {
-        self.verdict == Verdict::Accepted && !self.is_partial
+        self == Verdict::Accepted.into()
+    }
+
+    /// Whether it is known to have lost something.
+    pub fn falls_short(self) -> bool {
+        self.verdict.is_failure() || self.credit == Credit::Partial
     }
 
     pub fn code(self) -> &'static str {
-        if self.is_partial { "PARTIAL" } else { self.verdict.code() }
+        match self.credit {
+            Credit::Plain => self.verdict.code(),
+            Credit::Scored => "SCORED",
+            Credit::Partial => "PARTIAL",
+        }
     }
 
     /// As one character.
@@ -46,7 +79,7 @@ impl Mark {
 
 impl From<Verdict> for Mark {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, is_partial: false }
+        Self { verdict, credit: Credit::Plain }
     }
 }
 

@@ -4,7 +4,7 @@ use super::mark::Mark;
 use super::outline::{Grid, MAX_FOLDER, Section, slowest_case};
 use super::screen::{BLUE, BOLD, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
 use super::wording::{all_limits, count, label_result, score, seconds};
-use crate::model::{CaseResult, Run, Verdict};
+use crate::model::{CaseResult, Run};
 use anstyle::Style;
 use std::collections::BTreeSet;
 use std::io;
@@ -51,7 +51,7 @@ fn show(screen: &mut Screen, section: &Section) -> io::Result<()> {
 
 /// A failure that the label asks for is no cause for alarm.
 fn style_of(run: &Run, mark: Mark) -> Style {
-    if run.meets_label == Some(true) && (mark.verdict.is_failure() || mark.is_partial) { BLUE } else { colour(mark) }
+    if run.meets_label == Some(true) && mark.falls_short() { BLUE } else { colour(mark) }
 }
 
 fn mark_of(run: &Run, case: Option<&CaseResult>) -> Mark {
@@ -87,11 +87,7 @@ fn add_named_columns(rows: &mut [Row], section: &Section, grid: &Grid) {
         rows[0].push((DIM, fit(name, columns)));
         for ((row, cases), run) in rows[1..].iter_mut().zip(&grid.rows).zip(&section.runs) {
             let mark = mark_of(run, cases[at]);
-            let text = match mark.verdict {
-                Verdict::Skipped | Verdict::Unchecked => mark.letter(),
-                _ if mark.is_partial => "part",
-                _ => mark.code(),
-            };
+            let text = if mark.code().len() > 3 { mark.letter() } else { mark.code() };
             row.push((style_of(run, mark), fit(text, columns)));
         }
     }

@@ -1,6 +1,6 @@
 //! All terminal output goes through here, where every piece of text is escaped.
 
-use super::mark::Mark;
+use super::mark::{Credit, Mark};
 use super::wording::sender;
 use crate::judging::compare::{clip, clip_spans, visible};
 use crate::model::{Diff, DiffLine, Excerpt, Side, Span, Verdict};
@@ -21,9 +21,10 @@ const PIPE_WIDTH: usize = 120;
 const NARROWEST: usize = 40;
 
 pub fn colour(mark: impl Into<Mark>) -> Style {
-    let Mark { verdict, is_partial } = mark.into();
+    let Mark { verdict, credit } = mark.into();
     match verdict {
-        Verdict::Accepted if is_partial => YELLOW,
+        Verdict::Accepted if credit == Credit::Partial => YELLOW,
+        Verdict::Accepted if credit == Credit::Scored => CYAN,
         Verdict::Accepted => GREEN,
         Verdict::WrongAnswer | Verdict::CompileError => RED,
         Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => YELLOW,

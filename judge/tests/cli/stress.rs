@@ -8,7 +8,7 @@ mod stated;
 mod subtasks;
 mod warm;
 
-use crate::support::{Folder, Outcome, have, repository};
+use crate::support::{Folder, Outcome, SUM_SH, have, have_sanitizers, repository};
 use serde_json::Value;
 
 const TOOLS: &str = "--generator gen --against right --duration 1m";
@@ -284,4 +284,20 @@ fn fewer_points_than_the_trusted_solution_is_a_failure() {
     folder.script("gen", "echo 2; echo 4 $((5 + $1 % 20))").script("marks", PARTIAL_CREDIT);
     folder.json(&format!("stress wrong {TOOLS} --checker marks")).exits(1).verdicts("WA").says("earns 0.2 points");
     folder.judge(&format!("stress right {TOOLS} --checker marks")).exits(0);
+}
+
+#[test]
+fn debug_finds_a_memory_error_that_changes_no_answer() {
+    if !have_sanitizers() {
+        return;
+    }
+    let folder = Folder::with_sum_cases();
+    let source = "#include <stdio.h>\n#include <stdlib.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b);\n\
+        volatile char* seen = malloc(7); seen[a == 7 ? a : 0] = 1; printf(\"%d\", a + b); }";
+    folder.write("a.c", source).write("brute.sh", SUM_SH).write("gen.sh", "echo $(($1 % 30)) 1");
+    folder.judge("stress a.c").exits(0);
+    let found = folder.judge("stress a.c --debug");
+    found.exits(1).says("RTE").says("at a.c:4").says("rerun: judge run a.c --debug -t");
+    // The sanitizers need more than this, and the program does not.
+    folder.write("a.c", source.replace("a == 7 ? a : 0", "0")).judge("stress a.c --debug --memory-limit 5M").exits(0);
 }

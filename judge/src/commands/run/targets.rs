@@ -5,8 +5,8 @@ use crate::commands::command_line;
 use crate::commands::named::NamedProgram;
 use crate::commands::session::{Loaded, Session, Setup};
 use crate::error::Error;
-use crate::formats::Location;
-use crate::model::{Problem, Source};
+use crate::formats::{Location, names_a_problem};
+use crate::model::{Neighbour, Problem, Source};
 use std::ffi::OsString;
 
 pub struct Targets {
@@ -33,17 +33,17 @@ impl Targets {
         let mut found = Vec::new();
         for (index, program) in named.iter().enumerate() {
             for location in session.locate(std::slice::from_ref(&program.file))? {
-                let choice = (named.len() > 1).then(|| own_choice(session, &location)).flatten();
-                found.push((index, location, choice));
+                let choice = (named.len() > 1).then(|| OwnChoice::of(session, &location)).flatten();
+                found.push((index, location, choice.unwrap_or_default()));
             }
         }
-        // A program that chooses no cases, such as `brute.py`, joins the others if they all choose the same.
-        found.sort_by_key(|(.., choice)| choice.is_none());
+        // A program that chooses nothing, such as `brute.py`, joins the others if they all choose the same.
+        found.sort_by_key(|(.., choice)| (choice.cases.is_none(), choice.neighbours.is_empty()));
         let mut programs: Vec<_> = named.into_iter().map(|program| (program, Vec::new())).collect();
         let mut choices = Vec::new();
         for (program, mut location, choice) in found {
             let same: Vec<_> = (0..locations.len()).filter(|&at| locations[at].path == location.path).collect();
-            let known = same.iter().find(|&&at| choices[at] == choice || choice.is_none() && same.len() == 1);
+            let known = same.iter().find(|&&at| choice.joins(&choices[at], same.len() == 1));
             programs[program].1.push(known.copied().unwrap_or(locations.len()));
             if known.is_none() {
                 if locations.iter().any(|other| other.name == location.name) {
@@ -117,13 +117,35 @@ impl Targets {
     }
 }
 
-/// The cases and the settings that a program's name chooses in a plain folder, if it chooses any.
-fn own_choice(session: &Session<'_>, location: &Location) -> Option<String> {
-    let package = location.is_plain().then(|| session.read(location).ok())??;
-    let choice = &package.choice;
-    let names: Vec<_> =
-        package.cases.iter().map(|case| &case.name).filter(|it| !choice.left_out.contains(*it)).collect();
-    let neighbours: Vec<_> = package.neighbours.iter().filter(|it| it.doubt.is_none()).collect();
-    let has_chosen = !choice.own.is_empty() || !choice.saved.is_empty() || names.is_empty() || !neighbours.is_empty();
-    has_chosen.then(|| format!("{names:?} {:?} {neighbours:?}", package.stated))
+/// What a program's name chooses in a plain folder.
+#[derive(Default)]
+struct OwnChoice {
+    /// The cases and their settings, if it chooses any.
+    cases: Option<String>,
+    /// The checker and the interactor beside it.
+    neighbours: Vec<Neighbour>,
+    /// Its name is that of a problem, so the checker of another name is not for it.
+    names_a_problem: bool,
+}
+
+impl OwnChoice {
+    fn of(session: &Session<'_>, location: &Location) -> Option<Self> {
+        let package = location.is_plain().then(|| session.read(location).ok())??;
+        let choice = &package.choice;
+        let names: Vec<_> =
+            package.cases.iter().map(|case| &case.name).filter(|it| !choice.left_out.contains(*it)).collect();
+        let has_chosen = !choice.own.is_empty() || !choice.saved.is_empty() || names.is_empty();
+        Some(Self {
+            cases: has_chosen.then(|| format!("{names:?} {:?}", package.stated)),
+            neighbours: package.neighbours.iter().filter(|neighbour| neighbour.doubt.is_none()).cloned().collect(),
+            names_a_problem: names_a_problem(&location.focus.source.as_ref()?.file_stem()?.to_string_lossy()),
+        })
+    }
+
+    /// Whether the program is judged together with those of an earlier choice, which may be the only one in its folder.
+    fn joins(&self, earlier: &Self, is_only_one: bool) -> bool {
+        let takes_any_checker = self.neighbours.is_empty() && !self.names_a_problem;
+        (self.cases == earlier.cases || (self.cases.is_none() && is_only_one))
+            && (self.neighbours == earlier.neighbours || (takes_any_checker && is_only_one))
+    }
 }

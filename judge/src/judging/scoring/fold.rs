@@ -36,13 +36,17 @@ pub fn grade(scoring: &Scoring, run: &mut Run, run_grader: RunGrader) {
 }
 
 /// A case that passes without points gets 1. Points that never exceed 1 are shares of a case, and so have a maximum.
-fn sum_checker_points(cases: &[CaseResult]) -> (Option<f64>, Option<f64>) {
+fn sum_checker_points(cases: &mut [CaseResult]) -> (Option<f64>, Option<f64>) {
     let earning = cases.iter().filter(|case| case.verdict == Verdict::Accepted || case.points.is_some());
     let scores = earning.map(|case| match case.points {
         Some(Points::Score(points) | Points::Fraction(points)) => points,
         None => 1.0,
     });
-    (Some(rounded(scores.clone().sum())), scores.clone().all(|score| score <= 1.0).then_some(cases.len() as f64))
+    let (total, are_shares) = (rounded(scores.clone().sum()), scores.clone().all(|score| score <= 1.0));
+    for case in cases.iter_mut().filter(|case| are_shares && matches!(case.points, Some(Points::Score(_)))) {
+        case.max_points = Some(1.0);
+    }
+    (Some(total), are_shares.then_some(cases.len() as f64))
 }
 
 /// So that three thirds of 100 are 100, and an empty sum is 0 and not -0.

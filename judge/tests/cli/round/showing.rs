@@ -165,3 +165,40 @@ fn a_driver_that_was_not_used_is_named() {
         folder.write("a.c", "int add(int a, int b) { return a + b; }").judge("run a.c").says("has no driver for C");
     }
 }
+
+#[test]
+fn a_case_with_only_some_points_does_not_look_like_a_pass() {
+    let folder = Folder::new();
+    folder.script("echo", "cat").script(
+        "score",
+        r#"read points <"$2"; [ "$points" != "${points#[0-9]}" ] || exit 1; echo "points $points so so" >&2; exit 7"#,
+    );
+    (1..=11).for_each(|case| _ = folder.case(&case.to_string(), "1\n", "1\n"));
+    let partial = folder.case("12", "0.25\n", "1\n").judge("run echo --checker score");
+    partial.exits(1).says("PARTIAL 12  0.25/1 points").says("PARTIAL score 11.25/12").omits("AC");
+    let open = folder.case("12", "40\n", "1\n").judge("run echo --checker score -t 12");
+    open.exits(0).says("SCORED 12  40 points").omits("AC");
+}
+
+#[test]
+fn only_the_colours_of_standard_error_reach_the_terminal() {
+    let folder = Folder::with_sum_cases();
+    folder.script(
+        "loud",
+        r"printf '\033[38;5;208morange\033[0m \033[2J\033]0;x\007\033[8mhidden\n' >&2; printf '\033[35mout'",
+    );
+    let coloured = Outcome::of(folder.command("run loud").env("CLICOLOR_FORCE", "1"));
+    coloured.says("\x1b[38;5;208morange\x1b[0m").says(r"\x1b[2J\x1b]0;x\x07").says(r"\x1b[35mout").omits("\x1b[8m");
+    folder.judge("run loud").says(r"│ orange \x1b[2J").omits("\x1b");
+}
+
+#[test]
+fn a_timeout_is_blamed_on_debug_output_only_if_that_took_the_time() {
+    let folder = Folder::new();
+    folder
+        .case("1", "\n", "\n")
+        .script("loud", "exec yes debug >&2")
+        .script("busy", "seq 100000 >&2; while :; do :; done");
+    folder.judge("run loud --time-limit 0.3").exits(1).says("TLE").says("writing debug output");
+    folder.judge("run busy --time-limit 0.3").exits(1).says("TLE").omits("debug output");
+}

@@ -235,3 +235,38 @@ fn a_java_method_solution_may_have_a_package_line() {
         folder.judge("run Sum.java --time-limit 20").exits(0);
     }
 }
+
+#[test]
+fn macros_above_the_header_keep_it_precompiled_and_keep_their_effect() {
+    if !have("g++") {
+        return;
+    }
+    let folder = with_case();
+    // This header is precompiled much faster than the default one.
+    let flags = format!("-I{}", folder.path("lib").display());
+    folder.configure(&format!("[languages.cpp]\nprecompile = 'vector'\nflags = '{flags}'"));
+    let run = |start: &str, value: &str| {
+        folder.write("a.cpp", format!("{start}\n#include <cstdio>\nint main() {{ printf(\"%d\", int({value})); }}\n"));
+        Outcome::of(folder.command("run a.cpp").env("JUDGE_CACHE_DIR", folder.path(".cache")))
+    };
+    let precompiled = || {
+        let files = walkdir::WalkDir::new(folder.path(".cache")).into_iter().flatten();
+        files.filter(|file| file.file_name() == "prelude.h.gch").count()
+    };
+    for edit in 1..=3 {
+        folder.write(
+            "lib/own.h",
+            format!("#ifndef OWN\n#define OWN {edit}\n#include <vector>\nint edits = OWN;\n#endif\n"),
+        );
+        run(&format!("#define N {edit}\n#include <own.h>"), &format!("N + edits - 2 * {edit} + 3"))
+            .exits(0)
+            .omits("note");
+    }
+    assert_eq!(precompiled(), 1);
+    for edit in 1..=3 {
+        let is_checked = format!("(sizeof(std::vector<int>) > 3 * sizeof(int*)) * 3 + 0 * {edit}");
+        run("#ifndef _GLIBCXX_DEBUG\n#define _GLIBCXX_DEBUG\n#endif\n#include <vector>", &is_checked).exits(0);
+    }
+    assert_eq!(precompiled(), 2);
+    run("\ntypedef long ll;\n#include <vector>", "3").exits(0).says("a.cpp:2 keeps vector from being precompiled");
+}

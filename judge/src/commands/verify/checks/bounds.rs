@@ -51,10 +51,14 @@ fn of_spec(diagnostics: &mut Diagnostics<'_>, coverage: &[Coverage]) {
             .at_line(Some(missed.line))
             .with_severity(severity);
         diagnostics.add(match &missed.remedy {
-            Remedy::Case { constraint, is_small } if problem.format == Format::Native => finding.with_help(format!(
-                "add under [generated]:\n{}",
-                generated_line(problem, missed, constraint, *is_small)
-            )),
+            Remedy::Case { constraint, is_small }
+                if problem.format == Format::Native && problem.paths.beside.is_none() =>
+            {
+                finding.with_help(format!(
+                    "add under [generated]:\n{}",
+                    generated_line(problem, missed, constraint, *is_small)
+                ))
+            }
             Remedy::Case { constraint, .. } => finding.with_help(format!("add a case with `{constraint}`")),
             other => {
                 let why = if matches!(other, Remedy::Refused) {

@@ -15,6 +15,7 @@ def _add_modules(modules: "dict[str, tuple[bool, str]]") -> None:
 
         def exec_module(self, module: ModuleType) -> None:
             name = module.__name__
-            exec(compile(modules[name][1], name, "exec", dont_inherit=True), vars(module))  # noqa: S102
+            code = compile(modules[name][1], name, "exec", dont_inherit=True)
+            exec(code, vars(module))  # noqa: S102
 
-    sys.meta_path.insert(-1, Importer())  # type: ignore[arg-type]
+    sys.meta_path.insert(-1, Importer())

@@ -23,7 +23,7 @@ int main(int, char** argv) {
 
     // Replace this loop with the problem's rules, as in `int n = read<int>(input);`.
     for (std::string word; answer >> word;) {
-        expect(read<std::string>(output) == word, "it differs from the answer, and the checker knows no other rule yet");
+        expect(read<std::string>(output) == word, "it differs, and the checker has no rules yet");
     }
 
     std::string extra;

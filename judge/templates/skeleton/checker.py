@@ -12,7 +12,7 @@ def answer() -> list[str]:
 def check(given: list[str], output: list[str]) -> None:
     """Gets the words of the input, and those of the program's output."""
     # Replace this line with the problem's rules, as in `n = int(given[0])`.
-    assert output == answer(), "it differs from the answer, and the checker knows no other rule yet"
+    assert output == answer(), "it differs, and the checker has no rules yet"
 
 
 try:

@@ -56,6 +56,13 @@ impl Folder {
         folder
     }
 
+    /// Only case `1`, whose answer is 3.
+    pub fn with_one_sum() -> Self {
+        let folder = Self::new();
+        folder.case("1", "1 2\n", "3\n");
+        folder
+    }
+
     /// One of the `TEST_PACKAGES`, in the subfolder `p`.
     pub fn with_package(name: &str) -> Self {
         let folder = Self::new();

@@ -2,13 +2,6 @@
 
 use crate::support::*;
 
-/// One case, whose answer is 3.
-fn with_case() -> Folder {
-    let folder = Folder::new();
-    folder.case("1", "1 2\n", "3\n");
-    folder
-}
-
 fn printing(before: &str, value: &str) -> String {
     format!("#include <stdio.h>\n{before}\nint main() {{ printf(\"%d\", {value}); }}\n")
 }
@@ -18,7 +11,7 @@ fn a_library_is_inlined_once_without_what_is_only_for_this_machine() {
     if !have("g++") {
         return;
     }
-    let folder = with_case();
+    let folder = Folder::with_one_sum();
     folder
         .write(
             "lib/one.hpp",
@@ -64,7 +57,7 @@ fn a_header_inside_an_open_condition_is_there_whichever_way_that_goes() {
     }
     for guard in ["#pragma once\n%", "#ifndef G\n#define G\n%#endif\n", "#if !defined(G)\n#define G\n%#endif\n"] {
         for name in ["__STDC__", "NOWHERE"] {
-            let folder = with_case();
+            let folder = Folder::with_one_sum();
             folder.write("three.h", guard.replace('%', "#include \"inner.h\"\nint three() { return inner(); }\n"));
             folder.write("inner.h", "#pragma once\n#include \"three.h\"\nint inner() { return 3; }\n");
             let start =
@@ -79,7 +72,7 @@ fn a_bundle_that_differs_is_not_delivered() {
     if !have("gcc") {
         return;
     }
-    let folder = with_case();
+    let folder = Folder::with_one_sum();
     folder.write("a.c", printing("#ifdef LOCAL\n#define N 3\n#else\n#define N 4\n#endif", "N"));
     let differing = folder.judge("bundle a.c -D LOCAL -o out.c");
     differing.exits(1).says("gets WA on 1 where a.c gets AC").says("expected \"3\", got \"4\"");
@@ -102,7 +95,7 @@ fn nothing_of_the_users_is_lost_and_nothing_unchecked_is_called_checked() {
 
 #[test]
 fn copy_gives_the_bundle_to_the_desktops_tool() {
-    let folder = with_case();
+    let folder = Folder::with_one_sum();
     folder.write("a.sh", SUM_SH).script(".tools/pbcopy", "exit 1").script(".tools/wl-copy", "cat >.clipboard");
     let outcome = Outcome::of(folder.command("bundle a.sh --copy").env("PATH", path_with(&folder.path(".tools"))));
     assert_eq!(outcome.exits(0).says("copied to the clipboard").stdout, "");
@@ -114,7 +107,7 @@ fn python_modules_keep_their_own_names() {
     if !have("python3") {
         return;
     }
-    let folder = with_case();
+    let folder = Folder::with_one_sum();
     folder
         .write("lib/__init__.py", "from .one import value as one\n")
         .write("lib/one.py", "'''It has \"\"\" and a \\\\.'''\nvalue = len('\\n')")
@@ -133,7 +126,7 @@ fn rust_modules_and_local_crates_are_inlined() {
     if !have("cargo") {
         return;
     }
-    let folder = with_case();
+    let folder = Folder::with_one_sum();
     let main = "#[path = \"far/one.rs\"]\nmod one;\ninclude!(\"two.rs\");\nfn main() { print!(\"{}\", one::inner::ONE + TWO) }";
     folder.write("a.rs", main).write("two.rs", "const TWO: u8 = 2;").write("far/inner.rs", "pub const ONE: u8 = 1;");
     folder.write("far/one.rs", "pub mod inner;\n#[cfg(test)]\nmod tests { const NEVER: u8 = 0; }");

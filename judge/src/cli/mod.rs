@@ -20,7 +20,7 @@ mod watch;
 use crate::commands::{NamedProgram, Setup, StatementUse};
 use crate::error::{Error, IoContext};
 use crate::exec::process::{self, Cancel};
-use crate::model::{Settings, show_size};
+use crate::model::{Role, Settings, show_size};
 use crate::{commands, report};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use flags::{Overrides, Running, Selection};
@@ -135,7 +135,7 @@ pub fn main() -> ExitCode {
 
 fn list(program: Option<&Path>, selection: &Selection, overrides: &Overrides, cancel: Cancel) -> Result<Status, Error> {
     let setup = Running::default().setup(selection, overrides.settings(), cancel);
-    let setup = Setup { statement_use: StatementUse::Comparison, ..setup };
+    let setup = Setup { statement_use: StatementUse::Comparison, roles: Role::ALL.into(), ..setup };
     let program = program.map(|path| NamedProgram::path(path, None)).transpose()?;
     let (loaded, statement_notes) = commands::load(&setup, program.as_ref())?;
     let problems = loaded.selected(&setup);

@@ -30,7 +30,7 @@ pub fn add(setup: &Setup, program: Option<&NamedProgram>, role: Role, extension:
     };
     if let Some(existing) = problem.kind.final_checker() {
         return Err(Error::Usage(format!("{} already judges this problem; edit it", existing.path().display())));
-    } else if program.is_none() && !beside.prefix.is_empty() {
+    } else if program.is_none() && beside.is_shared {
         return Err(Error::Usage(format!(
             "there are several problems here; name the source, as in `judge add a.cpp {}`",
             role.flag()

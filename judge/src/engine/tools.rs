@@ -94,7 +94,8 @@ impl ProblemContext<'_> {
         for case in self.problem.cases.iter().filter(has_answer).take(MAX_CASES) {
             if let Some(fault) = self.answer_fault(case)? {
                 let help = "correct the checker or that answer; if it is not this problem's checker, rename it or add --compare tokens";
-                let message = format!("is taken as the checker, but the expected output itself {fault}\n{help}");
+                let message =
+                    format!("{} is taken as the checker, but the expected output itself {fault}\n{help}", checker.name);
                 return Err(Error::Program { path: checker.path(), message });
             }
         }

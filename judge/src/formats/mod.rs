@@ -127,7 +127,7 @@ fn settings_file(package: &Package, config: &Config) -> Option<String> {
         Format::Plain => config::FILE,
         _ => return None,
     };
-    let own_folder = package.paths.beside.as_ref().filter(|it| it.prefix.is_empty()).map(|it| &it.folder);
+    let own_folder = package.paths.beside.as_ref().filter(|it| !it.is_shared).map(|it| &it.folder);
     let own_folder = own_folder.filter(|_| package.choice.has_several_problems && !package.choice.own.is_empty());
     let file = paths::join(own_folder.unwrap_or(&package.paths.root), name);
     // Only the nearest file at or above the current folder is read.

@@ -3,11 +3,11 @@
 use crate::error::FileError;
 use crate::model::{Code, Neighbour, Origin, Package, Role, Settings, Source};
 
-/// Returns the settings that name them, and notes each. `named` has the settings of the flags and of all files, and `stated`
-/// only those that were made for this problem.
-pub fn adopt(package: &mut Package, named: &Settings, stated: &Settings) -> Settings {
+/// Returns the settings that name them, and notes each. `defaults` are those of the user's `judge.toml` files.
+pub fn adopt(package: &mut Package, flags: &Settings, defaults: &Settings) -> Settings {
+    let named = flags.or(&package.stated).or(defaults);
     let mut adopted = Settings::default();
-    for Neighbour { role, path, doubt } in std::mem::take(&mut package.neighbours) {
+    for Neighbour { role, path, is_labelled, doubt } in std::mem::take(&mut package.neighbours) {
         let is_named = match role {
             // A checker beside a named interactor, or the other way round, was not written to go with it.
             Role::Checker | Role::Interactor => named.checker.is_some() || named.interactor.is_some(),
@@ -17,7 +17,7 @@ pub fn adopt(package: &mut Package, named: &Settings, stated: &Settings) -> Sett
         if is_named {
             continue;
         }
-        let message = match doubt.or_else(|| conflict(role, stated, package)) {
+        let message = match doubt.or_else(|| conflict(role, is_labelled, flags, package)) {
             Some(why) => format!("is not used as the {}, since {why}", role.title()),
             None => {
                 let source = Some(Source::new(path.display().to_string(), Origin::Path(path.clone())).of_user());
@@ -38,14 +38,19 @@ pub fn adopt(package: &mut Package, named: &Settings, stated: &Settings) -> Sett
 }
 
 /// Why the problem's own settings leave no room for a program of this role.
-fn conflict(role: Role, stated: &Settings, package: &Package) -> Option<String> {
-    let has_comparison = stated.compare.is_some() || stated.ignore_case == Some(true) || stated.has_tolerance();
+fn conflict(role: Role, is_labelled: bool, flags: &Settings, package: &Package) -> Option<String> {
+    let stated = flags.or(&package.stated);
+    // A file's comparison may be for a whole folder, or another tool's default. A name is for one problem.
+    let has_comparison = flags.compare.is_some()
+        || flags.ignore_case.is_some()
+        || flags.has_tolerance()
+        || (stated.compare.is_some() && !is_labelled);
     let why = match role {
         Role::Checker if package.programs.found.contains(&Role::Interactor) => "the interactor decides",
         Role::Checker if has_comparison => "a comparison is set",
         Role::Generator if stated.spec.is_some() => "the inputs come from the spec",
         Role::Interactor if stated.interactive == Some(false) => "`interactive` is false",
-        Role::Interactor if stated.compare.is_some() && stated.interactive.is_none() => "a comparison is set",
+        Role::Interactor if flags.compare.is_some() => "a comparison is set",
         _ => return None,
     };
     Some(format!("{why}; to use it anyway, give it with {}", role.flag()))

@@ -25,10 +25,10 @@ pub fn resolve(
         }
     }
     trust::complete_territory(&mut package, config, flags)?;
-    let stated = trust::of_flags(flags, &package.paths.territory).or(&package.stated);
     let defaults = config.defaults_for(&package.paths.territory);
-    let adopted = neighbours::adopt(&mut package, &stated.or(&defaults), &stated);
-    let with_defaults = stated.or(&adopted).or(&defaults);
+    let adopted = neighbours::adopt(&mut package, flags, &defaults);
+    let stated = trust::of_flags(flags, &package.paths.territory).or(&adopted).or(&package.stated);
+    let with_defaults = stated.or(&defaults);
     // A published package takes only limits from `judge.toml`.
     let effective = if package.format.is_native() { &with_defaults } else { &stated };
     settings::apply(effective, &mut package);

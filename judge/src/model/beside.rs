@@ -14,6 +14,7 @@ pub enum Role {
 impl Role {
     /// Those that decide a verdict, and so are wanted wherever a source is judged. An interactor leaves no room for a checker.
     pub const JUDGING: [Self; 2] = [Self::Interactor, Self::Checker];
+    pub const ALL: [Self; 4] = [Self::Interactor, Self::Checker, Self::Trusted, Self::Generator];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -51,7 +52,9 @@ pub struct Beside {
     /// The source that the command names, if it names one.
     pub source: Option<PathBuf>,
     pub folder: PathBuf,
-    /// What a name starts with if the folder is shared with other problems, such as `a_`. Otherwise it is empty.
+    /// It has the files of other problems too.
+    pub is_shared: bool,
+    /// What a new name starts with, such as `a_`. It is empty in a problem's own folder.
     pub prefix: String,
 }
 
@@ -67,6 +70,8 @@ impl Beside {
 pub struct Neighbour {
     pub role: Role,
     pub path: PathBuf,
+    /// Its name includes the source's.
+    pub is_labelled: bool,
     /// Why it is not used, if it is not clearly this problem's program of that role.
     pub doubt: Option<String>,
 }

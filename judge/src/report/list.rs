@@ -6,7 +6,7 @@ use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW, width};
 use super::wording::count;
 use crate::model::{
     Adjustment, AnswerUse, CheckerSpec, CompareMode, Comparison, Data, Format, GeneratedCase, LanguageLimits, Problem,
-    TestCase, TimeLimit, listed, show_duration, show_size,
+    Role, TestCase, TimeLimit, listed, show_duration, show_size,
 };
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -80,7 +80,8 @@ fn settings(problem: &Problem) -> Vec<(&'static str, String)> {
     settings.extend(problem.kind.max_passes().map(|passes| ("passes", format!("at most {passes}"))));
     settings.extend(problem.io.input.clone().map(|name| ("input file", name)));
     settings.extend(problem.io.output.clone().map(|name| ("output file", name)));
-    settings.extend(problem.programs.reference.iter().map(|source| ("reference", source.name.clone())));
+    let reference_title = if has_brute_force(problem) { "brute force" } else { "reference" };
+    settings.extend(problem.programs.reference.iter().map(|source| (reference_title, source.name.clone())));
     settings.extend(problem.programs.validators.iter().map(|validator| ("validator", validator.source.name.clone())));
     settings.extend(problem.programs.spec.iter().map(|spec| ("spec", spec.source.name.clone())));
     let recipes = problem.generated.iter().filter_map(GeneratedCase::recipe).chain(&problem.programs.stress);
@@ -92,6 +93,11 @@ fn settings(problem: &Problem) -> Vec<(&'static str, String)> {
     );
 
     settings
+}
+
+/// Only `stress` uses one that is beside the source.
+fn has_brute_force(problem: &Problem) -> bool {
+    problem.programs.found.contains(&Role::Trusted)
 }
 
 fn language_limits(limits: &LanguageLimits) -> String {
@@ -133,8 +139,8 @@ fn cases(screen: &mut Screen, problem: &Problem) -> io::Result<()> {
     };
     let no_answer = match &problem.programs.reference {
         _ if problem.kind.answer_use() == AnswerUse::NotComputed => (DIM, "(no answer)"),
-        Some(_) => (DIM, "(from the reference)"),
-        None => (YELLOW, "(no answer)"),
+        Some(_) if !has_brute_force(problem) => (DIM, "(from the reference)"),
+        _ => (YELLOW, "(no answer)"),
     };
     // Never clip names here, because users pass them to `-t`. On a narrow terminal, paths show `*` for the name.
     let longest = problem.cases.iter().map(|case| width(&case.name)).max().unwrap_or(0);

@@ -1,21 +1,28 @@
 """Decides whether an output is right. A failed `assert` rejects it, with its message."""
 
+import re
 import sys
+import traceback
 from pathlib import Path
 
 
-def answer() -> list[str]:
-    """The words of one right output. If `check` does without it, `judge stress` needs no brute force."""
-    return Path(sys.argv[3]).read_text().split()
+def words(file: str) -> list[str]:
+    return Path(file).read_text(errors="replace").split()
 
 
-def check(given: list[str], output: list[str]) -> None:
-    """Gets the words of the input, and those of the program's output."""
-    # Replace this line with the problem's rules, as in `n = int(given[0])`.
-    assert output == answer(), "it differs, and the checker has no rules yet"
+def number(word: str) -> int:
+    """For what the program has printed, where `int` would crash on a mistake."""
+    assert re.fullmatch(r"-?[0-9]{1,100}", word), f"{word} is not an integer"
+    return int(word)
+
+
+def check(given: list[str], output: list[str], answer_file: str) -> None:
+    """Gets the words of the input and of the output. If it never reads the answer, `stress` needs no brute force."""
+    # Replace this line with the problem's rules, as in `assert number(output[0]) < int(given[0])`.
+    assert output == words(answer_file), "it differs, and the checker has no rules yet"
 
 
 try:
-    check(Path(sys.argv[1]).read_text().split(), Path(sys.argv[2]).read_text().split())
-except (AssertionError, IndexError, ValueError) as fault:
-    sys.exit(str(fault) or "an assertion failed")
+    check(words(sys.argv[1]), words(sys.argv[2]), sys.argv[3])
+except AssertionError as fault:
+    sys.exit(str(fault) or traceback.extract_tb(fault.__traceback__)[-1].line)

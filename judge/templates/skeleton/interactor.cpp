@@ -10,10 +10,12 @@ void expect(bool holds, const std::string& otherwise) {
     std::exit(1);
 }
 
+// A value that the program does not print is a wrong answer. In the case's input it is a failure of ours, which is status 3.
 template <class T> T read(std::istream& file) {
     T value{};
-    expect(bool(file >> value), "a value is missing or malformed");
-    return value;
+    if (file >> value) return value;
+    std::cerr << "a value is missing or malformed\n";
+    std::exit(&file == &std::cin ? 1 : 3);
 }
 
 int main(int, char** argv) {

@@ -1,6 +1,8 @@
 """Plays the other side: `say` writes to the program, and `hear` reads. A failed `assert` rejects, with its message."""
 
+import re
 import sys
+import traceback
 from pathlib import Path
 
 
@@ -8,10 +10,16 @@ def say(*values: object) -> None:
     print(*values, flush=True)
 
 
-def hear() -> list[str]:
-    words = sys.stdin.readline().split()
-    assert words, "the program has ended, or printed an empty line"
+def hear(count: int) -> list[str]:
+    words = sys.stdin.buffer.readline().decode(errors="replace").split()
+    assert len(words) == count, f"expected a line of {count} words"
     return words
+
+
+def number(word: str) -> int:
+    """For what the program has printed, where `int` would crash on a mistake."""
+    assert re.fullmatch(r"-?[0-9]{1,100}", word), f"{word} is not an integer"
+    return int(word)
 
 
 def play(hidden: list[str]) -> None:
@@ -20,8 +28,8 @@ def play(hidden: list[str]) -> None:
     n, secret = map(int, hidden)
     say(n)
     for _ in range(30):
-        kind, word = hear()
-        x = int(word)
+        kind, word = hear(2)
+        x = number(word)
         if kind == "!":
             assert x == secret, f"the secret is {secret}, not {x}"
             return
@@ -32,5 +40,5 @@ def play(hidden: list[str]) -> None:
 
 try:
     play(Path(sys.argv[1]).read_text().split())
-except (AssertionError, ValueError) as fault:
-    sys.exit(str(fault) or "an assertion failed")
+except AssertionError as fault:
+    sys.exit(str(fault) or traceback.extract_tb(fault.__traceback__)[-1].line)

@@ -12,8 +12,8 @@ use super::session::{Session, Setup};
 use crate::engine::ProblemContext;
 use crate::error::{Error, IoContext};
 use crate::exec::compile::{BuildContext, BuildError, OneFile};
-use crate::exec::process::Scratch;
-use crate::model::{CaseResult, Event, Origin, Problem, Report, Run, Source, Verdict, Workflow};
+use crate::exec::process::{Level, Scratch};
+use crate::model::{CaseResult, Event, Origin, Problem, Report, Run, Source, TestCase, Verdict, Workflow};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -22,7 +22,7 @@ pub struct Bundled {
     /// It has two runs: that of the source, and then that of the bundle.
     pub report: Report,
     pub outcome: Outcome,
-    /// All the files that went into the builds.
+    /// All the files that went into the builds, and those of the cases.
     pub files_read: BTreeSet<PathBuf>,
 }
 
@@ -64,8 +64,15 @@ pub fn bundle(setup: &Setup, program: &NamedProgram) -> Result<Bundled, Error> {
     let folder = Scratch::new_in(&temp).context(|| format!("make a folder in {} (TMPDIR)", temp.display()))?;
     let sources = [source.clone(), write_alone(&file, &source, folder.path())?];
     let report = if problem.cases.is_empty() { only_build(&context, &sources)? } else { judge_on(context, &sources)? };
-    let report = session.finish(&engine, report);
-    let mut bundled = Bundled { file, report, outcome: Outcome::Same, files_read: engine.compiler.files_read() };
+    let mut report = session.finish(&engine, report);
+    if engine.runner.level() == Level::Basic {
+        report
+            .notes
+            .push("with no sandbox, the bundle can still read your other files, so it may need one of them".into());
+    }
+    let mut files_read = engine.compiler.files_read();
+    files_read.extend(problem.cases.iter().chain(&problem.unselected).flat_map(TestCase::files).cloned());
+    let mut bundled = Bundled { file, report, outcome: Outcome::Same, files_read };
     let [before, after] = bundled.runs();
     if let Some(why) =
         [before, after].iter().find(|run| run.verdict != Verdict::CompileError).and_then(|run| run.message.clone())

@@ -6,6 +6,9 @@ use super::language::{Language, list, words};
 use crate::model::Source;
 use std::path::{Path, PathBuf};
 
+/// The options that name a folder of headers, in the order in which those are searched.
+const FOLDER_OPTIONS: [&str; 5] = ["-iquote", "-I", "--include-directory=", "-isystem", "-idirafter"];
+
 /// The language's `compile` and `run` commands, with the flags for this build.
 pub fn commands(language: &Language, source: &Source, context: &BuildContext) -> (Vec<String>, Vec<String>) {
     let entry = &language.entry;
@@ -45,17 +48,17 @@ pub fn values_of<'c>(option: &'c str, command: &'c [String]) -> impl Iterator<It
 /// reads those in place, but whatever follows the `#include` lines has to see them.
 pub fn with_libraries_in_place(language: &Language, source: &Source, context: &BuildContext) -> Source {
     let (compile, _) = commands(language, source, context);
-    let named = ["-iquote", "-I", "-isystem"].into_iter().flat_map(|option| values_of(option, &compile)).map(Path::new);
+    let named = FOLDER_OPTIONS.into_iter().flat_map(|option| values_of(option, &compile)).map(Path::new);
     let own = named.filter(|folder| folder.is_absolute() && (!is_system(folder) || folder.starts_with("/usr/local")));
     Source { include: own.map(absolute).chain(source.include.clone()).collect(), ..source.clone() }
 }
 
 /// A command without the options that define the user's macros and find the user's libraries.
 fn without_local_options(command: &[String]) -> Vec<String> {
-    const OPTIONS: [&str; 8] = ["-D", "-U", "-I", "-isystem", "-iquote", "-include", "-imacros", "--cfg"];
+    const MACRO_OPTIONS: [&str; 5] = ["-D", "-U", "-include", "-imacros", "--cfg"];
     let (mut kept, mut words) = (Vec::new(), command.iter());
     while let Some(word) = words.next() {
-        match OPTIONS.iter().find_map(|option| word.strip_prefix(option)) {
+        match MACRO_OPTIONS.iter().chain(&FOLDER_OPTIONS).find_map(|option| word.strip_prefix(option)) {
             Some("") => _ = words.next(),
             Some(_) => {}
             None => kept.push(word.clone()),

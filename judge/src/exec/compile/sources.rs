@@ -59,7 +59,7 @@ impl Compiler {
         let identities: Vec<_> = tools.iter().map(|tool| &tool.identity).collect();
         let mut key =
             Key::new("build").value(&(&compile, identities, &environment.variables, &plan.sources, &plan.main));
-        for outside in outside_files(language, &compile, &plan) {
+        for outside in outside_files(language, &compile, &plan, source.is_alone) {
             if let Err(refusal) = access.check(&outside) {
                 plan.hint.get_or_insert(refusal.to_string());
                 continue;
@@ -235,7 +235,7 @@ fn with_files(key: Key, files: &Files) -> Digest {
 
 /// The user's own libraries: absolute paths in the sources or in flags such as `-I/opt/library`, and headers included
 /// from `/usr/local/include`. The rest of `/usr` is assumed to change only with the compiler.
-fn outside_files(language: &Language, command: &[String], plan: &Plan) -> Vec<PathBuf> {
+fn outside_files(language: &Language, command: &[String], plan: &Plan, is_alone: bool) -> Vec<PathBuf> {
     let flags = command.iter().skip(1).filter_map(|word| absolute_path_in(word));
     // A driver is the package's, even in a build of the user's own source.
     let is_importer =
@@ -243,6 +243,7 @@ fn outside_files(language: &Language, command: &[String], plan: &Plan) -> Vec<Pa
     let importers = plan.files.iter().filter(|(path, _)| is_importer(path));
     let names = importers.flat_map(|(_, content)| import_names(language, content));
     let included = names.filter_map(|name| match name.split('/').next()? {
+        "" if is_alone => None,
         "" => Path::new(&name).canonicalize().is_ok_and(|real| language.is_importable(&real)).then(|| name.into()),
         "." | ".." => None,
         library => Some(Path::new("/usr/local/include").join(library)),

@@ -40,8 +40,13 @@ pub fn find(package: &mut Package, source: Option<&Path>, roles: &[Role]) {
         found.into_iter().next()
     };
     package.neighbours = roles.iter().filter(|_| source.is_some()).filter_map(best_for).collect();
-    let prefix = if folder.is_shared { format!("{}_", program.stem) } else { String::new() };
-    package.paths.beside = Some(Beside { source: source.map(Path::to_owned), folder: folder.path, prefix });
+    // The next problem may join `a.cpp` in its folder, unless that is named after it too.
+    let is_own_folder = package.format == Format::Native
+        || Name::new(&paths::name_of(&paths::real(&folder.path).unwrap_or_default()), true).label() == program.by_name;
+    let may_be_shared = folder.is_shared || (program.by_name.is_some() && !is_own_folder);
+    let prefix = if may_be_shared { format!("{}_", program.stem) } else { String::new() };
+    package.paths.beside =
+        Some(Beside { source: source.map(Path::to_owned), folder: folder.path, is_shared: folder.is_shared, prefix });
 }
 
 struct Folder {
@@ -96,7 +101,10 @@ impl Folder {
         let rival = others.first().filter(|other| (other.is_unlabelled, other.rank) == (best.is_unlabelled, best.rank));
         let doubt = if best.is_unlabelled && self.is_shared {
             let own_name = format!("{}_{}", program.stem, paths::name_of(best.path));
-            Some(format!("it may be for another problem; rename it to {own_name}, or give it with {}", role.flag()))
+            Some(format!(
+                "it may be for another problem; if it is not, rename it to {own_name}, or give it with {}",
+                role.flag()
+            ))
         } else if let Some(rival) = rival {
             Some(format!(
                 "{} could be meant too; remove one, or give one with {}",
@@ -106,7 +114,7 @@ impl Folder {
         } else {
             doubt_about_code(role, best.path).map(|why| format!("{why}; if it is one, give it with {}", role.flag()))
         };
-        Some(Neighbour { role, path: best.path.to_owned(), doubt })
+        Some(Neighbour { role, path: best.path.to_owned(), is_labelled: !best.is_unlabelled, doubt })
     }
 }
 
@@ -156,7 +164,14 @@ fn has_other_problems(program: &Solution, others: &[Solution]) -> bool {
         }
         _ => false,
     };
-    has_several_letters || others.iter().any(is_other_problem)
+    let numbers: HashSet<_> = others.iter().chain([program]).filter_map(|it| problem_number(&it.stem)).collect();
+    has_several_letters || numbers.len() > 1 || others.iter().any(is_other_problem)
+}
+
+/// The number in `2` or `task2`. That of `sol2` counts tries.
+fn problem_number(stem: &str) -> Option<u32> {
+    let stem = stem.to_lowercase();
+    ["", "task", "problem"].iter().find_map(|word| stem.strip_prefix(word)?.trim_matches(SEPARATORS).parse().ok())
 }
 
 /// Contestants give the same names to their own scripts for stress testing.

@@ -33,8 +33,8 @@ pub fn of_end(verdict: Verdict, stats: &RunStats, limits: Limits) -> Option<Stri
             "it opens a file, but starts in an empty folder; if the problem has named files, give --input-file and --output-file, or set `input_file` and `output_file`"
         }
         (Verdict::RuntimeError, _) if mentions(&["ModuleNotFoundError"]) => {
-            "a package's submission is built without the files beside it, and what `pip --user` installs is hidden; \
-             for the latter, use a virtual environment or --sandbox off"
+            "a module must be beside the source, where a link to your library will do, and a package's submission gets none; \
+             what `pip --user` installs is hidden, so use a virtual environment for that"
         }
         (Verdict::RuntimeError, End::Signaled(signal)) => match signal {
             libc::SIGSEGV | libc::SIGBUS => {

@@ -46,6 +46,9 @@ fn a_checker_is_used_only_for_the_problem_that_it_belongs_to() {
         ("A/main.sh", "A/1 B/1", "B/main.sh", "B/checker.sh", false),
         ("r2/a.sh", "r2/a_1 r2/b_1", "r2/b.sh", "r2/checker.sh", false),
         ("sol.sh", "1", "", "check.sh", false),
+        ("task1.sh", "1", "task2.sh", "checker.sh", false),
+        ("sol1.sh", "1", "sol2.sh", "checker.sh", true),
+        ("2.sh", "1", "1.sh", "2_checker.sh", true),
     ] {
         let folder = Folder::new();
         cases.split(' ').for_each(|name| _ = folder.case(name, "10\n", "3 7\n"));
@@ -67,6 +70,7 @@ fn a_file_that_is_passed_over_says_why() {
     folder.write("checker.sh", "./a <$1 | diff - out").judge("run a.sh").exits(1).says("it starts other programs");
     folder.write("checker.sh", "exit 1").judge("run a.sh").exits(1).says("does not read the files");
     folder.write("b.sh", "read n").judge("run a.sh").says("rename it to a_checker.sh");
+    folder.write("a_checker.sh", ANY_SPLIT).write("judge.toml", "compare = 'lines'").judge("run a.sh").exits(0);
 }
 
 #[test]
@@ -82,7 +86,7 @@ fn a_found_checker_that_rejects_the_answer_gives_no_verdict() {
     let folder = Folder::with_sum_cases();
     folder.write("sum.sh", SUM_SH).write("checker.sh", r#"grep -q YES "$2""#);
     for command in ["run", "stress"] {
-        folder.judge(&format!("{command} sum.sh")).exits(2).says("the expected output itself fails on 1");
+        folder.judge(&format!("{command} sum.sh")).exits(2).says("checker.sh is taken as the checker, but");
     }
 }
 

@@ -68,6 +68,35 @@ fn a_header_inside_an_open_condition_is_there_whichever_way_that_goes() {
 }
 
 #[test]
+fn a_template_means_the_same_in_its_bundle() {
+    if !have("gcc") {
+        return;
+    }
+    let folder = Folder::with_one_sum();
+    folder.write(
+        "setting.h",
+        "#ifndef WIDE\n#define WIDE 1\n#endif\n#if WIDE\n#define N 4\n#else\n#define N 3\n#endif\n",
+    );
+    folder.write("three.h", "#define N 3\n").write("far/four.h", "#define N 3\n");
+    let far = folder.path("far").display().to_string();
+    for start in [
+        "#define WIDE 0\n#include \"setting.h\"",
+        "#define LOCAL 0\n#if LOCAL\n#define N 4\n#else\n#define N 3\n#endif",
+        "#if __has_include(\"three.h\") && __STDC__\n#include \"three.h\"\n#endif",
+        "#include <four.h>",
+    ] {
+        folder.configure(&format!("[languages.c]\nflags = '-idirafter {far}'"));
+        folder.write("a.c", printing(start, "N")).judge("bundle a.c").exits(0).says("1 passed").omits("four.h");
+    }
+    let twice = format!("#ifndef N\n#define N 3\n#include \"a.c\"\n#else\n{}#endif\n", printing("", "N"));
+    folder.write("a.c", twice).judge("bundle a.c").exits(0).says("1 passed");
+    if *SANDBOX != Sandbox::Basic {
+        folder.configure("").write("a.c", printing(&format!("#define H \"{far}/four.h\"\n#include H"), "N"));
+        folder.judge("bundle a.c").exits(1).says("the bundle does not compile");
+    }
+}
+
+#[test]
 fn a_bundle_that_differs_is_not_delivered() {
     if !have("gcc") {
         return;
@@ -87,6 +116,7 @@ fn nothing_of_the_users_is_lost_and_nothing_unchecked_is_called_checked() {
     let folder = Folder::new();
     folder.write("a.sh", SUM_SH).judge("bundle a.sh -o out.sh").exits(0).says("there is no case to judge it on");
     folder.judge("bundle a.sh -o ./a.sh").exits(2).says("another name");
+    Folder::with_one_sum().write("a.sh", SUM_SH).judge("bundle a.sh -o 1.ans").exits(2).says("another name");
     folder.write("a.sh", format!("{SUM_SH}\n#{}\n", "x".repeat(64 * 1024)));
     folder.judge("bundle a.sh -o out.sh").exits(0).says("at most 64 KiB").omits(".bak");
     folder.write("out.sh", "my own work").judge("bundle a.sh -o out.sh").exits(0).says("out.sh.1.bak");
@@ -119,6 +149,10 @@ fn python_modules_keep_their_own_names() {
     let outcome = folder.write("a.py", main).judge("bundle a.py");
     outcome.exits(0).says("with 3 more files").says("1 passed").omits("NEVER").omits("LOUD");
     assert!(outcome.stdout.starts_with("#!/usr/bin/env python3\n"));
+    folder
+        .write("lib/__init__.py", "__all__ = ['one']\n")
+        .write("a.py", "from lib import *\nif 0: import sympy\nprint(3 * one.value)");
+    folder.judge("bundle a.py").exits(0).says("1 passed").says("must have sympy\n");
 }
 
 #[test]

@@ -55,6 +55,8 @@ fn the_skeleton_of_an_interactor_works_on_its_own_input() {
         folder.judge(&format!("add c.sh --interactor --lang {language}")).exits(0).says("2.in");
         folder.json("run c.sh --time-limit 5").exits(0).verdicts("AC").says("sample-dialogue");
         folder.write("c.sh", "echo '! 1'").judge("run c.sh --time-limit 5").exits(1).says("the secret is 37, not 1");
+        folder.write("c.sh", "echo '! x'").json("run c.sh --time-limit 5").verdicts("WA");
+        folder.write("2.in", "10 <\n").json("run c.sh --time-limit 5").verdicts("JE");
     }
 }
 

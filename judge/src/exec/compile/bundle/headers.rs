@@ -8,8 +8,10 @@ use crate::exec::compile::BuildError;
 use crate::exec::compile::directives::{HeaderName, Line, Macro, Scope, holds, lines, split_name, words};
 use crate::exec::compile::plan::Plan;
 use crate::model::{MIB, show_size};
+use regex::{Captures, Regex};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 const DEFINITION: &[u8] = b"#ifndef ONLINE_JUDGE\n#define ONLINE_JUDGE 1\n#endif\n";
 const MAX_DEPTH: usize = 200;
@@ -29,6 +31,7 @@ pub fn inline(plan: &Plan, source: &Path, known: Macros, defines_online_judge: b
     let mut inliner = Inliner {
         plan,
         macros: known,
+        defined: BTreeSet::new(),
         output: Output::default(),
         open_files: Vec::new(),
         once: Vec::new(),
@@ -45,6 +48,8 @@ pub fn inline(plan: &Plan, source: &Path, known: Macros, defines_online_judge: b
 struct Inliner<'a> {
     plan: &'a Plan,
     macros: Macros,
+    /// The names of all the macros that a line has defined so far, followed or not.
+    defined: BTreeSet<String>,
     output: Output,
     /// The source, and the headers that are being read.
     open_files: Vec<PathBuf>,
@@ -127,7 +132,9 @@ impl<'a> Inliner<'a> {
         let next = following.iter().find(|line| !line.code.is_empty()).and_then(Line::directive);
         let defines_it =
             matches!(next, Some(("define", rest)) if words(rest).eq([name]) || words(rest).eq([name, "1"]));
-        defines_it && self.open_files.len() > 1 && self.macros.get(name).is_none_or(|state| *state == Macro::Unknown)
+        // With an earlier definition, these lines only give a setting its default.
+        let is_new = self.macros.get(name).map_or(!self.defined.contains(name), |state| *state == Macro::Unknown);
+        defines_it && is_new && self.open_files.len() > 1
     }
 
     fn start_branch(&mut self, conditional: &mut Conditional, line: &Line) {
@@ -141,16 +148,33 @@ impl<'a> Inliner<'a> {
         };
         conditional.is_active = is_taken != Some(false);
         conditional.is_settled |= is_taken == Some(true);
-        match (is_taken, conditional.is_kept, directive.strip_prefix("el")) {
-            (Some(false), ..) | (Some(true), false, _) => return,
-            (Some(true), true, _) if directive != "else" => self.output.add_directive("#else"),
-            // The branches before it are gone, so it is the first.
-            (None, false, Some(first)) => self.output.add_directive(&format!("#{first} {condition}")),
-            _ => self.output.add(line),
+        if is_taken == Some(false) || (is_taken == Some(true) && !conditional.is_kept) {
+            return;
+        }
+        let (kept_directive, kept_condition) = match is_taken {
+            Some(_) => ("else", String::new()),
+            None if conditional.is_kept => (directive, self.without_own_headers(condition)),
+            // Any branches before it are gone, so it is the first.
+            None => (directive.trim_start_matches("el"), self.without_own_headers(condition)),
+        };
+        match (kept_directive, kept_condition.as_str()) == (directive, condition) {
+            true => self.output.add(line),
+            false => self.output.add_directive(format!("#{kept_directive} {kept_condition}").trim_end()),
         }
         conditional.is_kept = true;
         conditional.macros_before = Some(self.macros.clone());
         self.open_branches += 1;
+    }
+
+    /// A condition with the answer in place of each test for a header that the contest's judge will not have.
+    fn without_own_headers(&mut self, condition: &str) -> String {
+        static TEST: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"__has_include *\( *([^)]*)\)").expect("a valid pattern"));
+        let answer = |test: &Captures| match HeaderName::parse(&test[1]).and_then(|name| self.has_header(name)) {
+            Some(is_there) => u8::from(is_there).to_string(),
+            None => test[0].to_owned(),
+        };
+        TEST.replace_all(condition, answer).into_owned()
     }
 
     fn end_branch(&mut self, conditional: &mut Conditional) {
@@ -170,9 +194,11 @@ impl<'a> Inliner<'a> {
                 }
             }
             Some((directive @ ("define" | "undef"), rest)) => {
-                let (name, text) = split_name(rest);
+                let (name, _) = split_name(rest);
+                self.defined.insert(name.to_owned());
+                // No value is followed, since what looks like a guard may be a default that does not apply.
                 if let Some(state) = self.macros.get_mut(name) {
-                    *state = if directive == "define" { Macro::Defined(text.into()) } else { Macro::Undefined };
+                    *state = if directive == "define" { Macro::Defined(String::new()) } else { Macro::Undefined };
                 }
             }
             _ => {}
@@ -187,6 +213,11 @@ impl<'a> Inliner<'a> {
     }
 
     fn add_header(&mut self, header: &Path) -> Result<(), BuildError> {
+        // Some templates include their own source, to have `main` at the top.
+        if self.open_files == [header] {
+            self.output.add_directive("#include __FILE__");
+            return Ok(());
+        }
         // Only a guard can have ended this cycle in the original.
         if self.open_files.iter().any(|open| open == header) {
             return Ok(());

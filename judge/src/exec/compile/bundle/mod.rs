@@ -143,7 +143,7 @@ fn inline_headers(plan: &mut Plan, defines_online_judge: bool) -> Result<(), Bui
 /// Whether the name of a header or a module says that it is meant only for the user's machine.
 fn is_for_debugging(name: &str) -> bool {
     let name = name.to_lowercase();
-    ["debug", "dbg", "local"].iter().any(|word| name.contains(word))
+    name.contains("debug") || name.contains("dbg") || Path::new(&name).file_stem().is_some_and(|stem| stem == "local")
 }
 
 fn as_it_is(path: &Path, plan: Plan) -> Result<Bundle, BuildFailure> {

@@ -2,7 +2,7 @@
 
 use super::headers::{self, Macros};
 use super::modules::Modules;
-use super::python;
+use super::{is_for_debugging, python};
 use crate::error::Error;
 use crate::exec::compile::access::Access;
 use crate::exec::compile::directives::{HeaderName, Macro, lines, split_name};
@@ -11,6 +11,8 @@ use crate::exec::compile::gather::Files;
 use crate::exec::compile::language::Language;
 use crate::exec::compile::{BuildContext, BuildError, BuildFailure, Compiler};
 use crate::model::Source;
+use crate::text::for_searching;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub struct OneFile {
@@ -57,6 +59,14 @@ impl Compiler {
             (inlined.code, inlined.headers.len())
         } else if self.languages.family(&language).name == "python" {
             let (code, modules) = python::inline(&plan, main)?;
+            let is_inlined =
+                |name: &String| modules.iter().any(|file| file.with_extension("").starts_with(plan.folder.join(name)));
+            let files = modules.iter().chain([main]).map(|file| for_searching(&plan.files[file]));
+            let imported = BTreeSet::from_iter(files.flat_map(|text| language.other_modules(&text)));
+            needs = imported
+                .into_iter()
+                .filter(|name| !is_inlined(name) && !is_for_debugging(name) && name != "__import__")
+                .collect();
             (code, modules.len())
         } else if language.name == "rust" {
             let mut modules = Modules::new(access);

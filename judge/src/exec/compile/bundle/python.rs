@@ -3,6 +3,7 @@
 use super::is_for_debugging;
 use super::syntax::{ancestors, nodes, parse};
 use crate::exec::compile::BuildError;
+use crate::exec::compile::directives::words;
 use crate::exec::compile::plan::Plan;
 use crate::text::decode;
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,6 +31,11 @@ pub fn inline(plan: &Plan, source: &Path) -> Result<(Vec<u8>, BTreeSet<PathBuf>)
             let module = Module { code: text_of(&file)?, is_package: file.ends_with("__init__.py") };
             let parent = name.rsplit_once('.').map_or("", |(parent, _)| parent);
             pending.extend(imports(&module.code, if module.is_package { &name } else { parent }));
+            // `import *` imports the modules that this list names.
+            let (_, exported) = module.code.split_once("__all__").filter(|_| module.is_package).unwrap_or_default();
+            pending.extend(
+                words(exported.split([']', ')']).next().unwrap_or_default()).map(|word| format!("{name}.{word}")),
+            );
             modules.insert(name, module);
         }
     }

@@ -166,7 +166,10 @@ impl Scope for Opening<'_> {
 
     fn has_header(&mut self, name: HeaderName<'_>) -> Option<bool> {
         let (file, _) = self.trail.last()?;
-        self.plan.find_header(file, name).map(|_| true)
+        let is_installed =
+            ["/usr/include", "/usr/local/include"].iter().any(|folder| Path::new(folder).join(name.path).exists());
+        // A name in angle brackets may also be in one of the compiler's own folders.
+        self.plan.find_header(file, name).map(|_| true).or((name.is_quoted && !is_installed).then_some(false))
     }
 }
 

@@ -133,7 +133,7 @@ fn templates(bench: &Bench) {
     let tree = "__gnu_pbds::tree<int, __gnu_pbds::null_type, std::less<int>, __gnu_pbds::rb_tree_tag,
         __gnu_pbds::tree_order_statistics_node_update> set; int rank_of(int n) { set.insert(n); return set.order_of_key(n); }";
     for (what, start) in [
-        ("macros", ["#define MAXN 200005\n#define all(x) begin(x), end(x)\n", bits, "", ""]),
+        ("macros", ["#define MAXN 200005\n#define pb push_back\n", bits, "", ""]),
         ("pragmas", [pragmas, bits, "", ""]),
         ("pb_ds", ["", bits, pb_ds, tree]),
         ("both", [pragmas, bits, pb_ds, tree]),

@@ -52,7 +52,8 @@ pub struct Loaded {
     pub choices: Vec<Choice>,
 }
 
-/// The problems that a command would use, for `judge list`, and the notes on their statements. The files of a zip are gone when it returns.
+/// The problems that a command would use, for `judge list`, and the notes on their statements.
+/// The files of a zip are gone when it returns.
 pub fn load(setup: &Setup, program: Option<&NamedProgram>) -> Result<(Loaded, Vec<String>), Error> {
     let mut session = Session::open(setup)?;
     let locations = session.locate(program.map(|it| it.file.clone()).as_slice())?;

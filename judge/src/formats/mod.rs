@@ -32,6 +32,7 @@ mod problem_list;
 mod promises;
 mod resolve;
 mod settings;
+mod settings_file;
 mod source_text;
 mod spec;
 mod statements;
@@ -110,30 +111,11 @@ fn read_into(package: &mut Package, focus: &Focus, config: &Config, scratch: &Pa
     };
     spec::find(package, &guard)?;
     plain::find_neighbours(package, focus.source.as_deref(), &focus.roles);
-    package.paths.settings_file = settings_file(package, config);
+    package.paths.settings_file = settings_file::describe(package, config);
     let is_foreign = trust::is_foreign(package, config);
     Arc::make_mut(&mut package.paths.territory).is_foreign = is_foreign;
     if package.format == Format::Native || (package.format == Format::Plain && is_foreign) {
         trust::check_native(package, &guard)?;
     }
     unused::report(package, declared, config)
-}
-
-/// The file in which a line changes this problem's settings, and what else the user should know before writing it.
-fn settings_file(package: &Package, config: &Config) -> Option<String> {
-    let name = match package.format {
-        _ if package.paths.archive.is_some() => return None,
-        Format::Native => return Some(paths::join(&package.paths.root, "problem.toml").display().to_string()),
-        Format::Plain => config::FILE,
-        _ => return None,
-    };
-    let own_folder = package.paths.beside.as_ref().filter(|it| !it.is_shared).map(|it| &it.folder);
-    let own_folder = own_folder.filter(|_| package.choice.has_several_problems && !package.choice.own.is_empty());
-    let file = paths::join(own_folder.unwrap_or(&package.paths.root), name);
-    // Only the nearest file at or above the current folder is read.
-    let hidden = config.nearest.as_ref().filter(|nearest| file == Path::new(name) && **nearest != file);
-    let shown =
-        hidden.map_or(file.display().to_string(), |nearest| format!("a copy of {} in this folder", nearest.display()));
-    let is_shared = package.choice.has_several_problems && own_folder.is_none();
-    Some(if is_shared { format!("{shown}, which is for all the problems here") } else { shown })
 }

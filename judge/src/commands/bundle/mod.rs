@@ -11,6 +11,7 @@ use super::run::judge_on;
 use super::session::{Session, Setup};
 use crate::engine::ProblemContext;
 use crate::error::{Error, IoContext};
+use crate::exec::cache::Cache;
 use crate::exec::compile::{BuildContext, BuildError, OneFile};
 use crate::exec::process::{Level, Scratch};
 use crate::model::{CaseResult, Event, Origin, Problem, Report, Run, Source, TestCase, Verdict, Workflow};
@@ -65,29 +66,29 @@ pub fn bundle(setup: &Setup, program: &NamedProgram) -> Result<Bundled, Error> {
     let sources = [source.clone(), write_alone(&file, &source, folder.path())?];
     let report = if problem.cases.is_empty() { only_build(&context, &sources)? } else { judge_on(context, &sources)? };
     let mut report = session.finish(&engine, report);
-    if engine.runner.level() == Level::Basic {
-        report
-            .notes
-            .push("with no sandbox, the bundle can still read your other files, so it may need one of them".into());
-    }
+    let unconfined = "with no sandbox, the bundle can still read your other files, so it may need one of them";
+    report.notes.extend((engine.runner.level() == Level::Basic).then(|| unconfined.to_owned()));
     let mut files_read = engine.compiler.files_read();
     files_read.extend(problem.cases.iter().chain(&problem.unselected).flat_map(TestCase::files).cloned());
-    let mut bundled = Bundled { file, report, outcome: Outcome::Same, files_read };
-    let [before, after] = bundled.runs();
-    if let Some(why) =
-        [before, after].iter().find(|run| run.verdict != Verdict::CompileError).and_then(|run| run.message.clone())
-    {
+    let bundled = Bundled { file, report, outcome: Outcome::Same, files_read };
+    Ok(Bundled { outcome: outcome_of(&bundled, &engine.cache)?, ..bundled })
+}
+
+/// Fails if a toolchain or the checker has kept the two from being judged.
+fn outcome_of(bundled: &Bundled, cache: &Cache) -> Result<Outcome, Error> {
+    let [source, bundle] = bundled.runs();
+    let compiles = |run: &Run| run.verdict != Verdict::CompileError;
+    if let Some(why) = [source, bundle].into_iter().filter(|run| compiles(run)).find_map(|run| run.message.clone()) {
         return Err(Error::Usage(why));
+    } else if !compiles(source) {
+        return Ok(Outcome::SourceDoesNotCompile);
+    } else if compiles(bundle) && bundled.differences().next().is_none() {
+        return Ok(Outcome::Same);
     }
-    if before.verdict == Verdict::CompileError {
-        bundled.outcome = Outcome::SourceDoesNotCompile;
-    } else if after.verdict == Verdict::CompileError || bundled.differences().next().is_some() {
-        let OneFile { name, code, .. } = &bundled.file;
-        let keep = |folder: PathBuf| std::fs::write(folder.join(name), code).map(|()| folder.join(name));
-        let kept = engine.cache.folder_to_show(&blake3::hash(code), code.len() as u64).and_then(keep);
-        bundled.outcome = Outcome::Differs(kept.context(|| "keep the bundle in the cache".into())?);
-    }
-    Ok(bundled)
+    let OneFile { name, code, .. } = &bundled.file;
+    let keep = |folder: PathBuf| std::fs::write(folder.join(name), code).map(|()| folder.join(name));
+    let kept = cache.folder_to_show(&blake3::hash(code), code.len() as u64).and_then(keep);
+    Ok(Outcome::Differs(kept.context(|| "keep the bundle in the cache".into())?))
 }
 
 /// Writes the bundle to an empty folder, where it can reach none of the user's files.

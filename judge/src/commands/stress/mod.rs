@@ -70,9 +70,10 @@ fn stress_problem(assignment: &Assignment, source: &Source, aim: Aim, report: &m
     };
     run.language = program.language.as_ref().map(|language| language.title().to_owned());
     if aim == Aim::SanitizedFailure {
+        let checks = "sanitizers or overflow checks";
         report.notes.push(match jury.sanitize(source, &program)? {
-            true => "--debug: the search ran with sanitizers or overflow checks, except where they took too much time or memory".into(),
-            false => format!("--debug changes nothing for {}", source.name),
+            true => format!("--debug: the search ran with {checks}, except where they took too much time or memory"),
+            false => format!("--debug changes nothing, since {} has no build with {checks}", source.name),
         });
     }
     let must_differ = options.against.is_some() && !slowest;

@@ -80,7 +80,10 @@ impl Compiler {
         let Prelude { text, obstacle } =
             prelude(name, whole_plan.as_ref().unwrap_or(plan), &|text| self.vocabulary(&header_of(text)));
         self.precompiler.notes.lock().unwrap().extend(obstacle.map(|line| {
-            format!("{line} keeps {name} from being precompiled, which makes each build several times as slow; move that line below the #include, or the #include above it")
+            format!(
+                "{line} keeps {name} from being precompiled, which makes each build several times as slow; \
+                 move that line below the #include, or the #include above it"
+            )
         }));
         Ok(text.as_deref().map(header_of))
     }

@@ -16,42 +16,48 @@ const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
 /// Sets the package's `neighbours` for these roles, and where a new one would go.
 pub fn find(package: &mut Package, source: Option<&Path>, roles: &[Role]) {
-    let (root, programs) = (&package.paths.root, &package.programs);
-    let has_solutions = programs.reference.is_some() || !programs.submissions.is_empty();
-    let is_contestants = match package.format {
-        Format::Native if package.paths.data != *root || !package.generated.is_empty() => false,
-        Format::Native => is_received(root) || !has_solutions,
-        format => format == Format::Plain,
-    };
-    if !is_contestants || package.paths.archive.is_some() || source.is_some_and(Path::is_dir) {
+    if !is_contestants(package) || source.is_some_and(Path::is_dir) {
         return;
     }
-    let unnamed = paths::join(root, "solution");
-    let program = Solution::named(source.unwrap_or(&unnamed), root);
-    let folder = Folder::new(program.path.with_file_name(""), &program, package);
+    let root = &package.paths.root;
+    let program = Solution::named(source.unwrap_or(&paths::join(root, "solution")), root);
+    let mut folders = vec![Folder::new(program.path.with_file_name(""), &program, package)];
     // The source of a received problem may be kept outside that problem's folder.
-    let is_elsewhere = package.format == Format::Native && paths::real(&folder.path) != paths::real(root);
-    let of_problem = is_elsewhere.then(|| Folder::new(paths::join(Path::new(""), root), &program, package));
+    if package.format == Format::Native && paths::real(&folders[0].path) != paths::real(root) {
+        folders.push(Folder::new(root.clone(), &program, package));
+    }
     let best_for = |&role: &Role| {
-        let mut found = Vec::from_iter(
-            [Some(&folder), of_problem.as_ref()].into_iter().flatten().filter_map(|it| it.best(role, &program)),
-        );
-        found.sort_by_key(|neighbour| neighbour.doubt.is_some());
-        found.into_iter().next()
+        let found = folders.iter().filter_map(|folder| folder.best(role, &program));
+        found.min_by_key(|neighbour| neighbour.doubt.is_some())
     };
     package.neighbours = roles.iter().filter(|_| source.is_some()).filter_map(best_for).collect();
-    // The next problem may join `a.cpp` in its folder, unless that is named after it too.
-    let is_own_folder = package.format == Format::Native
-        || Name::new(&paths::name_of(&paths::real(&folder.path).unwrap_or_default()), true).label() == program.by_name;
-    let may_be_shared = folder.is_shared || (program.by_name.is_some() && !is_own_folder);
-    let prefix = if may_be_shared { format!("{}_", program.stem) } else { String::new() };
-    package.paths.beside =
-        Some(Beside { source: source.map(Path::to_owned), folder: folder.path, is_shared: folder.is_shared, prefix });
+    let Folder { path, is_shared, .. } = folders.swap_remove(0);
+    let needs_label = is_shared || (package.format == Format::Plain && may_get_other_problems(&path, &program));
+    let prefix = if needs_label { format!("{}_", program.stem) } else { String::new() };
+    package.paths.beside = Some(Beside { source: source.map(Path::to_owned), folder: path, is_shared, prefix });
+}
+
+/// An author's problem has a data folder, generated cases or solutions, and names its programs in its manifest.
+fn is_contestants(package: &Package) -> bool {
+    let (paths, programs) = (&package.paths, &package.programs);
+    let has_solutions = programs.reference.is_some() || !programs.submissions.is_empty();
+    match package.format {
+        _ if paths.archive.is_some() => false,
+        Format::Native if paths.data != paths.root || !package.generated.is_empty() => false,
+        Format::Native => is_received(&paths.root) || !has_solutions,
+        format => format == Format::Plain,
+    }
+}
+
+/// `b.cpp` may join `a.cpp` in its folder, unless that is named after `a` too.
+fn may_get_other_problems(folder: &Path, program: &Solution) -> bool {
+    let folder_name = paths::name_of(&paths::real(folder).unwrap_or_default());
+    program.by_name.is_some() && Name::new(&folder_name, true).label() != program.by_name
 }
 
 struct Folder {
     path: PathBuf,
-    /// The sources and scripts in it, other than the program.
+    /// The sources in it, other than the program.
     programs: Vec<Solution>,
     /// It is not only this problem's, so a file has to be named after the source.
     is_shared: bool,
@@ -99,20 +105,16 @@ impl Folder {
         candidates.sort();
         let (best, others) = candidates.split_first()?;
         let rival = others.first().filter(|other| (other.is_unlabelled, other.rank) == (best.is_unlabelled, best.rank));
+        let flag = role.flag();
         let doubt = if best.is_unlabelled && self.is_shared {
             let own_name = format!("{}_{}", program.stem, paths::name_of(best.path));
             Some(format!(
-                "it may be for another problem; if it is not, rename it to {own_name}, or give it with {}",
-                role.flag()
+                "it may be for another problem; if it is not, rename it to {own_name}, or give it with {flag}"
             ))
         } else if let Some(rival) = rival {
-            Some(format!(
-                "{} could be meant too; remove one, or give one with {}",
-                paths::name_of(rival.path),
-                role.flag()
-            ))
+            Some(format!("{} could be meant too; remove one, or give one with {flag}", paths::name_of(rival.path)))
         } else {
-            doubt_about_code(role, best.path).map(|why| format!("{why}; if it is one, give it with {}", role.flag()))
+            doubt_about_code(role, best.path).map(|why| format!("{why}; if it is one, give it with {flag}"))
         };
         Some(Neighbour { role, path: best.path.to_owned(), is_labelled: !best.is_unlabelled, doubt })
     }

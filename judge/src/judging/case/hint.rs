@@ -30,7 +30,8 @@ pub fn of_end(verdict: Verdict, stats: &RunStats, limits: Limits) -> Option<Stri
             STACK_OVERFLOW
         }
         (Verdict::RuntimeError, _) if mentions(&["FileNotFound", "NoSuchFileException", "ENOENT: no such file"]) => {
-            "it opens a file, but starts in an empty folder; if the problem has named files, give --input-file and --output-file, or set `input_file` and `output_file`"
+            "it opens a file, but starts in an empty folder; if the problem has named files, \
+             give --input-file and --output-file, or set `input_file` and `output_file`"
         }
         (Verdict::RuntimeError, _) if mentions(&["ModuleNotFoundError"]) => {
             "a module must be beside the source, where a link to your library will do, and a package's submission gets none; \

@@ -99,8 +99,8 @@ fn differs_after_headers(
 ) -> bool {
     match step {
         Step::Macro { name, .. } | Step::Test(name) if switches.contains(name.as_str()) => false,
-        Step::Macro { name, .. } => headers.controlled.contains(name) && !predefined.controlled.contains(name),
-        Step::Test(name) => headers.macros.get(name) != predefined.macros.get(name),
+        Step::Macro { name, .. } => headers.controls(name) && !predefined.controls(name),
+        Step::Test(name) => headers.definition(name) != predefined.definition(name),
         _ => false,
     }
 }
@@ -108,7 +108,7 @@ fn differs_after_headers(
 /// Adds the macros that the headers would expand, and those that these expand in turn.
 fn add_used_macros<'s>(macros: &mut BTreeSet<&'s str>, steps: &'s [Step], headers: &Vocabulary) {
     let own: BTreeSet<_> = macro_names(steps).collect();
-    let in_headers = own.iter().filter(|name| headers.words.contains(**name) || headers.controlled.contains(**name));
+    let in_headers = own.iter().filter(|name| headers.uses(name) || headers.controls(name));
     macros.extend(in_headers);
     loop {
         let text = lines_of(steps, macros);

@@ -159,7 +159,9 @@ impl Scope for Opening<'_> {
             self.steps.iter().any(|(step, _)| matches!(step, Step::Setting(line) if line.starts_with('#')));
         let is_unlisted = name.starts_with("__has_") || (has_pragma && name.starts_with("__") && name.ends_with("__"));
         match (self.predefined)().filter(|_| !is_unlisted) {
-            Some(predefined) => predefined.macros.get(name).cloned().map_or(Macro::Undefined, Macro::Defined),
+            Some(predefined) => {
+                predefined.definition(name).map_or(Macro::Undefined, |text| Macro::Defined(text.into()))
+            }
             None => Macro::Unknown,
         }
     }

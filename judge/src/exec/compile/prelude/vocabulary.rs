@@ -5,14 +5,14 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+/// Every build with a macro above its headers loads this and looks up a few names. So each list is one text, with a line end
+/// before and after every entry: making a set of 20,000 names would take longer than the rest of the judge's work.
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Vocabulary {
-    /// The macros that are defined after the headers, each with the text that follows its name.
-    pub macros: BTreeMap<String, String>,
-    /// The macros that the headers define, undefine or test.
-    pub controlled: BTreeSet<String>,
-    /// The words of their code and of their macros, apart from the reserved ones that start with `_`.
-    pub words: BTreeSet<String>,
+    /// The macros that are defined after the headers, each with `=` and the text that follows its name.
+    definitions: String,
+    controlled: String,
+    words: String,
 }
 
 impl Vocabulary {
@@ -22,33 +22,48 @@ impl Vocabulary {
     /// Reads the preprocessor's output under each of the `OPTIONS`.
     pub fn read([with_definitions, with_tests]: [&[u8]; 2]) -> Self {
         let strings = Regex::new(r#""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'"#).expect("a valid pattern");
-        let mut vocabulary = Self::default();
+        let (mut definitions, mut controlled, mut used) = (BTreeMap::new(), BTreeSet::new(), BTreeSet::new());
         for line in lines(with_definitions) {
-            match line.directive().map(|(directive, rest)| (directive, split_name(rest))) {
+            let (parameters, code) = match line.directive().map(|(directive, rest)| (directive, split_name(rest))) {
                 Some(("define", (name, text))) => {
-                    vocabulary.controlled.insert(name.to_owned());
-                    vocabulary.macros.insert(name.to_owned(), text.to_owned());
-                    let (parameters, body) =
-                        text.strip_prefix('(').and_then(|it| it.split_once(')')).unwrap_or(("", text));
-                    let is_free = |word: &&str| words(parameters).all(|parameter| parameter != *word);
-                    vocabulary.add_words(words(&strings.replace_all(body, " ")).filter(is_free));
+                    controlled.insert(name.to_owned());
+                    definitions.insert(name.to_owned(), format!("{name}={text}"));
+                    text.strip_prefix('(').and_then(|rest| rest.split_once(')')).unwrap_or(("", text))
                 }
                 Some(("undef", (name, _))) => {
-                    vocabulary.controlled.insert(name.to_owned());
-                    vocabulary.macros.remove(name);
+                    controlled.insert(name.to_owned());
+                    definitions.remove(name);
+                    continue;
                 }
-                _ => vocabulary.add_words(words(&strings.replace_all(&line.code, " "))),
-            }
+                _ => ("", line.code.as_str()),
+            };
+            let is_free = |word: &&str| !word.starts_with('_') && words(parameters).all(|parameter| parameter != *word);
+            used.extend(words(&strings.replace_all(code, " ")).filter(is_free).map(str::to_owned));
         }
         for line in lines(with_tests) {
             if let Some(("define" | "undef", rest)) = line.directive() {
-                vocabulary.controlled.insert(split_name(rest).0.to_owned());
+                controlled.insert(split_name(rest).0.to_owned());
             }
         }
-        vocabulary
+        Self { definitions: as_text(definitions.into_values()), controlled: as_text(controlled), words: as_text(used) }
     }
 
-    fn add_words<'w>(&mut self, words: impl Iterator<Item = &'w str>) {
-        self.words.extend(words.filter(|word| !word.starts_with('_')).map(str::to_owned));
+    /// The text that follows a macro's name, if it is defined after the headers.
+    pub fn definition(&self, name: &str) -> Option<&str> {
+        self.definitions.split_once(&format!("\n{name}="))?.1.split('\n').next()
     }
+
+    /// Whether the headers define, undefine or test this macro.
+    pub fn controls(&self, name: &str) -> bool {
+        self.controlled.contains(&format!("\n{name}\n"))
+    }
+
+    /// Whether their code or their macros have this word. The reserved ones, which start with `_`, are not listed.
+    pub fn uses(&self, word: &str) -> bool {
+        self.words.contains(&format!("\n{word}\n"))
+    }
+}
+
+fn as_text(entries: impl IntoIterator<Item = String>) -> String {
+    format!("\n{}\n", Vec::from_iter(entries).join("\n"))
 }

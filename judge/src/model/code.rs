@@ -312,7 +312,8 @@ codes! {
         "if the statement allows that input, the program is wrong; the true bounds in input.spec settle it";
     /// A trusted solution fails one of the problem's cases, or crashes on a valid input.
     TrustedFails = "trusted-fails", Warning,
-        "if it is wrong, so may its other answers be; if several outputs are right, name a --checker or a --tolerance";
+        "if it is wrong, so may its other answers be; if several outputs are right, name a --checker or a --tolerance, \
+         or set `checker` or `tolerance`";
     /// A mutant, or a submission that is labelled as failing, passes the data and fails on a valid input.
     ProvenGap = "proven-gap", Error, "add that input to the data; `--save` writes it";
     /// An accepted submission fails on a new input.

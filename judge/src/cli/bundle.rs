@@ -3,7 +3,7 @@
 use super::flags::{Overrides, Running, Selection};
 use super::output::print_bytes;
 use super::status::Status;
-use crate::commands::bundle::{self, Destination, Outcome};
+use crate::commands::bundle::{self, Outcome};
 use crate::commands::{NamedProgram, Setup, StatementUse};
 use crate::error::Error;
 use crate::exec::process::Cancel;
@@ -55,7 +55,7 @@ pub fn bundle(args: &Args, cancel: Cancel) -> Result<Status, Error> {
     if matches!(bundled.outcome, Outcome::Same) {
         let file = args.output.as_deref().filter(|path| *path != Path::new("-"));
         if let Some(path) = file {
-            let backup = Destination(path).write(&setup, &bundled)?;
+            let backup = bundle::write(path, &setup, &bundled)?;
             let earlier = backup.map(|backup| format!("; the earlier one is now {}", backup.display()));
             deliveries.push(format!("wrote {}{}", path.display(), earlier.unwrap_or_default()));
         } else if args.output.is_some() || !args.copy {

@@ -23,7 +23,12 @@ pub struct NewCase {
 impl NewCase {
     /// Named like the last case of the program's problem, with the next number.
     pub fn next(setup: &Setup, program: Option<&NamedProgram>) -> Result<Self, Error> {
-        let (problem, choice) = &Session::open(setup)?.load_one(program)?;
+        let (problem, choice) = Session::open(setup)?.load_one(program)?;
+        Self::next_in(&problem, &choice, program)
+    }
+
+    /// Like `next`, for a problem that is loaded already.
+    pub fn next_in(problem: &Problem, choice: &Choice, program: Option<&NamedProgram>) -> Result<Self, Error> {
         let source = program.map(|it| &*it.file);
         if problem.paths.archive.is_some() || problem.format == Format::Polygon {
             let help = "run it with --input, or keep it in a folder of your own";

@@ -20,7 +20,7 @@ pub struct AddedProgram {
 
 /// `extension` is `py` or `cpp`.
 pub fn add(setup: &Setup, program: Option<&NamedProgram>, role: Role, extension: &str) -> Result<AddedProgram, Error> {
-    let (problem, _) = Session::open(setup)?.load_one(program)?;
+    let (problem, choice) = Session::open(setup)?.load_one(program)?;
     let Some(beside) = &problem.paths.beside else {
         let help = format!("name one in its manifest, or give it with {}", role.flag());
         return Err(Error::Usage(format!(
@@ -42,7 +42,9 @@ pub fn add(setup: &Setup, program: Option<&NamedProgram>, role: Role, extension:
     }
     // With no interactor, the cases of an interactive problem have lost their answers.
     let has_own_input = problem.cases.iter().any(|case| case.answer.is_none() && !case.is_dialogue);
-    let case = (role == Role::Interactor && !has_own_input).then(|| NewCase::next(setup, program)).transpose()?;
+    let case = (role == Role::Interactor && !has_own_input)
+        .then(|| NewCase::next_in(&problem, &choice, program))
+        .transpose()?;
     files::create(&path, skeleton(role, extension).as_bytes()).context(|| format!("write {}", path.display()))?;
     let input = case.map(|case| case.save(INTERACTOR_INPUT, None)).transpose()?.map(|case| case.input);
     Ok(AddedProgram { role, path, input })

@@ -78,13 +78,21 @@ impl LanguageEntry {
     /// The relative folders after `-I`, `-isystem` and `-iquote` in `compile` and `flags`.
     pub fn relative_includes(&self) -> impl Iterator<Item = &str> {
         let words = [&self.compile, &self.flags].into_iter().flatten().flat_map(|words| &words.0);
-        let next = words.clone().skip(1).map(String::as_str).chain([""]);
-        let folders = words.zip(next).filter_map(|(word, next)| {
-            let joined = ["-I", "-isystem", "-iquote"].iter().find_map(|flag| word.strip_prefix(flag))?;
-            Some(if joined.is_empty() { next } else { joined })
-        });
+        let folders = option_values(&["-I", "-isystem", "-iquote"], words);
         folders.filter(|folder| !folder.is_empty() && !folder.starts_with('/'))
     }
+}
+
+/// What follows each use of one of these options in a command, such as the `N=3` of `-DN=3` or `-D N=3`.
+pub fn option_values<'c>(
+    options: &[&str],
+    words: impl Iterator<Item = &'c String> + Clone,
+) -> impl Iterator<Item = &'c str> {
+    let next = words.clone().skip(1).map(String::as_str).chain([""]);
+    words.zip(next).filter_map(move |(word, next)| {
+        let joined = options.iter().find_map(|option| word.strip_prefix(option))?;
+        Some(if joined.is_empty() { next } else { joined })
+    })
 }
 
 /// The path in a word of a command, such as `/opt/x.a` or `-I/opt/library`, but not `-Ilib/graphs`.

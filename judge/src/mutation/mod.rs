@@ -17,4 +17,4 @@ pub use change::Change;
 pub use constants::hints;
 pub use rules::{NARROWED, changes};
 pub use schema::{Schema, VARIABLE, switchable_mutants};
-pub use syntax::Syntax;
+pub use syntax::{Syntax, ancestors, field_text, is_docstring, text_of};

@@ -35,7 +35,7 @@ impl Syntax {
     }
 
     /// Any text has a tree. What the grammar cannot read is kept in error nodes.
-    pub(super) fn parse(self, source: &str) -> Tree {
+    pub fn parse(self, source: &str) -> Tree {
         let grammar = match self {
             Self::Python => tree_sitter_python::LANGUAGE,
             Self::C => tree_sitter_c::LANGUAGE,

@@ -4,7 +4,7 @@ mod clipboard;
 mod destination;
 
 pub use clipboard::copy;
-pub use destination::Destination;
+pub use destination::write;
 
 use super::named::NamedProgram;
 use super::run::judge_on;

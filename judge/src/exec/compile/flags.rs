@@ -3,7 +3,7 @@
 use super::BuildContext;
 use super::gather::absolute;
 use super::language::{Language, list, words};
-use crate::model::Source;
+use crate::model::{Source, option_values};
 use std::path::{Path, PathBuf};
 
 /// The options that name a folder of headers, in the order in which those are searched.
@@ -35,20 +35,11 @@ pub fn commands(language: &Language, source: &Source, context: &BuildContext) ->
     (if words(&entry.compile).is_empty() { Vec::new() } else { compile }, run)
 }
 
-/// What follows each use of an option in a command, such as the `N=3` of `-DN=3` or `-D N=3`.
-pub fn values_of<'c>(option: &'c str, command: &'c [String]) -> impl Iterator<Item = &'c str> {
-    let next = command.iter().skip(1).map(String::as_str).chain([""]);
-    let value = move |(word, next): (&'c String, &'c str)| {
-        word.strip_prefix(option).map(|joined| if joined.is_empty() { next } else { joined })
-    };
-    command.iter().zip(next).filter_map(value)
-}
-
 /// The source, with the folders that its command names by an absolute path among those whose headers are gathered. A build
 /// reads those in place, but whatever follows the `#include` lines has to see them.
 pub fn with_libraries_in_place(language: &Language, source: &Source, context: &BuildContext) -> Source {
     let (compile, _) = commands(language, source, context);
-    let named = FOLDER_OPTIONS.into_iter().flat_map(|option| values_of(option, &compile)).map(Path::new);
+    let named = FOLDER_OPTIONS.chunks(1).flat_map(|option| option_values(option, compile.iter())).map(Path::new);
     let own = named.filter(|folder| folder.is_absolute() && (!is_system(folder) || folder.starts_with("/usr/local")));
     Source { include: own.map(absolute).chain(source.include.clone()).collect(), ..source.clone() }
 }

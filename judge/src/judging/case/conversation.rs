@@ -1,16 +1,16 @@
 //! A program and the user, who types its input while it runs.
 
 use super::evidence::Explainer;
+use super::interaction::Side;
 use super::measurement::{Measurement, RunLimits};
 use super::run::PassRun;
 use super::{CaseJudge, Content, Execution};
 use crate::error::{Error, IoContext};
 use crate::exec::compile::Program;
-use crate::exec::process::{Input, RunStats};
+use crate::exec::process::RunStats;
 use crate::judging::checker::CheckResult;
 use crate::model::{TestCase, Verdict};
-use std::io::{self, PipeWriter, Read};
-use std::os::fd::AsFd;
+use std::io::{PipeWriter, Read};
 use std::time::Duration;
 
 /// The user may think for as long as this.
@@ -40,10 +40,7 @@ impl CaseJudge<'_> {
         let folder = worker.folder()?;
         let mut launch = run.launch(program, limits, &folder, &mut Content::empty())?;
         launch.bounds.wall = PATIENCE;
-        let pipe = || io::pipe().context(|| "make a pipe".into());
-        let ((stdin, to_program), (mut from_program, stdout)) = (pipe()?, pipe()?);
-        worker.start(launch, &folder, Input::Open(stdin.as_fd()), stdout.as_fd(), None)?;
-        drop((stdin, stdout));
+        let (mut from_program, to_program) = Side { worker: &worker, launch, folder: &folder }.start(None)?;
         player.start(to_program);
         let (mut chunk, mut output_size) = (vec![0; 64 * 1024], 0);
         while let Ok(length @ 1..) = from_program.read(&mut chunk) {

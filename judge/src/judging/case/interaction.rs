@@ -44,8 +44,8 @@ pub fn interact(
     let (program_worker, interactor_worker, max_output) =
         (program.worker, interactor.worker, program.launch.bounds.output);
     let (one, other) = UnixStream::pair().context(|| "make a socket".into())?;
-    let (from_interactor, to_interactor) = interactor.start(one)?;
-    let (from_program, to_program) = program.start(other)?;
+    let (from_interactor, to_interactor) = interactor.start(Some(one))?;
+    let (from_program, to_program) = program.start(Some(other))?;
     let transcript = Mutex::new(Transcript { in_full, ..Transcript::default() });
     let (program, finished) = std::thread::scope(|scope| {
         let from_program = scope.spawn(|| {
@@ -95,7 +95,7 @@ impl Interaction {
 
 impl Side<'_> {
     /// Returns the judge's ends of the program's output and input pipes.
-    fn start(self, partner: UnixStream) -> Result<(PipeReader, PipeWriter), Error> {
+    pub fn start(self, partner: Option<UnixStream>) -> Result<(PipeReader, PipeWriter), Error> {
         let pipes = io::pipe().and_then(|input| Ok((input, io::pipe()?))).context(|| "make a pipe".into())?;
         let ((stdin, to), (from, stdout)) = pipes;
 
@@ -104,7 +104,7 @@ impl Side<'_> {
             self.folder,
             Input::Open(stdin.as_fd()),
             stdout.as_fd(),
-            Some(partner.as_fd()),
+            partner.as_ref().map(AsFd::as_fd),
         )?;
         Ok((from, to))
     }

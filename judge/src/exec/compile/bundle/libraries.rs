@@ -3,8 +3,9 @@
 //! An exported macro always lands at the root of a crate. So it gets a name that cannot clash there, and its library's module
 //! offers it under the old one.
 
-use super::syntax::{Edit, edited, nodes, parse};
+use super::syntax::{Edit, attributes, edited, nodes};
 use crate::exec::compile::BuildError;
+use crate::mutation::{Syntax, text_of};
 use tree_sitter::Node;
 
 pub struct Library {
@@ -30,7 +31,7 @@ fn macro_name(library: &str, name: &str) -> String {
 }
 
 fn exported_macros(code: &str) -> Vec<String> {
-    let tree = parse(code, tree_sitter_rust::LANGUAGE);
+    let tree = Syntax::Rust.parse(code);
     let exported =
         nodes(&tree).filter(|node| node.kind() == "macro_definition" && has_attribute(*node, "#[macro_export", code));
     let mut names = Vec::from_iter(
@@ -42,9 +43,7 @@ fn exported_macros(code: &str) -> Vec<String> {
 }
 
 fn has_attribute(item: Node<'_>, start: &str, code: &str) -> bool {
-    let before = std::iter::successors(item.prev_sibling(), Node::prev_sibling);
-    let mut attributes = before.take_while(|node| node.kind() == "attribute_item" || node.is_extra());
-    attributes.any(|attribute| code[attribute.byte_range()].starts_with(start))
+    attributes(item).any(|attribute| text_of(attribute, code).starts_with(start))
 }
 
 /// For one crate.
@@ -59,7 +58,7 @@ struct Mover<'a> {
 
 impl Mover<'_> {
     fn moved(&self) -> Result<String, BuildError> {
-        let tree = parse(self.code, tree_sitter_rust::LANGUAGE);
+        let tree = Syntax::Rust.parse(self.code);
         let has_macro_use = |node: &Node| has_attribute(*node, "#[macro_use", self.code);
         let used = nodes(&tree).filter(|node| node.kind() == "extern_crate_declaration").filter(has_macro_use);
         let macro_sources = Vec::from_iter(used.filter_map(|node| self.declared_library(node)).chain(self.own));

@@ -1,8 +1,9 @@
 //! Puts the files of a Rust crate's modules into its root file.
 
-use super::syntax::{Edit, ancestors, edited, parse};
+use super::syntax::{Edit, attributes, edited, is_before_item};
 use crate::exec::compile::access::Access;
 use crate::exec::compile::{BuildError, unreadable};
+use crate::mutation::{Syntax, ancestors, field_text, text_of};
 use crate::text::decode;
 use std::path::{Path, PathBuf};
 use tree_sitter::Node;
@@ -44,7 +45,7 @@ impl<'a> Modules<'a> {
         let code = decode(path, &bytes).map_err(|error| BuildError::Unavailable(error.to_string()))?;
         self.files.push(path.to_owned());
         let file = File { path, code: &code, folder, depth };
-        edited(&code, &parse(&code, tree_sitter_rust::LANGUAGE), |node| match node.kind() {
+        edited(&code, &Syntax::Rust.parse(&code), |node| match node.kind() {
             "attribute_item" => Ok(file.without_attribute(node)),
             "mod_item" if node.child_by_field_name("body").is_none() => self.module(&file, node),
             "macro_invocation" if file.field(node, "macro") == "include" => self.inclusion(&file, node),
@@ -54,13 +55,12 @@ impl<'a> Modules<'a> {
 
     /// A module with no file stays as it is, since a `cfg` may leave it out.
     fn module(&mut self, file: &File, item: Node<'_>) -> Result<Option<Edit>, BuildError> {
-        let around = ancestors(item).filter(|node| node.kind() == "mod_item").map(|node| file.field(node, "name"));
+        let around =
+            ancestors(item).skip(1).filter(|node| node.kind() == "mod_item").map(|node| file.field(node, "name"));
         let around: Vec<_> = around.collect();
         let folder = around.iter().rev().fold(file.folder.to_owned(), |folder, name| folder.join(name));
         let mut own_folder = folder.join(file.field(item, "name").trim_start_matches("r#"));
-        let mut attributes = std::iter::successors(item.prev_sibling(), Node::prev_sibling)
-            .take_while(|node| node.kind() == "attribute_item" || node.is_extra());
-        let path = match attributes.find(|attribute| file.is_path_attribute(*attribute)) {
+        let path = match attributes(item).find(|attribute| file.is_path_attribute(*attribute)) {
             Some(attribute) => {
                 let base = if around.is_empty() { file.path.with_file_name("") } else { folder };
                 let path = base.join(file.quoted_text(attribute));
@@ -85,7 +85,7 @@ impl<'a> Modules<'a> {
         }
         let body = self.read(&path, &path.with_file_name(""), file.depth + 1)?;
         // Items need no semicolon after them, as the call did.
-        let holder = ancestors(call).find(|node| node.kind() != "expression_statement");
+        let holder = ancestors(call).skip(1).find(|node| node.kind() != "expression_statement");
         let has_items = holder.is_some_and(|node| ["source_file", "declaration_list"].contains(&node.kind()));
         let end = call.end_byte() + usize::from(has_items && file.code[call.end_byte()..].starts_with(';'));
         Ok(Some(Edit::new(call.start_byte()..end, format!("{}\n", body.trim_end()))))
@@ -94,11 +94,11 @@ impl<'a> Modules<'a> {
 
 impl File<'_> {
     fn text(&self, node: Node<'_>) -> &str {
-        &self.code[node.byte_range()]
+        text_of(node, self.code)
     }
 
     fn field(&self, node: Node<'_>, name: &str) -> &str {
-        node.child_by_field_name(name).map_or("", |child| self.text(child))
+        field_text(node, name, self.code)
     }
 
     fn quoted_text(&self, node: Node<'_>) -> &str {
@@ -111,7 +111,6 @@ impl File<'_> {
 
     /// Removes a `#[path]`, or else an item that is only for tests, from the first of its attributes on.
     fn without_attribute(&self, attribute: Node<'_>) -> Option<Edit> {
-        let is_before_item = |node: &Node| node.kind() == "attribute_item" || node.is_extra();
         let following = || std::iter::successors(Some(attribute), Node::next_sibling);
         let item = following().find(|node| !is_before_item(node))?;
         let is_for_tests = following().take_while(is_before_item).any(|node| self.text(node) == "#[cfg(test)]");

@@ -6,11 +6,11 @@ use super::{is_for_debugging, python};
 use crate::error::Error;
 use crate::exec::compile::access::Access;
 use crate::exec::compile::directives::{HeaderName, Macro, lines, split_name};
-use crate::exec::compile::flags::{commands, values_of, with_libraries_in_place};
+use crate::exec::compile::flags::{commands, with_libraries_in_place};
 use crate::exec::compile::gather::Files;
 use crate::exec::compile::language::Language;
 use crate::exec::compile::{BuildContext, BuildError, BuildFailure, Compiler};
-use crate::model::Source;
+use crate::model::{Source, option_values};
 use crate::text::for_searching;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -82,7 +82,7 @@ impl Compiler {
 /// A contest's judge defines none of the macros of the user's flags.
 fn macros_on_the_judge(language: &Language, source: &Source, context: &BuildContext) -> Macros {
     let (compile, _) = commands(language, source, context);
-    let local = values_of("-D", &compile).map(|definition| split_name(definition).0).chain(["LOCAL"]);
+    let local = option_values(&["-D"], compile.iter()).map(|definition| split_name(definition).0).chain(["LOCAL"]);
     let mut macros = Macros::from_iter(local.map(|name| (name.to_owned(), Macro::Undefined)));
     macros.remove("ONLINE_JUDGE");
     if context.defines_online_judge {

@@ -1,10 +1,11 @@
 //! Puts a Python solution's own modules into it as text, with an importer that finds them there. Each keeps its own names.
 
 use super::is_for_debugging;
-use super::syntax::{ancestors, nodes, parse};
+use super::syntax::nodes;
 use crate::exec::compile::BuildError;
 use crate::exec::compile::directives::words;
 use crate::exec::compile::plan::Plan;
+use crate::mutation::{Syntax, ancestors, is_docstring};
 use crate::text::decode;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -66,7 +67,7 @@ fn with_parents(name: &str) -> Vec<String> {
 
 /// The full names of all that the code of a module in `package` may import.
 fn imports(code: &str, package: &str) -> Vec<String> {
-    let tree = parse(code, tree_sitter_python::LANGUAGE);
+    let tree = Syntax::Python.parse(code);
     let text = |node: Node<'_>| &code[node.child_by_field_name("name").unwrap_or(node).byte_range()];
     let mut names = Vec::new();
     for statement in nodes(&tree).filter(|node| ["import_statement", "import_from_statement"].contains(&node.kind())) {
@@ -102,11 +103,9 @@ fn absolute_name(written: &str, package: &str) -> String {
 
 /// The place after the `#!` line, the docstring and the imports from `__future__`, all of which must stay first.
 fn start_of_code(code: &str) -> usize {
-    let tree = parse(code, tree_sitter_python::LANGUAGE);
-    let must_stay_first = |node: &Node| match node.kind() {
-        "expression_statement" => node.child(0).is_some_and(|child| child.kind() == "string"),
-        kind => ["comment", "future_import_statement"].contains(&kind),
-    };
+    let tree = Syntax::Python.parse(code);
+    let must_stay_first =
+        |node: &Node| is_docstring(*node) || ["comment", "future_import_statement"].contains(&node.kind());
     let root = tree.root_node();
     let first = root.named_children(&mut root.walk()).find(|node| !must_stay_first(node));
     first.map_or(code.len(), |node| node.start_byte())

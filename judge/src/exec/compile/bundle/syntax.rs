@@ -1,8 +1,8 @@
-//! Parses a source, and replaces some of its nodes.
+//! Walks a syntax tree in the order of its source, and replaces some of its nodes.
 
 use crate::exec::compile::BuildError;
 use std::ops::Range;
-use tree_sitter::{Language, Node, Parser, Tree};
+use tree_sitter::{Node, Tree};
 
 pub struct Edit {
     pub range: Range<usize>,
@@ -13,12 +13,6 @@ impl Edit {
     pub fn new(range: Range<usize>, text: impl Into<String>) -> Self {
         Self { range, text: text.into() }
     }
-}
-
-pub fn parse(code: &str, language: impl Into<Language>) -> Tree {
-    let mut parser = Parser::new();
-    parser.set_language(&language.into()).expect("a grammar of this version");
-    parser.parse(code, None).expect("parsing has no time limit")
 }
 
 /// In the order of the source, each before its children.
@@ -32,8 +26,14 @@ pub fn nodes(tree: &Tree) -> impl Iterator<Item = Node<'_>> {
     })
 }
 
-pub fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    std::iter::successors(node.parent(), Node::parent)
+/// In Rust, an item's attributes and the comments among them are its earlier siblings.
+pub fn is_before_item(node: &Node<'_>) -> bool {
+    node.kind() == "attribute_item" || node.is_extra()
+}
+
+/// Those of a Rust item, from the nearest.
+pub fn attributes(item: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    std::iter::successors(item.prev_sibling(), Node::prev_sibling).take_while(is_before_item)
 }
 
 /// The code with the edits that `edit_of` gives. It is not asked about a node that an earlier edit has covered.

@@ -1,13 +1,14 @@
 //! `judge bundle`.
 
+use super::events;
 use super::flags::{Overrides, Running, Selection};
-use super::output::print_bytes;
+use super::output::{print_aside, print_bytes};
 use super::status::Status;
-use crate::commands::bundle::{self, Outcome};
+use crate::commands::bundle::{self, Bundled, Outcome};
 use crate::commands::{NamedProgram, Setup, StatementUse};
 use crate::error::Error;
 use crate::exec::process::Cancel;
-use crate::report;
+use crate::report::{self, StreamEvent, Summary};
 use base64::Engine;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -53,21 +54,38 @@ pub fn bundle(args: &Args, cancel: Cancel) -> Result<Status, Error> {
     progress.clear();
     let mut deliveries = Vec::new();
     if matches!(bundled.outcome, Outcome::Same) {
+        report::bundle_warnings(&bundled).iter().for_each(|message| events::send(StreamEvent::Warning { message }));
         let file = args.output.as_deref().filter(|path| *path != Path::new("-"));
         if let Some(path) = file {
             let backup = bundle::write(path, &setup, &bundled)?;
             let earlier = backup.map(|backup| format!("; the earlier one is now {}", backup.display()));
             deliveries.push(format!("wrote {}{}", path.display(), earlier.unwrap_or_default()));
         } else if args.output.is_some() || !args.copy {
-            print_bytes(&bundled.file.code)?;
+            print_code(&bundled)?;
         }
         if args.copy {
             deliveries.push(copy(&bundled.file.code)?.into());
         }
     }
     // Standard output has only the bundle, so that it can be redirected.
-    let _ = report::bundled(&bundled, &deliveries, &mut anstream::stderr());
+    print_aside(|out| report::bundled(&bundled, &deliveries, out));
+    events::send(StreamEvent::Summary(&Summary::of_bundle(&bundled)));
     Ok(if matches!(bundled.outcome, Outcome::Same) { Status::Passed } else { Status::Failed })
+}
+
+fn print_code(bundled: &Bundled) -> Result<(), Error> {
+    if !events::are_wanted() {
+        return print_bytes(&bundled.file.code);
+    }
+    // Replacing the other bytes would give another program than the one that was judged.
+    let code = str::from_utf8(&bundled.file.code).map_err(|_| {
+        Error::Usage(
+            "the bundle is not UTF-8; save its sources as UTF-8, or write it to a file with `judge bundle -o FILE`"
+                .into(),
+        )
+    })?;
+    events::send(StreamEvent::Bundle { code });
+    Ok(())
 }
 
 /// Returns what can be said of the result.

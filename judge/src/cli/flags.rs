@@ -1,6 +1,8 @@
 //! The options that several commands share.
 
+use super::events;
 use crate::commands::{Setup, StatementUse};
+use crate::engine::Observer;
 use crate::exec::process::{Cancel, SandboxMode};
 use crate::formats::{expand_home, parse_file_name, parse_tolerance};
 use crate::model::{CompareMode, Preprocessing, Protocol, Role, Settings, Source, parse_duration, parse_size};
@@ -157,7 +159,11 @@ impl Running {
 
     pub fn setup_and_progress(&self, selection: &Selection, flags: Settings, cancel: Cancel) -> (Setup, Arc<Progress>) {
         let progress = Arc::new(Progress::new());
-        let observed = progress.clone();
+        let bar = progress.clone();
+        let observer = match events::are_wanted() {
+            true => Observer { notify: Arc::new(events::observe), wants_results: true },
+            false => Observer { notify: Arc::new(move |event| bar.observe(event)), wants_results: false },
+        };
         let setup = Setup {
             problems: selection.problems.clone(),
             source: None,
@@ -171,7 +177,7 @@ impl Running {
             sandbox: self.sandbox,
             is_trusted: self.sandbox == SandboxMode::Off,
             cancel,
-            observer: Arc::new(move |event| observed.observe(event)),
+            observer,
         };
         (setup, progress)
     }

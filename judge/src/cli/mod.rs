@@ -2,6 +2,7 @@
 
 mod authoring;
 mod bundle;
+mod events;
 mod flags;
 mod interrupt;
 mod keyboard;
@@ -17,12 +18,14 @@ mod status;
 mod verify;
 mod watch;
 
+use crate::commands::list::Listed;
 use crate::commands::{NamedProgram, Setup, StatementUse};
 use crate::error::{Error, IoContext};
 use crate::exec::process::{self, Cancel};
 use crate::model::{Role, Settings, show_size};
+use crate::report::StreamEvent;
 use crate::{commands, report};
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use flags::{Overrides, Running, Selection};
 use output::{print, print_error};
 use status::Status;
@@ -46,6 +49,9 @@ Exit status: 0 everything passed, 1 something failed, 2 could not judge, 130 int
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Print one JSON event a line, for an editor
+    #[arg(long, global = true, help_heading = "For editors")]
+    events: bool,
 }
 
 #[derive(Subcommand)]
@@ -100,13 +106,29 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    if let Err(error) = process::raise_open_file_limit() {
-        return ExitCode::from(print_error(error) as u8);
-    }
+    let status = match Cli::command().try_get_matches() {
+        Ok(matches) => carry_out(&matches),
+        // An editor can then tell a mistake in its arguments from a judge that is too old to have events.
+        Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--events") => {
+            events::start();
+            print_error(Error::Usage(error.to_string().trim_start_matches("error: ").trim_end().to_owned()))
+        }
+        Err(error) => error.exit(),
+    };
+    events::end(status as u8);
+    ExitCode::from(status as u8)
+}
+
+fn carry_out(matches: &ArgMatches) -> Status {
+    let cli = Cli::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
     let interrupt = interrupt::Interrupt::install();
-    let typed = matches.subcommand().map_or(&matches, |(_, typed)| typed);
+    if cli.events {
+        events::start();
+    }
+    if let Err(error) = process::raise_open_file_limit() {
+        return print_error(error);
+    }
+    let typed = matches.subcommand().map_or(matches, |(_, typed)| typed);
     let outcome = match &cli.command {
         Command::Run(args) => run::run(args, typed, &interrupt),
         Command::List { program, selection, overrides } => {
@@ -129,15 +151,18 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => completions(*shell),
         Command::Man { folder } => man(folder),
     };
-    let status = if interrupt.was_received() { Status::Interrupted } else { outcome.unwrap_or_else(print_error) };
-    ExitCode::from(status as u8)
+    if interrupt.was_received() { Status::Interrupted } else { outcome.unwrap_or_else(print_error) }
 }
 
 fn list(program: Option<&Path>, selection: &Selection, overrides: &Overrides, cancel: Cancel) -> Result<Status, Error> {
     let setup = Running::default().setup(selection, overrides.settings(), cancel);
     let setup = Setup { statement_use: StatementUse::Comparison, roles: Role::ALL.into(), ..setup };
     let program = program.map(|path| NamedProgram::path(path, None)).transpose()?;
-    let (loaded, statement_notes) = commands::load(&setup, program.as_ref())?;
+    let Listed { loaded, statement_notes, solution } = commands::list::list(&setup, program.as_ref())?;
+    if events::are_wanted() {
+        commands::list::case_lists(&loaded).for_each(|list| events::send(StreamEvent::Cases(&list)));
+        solution.iter().for_each(|solution| events::send(StreamEvent::Solution(solution)));
+    }
     let problems = loaded.selected(&setup);
     print(|out| report::list(&problems, out))?;
     print(|out| report::notes(loaded.choices.iter().flat_map(|choice| &choice.notes).chain(&statement_notes), out))?;

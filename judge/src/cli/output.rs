@@ -1,10 +1,12 @@
 //! Where a report goes.
 
+use super::events;
 use super::status::Status;
 use crate::commands::files::Draft;
 use crate::error::{Error, IoContext};
 use crate::model::Report;
-use crate::report;
+use crate::report::{self, StreamEvent};
+use anstream::{AutoStream, ColorChoice};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -40,6 +42,9 @@ impl Outputs {
         let mut places = Vec::new();
         for (path, _) in self.files() {
             let refuse = |fault: String| Error::Usage(format!("cannot write a report to {}: {fault}", path.display()));
+            if is_stdout(path) && events::are_wanted() {
+                return Err(refuse("standard output has the events, and one of those has the JSON report".into()));
+            }
             let place = if is_stdout(path) { path.to_owned() } else { try_to_write(path).map_err(refuse)? };
             if places.contains(&place) {
                 return Err(refuse("two reports cannot be written to the same place".into()));
@@ -71,6 +76,7 @@ impl Outputs {
                 write_file(path, |file| render(report, file)).context(|| format!("write {}", path.display()))?;
             }
         }
+        events::send_final_report(report);
         Ok(Status::of(report))
     }
 }
@@ -140,7 +146,23 @@ fn try_to_write(path: &Path) -> Result<PathBuf, String> {
 
 /// Writes to standard output, with styles only where they are wanted.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
-    unless_closed(write(&mut anstream::stdout().lock()))
+    unless_closed(if events::are_wanted() { send_text(write) } else { write(&mut anstream::stdout().lock()) })
+}
+
+/// Writes to standard error, for a command whose standard output may be redirected to a file.
+pub fn print_aside(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+    let _ = if events::are_wanted() { send_text(write) } else { write(&mut anstream::stderr()) };
+}
+
+fn send_text(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let has_styles = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    let mut text = AutoStream::new(Vec::new(), if has_styles { ColorChoice::AlwaysAnsi } else { ColorChoice::Never });
+    write(&mut text)?;
+    let text = text.into_inner();
+    if !text.is_empty() {
+        events::send(StreamEvent::Text { text: &String::from_utf8_lossy(&text) });
+    }
+    Ok(())
 }
 
 /// Writes to standard output exactly these bytes, whatever escapes they have.
@@ -150,7 +172,8 @@ pub fn print_bytes(bytes: &[u8]) -> Result<(), Error> {
 }
 
 pub fn print_error(error: Error) -> Status {
-    let _ = report::error(&error.to_string(), &mut anstream::stderr());
+    print_aside(|out| report::error(&error.to_string(), out));
+    events::send(StreamEvent::of_error(&error));
     Status::CouldNotJudge
 }
 

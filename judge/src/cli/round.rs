@@ -1,17 +1,18 @@
 //! `judge listen` and `judge add`.
 
+use super::events;
 use super::flags::{Running, Selection, choice};
 use super::output::print;
 use super::pasted::{self, is_stdin};
 use super::status::Status;
 use crate::commands::add::NewCase;
 use crate::commands::add_statement::NewStatement;
-use crate::commands::listen::Listener;
+use crate::commands::listen::{Listener, shares_problems_with_cph};
 use crate::commands::{NamedProgram, Setup, add_program, command_line};
 use crate::error::Error;
 use crate::exec::process::Cancel;
 use crate::model::{Role, Settings};
-use crate::report;
+use crate::report::{self, StreamEvent};
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -32,6 +33,9 @@ pub struct ListenArgs {
     /// A source to copy into each problem's folder [default: `template` in judge.toml]
     #[arg(long, value_name = "FILE")]
     template: Option<PathBuf>,
+    /// With no template, start each problem with an empty source in this language
+    #[arg(long, value_name = "NAME")]
+    lang: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -49,6 +53,9 @@ pub struct AddArgs {
     /// The answer; `-` is standard input [default: asked for on a terminal, and otherwise none]
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
+    /// Make an empty input, to fill in with an editor
+    #[arg(long, conflicts_with_all = ["input", "answer", "statement", "skeleton"])]
+    empty: bool,
     /// Save the problem's statement from standard input, instead of a case
     #[arg(long, conflicts_with_all = ["input", "answer"])]
     statement: bool,
@@ -64,9 +71,28 @@ pub struct AddArgs {
 }
 
 pub fn listen(args: &ListenArgs, cancel: &Cancel) -> Result<Status, Error> {
-    let listener = Listener::open(args.port, args.template.as_deref())?;
+    let listener = Listener::open(args.port, args.template.as_deref(), args.lang.as_deref())?;
     print(|out| report::listening(&listener, out))?;
-    listener.serve(cancel, |received| print(|out| report::received(&received, out)))?;
+    events::send(StreamEvent::Listening { port: listener.port });
+    // CPH may start later, so this is asked again with each problem until the user has been told.
+    let (port, mut knows_of_cph) = (listener.port, false);
+    let mut warn_of_cph = || {
+        if knows_of_cph || !shares_problems_with_cph(port) {
+            return Ok(());
+        }
+        knows_of_cph = true;
+        events::send(StreamEvent::Warning { message: report::CPH_IS_LISTENING });
+        print(|out| report::warning(report::CPH_IS_LISTENING, out))
+    };
+    warn_of_cph()?;
+    listener.serve(cancel, |received| {
+        match &received {
+            Ok(saved) => events::send(StreamEvent::of_received(saved)),
+            Err(why) => events::send(StreamEvent::Warning { message: &format!("refused a request: {why}") }),
+        }
+        print(|out| report::received(&received, out))?;
+        warn_of_cph()
+    })?;
     Ok(Status::Interrupted)
 }
 
@@ -87,9 +113,13 @@ pub fn add(args: &AddArgs, cancel: &Cancel) -> Result<Status, Error> {
         let role = if args.checker { Role::Checker } else { Role::Interactor };
         let added = add_program::add(&setup, program.as_ref(), role, args.lang.unwrap_or("py"))?;
         print(|out| report::added_program(&added, out))?;
+        events::send(StreamEvent::of_saved(&added.path, None));
         return Ok(Status::Passed);
     }
     let case = NewCase::next(&setup, program.as_ref())?;
+    if args.empty {
+        return save_case(case, b"", None);
+    }
     let input = pasted::read(&args.input, "input", false)?;
     if input.trim_ascii().is_empty() {
         return Err(Error::Usage("the input is empty, so nothing was saved".into()));
@@ -105,8 +135,14 @@ pub fn add(args: &AddArgs, cancel: &Cancel) -> Result<Status, Error> {
     if cancel.is_triggered() {
         return Err(Error::Cancelled);
     }
-    let case = case.save(&input, answer.as_deref())?;
+    save_case(case, &input, answer.as_deref())
+}
+
+fn save_case(case: NewCase, input: &[u8], answer: Option<&[u8]>) -> Result<Status, Error> {
+    let case = case.save(input, answer)?;
     print(|out| report::added(&case, answer.is_some(), out))?;
+    let takes_answer = answer.is_some() || !case.is_interactive;
+    events::send(StreamEvent::of_saved(&case.input, takes_answer.then_some(&case.answer)));
     Ok(Status::Passed)
 }
 
@@ -124,5 +160,7 @@ fn add_statement(args: &AddArgs, setup: &Setup, program: Option<&NamedProgram>) 
     };
     let (spec, stress) = (command("spec", source.clone()), command("stress", source.or(Some("SOLUTION".into()))));
     print(|out| report::added_statement(&saved, &spec, &stress, out))?;
+    saved.flaw.iter().for_each(|flaw| events::send(StreamEvent::Warning { message: &flaw.to_string() }));
+    events::send(StreamEvent::of_saved(&saved.path, None));
     Ok(Status::Passed)
 }

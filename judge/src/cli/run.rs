@@ -5,7 +5,7 @@ use super::interrupt::Interrupt;
 use super::keyboard::Keyboard;
 use super::output::Outputs;
 use super::status::Status;
-use super::{pasted, watch};
+use super::{events, pasted, watch};
 use crate::commands::run::Options;
 use crate::commands::{self, NamedProgram, OnRead, Share};
 use crate::commands::{Setup, StatementUse};
@@ -106,6 +106,7 @@ pub fn run(args: &Args, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Resul
         let (setup, progress) = args.running.setup_and_progress(&args.selection, args.overrides.settings(), cancel);
         let setup = Setup { statement_use: StatementUse::Comparison, ..setup };
         let report = commands::run::run(&setup, &options, on_read, &mut |early| {
+            events::send_results(&early);
             shown = progress.suspend(|| args.outputs.show(|out| report::terminal(&early, out))).ok().map(|()| early);
         });
         drop((setup, progress));
@@ -124,7 +125,8 @@ pub fn run(args: &Args, typed: &ArgMatches, interrupt: &Arc<Interrupt>) -> Resul
 
 /// Runs one program while its input is typed. `None` if the options or the problem need the whole input first.
 fn play(args: &Args, cancel: Cancel) -> Result<Option<Report>, Error> {
-    let needs_whole_input = args.watch || args.raw || args.against.is_some() || args.outputs.files().next().is_some();
+    let is_reported = events::are_wanted() || args.outputs.files().next().is_some();
+    let needs_whole_input = args.watch || args.raw || args.against.is_some() || is_reported;
     let program = match (&args.programs[..], &args.commands[..]) {
         _ if needs_whole_input || !args.input.as_deref().is_some_and(pasted::is_stdin) => return Ok(None),
         ([path], []) => NamedProgram::path(path, args.lang.as_deref())?.with_bin(args.bin.as_deref())?,

@@ -193,7 +193,7 @@ impl Common {
     }
 }
 
-/// The original command line, with one more option, and without its seed, `--watch` and the options that write files.
+/// The original command line, with one more option, and without its seed, `--watch`, `--events` and the options that write files.
 fn again_with(option: &str, value: &str) -> String {
     let mut typed = std::env::args_os().skip(1);
     let mut words = vec![OsString::from("judge")];
@@ -202,7 +202,7 @@ fn again_with(option: &str, value: &str) -> String {
         match text.split('=').next() {
             Some("--seed" | "--save" | "--json" | "--junit" | "--html") if text.contains('=') => {}
             Some("--seed" | "--save" | "--json" | "--junit" | "--html") => _ = typed.next(),
-            Some("--watch") => {}
+            Some("--watch" | "--events") => {}
             _ => words.push(word),
         }
     }

@@ -1,7 +1,7 @@
 //! `judge spec`.
 
 use super::flags::{ProblemSource, Running, Selection};
-use super::output::print;
+use super::output::{print, print_aside};
 use super::status::Status;
 use crate::commands::{self, Setup, StatementUse};
 use crate::error::Error;
@@ -60,6 +60,6 @@ pub fn spec(args: &Args, cancel: Cancel) -> Result<Status, Error> {
     let next = drafted.next_command;
     let written =
         drafted.written.map(|path| format!("wrote {}; correct its guesses, then run `{next}`", path.display()));
-    _ = crate::report::notes(drafted.notes.iter().chain(&written), &mut anstream::stderr());
+    print_aside(|out| crate::report::notes(drafted.notes.iter().chain(&written), out));
     Ok(if drafted.has_structure { Status::Passed } else { Status::Failed })
 }

@@ -1,5 +1,6 @@
 //! `judge verify`.
 
+use super::events;
 use super::flags::{Overrides, ProblemSource, Running, Selection};
 use super::output::Outputs;
 use super::status::Status;
@@ -57,6 +58,7 @@ pub fn verify(args: &Args, cancel: Cancel) -> Result<Status, Error> {
     let (setup, progress) = args.running.setup_and_progress(&args.selection, flags, cancel);
     let setup = Setup { statement_use: StatementUse::Everything, ..args.source.choose(setup) };
     let report = verify::verify(&setup, options, &mut |problem| {
+        events::send_results(problem);
         // If standard output cannot be written, the summary fails too, and reports that.
         let _ = progress.suspend(|| args.outputs.show(|out| shown.problem(problem, out)));
     });

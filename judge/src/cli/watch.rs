@@ -1,5 +1,6 @@
 //! `--watch`: on every save, cancel the current run and start a new one.
 
+use super::events;
 use super::interrupt::Interrupt;
 use super::output::{self, print_error};
 use super::status::Status;
@@ -62,7 +63,7 @@ pub fn watch(
     loop {
         follow(&read);
         let cancel = interrupt.token();
-        if std::io::stdout().is_terminal() {
+        if std::io::stdout().is_terminal() && !events::are_wanted() {
             output::print(|_| {
                 std::io::Write::write_all(&mut std::io::stdout(), b"\x1b[2J\x1b[H")
                     .and_then(|()| std::io::Write::flush(&mut std::io::stdout()))
@@ -85,6 +86,7 @@ pub fn watch(
         if interrupt.was_received() {
             return Ok(Status::Interrupted);
         }
+        events::start_again();
     }
 }
 

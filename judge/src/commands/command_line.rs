@@ -12,9 +12,18 @@ pub fn join(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
 
 /// The option that selects the case with this name, already quoted.
 pub fn case_option(name: &str) -> String {
-    let glob = globset::escape(&name.replace('\\', r"\\"));
+    let glob = exact_glob(name);
     let flag = if glob.starts_with('-') { "--test=" } else { "-t " };
     format!("{flag}{}", quote(glob.as_ref()))
+}
+
+/// The same option as one argument, for a program that starts the judge without a shell.
+pub fn case_argument(name: &str) -> String {
+    format!("--test={}", exact_glob(name))
+}
+
+fn exact_glob(name: &str) -> String {
+    globset::escape(&name.replace('\\', r"\\"))
 }
 
 /// A path that cannot be taken for an option. Other options follow it in a command, so `--` cannot mark it as a path.

@@ -36,7 +36,7 @@ pub fn play<P: Player>(
         (run.verdict, run.cases) = (result.verdict, vec![result]);
         run.warnings = submission.store()?.map(|store| store.program.warnings.clone()).unwrap_or_default();
         if submission.crash_to_diagnose(&run)?.is_some() {
-            run.cases[0].hint = submission.diagnose_crash(&case, limits)?.or(run.cases[0].hint.take());
+            submission.diagnose_crash(&case, limits)?.into_iter().for_each(|report| report.explain(&mut run.cases[0]));
         }
     }
     Ok(Some(session.finish(&engine, Report { runs: vec![run], output_only: true, ..Report::new(Workflow::Run) })))

@@ -52,14 +52,6 @@ pub struct Loaded {
     pub choices: Vec<Choice>,
 }
 
-/// The problems that a command would use, for `judge list`, and the notes on their statements.
-/// The files of a zip are gone when it returns.
-pub fn load(setup: &Setup, program: Option<&NamedProgram>) -> Result<(Loaded, Vec<String>), Error> {
-    let mut session = Session::open(setup)?;
-    let locations = session.locate(program.map(|it| it.file.clone()).as_slice())?;
-    Ok((session.load(&locations)?, session.statement_notes))
-}
-
 pub struct Session<'a> {
     pub setup: &'a Setup,
     pub config: Config,

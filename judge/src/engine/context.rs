@@ -191,6 +191,7 @@ impl<'a> ProblemContext<'a> {
 
     fn judge_with<'j>(&'j self, checkers: &'j Checkers) -> CaseJudge<'j> {
         let Self { engine, problem, raw, .. } = *self;
-        CaseJudge { runner: &engine.runner, problem, checkers, raw, on_normalized: &engine.on_normalized }
+        let keeps_texts = engine.wants_results();
+        CaseJudge { runner: &engine.runner, problem, checkers, raw, keeps_texts, on_normalized: &engine.on_normalized }
     }
 }

@@ -4,7 +4,7 @@ use super::submission::{Purpose, SubmissionRun, with_sanitizers};
 use crate::error::Error;
 use crate::exec::compile::Program;
 use crate::inputs::multitest;
-use crate::judging::case::{Content, Normalize};
+use crate::judging::case::{Content, Normalize, SanitizerReport};
 use crate::judging::compare::{head, texts_match};
 use crate::model::{Cause, Data, Event, FailedTest, Limits, MIB, Run, TestCase, Verdict};
 
@@ -24,7 +24,7 @@ impl SubmissionRun<'_> {
     }
 
     /// What the sanitizers report on a case.
-    pub fn diagnose_crash(&self, case: &TestCase, limits: Limits) -> Result<Option<String>, Error> {
+    pub fn diagnose_crash(&self, case: &TestCase, limits: Limits) -> Result<Option<SanitizerReport>, Error> {
         let context = self.cases.context;
         context.engine.observe(Event::Status("rebuilding with sanitizers, to find the line of the crash".into()));
         let measure = |program: &Program| {
@@ -32,7 +32,7 @@ impl SubmissionRun<'_> {
             context.engine.run_shared(|| judge.measure(program, case, with_sanitizers(limits), true))
         };
         let program = context.build_for_debugging(self.source).ok().and_then(Result::ok);
-        let report = program.and_then(|program| measure(&program).ok()?.sanitizer_report().cloned());
+        let report = program.and_then(|program| measure(&program).ok()?.sanitizer_report());
         context.engine.check_cancelled().map(|()| report)
     }
 

@@ -14,7 +14,12 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
-pub type Observer = Arc<dyn Fn(Event) + Send + Sync>;
+#[derive(Clone)]
+pub struct Observer {
+    pub notify: Arc<dyn Fn(Event) + Send + Sync>,
+    /// It is an editor, which shows each result as soon as that is known. A progress bar needs less.
+    pub wants_results: bool,
+}
 
 type Builds = HashMap<(Source, BuildContext), Arc<OnceLock<Result<Build, Error>>>>;
 type OnNormalized = Box<dyn Fn(&Path, TextIssues) + Send + Sync>;
@@ -69,7 +74,11 @@ impl Engine {
     }
 
     pub fn observe(&self, event: Event) {
-        (self.observer)(event);
+        (self.observer.notify)(event);
+    }
+
+    pub fn wants_results(&self) -> bool {
+        self.observer.wants_results
     }
 
     /// Runs tasks `0..count` on the pool, starting them in that order, until one gives `Err`.

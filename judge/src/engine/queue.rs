@@ -24,6 +24,7 @@ pub trait StopRule: Send {
 }
 
 type Rule<'a> = Mutex<Box<dyn StopRule + 'a>>;
+type OnResult<'a> = Box<dyn Fn(&CaseResult) -> Result<(), Error> + Send + Sync + 'a>;
 type Task<'a> = Box<dyn FnOnce() -> Result<(), Error> + Send + 'a>;
 
 /// One submission on the selected cases, under one set of limits.
@@ -37,6 +38,7 @@ pub struct Job<'a> {
     next: AtomicUsize,
     rule_for_work: Rule<'a>,
     rule_for_finish: Rule<'a>,
+    on_result: Option<OnResult<'a>>,
 }
 
 impl<'a> Job<'a> {
@@ -49,7 +51,13 @@ impl<'a> Job<'a> {
             next: AtomicUsize::new(0),
             rule_for_work: Mutex::new(Box::new(rule.clone())),
             rule_for_finish: Mutex::new(Box::new(rule)),
+            on_result: None,
         }
+    }
+
+    /// Passes on each result as soon as it is known, also one that `finish` will skip.
+    pub fn on_result(self, tell: impl Fn(&CaseResult) -> Result<(), Error> + Send + Sync + 'a) -> Self {
+        Self { on_result: Some(Box::new(tell)), ..self }
     }
 
     /// Also judges the unselected cases of the `CaseSet`.
@@ -64,6 +72,9 @@ impl<'a> Job<'a> {
             context.engine.check_cancelled()?;
             let result = self.step(case, &self.rule_for_work)?;
             self.submission.count_progress(case, result.as_ref());
+            if let Some((tell, result)) = self.on_result.as_ref().zip(result.as_ref()) {
+                tell(result)?;
+            }
             if case == 0 {
                 context.engine.observe(Event::Status(format!("{}: judging", context.problem.name)));
             }

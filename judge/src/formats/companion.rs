@@ -21,6 +21,9 @@ pub struct Task {
     interactive: Option<bool>,
     input: Option<Stream>,
     output: Option<Stream>,
+    /// The problems of one click on a contest's page share its `id`.
+    #[serde(default)]
+    pub batch: serde_json::Value,
     /// Only CPH has these.
     pub src_path: Option<String>,
     pub custom_checker_path: Option<String>,

@@ -141,6 +141,21 @@ pub fn answer_beside(input: &Path) -> Option<Option<PathBuf>> {
     Some(files.into_iter().filter(is_answer).min_by_key(|path| is_named_output(path)))
 }
 
+/// A path at which an answer would pair up with this input, if its name or its folder's marks it as one.
+pub fn answer_for(input: &Path) -> Option<PathBuf> {
+    const COUNTERPARTS: [(&str, &str); 5] =
+        [(".inp", ".out"), (".in", ".ans"), ("input", "output"), ("in", "out"), ("I.", "O.")];
+    let path = input.to_str()?;
+    let own = markers::read(path)?;
+    let is_answer =
+        |other: &String| markers::read(other).is_some_and(|it| it.role == Role::Answer && it.name == own.name);
+    let mut candidates = COUNTERPARTS.iter().flat_map(|&(old, new)| {
+        let last = path.rsplit_once(old).map(|(before, after)| format!("{before}{new}{after}"));
+        last.into_iter().chain([path.replace(old, new)])
+    });
+    candidates.find(is_answer).map(PathBuf::from)
+}
+
 /// As in `sample/1`, `test/sample-1` and `examples/a`, but not `secret/sample-killer`.
 pub fn is_sample(name: &str) -> bool {
     let starts_with = |part: &str, word: &str| part.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));

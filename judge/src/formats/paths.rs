@@ -58,6 +58,12 @@ pub fn children(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     Ok(entries(folder)?.into_iter().filter(|path| !is_hidden_or_backup(&name_of(path))).collect())
 }
 
+/// The `children` of a file's folder, with paths like its own.
+pub fn files_beside(file: &Path) -> Vec<PathBuf> {
+    let all = children(or_dot(&file.with_file_name(""))).unwrap_or_default();
+    all.iter().filter_map(|other| Some(file.with_file_name(other.file_name()?))).collect()
+}
+
 /// Like `children`, with nothing left out.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     if !folder.is_dir() {

@@ -41,6 +41,9 @@ pub struct LanguageEntry {
     pub names_file: Option<Pattern>,
     pub package_line: Option<Pattern>,
     pub warning: Option<Pattern>,
+    pub error_places: Option<Vec<Pattern>>,
+    pub crash_places: Option<Vec<Pattern>>,
+    pub innermost_call_last: Option<bool>,
     pub exception: Option<Pattern>,
     pub out_of_memory: Option<Pattern>,
 }
@@ -65,7 +68,7 @@ impl LanguageEntry {
         merged!(title like aliases extensions first_line install compile flags include_folders run env locate version
             debug_flags standard_flag online_judge_flags online_judge_run_flags static_unless precompile preprocessor
             include_variables imports headers modules standard_modules reserved_names trivia entry names_file
-            package_line warning exception out_of_memory warm warm_unless)
+            package_line warning error_places crash_places innermost_call_last exception out_of_memory warm warm_unless)
     }
 
     /// The tools, the libraries and the folders of headers that its commands name.

@@ -4,6 +4,7 @@ use super::{
     Audit, BoundResult, Cause, Diff, Excerpt, Finding, Limits, NotChecked, Severity, Stress, Verdict, milliseconds,
 };
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 use std::time::Duration;
 
 pub const SCHEMA: u32 = 1;
@@ -323,6 +324,28 @@ pub struct Detail {
     pub answer: Option<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failed_test: Option<FailedTest>,
+    /// They are kept only for an observer that wants results, and are in no saved report.
+    #[serde(skip)]
+    pub texts: Option<Arc<Texts>>,
+}
+
+/// The texts of a run for an editor, which has room for more than the excerpts.
+#[derive(Clone, Debug, Default)]
+pub struct Texts {
+    pub input: Text,
+    pub answer: Option<Text>,
+    /// It is `None` in an interaction.
+    pub output: Option<Text>,
+    pub stderr: Option<Text>,
+    /// The standard error of the run with sanitizers that explains a crash.
+    pub sanitizer: Option<Text>,
+}
+
+/// A text with its invisible characters escaped, or a part of one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Text {
+    pub text: String,
+    pub clipped: bool,
 }
 
 /// In an input of several tests, the first that has a wrong output.

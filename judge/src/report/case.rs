@@ -2,7 +2,7 @@
 
 use super::mark::Mark;
 use super::screen::{BOLD, CYAN, DIM, PLAIN, Screen, colour, fit};
-use super::wording::{again, count, failed_test, memory, points, seconds};
+use super::wording::{again, count, failed_test, hints, memory, points, seconds};
 use crate::model::{CaseResult, Run, Verdict};
 use std::io;
 
@@ -68,13 +68,7 @@ pub fn after_input(screen: &mut Screen, case: &CaseResult) -> io::Result<()> {
     if let Some(diff) = detail.and_then(|detail| detail.diff.as_ref()) {
         screen.diff(INDENT + 2, diff)?;
     }
-    let passes_alone = detail.and_then(|detail| detail.failed_test.as_ref()).is_some_and(|test| test.passes_alone);
-    let leftover = passes_alone.then_some("that test passes alone; does the program reset everything between tests?");
-    case.hint
-        .as_deref()
-        .into_iter()
-        .chain(leftover)
-        .try_for_each(|hint| screen.prose(INDENT, &[(CYAN.bold(), "hint: ")], hint))
+    hints(case).try_for_each(|hint| screen.prose(INDENT, &[(CYAN.bold(), "hint: ")], hint))
 }
 
 /// `name` is padded or shortened to `columns`, so that consecutive lines are aligned.

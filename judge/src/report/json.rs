@@ -1,4 +1,4 @@
-//! The report as JSON, with a line for each run, case and finding.
+//! JSON: the report, with a line for each run, case and finding, or an event on one line.
 
 use crate::judging::compare::is_invisible;
 use crate::model::Report;
@@ -7,14 +7,23 @@ use serde_json::ser::{Formatter, Serializer};
 use std::io::{self, BufWriter, Write};
 
 pub fn json(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    write(report, &["\n ", "\n  "], out)
+}
+
+pub fn json_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    write(value, &[], out)
+}
+
+fn write(value: &impl Serialize, line_starts: &'static [&'static str], out: &mut dyn Write) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(64 * 1024, out);
-    report.serialize(&mut Serializer::with_formatter(&mut out, Layout::default()))?;
+    value.serialize(&mut Serializer::with_formatter(&mut out, Layout { line_starts, open_arrays: 0 }))?;
     writeln!(out)?;
     out.flush()
 }
 
-#[derive(Default)]
 struct Layout {
+    /// What comes before each item of an array, by the array's depth.
+    line_starts: &'static [&'static str],
     open_arrays: usize,
 }
 
@@ -30,7 +39,7 @@ impl Formatter for Layout {
     }
 
     fn begin_array_value<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
-        let line = ["\n ", "\n  "].get(self.open_arrays - 1).unwrap_or(&"");
+        let line = self.line_starts.get(self.open_arrays - 1).unwrap_or(&"");
         write!(out, "{}{line}", if first { "" } else { "," })
     }
 

@@ -38,6 +38,7 @@ impl Progress {
                 bar.inc(1);
             }
             Event::Status(status) => bar.set_message(safe(&status)),
+            Event::Loaded(_) | Event::Judged { .. } | Event::Diagnosed { .. } => {}
         }
     }
 

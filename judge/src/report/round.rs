@@ -9,6 +9,15 @@ use crate::commands::listen::{Again, Change, Listener, Saved};
 use crate::model::{Role, show_duration, show_size};
 use std::io::{self, Write};
 
+pub const CPH_IS_LISTENING: &str = "port 27121 is in use, most likely by CPH, which will then save each problem too; \
+    disable CPH to get each problem once";
+
+pub fn warning(message: &str, out: &mut dyn Write) -> io::Result<()> {
+    let mut screen = Screen::new(out);
+    screen.prose(0, &[(YELLOW.bold(), "warning: ")], message)?;
+    screen.finish()
+}
+
 pub fn listening(listener: &Listener, out: &mut dyn Write) -> io::Result<()> {
     let mut screen = Screen::new(out);
     screen.line(0, &[(BOLD, &format!("listening on 127.0.0.1:{}", listener.port)), (DIM, " · Ctrl-C stops")])?;
@@ -26,7 +35,7 @@ pub fn listening(listener: &Listener, out: &mut dyn Write) -> io::Result<()> {
 pub fn received(outcome: &Result<Saved, String>, out: &mut dyn Write) -> io::Result<()> {
     let mut screen = Screen::new(out);
     screen.line(0, &[])?;
-    let Saved { folder, title, cases, settings, source, repeated, again } = match outcome {
+    let Saved { folder, title, cases, settings, source, repeated, again, .. } = match outcome {
         Ok(saved) => saved,
         Err(why) => {
             return screen.clipped(0, &[(YELLOW.bold(), "refused a request: ")], why).and_then(|()| screen.finish());

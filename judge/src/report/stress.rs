@@ -66,7 +66,9 @@ fn one(screen: &mut Screen, run: &Run, stress: Option<&Stress>, wall: &str) -> i
         conclude(screen, &lead, &format!("of {tried}: {time}, {share} · {}{wall}", saved(found)))
     } else {
         what_was_tried(screen, stress)?;
-        conclude(screen, &verdict(run), &(no_failure(run, stress) + wall))
+        let next =
+            (run.verdict == Verdict::Accepted).then(|| format!(" · --seed {} continues from here", stress.next_seed));
+        conclude(screen, &verdict(run), &(no_failure(run, stress) + &next.unwrap_or_default() + wall))
     }
 }
 
@@ -126,7 +128,7 @@ fn what_was_tried(screen: &mut Screen, stress: &Stress) -> io::Result<()> {
     if stress.largest_bytes == 0 { Ok(()) } else { screen.prose(0, &[(DIM, "tried: ")], &search::tried(stress)) }
 }
 
-fn no_failure(run: &Run, stress: &Stress) -> String {
+pub fn no_failure(run: &Run, stress: &Stress) -> String {
     let (why, tried) = (run.message.as_deref().unwrap_or_default(), count(stress.tried as usize, "input"));
     let unchecked = match stress.unchecked {
         0 => String::new(),
@@ -135,7 +137,7 @@ fn no_failure(run: &Run, stress: &Stress) -> String {
     match run.verdict {
         Verdict::Accepted => {
             let checked = count((stress.tried - stress.unchecked) as usize, "input");
-            format!("no failure in {checked}{unchecked} · --seed {} continues from here", stress.next_seed)
+            format!("no failure in {checked}{unchecked}")
         }
         Verdict::Unchecked if stress.unchecked > 0 => {
             format!("inconclusive: no crash or timeout in {tried}, but {why}")

@@ -1,9 +1,9 @@
 //! A whole report on the terminal.
 
 use super::mark::Mark;
-use super::outline::{MAX_FOLDER, Section, deciding_case, group_by, sections, slowest_case, with_short_paths};
+use super::outline::{MAX_FOLDER, Section, deciding_case, group_by, sections, with_short_paths};
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, colour, fit, width};
-use super::wording::{cached, count, finding_counts, limits, score, seconds, tally, verdicts};
+use super::wording::{cached, count, finding_counts, limits, result_of, score, seconds, verdicts};
 use super::{case, findings, matrix, readiness, verification};
 use crate::judging::compare::clip;
 use crate::model::{CaseResult, Cause, Report, Run, Severity, Verdict, Workflow, listed_up_to};
@@ -248,12 +248,7 @@ fn several_programs(screen: &mut Screen, section: &Section) -> io::Result<()> {
 }
 
 fn run_summary(screen: &mut Screen, run: &Run, wall: &str) -> io::Result<()> {
-    let mut text = score(run.score, run.max_score).map(|score| format!("score {score} · ")).unwrap_or_default();
-    text += &tally(run);
-    if let Some(case) = slowest_case(run) {
-        text += &format!(" · slowest {} on {}", seconds(case.cpu_ms), case.name);
-    }
-    text += &(cached([run]) + wall);
+    let text = result_of(run) + &cached([run]) + wall;
     let mark = Mark::of_run(run);
     screen.prose(0, &[(colour(mark).bold(), &format!("{mark:3} "))], &text)
 }

@@ -1,7 +1,7 @@
 //! Phrases that several output formats share.
 
 use super::mark::Mark;
-use super::outline::group_by;
+use super::outline::{group_by, slowest_case};
 use crate::commands::command_line;
 use crate::judging::scoring::is_partial;
 use crate::model::{
@@ -96,6 +96,13 @@ pub fn tally(run: &Run) -> String {
     format!("{} passed{partial}{}", with(Verdict::Accepted), others.collect::<String>())
 }
 
+/// The score, the tally and the slowest case.
+pub fn result_of(run: &Run) -> String {
+    let score = score(run.score, run.max_score).map(|score| format!("score {score}"));
+    let slowest = slowest_case(run).map(|case| format!("slowest {} on {}", seconds(case.cpu_ms), case.name));
+    Vec::from_iter(score.into_iter().chain([tally(run)]).chain(slowest)).join(" · ")
+}
+
 /// `1 error, 0 warnings, 2 not checked`.
 pub fn finding_counts(report: &Report) -> String {
     let with = |severity| report.findings.iter().filter(|finding| finding.severity == severity).count();
@@ -154,6 +161,13 @@ pub fn sender(line: &str) -> (&'static str, &str) {
 
 pub fn failed_test(test: &FailedTest) -> String {
     format!("failed test {} of {}", test.number, test.of)
+}
+
+pub fn hints(case: &CaseResult) -> impl Iterator<Item = &str> {
+    let failed_test = case.detail.as_ref().and_then(|detail| detail.failed_test.as_ref());
+    let passes_alone = failed_test.is_some_and(|test| test.passes_alone);
+    let leftover = passes_alone.then_some("that test passes alone; does the program reset everything between tests?");
+    case.hint.as_deref().into_iter().chain(leftover)
 }
 
 pub fn cached<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {

@@ -3,6 +3,7 @@
 use super::samples::{self, Change};
 use crate::commands::files::{self, Draft, is_free, lock_folders, remove_leftovers};
 use crate::error::{Error, IoContext};
+use crate::exec::compile::Languages;
 use crate::exec::process::Cancel;
 use crate::formats::Task;
 use crate::model::{MIB, Settings};
@@ -29,6 +30,8 @@ pub struct Saved {
     pub repeated: usize,
     /// If the folder already held this problem.
     pub again: Option<Again>,
+    /// The problems of one click on a contest's page have the same.
+    pub batch: Option<String>,
 }
 
 pub struct Again {
@@ -47,6 +50,17 @@ impl Template {
             )));
         }
         Ok(Self { path: path.to_owned(), content: std::fs::read(path).context(action)? })
+    }
+
+    pub fn empty(language: &str, languages: &Languages) -> Result<Self, Error> {
+        // A variant such as PyPy has the files of its family.
+        let usual_extension =
+            |known| [known, languages.family(known)].into_iter().find_map(|it| it.entry.extensions.as_ref()?.first());
+        let extension = languages
+            .named(language)
+            .and_then(usual_extension)
+            .ok_or_else(|| Error::Usage(format!("`{language}` is not a known language; `judge doctor` lists them")))?;
+        Ok(Self { path: Path::new("empty").with_extension(extension), content: Vec::new() })
     }
 }
 
@@ -85,7 +99,8 @@ pub fn save(task: &Task, settings: Settings, template: Option<&Template>, cancel
         files::create(path, &template.content).context(action)?;
     }
     let (cases, source) = (samples.len(), source.map(|(path, _)| path));
-    Ok(Saved { title, cases, settings, source, repeated: task.tests.len() - cases, again, folder: name })
+    let batch = task.batch["id"].as_str().map(|id| cut(id, MAX_TITLE_CHARS));
+    Ok(Saved { title, cases, settings, source, repeated: task.tests.len() - cases, again, batch, folder: name })
 }
 
 /// The first of `name`, `name-2` and so on that is available or holds this problem, with its manifest if it does.

@@ -8,16 +8,19 @@ pub use folder::{Again, Saved, Template};
 pub use samples::Change;
 
 use crate::error::{Error, IoContext};
+use crate::exec::compile::Languages;
 use crate::exec::process::Cancel;
 use crate::formats::{self, Task};
 use http::Refusal;
+use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-/// The extension sends each problem to all of these. The last is that of CPH, which may want it.
-const PORTS: [u16; 7] = [10043, 6174, 4244, 10042, 1327, 10045, 27121];
+const CPH_PORT: u16 = 27121;
+/// The extension sends each problem to all of these. That of CPH comes last, because CPH can use no other.
+const PORTS: [u16; 7] = [10043, 6174, 4244, 10042, 1327, 10045, CPH_PORT];
 /// A browser may open connections that it never uses, so each gets a thread, up to this many.
 const MAX_CONNECTIONS: usize = 16;
 const POLL: Duration = Duration::from_millis(100);
@@ -29,11 +32,17 @@ pub struct Listener {
 }
 
 impl Listener {
-    pub fn open(port: Option<u16>, template: Option<&Path>) -> Result<Self, Error> {
+    /// With no template, each problem gets an empty source in `language`, if that is given.
+    pub fn open(port: Option<u16>, template: Option<&Path>, language: Option<&str>) -> Result<Self, Error> {
         let config = formats::read_config(Path::new("."))?;
         let template = template.or(config.template.as_deref()).map(Template::read).transpose()?;
-        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let empty = language.map(|name| Template::empty(name, &Languages::new(&config.languages)?)).transpose()?;
+        let template = template.or(empty);
         let socket = match port {
+            Some(CPH_PORT) if is_cph_port_taken() => {
+                let help = "disable CPH, or name no port, since Competitive Companion sends to several";
+                return Err(Error::Usage(format!("port {CPH_PORT} is in use, most likely by CPH; {help}")));
+            }
             Some(port) => bind(port).context(|| format!("listen on port {port}"))?,
             None => PORTS.into_iter().find_map(|port| bind(port).ok()).ok_or_else(|| {
                 Error::Usage(
@@ -75,4 +84,17 @@ impl Listener {
         }
         Ok(())
     }
+}
+
+/// Whether another program holds the port of CPH, and so gets the same problems as the listener on `own_port`.
+pub fn shares_problems_with_cph(own_port: u16) -> bool {
+    PORTS.contains(&own_port) && own_port != CPH_PORT && is_cph_port_taken()
+}
+
+fn bind(port: u16) -> io::Result<TcpListener> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+}
+
+fn is_cph_port_taken() -> bool {
+    bind(CPH_PORT).is_err_and(|error| error.kind() == io::ErrorKind::AddrInUse)
 }

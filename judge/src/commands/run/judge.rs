@@ -4,12 +4,16 @@ use super::options::Options;
 use super::rule::RunRule;
 use super::shard::{self, Part};
 use super::targets::Entry;
+use crate::commands::diagnostics;
 use crate::commands::shard::Assignment;
 use crate::engine::{Answers, CaseSet, Engine, Job, ProblemContext, Purpose, Queue, SubmissionRun, time_limit};
 use crate::error::Error;
 use crate::judging::case::RunLimits;
-use crate::model::{CaseResult, Code, Finding, Limits, NotChecked, Problem, Run, Severity, Source, TimeLimit, Verdict};
+use crate::model::{
+    CaseResult, Code, Event, Finding, Limits, NotChecked, Problem, Run, Severity, Source, TimeLimit, Verdict,
+};
 use std::path::Path;
+use std::sync::OnceLock;
 
 /// One problem, with what is to be judged on it.
 pub struct Plan<'a> {
@@ -28,6 +32,29 @@ struct Prepared<'a> {
     findings: Vec<Finding>,
     /// The cases of this shard, if the problem is split.
     own_cases: Option<Vec<bool>>,
+    junk_finding: OnceLock<Result<Option<Finding>, Error>>,
+}
+
+impl Prepared<'_> {
+    /// The finding that the checker accepts junk, if it does. It is tried when the first case passes.
+    fn junk_finding(&self) -> Result<Option<Finding>, Error> {
+        let context = &self.plan.context;
+        let cases = self.cases.all().iter().chain(&context.problem.unselected);
+        self.junk_finding.get_or_init(|| context.junk_finding(cases, self.limits)).clone()
+    }
+
+    /// Shows a result before its run has ended, unless it may yet change.
+    fn announce(&self, source: &Source, result: &CaseResult) -> Result<(), Error> {
+        let ProblemContext { engine, problem, .. } = self.plan.context;
+        let needs_points = problem.scoring.is_scored() && !problem.kind.is_compared();
+        let is_open = result.verdict == Verdict::Accepted
+            && (result.points.is_some() || needs_points || self.junk_finding()?.is_some());
+        if !is_open {
+            let (problem, program) = (problem.name.clone(), source.name.clone());
+            engine.observe(Event::Judged { problem, program, result: Box::new(result.clone()) });
+        }
+        Ok(())
+    }
 }
 
 /// One entry of one problem.
@@ -37,6 +64,12 @@ struct Judged<'a> {
     limits: Limits,
     /// The index of its part, and of its run in that.
     place: [usize; 2],
+}
+
+impl Judged<'_> {
+    fn announce_diagnostics(&self, run: &Run) {
+        diagnostics::announce(&self.problem.plan.context, self.submission.source, run);
+    }
 }
 
 /// One part for each plan. A problem that cannot be prepared is an error only if it `is_single`.
@@ -74,6 +107,7 @@ pub fn judge_all(
     }
     for (judged, run) in all.iter().zip(grade(engine, &all, results)?) {
         crashes.extend(judged.submission.crash_to_diagnose(&run)?.map(|case| (judged, case)));
+        judged.announce_diagnostics(&run);
         parts[judged.place[0]].runs.push(run);
     }
     // The note explains the unchecked cases, so it is noise where there are none.
@@ -87,8 +121,11 @@ pub fn judge_all(
         judged.submission.diagnose_crash(&judged.problem.cases.all()[case], judged.limits)
     };
     for (&(judged, case), report) in crashes.iter().zip(engine.each(crashes.len(), |at| diagnose(crashes[at]))?) {
-        let hint = &mut parts[judged.place[0]].runs[judged.place[1]].cases[case].hint;
-        *hint = report.or(hint.take());
+        if let Some(report) = report {
+            let run = &mut parts[judged.place[0]].runs[judged.place[1]];
+            report.explain(&mut run.cases[case]);
+            judged.announce_diagnostics(run);
+        }
     }
     Ok(parts)
 }
@@ -117,7 +154,7 @@ fn prepare<'a>(plan: &'a Plan<'a>) -> Result<Option<Prepared<'a>>, Error> {
     let own_cases =
         matches!(plan.assignment, Assignment::Units { .. }).then(|| shard::own_cases(&cases, plan.assignment));
     let has_cases = own_cases.as_ref().is_none_or(|own| own.contains(&true));
-    Ok(has_cases.then_some(Prepared { plan, cases, limits, findings, own_cases }))
+    Ok(has_cases.then_some(Prepared { plan, cases, limits, findings, own_cases, junk_finding: OnceLock::new() }))
 }
 
 fn no_cases(problem: &Problem) -> Error {
@@ -137,7 +174,11 @@ fn run_cases(engine: &Engine, all: &[Judged<'_>], options: &Options) -> Result<V
     for (Judged { problem, submission, limits, .. }, results) in all.iter().zip(&mut results) {
         let rule = RunRule::new(&problem.plan.context.problem.scoring, options.fail_fast, problem.own_cases.as_deref());
         let limits = RunLimits { in_full: problem.plan.in_full, ..RunLimits::new(*limits) };
-        queue.add_job(Job::new(submission, limits, rule), results);
+        let mut job = Job::new(submission, limits, rule);
+        if engine.wants_results() {
+            job = job.on_result(|result| problem.announce(submission.source, result));
+        }
+        queue.add_job(job, results);
     }
     queue.run(engine)?;
     Ok(results)
@@ -152,9 +193,7 @@ fn withdraw_unchecked_passes<'r>(
     if passes.is_empty() {
         return Ok(None);
     }
-    let context = &problem.plan.context;
-    let cases = problem.cases.all().iter().chain(&context.problem.unselected);
-    let finding = context.junk_finding(cases, problem.limits)?;
+    let finding = problem.junk_finding()?;
     for result in passes.into_iter().filter(|_| finding.is_some()) {
         (result.verdict, result.points) = (Verdict::Unchecked, None);
         result.message = "it was accepted, but so is junk".into();

@@ -11,6 +11,7 @@ pub use options::Options;
 pub use shard::merge;
 
 use super::NamedProgram;
+use super::list::case_lists;
 use super::selection::add_case;
 use super::session::{Loaded, OnRead, Session, Setup};
 use super::shard::{Assignment, Fingerprints, assign};
@@ -52,6 +53,9 @@ pub fn run(
     let problems = loaded.selected(setup);
     targets.check_all_have_cases(&problems, &loaded)?;
     let engine = session.engine(&loaded.problems)?;
+    if engine.wants_results() && options.input.is_none() {
+        case_lists(&loaded).for_each(|list| engine.observe(Event::Loaded(Box::new(list))));
+    }
     engine.compiler.defer_precompiling();
 
     let is_single_case = !setup.tests.is_empty() && matches!(problems[..], [only] if only.cases.len() == 1);

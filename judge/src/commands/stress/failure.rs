@@ -240,7 +240,7 @@ impl<'a> Goal<'a> for FailureGoal<'a> {
     fn status(&self) -> Option<String> {
         let left = show_duration(Duration::from_secs((self.deadline - Instant::now()).as_secs()));
         Some(match &self.best {
-            None => format!("{} inputs passed · {left} left", self.tally.tried),
+            None => format!("inputs passed: {} · {left} left", self.tally.tried),
             Some(best) if self.has_undoubted_input() => format!("{}; looking for a simpler input", best.result.verdict),
             Some(best) => format!(
                 "{}? on an input that may be illegal; looking for a surer one · {left} left",

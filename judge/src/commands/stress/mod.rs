@@ -7,6 +7,7 @@ mod shrinking;
 mod slowest;
 mod trial;
 
+use super::diagnostics;
 use super::named::NamedProgram;
 use super::search::{Assignment, Options, search_each};
 use super::session::{OnRead, Session, Setup, only};
@@ -49,7 +50,10 @@ pub fn stress(
     let roles = [(Role::Trusted, options.against.is_none()), (Role::Generator, wants_generator)];
     locations[0].focus.roles.extend(roles.into_iter().filter_map(|(role, is_wanted)| is_wanted.then_some(role)));
     search_each(session, &locations, options, Workflow::Stress, DEFAULT_DURATION, on_read, |assignment, report| {
-        stress_problem(assignment, &program.source_for(assignment.context.problem), aim, report)
+        let source = program.source_for(assignment.context.problem);
+        stress_problem(assignment, &source, aim, report)?;
+        report.runs.iter().for_each(|run| diagnostics::announce(assignment.context, &source, run));
+        Ok(())
     })
 }
 

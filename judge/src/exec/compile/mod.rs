@@ -16,6 +16,7 @@ mod gather;
 mod jvm;
 mod language;
 mod outside;
+mod places;
 mod plan;
 mod precompile;
 mod prelude;
@@ -28,6 +29,7 @@ mod warm;
 
 pub use bundle::OneFile;
 pub use language::{Language, Languages};
+pub use places::{Place, SourceMap};
 pub use program::Program;
 pub use toolchain::which;
 pub use version_managers::local_selector;

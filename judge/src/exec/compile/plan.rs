@@ -12,7 +12,7 @@ use super::{BuildContext, BuildError, BuildFailure, Compiler};
 use crate::model::{Origin, Source};
 use crate::text::for_searching;
 use regex::bytes::{NoExpand, Regex};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -23,6 +23,8 @@ const SAFE_NAME: &str = "judge-main";
 #[derive(Default)]
 pub struct Plan {
     pub files: Files,
+    /// For each of the program's own files and imports, the absolute path of the file that it is a copy of.
+    pub originals: BTreeMap<PathBuf, PathBuf>,
     /// The files that are there because another imports them.
     pub imports: Vec<PathBuf>,
     /// They name the copies of the user's include folders.
@@ -177,6 +179,7 @@ impl Compiler {
             imports: gathered.files.keys().filter(|it| !own.contains(*it)).map(|it| relative(it, &root)).collect(),
             folder: relative(folder, &root),
             hint: gathered.refusal.map(|refusal| refusal.to_string()),
+            originals: gathered.files.keys().map(|file| (relative(file, &root), file.clone())).collect(),
             files: gathered.files.into_iter().map(|(file, content)| (relative(&file, &root), content)).collect(),
             sources: sources.iter().map(|file| relative(file, &root)).collect(),
             ..Plan::default()
@@ -240,6 +243,9 @@ impl Plan {
     pub fn rename(&mut self, source: usize, to: PathBuf) {
         let content = self.files.remove(&self.sources[source]).unwrap_or_default();
         self.files.insert(to.clone(), content);
+        if let Some(original) = self.originals.remove(&self.sources[source]) {
+            self.originals.insert(to.clone(), original);
+        }
         self.sources[source] = to;
     }
 
@@ -324,7 +330,7 @@ pub fn relative(path: &Path, root: &Path) -> PathBuf {
     path.strip_prefix(root).unwrap_or(path).to_owned()
 }
 
-fn without_dots(path: &Path) -> PathBuf {
+pub fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

@@ -37,6 +37,17 @@ pub fn find(package: &mut Package, source: Option<&Path>, roles: &[Role]) {
     package.paths.beside = Some(Beside { source: source.map(Path::to_owned), folder: path, is_shared, prefix });
 }
 
+/// Whether a source is named like a checker, an interactor or a generator, and so is no solution.
+pub fn is_named_as_tool(source: &Path) -> bool {
+    let stem = Solution::new(source, Path::new("")).stem;
+    let tools = Role::ALL.into_iter().filter(|&role| role != Role::Trusted);
+    // `a_gen` is a generator, but `oxygen` and `spell_check` are the names of problems, and so is `checker/checker`.
+    let is_letter = |label: String| label.is_empty() || (label.len() <= 2 && stem.contains(SEPARATORS));
+    let folder = paths::real(source).and_then(|file| Some(paths::name_of(file.parent()?)));
+    folder.as_ref() != Some(&stem)
+        && tools.flat_map(Role::names).any(|name| label_in(&stem, name).is_some_and(is_letter))
+}
+
 /// An author's problem has a data folder, generated cases or solutions, and names its programs in its manifest.
 fn is_contestants(package: &Package) -> bool {
     let (paths, programs) = (&package.paths, &package.programs);

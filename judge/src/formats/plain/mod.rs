@@ -8,6 +8,7 @@ mod saved;
 mod statement;
 
 pub use beside::find as find_neighbours;
+pub use beside::is_named_as_tool;
 pub use label::{case_prefix, is_lettered, is_named_only_after, names_a_problem};
 pub use reach::is_home;
 pub use saved::has_saved_cases;

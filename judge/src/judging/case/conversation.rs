@@ -56,7 +56,7 @@ impl CaseJudge<'_> {
         let execution = Execution { stats, output: Content::empty(), output_size, ignored_input: false };
         let outcome = execution.failure(program, limits.limits).unwrap_or(CheckResult::new(Verdict::Unchecked, ""));
         let mut pass = PassRun::new(execution, outcome);
-        let explainer = Explainer { run: &run, program, limits, sandbox: self.runner.level() };
+        let explainer = Explainer { run: &run, program, limits, sandbox: self.runner.level(), keeps_texts: false };
         let evidence = explainer.explain(&mut pass, &mut Content::of_bytes(typed.clone()), None);
         let mut evidence = evidence.context(|| "read the evidence".into())?;
         // The player has seen it already.

@@ -6,16 +6,20 @@ use super::{Content, hint};
 use crate::exec::compile::Program;
 use crate::exec::process::Level;
 use crate::judging::compare::{self, ColouredText};
-use crate::model::{Detail, Verdict};
+use crate::model::{Detail, Texts, Verdict};
 use std::io;
+use std::sync::Arc;
 
 const STDERR_LINES: usize = 8;
+/// How much of each text an editor gets. It is small, since hundreds of cases may fail.
+const KEPT_BYTES: usize = 32 * 1024;
 
 pub struct Explainer<'a> {
     pub run: &'a CaseRun<'a>,
     pub program: &'a Program,
     pub limits: RunLimits,
     pub sandbox: Level,
+    pub keeps_texts: bool,
 }
 
 impl Explainer<'_> {
@@ -40,6 +44,9 @@ impl Explainer<'_> {
             transcript: pass.transcript.as_ref().map(|transcript| transcript.excerpt()),
             ..Detail::default()
         };
+        if self.keeps_texts {
+            evidence.detail.texts = Some(Arc::new(self.texts(pass, input, answer.as_deref_mut(), stderr)?));
+        }
         let has_output =
             pass.execution.output_size > 0 || pass.outcome.verdict == Verdict::Unchecked || in_full.is_some();
         let output = &mut pass.execution.output;
@@ -64,6 +71,25 @@ impl Explainer<'_> {
             evidence.hint = pasted.into_iter().chain(evidence.hint).reduce(|cause, other| format!("{cause}; {other}"));
         }
         Ok(evidence)
+    }
+
+    fn texts(
+        &self,
+        pass: &mut PassRun,
+        input: &mut Content,
+        answer: Option<&mut Content>,
+        stderr: &str,
+    ) -> io::Result<Texts> {
+        let max = self.limits.in_full.unwrap_or(KEPT_BYTES);
+        let start = |content: &mut Content| compare::text_start(content.start()?, max);
+        let has_output = pass.transcript.is_none();
+        Ok(Texts {
+            input: start(input)?,
+            answer: answer.filter(|_| has_output).map(start).transpose()?,
+            output: has_output.then(|| start(&mut pass.execution.output)).transpose()?,
+            stderr: (!stderr.is_empty()).then(|| compare::text_end(stderr.as_bytes(), max)),
+            sanitizer: None,
+        })
     }
 
     fn hints(&self, pass: &PassRun, stderr: &str, has_input: bool) -> Evidence {

@@ -128,6 +128,10 @@ pub fn near_limit(usage: &Usage, limits: Limits) -> Option<String> {
 pub fn sanitizer(stderr: &str, sources: &[String]) -> Option<String> {
     let (report, cause) = if let Some(at) = stderr.find(": runtime error: ") {
         let report = &stderr[stderr[..at].rfind('\n').map_or(0, |end| end + 1)..];
+        // Go words its own panics as the sanitizer does.
+        if report.starts_with("panic: ") {
+            return None;
+        }
         (report, report.lines().next()?.split_once(": runtime error: ")?.1.to_owned())
     } else {
         let (before, report) = stderr.split_once("ERROR: AddressSanitizer: ")?;

@@ -44,6 +44,8 @@ pub struct CaseJudge<'a> {
     pub checkers: &'a Checkers,
     /// Use case files byte for byte.
     pub raw: bool,
+    /// The evidence of a case includes its `Texts`.
+    pub keeps_texts: bool,
     /// Called for each file that had to be normalized.
     pub on_normalized: &'a (dyn Fn(&Path, TextIssues) + Sync),
 }
@@ -79,7 +81,8 @@ impl<'a> CaseJudge<'a> {
             if explain
                 && (limits.in_full.is_some() || classify(&measurement, limits.limits).verdict != Verdict::Accepted)
             {
-                let explainer = Explainer { run: &run, program, limits, sandbox: self.runner.level() };
+                let (sandbox, keeps_texts) = (self.runner.level(), self.keeps_texts);
+                let explainer = Explainer { run: &run, program, limits, sandbox, keeps_texts };
                 let evidence = explainer.explain(&mut pass, &mut input, answer.as_mut());
                 measurement.evidence = Some(Box::new(evidence.context(|| "read the evidence".into())?));
             }

@@ -2,8 +2,9 @@
 
 use crate::exec::process::{Bounds, End, RunStats};
 use crate::judging::checker::CheckResult;
-use crate::model::{Detail, Limits, Verdict};
+use crate::model::{CaseResult, Detail, Limits, Text, Verdict};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// By default a program runs to this multiple of its time limit, which tells a near miss from an endless loop.
@@ -105,8 +106,25 @@ impl Measurement {
         self.passes.iter().any(|pass| pass.outcome.verdict == Verdict::JudgeError)
     }
 
-    /// What a sanitizer reported, as a hint.
-    pub fn sanitizer_report(&self) -> Option<&String> {
-        self.evidence.as_ref().filter(|evidence| evidence.hint_is_from_sanitizer)?.hint.as_ref()
+    pub fn sanitizer_report(&self) -> Option<SanitizerReport> {
+        let evidence = self.evidence.as_ref().filter(|evidence| evidence.hint_is_from_sanitizer)?;
+        let stderr = evidence.detail.texts.as_ref().and_then(|texts| texts.stderr.clone());
+        Some(SanitizerReport { hint: evidence.hint.clone()?, stderr })
+    }
+}
+
+pub struct SanitizerReport {
+    hint: String,
+    /// It is kept only where `Texts` are.
+    stderr: Option<Text>,
+}
+
+impl SanitizerReport {
+    /// Adds this to the result of the ordinary run, which has crashed on the same case.
+    pub fn explain(self, result: &mut CaseResult) {
+        result.hint = Some(self.hint);
+        if let Some(texts) = result.detail.as_mut().and_then(|detail| detail.texts.as_mut()) {
+            Arc::make_mut(texts).sanitizer = self.stderr;
+        }
     }
 }

@@ -19,5 +19,5 @@ pub use content::{Content, Normalize, data_size};
 pub use conversation::Player;
 pub use execution::Execution;
 pub use judge::{CaseJudge, Checkers, Solution};
-pub use measurement::{Measurement, RunLimits};
+pub use measurement::{Measurement, RunLimits, SanitizerReport};
 pub use verdict::classify;

@@ -1,6 +1,6 @@
 //! Converts untrusted bytes to text that is safe and short enough to show.
 
-use crate::model::{Excerpt, Span};
+use crate::model::{Excerpt, Span, Text};
 use std::fmt::Write;
 use std::io::{self, Read};
 use unicode_width::UnicodeWidthChar;
@@ -23,15 +23,28 @@ pub fn head(reader: impl Read) -> io::Result<Excerpt> {
 
 /// All the lines in the first `max` bytes, however long they are.
 pub fn whole(reader: impl Read, max: usize) -> io::Result<Excerpt> {
-    let mut bytes = Vec::new();
-    reader.take(max as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(Excerpt { clipped: bytes.len() > max, ..whole_end(&bytes[..bytes.len().min(max)], max) })
+    text_start(reader, max).map(lines_of)
 }
 
-/// The same for the last `max` bytes.
+/// The first `max` bytes as one text.
+pub fn text_start(reader: impl Read, max: usize) -> io::Result<Text> {
+    let mut bytes = Vec::new();
+    reader.take(max as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(Text { text: visible(&bytes[..bytes.len().min(max)]), clipped: bytes.len() > max })
+}
+
+/// The last `max` bytes as one text.
+pub fn text_end(bytes: &[u8], max: usize) -> Text {
+    Text { text: visible(&bytes[bytes.len().saturating_sub(max)..]), clipped: bytes.len() > max }
+}
+
+/// All the lines in the last `max` bytes.
 pub fn whole_end(bytes: &[u8], max: usize) -> Excerpt {
-    let text = visible(&bytes[bytes.len().saturating_sub(max)..]);
-    Excerpt { lines: text.lines().map(str::to_owned).collect(), clipped: bytes.len() > max, ..Excerpt::default() }
+    lines_of(text_end(bytes, max))
+}
+
+fn lines_of(Text { text, clipped }: Text) -> Excerpt {
+    Excerpt { lines: text.lines().map(str::to_owned).collect(), clipped, ..Excerpt::default() }
 }
 
 /// The last lines that are not blank.

@@ -18,7 +18,7 @@ mod window;
 
 pub use colours::ColouredText;
 pub use diff::diff;
-pub use excerpt::{clip, clip_spans, head, is_invisible, visible, whole};
+pub use excerpt::{clip, clip_spans, head, is_invisible, text_end, text_start, visible, whole};
 pub use hint::hint;
 pub use lookalike::first_lookalike;
 pub use mismatch::Mismatch;

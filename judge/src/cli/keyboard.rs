@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::judging::case::Player;
 use crate::report::{LiveOutput, Progress};
 use std::io::{self, BufRead, IsTerminal, PipeWriter, Read, Write};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
@@ -13,6 +14,8 @@ pub struct Keyboard<'a> {
     progress: &'a Progress,
     is_interactive: bool,
     typed: Arc<Mutex<Vec<u8>>>,
+    /// More was piped in than the limit allows, so the program has seen only a part.
+    was_cut: Arc<AtomicBool>,
     reader: Option<JoinHandle<()>>,
     output: LiveOutput,
 }
@@ -27,6 +30,7 @@ impl<'a> Keyboard<'a> {
             progress,
             is_interactive,
             typed: Arc::default(),
+            was_cut: Arc::default(),
             reader: None,
             output: LiveOutput::default(),
         })
@@ -43,14 +47,16 @@ impl Player for Keyboard<'_> {
             (true, false) => pasted::ask_for("input"),
             (false, _) => {}
         }
-        let typed = self.typed.clone();
+        let (typed, was_cut) = (self.typed.clone(), self.was_cut.clone());
         self.reader = Some(std::thread::spawn(move || {
-            for line in io::stdin().lock().take(pasted::MAX_BYTES).split(b'\n').map_while(Result::ok) {
+            let mut stdin = io::stdin().lock().take(pasted::MAX_BYTES + 1);
+            for line in stdin.by_ref().split(b'\n').map_while(Result::ok) {
                 let line = crate::text::normalized(&[&line[..], b"\n"].concat());
                 typed.lock().unwrap().extend_from_slice(&line);
                 // What is pasted after the program has ended must still be read, or the shell would run it.
                 let _ = input.write_all(&line);
             }
+            was_cut.store(stdin.limit() == 0, SeqCst);
         }));
     }
 
@@ -63,6 +69,9 @@ impl Player for Keyboard<'_> {
         // The user was asked for Ctrl-D, which would otherwise reach the shell and close it.
         if let Some(reader) = self.reader.take().filter(|_| !self.is_interactive) {
             let _ = reader.join();
+        }
+        if self.was_cut.load(SeqCst) {
+            return Err(pasted::too_large("input"));
         }
         let typed = self.typed.lock().unwrap().clone();
         pasted::check_typed_lines(&typed, "input")?;

@@ -25,12 +25,16 @@ pub fn read(path: &Path, what: &str, raw: bool) -> Result<Vec<u8>, Error> {
         if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path).context(action)?) };
     reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).context(action)?;
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(Error::Usage(format!("the {what} is larger than the limit of {}", show_size(MAX_BYTES))));
+        return Err(too_large(what));
     }
     if is_typed {
         check_typed_lines(&bytes, what)?;
     }
     Ok(if raw { bytes } else { crate::text::normalized(&bytes) })
+}
+
+pub fn too_large(what: &str) -> Error {
+    Error::Usage(format!("the {what} is larger than the limit of {}", show_size(MAX_BYTES)))
 }
 
 pub fn ask_for(what: &str) {

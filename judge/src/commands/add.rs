@@ -80,9 +80,11 @@ impl NewCase {
                     ));
                 }
                 Some(source) if cases.iter().all(is_for_some_problem) => {
-                    let folder = source
-                        .parent()
-                        .filter(|it| is_below(it, data) && !it.ends_with("src") && !it.ends_with("src/bin"));
+                    // A case in a project's sources would hide the others from a judge that is started there.
+                    let holds_sources = |it: &Path| {
+                        real(&Path::new(".").join(it)).is_some_and(|it| it.ends_with("src") || it.ends_with("src/bin"))
+                    };
+                    let folder = source.parent().filter(|it| is_below(it, data) && !holds_sources(it));
                     return Ok(first(folder.unwrap_or(data), &case_prefix(source)));
                 }
                 _ => {}

@@ -7,6 +7,7 @@ use std::process::Command;
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|path| path.extension().is_some_and(|it| it == "md"));
     let mut paths: Vec<_> = docs.chain([repository().join("README.md")]).collect();
     paths.sort();
     paths.into_iter().map(|page| (page.clone(), fs::read_to_string(page).unwrap())).collect()
@@ -20,9 +21,14 @@ fn blocks<'a>(page: &'a str, kind: &'a str) -> impl Iterator<Item = &'a str> {
 fn playground() -> PathBuf {
     let copy = Path::new(env!("CARGO_TARGET_TMPDIR")).join("playground");
     let _ = fs::remove_dir_all(&copy);
-    fs::create_dir_all(&copy).unwrap();
-    let parts = ["Cargo.toml", "Cargo.lock", "judge", "problems", "solutions", "testdata"];
-    assert!(Command::new("cp").arg("-Rp").args(parts).arg(&copy).current_dir(repository()).status().unwrap().success());
+    let copy_into = |folder: &Path, parts: &[&str]| {
+        fs::create_dir_all(folder).unwrap();
+        let status = Command::new("cp").arg("-Rp").args(parts).arg(folder).current_dir(repository()).status();
+        assert!(status.unwrap().success());
+    };
+    copy_into(&copy, &["Cargo.toml", "Cargo.lock", "problems", "solutions", "testdata"]);
+    // Not the extension, whose `node_modules` may be large.
+    copy_into(&copy.join("judge"), &["judge/Cargo.toml", "judge/src", "judge/benches", "judge/templates"]);
     copy
 }
 
@@ -133,7 +139,8 @@ fn every_link_has_its_target_and_the_readme_lists_every_page() {
     for (page, text) in pages() {
         for found in link.captures_iter(&code.replace_all(&text, "")) {
             let target = if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
-            let target = fs::read_to_string(target).unwrap_or_else(|_| panic!("{}: {}", page.display(), &found[0]));
+            let target = fs::read(target).unwrap_or_else(|_| panic!("{}: {}", page.display(), &found[0]));
+            let target = String::from_utf8_lossy(&target);
             let mut anchors = target.lines().filter(|line| line.starts_with('#')).map(anchor_of);
             let is_there = found.get(2).is_none_or(|wanted| anchors.any(|anchor| anchor == wanted.as_str()));
             assert!(is_there, "{}: {}", page.display(), &found[0]);

@@ -11,6 +11,7 @@ mod config;
 mod discovery;
 mod docs;
 mod encodings;
+mod events;
 mod export;
 mod hints;
 mod interaction;

@@ -45,6 +45,15 @@ fn a_program_that_the_user_plays_with_keeps_its_limits() {
 }
 
 #[test]
+fn an_input_that_is_piped_past_the_limit_gets_no_verdict() {
+    let folder = received();
+    let mut endless = std::process::Command::new("yes").arg("1".repeat(10_000)).stdout(Stdio::piped()).spawn().unwrap();
+    let mut command = folder.write("c.sh", "exec wc -c").command("run c.sh --input - --time-limit 100s");
+    Outcome::of(command.stdin(endless.stdout.take().unwrap())).exits(2).says("larger than the limit of 256 MiB");
+    endless.kill().and_then(|()| endless.wait()).unwrap();
+}
+
+#[test]
 fn the_skeleton_of_an_interactor_works_on_its_own_input() {
     if !(have("python3") && have("g++")) {
         return;

@@ -59,6 +59,9 @@ pub struct AddArgs {
     /// Save the problem's statement from standard input, instead of a case
     #[arg(long, conflicts_with_all = ["input", "answer"])]
     statement: bool,
+    /// Refuse a statement that would get a warning, such as a text with no input format
+    #[arg(long, requires = "statement")]
+    strict: bool,
     /// Write a checker to edit, for a problem with several right outputs
     #[arg(long, group = "skeleton", conflicts_with_all = ["input", "answer", "statement"])]
     checker: bool,
@@ -152,7 +155,7 @@ fn add_statement(args: &AddArgs, setup: &Setup, program: Option<&NamedProgram>) 
     if setup.cancel.is_triggered() {
         return Err(Error::Cancelled);
     }
-    let saved = statement.save(&pasted)?;
+    let saved = statement.save(&pasted, args.strict)?;
     let source = args.program.as_deref().map(command_line::path_argument);
     let command = |name: &str, source: Option<OsString>| {
         let problem = args.problem.iter().flat_map(|problem| ["-p".into(), problem.into()]);

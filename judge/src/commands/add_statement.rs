@@ -58,7 +58,8 @@ impl NewStatement {
         Ok(Self { path: path.strip_prefix(".").unwrap_or(&path).to_owned() })
     }
 
-    pub fn save(self, pasted: &[u8]) -> Result<SavedStatement, Error> {
+    /// A statement with a flaw is saved all the same, unless `strict` is set.
+    pub fn save(self, pasted: &[u8], strict: bool) -> Result<SavedStatement, Error> {
         let refuse = |why: &str| Error::Usage(format!("the statement {why}, so nothing was saved"));
         if pasted.len() as u64 > MAX_STATEMENT_BYTES {
             return Err(refuse(&format!("is larger than the limit of {}", show_size(MAX_STATEMENT_BYTES))));
@@ -75,6 +76,10 @@ impl NewStatement {
             let fault = FileError::new(&statement.path, "has no description of the input that can be read");
             (!formats::lists_an_input(&statement)).then(|| fault.with_help("paste the whole page, in English"))
         });
+        if let Some(flaw) = flaw.as_ref().filter(|_| strict) {
+            let help = flaw.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+            return Err(Error::Usage(format!("{}{help}", refuse(&flaw.message))));
+        }
         let StatementText { path, text } = statement;
         let action = || format!("write {}", path.display());
         let mut earlier = None;

@@ -70,13 +70,14 @@ impl<'a> Job<'a> {
         let context = self.submission.cases.context;
         while let Some(case) = Some(self.next.fetch_add(1, Relaxed)).filter(|&case| case < self.cases) {
             context.engine.check_cancelled()?;
+            // This waits for the build, so that a program that hangs is not taken for a slow compiler.
+            if case == 0 && self.submission.store()?.is_some() {
+                context.engine.observe(Event::Status(format!("{}: judging", context.problem.name)));
+            }
             let result = self.step(case, &self.rule_for_work)?;
             self.submission.count_progress(case, result.as_ref());
             if let Some((tell, result)) = self.on_result.as_ref().zip(result.as_ref()) {
                 tell(result)?;
-            }
-            if case == 0 {
-                context.engine.observe(Event::Status(format!("{}: judging", context.problem.name)));
             }
         }
         Ok(())

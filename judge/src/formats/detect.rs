@@ -2,7 +2,7 @@
 
 use super::messages::near_miss;
 use super::paths::present;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
@@ -40,6 +40,11 @@ pub fn other_format(name: &str) -> Option<&'static str> {
 pub fn intended_manifest(name: &str) -> Option<&'static str> {
     // That is a contest's list of problems.
     near_miss(name, &MANIFESTS.map(|(name, _)| name)).filter(|_| name != "problems.yaml")
+}
+
+/// The file that stands for a whole package.
+pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
+    MANIFESTS.iter().map(|(name, _)| folder.join(name)).find(|path| present(path))
 }
 
 impl Layout {

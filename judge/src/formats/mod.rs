@@ -52,6 +52,7 @@ mod yaml;
 pub use companion::Task;
 pub use config::{Config, own_config_file, possible_config_files, read_config};
 pub use contest::{EXPORT_MARK, is_exported_contest};
+pub use detect::manifest_in;
 pub use labels::{LabelScope, requirement};
 pub use locate::{Location, is_workspace, locate, locate_by_source};
 pub use pairing::{answer_beside, answer_for};

@@ -159,7 +159,7 @@ fn verify_sends_each_problems_findings() {
     let events = Events::of(folder.write("input.spec", "a b\nwhere\n    a >= 5\n"), "verify");
     let first = events.all("findings")[0];
     let invalid = first["findings"].as_array().unwrap().iter().find(|it| it["code"] == "invalid-input").unwrap();
-    assert_eq!([&invalid["path"], &invalid["line"], &first["folder"]], [&json!("1.in"), &json!(1), &json!(".")]);
+    assert_eq!([&invalid["path"], &invalid["line"], &first["path"]], [&json!("1.in"), &json!(1), &json!(".")]);
     assert_eq!([&events.last("summary")["outcome"], &events.last("summary")["label"]], ["failed", "not ready"]);
 }
 

@@ -47,9 +47,9 @@ impl Prepared<'_> {
     fn announce(&self, source: &Source, result: &CaseResult) -> Result<(), Error> {
         let ProblemContext { engine, problem, .. } = self.plan.context;
         let needs_points = problem.scoring.is_scored() && !problem.kind.is_compared();
-        let is_open = result.verdict == Verdict::Accepted
+        let may_change = result.verdict == Verdict::Accepted
             && (result.points.is_some() || needs_points || self.junk_finding()?.is_some());
-        if !is_open {
+        if !may_change {
             let (problem, program) = (problem.name.clone(), source.name.clone());
             engine.observe(Event::Judged { problem, program, result: Box::new(result.clone()) });
         }

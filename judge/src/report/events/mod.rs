@@ -9,6 +9,7 @@ pub use summary::Summary;
 
 use crate::commands::listen::Saved;
 use crate::error::Error;
+use crate::formats::manifest_in;
 use crate::model::{CaseList, Diagnostic, Finding, NotChecked, Report, SolutionFacts};
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -27,7 +28,7 @@ pub enum StreamEvent<'a> {
     Solution(&'a SolutionFacts),
     Case(&'a ShownCase),
     Diagnostics { program: &'a str, diagnostics: &'a [Diagnostic] },
-    Findings { problem: &'a str, folder: Option<&'a str>, findings: Vec<&'a Finding>, not_checked: Vec<&'a NotChecked> },
+    Findings { problem: &'a str, path: String, findings: Vec<&'a Finding>, not_checked: Vec<&'a NotChecked> },
     Summary(&'a Summary),
     Report { report: &'a Report },
     Saved { path: String, answer: Option<String> },
@@ -84,9 +85,15 @@ impl<'a> StreamEvent<'a> {
         problems.extend(report.not_checked.iter().map(|check| &check.problem));
         problems.into_iter().map(|problem| Self::Findings {
             problem,
-            folder: report.problems.iter().find(|summary| summary.name == *problem).map(|summary| &*summary.folder),
+            path: path_of(problem, report),
             findings: report.findings.iter().filter(|finding| finding.problem == *problem).collect(),
             not_checked: report.not_checked.iter().filter(|check| check.problem == *problem).collect(),
         })
     }
+}
+
+/// Where an editor can show what concerns a whole problem. Only `verify` reports the problems' folders.
+fn path_of(problem: &str, report: &Report) -> String {
+    let folder = report.problems.iter().find(|summary| summary.name == problem).map_or(".", |summary| &summary.folder);
+    manifest_in(Path::new(folder)).map_or(folder.to_owned(), |manifest| manifest.display().to_string())
 }

@@ -50,8 +50,10 @@ impl Summary {
             (Some(run), None) => Self::of_run(run),
             (None, _) => {
                 let stop = report.findings.iter().min_by_key(|finding| finding.severity);
-                let why = stop.map(|finding| format!(": {} {}", finding.path, finding.message));
-                Self::about_all(Outcome::Undecided, "SKIPPED", format!("nothing was judged{}", why.unwrap_or_default()))
+                let message = stop.map(|finding| finding.message.clone());
+                let why = message.as_deref().and_then(|text| text.lines().next()).unwrap_or_default();
+                let text = format!("the search stopped: {}", why.trim_end_matches(':'));
+                Self { message, ..Self::about_all(Outcome::Undecided, "SKIPPED", text) }
             }
         }
     }

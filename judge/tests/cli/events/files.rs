@@ -50,6 +50,16 @@ fn an_empty_case_has_only_its_input() {
 }
 
 #[test]
+fn a_strict_paste_saves_no_junk() {
+    let folder = Folder::with_one_sum();
+    folder.write("clipboard", "whatever was copied last");
+    let paste = |args| Outcome::of(folder.command(args).stdin(std::fs::File::open(folder.path("clipboard")).unwrap()));
+    paste("add --statement --strict").exits(2).says("no description of the input").says("nothing was saved");
+    assert!(!folder.path("statement.txt").exists());
+    paste("add --statement").exits(0).says("warning");
+}
+
+#[test]
 fn a_case_that_is_added_among_a_projects_sources_hides_no_other() {
     let folder = Folder::new();
     folder.write("Cargo.toml", "[package]\nname = \"abc\"\n").write("src/bin/a.rs", "fn main() {}");

@@ -26,6 +26,7 @@ try() (
 python3 -m venv "$far/wheel"
 "$far/wheel/bin/pip" install --quiet --no-index target/dist/*.whl
 try wheel
+[ -z "$(find "$far/wheel" -ipath '*judge*' -path '*vscode*')" ]
 
 mkdir "$far/archive"
 tar -xzf target/dist/*.tar.gz -C "$far/archive" --strip-components 1
@@ -37,6 +38,7 @@ if [ "${1-}" = --crate ]; then
     cargo package --quiet --locked --allow-dirty --no-verify -p judge --target-dir "$far/built"
     tar -xzf "$far"/built/package/judge-*.crate -C "$far"
     cd "$far"
+    [ ! -e "$(echo judge-*/)vscode" ]
     # Unoptimised, so that it reuses the dependencies that the tests have built.
     cargo install --quiet --locked --debug --path judge-*/ --root crate --target-dir "$checkout/target"
     try crate

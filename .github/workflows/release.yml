@@ -1,4 +1,5 @@
-# A tag such as v0.1.0 builds the wheels and archives, tries each on its own system, and attaches them to a draft release.
+# A tag such as v0.1.0 builds the wheels and archives, tries each on its own system, and attaches them and the
+# VS Code extension to a draft release.
 name: release
 on:
   push:
@@ -32,9 +33,32 @@ jobs:
           path: target/dist/*
           if-no-files-found: error
 
+  extension:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    defaults:
+      run:
+        working-directory: judge/vscode
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm ci --ignore-scripts && npm run package
+      - name: Check that the tag names this version
+        if: github.ref_type == 'tag'
+        run: ls judge-"${GITHUB_REF_NAME#v}".vsix
+      - uses: actions/upload-artifact@v4
+        with:
+          name: extension
+          path: judge/vscode/*.vsix
+          if-no-files-found: error
+
   release:
     if: github.ref_type == 'tag'
-    needs: package
+    needs: [package, extension]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -42,8 +66,8 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: sha256sum -- *.whl *.tar.gz >SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes -- *.whl *.tar.gz SHA256SUMS
+      - run: sha256sum -- *.whl *.tar.gz *.vsix >SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes -- *.whl *.tar.gz *.vsix SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

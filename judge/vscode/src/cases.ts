@@ -2,7 +2,7 @@
 
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { makeBothPanes, panesBeside } from "./layout";
+import { closeTabs, makeBothPanes, panesBeside } from "./layout";
 import { NEW_ANSWER_SCHEME } from "./newAnswer";
 import { asNotification } from "./plain";
 import type { Solution } from "./solution";
@@ -53,6 +53,12 @@ async function deleteFiles(files: vscode.Uri[]): Promise<boolean> {
   for (const file of files) {
     deletion.deleteFile(file, { ignoreIfNotExists: true });
   }
+  const isDeletedAnswer = ({ input }: vscode.Tab): boolean =>
+    input instanceof vscode.TabInputText &&
+    input.uri.scheme === NEW_ANSWER_SCHEME &&
+    files.some(({ fsPath }) => fsPath === input.uri.fsPath);
+  // VS Code closes the tabs of ordinary files by itself.
+  await closeTabs(isDeletedAnswer);
   return vscode.workspace.applyEdit(deletion);
 }
 

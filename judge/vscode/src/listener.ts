@@ -1,5 +1,7 @@
 /** Keeps `judge listen` running, and opens the source of each problem that Competitive Companion sends. */
 
+import { existsSync } from "node:fs";
+import * as path from "node:path";
 import * as vscode from "vscode";
 import { pathSetting, settings } from "./launcher";
 import type { Handlers, Received } from "./protocol";
@@ -129,5 +131,8 @@ async function isForContests(folder: vscode.WorkspaceFolder): Promise<boolean> {
   if (isSetUpOnly || names.includes(".cph")) {
     return true;
   }
-  return (await vscode.workspace.findFiles(new vscode.RelativePattern(folder, "*/1.in"), null, 1)).length > 0;
+  // An author's problem has its cases in a data folder, and a received one has them beside its manifest.
+  const isReceived = (name: string): boolean =>
+    ["problem.toml", "1.in"].every((file) => existsSync(path.join(folder.uri.fsPath, name, file)));
+  return names.some(isReceived);
 }

@@ -266,7 +266,7 @@ test("an organizer sees verify's findings at their lines, and a spec in colour",
 });
 
 test("nothing is started in a folder that is not trusted, and a judge that is too old is named", async () => {
-  const folder = newFolder("download", { ...ONE_CASE, "a.sh": SUM, "b/1.in": "" });
+  const folder = newFolder("download", { ...ONE_CASE, "a.sh": SUM, "b/1.in": "", "b/problem.toml": "" });
   const bin = newFolder("bin");
   write(bin, {
     judge: `#!/bin/sh\ntouch '${bin}/started'; echo "error: unexpected argument '--events'" >&2; exit 2\n`,

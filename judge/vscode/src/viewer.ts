@@ -12,6 +12,9 @@ const CASE = vscode.Uri.from({ scheme: SCHEME, path: "/Case" });
 const EXPECTED = vscode.Uri.from({ scheme: SCHEME, path: "/Expected" });
 const ACTUAL = vscode.Uri.from({ scheme: SCHEME, path: "/Actual" });
 
+/** Lenses are redrawn later than the text. So a lens names no case, and this runs its command on the one that is shown. */
+const ON_SHOWN_CASE = "judge.onShownCase";
+
 export interface Shown {
   solution: Solution;
   /** A typed input has no item. It stays in the top pane, so its result goes below. */
@@ -30,6 +33,11 @@ export class Viewer implements vscode.TextDocumentContentProvider, vscode.CodeLe
   private readonly registrations = vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
     vscode.languages.registerCodeLensProvider({ scheme: SCHEME, pattern: CASE.path }, this),
+    vscode.commands.registerCommand(ON_SHOWN_CASE, async (command: string) => {
+      if (this.shown?.item) {
+        await vscode.commands.executeCommand(command, this.shown.item);
+      }
+    }),
   );
 
   constructor() {
@@ -97,19 +105,22 @@ export class Viewer implements vscode.TextDocumentContentProvider, vscode.CodeLe
     if (!this.shown?.item) {
       return [];
     }
-    const { item, result } = this.shown;
-    const actions = [
-      result.found ? { title: "Keep as a Case", command: "judge.keep" } : { title: "Edit", command: "judge.editCase" },
-      ...(result.found?.where ? [{ title: "Correct the Constraints", command: "judge.correctConstraints" }] : []),
-      { title: "Run Again", command: "judge.runCase" },
+    const { found } = this.shown.result;
+    return [
+      found ? lens("Keep as a Case", "judge.keep") : lens("Edit", "judge.editCase"),
+      ...(found?.where ? [lens("Correct the Constraints", "judge.correctConstraints")] : []),
+      lens("Run Again", "judge.runCase"),
     ];
-    // A lens above the first line would be scrolled out of view, so this one is below the heading.
-    return actions.map((action) => new vscode.CodeLens(new vscode.Range(1, 0, 1, 0), { ...action, arguments: [item] }));
   }
 
   dispose(): void {
     this.registrations.dispose();
   }
+}
+
+/** A lens above the first line would be scrolled out of view, so it is below the heading. */
+function lens(title: string, command: string): vscode.CodeLens {
+  return new vscode.CodeLens(new vscode.Range(1, 0, 1, 0), { title, command: ON_SHOWN_CASE, arguments: [command] });
 }
 
 /** The diff's group becomes the active one even without the focus, and Ctrl+S would then miss the source. */

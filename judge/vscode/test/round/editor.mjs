@@ -203,8 +203,14 @@ class Window {
     return this.visible(".markers-panel .monaco-list-row", text);
   }
 
+  /** A click is lost if the lenses are redrawn during it, so it is repeated until the lens has got one. */
   async clickLens(title) {
-    await (await this.visible(".codelens-decoration a", title)).click();
+    await eventually(`${title} is clicked`, async () => {
+      const lens = await (await this.visible(".codelens-decoration a", title)).elementHandle();
+      await lens.evaluate((link) => link.addEventListener("pointerup", () => (link.wasClicked = true)));
+      await lens.click({ timeout: 5000 }).catch(() => undefined);
+      return lens.evaluate((link) => link.wasClicked);
+    });
   }
 
   async clickOnRow(row, button) {

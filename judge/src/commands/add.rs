@@ -6,7 +6,7 @@ use super::session::{Session, Setup};
 use crate::error::{Error, IoContext};
 use crate::exec::process::real;
 use crate::formats::{case_prefix, is_named_only_after, names_a_problem};
-use crate::model::{AnswerUse, Choice, Format, Problem, TestCase};
+use crate::model::{Choice, Format, Problem, TestCase};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -55,7 +55,7 @@ impl NewCase {
     /// The files to count on from.
     fn starting_point(problem: &Problem, choice: &Choice, source: Option<&Path>) -> Result<Self, Error> {
         let data = problem.paths.data.strip_prefix(".").unwrap_or(&problem.paths.data);
-        let is_interactive = problem.lacks_interactor() || problem.kind.answer_use() == AnswerUse::NotComputed;
+        let is_interactive = problem.takes_only_inputs();
         let first = |folder: &Path, prefix: &str| Self {
             input: folder.join(format!("{prefix}1.in")),
             answer: folder.join(format!("{prefix}1.ans")),
@@ -81,9 +81,8 @@ impl NewCase {
                 }
                 Some(source) if cases.iter().all(is_for_some_problem) => {
                     // A case in a project's sources would hide the others from a judge that is started there.
-                    let holds_sources = |it: &Path| {
-                        real(&Path::new(".").join(it)).is_some_and(|it| it.ends_with("src") || it.ends_with("src/bin"))
-                    };
+                    let holds_sources =
+                        |it: &Path| real(it).is_some_and(|it| it.ends_with("src") || it.ends_with("src/bin"));
                     let folder = source.parent().filter(|it| is_below(it, data) && !holds_sources(it));
                     return Ok(first(folder.unwrap_or(data), &case_prefix(source)));
                 }

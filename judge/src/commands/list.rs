@@ -6,7 +6,7 @@ use super::session::{Loaded, Session, Setup};
 use crate::error::Error;
 use crate::exec::compile::Languages;
 use crate::formats;
-use crate::model::{AnswerUse, CaseList, Data, ListedCase, Problem, SolutionFacts, Source, TestCase};
+use crate::model::{CaseList, Data, ListedCase, Problem, SolutionFacts, Source, TestCase};
 use std::path::{Path, PathBuf};
 
 /// A folder may hold the solutions of years, and nobody chooses from a longer list.
@@ -44,9 +44,8 @@ pub fn case_lists(loaded: &Loaded) -> impl Iterator<Item = CaseList> {
 fn listed_case(problem: &Problem, case: &TestCase) -> ListedCase {
     let file = |data: &Data| data.path().filter(|_| problem.paths.archive.is_none()).cloned();
     let input = file(&case.input);
-    // An answer would make an interactor's input look like the statement's dialogue.
-    let takes_answer = !problem.lacks_interactor() && problem.kind.answer_use() != AnswerUse::NotComputed;
-    let new_answer = input.as_deref().filter(|_| case.answer.is_none() && takes_answer).and_then(formats::answer_for);
+    let needs_answer = case.answer.is_none() && !problem.takes_only_inputs();
+    let new_answer = input.as_deref().filter(|_| needs_answer).and_then(formats::answer_for);
     let text = |path: PathBuf| path.display().to_string();
     ListedCase {
         name: case.name.clone(),

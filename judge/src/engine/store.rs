@@ -188,7 +188,10 @@ impl RunStore {
         Request { context, case, limits, explain }: Request<'_>,
         load: Load,
     ) -> Result<MeasuredRun, Error> {
-        let measurement = context.case_judge()?.measure(&self.program, case, limits, explain)?;
+        let mut judge = context.case_judge()?;
+        // The cache cannot hold texts, and no editor shows the cases of the submissions whose runs go there.
+        judge.keeps_texts &= self.key.is_none();
+        let measurement = judge.measure(&self.program, case, limits, explain)?;
         let time_limit = limits.may_rerun.then_some(limits.limits.time);
         Ok(MeasuredRun { measurement, time_limit, stop_at: limits.stop_at, load, cached: false })
     }

@@ -1,8 +1,8 @@
 //! A problem as the engine runs it.
 
 use super::{
-    CaseSettings, Code, Conventions, Data, Finding, Format, GeneratedCase, Ignored, Kind, LanguageLimits, Limits,
-    Metadata, NamedFiles, Paths, ProblemSummary, Programs, Scoring, TestCase, TestGroup, TimeLimit, Timing,
+    AnswerUse, CaseSettings, Code, Conventions, Data, Finding, Format, GeneratedCase, Ignored, Kind, LanguageLimits,
+    Limits, Metadata, NamedFiles, Paths, ProblemSummary, Programs, Scoring, TestCase, TestGroup, TimeLimit, Timing,
     ValidationCase,
 };
 use serde::{Deserialize, Serialize};
@@ -71,6 +71,11 @@ impl Problem {
     /// Whether it is interactive, with no program to play the other side.
     pub fn lacks_interactor(&self) -> bool {
         self.findings.iter().any(|finding| finding.code == Code::NoInteractor)
+    }
+
+    /// Whether a new case is an interactor's input. With an answer, that would look like the statement's dialogue.
+    pub fn takes_only_inputs(&self) -> bool {
+        self.lacks_interactor() || self.kind.answer_use() == AnswerUse::NotComputed
     }
 
     /// Those of its last case, since the last group is usually the least restricted.

@@ -341,6 +341,10 @@ impl Stress {
     pub fn found_mut(&mut self) -> impl Iterator<Item = &mut Counterexample> {
         [&mut self.counterexample, &mut self.doubtful, &mut self.slowest].into_iter().flatten()
     }
+
+    pub fn found(&self) -> Option<&Counterexample> {
+        self.counterexample.as_ref().or(self.doubtful.as_ref()).or(self.slowest.as_ref())
+    }
 }
 
 impl Audit {

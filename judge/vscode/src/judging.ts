@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import type { Activity } from "./activities";
 import { asNotification, forTerminal } from "./plain";
+import { problemsOfError } from "./problems";
 import type { LastEvents } from "./process";
 import type { CaseResult, Handlers, JudgeError, Outcome, Summary } from "./protocol";
 import type { Solution } from "./solution";
@@ -180,9 +181,7 @@ export class Judging {
 
   private async explain(error: JudgeError): Promise<void> {
     const { solution } = this;
-    if (error.path !== null) {
-      this.workbench.addProblems(solution, [{ ...error, path: error.path, severity: "error" }]);
-    }
+    this.workbench.addProblems(solution, problemsOfError(error));
     const offer = solution.caseItems.length === 0 && error.path === null ? "Add a Case" : "Show Details";
     const choice = await vscode.window.showErrorMessage(asNotification(error.message), offer);
     if (choice === "Add a Case") {

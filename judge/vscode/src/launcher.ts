@@ -37,11 +37,8 @@ export class Launcher implements vscode.Disposable {
       void explainTrust();
       return {};
     }
-    const text = ({ text }: { text: string }): void => {
-      this.log.append(withoutColours(text));
-    };
     try {
-      return await this.start({ ...call, on: { text, ...call.on } });
+      return await this.start({ ...call, on: { text: ({ text }) => this.addToLog(text), ...call.on } });
     } catch (error) {
       if (!(error instanceof UnusableJudge)) {
         throw error;
@@ -63,6 +60,10 @@ export class Launcher implements vscode.Disposable {
   /** For work in the background, which must not bother someone whose project has nothing to do with contests. */
   async callQuietly(call: Call): Promise<LastEvents> {
     return vscode.workspace.isTrusted ? this.start(call).catch(() => ({})) : {};
+  }
+
+  addToLog(text: string): void {
+    this.log.append(withoutColours(text));
   }
 
   /** Shows a message with a button for the log. One with no button would be cut after its first line. */

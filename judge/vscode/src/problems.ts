@@ -1,7 +1,7 @@
 /** Fills the Problems panel. */
 
 import * as vscode from "vscode";
-import type { Diagnostic } from "./protocol";
+import type { Diagnostic, JudgeError } from "./protocol";
 import { fileIn } from "./solution";
 
 const SEVERITIES = {
@@ -13,6 +13,11 @@ const SEVERITIES = {
 const END_OF_LINE = 10_000;
 
 export type Problem = Diagnostic & { code?: string };
+
+/** An error of the judge is a problem only if it names a file. */
+export function problemsOfError({ path, line, message }: JudgeError): Problem[] {
+  return path ? [{ severity: "error", path, line, message }] : [];
+}
 
 interface Marker {
   file: vscode.Uri;

@@ -88,8 +88,6 @@ export interface Findings {
 }
 
 export interface Received {
-  title: string;
-  folder: string;
   source: string | null;
   batch: string | null;
 }

@@ -3,7 +3,7 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { settings, signalOf } from "./launcher";
-import { asLabel, asNotification, forTerminal, withoutColours } from "./plain";
+import { asLabel, asNotification, forTerminal } from "./plain";
 import type { LastEvents } from "./process";
 import type { CaseResult, Handlers, SolutionFacts, Summary } from "./protocol";
 import type { Runner } from "./runner";
@@ -131,7 +131,7 @@ export class Search {
           },
           text: ({ text }) => {
             report += text;
-            workbench.launcher.log.append(withoutColours(text));
+            workbench.launcher.addToLog(text);
           },
           diagnostics: ({ diagnostics }) => workbench.addProblems(solution, diagnostics),
         };
@@ -186,13 +186,12 @@ type TrustedPick = vscode.QuickPickItem & { against?: string; browses?: boolean 
 
 /** It is undefined if the user cancels. */
 async function pickTrusted(solution: Solution, { trusted, others }: SolutionFacts): Promise<TrustedPick | undefined> {
-  const usual = trusted === null ? [] : [{ label: asLabel(trusted), description: "the judge's own choice" }];
   const none = {
     label: "$(circle-slash) None",
     description: "finds only crashes and timeouts, unless there is a checker",
   };
   const picks: TrustedPick[] = [
-    ...(trusted === null ? [none] : usual),
+    trusted === null ? none : { label: asLabel(trusted), description: "the judge's own choice" },
     ...others.map((file) => ({ label: asLabel(file), against: file })),
     { label: "$(folder-opened) Another File…", browses: true },
   ];

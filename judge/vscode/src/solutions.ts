@@ -107,8 +107,11 @@ export class Solutions implements vscode.Disposable {
   /** The case of a menu's item, or else one that the user picks. */
   async chooseCase(target?: vscode.TestItem): Promise<ChosenCase | undefined> {
     const solution = await this.choose(target);
-    if (!solution || target?.parent) {
-      return solution && target && { solution, item: target };
+    if (!solution) {
+      return undefined;
+    }
+    if (target?.parent) {
+      return { solution, item: target };
     }
     const picks = solution.allItems.map((item) => ({ label: item.label, description: item.description, item }));
     const picked = await vscode.window.showQuickPick(picks, { title: asLabel(`The cases of ${solution.name}`) });

@@ -4,7 +4,7 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import { signalOf } from "./launcher";
 import { asNotification } from "./plain";
-import { type Problem, Problems } from "./problems";
+import { type Problem, Problems, problemsOfError } from "./problems";
 import type { Findings, Handlers } from "./protocol";
 import type { Workbench } from "./workbench";
 
@@ -36,7 +36,8 @@ export class Verifier implements vscode.Disposable {
     const { launcher, activities } = this.workbench;
     await vscode.workspace.saveAll();
     this.running.abort();
-    const { signal: replaced } = (this.running = new AbortController());
+    this.running = new AbortController();
+    const replaced = this.running.signal;
     this.problems.clear();
     const options = { location: vscode.ProgressLocation.Notification, title: "Verifying", cancellable: true };
     const { summary, error } = await vscode.window.withProgress(options, (notification, token) => {
@@ -55,8 +56,8 @@ export class Verifier implements vscode.Disposable {
         on,
       });
     });
-    if (error?.path) {
-      this.problems.replace("", folder, [{ ...error, path: error.path, severity: "error" }]);
+    if (error) {
+      this.problems.replace("", folder, problemsOfError(error));
     }
     if (summary) {
       const { showInformationMessage, showWarningMessage } = vscode.window;

@@ -71,7 +71,7 @@ impl ShownCase {
         if doubtful_verdict.is_some() {
             (shown.outcome, shown.label) = (Outcome::Doubtful, format!("{mark}?"));
         }
-        let found = stress.counterexample.as_ref().or(stress.doubtful.as_ref()).or(stress.slowest.as_ref());
+        let found = stress.found();
         shown.hints.extend(found.and_then(|found| found.not_shrunk.clone()));
         Self { found: found.map(FoundInput::new), ..shown }
     }

@@ -34,6 +34,10 @@ impl NewCase {
             let help = "run it with --input, or keep it in a folder of your own";
             return Err(Error::Usage(format!("a case cannot be added to a zip or a Polygon package; {help}")));
         }
+        if problem.format == Format::Task {
+            let help = "run it with --input, or save it and name it in gen/GEN with a `#COPY:` line";
+            return Err(Error::Usage(format!("a task's cases are numbered by subtask, so none can be added; {help}")));
+        }
         let case = Self::starting_point(problem, choice, source)?;
         remove_leftovers(&case.input.with_file_name(""));
         case.first_free()

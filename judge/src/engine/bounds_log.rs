@@ -7,7 +7,6 @@ use crate::exec::process::{Folder, visible_entries};
 use crate::judging::case::Content;
 use crate::model::{CaseSettings, Limits, Source};
 use serde::{Deserialize, Serialize};
-use std::ffi::OsString;
 use std::io::Read;
 
 const FILE: &str = "bounds.log";
@@ -60,12 +59,13 @@ impl ProblemContext<'_> {
             for (index, (validator, option)) in validators.iter().zip(options).enumerate() {
                 let (Some(option), Ok(program)) = (option, self.build_tool(&validator.source)?) else { continue };
                 let own = settings.validator_args.get(index).into_iter().flatten().map(String::as_str);
-                let args = own.chain([*option, FILE]).map(OsString::from).collect();
+                let args = own.chain([*option, FILE]);
                 let prepare = |folder: &Folder| {
-                    settings.files.iter().try_for_each(|files| folder.copy_from(files)).map(|()| args)
+                    settings.files.iter().try_for_each(|files| folder.copy_from(files))?;
+                    Ok(program.launch(args, Limits::TOOL))
                 };
                 let mut log = String::new();
-                self.execute(&program, Limits::TOOL, input, prepare, |folder| {
+                self.execute(&program, input, prepare, |folder| {
                     _ = folder.open(FILE).map(|file| file.map(|file| file.take(MAX_BYTES).read_to_string(&mut log)));
                 })?;
                 bounds.extend(parse(&log));

@@ -83,6 +83,7 @@ impl<'a> ProblemContext<'a> {
         BuildContext {
             territory: self.problem.paths.territory.clone(),
             defines_online_judge: self.problem.conventions.defines_online_judge,
+            defines_eval: self.problem.conventions.defines_eval,
             ..BuildContext::default()
         }
     }

@@ -25,6 +25,7 @@ impl CaseKey {
             files,
             checker_args,
             validator_args: _,
+            validator_variables: _,
             answer_validator_args: _,
             groups: _,
         } = &**settings;

@@ -75,7 +75,7 @@ impl ProblemContext<'_> {
         }
         settings
             .iter()
-            .try_fold(key, |key, it| super::keys::with_files(key.value(&(&it.validator_args, &it.groups)), &it.files))
+            .try_fold(key, |key, it| super::keys::with_files(key.value(&(&it.validator_args, &it.validator_variables, &it.groups)), &it.files))
     }
 
     /// Caches what depends only on `question`, the spec and the validator programs under these settings.

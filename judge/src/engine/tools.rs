@@ -5,14 +5,13 @@ use super::{ProblemContext, Reuse};
 use crate::error::{Error, IoContext};
 use crate::exec::cache::{Digest, Stamp};
 use crate::exec::compile::{Build, Program};
-use crate::exec::process::Folder;
+use crate::exec::process::{Folder, Launch};
 use crate::judging::case::{Content, Execution, Normalize, RunLimits, Solution, classify, data_size};
 use crate::judging::checker::CheckResult;
 use crate::judging::compare::{clip, visible};
 use crate::judging::scoring::grade;
 use crate::model::{ANSWER, CaseResult, Data, Limits, Role, Run, Source, TestCase, TimeLimit, Verdict, show_size};
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::fs::File;
 
 /// By extension.
@@ -39,7 +38,20 @@ impl ProblemContext<'_> {
         Ok(files.map(|mut files| files.remove(ANSWER).expect("the one file of the entry")))
     }
 
-    /// The same with a time limit of the caller's, and never from the cache.
+    /// The case with the reference's answer, if it has none and the reference gives one.
+    pub fn with_answer(&self, case: &TestCase) -> Result<TestCase, Error> {
+        let reference = self.problem.programs.reference.as_ref();
+        let (mut case, can_compute) = (case.clone(), self.problem.kind.checks_output_files());
+        if let Some(reference) = reference.filter(|_| case.answer.is_none() && can_compute)
+            && let Ok(program) = self.build_solution(reference)?
+            && let Ok(output) = self.answer(&program, &case, self.problem.time_limit, Reuse::Cached)?
+        {
+            case.answer = Some(Data::File(self.engine.save(output)?));
+        }
+        Ok(case)
+    }
+
+    /// Like `answer`, with a time limit of the caller's, and never from the cache.
     pub fn answer_within(
         &self,
         trusted: &Program,
@@ -167,29 +179,28 @@ impl ProblemContext<'_> {
             Ok(tool) => tool,
             Err(why) => return Ok(Err(format!("{} cannot be built: {why}", source.name))),
         };
-        let arguments = |_: &Folder| Ok(args.iter().map(Into::into).collect());
-        let run = self.execute(&tool, limits, input, arguments, collect)?;
+        let launch = |_: &Folder| Ok(tool.launch(args, limits));
+        let run = self.execute(&tool, input, launch, collect)?;
         let Some(failure) = run.tool_failure(&tool, limits) else { return Ok(Ok(run.output)) };
         let stderr = last_line(&run.stderr(&tool)).filter(|line| !failure.contains(line));
         let stderr = stderr.map(|line| format!(": {line}")).unwrap_or_default();
         Ok(Err(format!("`{}` failed: {failure}{stderr}", source.command(args))))
     }
 
-    /// `prepare` adds files to the working folder, and returns the arguments. `collect` reads the files that the tool
+    /// `prepare` adds files to the working folder, and says how to start the tool. `collect` reads the files that the tool
     /// has written.
     pub(super) fn execute(
         &self,
         tool: &Program,
-        limits: Limits,
         input: &mut Content,
-        prepare: impl FnOnce(&Folder) -> Result<Vec<OsString>, Error>,
+        prepare: impl FnOnce(&Folder) -> Result<Launch, Error>,
         collect: impl FnOnce(&Folder),
     ) -> Result<Execution, Error> {
         self.engine.run_shared(|| {
             let worker = self.engine.runner.worker()?;
             let folder = worker.folder()?;
             tool.copy_files_into(&folder, &[])?;
-            let run = Execution::run(&worker, tool.launch(prepare(&folder)?, limits), &folder, input)?;
+            let run = Execution::run(&worker, prepare(&folder)?, &folder, input)?;
             collect(&folder);
             tool.check_intact().map(|()| run)
         })

@@ -70,6 +70,7 @@ struct Request<'a> {
     validator: &'a Validator,
     stops: &'a AtomicUsize,
     args: &'a [String],
+    variables: &'a [(String, String)],
     /// Folders whose contents go to its working folder.
     files: &'a [PathBuf],
     /// For an answer validator, the input that the answer is for.
@@ -83,10 +84,10 @@ impl Request<'_> {
     }
 
     fn key(&self, program: &Program, text: Digest) -> Result<Digest, Error> {
-        let Self { index, validator, args, files, case_input, mode, stops: _ } = *self;
+        let Self { index, validator, args, variables, files, case_input, mode, stops: _ } = *self;
         let case_input = case_input.map(|input| Content::open(input, Normalize::Nothing)?.0.digest()).transpose()?;
         let key =
-            Key::new("validation").value(&(program.digest, index, validator.only_42, args, text, case_input, mode));
+            Key::new("validation").value(&(program.digest, index, validator.only_42, args, variables, text, case_input, mode));
         Ok(with_files(key, files)?.digest())
     }
 
@@ -141,7 +142,7 @@ impl ProblemContext<'_> {
         for (index, (validator, stops)) in programs.answer_validators.iter().zip(stops).enumerate() {
             let args = case.settings.answer_validator_args.get(index).map_or(&[][..], Vec::as_slice);
             let (case_input, mode, digest) = (Some(&case.input), ValidationMode::Stored, answer.digest()?);
-            let request = Request { index, validator, stops, args, files: &[], case_input, mode };
+            let request = Request { index, validator, stops, args, variables: &[], files: &[], case_input, mode };
             rejections.extend(self.validate_with(request, answer, Some(digest))?);
         }
         Ok(rejections)
@@ -158,7 +159,8 @@ impl ProblemContext<'_> {
         let validators = self.problem.programs.validators.iter().zip(&self.validator_stops).enumerate();
         validators.filter_map(move |(index, (validator, stops))| {
             let args = settings.validator_args.get(index).map_or(&[][..], Vec::as_slice);
-            let request = Request { index, validator, stops, args, files: &settings.files, case_input: None, mode };
+            let (variables, files) = (&settings.validator_variables, &settings.files);
+            let request = Request { index, validator, stops, args, variables, files, case_input: None, mode };
             self.validate_with(request, input, digest).transpose()
         })
     }
@@ -218,8 +220,13 @@ impl ProblemContext<'_> {
         let megabytes = input.size().context(|| "measure an input".into())? / MIB;
         let time =
             if mode == ValidationMode::Probe { PROBE_TIME } else { Limits::TOOL.time * (1 + megabytes.min(5) as u32) };
+        let launch = |folder: &Folder| {
+            let mut launch = program.launch(request.prepare(folder)?, Limits { time, ..Limits::TOOL });
+            launch.env.extend(request.variables.iter().map(|(name, value)| (name.into(), value.into())));
+            Ok(launch)
+        };
         let mut run =
-            self.execute(program, Limits { time, ..Limits::TOOL }, input, |folder| request.prepare(folder), |_| {})?;
+            self.execute(program, input, launch, |_| {})?;
         let end = run.stats.end;
         let kind = match end {
             End::Exited(42) => return Ok(None),

@@ -158,9 +158,8 @@ impl WarmRuns {
     /// Makes an ordinary run on the same input, and retires the program unless that does the same.
     fn compare(&self, context: &ProblemContext<'_>, request: WarmRequest<'_>, warm: &ServerReply) -> Result<(), Error> {
         let WarmRequest { program, input, args, limits, .. } = request;
-        let arguments = |_: &_| Ok(args.iter().map(Into::into).collect());
-        let mut ordinary =
-            context.execute(program, limits, &mut Content::of_bytes(input.clone()), arguments, |_| {})?;
+        let launch = |_: &_| Ok(program.launch(args, limits));
+        let mut ordinary = context.execute(program, &mut Content::of_bytes(input.clone()), launch, |_| {})?;
         let has_failed = ordinary.tool_failure(program, limits).is_some();
         let agrees = match warm.end {
             ServerEnd::Finished => !has_failed && ordinary.output.bytes(warm.output.len() as u64 + 1)? == warm.output,

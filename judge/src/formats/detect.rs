@@ -10,22 +10,23 @@ pub enum Layout {
     Kattis,
     Polygon,
     LibraryChecker,
+    Task,
     Zip,
     Plain,
 }
 
 /// The file that marks each kind of package, in order of priority.
-pub const MANIFESTS: [(&str, Layout); 4] = [
+pub const MANIFESTS: [(&str, Layout); 6] = [
     ("problem.toml", Layout::Native),
     ("problem.yaml", Layout::Kattis),
     ("problem.xml", Layout::Polygon),
     ("domjudge-problem.ini", Layout::Kattis),
+    ("task.yaml.orig", Layout::Task),
+    ("task.yaml", Layout::Task),
 ];
 
 /// The manifests of formats that are not read.
-const OTHER_FORMATS: [(&str, &str); 5] = [
-    ("task.yaml", "CMS or task-maker"),
-    ("task.yaml.orig", "task-maker"),
+const OTHER_FORMATS: [(&str, &str); 3] = [
     ("task.toml", "task-maker"),
     ("problem.json", "TPS"),
     ("problem.rbx.yml", "rbx"),

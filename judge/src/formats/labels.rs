@@ -5,7 +5,7 @@ use crate::model::{Bound, Format, Package, Requirement, Scope, ScoreRule, Verdic
 
 /// Kattis has no verdicts for memory and output: a program that exceeds either limit has a run-time error.
 pub const CRASHES: [Verdict; 3] = [RuntimeError, MemoryLimit, OutputLimit];
-const FAILURES: [Verdict; 5] = [WrongAnswer, TimeLimit, RuntimeError, MemoryLimit, OutputLimit];
+pub const FAILURES: [Verdict; 5] = [WrongAnswer, TimeLimit, RuntimeError, MemoryLimit, OutputLimit];
 
 pub const FOLDERS: [&str; 10] = [
     "accepted",

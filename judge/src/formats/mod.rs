@@ -40,6 +40,7 @@ mod submissions;
 mod subtask_args;
 mod subtasks;
 mod tag;
+mod task;
 #[cfg(test)]
 mod tests;
 mod toml_file;
@@ -103,6 +104,7 @@ fn read_into(package: &mut Package, focus: &Focus, config: &Config, scratch: &Pa
         Layout::Kattis => kattis::read(package, &guard)?,
         Layout::Polygon => polygon::read(package, &guard, &new_folder()?)?,
         Layout::LibraryChecker => library_checker::read(package, &guard)?,
+        Layout::Task => task::read(package, &guard)?,
         Layout::Zip => {
             let (zip, unpacked) = (package.paths.root.clone(), new_folder()?);
             package.paths.archive = Some(Archive { zip: zip.clone(), unpacked: unpacked.clone() });

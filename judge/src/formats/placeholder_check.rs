@@ -13,9 +13,11 @@ pub fn check(unselected: &[TestCase], package: &mut Package) -> Result<(), FileE
     let find = if package.format == Format::Plain { Placeholder::unless_tiny } else { Placeholder::at };
     let declared = &package.validation_cases;
     let cases = package.cases.iter().chain(unselected).chain(declared.iter().map(|it| &it.case));
-    let drivers = package.programs.drivers.as_ref().map(|drivers| &drivers.folder);
     let mut others: Vec<_> = package.kind.programs().flat_map(|checker| program_files(&checker.source)).collect();
-    others.extend(cases.clone().flat_map(|case| &case.settings.files).chain(drivers).flat_map(|path| files_at(path)));
+    others.extend(cases.clone().flat_map(|case| &case.settings.files).flat_map(|path| files_at(path)));
+    if let Some(drivers) = &package.programs.drivers {
+        others.extend(files_at(&drivers.folder).into_iter().filter(|file| drivers.has(file)));
+    }
     others.extend(declared.iter().filter_map(|it| it.kind.output()).filter_map(|(output, _)| output.path().cloned()));
     for path in cases.flat_map(TestCase::files).chain(&others) {
         find(path).map_or(Ok(()), |placeholder| Err(placeholder.error(path)))?;

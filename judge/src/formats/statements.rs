@@ -153,16 +153,27 @@ pub fn markup_name(statement: &Statement) -> &'static str {
     }
 }
 
-/// The ISO 639 code of a language as a package names it. Polygon uses English names.
+/// The English names of languages, with their ISO 639 codes.
+const LANGUAGES: &str = "arabic:ar armenian:hy azerbaijani:az belarusian:be bengali:bn bulgarian:bg chinese:zh \
+    croatian:hr czech:cs danish:da dutch:nl english:en estonian:et finnish:fi french:fr georgian:ka german:de \
+    greek:el hebrew:he hindi:hi hungarian:hu indonesian:id italian:it japanese:ja kazakh:kk korean:ko kyrgyz:ky \
+    latvian:lv lithuanian:lt mongolian:mn norwegian:no persian:fa polish:pl portuguese:pt romanian:ro russian:ru \
+    serbian:sr slovak:sk slovene:sl slovenian:sl spanish:es swedish:sv tajik:tg thai:th turkish:tr ukrainian:uk uzbek:uz \
+    vietnamese:vi";
+
+fn languages() -> impl Iterator<Item = (&'static str, &'static str)> {
+    LANGUAGES.split(' ').filter_map(|pair| pair.split_once(':'))
+}
+
+/// The ISO 639 code of a language as a package names it. Polygon and CMS use English names.
 pub fn language_code(language: Option<&str>) -> String {
-    const CODES: &str = "arabic:ar armenian:hy azerbaijani:az belarusian:be bengali:bn bulgarian:bg chinese:zh \
-        croatian:hr czech:cs danish:da dutch:nl english:en estonian:et finnish:fi french:fr georgian:ka german:de \
-        greek:el hebrew:he hindi:hi hungarian:hu indonesian:id italian:it japanese:ja kazakh:kk korean:ko kyrgyz:ky \
-        latvian:lv lithuanian:lt mongolian:mn norwegian:no persian:fa polish:pl portuguese:pt romanian:ro russian:ru \
-        serbian:sr slovak:sk slovenian:sl spanish:es swedish:sv tajik:tg thai:th turkish:tr ukrainian:uk uzbek:uz \
-        vietnamese:vi";
-    let name = language.filter(|name| !name.is_empty()).unwrap_or("en");
-    CODES.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix(':')).unwrap_or(name).to_owned()
+    let given = language.filter(|name| !name.is_empty()).unwrap_or("en");
+    languages().find(|(name, _)| *name == given).map_or(given, |(_, code)| code).to_owned()
+}
+
+/// The English name of the language with this code.
+pub fn language_name(code: &str) -> Option<&'static str> {
+    languages().find(|(_, own)| *own == code).map(|(name, _)| name)
 }
 
 /// The title in the language of this code, or else the problem's main one.

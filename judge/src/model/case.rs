@@ -149,7 +149,10 @@ pub struct CaseSettings {
     pub checker_args: Vec<String>,
     /// Indexed like `Programs::validators`. A validator with no entry gets no arguments.
     pub validator_args: Vec<Vec<String>>,
-    /// The same for `Programs::answer_validators`.
+    /// The environment variables of the input validators.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub validator_variables: Vec<(String, String)>,
+    /// Indexed like `Programs::answer_validators`.
     pub answer_validator_args: Vec<Vec<String>>,
     /// The names of its subtasks and folders, which select the groups of the spec.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -35,6 +35,8 @@ pub enum CompareMode {
     WholeLines,
     /// For the `Float` of cargo-compete: like `WholeLines`, but also ignores the whitespace within a line.
     TokensByLine,
+    /// The comparison of CMS: like `TokensByLine`, but also ignores blank lines at the end.
+    WhiteDiff,
 }
 
 impl CompareMode {

@@ -71,6 +71,8 @@ pub enum Format {
     Kattis2025,
     Polygon,
     LibraryChecker,
+    /// The `task.yaml` of CMS and task-maker.
+    Task,
 }
 
 impl Format {
@@ -84,6 +86,7 @@ impl Format {
             Self::Kattis2025 => "Kattis 2025-09",
             Self::Polygon => "Polygon",
             Self::LibraryChecker => "Library Checker",
+            Self::Task => "task.yaml",
         }
     }
 
@@ -102,7 +105,7 @@ impl Format {
 
     /// Whether its manifest lists the cases, so that no other file is one.
     pub fn lists_cases(self) -> bool {
-        matches!(self, Self::Polygon | Self::LibraryChecker)
+        matches!(self, Self::Polygon | Self::LibraryChecker | Self::Task)
     }
 }
 
@@ -128,6 +131,9 @@ pub struct Conventions {
     pub preferred_languages: Vec<String>,
     /// Programs are built with `ONLINE_JUDGE` defined.
     pub defines_online_judge: bool,
+    /// Programs are built with `EVAL` defined, as on CMS.
+    #[serde(default)]
+    pub defines_eval: bool,
     /// The package's output validator must give a score for every output that it accepts.
     pub needs_score: bool,
 }
@@ -145,6 +151,7 @@ impl Default for Conventions {
             lexicographic: false,
             preferred_languages: Vec::new(),
             defines_online_judge: true,
+            defines_eval: false,
             needs_score: false,
         }
     }

@@ -4,15 +4,47 @@ use super::paths::{lossy_path, lossy_paths};
 use super::{Expectation, Recipe, Role, Source};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-/// Code that a problem adds to submissions: `folder/LANGUAGE/` and `folder/default/`.
+/// Code that a problem adds to submissions.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Drivers {
     #[serde(serialize_with = "lossy_path")]
     pub folder: PathBuf,
-    /// Add both folders to every submission. Otherwise only the first that exists, to those with no entry point.
-    pub always: bool,
+    #[serde(default)]
+    pub kind: DriverKind,
+}
+
+/// Which files of `Drivers::folder` a submission gets, and when.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum DriverKind {
+    /// A submission with no entry point gets `LANGUAGE/`, or else `default/`.
+    #[default]
+    Optional,
+    /// Every submission gets that folder, and starts in it.
+    Mandatory,
+    /// Every submission gets both `LANGUAGE/` and `default/`, as in a Kattis package.
+    Included,
+    /// Every submission gets `grader.EXTENSION` and the headers, and is named after the task, as on CMS.
+    Grader { task: String },
+}
+
+/// The stem of the drivers of `DriverKind::Grader`.
+pub const GRADER: &str = "grader";
+
+impl Drivers {
+    /// Whether a submission cannot be a whole program.
+    pub fn is_mandatory(&self) -> bool {
+        matches!(self.kind, DriverKind::Mandatory | DriverKind::Grader { .. })
+    }
+
+    /// Whether a submission may get this file of the folder. A task keeps its solutions beside its graders.
+    pub fn has(&self, file: &Path) -> bool {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let is_header = [".h", ".hpp", "lib.pas"].iter().any(|end| name.ends_with(end));
+        let is_grader = file.file_stem().is_some_and(|stem| stem == GRADER) && file.extension().is_some();
+        !matches!(self.kind, DriverKind::Grader { .. }) || (file.parent() == Some(&self.folder) && (is_header || is_grader))
+    }
 }
 
 /// The values of `-D`, `-U` and `-I`.

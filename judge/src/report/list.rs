@@ -117,7 +117,7 @@ fn comparison(rule: &Comparison) -> String {
         CompareMode::Lines => "lines",
         CompareMode::Exact => "exact",
         CompareMode::WholeLines => "lines, with their spaces",
-        CompareMode::TokensByLine => "tokens, line by line",
+        CompareMode::TokensByLine | CompareMode::WhiteDiff => "tokens, line by line",
     };
     let options = [
         rule.ignore_case.then(|| ", ignoring case".to_owned()),

@@ -34,7 +34,7 @@ pub fn collect<'a>(
 
     // Code that is added to every submission stays apart from them.
     let own = context.build_context(false);
-    let as_solution = BuildContext { drivers: own.drivers.clone().filter(|it| !it.always), ..own };
+    let as_solution = BuildContext { drivers: own.drivers.clone().filter(|it| it.kind == crate::model::DriverKind::Optional), ..own };
     let mut submissions = Vec::new();
     for (submission, run) in
         with_reference(problem).into_iter().zip(runs.iter().filter(|it| it.problem == problem.name))

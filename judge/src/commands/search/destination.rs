@@ -49,6 +49,7 @@ impl<'a> Destination<'a> {
                 Format::Polygon => {
                     "problem.xml lists a Polygon problem's tests, so add the saved cases in Polygon".into()
                 }
+                Format::Task => "add each saved case to gen/GEN with a `#COPY:` line, or number it in input/".into(),
                 _ => "info.toml lists this problem's tests, so add the saved cases to it and to gen/".into(),
             });
             return Ok(destination);

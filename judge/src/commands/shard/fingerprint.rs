@@ -160,6 +160,7 @@ fn case(context: &ProblemContext<'_>, case: &TestCase) -> Result<Digest, Error> 
         comparison: _,
         checker_args: _,
         validator_args: _,
+        validator_variables: _,
         answer_validator_args: _,
         groups: _,
     } = &**settings;

@@ -39,7 +39,9 @@ pub fn try_declared(
     } else if kind.validates_input() {
         declared.rejection = validate_as_saved(context, case)?;
     }
-    if let Some((output, _)) = kind.output() {
+    if let Validation::SampleOutput(output) = kind {
+        declared.output = context.check(&context.with_answer(case)?, output)?;
+    } else if let Some((output, _)) = kind.output() {
         declared.output = context.check(case, output)?;
     } else if let (Validation::InvalidAnswer, Some(answer)) = (kind, &case.answer) {
         declared.answer_rejections =

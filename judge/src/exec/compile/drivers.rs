@@ -1,69 +1,63 @@
-//! Adds a problem's driver to a solution that has no entry point.
+//! Adds a problem's driver to a solution.
 
+use super::directives::compiled_code;
+use super::flags::commands;
 use super::gather::{Files, SourceFiles, absolute, substitute, to_clean_text};
 use super::language::{Language, pattern};
 use super::plan::{Plan, relative};
 use super::{BuildContext, BuildError, Compiler};
+use crate::model::{DriverKind, Drivers, GRADER, Source, option_values};
 use crate::text::{SourceText, for_searching};
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 impl Compiler {
+    /// `family` is the language whose drivers `language` uses.
     pub(super) fn add_drivers(
         &self,
         plan: &mut Plan,
-        language: &Language,
-        family: &Language,
+        source: &Source,
+        [language, family]: [&Language; 2],
         context: &BuildContext,
     ) -> Result<(), BuildError> {
         let Some(drivers) = &context.drivers else { return Ok(()) };
-        let names = language.names().chain(family.names()).chain(["default"]);
-        let folders = names.map(|name| absolute(&drivers.folder.join(name))).filter(|folder| folder.is_dir());
-        let folders: Vec<_> = folders.take(if drivers.always { usize::MAX } else { 1 }).collect();
-        let has_entry_point = |(path, content): (&PathBuf, &Vec<u8>)| {
-            (plan.sources.contains(path) || family.entry.headers.is_some())
-                && family.has_entry_point(&for_searching(content))
-        };
-        let is_whole = !drivers.always && plan.files.iter().any(has_entry_point);
-        if folders.is_empty() || is_whole {
-            let unused = match (folders.first().and_then(|it| it.file_name()), is_whole) {
-                (Some(name), _) => Some(format!(
+        let places = places_of(drivers, language, family);
+        let lacks_driver = || format!("{} has no driver for {}", drivers.folder.display(), family.title());
+        if places.is_empty() && drivers.is_mandatory() {
+            return Err(BuildError::Unavailable(format!("the problem asks for a function, and {}", lacks_driver())));
+        }
+        if drivers.kind == DriverKind::Optional {
+            let (compile, _) = commands(language, source, context);
+            let is_whole = has_entry_point(plan, family, &compile);
+            let hint = match (places.first().and_then(|place| place.file_name()), is_whole) {
+                (Some(name), true) => Some(format!(
                     "it has an entry point of its own, so the driver in {} was not used",
                     drivers.folder.join(name).display()
                 )),
-                (None, false) if !drivers.always => Some(format!(
-                    "it has no entry point, and {} has no driver for {}",
-                    drivers.folder.display(),
-                    family.title()
-                )),
-                (None, _) => None,
+                (None, false) => Some(format!("it has no entry point, and {}", lacks_driver())),
+                _ => None,
             };
-            plan.hint = plan.hint.take().or(unused);
+            plan.hint = plan.hint.take().or(hint);
+            if is_whole {
+                return Ok(());
+            }
+        }
+        if places.is_empty() {
             return Ok(());
         }
-        // A language's own files replace the default ones.
-        let mut added = Files::new();
-        for folder in folders.iter().rev() {
-            let mut gathered = SourceFiles::new(self.runner.secrets());
-            gathered.add_folder(folder)?;
-            self.depends_on([folder.clone()]);
-            added.extend(gathered.files.into_iter().map(|(path, content)| (relative(&path, folder), content)));
+        let added = self.read_drivers(&places)?;
+        match &drivers.kind {
+            DriverKind::Included => plan.opens_files = true,
+            DriverKind::Grader { task } => name_after_task(plan, family, task),
+            DriverKind::Optional | DriverKind::Mandatory => {}
         }
-        plan.opens_files |= drivers.always;
-        // A driver in the default package cannot see a class in another.
-        if let Some(line) = pattern(&family.entry.package_line).map(|it| it.regex()).filter(|_| !drivers.always)
-            && !added.values().any(|content| line.is_match(&for_searching(content)))
-            && let [only] = &plan.sources[..]
-            && let Some(content) = plan.files.get_mut(only)
-        {
-            let source = SourceText::new(content);
-            *content = source.encode(&line.replace(&source.text, ""));
+        if drivers.kind != DriverKind::Included {
+            make_room(plan, family, &added);
         }
-        if let [only] = &plan.sources[..]
-            && !drivers.always
-            && added.contains_key(only)
-        {
-            plan.rename(0, format!("my_{}", only.display()).into());
+        if drivers.is_mandatory() {
+            plan.starts_in_driver = true;
+            let hint = format!("it is built with the problem's driver in {}", drivers.folder.display());
+            plan.hint.get_or_insert(hint + ", which calls it; leave out your own entry point");
         }
         let solution = plan.sources.first().map(|first| ("solution".to_owned(), first.display().to_string()));
         let values = BTreeMap::from_iter(solution.into_iter().chain(context.constants.clone()));
@@ -79,5 +73,87 @@ impl Compiler {
             plan.files.insert(path, content);
         }
         Ok(())
+    }
+
+    /// The files of an earlier place replace those of a later one.
+    fn read_drivers(&self, places: &[PathBuf]) -> Result<Files, BuildError> {
+        let mut files = Files::new();
+        for place in places.iter().rev() {
+            let mut gathered = SourceFiles::new(self.runner.secrets());
+            gathered.add_folder(place)?;
+            self.depends_on([place.clone()]);
+            let folder = if place.is_dir() { place } else { place.parent().unwrap_or(place) };
+            files.extend(gathered.files.into_iter().map(|(path, content)| (relative(&path, folder), content)));
+        }
+        Ok(files)
+    }
+}
+
+/// The folders and files that a solution in this language gets. Empty if the language has no driver.
+fn places_of(drivers: &Drivers, language: &Language, family: &Language) -> Vec<PathBuf> {
+    let names = language.names().chain(family.names()).chain(["default"]);
+    let folders = names.map(|name| absolute(&drivers.folder.join(name))).filter(|folder| folder.is_dir());
+    match drivers.kind {
+        DriverKind::Included => folders.collect(),
+        DriverKind::Optional | DriverKind::Mandatory => folders.take(1).collect(),
+        DriverKind::Grader { .. } => {
+            let entries = drivers.folder.read_dir().into_iter().flatten().flatten();
+            let mut files: Vec<_> = entries.map(|entry| drivers.folder.join(entry.file_name())).collect();
+            files.retain(|file| drivers.has(file) && file.is_file());
+            files.sort();
+            let (graders, headers): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_grader(file));
+            // The extension is compared as it is written, since `grader.c` is not a grader for C++.
+            let mut extensions = family.entry.extensions.iter().flatten();
+            let has_extension = |file: &PathBuf, wanted: &str| file.extension().is_some_and(|own| own == wanted);
+            let Some(grader) = extensions.find_map(|end| graders.iter().find(|file| has_extension(file, end))) else {
+                return Vec::new();
+            };
+            let headers = headers.iter().filter(|header| family.is_importable(header));
+            headers.chain([grader]).map(|file| absolute(file)).collect()
+        }
+    }
+}
+
+fn is_grader(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| stem == GRADER)
+}
+
+/// An entry point that the preprocessor removes, such as one under `#ifdef LOCAL`, does not count.
+fn has_entry_point(plan: &Plan, family: &Language, compile: &[String]) -> bool {
+    let defined: Vec<_> = option_values(&["-D"], compile.iter()).collect();
+    let is_code = |path: &PathBuf| plan.sources.contains(path) || family.entry.headers.is_some();
+    plan.files.iter().filter(|(path, _)| is_code(path)).any(|(path, content)| {
+        if !family.has_preprocessor() {
+            return family.has_entry_point(&for_searching(content));
+        }
+        let others = plan.files.iter().filter(|(other, _)| *other != path).map(|(_, content)| &content[..]);
+        family.has_entry_point(&compiled_code(content, &defined, others))
+    })
+}
+
+/// A grader imports the solution by the name that CMS gives it. Java has named the file after its class.
+fn name_after_task(plan: &mut Plan, family: &Language, task: &str) {
+    if let [only] = &plan.sources[..]
+        && pattern(&family.entry.names_file).is_none()
+        && !family.has_preprocessor()
+    {
+        let named = only.with_file_name(task).with_added_extension(only.extension().unwrap_or_default());
+        plan.rename(0, named);
+    }
+}
+
+/// Changes a solution of one file so that it can stand beside the `added` files.
+fn make_room(plan: &mut Plan, family: &Language, added: &Files) {
+    let [only] = &plan.sources[..] else { return };
+    // A driver in the default package cannot see a class in another.
+    if let Some(line) = pattern(&family.entry.package_line).map(|line| line.regex())
+        && !added.values().any(|content| line.is_match(&for_searching(content)))
+        && let Some(content) = plan.files.get_mut(only)
+    {
+        let source = SourceText::new(content);
+        *content = source.encode(&line.replace(&source.text, ""));
+    }
+    if added.contains_key(only) {
+        plan.rename(0, format!("my_{}", only.display()).into());
     }
 }

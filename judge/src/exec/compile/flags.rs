@@ -16,9 +16,11 @@ pub fn commands(language: &Language, source: &Source, context: &BuildContext) ->
     let drops_options = source.is_alone && (language.has_preprocessor() || language.name == "rust");
     let own = |line: &[String]| if drops_options { without_local_options(line) } else { line.to_vec() };
     let (mut compile, mut run) = (own(words(&entry.compile)), words(&entry.run).to_vec());
-    if context.defines_online_judge {
-        compile.extend_from_slice(words(&entry.online_judge_flags));
-        run.splice(1..1, words(&entry.online_judge_run_flags).iter().cloned());
+    let macros = [("ONLINE_JUDGE", context.defines_online_judge), ("EVAL", context.defines_eval)];
+    for (name, _) in macros.into_iter().filter(|(_, is_defined)| *is_defined) {
+        let defining = |flags| Vec::from_iter(words(flags).iter().map(|flag| flag.replace("ONLINE_JUDGE", name)));
+        compile.extend(defining(&entry.online_judge_flags));
+        run.splice(1..1, defining(&entry.online_judge_run_flags));
     }
     compile.extend(own(words(&entry.flags)));
     let standard = entry.standard_flag.as_ref().filter(|flag| !flag.is_empty()).zip(source.version.as_ref());

@@ -77,6 +77,7 @@ pub struct BuildContext {
     /// Not one of the problem's own programs.
     pub is_solution: bool,
     pub defines_online_judge: bool,
+    pub defines_eval: bool,
     pub preprocessing: Preprocessing,
     pub drivers: Option<Drivers>,
     /// Values for `{{name}}` in the drivers.

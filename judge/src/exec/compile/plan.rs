@@ -41,6 +41,8 @@ pub struct Plan {
     pub opens_files: bool,
     /// The files that the problem has added to a solution.
     pub drivers: Vec<PathBuf>,
+    /// The entry point is in one of `drivers`, even if the solution has one too.
+    pub starts_in_driver: bool,
     /// Why a file that it may need is not there: an import that it may not use, or the problem's driver.
     pub hint: Option<String>,
 }
@@ -126,7 +128,7 @@ impl Compiler {
             let code = plan.files.iter_mut().filter(|(path, _)| family.is_importable(path));
             code.for_each(|(_, content)| to_clean_text(content));
             plan.name_files(family);
-            self.add_drivers(&mut plan, language, family, context)?;
+            self.add_drivers(&mut plan, source, [language, family], context)?;
             plan.drop_included(family);
             plan.avoid_bad_name(family);
             plan.choose_main(family, source.entry.as_deref());
@@ -306,6 +308,8 @@ impl Plan {
         let imported = || {
             self.imported(language).iter().map(|name| name.to_string_lossy().into_owned()).collect::<Vec<_>>().join(" ")
         };
+        let may_start = |path: &&PathBuf| !self.starts_in_driver || self.drivers.contains(path);
+        let candidates: Vec<_> = self.sources.iter().filter(may_start).collect();
         let tests: [&dyn Fn(&Path) -> bool; 5] = [
             &|_| true,
             &|path| entry.is_some_and(|entry| is_named(path, entry)),
@@ -314,8 +318,8 @@ impl Plan {
             &|path| !imported().split([' ', ',', '.']).any(|name| is_named(path, name)),
         ];
         self.main =
-            tests.iter().find_map(|test| match self.sources.iter().filter(|path| test(path)).collect::<Vec<_>>()[..] {
-                [only] => Some(only.clone()),
+            tests.iter().find_map(|test| match candidates.iter().filter(|path| test(path)).collect::<Vec<_>>()[..] {
+                [&only] => Some(only.clone()),
                 _ => None,
             });
     }

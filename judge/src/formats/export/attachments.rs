@@ -71,7 +71,7 @@ impl Writer<'_> {
             .filter(|it| is_wanted(it))
             .collect();
         // Polygon's graders are in a scratch folder.
-        let is_drivers = self.problem.programs.drivers.as_ref().is_some_and(|it| it.always && it.folder == folder);
+        let is_drivers = self.problem.programs.drivers.as_ref().is_some_and(|it| it.kind == crate::model::DriverKind::Included && it.folder == folder);
         files.retain(|file| match check_own_file(&self.problem.paths, file) {
             Err(error) if !is_drivers => {
                 self.refuse(file, &format!("a file that {}", error.message), "copy it in");

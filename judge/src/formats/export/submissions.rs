@@ -90,7 +90,7 @@ impl Writer<'_> {
 
     fn add_drivers(&mut self) {
         let Some(drivers) = &self.problem.programs.drivers else { return };
-        if !drivers.always {
+        if drivers.kind == crate::model::DriverKind::Optional {
             self.attach(&drivers.folder);
             let message = "is built into the jury's submissions and attached, but contestants must send whole programs";
             self.warn(&drivers.folder, format!("{message}: no judge adds code only where an entry point is missing"));

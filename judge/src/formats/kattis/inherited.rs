@@ -63,7 +63,7 @@ impl Inherited {
             checker_args,
             validator_args,
             answer_validator_args,
-            groups: Vec::new(),
+            ..CaseSettings::default()
         })
     }
 

@@ -4,7 +4,7 @@ use super::manifest::{Manifest, Version};
 use crate::error::FileError;
 use crate::formats::guard::PathGuard;
 use crate::formats::{paths, submissions};
-use crate::model::{CheckerSpec, Code, Drivers, Kind, Package, Protocol, Source, Validator};
+use crate::model::{CheckerSpec, Code, DriverKind, Drivers, Kind, Package, Protocol, Source, Validator};
 use std::path::PathBuf;
 
 /// The programs in the folders with these names. A folder with a singular name is itself one program.
@@ -41,7 +41,7 @@ pub fn read(manifest: &Manifest, guard: &PathGuard, package: &mut Package) -> Re
     let folder = paths::join(&package.paths.root, "include");
     if folder.is_dir() {
         guard.check_program(&folder)?;
-        package.programs.drivers = Some(Drivers { folder, always: true });
+        package.programs.drivers = Some(Drivers { folder, kind: DriverKind::Included });
     }
     if let Some(source) = find(&["static_validator"], manifest, package)?.first() {
         FileError::new(&source.path(), "static validators are not supported, so this one is not run")

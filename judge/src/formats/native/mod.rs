@@ -10,14 +10,14 @@ use super::settings::{self, SharedKeys};
 use super::{label_rules, pairing, paths, spec, statements, submissions, subtasks, toml_file};
 use crate::error::FileError;
 use crate::model::{
-    Code, Contest, Credit, Drivers, Format, GeneratedCase, Package, Settings, Validation, ValidationCase,
+    Code, Contest, Credit, DriverKind, Drivers, Format, GeneratedCase, Package, Settings, Validation, ValidationCase,
     seeded_commands,
 };
 use programs::Common;
 use std::path::{Path, PathBuf};
 
 const FILE: &str = "problem.toml";
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "title",
     "url",
     "authors",
@@ -26,6 +26,7 @@ const KEYS: [&str; 13] = [
     "rights_owner",
     "data",
     "reference",
+    "driver",
     "stress",
     "generated",
     "constants",
@@ -55,8 +56,7 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
             package.validation_cases.push(ValidationCase { case, kind: Validation::InvalidInput });
         }
     }
-    let folder = paths::join(&root, "drivers");
-    package.programs.drivers = folder.is_dir().then_some(Drivers { folder, always: false });
+    package.programs.drivers = read_drivers(&root)?;
     let groups: Vec<_> = own.subtasks.iter().map(|subtask| subtask.name.clone()).collect();
     finish(package, own, guard)?;
 
@@ -67,6 +67,22 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
     toml_file::read_key(&manifest, "submissions", |table| expected::apply(table, &groups, &mut found, package))?;
     submissions::add(package, found);
     Ok(vec![manifest, paths::join(&root, label_rules::FILE)])
+}
+
+fn read_drivers(root: &Path) -> Result<Option<Drivers>, FileError> {
+    let (folder, mut kind) = (paths::join(root, "drivers"), DriverKind::Optional);
+    toml_file::read_key(&paths::join(root, FILE), "driver", |entry| {
+        let is_mandatory = entry.choice(&[("optional", false), ("mandatory", true)])?;
+        if is_mandatory && !folder.is_dir() {
+            let error = entry.error("the driver is mandatory, but there is no folder `drivers`");
+            return Err(error.with_help("put one for each language there, such as drivers/cpp/grader.cpp"));
+        }
+        if is_mandatory {
+            kind = DriverKind::Mandatory;
+        }
+        Ok(())
+    })?;
+    Ok(folder.is_dir().then_some(Drivers { folder, kind }))
 }
 
 /// Also for a plain folder, which is the same without a manifest.

@@ -7,7 +7,7 @@ use crate::formats::labels::{self, LabelScope};
 use crate::formats::{paths, submissions};
 use crate::model::Verdict::{Accepted, JudgeError, MemoryLimit, RuntimeError, TimeLimit};
 use crate::model::{
-    CheckerSpec, Code, Drivers, Expectation, Imports, Kind, Package, Protocol, Requirement, ScoreRule, Source,
+    CheckerSpec, Code, DriverKind, Drivers, Expectation, Imports, Kind, Package, Protocol, Requirement, ScoreRule, Source,
     Submission, Validator,
 };
 use std::fs;
@@ -102,7 +102,7 @@ fn graders(manifest: &Manifest, scratch: &Path) -> Result<Option<Drivers>, FileE
             let copied = fs::create_dir_all(&into).and_then(|()| fs::copy(&file, into.join(paths::name_of(&file))));
             copied.map_err(|error| FileError::io(&file, &error))?;
         }
-        drivers = Some(Drivers { folder, always: true });
+        drivers = Some(Drivers { folder, kind: DriverKind::Included });
     }
     Ok(drivers)
 }

@@ -12,7 +12,7 @@ use super::pairing::is_build_folder;
 use super::placeholder::Placeholder;
 use super::{Config, config, paths};
 use crate::error::FileError;
-use crate::model::{ANSWER, Code, Format, Package, Severity, TestCase, is_hidden_or_backup};
+use crate::model::{ANSWER, Code, DriverKind, Format, Package, Severity, TestCase, is_hidden_or_backup};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -108,7 +108,11 @@ impl<'a> Inventory<'a> {
         if let Some(drivers) = &package.programs.drivers {
             let is_added = |name: &str| config.languages.iter().any(|(_, table)| table.contains_key(name));
             let is_language = |name: String| names::is_language(&name) || is_added(&name);
-            used.extend(paths::children(&drivers.folder)?.into_iter().filter(|path| is_language(paths::name_of(path))));
+            let is_used = |path: &PathBuf| match drivers.kind {
+                DriverKind::Grader { .. } => drivers.has(path),
+                _ => is_language(paths::name_of(path)),
+            };
+            used.extend(paths::children(&drivers.folder)?.into_iter().filter(is_used));
         }
         // A finding names a file in a zip as the user knows it.
         let unpacked = |path: &str| match &package.paths.archive {

@@ -92,7 +92,7 @@ pub fn intended(name: &str, format: Format) -> Option<&'static str> {
     // In the first two, a folder called `include` is likely to hold headers. Our data folder may have any name.
     let own = match format {
         Format::Native => "drivers",
-        Format::LibraryChecker => "data sample secret",
+        Format::LibraryChecker | Format::Task => "data sample secret",
         _ => "include data sample secret",
     };
     intended_manifest(name).or_else(|| near_miss(name, &words_of(&[FORMAT_NAMES, own]))).filter(|_| !is_source(name))

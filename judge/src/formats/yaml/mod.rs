@@ -207,6 +207,11 @@ impl Node {
         matches!(self.value, Value::List(_))
     }
 
+    /// Whether it is written with no quotes, so that digits are a number.
+    pub fn is_plain(&self) -> bool {
+        self.style == Style::Plain
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.value, Value::Null)
     }

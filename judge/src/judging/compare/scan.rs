@@ -66,6 +66,10 @@ fn compare_whitespace<R: Read>(
         return compare_whitespace_by_line(mode, expected, got);
     }
     loop {
+        if mode == CompareMode::WhiteDiff {
+            expected.skip(is_blank)?;
+            got.skip(is_blank)?;
+        }
         let (a, b) = (expected.peek()?, got.peek()?);
         if !a.is_some_and(is_space) && !b.is_some_and(is_space) {
             return Ok(None);
@@ -151,7 +155,7 @@ fn compare_token<R: Read>(
 /// The length of each text's prefix that matches without parsing numbers. It starts and ends outside any token.
 fn matching_prefix(rule: &Comparison, a: &[u8], b: &[u8]) -> (usize, usize) {
     let (i, j) = match rule.mode {
-        CompareMode::Exact | CompareMode::WholeLines | CompareMode::TokensByLine => {
+        CompareMode::Exact | CompareMode::WholeLines | CompareMode::TokensByLine | CompareMode::WhiteDiff => {
             matching_prefix_with(a, b, |_, _| None)
         }
         CompareMode::Lines => matching_prefix_with(a, b, |i, j| {

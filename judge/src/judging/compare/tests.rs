@@ -167,6 +167,10 @@ fn naive(rule: &Comparison, expected: &str, got: &str) -> bool {
             CompareMode::Lines => text.trim_end().split('\n').map(str::trim_end).collect::<Vec<_>>().join("\n"),
             CompareMode::Exact => text.to_owned(),
             CompareMode::WholeLines => text.lines().map(|line| format!("{line}\n")).collect(),
+            CompareMode::WhiteDiff => {
+                let lines = text.trim_end().split('\n');
+                Vec::from_iter(lines.map(|line| Vec::from_iter(line.split_whitespace()).join(" "))).join("\n")
+            }
             CompareMode::TokensByLine => {
                 text.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ") + "\n").collect()
             }
@@ -184,7 +188,7 @@ fn naive(rule: &Comparison, expected: &str, got: &str) -> bool {
 
 fn rules() -> impl Strategy<Value = Comparison> {
     use CompareMode::*;
-    let modes = prop::sample::select(&[Tokens, Lines, Exact, WholeLines, TokensByLine][..]);
+    let modes = prop::sample::select(&[Tokens, Lines, Exact, WholeLines, TokensByLine, WhiteDiff][..]);
     (modes, any::<bool>(), prop::option::of(Just(0.5))).prop_map(|(mode, ignore_case, abs_tolerance)| Comparison {
         mode,
         ignore_case,

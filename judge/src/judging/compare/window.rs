@@ -57,7 +57,8 @@ impl Window {
                 lines.push(Line::new(mode, number, text, start, more && !text.ends_with(b"\n")));
             }
         }
-        while mode == CompareMode::Lines && !more && lines.pop_if(|last| last.text == b"\n").is_some() {}
+        let ignores_last_blank_lines = matches!(mode, CompareMode::Lines | CompareMode::WhiteDiff);
+        while ignores_last_blank_lines && !more && lines.pop_if(|last| last.text == b"\n").is_some() {}
         Ok(Self { before, lines, truncated: more })
     }
 
@@ -97,7 +98,7 @@ impl Line {
         });
         all.filter(move |item| match mode {
             CompareMode::Tokens => !is_space(self.text[item.start]),
-            CompareMode::TokensByLine => !token::is_blank(self.text[item.start]),
+            CompareMode::TokensByLine | CompareMode::WhiteDiff => !token::is_blank(self.text[item.start]),
             CompareMode::WholeLines => !self.text[item.start..].starts_with(b"\r\n"),
             CompareMode::Lines | CompareMode::Exact => true,
         })

@@ -1,8 +1,10 @@
-//! Reads the directives of C and C++ sources, for the bundler and for the precompiled header. No macro is expanded.
+//! Reads the directives of C and C++ sources, for the bundler, the precompiled header and the drivers. No macro is expanded.
 
+mod branches;
 mod condition;
 mod lines;
 
+pub use branches::compiled_code;
 pub use condition::{Macro, Scope, holds};
 pub use lines::{Line, lines};
 

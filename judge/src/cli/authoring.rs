@@ -69,6 +69,9 @@ pub struct NewArgs {
     /// Programs talk to an interactor
     #[arg(long, conflicts_with = "checker")]
     interactor: bool,
+    /// Solutions are functions, which a grader calls
+    #[arg(long, conflicts_with_all = ["checker", "interactor"])]
+    grader: bool,
     /// Two groups of cases, each with its own points
     #[arg(long)]
     subtasks: bool,
@@ -76,9 +79,13 @@ pub struct NewArgs {
 
 pub fn new(args: &NewArgs, cancel: Cancel) -> Result<Status, Error> {
     let scaffold = Scaffold::new(&args.name)?;
-    let NewArgs { lang: extension, checker: has_checker, interactor: has_interactor, subtasks: has_subtasks, .. } =
-        *args;
-    scaffold.write(Template { extension, has_checker, has_interactor, has_subtasks })?;
+    scaffold.write(Template {
+        extension: args.lang,
+        has_checker: args.checker,
+        has_interactor: args.interactor,
+        has_grader: args.grader,
+        has_subtasks: args.subtasks,
+    })?;
     let (name, root, data) = (&args.name, scaffold.root.display(), scaffold.data.display());
     let selection = Selection { problems: vec![format!("./{root}")], ..Selection::default() };
     let mut setup = Running::default().setup(&selection, Settings::default(), cancel);

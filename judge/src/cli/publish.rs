@@ -1,6 +1,6 @@
 //! `judge statement` and `judge export`.
 
-use super::flags::{ProblemSource, Running, Selection, choice};
+use super::flags::{ProblemSource, Running, Selection};
 use super::output::{Outputs, print};
 use super::status::Status;
 use crate::commands::export::{self, Options};
@@ -57,16 +57,17 @@ pub fn statement(args: &StatementArgs, cancel: Cancel) -> Result<Status, Error> 
 const EXPORT_EXAMPLES: &str = "\
 Examples:
   judge export --format domjudge -o dist           a zip for each problem here, contest.yaml and problems.yaml
-  judge export --format kattis -p sum -o sum.zip   one problem as a zip; any other name gives a folder";
+  judge export --format kattis -p sum -o sum.zip   one problem as a zip; any other name gives a folder
+  judge export --format cms -p sum -o tasks/sum    a task for cmsImportTask";
 
 #[derive(clap::Args)]
 #[command(after_help = EXPORT_EXAMPLES)]
 pub struct ExportArgs {
     #[command(flatten)]
     source: ProblemSource,
-    /// `domjudge` is the legacy layout that DOMjudge imports, and `kattis` is version 2025-09
-    #[arg(long, value_parser = choice(Target::NAMES))]
-    format: Target,
+    /// The judge that gets the packages: DOMjudge 8.3 and 9.0, or only a later one; Kattis 2025-09; CMS 1.5
+    #[arg(long, value_parser = Target::NAMES)]
+    format: String,
     /// The zip or the folder to write; it replaces only an earlier export
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
@@ -89,7 +90,7 @@ pub fn export(args: &ExportArgs, cancel: Cancel) -> Result<Status, Error> {
     args.outputs.check()?;
     let selection = Selection { problems: args.problems.clone(), ..Selection::default() };
     let options = Options {
-        target: args.format,
+        target: &Target::named(&args.format),
         output: &args.output,
         folders: args.folders,
         allow_errors: args.allow_errors,

@@ -159,7 +159,8 @@ impl<'a> ProblemContext<'a> {
 
     fn build_checker(&self, spec: &CheckerSpec, role: Cause) -> Result<Result<Checker, CheckerBuildError>, Error> {
         let CheckerSpec { source, protocol } = spec;
-        let build = self.build_tool(source)?;
+        let script_tools = self.problem.conventions.checker_build_tools.clone();
+        let build = self.engine.build(source, BuildContext { script_tools, ..self.tool_context() })?;
         let rules = self.problem.programs.submissions.iter().flat_map(|it| &it.expectation.requirements);
         let required_texts = rules.filter_map(|rule| rule.message.clone()).collect();
         let own_role = if role == Cause::Interactor { Role::Interactor } else { Role::Checker };

@@ -73,9 +73,9 @@ impl ProblemContext<'_> {
         for validator in &self.problem.programs.validators {
             key = key.value(&(self.build_tool(&validator.source)?.ok().map(|it| it.digest), validator.only_42));
         }
-        settings
-            .iter()
-            .try_fold(key, |key, it| super::keys::with_files(key.value(&(&it.validator_args, &it.validator_variables, &it.groups)), &it.files))
+        settings.iter().try_fold(key, |key, it| {
+            super::keys::with_files(key.value(&(&it.validator_args, &it.validator_variables, &it.groups)), &it.files)
+        })
     }
 
     /// Caches what depends only on `question`, the spec and the validator programs under these settings.

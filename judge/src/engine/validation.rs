@@ -86,8 +86,16 @@ impl Request<'_> {
     fn key(&self, program: &Program, text: Digest) -> Result<Digest, Error> {
         let Self { index, validator, args, variables, files, case_input, mode, stops: _ } = *self;
         let case_input = case_input.map(|input| Content::open(input, Normalize::Nothing)?.0.digest()).transpose()?;
-        let key =
-            Key::new("validation").value(&(program.digest, index, validator.only_42, args, variables, text, case_input, mode));
+        let key = Key::new("validation").value(&(
+            program.digest,
+            index,
+            validator.only_42,
+            args,
+            variables,
+            text,
+            case_input,
+            mode,
+        ));
         Ok(with_files(key, files)?.digest())
     }
 
@@ -225,8 +233,7 @@ impl ProblemContext<'_> {
             launch.env.extend(request.variables.iter().map(|(name, value)| (name.into(), value.into())));
             Ok(launch)
         };
-        let mut run =
-            self.execute(program, input, launch, |_| {})?;
+        let mut run = self.execute(program, input, launch, |_| {})?;
         let end = run.stats.end;
         let kind = match end {
             End::Exited(42) => return Ok(None),

@@ -26,11 +26,8 @@ pub const MANIFESTS: [(&str, Layout); 6] = [
 ];
 
 /// The manifests of formats that are not read.
-const OTHER_FORMATS: [(&str, &str); 3] = [
-    ("task.toml", "task-maker"),
-    ("problem.json", "TPS"),
-    ("problem.rbx.yml", "rbx"),
-];
+const OTHER_FORMATS: [(&str, &str); 3] =
+    [("task.toml", "task-maker"), ("problem.json", "TPS"), ("problem.rbx.yml", "rbx")];
 
 /// The format that a file of this name is the manifest of, if that format is not read.
 pub fn other_format(name: &str) -> Option<&'static str> {

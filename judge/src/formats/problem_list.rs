@@ -108,10 +108,14 @@ fn read_file(folder: &Path, name: &str) -> Result<Option<ProblemList>, FileError
     }
     let entries = match name {
         POLYGON => polygon_entries(&path)?,
-        CONTEST => match yaml::read(&path, &BTreeMap::new())?.get("problems") {
-            Some(problems) => yaml_entries(problems.items())?,
-            None => Vec::new(),
-        },
+        CONTEST => {
+            let contest = yaml::read(&path, &BTreeMap::new())?;
+            match (contest.get("problems"), contest.any(&["tasks", "problemi"])) {
+                (Some(problems), _) => yaml_entries(problems.items())?,
+                (None, Some(tasks)) => cms_entries(tasks.items())?,
+                (None, None) => Vec::new(),
+            }
+        }
         _ => {
             let items = yaml::read_list(&path)?;
             // The list may be the whole file, or the value of its key `problems`.
@@ -142,6 +146,19 @@ fn yaml_entries(nodes: &[Node]) -> Result<Vec<Entry>, FileError> {
         entries.push(Entry { id: id.text()?.to_owned(), label, keys, line: id.error("").line });
     }
     Ok(entries)
+}
+
+/// CMS lists only the names of the tasks' folders.
+fn cms_entries(names: &[Node]) -> Result<Vec<Entry>, FileError> {
+    let entry = |(index, name): (usize, &Node)| {
+        Ok(Entry {
+            id: name.text()?.to_owned(),
+            label: letter(index),
+            keys: BTreeMap::new(),
+            line: name.error("").line,
+        })
+    };
+    names.iter().enumerate().map(entry).collect()
 }
 
 /// Polygon names a problem's folder after the end of its address, and prints its index in capitals.

@@ -49,7 +49,11 @@ const POLYGON: &str = r#"<?xml version="1.0"?>
 const GENERATORS: &str = "solution: /submissions/accepted/a.py\nretries: 2\ndata:\n  secret:\n    data:\n      - g:\n          test_group.yaml: {args: [x]}\n          data:\n            - r: {generate: 'a.py {seed:1} {count}', count: 2..=3}\n            - l: {in: '1', in.statement: {link: in}}\n      - h: {include: [g]}\n";
 const INFO: &str = "timelimit = 5.0\nchecker = 'a.py'\n[[tests]]\nname = 'a.py'\nnumber = 2\n[[solutions]]\nname = 'correct.cpp'\nallow_tle = true\n[params]\nN = 1_000\n";
 
-const PACKAGES: [&[(&str, &str)]; 7] = [
+const TASK: &str = "name: a\ntime_limit: 1.5\nmemory_limit: 64\ninfile: ''\nscore_type: GroupMin\nscore_type_parameters: [[0, 1], [100, '00[01]']]\n";
+const GEN: &str = "#ST: 0\n#STNAME: a\n#COPY: data/sample/1.in\n#ST: 100\n#STDEP: a *\n1 2 # c\n";
+
+const PACKAGES: [&[(&str, &str)]; 8] = [
+    &[("task.yaml", TASK), ("gen/GEN", GEN), ("gen/generator.py", ""), ("sol/a.py", "# @check-zero: a sub*?\n")],
     &[("problem.yaml", ""), ("generators/generators.yaml", GENERATORS)],
     &[("info.toml", INFO), ("hash.json", r#"{"a_00.in": "00"}"#)],
     &[("problem.toml", NATIVE)],

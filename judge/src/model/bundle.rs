@@ -11,7 +11,9 @@ pub struct Bundle {
     /// The files that the compiler gets.
     pub sources: Vec<String>,
     pub main: Option<String>,
-    /// The command that builds it, in its folder. It may be empty.
+    /// The problem's driver is among its files.
+    pub has_driver: bool,
+    /// The command that builds it, in its folder. It is empty if the sources run as they are.
     pub build: Vec<String>,
     /// The command that runs it, with `{dir}` for its folder.
     pub run: Vec<String>,

@@ -288,9 +288,9 @@ codes! {
     ["`export`"]
     /// The target cannot express something that decides how a contestant is judged.
     NotExportable = "not-exportable", Error;
-    /// The package judges a submission differently, or has an error that its source lacks.
+    /// The target would judge a submission differently, or the package has an error that its source lacks.
     ExportDiffers = "export-differs", Error,
-        "look for what depends on the format, such as the order of the cases or PyPy in place of CPython";
+        "look for what the target does differently: its compilers' flags, its stack, PyPy, or that no file can be written";
     /// Something else is changed or left out. A note for what only the jury's tools would use.
     ChangedInExport = "changed-in-export", Warning;
     /// DOMjudge would refuse `contest.yaml`.

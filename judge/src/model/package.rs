@@ -136,6 +136,15 @@ pub struct Conventions {
     pub defines_eval: bool,
     /// The package's output validator must give a score for every output that it accepts.
     pub needs_score: bool,
+    /// A solution can create no file. This and the next two describe the target of an export.
+    #[serde(skip)]
+    pub forbids_writing: bool,
+    /// The checker also gets the output of a run that has failed, and must not fail itself.
+    #[serde(skip)]
+    pub checks_failed_runs: bool,
+    /// The only tools of the language table that a checker's `build` script finds.
+    #[serde(skip)]
+    pub checker_build_tools: Option<Vec<String>>,
 }
 
 impl Default for Conventions {
@@ -153,6 +162,9 @@ impl Default for Conventions {
             defines_online_judge: true,
             defines_eval: false,
             needs_score: false,
+            forbids_writing: false,
+            checks_failed_runs: false,
+            checker_build_tools: None,
         }
     }
 }

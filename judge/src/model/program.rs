@@ -43,7 +43,8 @@ impl Drivers {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let is_header = [".h", ".hpp", "lib.pas"].iter().any(|end| name.ends_with(end));
         let is_grader = file.file_stem().is_some_and(|stem| stem == GRADER) && file.extension().is_some();
-        !matches!(self.kind, DriverKind::Grader { .. }) || (file.parent() == Some(&self.folder) && (is_header || is_grader))
+        !matches!(self.kind, DriverKind::Grader { .. })
+            || (file.parent() == Some(&self.folder) && (is_header || is_grader))
     }
 }
 

@@ -4,11 +4,13 @@
 absolute() { case $1 in /*) printf '%s' "$1" ;; *) printf '%s' "$PWD/$1" ;; esac; }
 input=$(absolute "$1") answer=$(absolute "$2") feedback=$(absolute "${3%/}")
 shift 3
-# Where each accepted case needs a score, its maximum is the first argument.
-if [ "$needs_score" = true ]; then
+# The first argument is the case's maximum score where each accepted case needs a score, and where it may have none.
+worth=
+case $1 in worth=*)
     worth=${1#worth=}
     shift
-fi
+    ;;
+esac
 log=$feedback/judgemessage.txt output=$feedback/output.tmp printed=$feedback/printed.tmp
 trap 'rm -f "$output" "$printed"' EXIT
 # An interactor must still give its verdict when the submission has exited.
@@ -95,6 +97,8 @@ scaled() { awk -v a="$points" -v b="$full" -v c="$1" 'BEGIN { printf "%.9f\n", b
 if [ "$needs_score" = true ]; then
     [ "$worth" != 0 ] || full=1
     scaled "$worth" >"$feedback/score.txt"
+elif [ "$worth" = 0 ]; then
+    rm -f "$feedback/score.txt"
 elif [ "$gives_points" = true ]; then
     scaled 1 >"$feedback/score${full:+_multiplier}.txt"
 elif [ -z "$full" ]; then

@@ -1,15 +1,19 @@
 //! `judge export`. Besides its own comparison, these tests judge new programs in the packages.
 
+mod cms;
 mod destination;
+mod functions;
 mod peers;
 mod programs;
 mod scores;
+mod targets;
 
 use crate::support::{Folder, Outcome, SUM_SH, TEST_PACKAGES, have};
 use insta::assert_snapshot;
 use std::fs;
 
 const FORMATS: [&str; 2] = ["domjudge", "kattis"];
+const FORMATS_WITH_SCORES: [&str; 2] = ["domjudge-10", "kattis"];
 
 /// The sum problem in the folder `sum`, with these lines in its manifest.
 fn sum(manifest: &str) -> Folder {
@@ -71,7 +75,7 @@ fn each_format_is_exported() {
             assert_eq!(report["packages"][0]["submissions"], report["runs"].as_array().unwrap().len(), "{name}");
             format!("== {format}\n{}", listing(&folder, format))
         };
-        assert_snapshot!(format!("export-{name}"), FORMATS.map(of_format).join("\n"));
+        assert_snapshot!(format!("export-{name}"), FORMATS_WITH_SCORES.map(of_format).join("\n"));
     }
 }
 
@@ -109,12 +113,11 @@ fn letter_case_and_whitespace_count_as_in_the_source() {
 fn what_a_target_cannot_express_is_named_and_nothing_is_written() {
     let groups = "[groups.a]\ncases = [\"secret/2\"]\npoints = 0.5\n[groups.b]\ncases = [\"secret/*\"]\npoints = 9\n";
     for (manifest, formats, what) in [
-        ("compare = \"lines\"", &FORMATS[..], "`compare = \"lines\"`"),
-        ("[limits.python]\ntime_limit = \"2x\"", &FORMATS, "limits for one language"),
+        ("[limits.python]\ntime_limit = \"2x\"", &FORMATS[..], "limits for one language"),
         ("license = \"MIT\"", &FORMATS, "the licence `mit`"),
         ("license = \"cc0\"", &FORMATS, "a licence with no rights owner"),
         (groups, &["kattis"], "0.5 points for `a`"),
-        (&format!("{groups}score = \"sum\"\nrequires = [\"a\"]"), &["domjudge"], "the dependency of `b`"),
+        (&format!("{groups}score = \"sum\"\nrequires = [\"a\"]"), &["domjudge-10"], "the dependency of `b`"),
     ] {
         let folder = sum(manifest);
         for format in formats {

@@ -9,6 +9,7 @@ mod library_checker;
 mod polygon;
 mod programs;
 mod scoring;
+mod tasks;
 mod unused;
 
 use crate::support::{Folder, Outcome, SUM_SH};

@@ -20,8 +20,8 @@ pub fn repository() -> PathBuf {
 }
 
 /// The names of the packages in `tests/fixtures/packages` that need no compiler.
-pub const TEST_PACKAGES: [&str; 7] =
-    ["plain", "native", "domjudge", "kattis-legacy", "kattis-2025", "polygon", "bapctools"];
+pub const TEST_PACKAGES: [&str; 8] =
+    ["plain", "native", "domjudge", "kattis-legacy", "kattis-2025", "polygon", "bapctools", "task"];
 
 pub fn fixture(name: &str) -> String {
     fs::read_to_string(repository().join("judge/tests/fixtures").join(name)).unwrap()

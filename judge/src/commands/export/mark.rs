@@ -23,7 +23,8 @@ pub fn is_unchanged_zip(path: &Path) -> io::Result<bool> {
 }
 
 fn manifest_of(folder: &Path) -> PathBuf {
-    Some(folder.join(PROBLEMS)).filter(|path| path.exists()).unwrap_or(folder.join("problem.yaml"))
+    let mut others = [PROBLEMS, "task.yaml"].map(|name| folder.join(name)).into_iter();
+    others.find(|path| path.exists()).unwrap_or(folder.join("problem.yaml"))
 }
 
 /// `body` is the manifest without its mark.

@@ -5,11 +5,13 @@ use crate::commands::statement;
 use crate::commands::verify::with_reference;
 use crate::engine::{CaseSet, ProblemContext, time_limit};
 use crate::error::Error;
-use crate::exec::compile::BuildContext;
-use crate::formats::export::{Material, Target};
-use crate::formats::is_rendered;
-use crate::model::{Bundle, Code, Finding, LineupEntry, Run, Source};
-use std::collections::HashMap;
+use crate::exec::compile::{BuildContext, BuildError};
+use crate::exec::process::Cancel;
+use crate::formats::export::{Material, PackageLayout, Target};
+use crate::formats::{is_pdf, is_rendered, language_code};
+use crate::model::{Bundle, Code, DriverKind, Finding, LineupEntry, Run, Sheet, Source, Statement};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
 
 /// `runs` are the results of `verify`. After an error in `findings`, the material is incomplete.
 pub fn collect<'a>(
@@ -21,32 +23,46 @@ pub fn collect<'a>(
 ) -> Result<Material<'a>, Error> {
     let context @ ProblemContext { problem, .. } = cases.context;
     let (limits, _) = time_limit::determine(context)?;
-    let mut bundle = |source: &Source, how: &BuildContext| {
-        let refuse = |why| {
-            findings.push(problem.finding(Code::NotExportable, &source.path(), format!("cannot be exported: {why}")))
-        };
-        Ok::<Bundle, Error>(context.engine.compiler.bundle(source, how)?.map_err(refuse).unwrap_or_default())
+    let compiler = &context.engine.compiler;
+    let mut or_refused = |path: &Path, bundle: Result<Bundle, BuildError>| {
+        let refuse =
+            |why| findings.push(problem.finding(Code::NotExportable, path, format!("cannot be exported: {why}")));
+        bundle.map_err(refuse).unwrap_or_default()
     };
-    let as_tool = context.tool_context();
-    let validators = problem.programs.validators.iter().map(|it| &it.source);
-    let tools = problem.kind.programs().map(|it| &it.source).chain(validators);
-    let tools: HashMap<_, _> = tools.map(|it| Ok((it, bundle(it, &as_tool)?))).collect::<Result<_, Error>>()?;
+    let mut tools = HashMap::new();
+    if options.target.layout == PackageLayout::Cms {
+        for checker in problem.kind.programs().map(|it| &it.source) {
+            tools.insert(checker, or_refused(&checker.path(), built_for(options.target, checker, context)?));
+        }
+    } else {
+        let validators = problem.programs.validators.iter().map(|it| &it.source);
+        for tool in problem.kind.programs().map(|it| &it.source).chain(validators) {
+            tools.insert(tool, or_refused(&tool.path(), compiler.bundle(tool, &context.tool_context())?));
+        }
+    }
 
     // Code that is added to every submission stays apart from them.
     let own = context.build_context(false);
-    let as_solution = BuildContext { drivers: own.drivers.clone().filter(|it| it.kind == crate::model::DriverKind::Optional), ..own };
+    let (built_in, apart): (Vec<_>, Vec<_>) = own.drivers.iter().partition(|it| it.kind == DriverKind::Optional);
+    let as_solution = BuildContext { drivers: built_in.first().copied().cloned(), ..own.clone() };
+    let mut drivers = Vec::new();
+    for own in apart {
+        drivers = compiler.driver_bundles(own).unwrap_or_else(|why| vec![or_refused(&own.folder, Err(why))]);
+    }
     let mut submissions = Vec::new();
     for (submission, run) in
         with_reference(problem).into_iter().zip(runs.iter().filter(|it| it.problem == problem.name))
     {
-        let bundle = bundle(&submission.source, &as_solution)?;
+        let bundle = or_refused(&submission.source.path(), compiler.bundle(&submission.source, &as_solution)?);
         submissions.push((submission, bundle, run));
     }
 
     let (mut page, mut interactions) = (None, Vec::new());
-    if options.target == Target::Domjudge && problem.metadata.statements.iter().any(|it| is_rendered(problem, it)) {
+    if options.target.layout == PackageLayout::Legacy
+        && problem.metadata.statements.iter().any(|it| is_rendered(problem, it))
+    {
         let sheet = statement::sheet(context, cases.all(), limits, None, findings)?;
-        page = Some((options.render)(&crate::model::Sheet { label: entry.label.clone(), ..sheet }));
+        page = Some((options.render)(&Sheet { label: entry.label.clone(), ..sheet }));
     }
     if !problem.kind.checks_output_files() {
         interactions = statement::interactions(context, cases.all(), limits, findings)?;
@@ -62,8 +78,49 @@ pub fn collect<'a>(
         spec: context.spec()?,
         tools,
         submissions,
+        drivers,
         page,
+        printed: BTreeMap::new(),
         interactions,
         all_or_nothing: None,
     })
+}
+
+/// A checker as a finished build. One in C or C++ is built as the target builds solutions, which links it statically.
+fn built_for(
+    target: &Target,
+    checker: &Source,
+    context: &ProblemContext<'_>,
+) -> Result<Result<Bundle, BuildError>, Error> {
+    let (compiler, how) = (&context.engine.compiler, context.tool_context());
+    let language = compiler.language(checker, &how).filter(|language| language.has_preprocessor());
+    let on_target = language.and_then(|language| target.language_for(&language.name));
+    compiler.built_bundle(&Source { language: on_target.or(checker.language.clone()), ..checker.clone() }, &how)
+}
+
+/// For a target that shows only PDFs, the Markdown statement of each language that has none.
+pub fn print_statements(
+    cases: &CaseSet<'_>,
+    material: &Material<'_>,
+    options: &Options<'_>,
+    cancel: &Cancel,
+    findings: &mut Vec<Finding>,
+) -> Result<BTreeMap<String, Vec<u8>>, Error> {
+    let (problem, mut printed) = (material.problem, BTreeMap::new());
+    if options.target.layout != PackageLayout::Cms {
+        return Ok(printed);
+    }
+    let languages_of = |is_wanted: &dyn Fn(&Statement) -> bool| {
+        let wanted = problem.metadata.statements.iter().filter(|statement| is_wanted(statement));
+        BTreeSet::from_iter(wanted.map(|statement| language_code(statement.language.as_deref())))
+    };
+    let (in_markdown, in_pdf) = (languages_of(&|it| is_rendered(problem, it)), languages_of(&|it| is_pdf(&it.path)));
+    for language in in_markdown.difference(&in_pdf) {
+        let limits = problem.limits(material.time_limit);
+        let sheet = statement::sheet(cases.context, cases.all(), limits, Some(language), findings)?;
+        let page = (options.render)(&Sheet { label: material.entry.label.clone(), ..sheet });
+        findings.extend(statement::missing_font(&page, options.output));
+        printed.insert(language.clone(), statement::to_pdf(&page, options.output, cancel)?);
+    }
+    Ok(printed)
 }

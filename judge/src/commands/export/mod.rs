@@ -2,6 +2,7 @@
 
 mod comparison;
 mod destination;
+mod judged;
 mod mark;
 mod material;
 
@@ -10,14 +11,15 @@ use super::verify::verify_problems;
 use crate::engine::{CaseSet, ProblemContext};
 use crate::error::Error;
 use crate::formats::Location;
-use crate::formats::export::{Layout, Material, Target, contest_files, lay_out, problem_id};
+use crate::formats::export::{Layout, Material, PackageLayout, Target, contest_files, lay_out, package_id};
 use crate::model::{Code, ExportedPackage, Finding, Lineup, Problem, Report, Severity, Sheet, Verdict, Workflow};
 use comparison::Pair;
 use destination::{Destination, is_zip};
+use judged::Judged;
 use std::path::{Path, PathBuf};
 
 pub struct Options<'a> {
-    pub target: Target,
+    pub target: &'a Target,
     pub output: &'a Path,
     /// A contest's packages are folders, and not zips.
     pub folders: bool,
@@ -31,6 +33,7 @@ pub struct Options<'a> {
 /// Nothing is written if any check fails.
 pub fn export(setup: &Setup, options: &Options<'_>) -> Result<Report, Error> {
     let mut session = Session::open(setup)?;
+    session.config.languages.push((PathBuf::from(&options.target.title), options.target.language_entries()));
     let (lineup, problems) = session.load_lineup(|_| true)?;
     if !lineup.is_single && is_zip(options.output) {
         let help = "give -o a folder, which gets a zip for each, or choose one problem with -p";
@@ -40,7 +43,7 @@ pub fn export(setup: &Setup, options: &Options<'_>) -> Result<Report, Error> {
         Destination::check_outside_contest(options.output)?;
     }
     Destination::check(options.output)?;
-    let ids = ids_of(&problems)?;
+    let ids = ids_of(&problems, options.target)?;
     let engine = session.engine(&problems)?;
     let contexts: Vec<_> = problems.iter().map(|problem| ProblemContext::new(&engine, problem, false)).collect();
     let source = verify_problems(&engine, &contexts)?;
@@ -58,11 +61,11 @@ pub fn export(setup: &Setup, options: &Options<'_>) -> Result<Report, Error> {
         let cases = contexts.iter().map(CaseSet::for_labelled).collect::<Result<Vec<_>, _>>()?;
         let mut materials = Vec::new();
         for ((cases, id), entry) in cases.iter().zip(&ids).zip(&lineup.entries) {
-            materials.push(material::collect(cases, (id, entry), &source.runs, options, &mut report.findings)?);
+            let collected = material::collect(cases, (id, entry), &source.runs, options, &mut report.findings)?;
+            let printed = material::print_statements(cases, &collected, options, &setup.cancel, &mut report.findings)?;
+            materials.push(Material { printed, ..collected });
         }
-        if options.target == Target::Domjudge {
-            give_points_to_all(&mut materials);
-        }
+        give_points_where_needed(&mut materials, options.target);
         if !report.has_error() {
             Export { options, lineup: &lineup, materials, source: &source }.write(&mut session, &mut report)?;
         }
@@ -74,8 +77,8 @@ pub fn export(setup: &Setup, options: &Options<'_>) -> Result<Report, Error> {
     Ok(session.finish(&engine, report))
 }
 
-fn ids_of(problems: &[Problem]) -> Result<Vec<String>, Error> {
-    let ids: Vec<_> = problems.iter().map(|problem| problem_id(&problem.name)).collect();
+fn ids_of(problems: &[Problem], target: &Target) -> Result<Vec<String>, Error> {
+    let ids: Vec<_> = problems.iter().map(|problem| package_id(problem, target)).collect();
     for (at, id) in ids.iter().enumerate() {
         if let Some(earlier) = ids[..at].iter().position(|other| other == id) {
             let names = format!("{} and {}", problems[earlier].name, problems[at].name);
@@ -97,10 +100,15 @@ fn has_failed(report: &Report) -> bool {
     report.has_error() || (report.strict && (has_warning || report.has_unchecked_part()))
 }
 
-/// In DOMjudge, either all the problems of a contest have scores or none has.
-fn give_points_to_all(materials: &mut [Material<'_>]) {
+/// Every task of CMS has a score. In DOMjudge, either all the problems of a contest have one or none has.
+fn give_points_where_needed(materials: &mut [Material<'_>], target: &Target) {
     let is_scored = |it: &Material<'_>| it.problem.scoring.root.is_scored();
-    if materials.iter().any(is_scored) {
+    let needs_points = match target.layout {
+        PackageLayout::Cms => true,
+        PackageLayout::Legacy => target.has_scores && materials.iter().any(is_scored),
+        PackageLayout::Kattis => false,
+    };
+    if needs_points {
         materials.iter_mut().filter(|it| !is_scored(it)).for_each(|it| it.all_or_nothing = Some(100.0));
     }
 }
@@ -126,8 +134,8 @@ impl Export<'_> {
         let (staged, mut packages, mut locations) = (destination.staged.clone(), Vec::new(), Vec::new());
         for (material, layout) in self.materials.iter().zip(&layouts) {
             let (path, problem) = (self.path_in(&staged, material), material.problem.name.clone());
-            let bytes =
-                destination.save(&layout.files, &path, if target == Target::Kattis { material.id } else { "" })?;
+            let top = if target.layout == PackageLayout::Legacy { "" } else { material.id };
+            let bytes = destination.save(&layout.files, &path, top)?;
             locations.push(Location { name: problem.clone(), path, ..Location::default() });
             let (path, cases) =
                 (self.path_in(output, material).display().to_string(), layout.case_names.concat().len());
@@ -135,21 +143,27 @@ impl Export<'_> {
         }
         contest.iter().try_for_each(|contest| destination.save(&contest.files, &staged, "").map(drop))?;
 
-        let mut result = verify(session, &locations)?;
+        let Judged { mut result, findings } = judged::as_target_would(session, &locations, &layouts, target)?;
         for ((material, layout), package) in self.materials.iter().zip(&layouts).zip(&mut packages) {
             package.submissions = self.compare(material, layout, &result, &mut report.findings);
         }
         self.add_new_errors(&result, &staged, &mut report.findings);
+        let at_output = |finding| Finding { path: output.display().to_string(), ..finding };
+        report.findings.extend(findings.into_iter().map(at_output));
         (report.runs, report.not_checked) = (std::mem::take(&mut result.runs), result.not_checked);
         if !has_failed(report) {
             destination.replace(&session.setup.cancel)?;
             report.packages = packages;
+            report
+                .notes
+                .push(format!("written for {}, and judged with the commands and the rules used there", target.title));
         }
         Ok(())
     }
 
     fn path_in(&self, output: &Path, material: &Material<'_>) -> PathBuf {
-        match (self.lineup.is_single, self.options.folders) {
+        // CMS imports only folders.
+        match (self.lineup.is_single, self.options.folders || self.options.target.layout == PackageLayout::Cms) {
             (true, _) => output.to_owned(),
             (false, true) => output.join(material.id),
             (false, false) => output.join(format!("{}.zip", material.id)),
@@ -160,7 +174,7 @@ impl Export<'_> {
     fn compare(&self, material: &Material<'_>, layout: &Layout, result: &Report, findings: &mut Vec<Finding>) -> usize {
         let (problem, mut same) = (material.problem, 0);
         let has_legacy_scores = problem.scoring.objective().is_some()
-            || (self.options.target == Target::Domjudge
+            || (self.options.target.layout == PackageLayout::Legacy
                 && (problem.scoring.root.is_scored() || material.all_or_nothing.is_some()));
         for ((submission, _, before), name) in material.submissions.iter().zip(&layout.submission_names) {
             let Some(name) = name.as_ref().filter(|_| before.verdict != Verdict::Skipped) else { continue };
@@ -190,14 +204,4 @@ impl Export<'_> {
             }
         }
     }
-}
-
-/// Reads the packages back, as any other would be read.
-fn verify(session: &mut Session<'_>, locations: &[Location]) -> Result<Report, Error> {
-    let loaded = session.load(locations)?;
-    let engine = session.engine(&loaded.problems)?;
-    let contexts: Vec<_> = loaded.problems.iter().map(|problem| ProblemContext::new(&engine, problem, false)).collect();
-    let mut report = verify_problems(&engine, &contexts)?;
-    report.findings.extend(loaded.unreadable.iter().map(|(name, error)| error.finding(Code::UnreadableProblem, name)));
-    Ok(report)
 }

@@ -38,6 +38,11 @@ const INTERACTIVE: Files = templates!("guess":
     "problem.toml" "statement.md" "input.spec" "data/sample/1.in" "data/invalid/secret-too-large.in";
     "solution" "interactor" "submissions/wrong_answer/counts_up"
 );
+const WITH_GRADER: Files = templates!("pairs":
+    "problem.toml" "statement.md" "input.spec" "data/sample/1.in" "data/sample/1.ans" "data/invalid/no-numbers.in"
+    "drivers/cpp/grader.cpp" "drivers/python/grader.py";
+    "solution" "starter/pairs" "submissions/accepted/every_pair" "submissions/wrong_answer/counts_repeats"
+);
 
 /// What follows this line of a file is written only for a problem with subtasks.
 const SUBTASKS: &str = "# WITH_SUBTASKS\n";
@@ -48,6 +53,7 @@ pub struct Template {
     pub extension: &'static str,
     pub has_checker: bool,
     pub has_interactor: bool,
+    pub has_grader: bool,
     pub has_subtasks: bool,
 }
 
@@ -106,14 +112,19 @@ impl Scaffold {
         let files = match template {
             Template { has_interactor: true, .. } => INTERACTIVE,
             Template { has_checker: true, .. } => CHECKED,
+            Template { has_grader: true, .. } => WITH_GRADER,
             _ => COMPARED,
         };
-        let is_in_other_language =
-            |file: &str| [".py", ".cpp"].iter().any(|it| *it != template.extension && file.ends_with(it));
+        // Contestants may use either language, whichever the jury writes in.
+        let is_for_contestants = |file: &str| file.starts_with("drivers/") || file.starts_with("starter/");
+        let is_in_other_language = |file: &str| {
+            !is_for_contestants(file)
+                && [".py", ".cpp"].iter().any(|it| *it != template.extension && file.ends_with(it))
+        };
         for (file, text) in files.iter().filter(|(file, _)| !is_in_other_language(file)) {
             let text: String = text.split(SUBTASKS).take(1 + usize::from(template.has_subtasks)).collect();
             let text = text
-                .replace(".py\"", &format!("{}\"", template.extension))
+                .replace(".py\"\n", &format!("{}\"\n", template.extension))
                 .replace(r#"data = "data""#, &format!(r#"data = "{data_key}""#))
                 .replace("PROBLEM_NAME", name);
             write(&file.strip_prefix("data/").map_or(root.join(file), |case| data.join(case)), &text)?;

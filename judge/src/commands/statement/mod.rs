@@ -4,7 +4,7 @@ mod fonts;
 mod output;
 mod samples;
 
-pub use output::Output;
+pub use output::{Output, missing_font, to_pdf};
 pub use samples::interactions;
 
 use super::session::{Session, Setup};

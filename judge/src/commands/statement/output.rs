@@ -6,6 +6,7 @@ use crate::error::{Error, IoContext};
 use crate::exec::compile::which;
 use crate::exec::process::{Cancel, Scratch};
 use crate::model::{Code, Finding};
+use regex::bytes::Regex;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -29,9 +30,7 @@ impl<'a> Output<'a> {
         let refuse = |why: &str| Error::Usage(format!("cannot write {}: {why}", path.display()));
         let browser = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("html" | "htm") => None,
-            Some("pdf") => Some(BROWSERS.into_iter().find_map(which).ok_or_else(|| {
-                refuse("a PDF needs Chromium or Chrome on PATH; install one, or write HTML and print it from a browser")
-            })?),
+            Some("pdf") => Some(browser_for(path, "write HTML and print it from a browser")?),
             _ => return Err(refuse("its name must end in .html or .pdf")),
         };
         let is_own =
@@ -44,25 +43,46 @@ impl<'a> Output<'a> {
 
     /// A warning if this page would be printed with boxes. Only a PDF depends on this machine's fonts.
     pub fn missing_font(&self, html: &str) -> Option<Finding> {
-        let letters = self.browser.as_ref().map(|_| letters_without_font(html)).filter(|it| !it.is_empty())?;
-        let examples: String = letters.iter().take(5).collect();
-        let message = format!("shows boxes for letters such as {examples}, because no installed font has them");
-        let finding = Finding::new(Code::NotRendered, "", self.path, message);
-        Some(finding.with_help("install a font for that script, such as Noto, and print again"))
+        self.browser.as_ref().and_then(|_| missing_font(html, self.path))
     }
 
     pub fn write(&self, html: &str, cancel: &Cancel) -> Result<(), Error> {
         let page = format!("{html}\n{HTML_MARK}");
         let bytes = match &self.browser {
-            Some(browser) => print(browser, &page, &Path::new(".").join(self.path.with_file_name("")), cancel)?,
+            Some(browser) => print(browser, &page, self.path, cancel)?,
             None => page.into(),
         };
         files::replace(self.path, &bytes).context(|| format!("write {}", self.path.display()))
     }
 }
 
-/// It works in `folder`, because a browser that is installed as a snap can read no temporary or hidden one.
-fn print(browser: &Path, html: &str, folder: &Path, cancel: &Cancel) -> Result<Vec<u8>, Error> {
+fn browser_for(output: &Path, alternative: &str) -> Result<PathBuf, Error> {
+    let why = format!("a PDF needs Chromium or Chrome on PATH; install one, or {alternative}");
+    BROWSERS
+        .into_iter()
+        .find_map(which)
+        .ok_or_else(|| Error::Usage(format!("cannot write {}: {why}", output.display())))
+}
+
+/// A warning about `output` if this page would be printed with boxes.
+pub fn missing_font(html: &str, output: &Path) -> Option<Finding> {
+    let letters = Some(letters_without_font(html)).filter(|letters| !letters.is_empty())?;
+    let examples: String = letters.iter().take(5).collect();
+    let message = format!("shows boxes for letters such as {examples}, because no installed font has them");
+    let finding = Finding::new(Code::NotRendered, "", output, message);
+    Some(finding.with_help("install a font for that script, such as Noto, and print again"))
+}
+
+/// A page as a PDF that will be a part of `output`. It has no date of its own, so that an export is repeatable.
+pub fn to_pdf(html: &str, output: &Path, cancel: &Cancel) -> Result<Vec<u8>, Error> {
+    let pdf = print(&browser_for(output, "put a statement.pdf beside the statement")?, html, output, cancel)?;
+    let date = Regex::new(r"(/(?:Creation|Mod)Date \(D:)[0-9]{14}").expect("a valid pattern");
+    Ok(date.replace_all(&pdf, &b"${1}19800101000000"[..]).into_owned())
+}
+
+/// It works beside `output`, because a browser that is installed as a snap can read no temporary or hidden folder.
+fn print(browser: &Path, html: &str, output: &Path, cancel: &Cancel) -> Result<Vec<u8>, Error> {
+    let folder = &Path::new(".").join(output.with_file_name(""));
     let action = || format!("print with {}", browser.display());
     let scratch = fs::create_dir_all(folder).and_then(|()| Scratch::new_in(folder)).context(action)?;
     let page = scratch.path().join("set.html");

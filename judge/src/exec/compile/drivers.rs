@@ -48,8 +48,9 @@ impl Compiler {
         let added = self.read_drivers(&places)?;
         match &drivers.kind {
             DriverKind::Included => plan.opens_files = true,
-            DriverKind::Grader { task } => name_after_task(plan, family, task),
-            DriverKind::Optional | DriverKind::Mandatory => {}
+            DriverKind::Grader { task } => name_after(plan, family, task),
+            DriverKind::Mandatory => name_as_module(plan, family),
+            DriverKind::Optional => {}
         }
         if drivers.kind != DriverKind::Included {
             make_room(plan, family, &added);
@@ -76,7 +77,7 @@ impl Compiler {
     }
 
     /// The files of an earlier place replace those of a later one.
-    fn read_drivers(&self, places: &[PathBuf]) -> Result<Files, BuildError> {
+    pub(super) fn read_drivers(&self, places: &[PathBuf]) -> Result<Files, BuildError> {
         let mut files = Files::new();
         for place in places.iter().rev() {
             let mut gathered = SourceFiles::new(self.runner.secrets());
@@ -90,7 +91,7 @@ impl Compiler {
 }
 
 /// The folders and files that a solution in this language gets. Empty if the language has no driver.
-fn places_of(drivers: &Drivers, language: &Language, family: &Language) -> Vec<PathBuf> {
+pub(super) fn places_of(drivers: &Drivers, language: &Language, family: &Language) -> Vec<PathBuf> {
     let names = language.names().chain(family.names()).chain(["default"]);
     let folders = names.map(|name| absolute(&drivers.folder.join(name))).filter(|folder| folder.is_dir());
     match drivers.kind {
@@ -131,14 +132,24 @@ fn has_entry_point(plan: &Plan, family: &Language, compile: &[String]) -> bool {
     })
 }
 
-/// A grader imports the solution by the name that CMS gives it. Java has named the file after its class.
-fn name_after_task(plan: &mut Plan, family: &Language, task: &str) {
-    if let [only] = &plan.sources[..]
-        && pattern(&family.entry.names_file).is_none()
-        && !family.has_preprocessor()
-    {
-        let named = only.with_file_name(task).with_added_extension(only.extension().unwrap_or_default());
-        plan.rename(0, named);
+/// The only source of a solution, if a driver reaches it by its file's name. Java has named that after its class.
+fn lone_module<'p>(plan: &'p Plan, family: &Language) -> Option<&'p Path> {
+    let is_module = pattern(&family.entry.names_file).is_none() && !family.has_preprocessor();
+    if let [only] = &plan.sources[..] { is_module.then_some(only) } else { None }
+}
+
+/// A grader imports the solution by the name that CMS gives it.
+fn name_after(plan: &mut Plan, family: &Language, stem: &str) {
+    if let Some(only) = lone_module(plan, family) {
+        plan.rename(0, only.with_file_name(stem).with_added_extension(only.extension().unwrap_or_default()));
+    }
+}
+
+/// A driver could not import `v1.2.py`, and would get the standard module for `random.py`.
+fn name_as_module(plan: &mut Plan, family: &Language) {
+    let has_dot = |path: &Path| path.file_stem().is_some_and(|stem| stem.as_encoded_bytes().contains(&b'.'));
+    if lone_module(plan, family).is_some_and(|only| has_dot(only) || family.dislikes_name(only)) {
+        name_after(plan, family, "my_solution");
     }
 }
 

@@ -83,6 +83,8 @@ pub struct BuildContext {
     /// Values for `{{name}}` in the drivers.
     pub constants: BTreeMap<String, String>,
     pub preferred_languages: Vec<String>,
+    /// The only tools of the language table that a `build` script finds. `None` for all that are installed.
+    pub script_tools: Option<Vec<String>>,
     /// With sanitizers or overflow checks, where the language has them.
     pub debug: bool,
 }

@@ -196,7 +196,14 @@ fn fill_in_memory(word: &mut OsString, memory: u64) {
     let heap = memory.saturating_sub(RUNTIME_OVERHEAD_MIB).max(16);
     let values =
         [("{memory_mib}", memory), ("{heap_mib}", heap), ("{stack_mib}", stack), ("{stack_kib}", stack * 1024)];
-    *word = values.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, &value.to_string())).into();
+    let mut text = values.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, &value.to_string()));
+    if let Some((before, rest)) = text.split_once("{memory_mib-")
+        && let Some((reserve, after)) = rest.split_once('}')
+        && let Ok(reserve) = reserve.parse()
+    {
+        text = format!("{before}{}{after}", memory.saturating_sub(reserve));
+    }
+    *word = text.into();
 }
 
 /// The environment variables and readable paths that a command needs in the sandbox.

@@ -8,7 +8,7 @@ use super::jvm::main_class;
 use super::language::{Language, words};
 use super::plan::{BuildJob, Plan, with_real_name};
 use super::program::{Environment, Location};
-use super::{BuildContext, BuildError, BuildFailure, Compiler, Program, unreadable};
+use super::{BuildContext, BuildError, BuildFailure, Compiler, Program, tool_names, unreadable};
 use crate::error::IoContext;
 use crate::exec::cache::{Digest, Entry, Key};
 use crate::exec::process::{copy_tree, remove_tree};
@@ -22,7 +22,7 @@ use std::sync::Arc;
 /// The home and temporary folder of a compiler, kept apart from what it builds.
 const PRIVATE: &str = ".judge-private";
 /// What the compiler printed, in a finished build.
-const LOG: &str = ".judge-log";
+pub(super) const LOG: &str = ".judge-log";
 
 /// All that a build needs, and what it will be known by.
 pub(super) struct Prepared {
@@ -131,7 +131,14 @@ impl Compiler {
         path: &Path,
         context: &BuildContext,
     ) -> Result<Program, BuildFailure> {
-        let plan = self.plan(source, path, None, context)?;
+        let mut plan = self.plan(source, path, None, context)?;
+        if let Some(present) = &context.script_tools {
+            let all = self.languages.built_in().iter().flat_map(|language| tool_names(language));
+            for name in all.filter(|name| !present.contains(name)) {
+                let stub = format!("#!/bin/sh\necho '{name} is not installed where this is built' >&2\nexit 127\n");
+                plan.files.insert(Path::new(PRIVATE).join("bin").join(name), stub.into());
+            }
+        }
         // The scripts may call any tool in the language table.
         let tools: Vec<_> =
             self.languages.all().iter().filter_map(|language| self.tools(language).ok()).flatten().collect();
@@ -142,7 +149,8 @@ impl Compiler {
         environment.readable = self.runner.secrets().allowed_paths(environment.readable);
         let has_build = plan.files.contains_key(Path::new("build"));
         // Use the shell, so that a script with no `#!` line also runs.
-        let build = if has_build { ["/bin/sh", "-c", "./build"].map(OsString::from).to_vec() } else { Vec::new() };
+        let line = format!(r#"PATH="$PWD/{PRIVATE}/bin:$PATH" ./build"#);
+        let build = if has_build { ["/bin/sh", "-c", &line].map(OsString::from).to_vec() } else { Vec::new() };
         let entry = self.cache.get(&key).map_or_else(|| self.compile(&key, &plan.files, build, &environment), Ok)?;
         let run = entry.files.join("run");
         if !run.is_file() {
@@ -170,7 +178,8 @@ impl Compiler {
             folder.write_program(path, content).context(|| format!("copy {} for its build", path.display()))?;
         }
         if !command.is_empty() {
-            std::fs::create_dir(folder.outside().join(PRIVATE)).context(|| "make a folder for the compiler".into())?;
+            std::fs::create_dir_all(folder.outside().join(PRIVATE))
+                .context(|| "make a folder for the compiler".into())?;
             let mut launch = environment.launch(command, Limits::BUILD);
             launch.bounds.needs_peak = false;
             launch.env.extend(["HOME", "TMPDIR"].map(|name| (name.into(), folder.inside().join(PRIVATE).into())));

@@ -64,6 +64,12 @@ impl Folder {
         File::create_new(path)
     }
 
+    /// Afterwards a program can create no file here. It can write to `output`, which is created for it.
+    pub fn make_read_only(&self, output: Option<&str>) -> io::Result<()> {
+        output.map(|name| self.create(name)).transpose()?;
+        fs::set_permissions(&self.outside, fs::Permissions::from_mode(0o500))
+    }
+
     /// Writes a file that may be executed.
     pub fn write_program(&self, name: &Path, content: &[u8]) -> io::Result<()> {
         let _no_worker_starts = STARTING_A_WORKER.read().unwrap();

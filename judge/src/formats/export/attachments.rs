@@ -1,21 +1,18 @@
 //! The attachments, and other folders that are copied as they are.
 
-use super::names::unused_name;
-use super::{Entry, Writer};
+use super::names::{unused_name, valid_name};
+use super::{Entry, PackageLayout, Writer};
 use crate::formats::guard::check_own_file;
-use crate::formats::paths;
-use crate::model::is_hidden_or_backup;
+use crate::formats::{paths, task};
+use crate::model::{DriverKind, Drivers, Format, is_hidden_or_backup};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 impl Writer<'_> {
     pub(super) fn add_attachments(&mut self) {
         let folder = |name| paths::join(&self.problem.paths.root, name);
-        let [attachments, solution, starter, input, output] =
-            ["attachments", "solution", "starter", "input_visualizer", "output_visualizer"].map(folder);
-        self.add_folder(&attachments, "attachments", |_| true);
-        self.attach(&starter);
-        self.warn_of_constants();
+        let [solution, input, output] = ["solution", "input_visualizer", "output_visualizer"].map(folder);
+        self.attach_own_folders();
         // In other formats, a folder of that name may hold programs.
         if self.problem.format.is_kattis() {
             self.add_folder(&solution, "solution", |_| true);
@@ -28,8 +25,22 @@ impl Writer<'_> {
         }
     }
 
+    /// The folder of the package whose files contestants get.
+    pub(super) fn attachments_folder(&self) -> &'static str {
+        if self.target.layout == PackageLayout::Cms { task::ATTACHMENTS } else { "attachments" }
+    }
+
+    pub(super) fn attach_own_folders(&mut self) {
+        let own = if self.problem.format == Format::Task { task::ATTACHMENTS } else { "attachments" };
+        for name in [own, "starter"] {
+            self.attach(&paths::join(&self.problem.paths.root, name));
+        }
+        self.warn_of_constants();
+    }
+
     fn warn_of_constants(&mut self) {
-        let attached = self.layout.files.iter().filter(|(name, _)| name.starts_with("attachments/"));
+        let attached =
+            self.layout.files.iter().filter(|(name, _)| Path::new(name).starts_with(self.attachments_folder()));
         let with_constant = |(_, entry): (_, &Entry)| {
             let Entry::Copy(path) = entry else { return None };
             let text = paths::read_for_searching(path, paths::MANIFEST_SIZE).ok()?;
@@ -41,11 +52,25 @@ impl Writer<'_> {
         }
     }
 
-    /// Attachments have no folders.
+    /// Only a `2025-09` package can keep the subfolders of its source's attachments.
     pub(super) fn attach(&mut self, folder: &Path) {
+        let keeps_folders = self.target.layout == PackageLayout::Kattis && folder.ends_with("attachments");
         for file in self.files_in(folder, |_| true) {
-            let is_taken = |name: &str| self.layout.files.contains_key(&format!("attachments/{name}"));
-            self.add(format!("attachments/{}", unused_name(&paths::name_of(&file), is_taken)), Entry::Copy(file));
+            let own = paths::name_of(&file);
+            let between = file.parent().and_then(|parent| parent.strip_prefix(folder).ok()).filter(|_| keeps_folders);
+            let between = between.into_iter().flatten().map(|name| valid_name(&paths::text_of(name)));
+            let into = Vec::from_iter([self.attachments_folder().to_owned()].into_iter().chain(between)).join("/");
+            let is_taken = |name: &str| self.layout.files.contains_key(&format!("{into}/{name}"));
+            let name =
+                Some(valid_name(&own)).filter(|name| !is_taken(name)).unwrap_or_else(|| unused_name(&own, is_taken));
+            if name != own {
+                self.warn(&file, format!("is attached as `{name}`"));
+            }
+            if self.is_legacy() && file.metadata().is_ok_and(|file| file.len() == 0) {
+                self.leave_out(&file, "an empty attachment");
+            } else {
+                self.add(format!("{into}/{name}"), Entry::Copy(file));
+            }
         }
     }
 
@@ -71,7 +96,8 @@ impl Writer<'_> {
             .filter(|it| is_wanted(it))
             .collect();
         // Polygon's graders are in a scratch folder.
-        let is_drivers = self.problem.programs.drivers.as_ref().is_some_and(|it| it.kind == crate::model::DriverKind::Included && it.folder == folder);
+        let is_included = |drivers: &Drivers| drivers.kind == DriverKind::Included && drivers.folder == folder;
+        let is_drivers = self.problem.programs.drivers.as_ref().is_some_and(is_included);
         files.retain(|file| match check_own_file(&self.problem.paths, file) {
             Err(error) if !is_drivers => {
                 self.refuse(file, &format!("a file that {}", error.message), "copy it in");

@@ -61,9 +61,9 @@ impl Writer<'_> {
     }
 
     fn add_groups(&mut self) {
-        self.add_group("sample", &self.samples(), Yaml::default());
+        self.add_group("sample", &self.samples(), Yaml::default(), false);
         if self.subtasks.is_empty() {
-            return self.add_group("secret", &self.secret_cases(), Yaml::default());
+            return self.add_group("secret", &self.secret_cases(), Yaml::default(), false);
         }
         let max_score = |worth: Option<f64>| {
             Yaml::default().with("max_score", worth.map_or("unbounded".into(), |it| serde_json::json!(it as u64)))
@@ -71,7 +71,8 @@ impl Writer<'_> {
         self.add_yaml("data/secret/test_group.yaml", max_score(self.total_worth()).with("score_aggregation", "sum"));
         let all = self.subtasks.clone();
         for subtask in all.iter().filter(|it| it.folder != "sample") {
-            let has_points = self.gives_points && subtask.worth != Some(0.0);
+            // A score in a pass-fail group is a judge error, and only the adapter can be told to write none.
+            let has_points = self.gives_points && (subtask.worth != Some(0.0) || !self.has_adapter);
             if let Some(worth) = subtask.worth.filter(|worth| worth.fract() != 0.0) {
                 self.refuse_problem(
                     &format!("{worth} points for `{}`", subtask.name()),
@@ -89,25 +90,22 @@ impl Writer<'_> {
             };
             let required: Vec<_> = all.iter().filter(|it| it.is_required_by(subtask)).map(|it| &it.folder).collect();
             let yaml = max_score(subtask.worth).with("score_aggregation", aggregation);
-            self.add_group(
-                &subtask.folder,
-                &subtask.cases,
-                yaml.with_some("require_pass", Some(required).filter(|it| !it.is_empty())),
-            );
+            let yaml = yaml.with_some("require_pass", Some(required).filter(|it| !it.is_empty()));
+            self.add_group(&subtask.folder, &subtask.cases, yaml, aggregation != "pass-fail" && has_points);
         }
     }
 
-    /// The group gets the settings of its first case.
-    fn add_group(&mut self, folder: &str, cases: &[usize], mut group: Yaml) {
+    /// The group gets the settings of its first case. With `has_points`, the checker's points count in it.
+    fn add_group(&mut self, folder: &str, cases: &[usize], mut group: Yaml, has_points: bool) {
         let Some(&first) = cases.first() else { return };
-        let shared = self.settings_of(&self.material.cases[first]);
+        let shared = self.settings_of(&self.material.cases[first], has_points);
         for (key, value) in shared.iter().filter(|(_, value)| **value != serde_json::json!([])) {
             group = group.with(key, value);
         }
         self.add_yaml(format!("data/{folder}/test_group.yaml"), group);
         for (&index, name) in cases.iter().zip(self.names_of(cases)) {
             let (case, name) = (&self.material.cases[index], format!("{folder}/{name}"));
-            let own = self.settings_of(case).into_iter().filter(|(key, value)| shared[key] != *value);
+            let own = self.settings_of(case, has_points).into_iter().filter(|(key, value)| shared[key] != *value);
             let mut yaml = own.fold(Yaml::default(), |yaml, (key, value)| yaml.with(key, value));
             for (key, extension) in [("description", "desc"), ("hint", "hint")] {
                 yaml = yaml.with_some(key, self.annotation(case, key, extension));
@@ -126,9 +124,8 @@ impl Writer<'_> {
         in_order(names().map(|name| &name[shared.len()..]).map(|name| name.strip_prefix("secret/").unwrap_or(name)))
     }
 
-    pub(super) fn add_case(&mut self, index: usize, name: String) {
-        let (problem, case) = (self.problem, &self.material.cases[index]);
-        self.add_input(case, &name);
+    pub(super) fn answer_of(&mut self, case: &TestCase) -> Entry {
+        let problem = self.problem;
         let is_exact = problem.kind.is_compared() && case.settings.comparison.mode == CompareMode::Exact;
         let answer = match &case.answer {
             Some(Data::File(path)) if is_exact && !problem.conventions.crlf_is_normal => Entry::Copy(path.clone()),
@@ -138,6 +135,13 @@ impl Writer<'_> {
         if case.answer.is_none() && problem.kind.answer_use() == AnswerUse::Required {
             self.refuse(&problem.paths.in_data(&case.name), "a case with no answer", "add its answer, or a reference");
         }
+        answer
+    }
+
+    pub(super) fn add_case(&mut self, index: usize, name: String) {
+        let (problem, case) = (self.problem, &self.material.cases[index]);
+        self.add_input(case, &name);
+        let answer = self.answer_of(case);
         self.add(format!("data/{name}.ans"), answer);
         for extension in PICTURES.iter().chain(REPLACEMENTS.iter().filter(|_| name.starts_with("sample/"))) {
             match sample_file(problem, case, extension) {
@@ -168,13 +172,17 @@ impl Writer<'_> {
         in_file.or_else(|| Some(settings()?.get(key)?.text().ok()?.to_owned()))
     }
 
-    fn settings_of(&mut self, case: &TestCase) -> BTreeMap<&'static str, serde_json::Value> {
+    fn settings_of(&self, case: &TestCase, has_points: bool) -> BTreeMap<&'static str, serde_json::Value> {
         let all = self.validator_args(&case.settings);
         let input = match all.iter().all(|args| *args == all[0]) {
             true => serde_json::json!(all.first().unwrap_or(&Vec::new())),
             false => serde_json::json!(BTreeMap::from_iter(self.validators.iter().zip(all))),
         };
-        let (args, output) = (case.settings.args.clone().into(), self.checker_args(&case.settings).into());
+        let mut output = self.checker_args(&case.settings);
+        if self.gives_points && self.has_adapter && !has_points {
+            output.insert(0, "worth=0".into());
+        }
+        let (args, output) = (case.settings.args.clone().into(), output.into());
         [("args", args), ("input_validator_args", input), ("output_validator_args", output)].into()
     }
 
@@ -191,12 +199,10 @@ impl Writer<'_> {
         (0..self.problem.programs.validators.len()).map(of_program).chain(of_spec).collect()
     }
 
-    pub(super) fn checker_args(&mut self, settings: &CaseSettings) -> Vec<String> {
+    pub(super) fn checker_args(&self, settings: &CaseSettings) -> Vec<String> {
         let rule = settings.comparison;
-        if !self.problem.kind.is_compared() {
+        if !self.is_compared_by_target() {
             return settings.checker_args.clone();
-        } else if !matches!(rule.mode, CompareMode::Tokens | CompareMode::Exact) {
-            self.refuse_problem("`compare = \"lines\"`", "use `tokens` or `exact`, or write a checker");
         }
         let flags =
             [(!rule.ignore_case, "case_sensitive"), (rule.mode == CompareMode::Exact, "space_change_sensitive")];
@@ -218,7 +224,7 @@ impl Writer<'_> {
             // The format requires these, because the input itself is secret.
             for (extension, mark) in [("in", '<'), ("ans", '>')]
                 .into_iter()
-                .filter(|_| own.is_some() && self.target == super::Target::Kattis)
+                .filter(|_| own.is_some() && self.target.layout == super::PackageLayout::Kattis)
             {
                 let side: String =
                     lines.iter().filter_map(|line| Some(format!("{}\n", line.strip_prefix(mark)?))).collect();
@@ -245,7 +251,7 @@ impl Writer<'_> {
                         described.input.path().cloned().unwrap_or_else(|| self.problem.paths.in_data(&case.name));
                     self.note(
                         &path,
-                        format!("is left out, because {} has no such tests of validators", self.target.title()),
+                        format!("is left out, because {} has no such tests of validators", self.target.title),
                     );
                     continue;
                 }
@@ -261,7 +267,7 @@ impl Writer<'_> {
             let is_set = |(key, value): &(&str, serde_json::Value)| {
                 *value != serde_json::json!([]) && (output.is_some() || *key != "output_validator_args")
             };
-            let own = self.settings_of(case).into_iter().filter(is_set);
+            let own = self.settings_of(case, true).into_iter().filter(is_set);
             self.add_yaml(
                 format!("data/{name}.yaml"),
                 own.fold(Yaml::default(), |yaml, (key, value)| yaml.with(key, value)),

@@ -5,7 +5,7 @@
 //! case that has a score of its own gets a folder of its own.
 
 use super::subtasks::Subtask;
-use super::{Entry, Writer, Yaml};
+use super::{Entry, LATER_DOMJUDGE, Writer, Yaml};
 use crate::model::{CaseSettings, TestCase};
 
 /// Accepts a submission that passes some member, because a rejected one gets no points.
@@ -21,6 +21,10 @@ impl Writer<'_> {
         let (samples, total) = (self.samples(), self.total_worth());
         let plain =
             |folder: &str, cases| Subtask { folder: folder.into(), cases, worth: Some(0.0), ..Subtask::default() };
+        if !self.target.has_group_settings && self.subtasks.is_empty() && self.shared_checker_args().is_none() {
+            let help = format!("use the same for every case, or {LATER_DOMJUDGE}");
+            self.refuse_problem("a tolerance or other validator flags that differ from group to group", &help);
+        }
         self.add_legacy_group(&plain("sample", samples.clone()));
         if self.subtasks.is_empty() {
             return self.add_legacy_group(&plain("secret", self.secret_cases()));
@@ -104,7 +108,7 @@ impl Writer<'_> {
     }
 
     /// For `problem.yaml`, where every version of DOMjudge finds them.
-    pub(super) fn shared_checker_args(&mut self) -> Option<Vec<String>> {
+    pub(super) fn shared_checker_args(&self) -> Option<Vec<String>> {
         let first = &self.material.cases.first()?.settings;
         let is_same = |it: &CaseSettings| it.comparison == first.comparison && it.checker_args == first.checker_args;
         let is_shared = !self.gives_points && self.material.cases.iter().all(|case| is_same(&case.settings));

@@ -6,6 +6,7 @@ use crate::formats::{paths, title_in};
 use crate::model::{Code, Limits, MIB, Severity, show_duration};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 const LICENSES: [&str; 7] = ["unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission"];
 /// The limits of a Kattis package that do not affect judging here, and so are not in a `Problem`.
@@ -18,17 +19,26 @@ impl Writer<'_> {
         if let Some(name) = problem.io.input.as_ref().or(problem.io.output.as_ref()) {
             self.refuse_problem(&format!("a named file, `{name}`"), "use standard input and output");
         }
-        if let Some(limits) = problem.language_limits.first() {
-            self.refuse(
-                limits.place.0.as_ref(),
-                "limits for one language",
-                "remove them; DOMjudge has a time factor for each language",
+        self.refuse_language_limits();
+        if problem.kind.max_passes().is_some() && !self.target.has_passes {
+            self.refuse_problem("several passes", "use --format domjudge-9 if your server runs that version");
+        }
+        if problem.memory_limit <= self.target.jvm_reserve_mib * MIB {
+            let (title, reserve) = (&self.target.title, self.target.jvm_reserve_mib);
+            let message = format!(
+                "leaves Java no heap, since {reserve} MiB are kept for the JVM on {title}; its first submission would switch the \
+                 language off for the whole contest"
             );
+            let finding = problem.finding(Code::ChangedInExport, &problem.paths.root, message);
+            self.report(finding.with_help("raise the memory limit, or allow neither Java nor Kotlin"));
         }
         let path = paths::join(&problem.paths.root, "problem.yaml");
         let source = yaml::read(&path, &BTreeMap::new()).ok().filter(|_| problem.format.is_kattis());
         let mut yaml = if self.is_legacy() { self.legacy_keys() } else { self.current_keys() };
         yaml = self.with_rights(yaml).with_map("limits", &self.limits(source.as_ref().and_then(|it| it.get("limits"))));
+        yaml = yaml.with_some("languages", self.driver_languages.as_ref());
+        let allows_writing = source.as_ref().and_then(|it| it.get("allow_file_writing")?.text().ok());
+        self.layout.allows_writing = allows_writing == Some("true");
         for node in
             ["languages", "allow_file_writing", "embargo_until"].iter().filter_map(|key| source.as_ref()?.get(key))
         {
@@ -43,6 +53,41 @@ impl Writer<'_> {
         if self.is_legacy() {
             self.add_ini();
         }
+    }
+
+    pub(super) fn refuse_language_limits(&mut self) {
+        if let Some(limits) = self.problem.language_limits.first() {
+            let help = if self.is_legacy() {
+                "remove them; DOMjudge has a time factor for each language"
+            } else {
+                "remove them"
+            };
+            self.refuse(limits.place.0.as_ref(), "limits for one language", help);
+        }
+    }
+
+    /// Notes a time limit that depends on this machine.
+    pub(super) fn time_limit(&mut self) -> Duration {
+        let (problem, time) = (self.problem, self.material.time_limit);
+        if problem.time_limit.is_derived() {
+            let message =
+                format!("states no time limit, so it gets the {} that is derived on this machine", show_duration(time));
+            self.report(
+                problem.finding(Code::DerivedTimeLimit, &problem.paths.root, message).with_severity(Severity::Note),
+            );
+        }
+        time
+    }
+
+    /// Warns if the limit of this name has to be rounded.
+    pub(super) fn in_mebibytes(&mut self, name: &str, bytes: u64) -> u64 {
+        if !bytes.is_multiple_of(MIB) {
+            self.warn(
+                &self.problem.paths.root,
+                format!("gets its {name} limit rounded up to {} MiB", bytes.div_ceil(MIB)),
+            );
+        }
+        bytes.div_ceil(MIB)
     }
 
     /// The first is the title, and the uuid follows. One that is made up depends only on the problem's names.
@@ -114,7 +159,7 @@ impl Writer<'_> {
         let (problem, metadata, [title, uuid]) = (self.problem, &self.problem.metadata, self.identity());
         // DOMjudge compares the whole value.
         let validation = match (problem.kind.interactor(), problem.kind.max_passes()) {
-            _ if problem.kind.is_compared() => "default",
+            _ if self.is_compared_by_target() => "default",
             (None, None) if self.gives_points => "custom score",
             (None, None) => "custom",
             (None, Some(_)) => "custom multi-pass",
@@ -173,18 +218,10 @@ impl Writer<'_> {
     }
 
     fn limits(&mut self, stated: Option<&Node>) -> Yaml {
-        let (problem, time, timing) = (self.problem, self.material.time_limit, self.problem.timing);
-        let (root, mut yaml) = (&problem.paths.root, Yaml::default());
-        if problem.time_limit.is_derived() {
-            let message =
-                format!("states no time limit, so it gets the {} that is derived on this machine", show_duration(time));
-            self.report(problem.finding(Code::DerivedTimeLimit, root, message).with_severity(Severity::Note));
-        }
+        let (problem, time, timing) = (self.problem, self.time_limit(), self.problem.timing);
+        let mut yaml = Yaml::default();
         for (key, bytes) in [("memory", problem.memory_limit), ("output", problem.output_limit)] {
-            if bytes % MIB != 0 {
-                self.warn(root, format!("gets its {key} limit rounded up to {} MiB", bytes.div_ceil(MIB)));
-            }
-            yaml = yaml.with(key, bytes.div_ceil(MIB));
+            yaml = yaml.with(key, self.in_mebibytes(key, bytes));
         }
         if self.is_legacy() {
             yaml =
@@ -197,14 +234,12 @@ impl Writer<'_> {
             yaml = yaml.with("time_multipliers", margins);
         }
         let Limits { time, memory, .. } = problem.conventions.checker_limits;
-        let has_adapter =
-            self.layout.files.keys().any(|name| name.starts_with("output_validator") && name.ends_with("/run"));
         yaml = yaml
             .with_some("validation_passes", problem.kind.max_passes())
             .with_some("validation_time", Some(time.as_secs()).filter(|seconds| *seconds > 60))
             .with_some("validation_memory", Some(memory / MIB).filter(|_| memory > Limits::TOOL.memory))
             // The adapter saves the submission's output in the feedback folder.
-            .with_some("validation_output", has_adapter.then_some(problem.output_limit.div_ceil(MIB) + 8));
+            .with_some("validation_output", self.has_adapter.then_some(problem.output_limit.div_ceil(MIB) + 8));
         let number = |key| stated?.get(key)?.text().ok()?.parse::<u64>().ok();
         OTHER_LIMITS.iter().fold(yaml, |yaml, key| yaml.with_some(key, number(key)))
     }

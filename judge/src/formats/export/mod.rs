@@ -1,10 +1,13 @@
-//! Lays out a problem as a Kattis `2025-09` package, or as the legacy package that DOMjudge imports.
+//! Lays out a problem as a Kattis `2025-09` package, as the legacy package that DOMjudge imports, or as a task for CMS.
 //!
 //! What would change how a contestant is judged is an error. Anything else that the target has no place for is a warning.
 
 mod attachments;
+mod cms;
+mod comparison;
 mod contest;
 mod data;
+mod drivers;
 mod legacy_data;
 mod manifest;
 mod names;
@@ -12,11 +15,13 @@ mod rules;
 mod statement;
 mod submissions;
 mod subtasks;
+mod target;
 mod tools;
 
 pub use contest::contest_files;
-pub use names::problem_id;
+pub use names::package_id;
 pub use subtasks::scored_subtasks;
+pub use target::{PackageLayout, Target};
 
 use crate::formats::yaml::{as_key, flow_text};
 use crate::inputs::Spec;
@@ -26,22 +31,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use subtasks::Subtask;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
-    Domjudge,
-    Kattis,
-}
-
-impl Target {
-    pub const NAMES: &[(&str, Self)] = &[("domjudge", Self::Domjudge), ("kattis", Self::Kattis)];
-
-    fn title(self) -> &'static str {
-        match self {
-            Self::Domjudge => "DOMjudge",
-            Self::Kattis => "Kattis 2025-09",
-        }
-    }
-}
+/// Ends the help for what no released DOMjudge can judge.
+const LATER_DOMJUDGE: &str = "use --format domjudge-10 if your server runs that version, which is not released";
 
 /// A problem, with all that had to be run or built to export it.
 pub struct Material<'a> {
@@ -56,11 +47,15 @@ pub struct Material<'a> {
     /// Its checkers, interactor and input validators.
     pub tools: HashMap<&'a Source, Bundle>,
     pub submissions: Vec<(Submission, Bundle, &'a Run)>,
+    /// The driver of each language, unless it is built into the submissions.
+    pub drivers: Vec<Bundle>,
     /// The statement as HTML.
     pub page: Option<String>,
+    /// By language, the Markdown statements that were printed.
+    pub printed: BTreeMap<String, Vec<u8>>,
     /// Each sample's transcript, with the path of its input.
     pub interactions: Vec<(PathBuf, Vec<String>)>,
-    /// The points that a pass-fail problem gets, because the other problems of its contest have scores.
+    /// The points that a pass-fail problem gets, where it must have a score.
     pub all_or_nothing: Option<f64>,
 }
 
@@ -92,16 +87,22 @@ pub struct Layout {
     pub case_names: Vec<Vec<String>>,
     /// By submission, its name in the package, unless it is left out.
     pub submission_names: Vec<Option<String>>,
+    /// The package lets submissions create files.
+    pub allows_writing: bool,
 }
 
 struct Writer<'a> {
-    target: Target,
+    target: &'a Target,
     material: &'a Material<'a>,
     problem: &'a Problem,
     /// Empty for a pass-fail problem.
     subtasks: Vec<Subtask>,
     /// The checker or the interactor may give a case only a part of its score.
     gives_points: bool,
+    /// The checker or the interactor is called by `adapter.sh`.
+    has_adapter: bool,
+    /// The only languages that contestants can use, if their code needs a driver.
+    driver_languages: Option<Vec<String>>,
     /// The names of the input validators, with the spec's last.
     validators: Vec<String>,
     /// The languages of the statements.
@@ -109,30 +110,58 @@ struct Writer<'a> {
     layout: Layout,
 }
 
-pub fn lay_out(material: &Material<'_>, target: Target) -> Layout {
+pub fn lay_out(material: &Material<'_>, target: &Target) -> Layout {
     let mut writer = Writer {
         target,
         material,
         problem: material.problem,
         subtasks: Vec::new(),
         gives_points: false,
+        has_adapter: false,
+        driver_languages: None,
         validators: Vec::new(),
         languages: Vec::new(),
         layout: Layout { case_names: vec![Vec::new(); material.cases.len()], ..Layout::default() },
     };
     writer.report_unread();
     writer.find_subtasks();
-    writer.add_output_validator();
-    writer.add_input_validators();
-    writer.add_cases();
-    writer.add_submissions();
-    writer.add_statements();
-    writer.add_attachments();
-    writer.add_manifest();
+    writer.add_drivers();
+    match target.layout {
+        PackageLayout::Legacy | PackageLayout::Kattis => writer.add_package(),
+        PackageLayout::Cms => writer.add_task(),
+    }
     writer.layout
 }
 
 impl Writer<'_> {
+    fn add_package(&mut self) {
+        self.add_output_validator();
+        self.add_input_validators();
+        self.add_cases();
+        self.add_submissions();
+        self.add_statements();
+        self.add_attachments();
+        self.add_manifest();
+        self.report_invalid_names();
+    }
+
+    /// A judge of `2025-09` acts as if a file with another name were not there.
+    fn report_invalid_names(&mut self) {
+        let is_valid = |path: &&String| path.split('/').all(|name| name == names::valid_name(name));
+        let invalid: Vec<_> = self.layout.files.keys().filter(|path| !is_valid(path)).cloned().collect();
+        for path in invalid.iter().filter(|_| self.target.layout == PackageLayout::Kattis) {
+            let help = "use only letters, digits, `_`, `.` and `-`, and start with none of the last two";
+            if path.starts_with("statement/") || path.starts_with("solution/") {
+                self.warn(
+                    &self.problem.paths.root,
+                    format!("has `{path}`, which a judge ignores for its name: {help}"),
+                );
+            } else {
+                self.refuse_problem(&format!("a file called `{path}`"), help);
+            }
+        }
+    }
+
     fn add(&mut self, name: impl Into<String>, entry: Entry) {
         self.layout.files.insert(name.into(), entry);
     }
@@ -150,7 +179,7 @@ impl Writer<'_> {
 
     /// `what` follows "cannot express".
     fn refuse(&mut self, path: &Path, what: &str, help: &str) {
-        let message = format!("{} cannot express {what}", self.target.title());
+        let message = format!("{} cannot express {what}", self.target.title);
         self.report(self.problem.finding(Code::NotExportable, path, message).with_help(help));
     }
 
@@ -168,7 +197,7 @@ impl Writer<'_> {
     }
 
     fn leave_out(&mut self, path: &Path, what: &str) {
-        self.warn(path, format!("is left out, because {} has no place for {what}", self.target.title()));
+        self.warn(path, format!("is left out, because {} has no place for {what}", self.target.title));
     }
 
     /// What the reader has skipped cannot be exported.
@@ -188,7 +217,7 @@ impl Writer<'_> {
     }
 
     fn is_legacy(&self) -> bool {
-        self.target == Target::Domjudge
+        self.target.layout == PackageLayout::Legacy
     }
 }
 

@@ -1,7 +1,18 @@
-//! Names that both targets allow.
+//! Names that the targets allow.
 
+use super::{PackageLayout, Target};
+use crate::model::{DriverKind, Problem};
 use regex::Regex;
 use std::collections::HashSet;
+
+/// On CMS, a grader may import the solution by the task's name, so that changes as little as it can.
+pub fn package_id(problem: &Problem, target: &Target) -> String {
+    match problem.programs.drivers.as_ref().map(|drivers| &drivers.kind) {
+        _ if target.layout != PackageLayout::Cms => problem_id(&problem.name),
+        Some(DriverKind::Grader { task }) => valid_stem(task),
+        _ => Some(valid_stem(&problem.name)).filter(|id| *id == problem.name).unwrap_or(problem_id(&problem.name)),
+    }
+}
 
 /// Only lowercase letters and digits. Polygon adds a revision and a system to the name of its zip.
 pub fn problem_id(name: &str) -> String {
@@ -20,6 +31,12 @@ pub fn valid_stem(name: &str) -> String {
     name.chars().take(100).enumerate().map(letter).collect()
 }
 
+/// For the whole name of a file or a folder.
+pub fn valid_name(name: &str) -> String {
+    let is_allowed = |at: usize, c: char| c.is_ascii_alphanumeric() || (at > 0 && ".-".contains(c));
+    name.chars().take(255).enumerate().map(|(at, c)| if is_allowed(at, c) { c } else { '_' }).collect()
+}
+
 pub fn split_extension(name: &str) -> (&str, &str) {
     let name = name.rsplit('/').next().unwrap_or(name);
     name.rfind('.').filter(|at| *at > 0).map_or((name, ""), |at| name.split_at(at))
@@ -29,7 +46,8 @@ pub fn split_extension(name: &str) -> (&str, &str) {
 pub fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let (stem, extension) = split_extension(name);
     let numbered = (2..).map(|number| format!("{}-{number}{extension}", valid_stem(stem)));
-    [valid_stem(stem) + extension].into_iter().chain(numbered).find(|name| !is_taken(name)).expect("an endless list")
+    let mut names = [valid_stem(stem) + extension].into_iter().chain(numbered).map(|name| valid_name(&name));
+    names.find(|name| !is_taken(name)).expect("an endless list")
 }
 
 /// Names that sort in this order, with or without an extension. They get numbers only if they need them.

@@ -1,4 +1,4 @@
-//! The labelled submissions, and the code that is added to submissions.
+//! The labelled submissions.
 
 use super::names::{split_extension, unused_name, valid_stem};
 use super::{Entry, Writer};
@@ -9,6 +9,10 @@ impl Writer<'_> {
     pub(super) fn add_submissions(&mut self) {
         let mut entry_points = BTreeMap::new();
         for (Submission { source, expectation }, bundle, run) in &self.material.submissions {
+            if self.lacks_driver(source, bundle) {
+                self.layout.submission_names.push(None);
+                continue;
+            }
             let folder =
                 if self.is_legacy() { self.legacy_folder(expectation, run) } else { self.folder_for(expectation) };
             let Some(folder) = folder else {
@@ -36,7 +40,6 @@ impl Writer<'_> {
         if !self.is_legacy() {
             self.add_rules();
         }
-        self.add_drivers();
     }
 
     /// The folder follows from the result, since the format's labels are coarser than most.
@@ -86,19 +89,6 @@ impl Writer<'_> {
         }
         self.add_files(&format!("submissions/{name}"), bundle);
         name
-    }
-
-    fn add_drivers(&mut self) {
-        let Some(drivers) = &self.problem.programs.drivers else { return };
-        if drivers.kind == crate::model::DriverKind::Optional {
-            self.attach(&drivers.folder);
-            let message = "is built into the jury's submissions and attached, but contestants must send whole programs";
-            self.warn(&drivers.folder, format!("{message}: no judge adds code only where an entry point is missing"));
-        } else if self.is_legacy() {
-            self.refuse_problem("code that is added to every submission", "use --format kattis");
-        } else {
-            self.add_folder(&drivers.folder, "include", |_| true);
-        }
     }
 }
 

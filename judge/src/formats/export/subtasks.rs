@@ -1,6 +1,6 @@
-//! Reduces a tree of groups to what both targets have: a list of subtasks whose scores add up.
+//! Reduces a tree of groups to what every target with scores has: a list of subtasks whose scores add up.
 
-use super::Writer;
+use super::{LATER_DOMJUDGE, Writer};
 use crate::model::{Aggregation, Grader, Grading, Member, Objective, Points, Problem, Protocol, TestGroup, Verdict};
 use regex::bytes::Regex;
 
@@ -60,11 +60,15 @@ impl Writer<'_> {
         if let Some(worth) = self.material.all_or_nothing {
             let (groups, cases) = (vec!["all".to_owned()], root.span().collect());
             self.subtasks = vec![Subtask { groups, cases, worth: Some(worth), ..Subtask::default() }];
-            let why = "DOMjudge takes no pass-fail problem into a contest with scores";
-            self.warn(
-                &self.problem.paths.root,
-                format!("is exported with {worth} points for passing every case: {why}"),
-            );
+            let message = format!("is exported with {worth} points for passing every case");
+            if self.is_legacy() {
+                let why = "DOMjudge takes no pass-fail problem into a contest with scores";
+                self.warn(&self.problem.paths.root, format!("{message}: {why}"));
+            } else {
+                self.note(&self.problem.paths.root, message);
+            }
+        } else if root.is_scored() && !self.target.has_scores {
+            self.refuse_problem("subtasks or points", &format!("it would judge this as pass-fail; {LATER_DOMJUDGE}"));
         } else if root.is_scored() {
             let mut subtasks = Vec::new();
             match flatten(root, &Subtask::default(), self.problem.conventions.needs_score, &mut subtasks) {

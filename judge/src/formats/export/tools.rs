@@ -14,32 +14,60 @@ const RESERVED: [&str; 6] = ["build", "run", "runjury", "checker", "interactor",
 const WITHOUT_SPEC_FLAGS: &str =
     "for word; do\n    shift\n    case $word in --spec-group=*) ;; *) set -- \"$@\" \"$word\" ;; esac\ndone\n";
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     pub(super) fn add_output_validator(&mut self) {
-        let (kind, tools) = (&self.problem.kind, &self.material.tools);
-        let Some(last) = kind.programs().next_back() else { return };
-        let roles = kind.interactor().map(|it| ("interactor", it)).into_iter();
-        let roles = roles.chain(kind.checkers().iter().map(|it| ("checker", it)));
-        let programs: Vec<_> = roles.map(|(role, it)| (role, &tools[&it.source])).collect();
-        let needs_score = self.is_legacy() && self.gives_points;
-        if last.protocol == Protocol::Kattis && programs.len() > 1 {
-            self.refuse(&last.source.path(), "a second output validator", "merge them into one program");
-        }
-        if needs_score && !kind.checks_output_files() {
-            self.refuse(&last.source.path(), "points from an interactor or from several passes", "use --format kattis");
-        }
         let folder = if self.is_legacy() {
             format!("output_validators/{}", self.material.id)
         } else {
             "output_validator".into()
         };
-        let bundle = programs[0].1;
-        if last.protocol == Protocol::Kattis && !needs_score {
-            return match needs_no_scripts(bundle) {
-                true => self.add_files(&folder, bundle),
-                false => self.add_scripted(&folder, &programs, format!("exec {} \"$@\"\n", run_line(programs[0]))),
-            };
+        let kind = &self.problem.kind;
+        let Some(last) = kind.programs().next_back() else {
+            if !self.is_compared_by_target() {
+                let checker = self.comparing_checker();
+                self.add_native_validator(&folder, ("checker", &checker));
+            }
+            return;
+        };
+        let needs_score = self.is_legacy() && self.gives_points;
+        if needs_score && !kind.checks_output_files() {
+            self.refuse(&last.source.path(), "points from an interactor or from several passes", "use --format kattis");
         }
+        let programs = self.checking_programs();
+        if last.protocol == Protocol::Kattis && !needs_score {
+            self.add_native_validator(&folder, programs[0]);
+        } else {
+            let adapter = self.adapter(&programs, needs_score);
+            self.add_scripted(&folder, &programs, adapter);
+        }
+    }
+
+    /// For a program of the Kattis protocol. DOMjudge has its own, older commands for one that comes without scripts.
+    fn add_native_validator(&mut self, folder: &str, program @ (_, bundle): (&str, &Bundle)) {
+        if needs_no_scripts(bundle) && (!self.is_legacy() || bundle.language.is_none()) {
+            self.add_files(folder, bundle);
+        } else {
+            self.add_scripted(folder, &[program], format!("exec {} \"$@\"\n", run_line(program)));
+        }
+    }
+
+    /// The interactor and the checkers, each with its role. Call this only if there is one.
+    pub(super) fn checking_programs(&mut self) -> Vec<(&'static str, &'a Bundle)> {
+        let (kind, tools) = (&self.problem.kind, &self.material.tools);
+        let roles = kind.interactor().map(|it| ("interactor", it)).into_iter();
+        let roles: Vec<_> = roles.chain(kind.checkers().iter().map(|it| ("checker", it))).collect();
+        if let [_, .., (_, last)] = roles[..]
+            && last.protocol == Protocol::Kattis
+        {
+            self.refuse(&last.source.path(), "a second output validator", "merge them into one program");
+        }
+        roles.into_iter().map(|(role, it)| (role, &tools[&it.source])).collect()
+    }
+
+    /// A script that makes the `checking_programs` one of the Kattis protocol. It finds each in a folder below `$here`.
+    pub(super) fn adapter(&mut self, programs: &[(&str, &Bundle)], needs_score: bool) -> String {
+        let kind = &self.problem.kind;
+        let last = kind.programs().next_back().expect("there is a program to adapt");
         if last.protocol == Protocol::Cph {
             self.refuse(&last.source.path(), "a checker of CPH", "make it ignore a third argument, and use `oj`");
         }
@@ -53,10 +81,11 @@ impl Writer<'_> {
         let (has_interactor, has_checker) = (kind.interactor().is_some(), !kind.checkers().is_empty());
         let mut script = format!("protocol={protocol} has_interactor={has_interactor} has_checker={has_checker}\n");
         script += &format!("gives_points={} needs_score={needs_score} full={full}\n", self.gives_points);
-        for program @ (role, _) in &programs {
+        for program @ (role, _) in programs {
             script += &format!("{role}() {{ cd \"$here\"/{role} && exec {} \"$@\"; }}\n", run_line(*program));
         }
-        self.add_scripted(&folder, &programs, format!("{script}\n{ADAPTER}"));
+        self.has_adapter = true;
+        format!("{script}\n{ADAPTER}")
     }
 
     pub(super) fn add_input_validators(&mut self) {
@@ -130,7 +159,8 @@ impl Writer<'_> {
                 let flat = unused_name(&path, is_taken);
                 build += &format!("cp {} {}\n", quoted(&flat), quoted(&path));
                 if bundle.language.is_none() {
-                    build += &format!("chmod +x {}\n", quoted(&path));
+                    // A sandbox may forbid `chmod` even where it would change nothing.
+                    build += &format!("[ -x {0} ] || chmod +x {0}\n", quoted(&path));
                 }
                 self.add(format!("{folder}/{flat}"), Entry::Bytes(content.clone()));
             }
@@ -148,10 +178,11 @@ impl Writer<'_> {
 fn needs_no_scripts(bundle: &Bundle) -> bool {
     let is_source = |path: &&String| [".c", ".cc", ".cpp", ".cxx", ".py"].contains(&split_extension(path).1);
     let has_one_source = bundle.is_in(&["c", "cpp", "python"]) && bundle.files.keys().filter(is_source).count() == 1;
-    (bundle.language.is_none() || has_one_source) && bundle.files.keys().all(|path| !path.contains('/'))
+    let has_own_scripts = bundle.language.is_none() && bundle.main.as_deref() == Some("run");
+    (has_own_scripts || has_one_source) && bundle.files.keys().all(|path| !path.contains('/'))
 }
 
-fn quoted(word: &str) -> String {
+pub(super) fn quoted(word: &str) -> String {
     shlex::try_quote(&word.replace('\0', "")).expect("it has no NUL").into_owned()
 }
 

@@ -7,8 +7,8 @@ use crate::formats::labels::{self, LabelScope};
 use crate::formats::{paths, submissions};
 use crate::model::Verdict::{Accepted, JudgeError, MemoryLimit, RuntimeError, TimeLimit};
 use crate::model::{
-    CheckerSpec, Code, DriverKind, Drivers, Expectation, Imports, Kind, Package, Protocol, Requirement, ScoreRule, Source,
-    Submission, Validator,
+    CheckerSpec, Code, DriverKind, Drivers, Expectation, Imports, Kind, Package, Protocol, Requirement, ScoreRule,
+    Source, Submission, Validator,
 };
 use std::fs;
 use std::path::Path;

@@ -46,7 +46,8 @@ pub fn expectation(solution: &Path, is_reference: bool, package: &mut Package) -
     let mut subtasks = package.scoring.root.subgroups();
     let passes_all = is_reference || (!checks.is_empty() && subtasks.all(is_accepted));
     drop(subtasks);
-    let overall = if passes_all { labels::requirement("accepted", LabelScope::Overall) } else { Requirement::default() };
+    let overall =
+        if passes_all { labels::requirement("accepted", LabelScope::Overall) } else { Requirement::default() };
     let others = checks.iter().filter(|(check, _)| !passes_all || *check != Check::Accepted);
     let requirements = others.map(|(check, subtask)| requirement(*check, subtask, package));
     let requirements = [overall].into_iter().chain(requirements).collect();

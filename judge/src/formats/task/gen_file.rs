@@ -57,9 +57,15 @@ fn words(text: &str) -> Vec<String> {
 }
 
 impl GenFile {
-    fn read_line(&mut self, line: &str, place: &FileError, dependencies: &mut Vec<Dependency>) -> Result<(), FileError> {
-        static NEARLY_DIRECTIVE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?i)^\s*#(?:\s*(ST|STNAME|STDEP|COPY)\s*:|(ST|STNAME|STDEP|COPY)\s)").unwrap());
+    fn read_line(
+        &mut self,
+        line: &str,
+        place: &FileError,
+        dependencies: &mut Vec<Dependency>,
+    ) -> Result<(), FileError> {
+        static NEARLY_DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?i)^\s*#(?:\s*(ST|STNAME|STDEP|COPY)\s*:|(ST|STNAME|STDEP|COPY)\s)").unwrap()
+        });
         let (directive, rest) = line.split_once(':').unwrap_or_default();
         let one_word = |example: &str| match <[String; 1]>::try_from(words(rest)) {
             Ok([word]) => Ok(word),
@@ -69,11 +75,15 @@ impl GenFile {
             }
         };
         match directive {
-            "#ST" => self.start_subtask(parse_points(&one_word("20")?).map_err(|why| place.with_message(why))?, place)?,
+            "#ST" => {
+                self.start_subtask(parse_points(&one_word("20")?).map_err(|why| place.with_message(why))?, place)?
+            }
             "#COPY" => self.add_case(Input::Copied(one_word("statement/input0.txt")?), place)?,
             "#STNAME" => {
                 let (name, subtask) = (one_word("small")?, self.new_subtask(directive, place)?);
-                if self.subtasks[subtask].name.is_some() || self.subtasks.iter().any(|it| it.name.as_ref() == Some(&name)) {
+                if self.subtasks[subtask].name.is_some()
+                    || self.subtasks.iter().any(|it| it.name.as_ref() == Some(&name))
+                {
                     let error = place.with_message(format!("`{name}` is a subtask's second name, or that of another"));
                     return Err(error.with_help("give each subtask one name of its own"));
                 }
@@ -142,7 +152,8 @@ impl GenFile {
                 pending.extend(direct[next].iter().filter(|other| reached.insert(**other)));
             }
             reached.remove(&subtask);
-            self.subtasks[subtask].required = reached.iter().flat_map(|other| &self.subtasks[*other].own).copied().collect();
+            self.subtasks[subtask].required =
+                reached.iter().flat_map(|other| &self.subtasks[*other].own).copied().collect();
         }
         Ok(())
     }

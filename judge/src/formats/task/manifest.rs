@@ -10,6 +10,9 @@ use std::collections::BTreeMap;
 
 pub const ORIGINAL: &str = "task.yaml.orig";
 
+/// The keys that only CMS acts on, and that do not affect judging.
+pub const KEYS_FOR_CMS: &str = KEYS.harmless;
+
 const KEYS: Keys = Keys {
     used: "name nome_breve title nome title_translations time_limit timeout memory_limit memlimit infile outfile \
         primary_language n_input total_value score_type score_type_parameters output_only",
@@ -37,7 +40,10 @@ impl Manifest {
         guard.check(&path)?;
         let keys = yaml::read(&path, &BTreeMap::new())?;
         if let Some(key) = keys.get("output_only")
-            && key.choose(&key.text()?.to_lowercase(), &[("true", true), ("yes", true), ("false", false), ("no", false)])?
+            && key.choose(
+                &key.text()?.to_lowercase(),
+                &[("true", true), ("yes", true), ("false", false), ("no", false)],
+            )?
         {
             let error = key.error("this is an output-only task, which cannot be judged");
             return Err(error.with_help("contestants send files, and judge runs only programs"));
@@ -61,7 +67,8 @@ impl Manifest {
         let in_mebibytes = |text: &str| yaml::number(text).and_then(|_| parse_size(&format!("{text}M")));
         let stated = &mut package.stated;
         stated.time_limit = keys.any(&["time_limit", "timeout"]).map(|key| key.parsed(in_seconds)).transpose()?;
-        stated.memory_limit = keys.any(&["memory_limit", "memlimit"]).map(|key| key.parsed(in_mebibytes)).transpose()?;
+        stated.memory_limit =
+            keys.any(&["memory_limit", "memlimit"]).map(|key| key.parsed(in_mebibytes)).transpose()?;
         if stated.time_limit.is_none() {
             let error = FileError::new(&path, "states no time limit, so the default applies");
             error.with_help("add `time_limit: SECONDS`").warn(Code::NoTimeLimit, package);

@@ -16,6 +16,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use cases::{input_path, output_path};
+pub use manifest::KEYS_FOR_CMS;
+pub use subtasks::case_name;
+
 pub const FILE: &str = "task.yaml";
 /// The folders of statements. The second name is the Italian one, as for most parts of a task.
 const STATEMENT_FOLDERS: [&str; 2] = ["statement", "testo"];
@@ -44,7 +48,9 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
     package.metadata.statements = find_statements(&manifest, package, guard);
     manifest.warn_of_unread_keys(package);
 
-    used.extend([FILE, manifest::ORIGINAL, ATTACHMENTS].iter().chain(&STATEMENT_FOLDERS).map(|name| paths::join(&root, name)));
+    used.extend(
+        [FILE, manifest::ORIGINAL, ATTACHMENTS].iter().chain(&STATEMENT_FOLDERS).map(|name| paths::join(&root, name)),
+    );
     Ok(used)
 }
 

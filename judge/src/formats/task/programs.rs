@@ -39,7 +39,8 @@ fn program(path: PathBuf, guard: &PathGuard) -> Result<Source, FileError> {
 /// A program in `gen/`, with the files of limits that it may open.
 fn program_in_gen(places: &[&str], package: &Package, guard: &PathGuard) -> Result<Option<Source>, FileError> {
     let Some(path) = find(places, package)? else { return Ok(None) };
-    let resources: Vec<_> = LIMIT_FILES.iter().map(|name| path.with_file_name(name)).filter(|it| it.is_file()).collect();
+    let resources: Vec<_> =
+        LIMIT_FILES.iter().map(|name| path.with_file_name(name)).filter(|it| it.is_file()).collect();
     resources.iter().try_for_each(|file| guard.check(file))?;
     Ok(Some(Source { resources, ..program(path, guard)? }))
 }

@@ -65,9 +65,12 @@ pub fn stated(keys: &Node, case_count: usize) -> Result<Option<Vec<Subtask>>, Fi
         let (worth, cases) = match (item.get("max_score").zip(item.get("testcases")), item.items()) {
             (Some(parts), _) => parts,
             (None, [worth, cases, ..]) => (worth, cases),
-            _ => return Err(item.error("a subtask needs its points and its cases").with_help("write it like `[20, 5]`")),
+            _ => {
+                return Err(item.error("a subtask needs its points and its cases").with_help("write it like `[20, 5]`"));
+            }
         };
-        let (required, own) = chosen(cases, owned.len(), case_count)?.into_iter().partition(|case| owned.contains(case));
+        let (required, own) =
+            chosen(cases, owned.len(), case_count)?.into_iter().partition(|case| owned.contains(case));
         let subtask = Subtask { own, required, ..Subtask::new(worth.parsed(parse_points)?, 0..0, item.error("")) };
         owned.extend(subtask.own.iter().copied());
         subtasks.push(subtask);
@@ -134,7 +137,8 @@ pub fn arrange(keys: &Node, cases: &[TestCase], subtasks: &[Subtask], package: &
 
 /// A validator gets the path of the input and the number of its subtask, which is 0 for none.
 fn settings_of(number: usize, name: Option<&String>, package: &Package) -> Arc<CaseSettings> {
-    let variables = [("TM_SUBTASK", number.checked_sub(1).map(|index| index.to_string())), ("TM_SUBTASK_NAME", name.cloned())];
+    let variables =
+        [("TM_SUBTASK", number.checked_sub(1).map(|index| index.to_string())), ("TM_SUBTASK_NAME", name.cloned())];
     Arc::new(CaseSettings {
         validator_args: vec![vec!["/dev/stdin".into(), number.to_string()]],
         validator_variables: variables.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect(),

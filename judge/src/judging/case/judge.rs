@@ -169,6 +169,13 @@ fn check(
         pass.outcome = needs_answer("interactor");
         return Ok(());
     }
+    if pass.outcome.verdict.is_failure() && run.problem.conventions.checks_failed_runs && run.interactor.is_none() {
+        let (result, _) = run.check(input, answer, &mut pass.execution.output)?;
+        if result.verdict == Verdict::JudgeError {
+            pass.outcome = result;
+        }
+        return Ok(());
+    }
     if pass.outcome.verdict.is_failure() || (run.interactor.is_some() && run.checkers.is_empty()) {
         return Ok(());
     }

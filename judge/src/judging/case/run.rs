@@ -86,6 +86,10 @@ impl CaseRun<'_> {
         settings.files.iter().try_for_each(|files| folder.copy_from(files))?;
         let named_input = self.problem.io.input.as_ref().filter(|_| self.interactor.is_none());
         named_input.map(|name| input.copy_into(folder, name)).transpose()?;
+        if self.problem.conventions.forbids_writing {
+            let output = self.problem.io.output.as_deref();
+            folder.make_read_only(output).context(|| "make the working folder read-only".into())?;
+        }
         let mut launch = Launch { bounds: limits.bounds(), ..program.launch(&settings.args, limits.limits) };
         if has_own_files || named_input.is_some() || !settings.files.is_empty() {
             launch.bounds.disk += tree_size(folder.outside());

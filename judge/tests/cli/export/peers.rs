@@ -28,8 +28,8 @@ fn problemtools_accepts_the_domjudge_packages() {
     let kinds =
         ["", "--checker --lang cpp", "--interactor", "--checker --subtasks", "--interactor --subtasks --lang cpp"];
     for options in kinds.into_iter().filter(|_| have("verifyproblem")) {
-        let outcome =
-            peer(&exported("domjudge", options), "verifyproblem . -t 10 -p config data validators submissions");
+        let format = if options.contains("--subtasks") { "domjudge-10" } else { "domjudge" };
+        let outcome = peer(&exported(format, options), "verifyproblem . -t 10 -p config data validators submissions");
         outcome.exits(0).says("sum tested: 0 errors").says("accepted/solution");
         outcome.says(if options.contains("--subtasks") { "OK: AC (30)" } else { "OK: WA" });
     }

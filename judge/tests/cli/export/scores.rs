@@ -1,6 +1,6 @@
 //! Subtasks and points.
 
-use super::{FORMATS, export, results, sum};
+use super::{FORMATS_WITH_SCORES, export, results, sum};
 use crate::support::{Folder, SUM_SH};
 
 /// Fails the case whose first number this is.
@@ -22,11 +22,11 @@ fn sums_and_dependencies_give_the_same_scores() {
         _ = folder.case(&format!("sum/data/secret/each/{a}"), format!("{a} 1\n"), format!("{}\n", a + 1))
     });
     let scripts = [SUM_SH, &failing(1), &failing(20), &failing(33), "echo 4"];
-    for package in ["sum", "domjudge", "kattis"] {
-        FORMATS.iter().filter(|it| **it == package).for_each(|format| _ = export(&folder, format).exits(0));
+    for package in ["sum", "domjudge-10", "kattis"] {
+        FORMATS_WITH_SCORES.iter().filter(|it| **it == package).for_each(|format| _ = export(&folder, format).exits(0));
         assert_eq!(scores(&folder, package, scripts), ["100", "70", "80", "90", "0"], "{package}");
     }
-    assert!(folder.read("domjudge/submissions/partially_accepted/digit.sh").ends_with("# @EXPECTED_SCORE@: 10\n"));
+    assert!(folder.read("domjudge-10/submissions/partially_accepted/digit.sh").ends_with("# @EXPECTED_SCORE@: 10\n"));
 }
 
 #[test]
@@ -43,8 +43,11 @@ fn a_checkers_points_become_the_score_of_a_case() {
         // No submission earns a part of the points, so only the checker's source tells that it can give them.
         folder.write("sum/check.sh", checker);
         let scripts = [SUM_SH, half, "echo half", &failing(1)];
-        for package in ["sum", "domjudge", "kattis"] {
-            FORMATS.iter().filter(|it| **it == package).for_each(|format| _ = export(&folder, format).exits(0));
+        for package in ["sum", "domjudge-10", "kattis"] {
+            FORMATS_WITH_SCORES
+                .iter()
+                .filter(|it| **it == package)
+                .for_each(|format| _ = export(&folder, format).exits(0));
             assert_eq!(scores(&folder, package, scripts), ["90", "60", "45", "30"], "{protocol} {package}");
         }
     }
@@ -64,7 +67,7 @@ fn a_part_of_the_points_is_no_pass_in_a_problem_without_any() {
 #[test]
 fn a_secret_case_with_no_points_is_named_for_domjudge() {
     let folder = sum("[groups.large]\ncases = [\"secret/10\"]\npoints = 100\n");
-    export(&folder, "domjudge").exits(0).says("secret/2: is worth no points");
+    export(&folder, "domjudge-10").exits(0).says("secret/2: is worth no points");
 }
 
 #[test]
@@ -72,7 +75,7 @@ fn a_custom_grader_is_refused() {
     let folder = Folder::with_package("kattis-legacy");
     folder.write("p/.timelimit", "0.2\n").write("p/graders/first.sh", "head -n 1\n");
     folder.write("p/data/secret/a/testdata.yaml", "grading: custom\naccept_score: 40\n");
-    for format in FORMATS {
+    for format in FORMATS_WITH_SCORES {
         folder.judge(&format!("export -p p --format {format} -o out")).exits(1).says("cannot express a custom grader");
     }
 }

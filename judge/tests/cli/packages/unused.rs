@@ -73,7 +73,6 @@ fn a_file_that_another_format_does_not_use_is_named() {
     assert_named(
         plain,
         &[
-            ("task.yaml", "warning unsupported-feature p/task.yaml"),
             ("task.toml", "warning unsupported-feature p/task.toml"),
             ("problem.json", "warning unsupported-feature p/problem.json"),
             ("Problem.toml", "warning unused-file p/Problem.toml"),

@@ -89,6 +89,7 @@ impl MergedCrates {
         }
         let main = format!("{}.rs", self.name);
         Ok(Bundle {
+            has_driver: false,
             language: Some("rust".into()),
             files: [(main.clone(), self.code.into())].into(),
             build: ["rustc", "--edition", self.edition, "-O", "--crate-name", "main", &main].map(str::to_owned).into(),

@@ -11,13 +11,16 @@ mod syntax;
 pub use one_file::OneFile;
 
 use super::access::Access;
+use super::drivers::places_of;
 use super::flags::commands;
+use super::gather::files_below;
 use super::jvm::main_class;
 use super::language::Language;
 use super::plan::{Plan, relative};
-use super::{BuildContext, BuildError, BuildFailure, Compiler, is_scripted};
+use super::sources::LOG;
+use super::{BuildContext, BuildError, BuildFailure, Compiler, is_scripted, unreadable};
 use crate::error::Error;
-use crate::model::{Bundle, Origin, Source};
+use crate::model::{Bundle, Drivers, Origin, Source};
 use crate::text::for_searching;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -30,6 +33,39 @@ impl Compiler {
     /// A solution comes as one file if its language allows that, and else with a main file that other judges find.
     pub fn bundle(&self, source: &Source, context: &BuildContext) -> Result<Result<Bundle, BuildError>, Error> {
         BuildFailure::split(self.collect(source, context))
+    }
+
+    /// The driver of each language that has one, with `{{solution}}` and the constants as they are written.
+    pub fn driver_bundles(&self, drivers: &Drivers) -> Result<Vec<Bundle>, BuildError> {
+        let mut bundles = Vec::new();
+        for language in self.languages.built_in().iter().filter(|it| it.entry.extensions.is_some()) {
+            let files = self.read_drivers(&places_of(drivers, language, language))?;
+            let sources: Vec<_> = files.keys().filter(|path| language.is_source(path)).map(|path| name(path)).collect();
+            if !sources.is_empty() {
+                let files = files.into_iter().map(|(path, content)| (name(&path), content)).collect();
+                bundles.push(Bundle { language: Some(language.name.clone()), files, sources, ..Bundle::default() });
+            }
+        }
+        Ok(bundles)
+    }
+
+    /// A program whose files are those of its finished build, for a judge that builds nothing itself.
+    pub fn built_bundle(&self, source: &Source, context: &BuildContext) -> Result<Result<Bundle, BuildError>, Error> {
+        let collect_built = || {
+            let mut bundle = self.collect(source, context)?;
+            if bundle.build.is_empty() {
+                return Ok(bundle);
+            }
+            let program = self.dispatch(source, context)?;
+            let folder = program.folder().ok_or_else(|| BuildError::Unavailable("its build cannot be moved".into()))?;
+            for file in files_below(folder) {
+                let content = std::fs::read(&file).map_err(|error| unreadable(&file, &error))?;
+                bundle.files.insert(name(&relative(&file, folder)), content);
+            }
+            bundle.files.remove(LOG);
+            Ok(Bundle { build: Vec::new(), ..bundle })
+        };
+        BuildFailure::split(collect_built())
     }
 
     fn collect(&self, source: &Source, context: &BuildContext) -> Result<Bundle, BuildFailure> {
@@ -49,7 +85,11 @@ impl Compiler {
         if context.is_solution {
             self.standardize(&mut plan, language, source, context)?;
         }
-        let (build, run) = commands(language, source, context);
+        let (mut build, run) = commands(language, source, context);
+        // An interpreter's command only checks the syntax, and may be missing where another judge builds.
+        if build.first() == run.first() {
+            build.clear();
+        }
         let class = match run.iter().any(|word| word == "{main_class}") && !context.is_solution {
             true => self.class_of(source, &plan, context)?,
             false => String::new(),
@@ -69,6 +109,7 @@ impl Compiler {
             language: Some(language.name.clone()),
             build: build.into_iter().flat_map(expand).map(|word| word.replace("{dir}", ".")).collect(),
             run: run.into_iter().flat_map(expand).collect(),
+            has_driver: !plan.drivers.is_empty(),
             files: plan.files.into_iter().map(|(path, content)| (name(&path), content)).collect(),
             sources,
             main,

@@ -1,0 +1,159 @@
+//! A task as the `italy_yaml` loader of CMS reads it.
+
+mod checker;
+mod scores;
+
+use super::names::{split_extension, unused_name};
+use super::{Entry, Writer, Yaml};
+use crate::formats::statements::language_name;
+use crate::formats::{is_pdf, language_code, manifest_in, task, title_in, yaml};
+use crate::model::{Code, Format, GRADER, Statement, Submission, Verdict};
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+/// The stems that have a meaning in `sol/`.
+const RESERVED: [&str; 4] = ["solution", "soluzione", GRADER, "stub"];
+
+impl Writer<'_> {
+    pub(super) fn add_task(&mut self) {
+        if !self.problem.kind.checks_output_files() {
+            let help = "communication tasks are not written; use --format kattis";
+            return self.refuse_problem("an interactor or several passes", help);
+        }
+        if self.material.cases.iter().any(|case| !case.settings.args.is_empty() || !case.settings.files.is_empty()) {
+            self.refuse_problem("arguments or files for a submission", "use --format kattis");
+        }
+        self.refuse_language_limits();
+        let numbers = self.add_numbered_cases();
+        self.add_task_checker();
+        self.add_solutions();
+        self.attach_own_folders();
+        self.attach_samples();
+        let language = self.add_pdfs();
+        let scores = self.score_keys(&numbers);
+        self.add_task_manifest(language, &scores);
+    }
+
+    /// Returns the number of each case. One that is listed in several subtasks is written once.
+    fn add_numbered_cases(&mut self) -> Vec<usize> {
+        let names: HashSet<_> = self.material.cases.iter().map(|case| case.name.as_str()).collect();
+        let (mut by_name, mut numbers) = (HashMap::new(), Vec::new());
+        for (index, case) in self.material.cases.iter().enumerate() {
+            let original = case.name.rsplit_once('@').map(|(name, _)| name).filter(|name| names.contains(name));
+            let name = original.unwrap_or(&case.name);
+            // The cases of a task keep their numbers, which its other keys may use.
+            let own_number = name.parse().ok().filter(|_| self.problem.format == Format::Task);
+            let next = own_number.unwrap_or(by_name.len());
+            let number = *by_name.entry(name).or_insert(next);
+            let answer = self.answer_of(case);
+            self.add(task::input_path(number), Entry::of_case(&case.input));
+            self.add(task::output_path(number), answer);
+            self.layout.case_names[index].push(task::case_name(number));
+            numbers.push(number);
+        }
+        numbers
+    }
+
+    /// The samples of a task are among its attachments already.
+    fn attach_samples(&mut self) {
+        let samples = self.material.cases.iter().filter(|case| case.is_sample && self.problem.format != Format::Task);
+        for (number, case) in samples.enumerate() {
+            for (stem, entry) in [("input", Entry::of_case(&case.input)), ("output", self.answer_of(case))] {
+                self.layout.files.entry(format!("{}/{stem}{number}.txt", task::ATTACHMENTS)).or_insert(entry);
+            }
+        }
+    }
+
+    /// CMS imports none of them, but they let `verify` check the task.
+    fn add_solutions(&mut self) {
+        for (Submission { source, .. }, bundle, run) in &self.material.submissions {
+            let is_reference = self.problem.programs.reference.as_ref().is_some_and(|it| it.origin == source.origin);
+            let name = match Vec::from_iter(&bundle.files)[..] {
+                _ if self.lacks_driver(source, bundle) => None,
+                [(file, content)] if bundle.language.is_some() && run.verdict != Verdict::CompileError => {
+                    let is_taken = |name: &str| {
+                        RESERVED.contains(&split_extension(name).0)
+                            || self.layout.files.contains_key(&format!("sol/{name}"))
+                    };
+                    let (stem, extension) = (split_extension(&source.name).0, split_extension(file).1);
+                    let name = if is_reference {
+                        format!("solution{extension}")
+                    } else {
+                        unused_name(&format!("{stem}{extension}"), is_taken)
+                    };
+                    self.add(format!("sol/{name}"), Entry::Bytes(content.clone()));
+                    Some(name)
+                }
+                _ => {
+                    self.note(&source.path(), "is left out, because a solution of a task is one file that compiles");
+                    None
+                }
+            };
+            self.layout.submission_names.push(name);
+        }
+    }
+
+    /// Returns the language of the main statement.
+    fn add_pdfs(&mut self) -> Option<String> {
+        let (problem, mut pdfs) = (self.problem, BTreeMap::new());
+        pdfs.extend(self.material.printed.iter().map(|(code, pdf)| (code.clone(), Entry::Bytes(pdf.clone()))));
+        let language_of = |statement: &Statement| language_code(statement.language.as_deref());
+        for statement in problem.metadata.statements.iter().filter(|statement| is_pdf(&statement.path)) {
+            pdfs.insert(language_of(statement), Entry::Copy(statement.path.clone()));
+        }
+        for statement in problem.metadata.statements.iter().filter(|it| !pdfs.contains_key(&language_of(it))) {
+            self.leave_out(&statement.path, "a statement that is neither a PDF nor Markdown");
+        }
+        let stated = self.key_of_source("primary_language").and_then(|key| Some(key.text().ok()?.to_owned()));
+        let mut candidates = stated.into_iter().chain(["en".to_owned()]).chain(pdfs.keys().cloned());
+        let is_usable = |code: &String| pdfs.contains_key(code) && (pdfs.len() == 1 || language_name(code).is_some());
+        let Some(main) = candidates.find(is_usable) else {
+            let finding = problem.finding(Code::NotRendered, &problem.paths.root, "has no statement that CMS can show");
+            self.report(finding.with_help("write it in Markdown, add a PDF, or import it with --no-statement"));
+            return None;
+        };
+        let is_only_one = pdfs.len() == 1;
+        for (code, pdf) in pdfs {
+            match if is_only_one { Some("statement") } else { language_name(&code) } {
+                Some(stem) => self.add(format!("statement/{stem}.pdf"), pdf),
+                None => self
+                    .warn(&problem.paths.root, format!("loses its statement in `{code}`, for which CMS has no name")),
+            }
+        }
+        Some(main)
+    }
+
+    fn key_of_source(&self, key: &str) -> Option<yaml::Node> {
+        let manifest = manifest_in(&self.problem.paths.root).filter(|_| self.problem.format == Format::Task)?;
+        yaml::read(&manifest, &BTreeMap::new()).ok()?.get(key).cloned()
+    }
+
+    fn add_task_manifest(&mut self, language: Option<String>, scores: &Yaml) {
+        let (problem, id) = (self.problem, self.material.id);
+        let title = title_in(problem, language.as_deref().unwrap_or("en")).unwrap_or(&problem.name);
+        let mut manifest = Yaml::default()
+            .with("name", id)
+            .with("title", title)
+            .with_some("primary_language", language)
+            .with("time_limit", self.time_limit().as_secs_f64())
+            .with("memory_limit", self.in_mebibytes("memory", problem.memory_limit))
+            .with("infile", problem.io.input.as_deref().unwrap_or_default())
+            .with("outfile", problem.io.output.as_deref().unwrap_or_default());
+        manifest.0 += &scores.0;
+        let has_fractions = self.gives_points
+            || self.subtasks.iter().any(|it| it.is_sum || it.worth.is_some_and(|it| it.fract() != 0.0));
+        let defaults = [
+            ("score_mode", "max_subtask".into()),
+            ("score_precision", serde_json::json!(if has_fractions { 2 } else { 0 })),
+            ("token_mode", "disabled".into()),
+            ("public_testcases", "all".into()),
+        ];
+        for key in yaml::words_of(&[task::KEYS_FOR_CMS]) {
+            match (self.key_of_source(key), defaults.iter().find(|(name, _)| *name == key)) {
+                (Some(own), _) => manifest.0 += &format!("{key}:\n{}", textwrap::indent(&own.to_text(), "  ")),
+                (None, Some((_, value))) => manifest = manifest.with(key, value),
+                (None, None) => {}
+            }
+        }
+        self.add_yaml(task::FILE, manifest);
+    }
+}

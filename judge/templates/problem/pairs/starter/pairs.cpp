@@ -1,0 +1,5 @@
+#include <vector>
+
+long long count_pairs(std::vector<int> numbers) {
+    return 0;
+}

@@ -1,0 +1,2 @@
+def count_pairs(numbers: list[int]) -> int:
+    return 0

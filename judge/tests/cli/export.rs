@@ -63,7 +63,9 @@ fn listing(folder: &Folder, name: &str) -> String {
 
 #[test]
 fn each_format_is_exported() {
-    for name in TEST_PACKAGES.into_iter().chain(have("g++").then_some("library-checker")) {
+    let all = TEST_PACKAGES.into_iter().chain(have("g++").then_some("library-checker"));
+    // A task's comparison becomes a checker in Python.
+    for name in all.filter(|name| *name != "task" || have("python3")) {
         let folder = Folder::with_package(name);
         if name == "plain" {
             folder.write("p/3.ans", "10\n");

@@ -16,6 +16,7 @@ use crate::model::{Code, ExportedPackage, Finding, Lineup, Problem, Report, Seve
 use comparison::Pair;
 use destination::{Destination, is_zip};
 use judged::Judged;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub struct Options<'a> {
@@ -137,8 +138,10 @@ impl Export<'_> {
             let top = if target.layout == PackageLayout::Legacy { "" } else { material.id };
             let bytes = destination.save(&layout.files, &path, top)?;
             locations.push(Location { name: problem.clone(), path, ..Location::default() });
-            let (path, cases) =
-                (self.path_in(output, material).display().to_string(), layout.case_names.concat().len());
+            let (path, cases) = (
+                self.path_in(output, material).display().to_string(),
+                BTreeSet::from_iter(layout.case_names.concat()).len(),
+            );
             packages.push(ExportedPackage { problem, path, bytes, cases, submissions: 0 });
         }
         contest.iter().try_for_each(|contest| destination.save(&contest.files, &staged, "").map(drop))?;
@@ -150,7 +153,10 @@ impl Export<'_> {
         self.add_new_errors(&result, &staged, &mut report.findings);
         let at_output = |finding| Finding { path: output.display().to_string(), ..finding };
         report.findings.extend(findings.into_iter().map(at_output));
-        (report.runs, report.not_checked) = (std::mem::take(&mut result.runs), result.not_checked);
+        report.runs = std::mem::take(&mut result.runs);
+        // A task has neither validators nor labels, so only its source can say what was checked.
+        report.not_checked =
+            if target.layout == PackageLayout::Cms { self.source.not_checked.clone() } else { result.not_checked };
         if !has_failed(report) {
             destination.replace(&session.setup.cancel)?;
             report.packages = packages;

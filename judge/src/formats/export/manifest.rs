@@ -234,13 +234,14 @@ impl Writer<'_> {
             yaml = yaml.with("time_multipliers", margins);
         }
         let Limits { time, memory, .. } = problem.conventions.checker_limits;
+        let number = |key| stated?.get(key)?.text().ok()?.parse::<u64>().ok();
+        // The adapter saves the submission's output in the feedback folder.
+        let for_adapter = self.has_adapter.then_some(problem.output_limit.div_ceil(MIB) + 8);
         yaml = yaml
             .with_some("validation_passes", problem.kind.max_passes())
             .with_some("validation_time", Some(time.as_secs()).filter(|seconds| *seconds > 60))
             .with_some("validation_memory", Some(memory / MIB).filter(|_| memory > Limits::TOOL.memory))
-            // The adapter saves the submission's output in the feedback folder.
-            .with_some("validation_output", self.has_adapter.then_some(problem.output_limit.div_ceil(MIB) + 8));
-        let number = |key| stated?.get(key)?.text().ok()?.parse::<u64>().ok();
+            .with_some("validation_output", for_adapter.max(number("validation_output")));
         OTHER_LIMITS.iter().fold(yaml, |yaml, key| yaml.with_some(key, number(key)))
     }
 

@@ -49,7 +49,7 @@ pub fn read(manifest: &Manifest, package: &mut Package, guard: &PathGuard) -> Re
 
     let mut cases = Vec::new();
     let described = gen_file.map(|file| described_inputs(file, uses_stored, package, guard)).transpose()?;
-    let shown = shown_inputs(&root, guard);
+    let mut shown = shown_inputs(&root, guard);
     // With no solution, task-maker takes the answers from `output/` even for inputs that it copies.
     let uses_stored_answers = uses_stored || programs::reference(package, guard)?.is_none();
     for number in 0..count {
@@ -60,10 +60,10 @@ pub fn read(manifest: &Manifest, package: &mut Package, guard: &PathGuard) -> Re
         let answer = paths::join(&root, output_path(number));
         guard.check(&answer)?;
         case.answer = (uses_stored_answers && answer.is_file()).then_some(Data::File(answer));
-        if let Some(sample) = shown.iter().find(|sample| sample.is_input_of(&case)) {
-            case.is_sample = true;
-            package.validation_cases.extend(sample.output_check(&case, guard));
-        }
+        // A later case with the same input is not a second sample.
+        let copies: Vec<_> = shown.extract_if(.., |sample| sample.is_input_of(&case)).collect();
+        case.is_sample = !copies.is_empty();
+        package.validation_cases.extend(copies.iter().filter_map(|sample| sample.output_check(&case, guard)));
         let paths = [(INPUT.into(), input_path(number)), (ANSWER.into(), output_path(number))].into();
         package.generated.push(GeneratedCase { paths, ..GeneratedCase::new(&case.name, described) });
         cases.push(case);

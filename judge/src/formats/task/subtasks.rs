@@ -66,7 +66,9 @@ pub fn stated(keys: &Node, case_count: usize) -> Result<Option<Vec<Subtask>>, Fi
             (Some(parts), _) => parts,
             (None, [worth, cases, ..]) => (worth, cases),
             _ => {
-                return Err(item.error("a subtask needs its points and its cases").with_help("write it like `[20, 5]`"));
+                return Err(item
+                    .error("a subtask needs its points and its cases")
+                    .with_help("write it like `[20, 5]`"));
             }
         };
         let (required, own) =

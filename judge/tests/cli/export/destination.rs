@@ -69,10 +69,10 @@ fn a_contest_gets_a_zip_for_each_listed_problem_and_its_two_files() {
     folder.write("Sum-2/problem.toml", manifest + "[groups.all]\ncases = [\"secret/*\"]\npoints = 100\n");
     folder.write("problems.yaml", "- id: sum\n  label: X\n  rgb: '#ff0000'\n- id: Sum-2\n");
     folder.judge("export --format domjudge -o all.zip").exits(2).says("give -o a folder");
-    folder.judge("export --format domjudge -o dist").exits(0).says("needs `start_time` and `duration`");
+    folder.judge("export --format domjudge-10 -o dist").exits(0).says("needs `start_time` and `duration`");
 
     folder.write("contest.yaml", "{name: Round 1, start_time: 2030-01-31T10:00:00Z, duration: '5:00:00'}\n");
-    let outcome = folder.judge("export --format domjudge -o dist");
+    let outcome = folder.judge("export --format domjudge-10 -o dist");
     outcome.exits(0).says("does not list them: spare").says("sum: is exported with 100 points").omits("start_time");
     assert_snapshot!(listing(&folder, "dist"));
     assert_eq!(results(&folder, "dist/sum.zip", [SUM_SH, "echo 4"]), ["AC 100", "WA 0"]);

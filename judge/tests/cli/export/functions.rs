@@ -41,7 +41,7 @@ fn a_grader_of_cms_finds_no_source_to_open() {
     let by_path = "import os, runpy\nnames = runpy.run_path(os.path.dirname(__file__) + '/{{solution}}')\n\
         input()\nprint(names['count_pairs'](input().split()))\n";
     folder.write("sum/drivers/python/grader.py", by_path).judge("verify -p sum").exits(0);
-    export(&folder, "cms").exits(1).says("RE in the package");
+    export(&folder, "cms").exits(1).says("RTE in the package");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Checkers, interactors, validators and submissions outside `judge`'s own conventions.
 
-use super::{FORMATS, export, results, sum};
+use super::{FORMATS, FORMATS_WITH_SCORES, export, results, sum};
 use crate::support::{SUM_SH, have};
 use std::fs::{self, File};
 use std::process::Command;
@@ -96,7 +96,7 @@ fn each_subtask_keeps_its_bounds_in_the_validator_and_in_the_spec() {
     );
     folder.write("sum/valid.sh", "[ $# -le 1 ] && read a b && [ $a -le ${1-99} ]\n");
     folder.write("sum/input.spec", "a b\nwhere\n1 <= a, b <= 99\ngroup small\nb <= 5\n");
-    for format in FORMATS {
+    for format in FORMATS_WITH_SCORES {
         export(&folder, format).exits(0);
         for (input, validator) in [("6 1\n", "`valid 5"), ("1 6\n", "`spec.cpp ")] {
             folder.case(&format!("{format}/data/secret/1-small/new"), input, "7\n");

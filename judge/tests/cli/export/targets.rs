@@ -14,7 +14,7 @@ fn what_only_a_later_domjudge_can_judge_needs_its_version() {
     let with_passes = sum("checker = \"check.sh\"\nprotocol = \"kattis\"\npasses = 2\n");
     with_passes.write("sum/check.sh", "cmp -s - \"$2\" && exit 42\nexit 43\n");
     for (folder, version) in [(sum(GROUPS), "domjudge-10"), (with_flags, "domjudge-10"), (with_passes, "domjudge-9")] {
-        export(&folder, "domjudge").exits(1).says("DOMjudge 8.3 and 9.0 cannot express").says(version);
+        export(&folder, "domjudge").exits(1).says("DOMjudge 8.3 or 9.0 cannot express").says(version);
         export(&folder, version).exits(0).says("written for");
     }
 }
@@ -26,7 +26,7 @@ fn a_solution_that_writes_a_file_fails_unless_the_package_allows_that() {
     folder.write("sum/submissions/accepted/spill.sh", SPILL);
     std::fs::remove_file(folder.path("sum/statement.md")).unwrap();
     for format in ["domjudge", "kattis", "cms"] {
-        export(&folder, format).exits(1).says("spill.sh: gets AC on sample/1, and RE in the package");
+        export(&folder, format).exits(1).says("spill.sh: gets AC on sample/1, and RTE in the package");
     }
     let folder = Folder::new();
     folder.write(
@@ -45,7 +45,7 @@ fn a_solution_gets_the_stack_and_the_edition_of_the_target() {
     let by_value = "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();\n\
         let words: Vec<i32> = line.split(' ').map(|word| word.parse().unwrap()).collect();\n\
         println!(\"{}\", [words[0], words[1]].into_iter().collect::<Vec<i32>>().iter().sum::<i32>()); }\n";
-    for (tool, name, code, verdict) in [("node", "deep.js", deep, "RE"), ("rustc", "new.rs", by_value, "CE")] {
+    for (tool, name, code, verdict) in [("node", "deep.js", deep, "RTE"), ("rustc", "new.rs", by_value, "CE")] {
         if have(tool) {
             let folder = sum("");
             folder.write(&format!("sum/submissions/accepted/{name}"), code);
@@ -78,7 +78,7 @@ fn a_checker_must_survive_the_output_of_a_crashed_program_on_domjudge() {
     folder
         .write("sum/check.sh", checker("debug"))
         .write("sum/submissions/run_time_error/crash.sh", "echo debug; exit 1");
-    export(&folder, "domjudge").exits(1).says("crash.sh: gets RE on sample/1, and JE in the package");
+    export(&folder, "domjudge").exits(1).says("crash.sh: gets RTE on sample/1, and JE in the package");
 }
 
 #[test]

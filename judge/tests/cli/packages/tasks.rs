@@ -85,7 +85,7 @@ fn a_check_is_a_label() {
 #[test]
 fn the_output_beside_a_sample_must_be_right() {
     let folder = task();
-    folder.write("p/statement/output0.txt", "5\n").judge("verify -p p").exits(1).says("statement/output0.txt");
+    folder.write("p/statement/output0.txt", "5\n").judge("verify -p p").says("warning[wrong-sample-output] p/statement/output0.txt");
     folder.judge("run sum -p p").exits(0);
 }
 

@@ -6,14 +6,13 @@ use super::locate::Location;
 use super::problem_list::{self, ProblemList, letter};
 use super::{contest, paths, yaml};
 use crate::error::FileError;
-use crate::model::{Code, Lineup, LineupEntry};
+use crate::model::{Code, Lineup, LineupEntry, ListedProblem};
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Of several problems, those that the contest's list does not have get no entry.
 pub fn read(locations: &[Location]) -> Result<Lineup, FileError> {
-    let first = paths::real(&locations[0].path).unwrap_or_default();
-    let folder = problem_list::contest_folder(first.parent().unwrap_or(&first));
+    let folder = contest_folder_of(&locations[0]);
     let contest = yaml::read(&paths::join(&folder, CONTEST), &BTreeMap::new())?;
     let text = |keys: &[&str]| contest.any(keys).map(|node| node.text().map(str::to_owned)).transpose();
     let list = problem_list::read(&folder)?;
@@ -49,6 +48,39 @@ pub fn in_order(lineup: &Lineup, locations: &[Location]) -> Vec<Location> {
     lineup.entries.iter().map(location).collect()
 }
 
+/// The located problems that a contest lists, in its order. Unlike `read`, this allows problems of several contests, makes
+/// up no label, and passes over a faulty list, for which the contest has a warning.
+pub fn as_stated(locations: &[Location]) -> Vec<ListedProblem> {
+    let mut folders = Vec::new();
+    for folder in locations.iter().map(contest_folder_of) {
+        if !folders.contains(&folder) {
+            folders.push(folder);
+        }
+    }
+    let mut problems = Vec::new();
+    for folder in folders {
+        let Ok(Some(list)) = problem_list::read(&folder) else { continue };
+        for entry in list.entries {
+            let Some(index) = contest::package_named(&folder, &entry.id).and_then(|it| index_of(&it, locations)) else {
+                continue;
+            };
+            let label = entry.is_label_stated.then_some(entry.label);
+            problems.push(ListedProblem { problem: locations[index].name.clone(), label });
+        }
+    }
+    problems
+}
+
+fn contest_folder_of(location: &Location) -> PathBuf {
+    let package = paths::real(&location.path).unwrap_or_default();
+    problem_list::contest_folder(package.parent().unwrap_or(&package))
+}
+
+fn index_of(package: &Path, locations: &[Location]) -> Option<usize> {
+    let package = paths::real(package);
+    locations.iter().position(|location| paths::real(&location.path) == package)
+}
+
 fn listed(list: &ProblemList, folder: &Path, locations: &[Location]) -> Result<Vec<LineupEntry>, FileError> {
     let mut entries = Vec::new();
     for entry in &list.entries {
@@ -59,8 +91,7 @@ fn listed(list: &ProblemList, folder: &Path, locations: &[Location]) -> Result<V
             let names: Vec<_> = locations.iter().map(|location| location.name.as_str()).collect();
             return Err(list.no_such_package(entry).suggest(&entry.id, &names));
         };
-        let is_this = |it: &Location| paths::real(&it.path) == path.canonicalize().ok();
-        if let Some(problem) = locations.iter().position(is_this) {
+        if let Some(problem) = index_of(&path, locations) {
             entries.push(LineupEntry { problem, label: Some(entry.label.clone()), keys: entry.keys.clone() });
         }
     }

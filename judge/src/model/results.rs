@@ -20,6 +20,9 @@ pub struct Report {
     /// Under `verify`, those that could be read.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<ProblemSummary>,
+    /// Under `verify`, the problems that a contest lists, in its order. They need not be readable.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lineup: Vec<ListedProblem>,
     pub runs: Vec<Run>,
     pub findings: Vec<Finding>,
     pub not_checked: Vec<NotChecked>,
@@ -107,6 +110,21 @@ pub struct ProblemSummary {
     /// In a problem with scores, each innermost group with its number of cases, in case order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<(String, usize)>,
+}
+
+/// A problem in a contest's list.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ListedProblem {
+    pub problem: String,
+    /// This is set only if the list states one.
+    pub label: Option<String>,
+}
+
+impl ListedProblem {
+    /// A key that sorts problems into the contest's order, with the unlisted ones last.
+    pub fn place_of(problem: &str, lineup: &[Self]) -> usize {
+        lineup.iter().position(|listed| listed.problem == problem).unwrap_or(lineup.len())
+    }
 }
 
 /// A package that `export` wrote.

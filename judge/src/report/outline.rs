@@ -1,6 +1,6 @@
 //! A report arranged for display: by problem, with cases in columns and similar findings together.
 
-use crate::model::{CaseResult, Finding, NotChecked, ProblemSummary, Report, Run, Verdict};
+use crate::model::{CaseResult, Finding, ListedProblem, NotChecked, ProblemSummary, Report, Run, Verdict};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -23,6 +23,8 @@ pub fn group_by<T, K: Eq + Hash>(items: impl IntoIterator<Item = T>, key: impl F
 /// The part of a report about one problem.
 pub struct Section<'a> {
     pub problem: &'a str,
+    /// The problem's letter in its contest.
+    pub label: Option<&'a str>,
     pub summary: Option<&'a ProblemSummary>,
     pub runs: Vec<&'a Run>,
     pub findings: Vec<&'a Finding>,
@@ -30,12 +32,17 @@ pub struct Section<'a> {
 }
 
 impl<'a> Section<'a> {
-    /// With the name, if that is another word.
+    /// Such as `A. Two Sums (sums)`. The name is left out if it only repeats the title or the label.
     pub fn title(&self) -> String {
-        match self.summary.and_then(|it| it.title.as_ref()) {
-            Some(title) if title.eq_ignore_ascii_case(self.problem) => title.clone(),
+        let is_name = |text: &str| text.eq_ignore_ascii_case(self.problem);
+        let title = match self.summary.and_then(|it| it.title.as_ref()) {
+            Some(title) if is_name(title) || self.label.is_some_and(is_name) => title.clone(),
             Some(title) => format!("{title} ({})", self.problem),
             None => self.problem.to_owned(),
+        };
+        match self.label {
+            Some(label) if label != title => format!("{label}. {title}"),
+            _ => title,
         }
     }
 
@@ -70,8 +77,11 @@ pub fn sections(report: &Report) -> Vec<Section<'_>> {
         .chain(report.bounds.iter().map(|bound| &bound.problem))
         .chain(report.stress.iter().map(|stress| &stress.problem))
         .chain(report.audits.iter().map(|audit| &audit.problem));
-    let sections = group_by(names, |&name| name).into_iter().map(|same| Section {
+    let mut by_problem = group_by(names, |&name| name);
+    by_problem.sort_by_key(|same| ListedProblem::place_of(same[0], &report.lineup));
+    let sections = by_problem.into_iter().map(|same| Section {
         problem: same[0],
+        label: report.lineup.iter().find(|listed| listed.problem == *same[0]).and_then(|it| it.label.as_deref()),
         summary: report.problems.iter().find(|problem| problem.name == *same[0]),
         runs: report.runs.iter().filter(|run| run.problem == *same[0]).collect(),
         findings: report.findings.iter().filter(|finding| finding.problem == *same[0]).collect(),

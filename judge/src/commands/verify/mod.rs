@@ -28,7 +28,7 @@ use super::shard::{Fingerprints, assign};
 use crate::engine::{Engine, ProblemContext};
 use crate::error::Error;
 use crate::formats::{self, LabelScope};
-use crate::model::{Code, Expectation, Problem, Report, Submission, Workflow};
+use crate::model::{Code, Expectation, ListedProblem, Problem, Report, Submission, Workflow};
 use schedule::Task;
 use shard::Work;
 
@@ -45,7 +45,9 @@ pub struct Options {
 pub fn verify(setup: &Setup, options: Options, on_problem: &mut dyn FnMut(&Report)) -> Result<Report, Error> {
     let Options { share, strict, quick } = options;
     let mut session = Session::open(setup)?;
-    let locations = session.locate(&[])?;
+    let mut locations = session.locate(&[])?;
+    let lineup = formats::lineup::as_stated(&locations);
+    locations.sort_by_key(|location| ListedProblem::place_of(&location.name, &lineup));
     let loaded = session.load(&locations)?;
     let problems = loaded.selected(setup);
     let engine = session.engine(&loaded.problems)?;
@@ -53,10 +55,14 @@ pub fn verify(setup: &Setup, options: Options, on_problem: &mut dyn FnMut(&Repor
     let contexts: Vec<_> = problems.iter().map(|problem| ProblemContext::new(&engine, problem, false)).collect();
     let unreadable: Vec<_> =
         loaded.unreadable.iter().map(|(name, error)| error.finding(Code::UnreadableProblem, name)).collect();
-    let on_problem = if share.is_none() { on_problem } else { &mut |_: &Report| {} };
+    let mut on_problem = |report: &Report| {
+        if share.is_none() {
+            on_problem(&Report { lineup: lineup.clone(), ..report.clone() });
+        }
+    };
     on_problem(&Report { findings: unreadable.clone(), ..Report::new(Workflow::Verify) });
-    let parts = schedule::verify_all(&engine, &tasks(&contexts, share), quick, on_problem)?;
-    let mut work = Work { unreadable, toolchains: Default::default(), parts };
+    let parts = schedule::verify_all(&engine, &tasks(&contexts, share), quick, &mut on_problem)?;
+    let mut work = Work { lineup, unreadable, toolchains: Default::default(), parts };
     let Some(share) = share else { return Ok(session.finish(&engine, work.into_report())) };
 
     let mut fingerprints =
@@ -69,7 +75,7 @@ pub fn verify(setup: &Setup, options: Options, on_problem: &mut dyn FnMut(&Repor
 /// For a command that has loaded the problems itself.
 pub fn verify_problems(engine: &Engine, contexts: &[ProblemContext<'_>]) -> Result<Report, Error> {
     let parts = schedule::verify_all(engine, &tasks(contexts, None), false, &mut |_| {})?;
-    Ok(Work { unreadable: Vec::new(), toolchains: Default::default(), parts }.into_report())
+    Ok(Work { lineup: Vec::new(), unreadable: Vec::new(), toolchains: Default::default(), parts }.into_report())
 }
 
 fn tasks<'a>(contexts: &'a [ProblemContext<'a>], share: Option<Share>) -> Vec<Task<'a>> {

@@ -7,12 +7,13 @@ use super::observations::Observations;
 use crate::engine::{Engine, ProblemContext};
 use crate::error::Error;
 use crate::judging::scoring::NO_GRADER;
-use crate::model::{Finding, Problem, Report, Severity, Workflow};
+use crate::model::{Finding, ListedProblem, Problem, Report, Severity, Workflow};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Work {
+    pub(super) lineup: Vec<ListedProblem>,
     pub(super) unreadable: Vec<Finding>,
     /// Whether this machine could build one program of each kind.
     pub(super) toolchains: BTreeMap<String, bool>,
@@ -29,7 +30,7 @@ pub(super) enum Part {
 
 impl Work {
     pub(super) fn into_report(self) -> Report {
-        let mut all = Report::new(Workflow::Verify);
+        let mut all = Report { lineup: self.lineup, ..Report::new(Workflow::Verify) };
         for part in self.parts.into_iter().flatten() {
             let report = match part {
                 Part::Complete(report) => *report,

@@ -146,7 +146,13 @@ fn yaml_entries(nodes: &[Node]) -> Result<Vec<Entry>, FileError> {
         let label = stated.map_or(letter(entries.len()), str::to_owned);
         let others = node.entries()?.filter(|it| !ID_KEYS.contains(&&*it.key) && !LABEL_KEYS.contains(&&*it.key));
         let keys = others.filter_map(|it| Some((it.key.to_string(), it.text().ok()?.to_owned()))).collect();
-        entries.push(Entry { id: id.text()?.to_owned(), label, is_label_stated: stated.is_some(), keys, line: id.error("").line });
+        entries.push(Entry {
+            id: id.text()?.to_owned(),
+            label,
+            is_label_stated: stated.is_some(),
+            keys,
+            line: id.error("").line,
+        });
     }
     Ok(entries)
 }

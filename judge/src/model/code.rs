@@ -105,6 +105,11 @@ codes! {
     /// Every submission does equally well on two neighbouring subtasks.
     IndistinctSubtask = "indistinct-subtask", Note,
         "add a submission that solves only one of them, to show that their cases differ";
+    /// The subtasks do not add up to the total of the package or of the statement's table, or with neither, to 100.
+    PointsTotal = "points-total", Note, "correct the points of a subtask, or the total";
+    /// A file in `attachments/` differs from the driver of the same name.
+    AttachmentDiffers = "attachment-differs", Note,
+        "a sample grader may differ on purpose; if not, update it, so that contestants test with what judges them";
 
     ["`verify`: validators and checkers"]
     /// The input spec has a fault.
@@ -155,6 +160,9 @@ codes! {
     /// A wrong submission fails only one case.
     SingleCase = "single-case", Note,
         "add more cases like it, because a submission with a similar bug may pass this one";
+    /// There is only one right solution, counting the reference and no copies.
+    SingleSolution = "single-solution", Note,
+        "add one that was written independently as an accepted submission, at best in another language";
     /// A submission that must finish in time does so without the margin.
     TightTimeLimit = "tight-time-limit", Warning, "raise the limit, or make the submission faster";
     /// A too-slow submission exceeds the limit without the margin.

@@ -3,6 +3,7 @@
 //! `verifier` runs the programs and collects `Observations`. `checks` turns those into findings, and runs nothing.
 
 mod agreement;
+mod attachments;
 mod boundary;
 mod checks;
 mod coverage;
@@ -15,6 +16,7 @@ mod probes;
 mod promises;
 mod schedule;
 mod shard;
+mod solutions;
 mod spec;
 mod stopping;
 mod verifier;

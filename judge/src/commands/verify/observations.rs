@@ -51,6 +51,10 @@ pub struct DataObservations {
     pub statement_faults: Vec<Finding>,
     /// Where the comparison or the answers do not keep what the statement promises about the output.
     pub broken_promises: Vec<Finding>,
+    /// The problem is only what a contestant has saved, so advice for a jury would be noise.
+    pub is_contestants: bool,
+    pub single_solution: Option<Finding>,
+    pub differing_attachments: Vec<Finding>,
     /// An accepted submission that passes a case as clean text, and its verdict on the file as it was saved.
     pub failures_as_saved: BTreeMap<usize, (String, Verdict)>,
     /// Whether any case is valid and small enough to make probes from.

@@ -1,6 +1,7 @@
 //! Runs the programs of one problem, in phases. Each phase is one queue, and needs only the phases before it.
 
 use super::agreement;
+use super::attachments;
 use super::damage::Damage;
 use super::followup::{Retrial, failure_as_saved};
 use super::freshness::Freshness;
@@ -8,6 +9,7 @@ use super::inspection::{Inspection, unusable_cases, valid_cases};
 use super::observations::{DataObservations, Observations};
 use super::probes::{self, Declared};
 use super::promises;
+use super::solutions;
 use super::stopping::{LabelRule, Unreliable, run_limits};
 use crate::commands::shard::Assignment;
 use crate::commands::statement;
@@ -291,6 +293,9 @@ impl<'a> Verifier<'a> {
             hash_mismatches: self.cases.hash_mismatches.clone(),
             statement_faults: statement::faults(problem, self.cases.all().iter().chain(&problem.unselected)),
             broken_promises: promises::broken(problem, self.cases.all()),
+            is_contestants: problem.paths.beside.is_some() && problem.programs.submissions.is_empty(),
+            single_solution: solutions::single_right(problem, self.submissions),
+            differing_attachments: attachments::differing(problem),
             failures_as_saved: without_none(self.failures_as_saved.clone()),
             accepted_damage: without_none(Damage::ALL.into_iter().zip(self.damage.clone())),
             ..self.probes.clone()

@@ -30,6 +30,14 @@ pub struct Agreement {
     pub differences: Vec<Difference>,
     /// How near the cases come to the statement's bounds, if there is no spec.
     pub coverage: Vec<Coverage>,
+    pub total: Option<Total>,
+}
+
+/// The last row of a scoring table, if that gives the points of the whole problem.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Total {
+    pub line: u64,
+    pub points: f64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -133,7 +141,7 @@ pub fn observe(cases: &CaseSet<'_>, inspections: &[Result<Inspection, String>]) 
         }
         differences.iter_mut().for_each(|difference| difference.quote_sentence(&document));
         differences.sort_by_key(|difference| difference.line);
-        observations.push(Agreement { path, differences, coverage });
+        observations.push(Agreement { path, differences, coverage, total: subtasks::total(&document) });
     }
     Ok(observations)
 }

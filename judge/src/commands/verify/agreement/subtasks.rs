@@ -1,6 +1,6 @@
 //! Pairs the rows of a scoring table with the problem's subtasks, and compares their points.
 
-use super::{Difference, DifferenceKind};
+use super::{Difference, DifferenceKind, Total};
 use crate::formats::export::scored_subtasks;
 use crate::inputs::statement::{Document, Row, scoring_rows};
 use crate::model::{Code, Format, Problem};
@@ -48,6 +48,22 @@ pub fn pair(problem: &Problem, document: &Document) -> (Vec<(Row, Subtask)>, Vec
         differences.push(Difference::new(&rows[rows.len() - 1].citation, missing, true));
     }
     (pairs, differences)
+}
+
+/// Reads a row such as `Total | 100` that directly follows the subtasks.
+pub fn total(document: &Document) -> Option<Total> {
+    let last_line = scoring_rows(document).last()?.citation.line;
+    let row = document.sentences.iter().find(|sentence| sentence.line > last_line)?;
+    let cells: Vec<_> = row.text.split('\t').map(str::trim).collect();
+    if !cells.iter().any(|cell| cell.trim_end_matches(':').eq_ignore_ascii_case("total")) {
+        return None;
+    }
+    let number = |cell: &&str| cell.split(' ').next()?.parse::<f64>().ok().filter(|points| points.is_finite());
+    // A table with several numbers in this row may also count the cases.
+    match Vec::from_iter(cells.iter().filter_map(number))[..] {
+        [points] => Some(Total { line: row.line, points }),
+        _ => None,
+    }
 }
 
 /// The subtasks that are worth points. `None` unless they are all there, side by side, and each has a known maximum.

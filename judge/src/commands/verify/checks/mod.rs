@@ -9,6 +9,7 @@ mod files;
 mod inputs;
 mod labels;
 mod layout;
+mod points;
 mod rows;
 mod spec;
 mod subtasks;
@@ -56,6 +57,11 @@ pub fn run(problem: &Problem, observations: &Observations, run_grader: RunGrader
         checker::check_probes(&mut diagnostics, data);
         diagnostics.report.findings.extend(data.broken_promises.iter().cloned());
         diagnostics.report.findings.extend(data.statement_faults.iter().cloned());
+        diagnostics.report.findings.extend(data.differing_attachments.iter().cloned());
+        if !data.is_contestants {
+            points::check(&mut diagnostics, &data.agreements);
+            diagnostics.report.findings.extend(data.single_solution.clone());
+        }
     }
     let mut report = diagnostics.report;
     report.runs = rows.into_iter().map(|row| row.shown).collect();

@@ -27,9 +27,7 @@ pub struct ProblemList {
 pub struct Entry {
     /// The name of the problem's folder or zip.
     pub id: String,
-    /// If the list gives none, this is the letter of its place.
     pub label: String,
-    pub is_label_stated: bool,
     /// Its other plain values.
     pub keys: BTreeMap<String, String>,
     line: Option<u64>,
@@ -142,17 +140,10 @@ fn yaml_entries(nodes: &[Node]) -> Result<Vec<Entry>, FileError> {
     for node in nodes.iter().filter(|node| !node.is_null()) {
         let id =
             node.any(&ID_KEYS).ok_or_else(|| node.error("a problem has no `id`").with_help("write `- id: NAME`"))?;
-        let stated = node.any(&LABEL_KEYS).map(Node::text).transpose()?;
-        let label = stated.map_or(letter(entries.len()), str::to_owned);
+        let label = node.any(&LABEL_KEYS).map_or(Ok(letter(entries.len())), |it| it.text().map(str::to_owned))?;
         let others = node.entries()?.filter(|it| !ID_KEYS.contains(&&*it.key) && !LABEL_KEYS.contains(&&*it.key));
         let keys = others.filter_map(|it| Some((it.key.to_string(), it.text().ok()?.to_owned()))).collect();
-        entries.push(Entry {
-            id: id.text()?.to_owned(),
-            label,
-            is_label_stated: stated.is_some(),
-            keys,
-            line: id.error("").line,
-        });
+        entries.push(Entry { id: id.text()?.to_owned(), label, keys, line: id.error("").line });
     }
     Ok(entries)
 }
@@ -177,9 +168,8 @@ fn polygon_entries(path: &Path) -> Result<Vec<Entry>, FileError> {
     let mut entries = Vec::new();
     for problem in Element::root(&document, path).all("problems/problem") {
         let id = problem.require("url")?.trim_end_matches('/').rsplit('/').next().unwrap_or_default().to_owned();
-        let stated = problem.get("index");
-        let label = stated.map_or(letter(entries.len()), str::to_uppercase);
-        entries.push(Entry { id, label, is_label_stated: stated.is_some(), keys: BTreeMap::new(), line: None });
+        let label = problem.get("index").map_or(letter(entries.len()), str::to_uppercase);
+        entries.push(Entry { id, label, keys: BTreeMap::new(), line: None });
     }
     Ok(entries)
 }

@@ -116,8 +116,8 @@ pub struct ProblemSummary {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ListedProblem {
     pub problem: String,
-    /// This is set only if the list states one.
-    pub label: Option<String>,
+    /// As in the printed set, this is the letter of its place unless the list states another.
+    pub label: String,
 }
 
 impl ListedProblem {

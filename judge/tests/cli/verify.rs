@@ -1,6 +1,8 @@
 //! `judge verify`. Each test adds a fault to a correct problem, and checks that only the faulty file is reported.
 
+mod advice;
 mod caching;
+mod contest;
 mod data;
 mod declared;
 mod order;

@@ -48,7 +48,7 @@ pub fn verify(setup: &Setup, options: Options, on_problem: &mut dyn FnMut(&Repor
     let Options { share, strict, quick } = options;
     let mut session = Session::open(setup)?;
     let mut locations = session.locate(&[])?;
-    let lineup = formats::lineup::as_stated(&locations);
+    let lineup = formats::lineup::listed_problems(&locations);
     locations.sort_by_key(|location| ListedProblem::place_of(&location.name, &lineup));
     let loaded = session.load(&locations)?;
     let problems = loaded.selected(setup);

@@ -51,8 +51,6 @@ pub struct DataObservations {
     pub statement_faults: Vec<Finding>,
     /// Where the comparison or the answers do not keep what the statement promises about the output.
     pub broken_promises: Vec<Finding>,
-    /// The problem is only what a contestant has saved, so advice for a jury would be noise.
-    pub is_contestants: bool,
     pub single_solution: Option<Finding>,
     pub differing_attachments: Vec<Finding>,
     /// An accepted submission that passes a case as clean text, and its verdict on the file as it was saved.

@@ -13,6 +13,8 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Work {
+    /// An earlier release's shard has none, and must get as far as the message about its version.
+    #[serde(default)]
     pub(super) lineup: Vec<ListedProblem>,
     pub(super) unreadable: Vec<Finding>,
     /// Whether this machine could build one program of each kind.

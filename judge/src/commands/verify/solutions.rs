@@ -4,6 +4,11 @@ use crate::model::{Code, Finding, Problem, Source, Submission};
 
 /// A note if there is exactly one right solution. Copies of it, as the reference often is, confirm nothing.
 pub fn single_right(problem: &Problem, submissions: &[Submission]) -> Option<Finding> {
+    // A contestant's trusted solution is not there to make the answers.
+    let is_contestants = problem.paths.beside.is_some() && problem.programs.submissions.is_empty();
+    if is_contestants {
+        return None;
+    }
     let mut right = submissions.iter().filter(|it| it.expectation.is_accepted()).map(|it| &it.source);
     let first = right.next()?;
     let mut message = "is the only right solution, so no other confirms the answers".to_owned();

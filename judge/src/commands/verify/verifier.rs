@@ -293,7 +293,6 @@ impl<'a> Verifier<'a> {
             hash_mismatches: self.cases.hash_mismatches.clone(),
             statement_faults: statement::faults(problem, self.cases.all().iter().chain(&problem.unselected)),
             broken_promises: promises::broken(problem, self.cases.all()),
-            is_contestants: problem.paths.beside.is_some() && problem.programs.submissions.is_empty(),
             single_solution: solutions::single_right(problem, self.submissions),
             differing_attachments: attachments::differing(problem),
             failures_as_saved: without_none(self.failures_as_saved.clone()),

@@ -58,10 +58,8 @@ pub fn run(problem: &Problem, observations: &Observations, run_grader: RunGrader
         diagnostics.report.findings.extend(data.broken_promises.iter().cloned());
         diagnostics.report.findings.extend(data.statement_faults.iter().cloned());
         diagnostics.report.findings.extend(data.differing_attachments.iter().cloned());
-        if !data.is_contestants {
-            points::check(&mut diagnostics, &data.agreements);
-            diagnostics.report.findings.extend(data.single_solution.clone());
-        }
+        diagnostics.report.findings.extend(data.single_solution.clone());
+        points::check(&mut diagnostics, &data.agreements);
     }
     let mut report = diagnostics.report;
     report.runs = rows.into_iter().map(|row| row.shown).collect();

@@ -3,6 +3,7 @@
 use super::{Limits, NamedFiles};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// What a contest's files say, with defaults for what they lack.
 #[derive(Clone, Debug)]
@@ -29,9 +30,20 @@ pub struct LineupEntry {
     pub keys: BTreeMap<String, String>,
 }
 
+/// What a contest puts at the top of every printed page.
+#[derive(Debug, Default)]
+pub struct Letterhead {
+    /// One line of plain text.
+    pub header: Option<String>,
+    /// An image, as a `data:` address.
+    pub logo: Option<String>,
+}
+
 /// The pages of one problem.
 #[derive(Clone, Debug)]
 pub struct Sheet {
+    /// All the sheets of a set share it.
+    pub letterhead: Arc<Letterhead>,
     pub label: Option<String>,
     pub title: String,
     /// The title with its formulas rendered, if it is a statement's heading that has any. Its text is escaped.

@@ -20,6 +20,7 @@ mod live;
 mod mark;
 mod matrix;
 mod outline;
+mod page_words;
 mod plot;
 mod progress;
 mod readiness;

@@ -41,7 +41,7 @@ impl<'a> Section<'a> {
             None => self.problem.to_owned(),
         };
         match self.label {
-            Some(label) if label != title => format!("{label}. {title}"),
+            Some(label) if !label.is_empty() && label != title => format!("{label}. {title}"),
             _ => title,
         }
     }
@@ -81,7 +81,7 @@ pub fn sections(report: &Report) -> Vec<Section<'_>> {
     by_problem.sort_by_key(|same| ListedProblem::place_of(same[0], &report.lineup));
     let sections = by_problem.into_iter().map(|same| Section {
         problem: same[0],
-        label: report.lineup.iter().find(|listed| listed.problem == *same[0]).and_then(|it| it.label.as_deref()),
+        label: report.lineup.iter().find(|listed| listed.problem == *same[0]).map(|listed| listed.label.as_str()),
         summary: report.problems.iter().find(|problem| problem.name == *same[0]),
         runs: report.runs.iter().filter(|run| run.problem == *same[0]).collect(),
         findings: report.findings.iter().filter(|finding| finding.problem == *same[0]).collect(),

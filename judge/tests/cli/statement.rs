@@ -2,6 +2,9 @@
 
 mod contests;
 mod formulas;
+mod languages;
+mod letterhead;
+mod numbers;
 mod text;
 
 use crate::support::{Folder, Outcome, SUM_SH, have, path_with};

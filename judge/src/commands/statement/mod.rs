@@ -10,6 +10,7 @@ pub use samples::interactions;
 use super::session::{Session, Setup};
 use crate::engine::{Answers, CaseSet, ProblemContext, time_limit};
 use crate::error::{Error, FileError};
+use crate::formats::lineup::read_letterhead;
 use crate::formats::markdown::Part;
 use crate::formats::{is_rendered, language_code, markup_name, title_in};
 use crate::model::{
@@ -17,6 +18,7 @@ use crate::model::{
     Workflow,
 };
 use samples::document;
+use std::sync::Arc;
 
 pub struct ProblemSet {
     pub lineup: Lineup,
@@ -27,8 +29,9 @@ pub struct ProblemSet {
 pub fn statement(setup: &Setup, language: Option<&str>) -> Result<ProblemSet, Error> {
     let mut session = Session::open(setup)?;
     let (lineup, problems) = session.load_lineup(|case| case.is_sample)?;
-    let engine = session.engine(&problems)?;
     let (mut sheets, mut report) = (Vec::new(), Report::new(Workflow::Statement));
+    let letterhead = Arc::new(read_letterhead(&lineup.folder, &mut report.findings)?);
+    let engine = session.engine(&problems)?;
     for (problem, entry) in problems.iter().zip(&lineup.entries) {
         let is_about_contest = |it: &&Finding| matches!(it.code, Code::IgnoredContestFile | Code::ProblemLeftOut);
         report.findings.extend(problem.findings.iter().filter(is_about_contest).cloned());
@@ -40,7 +43,7 @@ pub fn statement(setup: &Setup, language: Option<&str>) -> Result<ProblemSet, Er
             .findings
             .extend(cases.add_answers(answers, TimeLimit::Fixed(limits.time))?.into_iter().chain(derivation));
         let own = sheet(&context, cases.all(), limits, language, &mut report.findings)?;
-        sheets.push(Sheet { label: entry.label.clone(), ..own });
+        sheets.push(Sheet { letterhead: letterhead.clone(), label: entry.label.clone(), ..own });
     }
     Ok(ProblemSet { lineup, sheets, report: session.finish(&engine, report) })
 }
@@ -70,7 +73,7 @@ pub fn sheet(
 ) -> Result<Sheet, Error> {
     let problem = context.problem;
     let chosen = choose(problem, language).map_err(|finding| findings.push(*finding)).ok();
-    let language = language_code(chosen.and_then(|it| it.language.as_deref()));
+    let language = language_code(chosen.map_or(language, |it| it.language.as_deref()));
     let (mut title, mut parts) = (title_in(problem, &language).cloned(), Vec::new());
     let mut title_html = None;
     if let Some(statement) = chosen {
@@ -93,6 +96,7 @@ pub fn sheet(
     let mut others: Vec<_> = problem.language_limits.iter().filter_map(|it| languages.named(&it.language)).collect();
     others.dedup_by_key(|it| &it.name);
     Ok(Sheet {
+        letterhead: Arc::default(),
         label: None,
         title: title.unwrap_or_else(|| problem.name.clone()),
         title_html,
@@ -108,15 +112,19 @@ pub fn sheet(
 fn choose<'a>(problem: &'a Problem, language: Option<&str>) -> Result<&'a Statement, Box<Finding>> {
     let is_in = |it: &Statement, code: &str| language_code(it.language.as_deref()) == code;
     let all = problem.metadata.statements.iter().filter(|it| language.is_none_or(|code| is_in(it, code)));
-    let (path, message) = match all.min_by_key(|it| (!is_rendered(problem, it), !is_in(it, "en"))) {
-        Some(statement) if is_rendered(problem, statement) => return Ok(statement),
-        Some(statement) => (&statement.path, format!("is {}, so it is not rendered", markup_name(statement))),
-        None => (
-            &problem.paths.root,
-            format!("has no statement{}", language.map(|it| format!(" in `{it}`")).unwrap_or_default()),
-        ),
+    let best = all.min_by_key(|it| (!is_rendered(problem, it), !is_in(it, "en")));
+    let finding = match (best, language) {
+        (Some(statement), _) if is_rendered(problem, statement) => return Ok(statement),
+        (Some(statement), _) => {
+            let message = format!("is {}, so it is not rendered", markup_name(statement));
+            problem.finding(Code::NotRendered, &statement.path, message)
+        }
+        (None, Some(code)) => problem
+            .finding(Code::NotRendered, &problem.paths.root, format!("has no statement in `{code}`"))
+            .with_help(format!("save the one in that language as `statement/problem.{code}.md`")),
+        (None, None) => problem.finding(Code::NotRendered, &problem.paths.root, "has no statement"),
     };
-    Err(Box::new(problem.finding(Code::NotRendered, path, message)))
+    Err(Box::new(finding))
 }
 
 fn place(parts: &[Part<'_>], samples: Vec<Sample>) -> Vec<SheetPart> {

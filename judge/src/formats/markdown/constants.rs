@@ -1,10 +1,11 @@
 //! Fills in a statement's `{{constants}}`.
 
+use super::numbers::Power;
 use super::{COMMANDS, Document, OPTIONS, scan};
 use crate::error::FileError;
 use crate::formats::paths::MANIFEST_SIZE;
 use crate::model::{Code, nearest};
-use regex::{Captures, Regex};
+use regex::Regex;
 use std::sync::LazyLock;
 
 static NAMES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{\{([a-zA-Z_][\w.]*)\}\}").unwrap());
@@ -29,15 +30,24 @@ impl Document<'_> {
             return Ok(());
         }
         let formulas = scan::formulas(&text, OPTIONS).formulas;
-        let value = |found: &Captures| {
-            let offset = found.get_match().start();
-            let next = formulas.get(formulas.partition_point(|formula| formula.place.end <= offset));
-            match constants.get(&found[1]) {
-                Some(value) if next.is_some_and(|it| it.place.contains(&offset)) => as_tex(value, &text[..offset]),
-                value => value.cloned().unwrap_or_else(|| found[0].to_owned()),
-            }
-        };
-        self.set_text(NAMES.replace_all(&text, value).into_owned());
+        let (mut filled, mut done) = (String::with_capacity(length), 0);
+        for found in NAMES.captures_iter(&text) {
+            let Some(value) = constants.get(&found[1]) else { continue };
+            let place = found.get_match().range();
+            let next = formulas.get(formulas.partition_point(|formula| formula.place.end <= place.start));
+            let is_in_formula = next.is_some_and(|formula| formula.place.contains(&place.start));
+            let value = if is_in_formula { as_tex(value) } else { value.clone() };
+            let needs_braces = is_in_formula && takes_argument(&text[..place.start]);
+
+            filled += &text[done..place.start];
+            filled.extend(needs_braces.then_some('{'));
+            let sign_length = usize::from(value.starts_with('-'));
+            self.constant_places.push(filled.len() + sign_length..filled.len() + value.len());
+            filled += &value;
+            filled.extend(needs_braces.then_some('}'));
+            done = place.end;
+        }
+        self.set_text(filled + &text[done..]);
         Ok(())
     }
 
@@ -52,19 +62,6 @@ impl Document<'_> {
         }
         self.report(finding);
     }
-
-    /// Zeros are hard to count, so a constant such as 200000 is shown as 200 000.
-    pub(super) fn with_grouped_digits(&self, html: &str) -> String {
-        static ROUND: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b[1-9][0-9]+000\b").unwrap());
-        if !html.contains("000") {
-            return html.to_owned();
-        }
-        let grouped = |found: &Captures| match self.constant_values.contains(&found[0]) {
-            true => Vec::from_iter(found[0].as_bytes().rchunks(3).rev().map(String::from_utf8_lossy)).join("\u{202f}"),
-            false => found[0].to_owned(),
-        };
-        ROUND.replace_all(html, grouped).into_owned()
-    }
 }
 
 /// As after `x^`, `\frac` and `\frac{a}`.
@@ -72,13 +69,8 @@ fn takes_argument(before: &str) -> bool {
     before.ends_with(|c: char| c.is_alphabetic() || "^_}".contains(c))
 }
 
-/// A constant's value in a formula, after the text `before`.
-fn as_tex(value: &str, before: &str) -> String {
-    static POWER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\A(-?[0-9.]+)[eE]\+?(-?)0*([0-9]+)\z").unwrap());
-    let tex = match POWER.captures(value).map(|found| found.extract().1) {
-        Some(["1" | "1.0", sign, power]) => format!("10^{{{sign}{power}}}"),
-        Some([factor, sign, power]) => format!("{factor} \\cdot 10^{{{sign}{power}}}"),
-        None => value.to_owned(),
-    };
-    if takes_argument(before) { format!("{{{tex}}}") } else { tex }
+/// A constant's value in a formula, where `1e-6` would be read as a product and a difference.
+fn as_tex(value: &str) -> String {
+    let (sign, number) = value.strip_prefix('-').map_or(("", value), |number| ("-", number));
+    Power::of_scientific(number).map_or_else(|| value.to_owned(), |power| format!("{sign}{}", power.tex()))
 }

@@ -30,7 +30,7 @@ impl Document<'_> {
         let mut rendered = Rendered::new();
         for ((formula, tex), converted) in formulas.iter().zip(prepared).zip(converted) {
             let fitted = match tex.and(converted) {
-                Ok(fitted) => Fitted { html: self.with_grouped_digits(&fitted.html), ..fitted },
+                Ok(fitted) => Fitted { html: self.formula_with_short_numbers(&fitted.html, &formula.place), ..fitted },
                 Err(why) => self.unreadable(formula, &why),
             };
             if width::is_cut_off(fitted.width) {

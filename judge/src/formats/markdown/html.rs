@@ -97,7 +97,7 @@ impl Document<'_> {
     }
 
     fn prose(&mut self, text: &str, place: &Range<usize>) -> String {
-        let mut html = self.with_grouped_digits(&escaped(text));
+        let mut html = self.prose_with_short_numbers(text, place);
         for (command, mark) in COMMANDS.into_iter().filter(|_| text.contains("{{")) {
             let offsets = self.text[place.clone()].match_indices(command).map(|(at, _)| place.start + at);
             self.sample_commands.extend(offsets.map(|offset| (offset, command != COMMANDS[0].0)));
@@ -177,9 +177,9 @@ fn with_caption(image: String, title: &str, description: &[Located<'_>], formula
     }
 }
 
-/// A browser may end a line on either side of a formula, even between it and its bracket, its comma or its `-th`.
+/// A browser may end a line on either side of a formula, even between it and its sign, its bracket, its comma or its `-th`.
 fn with_punctuation_attached(html: &str) -> String {
-    static BEFORE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:[(\[«“‘„（「]|&#3[49];){1,4}\z").unwrap());
+    static BEFORE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:[-(\[«“‘„（「]|&#3[49];){1,4}\z").unwrap());
     static AFTER: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"\A(?:(?:[-’]|&#39;)?[a-zа-я]{1,12})?(?:[)\].,;:!?%…»”’/，。、；：！？）」]|&#3[49];){0,4}")
             .unwrap()

@@ -11,6 +11,7 @@ mod html;
 mod image;
 mod macros;
 mod marks;
+mod numbers;
 mod parse;
 mod pasted;
 mod rewrite;
@@ -21,6 +22,7 @@ mod tokens;
 mod width;
 
 pub use code::{PAGE_COLUMNS, code_html};
+pub use image::{data_url, image_type};
 pub use pasted::SampleFile;
 pub use title::Title;
 
@@ -29,7 +31,7 @@ use crate::error::FileError;
 use crate::model::{Code, Finding, Problem, Severity};
 use pasted::CodeBlock;
 use pulldown_cmark::{Event, Options, Tag, TextMergeWithOffset};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -48,7 +50,8 @@ pub struct Document<'a> {
     /// With the constants filled in.
     text: String,
     line_ends: Vec<usize>,
-    constant_values: HashSet<&'a str>,
+    /// Where the value of each constant is in the text, without its sign.
+    constant_places: Vec<Range<usize>>,
     /// Each is a place in the text, and what `body` has there instead.
     edits: Vec<(Range<usize>, String)>,
     html: String,
@@ -75,7 +78,7 @@ impl<'a> Document<'a> {
             path,
             text: String::new(),
             line_ends: Vec::new(),
-            constant_values: problem.programs.constants.values().map(String::as_str).collect(),
+            constant_places: Vec::new(),
             edits: Vec::new(),
             html: String::new(),
             image_bytes: 0,

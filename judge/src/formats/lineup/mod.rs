@@ -1,6 +1,9 @@
 //! A contest's title, and the order and labels of the problems that were located.
 
+mod letterhead;
+
 pub use super::problem_list::{CONTEST, PROBLEMS};
+pub use letterhead::read_letterhead;
 
 use super::locate::Location;
 use super::problem_list::{self, ProblemList, letter};
@@ -48,9 +51,9 @@ pub fn in_order(lineup: &Lineup, locations: &[Location]) -> Vec<Location> {
     lineup.entries.iter().map(location).collect()
 }
 
-/// The located problems that a contest lists, in its order. Unlike `read`, this allows problems of several contests, makes
-/// up no label, and passes over a faulty list, for which the contest has a warning.
-pub fn as_stated(locations: &[Location]) -> Vec<ListedProblem> {
+/// The located problems that a contest lists, in its order. Unlike `read`, this allows problems of several contests,
+/// gives no label where there is no list, and passes over a faulty list, for which the contest has a warning.
+pub fn listed_problems(locations: &[Location]) -> Vec<ListedProblem> {
     let mut folders = Vec::new();
     for folder in locations.iter().map(contest_folder_of) {
         if !folders.contains(&folder) {
@@ -61,11 +64,10 @@ pub fn as_stated(locations: &[Location]) -> Vec<ListedProblem> {
     for folder in folders {
         let Ok(Some(list)) = problem_list::read(&folder) else { continue };
         for entry in list.entries {
-            let Some(index) = contest::package_named(&folder, &entry.id).and_then(|it| index_of(&it, locations)) else {
-                continue;
-            };
-            let label = entry.is_label_stated.then_some(entry.label);
-            problems.push(ListedProblem { problem: locations[index].name.clone(), label });
+            let package = contest::package_named(&folder, &entry.id);
+            if let Some(index) = package.and_then(|package| index_of(&package, locations)) {
+                problems.push(ListedProblem { problem: locations[index].name.clone(), label: entry.label });
+            }
         }
     }
     problems

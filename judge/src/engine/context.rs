@@ -7,7 +7,7 @@ use crate::exec::compile::{Build, BuildContext, BuildError, Language};
 use crate::inputs::Spec;
 use crate::judging::case::{CaseJudge, Checkers};
 use crate::judging::checker::Checker;
-use crate::model::{Cause, CheckerSpec, Limits, Problem, Role, Source};
+use crate::model::{Cause, CheckerSpec, JudgeMacro, Limits, Problem, Role, Source};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
@@ -65,10 +65,10 @@ impl<'a> ProblemContext<'a> {
     /// What a solution to this problem is built with.
     pub fn build_context(&self, debug: bool) -> BuildContext {
         let preprocessing = self.problem.programs.preprocessing.clone();
-        let is_undefined = preprocessing.undefine.iter().any(|name| name == "ONLINE_JUDGE");
+        let is_kept = |own: &JudgeMacro| preprocessing.undefine.iter().all(|name| name != own.name());
         BuildContext {
             is_solution: true,
-            defines_online_judge: self.problem.conventions.defines_online_judge && !is_undefined,
+            judge_macro: self.problem.conventions.judge_macro.filter(is_kept),
             preprocessing,
             drivers: self.problem.programs.drivers.clone(),
             constants: self.problem.programs.constants.clone(),
@@ -82,8 +82,7 @@ impl<'a> ProblemContext<'a> {
     pub fn tool_context(&self) -> BuildContext {
         BuildContext {
             territory: self.problem.paths.territory.clone(),
-            defines_online_judge: self.problem.conventions.defines_online_judge,
-            defines_eval: self.problem.conventions.defines_eval,
+            judge_macro: self.problem.conventions.judge_macro,
             ..BuildContext::default()
         }
     }

@@ -18,7 +18,7 @@ pub struct CaseKey {
 impl CaseKey {
     pub fn of(case: &TestCase) -> Result<Self, Error> {
         let stamp = stamp(case);
-        let TestCase { name, input, answer, answered_by, is_sample: _, is_dialogue: _, settings } = case;
+        let TestCase { name, input, answer, answered_by, is_sample: _, is_dialogue: _, copy_of: _, settings } = case;
         let CaseSettings {
             comparison,
             args,

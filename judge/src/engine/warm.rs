@@ -47,7 +47,7 @@ pub struct WarmRequest<'a> {
     pub program: &'a Arc<Program>,
     pub input: &'a Arc<[u8]>,
     pub args: &'a [String],
-    /// Those of an ordinary run.
+    /// The limits that an ordinary run would have.
     pub limits: Limits,
     /// The CPU time after which the run is `Late`.
     pub stop_at: Duration,

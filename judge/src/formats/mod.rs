@@ -63,9 +63,10 @@ pub use resolve::resolve;
 pub use settings::{parse_file_name, parse_tolerance};
 pub use spec::FILE as SPEC_FILE;
 pub use statements::{
-    MAX_BYTES as MAX_STATEMENT_BYTES, PASTED as PASTED_STATEMENT, check as check_statement,
+    MAX_BYTES as MAX_STATEMENT_BYTES, PASTED as PASTED_STATEMENT, attachments_folder, check as check_statement,
     documents as statement_documents, is_document, is_pdf, is_rendered, language_code, lists_an_input, main_statement,
-    markup_name, paths_to_read as statement_paths, read as read_statement, sample_file, stored_interactions, title_in,
+    markup_name, paths_to_read as statement_paths, read as read_statement, sample_file, shown_sample,
+    stored_interactions, title_in,
 };
 pub use unused::is_source;
 

@@ -4,7 +4,7 @@ use super::guard::{PathGuard, check_own_file};
 use super::paths;
 use crate::error::FileError;
 use crate::inputs::statement::{Document, Markup, Outline};
-use crate::model::{Format, Package, Problem, Statement, StatementText, TestCase};
+use crate::model::{Data, Format, Package, Problem, Statement, StatementText, TestCase};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -187,6 +187,18 @@ pub fn sample_file(problem: &Problem, case: &TestCase, extension: &str) -> Optio
     let path = problem.paths.in_data(&format!("{}.{extension}", case.name));
     let is_own = || path.is_file() && check_own_file(&problem.paths, &path).is_ok();
     (problem.format.is_kattis() && is_own()).then_some(path)
+}
+
+/// The folder of the files that contestants get with the statement.
+pub fn attachments_folder(problem: &Problem) -> PathBuf {
+    let name = if problem.format == Format::Task { super::task::ATTACHMENTS } else { "attachments" };
+    paths::join(&problem.paths.root, name)
+}
+
+/// The input and the output of a sample, as the statement shows them.
+pub fn shown_sample(problem: &Problem, case: &TestCase) -> [Option<Data>; 2] {
+    let own = |extension| sample_file(problem, case, extension).map(Data::File);
+    [own("in.statement").or(Some(case.input.clone())), own("ans.statement").or(own("out")).or(case.answer.clone())]
 }
 
 /// The `.interaction` files among the samples. One need not have an input.

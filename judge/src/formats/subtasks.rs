@@ -104,20 +104,17 @@ pub fn arrange(package: &mut Package, subtasks: &[Subtask]) -> Result<(), FileEr
         package.scoring.root = TestGroup::of_cases("", 0..package.cases.len(), checker_points());
         return Ok(());
     }
+    let mut ungrouped = Vec::new();
     let mut sorted: Vec<Vec<TestCase>> = vec![Vec::new(); subtasks.len()];
     for case in std::mem::take(&mut package.cases) {
         let mut matching = (0..subtasks.len()).filter(|index| subtasks[*index].cases.is_match(&case.name));
         let first = matching.next();
         for other in matching {
-            let name = format!("{}@{}", case.name, subtasks[other].name);
-            sorted[other].push(TestCase { name, is_sample: false, ..case.clone() });
+            sorted[other].push(case.listed_again_in(&subtasks[other].name));
         }
-        first.map_or(&mut package.cases, |first| &mut sorted[first]).push(case);
+        first.map_or(&mut ungrouped, |first| &mut sorted[first]).push(case);
     }
-    let mut members: Vec<Member> = Vec::new();
-    if !package.cases.is_empty() {
-        members.push(TestGroup::of_cases("", 0..package.cases.len(), GroupRules::default()).into());
-    }
+    let mut groups = Vec::new();
     for (subtask, cases) in subtasks.iter().zip(sorted) {
         if cases.is_empty() && package.generated.iter().any(|it| subtask.cases.is_match(&it.name)) {
             subtask.if_empty.clone().with_help("run `judge gen`").warn(Code::EmptyGroup, package);
@@ -125,13 +122,32 @@ pub fn arrange(package: &mut Package, subtasks: &[Subtask]) -> Result<(), FileEr
         } else if cases.is_empty() {
             return Err(subtask.if_empty.clone());
         }
-        let start = package.cases.len();
-        package.cases.extend(cases);
         let rules =
             GroupRules { requires: subtask.requires.clone(), ..points(subtask.aggregation, Some(subtask.points)) };
-        members.push(TestGroup::of_cases(&subtask.name, start..package.cases.len(), rules).into());
+        groups.push(ListedGroup { name: subtask.name.clone(), rules, cases });
     }
-    let worth = Some(subtasks.iter().map(|subtask| subtask.points).sum());
-    package.scoring.root = TestGroup { name: String::new(), members, rules: points(Aggregation::Sum, worth) };
+    set_groups(package, ungrouped, groups, subtasks.iter().map(|subtask| subtask.points).sum());
     Ok(())
+}
+
+/// A subtask with all the cases that count in it.
+pub struct ListedGroup {
+    pub name: String,
+    pub rules: GroupRules,
+    pub cases: Vec<TestCase>,
+}
+
+/// Gives a package its cases, with the ungrouped ones first, and a score that is the sum of the groups'.
+pub fn set_groups(package: &mut Package, ungrouped: Vec<TestCase>, groups: Vec<ListedGroup>, total: f64) {
+    let mut members: Vec<Member> = Vec::new();
+    if !ungrouped.is_empty() {
+        members.push(TestGroup::of_cases("", 0..ungrouped.len(), GroupRules::default()).into());
+    }
+    package.cases = ungrouped;
+    for ListedGroup { name, rules, cases } in groups {
+        let start = package.cases.len();
+        package.cases.extend(cases);
+        members.push(TestGroup::of_cases(&name, start..package.cases.len(), rules).into());
+    }
+    package.scoring.root = TestGroup { name: String::new(), members, rules: points(Aggregation::Sum, Some(total)) };
 }

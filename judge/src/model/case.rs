@@ -20,6 +20,9 @@ pub struct TestCase {
     /// Its input and its answer are the two sides of an interaction, as a statement shows them.
     #[serde(skip)]
     pub is_dialogue: bool,
+    /// The name of the case that this one repeats in a further group.
+    #[serde(skip)]
+    pub copy_of: Option<String>,
     pub settings: Arc<CaseSettings>,
 }
 
@@ -32,8 +35,19 @@ impl TestCase {
             answered_by: None,
             is_sample: false,
             is_dialogue: false,
+            copy_of: None,
             settings,
         }
+    }
+
+    /// The case as it is listed in a further group that it counts in.
+    pub fn listed_again_in(&self, group: &str) -> Self {
+        let name = format!("{}@{group}", self.name);
+        Self { name, copy_of: Some(self.name.clone()), is_sample: false, ..self.clone() }
+    }
+
+    pub fn original_name(&self) -> &str {
+        self.copy_of.as_ref().unwrap_or(&self.name)
     }
 
     /// The files of its input and its answer.

@@ -129,11 +129,9 @@ pub struct Conventions {
     pub lexicographic: bool,
     /// Languages to choose first, when they are installed and match a submission or a generator.
     pub preferred_languages: Vec<String>,
-    /// Programs are built with `ONLINE_JUDGE` defined.
-    pub defines_online_judge: bool,
-    /// Programs are built with `EVAL` defined, as on CMS.
+    /// The macro that is defined when a program is built.
     #[serde(default)]
-    pub defines_eval: bool,
+    pub judge_macro: Option<JudgeMacro>,
     /// The package's output validator must give a score for every output that it accepts.
     pub needs_score: bool,
     /// A solution can create no file. This and the next two describe the target of an export.
@@ -159,12 +157,28 @@ impl Default for Conventions {
             crlf_is_normal: false,
             lexicographic: false,
             preferred_languages: Vec::new(),
-            defines_online_judge: true,
-            defines_eval: false,
+            judge_macro: Some(JudgeMacro::OnlineJudge),
             needs_score: false,
             forbids_writing: false,
             checks_failed_runs: false,
             checker_build_tools: None,
+        }
+    }
+}
+
+/// The macro by which a program can tell that a judge has built it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum JudgeMacro {
+    OnlineJudge,
+    /// CMS and task-maker define this one.
+    Eval,
+}
+
+impl JudgeMacro {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::OnlineJudge => "ONLINE_JUDGE",
+            Self::Eval => "EVAL",
         }
     }
 }

@@ -38,13 +38,16 @@ impl Drivers {
         matches!(self.kind, DriverKind::Mandatory | DriverKind::Grader { .. })
     }
 
+    pub fn is_grader(&self) -> bool {
+        matches!(self.kind, DriverKind::Grader { .. })
+    }
+
     /// Whether a submission may get this file of the folder. A task keeps its solutions beside its graders.
     pub fn has(&self, file: &Path) -> bool {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let is_header = [".h", ".hpp", "lib.pas"].iter().any(|end| name.ends_with(end));
         let is_grader = file.file_stem().is_some_and(|stem| stem == GRADER) && file.extension().is_some();
-        !matches!(self.kind, DriverKind::Grader { .. })
-            || (file.parent() == Some(&self.folder) && (is_header || is_grader))
+        !self.is_grader() || (file.parent() == Some(&self.folder) && (is_header || is_grader))
     }
 }
 

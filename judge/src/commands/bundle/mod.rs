@@ -55,10 +55,9 @@ pub fn bundle(setup: &Setup, program: &NamedProgram) -> Result<Bundled, Error> {
     // Nobody is going to edit the bundle, so nothing is precompiled for it.
     engine.compiler.defer_precompiling();
     let (context, source) = (ProblemContext::new(&engine, &problem, false), program.source_for(&problem));
-    // The contest's judge defines `ONLINE_JUDGE`, even if the user turns it off here.
-    let defines_online_judge = problem.conventions.defines_online_judge;
-    let file =
-        engine.compiler.one_file(&source, &BuildContext { defines_online_judge, ..context.build_context(false) })?;
+    // The contest's judge defines its macro, even if the user turns it off here.
+    let judge_macro = problem.conventions.judge_macro;
+    let file = engine.compiler.one_file(&source, &BuildContext { judge_macro, ..context.build_context(false) })?;
     let file = file.map_err(|why| Error::Usage(why.to_string()))?;
 
     let temp = std::env::temp_dir();

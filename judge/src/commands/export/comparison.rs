@@ -41,10 +41,11 @@ impl Pair<'_> {
                 && is_perfect(before) == is_perfect(after)
                 && (before.verdict == after.verdict || self.has_legacy_scores)
         };
-        let why = after
-            .message
-            .as_ref()
-            .map(|message| format!(": {}", message.lines().take(5).collect::<Vec<_>>().join("\n")));
+        let why = after.message.as_ref().map(|message| {
+            // A hint says what to change on this machine, which would not help on the target.
+            let lines: Vec<_> = message.lines().filter(|line| !line.starts_with("hint: ")).take(5).collect();
+            format!(": {}", lines.join("\n"))
+        });
         (!is_same).then(|| {
             format!("gets {}, and {} in the package{}", result(before), result(after), why.unwrap_or_default())
         })

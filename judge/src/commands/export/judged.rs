@@ -4,7 +4,6 @@ use crate::commands::session::Session;
 use crate::commands::verify::verify_problems;
 use crate::engine::{Engine, ProblemContext};
 use crate::error::Error;
-use crate::exec::compile::Compiler;
 use crate::formats::Location;
 use crate::formats::export::{Layout, Target};
 use crate::judging::case::{Content, Normalize};
@@ -13,7 +12,7 @@ use crate::model::{Code, Data, Finding, Kind, MIB, Problem, Report, Severity, So
 pub struct Judged {
     /// What `verify` says of the packages.
     pub result: Report,
-    /// About the packages as a whole.
+    /// The findings that are about a package as a whole, and not about one of its files.
     pub findings: Vec<Finding>,
 }
 
@@ -44,40 +43,32 @@ pub fn as_target_would(
 
 /// Gives each submission the target's form of its language. The findings name those that keep ours.
 fn use_languages_of(target: &Target, problem: &mut Problem, engine: &Engine) -> Result<Vec<Finding>, Error> {
-    let (how, mut findings) = (ProblemContext::new(engine, problem, false).build_context(false), Vec::new());
+    let (compiler, mut findings) = (&engine.compiler, Vec::new());
+    let how = ProblemContext::new(engine, problem, false).build_context(false);
     for source in problem.programs.submissions.iter_mut().map(|submission| &mut submission.source) {
-        let Some(own) = engine.compiler.language(source, &how) else { continue };
-        let family = engine.compiler.languages().family(&own);
-        let is_reference = problem.programs.reference.as_ref() == Some(source);
-        let (severity, why) = match in_language_of(target, source, &family.name, &engine.compiler)? {
-            Some(Ok(changed)) => {
-                problem.programs.reference =
-                    if is_reference { Some(changed.clone()) } else { problem.programs.reference.take() };
-                *source = changed;
-                continue;
-            }
-            Some(Err(missing)) => (Severity::Warning, missing),
-            None => (Severity::Note, format!("{} is not among its usual languages", family.title())),
+        let Some(own) = compiler.language(source, &how) else { continue };
+        let family = compiler.languages().family(&own);
+        let keeps_ours = |why: &str, severity| {
+            let message = format!("has {}, which was not run as on {}: {why}", source.name, target.title);
+            Finding::new(Code::ChangedInExport, &problem.name, "".as_ref(), message).with_severity(severity)
         };
-        let message = format!("has {}, which was not run as on {}: {why}", source.name, target.title);
-        findings.push(Finding::new(Code::ChangedInExport, &problem.name, "".as_ref(), message).with_severity(severity));
+        let Some(on_target) = target.language_for(&family.name).and_then(|name| compiler.languages().named(&name))
+        else {
+            findings.push(keeps_ours(&format!("{} is not among its usual languages", family.title()), Severity::Note));
+            continue;
+        };
+        if let Err(missing_tool) = compiler.describe(on_target)? {
+            findings.push(keeps_ours(&missing_tool.to_string(), Severity::Warning));
+            continue;
+        }
+        let changed =
+            Source { language: Some(on_target.name.clone()), language_is_exact: true, version: None, ..source.clone() };
+        if problem.programs.reference.as_ref() == Some(source) {
+            problem.programs.reference = Some(changed.clone());
+        }
+        *source = changed;
     }
     Ok(findings)
-}
-
-/// The source as the target builds it, or which tool is missing for that. `None` if the target lacks the language.
-fn in_language_of(
-    target: &Target,
-    source: &Source,
-    language: &str,
-    compiler: &Compiler,
-) -> Result<Option<Result<Source, String>>, Error> {
-    let Some(variant) = target.language_for(language).and_then(|name| compiler.languages().named(&name)) else {
-        return Ok(None);
-    };
-    let changed =
-        Source { language: Some(variant.name.clone()), language_is_exact: true, version: None, ..source.clone() };
-    Ok(Some(compiler.describe(variant)?.map(|_| changed).map_err(|why| why.to_string())))
 }
 
 /// The jury may have no submission that crashes, so the checker gets what such a one leaves: nothing, or half an answer.

@@ -6,10 +6,9 @@ use crate::commands::verify::with_reference;
 use crate::engine::{CaseSet, ProblemContext, time_limit};
 use crate::error::Error;
 use crate::exec::compile::{BuildContext, BuildError};
-use crate::exec::process::Cancel;
-use crate::formats::export::{Material, PackageLayout, Target};
+use crate::formats::export::{JudgedSubmission, Material, Target, TargetFormat};
 use crate::formats::{is_pdf, is_rendered, language_code};
-use crate::model::{Bundle, Code, DriverKind, Finding, LineupEntry, Run, Sheet, Source, Statement};
+use crate::model::{Bundle, Code, DriverKind, Finding, Limits, LineupEntry, Run, Sheet, Source, Statement};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
@@ -30,7 +29,7 @@ pub fn collect<'a>(
         bundle.map_err(refuse).unwrap_or_default()
     };
     let mut tools = HashMap::new();
-    if options.target.layout == PackageLayout::Cms {
+    if options.target.format == TargetFormat::Cms {
         for checker in problem.kind.programs().map(|it| &it.source) {
             tools.insert(checker, or_refused(&checker.path(), built_for(options.target, checker, context)?));
         }
@@ -43,26 +42,31 @@ pub fn collect<'a>(
 
     // Code that is added to every submission stays apart from them.
     let own = context.build_context(false);
-    let (built_in, apart): (Vec<_>, Vec<_>) = own.drivers.iter().partition(|it| it.kind == DriverKind::Optional);
-    let as_solution = BuildContext { drivers: built_in.first().copied().cloned(), ..own.clone() };
-    let mut drivers = Vec::new();
-    for own in apart {
-        drivers = compiler.driver_bundles(own).unwrap_or_else(|why| vec![or_refused(&own.folder, Err(why))]);
-    }
+    let (built_in, drivers) = match &own.drivers {
+        Some(apart) if apart.kind != DriverKind::Optional => {
+            (None, compiler.driver_bundles(apart).unwrap_or_else(|why| vec![or_refused(&apart.folder, Err(why))]))
+        }
+        optional => (optional.clone(), Vec::new()),
+    };
+    let as_solution = BuildContext { drivers: built_in, ..own };
     let mut submissions = Vec::new();
     for (submission, run) in
         with_reference(problem).into_iter().zip(runs.iter().filter(|it| it.problem == problem.name))
     {
         let bundle = or_refused(&submission.source.path(), compiler.bundle(&submission.source, &as_solution)?);
-        submissions.push((submission, bundle, run));
+        submissions.push(JudgedSubmission { submission, bundle, run });
     }
 
     let (mut page, mut interactions) = (None, Vec::new());
-    if options.target.layout == PackageLayout::Legacy
+    if options.target.format == TargetFormat::Legacy
         && problem.metadata.statements.iter().any(|it| is_rendered(problem, it))
     {
         let sheet = statement::sheet(context, cases.all(), limits, None, findings)?;
         page = Some((options.render)(&Sheet { label: entry.label.clone(), ..sheet }));
+    }
+    let mut printed = BTreeMap::new();
+    if options.target.format == TargetFormat::Cms {
+        printed = print_statements(cases, entry, limits, options, findings)?;
     }
     if !problem.kind.checks_output_files() {
         interactions = statement::interactions(context, cases.all(), limits, findings)?;
@@ -80,7 +84,7 @@ pub fn collect<'a>(
         submissions,
         drivers,
         page,
-        printed: BTreeMap::new(),
+        printed,
         interactions,
         all_or_nothing: None,
     })
@@ -98,29 +102,26 @@ fn built_for(
     compiler.built_bundle(&Source { language: on_target.or(checker.language.clone()), ..checker.clone() }, &how)
 }
 
-/// For a target that shows only PDFs, the Markdown statement of each language that has none.
-pub fn print_statements(
+/// Prints the Markdown statement of each language that has no PDF.
+fn print_statements(
     cases: &CaseSet<'_>,
-    material: &Material<'_>,
+    entry: &LineupEntry,
+    limits: Limits,
     options: &Options<'_>,
-    cancel: &Cancel,
     findings: &mut Vec<Finding>,
 ) -> Result<BTreeMap<String, Vec<u8>>, Error> {
-    let (problem, mut printed) = (material.problem, BTreeMap::new());
-    if options.target.layout != PackageLayout::Cms {
-        return Ok(printed);
-    }
+    let (problem, mut printed) = (cases.context.problem, BTreeMap::new());
     let languages_of = |is_wanted: &dyn Fn(&Statement) -> bool| {
         let wanted = problem.metadata.statements.iter().filter(|statement| is_wanted(statement));
         BTreeSet::from_iter(wanted.map(|statement| language_code(statement.language.as_deref())))
     };
     let (in_markdown, in_pdf) = (languages_of(&|it| is_rendered(problem, it)), languages_of(&|it| is_pdf(&it.path)));
     for language in in_markdown.difference(&in_pdf) {
-        let limits = problem.limits(material.time_limit);
         let sheet = statement::sheet(cases.context, cases.all(), limits, Some(language), findings)?;
-        let page = (options.render)(&Sheet { label: material.entry.label.clone(), ..sheet });
+        let page = (options.render)(&Sheet { label: entry.label.clone(), ..sheet });
         findings.extend(statement::missing_font(&page, options.output));
-        printed.insert(language.clone(), statement::to_pdf(&page, options.output, cancel)?);
+        printed
+            .insert(language.clone(), statement::to_pdf(&page, options.output, cases.context.engine.runner.cancel())?);
     }
     Ok(printed)
 }

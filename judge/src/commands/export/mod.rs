@@ -11,7 +11,7 @@ use super::verify::verify_problems;
 use crate::engine::{CaseSet, ProblemContext};
 use crate::error::Error;
 use crate::formats::Location;
-use crate::formats::export::{Layout, Material, PackageLayout, Target, contest_files, lay_out, package_id};
+use crate::formats::export::{Layout, Material, Target, TargetFormat, contest_files, lay_out, package_id};
 use crate::model::{Code, ExportedPackage, Finding, Lineup, Problem, Report, Severity, Sheet, Verdict, Workflow};
 use comparison::Pair;
 use destination::{Destination, is_zip};
@@ -62,9 +62,7 @@ pub fn export(setup: &Setup, options: &Options<'_>) -> Result<Report, Error> {
         let cases = contexts.iter().map(CaseSet::for_labelled).collect::<Result<Vec<_>, _>>()?;
         let mut materials = Vec::new();
         for ((cases, id), entry) in cases.iter().zip(&ids).zip(&lineup.entries) {
-            let collected = material::collect(cases, (id, entry), &source.runs, options, &mut report.findings)?;
-            let printed = material::print_statements(cases, &collected, options, &setup.cancel, &mut report.findings)?;
-            materials.push(Material { printed, ..collected });
+            materials.push(material::collect(cases, (id, entry), &source.runs, options, &mut report.findings)?);
         }
         give_points_where_needed(&mut materials, options.target);
         if !report.has_error() {
@@ -104,10 +102,10 @@ fn has_failed(report: &Report) -> bool {
 /// Every task of CMS has a score. In DOMjudge, either all the problems of a contest have one or none has.
 fn give_points_where_needed(materials: &mut [Material<'_>], target: &Target) {
     let is_scored = |it: &Material<'_>| it.problem.scoring.root.is_scored();
-    let needs_points = match target.layout {
-        PackageLayout::Cms => true,
-        PackageLayout::Legacy => target.has_scores && materials.iter().any(is_scored),
-        PackageLayout::Kattis => false,
+    let needs_points = match target.format {
+        TargetFormat::Cms => true,
+        TargetFormat::Legacy => target.has_scores && materials.iter().any(is_scored),
+        TargetFormat::Kattis => false,
     };
     if needs_points {
         materials.iter_mut().filter(|it| !is_scored(it)).for_each(|it| it.all_or_nothing = Some(100.0));
@@ -135,7 +133,7 @@ impl Export<'_> {
         let (staged, mut packages, mut locations) = (destination.staged.clone(), Vec::new(), Vec::new());
         for (material, layout) in self.materials.iter().zip(&layouts) {
             let (path, problem) = (self.path_in(&staged, material), material.problem.name.clone());
-            let top = if target.layout == PackageLayout::Legacy { "" } else { material.id };
+            let top = if target.format == TargetFormat::Legacy { "" } else { material.id };
             let bytes = destination.save(&layout.files, &path, top)?;
             locations.push(Location { name: problem.clone(), path, ..Location::default() });
             let (path, cases) = (
@@ -156,7 +154,7 @@ impl Export<'_> {
         report.runs = std::mem::take(&mut result.runs);
         // A task has neither validators nor labels, so only its source can say what was checked.
         report.not_checked =
-            if target.layout == PackageLayout::Cms { self.source.not_checked.clone() } else { result.not_checked };
+            if target.format == TargetFormat::Cms { self.source.not_checked.clone() } else { result.not_checked };
         if !has_failed(report) {
             destination.replace(&session.setup.cancel)?;
             report.packages = packages;
@@ -169,7 +167,7 @@ impl Export<'_> {
 
     fn path_in(&self, output: &Path, material: &Material<'_>) -> PathBuf {
         // CMS imports only folders.
-        match (self.lineup.is_single, self.options.folders || self.options.target.layout == PackageLayout::Cms) {
+        match (self.lineup.is_single, self.options.folders || self.options.target.format == TargetFormat::Cms) {
             (true, _) => output.to_owned(),
             (false, true) => output.join(material.id),
             (false, false) => output.join(format!("{}.zip", material.id)),
@@ -180,9 +178,10 @@ impl Export<'_> {
     fn compare(&self, material: &Material<'_>, layout: &Layout, result: &Report, findings: &mut Vec<Finding>) -> usize {
         let (problem, mut same) = (material.problem, 0);
         let has_legacy_scores = problem.scoring.objective().is_some()
-            || (self.options.target.layout == PackageLayout::Legacy
+            || (self.options.target.format == TargetFormat::Legacy
                 && (problem.scoring.root.is_scored() || material.all_or_nothing.is_some()));
-        for ((submission, _, before), name) in material.submissions.iter().zip(&layout.submission_names) {
+        for (judged, name) in material.submissions.iter().zip(&layout.submission_names) {
+            let (submission, before) = (&judged.submission, judged.run);
             let Some(name) = name.as_ref().filter(|_| before.verdict != Verdict::Skipped) else { continue };
             let (case_names, all_or_nothing) = (&layout.case_names[..], material.all_or_nothing);
             let difference = match result.runs.iter().find(|run| run.problem == problem.name && run.program == *name) {
@@ -195,7 +194,8 @@ impl Export<'_> {
         same
     }
 
-    /// Of a kind that the source does not have, such as an input that an exported validator rejects.
+    /// Reports the packages' errors of a kind that the source does not have, such as an input that an exported
+    /// validator rejects.
     fn add_new_errors(&self, result: &Report, staged: &Path, findings: &mut Vec<Finding>) {
         let is_known = |new: &Finding, old: &Finding| old.problem == new.problem && old.severity == Severity::Error;
         let explained = findings.clone();

@@ -152,7 +152,7 @@ fn solutions<'a>(
 }
 
 fn case(context: &ProblemContext<'_>, case: &TestCase) -> Result<Digest, Error> {
-    let TestCase { name, input, answer, settings, answered_by, is_sample: _, is_dialogue: _ } = case;
+    let TestCase { name, input, answer, settings, answered_by, is_sample: _, is_dialogue: _, copy_of: _ } = case;
     // The other settings are part of how the problem is checked and validated.
     let CaseSettings {
         args,

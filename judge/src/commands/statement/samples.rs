@@ -3,7 +3,7 @@
 use crate::engine::ProblemContext;
 use crate::error::{Error, FileError};
 use crate::formats::markdown::{Document, SampleFile};
-use crate::formats::{sample_file, stored_interactions};
+use crate::formats::{shown_sample, stored_interactions};
 use crate::judging::case::{Content, Normalize};
 use crate::judging::compare::visible;
 use crate::model::{Code, Data, Finding, Limits, Problem, Sample, TestCase, show_size};
@@ -21,7 +21,7 @@ pub fn document<'a, 'c>(
     let samples: Vec<_> = cases.filter(|case| case.is_sample).collect();
     let mut files = Vec::new();
     for case in samples.iter().filter(|_| problem.kind.checks_output_files()) {
-        for (data, is_input) in shown_files(problem, case).into_iter().zip([true, false]) {
+        for (data, is_input) in shown_sample(problem, case).into_iter().zip([true, false]) {
             let name = format!("the {} of {}", if is_input { "input" } else { "answer" }, case.name);
             let has_alternatives = !is_input && !problem.kind.is_compared();
             files.extend(data.and_then(|it| text(&it).ok()).map(|text| SampleFile {
@@ -51,7 +51,7 @@ pub fn shown(
     }
     let mut samples = Vec::new();
     for case in cases.iter().filter(|case| case.is_sample) {
-        match shown_files(problem, case).map(|data| text(&data.ok_or("it has no answer")?)) {
+        match shown_sample(problem, case).map(|data| text(&data.ok_or("it has no answer")?)) {
             [Ok(input), Ok(output)] => samples.push(Sample::Files { input, output }),
             [Err(why), _] | [_, Err(why)] => findings.push(not_shown(problem, &problem.input_of(case), &why)),
         }
@@ -94,12 +94,6 @@ fn unmarked_line(problem: &Problem, input: &Path, lines: &[String]) -> Option<Fi
 fn not_shown(problem: &Problem, path: &Path, why: &str) -> Finding {
     let finding = problem.finding(Code::NotRendered, path, format!("is a sample that cannot be shown: {why}"));
     Finding { help: None, ..finding }
-}
-
-/// The input and the output.
-fn shown_files(problem: &Problem, case: &TestCase) -> [Option<Data>; 2] {
-    let own = |extension| sample_file(problem, case, extension).map(Data::File);
-    [own("in.statement").or(Some(case.input.clone())), own("ans.statement").or(own("out")).or(case.answer.clone())]
 }
 
 fn text(data: &Data) -> Result<String, String> {

@@ -1,7 +1,8 @@
 //! Compares each file that contestants get with the driver of the same name.
 
+use crate::formats::attachments_folder;
 use crate::judging::compare::{clip_spans, visible};
-use crate::model::{Code, Finding, MIB, Problem, Span, is_hidden_or_backup};
+use crate::model::{Code, Finding, MIB, Problem, Span, is_hidden_or_backup, substitute};
 use crate::text::for_searching;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -26,15 +27,15 @@ pub fn differing(problem: &Problem) -> Vec<Finding> {
     if drivers.is_empty() {
         return Vec::new();
     }
-    attachment_files(problem).iter().filter_map(|attachment| compare(problem, attachment, &drivers)).collect()
+    files_below(&attachments_folder(problem))
+        .iter()
+        .filter_map(|attachment| compare(problem, attachment, &drivers))
+        .collect()
 }
 
 fn driver_files(problem: &Problem) -> Vec<PathBuf> {
-    problem.programs.drivers.iter().flat_map(|drivers| files_below(&drivers.folder)).collect()
-}
-
-fn attachment_files(problem: &Problem) -> Vec<PathBuf> {
-    files_below(&problem.paths.root.join("attachments"))
+    let Some(drivers) = &problem.programs.drivers else { return Vec::new() };
+    files_below(&drivers.folder).into_iter().filter(|file| drivers.has(file)).collect()
 }
 
 fn files_below(folder: &Path) -> Vec<PathBuf> {
@@ -120,8 +121,9 @@ fn first_difference(
 }
 
 fn with_known_constants(line: &str, constants: &BTreeMap<String, String>) -> String {
-    let fill = |line: String, (name, value): (&String, &String)| line.replace(&format!("{{{{{name}}}}}"), value);
-    if line.contains("{{") { constants.iter().fold(line.to_owned(), fill) } else { line.to_owned() }
+    let mut filled = line.as_bytes().to_vec();
+    substitute(&mut filled, constants);
+    String::from_utf8_lossy(&filled).into_owned()
 }
 
 /// Whether a line is what a driver's line becomes for some submission.

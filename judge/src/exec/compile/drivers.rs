@@ -2,11 +2,11 @@
 
 use super::directives::compiled_code;
 use super::flags::commands;
-use super::gather::{Files, SourceFiles, absolute, substitute, to_clean_text};
+use super::gather::{Files, SourceFiles, absolute, import_names, to_clean_text};
 use super::language::{Language, pattern};
 use super::plan::{Plan, relative};
 use super::{BuildContext, BuildError, Compiler};
-use crate::model::{DriverKind, Drivers, GRADER, Source, option_values};
+use crate::model::{DriverKind, Drivers, GRADER, Source, option_values, substitute};
 use crate::text::{SourceText, for_searching};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -48,7 +48,7 @@ impl Compiler {
         let added = self.read_drivers(&places)?;
         match &drivers.kind {
             DriverKind::Included => plan.opens_files = true,
-            DriverKind::Grader { task } => name_after(plan, family, task),
+            DriverKind::Grader { task } => name_as_on_cms(plan, family, task, &added),
             DriverKind::Mandatory => name_as_module(plan, family),
             DriverKind::Optional => {}
         }
@@ -61,7 +61,11 @@ impl Compiler {
             plan.hint.get_or_insert(hint + ", which calls it; leave out your own entry point");
         }
         let solution = plan.sources.first().map(|first| ("solution".to_owned(), first.display().to_string()));
-        let values = BTreeMap::from_iter(solution.into_iter().chain(context.constants.clone()));
+        // CMS builds a grader as it is written.
+        let values = match drivers.is_grader() {
+            true => BTreeMap::new(),
+            false => BTreeMap::from_iter(solution.into_iter().chain(context.constants.clone())),
+        };
         for (path, mut content) in added {
             if family.is_importable(&path) {
                 to_clean_text(&mut content);
@@ -132,24 +136,31 @@ fn has_entry_point(plan: &Plan, family: &Language, compile: &[String]) -> bool {
     })
 }
 
-/// The only source of a solution, if a driver reaches it by its file's name. Java has named that after its class.
-fn lone_module<'p>(plan: &'p Plan, family: &Language) -> Option<&'p Path> {
-    let is_module = pattern(&family.entry.names_file).is_none() && !family.has_preprocessor();
-    if let [only] = &plan.sources[..] { is_module.then_some(only) } else { None }
+/// Gives a solution of one file this stem.
+fn name_after(plan: &mut Plan, stem: &str) {
+    if let [only] = &plan.sources[..] {
+        plan.rename(0, only.with_file_name(stem).with_added_extension(only.extension().unwrap_or_default()));
+    }
 }
 
-/// A grader imports the solution by the name that CMS gives it.
-fn name_after(plan: &mut Plan, family: &Language, stem: &str) {
-    if let Some(only) = lone_module(plan, family) {
-        plan.rename(0, only.with_file_name(stem).with_added_extension(only.extension().unwrap_or_default()));
+/// CMS names a solution after the task. In C and C++ that matters only to a grader that includes the file, so
+/// otherwise the compiler's messages keep the user's name for it.
+fn name_as_on_cms(plan: &mut Plan, family: &Language, task: &str, added: &Files) {
+    let is_task =
+        |name: String| Path::new(&name).file_stem().is_some_and(|stem| stem == task) && family.is_source(name.as_ref());
+    let includes_solution = || added.values().flat_map(|content| import_names(family, content)).any(is_task);
+    if !family.has_preprocessor() || includes_solution() {
+        name_after(plan, task);
     }
 }
 
 /// A driver could not import `v1.2.py`, and would get the standard module for `random.py`.
 fn name_as_module(plan: &mut Plan, family: &Language) {
+    // Java has named the file after its class, and a driver in C or C++ is linked with it.
+    let is_module = pattern(&family.entry.names_file).is_none() && !family.has_preprocessor();
     let has_dot = |path: &Path| path.file_stem().is_some_and(|stem| stem.as_encoded_bytes().contains(&b'.'));
-    if lone_module(plan, family).is_some_and(|only| has_dot(only) || family.dislikes_name(only)) {
-        name_after(plan, family, "my_solution");
+    if is_module && plan.sources.iter().any(|source| has_dot(source) || family.dislikes_name(source)) {
+        name_after(plan, "my_solution");
     }
 }
 

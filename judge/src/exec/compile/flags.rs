@@ -3,7 +3,7 @@
 use super::BuildContext;
 use super::gather::absolute;
 use super::language::{Language, list, words};
-use crate::model::{Source, option_values};
+use crate::model::{JudgeMacro, Source, option_values};
 use std::path::{Path, PathBuf};
 
 /// The options that name a folder of headers, in the order in which those are searched.
@@ -16,8 +16,7 @@ pub fn commands(language: &Language, source: &Source, context: &BuildContext) ->
     let drops_options = source.is_alone && (language.has_preprocessor() || language.name == "rust");
     let own = |line: &[String]| if drops_options { without_local_options(line) } else { line.to_vec() };
     let (mut compile, mut run) = (own(words(&entry.compile)), words(&entry.run).to_vec());
-    let macros = [("ONLINE_JUDGE", context.defines_online_judge), ("EVAL", context.defines_eval)];
-    for (name, _) in macros.into_iter().filter(|(_, is_defined)| *is_defined) {
+    if let Some(name) = context.judge_macro.map(JudgeMacro::name) {
         let defining = |flags| Vec::from_iter(words(flags).iter().map(|flag| flag.replace("ONLINE_JUDGE", name)));
         compile.extend(defining(&entry.online_judge_flags));
         run.splice(1..1, defining(&entry.online_judge_run_flags));

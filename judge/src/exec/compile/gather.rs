@@ -6,12 +6,10 @@ use super::{BuildError, unreadable};
 use crate::exec::process::Secrets;
 use crate::model::{Imports, MIB, is_hidden_or_backup};
 use crate::text::{TextIssues, for_searching};
-use regex::bytes::{Captures, Regex};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
-use std::sync::LazyLock;
 use walkdir::WalkDir;
 
 const MAX_FILES: usize = 10_000;
@@ -205,17 +203,4 @@ pub fn to_clean_text(content: &mut Vec<u8>) {
     if !issues.is_clean() && issues.normalize(&content[..], &mut clean).is_ok() {
         *content = clean;
     }
-}
-
-/// Fills in each `{{name}}`, and leaves all other bytes alone, whatever their encoding. A binary file is not changed.
-pub fn substitute(content: &mut Vec<u8>, values: &BTreeMap<String, String>) {
-    static NAMES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{\{([^{}]+)\}\}").unwrap());
-    if values.is_empty() || content.contains(&0) {
-        return;
-    }
-    let value_of = |found: &Captures| {
-        let value = str::from_utf8(&found[1]).ok().and_then(|name| values.get(name));
-        value.map_or(&found[0], |value| value.as_bytes()).to_vec()
-    };
-    *content = NAMES.replace_all(content, value_of).into_owned();
 }

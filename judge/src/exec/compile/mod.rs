@@ -37,7 +37,7 @@ pub use version_managers::local_selector;
 use crate::error::Error;
 use crate::exec::cache::{Cache, Digest, Stamp};
 use crate::exec::process::Runner;
-use crate::model::{Drivers, Origin, Preprocessing, Source, Territory};
+use crate::model::{Drivers, JudgeMacro, Origin, Preprocessing, Source, Territory};
 use access::Access;
 use language::words;
 use precompile::Precompiler;
@@ -76,8 +76,7 @@ pub struct BuildContext {
     pub territory: Arc<Territory>,
     /// Not one of the problem's own programs.
     pub is_solution: bool,
-    pub defines_online_judge: bool,
-    pub defines_eval: bool,
+    pub judge_macro: Option<JudgeMacro>,
     pub preprocessing: Preprocessing,
     pub drivers: Option<Drivers>,
     /// Values for `{{name}}` in the drivers.

@@ -3,13 +3,11 @@
 use super::access::Access;
 use super::directives::HeaderName;
 use super::flags::{folders_in_variables, include_folders};
-use super::gather::{
-    Files, SourceFiles, absolute, check_links, import_names, program_files, substitute, to_clean_text,
-};
+use super::gather::{Files, SourceFiles, absolute, check_links, import_names, program_files, to_clean_text};
 use super::language::{Language, pattern};
 use super::toolchain::file_start;
 use super::{BuildContext, BuildError, BuildFailure, Compiler};
-use crate::model::{Origin, Source};
+use crate::model::{Drivers, Origin, Source, substitute};
 use crate::text::for_searching;
 use regex::bytes::{NoExpand, Regex};
 use std::collections::{BTreeMap, BTreeSet};
@@ -129,7 +127,10 @@ impl Compiler {
             code.for_each(|(_, content)| to_clean_text(content));
             plan.name_files(family);
             self.add_drivers(&mut plan, source, [language, family], context)?;
-            plan.drop_included(family);
+            // CMS compiles the solution beside its grader, even if the grader includes it.
+            if !context.drivers.as_ref().is_some_and(Drivers::is_grader) {
+                plan.drop_included(family);
+            }
             plan.avoid_bad_name(family);
             plan.choose_main(family, source.entry.as_deref());
             let is_data = |file: &PathBuf| !family.is_importable(file) && !plan.imports.contains(file);

@@ -31,7 +31,7 @@ pub(super) struct Prepared {
     run: Vec<String>,
     environment: Environment,
     key: Digest,
-    /// Of the program.
+    /// Identifies the finished program, which also depends on how it is run.
     pub digest: Digest,
 }
 

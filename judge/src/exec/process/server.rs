@@ -61,7 +61,7 @@ pub struct ServerReply {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ServerEnd {
-    /// With exit code 0.
+    /// The program has ended with exit code 0.
     Finished,
     Crashed,
     /// The program may still be running, so the server must be dropped.

@@ -1,10 +1,10 @@
 //! The attachments, and other folders that are copied as they are.
 
 use super::names::{unused_name, valid_name};
-use super::{Entry, PackageLayout, Writer};
+use super::{Entry, TargetFormat, Writer};
 use crate::formats::guard::check_own_file;
-use crate::formats::{paths, task};
-use crate::model::{DriverKind, Drivers, Format, is_hidden_or_backup};
+use crate::formats::{self, paths, task};
+use crate::model::{DriverKind, Drivers, is_hidden_or_backup};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -27,14 +27,12 @@ impl Writer<'_> {
 
     /// The folder of the package whose files contestants get.
     pub(super) fn attachments_folder(&self) -> &'static str {
-        if self.target.layout == PackageLayout::Cms { task::ATTACHMENTS } else { "attachments" }
+        if self.target.format == TargetFormat::Cms { task::ATTACHMENTS } else { "attachments" }
     }
 
     pub(super) fn attach_own_folders(&mut self) {
-        let own = if self.problem.format == Format::Task { task::ATTACHMENTS } else { "attachments" };
-        for name in [own, "starter"] {
-            self.attach(&paths::join(&self.problem.paths.root, name));
-        }
+        self.attach(&formats::attachments_folder(self.problem));
+        self.attach(&paths::join(&self.problem.paths.root, "starter"));
         self.warn_of_constants();
     }
 
@@ -54,7 +52,7 @@ impl Writer<'_> {
 
     /// Only a `2025-09` package can keep the subfolders of its source's attachments.
     pub(super) fn attach(&mut self, folder: &Path) {
-        let keeps_folders = self.target.layout == PackageLayout::Kattis && folder.ends_with("attachments");
+        let keeps_folders = self.target.format == TargetFormat::Kattis && folder.ends_with("attachments");
         for file in self.files_in(folder, |_| true) {
             let own = paths::name_of(&file);
             let between = file.parent().and_then(|parent| parent.strip_prefix(folder).ok()).filter(|_| keeps_folders);

@@ -1,6 +1,6 @@
 //! A comparison that the target does not have becomes a checker.
 
-use super::{PackageLayout, Writer};
+use super::{TargetFormat, Writer};
 use crate::model::{Bundle, CompareMode, Comparison};
 
 const CHECKER: &str = include_str!("../../../templates/export/compare.py");
@@ -13,8 +13,8 @@ impl Writer<'_> {
 
     /// Whether the problem has no checker, and the target's own comparison gives the same verdicts.
     pub(super) fn is_compared_by_target(&self) -> bool {
-        let is_built_in = |rule: Comparison| match self.target.layout {
-            PackageLayout::Cms => rule == Comparison { mode: CompareMode::WhiteDiff, ..Comparison::default() },
+        let is_built_in = |rule: Comparison| match self.target.format {
+            TargetFormat::Cms => rule == Comparison { mode: CompareMode::WhiteDiff, ..Comparison::default() },
             _ => matches!(rule.mode, CompareMode::Tokens | CompareMode::Exact),
         };
         self.problem.kind.is_compared() && self.rules().all(is_built_in)
@@ -27,7 +27,7 @@ impl Writer<'_> {
             self.refuse_problem("a comparison that differs from case to case", "use one for all, or write a checker");
         }
         let settings = serde_json::json!({
-            "protocol": if self.target.layout == PackageLayout::Cms { "cms" } else { "kattis" },
+            "protocol": if self.target.format == TargetFormat::Cms { "cms" } else { "kattis" },
             "rule": rule,
         });
         let code = CHECKER.replace(r#"json.loads("{}")"#, &format!("json.loads('{settings}')"));

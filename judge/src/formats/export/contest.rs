@@ -1,7 +1,7 @@
 //! `contest.yaml` and `problems.yaml`.
 
 use super::names::problem_id;
-use super::{Entry, Layout, Material, PackageLayout, Target, Yaml};
+use super::{Entry, Layout, Material, Target, TargetFormat, Yaml};
 use crate::error::FileError;
 use crate::formats::lineup::{CONTEST, PROBLEMS};
 use crate::formats::paths;
@@ -12,12 +12,12 @@ use std::collections::BTreeMap;
 pub fn contest_files(lineup: &Lineup, problems: &[Material<'_>], target: &Target) -> Result<Layout, FileError> {
     let (path, mut layout) = (paths::join(&lineup.folder, CONTEST), Layout::default());
     let own = yaml::read(&path, &BTreeMap::new())?;
-    let contest = match target.layout {
-        PackageLayout::Cms => for_cms(&own, lineup, problems),
+    let contest = match target.format {
+        TargetFormat::Cms => for_cms(&own, lineup, problems),
         _ => for_contest_api(&own, lineup, problems, target),
     };
     let lacks = |keys: &[&str]| own.any(keys).is_none();
-    if target.layout == PackageLayout::Legacy && (lacks(&["start_time", "start-time"]) || lacks(&["duration"])) {
+    if target.format == TargetFormat::Legacy && (lacks(&["start_time", "start-time"]) || lacks(&["duration"])) {
         let message = "needs `start_time` and `duration` for DOMjudge to import it";
         layout.findings.push(Finding::new(Code::IncompleteContest, &lineup.title, &path, message));
     }
@@ -40,7 +40,7 @@ pub fn contest_files(lineup: &Lineup, problems: &[Material<'_>], target: &Target
 /// The user's own keys are kept, and those that an import needs are added.
 fn for_contest_api(own: &Node, lineup: &Lineup, problems: &[Material<'_>], target: &Target) -> Yaml {
     let has_scores =
-        target.layout == PackageLayout::Legacy && problems.iter().any(|it| it.problem.scoring.root.is_scored());
+        target.format == TargetFormat::Legacy && problems.iter().any(|it| it.problem.scoring.root.is_scored());
     let lacks = |keys: &[&str]| own.any(keys).is_none();
     Yaml(without_problems(&own.to_lines()))
         .with_some("id", lacks(&["id", "short_name", "short-name"]).then(|| problem_id(&lineup.title)))

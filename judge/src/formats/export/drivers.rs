@@ -1,9 +1,9 @@
 //! The code that is added to submissions. A contestant's function is judged with it, or the problem is refused.
 
 use super::names::split_extension;
-use super::{Entry, PackageLayout, Writer};
+use super::{Entry, TargetFormat, Writer};
 use crate::formats::submissions::is_header;
-use crate::model::{Bundle, DriverKind, Drivers, GRADER, Source, listed, with_constants};
+use crate::model::{Bundle, DriverKind, Drivers, GRADER, Source, listed, substitute};
 use regex::Regex;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -15,25 +15,25 @@ const MAKE_MANDATORY: &str = "write `driver = \"mandatory\"` in problem.toml";
 impl Writer<'_> {
     pub(super) fn add_drivers(&mut self) {
         let Some(drivers) = &self.problem.programs.drivers else { return };
-        match (&drivers.kind, self.target.layout) {
+        match (&drivers.kind, self.target.format) {
             (DriverKind::Optional, _) => self.attach_optional_drivers(drivers),
-            (_, PackageLayout::Legacy) => {
+            (_, TargetFormat::Legacy) => {
                 self.refuse(&drivers.folder, "code that is added to every submission", "use --format kattis or cms");
             }
-            (DriverKind::Included, PackageLayout::Kattis) => {
+            (DriverKind::Included, TargetFormat::Kattis) => {
                 self.add_folder(&drivers.folder, "include", |_| true);
             }
-            (_, PackageLayout::Kattis) => self.add_mandatory_drivers(drivers, Self::as_included),
-            (_, PackageLayout::Cms) => self.add_mandatory_drivers(drivers, Self::as_grader),
+            (_, TargetFormat::Kattis) => self.add_mandatory_drivers(drivers, Self::as_included),
+            (_, TargetFormat::Cms) => self.add_mandatory_drivers(drivers, Self::as_grader),
         }
     }
 
     /// No judge adds code only where an entry point is missing, so contestants have to send whole programs.
     fn attach_optional_drivers(&mut self, drivers: &Drivers) {
-        let mut accepted =
-            self.material.submissions.iter().filter(|(submission, ..)| submission.expectation.is_accepted());
+        let submissions = self.material.submissions.iter();
+        let accepted: Vec<_> = submissions.filter(|judged| judged.submission.expectation.is_accepted()).collect();
         let what = "a driver that only some submissions get";
-        if accepted.clone().next().is_some() && accepted.all(|(_, bundle, _)| bundle.has_driver) {
+        if !accepted.is_empty() && accepted.iter().all(|judged| judged.bundle.has_driver) {
             let help =
                 format!("every accepted solution is a function: {MAKE_MANDATORY}, or add one that is a whole program");
             self.refuse(&drivers.folder, what, &help);
@@ -65,7 +65,7 @@ impl Writer<'_> {
             }
         }
         let is_tried =
-            |language: &&String| self.material.submissions.iter().any(|(_, bundle, _)| bundle.is_in(&[language]));
+            |language: &&String| self.material.submissions.iter().any(|judged| judged.bundle.is_in(&[language]));
         let untried: Vec<_> = languages.iter().filter(|language| !is_tried(language)).collect();
         if languages.is_empty() {
             self.refuse(&drivers.folder, "any of these drivers", "write one for C++ that the solution is linked with");
@@ -119,8 +119,9 @@ impl Writer<'_> {
                 }
                 _ => return Err(format!("{path} would not be imported")),
             };
-            let filled = str::from_utf8(content).ok().and_then(|text| with_constants(text, &values).ok());
-            files.insert(format!("sol/{name}"), filled.map_or(content.clone(), Into::into));
+            let mut filled = content.clone();
+            substitute(&mut filled, &values);
+            files.insert(format!("sol/{name}"), filled);
         }
         Ok(files)
     }

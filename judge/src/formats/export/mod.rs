@@ -2,36 +2,35 @@
 //!
 //! What would change how a contestant is judged is an error. Anything else that the target has no place for is a warning.
 
+mod adapter;
 mod attachments;
 mod cms;
 mod comparison;
 mod contest;
-mod data;
 mod drivers;
-mod legacy_data;
-mod manifest;
+mod kattis;
+mod limits;
 mod names;
-mod rules;
-mod statement;
-mod submissions;
 mod subtasks;
 mod target;
-mod tools;
 
 pub use contest::contest_files;
 pub use names::package_id;
 pub use subtasks::scored_subtasks;
-pub use target::{PackageLayout, Target};
+pub use target::{Target, TargetFormat};
 
 use crate::formats::yaml::{as_key, flow_text};
 use crate::inputs::Spec;
-use crate::model::{Bundle, Code, Data, Finding, LineupEntry, Problem, Run, Severity, Source, Submission, TestCase};
+use crate::model::{
+    AnswerUse, Bundle, Code, CompareMode, Data, Finding, LineupEntry, Problem, Run, Severity, Source, Submission,
+    TestCase,
+};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use subtasks::Subtask;
 
-/// Ends the help for what no released DOMjudge can judge.
+/// The last words of the help, where a problem needs something that no released DOMjudge can judge.
 const LATER_DOMJUDGE: &str = "use --format domjudge-10 if your server runs that version, which is not released";
 
 /// A problem, with all that had to be run or built to export it.
@@ -46,7 +45,7 @@ pub struct Material<'a> {
     pub spec: Option<&'a Spec>,
     /// Its checkers, interactor and input validators.
     pub tools: HashMap<&'a Source, Bundle>,
-    pub submissions: Vec<(Submission, Bundle, &'a Run)>,
+    pub submissions: Vec<JudgedSubmission<'a>>,
     /// The driver of each language, unless it is built into the submissions.
     pub drivers: Vec<Bundle>,
     /// The statement as HTML.
@@ -57,6 +56,13 @@ pub struct Material<'a> {
     pub interactions: Vec<(PathBuf, Vec<String>)>,
     /// The points that a pass-fail problem gets, where it must have a score.
     pub all_or_nothing: Option<f64>,
+}
+
+pub struct JudgedSubmission<'a> {
+    pub submission: Submission,
+    pub bundle: Bundle,
+    /// Its results in the source problem.
+    pub run: &'a Run,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -126,42 +132,14 @@ pub fn lay_out(material: &Material<'_>, target: &Target) -> Layout {
     writer.report_unread();
     writer.find_subtasks();
     writer.add_drivers();
-    match target.layout {
-        PackageLayout::Legacy | PackageLayout::Kattis => writer.add_package(),
-        PackageLayout::Cms => writer.add_task(),
+    match target.format {
+        TargetFormat::Legacy | TargetFormat::Kattis => writer.add_package(),
+        TargetFormat::Cms => writer.add_task(),
     }
     writer.layout
 }
 
 impl Writer<'_> {
-    fn add_package(&mut self) {
-        self.add_output_validator();
-        self.add_input_validators();
-        self.add_cases();
-        self.add_submissions();
-        self.add_statements();
-        self.add_attachments();
-        self.add_manifest();
-        self.report_invalid_names();
-    }
-
-    /// A judge of `2025-09` acts as if a file with another name were not there.
-    fn report_invalid_names(&mut self) {
-        let is_valid = |path: &&String| path.split('/').all(|name| name == names::valid_name(name));
-        let invalid: Vec<_> = self.layout.files.keys().filter(|path| !is_valid(path)).cloned().collect();
-        for path in invalid.iter().filter(|_| self.target.layout == PackageLayout::Kattis) {
-            let help = "use only letters, digits, `_`, `.` and `-`, and start with none of the last two";
-            if path.starts_with("statement/") || path.starts_with("solution/") {
-                self.warn(
-                    &self.problem.paths.root,
-                    format!("has `{path}`, which a judge ignores for its name: {help}"),
-                );
-            } else {
-                self.refuse_problem(&format!("a file called `{path}`"), help);
-            }
-        }
-    }
-
     fn add(&mut self, name: impl Into<String>, entry: Entry) {
         self.layout.files.insert(name.into(), entry);
     }
@@ -171,6 +149,24 @@ impl Writer<'_> {
         if !yaml.0.is_empty() {
             self.add(name, Entry::Bytes(yaml.0.into()));
         }
+    }
+
+    fn samples(&self) -> Vec<usize> {
+        (0..self.material.cases.len()).filter(|&case| self.material.cases[case].is_sample).collect()
+    }
+
+    fn answer_of(&mut self, case: &TestCase) -> Entry {
+        let problem = self.problem;
+        let is_exact = problem.kind.is_compared() && case.settings.comparison.mode == CompareMode::Exact;
+        let answer = match &case.answer {
+            Some(Data::File(path)) if is_exact && !problem.conventions.crlf_is_normal => Entry::Copy(path.clone()),
+            Some(answer) => Entry::of_case(answer),
+            None => Entry::Bytes(Vec::new()),
+        };
+        if case.answer.is_none() && problem.kind.answer_use() == AnswerUse::Required {
+            self.refuse(&problem.paths.in_data(&case.name), "a case with no answer", "add its answer, or a reference");
+        }
+        answer
     }
 
     fn report(&mut self, finding: Finding) {
@@ -217,7 +213,7 @@ impl Writer<'_> {
     }
 
     fn is_legacy(&self) -> bool {
-        self.target.layout == PackageLayout::Legacy
+        self.target.format == TargetFormat::Legacy
     }
 }
 

@@ -1,6 +1,6 @@
 //! Names that the targets allow.
 
-use super::{PackageLayout, Target};
+use super::{Target, TargetFormat};
 use crate::model::{DriverKind, Problem};
 use regex::Regex;
 use std::collections::HashSet;
@@ -8,7 +8,7 @@ use std::collections::HashSet;
 /// On CMS, a grader may import the solution by the task's name, so that changes as little as it can.
 pub fn package_id(problem: &Problem, target: &Target) -> String {
     match problem.programs.drivers.as_ref().map(|drivers| &drivers.kind) {
-        _ if target.layout != PackageLayout::Cms => problem_id(&problem.name),
+        _ if target.format != TargetFormat::Cms => problem_id(&problem.name),
         Some(DriverKind::Grader { task }) => valid_stem(task),
         _ => Some(valid_stem(&problem.name)).filter(|id| *id == problem.name).unwrap_or(problem_id(&problem.name)),
     }

@@ -87,7 +87,7 @@ impl Writer<'_> {
     /// A CMS checker often gives only 0 and 1, so with no subtasks only its results tell.
     fn may_give_points(&mut self, is_scored: bool) -> bool {
         let results =
-            || self.material.submissions.iter().flat_map(|(.., run)| &run.cases).filter(|it| it.points.is_some());
+            || self.material.submissions.iter().flat_map(|judged| &judged.run.cases).filter(|it| it.points.is_some());
         let mut gives_points = results().next().is_some() || self.problem.conventions.needs_score;
         let rejects_with_points =
             results().any(|it| it.verdict == Verdict::WrongAnswer && it.points != Some(Points::Score(0.0)));

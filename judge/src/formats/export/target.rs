@@ -8,7 +8,7 @@ use std::time::Duration;
 /// Which files a package has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum PackageLayout {
+pub enum TargetFormat {
     /// The legacy version of the Kattis format, as DOMjudge imports it.
     Legacy,
     Kattis,
@@ -20,7 +20,7 @@ pub enum PackageLayout {
 pub struct Target {
     /// Names the releases that are described.
     pub title: String,
-    pub layout: PackageLayout,
+    pub format: TargetFormat,
     pub has_scores: bool,
     /// The checker's arguments may differ from one group of cases to another.
     pub has_group_settings: bool,

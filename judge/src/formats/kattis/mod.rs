@@ -34,7 +34,7 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
         needs_answer_files: true,
         derives_time_limit: true,
         lexicographic: true,
-        defines_online_judge: false,
+        judge_macro: None,
         preferred_languages: vec!["pypy".to_owned()],
         ..Conventions::default()
     };

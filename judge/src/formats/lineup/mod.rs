@@ -29,7 +29,10 @@ pub fn read(locations: &[Location]) -> Result<Lineup, FileError> {
         let entry = |at| LineupEntry { problem: at, label: (!is_single).then(|| letter(at)), keys: BTreeMap::new() };
         entries = (0..locations.len()).map(entry).collect();
     }
-    let title = text(&["formal_name", "name", "title"])?.or_else(|| problem_list::polygon_title(&folder));
+    // In a contest of CMS, `name` is a short one for addresses.
+    let is_for_cms = contest.any(&["tasks", "problemi"]).is_some();
+    let title_keys = if is_for_cms { ["description", "nome", "name"] } else { ["formal_name", "name", "title"] };
+    let title = text(&title_keys)?.or_else(|| problem_list::polygon_title(&folder));
     Ok(Lineup {
         title: title.unwrap_or_else(|| paths::name_of(&paths::real(&folder).unwrap_or_default())),
         date: text(&["start_time", "start-time"])?.map(|time| time.chars().take("2000-01-01".len()).collect()),

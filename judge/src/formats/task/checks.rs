@@ -32,31 +32,35 @@ const CHECKS: [(&str, Check); 7] = [
 
 /// A solution with no check may get any result, unless it is the reference.
 pub fn expectation(solution: &Path, is_reference: bool, package: &mut Package) -> Expectation {
-    let (text, mut checks, mut faults) = (source_text::start_of(solution), Vec::new(), Vec::new());
-    for (line, number) in text.lines().zip(1..) {
+    let (mut checks, mut faults) = (Vec::new(), Vec::new());
+    for (line, number) in source_text::start_of(solution).lines().zip(1..) {
         let Some((_, comment)) = line.split_once(MARK) else { continue };
         match parse(comment, &FileError::new(solution, "").at_line(Some(number)), package) {
             Ok(found) => checks.extend(found),
             Err(fault) => faults.push(fault),
         }
     }
+    let expectation = expectation_of(checks, is_reference, package);
+    faults.into_iter().for_each(|fault| fault.warn(Code::UnknownKey, package));
+    expectation
+}
+
+fn expectation_of(mut checks: Vec<(Check, &TestGroup)>, is_reference: bool, package: &Package) -> Expectation {
     let is_accepted = |subtask: &TestGroup| {
         checks.iter().any(|(check, checked)| *check == Check::Accepted && checked.name == subtask.name)
     };
-    let mut subtasks = package.scoring.root.subgroups();
-    let passes_all = is_reference || (!checks.is_empty() && subtasks.all(is_accepted));
-    drop(subtasks);
-    let overall =
-        if passes_all { labels::requirement("accepted", LabelScope::Overall) } else { Requirement::default() };
-    let others = checks.iter().filter(|(check, _)| !passes_all || *check != Check::Accepted);
-    let requirements = others.map(|(check, subtask)| requirement(*check, subtask, package));
-    let requirements = [overall].into_iter().chain(requirements).collect();
-    let label = match checks.is_empty() {
-        _ if passes_all => "accepted",
-        true => "no check",
-        false => "by subtask",
+    let passes_all = is_reference || (!checks.is_empty() && package.scoring.root.subgroups().all(is_accepted));
+    let (label, overall) = if passes_all {
+        // The requirement for the whole run covers these checks.
+        checks.retain(|(check, _)| *check != Check::Accepted);
+        ("accepted", labels::requirement("accepted", LabelScope::Overall))
+    } else if checks.is_empty() {
+        ("no check", Requirement::default())
+    } else {
+        ("by subtask", Requirement::default())
     };
-    faults.into_iter().for_each(|fault| fault.warn(Code::UnknownKey, package));
+    let mut requirements = vec![overall];
+    requirements.extend(checks.into_iter().map(|(check, subtask)| requirement(check, subtask, package)));
     Expectation { label: label.into(), requirements }
 }
 

@@ -1,6 +1,6 @@
 //! `gen/GEN`: a line for each case, and directives that divide the cases into subtasks.
 
-use super::subtasks::{MAX_CASES, Subtask};
+use super::subtasks::{GenSubtasks, MAX_CASES, Subtask, USUAL_POINTS};
 use crate::error::FileError;
 use crate::formats::messages::with_lookalike;
 use crate::formats::subtasks::{MAX_GROUPS, parse_points};
@@ -9,13 +9,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::LazyLock;
 
-/// The points of the cases that come before any `#ST:`.
-const DEFAULT_POINTS: f64 = 100.0;
-
 #[derive(Default)]
 pub struct GenFile {
-    pub cases: Vec<Case>,
-    pub subtasks: Vec<Subtask>,
+    cases: Vec<Case>,
+    subtasks: Vec<Subtask>,
+    has_headings: bool,
     /// Comments that look like directives.
     pub doubts: Vec<FileError>,
 }
@@ -57,6 +55,10 @@ fn words(text: &str) -> Vec<String> {
 }
 
 impl GenFile {
+    pub fn into_parts(self) -> (Vec<Case>, GenSubtasks) {
+        (self.cases, GenSubtasks { all: self.subtasks, has_headings: self.has_headings })
+    }
+
     fn read_line(
         &mut self,
         line: &str,
@@ -76,7 +78,8 @@ impl GenFile {
         };
         match directive {
             "#ST" => {
-                self.start_subtask(parse_points(&one_word("20")?).map_err(|why| place.with_message(why))?, place)?
+                self.has_headings = true;
+                self.start_subtask(parse_points(&one_word("20")?).map_err(|why| place.with_message(why))?, place)?;
             }
             "#COPY" => self.add_case(Input::Copied(one_word("statement/input0.txt")?), place)?,
             "#STNAME" => {
@@ -118,7 +121,7 @@ impl GenFile {
             return Err(place.with_message(format!("there are more than {MAX_CASES} cases")));
         }
         if self.subtasks.is_empty() {
-            self.start_subtask(DEFAULT_POINTS, place)?;
+            self.start_subtask(USUAL_POINTS, place)?;
         }
         self.subtasks.last_mut().expect("one was started").own.insert(self.cases.len());
         self.cases.push(Case { input, place: place.clone() });

@@ -15,7 +15,8 @@ pub const KEYS_FOR_CMS: &str = KEYS.harmless;
 
 const KEYS: Keys = Keys {
     used: "name nome_breve title nome title_translations time_limit timeout memory_limit memlimit infile outfile \
-        primary_language n_input total_value score_type score_type_parameters output_only",
+        primary_language n_input total_value score_type score_type_parameters output_only \
+        output_only_testcases output_optional_testcases",
     harmless: "score_precision score_mode feedback_level public_testcases risultati version difficulty syllabuslevel \
         token_mode token_max_number token_min_interval token_gen_initial token_gen_number token_gen_interval token_gen_max \
         token_initial token_gen_time token_max token_total max_submission_number max_user_test_number \
@@ -25,6 +26,8 @@ const KEYS: Keys = Keys {
 
 pub struct Manifest {
     pub keys: Node,
+    /// The keys are those of a `task.yaml.orig`.
+    pub is_original: bool,
     /// What CMS calls the task, and a solution's file.
     pub name: String,
     /// The code of the main statement's language.
@@ -39,15 +42,7 @@ impl Manifest {
         let path = paths::join(root, if is_original { ORIGINAL } else { FILE });
         guard.check(&path)?;
         let keys = yaml::read(&path, &BTreeMap::new())?;
-        if let Some(key) = keys.get("output_only")
-            && key.choose(
-                &key.text()?.to_lowercase(),
-                &[("true", true), ("yes", true), ("false", false), ("no", false)],
-            )?
-        {
-            let error = key.error("this is an output-only task, which cannot be judged");
-            return Err(error.with_help("contestants send files, and judge runs only programs"));
-        }
+        refuse_output_only(&keys)?;
 
         // With a `task.yaml.orig`, task-maker names the task after its folder.
         let stated_name = keys.any(&["name", "nome_breve"]).map(|key| key.parsed(parse_file_name)).transpose()?;
@@ -75,11 +70,29 @@ impl Manifest {
         }
         let file = |key, usual: &str| named_file(&keys, key, (!is_original).then(|| usual.to_owned()));
         package.io = NamedFiles { input: file("infile", "input.txt")?, output: file("outfile", "output.txt")? };
-        Ok(Self { keys, name, language })
+        Ok(Self { keys, is_original, name, language })
     }
 
     pub fn warn_of_unread_keys(&self, package: &mut Package) {
         self.keys.warn_of_unread_keys(&KEYS, package);
+    }
+}
+
+fn refuse_output_only(keys: &Node) -> Result<(), FileError> {
+    let refusal = |key: &Node, what: &str| {
+        let error = key.error(format!("this is {what}, which cannot be judged"));
+        Err(error.with_help("contestants send files, and judge runs only programs"))
+    };
+    let answers = [("true", true), ("yes", true), ("false", false), ("no", false)];
+    if let Some(key) = keys.get("output_only")
+        && key.choose(&key.text()?.to_lowercase(), &answers)?
+    {
+        return refusal(key, "an output-only task");
+    }
+    let mut lists = ["output_only_testcases", "output_optional_testcases"].into_iter().filter_map(|key| keys.get(key));
+    match lists.find(|list| !list.text().is_ok_and(str::is_empty)) {
+        Some(list) => refusal(list, "a task with output-only cases"),
+        None => Ok(()),
     }
 }
 

@@ -5,12 +5,15 @@ mod checks;
 mod gen_file;
 mod manifest;
 mod programs;
+mod samples;
 mod subtasks;
 
 use super::guard::PathGuard;
 use super::{paths, statements};
 use crate::error::FileError;
-use crate::model::{CaseSettings, CompareMode, Comparison, Conventions, Format, Limits, Package, Statement};
+use crate::model::{
+    CaseSettings, CompareMode, Comparison, Conventions, Format, JudgeMacro, Limits, Package, Statement,
+};
 use manifest::Manifest;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -33,8 +36,7 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
         default_limits: Limits { output: Limits::TOOL.output, ..Limits::default() },
         generator_time: Duration::from_secs(60),
         answers_are_optional: true,
-        defines_online_judge: false,
-        defines_eval: true,
+        judge_macro: Some(JudgeMacro::Eval),
         ..Conventions::default()
     };
     let comparison = Comparison { mode: CompareMode::WhiteDiff, ..Comparison::default() };

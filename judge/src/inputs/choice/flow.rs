@@ -31,10 +31,10 @@ pub enum Role {
 /// The row whose kind is to be chosen.
 #[derive(Clone, Copy)]
 pub struct Moment {
-    /// From 0.
+    /// The row's place in its run, from 0.
     pub index: usize,
     pub count: usize,
-    /// The same for the whole run.
+    /// All the rows of a run have the same seed.
     pub seed: u64,
     /// How many members the sets have, if the block uses any.
     pub members: Option<usize>,

@@ -181,10 +181,10 @@ impl Size {
 /// Where a value is in its array or string.
 #[derive(Clone, Copy)]
 pub struct Position {
-    /// From 0.
+    /// The first value has the index 0.
     pub index: usize,
     pub count: usize,
-    /// The same for the whole array.
+    /// All the values of an array have the same seed.
     pub seed: u64,
 }
 

@@ -27,9 +27,9 @@ const WORDS: [(&str, Kind); 7] = [
 #[derive(Clone, Copy, Debug)]
 pub struct ResultLine<'a> {
     pub kind: Kind,
-    /// From the words of the result to the end of the message.
+    /// The message, starting at the words that name the result, such as `wrong answer`.
     pub text: &'a str,
-    /// The same without those words.
+    /// The part of the message that follows the name of the result.
     rest: &'a str,
     /// The line before it announces more, so it is probably the rest of a message.
     is_continuation: bool,

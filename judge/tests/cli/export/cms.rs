@@ -43,6 +43,8 @@ fn dependencies_and_sums_give_the_same_scores() {
         let folder = printed_sum(&format!("{GROUPS}{more}"));
         folder.case("sum/data/secret/11", "30 3\n", "33\n");
         export(&folder, "cms").exits(0);
+        let score_mode = if more.contains("sum") { "max" } else { "max_subtask" };
+        assert!(folder.read("cms/task.yaml").contains(&format!("score_mode: \"{score_mode}\"\n")));
         for package in ["sum", "cms"] {
             assert_eq!(results(&folder, package, scripts.each_ref().map(String::as_str)), expected, "{more} {package}");
         }
@@ -106,5 +108,29 @@ fn a_markdown_statement_is_printed_the_same_each_time() {
         };
         let first = printed();
         assert!(first.starts_with(b"%PDF") && first == printed());
+    }
+}
+
+#[test]
+fn contestants_get_a_sample_as_the_statement_shows_it() {
+    let folder = Folder::new();
+    folder.write("sum/problem.yaml", "problem_format_version: 2025-09\nname: Sum\nlimits:\n  time_limit: 5\n");
+    folder.write("sum/statement/problem.en.pdf", "%PDF-1.4\n").write("sum/submissions/accepted/sum.sh", SUM_SH);
+    folder.case("sum/data/sample/1", "1 2\n", "3 secret\n").write("sum/data/sample/1.out", "3\n");
+    folder.case("sum/data/secret/1", "2 2\n", "4 secret\n").write("sum/attachments/output0.txt", "a hint\n");
+    let checker = "#!/bin/bash\nread wanted rest <\"$2\"; [ \"$(cat)\" = \"$wanted\" ] && exit 42\nexit 43\n";
+    folder.write("sum/output_validator/check.sh", checker);
+    export(&folder, "cms").exits(0);
+    assert_eq!(folder.entries("cms/att"), "input1.txt output0.txt output1.txt");
+    assert_eq!([folder.read("cms/att/output1.txt"), folder.read("cms/output/output0.txt")], ["3\n", "3 secret\n"]);
+}
+
+#[test]
+fn a_case_whose_name_has_an_at_sign_is_a_case_of_its_own() {
+    let folder = printed_sum("");
+    folder.case("sum/data/secret/2@b", "77 1\n", "78\n");
+    if have("python3") {
+        export(&folder, "cms").exits(0);
+        assert_eq!(results(&folder, "cms", [&failing_on(1), &failing_on(77)]), ["WA 0", "WA 0"]);
     }
 }

@@ -60,3 +60,27 @@ fn an_optional_driver_is_refused_if_whole_programs_are_not_asked_for() {
     folder.write("sum/statement.md", "Implement the function `count_pairs`.\n");
     export(&folder, "domjudge").exits(1).says("the statement asks for a function");
 }
+
+#[test]
+fn a_grader_gets_the_name_that_cms_gives_a_solution() {
+    if !have("python3") {
+        return;
+    }
+    let folder = with_grader("");
+    let driver = folder.read("sum/drivers/python/grader.py");
+    folder.write("sum/drivers/python/grader.py", format!("# {{{{no_constant}}}} {{{{solution}}}}\n{driver}"));
+    export(&folder, "cms").exits(0);
+    assert!(folder.read("cms/sol/grader.py").starts_with("# {{no_constant}} sum.py\n"));
+}
+
+#[test]
+fn a_grader_that_includes_the_solution_would_define_it_twice_on_cms() {
+    if !have("g++") || !have("python3") {
+        return;
+    }
+    let folder = with_grader("--lang cpp");
+    let driver = folder.read("sum/drivers/cpp/grader.cpp");
+    folder.write("sum/drivers/cpp/grader.cpp", format!("#include \"{{{{solution}}}}\"\n{driver}"));
+    folder.judge("run contestant.cpp -p sum").exits(0);
+    export(&folder, "cms").exits(1).says("CE in the package").says("multiple definition").omits("hint:");
+}

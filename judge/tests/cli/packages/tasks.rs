@@ -85,7 +85,10 @@ fn a_check_is_a_label() {
 #[test]
 fn the_output_beside_a_sample_must_be_right() {
     let folder = task();
-    folder.write("p/statement/output0.txt", "5\n").judge("verify -p p").says("warning[wrong-sample-output] p/statement/output0.txt");
+    folder
+        .write("p/statement/output0.txt", "5\n")
+        .judge("verify -p p")
+        .says("warning[wrong-sample-output] p/statement/output0.txt");
     folder.judge("run sum -p p").exits(0);
 }
 
@@ -147,12 +150,56 @@ fn a_grader_is_linked_whether_or_not_the_solution_has_a_main() {
 }
 
 #[test]
+fn a_solution_in_java_is_named_after_the_task() {
+    if !have("javac") {
+        return;
+    }
+    let folder = stored(STDIO);
+    let grader = "public class grader { public static void main(String[] words) {\n\
+        var input = new java.util.Scanner(System.in); System.out.println(Adder.add(input.nextInt(), input.nextInt())); } }";
+    let solution = "class Adder { static int add(int a, int b) { return a + b; } }";
+    folder.write("p/sol/grader.java", grader).write("Adder.java", solution).judge("run Adder.java -p p").exits(0);
+    folder.write("Adder.java", format!("public {solution}")).judge("run Adder.java -p p").exits(1).says("sum.java");
+}
+
+#[test]
+fn a_warning_says_where_cms_would_give_other_scores() {
+    const DIFFERS: &str = "is scored as task-maker does it, but CMS";
+    for (keys, lines, said) in [
+        ("", "#ST: 100\n1\n2\n3\n4\n", Some("gives a subtask the score of its worst case")),
+        ("score_type: Sum\n", "#ST: 50\n1\n2\n#ST: 50\n3\n4\n", Some("gives a subtask the score of its worst case")),
+        ("score_type: GroupMin\n", "1\n2\n3\n4\n", Some("gives each case a share")),
+        ("total_value: 40\n", "1\n2\n3\n4\n", Some("gives 40 points for it, and not 100")),
+        ("", "#ST: 50\n#STNAME: a\n1\n2\n#ST: 50\n#STDEP: a\n3\n4\n", Some("does not read `#STDEP:`")),
+        ("", "1\n2\n3\n4\n", None),
+        ("", "#ST: 50\n1\n2\n#ST: 50\n3\n4\n", None),
+        ("score_type: Sum\nscore_type_parameters: 25\n", "#ST: 100\n1\n2\n3\n4\n", None),
+    ] {
+        let outcome = stored(&format!("{STDIO}{keys}")).write("p/gen/GEN", lines).judge("run sum -p p");
+        match said {
+            Some(how) => outcome.exits(0).says(&format!("{DIFFERS} {how}")),
+            None => outcome.exits(0).omits(DIFFERS),
+        };
+    }
+}
+
+#[test]
+fn an_attached_grader_is_compared_with_the_one_that_judges() {
+    let folder = stored(STDIO);
+    folder.write("p/sol/grader.sh", "source sum.sh\nread a b; add $a $b\n").write("p/att/grader.sh", "source sum.sh\n");
+    // A template has the name of a solution, which is no driver.
+    folder.write("p/sol/solution.sh", "add() { echo $(($1 + $2)); }\n").write("p/att/solution.sh", "add() { :; }\n");
+    folder.judge("verify -p p").exits(0).says("note[attachment-differs] p/att/grader.sh").omits("att/solution.sh");
+}
+
+#[test]
 fn what_is_not_read_is_named_and_not_judged() {
     for (file, text, said) in [
         ("check/manager.cpp", "", "a communication task"),
         ("check/controller.py", "", "an interactive task"),
         ("gen/cases.gen", ":GEN default gen/generator.sh\n", "cases.gen: is a format that is not read"),
         ("task.yaml.orig", "title: Sum\noutput_only: True\n", "task.yaml.orig:2: this is an output-only task"),
+        ("task.yaml.orig", "output_only_testcases: 0,1\n", "this is a task with output-only cases"),
         ("task.yaml.orig", "time_limit: 1,5\n", "task.yaml.orig:1: `time_limit`: `1,5` is not a number"),
         ("task.yaml.orig", "score_type: GroupThreshold\n", "`GroupThreshold` cannot be computed"),
         ("gen/GEN", "#ST: ten\n1 2\n", "GEN:1: `ten` is not a number of points"),

@@ -7,13 +7,12 @@ use super::is_for_debugging;
 use crate::exec::compile::BuildError;
 use crate::exec::compile::directives::{HeaderName, Line, Macro, Scope, holds, lines, split_name, words};
 use crate::exec::compile::plan::Plan;
-use crate::model::{MIB, show_size};
+use crate::model::{JudgeMacro, MIB, show_size};
 use regex::{Captures, Regex};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-const DEFINITION: &[u8] = b"#ifndef ONLINE_JUDGE\n#define ONLINE_JUDGE 1\n#endif\n";
 const MAX_DEPTH: usize = 200;
 /// A header is read again for each `#include` of it, and all of those count.
 const MAX_READ_BYTES: u64 = 256 * MIB;
@@ -26,8 +25,13 @@ pub struct Inlined {
     pub headers: BTreeSet<PathBuf>,
 }
 
-/// With `defines_online_judge`, a source that still tests that macro defines it itself.
-pub fn inline(plan: &Plan, source: &Path, known: Macros, defines_online_judge: bool) -> Result<Inlined, BuildError> {
+/// A source that still tests the `judge_macro` gets its definition, since another judge may not define it.
+pub fn inline(
+    plan: &Plan,
+    source: &Path,
+    known: Macros,
+    judge_macro: Option<JudgeMacro>,
+) -> Result<Inlined, BuildError> {
     let mut inliner = Inliner {
         plan,
         macros: known,
@@ -39,8 +43,10 @@ pub fn inline(plan: &Plan, source: &Path, known: Macros, defines_online_judge: b
     };
     inliner.add_file(source)?;
     let Output { mut code, headers, .. } = inliner.output;
-    if defines_online_judge && lines(&code).any(|line| words(&line.code).any(|word| word == "ONLINE_JUDGE")) {
-        code.splice(..0, DEFINITION.iter().copied());
+    if let Some(name) = judge_macro.map(JudgeMacro::name)
+        && lines(&code).any(|line| words(&line.code).any(|word| word == name))
+    {
+        code.splice(..0, format!("#ifndef {name}\n#define {name} 1\n#endif\n").into_bytes());
     }
     Ok(Inlined { code, headers })
 }

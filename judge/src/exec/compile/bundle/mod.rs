@@ -20,7 +20,7 @@ use super::plan::{Plan, relative};
 use super::sources::LOG;
 use super::{BuildContext, BuildError, BuildFailure, Compiler, is_scripted, unreadable};
 use crate::error::Error;
-use crate::model::{Bundle, Drivers, Origin, Source};
+use crate::model::{Bundle, Drivers, JudgeMacro, Origin, Source};
 use crate::text::for_searching;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -129,7 +129,7 @@ impl Compiler {
         context: &BuildContext,
     ) -> Result<(), BuildFailure> {
         if language.has_preprocessor() {
-            inline_headers(plan, context.defines_online_judge)?;
+            inline_headers(plan, context.judge_macro)?;
         } else if language.name == "java" {
             // A build gets every file whose name is a word of the source, even of a comment.
             for import in plan.imports.clone() {
@@ -166,10 +166,10 @@ impl Compiler {
 }
 
 /// Leaves a plan with no headers, and with its sources at the top.
-fn inline_headers(plan: &mut Plan, defines_online_judge: bool) -> Result<(), BuildError> {
+fn inline_headers(plan: &mut Plan, judge_macro: Option<JudgeMacro>) -> Result<(), BuildError> {
     let (mut used, mut merged) = (BTreeSet::from_iter(plan.sources.clone()), Vec::new());
     for source in &plan.sources {
-        let inlined = headers::inline(plan, source, headers::Macros::new(), defines_online_judge)?;
+        let inlined = headers::inline(plan, source, headers::Macros::new(), judge_macro)?;
         merged.push((relative(source, &plan.folder), inlined.code));
         used.extend(inlined.headers);
     }

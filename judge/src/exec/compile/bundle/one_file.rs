@@ -54,7 +54,7 @@ impl Compiler {
         let mut needs = Vec::new();
         let (code, added_files) = if language.has_preprocessor() {
             let known = macros_on_the_judge(&language, source, context);
-            let inlined = headers::inline(&plan, main, known, context.defines_online_judge)?;
+            let inlined = headers::inline(&plan, main, known, context.judge_macro)?;
             needs = locally_installed_headers(&inlined.code);
             (inlined.code, inlined.headers.len())
         } else if self.languages.family(&language).name == "python" {
@@ -85,8 +85,8 @@ fn macros_on_the_judge(language: &Language, source: &Source, context: &BuildCont
     let local = option_values(&["-D"], compile.iter()).map(|definition| split_name(definition).0).chain(["LOCAL"]);
     let mut macros = Macros::from_iter(local.map(|name| (name.to_owned(), Macro::Undefined)));
     macros.remove("ONLINE_JUDGE");
-    if context.defines_online_judge {
-        macros.insert("ONLINE_JUDGE".into(), Macro::Defined("1".into()));
+    if let Some(judge_macro) = context.judge_macro {
+        macros.insert(judge_macro.name().into(), Macro::Defined("1".into()));
     }
     macros
 }

@@ -1,6 +1,6 @@
 //! `check/checker`. CMS takes one executable file and builds nothing, so any other checker is packed into a script.
 
-use crate::formats::export::tools::quoted;
+use crate::formats::export::adapter::quoted;
 use crate::formats::export::{Entry, Writer};
 use crate::model::{Bundle, Points, Protocol};
 use std::collections::BTreeSet;
@@ -32,15 +32,18 @@ impl Writer<'_> {
         let adapter = self.adapter(&programs, self.gives_points);
         let mut files = vec![("adapter.sh".to_owned(), adapter.as_bytes())];
         files.extend(programs[0].1.files.iter().map(|(path, content)| (format!("checker/{path}"), &content[..])));
-        let (mut script, mut from_end) =
-            (START.to_owned(), files.iter().map(|(_, content)| content.len()).sum::<usize>());
+        let mut script = START.to_owned();
+        // A file is found by its distance from the end, which does not depend on the length of the script.
+        let mut from_end: usize = files.iter().map(|(_, content)| content.len()).sum();
         for (path, content) in &files {
             script += &format!("unpack {} {from_end} {}\n", quoted(path), content.len());
             from_end -= content.len();
         }
         let args: String = self.shared_args().iter().map(|word| format!(" {}", quoted(word))).collect();
         script += &format!("check {}{args}\nexit\n", self.worth_of_case());
-        files.iter().fold(script.into_bytes(), |script, (_, content)| [&script[..], content].concat())
+        let mut packed = script.into_bytes();
+        files.iter().for_each(|(_, content)| packed.extend_from_slice(content));
+        packed
     }
 
     fn shared_args(&mut self) -> Vec<String> {
@@ -51,19 +54,27 @@ impl Writer<'_> {
         all.first().map(|args| args.to_vec()).unwrap_or_default()
     }
 
+    /// Whether the checker prints the score of a case itself, and not a fraction of it.
+    fn prints_whole_scores(&self) -> bool {
+        if !self.gives_points || self.problem.scoring.points_are_percent {
+            return false;
+        }
+        let mut results = self.material.submissions.iter().flat_map(|judged| &judged.run.cases);
+        self.problem.kind.checkers()[0].protocol == Protocol::Testlib
+            || self.problem.conventions.needs_score
+            || results.any(|result| matches!(result.points, Some(Points::Score(_))))
+    }
+
     /// The score that counts as 1 on CMS, whose checker is not told which subtask a case is in.
     fn worth_of_case(&mut self) -> f64 {
-        let mut results = self.material.submissions.iter().flat_map(|(.., run)| &run.cases);
-        let is_absolute = match self.problem.kind.checkers()[0].protocol {
-            _ if !self.gives_points || self.problem.scoring.points_are_percent => false,
-            Protocol::Testlib => true,
-            _ => self.problem.conventions.needs_score || results.any(|it| matches!(it.points, Some(Points::Score(_)))),
-        };
-        let of_case = self.subtasks.iter().filter_map(|subtask| {
-            let sharers = if subtask.is_sum { subtask.cases.len() } else { 1 };
-            subtask.worth.filter(|worth| is_absolute && *worth > 0.0).map(|worth| worth / sharers as f64)
-        });
-        let worths: Vec<_> = of_case.collect();
+        if !self.prints_whole_scores() {
+            return 1.0;
+        }
+        let mut worths = Vec::new();
+        for subtask in &self.subtasks {
+            let sharing_cases = if subtask.is_sum { subtask.cases.len() } else { 1 };
+            worths.extend(subtask.worth.filter(|worth| *worth > 0.0).map(|worth| worth / sharing_cases as f64));
+        }
         if worths.iter().any(|worth| *worth != worths[0]) {
             let help = "let the checker print a fraction from 0 to 1, with `protocol = \"cms\"`";
             self.refuse_problem("a checker that gives whole scores, where the cases are not all worth the same", help);

@@ -7,9 +7,16 @@ use std::collections::BTreeSet;
 /// The points of a subtask, and the numbers of its cases.
 type Group = (f64, BTreeSet<usize>);
 
+pub struct Scores {
+    /// The keys of `task.yaml` that count the cases and score them.
+    pub keys: Yaml,
+    /// A subtask whose cases share its points has become a group for each case.
+    pub has_split_subtask: bool,
+}
+
 impl Writer<'_> {
     /// `numbers` has the number of each case.
-    pub(super) fn score_keys(&mut self, numbers: &[usize]) -> Yaml {
+    pub(super) fn scores(&mut self, numbers: &[usize]) -> Scores {
         let all = BTreeSet::from_iter(numbers.iter().copied());
         let keys = Yaml::default().with("n_input", all.len());
         if self.total_worth().is_none() {
@@ -20,9 +27,11 @@ impl Writer<'_> {
             && only.cases.len() == numbers.len()
         {
             let each = only.worth.unwrap_or_default() / all.len() as f64;
-            return keys.with("score_type", "Sum").with("score_type_parameters", each);
+            let keys = keys.with("score_type", "Sum").with("score_type_parameters", each);
+            return Scores { keys, has_split_subtask: false };
         }
         let mut groups = self.groups(numbers);
+        let has_split_subtask = groups.len() > self.subtasks.len();
         // CMS shows the result of a case only as part of a subtask.
         let others =
             BTreeSet::from_iter(all.into_iter().filter(|case| groups.iter().all(|(_, own)| !own.contains(case))));
@@ -32,7 +41,10 @@ impl Writer<'_> {
         let pattern = |cases: &BTreeSet<usize>| Vec::from_iter(cases.iter().copied().map(case_name)).join("|");
         let parameters: Vec<_> =
             groups.iter().map(|(points, cases)| (points, format!("^({})$", pattern(cases)))).collect();
-        keys.with("score_type", "GroupMin").with("score_type_parameters", parameters)
+        Scores {
+            keys: keys.with("score_type", "GroupMin").with("score_type_parameters", parameters),
+            has_split_subtask,
+        }
     }
 
     /// A subtask gets the cases of those that it requires. One whose cases share its points becomes a group for each.

@@ -1,11 +1,11 @@
 //! The cases with their settings, and the groups of a `2025-09` package.
 
-use super::names::in_order;
-use super::subtasks::Subtask;
-use super::{Entry, Writer, Yaml};
+use crate::formats::export::names::in_order;
+use crate::formats::export::subtasks::Subtask;
+use crate::formats::export::{Entry, TargetFormat, Writer, Yaml};
 use crate::formats::{paths, sample_file, yaml};
 use crate::inputs::cpp::group_flag;
-use crate::model::{AnswerUse, CaseSettings, Code, CompareMode, Data, TestCase, Validation, ValidationCase};
+use crate::model::{CaseSettings, Code, CompareMode, Data, TestCase, Validation, ValidationCase};
 use std::collections::BTreeMap;
 
 const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "svg"];
@@ -13,10 +13,6 @@ const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "svg"];
 const REPLACEMENTS: [&str; 5] = ["out", "in.statement", "ans.statement", "in.download", "ans.download"];
 
 impl Writer<'_> {
-    pub(super) fn samples(&self) -> Vec<usize> {
-        (0..self.material.cases.len()).filter(|&case| self.material.cases[case].is_sample).collect()
-    }
-
     pub(super) fn secret_cases(&self) -> Vec<usize> {
         (0..self.material.cases.len()).filter(|&case| !self.material.cases[case].is_sample).collect()
     }
@@ -117,25 +113,11 @@ impl Writer<'_> {
 
     /// Without the folder that they share.
     pub(super) fn names_of(&self, cases: &[usize]) -> Vec<String> {
-        let names = || cases.iter().map(|&case| self.material.cases[case].name.split('@').next().unwrap_or_default());
+        let names = || cases.iter().map(|&case| self.material.cases[case].original_name());
         let first = names().next().unwrap_or_default();
         let mut folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
         let shared = folders.find(|folder| names().all(|name| name.starts_with(folder))).unwrap_or_default();
         in_order(names().map(|name| &name[shared.len()..]).map(|name| name.strip_prefix("secret/").unwrap_or(name)))
-    }
-
-    pub(super) fn answer_of(&mut self, case: &TestCase) -> Entry {
-        let problem = self.problem;
-        let is_exact = problem.kind.is_compared() && case.settings.comparison.mode == CompareMode::Exact;
-        let answer = match &case.answer {
-            Some(Data::File(path)) if is_exact && !problem.conventions.crlf_is_normal => Entry::Copy(path.clone()),
-            Some(answer) => Entry::of_case(answer),
-            None => Entry::Bytes(Vec::new()),
-        };
-        if case.answer.is_none() && problem.kind.answer_use() == AnswerUse::Required {
-            self.refuse(&problem.paths.in_data(&case.name), "a case with no answer", "add its answer, or a reference");
-        }
-        answer
     }
 
     pub(super) fn add_case(&mut self, index: usize, name: String) {
@@ -224,7 +206,7 @@ impl Writer<'_> {
             // The format requires these, because the input itself is secret.
             for (extension, mark) in [("in", '<'), ("ans", '>')]
                 .into_iter()
-                .filter(|_| own.is_some() && self.target.layout == super::PackageLayout::Kattis)
+                .filter(|_| own.is_some() && self.target.format == TargetFormat::Kattis)
             {
                 let side: String =
                     lines.iter().filter_map(|line| Some(format!("{}\n", line.strip_prefix(mark)?))).collect();

@@ -1,7 +1,7 @@
 //! The statements, and the files that they use.
 
-use super::names::unused_name;
-use super::{Entry, Writer};
+use crate::formats::export::names::unused_name;
+use crate::formats::export::{Entry, Writer};
 use crate::formats::markdown::Document;
 use crate::formats::{is_rendered, language_code, markup_name, paths};
 use crate::model::{Code, Severity, Statement};

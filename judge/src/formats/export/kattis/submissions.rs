@@ -1,14 +1,16 @@
 //! The labelled submissions.
 
-use super::names::{split_extension, unused_name, valid_stem};
-use super::{Entry, Writer};
+use crate::formats::export::names::{split_extension, unused_name, valid_stem};
+use crate::formats::export::{Entry, JudgedSubmission, Writer};
 use crate::model::{Bundle, Expectation, Run, Source, Submission, Verdict};
 use std::collections::BTreeMap;
 
 impl Writer<'_> {
     pub(super) fn add_submissions(&mut self) {
         let mut entry_points = BTreeMap::new();
-        for (Submission { source, expectation }, bundle, run) in &self.material.submissions {
+        for JudgedSubmission { submission: Submission { source, expectation }, bundle, run } in
+            &self.material.submissions
+        {
             if self.lacks_driver(source, bundle) {
                 self.layout.submission_names.push(None);
                 continue;

@@ -1,12 +1,11 @@
 //! `problem.yaml` and `domjudge-problem.ini`.
 
-use super::{Entry, Writer, Yaml};
+use crate::formats::export::{Entry, Writer, Yaml};
 use crate::formats::yaml::{self, Node};
 use crate::formats::{paths, title_in};
-use crate::model::{Code, Limits, MIB, Severity, show_duration};
+use crate::model::{Code, Limits, MIB};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 const LICENSES: [&str; 7] = ["unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission"];
 /// The limits of a Kattis package that do not affect judging here, and so are not in a `Problem`.
@@ -53,41 +52,6 @@ impl Writer<'_> {
         if self.is_legacy() {
             self.add_ini();
         }
-    }
-
-    pub(super) fn refuse_language_limits(&mut self) {
-        if let Some(limits) = self.problem.language_limits.first() {
-            let help = if self.is_legacy() {
-                "remove them; DOMjudge has a time factor for each language"
-            } else {
-                "remove them"
-            };
-            self.refuse(limits.place.0.as_ref(), "limits for one language", help);
-        }
-    }
-
-    /// Notes a time limit that depends on this machine.
-    pub(super) fn time_limit(&mut self) -> Duration {
-        let (problem, time) = (self.problem, self.material.time_limit);
-        if problem.time_limit.is_derived() {
-            let message =
-                format!("states no time limit, so it gets the {} that is derived on this machine", show_duration(time));
-            self.report(
-                problem.finding(Code::DerivedTimeLimit, &problem.paths.root, message).with_severity(Severity::Note),
-            );
-        }
-        time
-    }
-
-    /// Warns if the limit of this name has to be rounded.
-    pub(super) fn in_mebibytes(&mut self, name: &str, bytes: u64) -> u64 {
-        if !bytes.is_multiple_of(MIB) {
-            self.warn(
-                &self.problem.paths.root,
-                format!("gets its {name} limit rounded up to {} MiB", bytes.div_ceil(MIB)),
-            );
-        }
-        bytes.div_ceil(MIB)
     }
 
     /// The first is the title, and the uuid follows. One that is made up depends only on the problem's names.

@@ -4,8 +4,8 @@
 //! once and not for each case, and takes no score from a case that fails. So every folder has all its settings, and a
 //! case that has a score of its own gets a folder of its own.
 
-use super::subtasks::Subtask;
-use super::{Entry, LATER_DOMJUDGE, Writer, Yaml};
+use crate::formats::export::subtasks::Subtask;
+use crate::formats::export::{Entry, LATER_DOMJUDGE, Writer, Yaml};
 use crate::model::{CaseSettings, TestCase};
 
 /// Accepts a submission that passes some member, because a rejected one gets no points.

@@ -1,12 +1,12 @@
 //! The checker, the interactor and the input validators, as programs that exit with 42 and 43.
 
-use super::names::{split_extension, unused_name};
-use super::{Entry, Writer};
+use crate::formats::export::adapter::{quoted, run_line};
+use crate::formats::export::names::{split_extension, unused_name};
+use crate::formats::export::{Entry, Writer};
 use crate::inputs::cpp;
 use crate::model::{Bundle, Code, Protocol};
 use std::collections::BTreeSet;
 
-const ADAPTER: &str = include_str!("../../../templates/export/adapter.sh");
 const START: &str = "#!/bin/sh\nhere=$(cd \"$(dirname \"$0\")\" && pwd)\n";
 /// DOMjudge renames an interactor's `run` to `runjury`.
 const RESERVED: [&str; 6] = ["build", "run", "runjury", "checker", "interactor", "validator"];
@@ -14,7 +14,7 @@ const RESERVED: [&str; 6] = ["build", "run", "runjury", "checker", "interactor",
 const WITHOUT_SPEC_FLAGS: &str =
     "for word; do\n    shift\n    case $word in --spec-group=*) ;; *) set -- \"$@\" \"$word\" ;; esac\ndone\n";
 
-impl<'a> Writer<'a> {
+impl Writer<'_> {
     pub(super) fn add_output_validator(&mut self) {
         let folder = if self.is_legacy() {
             format!("output_validators/{}", self.material.id)
@@ -49,43 +49,6 @@ impl<'a> Writer<'a> {
         } else {
             self.add_scripted(folder, &[program], format!("exec {} \"$@\"\n", run_line(program)));
         }
-    }
-
-    /// The interactor and the checkers, each with its role. Call this only if there is one.
-    pub(super) fn checking_programs(&mut self) -> Vec<(&'static str, &'a Bundle)> {
-        let (kind, tools) = (&self.problem.kind, &self.material.tools);
-        let roles = kind.interactor().map(|it| ("interactor", it)).into_iter();
-        let roles: Vec<_> = roles.chain(kind.checkers().iter().map(|it| ("checker", it))).collect();
-        if let [_, .., (_, last)] = roles[..]
-            && last.protocol == Protocol::Kattis
-        {
-            self.refuse(&last.source.path(), "a second output validator", "merge them into one program");
-        }
-        roles.into_iter().map(|(role, it)| (role, &tools[&it.source])).collect()
-    }
-
-    /// A script that makes the `checking_programs` one of the Kattis protocol. It finds each in a folder below `$here`.
-    pub(super) fn adapter(&mut self, programs: &[(&str, &Bundle)], needs_score: bool) -> String {
-        let kind = &self.problem.kind;
-        let last = kind.programs().next_back().expect("there is a program to adapt");
-        if last.protocol == Protocol::Cph {
-            self.refuse(&last.source.path(), "a checker of CPH", "make it ignore a third argument, and use `oj`");
-        }
-        let (protocol, _) =
-            Protocol::NAMES.iter().find(|(_, it)| *it == last.protocol).expect("every protocol has a name");
-        let full = match last.protocol {
-            Protocol::Cms => "1",
-            _ if self.problem.scoring.points_are_percent => "100",
-            _ => "",
-        };
-        let (has_interactor, has_checker) = (kind.interactor().is_some(), !kind.checkers().is_empty());
-        let mut script = format!("protocol={protocol} has_interactor={has_interactor} has_checker={has_checker}\n");
-        script += &format!("gives_points={} needs_score={needs_score} full={full}\n", self.gives_points);
-        for program @ (role, _) in programs {
-            script += &format!("{role}() {{ cd \"$here\"/{role} && exec {} \"$@\"; }}\n", run_line(*program));
-        }
-        self.has_adapter = true;
-        format!("{script}\n{ADAPTER}")
     }
 
     pub(super) fn add_input_validators(&mut self) {
@@ -174,20 +137,10 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Whether it has its own, or every judge knows how to build it.
+/// Whether a program has its own `run` script, or is so simple that every judge knows how to build it.
 fn needs_no_scripts(bundle: &Bundle) -> bool {
     let is_source = |path: &&String| [".c", ".cc", ".cpp", ".cxx", ".py"].contains(&split_extension(path).1);
     let has_one_source = bundle.is_in(&["c", "cpp", "python"]) && bundle.files.keys().filter(is_source).count() == 1;
     let has_own_scripts = bundle.language.is_none() && bundle.main.as_deref() == Some("run");
     (has_own_scripts || has_one_source) && bundle.files.keys().all(|path| !path.contains('/'))
-}
-
-pub(super) fn quoted(word: &str) -> String {
-    shlex::try_quote(&word.replace('\0', "")).expect("it has no NUL").into_owned()
-}
-
-fn run_line((role, bundle): (&str, &Bundle)) -> String {
-    let piece = |text: &str| if text.is_empty() { String::new() } else { quoted(text) };
-    let word = |word: &String| Vec::from_iter(word.split("{dir}").map(piece)).join(&format!("\"$here\"/{role}"));
-    Vec::from_iter(bundle.run.iter().map(word)).join(" ")
 }

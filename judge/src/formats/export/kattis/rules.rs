@@ -1,7 +1,7 @@
 //! Labels as the folders of a `2025-09` package, and as rules in `submissions.yaml`.
 
 use super::submissions::entry_point;
-use super::{Writer, Yaml};
+use crate::formats::export::{Writer, Yaml};
 use crate::formats::labels::{self, LabelScope};
 use crate::model::{Expectation, Requirement, ScoreRule, Submission, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
@@ -60,7 +60,7 @@ impl Writer<'_> {
     pub(super) fn add_rules(&mut self) {
         let named = self.material.submissions.iter().zip(self.layout.submission_names.clone());
         let named: Vec<_> =
-            named.filter_map(|((submission, bundle, _), name)| Some((submission, bundle, name?))).collect();
+            named.filter_map(|(judged, name)| Some((&judged.submission, &judged.bundle, name?))).collect();
         let folder_of = |name: &str| name.split('/').next().unwrap_or_default().to_owned();
         // The format's folders also restrict the other cases, which a label for the whole run does not.
         let mut folders = BTreeMap::new();

@@ -63,7 +63,7 @@ pub use resolve::resolve;
 pub use settings::{parse_file_name, parse_tolerance};
 pub use spec::FILE as SPEC_FILE;
 pub use statements::{
-    MAX_BYTES as MAX_STATEMENT_BYTES, PASTED as PASTED_STATEMENT, attachments_folder, check as check_statement,
+    MAX_BYTES as MAX_STATEMENT_BYTES, PASTED as PASTED_STATEMENT, check as check_statement,
     documents as statement_documents, is_document, is_pdf, is_rendered, language_code, lists_an_input, main_statement,
     markup_name, paths_to_read as statement_paths, read as read_statement, sample_file, shown_sample,
     stored_interactions, title_in,
@@ -71,10 +71,10 @@ pub use statements::{
 pub use unused::is_source;
 
 use crate::error::FileError;
-use crate::model::{Archive, Format, Package, Paths};
+use crate::model::{Archive, Format, Package, Paths, Problem};
 use detect::Layout;
 use guard::PathGuard;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Reads a package. `config` only says where else its links may lead, and which languages the user has added.
@@ -122,4 +122,10 @@ fn read_into(package: &mut Package, focus: &Focus, config: &Config, scratch: &Pa
         trust::check_native(package, &guard)?;
     }
     unused::report(package, declared, config)
+}
+
+/// The folder of the files that contestants get with the statement.
+pub fn attachments_folder(problem: &Problem) -> PathBuf {
+    let name = if problem.format == Format::Task { task::ATTACHMENTS } else { "attachments" };
+    paths::join(&problem.paths.root, name)
 }

@@ -189,12 +189,6 @@ pub fn sample_file(problem: &Problem, case: &TestCase, extension: &str) -> Optio
     (problem.format.is_kattis() && is_own()).then_some(path)
 }
 
-/// The folder of the files that contestants get with the statement.
-pub fn attachments_folder(problem: &Problem) -> PathBuf {
-    let name = if problem.format == Format::Task { super::task::ATTACHMENTS } else { "attachments" };
-    paths::join(&problem.paths.root, name)
-}
-
 /// The input and the output of a sample, as the statement shows them.
 pub fn shown_sample(problem: &Problem, case: &TestCase) -> [Option<Data>; 2] {
     let own = |extension| sample_file(problem, case, extension).map(Data::File);

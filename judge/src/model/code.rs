@@ -107,7 +107,7 @@ codes! {
         "add a submission that solves only one of them, to show that their cases differ";
     /// The subtasks do not add up to the total of the package or of the statement's table, or with neither, to 100.
     PointsTotal = "points-total", Note, "correct the points of a subtask, or the total";
-    /// A file in `attachments/` differs from the driver of the same name.
+    /// An attachment differs from the driver of the same name.
     AttachmentDiffers = "attachment-differs", Note,
         "a sample grader may differ on purpose; if not, update it, so that contestants test with what judges them";
 

@@ -18,7 +18,10 @@ fn assert_agree(folder: &Folder, root: &Path, run_flags: &str) -> Vec<String> {
     for expected in &verified {
         let name = text(&expected["program"]);
         // Only a reference in a Cargo project has no path, and `run` judges it by default.
-        let path = [format!("submissions/{name}"), name.clone()].into_iter().find(|path| root.join(path).exists());
+        let path = ["submissions/", "sol/", ""]
+            .map(|folder| format!("{folder}{name}"))
+            .into_iter()
+            .find(|path| root.join(path).exists());
         let run = judge(&format!("run {} {run_flags}", path.unwrap_or_default())).remove(0);
         for field in ["verdict", "score", "language", "time_limit_ms", "memory_limit_kib"] {
             assert_eq!(run[field], expected[field], "the {field} of {name}");
@@ -45,7 +48,7 @@ fn on_every_labelled_submission_of_the_test_packages() {
     });
     assert_eq!(
         Vec::from_iter(verdicts),
-        ["AC WA RTE TLE WA", "AC WA", "AC AC TLE WA", "AC AC AC WA", "UNCHECKED WA", "UNCHECKED WA"]
+        ["AC WA RTE TLE WA", "AC WA", "AC AC TLE WA", "AC AC AC WA", "UNCHECKED WA", "UNCHECKED WA", "WA UNCHECKED AC"]
     );
 }
 

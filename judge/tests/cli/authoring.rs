@@ -220,10 +220,11 @@ fn a_new_problem_passes_its_checks_unedited() {
 #[test]
 fn a_new_problem_of_each_kind_and_language_passes_its_checks() {
     for (language, tool, extension) in [("python", "python3", "py"), ("cpp", "g++", "cpp")] {
-        for kind in ["", "checker", "interactor"].into_iter().filter(|_| have(tool)) {
+        for kind in ["", "checker", "interactor", "grader"].into_iter().filter(|_| have(tool)) {
             let (folder, flag) = (Folder::new(), if kind.is_empty() { String::new() } else { format!("--{kind}") });
             folder.judge(&format!("new p --lang {language} {flag} --subtasks")).exits(0).omits("could not");
-            assert!(kind.is_empty() || folder.path(&format!("p/{kind}.{extension}")).is_file());
+            let place = if kind == "grader" { format!("p/drivers/{language}") } else { "p".to_owned() };
+            assert!(kind.is_empty() || folder.path(&format!("{place}/{kind}.{extension}")).is_file());
             folder.judge("gen --check --strict -p p").exits(0);
             folder.judge("verify --strict -p p").exits(0).omits("not checked").says("30/100").omits("indistinct");
         }

@@ -3,7 +3,7 @@
 use super::gen_file::{self, GenFile, Input};
 use super::manifest::Manifest;
 use super::subtasks::{self, MAX_CASES, case_name};
-use super::{programs, samples};
+use super::{CASES_GEN, programs, samples};
 use crate::error::FileError;
 use crate::formats::guard::PathGuard;
 use crate::formats::paths;
@@ -12,7 +12,6 @@ use crate::model::{ANSWER, Code, Data, GeneratedCase, INPUT, Package, Recipe, Te
 use std::path::{Path, PathBuf};
 
 const GEN: &str = "gen/GEN";
-pub const CASES_GEN: &str = "gen/cases.gen";
 
 pub fn input_path(number: usize) -> String {
     format!("input/input{number}.txt")

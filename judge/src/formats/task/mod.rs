@@ -26,6 +26,8 @@ pub use subtasks::case_name;
 pub const FILE: &str = "task.yaml";
 /// The folders of statements. The second name is the Italian one, as for most parts of a task.
 const STATEMENT_FOLDERS: [&str; 2] = ["statement", "testo"];
+/// This is another way of task-maker to describe cases, which is not read.
+const CASES_GEN: &str = "gen/cases.gen";
 pub const ATTACHMENTS: &str = "att";
 
 pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, FileError> {

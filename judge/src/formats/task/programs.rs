@@ -1,7 +1,6 @@
 //! A task's programs, which are known by their folders and their names.
 
-use super::cases::CASES_GEN;
-use super::checks;
+use super::{CASES_GEN, checks};
 use crate::error::FileError;
 use crate::formats::guard::PathGuard;
 use crate::formats::{is_source, paths, submissions};

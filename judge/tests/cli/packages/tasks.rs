@@ -186,7 +186,9 @@ fn a_warning_says_where_cms_would_give_other_scores() {
 #[test]
 fn an_attached_grader_is_compared_with_the_one_that_judges() {
     let folder = stored(STDIO);
-    folder.write("p/sol/grader.sh", "source sum.sh\nread a b; add $a $b\n").write("p/att/grader.sh", "source sum.sh\n");
+    folder
+        .write("p/sol/grader.sh", "source \"${0%/*}/sum.sh\"\nread a b; add $a $b\n")
+        .write("p/att/grader.sh", "source sum.sh\n");
     // A template has the name of a solution, which is no driver.
     folder.write("p/sol/solution.sh", "add() { echo $(($1 + $2)); }\n").write("p/att/solution.sh", "add() { :; }\n");
     folder.judge("verify -p p").exits(0).says("note[attachment-differs] p/att/grader.sh").omits("att/solution.sh");

@@ -270,3 +270,21 @@ fn macros_above_the_header_keep_it_precompiled_and_keep_their_effect() {
     assert_eq!(precompiled(), 2);
     run("\ntypedef long ll;\n#include <vector>", "3").exits(0).says("a.cpp:2 keeps vector from being precompiled");
 }
+
+#[test]
+fn a_main_for_local_tests_keeps_an_optional_driver_out_only_where_it_is_compiled() {
+    if !have("gcc") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("p/problem.toml", "").case("p/data/secret/1", "\n", "3\n");
+    folder.write(
+        "p/drivers/c/main.c",
+        "#include <stdio.h>\nint answer(void);\nint main() { printf(\"%d\", answer()); }\n",
+    );
+    folder.write("a.c", "int answer(void) { return 3; }\n#ifdef LOCAL\nint main() {}\n#endif\n");
+    folder.judge("run a.c -p p").exits(0);
+    folder.judge("run a.c -p p -D LOCAL").exits(1).says("WA");
+    folder.write("p/problem.toml", "driver = \"mandatory\"\n").judge("run a.c -p p").exits(0);
+    folder.judge("run a.c -p p -D LOCAL").exits(1).says("leave out your own entry point");
+}

@@ -26,12 +26,18 @@ def parts(text: bytes) -> Iterator[bytes]:
     if RULE["mode"] == "Lines":
         text = b"\n".join(line.rstrip() for line in text.rstrip().split(b"\n"))
     elif RULE["mode"] == "WhiteDiff":
-        text = b"\n".join(b" ".join(line.split()) for line in text.rstrip().split(b"\n"))
+        text = b"\n".join(
+            b" ".join(line.split()) for line in text.rstrip().split(b"\n")
+        )
     return (part.group() for part in re.finditer(rb"\s+|\S+", text))
 
 
 def is_number(token: bytes) -> bool:
-    return len(token) <= MAX_DIGITS and NUMBER.fullmatch(token) is not None and math.isfinite(float(token))
+    return (
+        len(token) <= MAX_DIGITS
+        and NUMBER.fullmatch(token) is not None
+        and math.isfinite(float(token))
+    )
 
 
 def is_within_tolerance(expected: bytes, got: bytes) -> bool:
@@ -40,9 +46,14 @@ def is_within_tolerance(expected: bytes, got: bytes) -> bool:
         return False
     wanted = decimal.Decimal(expected.decode())
     distance = abs(wanted - decimal.Decimal(got.decode()))
-    tolerances = [(RULE["abs_tolerance"], decimal.Decimal(1)), (RULE["rel_tolerance"], abs(wanted))]
+    tolerances = [
+        (RULE["abs_tolerance"], decimal.Decimal(1)),
+        (RULE["rel_tolerance"], abs(wanted)),
+    ]
     return any(
-        distance <= decimal.Decimal(repr(tolerance)) * scale for tolerance, scale in tolerances if tolerance is not None
+        distance <= decimal.Decimal(repr(tolerance)) * scale
+        for tolerance, scale in tolerances
+        if tolerance is not None
     )
 
 
@@ -50,7 +61,9 @@ def matches(answer: bytes, output: bytes) -> bool:
     if RULE["ignore_case"]:
         answer, output = answer.lower(), output.lower()
     pairs = zip_longest(parts(answer), parts(output), fillvalue=b"")
-    return all(expected == got or is_within_tolerance(expected, got) for expected, got in pairs)
+    return all(
+        expected == got or is_within_tolerance(expected, got) for expected, got in pairs
+    )
 
 
 def main() -> None:

@@ -17,6 +17,8 @@ const LISTS: [&str; 4] = [PROBLEMS, PROBLEM_SET, CONTEST, POLYGON];
 /// A file with the stem of a list and one of these extensions is probably meant as that list.
 const LIKELY_EXTENSIONS: [&str; 5] = ["yaml", "yml", "json", "toml", "xml"];
 const ID_KEYS: [&str; 4] = ["id", "short-name", "short_name", "shortname"];
+/// A `contest.yaml` of CMS lists its tasks under one of these.
+pub const CMS_LIST_KEYS: [&str; 2] = ["tasks", "problemi"];
 const LABEL_KEYS: [&str; 2] = ["label", "letter"];
 
 pub struct ProblemList {
@@ -110,7 +112,7 @@ fn read_file(folder: &Path, name: &str) -> Result<Option<ProblemList>, FileError
         POLYGON => polygon_entries(&path)?,
         CONTEST => {
             let contest = yaml::read(&path, &BTreeMap::new())?;
-            match (contest.get("problems"), contest.any(&["tasks", "problemi"])) {
+            match (contest.get("problems"), contest.any(&CMS_LIST_KEYS)) {
                 (Some(problems), _) => yaml_entries(problems.items())?,
                 (None, Some(tasks)) => cms_entries(tasks.items())?,
                 (None, None) => Vec::new(),

@@ -31,6 +31,13 @@ pub enum DriverKind {
 
 /// The stem of the drivers of `DriverKind::Grader`.
 pub const GRADER: &str = "grader";
+/// In a driver, this stands for the name of the solution's file.
+pub const SOLUTION_PLACEHOLDER: &str = "{{solution}}";
+
+/// Whether a file is called `grader.EXTENSION`.
+pub fn is_named_grader(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| stem == GRADER) && file.extension().is_some()
+}
 
 impl Drivers {
     /// Whether a submission cannot be a whole program.
@@ -46,8 +53,7 @@ impl Drivers {
     pub fn has(&self, file: &Path) -> bool {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let is_header = [".h", ".hpp", "lib.pas"].iter().any(|end| name.ends_with(end));
-        let is_grader = file.file_stem().is_some_and(|stem| stem == GRADER) && file.extension().is_some();
-        !self.is_grader() || (file.parent() == Some(&self.folder) && (is_header || is_grader))
+        !self.is_grader() || (file.parent() == Some(&self.folder) && (is_header || is_named_grader(file)))
     }
 }
 

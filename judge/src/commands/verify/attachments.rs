@@ -2,7 +2,7 @@
 
 use crate::formats::attachments_folder;
 use crate::judging::compare::{clip_spans, visible};
-use crate::model::{Code, Finding, MIB, Problem, Span, is_hidden_or_backup, substitute};
+use crate::model::{Code, Finding, MIB, Problem, SOLUTION_PLACEHOLDER, Span, is_hidden_or_backup, substitute};
 use crate::text::for_searching;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,8 +11,6 @@ use walkdir::WalkDir;
 /// A larger file is not compared.
 const MAX_BYTES: u64 = 4 * MIB;
 const QUOTED_COLUMNS: usize = 60;
-/// In a driver, this stands for the name of a submission's file, so an attachment may have any name there.
-const SOLUTION: &str = "{{solution}}";
 
 /// Where an attachment and a driver first differ.
 struct Difference {
@@ -126,9 +124,9 @@ fn with_known_constants(line: &str, constants: &BTreeMap<String, String>) -> Str
     String::from_utf8_lossy(&filled).into_owned()
 }
 
-/// Whether a line is what a driver's line becomes for some submission.
+/// Whether a line is what a driver's line becomes for some submission, whatever the name of its file.
 fn is_instance(line: &str, driver_line: &str) -> bool {
-    match driver_line.split_once(SOLUTION).zip(driver_line.rsplit_once(SOLUTION)) {
+    match driver_line.split_once(SOLUTION_PLACEHOLDER).zip(driver_line.rsplit_once(SOLUTION_PLACEHOLDER)) {
         Some(((before, _), (_, after))) => line.starts_with(before) && line.ends_with(after),
         None => line == driver_line,
     }

@@ -6,7 +6,7 @@ use super::gather::{Files, SourceFiles, absolute, import_names, to_clean_text};
 use super::language::{Language, pattern};
 use super::plan::{Plan, relative};
 use super::{BuildContext, BuildError, Compiler};
-use crate::model::{DriverKind, Drivers, GRADER, Source, option_values, substitute};
+use crate::model::{DriverKind, Drivers, Source, is_named_grader, option_values, substitute};
 use crate::text::{SourceText, for_searching};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -106,7 +106,7 @@ pub(super) fn places_of(drivers: &Drivers, language: &Language, family: &Languag
             let mut files: Vec<_> = entries.map(|entry| drivers.folder.join(entry.file_name())).collect();
             files.retain(|file| drivers.has(file) && file.is_file());
             files.sort();
-            let (graders, headers): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_grader(file));
+            let (graders, headers): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_named_grader(file));
             // The extension is compared as it is written, since `grader.c` is not a grader for C++.
             let mut extensions = family.entry.extensions.iter().flatten();
             let has_extension = |file: &PathBuf, wanted: &str| file.extension().is_some_and(|own| own == wanted);
@@ -117,10 +117,6 @@ pub(super) fn places_of(drivers: &Drivers, language: &Language, family: &Languag
             headers.chain([grader]).map(|file| absolute(file)).collect()
         }
     }
-}
-
-fn is_grader(file: &Path) -> bool {
-    file.file_stem().is_some_and(|stem| stem == GRADER)
 }
 
 /// An entry point that the preprocessor removes, such as one under `#ifdef LOCAL`, does not count.

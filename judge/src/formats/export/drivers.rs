@@ -3,13 +3,11 @@
 use super::names::split_extension;
 use super::{Entry, TargetFormat, Writer};
 use crate::formats::submissions::is_header;
-use crate::model::{Bundle, DriverKind, Drivers, GRADER, Source, listed, substitute};
+use crate::model::{Bundle, DriverKind, Drivers, GRADER, SOLUTION_PLACEHOLDER, Source, listed, substitute};
 use regex::Regex;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-/// Stands for the name of the solution's file in a driver.
-const SOLUTION: &str = "{{solution}}";
 const MAKE_MANDATORY: &str = "write `driver = \"mandatory\"` in problem.toml";
 
 impl Writer<'_> {
@@ -89,7 +87,8 @@ impl Writer<'_> {
 
     /// A contestant chooses the name of the file there, so the driver must be linked with it and cannot import it.
     fn as_included(&self, driver: &Bundle) -> Result<Files, String> {
-        let names_solution = |content: &Vec<u8>| memchr::memmem::find(content, SOLUTION.as_bytes()).is_some();
+        let names_solution =
+            |content: &Vec<u8>| memchr::memmem::find(content, SOLUTION_PLACEHOLDER.as_bytes()).is_some();
         if !driver.is_in(&["c", "cpp", "java"]) || driver.files.values().any(names_solution) {
             return Err("it needs the name of the contestant's file".into());
         } else if driver.is_in(&["java"]) && !driver.files.contains_key("Main.java") {

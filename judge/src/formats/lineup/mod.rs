@@ -30,7 +30,7 @@ pub fn read(locations: &[Location]) -> Result<Lineup, FileError> {
         entries = (0..locations.len()).map(entry).collect();
     }
     // In a contest of CMS, `name` is a short one for addresses.
-    let is_for_cms = contest.any(&["tasks", "problemi"]).is_some();
+    let is_for_cms = contest.any(&problem_list::CMS_LIST_KEYS).is_some();
     let title_keys = if is_for_cms { ["description", "nome", "name"] } else { ["formal_name", "name", "title"] };
     let title = text(&title_keys)?.or_else(|| problem_list::polygon_title(&folder));
     Ok(Lineup {

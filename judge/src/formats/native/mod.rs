@@ -56,7 +56,6 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
             package.validation_cases.push(ValidationCase { case, kind: Validation::InvalidInput });
         }
     }
-    package.programs.drivers = read_drivers(&root)?;
     let groups: Vec<_> = own.subtasks.iter().map(|subtask| subtask.name.clone()).collect();
     finish(package, own, guard)?;
 
@@ -69,20 +68,14 @@ pub fn read(package: &mut Package, guard: &PathGuard) -> Result<Vec<PathBuf>, Fi
     Ok(vec![manifest, paths::join(&root, label_rules::FILE)])
 }
 
-fn read_drivers(root: &Path) -> Result<Option<Drivers>, FileError> {
-    let (folder, mut kind) = (paths::join(root, "drivers"), DriverKind::Optional);
-    toml_file::read_key(&paths::join(root, FILE), "driver", |entry| {
-        let is_mandatory = entry.choice(&[("optional", false), ("mandatory", true)])?;
-        if is_mandatory && !folder.is_dir() {
-            let error = entry.error("the driver is mandatory, but there is no folder `drivers`");
-            return Err(error.with_help("put one for each language there, such as drivers/cpp/grader.cpp"));
-        }
-        if is_mandatory {
-            kind = DriverKind::Mandatory;
-        }
-        Ok(())
-    })?;
-    Ok(folder.is_dir().then_some(Drivers { folder, kind }))
+/// The key `driver`, for the drivers in `folder`.
+fn driver_kind(entry: &toml_file::Entry, folder: &Path) -> Result<DriverKind, FileError> {
+    let is_mandatory = entry.choice(&[("optional", false), ("mandatory", true)])?;
+    if is_mandatory && !folder.is_dir() {
+        let error = entry.error("the driver is mandatory, but there is no folder `drivers`");
+        return Err(error.with_help("put one for each language there, such as drivers/cpp/grader.cpp"));
+    }
+    Ok(if is_mandatory { DriverKind::Mandatory } else { DriverKind::Optional })
 }
 
 /// Also for a plain folder, which is the same without a manifest.
@@ -105,6 +98,7 @@ fn read_manifest(package: &mut Package) -> Result<(SharedKeys, Common), FileErro
     let manifest = paths::join(&package.paths.root, FILE);
     let (mut shared, common) = (SharedKeys::default(), Common::read(&manifest)?);
     let (mut source, mut url) = (None, None);
+    let mut drivers = Drivers { folder: paths::join(&package.paths.root, "drivers"), kind: DriverKind::Optional };
     toml_file::read(&manifest, |entry| {
         match entry.key {
             "title" => package.metadata.titles = [(String::new(), entry.get()?)].into(),
@@ -123,12 +117,14 @@ fn read_manifest(package: &mut Package) -> Result<(SharedKeys, Common), FileErro
                 }
             }
             "reference" => package.programs.reference = Some(common.program(entry)?),
+            "driver" => drivers.kind = driver_kind(entry, &drivers.folder)?,
             // These are read before or after the others.
             key if KEYS.contains(&key) => {}
             _ => shared.read(entry, &KEYS)?,
         }
         Ok(())
     })?;
+    package.programs.drivers = drivers.folder.is_dir().then_some(drivers);
     package.metadata.sources.extend(source.or(url.clone()).map(|name| Contest { name, url }));
     shared.conflicts().into_iter().for_each(|conflict| conflict.warn(Code::ConflictingSettings, package));
     let Settings { checker, interactor, generator, validator, .. } = &mut shared.settings;

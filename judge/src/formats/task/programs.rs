@@ -5,8 +5,8 @@ use crate::error::FileError;
 use crate::formats::guard::PathGuard;
 use crate::formats::{is_source, paths, submissions};
 use crate::model::{
-    CheckerSpec, Code, DriverKind, Drivers, GRADER, Imports, Kind, Package, Protocol, Source, Submission, Validator,
-    listed,
+    CheckerSpec, Code, DriverKind, Drivers, Imports, Kind, Package, Protocol, Source, Submission, Validator,
+    is_named_grader, listed,
 };
 use std::path::{Path, PathBuf};
 
@@ -19,7 +19,6 @@ fn find(places: &[&str], package: &Package) -> Result<Option<PathBuf>, FileError
     let (mut sources, mut executables) = (Vec::new(), Vec::new());
     for place in places.iter().map(|place| paths::join(&package.paths.root, place)) {
         let beside = paths::children(place.parent().unwrap_or(&place)).unwrap_or_default();
-        let is_program = |path: &PathBuf| is_source(&paths::name_of(path)) && !submissions::is_header(path);
         sources.extend(beside.into_iter().filter(|path| path.with_extension("") == place && is_program(path)));
         executables.extend(place.is_file().then_some(place));
     }
@@ -92,15 +91,15 @@ pub fn read_solutions(task: &str, package: &mut Package, guard: &PathGuard) -> R
     guard.check(&folder)?;
     let drivers = Drivers { folder: folder.clone(), kind: DriverKind::Grader { task: task.to_owned() } };
     let (added, others): (Vec<_>, Vec<_>) = paths::children(&folder)?.into_iter().partition(|path| drivers.has(path));
-    if added.iter().any(|path| has_stem(path, GRADER) && !submissions::is_header(path)) {
+    if added.iter().any(|path| is_named_grader(path) && !submissions::is_header(path)) {
         added.iter().try_for_each(|path| guard.check_program(path))?;
         package.programs.drivers = Some(drivers);
     }
     package.programs.reference = reference(package, guard)?;
     let reference = package.programs.reference.as_ref().map(Source::path);
     let is_solution = |path: &PathBuf| {
-        let is_program = is_source(&paths::name_of(path)) && !submissions::is_header(path) && !has_stem(path, "stub");
-        is_program || Some(path) == reference.as_ref()
+        let is_stub = path.file_stem().is_some_and(|stem| stem == "stub");
+        (is_program(path) && !is_stub) || Some(path) == reference.as_ref()
     };
     let mut solutions = Vec::new();
     for path in others.into_iter().filter(is_solution) {
@@ -117,6 +116,6 @@ pub fn read_solutions(task: &str, package: &mut Package, guard: &PathGuard) -> R
     Ok(())
 }
 
-fn has_stem(path: &Path, stem: &str) -> bool {
-    path.file_stem().is_some_and(|own| own == stem)
+fn is_program(path: &Path) -> bool {
+    is_source(&paths::name_of(path)) && !submissions::is_header(path)
 }

@@ -298,6 +298,11 @@ fn debug_finds_a_memory_error_that_changes_no_answer() {
     folder.judge("stress a.c").exits(0);
     let found = folder.judge("stress a.c --debug");
     found.exits(1).says("RTE").says("at a.c:4").says("rerun: judge run a.c --debug -t");
-    // The sanitizers need more than this, and the program does not.
-    folder.write("a.c", source.replace("a == 7 ? a : 0", "0")).judge("stress a.c --debug --memory-limit 5M").exits(0);
+    // The sanitizers hold on to freed memory, so they need more than the limit, and the program far less.
+    let frees_much =
+        "for (int i = 0; i < 16000; i++) { char* block = malloc(4096); *(volatile char*) block = 1; free(block); }";
+    folder.write("a.c", source.replace("seen[a == 7 ? a : 0] = 1;", frees_much));
+    let sanitized = folder.json("run a.c --debug").report();
+    assert!(sanitized["runs"][0]["cases"][0]["memory_kib"].as_u64().unwrap() > 32 * 1024);
+    folder.judge("stress a.c --debug --memory-limit 32M").exits(0);
 }
